@@ -1,0 +1,2 @@
+global using Shop.Application;
+global using Shop.Domain;
