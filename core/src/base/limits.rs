@@ -1,0 +1,23 @@
+//! Bounds that keep hostile or broken input from exhausting time, stack or memory. `docs/loading.md` lists them.
+
+/// The largest file that a host reads.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Namespaces and types within one another, type arguments, XML elements, conditions and property functions.
+pub const NESTING: usize = 128;
+/// The longest declaration header given to the parser.
+pub const HEADER_BYTES: u32 = 256 << 10;
+/// Base types and interfaces of one type.
+pub const ANCESTORS: usize = 1024;
+pub const IMPORT_DEPTH: usize = 64;
+/// One expanded MSBuild value.
+pub const PROPERTY_BYTES: usize = 1 << 20;
+/// All the text that evaluating one project may expand.
+pub const EXPANSION_BYTES: usize = 256 << 20;
+/// Items of one type in one project.
+pub const ITEMS: usize = 500_000;
+/// Folders that one wildcard or search may visit.
+pub const WALKED_FOLDERS: usize = 200_000;
+/// A compiled regular expression.
+pub const REGEX_BYTES: usize = 10 << 20;
+/// Backtracking steps of a regular expression on one line.
+pub const REGEX_STEPS: usize = 1_000_000;

@@ -1,0 +1,39 @@
+//! Vocabulary that every other module shares.
+
+pub mod decode;
+pub mod limits;
+mod name;
+pub mod parallel;
+mod path;
+pub mod pattern;
+mod text;
+
+pub use name::Name;
+pub use path::FilePath;
+pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
+pub use text::{SourceText, Span, dedent, is_line_break};
+
+/// Declares a `u32` index type.
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(u32);
+
+        impl $name {
+            pub fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+pub(crate) use id;
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

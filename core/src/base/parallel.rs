@@ -1,0 +1,11 @@
+//! The one place where `core` may use threads.
+
+/// Maps in parallel where the host allows it. The order of the results is that of `items`.
+pub fn map<T: Send, R: Send>(items: Vec<T>, f: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
+    #[cfg(feature = "parallel")]
+    if items.len() > 1 {
+        use rayon::prelude::*;
+        return items.into_par_iter().with_max_len(16).map(f).collect();
+    }
+    items.into_iter().map(f).collect()
+}

@@ -1,0 +1,114 @@
+//! Decoded text and positions in it.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// A range of bytes in a file's decoded text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: u32, end: u32) -> Span {
+        Span { start, end: end.max(start) }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn len(self) -> u32 {
+        self.end - self.start
+    }
+
+    /// Empty where the span does not fit the text.
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.range()).unwrap_or("")
+    }
+}
+
+/// The characters that end a line in C#.
+pub fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Drops blank first and last lines, trailing spaces and the indentation that all lines share. Lines end in `\n`.
+pub fn dedent(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    let lines: Vec<&str> = text.split(is_line_break).map(str::trim_end).skip_while(|line| line.is_empty()).collect();
+    let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let shared = lines.iter().filter(|line| !line.is_empty()).map(indent).min().unwrap_or(0);
+    let lines: Vec<&str> = lines.iter().map(|line| line.get(shared..).unwrap_or("")).collect();
+    lines.join("\n").trim_end().to_owned()
+}
+
+pub struct SourceText {
+    text: Box<str>,
+    line_starts: OnceLock<Box<[u32]>>,
+    hash: OnceLock<u64>,
+}
+
+impl SourceText {
+    pub fn new(text: String) -> SourceText {
+        SourceText { text: text.into(), line_starts: OnceLock::new(), hash: OnceLock::new() }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn hash(&self) -> u64 {
+        *self.hash.get_or_init(|| xxhash_rust::xxh3::xxh3_64(self.text.as_bytes()))
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let mut starts = vec![0];
+            for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+                if bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n') {
+                    starts.push(at as u32 + 1);
+                }
+            }
+            // The lead bytes of the three breaks beyond ASCII.
+            for at in memchr::memchr2_iter(0xC2, 0xE2, bytes) {
+                let unusual_break = self.text[at..].chars().next().filter(|&c| is_line_break(c));
+                starts.extend(unusual_break.map(|c| (at + c.len_utf8()) as u32));
+            }
+            starts.sort_unstable();
+            starts.into()
+        })
+    }
+
+    /// The 1-based line that holds `offset`.
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.line_starts().partition_point(|&start| start <= offset) as u32
+    }
+
+    /// A 1-based line, without its break.
+    pub fn line_span(&self, line: u32) -> Option<Span> {
+        let starts = self.line_starts();
+        let start = *starts.get(line.checked_sub(1)? as usize)?;
+        let end = starts.get(line as usize).copied().unwrap_or(self.text.len() as u32);
+        let length = Span::new(start, end).of(&self.text).trim_end_matches(is_line_break).len();
+        Some(Span::new(start, start + length as u32))
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        (1..).map_while(|line| self.line_span(line)).map(|span| span.of(&self.text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_csharp_line_break_counts_once() {
+        let text = SourceText::new("a\r\nb\rc\nd\u{2028}é\u{85}f".to_owned());
+        assert_eq!(text.lines().collect::<Vec<_>>(), ["a", "b", "c", "d", "é", "f"]);
+        assert_eq!(text.line_of(3), 2);
+    }
+}

@@ -1,0 +1,188 @@
+//! The one shape of a declaration, whether source or an assembly holds it. Names in it are not yet resolved.
+
+mod modifiers;
+pub mod render;
+mod type_ref;
+
+use std::sync::Arc;
+
+pub use modifiers::{Access, Modifiers, Written};
+pub use type_ref::{Primitive, Segment, TypePath, TypeRef};
+
+use crate::base::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Class,
+    Record,
+    Struct,
+    RecordStruct,
+    Interface,
+    Enum,
+    Delegate,
+}
+
+impl TypeKind {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            TypeKind::Class => "class",
+            TypeKind::Record => "record",
+            TypeKind::Struct => "struct",
+            TypeKind::RecordStruct => "record struct",
+            TypeKind::Interface => "interface",
+            TypeKind::Enum => "enum",
+            TypeKind::Delegate => "delegate",
+        }
+    }
+
+    pub fn is_class(self) -> bool {
+        matches!(self, TypeKind::Class | TypeKind::Record)
+    }
+
+    pub fn is_value_type(self) -> bool {
+        matches!(self, TypeKind::Struct | TypeKind::RecordStruct | TypeKind::Enum)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeDecl {
+    pub kind: TypeKind,
+    pub name: Name,
+    pub modifiers: Written,
+    pub type_parameters: Box<[TypeParameter]>,
+    pub bases: Box<[TypeRef]>,
+    /// Of a primary constructor or a delegate.
+    pub parameters: Option<Box<[Parameter]>>,
+    /// Of a delegate.
+    pub returns: Option<(Passing, TypeRef)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeParameter {
+    pub name: Name,
+    pub variance: Variance,
+    pub constraints: Vec<Constraint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variance {
+    None,
+    In,
+    Out,
+}
+
+#[derive(Clone, Debug)]
+pub enum Constraint {
+    Class,
+    NullableClass,
+    Struct,
+    Unmanaged,
+    NotNull,
+    Default,
+    New,
+    AllowsRefStruct,
+    Type(TypeRef),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Passing {
+    #[default]
+    Value,
+    Ref,
+    Out,
+    In,
+    RefReadonly,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Parameter {
+    pub name: Name,
+    pub ty: TypeRef,
+    pub passing: Passing,
+    pub is_this: bool,
+    pub is_params: bool,
+    pub is_scoped: bool,
+    /// The default value as C# writes it.
+    pub default: Option<Box<str>>,
+}
+
+/// In the order that a type's members are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MemberKind {
+    EnumMember,
+    Field,
+    Property,
+    Indexer,
+    Constructor,
+    Finalizer,
+    Method,
+    Operator,
+    Conversion,
+    Event,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AccessorKind {
+    Get,
+    Set,
+    Init,
+}
+
+#[derive(Clone, Debug)]
+pub struct MemberDecl {
+    pub kind: MemberKind,
+    /// For an operator, its symbol; for a conversion, `implicit` or `explicit`.
+    pub name: Name,
+    pub modifiers: Written,
+    /// The type of its value, or its return type.
+    pub ty: TypeRef,
+    pub passing: Passing,
+    pub explicit_interface: Option<TypeRef>,
+    pub type_parameters: Box<[TypeParameter]>,
+    pub parameters: Box<[Parameter]>,
+    pub accessors: Box<[(AccessorKind, Written)]>,
+    /// The value of a constant or an enum member as C# writes it.
+    pub value: Option<Box<str>>,
+    pub extension: Option<Arc<Extension>>,
+}
+
+impl MemberDecl {
+    pub fn new(kind: MemberKind, name: Name, modifiers: Written) -> MemberDecl {
+        MemberDecl {
+            kind,
+            name,
+            modifiers,
+            ty: TypeRef::Unreadable,
+            passing: Passing::Value,
+            explicit_interface: None,
+            type_parameters: Box::default(),
+            parameters: Box::default(),
+            accessors: Box::default(),
+            value: None,
+            extension: None,
+        }
+    }
+
+    pub fn is(&self, modifier: Modifiers) -> bool {
+        self.modifiers.flags.intersects(modifier)
+    }
+
+    /// Those of its extension block, then its own.
+    pub fn all_type_parameters(&self) -> impl Iterator<Item = &TypeParameter> {
+        self.extension.iter().flat_map(|block| &block.type_parameters).chain(&self.type_parameters)
+    }
+}
+
+/// The header of a C# 14 extension block.
+#[derive(Clone, Debug, Default)]
+pub struct Extension {
+    pub type_parameters: Box<[TypeParameter]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Using {
+    pub is_global: bool,
+    pub is_static: bool,
+    pub alias: Option<Name>,
+    pub target: TypeRef,
+}

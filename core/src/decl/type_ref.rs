@@ -1,0 +1,78 @@
+//! A type as it is written.
+
+use crate::base::Name;
+
+#[derive(Clone, Debug, Default)]
+pub enum TypeRef {
+    #[default]
+    Unreadable,
+    Primitive(Primitive),
+    Path(Box<TypePath>),
+    /// The element and the rank. `int[,][]` is an array of rank 2 whose elements are `int[]`.
+    Array(Box<TypeRef>, u8),
+    Nullable(Box<TypeRef>),
+    Pointer(Box<TypeRef>),
+    /// An element with no name has [`Name::EMPTY`].
+    Tuple(Box<[(TypeRef, Name)]>),
+    /// The parameters, then the return type.
+    FunctionPointer(Box<[TypeRef]>),
+}
+
+impl TypeRef {
+    /// `C` in `A.B.C<int>`.
+    pub fn last_name(&self) -> Option<Name> {
+        match self {
+            TypeRef::Path(path) => path.segments.last().map(|segment| segment.name),
+            TypeRef::Nullable(inner) => inner.last_name(),
+            _ => None,
+        }
+    }
+}
+
+/// A dotted name of a type or a namespace.
+#[derive(Clone, Debug, Default)]
+pub struct TypePath {
+    /// What stands before `::`.
+    pub qualifier: Option<Name>,
+    pub segments: Vec<Segment>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub name: Name,
+    pub arguments: Box<[TypeRef]>,
+}
+
+macro_rules! primitives {
+    ($($variant:ident $keyword:literal),*) => {
+        /// A type that has a keyword. The variant is its name in `System`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Primitive { $($variant),* }
+
+        impl Primitive {
+            pub fn of_keyword(word: &str) -> Option<Primitive> {
+                match word { $($keyword => Some(Primitive::$variant),)* _ => None }
+            }
+
+            pub fn keyword(self) -> &'static str {
+                match self { $(Primitive::$variant => $keyword),* }
+            }
+
+            pub fn system_name(self) -> &'static str {
+                match self { $(Primitive::$variant => stringify!($variant)),* }
+            }
+        }
+    };
+}
+
+primitives! {
+    Void "void", Object "object", String "string", Boolean "bool", Char "char", SByte "sbyte", Byte "byte",
+    Int16 "short", UInt16 "ushort", Int32 "int", UInt32 "uint", Int64 "long", UInt64 "ulong", IntPtr "nint",
+    UIntPtr "nuint", Single "float", Double "double", Decimal "decimal"
+}
+
+impl Primitive {
+    pub fn is_value_type(self) -> bool {
+        !matches!(self, Primitive::Void | Primitive::Object | Primitive::String)
+    }
+}

@@ -1,0 +1,132 @@
+//! Every type of every assembly, by name, with the parts of partial types joined. It resolves nothing.
+
+mod build;
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::base::{FilePath, HashMap, Name, id};
+use crate::decl::{Access, Modifiers, TypeKind};
+use crate::summary::Summary;
+
+id!(AssemblyId);
+id!(DocumentId);
+id!(TypeId);
+
+/// A file as one project compiles it.
+pub struct Document {
+    pub path: FilePath,
+    pub assembly: AssemblyId,
+    pub summary: Arc<Summary>,
+    /// Build output: it takes part in resolution, but is not listed.
+    pub is_generated: bool,
+}
+
+pub struct Assembly {
+    pub name: Name,
+    /// Indexed by assembly: whether its types are in this one's global namespace.
+    pub sees: Vec<bool>,
+    pub extern_aliases: Vec<(Name, AssemblyId)>,
+    pub friends: Vec<Name>,
+    /// The documents that hold `global using` directives.
+    pub global_usings: Vec<DocumentId>,
+}
+
+/// One declaration of a type: an index into a document's summary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub document: DocumentId,
+    pub index: u32,
+}
+
+pub struct TypeEntry {
+    pub assembly: AssemblyId,
+    pub namespace: Name,
+    pub parent: Option<TypeId>,
+    pub name: Name,
+    pub kind: TypeKind,
+    /// Of all its parts.
+    pub modifiers: Modifiers,
+    pub access: Access,
+    pub arity: usize,
+    /// The type parameters of the types around it.
+    pub outer_arity: usize,
+    /// In the order of their paths.
+    pub parts: SmallVec<[Part; 1]>,
+    pub nested: Vec<TypeId>,
+}
+
+/// What one name means in one namespace, across all assemblies.
+#[derive(Default)]
+pub struct NamespaceMember {
+    pub types: SmallVec<[TypeId; 2]>,
+    /// The full name of the namespace, and the assemblies that declare it.
+    pub namespace: Option<(Name, Vec<AssemblyId>)>,
+}
+
+#[derive(Default)]
+pub struct Index {
+    pub assemblies: Vec<Assembly>,
+    /// In the order of their first parts.
+    types: Vec<TypeEntry>,
+    namespace_members: HashMap<(Name, Name), NamespaceMember>,
+    nested_types: HashMap<(TypeId, Name), SmallVec<[TypeId; 2]>>,
+    by_name: HashMap<Name, SmallVec<[TypeId; 2]>>,
+    /// The types whose base lists mention a name.
+    by_base_name: HashMap<Name, Vec<TypeId>>,
+    /// The aliases whose targets end in a name.
+    aliases: HashMap<Name, Vec<Name>>,
+}
+
+impl Index {
+    pub fn ty(&self, id: TypeId) -> &TypeEntry {
+        &self.types[id.index()]
+    }
+
+    pub fn type_ids(&self) -> impl ExactSizeIterator<Item = TypeId> + use<> {
+        (0..self.types.len()).map(TypeId::new)
+    }
+
+    pub fn assembly(&self, id: AssemblyId) -> &Assembly {
+        &self.assemblies[id.index()]
+    }
+
+    pub fn namespace_member(&self, namespace: Name, name: Name) -> Option<&NamespaceMember> {
+        self.namespace_members.get(&(namespace, name))
+    }
+
+    pub fn nested_types(&self, parent: TypeId, name: Name) -> &[TypeId] {
+        self.nested_types.get(&(parent, name)).map_or(&[], |types| types)
+    }
+
+    pub fn types_named(&self, name: Name) -> &[TypeId] {
+        self.by_name.get(&name).map_or(&[], |types| types)
+    }
+
+    /// This type, then each type around it.
+    pub fn enclosing(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
+        std::iter::successors(Some(id), |&id| self.ty(id).parent)
+    }
+
+    /// Every name by which code may mention a type of this name: its own, and those of its aliases.
+    pub fn spellings(&self, name: Name) -> Vec<Name> {
+        let mut spellings = indexmap::IndexSet::from([name]);
+        let mut next = 0;
+        while let Some(spelling) = spellings.get_index(next) {
+            spellings.extend(self.aliases.get(spelling).into_iter().flatten());
+            next += 1;
+        }
+        spellings.into_iter().collect()
+    }
+
+    /// A superset of the types that list `id` as a base, in order.
+    pub fn may_derive_from(&self, id: TypeId) -> Vec<TypeId> {
+        let spellings = self.spellings(self.ty(id).name);
+        let mut types: Vec<TypeId> =
+            spellings.iter().filter_map(|name| self.by_base_name.get(name)).flatten().copied().collect();
+        types.sort_unstable();
+        types.dedup();
+        types
+    }
+}

@@ -1,0 +1,30 @@
+//! Answers questions about a .NET solution from file contents alone.
+//!
+//! This crate does no I/O. A host makes a [`Session`], starts a [`Job`] to load it or to call a tool, and meets each
+//! [`Need`] of the job until it is done. `docs/architecture.md` describes the layers.
+
+mod base;
+mod decl;
+mod error;
+mod index;
+mod project;
+mod query;
+mod session;
+mod summary;
+mod syntax;
+mod tools;
+mod types;
+mod vfs;
+mod workspace;
+
+pub use error::{Error, ErrorCode};
+pub use session::{Job, Options, Session, Step};
+pub use tools::{Answer, INSTRUCTIONS, ToolInfo};
+pub use vfs::{Entry, EntryKind, Need, Supply};
+pub use workspace::{Phase, Progress};
+
+/// A host answers [`Supply::TooLarge`] for a larger file instead of reading it.
+pub const MAX_FILE_BYTES: u64 = base::limits::FILE_BYTES;
+
+#[cfg(test)]
+mod tests;

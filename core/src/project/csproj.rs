@@ -1,0 +1,153 @@
+//! Reads a compilation out of an evaluated project file.
+
+use indexmap::IndexSet;
+
+use super::framework::{self, Framework};
+use super::msbuild::{Evaluated, Item, Items, Stop, evaluate};
+use super::{Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings};
+use crate::base::{FilePath, HashSet};
+use crate::vfs::Found;
+
+const ITEM_TYPES: &[&str] = &[
+    "Compile",
+    "ProjectReference",
+    "PackageReference",
+    "PackageVersion",
+    "GlobalPackageReference",
+    "Using",
+    "InternalsVisibleTo",
+    "AssemblyAttribute",
+];
+
+/// One project on its way to being loaded. Each finished pass is kept while a later one waits for the host.
+pub struct Evaluation {
+    file: Found,
+    frameworks: Option<Vec<String>>,
+    evaluated: Option<Evaluated>,
+    items: Items,
+}
+
+impl Evaluation {
+    pub fn new(file: Found) -> Evaluation {
+        Evaluation { file, frameworks: None, evaluated: None, items: Items::default() }
+    }
+
+    pub fn run(
+        &mut self,
+        files: &mut Files,
+        settings: &Settings,
+        solution: Option<&FilePath>,
+    ) -> Result<(Project, Vec<Problem>), Stop> {
+        if self.frameworks.is_none() {
+            let outer = evaluate(files, &self.file, settings, solution, None)?;
+            let single = outer.property("TargetFramework");
+            let listed = if single.is_empty() { outer.property("TargetFrameworks") } else { single.clone() };
+            let monikers = listed.split(';').map(str::trim).filter(|moniker| !moniker.is_empty());
+            self.frameworks = Some(monikers.map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect());
+            self.evaluated = (!single.is_empty() || !outer.uses_sdk()).then_some(outer);
+        }
+        let frameworks = self.frameworks.as_deref().unwrap_or_default();
+        let evaluated = match &mut self.evaluated {
+            Some(evaluated) => evaluated,
+            slot => {
+                let wanted = settings.framework.as_deref();
+                let chosen = framework::choose(frameworks, wanted).map(String::as_str);
+                let moniker = chosen.or(wanted).unwrap_or(framework::NEWEST);
+                let mut inner = evaluate(files, &self.file, settings, solution, Some(moniker))?;
+                if chosen.is_none() {
+                    inner.warn(&self.file.path, format!("it names no target framework; {moniker} is assumed"));
+                }
+                slot.insert(inner)
+            }
+        };
+        self.items.evaluate(files, evaluated, ITEM_TYPES)?;
+        let mut project = Project::new(self.file.path.stem(), self.file.path.clone());
+        project.frameworks = frameworks.to_vec();
+        let missing = locate_items(files, &self.items, &mut project)?;
+        read_properties(evaluated, &mut project);
+        read_items(&self.items, &mut project);
+        Ok((project, evaluated.take_problems().into_iter().chain(missing).collect()))
+    }
+}
+
+/// Fills in the sources and references, in their spelling on disk. Returns the sources that are not there.
+fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Result<Vec<Problem>, Stop> {
+    let mut locate =
+        |item: &Item| item.found.clone().map_or_else(|| files.vfs.find(&item.path), |found| Ok(Some(found)));
+    let sources: Vec<_> = items.of("Compile").iter().map(|item| (item, locate(item))).collect();
+    let references: Vec<_> = items.of("ProjectReference").iter().map(|item| (item, locate(item))).collect();
+    let (mut seen, mut missing) = (HashSet::default(), Vec::new());
+    for (item, found) in sources {
+        match found? {
+            Some(file) if seen.insert(file.path.clone()) => project.sources.push(file),
+            Some(_) => {}
+            None => {
+                let reason = format!("{} compiles it, but it does not exist", project.path.name());
+                missing.push(Problem::new(ProblemKind::Warning, &item.path, reason));
+            }
+        }
+    }
+    for (item, found) in references {
+        let list = |name| item.metadata(name).split([';', ',']).map(str::trim).filter(|entry| !entry.is_empty());
+        project.references.push(ProjectReference {
+            path: found?.map_or_else(|| item.path.clone(), |file| file.path),
+            is_visible: !item.metadata("ReferenceOutputAssembly").eq_ignore_ascii_case("false"),
+            is_private: list("PrivateAssets").any(|asset| ["all", "compile"].contains(&&*asset.to_ascii_lowercase())),
+            aliases: list("Aliases").map(str::to_owned).collect(),
+        });
+    }
+    Ok(missing)
+}
+
+fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
+    let mut symbols = evaluated.consume("DefineConstants");
+    let moniker = evaluated.consume("TargetFramework");
+    if evaluated.uses_sdk() {
+        if !evaluated.is_true("DisableImplicitFrameworkDefines") {
+            symbols = format!("{symbols};{}", Framework::parse(&moniker).symbols().join(";"));
+        }
+        project.framework = Some(moniker);
+    } else {
+        let version = evaluated.property("TargetFrameworkVersion").replace(['v', '.'], "");
+        project.framework = (!version.is_empty()).then(|| format!("net{version}"));
+    }
+    if project.frameworks.is_empty() {
+        project.frameworks.extend(project.framework.clone());
+    }
+    project.defines = symbols_in(&symbols);
+    if evaluated.is_true("DisableDiagnosticTracing") {
+        project.defines.retain(|symbol| symbol != "TRACE");
+    }
+    let assembly_name = evaluated.consume("AssemblyName");
+    if !assembly_name.is_empty() {
+        project.assembly_name = assembly_name;
+    }
+    project.sees_transitively = !evaluated.is_true("DisableTransitiveProjectReferences");
+}
+
+/// The distinct identifiers in a `DefineConstants` value. The compiler ignores anything else.
+pub fn symbols_in(value: &str) -> Vec<String> {
+    let is_identifier = |symbol: &&str| {
+        symbol.starts_with(|c: char| !c.is_numeric()) && symbol.chars().all(|c| c.is_alphanumeric() || c == '_')
+    };
+    let symbols = value.split(|c: char| matches!(c, ';' | ',') || c.is_whitespace()).filter(is_identifier);
+    symbols.collect::<IndexSet<_>>().into_iter().map(str::to_owned).collect()
+}
+
+fn read_items(items: &Items, project: &mut Project) {
+    for item in items.of("PackageReference").iter().chain(items.of("GlobalPackageReference")) {
+        let central = items.of("PackageVersion").iter().rfind(|other| other.spec.eq_ignore_ascii_case(&item.spec));
+        let versions = [item.metadata("VersionOverride"), item.metadata("Version")];
+        let version = versions.into_iter().chain(central.map(|c| c.metadata("Version"))).find(|v| !v.is_empty());
+        project.packages.push(Package { name: item.spec.clone(), version: version.map(str::to_owned) });
+    }
+    project.usings.extend(items.of("Using").iter().map(|item| match item.metadata("Alias") {
+        "" if item.metadata("Static").eq_ignore_ascii_case("true") => format!("static {}", item.spec),
+        "" => item.spec.clone(),
+        alias => format!("{alias} = {}", item.spec),
+    }));
+    let attributes = items.of("AssemblyAttribute").iter().filter(|item| item.spec.contains("InternalsVisibleTo"));
+    let friends = items.of("InternalsVisibleTo").iter().map(|item| item.spec.as_str());
+    let friends = friends.chain(attributes.map(|item| item.metadata("_Parameter1")));
+    project.friends.extend(friends.filter_map(|friend| friend.split(',').next()).map(|name| name.trim().to_owned()));
+}

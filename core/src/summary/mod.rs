@@ -1,0 +1,105 @@
+//! What one file declares. It depends only on the file's text and its preprocessor symbols.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::base::{Name, SourceText, Span};
+use crate::decl::{Extension, MemberDecl, TypeDecl, Using};
+use crate::syntax::{self, Code, Extent, Kind, MemberOutline, NamespaceOutline, Outline, TypeOutline};
+
+pub struct Summary {
+    pub text: Arc<SourceText>,
+    pub inactive: Box<[Span]>,
+    /// The file itself comes first.
+    pub namespaces: Box<[NamespaceSummary]>,
+    pub types: Box<[TypeSummary]>,
+    /// The assemblies that its `InternalsVisibleTo` attributes name.
+    pub friends: Box<[Name]>,
+    pub is_unbalanced: bool,
+    pub is_too_deep: bool,
+}
+
+pub struct NamespaceSummary {
+    pub parent: Option<u32>,
+    pub full_name: Name,
+    pub usings: Box<[Using]>,
+}
+
+pub struct TypeSummary {
+    pub decl: TypeDecl,
+    pub extent: Extent,
+    pub namespace: u32,
+    pub parent: Option<u32>,
+    pub members: Box<[MemberSummary]>,
+    extensions: Box<[Arc<Extension>]>,
+}
+
+/// Most members are never asked about, so each header is parsed on first use.
+pub struct MemberSummary {
+    pub outline: MemberOutline,
+    decl: OnceLock<Box<MemberDecl>>,
+}
+
+impl Summary {
+    /// `inactive` is what the preprocessor switched off.
+    pub fn new(text: Arc<SourceText>, inactive: Vec<Span>) -> Summary {
+        let code = Code { text: text.as_str(), inactive: &inactive };
+        let Outline { namespaces, types, global_attributes, is_unbalanced, is_too_deep } = syntax::skim(code);
+        Summary {
+            namespaces: namespaces.into_iter().map(|outline| NamespaceSummary::new(code, outline)).collect(),
+            types: types.into_iter().map(|outline| TypeSummary::new(code, outline)).collect(),
+            friends: global_attributes.iter().flat_map(|&list| friends_in(code, list)).collect(),
+            is_unbalanced,
+            is_too_deep,
+            inactive: inactive.into(),
+            text,
+        }
+    }
+
+    pub fn code(&self) -> Code<'_> {
+        Code { text: self.text.as_str(), inactive: &self.inactive }
+    }
+
+    pub fn member_decl<'a>(&self, ty: &TypeSummary, member: &'a MemberSummary) -> &'a MemberDecl {
+        member.decl.get_or_init(|| {
+            let extension = member.outline.extension.map(|block| ty.extensions[usize::from(block)].clone());
+            Box::new(MemberDecl { extension, ..syntax::parse_member(self.code(), &member.outline) })
+        })
+    }
+}
+
+impl NamespaceSummary {
+    fn new(code: Code, outline: NamespaceOutline) -> NamespaceSummary {
+        let usings = outline.usings.iter().filter_map(|&span| syntax::parse_using(code, span)).collect();
+        NamespaceSummary { parent: outline.parent, full_name: outline.full_name, usings }
+    }
+}
+
+impl TypeSummary {
+    fn new(code: Code, outline: TypeOutline) -> TypeSummary {
+        TypeSummary {
+            decl: syntax::parse_type(code, &outline),
+            extent: outline.extent,
+            namespace: outline.namespace,
+            parent: outline.parent,
+            extensions: outline.extensions.iter().map(|extent| syntax::parse_extension(code, extent).into()).collect(),
+            members: outline
+                .members
+                .into_iter()
+                .map(|outline| MemberSummary { outline, decl: OnceLock::new() })
+                .collect(),
+        }
+    }
+}
+
+fn friends_in(code: Code, attribute_list: Span) -> Vec<Name> {
+    let (mut friends, mut is_wanted) = (Vec::new(), false);
+    for token in code.lexer_in(attribute_list) {
+        let text = token.span.of(code.text);
+        if text.starts_with("InternalsVisibleTo") {
+            is_wanted = true;
+        } else if token.kind == Kind::Quoted && std::mem::take(&mut is_wanted) {
+            friends.extend(text.trim_matches(['@', '$', '"']).split(',').next().map(|name| Name::new(name.trim())));
+        }
+    }
+    friends
+}

@@ -1,0 +1,20 @@
+//! C# text: the preprocessor, the lexer, the skim that finds declarations, and tree-sitter for what they say.
+//! No other module has heard of node kinds.
+
+mod excerpt;
+mod header;
+mod lexer;
+mod literal;
+mod outline;
+mod preprocess;
+mod repair;
+mod skim;
+mod trivia;
+mod type_syntax;
+
+pub use header::{parse_extension, parse_member, parse_type, parse_using};
+pub use lexer::{Code, Kind, Lexer, Token};
+pub use outline::{Body, Extent, MemberOutline, NamespaceOutline, Outline, TypeOutline};
+pub use preprocess::{has_conditionals, inactive_spans};
+pub use skim::skim;
+pub use trivia::documentation;

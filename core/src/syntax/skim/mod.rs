@@ -1,0 +1,338 @@
+//! Finds namespaces, types and members by their tokens alone, skipping bodies at the speed of a byte scan.
+
+mod members;
+mod recovery;
+
+use super::lexer::{Code, Kind, Lexer, Token};
+use super::outline::{Extent, NamespaceOutline, Outline, TypeOutline};
+use crate::base::{Name, Span, limits};
+use crate::decl::{Modifiers, TypeKind, Written};
+
+pub fn skim(code: Code) -> Outline {
+    let run = |by_indentation| {
+        let outline = Outline { namespaces: vec![NamespaceOutline::default()], ..Outline::default() };
+        let mut skimmer = Skimmer { code, lexer: code.lexer(), outline, by_indentation, indent: 0 };
+        skimmer.declarations(Container { namespace: 0, ty: None, extension: None, indent: None, depth: 0 });
+        skimmer.outline
+    };
+    let by_braces = run(false);
+    if by_braces.is_unbalanced { Outline { is_unbalanced: true, ..run(true) } } else { by_braces }
+}
+
+#[derive(Clone, Copy)]
+struct Container {
+    namespace: u32,
+    ty: Option<u32>,
+    extension: Option<u16>,
+    /// Of the declaration that opened its brace. `None` for the file.
+    indent: Option<usize>,
+    depth: usize,
+}
+
+struct Skimmer<'a> {
+    code: Code<'a>,
+    lexer: Lexer<'a>,
+    outline: Outline,
+    by_indentation: bool,
+    /// Of the declaration being read; only kept while `by_indentation`.
+    indent: usize,
+}
+
+impl<'a> Skimmer<'a> {
+    fn word(&self, token: Token) -> &'a str {
+        if token.kind == Kind::Word { self.lexer.text_of(token) } else { "" }
+    }
+
+    fn ahead<const N: usize>(&self) -> [Token; N] {
+        let mut lexer = self.lexer;
+        std::array::from_fn(|_| lexer.bump())
+    }
+
+    fn eat(&mut self, mark: u8) -> bool {
+        let mut ahead = self.lexer;
+        let is_there = ahead.bump().is(mark);
+        if is_there {
+            self.lexer = ahead;
+        }
+        is_there
+    }
+
+    /// Takes one token, or the whole bracketed group that it opens.
+    fn advance(&mut self) -> Token {
+        let token = self.lexer.bump();
+        match token.kind {
+            Kind::Mark(b'(' | b'[') => drop(self.lexer.skip_brackets()),
+            Kind::Mark(b'{') if self.by_indentation => self.skip_braces_by_indentation(),
+            Kind::Mark(b'{') => self.outline.is_unbalanced |= !self.lexer.skip_braces(),
+            _ => {}
+        }
+        token
+    }
+
+    /// Reads up to and including the container's closing brace.
+    fn declarations(&mut self, mut container: Container) {
+        let mut holds_indented = false;
+        loop {
+            let token = self.lexer.peek();
+            if token.kind == Kind::End {
+                self.outline.is_unbalanced |= container.indent.is_some();
+                return;
+            }
+            if self.by_indentation {
+                self.indent = self.indent_at(token.span.start);
+                if self.has_left(container, token, holds_indented) {
+                    return;
+                }
+                holds_indented |= container.indent.is_some_and(|outer| self.indent > outer);
+            }
+            if token.is(b'}') {
+                self.lexer.bump();
+                if container.indent.is_some() && !self.is_stray_brace(container, token) {
+                    return;
+                }
+                self.outline.is_unbalanced = true;
+                continue;
+            }
+            let before = self.lexer.offset();
+            self.declaration(&mut container);
+            if self.lexer.offset() == before {
+                self.advance();
+            }
+        }
+    }
+
+    fn declaration(&mut self, container: &mut Container) {
+        let lead = self.lexer.offset();
+        let [first, second, third] = self.ahead();
+        if first.is(b'[') && third.is(b':') && matches!(self.word(second), "assembly" | "module") {
+            self.advance();
+            return self.outline.global_attributes.push(Span::new(first.span.start, self.lexer.offset()));
+        }
+        if container.ty.is_none() && self.using(container.namespace, first, second) {
+            return;
+        }
+        let mut extent = self.attributes(lead);
+        let modifiers = self.modifiers();
+        let [first, second, third] = self.ahead();
+        extent.header.start = first.span.start;
+        let kind = match (self.word(first), self.word(second)) {
+            ("namespace", _) => return self.namespace(container),
+            ("class", _) => TypeKind::Class,
+            ("struct", _) => TypeKind::Struct,
+            ("interface", _) => TypeKind::Interface,
+            ("enum", _) => TypeKind::Enum,
+            ("record", "struct") => TypeKind::RecordStruct,
+            ("record", name) if !name.is_empty() && !matches!(third.kind, Kind::Mark(b'=' | b',') | Kind::Arrow) => {
+                TypeKind::Record
+            }
+            ("delegate", _) if !second.is(b'*') && !second.is(b'{') => TypeKind::Delegate,
+            ("extension", _) if second.is(b'(') || second.is(b'<') => match container.ty {
+                Some(ty) if self.outline.types[ty as usize].name != "extension" => {
+                    return self.extension(*container, ty, extent);
+                }
+                _ => return self.member_or_statement(*container, extent, modifiers),
+            },
+            _ => return self.member_or_statement(*container, extent, modifiers),
+        };
+        self.type_declaration(*container, kind, extent, modifiers);
+    }
+
+    fn attributes(&mut self, lead: u32) -> Extent {
+        let mut token = self.lexer.peek();
+        let start = token.span.start;
+        while token.is(b'[') {
+            self.advance();
+            token = self.lexer.peek();
+        }
+        Extent { lead, span: Span::new(start, start), after_attributes: token.span.start, header: token.span }
+    }
+
+    fn modifiers(&mut self) -> Written {
+        let (mut flags, mut text) = (Modifiers::empty(), smallvec::SmallVec::<[u8; 64]>::new());
+        loop {
+            let [token, next] = self.ahead();
+            let Some(flag) = Modifiers::of_keyword(self.word(token)) else { break };
+            let is_contextual =
+                (Modifiers::ASYNC | Modifiers::PARTIAL | Modifiers::REQUIRED | Modifiers::FILE).contains(flag);
+            let is_half_typed = !flags.is_empty()
+                && flags.intersects(Modifiers::ACCESS)
+                && token.starts_line
+                && Modifiers::ACCESS.contains(flag);
+            if is_half_typed && !flags.contains(Modifiers::PROTECTED)
+                || is_contextual && next.kind != Kind::Word && !next.is(b'(')
+                || flag == Modifiers::REF && !matches!(self.word(next), "struct" | "partial")
+                || flags.contains(flag)
+            {
+                break;
+            }
+            self.lexer.bump();
+            flags |= flag;
+            text.extend(self.word(token).bytes().chain([b' ']));
+        }
+        Written { flags, text: Name::new(str::from_utf8(&text).unwrap_or("")) }
+    }
+
+    /// Takes a using directive or an `extern alias`, but not a using statement.
+    fn using(&mut self, namespace: u32, first: Token, second: Token) -> bool {
+        match (self.word(first), self.word(second)) {
+            ("global", "using") | ("extern", "alias") => {}
+            ("using", next) if !next.is_empty() => {}
+            _ => return false,
+        }
+        let mut lexer = self.lexer;
+        lexer.bump();
+        let mut previous = lexer.bump();
+        let mut names = 0;
+        while !previous.is(b';') {
+            let token = lexer.peek();
+            let starts_another = token.starts_line && token.kind == Kind::Word && previous.kind == Kind::Word;
+            if starts_another && !matches!(self.word(previous), "static" | "using")
+                || matches!(token.kind, Kind::End | Kind::Mark(b'{' | b'}'))
+            {
+                break;
+            }
+            let follows_name = !matches!(self.word(previous), "static" | "using" | "unsafe" | "alias")
+                && matches!(previous.kind, Kind::Word | Kind::Mark(b'>' | b'?' | b']'));
+            names += usize::from(token.kind == Kind::Word && follows_name);
+            // `using Type name = ...` declares a variable.
+            if token.is(b'=') && names > 0 {
+                return false;
+            }
+            previous = lexer.bump();
+        }
+        self.lexer = lexer;
+        self.outline.namespaces[namespace as usize].usings.push(Span::new(first.span.start, lexer.offset()));
+        true
+    }
+
+    fn namespace(&mut self, container: &mut Container) {
+        self.lexer.bump();
+        let mut inner = Container { ty: None, extension: None, ..*container };
+        while self.lexer.peek().kind == Kind::Word && !self.lexer.surely_starts_member(self.lexer.peek()) {
+            let name = self.code.name(self.lexer.bump().span);
+            inner.depth += 1;
+            if inner.depth <= limits::NESTING {
+                let full_name = self.outline.namespaces[inner.namespace as usize].full_name.dotted(name);
+                self.outline.namespaces.push(NamespaceOutline {
+                    parent: Some(inner.namespace),
+                    full_name,
+                    usings: Vec::new(),
+                });
+                inner.namespace = self.outline.namespaces.len() as u32 - 1;
+            }
+            if !self.eat(b'.') {
+                break;
+            }
+        }
+        if self.lexer.peek().is(b'{') {
+            self.braced(inner, Self::declarations);
+        } else {
+            self.eat(b';');
+            self.outline.is_too_deep |= inner.depth > limits::NESTING;
+            *container = inner;
+        }
+    }
+
+    /// Reads the braces that come next with `read`, if they are not nested too deep.
+    fn braced(&mut self, container: Container, read: fn(&mut Self, Container)) {
+        if container.depth >= limits::NESTING {
+            self.outline.is_too_deep = true;
+            self.advance();
+        } else {
+            self.lexer.bump();
+            read(self, Container { indent: Some(self.indent), depth: container.depth + 1, ..container });
+        }
+    }
+
+    fn type_declaration(&mut self, container: Container, kind: TypeKind, mut extent: Extent, modifiers: Written) {
+        let Some(name) = self.type_name(kind) else { return };
+        self.rest_of_type_header();
+        extent.header.end = self.lexer.offset();
+        let index = self.outline.types.len();
+        self.outline.types.push(TypeOutline {
+            kind,
+            name: self.code.name(name.span),
+            modifiers,
+            extent,
+            namespace: container.namespace,
+            parent: container.ty,
+            members: Vec::new(),
+            extensions: Vec::new(),
+        });
+        if self.lexer.peek().is(b'{') {
+            let inner = Container { ty: Some(index as u32), extension: None, ..container };
+            self.braced(inner, if kind == TypeKind::Enum { Self::enum_members } else { Self::declarations });
+        }
+        self.eat(b';');
+        self.outline.types[index].extent.span.end = self.lexer.offset();
+    }
+
+    fn type_name(&mut self, kind: TypeKind) -> Option<Token> {
+        self.lexer.bump();
+        if kind == TypeKind::Delegate {
+            return self.name_and_parameters().name;
+        }
+        if matches!(kind, TypeKind::Record | TypeKind::RecordStruct)
+            && matches!(self.word(self.lexer.peek()), "class" | "struct")
+        {
+            self.lexer.bump();
+        }
+        let name = self.lexer.peek();
+        (name.kind == Kind::Word && !crate::decl::render::is_keyword(self.word(name))).then(|| self.lexer.bump())
+    }
+
+    fn rest_of_type_header(&mut self) {
+        let mut in_constraints = false;
+        loop {
+            let token = self.lexer.peek();
+            in_constraints |= self.word(token) == "where";
+            let starts_type =
+                !in_constraints && matches!(self.word(token), "class" | "struct" | "interface" | "enum" | "static");
+            if starts_type
+                || self.lexer.surely_starts_member(token)
+                || matches!(token.kind, Kind::End | Kind::Arrow | Kind::Mark(b'{' | b'}' | b';'))
+            {
+                return;
+            }
+            self.advance();
+        }
+    }
+
+    fn extension(&mut self, container: Container, ty: u32, mut extent: Extent) {
+        self.rest_of_type_header();
+        extent.header.end = self.lexer.offset();
+        let extensions = &mut self.outline.types[ty as usize].extensions;
+        let extension = u16::try_from(extensions.len()).ok();
+        extensions.push(extent);
+        if self.lexer.peek().is(b'{') {
+            self.braced(Container { extension, ..container }, Self::declarations);
+        }
+    }
+
+    fn member_or_statement(&mut self, container: Container, extent: Extent, modifiers: Written) {
+        match container.ty {
+            Some(ty) => self.member(ty, container.extension, extent, modifiers),
+            None => self.statement(),
+        }
+    }
+
+    /// Passes one top-level statement, or enough of one that a type declaration after it is seen.
+    fn statement(&mut self) {
+        loop {
+            let token = self.lexer.peek();
+            let starts_type =
+                token.starts_line && matches!(self.word(token), "class" | "struct" | "interface" | "enum");
+            if starts_type
+                || self.lexer.surely_starts_member(token)
+                || matches!(token.kind, Kind::End | Kind::Mark(b'}'))
+            {
+                return;
+            }
+            if self.word(token) == "where" {
+                self.rest_of_type_header();
+            } else if matches!(self.advance().kind, Kind::Mark(b';' | b'{')) {
+                return;
+            }
+        }
+    }
+}

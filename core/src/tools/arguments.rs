@@ -1,0 +1,137 @@
+//! Parameters, their flat schemas, and the forgiving reading of arguments.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use crate::error::Error;
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Text,
+    Flag,
+    Count,
+    List,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub description: &'static str,
+    pub is_required: bool,
+}
+
+impl Parameter {
+    pub const fn optional(name: &'static str, shape: Shape, description: &'static str) -> Parameter {
+        Parameter { name, shape, description, is_required: false }
+    }
+
+    pub const fn required(name: &'static str, shape: Shape, description: &'static str) -> Parameter {
+        Parameter { name, shape, description, is_required: true }
+    }
+
+    pub fn schema(&self) -> Value {
+        let description = self.description;
+        match self.shape {
+            Shape::Text => json!({ "type": "string", "description": description }),
+            Shape::Flag => json!({ "type": "boolean", "description": description }),
+            Shape::Count => json!({ "type": "integer", "minimum": 0, "description": description }),
+            Shape::List => json!({ "type": "array", "items": { "type": "string" }, "description": description }),
+        }
+    }
+
+    /// The value in the schema's type. Clients often send everything as a string.
+    fn read(&self, value: &Value) -> Result<Value, Error> {
+        let decoded = value.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
+        let read = match (self.shape, decoded.as_ref().unwrap_or(value)) {
+            (Shape::Text, Value::Number(number)) if !value.is_string() => Some(number.to_string().into()),
+            (Shape::Text, _) => value.is_string().then(|| value.clone()),
+            (Shape::Flag, Value::String(text)) => {
+                text.trim().to_ascii_lowercase().parse::<bool>().ok().map(Value::from)
+            }
+            (Shape::Flag, value) => value.as_bool().map(Value::from),
+            (Shape::Count, value) => {
+                value.as_f64().filter(|n| *n >= 0.0 && n.fract() == 0.0).map(|n| (n as u32).into())
+            }
+            (Shape::List, Value::Array(items)) => items.iter().all(Value::is_string).then(|| items.clone().into()),
+            (Shape::List, _) => value.is_string().then(|| json!([value])),
+        };
+        let accepted = match self.shape {
+            Shape::Text => "a string",
+            Shape::Flag => "true or false",
+            Shape::Count => "a whole number, 0 or more",
+            Shape::List => "an array of strings",
+        };
+        let shown: String = value.to_string().chars().take(100).collect();
+        read.ok_or_else(|| {
+            Error::invalid(
+                format!("{} must be {accepted}, not {shown}", self.name),
+                format!("pass {} as {accepted}", self.name),
+            )
+        })
+    }
+}
+
+/// Arguments that have been checked against a tool's parameters.
+pub struct Arguments(BTreeMap<&'static str, Value>);
+
+impl Arguments {
+    pub fn read(tool: &str, parameters: &[Parameter], given: &Value) -> Result<Arguments, Error> {
+        let usage = || {
+            let names: Vec<_> = parameters
+                .iter()
+                .map(|p| format!("{}{}", p.name, if p.is_required { " (required)" } else { "" }))
+                .collect();
+            format!("{tool} takes {}", if names.is_empty() { "no arguments".to_owned() } else { names.join(", ") })
+        };
+        let empty = Map::new();
+        let given = given.as_object().or(given.is_null().then_some(&empty));
+        let mut values = BTreeMap::new();
+        for (name, value) in given.ok_or_else(|| Error::invalid("the arguments are not a JSON object", usage()))? {
+            // Ignoring a misspelled argument would answer another question than the one asked.
+            let parameter = parameters.iter().find(|parameter| parameter.name == name);
+            let parameter =
+                parameter.ok_or_else(|| Error::invalid(format!("there is no argument \"{name}\""), usage()))?;
+            if !value.is_null() && (value != "" || matches!(parameter.shape, Shape::Text)) {
+                values.insert(parameter.name, parameter.read(value)?);
+            }
+        }
+        match parameters.iter().find(|p| p.is_required && !values.contains_key(p.name)) {
+            Some(missing) => Err(Error::invalid(format!("{} is required", missing.name), usage())),
+            None => Ok(Arguments(values)),
+        }
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.0.get(name)?.as_str()
+    }
+
+    /// A required argument for which an empty string means nothing.
+    pub fn filled(&self, name: &str) -> Result<&str, Error> {
+        let text = self.text(name).filter(|text| !text.is_empty());
+        text.ok_or_else(|| {
+            Error::invalid(format!("{name} is empty"), format!("pass {name} as a string that is not empty"))
+        })
+    }
+
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.0.get(name)?.as_bool()
+    }
+
+    pub fn count(&self, name: &str) -> Option<usize> {
+        self.0.get(name)?.as_u64().map(|count| count as usize)
+    }
+
+    /// `None` if it is absent or empty.
+    pub fn list(&self, name: &str) -> Option<Vec<&str>> {
+        let items = self.0.get(name)?.as_array().filter(|items| !items.is_empty())?;
+        Some(items.iter().filter_map(Value::as_str).collect())
+    }
+
+    /// What is asked, apart from which page of the answer.
+    pub fn question(&self) -> String {
+        let asked = self.0.iter().filter(|(name, _)| !matches!(**name, "cursor" | "limit"));
+        asked.map(|(name, value)| format!("{name}={value};")).collect()
+    }
+}

@@ -1,0 +1,55 @@
+//! The two tools that change what later calls see.
+
+use serde::Serialize;
+
+use crate::error::Halt;
+use crate::tools::call::Context;
+use crate::tools::render::Output;
+use crate::workspace::{Loader, View};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct WorkspaceState {
+    solution: String,
+    resolve_base_directory: String,
+    projects: usize,
+    /// How long the reload took, after one.
+    reloaded_ms: Option<u32>,
+}
+
+impl WorkspaceState {
+    fn of(view: &View, reloaded_ms: Option<u32>) -> WorkspaceState {
+        WorkspaceState {
+            solution: view.snapshot.site.path.to_string(),
+            resolve_base_directory: view.base.to_string(),
+            projects: view.snapshot.set.projects.len(),
+            reloaded_ms,
+        }
+    }
+}
+
+impl Output for WorkspaceState {
+    fn blocks(&self) -> Vec<String> {
+        let WorkspaceState { solution, resolve_base_directory, projects, reloaded_ms } = self;
+        let reloaded = reloaded_ms.map(|ms| format!("\nreloaded : true ({ms} ms)")).unwrap_or_default();
+        vec![format!(
+            "solution : {solution}\nresolveBaseDirectory : {resolve_base_directory}\nprojects : {projects}{reloaded}"
+        )]
+    }
+}
+
+pub fn reload(context: &mut Context) -> Result<WorkspaceState, Halt> {
+    let view =
+        context.resume(|_| Ok(Loader::new(None)), |context, loader| context.workspace.load(loader, context.vfs))?;
+    Ok(WorkspaceState::of(&view, Some(context.elapsed_ms as u32)))
+}
+
+pub fn set_base(context: &mut Context) -> Result<WorkspaceState, Halt> {
+    let base = match context.arguments.text("basePath").unwrap_or("").trim() {
+        "" => context.view.snapshot.site.folder.clone(),
+        _ => context.folder_argument("basePath")?.path,
+    };
+    context.workspace.set_base(base.clone());
+    Ok(WorkspaceState::of(&View { base, ..context.view.clone() }, None))
+}

@@ -1,0 +1,17 @@
+//! The one registry of tools, and the text of their answers. Hosts list and call through it, and never reformat.
+
+mod arguments;
+mod browse;
+mod call;
+mod doctor;
+mod paging;
+mod registry;
+mod render;
+
+pub use call::Call;
+pub use doctor::{doctor, load_log};
+pub use registry::{ToolInfo, Toolset, catalogue};
+pub use render::Answer;
+
+/// The server's instructions to a client.
+pub const INSTRUCTIONS: &str = include_str!("instructions.txt");

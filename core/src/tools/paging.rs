@@ -1,0 +1,138 @@
+//! Pages of entries, cursors, and misses.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::arguments::{Parameter, Shape};
+use super::call::Context;
+use super::render::Output;
+use crate::base::parallel;
+use crate::error::{Error, ErrorCode};
+use crate::query::Brief;
+
+pub const LIMIT: Parameter =
+    Parameter::optional("limit", Shape::Count, "Most entries to return; 0 for all. Default: one page.");
+pub const CURSOR: Parameter = Parameter::optional("cursor", Shape::Text, "From a truncated answer, for its next page.");
+
+/// About what clients accept in one answer.
+const PAGE_CHARS: usize = 40_000;
+
+pub trait Entry: Display + Serialize + Send + Sync + 'static {
+    /// Sections share one block, and so do the lines of their miss.
+    const IS_SECTION: bool = false;
+}
+
+/// Some entries of an answer. With none, it is a miss.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Page<T> {
+    pub entries: Vec<T>,
+    /// In all pages together.
+    pub total: usize,
+    /// For the next page.
+    pub cursor: Option<String>,
+    /// After a miss, what may have been meant, best first.
+    pub candidates: Vec<Brief>,
+    /// What the answer could not take into account.
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    noun: &'static str,
+}
+
+impl<T: Entry> Page<T> {
+    /// The page of `items` that the call's `cursor` and `limit` ask for. Only that page is described.
+    pub fn of<I: Copy + Send>(
+        context: &Context,
+        noun: &'static str,
+        items: &[I],
+        describe: impl Fn(I) -> T + Sync + Send,
+    ) -> Result<Page<T>, Error> {
+        let start = start(context, items.len())?;
+        let rest = &items[start..];
+        let budget = context.workspace.config.max_chars.unwrap_or(PAGE_CHARS);
+        let entries = match context.arguments.count("limit") {
+            None if budget > 0 => {
+                let mut used = 0;
+                let fits = |entry: &T| {
+                    let is_first = used == 0;
+                    used += entry.to_string().chars().count() + 1;
+                    is_first || used <= budget
+                };
+                rest.iter().map(|&item| describe(item)).take_while(fits).collect()
+            }
+            None | Some(0) => parallel::map(rest.to_vec(), describe),
+            Some(limit) => parallel::map(rest[..limit.min(rest.len())].to_vec(), describe),
+        };
+        let end = start + entries.len();
+        let cursor = (end < items.len()).then(|| format!("{}{end:x}", seal(context)));
+        Ok(Page {
+            entries,
+            total: items.len(),
+            cursor,
+            candidates: Vec::new(),
+            notes: context.not_indexed().into_iter().collect(),
+            noun,
+        })
+    }
+
+    pub fn miss(
+        context: &Context,
+        candidates: Vec<Brief>,
+        notes: impl IntoIterator<Item = String>,
+    ) -> Result<Page<T>, Error> {
+        start(context, 0)?;
+        let notes = notes.into_iter().chain(context.not_indexed()).collect();
+        Ok(Page { entries: Vec::new(), total: 0, cursor: None, candidates, notes, noun: "" })
+    }
+}
+
+/// Four digits for the question, then six for the snapshot that answered it.
+fn seal(context: &Context) -> String {
+    let question = xxh3_64(format!("{} {}", context.tool, context.arguments.question()).as_bytes());
+    format!("{:04x}{:06x}", question & 0xFFFF, context.view.snapshot.fingerprint() & 0xFF_FFFF)
+}
+
+fn start(context: &Context, total: usize) -> Result<usize, Error> {
+    let Some(cursor) = context.arguments.text("cursor").map(str::trim).filter(|cursor| !cursor.is_empty()) else {
+        return Ok(0);
+    };
+    let seal = seal(context);
+    let offset = cursor
+        .get(seal.len()..)
+        .and_then(|digits| usize::from_str_radix(digits, 16).ok())
+        .filter(|_| cursor.starts_with(&seal[..4]));
+    let next = "repeat the call without a cursor";
+    match offset {
+        Some(_) if !cursor.starts_with(&seal) => {
+            Err(Error::new(ErrorCode::StaleSnapshot, "the code has changed since this cursor was given", next))
+        }
+        Some(offset) if offset < total => Ok(offset),
+        _ => Err(Error::invalid("cursor is not one that this tool gave for these arguments", next)),
+    }
+}
+
+impl<T: Entry> Output for Page<T> {
+    fn blocks(&self) -> Vec<String> {
+        let mut blocks: Vec<String> = self.entries.iter().map(T::to_string).collect();
+        if self.entries.is_empty() {
+            blocks.push("(no match)".to_owned());
+            blocks.extend((!self.candidates.is_empty()).then(|| "candidates :".to_owned()));
+            blocks.extend(self.candidates.iter().map(Brief::to_string));
+            blocks.extend(self.notes.iter().cloned());
+            return if T::IS_SECTION { vec![blocks.join("\n")] } else { blocks };
+        }
+        if T::IS_SECTION {
+            blocks = vec![blocks.join("\n---\n")];
+        }
+        blocks.extend(self.notes.iter().cloned());
+        let (shown, total, noun) = (self.entries.len(), self.total, self.noun);
+        blocks.extend(
+            self.cursor
+                .iter()
+                .map(|cursor| format!("... [truncated: showing {shown} of {total} {noun}] cursor : {cursor}")),
+        );
+        blocks
+    }
+}

@@ -1,0 +1,119 @@
+//! What a tool is, and the list of them all.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::arguments::Parameter;
+use super::browse;
+use super::call::Context;
+use super::render::{Answer, Output};
+use crate::error::{Error, ErrorCode, Halt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Toolset(&'static str);
+
+impl Toolset {
+    pub const BROWSE: Toolset = Toolset("browse");
+    /// The first three are the default.
+    const NAMES: [&str; 7] = ["browse", "navigate", "workspace", "analyze", "edit", "editor", "debug"];
+
+    pub fn parse(names: &[String]) -> Result<Vec<Toolset>, Error> {
+        let mut toolsets = Vec::new();
+        for name in names.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|name| !name.is_empty()) {
+            let before = toolsets.len();
+            toolsets.extend(
+                Self::NAMES.into_iter().filter(|known| ["all", known].iter().any(|k| name.eq_ignore_ascii_case(k))),
+            );
+            if toolsets.len() == before {
+                return Err(Error::invalid(
+                    format!("there is no toolset \"{name}\""),
+                    format!("use all, or some of {}", Self::NAMES.join(", ")),
+                ));
+            }
+        }
+        Ok(if toolsets.is_empty() { &Self::NAMES[..3] } else { &toolsets }.iter().copied().map(Toolset).collect())
+    }
+}
+
+type Handler = Box<dyn Fn(&mut Context) -> Result<Answer, Halt> + Send + Sync>;
+
+pub struct Tool {
+    pub name: &'static str,
+    description: &'static str,
+    toolset: Toolset,
+    pub parameters: Vec<Parameter>,
+    /// Whether it leaves the server's state alone, too.
+    is_read_only: bool,
+    pub handler: Handler,
+}
+
+impl Tool {
+    pub fn new<R: Output>(
+        toolset: Toolset,
+        name: &'static str,
+        description: &'static str,
+        parameters: &[Parameter],
+        handler: fn(&mut Context) -> Result<R, Halt>,
+    ) -> Tool {
+        let handler = Box::new(move |context: &mut Context| handler(context).map(Answer::new));
+        Tool { name, description, toolset, parameters: parameters.to_vec(), is_read_only: true, handler }
+    }
+
+    pub fn changing_state(self) -> Tool {
+        Tool { is_read_only: false, ..self }
+    }
+
+    fn info(&self) -> ToolInfo {
+        let properties: Map<_, _> = self.parameters.iter().map(|p| (p.name.to_owned(), p.schema())).collect();
+        let required: Vec<_> = self.parameters.iter().filter(|p| p.is_required).map(|p| p.name).collect();
+        let mut input_schema =
+            Map::from_iter([("type".to_owned(), json!("object")), ("properties".to_owned(), properties.into())]);
+        input_schema.extend((!required.is_empty()).then(|| ("required".to_owned(), json!(required))));
+        let hints = [
+            ("readOnlyHint", self.is_read_only),
+            ("destructiveHint", false),
+            ("idempotentHint", true),
+            ("openWorldHint", false),
+        ];
+        let annotations = hints.into_iter().map(|(hint, value)| (hint.to_owned(), value.into())).collect();
+        ToolInfo { name: self.name.to_owned(), description: self.description.to_owned(), input_schema, annotations }
+    }
+}
+
+/// A tool as MCP's `tools/list` describes it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ToolInfo {
+    pub name: String,
+    pub description: String,
+    pub input_schema: Map<String, Value>,
+    pub annotations: Map<String, Value>,
+}
+
+static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(browse::tools);
+
+pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {
+    TOOLS.iter().filter(|tool| toolsets.contains(&tool.toolset)).map(Tool::info).collect()
+}
+
+pub fn find(toolsets: &[Toolset], name: &str) -> Result<&'static Tool, Error> {
+    let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
+        let names: Vec<String> = catalogue(toolsets).into_iter().map(|tool| tool.name).collect();
+        return Err(Error::invalid(
+            format!("there is no tool \"{name}\""),
+            format!("call one of {}", names.join(", ")),
+        ));
+    };
+    let Toolset(toolset) = tool.toolset;
+    let is_off = || {
+        Error::new(
+            ErrorCode::Unavailable,
+            format!("{name} is in the {toolset} toolset, which is off"),
+            format!("add {toolset} to --toolsets"),
+        )
+    };
+    toolsets.contains(&tool.toolset).then_some(tool).ok_or_else(is_off)
+}

@@ -1,0 +1,86 @@
+//! Typed results, and their text.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::query::{Brief, MethodSection, TypeSection};
+
+/// A tool's typed result.
+pub trait Output: Serialize + Send + Sync + 'static {
+    fn blocks(&self) -> Vec<String>;
+}
+
+trait AnyOutput: Send + Sync {
+    fn blocks(&self) -> Vec<String>;
+    fn to_json(&self) -> Value;
+}
+
+impl<T: Output> AnyOutput for T {
+    fn blocks(&self) -> Vec<String> {
+        Output::blocks(self)
+    }
+
+    fn to_json(&self) -> Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+}
+
+/// The result of a job, as text or as data.
+pub struct Answer(Box<dyn AnyOutput>);
+
+impl Answer {
+    pub(super) fn new(output: impl Output) -> Answer {
+        Answer(Box::new(output))
+    }
+
+    /// The text blocks of an MCP result.
+    pub fn blocks(&self) -> Vec<String> {
+        self.0.blocks()
+    }
+
+    /// The typed result.
+    pub fn to_json(&self) -> Value {
+        self.0.to_json()
+    }
+}
+
+/// `text` if it has at most `limit` characters or `limit` is 0; else its start, and how much is missing.
+pub fn cut(text: String, limit: usize) -> String {
+    match text.char_indices().nth(limit).filter(|_| limit > 0) {
+        Some((end, _)) => format!("{}... [truncated: showing {limit} of {} chars]", &text[..end], text.chars().count()),
+        None => text,
+    }
+}
+
+impl Display for Brief {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let space = if self.namespace.is_empty() { "" } else { " " };
+        write!(f, "{} L{}-{}{space}{}: {}", self.path, self.start_line, self.end_line, self.namespace, self.signature)?;
+        if self.parts > 1 { write!(f, " ...(partial x{})", self.parts) } else { Ok(()) }
+    }
+}
+
+fn section(f: &mut fmt::Formatter, brief: &Brief, documentation: &str, class: Option<&str>, body: &str) -> fmt::Result {
+    writeln!(f, "path : {} L{}-{}", brief.path, brief.start_line, brief.end_line)?;
+    if !documentation.is_empty() {
+        writeln!(f, "desc :\n{documentation}")?;
+    }
+    writeln!(f, "namespace : {}", if brief.namespace.is_empty() { "global" } else { &brief.namespace })?;
+    class.iter().try_for_each(|class| writeln!(f, "class : {class}"))?;
+    write!(f, "signature : {}", brief.signature)?;
+    if body.is_empty() { Ok(()) } else { write!(f, "\nbody :\n{body}") }
+}
+
+impl Display for TypeSection {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        section(f, &self.brief, &self.documentation, None, &self.members.join("\n"))
+    }
+}
+
+impl Display for MethodSection {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        section(f, &self.brief, &self.documentation, Some(&self.type_name), &self.body)
+    }
+}

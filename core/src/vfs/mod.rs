@@ -1,0 +1,165 @@
+//! What a host has told us about its files, and what we still need to ask.
+
+mod protocol;
+mod reach;
+mod walk;
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+pub use protocol::{Entry, EntryKind, Need, Supply};
+pub use reach::Reach;
+pub use walk::{Links, Walk};
+
+use crate::base::{FilePath, HashMap};
+
+/// The answer depends on a need that the host has not met yet. Ask again once it has.
+#[derive(Debug)]
+pub struct Pending;
+
+pub type Poll<T> = Result<T, Pending>;
+
+/// Something that exists.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// In the letter case that it has on disk.
+    pub path: FilePath,
+    /// With symbolic links resolved.
+    pub real: FilePath,
+    pub kind: EntryKind,
+}
+
+impl Found {
+    pub fn is_folder(&self) -> bool {
+        self.kind == EntryKind::Folder
+    }
+
+    pub fn child(&self, entry: &Entry) -> Found {
+        let path = self.path.child(&entry.name);
+        let real = match &entry.link {
+            Some(target) => FilePath::new(target),
+            None if self.real == self.path => path.clone(),
+            None => self.real.child(&entry.name),
+        };
+        Found { path, real, kind: entry.kind }
+    }
+}
+
+/// Entries sorted by name, or the reason why the folder could not be listed.
+pub type Listing = Result<Arc<[Entry]>, Arc<str>>;
+
+#[derive(Default)]
+pub struct Vfs {
+    listings: HashMap<FilePath, Listing>,
+    contents: HashMap<FilePath, Result<Vec<u8>, String>>,
+    folders: HashMap<FilePath, Option<Found>>,
+    needs: IndexSet<Need>,
+}
+
+impl Vfs {
+    pub fn take_needs(&mut self) -> Vec<Need> {
+        self.needs.drain(..).collect()
+    }
+
+    pub fn supply(&mut self, need: &Need, supply: Supply) {
+        match need {
+            Need::Read(path) => {
+                self.contents.insert(FilePath::verbatim(path), supply.into_contents());
+            }
+            Need::List(path) => {
+                let listing = supply.into_entries().map(|mut entries| {
+                    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+                    entries.into()
+                });
+                self.listings.insert(FilePath::verbatim(path), listing.map_err(Arc::from));
+            }
+        }
+    }
+
+    pub fn list(&mut self, folder: &FilePath) -> Poll<Listing> {
+        if let Some(listing) = self.listings.get(folder) {
+            return Ok(listing.clone());
+        }
+        self.needs.insert(Need::List(folder.to_string()));
+        Err(Pending)
+    }
+
+    /// Hands the bytes over, so that a file is in memory once. A second call asks the host again.
+    pub fn take(&mut self, file: &FilePath) -> Poll<Result<Vec<u8>, String>> {
+        self.contents.remove(file).ok_or_else(|| {
+            self.needs.insert(Need::Read(file.to_string()));
+            Pending
+        })
+    }
+
+    /// Whether [`Vfs::take`] is ready for every one of the files. Asks for those that it lacks.
+    pub fn has_all<'a>(&mut self, files: impl Iterator<Item = &'a FilePath>) -> bool {
+        let lacking: Vec<_> = files.filter(|file| !self.contents.contains_key(file)).collect();
+        self.needs.extend(lacking.iter().map(|file| Need::Read(file.to_string())));
+        lacking.is_empty()
+    }
+
+    /// Finds a path whose letter case may be wrong, as Windows would.
+    pub fn find(&mut self, path: &FilePath) -> Poll<Option<Found>> {
+        if path.as_str().len() > LONGEST_PATH {
+            return Ok(None);
+        }
+        let Some(parent) = path.parent() else { return self.find_folder(path) };
+        let Some(folder) = self.find_folder(&parent)? else { return Ok(None) };
+        match self.list(&folder.real)? {
+            Ok(entries) => Ok(entry_named(&entries, path.name()).map(|entry| folder.child(entry))),
+            Err(_) => self.find_in_unlistable(&folder, path.name()),
+        }
+    }
+
+    pub fn find_file(&mut self, path: &FilePath) -> Poll<Option<Found>> {
+        Ok(self.find(path)?.filter(|found| found.kind == EntryKind::File))
+    }
+
+    /// The nearest file of this name in `start` or a folder above it.
+    pub fn find_above(&mut self, start: &FilePath, name: &str) -> Poll<Option<Found>> {
+        for folder in start.ancestors() {
+            if let Some(found) = self.find_file(&folder.join(name))? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn find_folder(&mut self, path: &FilePath) -> Poll<Option<Found>> {
+        if let Some(known) = self.folders.get(path) {
+            return Ok(known.clone());
+        }
+        let found = match path.parent() {
+            None => Some(Found { path: path.clone(), real: path.clone(), kind: EntryKind::Folder }),
+            Some(parent) => {
+                // Most paths are spelled right, so asking for every level at once saves a round for each.
+                let found = self.find(path).inspect_err(|_| drop(self.list(&parent)));
+                found?.filter(Found::is_folder)
+            }
+        };
+        self.folders.insert(path.clone(), found.clone());
+        Ok(found)
+    }
+
+    /// A folder that may be entered but not listed, such as one above a sandbox's reach: trust the spelling.
+    fn find_in_unlistable(&mut self, folder: &Found, name: &str) -> Poll<Option<Found>> {
+        let child = folder.child(&Entry { name: name.to_owned(), kind: EntryKind::Folder, link: None });
+        let is_absent = matches!(self.list(&child.real)?, Err(reason) if &*reason == protocol::ABSENT);
+        Ok((!is_absent).then_some(child))
+    }
+}
+
+/// Bounds the recursion over a path's levels.
+const LONGEST_PATH: usize = 4096;
+
+fn entry_named<'a>(entries: &'a [Entry], name: &str) -> Option<&'a Entry> {
+    if let Ok(at) = entries.binary_search_by(|entry| entry.name.as_str().cmp(name)) {
+        return Some(&entries[at]);
+    }
+    if name.is_ascii() {
+        return entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+    }
+    let lower = name.to_lowercase();
+    entries.iter().find(|entry| entry.name.to_lowercase() == lower)
+}

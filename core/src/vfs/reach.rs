@@ -1,0 +1,60 @@
+//! Which files we may look at.
+
+use super::Found;
+use crate::base::FilePath;
+
+/// What a solution may name outside the workspace. Anything else could be a secret dressed as source.
+const LOADABLE: &[&str] = &[
+    "cs",
+    "csproj",
+    "fsproj",
+    "vbproj",
+    "shproj",
+    "proj",
+    "projitems",
+    "props",
+    "targets",
+    "sln",
+    "slnx",
+    "dll",
+    "exe",
+];
+
+#[derive(Clone, Debug)]
+pub struct Reach {
+    /// The workspace root, then each allowed path; all with links resolved.
+    folders: Vec<FilePath>,
+    /// Whether loading, too, must stay inside `folders`.
+    confined: bool,
+}
+
+impl Reach {
+    pub fn new(root: FilePath, allowed: Vec<FilePath>, confined: bool) -> Reach {
+        Reach { folders: std::iter::once(root).chain(allowed).collect(), confined }
+    }
+
+    pub fn root(&self) -> &FilePath {
+        &self.folders[0]
+    }
+
+    pub fn holds(&self, real: &FilePath) -> bool {
+        self.folders.iter().any(|folder| real.is_within(folder))
+    }
+
+    pub fn leads_out(&self, found: &Found) -> bool {
+        found.path != found.real && self.holds(&found.path) && !self.holds(&found.real)
+    }
+
+    /// Whether loading may read a file that the solution names. The error is the reason why not.
+    pub fn may_load(&self, file: &Found) -> Result<(), &'static str> {
+        if self.holds(&file.real) {
+            Ok(())
+        } else if self.leads_out(file) {
+            Err("a symbolic link leads out of the workspace; pass --allow-path to read it")
+        } else if self.confined || !file.real.has_extension(LOADABLE) {
+            Err("it lies outside the workspace; pass --allow-path to read it")
+        } else {
+            Ok(())
+        }
+    }
+}

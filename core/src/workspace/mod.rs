@@ -1,0 +1,63 @@
+//! Loading, and the immutable snapshots that it makes.
+
+mod loader;
+mod snapshot;
+mod sources;
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+pub use loader::{Loader, Phase, Progress};
+pub use snapshot::Snapshot;
+
+use crate::base::FilePath;
+use crate::base::decode::CodePage;
+use crate::error::{Error, ErrorCode, Halt};
+use crate::project::Settings;
+use crate::vfs::Vfs;
+
+pub struct Config {
+    pub path: FilePath,
+    pub allowed: Vec<FilePath>,
+    pub is_confined: bool,
+    pub code_page: Option<CodePage>,
+    pub max_chars: Option<usize>,
+    pub settings: Settings,
+}
+
+/// What one call sees from start to end.
+#[derive(Clone)]
+pub struct View {
+    pub snapshot: Arc<Snapshot>,
+    /// What paths are relative to.
+    pub base: FilePath,
+}
+
+pub struct Workspace {
+    pub config: Config,
+    view: RwLock<Option<View>>,
+}
+
+impl Workspace {
+    pub fn new(config: Config) -> Workspace {
+        Workspace { config, view: RwLock::new(None) }
+    }
+
+    pub fn current(&self) -> Result<View, Error> {
+        let view = self.view.read().unwrap_or_else(PoisonError::into_inner).clone();
+        view.ok_or_else(|| Error::new(ErrorCode::NotReady, "the workspace is not loaded yet", "load it first"))
+    }
+
+    /// Until the loader is done, and if it fails, the snapshot before it goes on answering.
+    pub fn load(&self, loader: &mut Loader, vfs: &mut Vfs) -> Result<View, Halt> {
+        let snapshot = Arc::new(loader.run(&self.config, vfs)?);
+        let mut slot = self.view.write().unwrap_or_else(PoisonError::into_inner);
+        let base = slot.as_ref().map_or_else(|| snapshot.site.folder.clone(), |view| view.base.clone());
+        Ok(slot.insert(View { snapshot, base }).clone())
+    }
+
+    pub fn set_base(&self, base: FilePath) {
+        if let Some(view) = &mut *self.view.write().unwrap_or_else(PoisonError::into_inner) {
+            view.base = base;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Everything known about a workspace at one moment.
+
+use std::sync::{Arc, OnceLock};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::base::decode::CodePage;
+use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
+use crate::index::{Assembly, AssemblyId, Document};
+use crate::project::ProjectSet;
+use crate::summary::Summary;
+use crate::syntax;
+use crate::types::Model;
+use crate::vfs::Reach;
+
+/// Where the workspace is.
+#[derive(Clone)]
+pub struct Site {
+    /// The solution, the project, or a folder that has no solution.
+    pub path: FilePath,
+    /// The default base directory.
+    pub folder: FilePath,
+    pub reach: Reach,
+    /// Those that a search of the folder found beside the chosen one.
+    pub other_solutions: Vec<FilePath>,
+}
+
+#[derive(Clone)]
+pub struct SourceFile {
+    text: Arc<SourceText>,
+    pub guessed_encoding: Option<CodePage>,
+    has_conditionals: bool,
+    /// One for each set of preprocessor symbols that makes a difference.
+    summaries: Vec<(Arc<[String]>, Arc<Summary>)>,
+}
+
+impl SourceFile {
+    pub fn new(text: SourceText, guessed_encoding: Option<CodePage>) -> SourceFile {
+        let has_conditionals = syntax::has_conditionals(text.as_str());
+        SourceFile { text: text.into(), guessed_encoding, has_conditionals, summaries: Vec::new() }
+    }
+
+    /// One summary for each set of symbols. Those that no set asks for any more are dropped.
+    pub fn summaries_for<'a>(&mut self, symbols: impl Iterator<Item = &'a Arc<[String]>>) -> Vec<Arc<Summary>> {
+        let earlier = std::mem::take(&mut self.summaries);
+        for defines in symbols {
+            let known =
+                self.summaries.iter().chain(&earlier).find(|(other, _)| !self.has_conditionals || other == defines);
+            let summary = known.map(|(_, summary)| summary.clone()).unwrap_or_else(|| {
+                let inactive = if self.has_conditionals {
+                    syntax::inactive_spans(self.text.as_str(), defines)
+                } else {
+                    Vec::new()
+                };
+                Summary::new(self.text.clone(), inactive).into()
+            });
+            self.summaries.push((defines.clone(), summary));
+        }
+        self.summaries.iter().map(|(_, summary)| summary.clone()).collect()
+    }
+}
+
+pub struct Snapshot {
+    pub site: Site,
+    /// A project's index is its assembly's.
+    pub set: ProjectSet,
+    pub model: Model,
+    /// By real path.
+    pub(super) files: HashMap<FilePath, SourceFile>,
+    fingerprint: OnceLock<u64>,
+}
+
+impl Snapshot {
+    pub(super) fn new(
+        site: Site,
+        mut set: ProjectSet,
+        mut documents: Vec<Document>,
+        files: HashMap<FilePath, SourceFile>,
+    ) -> Snapshot {
+        set.problems.sort_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
+        set.problems.dedup();
+        for (index, project) in set.projects.iter().enumerate().filter(|(_, project)| !project.usings.is_empty()) {
+            let text = project.usings.iter().map(|using| format!("global using {using};\n")).collect();
+            documents.push(Document {
+                path: project.path.child("GlobalUsings.g.cs"),
+                assembly: AssemblyId::new(index),
+                summary: Summary::new(SourceText::new(text).into(), Vec::new()).into(),
+                is_generated: true,
+            });
+        }
+        documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
+        Snapshot { model: Model::new(assemblies(&set), documents), site, set, files, fingerprint: OnceLock::new() }
+    }
+
+    /// The same for the same code, whichever host loaded it and through whichever edits.
+    pub fn fingerprint(&self) -> u64 {
+        if let Some(&known) = self.fingerprint.get() {
+            return known;
+        }
+        let documents = &self.model.documents;
+        let texts = parallel::map(documents.iter().collect(), |document| document.summary.text.hash());
+        let mut hasher = Xxh3::new();
+        for (document, text) in documents.iter().zip(texts) {
+            hasher.update(document.path.under(&self.site.folder).unwrap_or(document.path.name()).as_bytes());
+            hasher.update(&text.to_le_bytes());
+        }
+        for project in &self.set.projects {
+            let references = project.references.iter().map(|reference| reference.path.name());
+            project
+                .defines
+                .iter()
+                .map(String::as_str)
+                .chain(references)
+                .for_each(|text| hasher.update(text.as_bytes()));
+        }
+        *self.fingerprint.get_or_init(|| hasher.digest())
+    }
+}
+
+fn assemblies(set: &ProjectSet) -> Vec<Assembly> {
+    let build = |(index, visible): (usize, Vec<(usize, &[String])>)| {
+        let project = &set.projects[index];
+        let (mut sees, mut extern_aliases) = (vec![false; set.projects.len()], Vec::new());
+        sees[index] = true;
+        for (other, aliases) in visible {
+            sees[other] = aliases.is_empty() || aliases.iter().any(|alias| alias == "global");
+            extern_aliases.extend(aliases.iter().map(|alias| (Name::new(alias), AssemblyId::new(other))));
+        }
+        let friends = project.friends.iter().map(|friend| Name::new(friend)).collect();
+        Assembly { name: Name::new(&project.assembly_name), sees, extern_aliases, friends, global_usings: Vec::new() }
+    };
+    set.visibility().into_iter().enumerate().map(build).collect()
+}

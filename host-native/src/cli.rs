@@ -1,0 +1,139 @@
+//! The command line and its environment variables.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::FalseyValueParser;
+use clap::{Args, Parser, Subcommand};
+use sharpscope_core::Options;
+
+use crate::config::Client;
+use crate::disk;
+
+/// Answers questions about a .NET solution, with no .NET installed. With no command, it is an MCP server on stdio.
+#[derive(Parser)]
+#[command(name = "sharpscope", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Calls one tool and prints its answer
+    Call {
+        tool: String,
+        /// The arguments, as a JSON object
+        #[arg(value_name = "JSON")]
+        arguments: Option<String>,
+        /// Print the typed result instead of text
+        #[arg(long)]
+        json: bool,
+    },
+    /// Lists the tools and their arguments
+    Tools {
+        /// Print the catalogue as MCP's tools/list gives it
+        #[arg(long)]
+        json: bool,
+    },
+    /// Says what was found and loaded, what was not, and why
+    Doctor {
+        /// Print JSON, with each project's files and preprocessor symbols
+        #[arg(long)]
+        json: bool,
+    },
+    /// Prints an MCP client's configuration for this binary and these flags
+    Config { client: Client },
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// A .sln, .slnx, .slnf, project file or folder [default: the working folder]
+    #[arg(long, short = 'p', visible_aliases = ["solution", "project"], global = true, env = "SHARPSCOPE_WORKSPACE", value_name = "PATH")]
+    pub workspace: Option<PathBuf>,
+    /// Comma-separated toolsets, or all [default: browse,navigate,workspace]
+    #[arg(long, global = true, env = "SHARPSCOPE_TOOLSETS", value_name = "NAMES")]
+    toolsets: Vec<String>,
+    /// The framework to analyse projects under, where they have it [default: each one's newest]
+    #[arg(long, global = true, env = "SHARPSCOPE_FRAMEWORK", value_name = "TFM")]
+    framework: Option<String>,
+    /// The build configuration [default: Debug]
+    #[arg(long, global = true, env = "SHARPSCOPE_CONFIGURATION", value_name = "NAME")]
+    configuration: Option<String>,
+    /// A global MSBuild property; may be repeated
+    #[arg(long, global = true, env = "SHARPSCOPE_PROPERTY", value_name = "NAME=VALUE")]
+    property: Vec<String>,
+    /// Another readable folder; may be repeated
+    #[arg(long, global = true, env = "SHARPSCOPE_ALLOW_PATH", value_name = "DIR")]
+    allow_path: Vec<PathBuf>,
+    /// The code page of files that are not Unicode [default: guessed for each file]
+    #[arg(long, global = true, env = "SHARPSCOPE_ENCODING", value_name = "NAME")]
+    encoding: Option<String>,
+    /// The limit for one call; 0 for none [default: 120]
+    #[arg(long, global = true, env = "SHARPSCOPE_TIMEOUT", value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// The default size of a page; 0 for no paging [default: 40000]
+    #[arg(long, global = true, env = "SHARPSCOPE_MAX_CHARS", value_name = "N")]
+    max_chars: Option<usize>,
+    /// Answer from the loaded snapshot until reload_solution
+    #[arg(long, global = true, env = "SHARPSCOPE_NO_WATCH", value_parser = FalseyValueParser::new())]
+    no_watch: bool,
+    /// Ignore any installed .NET
+    #[arg(long, global = true, env = "SHARPSCOPE_NO_SDK", value_parser = FalseyValueParser::new())]
+    no_sdk: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| "expected a number of seconds, 0 or more".to_owned())
+}
+
+impl Flags {
+    pub fn timeout(&self) -> Option<Duration> {
+        Some(self.timeout.unwrap_or(Duration::from_secs(120))).filter(|timeout| !timeout.is_zero())
+    }
+
+    fn allowed_folders(&self) -> Vec<String> {
+        // The environment variable holds a list, separated like PATH.
+        let split =
+            |path: &PathBuf| if path.exists() { vec![path.clone()] } else { std::env::split_paths(path).collect() };
+        self.allow_path.iter().flat_map(split).map(|path| disk::absolute(&path)).collect()
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.workspace = disk::absolute(self.workspace.as_deref().unwrap_or(Path::new(".")));
+        options.toolsets = self.toolsets.clone();
+        options.framework = self.framework.clone();
+        options.configuration = self.configuration.clone();
+        options.properties = self.property.clone();
+        options.allow_paths = self.allowed_folders();
+        options.encoding = self.encoding.clone();
+        options.max_chars = self.max_chars;
+        options.os = Some(std::env::consts::OS.to_owned());
+        options.dotnet_root = if self.no_sdk { None } else { disk::dotnet_root() };
+        options
+    }
+
+    /// The flags that were given, with absolute paths, since a client starts the server in a folder of its own.
+    pub fn to_arguments(&self) -> Vec<String> {
+        let valued = [
+            ("--workspace", self.workspace.iter().map(|path| disk::absolute(path)).collect()),
+            ("--toolsets", self.toolsets.clone()),
+            ("--framework", Vec::from_iter(self.framework.clone())),
+            ("--configuration", Vec::from_iter(self.configuration.clone())),
+            ("--property", self.property.clone()),
+            ("--allow-path", self.allowed_folders()),
+            ("--encoding", Vec::from_iter(self.encoding.clone())),
+            ("--timeout", Vec::from_iter(self.timeout.map(|timeout| timeout.as_secs_f64().to_string()))),
+            ("--max-chars", Vec::from_iter(self.max_chars.map(|count| count.to_string()))),
+        ];
+        let valued = valued
+            .into_iter()
+            .flat_map(|(flag, values)| values.into_iter().flat_map(move |value| [flag.to_owned(), value]));
+        let switches = [("--no-watch", self.no_watch), ("--no-sdk", self.no_sdk)];
+        valued.chain(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned())).collect()
+    }
+}

@@ -1,0 +1,93 @@
+//! The commands that answer once and exit. Each error is the text for stderr.
+
+use std::io::{BufWriter, ErrorKind, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
+use sharpscope_core::{Error, ErrorCode, Phase, ToolInfo};
+
+use crate::cli::Flags;
+use crate::engine::{Engine, Format, Limit};
+
+/// A shorter load shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// For an error that ends the process before any call, where a code would mean nothing.
+pub fn start_failure(error: Error) -> String {
+    format!("{}\nnext: {}", error.cause, error.next)
+}
+
+pub fn describe(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Solution => "Reading the solution",
+        Phase::Projects => "Evaluating projects",
+        _ => "Indexing files",
+    }
+}
+
+pub fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), String> {
+    let mut stdout = BufWriter::new(std::io::stdout().lock());
+    match lines.into_iter().try_for_each(|line| writeln!(stdout, "{line}")).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the answer: {error}")),
+        _ => Ok(()),
+    }
+}
+
+fn format(json: bool) -> Format {
+    if json { Format::Json } else { Format::Text }
+}
+
+/// Returns the lines for the log, too. The bar draws only on a terminal.
+fn load(flags: &Flags) -> Result<(&'static Engine, Vec<String>), String> {
+    // Freeing a large index just before exit is wasted time.
+    let engine = Box::leak(Box::new(Engine::new(flags).map_err(start_failure)?));
+    let (started, mut bar) = (Instant::now(), None);
+    let log = engine.load(|progress| {
+        if started.elapsed() > PATIENCE {
+            let bar = bar.get_or_insert_with(|| {
+                let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
+                ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            });
+            bar.set_length(progress.total as u64);
+            bar.set_position(progress.done as u64);
+            bar.set_message(describe(progress.phase));
+        }
+    });
+    bar.iter().for_each(ProgressBar::finish_and_clear);
+    Ok((engine, log.map_err(start_failure)?))
+}
+
+pub fn call(flags: &Flags, tool: &str, arguments: Option<&str>, json: bool) -> Result<(), String> {
+    let arguments: Value = serde_json::from_str(arguments.unwrap_or("{}")).map_err(|error| {
+        let next = "pass one JSON object in quotes, such as '{\"folderPath\": \"src\"}'";
+        Error::new(ErrorCode::InvalidArgs, format!("the arguments are not valid JSON: {error}"), next).to_string()
+    })?;
+    let (engine, log) = load(flags)?;
+    log.iter().for_each(|line| crate::log(line));
+    let limit = Limit { timeout: flags.timeout(), ..Limit::default() };
+    print_lines(engine.call(tool, &arguments, format(json), &limit).map_err(|error| error.to_string())?)
+}
+
+pub fn doctor(flags: &Flags, json: bool) -> Result<(), String> {
+    print_lines(load(flags)?.0.doctor(format(json)).map_err(|error| error.to_string())?)
+}
+
+pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
+    let tools = Engine::new(flags).map_err(start_failure)?.tools();
+    if json {
+        return print_lines([format!("{:#}", serde_json::json!({ "tools": tools }))]);
+    }
+    print_lines(tools.iter().map(usage))
+}
+
+fn usage(tool: &ToolInfo) -> String {
+    let required = tool.input_schema.get("required").and_then(Value::as_array);
+    let mut usage = format!("{}\n  {}\n", tool.name, tool.description);
+    for (name, schema) in tool.input_schema["properties"].as_object().into_iter().flatten() {
+        let mark = if required.is_some_and(|names| names.iter().any(|required| required == name)) { "*" } else { "" };
+        let field = |key: &str| schema[key].as_str().unwrap_or("");
+        usage += &format!("    {:22} {:8} {}\n", format!("{name}{mark}"), field("type"), field("description"));
+    }
+    usage
+}

@@ -1,0 +1,75 @@
+//! Meets `core`'s needs from the file system.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use sharpscope_core::{Entry, EntryKind, MAX_FILE_BYTES, Need, Supply};
+
+pub fn supply(need: &Need) -> Supply {
+    let supplied = match need {
+        Need::Read(path) => read(Path::new(path)),
+        Need::List(path) => list(Path::new(path)),
+    };
+    supplied.unwrap_or_else(|error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Supply::Absent,
+        ErrorKind::PermissionDenied => Supply::Failed("permission to read it is denied".to_owned()),
+        _ => Supply::Failed(error.to_string()),
+    })
+}
+
+fn read(path: &Path) -> io::Result<Supply> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_BYTES {
+        return Ok(Supply::TooLarge(size));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(Supply::Bytes(bytes))
+}
+
+fn list(folder: &Path) -> io::Result<Supply> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        // It may have been deleted since it was listed.
+        let Ok(mut file_type) = entry.file_type() else { continue };
+        let mut link = None;
+        if file_type.is_symlink()
+            && let Ok(target) = dunce::canonicalize(entry.path())
+        {
+            file_type = fs::metadata(&target).map_or(file_type, |metadata| metadata.file_type());
+            link = Some(target.to_string_lossy().into_owned());
+        }
+        let kind = match file_type {
+            _ if file_type.is_dir() => EntryKind::Folder,
+            _ if file_type.is_file() => EntryKind::File,
+            _ => EntryKind::Other,
+        };
+        entries.push(Entry { name: entry.file_name().to_string_lossy().into_owned(), kind, link });
+    }
+    Ok(Supply::Entries(entries))
+}
+
+/// With links and Windows's short names resolved, if it exists.
+pub fn absolute(path: &Path) -> String {
+    let absolute = dunce::canonicalize(path).or_else(|_| std::path::absolute(path));
+    absolute.as_deref().unwrap_or(path).to_string_lossy().into_owned()
+}
+
+/// The folder of an installed .NET. It is only ever listed and read.
+pub fn dotnet_root() -> Option<String> {
+    let named = std::env::var_os("DOTNET_ROOT").map(Into::into);
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let on_path = std::env::split_paths(&path).filter_map(|folder| {
+        let program =
+            dunce::canonicalize(folder.join("dotnet").with_extension(std::env::consts::EXE_EXTENSION)).ok()?;
+        Some(program.parent()?.to_owned())
+    });
+    named
+        .into_iter()
+        .chain(on_path)
+        .find(|root: &std::path::PathBuf| root.join("sdk").is_dir())
+        .map(|root| absolute(&root))
+}
