@@ -1,0 +1,65 @@
+//! Runs the programs of `tests/roslyn/`: Roslyn on a copy of a workspace, and the scorer on a server.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::process::{Run, command, find};
+use crate::scratch::Scratch;
+use crate::{conda, paths, python};
+
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A solution, project or folder. Roslyn runs its build logic, so it must be code you trust
+    #[arg(value_parser = existing_path)]
+    pub workspace: PathBuf,
+    /// The same workspace in a copy that Roslyn may write to [default: a temporary copy]
+    #[arg(long, value_name = "COPY", value_parser = existing_path)]
+    roslyn_workspace: Option<PathBuf>,
+}
+
+pub fn existing_path(text: &str) -> Result<PathBuf> {
+    Path::new(text).canonicalize().context("no such file or folder")
+}
+
+impl Subject {
+    /// The output of `oracle/run VERB WORKSPACE OPTIONS...`.
+    pub fn ask_roslyn(&self, verb: &str, options: &[&str]) -> Result<String> {
+        let mut oracle = command(paths::root().join("tests/roslyn/oracle/run"));
+        if !has_sdk() {
+            let prefix = conda::install("dotnet", &["dotnet-sdk=10"], "a .NET SDK 10 or later (DOTNET_ROOT or PATH)")?;
+            oracle.env("DOTNET_ROOT", prefix.join("lib/dotnet"));
+        }
+        let scratch;
+        let workspace = match &self.roslyn_workspace {
+            Some(copy) => copy,
+            None => {
+                scratch = Scratch::of(&self.workspace)?;
+                &scratch.workspace
+            }
+        };
+        oracle.arg(verb).arg(workspace).args(options).read()
+    }
+
+    /// `score/run VERB WORKSPACE --server SERVER`, ready for the dump or type.
+    pub fn scorer(&self, verb: &str, server: &str) -> Result<Command> {
+        let mut scorer = Command::new(python::interpreter()?);
+        scorer.arg(paths::root().join("tests/roslyn/score/run"));
+        scorer.arg(format!("--server={server}")).arg(verb).arg(&self.workspace);
+        Ok(scorer)
+    }
+}
+
+/// A path as one word of a `--server` command.
+pub fn quoted(path: &Path) -> String {
+    format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
+}
+
+/// Looks where `oracle/run` looks.
+fn has_sdk() -> bool {
+    let in_root = env::var_os("DOTNET_ROOT").map(|root| Path::new(&root).join("dotnet")).filter(|path| path.is_file());
+    let sdks = in_root.or_else(|| find("dotnet")).and_then(|dotnet| command(dotnet).arg("--list-sdks").probe());
+    sdks.unwrap_or_default().lines().filter_map(|sdk| sdk.split('.').next()?.parse::<u32>().ok()).any(|v| v >= 10)
+}
