@@ -1,0 +1,64 @@
+"""A minimal MCP stdio client: enough to start a server and call its tools."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import time
+from typing import Any
+
+
+class ToolError(Exception):
+    """The server answered a call with an error, or stopped answering."""
+
+
+class Server:
+    def __init__(self, command: list[str]) -> None:
+        self.started = time.monotonic()
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        self._last_id = 0
+        client = {"name": "score", "version": "1"}
+        self.info = self.request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self.handshake_seconds = self.age()
+        self._send({"method": "notifications/initialized"})
+
+    def __enter__(self) -> Server:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def age(self) -> float:
+        return time.monotonic() - self.started
+
+    def peak_rss_mb(self) -> float:
+        with open(f"/proc/{self.process.pid}/status", encoding="ascii") as status:
+            return next(int(row.split()[1]) for row in status if row.startswith("VmHWM")) / 1024
+
+    def call(self, tool: str, **arguments: Any) -> list[str]:
+        """The text blocks of one tool call."""
+        result = self.request("tools/call", name=tool, arguments=arguments)
+        blocks = [block["text"] for block in result["content"]]
+        if result.get("isError"):
+            raise ToolError(f"{tool}: {' '.join(blocks)}")
+        return blocks
+
+    def request(self, method: str, **params: Any) -> Any:
+        self._last_id += 1
+        self._send({"id": self._last_id, "method": method, "params": params})
+        assert self.process.stdout
+        for line in self.process.stdout:
+            message = json.loads(line)
+            if message.get("id") == self._last_id and "method" not in message:
+                if "error" in message:
+                    raise ToolError(f"{method}: {message['error']}")
+                return message["result"]
+        raise EOFError(f"the server ended during {method}")
+
+    def _send(self, message: dict[str, Any]) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.process.stdin.flush()
