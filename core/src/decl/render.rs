@@ -130,7 +130,7 @@ impl Display for TypeRef {
             TypeRef::Nullable(inner) => write!(f, "{inner}?"),
             TypeRef::Pointer(inner) => write!(f, "{inner}*"),
             TypeRef::Tuple(elements) => list(f, "(", elements.iter().map(|(ty, name)| named(ty, *name)), ")"),
-            TypeRef::FunctionPointer(types) => list(f, "delegate*<", types, ">"),
+            TypeRef::FunctionPointer(text, _) => f.write_str(text),
         }
     }
 }

@@ -14,8 +14,8 @@ pub enum TypeRef {
     Pointer(Box<TypeRef>),
     /// An element with no name has [`Name::EMPTY`].
     Tuple(Box<[(TypeRef, Name)]>),
-    /// The parameters, then the return type.
-    FunctionPointer(Box<[TypeRef]>),
+    /// Its text, and its parameter types followed by its return type.
+    FunctionPointer(Name, Box<[TypeRef]>),
 }
 
 impl TypeRef {

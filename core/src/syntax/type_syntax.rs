@@ -51,7 +51,8 @@ impl Excerpt<'_> {
             "function_pointer_type" => {
                 let parameters = named_children(node).into_iter().filter(|c| c.kind() == "function_pointer_parameter");
                 let returns = self.nested_type(node.child_by_field_name("returns"), depth + 1);
-                TypeRef::FunctionPointer(parameters.map(inner).chain(returns).collect())
+                let text = Name::new(&self.code.one_line(self.span(node)));
+                TypeRef::FunctionPointer(text, parameters.map(inner).chain(returns).collect())
             }
             "generic_name" if self.word(node) == "(" => {
                 TypeRef::Tuple(self.segment(node, depth)?.arguments.into_iter().map(|ty| (ty, Name::EMPTY)).collect())

@@ -21,7 +21,7 @@ impl Model {
             TypeRef::Tuple(elements) => {
                 self.system_type(scope, "ValueTuple", &all(&mut elements.iter().map(|(ty, _)| ty)))
             }
-            TypeRef::FunctionPointer(types) => Ty::FunctionPointer(all(&mut types.iter()).into()),
+            TypeRef::FunctionPointer(_, types) => Ty::FunctionPointer(all(&mut types.iter()).into()),
             TypeRef::Nullable(inner) => {
                 let ty = self.resolve(scope, inner);
                 match self.is_value_type(scope, inner, &ty) {

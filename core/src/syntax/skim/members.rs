@@ -38,6 +38,7 @@ impl Skimmer<'_> {
                 {
                     return head;
                 }
+                (Kind::Word, _) if angles > 0 && self.starts_next_member(token) => return head,
                 (Kind::Word, "operator") => return self.operator(head, first),
                 (Kind::Word, "this") => {
                     self.advance();
@@ -202,7 +203,7 @@ impl Skimmer<'_> {
             match token.kind {
                 Kind::End | Kind::Mark(b';' | b'}') => break,
                 Kind::Mark(b',') if ends_at_comma && !in_ordering => break,
-                Kind::Word if self.lexer.surely_starts_member(token) => break,
+                Kind::Word if self.starts_next_member(token) => break,
                 Kind::Word if matches!(self.word(token), "orderby" | "select" | "group") => {
                     in_ordering = self.word(token) == "orderby"
                 }

@@ -11,7 +11,7 @@ use crate::decl::{Modifiers, TypeKind, Written};
 pub fn skim(code: Code) -> Outline {
     let run = |by_indentation| {
         let outline = Outline { namespaces: vec![NamespaceOutline::default()], ..Outline::default() };
-        let mut skimmer = Skimmer { code, lexer: code.lexer(), outline, by_indentation, indent: 0 };
+        let mut skimmer = Skimmer { code, lexer: code.lexer(), outline, by_indentation, start: 0, indent: 0 };
         skimmer.declarations(Container { namespace: 0, ty: None, extension: None, indent: None, depth: 0 });
         skimmer.outline
     };
@@ -34,6 +34,8 @@ struct Skimmer<'a> {
     lexer: Lexer<'a>,
     outline: Outline,
     by_indentation: bool,
+    /// Of the declaration being read, after its attributes once they are passed.
+    start: u32,
     /// Of the declaration being read; only kept while `by_indentation`.
     indent: usize,
 }
@@ -61,7 +63,7 @@ impl<'a> Skimmer<'a> {
     fn advance(&mut self) -> Token {
         let token = self.lexer.bump();
         match token.kind {
-            Kind::Mark(b'(' | b'[') => drop(self.lexer.skip_brackets()),
+            Kind::Mark(b'(' | b'[') => self.skip_brackets(),
             Kind::Mark(b'{') if self.by_indentation => self.skip_braces_by_indentation(),
             Kind::Mark(b'{') => self.outline.is_unbalanced |= !self.lexer.skip_braces(),
             _ => {}
@@ -140,10 +142,12 @@ impl<'a> Skimmer<'a> {
     fn attributes(&mut self, lead: u32) -> Extent {
         let mut token = self.lexer.peek();
         let start = token.span.start;
+        self.start = start;
         while token.is(b'[') {
             self.advance();
             token = self.lexer.peek();
         }
+        self.start = token.span.start;
         Extent { lead, span: Span::new(start, start), after_attributes: token.span.start, header: token.span }
     }
 
@@ -278,7 +282,8 @@ impl<'a> Skimmer<'a> {
             self.lexer.bump();
         }
         let name = self.lexer.peek();
-        (name.kind == Kind::Word && !crate::decl::render::is_keyword(self.word(name))).then(|| self.lexer.bump())
+        (name.kind == Kind::Word && !self.starts_next_member(name) && !crate::decl::render::is_keyword(self.word(name)))
+            .then(|| self.lexer.bump())
     }
 
     fn rest_of_type_header(&mut self) {
@@ -289,7 +294,7 @@ impl<'a> Skimmer<'a> {
             let starts_type =
                 !in_constraints && matches!(self.word(token), "class" | "struct" | "interface" | "enum" | "static");
             if starts_type
-                || self.lexer.surely_starts_member(token)
+                || self.starts_next_member(token)
                 || matches!(token.kind, Kind::End | Kind::Arrow | Kind::Mark(b'{' | b'}' | b';'))
             {
                 return;
