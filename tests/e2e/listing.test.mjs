@@ -135,3 +135,14 @@ test('a partial type is listed once, at its first part, with the bases of all pa
   assert.match(partial, /^A\.cs L2-2 N: public partial class P : Base, IOne ?\.\.\.\(partial x3\)$/);
   assert.deepEqual(rest, ['B.cs L4-4 N: partial class Lone']);
 });
+
+test('a source folder named bin is compiled, so its types belong to their namespace', async (t) => {
+  assert.deepEqual(await typesIn(t, appWith({ 'tools/bin/C.cs': 'class C { }' })), ['tools/bin/C.cs L1-1: class C']);
+});
+
+test('`record class` is the kind record, and either spelling selects it', async (t) => {
+  const other = await open(t, appWith({ 'R.cs': 'public record class R(int A);' }));
+  for (const typeDeclaration of ['public record R(int A)', 'public record class R(int A);']) {
+    assert.deepEqual(await other.call('find_inheritance', { typeDeclaration }), ['R.cs L1-1: public record R(int A)']);
+  }
+});

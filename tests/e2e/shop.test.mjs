@@ -29,7 +29,8 @@ test('an interface method leads through a generic base to its override in anothe
     [
       'Task SaveAsync(TEntity entity, CancellationToken cancellation = default)',
       '\t-public virtual Task SaveAsync(TEntity entity, CancellationToken cancellation = default)',
-      '\t\t-public override Task SaveAsync(Order entity, CancellationToken cancellation = default)',
+      // OrderRepository lists the interface again, which makes this the shortest route.
+      '\t-public override Task SaveAsync(Order entity, CancellationToken cancellation = default)',
     ],
   );
 });

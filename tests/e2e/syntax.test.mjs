@@ -81,7 +81,7 @@ test('declarations of every language version are listed as written', async (t) =
   const types = [
     'public readonly ref struct Slice<T> where T : allows ref struct',
     'public interface IVariant<in TIn, out TOut>',
-    'public record class Named(string Name)',
+    'public readonly record struct Named(string Name)',
     'public enum Small : byte',
     'file sealed class Local',
     'unsafe class @class',
