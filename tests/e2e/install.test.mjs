@@ -9,35 +9,43 @@ import { typesIn } from './support/client.mjs';
 import { needs } from './support/outside.mjs';
 import { appWith, folderWith } from './support/workspace.mjs';
 
-const ready = existsSync(join(checkout, '.git')) && spawnSync('cargo', ['--version']).status === 0;
-
-test(
-  'cargo install of the last commit gives a binary that works outside the checkout',
-  needs('cargo and a git checkout', ready),
-  async (t) => {
-    const prefix = folderWith();
-    const args = [
-      'install',
-      '--git',
-      pathToFileURL(checkout).href,
-      'sharpscope',
-      '--locked',
-      '--debug',
-      '--root',
-      prefix,
-    ];
-    // Reuses the compiled dependencies, yet leaves alone the binary that the other suites are running.
-    const env = {
-      ...process.env,
-      CARGO_BUILD_BUILD_DIR: resolve(checkout, process.env.CARGO_TARGET_DIR ?? 'target'),
-      CARGO_TARGET_DIR: join(prefix, 'target'),
-    };
-    const { status, stderr } = spawnSync('cargo', args, { cwd: checkout, env, encoding: 'utf8' });
-    assert.equal(status, 0, stderr);
-
-    const program = join(prefix, 'bin/sharpscope');
-    const cwd = appWith({ 'A.cs': 'class A { }' });
-    assert.deepEqual(await typesIn(t, undefined, { program, cwd }), ['A.cs L1-1: class A']);
-    assert.equal(JSON.parse(output(['config', 'claude'], { program, cwd })).mcpServers.sharpscope.command, program);
-  },
+const options = needs(
+  'cargo and a git checkout',
+  existsSync(join(checkout, '.git')) && spawnSync('cargo', ['--version']).status === 0,
 );
+
+// Kept between runs, but apart from the main build: cargo would mistake the work tree's crates for the commit's.
+const targetDir = resolve(checkout, process.env.CARGO_TARGET_DIR ?? 'target', 'install');
+
+function cargo(...args) {
+  const { status, stderr } = spawnSync('cargo', [...args, '--target-dir', targetDir], {
+    cwd: checkout,
+    encoding: 'utf8',
+  });
+  assert.equal(status, 0, stderr);
+  return stderr;
+}
+
+test('cargo install of the last commit gives a binary that works outside the checkout', options, async (t) => {
+  const prefix = folderWith();
+  // Cargo takes files from git to be unchanging, so it would install what an earlier commit left here.
+  if (existsSync(targetDir)) cargo('clean', '--package', 'sharpscope', '--package', 'sharpscope-core');
+  const log = cargo(
+    'install',
+    '--git',
+    pathToFileURL(checkout).href,
+    'sharpscope',
+    '--locked',
+    '--debug',
+    '--root',
+    prefix,
+    '--color',
+    'never',
+  );
+  assert.match(log, /Compiling sharpscope-core /);
+
+  const program = join(prefix, 'bin/sharpscope');
+  const cwd = appWith({ 'A.cs': 'class A { }' });
+  assert.deepEqual(await typesIn(t, undefined, { program, cwd }), ['A.cs L1-1: class A']);
+  assert.equal(JSON.parse(output(['config', 'claude'], { program, cwd })).mcpServers.sharpscope.command, program);
+});
