@@ -138,3 +138,11 @@ test('a project that fails is logged on stderr, and the others load', async (t) 
   assert.match(wire.stderr, /^\[WorkspaceFailed\] Failure: .*Bad\.csproj/m);
   assert.match(wire.stderr, /^\[WorkspaceFailed\] Warning: .*absent\.props/m);
 });
+
+test('a call that outlasts --timeout is an error, and the server carries on', async (t) => {
+  // Each line stays under the step limit, but together they take far longer than the timeout.
+  const root = appWith({ 'A.cs': 'class A { }', 'slow.txt': `${'a'.repeat(20)}!\n`.repeat(50_000) });
+  const server = await open(t, root, { flags: ['--timeout', '2'] });
+  await server.error('timeout', 'search_regex', { path: 'slow.txt', pattern: '^(a|aa)+\\1(?!!)$', fileFilters: ['*'] });
+  assert.deepEqual(await server.types(), [A]);
+});
