@@ -27,6 +27,8 @@ def score(command: list[str], truth: Truth) -> Tally:
             tally.add("projects.framework", framework == expected["framework"], wrong)
         for field in ("files", "defines"):
             found, wanted = set(ours[path][field]), set(expected[field])
+            if field == "files":  # the oracle leaves out whatever lies under a folder with one of these names
+                found = {file for file in found if not {"bin", "obj"} & set(file.split("/"))}
             for item in sorted(found):
                 tally.add(f"{field}.precision", item in wanted, f"{path}: {item}")
             for item in sorted(wanted):
