@@ -51,8 +51,9 @@ impl Run for Command {
     }
 }
 
+/// Enough of a command to recognise it.
 fn shown(command: &Command) -> String {
-    let words = std::iter::once(command.get_program()).chain(command.get_args());
+    let words = std::iter::once(command.get_program()).chain(command.get_args().take(2));
     words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ")
 }
 
