@@ -19,6 +19,9 @@ mod workspace;
 
 pub use error::{Error, ErrorCode};
 pub use session::{Job, Options, Session, Step};
+#[cfg(feature = "typescript")]
+#[doc(hidden)]
+pub use tools::typescript_declarations;
 pub use tools::{Answer, INSTRUCTIONS, ToolInfo};
 pub use vfs::{Entry, EntryKind, Need, Supply};
 pub use workspace::{Phase, Progress};

@@ -37,6 +37,8 @@ pub struct Options {
     pub os: Option<String>,
     /// The folder of an installed .NET.
     pub dotnet_root: Option<String>,
+    /// What paths are relative to at first. A host that starts over passes the last [`Session::base_directory`].
+    pub base_directory: Option<String>,
 }
 
 impl Options {
@@ -59,6 +61,7 @@ impl Options {
         Ok(Config {
             path: FilePath::new(&self.workspace),
             allowed: self.allow_paths.iter().map(|path| FilePath::new(path)).collect(),
+            base: self.base_directory.as_deref().map(FilePath::new),
             is_confined: self.confined,
             code_page: self.encoding.as_ref().map(code_page).transpose()?,
             max_chars: self.max_chars,
@@ -111,6 +114,11 @@ impl Session {
     /// What was found and loaded, what was not, and why.
     pub fn doctor(&self) -> Result<Answer, Error> {
         Ok(tools::doctor(&self.workspace.current()?.snapshot))
+    }
+
+    /// What paths are relative to; `None` before the first load.
+    pub fn base_directory(&self) -> Option<String> {
+        self.workspace.current().ok().map(|view| view.base.to_string())
     }
 
     fn job(&self, work: Result<Work, Error>) -> Job {

@@ -83,6 +83,15 @@ pub struct Flags {
     /// Ignore any installed .NET
     #[arg(long, global = true, env = "SHARPSCOPE_NO_SDK", value_parser = FalseyValueParser::new())]
     no_sdk: bool,
+    /// Run the analysis inside wasmtime, where it can read only the workspace
+    #[arg(long, global = true, env = "SHARPSCOPE_SANDBOX", value_parser = FalseyValueParser::new())]
+    pub sandbox: bool,
+    /// The sandbox's memory cap [default: 2048]
+    #[arg(long, global = true, env = "SHARPSCOPE_SANDBOX_MEMORY", value_name = "MB", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    sandbox_memory: Option<u16>,
+    /// A guest module for the sandbox to run instead of the embedded one
+    #[arg(long, global = true, env = "SHARPSCOPE_SANDBOX_MODULE", value_name = "FILE")]
+    pub sandbox_module: Option<PathBuf>,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -93,6 +102,16 @@ fn seconds(text: &str) -> Result<Duration, String> {
 impl Flags {
     pub fn timeout(&self) -> Option<Duration> {
         Some(self.timeout.unwrap_or(Duration::from_secs(120))).filter(|timeout| !timeout.is_zero())
+    }
+
+    #[cfg(feature = "sandbox")]
+    pub fn sandbox_memory_bytes(&self) -> usize {
+        usize::from(self.sandbox_memory.unwrap_or(2048)) << 20
+    }
+
+    /// Whoever sets up the sandbox but forgets to turn it on must not be left believing in it.
+    pub fn sets_up_unused_sandbox(&self) -> bool {
+        !self.sandbox && (self.sandbox_memory.is_some() || self.sandbox_module.is_some())
     }
 
     fn allowed_folders(&self) -> Vec<String> {
@@ -129,11 +148,13 @@ impl Flags {
             ("--encoding", Vec::from_iter(self.encoding.clone())),
             ("--timeout", Vec::from_iter(self.timeout.map(|timeout| timeout.as_secs_f64().to_string()))),
             ("--max-chars", Vec::from_iter(self.max_chars.map(|count| count.to_string()))),
+            ("--sandbox-memory", Vec::from_iter(self.sandbox_memory.map(|megabytes| megabytes.to_string()))),
+            ("--sandbox-module", self.sandbox_module.iter().map(|path| disk::absolute(path)).collect()),
         ];
         let valued = valued
             .into_iter()
             .flat_map(|(flag, values)| values.into_iter().flat_map(move |value| [flag.to_owned(), value]));
-        let switches = [("--no-watch", self.no_watch), ("--no-sdk", self.no_sdk)];
+        let switches = [("--no-watch", self.no_watch), ("--no-sdk", self.no_sdk), ("--sandbox", self.sandbox)];
         valued.chain(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned())).collect()
     }
 }

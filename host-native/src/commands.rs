@@ -43,7 +43,7 @@ fn load(flags: &Flags) -> Result<(&'static Engine, Vec<String>), String> {
     // Freeing a large index just before exit is wasted time.
     let engine = Box::leak(Box::new(Engine::new(flags).map_err(start_failure)?));
     let (started, mut bar) = (Instant::now(), None);
-    let log = engine.load(|progress| {
+    let log = engine.analyzer.load(&mut |progress| {
         if started.elapsed() > PATIENCE {
             let bar = bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
@@ -66,28 +66,17 @@ pub fn call(flags: &Flags, tool: &str, arguments: Option<&str>, json: bool) -> R
     let (engine, log) = load(flags)?;
     log.iter().for_each(|line| crate::log(line));
     let limit = Limit { timeout: flags.timeout(), ..Limit::default() };
-    print_lines(engine.call(tool, &arguments, format(json), &limit).map_err(|error| error.to_string())?)
+    print_lines(engine.analyzer.call(tool, &arguments, format(json), &limit).map_err(|error| error.to_string())?)
 }
 
 pub fn doctor(flags: &Flags, json: bool) -> Result<(), String> {
-    print_lines(load(flags)?.0.doctor(format(json)).map_err(|error| error.to_string())?)
+    print_lines(load(flags)?.0.analyzer.doctor(format(json)).map_err(|error| error.to_string())?)
 }
 
 pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
-    let tools = Engine::new(flags).map_err(start_failure)?.tools();
+    let tools = Engine::new(flags).map_err(start_failure)?.tools;
     if json {
         return print_lines([format!("{:#}", serde_json::json!({ "tools": tools }))]);
     }
-    print_lines(tools.iter().map(usage))
-}
-
-fn usage(tool: &ToolInfo) -> String {
-    let required = tool.input_schema.get("required").and_then(Value::as_array);
-    let mut usage = format!("{}\n  {}\n", tool.name, tool.description);
-    for (name, schema) in tool.input_schema["properties"].as_object().into_iter().flatten() {
-        let mark = if required.is_some_and(|names| names.iter().any(|required| required == name)) { "*" } else { "" };
-        let field = |key: &str| schema[key].as_str().unwrap_or("");
-        usage += &format!("    {:22} {:8} {}\n", format!("{name}{mark}"), field("type"), field("description"));
-    }
-    usage
+    print_lines(tools.iter().map(ToolInfo::to_string))
 }

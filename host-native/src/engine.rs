@@ -44,30 +44,61 @@ impl Limit {
     }
 }
 
+/// Where `core` runs: in this process, or in the sandbox.
+pub trait Analyzer: Send + Sync {
+    /// Returns the lines for the log.
+    fn load(&self, report: &mut dyn FnMut(Progress)) -> Result<Vec<String>, Error>;
+    fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error>;
+    fn doctor(&self, format: Format) -> Result<Vec<String>, Error>;
+}
+
+impl Analyzer for Session {
+    fn load(&self, report: &mut dyn FnMut(Progress)) -> Result<Vec<String>, Error> {
+        contain_panic(|| Ok(drive(Session::load(self), &Limit::default(), report)?.blocks()))
+    }
+
+    fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
+        contain_panic(|| Ok(render(&drive(Session::call(self, tool, arguments), limit, drop)?, format)))
+    }
+
+    fn doctor(&self, format: Format) -> Result<Vec<String>, Error> {
+        contain_panic(|| Ok(render(&Session::doctor(self)?, format)))
+    }
+}
+
+pub const HOW_TO_GET_A_SANDBOX: &str = "use a release package, or build one with `cargo xtask dist` in a checkout";
+
 pub struct Engine {
-    session: Session,
+    pub tools: Vec<ToolInfo>,
+    pub analyzer: Box<dyn Analyzer>,
 }
 
 impl Engine {
     pub fn new(flags: &Flags) -> Result<Engine, Error> {
-        Ok(Engine { session: Session::new(&flags.options())? })
-    }
-
-    pub fn tools(&self) -> Vec<ToolInfo> {
-        self.session.tools()
-    }
-
-    /// Returns the lines for the log.
-    pub fn load(&self, report: impl FnMut(Progress)) -> Result<Vec<String>, Error> {
-        contain_panic(|| Ok(drive(self.session.load(), &Limit::default(), report)?.blocks()))
-    }
-
-    pub fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
-        contain_panic(|| Ok(render(&drive(self.session.call(tool, arguments), limit, drop)?, format)))
-    }
-
-    pub fn doctor(&self, format: Format) -> Result<Vec<String>, Error> {
-        contain_panic(|| Ok(render(&self.session.doctor()?, format)))
+        if flags.sets_up_unused_sandbox() {
+            return Err(Error::new(
+                ErrorCode::InvalidArgs,
+                "--sandbox-memory and --sandbox-module need --sandbox",
+                "add --sandbox",
+            ));
+        }
+        let options = flags.options();
+        let session = Session::new(&options)?;
+        let tools = session.tools();
+        let analyzer: Box<dyn Analyzer> = match flags.sandbox {
+            false => Box::new(session),
+            #[cfg(feature = "sandbox")]
+            true => Box::new(crate::sandbox::Sandbox::new(flags, options)?),
+            #[cfg(not(feature = "sandbox"))]
+            true => {
+                return Err(Error::new(
+                    ErrorCode::Unavailable,
+                    "this build of sharpscope has no sandbox",
+                    HOW_TO_GET_A_SANDBOX,
+                ));
+            }
+        };
+        Ok(Engine { tools, analyzer })
     }
 }
 

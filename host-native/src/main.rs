@@ -5,32 +5,40 @@ mod commands;
 mod config;
 mod disk;
 mod engine;
+#[cfg(feature = "sandbox")]
+mod sandbox;
 mod server;
 mod transport;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::thread::JoinHandle;
 
 use clap::Parser;
 
-use crate::cli::{Cli, Command};
+use crate::cli::{Cli, Command, Flags};
 
 fn main() -> ExitCode {
     let Cli { command, flags } = Cli::parse();
     engine::configure_threads();
-    let outcome = match command {
-        None => server::serve(&flags),
-        Some(Command::Call { tool, arguments, json }) => commands::call(&flags, &tool, arguments.as_deref(), json),
-        Some(Command::Tools { json }) => commands::tools(&flags, json),
-        Some(Command::Doctor { json }) => commands::doctor(&flags, json),
-        Some(Command::Config { client }) => config::print(&flags, client),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            log(&message);
-            ExitCode::FAILURE
-        }
+    // The main thread's stack is whatever the platform gives, as little as 1 MB.
+    let worker = std::thread::Builder::new().stack_size(engine::STACK_BYTES).spawn(move || run(command, &flags));
+    match worker.map(JoinHandle::join) {
+        Ok(Ok(Ok(()))) => return ExitCode::SUCCESS,
+        Ok(Ok(Err(message))) => log(&message),
+        Ok(Err(_already_printed)) => {}
+        Err(error) => log(&format!("cannot start: {error}")),
+    }
+    ExitCode::FAILURE
+}
+
+fn run(command: Option<Command>, flags: &Flags) -> Result<(), String> {
+    match command {
+        None => server::serve(flags),
+        Some(Command::Call { tool, arguments, json }) => commands::call(flags, &tool, arguments.as_deref(), json),
+        Some(Command::Tools { json }) => commands::tools(flags, json),
+        Some(Command::Doctor { json }) => commands::doctor(flags, json),
+        Some(Command::Config { client }) => config::print(flags, client),
     }
 }
 

@@ -42,7 +42,7 @@ pub fn serve(flags: &Flags) -> Result<(), String> {
     let (sender, load) = watch::channel(Load::Running(None));
     let loading = engine.clone();
     runtime.spawn_blocking(move || {
-        let result = loading.load(|progress| drop(sender.send(Load::Running(Some(progress)))));
+        let result = loading.analyzer.load(&mut |progress| drop(sender.send(Load::Running(Some(progress)))));
         sender.send(Load::Done(result.as_ref().map(drop).map_err(Error::clone))).ok();
         // After the answer is out, since a client that never reads stderr can block this thread.
         result.iter().flatten().for_each(|line| crate::log(line));
@@ -109,7 +109,8 @@ impl Server {
     ) -> Result<Vec<String>, Error> {
         self.wait_for_load(context).await?;
         let (engine, arguments) = (self.engine.clone(), Value::from(request.arguments.unwrap_or_default()));
-        let call = tokio::task::spawn_blocking(move || engine.call(&request.name, &arguments, Format::Text, &limit));
+        let call =
+            tokio::task::spawn_blocking(move || engine.analyzer.call(&request.name, &arguments, Format::Text, &limit));
         call.await.map_err(|error| Error::new(ErrorCode::Unavailable, error.to_string(), "call again"))?
     }
 
@@ -145,7 +146,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = serde_json::to_value(self.engine.tools()).and_then(serde_json::from_value);
+        let tools = serde_json::to_value(&self.engine.tools).and_then(serde_json::from_value);
         Ok(ListToolsResult::with_all_items(tools.map_err(|error| ErrorData::internal_error(error.to_string(), None))?))
     }
 

@@ -136,8 +136,12 @@ test('a partial type is listed once, at its first part, with the bases of all pa
   assert.deepEqual(rest, ['B.cs L4-4 N: partial class Lone']);
 });
 
-test('a source folder named bin is compiled, so its types belong to their namespace', async (t) => {
-  assert.deepEqual(await typesIn(t, appWith({ 'tools/bin/C.cs': 'class C { }' })), ['tools/bin/C.cs L1-1: class C']);
+test('a compiled file under bin is build output: a base for others, but not listed', async (t) => {
+  const files = { 'tools/bin/C.cs': 'class C : A { }', 'A.cs': 'class A { }', 'D.cs': 'class D : C { }' };
+  assert.deepEqual(await typesIn(t, appWith(files)), ['A.cs L1-1: class A', 'D.cs L1-1: class D : C']);
+  const other = await open(t, appWith(files));
+  const tree = await other.call('find_inheritance', { typeDeclaration: 'class A' });
+  assert.equal(tree.at(-1), '\t\t-D.cs L1-1: class D : C');
 });
 
 test('`record class` is the kind record, and either spelling selects it', async (t) => {

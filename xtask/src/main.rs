@@ -3,7 +3,10 @@
 mod bench;
 mod binary;
 mod conda;
+mod dist;
+mod modules;
 mod node;
+mod npm;
 mod oracle;
 mod paths;
 mod process;
@@ -26,12 +29,18 @@ enum Task {
     Score(score::Args),
     /// Time sharpscope beside Roslyn on a solution
     Bench(bench::Args),
+    /// Write the binary and the npm packages to dist/
+    Dist,
+    /// Build the npm package in place, for the examples
+    Npm,
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test(args) => test::run(&args),
         Task::Score(args) => score::run(&args),
+        Task::Dist => dist::build().map(drop),
+        Task::Npm => npm::build().map(drop),
         Task::Bench(args) => bench::run(&args),
     };
     if let Err(error) = outcome {

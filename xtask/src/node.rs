@@ -1,6 +1,6 @@
 //! Node.js and the packages of `tests/`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -23,30 +23,35 @@ impl Node {
             folders.insert(0, conda::install("node", &["nodejs=22"], &need)?.join("bin"));
         }
         let node = Node { folders };
-        node.install_packages()?;
+        node.install(&paths::root().join("tests"))?;
         Ok(node)
     }
 
     /// `node`, `npm` or `npx`, in `tests/`.
     pub fn command(&self, program: &str) -> Result<Command> {
-        let mut command = command(program);
+        let mut command = command(launcher(program));
         command.current_dir(paths::root().join("tests")).env("PATH", env::join_paths(&self.folders)?);
         Ok(command)
     }
 
-    fn install_packages(&self) -> Result<()> {
-        let tests = paths::root().join("tests");
-        let lock = fs::read(tests.join("package-lock.json"))?;
-        let stamp = tests.join("node_modules/.installed-lock");
+    /// `npm ci`, unless the folder's lock file is installed already.
+    pub fn install(&self, folder: &Path) -> Result<()> {
+        let lock = fs::read(folder.join("package-lock.json"))?;
+        let stamp = folder.join("node_modules/.installed-lock");
         if !fs::read(&stamp).is_ok_and(|installed| installed == lock) {
-            self.command("npm")?.arg("ci").run()?;
+            self.command("npm")?.current_dir(folder).arg("ci").run()?;
             fs::write(stamp, lock)?;
         }
         Ok(())
     }
 }
 
+/// On Windows, npm and npx are batch files.
+fn launcher(program: &str) -> String {
+    if cfg!(windows) && program != "node" { format!("{program}.cmd") } else { program.to_owned() }
+}
+
 fn installed_major() -> Option<u32> {
-    command("npm").arg("--version").probe()?;
+    command(launcher("npm")).arg("--version").probe()?;
     command("node").arg("--version").probe()?.trim_start_matches('v').split('.').next()?.parse().ok()
 }

@@ -16,3 +16,9 @@ pub fn target() -> PathBuf {
 pub fn tool(name: &str) -> PathBuf {
     target().join("tools").join(name)
 }
+
+/// False where either is missing.
+pub fn is_newer(output: &Path, input: &Path) -> bool {
+    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    modified(output).zip(modified(input)).is_some_and(|(output, input)| output >= input)
+}

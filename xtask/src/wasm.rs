@@ -12,11 +12,18 @@ use crate::{conda, paths};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
-/// `cargo build` of one package for wasm, ready for more arguments.
+/// Vector instructions speed up the byte scans. The stack has room for the deepest nesting that `core` allows.
+const FLAGS: &str = r#"["-Ctarget-feature=+simd128", "-Clink-arg=-zstack-size=4194304"]"#;
+
+pub fn build_command(package: &str) -> Result<Command> {
+    cargo_command("build", package)
+}
+
+/// A cargo command for one package on wasm, ready for more arguments.
 ///
 /// The C# grammar compiles three libc stubs that tree-sitter-language points it to, and those hold `#error`. So that
 /// crate's build script is switched off, and the grammar is given its headers and three empty files.
-pub fn build_command(package: &str) -> Result<Command> {
+pub fn cargo_command(subcommand: &str, package: &str) -> Result<Command> {
     rustup_add("target", TARGET)?;
     let compiler = Compiler::set_up()?;
     let folder = paths::tool("wasm-stubs");
@@ -25,11 +32,14 @@ pub fn build_command(package: &str) -> Result<Command> {
         write_if_changed(&folder.join(stub), "")?;
     }
     let config = folder.join("override.toml");
-    write_if_changed(&config, &format!("[target.{TARGET}.tree-sitter-language]\n"))?;
+    write_if_changed(
+        &config,
+        &format!("[target.{TARGET}]\nrustflags = {FLAGS}\n[target.{TARGET}.tree-sitter-language]\n"),
+    )?;
 
     let mut build = cargo();
     build
-        .args(["build", "--package", package, "--target", TARGET, "--config"])
+        .args([subcommand, "--package", package, "--target", TARGET, "--config"])
         .arg(config)
         .env("DEP_TREE_SITTER_LANGUAGE_WASM_HEADERS", libc_headers()?)
         .env("DEP_TREE_SITTER_LANGUAGE_WASM_SRC", folder)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::xml::{self, Element};
 use crate::base::decode::{CodePage, decode};
 use crate::base::{FilePath, HashMap};
-use crate::vfs::{EntryKind, Found, Poll, Reach, Vfs};
+use crate::vfs::{Found, Poll, Reach, Vfs};
 
 /// The content, or the reason why there is none.
 pub type Read<T> = Poll<Result<T, String>>;
@@ -27,9 +27,6 @@ impl Files<'_> {
     pub(super) fn text(&mut self, file: &Found) -> Read<Arc<str>> {
         if let Some(known) = self.cache.texts.get(&file.real) {
             return Ok(known.clone());
-        }
-        if file.kind != EntryKind::File {
-            return Ok(Err("it is not a regular file".to_owned()));
         }
         if let Err(reason) = self.reach.may_load(file) {
             return Ok(Err(reason.to_owned()));

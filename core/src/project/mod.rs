@@ -92,6 +92,7 @@ impl ProjectReference {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Package {
     pub name: String,
     pub version: Option<String>,
@@ -99,6 +100,7 @@ pub struct Package {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum ProblemKind {
     /// Loading went on without something that may not matter.
     Warning,

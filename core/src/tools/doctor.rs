@@ -10,7 +10,8 @@ use crate::workspace::Snapshot;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Report {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct DoctorReport {
     solution: String,
     root: String,
     other_solutions: Vec<String>,
@@ -20,6 +21,7 @@ struct Report {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct ProjectReport {
     name: String,
     path: String,
@@ -35,6 +37,7 @@ struct ProjectReport {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct ProblemReport {
     kind: ProblemKind,
     path: String,
@@ -75,7 +78,7 @@ pub fn doctor(snapshot: &Snapshot) -> Answer {
             friends: assembly.friends.iter().map(|friend| friend.to_string()).collect(),
         }
     });
-    Answer::new(Report {
+    Answer::new(DoctorReport {
         solution: site.path.to_string(),
         root: site.reach.root().to_string(),
         other_solutions: site.other_solutions.iter().map(relative).collect(),
@@ -85,7 +88,7 @@ pub fn doctor(snapshot: &Snapshot) -> Answer {
     })
 }
 
-impl Output for Report {
+impl Output for DoctorReport {
     fn blocks(&self) -> Vec<String> {
         let mut lines = vec![format!("solution : {}", self.solution), format!("root : {}", self.root)];
         lines.extend(self.other_solutions.iter().map(|other| format!("also found : {other}")));

@@ -7,11 +7,15 @@ mod doctor;
 mod paging;
 mod registry;
 mod render;
+#[cfg(feature = "typescript")]
+mod typescript;
 
 pub use call::Call;
 pub use doctor::{doctor, load_log};
 pub use registry::{ToolInfo, Toolset, catalogue};
 pub use render::Answer;
+#[cfg(feature = "typescript")]
+pub use typescript::typescript_declarations;
 
 /// The server's instructions to a client.
 pub const INSTRUCTIONS: &str = include_str!("instructions.txt");

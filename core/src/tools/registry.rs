@@ -1,5 +1,6 @@
 //! What a tool is, and the list of them all.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -37,20 +38,32 @@ impl Toolset {
     }
 }
 
+#[cfg(feature = "typescript")]
+pub use ts_rs::TS as Declared;
+
+/// With the `typescript` feature, a result must have a TypeScript type.
+#[cfg(not(feature = "typescript"))]
+pub trait Declared {}
+
+#[cfg(not(feature = "typescript"))]
+impl<T> Declared for T {}
+
 type Handler = Box<dyn Fn(&mut Context) -> Result<Answer, Halt> + Send + Sync>;
 
 pub struct Tool {
     pub name: &'static str,
-    description: &'static str,
+    pub description: &'static str,
     toolset: Toolset,
     pub parameters: Vec<Parameter>,
     /// Whether it leaves the server's state alone, too.
     is_read_only: bool,
     pub handler: Handler,
+    #[cfg(feature = "typescript")]
+    pub declare_result: fn(&mut super::typescript::Declarations) -> String,
 }
 
 impl Tool {
-    pub fn new<R: Output>(
+    pub fn new<R: Output + Declared>(
         toolset: Toolset,
         name: &'static str,
         description: &'static str,
@@ -58,7 +71,16 @@ impl Tool {
         handler: fn(&mut Context) -> Result<R, Halt>,
     ) -> Tool {
         let handler = Box::new(move |context: &mut Context| handler(context).map(Answer::new));
-        Tool { name, description, toolset, parameters: parameters.to_vec(), is_read_only: true, handler }
+        Tool {
+            name,
+            description,
+            toolset,
+            parameters: parameters.to_vec(),
+            is_read_only: true,
+            handler,
+            #[cfg(feature = "typescript")]
+            declare_result: super::typescript::Declarations::declare::<R>,
+        }
     }
 
     pub fn changing_state(self) -> Tool {
@@ -93,7 +115,22 @@ pub struct ToolInfo {
     pub annotations: Map<String, Value>,
 }
 
-static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(browse::tools);
+/// The tool's entry in `sharpscope tools`.
+impl fmt::Display for ToolInfo {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}\n  {}", self.name, self.description)?;
+        let required = self.input_schema.get("required").and_then(Value::as_array);
+        for (name, schema) in self.input_schema.get("properties").and_then(Value::as_object).into_iter().flatten() {
+            let mark =
+                if required.is_some_and(|names| names.iter().any(|required| required == name)) { "*" } else { "" };
+            let field = |key: &str| schema[key].as_str().unwrap_or("");
+            writeln!(f, "    {:22} {:8} {}", format!("{name}{mark}"), field("type"), field("description"))?;
+        }
+        Ok(())
+    }
+}
+
+pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(browse::tools);
 
 pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {
     TOOLS.iter().filter(|tool| toolsets.contains(&tool.toolset)).map(Tool::info).collect()

@@ -13,7 +13,8 @@ pub enum Need {
 }
 
 /// The host's answer to a [`Need`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Supply {
     Bytes(Vec<u8>),

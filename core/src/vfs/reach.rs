@@ -1,6 +1,6 @@
 //! Which files we may look at.
 
-use super::Found;
+use super::{EntryKind, Found};
 use crate::base::FilePath;
 
 /// What a solution may name outside the workspace. Anything else could be a secret dressed as source.
@@ -41,18 +41,23 @@ impl Reach {
         self.folders.iter().any(|folder| real.is_within(folder))
     }
 
+    /// Whether even its existence is unknown to us.
+    pub fn hides(&self, found: &Found) -> bool {
+        self.confined && !self.holds(&found.real)
+    }
+
     pub fn leads_out(&self, found: &Found) -> bool {
         found.path != found.real && self.holds(&found.path) && !self.holds(&found.real)
     }
 
     /// Whether loading may read a file that the solution names. The error is the reason why not.
     pub fn may_load(&self, file: &Found) -> Result<(), &'static str> {
-        if self.holds(&file.real) {
-            Ok(())
-        } else if self.leads_out(file) {
+        if self.leads_out(file) {
             Err("a symbolic link leads out of the workspace; pass --allow-path to read it")
-        } else if self.confined || !file.real.has_extension(LOADABLE) {
+        } else if self.hides(file) || !self.holds(&file.real) && !file.real.has_extension(LOADABLE) {
             Err("it lies outside the workspace; pass --allow-path to read it")
+        } else if file.kind != EntryKind::File {
+            Err("it is not a regular file")
         } else {
             Ok(())
         }

@@ -17,6 +17,7 @@ use crate::vfs::Vfs;
 
 pub struct Config {
     pub path: FilePath,
+    pub base: Option<FilePath>,
     pub allowed: Vec<FilePath>,
     pub is_confined: bool,
     pub code_page: Option<CodePage>,
@@ -51,7 +52,8 @@ impl Workspace {
     pub fn load(&self, loader: &mut Loader, vfs: &mut Vfs) -> Result<View, Halt> {
         let snapshot = Arc::new(loader.run(&self.config, vfs)?);
         let mut slot = self.view.write().unwrap_or_else(PoisonError::into_inner);
-        let base = slot.as_ref().map_or_else(|| snapshot.site.folder.clone(), |view| view.base.clone());
+        let base =
+            slot.as_ref().map(|view| &view.base).or(self.config.base.as_ref()).unwrap_or(&snapshot.site.folder).clone();
         Ok(slot.insert(View { snapshot, base }).clone())
     }
 

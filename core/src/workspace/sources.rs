@@ -11,7 +11,7 @@ use crate::base::{FilePath, HashMap, SourceText, limits, parallel};
 use crate::index::{AssemblyId, Document};
 use crate::project::{Problem, ProblemKind, ProjectSet};
 use crate::summary::Summary;
-use crate::vfs::{EntryKind, Found, Pending, Poll, Vfs};
+use crate::vfs::{Pending, Poll, Vfs};
 
 /// Small enough for steady progress, large enough to keep every core busy.
 const BATCH: usize = 1024;
@@ -34,13 +34,9 @@ pub struct SourceLoader {
 impl SourceLoader {
     pub fn new(mut set: ProjectSet, site: &Site, previous: Option<(Arc<Snapshot>, Vec<FilePath>)>) -> SourceLoader {
         let mut wanted = IndexMap::<_, Users, _>::default();
-        let readable = |file: &Found| match file.kind {
-            EntryKind::File => site.reach.may_load(file),
-            _ => Err("it is not a regular file"),
-        };
         for (index, project) in set.projects.iter().enumerate() {
             for file in &project.sources {
-                match readable(file) {
+                match site.reach.may_load(file) {
                     Ok(()) => wanted.entry(file.real.clone()).or_default().push((index, file.path.clone())),
                     Err(reason) => set.problems.push(Problem::new(ProblemKind::FileSkipped, &file.path, reason)),
                 }

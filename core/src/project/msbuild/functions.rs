@@ -47,7 +47,7 @@ pub fn exists(expander: &mut Expander, folder: &FilePath, path: &str) -> Result<
     if toolset::holds(&joined) {
         return Ok(toolset::stand_in(&joined).is_some());
     }
-    Ok(!path.is_empty() && expander.files.vfs.find(&joined)?.is_some())
+    Ok(!path.is_empty() && expander.files.vfs.find(&joined)?.is_some_and(|found| !expander.files.reach.hides(&found)))
 }
 
 fn is_os(host: &str, name: &str) -> bool {

@@ -34,6 +34,13 @@ pub fn evaluate(
     toolset::FOLDER_PROPERTIES.iter().for_each(|name| properties.set(name, toolset::FOLDER.to_owned()));
     toolset::VERSIONS.iter().for_each(|(name, value)| properties.set(name, (*value).to_owned()));
     properties.set("OS", if settings.os == "windows" { "Windows_NT" } else { "Unix" }.to_owned());
+    // An old-style project expects its solution to choose. The SDK has defaults of its own.
+    if root.attribute("Sdk").is_none() {
+        properties.set("Configuration", "Debug".to_owned());
+        if !root.descendants().any(|element| element.is("Platform")) {
+            properties.set("Platform", "AnyCPU".to_owned());
+        }
+    }
     properties.fix("DesignTimeBuild", "true".to_owned());
     if let Some(solution) = solution {
         properties.fix("SolutionDir", escape(&format!("{}/", solution.folder())));

@@ -1,0 +1,77 @@
+//! Decides what the guest may see. It is worked out here, because nothing that the guest says is trusted.
+
+use std::path::{Path, PathBuf};
+
+use sharpscope_core::{Need, Options, Supply};
+
+use crate::disk;
+
+pub struct Gate {
+    folders: Vec<PathBuf>,
+    /// Only its names are shown, to check `global.json`.
+    installed_sdks: Option<PathBuf>,
+}
+
+impl Gate {
+    pub fn new(options: &Options) -> Gate {
+        let workspace = Path::new(&options.workspace);
+        let folder = if workspace.is_dir() { workspace } else { workspace.parent().unwrap_or(workspace) };
+        let root = folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok()).unwrap_or(folder);
+        Gate {
+            folders: options.allow_paths.iter().map(PathBuf::from).chain([root.to_owned()]).collect(),
+            installed_sdks: options.dotnet_root.as_ref().map(|root| Path::new(root).join("sdk")),
+        }
+    }
+
+    pub fn supply(&self, need: &Need) -> Supply {
+        let (Need::Read(path) | Need::List(path)) = need;
+        let path = Path::new(path);
+        // The nearest path that exists decides, so that a refusal tells nothing about what is outside.
+        let real = path.ancestors().find_map(|path| dunce::canonicalize(path).ok());
+        let is_allowed = |real: &PathBuf| self.folders.iter().any(|folder| real.starts_with(folder));
+        if !real.as_ref().is_some_and(is_allowed)
+            && !(matches!(need, Need::List(_)) && self.installed_sdks.as_deref() == Some(path))
+        {
+            return Supply::Failed("it lies outside the workspace; pass --allow-path to read it".to_owned());
+        }
+        match need {
+            // Opening a pipe would block for good.
+            Need::Read(_) if !path.is_file() => Supply::Absent,
+            _ => disk::supply(need),
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guest_that_asks_for_anything_gets_only_the_workspace() {
+        let scratch = tempfile::tempdir().unwrap();
+        let top = dunce::canonicalize(scratch.path()).unwrap();
+        for folder in ["repo/.git", "repo/src", "repo-other", "allowed"] {
+            std::fs::create_dir_all(top.join(folder)).unwrap();
+        }
+        for file in ["repo/a.cs", "repo/src/App.sln", "repo-other/secret.cs", "allowed/b.cs"] {
+            std::fs::write(top.join(file), "text").unwrap();
+        }
+        std::os::unix::fs::symlink(top.join("repo-other"), top.join("repo/link")).unwrap();
+        let at = |path: &str| top.join(path).to_string_lossy().into_owned();
+        let mut options = Options::default();
+        (options.workspace, options.allow_paths) = (at("repo/src/App.sln"), vec![at("allowed")]);
+        let gate = Gate::new(&options);
+
+        for path in ["repo/a.cs", "allowed/b.cs"] {
+            assert!(matches!(gate.supply(&Need::Read(at(path))), Supply::Bytes(_)), "{path}");
+        }
+        assert!(matches!(gate.supply(&Need::Read(at("repo/none.cs"))), Supply::Absent));
+        for path in ["repo-other/secret.cs", "repo/../repo-other/secret.cs", "repo/link/secret.cs", "repo/link/none.cs"]
+        {
+            assert!(matches!(gate.supply(&Need::Read(at(path))), Supply::Failed(_)), "{path}");
+        }
+        for path in ["", "repo/link", "repo/.."] {
+            assert!(matches!(gate.supply(&Need::List(at(path))), Supply::Failed(_)), "{path}");
+        }
+    }
+}

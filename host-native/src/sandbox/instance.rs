@@ -1,0 +1,167 @@
+//! One instance of the guest: its memory, its limits, and the exchange of messages with it.
+
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sharpscope_core::{Error, ErrorCode, Need, Progress, Supply};
+use wasmtime::{Memory, Module, ResourceLimiter, Store, Trap, TypedFunc};
+
+use super::gate::Gate;
+use crate::engine::Limit;
+
+/// How often a running call is checked for its deadline and for cancellation.
+const TICK: Duration = Duration::from_millis(20);
+/// Files that the host holds at once, however many the guest asks for.
+const CHUNK: usize = 64;
+
+#[derive(Deserialize)]
+#[serde(tag = "state", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Reply {
+    Waiting { needs: Vec<Need>, progress: Option<Progress> },
+    Done { answer: Value, base_directory: Option<String> },
+    Failed { error: Error },
+}
+
+pub struct Finished {
+    pub answer: Value,
+    pub base_directory: Option<String>,
+}
+
+/// The instance can no longer be used.
+pub struct Broken(pub Error);
+
+struct MemoryCap {
+    bytes: usize,
+    was_reached: bool,
+}
+
+impl ResourceLimiter for MemoryCap {
+    fn memory_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.was_reached |= desired > self.bytes;
+        Ok(desired <= self.bytes)
+    }
+
+    fn table_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        Ok(desired <= 1 << 20)
+    }
+}
+
+pub struct Instance {
+    store: Store<MemoryCap>,
+    memory: Memory,
+    buffer: TypedFunc<u32, u32>,
+    request: TypedFunc<(), u64>,
+}
+
+fn broken(error: &wasmtime::Error, cap: &MemoryCap, limit: &Limit) -> Broken {
+    Broken(match error.downcast_ref::<Trap>() {
+        Some(Trap::Interrupt) => limit.timed_out(),
+        _ if cap.was_reached => {
+            let cause = format!("the sandbox ran out of its {} MB of memory", cap.bytes >> 20);
+            Error::new(ErrorCode::TooLarge, cause, "ask for less at once, or raise --sandbox-memory")
+        }
+        _ => {
+            let cause = format!("the sandboxed analysis failed: {}", error.root_cause());
+            Error::new(ErrorCode::Unavailable, cause, "report this as a bug; the next call starts afresh")
+        }
+    })
+}
+
+impl Instance {
+    pub fn new(module: &Module, memory_bytes: usize) -> Result<Instance, Broken> {
+        let mut store = Store::new(module.engine(), MemoryCap { bytes: memory_bytes, was_reached: false });
+        store.limiter(|cap| cap);
+        let exports = wasmtime::Instance::new(&mut store, module, &[]).and_then(|instance| {
+            let memory = instance
+                .get_memory(&mut store, "memory")
+                .ok_or_else(|| wasmtime::Error::msg("the module exports no memory"))?;
+            Ok((
+                memory,
+                instance.get_typed_func(&mut store, "sharpscope_buffer")?,
+                instance.get_typed_func(&mut store, "sharpscope_request")?,
+            ))
+        });
+        match exports {
+            Ok((memory, buffer, request)) => Ok(Instance { store, memory, buffer, request }),
+            Err(error) => Err(broken(&error, store.data(), &Limit::default())),
+        }
+    }
+
+    /// Runs one request to its end, meeting the guest's needs through the gate.
+    pub fn run(
+        &mut self,
+        request: &Value,
+        gate: &Gate,
+        limit: &Limit,
+        report: impl FnMut(Progress),
+    ) -> Result<Result<Finished, Error>, Broken> {
+        self.store.set_epoch_deadline(1);
+        let (engine, started) = (self.store.engine().clone(), Instant::now());
+        let (running, finished) = channel::<()>();
+        let outcome = std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                    if limit.is_cancelled.load(Ordering::Relaxed)
+                        || limit.timeout.is_some_and(|timeout| started.elapsed() > timeout)
+                    {
+                        engine.increment_epoch();
+                    }
+                }
+            });
+            let _running = running;
+            self.converse(request, gate, started, report)
+        });
+        outcome.map_err(|error| broken(&error, self.store.data(), limit))
+    }
+
+    fn converse(
+        &mut self,
+        request: &Value,
+        gate: &Gate,
+        started: Instant,
+        mut report: impl FnMut(Progress),
+    ) -> wasmtime::Result<Result<Finished, Error>> {
+        let mut reply = self.exchange(request)?;
+        loop {
+            let needs = match reply {
+                Reply::Done { answer, base_directory } => return Ok(Ok(Finished { answer, base_directory })),
+                Reply::Failed { error } => return Ok(Err(error)),
+                Reply::Waiting { needs, progress } => {
+                    progress.into_iter().for_each(&mut report);
+                    needs
+                }
+            };
+            let mut supplies = Vec::new();
+            for chunk in needs.chunks(CHUNK) {
+                for supply in chunk.par_iter().with_min_len(8).map(|need| gate.supply(need)).collect::<Vec<_>>() {
+                    supplies.push(match supply {
+                        Supply::Bytes(bytes) => self.write(&bytes).map(|()| None)?,
+                        other => Some(other),
+                    });
+                }
+            }
+            reply = self.exchange(
+                &json!({ "op": "resume", "supplies": supplies, "elapsedMs": started.elapsed().as_millis() as u64 }),
+            )?;
+        }
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> wasmtime::Result<()> {
+        let address = self.buffer.call(&mut self.store, u32::try_from(bytes.len())?)?;
+        Ok(self.memory.write(&mut self.store, address as usize, bytes)?)
+    }
+
+    fn exchange(&mut self, request: &Value) -> wasmtime::Result<Reply> {
+        self.write(&serde_json::to_vec(request)?)?;
+        let packed = self.request.call(&mut self.store, ())?;
+        let (address, length) = ((packed >> 32) as usize, packed as u32 as usize);
+        let bytes = self.memory.data(&self.store).get(address..address + length);
+        Ok(serde_json::from_slice(
+            bytes.ok_or_else(|| wasmtime::Error::msg("the reply lies outside the guest's memory"))?,
+        )?)
+    }
+}

@@ -1,0 +1,129 @@
+import { existsSync } from "node:fs";
+import { delimiter } from "node:path";
+import { type ParseArgsConfig, parseArgs } from "node:util";
+import { absolute, dotnetRoot, hostOs } from "../disk.js";
+import type { AnalysisOptions } from "../options.js";
+
+/** The native binary's flags: the name of each one's value, if it takes one, and its help. */
+const FLAGS = {
+  workspace: ["PATH", "A .sln, .slnx, .slnf, project file or folder (also -p, --solution, --project)"],
+  toolsets: ["NAMES", "Comma-separated toolsets, or all [default: browse,navigate,workspace]"],
+  framework: ["TFM", "The framework to analyse projects under, where they have it"],
+  configuration: ["NAME", "The build configuration [default: Debug]"],
+  property: ["NAME=VALUE", "A global MSBuild property; may be repeated"],
+  "allow-path": ["DIR", "Another readable folder; may be repeated"],
+  encoding: ["NAME", "The code page of files that are not Unicode"],
+  timeout: ["SECONDS", "The limit for one call; 0 for none [default: 120]"],
+  "max-chars": ["N", "The default size of a page; 0 for no paging [default: 40000]"],
+  "no-watch": ["", "Answer from the loaded snapshot until reload_solution"],
+  "no-sdk": ["", "Ignore any installed .NET"],
+  sandbox: ["", "Needs the native binary"],
+  "sandbox-memory": ["MB", "Needs the native binary"],
+  "sandbox-module": ["FILE", "Needs the native binary"],
+} as const;
+
+type Flag = keyof typeof FLAGS;
+const NAMES = Object.keys(FLAGS) as Flag[];
+
+/** The command line is wrong. */
+export class UsageError extends Error {}
+
+export const HELP = `Answers questions about a .NET solution, with no .NET installed. With no command, it is an MCP server on stdio.
+
+Usage: sharpscope [OPTIONS] [COMMAND]
+
+Commands:
+  call TOOL [JSON] [--json]           Calls one tool and prints its answer
+  tools [--json]                      Lists the tools and their arguments
+  doctor [--json]                     Says what was found and loaded, what was not, and why
+  config claude|vscode|cursor|codex   Prints an MCP client's configuration for these flags
+
+Options, each also a variable such as SHARPSCOPE_MAX_CHARS:
+${NAMES.map((name) => `  ${`--${name} ${FLAGS[name][0]}`.padEnd(24)} ${FLAGS[name][1]}`).join("\n")}
+  -h, --help
+  -V, --version`;
+
+export class CommandLine {
+  readonly words: string[];
+  readonly #given: Record<string, unknown>;
+
+  constructor(argv: string[]) {
+    const text = { type: "string", multiple: true } as const;
+    const options: ParseArgsConfig["options"] = {
+      ...Object.fromEntries(NAMES.map((name) => [name, FLAGS[name][0] ? text : { type: "boolean" }])),
+      workspace: { ...text, short: "p" },
+      solution: text,
+      project: text,
+      json: { type: "boolean" },
+      help: { type: "boolean", short: "h" },
+      version: { type: "boolean", short: "V" },
+    };
+    try {
+      const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
+      const given: Record<string, unknown> = values;
+      this.#given = { ...given, workspace: given.workspace ?? given.solution ?? given.project };
+      this.words = positionals;
+    } catch (error) {
+      throw new UsageError((error as Error).message);
+    }
+  }
+
+  has(name: "json" | "help" | "version"): boolean {
+    return this.#given[name] === true;
+  }
+
+  /** From the command line, else from the environment. A switch that is on has one empty value. */
+  #values(name: Flag): string[] {
+    const given = this.#given[name];
+    if (given !== undefined) return Array.isArray(given) ? given : [""];
+    const value = process.env[`SHARPSCOPE_${name.toUpperCase().replaceAll("-", "_")}`];
+    if (!value) return [];
+    if (FLAGS[name][0]) return [value];
+    return /^(0|f|false|n|no|off)$/i.test(value) ? [] : [""];
+  }
+
+  #number(name: Flag, isValid: (value: number) => boolean): number | undefined {
+    const text = this.#values(name).at(-1);
+    if (text === undefined) return undefined;
+    if (text.trim() && Number(text) >= 0 && isValid(Number(text))) return Number(text);
+    throw new UsageError(`invalid value '${text}' for '--${name}': expected a number, 0 or more`);
+  }
+
+  #paths(name: "workspace" | "allow-path"): string[] {
+    const split = (path: string): string[] => (name === "workspace" || existsSync(path) ? [path] : path.split(delimiter));
+    return this.#values(name).flatMap(split).map(absolute);
+  }
+
+  /** Nothing for no limit. */
+  get timeoutSeconds(): number | undefined {
+    return (this.#number("timeout", Number.isFinite) ?? 120) || undefined;
+  }
+
+  /** The first flag given that only the native binary can honour. */
+  get nativeOnly(): string | undefined {
+    return NAMES.find((name) => name.startsWith("sandbox") && this.#values(name).length > 0);
+  }
+
+  get options(): AnalysisOptions & { workspace: string } {
+    return {
+      workspace: this.#paths("workspace").at(-1) ?? absolute("."),
+      toolsets: this.#values("toolsets"),
+      framework: this.#values("framework").at(-1),
+      configuration: this.#values("configuration").at(-1),
+      properties: this.#values("property"),
+      allowPaths: this.#paths("allow-path"),
+      encoding: this.#values("encoding").at(-1),
+      maxChars: this.#number("max-chars", (count) => Number.isInteger(count) && count < 2 ** 32),
+      os: hostOs(),
+      dotnetRoot: this.#values("no-sdk").length > 0 ? undefined : dotnetRoot(),
+    };
+  }
+
+  /** The flags that were given, with absolute paths. */
+  toArguments(): string[] {
+    return NAMES.flatMap((name) => {
+      const values = name === "workspace" || name === "allow-path" ? this.#paths(name) : this.#values(name);
+      return values.flatMap((value) => (FLAGS[name][0] ? [`--${name}`, value] : [`--${name}`]));
+    });
+  }
+}

@@ -1,0 +1,97 @@
+import { compileModule } from "#module";
+import { type ErrorFields, messageOf, SharpscopeError } from "./error.js";
+import { type FileContent, type FileProvider, FileTooLarge, type FolderEntry } from "./files.js";
+import { createBindings } from "./generated/bindings.js";
+import type { Progress } from "./generated/tools.js";
+import type { AnalysisOptions } from "./options.js";
+
+type Bindings = ReturnType<typeof createBindings>;
+type Session = InstanceType<Bindings["CoreSession"]>;
+type Job = InstanceType<Bindings["CoreJob"]>;
+type Need = { kind: "read" | "list"; path: string };
+
+type Reply =
+  | { state: "waiting"; needs: Need[]; progress: Progress | null }
+  | { state: "done"; answer: unknown; baseDirectory: string | null }
+  | { state: "failed"; error: ErrorFields };
+
+/** Needs that an asynchronous provider works on at once. */
+const PARALLEL_NEEDS = 64;
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+export function defaultModule(): Promise<WebAssembly.Module> {
+  compiled ??= compileModule().catch((error: unknown) => {
+    compiled = undefined;
+    throw error;
+  });
+  return compiled;
+}
+
+/** One instance of the module, with its own memory. After a trap it must be dropped. */
+export class Engine {
+  readonly session: Session;
+  readonly #memory: WebAssembly.Memory;
+  readonly #maxFileBytes: number;
+  readonly #encoder = new TextEncoder();
+  baseDirectory: string | undefined;
+
+  private constructor(bindings: Bindings, memory: WebAssembly.Memory, options: string) {
+    this.session = new bindings.CoreSession(options);
+    this.#memory = memory;
+    this.#maxFileBytes = bindings.maxFileBytes();
+  }
+
+  static async start(module: WebAssembly.Module, options: AnalysisOptions & { workspace: string }): Promise<Engine> {
+    const bindings = createBindings();
+    const { memory } = await bindings({ module_or_path: module });
+    return new Engine(bindings, memory, JSON.stringify(options));
+  }
+
+  get memoryBytes(): number {
+    return this.#memory.buffer.byteLength;
+  }
+
+  /** Runs the needs loop to its end. */
+  async run(job: Job, files: FileProvider, onProgress?: (progress: Progress) => void): Promise<unknown> {
+    const started = performance.now();
+    for (;;) {
+      const reply: Reply = JSON.parse(job.step(performance.now() - started));
+      if (reply.state !== "waiting") {
+        job.free();
+        return this.finish(reply);
+      }
+      if (reply.progress) onProgress?.(reply.progress);
+      const queue = reply.needs.entries();
+      const work = async (): Promise<void> => {
+        for (const [index, need] of queue) await this.#meet(job, index, need, files);
+      };
+      await Promise.all(Array.from({ length: Math.min(PARALLEL_NEEDS, reply.needs.length) }, work));
+    }
+  }
+
+  finish(reply: Exclude<Reply, { state: "waiting" }>): unknown {
+    if (reply.state === "failed") throw new SharpscopeError(reply.error);
+    this.baseDirectory = reply.baseDirectory ?? undefined;
+    return reply.answer;
+  }
+
+  async #meet(job: Job, index: number, { kind, path }: Need, files: FileProvider): Promise<void> {
+    let found: FileContent | readonly FolderEntry[] | undefined | null;
+    try {
+      const asked = kind === "read" ? files.read(path) : files.list(path);
+      found = isThenable(asked) ? await asked : asked;
+    } catch (error) {
+      const supply = error instanceof FileTooLarge ? { tooLarge: error.size } : { failed: messageOf(error) };
+      return job.supply(index, JSON.stringify(supply));
+    }
+    if (typeof found === "string") found = this.#encoder.encode(found);
+    if (!ArrayBuffer.isView(found)) job.supply(index, JSON.stringify(found ? { entries: found } : "absent"));
+    else if (found.length > this.#maxFileBytes) job.supply(index, JSON.stringify({ tooLarge: found.length }));
+    else job.supplyBytes(index, found);
+  }
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+}

@@ -1,0 +1,35 @@
+/** The options that follow the command line's flags. */
+export interface AnalysisOptions {
+  /** Default: `browse`, `navigate` and `workspace`. */
+  toolsets?: readonly string[];
+  /** The framework of the projects that have it. Default: each one's newest. */
+  framework?: string;
+  /** Default: `Debug`. */
+  configuration?: string;
+  /** Global MSBuild properties, each as `Name=Value`. */
+  properties?: readonly string[];
+  /** Absolute paths of further readable folders. */
+  allowPaths?: readonly string[];
+  /** The code page of files that are not Unicode. Default: guessed for each file. */
+  encoding?: string;
+  /** The size of a page; 0 for no paging. */
+  maxChars?: number;
+  /** For conditions in project files. Default: `linux`. */
+  os?: "linux" | "macos" | "windows";
+  /** The folder of an installed .NET, as the provider knows it. */
+  dotnetRoot?: string;
+  /** What paths in answers are relative to at first. Default: the workspace's folder. */
+  baseDirectory?: string;
+}
+
+/** A tool as MCP's `tools/list` describes it. */
+export interface ToolInfo {
+  name: string;
+  description: string;
+  inputSchema: {
+    type: "object";
+    properties: Record<string, { type: "string" | "boolean" | "integer" | "array"; description: string }>;
+    required?: string[];
+  };
+  annotations: { readOnlyHint: boolean; destructiveHint: boolean; idempotentHint: boolean; openWorldHint: boolean };
+}

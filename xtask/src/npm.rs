@@ -1,0 +1,91 @@
+//! Builds the npm package, and packs it with this platform's.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use crate::node::Node;
+use crate::process::{Run, cargo};
+use crate::{modules, paths};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// As Node names them. The release workflow builds one package for each.
+const PLATFORMS: [&str; 5] = ["darwin-arm64", "darwin-x64", "linux-arm64", "linux-x64", "win32-x64"];
+
+/// Fills `host-wasm/npm/lib`, and returns the package's folder.
+pub fn build() -> Result<PathBuf> {
+    let (node, package) = (Node::set_up()?, paths::root().join("host-wasm/npm"));
+    node.install(&package)?;
+    let generated = package.join("src/generated");
+    modules::javascript(&generated)?;
+    let declarations = cargo().args(["run", "--package", "sharpscope-wasm", "--example", "typescript"]).read()?;
+    fs::write(generated.join("tools.ts"), declarations)?;
+    node.command("npx")?.current_dir(&package).args(["--no", "--", "tsc"]).run()?;
+    for file in ["sharpscope.wasm", "bindings.js", "bindings.d.ts"] {
+        fs::copy(generated.join(file), package.join("lib/generated").join(file))?;
+    }
+    Ok(package)
+}
+
+/// The platform packages are named only here, since `npm ci` in the checkout could not find them.
+pub fn pack_main(dist: &Path) -> Result<()> {
+    let package = build()?;
+    let mut manifest: Value = serde_json::from_slice(&fs::read(package.join("package.json"))?)?;
+    ensure!(manifest["version"] == VERSION, "host-wasm/npm/package.json must have version {VERSION}, like Cargo.toml");
+    manifest.as_object_mut().context("package.json is not an object")?.shift_remove("devDependencies");
+    manifest["optionalDependencies"] =
+        PLATFORMS.iter().map(|platform| (format!("sharpscope-{platform}"), VERSION)).collect();
+    pack(dist, &manifest, &[&package.join("lib"), &package.join("README.md")])
+}
+
+pub fn pack_platform(dist: &Path, binary: &Path) -> Result<()> {
+    let os = match std::env::consts::OS {
+        "macos" => "darwin",
+        "windows" => "win32",
+        other => other,
+    };
+    let cpu = match std::env::consts::ARCH {
+        "x86_64" => "x64",
+        "aarch64" => "arm64",
+        other => other,
+    };
+    let mut manifest = json!({
+        "name": format!("sharpscope-{os}-{cpu}"),
+        "version": VERSION,
+        "description": format!("The native sharpscope binary for {os} on {cpu}"),
+        "license": "MIT",
+        "os": [os],
+        "cpu": [cpu],
+        "preferUnplugged": true,
+    });
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        manifest["libc"] = json!(["glibc"]);
+    }
+    pack(dist, &manifest, &[binary])
+}
+
+fn pack(dist: &Path, manifest: &Value, contents: &[&Path]) -> Result<()> {
+    let stage = tempfile::tempdir()?;
+    fs::write(stage.path().join("package.json"), format!("{manifest:#}\n"))?;
+    for path in contents.iter().copied().chain([&*paths::root().join("LICENSE")]) {
+        copy_into(path, stage.path())?;
+    }
+    Node::set_up()?
+        .command("npm")?
+        .current_dir(stage.path())
+        .args(["pack", "--silent", "--pack-destination"])
+        .arg(dist)
+        .run()
+}
+
+fn copy_into(path: &Path, folder: &Path) -> Result<()> {
+    let copy = folder.join(path.file_name().context("a root cannot be packed")?);
+    if !path.is_dir() {
+        return fs::copy(path, copy).map(drop).with_context(|| format!("cannot copy {}", path.display()));
+    }
+    fs::create_dir(&copy)?;
+    fs::read_dir(path)?.try_for_each(|entry| copy_into(&entry?.path(), &copy))
+}
