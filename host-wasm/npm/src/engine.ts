@@ -1,19 +1,19 @@
-import { compileModule } from "#module";
-import { type ErrorFields, messageOf, SharpscopeError } from "./error.js";
-import { type FileContent, type FileProvider, FileTooLarge, type FolderEntry } from "./files.js";
-import { createBindings } from "./generated/bindings.js";
-import type { Progress } from "./generated/tools.js";
-import type { AnalysisOptions } from "./options.js";
+import { compileModule } from '#module';
+import { type ErrorFields, messageOf, SharpscopeError } from './error.js';
+import { type FileContent, type FileProvider, FileTooLarge, type FolderEntry } from './files.js';
+import { createBindings } from './generated/bindings.js';
+import type { Progress } from './generated/tools.js';
+import type { AnalysisOptions } from './options.js';
 
 type Bindings = ReturnType<typeof createBindings>;
-type Session = InstanceType<Bindings["CoreSession"]>;
-type Job = InstanceType<Bindings["CoreJob"]>;
-type Need = { kind: "read" | "list"; path: string };
+type Session = InstanceType<Bindings['CoreSession']>;
+type Job = ReturnType<Session['load']>;
+type Need = { kind: 'read' | 'list'; path: string };
 
 type Reply =
-  | { state: "waiting"; needs: Need[]; progress: Progress | null }
-  | { state: "done"; answer: unknown; baseDirectory: string | null }
-  | { state: "failed"; error: ErrorFields };
+  | { state: 'waiting'; needs: Need[]; progress: Progress | null }
+  | { state: 'done'; answer: unknown; baseDirectory: string | null }
+  | { state: 'failed'; error: ErrorFields };
 
 /** Needs that an asynchronous provider works on at once. */
 const PARALLEL_NEEDS = 64;
@@ -57,7 +57,7 @@ export class Engine {
     const started = performance.now();
     for (;;) {
       const reply: Reply = JSON.parse(job.step(performance.now() - started));
-      if (reply.state !== "waiting") {
+      if (reply.state !== 'waiting') {
         job.free();
         return this.finish(reply);
       }
@@ -70,8 +70,8 @@ export class Engine {
     }
   }
 
-  finish(reply: Exclude<Reply, { state: "waiting" }>): unknown {
-    if (reply.state === "failed") throw new SharpscopeError(reply.error);
+  finish(reply: Exclude<Reply, { state: 'waiting' }>): unknown {
+    if (reply.state === 'failed') throw new SharpscopeError(reply.error);
     this.baseDirectory = reply.baseDirectory ?? undefined;
     return reply.answer;
   }
@@ -79,19 +79,19 @@ export class Engine {
   async #meet(job: Job, index: number, { kind, path }: Need, files: FileProvider): Promise<void> {
     let found: FileContent | readonly FolderEntry[] | undefined | null;
     try {
-      const asked = kind === "read" ? files.read(path) : files.list(path);
+      const asked = kind === 'read' ? files.read(path) : files.list(path);
       found = isThenable(asked) ? await asked : asked;
     } catch (error) {
       const supply = error instanceof FileTooLarge ? { tooLarge: error.size } : { failed: messageOf(error) };
       return job.supply(index, JSON.stringify(supply));
     }
-    if (typeof found === "string") found = this.#encoder.encode(found);
-    if (!ArrayBuffer.isView(found)) job.supply(index, JSON.stringify(found ? { entries: found } : "absent"));
+    if (typeof found === 'string') found = this.#encoder.encode(found);
+    if (!ArrayBuffer.isView(found)) job.supply(index, JSON.stringify(found ? { entries: found } : 'absent'));
     else if (found.length > this.#maxFileBytes) job.supply(index, JSON.stringify({ tooLarge: found.length }));
     else job.supplyBytes(index, found);
   }
 }
 
 function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
 }
