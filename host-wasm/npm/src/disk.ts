@@ -1,7 +1,18 @@
-import { closeSync, type Dirent, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
-import { type FileProvider, FileTooLarge, type FolderEntry } from "./files.js";
-import type { AnalysisOptions } from "./options.js";
+import {
+  closeSync,
+  type Dirent,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { type FileProvider, FileTooLarge, type FolderEntry } from './files.js';
+import type { AnalysisOptions } from './options.js';
 
 /** Far past what the module takes, which decides for smaller files. */
 const LARGEST_READ = 256 << 20;
@@ -17,28 +28,29 @@ function unlessAbsent<T>(attempt: () => T): T | undefined {
     return attempt();
   } catch (error) {
     const code = (error as NodeJS.ErrnoException).code;
-    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
-    throw code === "EACCES" || code === "EPERM" ? new Error("permission to read it is denied") : error;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw code === 'EACCES' || code === 'EPERM' ? new Error('permission to read it is denied') : error;
   }
 }
 
 function read(path: string): Uint8Array {
-  const file = openSync(path, "r");
+  const file = openSync(path, 'r');
   try {
     const { size } = fstatSync(file);
     if (size > LARGEST_READ) throw new FileTooLarge(size);
     const bytes = Buffer.allocUnsafe(size);
     let filled = 0;
-    for (let count = -1; filled < size && count !== 0; filled += count) count = readSync(file, bytes, filled, size - filled, filled);
+    for (let count = -1; filled < size && count !== 0; filled += count)
+      count = readSync(file, bytes, filled, size - filled, filled);
     return bytes.subarray(0, filled);
   } finally {
     closeSync(file);
   }
 }
 
-function kindOf(entry: Dirent | Stats): FolderEntry["kind"] {
-  if (entry.isFile()) return "file";
-  return entry.isDirectory() ? "folder" : "other";
+function kindOf(entry: Dirent | Stats): FolderEntry['kind'] {
+  if (entry.isFile()) return 'file';
+  return entry.isDirectory() ? 'folder' : 'other';
 }
 
 function describe(folder: string, entry: Dirent): FolderEntry {
@@ -59,16 +71,16 @@ export function absolute(path: string): string {
   return realPath(path) ?? resolve(path);
 }
 
-export function hostOs(): AnalysisOptions["os"] {
-  if (process.platform === "win32") return "windows";
-  return process.platform === "darwin" ? "macos" : "linux";
+export function hostOs(): AnalysisOptions['os'] {
+  if (process.platform === 'win32') return 'windows';
+  return process.platform === 'darwin' ? 'macos' : 'linux';
 }
 
 /** The folder of an installed .NET. */
 export function dotnetRoot(): string | undefined {
-  const program = process.platform === "win32" ? "dotnet.exe" : "dotnet";
-  const programs = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
+  const program = process.platform === 'win32' ? 'dotnet.exe' : 'dotnet';
+  const programs = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, program));
   const onPath = programs.filter((path) => existsSync(path)).map((path) => dirname(absolute(path)));
-  const root = [process.env.DOTNET_ROOT, ...onPath].find((folder) => folder && existsSync(join(folder, "sdk")));
+  const root = [process.env.DOTNET_ROOT, ...onPath].find((folder) => folder && existsSync(join(folder, 'sdk')));
   return root && absolute(root);
 }

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "./generated/tools.js";
+import type { ErrorCode } from './generated/tools.js';
 
 /** An error as it leaves the module, or crosses to another thread. */
 export interface ErrorFields {
@@ -9,7 +9,7 @@ export interface ErrorFields {
 
 /** A failed load or call. Its message is the text that an MCP client would get. */
 export class SharpscopeError extends Error implements ErrorFields {
-  override readonly name = "SharpscopeError";
+  override readonly name = 'SharpscopeError';
   readonly code: ErrorCode;
   override readonly cause: string;
   /** What the caller can do about it. */
@@ -29,9 +29,9 @@ export function messageOf(error: unknown): string {
 
 export function toSharpscopeError(error: unknown): SharpscopeError {
   if (error instanceof SharpscopeError) return error;
-  if (typeof error === "object" && error !== null && "code" in error && "next" in error) {
+  if (typeof error === 'object' && error !== null && 'code' in error && 'next' in error) {
     return new SharpscopeError(error as ErrorFields);
   }
   const cause = `sharpscope failed internally: ${messageOf(error)}`;
-  return new SharpscopeError({ code: "unavailable", cause, next: "call again; if it fails again, report it as a bug" });
+  return new SharpscopeError({ code: 'unavailable', cause, next: 'call again; if it fails again, report it as a bug' });
 }

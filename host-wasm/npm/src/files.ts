@@ -7,7 +7,7 @@ export type FileMap = ReadonlyMap<string, FileContent> | Readonly<Record<string,
 export interface FolderEntry {
   name: string;
   /** For a symbolic link, the kind of its target. `other` is never read. */
-  kind: "file" | "folder" | "other";
+  kind: 'file' | 'folder' | 'other';
   /** For a symbolic link, the absolute path that it finally leads to. */
   link?: string;
 }
@@ -33,20 +33,20 @@ export class FileTooLarge extends Error {
 
 /** An absolute path with `/` and no dots. */
 export function resolvePath(base: string, path: string): string {
-  const slashed = path.replaceAll("\\", "/");
-  const full = /^(\/|[a-z]:\/)/i.test(slashed) ? slashed : `${base.replace(/\/$/, "")}/${slashed}`;
-  const root = /^(\/\/[^/]+\/|[a-z]:\/|\/)/i.exec(full)?.[0] ?? "/";
+  const slashed = path.replaceAll('\\', '/');
+  const full = /^(\/|[a-z]:\/)/i.test(slashed) ? slashed : `${base.replace(/\/$/, '')}/${slashed}`;
+  const root = /^(\/\/[^/]+\/|[a-z]:\/|\/)/i.exec(full)?.[0] ?? '/';
   const names: string[] = [];
-  for (const name of full.slice(root.length).split("/")) {
-    if (name === "..") names.pop();
-    else if (name !== "" && name !== ".") names.push(name);
+  for (const name of full.slice(root.length).split('/')) {
+    if (name === '..') names.pop();
+    else if (name !== '' && name !== '.') names.push(name);
   }
-  return root.replace(/^[a-z]:/, (drive) => drive.toUpperCase()) + names.join("/");
+  return root.replace(/^[a-z]:/, (drive) => drive.toUpperCase()) + names.join('/');
 }
 
 /** The folder and the name; nothing for a root. */
 export function splitPath(path: string): [string, string] | undefined {
-  const slash = path.lastIndexOf("/");
+  const slash = path.lastIndexOf('/');
   if (slash === path.length - 1) return undefined;
-  return [resolvePath("/", path.slice(0, slash + 1)), path.slice(slash + 1)];
+  return [resolvePath('/', path.slice(0, slash + 1)), path.slice(slash + 1)];
 }

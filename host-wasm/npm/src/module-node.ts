@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync } from 'node:fs';
 
 export async function compileModule(): Promise<WebAssembly.Module> {
-  return new WebAssembly.Module(readFileSync(new URL("./generated/sharpscope.wasm", import.meta.url)));
+  return new WebAssembly.Module(readFileSync(new URL('./generated/sharpscope.wasm', import.meta.url)));
 }

@@ -15,7 +15,7 @@ export interface AnalysisOptions {
   /** The size of a page; 0 for no paging. */
   maxChars?: number;
   /** For conditions in project files. Default: `linux`. */
-  os?: "linux" | "macos" | "windows";
+  os?: 'linux' | 'macos' | 'windows';
   /** The folder of an installed .NET, as the provider knows it. */
   dotnetRoot?: string;
   /** What paths in answers are relative to at first. Default: the workspace's folder. */
@@ -27,8 +27,8 @@ export interface ToolInfo {
   name: string;
   description: string;
   inputSchema: {
-    type: "object";
-    properties: Record<string, { type: "string" | "boolean" | "integer" | "array"; description: string }>;
+    type: 'object';
+    properties: Record<string, { type: 'string' | 'boolean' | 'integer' | 'array'; description: string }>;
     required?: string[];
   };
   annotations: { readOnlyHint: boolean; destructiveHint: boolean; idempotentHint: boolean; openWorldHint: boolean };

@@ -1,9 +1,9 @@
-import { defaultModule, Engine } from "./engine.js";
-import { SharpscopeError, toSharpscopeError } from "./error.js";
-import { type FileContent, type FileMap, type FileProvider, resolvePath, splitPath } from "./files.js";
-import type { DoctorReport, Progress, Tools } from "./generated/tools.js";
-import type { AnalysisOptions, ToolInfo } from "./options.js";
-import { Overlay } from "./overlay.js";
+import { defaultModule, Engine } from './engine.js';
+import { SharpscopeError, toSharpscopeError } from './error.js';
+import { type FileContent, type FileMap, type FileProvider, resolvePath, splitPath } from './files.js';
+import type { DoctorReport, Progress, Tools } from './generated/tools.js';
+import type { AnalysisOptions, ToolInfo } from './options.js';
+import { Overlay } from './overlay.js';
 
 export type ToolName = keyof Tools;
 
@@ -26,7 +26,7 @@ export interface Workspace {
   readonly memoryBytes: number;
   listTools(): ToolInfo[];
   /** The tool's typed result. */
-  call<Name extends ToolName>(tool: Name, args: Tools[Name]["arguments"]): Promise<Tools[Name]["result"]>;
+  call<Name extends ToolName>(tool: Name, args: Tools[Name]['arguments']): Promise<Tools[Name]['result']>;
   /** The tool's text blocks, as an MCP client would get them. */
   callText(tool: string, args?: unknown): Promise<string[]>;
   /** What was found and loaded, what was not, and why. */
@@ -56,7 +56,7 @@ export class WasmWorkspace implements Workspace {
   readonly #files: Overlay;
   readonly #folder: string;
   readonly #start: (baseDirectory: string | undefined) => Promise<Engine>;
-  readonly #onProgress: OpenOptions["onProgress"];
+  readonly #onProgress: OpenOptions['onProgress'];
   /** Nothing after a trap, until the next call. */
   #engine: Engine | undefined;
   #baseDirectory: string | undefined;
@@ -75,14 +75,14 @@ export class WasmWorkspace implements Workspace {
     this.usage = engine.session.usage();
     this.#files = new Overlay(options.provider);
     const files = options.files instanceof Map ? options.files : Object.entries(options.files ?? {});
-    for (const [name, content] of files) this.#files.write(resolvePath("/", name), checked(name, content));
+    for (const [name, content] of files) this.#files.write(resolvePath('/', name), checked(name, content));
   }
 
   /** Checks the options, and reads nothing yet. */
   static async create(options: OpenOptions): Promise<WasmWorkspace> {
-    const { files, provider, onProgress: _, module, workspace = "/", ...analysis } = options;
-    if (!files && !provider) throw invalid("there are no files to open", "pass files, a provider, or both");
-    const path = resolvePath("/", workspace);
+    const { files, provider, onProgress: _, module, workspace = '/', ...analysis } = options;
+    if (!files && !provider) throw invalid('there are no files to open', 'pass files, a provider, or both');
+    const path = resolvePath('/', workspace);
     const start = async (baseDirectory = analysis.baseDirectory): Promise<Engine> =>
       Engine.start(module ?? (await defaultModule()), { ...analysis, workspace: path, baseDirectory });
     const engine = await start().catch((error: unknown) => Promise.reject(toSharpscopeError(error)));
@@ -106,8 +106,8 @@ export class WasmWorkspace implements Workspace {
     return this.#withEngine(() => this.#log ?? []);
   }
 
-  call<Name extends ToolName>(tool: Name, args: Tools[Name]["arguments"]): Promise<Tools[Name]["result"]> {
-    return this.answer(tool, args, true) as Promise<Tools[Name]["result"]>;
+  call<Name extends ToolName>(tool: Name, args: Tools[Name]['arguments']): Promise<Tools[Name]['result']> {
+    return this.answer(tool, args, true) as Promise<Tools[Name]['result']>;
   }
 
   callText(tool: string, args?: unknown): Promise<string[]> {
@@ -157,7 +157,7 @@ export class WasmWorkspace implements Workspace {
   }
 
   #withEngine<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
-    if (this.#isClosed) return Promise.reject(invalid("the workspace is closed", "open it again"));
+    if (this.#isClosed) return Promise.reject(invalid('the workspace is closed', 'open it again'));
     const result = this.#queue.then(async () => {
       try {
         const engine = await this.#upToDate();
@@ -187,10 +187,10 @@ export class WasmWorkspace implements Workspace {
 }
 
 function invalid(cause: string, next: string): SharpscopeError {
-  return new SharpscopeError({ code: "invalid_args", cause, next });
+  return new SharpscopeError({ code: 'invalid_args', cause, next });
 }
 
 function checked(path: string, content: FileContent): FileContent {
-  if (typeof content === "string" || ArrayBuffer.isView(content)) return content;
-  throw invalid(`the content of ${path} is neither text nor bytes`, "pass a string or a Uint8Array");
+  if (typeof content === 'string' || ArrayBuffer.isView(content)) return content;
+  throw invalid(`the content of ${path} is neither text nor bytes`, 'pass a string or a Uint8Array');
 }

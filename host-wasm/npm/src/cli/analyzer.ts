@@ -1,8 +1,8 @@
-import { EventEmitter } from "node:events";
-import { Worker } from "node:worker_threads";
-import { SharpscopeError, toSharpscopeError } from "../error.js";
-import type { Progress } from "../generated/tools.js";
-import type { Catalogue, Message, Request, Setup } from "./worker.js";
+import { EventEmitter } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { SharpscopeError, toSharpscopeError } from '../error.js';
+import type { Progress } from '../generated/tools.js';
+import type { Catalogue, Message, Request, Setup } from './worker.js';
 
 type Waiter = { resolve(answer: unknown): void; reject(error: Error): void };
 
@@ -17,7 +17,7 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
   /** Of a load that is running. */
   progress: Progress | undefined;
 
-  constructor(options: Setup["options"], timeoutSeconds: number | undefined) {
+  constructor(options: Setup['options'], timeoutSeconds: number | undefined) {
     super();
     this.setMaxListeners(0);
     this.#setup = { options };
@@ -25,14 +25,14 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
   }
 
   catalogue(): Promise<Catalogue> {
-    return this.#send({ op: "catalogue" }) as Promise<Catalogue>;
+    return this.#send({ op: 'catalogue' }) as Promise<Catalogue>;
   }
 
   /** The lines for the log. */
   load(): Promise<string[]> {
     if (!this.#loaded) {
-      this.progress = { phase: "solution", done: 0, total: 1 };
-      this.#loaded = (this.#send({ op: "load" }) as Promise<string[]>).finally(() => {
+      this.progress = { phase: 'solution', done: 0, total: 1 };
+      this.#loaded = (this.#send({ op: 'load' }) as Promise<string[]>).finally(() => {
         this.progress = undefined;
       });
     }
@@ -40,17 +40,17 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
   }
 
   doctor(isTyped: boolean): Promise<unknown> {
-    return this.#send({ op: "doctor", isTyped });
+    return this.#send({ op: 'doctor', isTyped });
   }
 
   /** The time-out covers the wait for the load and for earlier calls, but ends the worker only if this call holds it. */
   call(tool: string, args: unknown, isTyped: boolean): Promise<unknown> {
-    let state: "waiting" | "running" | "abandoned" = "waiting";
+    let state: 'waiting' | 'running' | 'abandoned' = 'waiting';
     const answer = this.#turn.then(async () => {
       await this.load();
-      if (state === "abandoned") return undefined;
-      state = "running";
-      return this.#send({ op: "call", tool, args, isTyped });
+      if (state === 'abandoned') return undefined;
+      state = 'running';
+      return this.#send({ op: 'call', tool, args, isTyped });
     });
     this.#turn = answer.catch(() => {});
     const seconds = this.#timeoutSeconds;
@@ -58,11 +58,11 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
     return new Promise((resolve, reject) => {
       const giveUp = (): void => {
         const error = this.#overdue(seconds);
-        if (state === "running") {
+        if (state === 'running') {
           this.stop(error);
           this.load().catch(() => {});
         }
-        state = "abandoned";
+        state = 'abandoned';
         reject(error);
       };
       const timer = setTimeout(giveUp, Math.min(seconds * 1000, 2 ** 31 - 1));
@@ -73,14 +73,14 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
   #overdue(seconds: number): SharpscopeError {
     if (this.progress) {
       const cause = `the workspace is still loading (${percent(this.progress)}%)`;
-      return new SharpscopeError({ code: "not_ready", cause, next: "call again in a moment" });
+      return new SharpscopeError({ code: 'not_ready', cause, next: 'call again in a moment' });
     }
     const cause = `the call took longer than ${seconds} s`;
-    return new SharpscopeError({ code: "timeout", cause, next: "ask for less at once, or raise --timeout" });
+    return new SharpscopeError({ code: 'timeout', cause, next: 'ask for less at once, or raise --timeout' });
   }
 
-  stop(reason: unknown = new Error("it was stopped")): void {
-    this.#worker?.removeAllListeners("message").terminate();
+  stop(reason: unknown = new Error('it was stopped')): void {
+    this.#worker?.removeAllListeners('message').terminate();
     [this.#worker, this.#loaded] = [undefined, undefined];
     for (const waiter of this.#waiters.splice(0)) waiter.reject(toSharpscopeError(reason));
   }
@@ -93,13 +93,13 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
 
   #spawn(): Worker {
     const settings = { workerData: this.#setup, resourceLimits: { stackSizeMb: 16 } };
-    const worker = new Worker(new URL("./worker.js", import.meta.url), settings);
-    worker.on("error", (error) => worker === this.#worker && this.stop(error));
-    return worker.on("message", (message: Message) => {
-      if ("progress" in message) {
+    const worker = new Worker(new URL('./worker.js', import.meta.url), settings);
+    worker.on('error', (error) => worker === this.#worker && this.stop(error));
+    return worker.on('message', (message: Message) => {
+      if ('progress' in message) {
         this.progress &&= message.progress;
-        this.emit("progress", message.progress);
-      } else if ("error" in message) {
+        this.emit('progress', message.progress);
+      } else if ('error' in message) {
         this.#waiters.shift()?.reject(new SharpscopeError(message.error));
       } else {
         this.#setup.options.baseDirectory = message.baseDirectory ?? this.#setup.options.baseDirectory;
@@ -110,9 +110,9 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
 }
 
 const PHASES = {
-  solution: { from: 0, to: 1, label: "Reading the solution" },
-  projects: { from: 1, to: 20, label: "Evaluating projects" },
-  sources: { from: 20, to: 100, label: "Indexing files" },
+  solution: { from: 0, to: 1, label: 'Reading the solution' },
+  projects: { from: 1, to: 20, label: 'Evaluating projects' },
+  sources: { from: 20, to: 100, label: 'Indexing files' },
 };
 
 export function percent({ phase, done, total }: Progress): number {

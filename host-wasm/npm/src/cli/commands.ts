@@ -1,16 +1,16 @@
-import { readFileSync } from "node:fs";
-import { messageOf, SharpscopeError, toSharpscopeError } from "../error.js";
-import { Analyzer } from "./analyzer.js";
-import { clientConfiguration } from "./config.js";
-import { CommandLine, HELP, UsageError } from "./flags.js";
-import { serve } from "./server.js";
+import { readFileSync } from 'node:fs';
+import { messageOf, SharpscopeError, toSharpscopeError } from '../error.js';
+import { Analyzer } from './analyzer.js';
+import { clientConfiguration } from './config.js';
+import { CommandLine, HELP, UsageError } from './flags.js';
+import { serve } from './server.js';
 
 /** A failed call, which is printed with its code. Other errors end the process before any call. */
 class CallFailure extends Error {}
 
 /** The command line on the WebAssembly module. Returns the exit code. */
 export async function run(argv: string[]): Promise<number> {
-  process.stdout.on("error", () => {});
+  process.stdout.on('error', () => {});
   try {
     await dispatch(new CommandLine(argv));
     return 0;
@@ -26,37 +26,37 @@ export async function run(argv: string[]): Promise<number> {
 }
 
 function version(): string {
-  return JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8")).version;
+  return JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')).version;
 }
 
 function print(answer: unknown, isTyped = false): void {
-  process.stdout.write(`${isTyped ? JSON.stringify(answer, null, 2) : [answer].flat().join("\n")}\n`);
+  process.stdout.write(`${isTyped ? JSON.stringify(answer, null, 2) : [answer].flat().join('\n')}\n`);
 }
 
 async function dispatch(line: CommandLine): Promise<void> {
   const [command, ...operands] = line.words;
-  if (line.has("help") || command === "help") return print(HELP);
-  if (line.has("version")) return print(`sharpscope ${version()}`);
-  const extra = operands[{ call: 2, config: 1 }[command ?? ""] ?? 0];
+  if (line.has('help') || command === 'help') return print(HELP);
+  if (line.has('version')) return print(`sharpscope ${version()}`);
+  const extra = operands[{ call: 2, config: 1 }[command ?? ''] ?? 0];
   if (extra !== undefined) throw new UsageError(`unexpected argument '${extra}'`);
   if (line.nativeOnly) {
     const cause = `--${line.nativeOnly} needs the native binary, and this is the WebAssembly module in Node`;
     const next = `install sharpscope-${process.platform}-${process.arch} and unset SHARPSCOPE_HOST, or drop the flag`;
-    throw new SharpscopeError({ code: "unavailable", cause, next });
+    throw new SharpscopeError({ code: 'unavailable', cause, next });
   }
-  if (command === "config") {
+  if (command === 'config') {
     const [file, text] = clientConfiguration(operands[0], line);
     console.error(`Add this to ${file}:`);
     return print(text);
   }
   const { options } = line;
   const analyzer = new Analyzer(options, line.timeoutSeconds);
-  const isTyped = line.has("json");
+  const isTyped = line.has('json');
   try {
     if (command === undefined) return await serve(analyzer, options.workspace, version());
-    if (command === "call") return print(await call(analyzer, operands, isTyped), isTyped);
-    if (command === "doctor") return print(await analyzer.doctor(isTyped), isTyped);
-    if (command !== "tools") throw new UsageError(`unrecognized subcommand '${command}'`);
+    if (command === 'call') return print(await call(analyzer, operands, isTyped), isTyped);
+    if (command === 'doctor') return print(await analyzer.doctor(isTyped), isTyped);
+    if (command !== 'tools') throw new UsageError(`unrecognized subcommand '${command}'`);
     const { tools, usage } = await analyzer.catalogue();
     print(isTyped ? { tools } : usage, isTyped);
   } finally {
@@ -64,8 +64,8 @@ async function dispatch(line: CommandLine): Promise<void> {
   }
 }
 
-async function call(analyzer: Analyzer, [tool, json = "{}"]: string[], isTyped: boolean): Promise<unknown> {
-  if (tool === undefined) throw new UsageError("the required argument <TOOL> was not provided");
+async function call(analyzer: Analyzer, [tool, json = '{}']: string[], isTyped: boolean): Promise<unknown> {
+  if (tool === undefined) throw new UsageError('the required argument <TOOL> was not provided');
   let args: unknown;
   try {
     args = JSON.parse(json);
@@ -74,5 +74,7 @@ async function call(analyzer: Analyzer, [tool, json = "{}"]: string[], isTyped: 
     throw new CallFailure(`invalid_args: the arguments are not valid JSON: ${messageOf(error)}\nnext: ${next}`);
   }
   for (const line of await analyzer.load()) console.error(line);
-  return analyzer.call(tool, args, isTyped).catch((error: unknown) => Promise.reject(new CallFailure(messageOf(error))));
+  return analyzer
+    .call(tool, args, isTyped)
+    .catch((error: unknown) => Promise.reject(new CallFailure(messageOf(error))));
 }

@@ -1,25 +1,25 @@
-import { existsSync } from "node:fs";
-import { delimiter } from "node:path";
-import { type ParseArgsConfig, parseArgs } from "node:util";
-import { absolute, dotnetRoot, hostOs } from "../disk.js";
-import type { AnalysisOptions } from "../options.js";
+import { existsSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { type ParseArgsConfig, parseArgs } from 'node:util';
+import { absolute, dotnetRoot, hostOs } from '../disk.js';
+import type { AnalysisOptions } from '../options.js';
 
 /** The native binary's flags: the name of each one's value, if it takes one, and its help. */
 const FLAGS = {
-  workspace: ["PATH", "A .sln, .slnx, .slnf, project file or folder (also -p, --solution, --project)"],
-  toolsets: ["NAMES", "Comma-separated toolsets, or all [default: browse,navigate,workspace]"],
-  framework: ["TFM", "The framework to analyse projects under, where they have it"],
-  configuration: ["NAME", "The build configuration [default: Debug]"],
-  property: ["NAME=VALUE", "A global MSBuild property; may be repeated"],
-  "allow-path": ["DIR", "Another readable folder; may be repeated"],
-  encoding: ["NAME", "The code page of files that are not Unicode"],
-  timeout: ["SECONDS", "The limit for one call; 0 for none [default: 120]"],
-  "max-chars": ["N", "The default size of a page; 0 for no paging [default: 40000]"],
-  "no-watch": ["", "Answer from the loaded snapshot until reload_solution"],
-  "no-sdk": ["", "Ignore any installed .NET"],
-  sandbox: ["", "Needs the native binary"],
-  "sandbox-memory": ["MB", "Needs the native binary"],
-  "sandbox-module": ["FILE", "Needs the native binary"],
+  workspace: ['PATH', 'A .sln, .slnx, .slnf, project file or folder (also -p, --solution, --project)'],
+  toolsets: ['NAMES', 'Comma-separated toolsets, or all [default: browse,navigate,workspace]'],
+  framework: ['TFM', 'The framework to analyse projects under, where they have it'],
+  configuration: ['NAME', 'The build configuration [default: Debug]'],
+  property: ['NAME=VALUE', 'A global MSBuild property; may be repeated'],
+  'allow-path': ['DIR', 'Another readable folder; may be repeated'],
+  encoding: ['NAME', 'The code page of files that are not Unicode'],
+  timeout: ['SECONDS', 'The limit for one call; 0 for none [default: 120]'],
+  'max-chars': ['N', 'The default size of a page; 0 for no paging [default: 40000]'],
+  'no-watch': ['', 'Answer from the loaded snapshot until reload_solution'],
+  'no-sdk': ['', 'Ignore any installed .NET'],
+  sandbox: ['', 'Needs the native binary'],
+  'sandbox-memory': ['MB', 'Needs the native binary'],
+  'sandbox-module': ['FILE', 'Needs the native binary'],
 } as const;
 
 type Flag = keyof typeof FLAGS;
@@ -39,7 +39,7 @@ Commands:
   config claude|vscode|cursor|codex   Prints an MCP client's configuration for these flags
 
 Options, each also a variable such as SHARPSCOPE_MAX_CHARS:
-${NAMES.map((name) => `  ${`--${name} ${FLAGS[name][0]}`.padEnd(24)} ${FLAGS[name][1]}`).join("\n")}
+${NAMES.map((name) => `  ${`--${name} ${FLAGS[name][0]}`.padEnd(24)} ${FLAGS[name][1]}`).join('\n')}
   -h, --help
   -V, --version`;
 
@@ -48,15 +48,15 @@ export class CommandLine {
   readonly #given: Record<string, unknown>;
 
   constructor(argv: string[]) {
-    const text = { type: "string", multiple: true } as const;
-    const options: ParseArgsConfig["options"] = {
-      ...Object.fromEntries(NAMES.map((name) => [name, FLAGS[name][0] ? text : { type: "boolean" }])),
-      workspace: { ...text, short: "p" },
+    const text = { type: 'string', multiple: true } as const;
+    const options: ParseArgsConfig['options'] = {
+      ...Object.fromEntries(NAMES.map((name) => [name, FLAGS[name][0] ? text : { type: 'boolean' }])),
+      workspace: { ...text, short: 'p' },
       solution: text,
       project: text,
-      json: { type: "boolean" },
-      help: { type: "boolean", short: "h" },
-      version: { type: "boolean", short: "V" },
+      json: { type: 'boolean' },
+      help: { type: 'boolean', short: 'h' },
+      version: { type: 'boolean', short: 'V' },
     };
     try {
       const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
@@ -68,18 +68,18 @@ export class CommandLine {
     }
   }
 
-  has(name: "json" | "help" | "version"): boolean {
+  has(name: 'json' | 'help' | 'version'): boolean {
     return this.#given[name] === true;
   }
 
   /** From the command line, else from the environment. A switch that is on has one empty value. */
   #values(name: Flag): string[] {
     const given = this.#given[name];
-    if (given !== undefined) return Array.isArray(given) ? given : [""];
-    const value = process.env[`SHARPSCOPE_${name.toUpperCase().replaceAll("-", "_")}`];
+    if (given !== undefined) return Array.isArray(given) ? given : [''];
+    const value = process.env[`SHARPSCOPE_${name.toUpperCase().replaceAll('-', '_')}`];
     if (!value) return [];
     if (FLAGS[name][0]) return [value];
-    return /^(0|f|false|n|no|off)$/i.test(value) ? [] : [""];
+    return /^(0|f|false|n|no|off)$/i.test(value) ? [] : [''];
   }
 
   #number(name: Flag, isValid: (value: number) => boolean): number | undefined {
@@ -89,40 +89,41 @@ export class CommandLine {
     throw new UsageError(`invalid value '${text}' for '--${name}': expected a number, 0 or more`);
   }
 
-  #paths(name: "workspace" | "allow-path"): string[] {
-    const split = (path: string): string[] => (name === "workspace" || existsSync(path) ? [path] : path.split(delimiter));
+  #paths(name: 'workspace' | 'allow-path'): string[] {
+    const split = (path: string): string[] =>
+      name === 'workspace' || existsSync(path) ? [path] : path.split(delimiter);
     return this.#values(name).flatMap(split).map(absolute);
   }
 
   /** Nothing for no limit. */
   get timeoutSeconds(): number | undefined {
-    return (this.#number("timeout", Number.isFinite) ?? 120) || undefined;
+    return (this.#number('timeout', Number.isFinite) ?? 120) || undefined;
   }
 
   /** The first flag given that only the native binary can honour. */
   get nativeOnly(): string | undefined {
-    return NAMES.find((name) => name.startsWith("sandbox") && this.#values(name).length > 0);
+    return NAMES.find((name) => name.startsWith('sandbox') && this.#values(name).length > 0);
   }
 
   get options(): AnalysisOptions & { workspace: string } {
     return {
-      workspace: this.#paths("workspace").at(-1) ?? absolute("."),
-      toolsets: this.#values("toolsets"),
-      framework: this.#values("framework").at(-1),
-      configuration: this.#values("configuration").at(-1),
-      properties: this.#values("property"),
-      allowPaths: this.#paths("allow-path"),
-      encoding: this.#values("encoding").at(-1),
-      maxChars: this.#number("max-chars", (count) => Number.isInteger(count) && count < 2 ** 32),
+      workspace: this.#paths('workspace').at(-1) ?? absolute('.'),
+      toolsets: this.#values('toolsets'),
+      framework: this.#values('framework').at(-1),
+      configuration: this.#values('configuration').at(-1),
+      properties: this.#values('property'),
+      allowPaths: this.#paths('allow-path'),
+      encoding: this.#values('encoding').at(-1),
+      maxChars: this.#number('max-chars', (count) => Number.isInteger(count) && count < 2 ** 32),
       os: hostOs(),
-      dotnetRoot: this.#values("no-sdk").length > 0 ? undefined : dotnetRoot(),
+      dotnetRoot: this.#values('no-sdk').length > 0 ? undefined : dotnetRoot(),
     };
   }
 
   /** The flags that were given, with absolute paths. */
   toArguments(): string[] {
     return NAMES.flatMap((name) => {
-      const values = name === "workspace" || name === "allow-path" ? this.#paths(name) : this.#values(name);
+      const values = name === 'workspace' || name === 'allow-path' ? this.#paths(name) : this.#values(name);
       return values.flatMap((value) => (FLAGS[name][0] ? [`--${name}`, value] : [`--${name}`]));
     });
   }
