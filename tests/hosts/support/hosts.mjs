@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { run } from '../../e2e/support/binary.mjs';
+import { open } from '../../e2e/support/client.mjs';
+import { inDist, install } from './dist.mjs';
+
+function host(name, program, prefix, env) {
+  return {
+    name,
+    run: (args) => run([...prefix, ...args], { program, env }),
+    open: (scope, workspace, flags = []) =>
+      open(scope, undefined, { program, env, flags: [...prefix, '--workspace', workspace, ...flags] }),
+  };
+}
+
+export const native = host('native', inDist('sharpscope'), []);
+export const sandbox = host('sandbox', inDist('sharpscope'), ['--sandbox']);
+
+export function installNodeHost() {
+  const script = join(install(), 'node_modules/.bin/sharpscope');
+  return host('Node', process.execPath, [script], { SHARPSCOPE_HOST: 'wasm' });
+}

@@ -1,0 +1,35 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { awkwardWorkspace } from './support/awkward.mjs';
+import { copyOfShop } from './support/dist.mjs';
+import { installNodeHost, native, sandbox } from './support/hosts.mjs';
+import { replay, toolsIn } from './support/transcript.mjs';
+
+const ALL = ['--toolsets', 'all'];
+/** A transcript's name starts with that of its workspace. */
+const WORKSPACES = { shop: copyOfShop, awkward: awkwardWorkspace };
+
+const folder = new URL('transcripts/', import.meta.url);
+const files = readdirSync(folder);
+const read = (file) => readFileSync(new URL(file, folder), 'utf8');
+const hosts = [native, installNodeHost(), sandbox];
+
+for (const file of files) {
+  for (const host of hosts) {
+    test(`${file}: ${host.name}`, async (t) => {
+      const root = WORKSPACES[/^[a-z]+/.exec(file)[0]]();
+      const actual = await replay(read(file), await host.open(t, root, ALL), root);
+      if (process.env.UPDATE_TRANSCRIPTS && host === native) writeFileSync(new URL(file, folder), actual);
+      assert.equal(actual, read(file));
+    });
+  }
+}
+
+test('every tool has a transcript', () => {
+  const listed = JSON.parse(native.run(['tools', '--json', ...ALL]).stdout).tools.map(({ name }) => name);
+  const called = files.flatMap((file) => toolsIn(read(file)));
+  const missing = listed.filter((name) => !called.includes(name));
+  assert.ok(listed.length > 0);
+  assert.deepEqual(missing, [], `add calls of ${missing.join(', ')} to tests/hosts/transcripts`);
+});
