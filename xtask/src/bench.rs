@@ -1,13 +1,15 @@
 //! `cargo xtask bench`: start-up, memory and lookups of each server, beside Roslyn in the same run.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::binary;
+use crate::node::Node;
 use crate::oracle::{Subject, quoted};
 use crate::process::Run;
+use crate::{dist, paths};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +18,7 @@ pub struct Args {
     /// A type declared in the workspace, which Roslyn searches for and each server looks up
     #[arg(long = "type", value_name = "FULL.NAME")]
     type_name: String,
-    /// A server to measure instead of the release build; may be repeated. `{workspace}` in the command stands for
+    /// A server to measure instead of the three hosts; may be repeated. `{workspace}` in the command stands for
     /// the path, which otherwise follows as `--workspace PATH`
     #[arg(long = "server", value_name = "NAME=COMMAND", value_parser = named_command)]
     servers: Vec<(String, String)>,
@@ -30,11 +32,18 @@ fn named_command(text: &str) -> Result<(String, String)> {
     Ok((name.to_owned(), command.to_owned()))
 }
 
+/// Native comes first, since the others are compared with it.
+fn hosts() -> Result<Vec<(String, String)>> {
+    let native = quoted(&dist::build()?.join("sharpscope"));
+    let node = Node::set_up()?.command("node")?.args(["--print", "process.execPath"]).read()?;
+    let script = paths::root().join("host-wasm/npm/lib/cli/main.js");
+    let in_node = format!("env SHARPSCOPE_HOST=wasm {} {}", quoted(Path::new(node.trim())), quoted(&script));
+    let sandboxed = format!("{native} --sandbox");
+    Ok(vec![("native".to_owned(), native), ("Node".to_owned(), in_node), ("sandbox".to_owned(), sandboxed)])
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let mut servers = args.servers.clone();
-    if servers.is_empty() {
-        servers.push(("sharpscope".to_owned(), quoted(&binary::release()?)));
-    }
+    let servers = if args.servers.is_empty() { hosts()? } else { args.servers.clone() };
     // The servers go first: a mistake in a command or in the type's name then shows in seconds.
     let mut measured = Vec::new();
     for (name, command) in &servers {
@@ -48,9 +57,10 @@ pub fn run(args: &Args) -> Result<()> {
     let simple_name = args.type_name.rsplit('.').next().unwrap_or_default();
     let roslyn: Value = serde_json::from_str(&args.subject.ask_roslyn("time", &["--type", simple_name])?)?;
 
-    println!("{}", roslyn_table(&roslyn)?);
+    let (first_name, first_runs) = &measured[0];
+    println!("{}", roslyn_table(&roslyn, first_name)?);
     for (name, runs) in &measured {
-        println!("{}", server_row(name, runs, &roslyn)?);
+        println!("{}", server_row(name, runs, &roslyn, median(first_runs, "/typesListed")?)?);
     }
     println!(
         "\n{} cores. Roslyn ran once, with {} load failures; each server's figures are medians of {} cold runs.",
@@ -59,24 +69,25 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn roslyn_table(roslyn: &Value) -> Result<String> {
+fn roslyn_table(roslyn: &Value, first_name: &str) -> Result<String> {
     Ok(format!(
-        "| | Types | Handshake | Types listed | Sooner | Peak memory | Of Roslyn's | Lookup median | Lookup p95 |\n\
-         |---|--:|--:|--:|--:|--:|--:|--:|--:|\n\
-         | Roslyn | {} | | {:.2} s | | {:.0} MB | | | |",
+        "| | Types | Handshake | Types listed | Sooner | Against {first_name} | Peak memory | Of Roslyn's | Lookup median | Lookup p95 |\n\
+         |---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n\
+         | Roslyn | {} | | {:.2} s | | | {:.0} MB | | | |",
         roslyn["types"],
         number(roslyn, "/sinceStart/typesListed")?,
         number(roslyn, "/peakRssMb")?,
     ))
 }
 
-fn server_row(name: &str, runs: &[Value], roslyn: &Value) -> Result<String> {
+fn server_row(name: &str, runs: &[Value], roslyn: &Value, first_listed: f64) -> Result<String> {
     let (listed, memory) = (median(runs, "/typesListed")?, median(runs, "/peakRssMb")?);
     Ok(format!(
-        "| {name} | {:.0} | {:.1} ms | {listed:.2} s | {:.1}× | {memory:.0} MB | {:.0}% | {:.2} ms | {:.2} ms |",
+        "| {name} | {:.0} | {:.1} ms | {listed:.2} s | {:.1}× | {:.1}× | {memory:.0} MB | {:.0}% | {:.2} ms | {:.2} ms |",
         median(runs, "/types")?,
         median(runs, "/handshake")? * 1000.0,
         number(roslyn, "/sinceStart/typesListed")? / listed,
+        listed / first_listed,
         memory / number(roslyn, "/peakRssMb")? * 100.0,
         median(runs, "/lookupMedian")? * 1000.0,
         median(runs, "/lookupP95")? * 1000.0,
@@ -100,15 +111,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_row_gives_medians_and_ratios_to_roslyn() {
+    fn a_row_gives_medians_and_ratios_to_roslyn_and_the_first_server() {
         let roslyn = json!({"sinceStart": {"typesListed": 20.0}, "peakRssMb": 400});
         let runs = [9.0, 0.4, 0.5].map(|listed| {
             json!({"types": 7, "handshake": 0.003, "typesListed": listed, "peakRssMb": 40,
                    "lookupMedian": 0.0002, "lookupP95": 0.001})
         });
         assert_eq!(
-            server_row("ours", &runs, &roslyn).unwrap(),
-            "| ours | 7 | 3.0 ms | 0.50 s | 40.0× | 40 MB | 10% | 0.20 ms | 1.00 ms |"
+            server_row("ours", &runs, &roslyn, 0.2).unwrap(),
+            "| ours | 7 | 3.0 ms | 0.50 s | 40.0× | 2.5× | 40 MB | 10% | 0.20 ms | 1.00 ms |"
         );
     }
 }

@@ -1,14 +1,20 @@
 //! `cargo xtask test`: every check, each run even when an earlier one fails.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
+use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 
 use crate::node::Node;
-use crate::process::{Missing, Run, cargo, rustup_add};
+use crate::process::{Missing, Run, cargo, command, find, rustup_add};
 use crate::python::{self, Venv};
-use crate::{binary, paths, wasm};
+use crate::{binary, dist, npm, paths, wasm};
+
+/// Selecting both packages gives wasmtime the features it has in `dist`, so that one compilation serves.
+const WITH_WASMTIME: [&str; 3] =
+    ["--package=sharpscope", "--package=wasmtime-host", "--features=sharpscope/sandbox,wasmtime-host/wasmtime"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +38,12 @@ enum Step {
     Python,
     /// Drive the built binary
     E2e,
+    /// Build dist, and drive it natively, in Node and in the sandbox
+    Hosts,
+    /// The unit tests that need wasmtime
+    Sandbox,
+    /// Build the page, and drive it in Chromium
+    Browser,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -69,19 +81,31 @@ impl Step {
                 rustup_add("component", "rustfmt")?;
                 cargo().args(["fmt", "--all", "--check"]).run()
             }
-            Step::Clippy => {
-                rustup_add("component", "clippy")?;
-                cargo().args(["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]).run()
-            }
+            Step::Clippy => clippy(),
             Step::Unit => cargo().args(["test", "--workspace", "--no-fail-fast"]).run(),
             Step::Wasm => wasm::build_command("sharpscope-core")?.run(),
             Step::Javascript => {
-                Node::set_up()?.command("npx")?.args(["--no", "--", "biome", "ci", "--error-on-warnings"]).run()
+                Node::set_up()?.command("npx")?.args(["--no", "--", "biome", "ci", "--error-on-warnings", ".."]).run()
             }
             Step::Python => lint_python(),
             Step::E2e => end_to_end(),
+            Step::Hosts => hosts(),
+            // In release, where `dist` has compiled wasmtime already.
+            Step::Sandbox => cargo()
+                .args(["test", "--release", "--package=sharpscope", "--features=sandbox", "--bins", "sandbox::"])
+                .run(),
+            Step::Browser => browser(),
         }
     }
+}
+
+fn clippy() -> Result<()> {
+    const STRICT: [&str; 3] = ["--", "-D", "warnings"];
+    rustup_add("component", "clippy")?;
+    cargo().args(["clippy", "--workspace", "--all-targets"]).args(STRICT).run()?;
+    cargo().args(["clippy", "--all-targets"]).args(WITH_WASMTIME).args(STRICT).run()?;
+    wasm::cargo_command("clippy", "sharpscope-wasm")?.args(STRICT).run()?;
+    wasm::cargo_command("clippy", "sharpscope-wasm")?.arg("--no-default-features").args(STRICT).run()
 }
 
 fn lint_python() -> Result<()> {
@@ -99,14 +123,60 @@ fn end_to_end() -> Result<()> {
         // The suite that needs it reports the gap, and the others still run.
         Err(error) => eprintln!("cannot get pythonnet's sources: {error:#}"),
     }
+    run_suites(node.env("SHARPSCOPE_BINARY", binary::debug()?), "e2e")
+}
+
+fn hosts() -> Result<()> {
+    let (node, dist) = (Node::set_up()?, dist::build()?);
+    build_example(&node, "node-host")?;
+    cargo().args(["build", "--release", "--bin=wasmtime-host"]).args(WITH_WASMTIME).run()?;
+    run_suites(
+        node.command("node")?
+            .env("SHARPSCOPE_DIST", dist)
+            .env("SHARPSCOPE_BINARY", binary::debug()?)
+            .env("WASMTIME_HOST", paths::target().join(format!("release/wasmtime-host{EXE_SUFFIX}"))),
+        "hosts",
+    )
+}
+
+fn browser() -> Result<()> {
+    let node = Node::set_up()?;
+    npm::build()?;
+    build_example(&node, "browser")?;
+    set_up_chromium()?;
+    run_suites(&mut node.command("node")?, "browser")
+}
+
+fn set_up_chromium() -> Result<()> {
+    if find("chromium").is_some() {
+        return Ok(());
+    }
+    let is_root = command("id").arg("-u").probe().is_some_and(|id| id.trim() == "0");
+    if !is_root || find("apt-get").is_none() {
+        return Err(Missing("`chromium` on PATH".to_owned()).into());
+    }
+    command("apt-get").args(["update", "-qq"]).run()?;
+    command("apt-get")
+        .args(["install", "-qq", "--yes", "--no-install-recommends", "chromium"])
+        .env("DEBIAN_FRONTEND", "noninteractive")
+        .run()
+}
+
+fn build_example(node: &Node, name: &str) -> Result<()> {
+    let folder = paths::root().join("examples").join(name);
+    node.install(&folder)?;
+    node.command("npm")?.current_dir(folder).args(["run", "build"]).run()
+}
+
+fn run_suites(node: &mut Command, folder: &str) -> Result<()> {
     let mut suites = Vec::new();
-    for entry in fs::read_dir(paths::root().join("tests/e2e"))? {
+    for entry in fs::read_dir(paths::root().join("tests").join(folder))? {
         let path = entry?.path();
         if path.to_string_lossy().ends_with(".test.mjs") {
             suites.push(path);
         }
     }
-    ensure!(!suites.is_empty(), "tests/e2e holds no suite");
+    ensure!(!suites.is_empty(), "tests/{folder} holds no suite");
     suites.sort();
-    node.env("SHARPSCOPE_BINARY", binary::debug()?).args(["--test", "--test-reporter=spec"]).args(suites).run()
+    node.args(["--test", "--test-reporter=spec"]).args(suites).run()
 }
