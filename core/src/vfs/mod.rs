@@ -145,8 +145,13 @@ impl Vfs {
     /// A folder that may be entered but not listed, such as one above a sandbox's reach: trust the spelling.
     fn find_in_unlistable(&mut self, folder: &Found, name: &str) -> Poll<Option<Found>> {
         let child = folder.child(&Entry { name: name.to_owned(), kind: EntryKind::Folder, link: None });
-        let is_absent = matches!(self.list(&child.real)?, Err(reason) if &*reason == protocol::ABSENT);
-        Ok((!is_absent).then_some(child))
+        Ok(match self.list(&child.real)?.as_deref() {
+            Err(reason) if &**reason == protocol::ABSENT => None,
+            Ok([itself]) if itself.name == "." => {
+                Some(folder.child(&Entry { name: name.to_owned(), ..itself.clone() }))
+            }
+            _ => Some(child),
+        })
     }
 }
 

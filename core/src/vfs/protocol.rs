@@ -30,6 +30,7 @@ pub enum Supply {
 /// One name in a folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
+    /// A link in a folder that cannot be listed may answer its own listing with one entry, `.`, that describes it.
     pub name: String,
     /// For a symbolic link, the kind of its target.
     pub kind: EntryKind,

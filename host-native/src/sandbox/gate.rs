@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sharpscope_core::{Need, Options, Supply};
+use sharpscope_core::{Entry, EntryKind, Need, Options, Supply};
 
 use crate::disk;
 
@@ -26,12 +26,12 @@ impl Gate {
     pub fn supply(&self, need: &Need) -> Supply {
         let (Need::Read(path) | Need::List(path)) = need;
         let path = Path::new(path);
-        // The nearest path that exists decides, so that a refusal tells nothing about what is outside.
-        let real = path.ancestors().find_map(|path| dunce::canonicalize(path).ok());
-        let is_allowed = |real: &PathBuf| self.folders.iter().any(|folder| real.starts_with(folder));
-        if !real.as_ref().is_some_and(is_allowed)
-            && !(matches!(need, Need::List(_)) && self.installed_sdks.as_deref() == Some(path))
-        {
+        let is_listing = matches!(need, Need::List(_));
+        if is_listing && let Some(entry) = self.link_inwards(path) {
+            return Supply::Entries(vec![entry]);
+        }
+        let is_sdk_listing = is_listing && self.installed_sdks.as_deref() == Some(path);
+        if !is_sdk_listing && !self.allows(path) {
             return Supply::Failed("it lies outside the workspace; pass --allow-path to read it".to_owned());
         }
         match need {
@@ -39,6 +39,28 @@ impl Gate {
             Need::Read(_) if !path.is_file() => Supply::Absent,
             _ => disk::supply(need),
         }
+    }
+
+    /// The nearest path that exists decides, so that a refusal tells nothing about what is outside.
+    fn allows(&self, path: &Path) -> bool {
+        let real = path.ancestors().find_map(|path| dunce::canonicalize(path).ok());
+        real.is_some_and(|real| self.folders.iter().any(|folder| real.starts_with(folder)))
+    }
+
+    /// A link outside the reach that leads into it, or to a folder above it. The guest cannot list the link's folder,
+    /// so the link tells its own target, which is a path that the guest may know.
+    fn link_inwards(&self, path: &Path) -> Option<Entry> {
+        if !path.is_symlink() || self.allows(path.parent()?) {
+            return None;
+        }
+        let target = dunce::canonicalize(path).ok()?;
+        self.folders.iter().find(|folder| target.starts_with(folder) || folder.starts_with(&target))?;
+        let kind = match target.metadata().ok()? {
+            metadata if metadata.is_dir() => EntryKind::Folder,
+            metadata if metadata.is_file() => EntryKind::File,
+            _ => EntryKind::Other,
+        };
+        Some(Entry { name: ".".to_owned(), kind, link: Some(target.to_string_lossy().into_owned()) })
     }
 }
 
@@ -57,6 +79,8 @@ mod tests {
             std::fs::write(top.join(file), "text").unwrap();
         }
         std::os::unix::fs::symlink(top.join("repo-other"), top.join("repo/link")).unwrap();
+        std::os::unix::fs::symlink(top.join("repo/src"), top.join("inwards")).unwrap();
+        std::os::unix::fs::symlink(top.join("repo-other"), top.join("elsewhere")).unwrap();
         let at = |path: &str| top.join(path).to_string_lossy().into_owned();
         let mut options = Options::default();
         (options.workspace, options.allow_paths) = (at("repo/src/App.sln"), vec![at("allowed")]);
@@ -70,7 +94,9 @@ mod tests {
         {
             assert!(matches!(gate.supply(&Need::Read(at(path))), Supply::Failed(_)), "{path}");
         }
-        for path in ["", "repo/link", "repo/.."] {
+        let itself = Entry { name: ".".to_owned(), kind: EntryKind::Folder, link: Some(at("repo/src")) };
+        assert!(matches!(gate.supply(&Need::List(at("inwards"))), Supply::Entries(entries) if entries == [itself]));
+        for path in ["", "repo/link", "repo/..", "elsewhere"] {
             assert!(matches!(gate.supply(&Need::List(at(path))), Supply::Failed(_)), "{path}");
         }
     }
