@@ -139,3 +139,9 @@ test("registerTools puts the catalogue, its leniency and its errors on a host's 
   assert.ok(failed.isError);
   assert.match(failed.content[0].text, /^invalid_args: .+\nnext: /);
 });
+
+test('a folder with no C# opens with a warning', async () => {
+  const { problems } = await (await openWorkspace({ files: { 'notes.txt': 'text' } })).doctor();
+  assert.equal(problems.length, 1);
+  assert.match(problems[0].reason, /no C# files/);
+});

@@ -9,7 +9,7 @@ use super::snapshot::{Site, Snapshot};
 use super::sources::SourceLoader;
 use crate::base::FilePath;
 use crate::error::{Error, ErrorCode, Halt};
-use crate::project::{Discovery, FileCache, Files, ProjectLoader, Target};
+use crate::project::{Discovery, FileCache, Files, Problem, ProblemKind, ProjectLoader, ProjectSet, Target};
 use crate::vfs::{Found, Reach, Vfs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -81,7 +81,8 @@ impl Loader {
                     Stage::Projects(site.clone(), projects.into())
                 }
                 Stage::Projects(site, projects) => {
-                    let set = projects.run(&mut Files { vfs, reach: &site.reach, code_page, cache })?;
+                    let mut set = projects.run(&mut Files { vfs, reach: &site.reach, code_page, cache })?;
+                    set.problems.extend(empty_folder_warning(site, &set));
                     Stage::Sources(site.clone(), SourceLoader::new(set, site, self.previous.take()).into())
                 }
                 Stage::Sources(site, sources) => return Ok(sources.run(site, vfs, code_page)?),
@@ -90,12 +91,24 @@ impl Loader {
     }
 }
 
+fn empty_folder_warning(site: &Site, set: &ProjectSet) -> Option<Problem> {
+    let is_empty = set.problems.is_empty() && set.projects.iter().all(|project| project.sources.is_empty());
+    let reason = "it holds no C# files; pass --workspace a solution, a project or a folder of sources";
+    (is_empty && site.path == site.folder).then(|| Problem::new(ProblemKind::Warning, &site.folder, reason))
+}
+
 fn locate(config: &Config, vfs: &mut Vfs) -> Result<Stage, Halt> {
     let next = "pass --workspace a .sln, .slnx, .slnf, .csproj or a folder";
     let missing = || Error::new(ErrorCode::NotFound, format!("Solution file not found: {}", config.path), next);
     let found = vfs.find(&config.path)?.ok_or_else(missing)?;
     // From here on, a path differs from its real path only through a link inside the workspace.
     let found = Found { path: found.real.clone(), ..found };
+    // Below a folder that cannot be listed, even a file passes for a folder.
+    if found.is_folder()
+        && let Err(reason) = vfs.list(&found.path)?
+    {
+        return Err(Error::invalid(format!("Solution file cannot be read: {}: {reason}", found.path), next).into());
+    }
     let folder = if found.is_folder() { found.path.clone() } else { found.path.folder() };
     let mut root = folder.clone();
     for ancestor in folder.ancestors() {
