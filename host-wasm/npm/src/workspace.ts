@@ -24,6 +24,8 @@ export interface Workspace {
   readonly instructions: string;
   /** The size of the module's memory. */
   readonly memoryBytes: number;
+  /** The absolute folder that paths in answers are relative to. `set_resolve_base_path` moves it. */
+  readonly baseDirectory: string;
   listTools(): ToolInfo[];
   /** The tool's typed result. */
   call<Name extends ToolName>(tool: Name, args: Tools[Name]['arguments']): Promise<Tools[Name]['result']>;
@@ -61,6 +63,8 @@ export class WasmWorkspace implements Workspace {
   #engine: Engine | undefined;
   #baseDirectory: string | undefined;
   #log: string[] | undefined;
+  /** The instance's memory once it has held two snapshots at a time and answered from the second. */
+  #settledBytes: number | undefined;
   #changed = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
   #isClosed = false;
@@ -93,8 +97,8 @@ export class WasmWorkspace implements Workspace {
     return this.#engine?.memoryBytes ?? 0;
   }
 
-  get baseDirectory(): string | undefined {
-    return this.#baseDirectory;
+  get baseDirectory(): string {
+    return this.#baseDirectory ?? this.#folder;
   }
 
   listTools(): ToolInfo[] {
@@ -160,18 +164,30 @@ export class WasmWorkspace implements Workspace {
     if (this.#isClosed) return Promise.reject(invalid('the workspace is closed', 'open it again'));
     const result = this.#queue.then(async () => {
       try {
+        if (this.#changed.size > 0 && this.#isBloated) this.#dropEngine();
+        const isRefresh = this.#log !== undefined && this.#changed.size > 0;
         const engine = await this.#upToDate();
         const answer = await work(engine);
+        if (isRefresh) this.#settledBytes ??= engine.memoryBytes;
         this.#baseDirectory = engine.baseDirectory;
         return answer;
       } catch (error) {
         // Anything but an error that the module returned may have left it half way.
-        if (!(error instanceof SharpscopeError)) [this.#engine, this.#log] = [undefined, undefined];
+        if (!(error instanceof SharpscopeError)) this.#dropEngine();
         throw toSharpscopeError(error);
       }
     });
     this.#queue = result.catch(() => {});
     return result;
+  }
+
+  /** The module never frees a name that it has seen, so only a new instance gives that memory back. */
+  get #isBloated(): boolean {
+    return this.#settledBytes !== undefined && this.memoryBytes >= 2 * this.#settledBytes;
+  }
+
+  #dropEngine(): void {
+    [this.#engine, this.#log, this.#settledBytes] = [undefined, undefined, undefined];
   }
 
   async #upToDate(): Promise<Engine> {
