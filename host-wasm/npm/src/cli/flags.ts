@@ -25,6 +25,15 @@ const FLAGS = {
 type Flag = keyof typeof FLAGS;
 const NAMES = Object.keys(FLAGS) as Flag[];
 
+function variableOf(name: Flag): string {
+  return `SHARPSCOPE_${name.toUpperCase().replaceAll('-', '_')}`;
+}
+
+function helpOf(name: Flag): string {
+  const [value, help] = FLAGS[name];
+  return `  ${`--${name} ${value}`.padEnd(24)} ${help} [env: ${variableOf(name)}]`;
+}
+
 /** The command line is wrong. */
 export class UsageError extends Error {}
 
@@ -38,8 +47,8 @@ Commands:
   doctor [--json]                     Says what was found and loaded, what was not, and why
   config claude|vscode|cursor|codex   Prints an MCP client's configuration for these flags
 
-Options, each also a variable such as SHARPSCOPE_MAX_CHARS:
-${NAMES.map((name) => `  ${`--${name} ${FLAGS[name][0]}`.padEnd(24)} ${FLAGS[name][1]}`).join('\n')}
+Options:
+${NAMES.map(helpOf).join('\n')}
   -h, --help
   -V, --version`;
 
@@ -76,7 +85,7 @@ export class CommandLine {
   #values(name: Flag): string[] {
     const given = this.#given[name];
     if (given !== undefined) return Array.isArray(given) ? given : [''];
-    const value = process.env[`SHARPSCOPE_${name.toUpperCase().replaceAll('-', '_')}`];
+    const value = process.env[variableOf(name)];
     if (!value) return [];
     if (FLAGS[name][0]) return [value];
     return /^(0|f|false|n|no|off)$/i.test(value) ? [] : [''];
