@@ -24,6 +24,7 @@ pub fn build() -> Result<PathBuf> {
     let declarations = cargo().args(["run", "--package", "sharpscope-wasm", "--example", "typescript"]).read()?;
     fs::write(generated.join("tools.ts"), declarations)?;
     node.command("npx")?.current_dir(&package).args(["--no", "--", "tsc"]).run()?;
+    node.command("node")?.current_dir(&package).arg("bundle.mjs").run()?;
     for file in ["sharpscope.wasm", "bindings.js", "bindings.d.ts"] {
         fs::copy(generated.join(file), package.join("lib/generated").join(file))?;
     }

@@ -1,4 +1,4 @@
-import { compileModule } from '#module';
+import { compileModule, MAY_BLOCK } from '#module';
 import { type ErrorFields, messageOf, SharpscopeError } from './error.js';
 import { type FileContent, type FileProvider, FileTooLarge, type FolderEntry } from './files.js';
 import { createBindings } from './generated/bindings.js';
@@ -44,7 +44,8 @@ export class Engine {
 
   static async start(module: WebAssembly.Module, options: AnalysisOptions & { workspace: string }): Promise<Engine> {
     const bindings = createBindings();
-    const { memory } = await bindings({ module_or_path: module });
+    // The asynchronous start looks at `Request`, which makes Node load its whole HTTP client.
+    const { memory } = MAY_BLOCK ? bindings.initSync({ module }) : await bindings({ module_or_path: module });
     return new Engine(bindings, memory, JSON.stringify(options));
   }
 

@@ -1,3 +1,6 @@
+/** A browser's main thread refuses to instantiate a large module synchronously. */
+export const MAY_BLOCK: boolean = false;
+
 export async function compileModule(): Promise<WebAssembly.Module> {
   // Bundlers know this form, and copy the file.
   const response = await fetch(new URL('./generated/sharpscope.wasm', import.meta.url));

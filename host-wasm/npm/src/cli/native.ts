@@ -1,6 +1,4 @@
-import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { constants } from 'node:os';
 
 /** The binary of this platform's optional package, if that is installed. */
 export function findNativeBinary(): string | undefined {
@@ -13,7 +11,8 @@ export function findNativeBinary(): string | undefined {
 }
 
 /** Runs it on our own standard streams. False if it cannot start here and the module should stand in. */
-export function runNative(binary: string, isRequired: boolean): Promise<boolean> {
+export async function runNative(binary: string, isRequired: boolean): Promise<boolean> {
+  const [{ spawn }, { constants }] = await Promise.all([import('node:child_process'), import('node:os')]);
   const child = spawn(binary, process.argv.slice(2), { stdio: 'inherit' });
   child.once('spawn', () => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));

@@ -21,10 +21,9 @@ export async function serve(analyzer: Analyzer, workspace: string, version: stri
   });
   loaded.then((log) => log.length > 0 && console.error(log.join('\n'))).catch(() => {});
   // The SDK takes about as long to import as a solution to load, so the two overlap.
-  const [{ tools, instructions }, { Server }, { serveStdio }] = await Promise.all([
+  const [{ tools, instructions }, { Server, serveStdio }] = await Promise.all([
     catalogue,
-    import('@modelcontextprotocol/server'),
-    import('@modelcontextprotocol/server/stdio'),
+    import('./sdk.js'),
     solutionIsRead,
   ]);
 

@@ -1,4 +1,5 @@
 // The analysis has a thread of its own, so that the protocol stays responsive and a runaway call can be ended.
+import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { diskProvider } from '../disk.js';
 import { type ErrorFields, toSharpscopeError } from '../error.js';
@@ -23,6 +24,11 @@ export type Message = { progress: Progress } | { answer: unknown; baseDirectory?
 export interface Setup {
   options: AnalysisOptions & { workspace: string };
 }
+
+// Set late, because Node cannot use its cache of its own modules once a flag has changed.
+// By default V8 optimises so many functions that compiling them costs more than the load that they would speed up.
+setFlagsFromString('--wasm-tiering-budget=500000000');
+setFlagsFromString('--wasm-lazy-validation');
 
 const post = (message: Message): void => parentPort?.postMessage(message);
 const { options }: Setup = workerData;
@@ -51,7 +57,8 @@ parentPort?.on('message', (request: Request) => {
         onProgress: (progress) => post({ progress }),
       });
       const workspace = await created;
-      post({ answer: await answer(workspace, request), baseDirectory: workspace.baseDirectory });
+      const answered = await answer(workspace, request);
+      post({ answer: answered, baseDirectory: request.op === 'call' ? workspace.baseDirectory : undefined });
     } catch (error) {
       const { code, cause, next } = toSharpscopeError(error);
       post({ error: { code, cause, next } });
