@@ -37,7 +37,8 @@ enum Stage {
     Locating,
     Discovering(Site, Box<Discovery>),
     Opening(Site, Target),
-    Projects(Site, Box<ProjectLoader>),
+    /// With whether the workspace is a folder that has no project file.
+    Projects(Site, Box<ProjectLoader>, bool),
     Sources(Site, Box<SourceLoader>),
 }
 
@@ -56,7 +57,7 @@ impl Loader {
     pub fn progress(&self) -> Progress {
         let (phase, (done, total)) = match &self.stage {
             Stage::Locating | Stage::Discovering(..) | Stage::Opening(..) => (Phase::Solution, (0, 1)),
-            Stage::Projects(_, projects) => (Phase::Projects, projects.progress()),
+            Stage::Projects(_, projects, _) => (Phase::Projects, projects.progress()),
             Stage::Sources(_, sources) => (Phase::Sources, sources.progress()),
         };
         Progress { phase, done, total }
@@ -78,11 +79,11 @@ impl Loader {
                     let projects = ProjectLoader::new(&mut files, target, site.folder.clone(), &config.settings)?;
                     let projects = projects
                         .map_err(|cause| Error::invalid(cause, "repair the file, or open a project or a folder"))?;
-                    Stage::Projects(site.clone(), projects.into())
+                    Stage::Projects(site.clone(), projects.into(), matches!(target, Target::Sources(_)))
                 }
-                Stage::Projects(site, projects) => {
+                Stage::Projects(site, projects, is_loose) => {
                     let mut set = projects.run(&mut Files { vfs, reach: &site.reach, code_page, cache })?;
-                    set.problems.extend(empty_folder_warning(site, &set));
+                    set.problems.extend(empty_folder_warning(site, &set).filter(|_| *is_loose));
                     Stage::Sources(site.clone(), SourceLoader::new(set, site, self.previous.take()).into())
                 }
                 Stage::Sources(site, sources) => return Ok(sources.run(site, vfs, code_page)?),
@@ -94,7 +95,7 @@ impl Loader {
 fn empty_folder_warning(site: &Site, set: &ProjectSet) -> Option<Problem> {
     let is_empty = set.problems.is_empty() && set.projects.iter().all(|project| project.sources.is_empty());
     let reason = "it holds no C# files; pass --workspace a solution, a project or a folder of sources";
-    (is_empty && site.path == site.folder).then(|| Problem::new(ProblemKind::Warning, &site.folder, reason))
+    is_empty.then(|| Problem::new(ProblemKind::Warning, &site.folder, reason))
 }
 
 fn locate(config: &Config, vfs: &mut Vfs) -> Result<Stage, Halt> {
