@@ -7,7 +7,7 @@ mod type_ref;
 use std::sync::Arc;
 
 pub use modifiers::{Access, Modifiers, Written};
-pub use type_ref::{Primitive, Segment, TypePath, TypeRef};
+pub use type_ref::{ExternalType, Primitive, Segment, TypePath, TypeRef};
 
 use crate::base::Name;
 
@@ -55,11 +55,34 @@ pub struct TypeDecl {
     pub parameters: Option<Box<[Parameter]>>,
     /// Of a delegate.
     pub returns: Option<(Passing, TypeRef)>,
+    pub attributes: Box<[Attribute]>,
+}
+
+/// An attribute that changes how code binds, or that a reader must know of.
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    /// One of [`Attribute::KEPT`].
+    pub name: Name,
+    /// What C# writes between the parentheses.
+    pub arguments: Box<str>,
+}
+
+impl Attribute {
+    pub const KEPT: &[&str] = &[
+        "CollectionBuilder",
+        "Flags",
+        "InlineArray",
+        "InterpolatedStringHandler",
+        "Obsolete",
+        "OverloadResolutionPriority",
+    ];
 }
 
 #[derive(Clone, Debug)]
 pub struct TypeParameter {
     pub name: Name,
+    /// Where the name stands in source; 0 in an assembly.
+    pub at: u32,
     pub variance: Variance,
     pub constraints: Vec<Constraint>,
 }
@@ -97,6 +120,8 @@ pub enum Passing {
 #[derive(Clone, Debug, Default)]
 pub struct Parameter {
     pub name: Name,
+    /// Where the name stands in source; 0 in an assembly.
+    pub at: u32,
     pub ty: TypeRef,
     pub passing: Passing,
     pub is_this: bool,
@@ -131,7 +156,7 @@ pub enum AccessorKind {
 #[derive(Clone, Debug)]
 pub struct MemberDecl {
     pub kind: MemberKind,
-    /// For an operator, its symbol; for a conversion, `implicit` or `explicit`.
+    /// For an operator, its symbol; for a conversion, `implicit` or `explicit`; else `.ctor`, `this[]` and `~`.
     pub name: Name,
     pub modifiers: Written,
     /// The type of its value, or its return type.
@@ -144,6 +169,7 @@ pub struct MemberDecl {
     /// The value of a constant or an enum member as C# writes it.
     pub value: Option<Box<str>>,
     pub extension: Option<Arc<Extension>>,
+    pub attributes: Box<[Attribute]>,
 }
 
 impl MemberDecl {
@@ -160,6 +186,7 @@ impl MemberDecl {
             accessors: Box::default(),
             value: None,
             extension: None,
+            attributes: Box::default(),
         }
     }
 
@@ -177,6 +204,7 @@ impl MemberDecl {
 #[derive(Clone, Debug, Default)]
 pub struct Extension {
     pub type_parameters: Box<[TypeParameter]>,
+    pub receiver: Parameter,
 }
 
 #[derive(Clone, Debug)]

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    AccessorKind, Constraint, MemberDecl, MemberKind, Modifiers, Parameter, Passing, TypeDecl, TypeParameter, TypeRef,
-    Variance,
+    AccessorKind, Constraint, MemberDecl, MemberKind, Modifiers, Parameter, Passing, Segment, TypeDecl, TypeParameter,
+    TypeRef, Variance,
 };
 use crate::base::Name;
 
@@ -113,12 +113,11 @@ impl Display for TypeRef {
             TypeRef::Primitive(primitive) => f.write_str(primitive.keyword()),
             TypeRef::Path(path) => {
                 path.qualifier.iter().try_for_each(|qualifier| write!(f, "{qualifier}::"))?;
-                for (index, segment) in path.segments.iter().enumerate() {
-                    write!(f, "{}{}", if index == 0 { "" } else { "." }, identifier(segment.name))?;
-                    list(f, "<", &segment.arguments, ">")?;
-                }
-                Ok(())
+                dotted(f, &path.segments)
             }
+            TypeRef::External(external) => dotted(f, &external.segments),
+            TypeRef::Variable { name, .. } => identifier(*name).fmt(f),
+            TypeRef::Dynamic => f.write_str("dynamic"),
             TypeRef::Array(..) => {
                 let (mut element, mut ranks) = (self, String::new());
                 while let TypeRef::Array(inner, rank) = element {
@@ -133,6 +132,13 @@ impl Display for TypeRef {
             TypeRef::FunctionPointer(text, _) => f.write_str(text),
         }
     }
+}
+
+fn dotted(f: &mut Formatter, segments: &[Segment]) -> fmt::Result {
+    segments.iter().enumerate().try_for_each(|(index, segment)| {
+        write!(f, "{}{}", if index == 0 { "" } else { "." }, identifier(segment.name))?;
+        list(f, "<", &segment.arguments, ">")
+    })
 }
 
 fn named(ty: &TypeRef, name: Name) -> impl Display {

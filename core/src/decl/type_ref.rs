@@ -8,6 +8,16 @@ pub enum TypeRef {
     Unreadable,
     Primitive(Primitive),
     Path(Box<TypePath>),
+    /// A type that an assembly names in full.
+    External(Box<ExternalType>),
+    /// A type parameter in an assembly. A type's are counted from those of its outermost enclosing type.
+    Variable {
+        is_of_method: bool,
+        position: u16,
+        name: Name,
+    },
+    /// In an assembly. Source spells it as a name.
+    Dynamic,
     /// The element and the rank. `int[,][]` is an array of rank 2 whose elements are `int[]`.
     Array(Box<TypeRef>, u8),
     Nullable(Box<TypeRef>),
@@ -23,6 +33,7 @@ impl TypeRef {
     pub fn last_name(&self) -> Option<Name> {
         match self {
             TypeRef::Path(path) => path.segments.last().map(|segment| segment.name),
+            TypeRef::External(external) => external.segments.last().map(|segment| segment.name),
             TypeRef::Nullable(inner) => inner.last_name(),
             _ => None,
         }
@@ -38,8 +49,19 @@ pub struct TypePath {
 }
 
 #[derive(Clone, Debug)]
+pub struct ExternalType {
+    /// Where the referring assembly expects it. It may have been forwarded since.
+    pub assembly: Name,
+    pub namespace: Name,
+    /// From the outermost type inward, each with its own arguments.
+    pub segments: Vec<Segment>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Segment {
     pub name: Name,
+    /// Where the name stands in source; 0 in an assembly.
+    pub at: u32,
     pub arguments: Box<[TypeRef]>,
 }
 
@@ -50,6 +72,8 @@ macro_rules! primitives {
         pub enum Primitive { $($variant),* }
 
         impl Primitive {
+            pub const ALL: &[Primitive] = &[$(Primitive::$variant),*];
+
             pub fn of_keyword(word: &str) -> Option<Primitive> {
                 match word { $($keyword => Some(Primitive::$variant),)* _ => None }
             }

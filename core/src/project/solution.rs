@@ -40,7 +40,7 @@ pub fn read(files: &mut Files, file: &Found) -> Read<Solution> {
 }
 
 fn projects_in_sln(text: &str) -> Result<Vec<String>, String> {
-    if !text.contains("Microsoft Visual Studio Solution File") {
+    if !text.replace('\u{A0}', " ").contains("Microsoft Visual Studio Solution File") {
         return Err("it lacks the line \"Microsoft Visual Studio Solution File, Format Version ...\"".to_owned());
     }
     let mut projects = Vec::new();

@@ -8,6 +8,17 @@ use super::lexer::{Code, Token};
 use super::repair;
 use crate::base::{Name, Span};
 
+/// A name, and where it stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Ident {
+    pub name: Name,
+    pub at: u32,
+}
+
+impl Ident {
+    pub const NONE: Ident = Ident { name: Name::EMPTY, at: u32::MAX };
+}
+
 pub struct Excerpt<'a> {
     pub code: Code<'a>,
     text: String,
@@ -65,6 +76,10 @@ impl<'a> Excerpt<'a> {
 
     pub fn name(&self, node: Node) -> Name {
         self.code.name(self.token(node))
+    }
+
+    pub fn ident(&self, node: Option<Node>) -> Ident {
+        node.map_or(Ident::NONE, |node| Ident { name: self.name(node), at: self.token(node).start })
     }
 
     pub fn span(&self, node: Node) -> Span {

@@ -7,8 +7,8 @@ use super::lexer::{Code, Kind};
 use super::outline::{Body, Extent, MemberOutline, TypeOutline};
 use crate::base::{Name, Span, limits};
 use crate::decl::{
-    AccessorKind, Extension, MemberDecl, MemberKind, Modifiers, Primitive, Segment, TypeDecl, TypeKind, TypePath,
-    TypeRef, Using, Written,
+    AccessorKind, Attribute, Extension, MemberDecl, MemberKind, Modifiers, Primitive, Segment, TypeDecl, TypeKind,
+    TypePath, TypeRef, Using, Written,
 };
 
 /// Calls `read` with the declaration that `span` holds, if the parser finds one.
@@ -41,6 +41,7 @@ pub fn parse_type(code: Code, outline: &TypeOutline) -> TypeDecl {
         bases: Box::default(),
         parameters: None,
         returns: None,
+        attributes: kept_attributes(code, &outline.extent),
     };
     // With only a keyword and a name, there is nothing left for the parser to say.
     if code.lexer_in(outline.extent.header).all(|token| token.kind == Kind::Word) {
@@ -67,6 +68,7 @@ pub fn parse_extension(code: Code, extent: &Extent) -> Extension {
 
 pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
     let mut decl = MemberDecl::new(outline.kind, outline.name, outline.modifiers);
+    decl.attributes = kept_attributes(code, &outline.extent);
     if let Body::Expression(value) = outline.body
         && (outline.kind == MemberKind::EnumMember || decl.is(Modifiers::CONST))
     {
@@ -109,6 +111,33 @@ pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
         decl.ty = TypeRef::Primitive(Primitive::Void);
     }
     decl
+}
+
+/// Each attribute's last name without its suffix, and what stands between its parentheses.
+pub fn attributes<'a>(code: Code<'a>, extent: &Extent) -> Vec<(&'a str, Span)> {
+    let mut lexer = code.lexer_in(Span::new(extent.span.start, extent.after_attributes));
+    let (mut found, mut current) = (Vec::new(), None);
+    while let Some(token) = lexer.next() {
+        match token.kind {
+            Kind::Word => {
+                let word = lexer.text_of(token);
+                current = Some((word.strip_suffix("Attribute").unwrap_or(word), Span::default()));
+            }
+            Kind::Mark(b'<') => drop(lexer.skip_type_arguments()),
+            Kind::Mark(b'(') if lexer.skip_brackets() => {
+                current = current.map(|(name, _)| (name, Span::new(token.span.end, lexer.offset() - 1)));
+            }
+            Kind::Mark(b',' | b']') => found.extend(current.take()),
+            _ => {}
+        }
+    }
+    found
+}
+
+fn kept_attributes(code: Code, extent: &Extent) -> Box<[Attribute]> {
+    let kept = attributes(code, extent).into_iter().filter(|(name, _)| Attribute::KEPT.contains(name));
+    kept.map(|(name, arguments)| Attribute { name: Name::new(name), arguments: code.one_line(arguments).into() })
+        .collect()
 }
 
 /// A constant may hold pages of text, but a member is listed on one line.
@@ -154,7 +183,8 @@ pub fn parse_using(code: Code, span: Span) -> Option<Using> {
     // Nearly all are plain dotted names, and there are many more of them than there are types.
     let mut segments = Vec::new();
     while lexer.peek().kind == Kind::Word {
-        segments.push(Segment { name: code.name(lexer.bump().span), arguments: Box::default() });
+        let word = lexer.bump().span;
+        segments.push(Segment { name: code.name(word), at: word.start, arguments: Box::default() });
         match lexer.bump().kind {
             Kind::Mark(b'.') => {}
             Kind::Mark(b';') | Kind::End => {

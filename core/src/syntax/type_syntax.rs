@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::excerpt::{Excerpt, child_of_kind, children, named_children};
+use super::excerpt::{Excerpt, Ident, child_of_kind, children, named_children};
 use crate::base::{Name, limits};
 use crate::decl::{Constraint, Parameter, Passing, Primitive, Segment, TypeParameter, TypePath, TypeRef, Variance};
 
@@ -85,7 +85,7 @@ impl Excerpt<'_> {
             }
             _ => return None,
         };
-        Some(Segment { name: self.name(node), arguments })
+        Some(Segment { name: self.name(node), at: self.token(node).start, arguments })
     }
 
     pub fn parameters(&self, list: Node) -> Box<[Parameter]> {
@@ -97,9 +97,8 @@ impl Excerpt<'_> {
                 // The grammar gives a `params` parameter no node of its own.
                 "params" => {
                     let mut parts = nodes.by_ref().filter(|part| part.is_named() && part.kind() != "modifier");
-                    let (ty, name) =
-                        (self.type_ref(parts.next()), parts.next().map_or(Name::EMPTY, |name| self.name(name)));
-                    parameters.push(Parameter { name, ty, is_params: true, ..Parameter::default() });
+                    let (ty, Ident { name, at }) = (self.type_ref(parts.next()), self.ident(parts.next()));
+                    parameters.push(Parameter { name, at, ty, is_params: true, ..Parameter::default() });
                 }
                 _ => {}
             }
@@ -109,8 +108,8 @@ impl Excerpt<'_> {
 
     pub fn parameter(&self, node: Node) -> Parameter {
         let (passing, ty) = self.passed_type(node.child_by_field_name("type"));
-        let name = node.child_by_field_name("name").map_or(Name::EMPTY, |name| self.name(name));
-        let mut parameter = Parameter { name, ty, passing, ..Parameter::default() };
+        let Ident { name, at } = self.ident(node.child_by_field_name("name"));
+        let mut parameter = Parameter { name, at, ty, passing, ..Parameter::default() };
         let mut parts = children(node).into_iter();
         while let Some(part) = parts.next() {
             match (part.kind(), self.word(part)) {
@@ -135,8 +134,13 @@ impl Excerpt<'_> {
         let read = |node: Node| {
             let variances = [("in", Variance::In), ("out", Variance::Out)];
             let variance = variances.into_iter().find(|(keyword, _)| child_of_kind(node, keyword).is_some());
-            let name = self.name(node.child_by_field_name("name")?);
-            Some(TypeParameter { name, variance: variance.map_or(Variance::None, |(_, v)| v), constraints: Vec::new() })
+            let Ident { name, at } = self.ident(Some(node.child_by_field_name("name")?));
+            Some(TypeParameter {
+                at,
+                name,
+                variance: variance.map_or(Variance::None, |(_, v)| v),
+                constraints: Vec::new(),
+            })
         };
         let mut parameters: Box<[_]> = named_children(list).into_iter().filter_map(read).collect();
         for clause in

@@ -10,7 +10,7 @@ impl Model {
         let all =
             |types: &mut dyn Iterator<Item = &TypeRef>| types.map(|ty| self.resolve(scope, ty)).collect::<Vec<_>>();
         match written {
-            TypeRef::Unreadable => Ty::Unknown,
+            TypeRef::Unreadable | TypeRef::External(_) | TypeRef::Variable { .. } | TypeRef::Dynamic => Ty::Unknown,
             TypeRef::Primitive(primitive) => self.system_type(scope, primitive.system_name(), &[]),
             TypeRef::Path(_) => match self.meaning(scope, written) {
                 Meaning::Type(ty) => ty,
