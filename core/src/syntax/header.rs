@@ -62,7 +62,10 @@ pub fn parse_type(code: Code, outline: &TypeOutline) -> TypeDecl {
 }
 
 pub fn parse_extension(code: Code, extent: &Extent) -> Extension {
-    let read = |excerpt: &Excerpt, node: Node| Extension { type_parameters: excerpt.type_parameters(node) };
+    let read = |excerpt: &Excerpt, node: Node| Extension {
+        type_parameters: excerpt.type_parameters(node),
+        receiver: child_of_kind(node, "receiver_parameter").map(|node| excerpt.parameter(node)).unwrap_or_default(),
+    };
     with_declaration(code, extent.header, true, "{}}", read).unwrap_or_default()
 }
 
