@@ -6,6 +6,10 @@ pub const FILE_BYTES: u64 = 64 << 20;
 pub const NESTING: usize = 128;
 /// The longest declaration header given to the parser.
 pub const HEADER_BYTES: u32 = 256 << 10;
+/// The longest member given to the parser with its body. Names in a longer one are only ever possible uses.
+pub const BODY_BYTES: u32 = 4 << 20;
+/// Expressions and statements within one another, and calls in one chain.
+pub const EXPRESSION_NESTING: usize = 600;
 /// Base types and interfaces of one type.
 pub const ANCESTORS: usize = 1024;
 pub const IMPORT_DEPTH: usize = 64;

@@ -209,6 +209,7 @@ pub struct Extension {
 
 #[derive(Clone, Debug)]
 pub struct Using {
+    pub span: crate::base::Span,
     pub is_global: bool,
     pub is_static: bool,
     pub alias: Option<Name>,

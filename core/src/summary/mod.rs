@@ -14,6 +14,8 @@ pub struct Summary {
     pub types: Box<[TypeSummary]>,
     /// The assemblies that its `InternalsVisibleTo` attributes name.
     pub friends: Box<[Name]>,
+    pub global_attributes: Box<[Span]>,
+    pub statements: Option<Span>,
     pub is_unbalanced: bool,
     pub is_too_deep: bool,
 }
@@ -26,11 +28,12 @@ pub struct NamespaceSummary {
 
 pub struct TypeSummary {
     pub decl: TypeDecl,
+    pub name_at: u32,
     pub extent: Extent,
     pub namespace: u32,
     pub parent: Option<u32>,
     pub members: Box<[MemberSummary]>,
-    extensions: Box<[Arc<Extension>]>,
+    pub extensions: Box<[(Extent, Arc<Extension>)]>,
 }
 
 /// Most members are never asked about, so each header is parsed on first use.
@@ -43,11 +46,13 @@ impl Summary {
     /// `inactive` is what the preprocessor switched off.
     pub fn new(text: Arc<SourceText>, inactive: Vec<Span>) -> Summary {
         let code = Code { text: text.as_str(), inactive: &inactive };
-        let Outline { namespaces, types, global_attributes, is_unbalanced, is_too_deep } = syntax::skim(code);
+        let Outline { namespaces, types, global_attributes, statements, is_unbalanced, is_too_deep } = syntax::skim(code);
         Summary {
             namespaces: namespaces.into_iter().map(|outline| NamespaceSummary::new(code, outline)).collect(),
             types: types.into_iter().map(|outline| TypeSummary::new(code, outline)).collect(),
             friends: global_attributes.iter().flat_map(|&list| friends_in(code, list)).collect(),
+            global_attributes: global_attributes.into(),
+            statements,
             is_unbalanced,
             is_too_deep,
             inactive: inactive.into(),
@@ -61,7 +66,7 @@ impl Summary {
 
     pub fn member_decl<'a>(&self, ty: &TypeSummary, member: &'a MemberSummary) -> &'a MemberDecl {
         member.decl.get_or_init(|| {
-            let extension = member.outline.extension.map(|block| ty.extensions[usize::from(block)].clone());
+            let extension = member.outline.extension.map(|block| ty.extensions[usize::from(block)].1.clone());
             Box::new(MemberDecl { extension, ..syntax::parse_member(self.code(), &member.outline) })
         })
     }
@@ -78,10 +83,11 @@ impl TypeSummary {
     fn new(code: Code, outline: TypeOutline) -> TypeSummary {
         TypeSummary {
             decl: syntax::parse_type(code, &outline),
+            name_at: outline.name_at,
             extent: outline.extent,
             namespace: outline.namespace,
             parent: outline.parent,
-            extensions: outline.extensions.iter().map(|extent| syntax::parse_extension(code, extent).into()).collect(),
+            extensions: outline.extensions.iter().map(|extent| (*extent, syntax::parse_extension(code, extent).into())).collect(),
             members: outline
                 .members
                 .into_iter()

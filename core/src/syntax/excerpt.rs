@@ -4,26 +4,60 @@ use std::cell::RefCell;
 
 use tree_sitter::{Node, Parser, Tree};
 
-use super::lexer::{Code, Token};
-use super::repair;
-use crate::base::{Name, Span};
-
-/// A name, and where it stands.
-#[derive(Clone, Copy, Debug)]
-pub struct Ident {
-    pub name: Name,
-    pub at: u32,
-}
-
-impl Ident {
-    pub const NONE: Ident = Ident { name: Name::EMPTY, at: u32::MAX };
-}
+use super::ast::Ident;
+use super::lexer::{Code, Kind, Token};
+use super::{literal, repair};
+use crate::base::{Name, Span, limits};
+use crate::decl::render::is_keyword;
 
 pub struct Excerpt<'a> {
     pub code: Code<'a>,
     text: String,
     /// Where each piece starts in `text`, and the source token that it stands for.
     origins: Vec<(u32, Span)>,
+    words: Vec<Span>,
+    /// Where names stand that refer to nothing: those being declared, and labels.
+    declared: RefCell<Vec<u32>>,
+}
+
+/// The tokens of a span, each with the text for the parser. Literals are emptied, since their content costs time and
+/// says nothing, and `$"a{b}c{d}"` becomes the call `name(b, d)`, so that every identifier is a token.
+fn pieces<'a>(code: Code<'a>, span: Span, depth: usize, out: &mut Vec<(Token, &'a str)>) {
+    for token in code.lexer_in(span) {
+        let text = token.span.of(code.text);
+        let mark = |mark: &'static str, at: u32| (Token { kind: Kind::Mark(mark.as_bytes()[0]), span: Span::new(at, at), starts_line: false }, mark);
+        match token.kind {
+            Kind::Quoted if text.starts_with('$') || text.starts_with("@$") => {
+                out.extend([(Token { kind: Kind::Word, ..token }, "name"), mark("(", token.span.end)]);
+                for (index, hole) in literal::holes(code.text, token.span).into_iter().filter(|_| depth < limits::NESTING).enumerate() {
+                    out.extend((index > 0).then(|| mark(",", hole.start)));
+                    pieces(code, hole, depth + 1, out);
+                }
+                out.push(mark(")", token.span.end));
+            }
+            Kind::Quoted => out.push((token, if text.starts_with('\'') { "'c'" } else { "\"\"" })),
+            _ => out.push((token, text)),
+        }
+    }
+}
+
+/// The identifiers of a span, those in interpolations too.
+pub fn words_in(code: Code, span: Span) -> Vec<Span> {
+    let mut tokens = Vec::new();
+    pieces(code, span, 0, &mut tokens);
+    words_among(code, &tokens)
+}
+
+fn words_among(code: Code, tokens: &[(Token, &str)]) -> Vec<Span> {
+    let is_word = |(token, text): &&(Token, &str)| token.kind == Kind::Word && *text == token.span.of(code.text) && !is_keyword(text);
+    tokens.iter().filter(is_word).map(|(token, _)| token.span).collect()
+}
+
+fn is_contextual_keyword(word: &str) -> bool {
+    const WORDS: &str = "_ add alias allows and ascending assembly async await by descending dynamic equals extension field file from get global \
+        group init into join let managed method module nameof nint not notnull nuint on or orderby param partial property record remove required \
+        scoped select set type typevar u8 U8 unmanaged value var when where with yield";
+    word.len() <= 10 && !word.starts_with(|c: char| c.is_ascii_uppercase() && c != 'U') && WORDS.split(' ').any(|keyword| keyword == word)
 }
 
 thread_local! {
@@ -38,12 +72,13 @@ thread_local! {
 impl<'a> Excerpt<'a> {
     /// `before` and `after` make the piece a whole compilation unit.
     pub fn new(code: Code<'a>, before: &str, span: Span, after: &str) -> Excerpt<'a> {
-        let tokens: Vec<Token> = code.lexer_in(span).collect();
+        let mut tokens = Vec::new();
+        pieces(code, span, 0, &mut tokens);
         let mut text = String::with_capacity(span.len() as usize + 32);
         let mut origins = Vec::with_capacity(tokens.len());
         text.push_str(before);
         let mut previous_end = 0;
-        for (token, spelling) in tokens.iter().zip(repair::spellings(code, &tokens)) {
+        for ((token, _), spelling) in tokens.iter().zip(repair::spellings(&tokens)) {
             if token.span.start != previous_end {
                 text.push(' ');
             }
@@ -53,7 +88,7 @@ impl<'a> Excerpt<'a> {
         }
         origins.push((text.len() as u32, Span::new(span.end, span.end)));
         text.push_str(after);
-        Excerpt { code, text, origins }
+        Excerpt { code, text, origins, words: words_among(code, &tokens), declared: RefCell::default() }
     }
 
     pub fn parse(&self) -> Option<Tree> {
@@ -80,6 +115,24 @@ impl<'a> Excerpt<'a> {
 
     pub fn ident(&self, node: Option<Node>) -> Ident {
         node.map_or(Ident::NONE, |node| Ident { name: self.name(node), at: self.token(node).start })
+    }
+
+    pub fn declare(&self, node: Option<Node>) -> Ident {
+        let ident = self.ident(node);
+        self.declare_at(ident.at);
+        ident
+    }
+
+    pub fn declare_at(&self, at: u32) {
+        self.declared.borrow_mut().push(at);
+    }
+
+    /// The identifiers that may refer to something. A contextual keyword does only if the parse cannot be trusted.
+    pub fn words(&self, is_doubtful: bool) -> Vec<Span> {
+        let mut declared = self.declared.take();
+        declared.sort_unstable();
+        let may_refer = |word: &Span| declared.binary_search(&word.start).is_err() && (is_doubtful || !is_contextual_keyword(word.of(self.code.text)));
+        self.words.iter().copied().filter(may_refer).collect()
     }
 
     pub fn span(&self, node: Node) -> Span {

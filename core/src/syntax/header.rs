@@ -192,7 +192,7 @@ pub fn parse_using(code: Code, span: Span) -> Option<Using> {
             Kind::Mark(b'.') => {}
             Kind::Mark(b';') | Kind::End => {
                 let target = TypeRef::Path(TypePath { qualifier: None, segments }.into());
-                return Some(Using { is_global, is_static, alias: None, target });
+                return Some(Using { span, is_global, is_static, alias: None, target });
             }
             _ => break,
         }
@@ -201,5 +201,5 @@ pub fn parse_using(code: Code, span: Span) -> Option<Using> {
     let tree = excerpt.parse()?;
     let directive = child_of_kind(tree.root_node(), "using_directive")?;
     let alias = child_of_kind(directive, "=").and(directive.child_by_field_name("name")).map(|name| excerpt.name(name));
-    Some(Using { is_global, is_static, alias, target: excerpt.type_ref(named_children(directive).pop()) })
+    Some(Using { span, is_global, is_static, alias, target: excerpt.type_ref(named_children(directive).pop()) })
 }

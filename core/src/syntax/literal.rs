@@ -1,19 +1,28 @@
 //! Where string and character literals end.
 
 use super::lexer::{comment_end, line_end};
-use crate::base::limits;
+use crate::base::{Span, limits};
 
 /// The offset after the literal whose opening quote is at `quote`. Any `$` and `@` stand before it.
 pub fn end(text: &str, quote: usize) -> usize {
     // A half-typed hole must not swallow the file.
-    nested_end(text, quote, 0).unwrap_or_else(|| line_end(text, quote))
+    nested_end(text, quote, 0, &mut drop).unwrap_or_else(|| line_end(text, quote))
+}
+
+/// The code of each interpolation, with its alignment but not its format.
+pub fn holes(text: &str, literal: Span) -> Vec<Span> {
+    let (mut holes, text) = (Vec::new(), &text[..literal.end as usize]);
+    if let Some(prefix) = literal.of(text).find('"') {
+        nested_end(text, literal.start as usize + prefix, 0, &mut |hole| holes.push(hole));
+    }
+    holes
 }
 
 fn run(bytes: &[u8], from: usize, byte: u8) -> usize {
     bytes[from..].iter().take_while(|&&b| b == byte).count()
 }
 
-fn nested_end(text: &str, quote: usize, depth: usize) -> Option<usize> {
+fn nested_end(text: &str, quote: usize, depth: usize, on_hole: &mut dyn FnMut(Span)) -> Option<usize> {
     let bytes = text.as_bytes();
     let delimiter = bytes[quote];
     let prefix = bytes[..quote].iter().rev().take_while(|b| delimiter == b'"' && matches!(b, b'$' | b'@'));
@@ -41,7 +50,9 @@ fn nested_end(text: &str, quote: usize, depth: usize) -> Option<usize> {
                 let count = run(bytes, at, b'{');
                 at += count;
                 if if quotes == 1 { count % 2 == 1 } else { count >= dollars } {
-                    at = hole_end(text, at, depth + 1)?;
+                    let end = hole_end(text, at, depth + 1)?;
+                    on_hole(Span::new(at as u32, end as u32));
+                    at = end;
                 }
             }
             _ => at += 1,
@@ -58,7 +69,7 @@ fn hole_end(text: &str, mut at: usize, depth: usize) -> Option<usize> {
     let (mut brackets, mut braces) = (0usize, 0usize);
     loop {
         match *bytes.get(at)? {
-            b'"' | b'\'' => at = nested_end(text, at, depth)? - 1,
+            b'"' | b'\'' => at = nested_end(text, at, depth, &mut drop)? - 1,
             b'/' => at = comment_end(text, at).map_or(at, |end| end - 1),
             b'(' | b'[' => brackets += 1,
             b')' | b']' => brackets = brackets.checked_sub(1)?,

@@ -1,10 +1,13 @@
 //! C# text: the preprocessor, the lexer, the skim that finds declarations, and tree-sitter for what they say.
 //! No other module has heard of node kinds.
 
+pub mod ast;
+mod cref;
 mod excerpt;
 mod header;
 mod lexer;
 mod literal;
+mod lower;
 mod outline;
 mod preprocess;
 mod repair;
@@ -12,7 +15,10 @@ mod skim;
 mod trivia;
 mod type_syntax;
 
-pub use header::{parse_extension, parse_member, parse_type, parse_using};
+pub use cref::{Cref, crefs, parse_cref};
+pub use excerpt::words_in;
+pub use lower::{Shape, lower, number};
+pub use header::{attributes, parse_extension, parse_member, parse_type, parse_using};
 pub use lexer::{Code, Kind, Lexer, Token};
 pub use outline::{Body, Extent, MemberOutline, NamespaceOutline, Outline, TypeOutline};
 pub use preprocess::{has_conditionals, inactive_spans};

@@ -11,6 +11,8 @@ pub struct Outline {
     pub types: Vec<TypeOutline>,
     /// `[assembly: ...]` and `[module: ...]`.
     pub global_attributes: Vec<Span>,
+    /// From the first top-level statement to the last.
+    pub statements: Option<Span>,
     /// The braces do not pair up, so indentation decided where declarations end.
     pub is_unbalanced: bool,
     /// Declarations that nest past the limit were left out.
@@ -46,6 +48,7 @@ impl Extent {
 pub struct TypeOutline {
     pub kind: TypeKind,
     pub name: Name,
+    pub name_at: u32,
     pub modifiers: Written,
     pub extent: Extent,
     pub namespace: u32,
@@ -68,6 +71,7 @@ pub enum Body {
 pub struct MemberOutline {
     pub kind: MemberKind,
     pub name: Name,
+    pub name_at: u32,
     pub modifiers: Written,
     pub extent: Extent,
     pub body: Body,

@@ -2,19 +2,21 @@
 
 use std::borrow::Cow;
 
-use super::lexer::{Code, Kind, Token};
+use super::lexer::{Kind, Token};
 use crate::decl::Primitive;
 
 /// How far a repair looks ahead, which keeps the whole pass linear.
 const LOOKAHEAD: usize = 256;
 
 /// What to give the parser for each token.
-pub fn spellings<'a>(code: Code<'a>, tokens: &[Token]) -> Vec<Cow<'a, str>> {
-    let spellings = tokens.iter().map(|token| token.span.of(code.text).into()).collect();
-    let mut repair = Repair { code, tokens, spellings };
-    for (at, token) in tokens.iter().enumerate() {
+pub fn spellings<'a>(tokens: &[(Token, &'a str)]) -> Vec<Cow<'a, str>> {
+    let spellings = tokens.iter().map(|&(_, text)| text.into()).collect();
+    let mut repair = Repair { tokens, spellings };
+    for (at, (token, text)) in tokens.iter().enumerate() {
         match token.kind {
             Kind::Word if repair.is_misread_identifier(at) => repair.spellings[at] = "name".into(),
+            // `async static (a) => b` is misread, and no name depends on `static` where the parser sees it.
+            Kind::Word if *text == "static" => repair.spellings[at] = "".into(),
             Kind::Mark(b'*') => repair.store_through_pointer(at),
             Kind::Mark(b'(') => {
                 repair.tuple_array_pattern(at);
@@ -27,14 +29,13 @@ pub fn spellings<'a>(code: Code<'a>, tokens: &[Token]) -> Vec<Cow<'a, str>> {
 }
 
 struct Repair<'a, 't> {
-    code: Code<'a>,
-    tokens: &'t [Token],
+    tokens: &'t [(Token, &'a str)],
     spellings: Vec<Cow<'a, str>>,
 }
 
 impl<'a> Repair<'a, '_> {
     fn text(&self, at: usize) -> &'a str {
-        self.tokens.get(at).map_or("", |token| token.span.of(self.code.text))
+        self.tokens.get(at).map_or("", |(_, text)| text)
     }
 
     fn before(&self, at: usize) -> &'a str {
@@ -42,7 +43,7 @@ impl<'a> Repair<'a, '_> {
     }
 
     fn is_word(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|token| token.kind == Kind::Word)
+        self.tokens.get(at).is_some_and(|(token, _)| token.kind == Kind::Word)
     }
 
     /// The tokens from `from` on, each with the depth of brackets after it.
@@ -126,7 +127,7 @@ impl<'a> Repair<'a, '_> {
         }
         let is_name = self.is_word(close) && Primitive::of_keyword(self.text(close)).is_none();
         close += 1;
-        let is_operand = matches!(self.text(close + 1), "-" | "+" | "&" | "*" | "^");
+        let is_operand = matches!(self.text(close + 1), "-" | "+" | "&" | "*" | "^") || self.text(close + 1) == "[" && !matches!(self.text(close + 2), "]" | ".");
         if is_name
             && self.text(close) == ")"
             && is_operand
@@ -161,7 +162,7 @@ fn continues_expression(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::super::excerpt::Excerpt;
-    use super::*;
+    use super::super::lexer::Code;
     use crate::base::Span;
 
     fn tree_of(statement: &str) -> String {

@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::excerpt::{Excerpt, Ident, child_of_kind, children, named_children};
+use super::ast::Ident;
+use super::excerpt::{Excerpt, child_of_kind, children, named_children};
 use crate::base::{Name, limits};
 use crate::decl::{Constraint, Parameter, Passing, Primitive, Segment, TypeParameter, TypePath, TypeRef, Variance};
 
@@ -43,7 +44,7 @@ impl Excerpt<'_> {
             }
             "tuple_type" => {
                 let name =
-                    |element: Node| element.child_by_field_name("name").map_or(Name::EMPTY, |name| self.name(name));
+                    |element: Node| self.declare(element.child_by_field_name("name")).name;
                 TypeRef::Tuple(
                     named_children(node).into_iter().map(|element| (inner(element), name(element))).collect(),
                 )
@@ -68,7 +69,7 @@ impl Excerpt<'_> {
             node = node.child_by_field_name("qualifier")?;
         }
         if node.kind() == "alias_qualified_name" {
-            path.qualifier = Some(self.name(node.child_by_field_name("alias")?));
+            path.qualifier = Some(self.declare(node.child_by_field_name("alias")).name);
             node = node.child_by_field_name("name")?;
         }
         path.segments.push(self.segment(node, depth)?);
@@ -79,13 +80,22 @@ impl Excerpt<'_> {
     fn segment(&self, node: Node, depth: usize) -> Option<Segment> {
         let arguments = match node.kind() {
             "identifier" | "implicit_type" if !node.is_missing() => Box::default(),
-            "generic_name" => {
-                let arguments = named_children(child_of_kind(node, "type_argument_list")?).into_iter();
-                arguments.map(|argument| self.nested_type(Some(argument), depth + 1).unwrap_or_default()).collect()
-            }
+            "generic_name" => self.type_arguments(node, depth),
             _ => return None,
         };
         Some(Segment { name: self.name(node), at: self.token(node).start, arguments })
+    }
+
+    /// Those left out of `Dictionary<,>` are unreadable.
+    pub fn type_arguments(&self, generic_name: Node, depth: usize) -> Box<[TypeRef]> {
+        let parts = child_of_kind(generic_name, "type_argument_list").map(children).unwrap_or_default();
+        let arguments = parts.split(|part| part.kind() == ",").map(|parts| parts.iter().copied().find(Node::is_named));
+        arguments.map(|argument| self.nested_type(argument, depth + 1).unwrap_or_default()).collect()
+    }
+
+    pub fn untyped_parameter(&self, node: Node) -> Parameter {
+        let Ident { name, at } = self.declare(Some(node));
+        Parameter { name, at, ..Parameter::default() }
     }
 
     pub fn parameters(&self, list: Node) -> Box<[Parameter]> {
@@ -97,7 +107,7 @@ impl Excerpt<'_> {
                 // The grammar gives a `params` parameter no node of its own.
                 "params" => {
                     let mut parts = nodes.by_ref().filter(|part| part.is_named() && part.kind() != "modifier");
-                    let (ty, Ident { name, at }) = (self.type_ref(parts.next()), self.ident(parts.next()));
+                    let (ty, Ident { name, at }) = (self.type_ref(parts.next()), self.declare(parts.next()));
                     parameters.push(Parameter { name, at, ty, is_params: true, ..Parameter::default() });
                 }
                 _ => {}
@@ -108,7 +118,7 @@ impl Excerpt<'_> {
 
     pub fn parameter(&self, node: Node) -> Parameter {
         let (passing, ty) = self.passed_type(node.child_by_field_name("type"));
-        let Ident { name, at } = self.ident(node.child_by_field_name("name"));
+        let Ident { name, at } = self.declare(node.child_by_field_name("name"));
         let mut parameter = Parameter { name, at, ty, passing, ..Parameter::default() };
         let mut parts = children(node).into_iter();
         while let Some(part) = parts.next() {
@@ -134,7 +144,7 @@ impl Excerpt<'_> {
         let read = |node: Node| {
             let variances = [("in", Variance::In), ("out", Variance::Out)];
             let variance = variances.into_iter().find(|(keyword, _)| child_of_kind(node, keyword).is_some());
-            let Ident { name, at } = self.ident(Some(node.child_by_field_name("name")?));
+            let Ident { name, at } = self.declare(Some(node.child_by_field_name("name")?));
             Some(TypeParameter {
                 at,
                 name,
@@ -147,7 +157,7 @@ impl Excerpt<'_> {
             named_children(declaration).into_iter().filter(|c| c.kind() == "type_parameter_constraints_clause")
         {
             let mut parts = named_children(clause).into_iter();
-            let name = parts.next().map(|name| self.name(name));
+            let name = Some(self.declare(parts.next()).name);
             if let Some(parameter) = parameters.iter_mut().find(|parameter| Some(parameter.name) == name) {
                 parameter.constraints.extend(parts.map(|constraint| self.constraint(constraint)));
             }

@@ -41,7 +41,7 @@ impl Skimmer<'_> {
                 (Kind::Word, _) if angles > 0 && self.starts_next_member(token) => return head,
                 (Kind::Word, "operator") => return self.operator(head, first),
                 (Kind::Word, "this") => {
-                    self.advance();
+                    head.name = Some(self.advance());
                     head.has_parameters = self.lexer.peek().is(b'[') && self.advance().is(b'[');
                     head.special = Some((MemberKind::Indexer, Name::new("this[]")));
                     return head;
@@ -87,6 +87,7 @@ impl Skimmer<'_> {
             self.lexer.bump();
         }
         let is_conversion = matches!(self.word(first), "implicit" | "explicit");
+        head.name = Some(self.lexer.peek());
         let mut symbol = String::new();
         loop {
             let token = self.lexer.peek();
@@ -142,10 +143,10 @@ impl Skimmer<'_> {
         extent.span.end = self.lexer.offset();
         let Some((kind, name)) = identity else { return };
         modifiers.flags.set(Modifiers::CHECKED, head.is_checked);
-        let first = MemberOutline { kind, name, modifiers, extent, body, extension };
+        let first = MemberOutline { kind, name, name_at: head.name.map_or(extent.header.start, |name| name.span.start), modifiers, extent, body, extension };
         let members = &mut self.outline.types[ty as usize].members;
         members.push(first.clone());
-        members.extend(variables.into_iter().map(|(name, body)| MemberOutline { name, body, ..first.clone() }));
+        members.extend(variables.into_iter().map(|(word, body)| MemberOutline { name: self.code.name(word), name_at: word.start, body, ..first.clone() }));
     }
 
     fn body(&mut self) -> Body {
@@ -177,7 +178,7 @@ impl Skimmer<'_> {
     }
 
     /// The first variable's initializer. The other variables go to `others`.
-    fn variables(&mut self, others: &mut Vec<(Name, Body)>) -> Body {
+    fn variables(&mut self, others: &mut Vec<(Span, Body)>) -> Body {
         let initializer =
             |this: &mut Self| if this.eat(b'=') { Body::Expression(this.expression(true)) } else { Body::None };
         let first = initializer(self);
@@ -185,7 +186,7 @@ impl Skimmer<'_> {
             && self.lexer.peek().kind == Kind::Word
             && !self.lexer.surely_starts_member(self.lexer.peek())
         {
-            let name = self.code.name(self.lexer.bump().span);
+            let name = self.lexer.bump().span;
             if self.lexer.peek().is(b'[') {
                 self.advance();
             }
@@ -229,7 +230,7 @@ impl Skimmer<'_> {
                     extent.span.end = self.lexer.offset();
                     let (kind, name) = (MemberKind::EnumMember, self.code.name(token.span));
                     let member =
-                        MemberOutline { kind, name, modifiers: Written::default(), extent, body, extension: None };
+                        MemberOutline { kind, name, name_at: token.span.start, modifiers: Written::default(), extent, body, extension: None };
                     self.outline.types[ty as usize].members.push(member);
                 }
                 Kind::Word | Kind::End => {

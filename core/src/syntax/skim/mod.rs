@@ -256,6 +256,7 @@ impl<'a> Skimmer<'a> {
         self.outline.types.push(TypeOutline {
             kind,
             name: self.code.name(name.span),
+            name_at: name.span.start,
             modifiers,
             extent,
             namespace: container.namespace,
@@ -317,7 +318,14 @@ impl<'a> Skimmer<'a> {
     fn member_or_statement(&mut self, container: Container, extent: Extent, modifiers: Written) {
         match container.ty {
             Some(ty) => self.member(ty, container.extension, extent, modifiers),
-            None => self.statement(),
+            None => {
+                self.statement();
+                // Statements come before every namespace and type; anything later is a broken declaration.
+                if container.namespace == 0 && self.outline.types.is_empty() {
+                    let start = self.outline.statements.map_or(extent.span.start, |span| span.start);
+                    self.outline.statements = Some(Span::new(start, self.lexer.offset()));
+                }
+            }
         }
     }
 
