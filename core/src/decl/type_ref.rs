@@ -29,6 +29,11 @@ pub enum TypeRef {
 }
 
 impl TypeRef {
+    /// A simple name that stands nowhere in source.
+    pub fn named(name: Name, arguments: Box<[TypeRef]>) -> TypeRef {
+        TypeRef::Path(TypePath { qualifier: None, segments: vec![Segment { name, at: u32::MAX, arguments }] }.into())
+    }
+
     /// `C` in `A.B.C<int>`.
     pub fn last_name(&self) -> Option<Name> {
         match self {

@@ -1,7 +1,8 @@
 //! Builds the index from the documents' summaries.
 
 use super::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeEntry, TypeId};
-use crate::base::Name;
+use crate::base::{HashSet, Name};
+use crate::metadata::Library;
 use crate::decl::{Access, Modifiers, TypeDecl, TypeKind};
 
 impl Index {
@@ -11,7 +12,37 @@ impl Index {
         for (position, document) in documents.iter().enumerate() {
             index.add_document(DocumentId::new(position), document);
         }
+        for assembly in 0..index.assemblies.len() {
+            if let Some(library) = index.assemblies[assembly].library.clone() {
+                index.add_library(AssemblyId::new(assembly), &library);
+            }
+        }
+        for (position, entry) in index.types.iter().enumerate().filter(|(_, entry)| entry.parent.is_none() && entry.arity == 0) {
+            let id = TypeId::new(position);
+            let library = index.assemblies[entry.assembly.index()].library.as_ref().zip(entry.in_library);
+            if library.map_or(entry.modifiers.contains(Modifiers::STATIC), |(library, at)| library.types[at as usize].has_extensions) {
+                index.static_classes.entry(entry.namespace).or_default().push(id);
+            }
+        }
         index
+    }
+
+    fn add_library(&mut self, assembly: AssemblyId, library: &Library) {
+        let first = self.types.len();
+        let mut namespaces = HashSet::default();
+        for (position, ty) in library.types.iter().enumerate() {
+            let mut namespace = ty.namespace;
+            while !namespace.is_empty() && namespaces.insert(namespace) {
+                let parent = Name::new(namespace.rsplit_once('.').map_or("", |(parent, _)| parent));
+                self.add_namespace(parent, namespace, assembly);
+                namespace = parent;
+            }
+            let parent = ty.parent.map(|parent| TypeId::new(first + parent as usize));
+            let id = self.add_type(assembly, ty.namespace, parent, ty.name, ty.arity, ty.kind);
+            let entry = &mut self.types[id.index()];
+            (entry.modifiers, entry.in_library) = (ty.modifiers, Some(position as u32));
+            entry.access = ty.modifiers.access().unwrap_or(entry.access);
+        }
     }
 
     fn add_document(&mut self, id: DocumentId, document: &Document) {
@@ -49,6 +80,7 @@ impl Index {
                 &ty.decl,
             ));
         }
+        self.document_types.push(ids.into());
     }
 
     fn add_namespace(&mut self, parent: Name, full_name: Name, assembly: AssemblyId) {
@@ -58,6 +90,25 @@ impl Index {
         if !assemblies.iter().rev().any(|&known| known == assembly) {
             assemblies.push(assembly);
         }
+    }
+
+    fn add_type(&mut self, assembly: AssemblyId, namespace: Name, parent: Option<TypeId>, name: Name, arity: usize, kind: TypeKind) -> TypeId {
+        let id = TypeId::new(self.types.len());
+        self.by_name.entry(name).or_default().push(id);
+        let (mut access, mut outer_arity) = (Access::Internal, 0);
+        match parent {
+            None => self.namespace_members.entry((namespace, name)).or_default().types.push(id),
+            Some(parent) => {
+                self.nested_types.entry((parent, name)).or_default().push(id);
+                let outer = &mut self.types[parent.index()];
+                outer.nested.push(id);
+                access = if outer.kind == TypeKind::Interface { Access::Public } else { Access::Private };
+                outer_arity = outer.outer_arity + outer.arity;
+            }
+        }
+        let (modifiers, in_library, parts, nested) = (Modifiers::empty(), None, Default::default(), Vec::new());
+        self.types.push(TypeEntry { assembly, namespace, parent, name, kind, modifiers, access, arity, outer_arity, in_library, parts, nested });
+        id
     }
 
     fn add_part(
@@ -70,8 +121,8 @@ impl Index {
     ) -> TypeId {
         let (flags, arity) = (decl.modifiers.flags, decl.type_parameters.len());
         let namesakes = match parent {
-            Some(parent) => self.nested_types.entry((parent, decl.name)).or_default(),
-            None => &mut self.namespace_members.entry((namespace, decl.name)).or_default().types,
+            Some(parent) => self.nested_types(parent, decl.name),
+            None => self.namespace_member(namespace, decl.name).map_or(&[][..], |member| &member.types),
         };
         let other_part = namesakes.iter().copied().find(|other| {
             let other = &self.types[other.index()];
@@ -80,33 +131,7 @@ impl Index {
                 && (other.modifiers | flags).contains(Modifiers::PARTIAL)
                 && (!is_file_local || other.parts[0].document == part.document)
         });
-        let id = other_part.unwrap_or(TypeId::new(self.types.len()));
-        if other_part.is_none() {
-            namesakes.push(id);
-            self.by_name.entry(decl.name).or_default().push(id);
-            let outer = parent.map(|parent| &mut self.types[parent.index()]);
-            let access = match outer.as_ref().map(|outer| outer.kind) {
-                None => Access::Internal,
-                Some(TypeKind::Interface) => Access::Public,
-                Some(_) => Access::Private,
-            };
-            let outer_arity = outer.as_ref().map_or(0, |outer| outer.outer_arity + outer.arity);
-            outer.into_iter().for_each(|outer| outer.nested.push(id));
-            let (name, kind, parts, nested) = (decl.name, decl.kind, Default::default(), Vec::new());
-            self.types.push(TypeEntry {
-                assembly,
-                namespace,
-                parent,
-                name,
-                kind,
-                modifiers: flags,
-                access,
-                arity,
-                outer_arity,
-                parts,
-                nested,
-            });
-        }
+        let id = other_part.unwrap_or_else(|| self.add_type(assembly, namespace, parent, decl.name, arity, decl.kind));
         let entry = &mut self.types[id.index()];
         entry.parts.push(part);
         entry.modifiers |= flags;

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use crate::base::{FilePath, HashMap, Name, id};
 use crate::decl::{Access, Modifiers, TypeKind};
+use crate::metadata::Library;
 use crate::summary::Summary;
 
 id!(AssemblyId);
@@ -23,8 +24,13 @@ pub struct Document {
     pub is_generated: bool,
 }
 
+#[derive(Default)]
 pub struct Assembly {
     pub name: Name,
+    /// `None` for a project.
+    pub library: Option<Arc<Library>>,
+    /// The major version of C# that a project is written in.
+    pub language_version: u8,
     /// Indexed by assembly: whether its types are in this one's global namespace.
     pub sees: Vec<bool>,
     pub extern_aliases: Vec<(Name, AssemblyId)>,
@@ -52,6 +58,8 @@ pub struct TypeEntry {
     pub arity: usize,
     /// The type parameters of the types around it.
     pub outer_arity: usize,
+    /// Its index in its assembly's library; such a type has no parts.
+    pub in_library: Option<u32>,
     /// In the order of their paths.
     pub parts: SmallVec<[Part; 1]>,
     pub nested: Vec<TypeId>,
@@ -68,8 +76,12 @@ pub struct NamespaceMember {
 #[derive(Default)]
 pub struct Index {
     pub assemblies: Vec<Assembly>,
-    /// In the order of their first parts.
+    /// Those of source, in the order of their first parts; then those of libraries.
     types: Vec<TypeEntry>,
+    /// For each document, the type of each of its parts.
+    document_types: Vec<Box<[TypeId]>>,
+    /// By namespace, the classes that may hold extension members.
+    pub static_classes: HashMap<Name, Vec<TypeId>>,
     namespace_members: HashMap<(Name, Name), NamespaceMember>,
     nested_types: HashMap<(TypeId, Name), SmallVec<[TypeId; 2]>>,
     by_name: HashMap<Name, SmallVec<[TypeId; 2]>>,
@@ -90,6 +102,29 @@ impl Index {
 
     pub fn assembly(&self, id: AssemblyId) -> &Assembly {
         &self.assemblies[id.index()]
+    }
+
+    pub fn type_of(&self, part: Part) -> TypeId {
+        self.document_types[part.document.index()][part.index as usize]
+    }
+
+    pub fn library_of(&self, id: TypeId) -> Option<(&Library, u32)> {
+        let entry = self.ty(id);
+        self.assembly(entry.assembly).library.as_deref().zip(entry.in_library)
+    }
+
+    /// The type that an assembly means by a full name. If `assembly` lacks it, it was forwarded to another.
+    pub fn external_type(&self, assembly: Name, namespace: Name, name: Name, arity: usize) -> Option<TypeId> {
+        let namesakes = self.namespace_member(namespace, name)?.types.iter().copied().filter(|&id| self.ty(id).arity == arity);
+        namesakes.min_by_key(|&id| {
+            let entry = self.ty(id);
+            (self.assembly(entry.assembly).name != assembly, entry.in_library.is_none(), entry.access != Access::Public)
+        })
+    }
+
+    /// The full name of every namespace, in no order.
+    pub fn namespaces(&self) -> impl Iterator<Item = Name> {
+        self.namespace_members.values().filter_map(|member| Some(member.namespace.as_ref()?.0))
     }
 
     pub fn namespace_member(&self, namespace: Name, name: Name) -> Option<&NamespaceMember> {

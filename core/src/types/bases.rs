@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::lookup::Position;
-use super::{Model, Ty};
+use super::{Known, Model, Position, Ty};
 use crate::base::limits;
-use crate::decl::TypeKind;
+use crate::decl::{Primitive, TypeKind};
 use crate::index::TypeId;
 
 /// What the base lists of a type's parts name, as far as it resolves.
@@ -15,6 +14,16 @@ use crate::index::TypeId;
 pub struct Bases {
     pub class: Option<Ty>,
     pub interfaces: Vec<Ty>,
+    pub missing: Vec<Ty>,
+}
+
+/// Everything above a type, in terms of its own type parameters.
+pub struct Ancestry {
+    /// Nearest first, down to `object`.
+    pub classes: Vec<Ty>,
+    pub interfaces: Vec<Ty>,
+    /// Some base is missing, so there may be more.
+    pub is_incomplete: bool,
 }
 
 /// Larger instantiations come only from generics that expand without end.
@@ -24,18 +33,52 @@ impl Model {
     pub fn bases(&self, id: TypeId) -> Arc<Bases> {
         self.types[id.index()].bases.get(|| {
             let (entry, mut bases) = (self.index.ty(id), Bases::default());
-            for &part in &entry.parts {
-                for written in &self.part(part).decl.bases {
-                    let base = self.resolve(self.scope_of(id, part, Position::BaseList), written);
+            for (decl, scope) in self.declarations(id, Position::BaseList) {
+                for written in &decl.bases {
+                    let base = self.resolve(scope, written);
                     match base.id().filter(|&base| base != id).map(|base| self.index.ty(base).kind) {
                         Some(TypeKind::Interface) if !bases.interfaces.contains(&base) => bases.interfaces.push(base),
                         Some(kind) if kind.is_class() && entry.kind.is_class() => drop(bases.class.get_or_insert(base)),
+                        None if base.is_opaque() => bases.missing.push(base),
                         _ => {}
                     }
                 }
             }
             bases
         })
+    }
+
+    /// Not for use while bases are being resolved.
+    pub fn ancestry(&self, id: TypeId) -> &Ancestry {
+        self.types[id.index()].ancestry.get_or_init(|| {
+            let (this, kind) = (self.self_type(id), self.index.ty(id).kind);
+            let mut classes = self.base_classes(&this);
+            let implied: &[Known] = match kind {
+                TypeKind::Struct | TypeKind::RecordStruct => &[Known::ValueType],
+                TypeKind::Enum => &[Known::Enum, Known::ValueType],
+                TypeKind::Delegate => &[Known::MulticastDelegate, Known::Delegate],
+                _ => &[],
+            };
+            classes.extend(implied.iter().map(|&known| self.known(known, &[])));
+            let object = self.primitive(Primitive::Object);
+            classes.extend((this != object && classes.last() != Some(&object)).then_some(object));
+            let mut interfaces = IndexSet::new();
+            for class in std::iter::once(&this).chain(&classes) {
+                interfaces.extend(self.listed_interfaces(class));
+                if class.id().is_some_and(|id| matches!(self.index.ty(id).kind, TypeKind::Record | TypeKind::RecordStruct)) {
+                    interfaces.insert(self.known(Known::Equatable, std::slice::from_ref(class)));
+                }
+            }
+            let mut all = std::iter::once(&this).chain(&classes).chain(&interfaces).filter_map(Ty::id);
+            let is_incomplete = all.any(|id| !self.bases(id).missing.is_empty());
+            Box::new(Ancestry { classes, interfaces: interfaces.into_iter().collect(), is_incomplete })
+        })
+    }
+
+    /// Whether `base` is among the definitions above `id`.
+    pub fn derives_from(&self, id: TypeId, base: TypeId) -> bool {
+        let ancestry = self.ancestry(id);
+        ancestry.classes.iter().chain(&ancestry.interfaces).any(|ancestor| ancestor.id() == Some(base))
     }
 
     /// Its base class, that one's, and so on, with their type arguments filled in.

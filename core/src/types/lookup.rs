@@ -18,9 +18,18 @@ pub struct Scope {
     pub position: Position,
 }
 
+impl Scope {
+    /// An assembly names every type in full, so its scope has no document to look in.
+    pub fn of_library(ty: TypeId) -> Scope {
+        Scope { document: DocumentId::new(u32::MAX as usize), namespace: 0, ty: Some(ty), member: None, position: Position::Inside }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
     Inside,
+    /// Like `Inside`, but where an override's `T?` is a `Nullable<T>`.
+    Signature,
     /// A base list sees the type's parameters, but not its members.
     BaseList,
     /// A using directive does not see those beside it.
@@ -37,8 +46,8 @@ pub enum Meaning {
 /// The resolved using directives of one namespace declaration.
 #[derive(Default)]
 pub struct Imports {
-    namespaces: Vec<(Name, Option<Name>)>,
-    statics: Vec<Ty>,
+    pub namespaces: Vec<(Name, Option<Name>)>,
+    pub statics: Vec<Ty>,
 }
 
 impl Model {
@@ -46,29 +55,22 @@ impl Model {
         Scope { document: part.document, namespace: self.part(part).namespace, ty: Some(id), member: None, position }
     }
 
-    fn assembly_of(&self, scope: Scope) -> AssemblyId {
+    pub fn assembly_of(&self, scope: Scope) -> AssemblyId {
         self.document(scope.document).assembly
     }
 
     /// The type as its own members see it, with its parameters for arguments.
     pub fn self_type(&self, id: TypeId) -> Ty {
         let entry = self.index.ty(id);
-        let owner = |position| {
-            self.index.enclosing(id).find(|&outer| self.index.ty(outer).outer_arity <= position).unwrap_or(id)
-        };
-        Ty::Named(
-            id,
-            (0..entry.outer_arity + entry.arity).map(|position| Ty::TypeParameter(owner(position), position)).collect(),
-        )
+        Ty::Named(id, (0..entry.outer_arity + entry.arity).map(|position| self.type_parameter(id, position)).collect())
     }
 
-    pub(super) fn lookup(&self, scope: Scope, name: Name, arguments: &[Ty]) -> Option<Meaning> {
+    pub fn lookup(&self, scope: Scope, name: Name, arguments: &[Ty]) -> Option<Meaning> {
         if let Some(ty) = self.lookup_in_types(scope, name, arguments) {
             return Some(Meaning::Type(ty));
         }
-        let namespaces = &self.document(scope.document).summary.namespaces;
-        std::iter::successors(Some(scope.namespace), |&level| namespaces[level as usize].parent).find_map(|level| {
-            let declared = self.namespace_member(scope, (namespaces[level as usize].full_name, None), name, arguments);
+        self.levels(scope).find_map(|(level, namespace)| {
+            let declared = self.namespace_member(scope, (namespace, None), name, arguments);
             if declared.is_some() || scope.position == Position::Using && level == scope.namespace {
                 return declared;
             }
@@ -77,15 +79,22 @@ impl Model {
         })
     }
 
+    /// The namespace declarations around a place, innermost first, each with its full name.
+    pub fn levels(&self, scope: Scope) -> impl Iterator<Item = (u32, Name)> {
+        let namespaces = &self.document(scope.document).summary.namespaces;
+        let levels = std::iter::successors(Some(scope.namespace), |&level| namespaces[level as usize].parent);
+        levels.map(|level| (level, namespaces[level as usize].full_name))
+    }
+
     fn lookup_in_types(&self, scope: Scope, name: Name, arguments: &[Ty]) -> Option<Ty> {
         if let Some(member) = scope.member.filter(|_| arguments.is_empty())
             && let Some(position) = self.member_decl(member).all_type_parameters().position(|p| p.name == name)
         {
-            return Some(Ty::MethodParameter(position));
+            return Some(Ty::MethodParameter(member, position));
         }
         self.index.enclosing(scope.ty?).find_map(|id| {
             let entry = self.index.ty(id);
-            let parameters = &self.part(entry.parts[0]).decl.type_parameters;
+            let parameters = &self.type_decl(id).type_parameters;
             if let Some(position) = parameters.iter().position(|p| p.name == name && arguments.is_empty()) {
                 return Some(Ty::TypeParameter(id, entry.outer_arity + position));
             }
@@ -95,7 +104,7 @@ impl Model {
     }
 
     /// A type nested in `owner` or inherited by it.
-    pub(super) fn nested_type(&self, scope: Scope, owner: &Ty, name: Name, arguments: &[Ty]) -> Option<Ty> {
+    pub fn nested_type(&self, scope: Scope, owner: &Ty, name: Name, arguments: &[Ty]) -> Option<Ty> {
         let declared_in = |owner: &Ty| {
             let Ty::Named(id, outer) = owner else { return None };
             let nested = self.choose(scope, self.index.nested_types(*id, name).iter().copied(), arguments.len())?;
@@ -149,16 +158,16 @@ impl Model {
                 (
                     !entry.modifiers.contains(Modifiers::FILE),
                     entry.assembly != self.assembly_of(scope),
-                    entry.parts[0].document != scope.document,
+                    entry.parts.first().is_none_or(|part| part.document != scope.document),
                 )
             },
         )
     }
 
-    fn is_type_accessible(&self, scope: Scope, id: TypeId) -> bool {
+    pub fn is_type_accessible(&self, scope: Scope, id: TypeId) -> bool {
         let entry = self.index.ty(id);
         if entry.modifiers.contains(Modifiers::FILE) {
-            return entry.parts[0].document == scope.document;
+            return entry.parts.first().is_some_and(|part| part.document == scope.document);
         }
         let around = || scope.ty.into_iter().flat_map(|ty| self.index.enclosing(ty));
         let is_inside = || around().any(|ty| Some(ty) == entry.parent);
@@ -179,7 +188,7 @@ impl Model {
         }
     }
 
-    fn sees_internals(&self, user: AssemblyId, owner: AssemblyId) -> bool {
+    pub fn sees_internals(&self, user: AssemblyId, owner: AssemblyId) -> bool {
         let name = self.index.assembly(user).name;
         user == owner || self.index.assembly(owner).friends.iter().any(|friend| friend.eq_ignore_ascii_case(&name))
     }
@@ -197,18 +206,18 @@ impl Model {
 
     fn alias(&self, document: DocumentId, level: u32, name: Name) -> Option<Meaning> {
         if let Some((using, scope)) = self.usings(document, level).find(|(using, _)| using.alias == Some(name)) {
-            return Some(self.meaning(scope, &using.target));
+            return Some(self.meaning(scope, &using.target, &mut ()));
         }
         let externs = &self.index.assembly(self.document(document).assembly).extern_aliases;
         (level == 0 && externs.iter().any(|(alias, _)| *alias == name))
             .then_some(Meaning::Namespace(Name::EMPTY, Some(name)))
     }
 
-    fn imports(&self, document: DocumentId, level: u32) -> Arc<Imports> {
+    pub fn imports(&self, document: DocumentId, level: u32) -> Arc<Imports> {
         self.imports[document.index()][level as usize].get(|| {
             let mut imports = Imports::default();
             for (using, scope) in self.usings(document, level).filter(|(using, _)| using.alias.is_none()) {
-                match self.meaning(scope, &using.target) {
+                match self.meaning(scope, &using.target, &mut ()) {
                     Meaning::Namespace(name, alias) => imports.namespaces.push((name, alias)),
                     Meaning::Type(ty) if using.is_static => imports.statics.push(ty),
                     Meaning::Type(_) => {}

@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::{MemberId, Model, Ty};
-use crate::decl::{Access, MemberDecl, Modifiers, Passing, TypeKind};
+use super::{MemberId, Model, Role, Ty};
+use crate::decl::{Access, MemberDecl, Modifiers, Passing, Primitive, TypeKind};
+use crate::index::TypeId;
 
 /// How well two types agree. A missing type is known only by its name, so agreement can be merely possible.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,15 +22,19 @@ impl Model {
         };
         match (a, b) {
             (Ty::Named(x, a), Ty::Named(y, b)) if x == y => all(a, b),
+            // One project sees a polyfill's source where another sees the class library.
+            (Ty::Named(x, a), Ty::Named(y, b)) => {
+                let identity = |id: &TypeId| Some(self.index.ty(*id)).map(|entry| (entry.namespace, entry.name, entry.parent));
+                if identity(x) == identity(y) { all(a, b).min(Match::Possible) } else { Match::No }
+            }
             (Ty::Missing(x, a), Ty::Missing(y, b)) if x == y => all(a, b),
-            (Ty::FunctionPointer(a), Ty::FunctionPointer(b)) => all(a, b),
+            (Ty::FunctionPointer(a), Ty::FunctionPointer(b)) | (Ty::Tuple(a, _), Ty::Tuple(b, _)) => all(a, b),
+            (Ty::MethodParameter(_, a), Ty::MethodParameter(_, b)) if a == b => Match::Same,
+            (Ty::Dynamic, other) | (other, Ty::Dynamic) if self.primitive_of(other) == Some(Primitive::Object) => Match::Same,
             (Ty::Array(a, x), Ty::Array(b, y)) if x == y => self.compare(a, b),
             (Ty::Pointer(a), Ty::Pointer(b)) | (Ty::MaybeNullable(a), Ty::MaybeNullable(b)) => self.compare(a, b),
-            (Ty::MaybeNullable(inner), other) | (other, Ty::MaybeNullable(inner)) => match other {
-                Ty::Missing(name, arguments) if *name == "Nullable" => all(std::slice::from_ref(inner), arguments),
-                _ => self.compare(inner, other).min(Match::Possible),
-            },
-            // One project sees a polyfill's source where another sees the class library.
+            (Ty::MaybeNullable(inner), other) | (other, Ty::MaybeNullable(inner)) => self.compare(inner, other).min(Match::Possible),
+            // One project has the package that another lacks.
             (Ty::Named(id, a), Ty::Missing(name, b)) | (Ty::Missing(name, b), Ty::Named(id, a))
                 if self.index.ty(*id).name == *name =>
             {
@@ -41,7 +46,7 @@ impl Model {
     }
 
     /// The member of `owner` with the signature that `wanted` has in `wanted_owner`.
-    fn find_matching(
+    pub(super) fn find_matching(
         &self,
         owner: &Ty,
         wanted: MemberId,
@@ -80,15 +85,46 @@ impl Model {
 
     /// The member that this one directly overrides.
     pub fn overridden(&self, member: MemberId) -> Option<MemberId> {
+        if self.role(member) == Some(Role::Positional) {
+            return self.inherited_property(member).filter(|&base| self.member_decl(base).is(Modifiers::ABSTRACT));
+        }
         if !self.member_decl(member).is(Modifiers::OVERRIDE) {
             return None;
         }
-        let owner = self.self_type(member.owner);
-        let is_inherited =
-            |_, decl: &MemberDecl| decl.modifiers.flags.access().is_some_and(|access| access != Access::Private);
-        let nearest =
-            self.base_classes(&owner).iter().find_map(|base| self.find_matching(base, member, &owner, is_inherited))?;
-        self.member_decl(nearest).is(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE).then_some(nearest)
+        *self.signature(member).overridden.get_or_init(|| {
+            let owner = self.self_type(member.owner);
+            let is_inherited = |id, _: &MemberDecl| self.member_access(id) != Access::Private;
+            let nearest = self.ancestry(member.owner).classes.iter().find_map(|base| self.find_matching(base, member, &owner, is_inherited))?;
+            self.is_virtual(nearest).then_some(nearest)
+        })
+    }
+
+    fn is_virtual(&self, member: MemberId) -> bool {
+        self.member_decl(member).is(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE) || self.overridden(member).is_some()
+    }
+
+    /// What it overrides, what that overrides, and so on.
+    pub fn override_chain(&self, member: MemberId) -> impl Iterator<Item = MemberId> {
+        std::iter::successors(self.overridden(member), |&above| self.overridden(above)).take(self.ancestry(member.owner).classes.len())
+    }
+
+    pub fn explicitly_implemented(&self, member: MemberId) -> Option<MemberId> {
+        let interface = self.signature(member).explicit_interface.as_ref()?;
+        self.find_matching(interface, member, &self.self_type(member.owner), |_, decl| decl.explicit_interface.is_none())
+    }
+
+    /// The interface members that it implements, for its own type or for one that inherits it.
+    pub fn implemented(&self, member: MemberId) -> Vec<MemberId> {
+        let (name, mut found) = (self.member_name(member), IndexSet::new());
+        let heirs = if self.member_access(member) == Access::Public { self.descendants(member.owner) } else { Vec::new() };
+        for ty in std::iter::once(member.owner).chain(heirs).map(|id| self.self_type(id)) {
+            for interface in self.listed_interfaces(&ty) {
+                let namesakes = interface.id().into_iter().flat_map(|id| self.members_named(id, name));
+                let open = namesakes.filter(|&wanted| wanted != member && self.member_decl(wanted).explicit_interface.is_none());
+                found.extend(open.filter(|&wanted| self.implementation(&ty, &interface, wanted) == Some(member)));
+            }
+        }
+        found.into_iter().collect()
     }
 
     /// What implements `member` of `interface` for `ty`, which lists that interface.
@@ -115,7 +151,7 @@ impl Model {
     /// The members that directly override or implement this one, in order.
     pub fn overriders(&self, member: MemberId) -> Vec<MemberId> {
         let decl = self.member_decl(member);
-        let is_virtual = decl.is(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE);
+        let is_virtual = self.is_virtual(member);
         let mut found = IndexSet::new();
         if self.index.ty(member.owner).kind == TypeKind::Interface {
             let is_fixed = decl.is(Modifiers::STATIC | Modifiers::SEALED | Modifiers::PRIVATE)
@@ -130,6 +166,7 @@ impl Model {
             let namesakes = self.descendants(member.owner).into_iter().flat_map(|id| self.members_named(id, decl.name));
             found.extend(namesakes.filter(|&candidate| self.overridden(candidate) == Some(member)));
         }
+        found.retain(|&id| self.role(id) != Some(Role::Implicit));
         found.sort_unstable();
         found.into_iter().collect()
     }

@@ -1,0 +1,144 @@
+//! The pieces of a file that bind on their own, and the cache of what they use.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Binder, Returns, Target, Use, UseKind};
+use crate::base::{HashSet, Span, limits};
+use crate::decl::{MemberKind, TypeKind};
+use crate::index::{DocumentId, Part, TypeId};
+use crate::syntax::ast::Ident;
+use crate::syntax::{self, Extent, Shape};
+use crate::types::{MemberId, Model, Position, Scope, Ty};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// The first, where one declaration has several variables.
+    Member(MemberId),
+    /// Its header.
+    Type(TypeId),
+    /// The header of one of its extension blocks.
+    Extension(TypeId),
+    Directive,
+    Statements,
+}
+
+pub struct Unit {
+    pub owner: Owner,
+    /// The comments before it.
+    pub trivia: Span,
+    pub span: Span,
+    shape: Shape,
+    scope: Scope,
+    uses: OnceLock<Arc<[Use]>>,
+}
+
+/// Sorted by position. They do not overlap.
+fn units_of(model: &Model, document: DocumentId) -> Vec<Unit> {
+    let summary = &model.document(document).summary;
+    let mut units = Vec::new();
+    let mut add = |owner, shape, scope, lead: u32, span: Span| {
+        units.push(Unit { owner, trivia: Span::new(lead, span.start), span, shape, scope, uses: OnceLock::new() });
+    };
+    let file = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
+    for (level, namespace) in summary.namespaces.iter().enumerate() {
+        let scope = Scope { namespace: level as u32, position: Position::Using, ..file };
+        namespace.usings.iter().for_each(|using| add(Owner::Directive, Shape::Directive, scope, using.span.start, using.span));
+    }
+    summary.global_attributes.iter().for_each(|&span| add(Owner::Directive, Shape::Directive, file, span.start, span));
+    if let Some(span) = summary.statements {
+        // Top-level statements belong to `Program`, whose other parts they see.
+        let own = |id: &TypeId| model.index.ty(*id).assembly == model.document(document).assembly;
+        let programs = model.index.namespace_member(Default::default(), crate::base::Name::new("Program"));
+        add(Owner::Statements, Shape::Statements, Scope { ty: programs.and_then(|p| p.types.iter().copied().find(own)), ..file }, span.start, span);
+    }
+    let header = |extent: &Extent| Span::new(extent.span.start, extent.header.end);
+    for (index, ty) in summary.types.iter().enumerate() {
+        let part = Part { document, index: index as u32 };
+        let id = model.index.type_of(part);
+        let scope = model.scope_of(id, part, Position::Inside);
+        let shape = if ty.decl.kind == TypeKind::Delegate { Shape::Delegate } else { Shape::Type };
+        add(Owner::Type(id), shape, scope, ty.extent.lead, header(&ty.extent));
+        ty.extensions.iter().for_each(|(extent, _)| add(Owner::Extension(id), Shape::Extension, scope, extent.lead, header(extent)));
+        for (index, member) in ty.members.iter().map(|member| &member.outline).enumerate() {
+            let id = model.member_in(id, part, index);
+            let shape = if member.kind == MemberKind::EnumMember { Shape::EnumMember } else { Shape::Member };
+            add(Owner::Member(id), shape, Scope { member: Some(id), ..scope }, member.extent.lead, member.extent.span);
+        }
+    }
+    units.sort_by_key(|unit| unit.span.start);
+    units.dedup_by_key(|unit| unit.span);
+    units
+}
+
+impl Unit {
+    pub fn holds(&self, offset: u32) -> bool {
+        self.trivia.start <= offset && offset < self.span.end
+    }
+
+    /// Sorted by position. A name that could be one of several symbols has a use for each.
+    pub fn uses(&self, model: &Model) -> &[Use] {
+        self.uses.get_or_init(|| self.bind(model, None).into())
+    }
+
+    pub fn is_bound(&self) -> bool {
+        self.uses.get().is_some()
+    }
+
+    /// The uses at one place, with the type there.
+    pub fn probe(&self, model: &Model, at: u32) -> Vec<Use> {
+        self.bind(model, Some(at)).into_iter().filter(|found| found.at == at).collect()
+    }
+
+    fn bind(&self, model: &Model, probe: Option<u32>) -> Vec<Use> {
+        let document = model.document(self.scope.document);
+        let code = document.summary.code();
+        let unit = syntax::lower(code, self.shape, self.span);
+        let mut binder = Binder {
+            model,
+            scope: self.scope,
+            language_version: model.index.assembly(document.assembly).language_version,
+            env: Default::default(),
+            returns: Returns::To(Ty::Unknown),
+            yields: Ty::Unknown,
+            is_static: self.owner == Owner::Statements,
+            is_initializing: false,
+            not_null: Vec::new(),
+            local_constraints: Default::default(),
+            uses: Vec::new(),
+            errors: 0,
+            fuel: limits::TRIAL_EXPRESSIONS + 4 * self.span.len() as usize,
+            probe,
+        };
+        binder.scoped(|binder| binder.unit(self.owner, &unit));
+        binder.documentation(code, self.trivia);
+        let bound: HashSet<u32> = binder.uses.iter().filter(|found| found.kind != UseKind::Implicit).map(|found| found.at).collect();
+        for &word in unit.words.iter().filter(|word| !bound.contains(&word.start)) {
+            binder.record_as(Ident { name: code.name(word), at: word.start }, Target::Unknown, UseKind::Other, false, None);
+        }
+        let mut uses = binder.uses;
+        for found in &mut uses {
+            found.is_proved &= !unit.doubtful.iter().any(|span| span.start <= found.at && found.at < span.end);
+        }
+        uses.sort_by_key(|found| found.at);
+        uses.dedup_by(|a, b| (a.at, a.target) == (b.at, b.target));
+        uses
+    }
+}
+
+/// The units of every document, each bound at most once.
+pub struct Bindings(Vec<OnceLock<Vec<Unit>>>);
+
+impl Bindings {
+    pub fn new(model: &Model) -> Bindings {
+        Bindings(model.documents.iter().map(|_| OnceLock::new()).collect())
+    }
+
+    pub fn units(&self, model: &Model, document: DocumentId) -> &[Unit] {
+        self.0[document.index()].get_or_init(|| units_of(model, document))
+    }
+
+    pub fn unit_at(&self, model: &Model, document: DocumentId, offset: u32) -> Option<&Unit> {
+        let units = self.units(model, document);
+        units.get(units.partition_point(|unit| unit.span.end <= offset)).filter(|unit| unit.holds(offset))
+    }
+}
