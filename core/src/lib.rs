@@ -4,6 +4,7 @@
 //! [`Need`] of the job until it is done. `docs/architecture.md` describes the layers.
 
 mod base;
+mod bind;
 mod decl;
 mod error;
 mod index;

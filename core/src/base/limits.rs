@@ -10,6 +10,8 @@ pub const HEADER_BYTES: u32 = 256 << 10;
 pub const BODY_BYTES: u32 = 4 << 20;
 /// Expressions and statements within one another, and calls in one chain.
 pub const EXPRESSION_NESTING: usize = 600;
+/// Expressions that one member may bind on trial, beyond a few times its size, while overloads are weighed.
+pub const TRIAL_EXPRESSIONS: usize = 50_000;
 /// Base types and interfaces of one type.
 pub const ANCESTORS: usize = 1024;
 pub const IMPORT_DEPTH: usize = 64;

@@ -50,7 +50,8 @@ impl Lowering<'_, '_> {
         let keyword = |kind| child_of_kind(node, kind).map(|keyword| source.token(keyword).start);
         let dispose = |resource: Stmt, at| Stmt::Dispose { resource: resource.into(), is_async: keyword("await").is_some(), at };
         Some(match node.kind() {
-            "expression_statement" | "throw_statement" => Stmt::Expression(value()?),
+            "expression_statement" => Stmt::Expression(value()?),
+            "throw_statement" => Stmt::Expression(Expr::Throw(value().unwrap_or(Expr::Unreadable).into())),
             "block" => Stmt::Block(self.statements(node)),
             "return_statement" => Stmt::Return(value()),
             "yield_statement" => Stmt::Yield(value()?),
