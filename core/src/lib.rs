@@ -7,6 +7,7 @@ mod base;
 mod decl;
 mod error;
 mod index;
+mod metadata;
 mod project;
 mod query;
 mod session;
@@ -18,6 +19,9 @@ mod vfs;
 mod workspace;
 
 pub use error::{Error, ErrorCode};
+#[cfg(feature = "surface")]
+#[doc(hidden)]
+pub use metadata::surface::{PackFiles, write as write_surface};
 pub use session::{Job, Options, Session, Step};
 #[cfg(feature = "typescript")]
 #[doc(hidden)]

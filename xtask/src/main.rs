@@ -13,6 +13,7 @@ mod process;
 mod python;
 mod score;
 mod scratch;
+mod surface;
 mod test;
 mod wasm;
 
@@ -33,6 +34,8 @@ enum Task {
     Dist,
     /// Build the npm package in place, for the examples
     Npm,
+    /// Regenerate the built-in class library surface from the reference packs
+    Surface,
 }
 
 fn main() -> ExitCode {
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Task::Score(args) => score::run(&args),
         Task::Dist => dist::build().map(drop),
         Task::Npm => npm::build().map(drop),
+        Task::Surface => surface::run(),
         Task::Bench(args) => bench::run(&args),
     };
     if let Err(error) = outcome {

@@ -17,6 +17,12 @@ pub const EXPANSION_BYTES: usize = 256 << 20;
 pub const ITEMS: usize = 500_000;
 /// Folders that one wildcard or search may visit.
 pub const WALKED_FOLDERS: usize = 200_000;
+/// A name in an assembly.
+pub const METADATA_NAME_BYTES: usize = 1024;
+/// The parameters, type parameters, interfaces or attributes of one declaration in an assembly.
+pub const METADATA_LIST: usize = 1024;
+/// The rows and signature elements decoded for one type of an assembly.
+pub const METADATA_STEPS: usize = 1 << 21;
 /// A compiled regular expression.
 pub const REGEX_BYTES: usize = 10 << 20;
 /// Backtracking steps of a regular expression on one line.

@@ -6,3 +6,4 @@ mod hierarchy;
 mod loading;
 mod recovery;
 mod robustness;
+mod surface;

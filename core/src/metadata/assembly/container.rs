@@ -1,0 +1,64 @@
+//! Finds the metadata in a portable executable (II.25), and the streams in the metadata (II.24.2).
+
+use std::ops::Range;
+
+use super::cursor::Cursor;
+
+const CLI_HEADER_DIRECTORY: usize = 14;
+const SECTION_HEADER_BYTES: usize = 40;
+
+pub fn is_executable(file: &[u8]) -> bool {
+    file.starts_with(b"MZ")
+}
+
+/// `None` for a native library too.
+pub fn metadata(file: &[u8]) -> Option<&[u8]> {
+    let mut header = Cursor::at(file, Cursor::at(file, 0x3C).u32()? as usize);
+    (header.take(4)? == b"PE\0\0").then_some(())?;
+    let coff = header.take(20)?;
+    let optional = header.take(Cursor::at(coff, 16).u16()?.into())?;
+    let sections = header.take(usize::from(Cursor::at(coff, 2).u16()?) * SECTION_HEADER_BYTES)?;
+    let mapped = |mut directory: Cursor| {
+        let (address, size) = (directory.u32()?, directory.u32()?);
+        sections.chunks_exact(SECTION_HEADER_BYTES).find_map(|section| {
+            let mut fields = Cursor::at(section, 12);
+            let (start, length, offset) = (fields.u32()?, fields.u32()?, fields.u32()?);
+            let inside = address.checked_sub(start).filter(|inside| *inside < length)?;
+            Cursor::at(file, offset.checked_add(inside)? as usize).take(size as usize)
+        })
+    };
+    let is_64_bit = Cursor(optional).u16()? == 0x20B;
+    let directories = if is_64_bit { 112 } else { 96 };
+    let cli_header = mapped(Cursor::at(optional, directories + CLI_HEADER_DIRECTORY * 8))?;
+    mapped(Cursor::at(cli_header, 8))
+}
+
+#[derive(Default)]
+pub struct Streams {
+    pub tables: Range<usize>,
+    pub strings: Range<usize>,
+    pub blobs: Range<usize>,
+}
+
+/// Every range lies inside `metadata`.
+pub fn streams(metadata: &[u8]) -> Option<Streams> {
+    let mut root = Cursor(metadata);
+    root.take(12)?.starts_with(b"BSJB").then_some(())?;
+    let version_length = root.u32()?;
+    root.take(version_length as usize)?;
+    let _flags = root.u16()?;
+    let mut streams = Streams::default();
+    for _ in 0..root.u16()? {
+        let (offset, size) = (root.u32()?, root.u32()?);
+        let range = offset as usize..offset.checked_add(size)? as usize;
+        metadata.get(range.clone())?;
+        let length = memchr::memchr(0, root.0)?;
+        match &root.take((length + 1).next_multiple_of(4))?[..length] {
+            b"#~" | b"#-" => streams.tables = range,
+            b"#Strings" => streams.strings = range,
+            b"#Blob" => streams.blobs = range,
+            _ => {}
+        }
+    }
+    Some(streams)
+}

@@ -1,0 +1,113 @@
+//! Reads an assembly lazily. Section numbers in this folder are those of ECMA-335, 6th edition.
+
+mod attributes;
+mod constants;
+mod container;
+mod cursor;
+mod extensions;
+mod generics;
+mod members;
+mod methods;
+mod modifiers;
+mod properties;
+mod schema;
+mod signature;
+mod tables;
+mod types;
+
+use std::cell::Cell;
+
+use schema::*;
+use tables::{Tables, Token};
+
+use super::{Library, LibraryType, Slot, Source};
+use crate::base::{Name, limits};
+use crate::decl::{MemberDecl, TypeDecl};
+
+pub struct Assembly {
+    tables: Tables,
+    name: Name,
+    /// Without any, nothing internal is of use.
+    has_friends: bool,
+    /// By row of `TypeDef`.
+    is_listed: Vec<bool>,
+}
+
+pub fn read(bytes: Vec<u8>) -> Result<Library, String> {
+    if !container::is_executable(&bytes) {
+        return Err("it is not a portable executable".into());
+    }
+    let metadata = container::metadata(&bytes).ok_or("it holds no .NET metadata")?;
+    let tables = Tables::read(metadata).ok_or("its metadata is damaged")?;
+    let name = Name::new(tables.text(ASSEMBLY_NAME, 1));
+    if name.is_empty() {
+        return Err("it has no assembly manifest".into());
+    }
+    let indirections = [Table::FieldPtr, Table::MethodPtr, Table::ParamPtr, Table::EventPtr, Table::PropertyPtr];
+    if indirections.iter().any(|table| !tables.rows(*table).is_empty()) {
+        return Err("its metadata is in edit-and-continue form".into());
+    }
+    let version = [ASSEMBLY_MAJOR, ASSEMBLY_MINOR, ASSEMBLY_BUILD, ASSEMBLY_REVISION].map(|c| tables.get(c, 1) as u16);
+    let friends = tables.friends();
+    let mut assembly = Assembly { tables, name, has_friends: !friends.is_empty(), is_listed: Vec::new() };
+    let (rows, types): (Vec<u32>, _) = assembly.list_types().into_iter().unzip();
+    assembly.is_listed = vec![false; assembly.tables.rows(Table::TypeDef).end as usize];
+    rows.iter().for_each(|row| assembly.is_listed[*row as usize] = true);
+    let slots = rows.into_iter().map(Slot::at).collect();
+    Ok(Library { name, friends, types, version, source: Source::Assembly(assembly.into()), slots })
+}
+
+impl Assembly {
+    pub fn type_decl(&self, row: u32, ty: &LibraryType) -> TypeDecl {
+        Scope::of_type(self, row, ty, &Cell::new(limits::METADATA_STEPS)).type_decl(row)
+    }
+
+    pub fn members(&self, row: u32, ty: &LibraryType) -> Vec<MemberDecl> {
+        Scope::of_type(self, row, ty, &Cell::new(limits::METADATA_STEPS)).members(row)
+    }
+}
+
+/// What decoding a declaration needs to know of its surroundings.
+#[derive(Clone)]
+struct Scope<'a> {
+    assembly: &'a Assembly,
+    tables: &'a Tables,
+    owner: &'a LibraryType,
+    type_variables: Vec<Name>,
+    method_variables: Vec<Name>,
+    /// There, the type's variables are the block's, and count as the first of the method's.
+    is_extension_block: bool,
+    /// Rows may share their signatures and lists, so the size of the file does not bound the work.
+    steps_left: &'a Cell<usize>,
+}
+
+impl<'a> Scope<'a> {
+    fn of_type(assembly: &'a Assembly, row: u32, owner: &'a LibraryType, steps_left: &'a Cell<usize>) -> Scope<'a> {
+        let tables = &assembly.tables;
+        let type_variables = tables.variable_names(Token(Table::TypeDef, row));
+        let method_variables = Vec::new();
+        Scope { assembly, tables, owner, type_variables, method_variables, is_extension_block: false, steps_left }
+    }
+
+    fn of_method(&self, row: u32) -> Scope<'a> {
+        let method_variables = self.tables.variable_names(Token(Table::Method, row));
+        self.spend(method_variables.len());
+        Scope { method_variables, ..self.clone() }
+    }
+
+    fn spend(&self, steps: usize) -> Option<()> {
+        let left = self.steps_left.get().checked_sub(steps);
+        self.steps_left.set(left.unwrap_or(0));
+        left.map(drop)
+    }
+}
+
+/// False for the names that compilers make up, and for those of explicit implementations.
+fn is_speakable(name: &str) -> bool {
+    !name.is_empty() && !name.bytes().any(|byte| matches!(byte, b'<' | b'$' | b'.' | b'@' | b'='))
+}
+
+/// ``List`1`` is `List` with 1.
+fn split_arity(name: &str) -> (&str, usize) {
+    name.rsplit_once('`').and_then(|(stem, arity)| Some((stem, arity.parse().ok()?))).unwrap_or((name, 0))
+}

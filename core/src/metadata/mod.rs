@@ -1,0 +1,86 @@
+//! Compiled libraries: ECMA-335 assemblies and the built-in surface of the class library.
+//!
+//! Both give their declarations as C# would have written them, in the shape of [`crate::decl`].
+
+mod assembly;
+pub mod surface;
+
+use std::sync::{Arc, OnceLock};
+
+use crate::base::Name;
+use crate::decl::{MemberDecl, Modifiers, TypeDecl, TypeKind};
+
+pub struct Library {
+    pub name: Name,
+    /// The assemblies that may use its internals.
+    pub friends: Vec<Name>,
+    /// An enclosing type comes before its nested ones.
+    pub types: Vec<LibraryType>,
+    version: [u16; 4],
+    source: Source,
+    slots: Box<[Slot]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LibraryType {
+    /// Of the outermost type.
+    pub namespace: Name,
+    pub name: Name,
+    /// Without the type parameters of enclosing types.
+    pub arity: usize,
+    pub parent: Option<u32>,
+    pub kind: TypeKind,
+    pub modifiers: Modifiers,
+    pub has_extensions: bool,
+}
+
+enum Source {
+    Assembly(Box<assembly::Assembly>),
+    Surface,
+}
+
+/// What is decoded of one type on first use.
+struct Slot {
+    /// Where the source keeps it: a row of an assembly, or an offset into the surface.
+    place: u32,
+    decl: OnceLock<Box<TypeDecl>>,
+    members: OnceLock<Box<[MemberDecl]>>,
+}
+
+impl Slot {
+    fn at(place: u32) -> Slot {
+        Slot { place, decl: OnceLock::new(), members: OnceLock::new() }
+    }
+}
+
+impl Library {
+    /// Reads only the list of types. The error says what is wrong with the file.
+    pub fn read(bytes: Vec<u8>) -> Result<Library, String> {
+        assembly::read(bytes)
+    }
+
+    /// The assemblies of .NET and of ASP.NET Core.
+    pub fn built_in() -> &'static [Arc<Library>] {
+        &surface::built_in().libraries
+    }
+
+    pub fn version(&self) -> [u16; 4] {
+        self.version
+    }
+
+    pub fn type_decl(&self, index: u32) -> &TypeDecl {
+        let (slot, ty) = (&self.slots[index as usize], &self.types[index as usize]);
+        slot.decl.get_or_init(|| match &self.source {
+            Source::Assembly(assembly) => Box::new(assembly.type_decl(slot.place, ty)),
+            Source::Surface => Box::new(surface::type_decl(slot.place)),
+        })
+    }
+
+    pub fn members(&self, index: u32) -> &[MemberDecl] {
+        let (slot, ty) = (&self.slots[index as usize], &self.types[index as usize]);
+        slot.members.get_or_init(|| match &self.source {
+            Source::Assembly(assembly) => assembly.members(slot.place, ty).into(),
+            Source::Surface => surface::members(slot.place),
+        })
+    }
+}

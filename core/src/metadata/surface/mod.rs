@@ -1,0 +1,64 @@
+//! The built-in surface of the class library: what the assembly reader finds in the reference packs, in compact form.
+//!
+//! The file holds every declaration, then the lists of packs, libraries and types, then the offset of those lists. A
+//! repeated value is the offset of its first copy. `cargo xtask surface` writes it, so it is trusted as our code is.
+
+mod wire;
+#[cfg(any(test, feature = "surface"))]
+mod write;
+
+use std::sync::{Arc, OnceLock};
+
+use wire::{Input, Wire};
+#[cfg(any(test, feature = "surface"))]
+pub use write::{PackFiles, write};
+
+use super::{Library, Slot, Source};
+use crate::base::Name;
+use crate::decl::{MemberDecl, TypeDecl};
+
+pub static FILE: &[u8] = include_bytes!("../../../data/surface.bin");
+
+pub struct Surface {
+    pub libraries: Vec<Arc<Library>>,
+    pub packs: Vec<Pack>,
+}
+
+pub struct Pack {
+    pub name: Name,
+    /// Of .NET, such as `10.0`. Patches do not change the surface.
+    pub version: Name,
+    /// Its part of [`Surface::libraries`].
+    pub libraries: std::ops::Range<usize>,
+}
+
+pub fn built_in() -> &'static Surface {
+    static SURFACE: OnceLock<Surface> = OnceLock::new();
+    SURFACE.get_or_init(|| {
+        let mut surface = Surface { libraries: Vec::new(), packs: Vec::new() };
+        let Some(root) = FILE.last_chunk() else { return surface };
+        let input = &mut Input::at(u32::from_le_bytes(*root));
+        for _ in 0..input.number() {
+            let (name, version, start) = (Name::read(input), Name::read(input), surface.libraries.len());
+            surface.libraries.extend((0..input.number()).map(|_| Arc::new(library(input))));
+            surface.packs.push(Pack { name, version, libraries: start..surface.libraries.len() });
+        }
+        surface
+    })
+}
+
+fn library(input: &mut Input) -> Library {
+    let (name, friends, types): (_, _, Vec<_>) = (Wire::read(input), Wire::read(input), Wire::read(input));
+    let version = [(); 4].map(|()| u16::read(input));
+    let slots = types.iter().map(|_| Slot::at(input.number())).collect();
+    Library { name, friends, types, version, source: Source::Surface, slots }
+}
+
+pub fn type_decl(place: u32) -> TypeDecl {
+    Wire::read(&mut Input::at(place))
+}
+
+/// They follow the header.
+pub fn members(place: u32) -> Box<[MemberDecl]> {
+    <(TypeDecl, _)>::read(&mut Input::at(place)).1
+}
