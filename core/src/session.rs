@@ -10,7 +10,7 @@ use crate::error::{Error, Halt};
 use crate::project::Settings;
 use crate::tools::{self, Answer, Call, ToolInfo, Toolset};
 use crate::vfs::{Need, Supply, Vfs};
-use crate::workspace::{Config, Loader, Progress, Workspace};
+use crate::workspace::{Config, Loader, Previous, Progress, Workspace};
 
 /// How to open a workspace. The fields follow the command line's flags.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,6 +37,8 @@ pub struct Options {
     pub os: Option<String>,
     /// The folder of an installed .NET.
     pub dotnet_root: Option<String>,
+    /// NuGet's global packages folder.
+    pub package_cache: Option<String>,
     /// What paths are relative to at first. A host that starts over passes the last [`Session::base_directory`].
     pub base_directory: Option<String>,
 }
@@ -70,6 +72,7 @@ impl Options {
                 properties,
                 os: self.os.clone().unwrap_or_else(|| "linux".to_owned()),
                 dotnet_root: self.dotnet_root.as_deref().map(FilePath::new),
+                package_cache: self.package_cache.as_deref().map(FilePath::new),
             },
         })
     }
@@ -101,10 +104,11 @@ impl Session {
         self.job(Ok(Work::Load(Loader::new(None).into())))
     }
 
-    /// Like [`Session::load`], but keeps every source file that is not at or under one of the `changed` paths.
+    /// Like [`Session::load`], but keeps every source, markup file and assembly that is not at or under one of the `changed` paths.
     pub fn refresh(&self, changed: &[String]) -> Job {
         let changed = changed.iter().map(|path| FilePath::new(path)).collect();
-        self.job(Ok(Work::Load(Loader::new(self.workspace.current().ok().map(|view| (view.snapshot, changed))).into())))
+        let previous = self.workspace.current().ok().map(|view| Previous { snapshot: view.snapshot, changed });
+        self.job(Ok(Work::Load(Loader::new(previous).into())))
     }
 
     pub fn call(&self, tool: &str, arguments: &Value) -> Job {
@@ -119,6 +123,11 @@ impl Session {
     /// What paths are relative to; `None` before the first load.
     pub fn base_directory(&self) -> Option<String> {
         self.workspace.current().ok().map(|view| view.base.to_string())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn snapshot(&self) -> Arc<crate::workspace::Snapshot> {
+        self.workspace.current().unwrap().snapshot
     }
 
     fn job(&self, work: Result<Work, Error>) -> Job {

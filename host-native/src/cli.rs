@@ -133,6 +133,7 @@ impl Flags {
         options.max_chars = self.max_chars;
         options.os = Some(std::env::consts::OS.to_owned());
         options.dotnet_root = if self.no_sdk { None } else { disk::dotnet_root() };
+        options.package_cache = if self.no_sdk { None } else { disk::package_cache() };
         options
     }
 

@@ -73,3 +73,9 @@ pub fn dotnet_root() -> Option<String> {
         .find(|root: &std::path::PathBuf| root.join("sdk").is_dir())
         .map(|root| absolute(&root))
 }
+
+/// NuGet's global packages folder. It need not exist yet: a restore may make it before the next load.
+pub fn package_cache() -> Option<String> {
+    let named = std::env::var_os("NUGET_PACKAGES").filter(|folder| !folder.is_empty()).map(Into::into);
+    named.or_else(|| Some(std::env::home_dir()?.join(".nuget").join("packages"))).map(|folder| absolute(&folder))
+}

@@ -4,6 +4,7 @@ mod bench;
 mod binary;
 mod conda;
 mod dist;
+mod dotnet;
 mod modules;
 mod node;
 mod npm;

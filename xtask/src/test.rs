@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use crate::node::Node;
 use crate::process::{Missing, Run, cargo, rustup_add};
 use crate::python::{self, Venv};
-use crate::{binary, paths, wasm};
+use crate::{binary, dotnet, paths, wasm};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,7 +73,7 @@ impl Step {
                 rustup_add("component", "clippy")?;
                 cargo().args(["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]).run()
             }
-            Step::Unit => cargo().args(["test", "--workspace", "--no-fail-fast"]).run(),
+            Step::Unit => unit(),
             Step::Wasm => wasm::build_command("sharpscope-core")?.run(),
             Step::Javascript => {
                 Node::set_up()?.command("npx")?.args(["--no", "--", "biome", "ci", "--error-on-warnings"]).run()
@@ -82,6 +82,16 @@ impl Step {
             Step::E2e => end_to_end(),
         }
     }
+}
+
+fn unit() -> Result<()> {
+    let mut tests = cargo();
+    match dotnet::root() {
+        Ok(root) => _ = tests.env("DOTNET_ROOT", root),
+        // The tests that need it report the gap, and the others still run.
+        Err(error) => eprintln!("cannot get a .NET SDK: {error:#}"),
+    }
+    tests.args(["test", "--workspace", "--no-fail-fast"]).run()
 }
 
 fn lint_python() -> Result<()> {

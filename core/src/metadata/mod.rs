@@ -3,9 +3,12 @@
 //! Both give their declarations as C# would have written them, in the shape of [`crate::decl`].
 
 mod assembly;
+mod documentation;
 pub mod surface;
 
 use std::sync::{Arc, OnceLock};
+
+pub use documentation::documentation;
 
 use crate::base::Name;
 use crate::decl::{MemberDecl, Modifiers, TypeDecl, TypeKind};

@@ -4,13 +4,18 @@ use indexmap::IndexSet;
 
 use super::framework::{self, Framework};
 use super::msbuild::{Evaluated, Item, Items, Stop, evaluate};
-use super::{Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings};
+use super::{
+    AssemblyFile, Dependencies, Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings, generated,
+    names_compile_assets,
+};
 use crate::base::{FilePath, HashSet};
-use crate::vfs::Found;
+use crate::vfs::{Found, Poll, all_ready};
 
 const ITEM_TYPES: &[&str] = &[
     "Compile",
     "ProjectReference",
+    "Reference",
+    "FrameworkReference",
     "PackageReference",
     "PackageVersion",
     "GlobalPackageReference",
@@ -64,6 +69,12 @@ impl Evaluation {
         let mut project = Project::new(self.file.path.stem(), self.file.path.clone());
         project.frameworks = frameworks.to_vec();
         let missing = locate_items(files, &self.items, &mut project)?;
+        let assemblies = locate_assemblies(files, &self.items, &project.path.folder());
+        project.generated = generated::find(files, evaluated, &project)?;
+        project.assemblies = assemblies?;
+        project.folder = files.vfs.find_folder(&project.path.folder())?;
+        project.assets_file = Some(generated::base_folder(evaluated, &project).child("project.assets.json"));
+        project.uses_desktop = uses_desktop(evaluated, &self.items);
         read_properties(evaluated, &mut project);
         read_items(&self.items, &mut project);
         Ok((project, evaluated.take_problems().into_iter().chain(missing).collect()))
@@ -92,11 +103,35 @@ fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Resu
         project.references.push(ProjectReference {
             path: found?.map_or_else(|| item.path.clone(), |file| file.path),
             is_visible: !item.metadata("ReferenceOutputAssembly").eq_ignore_ascii_case("false"),
-            is_private: list("PrivateAssets").any(|asset| ["all", "compile"].contains(&&*asset.to_ascii_lowercase())),
+            is_private: names_compile_assets(item.metadata("PrivateAssets")),
             aliases: list("Aliases").map(str::to_owned).collect(),
         });
     }
     Ok(missing)
+}
+
+/// The references that give a path. Any other is taken to be part of the class library.
+fn locate_assemblies(files: &mut Files, items: &Items, folder: &FilePath) -> Poll<Dependencies> {
+    let paths = items.of("Reference").iter().filter_map(|item| match item.metadata("HintPath") {
+        "" => item.path.has_extension(&["dll", "exe"]).then(|| item.path.clone()),
+        hint => Some(folder.join(hint)),
+    });
+    let mut located = Dependencies::default();
+    for (file, path) in all_ready(paths.map(|path| Ok((files.vfs.find_file(&path)?, path))))? {
+        match file {
+            Some(file) => located.assemblies.push(AssemblyFile::new(file)),
+            None => located.missing.push(path.stem().to_owned()),
+        }
+    }
+    Ok(located)
+}
+
+fn uses_desktop(evaluated: &Evaluated, items: &Items) -> bool {
+    let names = ["Microsoft.WindowsDesktop.App", "PresentationFramework", "System.Windows.Forms"];
+    let mut references = items.of("FrameworkReference").iter().chain(items.of("Reference"));
+    evaluated.is_true("UseWPF")
+        || evaluated.is_true("UseWindowsForms")
+        || references.any(|item| names.iter().any(|name| item.spec.starts_with(name)))
 }
 
 fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
@@ -114,6 +149,8 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
     if project.frameworks.is_empty() {
         project.frameworks.extend(project.framework.clone());
     }
+    let framework = Framework::parse(project.framework.as_deref().unwrap_or_default());
+    project.language_version = framework.language_version(&evaluated.property("LangVersion"));
     project.defines = symbols_in(&symbols);
     if evaluated.is_true("DisableDiagnosticTracing") {
         project.defines.retain(|symbol| symbol != "TRACE");
@@ -135,11 +172,18 @@ pub fn symbols_in(value: &str) -> Vec<String> {
 }
 
 fn read_items(items: &Items, project: &mut Project) {
-    for item in items.of("PackageReference").iter().chain(items.of("GlobalPackageReference")) {
+    let tools = items.of("GlobalPackageReference").iter().map(|item| (item, true));
+    for (item, is_tool) in items.of("PackageReference").iter().map(|item| (item, false)).chain(tools) {
         let central = items.of("PackageVersion").iter().rfind(|other| other.spec.eq_ignore_ascii_case(&item.spec));
         let versions = [item.metadata("VersionOverride"), item.metadata("Version")];
         let version = versions.into_iter().chain(central.map(|c| c.metadata("Version"))).find(|v| !v.is_empty());
-        project.packages.push(Package { name: item.spec.clone(), version: version.map(str::to_owned) });
+        project.packages.push(Package {
+            name: item.spec.clone(),
+            version: version.map(str::to_owned),
+            is_compiled_against: !is_tool
+                && Package::has_compile_assets(item.metadata("IncludeAssets"), item.metadata("ExcludeAssets")),
+            is_private: names_compile_assets(item.metadata("PrivateAssets")),
+        });
     }
     project.usings.extend(items.of("Using").iter().map(|item| match item.metadata("Alias") {
         "" if item.metadata("Static").eq_ignore_ascii_case("true") => format!("static {}", item.spec),

@@ -3,8 +3,11 @@
 /// Assumed when a project's framework comes from something that we cannot read.
 pub const NEWEST: &str = "net10.0";
 
+/// The major version of C# that `latest` stands for.
+pub const NEWEST_LANGUAGE: u8 = 14;
+
 /// In order of preference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Family {
     Other,
     Framework,
@@ -12,7 +15,7 @@ pub enum Family {
     Core,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version(pub [u32; 4]);
 
 impl Version {
@@ -37,7 +40,7 @@ impl Version {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Framework {
     pub family: Family,
     pub version: Version,
@@ -66,9 +69,9 @@ impl Framework {
         let version = Version::parse(&dotted).unwrap_or_default();
         let family = match name {
             "net" if version.0[0] >= 5 => Family::Core,
-            "net" | ".netframework,version=v" => Family::Framework,
-            "netcoreapp" | ".netcoreapp,version=v" => Family::Core,
-            "netstandard" | ".netstandard,version=v" => Family::Standard,
+            "net" | ".netframework" | ".netframework,version=v" => Family::Framework,
+            "netcoreapp" | ".netcoreapp" | ".netcoreapp,version=v" => Family::Core,
+            "netstandard" | ".netstandard" | ".netstandard,version=v" => Family::Standard,
             _ => Family::Other,
         };
         let (platform, platform_version) = split_version(if version.0[0] >= 5 { platform } else { "" });
@@ -102,6 +105,22 @@ impl Framework {
             _ => return false,
         };
         library.family == Family::Standard && library.version <= standard
+    }
+
+    /// The major version of C# under a `LangVersion`, which may be empty.
+    pub fn language_version(&self, setting: &str) -> u8 {
+        let major = match (Version::parse(setting.to_ascii_lowercase().trim_start_matches("iso-")), self.family) {
+            (Some(chosen), _) => chosen.0[0],
+            (None, Family::Core) if setting.is_empty() => match self.version.0[0] {
+                ..3 => 7,
+                3 => 8,
+                major => major.saturating_add(4),
+            },
+            (None, Family::Standard) if setting.is_empty() && self.version >= Version::of(2, 1, 0) => 8,
+            (None, Family::Standard | Family::Framework) if setting.is_empty() => 7,
+            _ => return NEWEST_LANGUAGE,
+        };
+        major.min(NEWEST_LANGUAGE.into()) as u8
     }
 
     pub fn symbols(&self) -> Vec<String> {

@@ -8,6 +8,7 @@ use super::{Files, Problem, ProblemKind, Project, Settings, Target, global_json,
 use crate::base::{FilePath, HashMap};
 use crate::vfs::{Found, Pending, Poll};
 
+#[derive(Default)]
 pub struct ProjectSet {
     /// Sorted by path.
     pub projects: Vec<Project>,

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::discover::is_never_source;
 use super::framework::{self, Framework};
+use super::libraries::unity;
 use super::{Files, Problem, ProblemKind, Project, ProjectReference, Settings, csproj};
 use crate::base::{FilePath, HashMap};
 use crate::vfs::{Found, Links, Pending, Poll, Vfs, Walk};
@@ -23,11 +24,13 @@ pub fn load(files: &mut Files, folder: &Found, settings: &Settings, problems: &m
     walk.finish(files.vfs, Links::Follow(files.reach), |found| {
         let name = found.path.name();
         if !found.is_folder() {
-            return found.path.has_extension(&["cs", "asmdef", "asmref"]);
+            return found.path.has_extension(&["cs", "asmdef", "asmref"])
+                || is_unity && found.path.has_extension(&["dll"]);
         }
         let is_unity_output = found.path.folder() == folder.path && !matches!(name, "Assets" | "Packages");
         !(is_never_source(found) || is_unity && (is_unity_output || name.ends_with('~')))
     })?;
+    let plug_ins = walk.files.extract_if(.., |file| file.path.has_extension(&["dll"])).collect();
     let (sources, definitions): (Vec<_>, Vec<_>) = walk.files.into_iter().partition(|f| f.path.has_extension(&["cs"]));
     let mut found: Vec<_> =
         walk.skipped.iter().map(|(p, why)| Problem::new(ProblemKind::FileSkipped, p, why)).collect();
@@ -40,6 +43,7 @@ pub fn load(files: &mut Files, folder: &Found, settings: &Settings, problems: &m
         project.framework = Some(moniker.to_owned());
         project.usings = IMPLICIT_USINGS.split(' ').map(str::to_owned).collect();
         project.sources = sources;
+        project.folder = Some(folder.clone());
         vec![project]
     };
     let property = |name: &str| settings.properties.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name));
@@ -50,6 +54,11 @@ pub fn load(files: &mut Files, folder: &Found, settings: &Settings, problems: &m
         project.defines = csproj::symbols_in(&symbols);
     }
     projects.retain(|project| !project.sources.is_empty());
+    if is_unity {
+        let editor = property("UnityManagedPath").map(|(_, path)| folder.path.join(path));
+        let assemblies = unity::assemblies(files, &folder.path, editor, plug_ins, &projects)?;
+        projects.iter_mut().for_each(|project| project.assemblies = assemblies.clone());
+    }
     problems.extend(found);
     Ok(projects)
 }

@@ -4,17 +4,22 @@ mod csproj;
 mod discover;
 mod files;
 mod framework;
+mod generated;
 mod glob;
 mod global_json;
+mod libraries;
 mod loader;
 mod loose;
+mod markup;
 mod msbuild;
 mod solution;
 mod xml;
 
 pub use discover::{Discovery, Target};
 pub use files::{FileCache, Files};
+pub use libraries::{AssemblyFile, Dependencies, DependencyFinder, installed_pack};
 pub use loader::{ProjectLoader, ProjectSet};
+pub use markup::MarkupFinder;
 
 use serde::Serialize;
 
@@ -31,6 +36,8 @@ pub struct Settings {
     pub os: String,
     /// An installed .NET, if there is one that we may use.
     pub dotnet_root: Option<FilePath>,
+    /// NuGet's global packages folder, likewise.
+    pub package_cache: Option<FilePath>,
 }
 
 /// One compilation.
@@ -44,11 +51,23 @@ pub struct Project {
     pub framework: Option<String>,
     pub frameworks: Vec<String>,
     pub defines: Vec<String>,
+    /// The major version of C#.
+    pub language_version: u8,
     pub sources: Vec<Found>,
+    /// Further sources, which an earlier build left. Sorted by path.
+    pub generated: Vec<Found>,
+    /// Where its markup lies.
+    folder: Option<Found>,
     pub references: Vec<ProjectReference>,
     /// Whether the references of referenced projects are visible too.
     pub sees_transitively: bool,
     pub packages: Vec<Package>,
+    /// Where a restore would have recorded them.
+    assets_file: Option<FilePath>,
+    /// Those that it names by their paths.
+    assemblies: Dependencies,
+    /// Whether it needs WPF or Windows Forms.
+    pub uses_desktop: bool,
     /// The directives after `global using`: `System`, `static System.Math` or `Id = System.Guid`.
     pub usings: Vec<String>,
     /// Assemblies that may see its internals.
@@ -64,10 +83,16 @@ impl Project {
             framework: None,
             frameworks: Vec::new(),
             defines: Vec::new(),
+            language_version: framework::NEWEST_LANGUAGE,
             sources: Vec::new(),
+            generated: Vec::new(),
+            folder: None,
             references: Vec::new(),
             sees_transitively: true,
             packages: Vec::new(),
+            assets_file: None,
+            assemblies: Dependencies::default(),
+            uses_desktop: false,
             usings: Vec::new(),
             friends: Vec::new(),
         }
@@ -96,6 +121,23 @@ impl ProjectReference {
 pub struct Package {
     pub name: String,
     pub version: Option<String>,
+    /// False for an analyzer or a build tool.
+    #[serde(skip)]
+    is_compiled_against: bool,
+    /// Hidden from the projects that reference this one.
+    #[serde(skip)]
+    is_private: bool,
+}
+
+impl Package {
+    /// Under lists of the kinds of asset to include and to exclude. Including none includes all.
+    fn has_compile_assets(included: &str, excluded: &str) -> bool {
+        (included.trim().is_empty() || names_compile_assets(included)) && !names_compile_assets(excluded)
+    }
+}
+
+fn names_compile_assets(kinds: &str) -> bool {
+    kinds.split([';', ',']).any(|kind| ["all", "compile"].iter().any(|name| kind.trim().eq_ignore_ascii_case(name)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

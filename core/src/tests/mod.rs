@@ -1,9 +1,12 @@
 //! Whole workspaces in one string, loaded through the needs loop and asked through the registry.
 
+mod assemblies;
 mod declarations;
 mod fixture;
 mod hierarchy;
+mod libraries;
 mod loading;
 mod recovery;
 mod robustness;
 mod surface;
+mod tiny_assembly;

@@ -19,6 +19,11 @@ pub struct Pending;
 
 pub type Poll<T> = Result<T, Pending>;
 
+/// Unlike `collect`, goes on past the first that is pending, so that the host hears of all their needs in one round.
+pub fn all_ready<T>(polls: impl IntoIterator<Item = Poll<T>>) -> Poll<Vec<T>> {
+    polls.into_iter().collect::<Vec<_>>().into_iter().collect()
+}
+
 /// Something that exists.
 #[derive(Clone, Debug)]
 pub struct Found {

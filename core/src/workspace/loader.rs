@@ -1,16 +1,16 @@
 //! The stages of a load. Each resumes where it stopped when the host has met its needs.
 
-use std::sync::Arc;
+use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
-use super::Config;
+use super::libraries::{LibraryLoader, LibrarySet};
 use super::snapshot::{Site, Snapshot};
 use super::sources::SourceLoader;
-use crate::base::FilePath;
+use super::{Config, Previous, markup};
 use crate::error::{Error, ErrorCode, Halt};
-use crate::project::{Discovery, FileCache, Files, ProjectLoader, Target};
-use crate::vfs::{Found, Reach, Vfs};
+use crate::project::{Discovery, FileCache, Files, MarkupFinder, ProjectLoader, ProjectSet, Target};
+use crate::vfs::{Found, Reach, Vfs, all_ready};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,18 +38,19 @@ enum Stage {
     Discovering(Site, Box<Discovery>),
     Opening(Site, Target),
     Projects(Site, Box<ProjectLoader>),
+    Libraries(Site, ProjectSet, Box<LibraryLoader>),
+    Markup(Site, ProjectSet, LibrarySet, MarkupFinder),
     Sources(Site, Box<SourceLoader>),
 }
 
 pub struct Loader {
     stage: Stage,
     cache: FileCache,
-    /// A snapshot whose source files still hold, but for those at or under these paths.
-    previous: Option<(Arc<Snapshot>, Vec<FilePath>)>,
+    previous: Option<Previous>,
 }
 
 impl Loader {
-    pub fn new(previous: Option<(Arc<Snapshot>, Vec<FilePath>)>) -> Loader {
+    pub fn new(previous: Option<Previous>) -> Loader {
         Loader { stage: Stage::Locating, cache: FileCache::default(), previous }
     }
 
@@ -57,6 +58,9 @@ impl Loader {
         let (phase, (done, total)) = match &self.stage {
             Stage::Locating | Stage::Discovering(..) | Stage::Opening(..) => (Phase::Solution, (0, 1)),
             Stage::Projects(_, projects) => (Phase::Projects, projects.progress()),
+            Stage::Libraries(_, set, _) | Stage::Markup(_, set, ..) => {
+                (Phase::Projects, (set.projects.len(), set.projects.len()))
+            }
             Stage::Sources(_, sources) => (Phase::Sources, sources.progress()),
         };
         Progress { phase, done, total }
@@ -82,7 +86,20 @@ impl Loader {
                 }
                 Stage::Projects(site, projects) => {
                     let set = projects.run(&mut Files { vfs, reach: &site.reach, code_page, cache })?;
-                    Stage::Sources(site.clone(), SourceLoader::new(set, site, self.previous.take()).into())
+                    let libraries = LibraryLoader::new(&set, &config.settings);
+                    Stage::Libraries(site.clone(), set, libraries.into())
+                }
+                Stage::Libraries(site, set, libraries) => {
+                    let mut files = Files { vfs, reach: &site.reach, code_page, cache };
+                    let libraries = libraries.run(&mut files, set, &config.settings, self.previous.as_ref())?;
+                    let finder = MarkupFinder::new(&set.projects);
+                    Stage::Markup(site.clone(), take(set), libraries, finder)
+                }
+                Stage::Markup(site, set, libraries, finder) => {
+                    let mut files = Files { vfs, reach: &site.reach, code_page, cache };
+                    let markup = markup::load(&mut files, finder, set, self.previous.as_ref())?;
+                    let sources = SourceLoader::new(take(set), take(libraries), markup, site, self.previous.take());
+                    Stage::Sources(site.clone(), sources.into())
                 }
                 Stage::Sources(site, sources) => return Ok(sources.run(site, vfs, code_page)?),
             };
@@ -111,7 +128,10 @@ fn locate(config: &Config, vfs: &mut Vfs) -> Result<Stage, Halt> {
         };
         allowed.push(vfs.find_folder(path)?.ok_or_else(missing)?.real);
     }
-    let reach = Reach::new(root, allowed, config.is_confined);
+    let packs = config.settings.dotnet_root.as_ref().map(|root| root.child("packs"));
+    let libraries = all_ready(packs.iter().chain(&config.settings.package_cache).map(|path| vfs.find_folder(path)))?;
+    let libraries = libraries.into_iter().flatten().map(|folder| folder.real).collect();
+    let reach = Reach::new(root, allowed, libraries, config.is_confined);
     let site = Site { path: found.path.clone(), folder, reach, other_solutions: Vec::new() };
     if found.is_folder() {
         return Ok(Stage::Discovering(site, Discovery::new(found).into()));

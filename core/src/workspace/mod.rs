@@ -1,6 +1,9 @@
 //! Loading, and the immutable snapshots that it makes.
 
+mod assembly_files;
+mod libraries;
 mod loader;
+mod markup;
 mod snapshot;
 mod sources;
 
@@ -23,6 +26,18 @@ pub struct Config {
     pub code_page: Option<CodePage>,
     pub max_chars: Option<usize>,
     pub settings: Settings,
+}
+
+/// A snapshot whose files still hold, but for those at or under the changed paths.
+pub struct Previous {
+    pub snapshot: Arc<Snapshot>,
+    pub changed: Vec<FilePath>,
+}
+
+impl Previous {
+    fn still_holds(&self, path: &FilePath, real: &FilePath) -> bool {
+        !self.changed.iter().any(|changed| path.is_within(changed) || real.is_within(changed))
+    }
 }
 
 /// What one call sees from start to end.

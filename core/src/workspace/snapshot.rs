@@ -4,6 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::libraries::LibrarySet;
+use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
 use crate::index::{Assembly, AssemblyId, Document};
@@ -64,6 +66,9 @@ pub struct Snapshot {
     pub site: Site,
     /// A project's index is its assembly's.
     pub set: ProjectSet,
+    pub libraries: LibrarySet,
+    /// Sorted by path.
+    pub markup: Vec<Markup>,
     pub model: Model,
     /// By real path.
     pub(super) files: HashMap<FilePath, SourceFile>,
@@ -74,6 +79,8 @@ impl Snapshot {
     pub(super) fn new(
         site: Site,
         mut set: ProjectSet,
+        libraries: LibrarySet,
+        markup: Vec<Markup>,
         mut documents: Vec<Document>,
         files: HashMap<FilePath, SourceFile>,
     ) -> Snapshot {
@@ -89,7 +96,15 @@ impl Snapshot {
             });
         }
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
-        Snapshot { model: Model::new(assemblies(&set), documents), site, set, files, fingerprint: OnceLock::new() }
+        Snapshot {
+            model: Model::new(assemblies(&set), documents),
+            site,
+            set,
+            libraries,
+            markup,
+            files,
+            fingerprint: OnceLock::new(),
+        }
     }
 
     /// The same for the same code, whichever host loaded it and through whichever edits.
@@ -103,6 +118,13 @@ impl Snapshot {
         for (document, text) in documents.iter().zip(texts) {
             hasher.update(document.path.under(&self.site.folder).unwrap_or(document.path.name()).as_bytes());
             hasher.update(&text.to_le_bytes());
+        }
+        for markup in &self.markup {
+            hasher.update(markup.path.under(&self.site.folder).unwrap_or(markup.path.name()).as_bytes());
+            hasher.update(&markup.text.hash().to_le_bytes());
+        }
+        for loaded in self.libraries.all.iter().filter(|loaded| !loaded.is_class_library) {
+            hasher.update(format!("{} {:?}", loaded.library.name, loaded.library.version()).as_bytes());
         }
         for project in &self.set.projects {
             let references = project.references.iter().map(|reference| reference.path.name());

@@ -1,10 +1,14 @@
 //! Reads and summarises the projects' source files, a batch at a time.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::Previous;
+use super::libraries::LibrarySet;
+use super::markup::Markup;
 use super::snapshot::{Site, Snapshot, SourceFile};
 use crate::base::decode::{CodePage, decode};
 use crate::base::{FilePath, HashMap, SourceText, limits, parallel};
@@ -21,6 +25,8 @@ type Users = Vec<(usize, FilePath)>;
 
 pub struct SourceLoader {
     set: ProjectSet,
+    libraries: LibrarySet,
+    markup: Vec<Markup>,
     /// By real path.
     wanted: IndexMap<FilePath, Users, FxBuildHasher>,
     done: usize,
@@ -32,10 +38,16 @@ pub struct SourceLoader {
 }
 
 impl SourceLoader {
-    pub fn new(mut set: ProjectSet, site: &Site, previous: Option<(Arc<Snapshot>, Vec<FilePath>)>) -> SourceLoader {
+    pub fn new(
+        mut set: ProjectSet,
+        libraries: LibrarySet,
+        markup: Vec<Markup>,
+        site: &Site,
+        previous: Option<Previous>,
+    ) -> SourceLoader {
         let mut wanted = IndexMap::<_, Users, _>::default();
         for (index, project) in set.projects.iter().enumerate() {
-            for file in &project.sources {
+            for file in project.sources.iter().chain(&project.generated) {
                 match site.reach.may_load(file) {
                     Ok(()) => wanted.entry(file.real.clone()).or_default().push((index, file.path.clone())),
                     Err(reason) => set.problems.push(Problem::new(ProblemKind::FileSkipped, &file.path, reason)),
@@ -47,7 +59,7 @@ impl SourceLoader {
             users.dedup_by_key(|(project, _)| *project);
         }
         let mut kept = HashMap::default();
-        if let Some((snapshot, changed)) = previous {
+        if let Some(Previous { snapshot, changed }) = previous {
             let is_changed = |real: &FilePath| {
                 let paths = wanted.get(real).into_iter().flatten().map(|(_, path)| path).chain([real]);
                 paths.into_iter().any(|path| changed.iter().any(|changed| path.is_within(changed)))
@@ -61,7 +73,17 @@ impl SourceLoader {
             );
         }
         let defines = set.projects.iter().map(|project| project.defines.as_slice().into()).collect();
-        SourceLoader { set, wanted, done: 0, kept, files: HashMap::default(), documents: Vec::new(), defines }
+        SourceLoader {
+            set,
+            libraries,
+            markup,
+            wanted,
+            done: 0,
+            kept,
+            files: HashMap::default(),
+            documents: Vec::new(),
+            defines,
+        }
     }
 
     pub fn progress(&self) -> (usize, usize) {
@@ -93,11 +115,17 @@ impl SourceLoader {
                     Err(reason) => self.set.problems.push(Problem::new(ProblemKind::FileSkipped, path, reason)),
                     Ok((file, summaries)) => {
                         self.set.problems.extend(problems_of(&file, &summaries[0], path));
-                        self.documents.extend(users.iter().zip(summaries).map(|((project, path), summary)| Document {
-                            is_generated: is_build_output(path, &site.folder),
-                            path: path.clone(),
-                            assembly: AssemblyId::new(*project),
-                            summary,
+                        self.documents.extend(users.iter().zip(summaries).map(|((project, path), summary)| {
+                            Document {
+                                is_generated: is_build_output(path, &site.folder)
+                                    || self.set.projects[*project]
+                                        .generated
+                                        .binary_search_by(|file| file.path.cmp(path))
+                                        .is_ok(),
+                                path: path.clone(),
+                                assembly: AssemblyId::new(*project),
+                                summary,
+                            }
                         }));
                         self.files.insert(real.clone(), file);
                     }
@@ -105,11 +133,15 @@ impl SourceLoader {
             }
             self.done += batch.len();
         }
-        let set = ProjectSet {
-            projects: std::mem::take(&mut self.set.projects),
-            problems: std::mem::take(&mut self.set.problems),
-        };
-        Ok(Snapshot::new(site.clone(), set, std::mem::take(&mut self.documents), std::mem::take(&mut self.files)))
+        let (documents, files) = (take(&mut self.documents), take(&mut self.files));
+        Ok(Snapshot::new(
+            site.clone(),
+            take(&mut self.set),
+            take(&mut self.libraries),
+            take(&mut self.markup),
+            documents,
+            files,
+        ))
     }
 }
 

@@ -6,8 +6,13 @@ use sharpscope_core::{Need, Options, Supply};
 
 use crate::disk;
 
+/// What the guest may read among the installed packs and packages.
+const LIBRARY_FILES: [&str; 3] = ["dll", "xml", "nuspec"];
+
 pub struct Gate {
     folders: Vec<PathBuf>,
+    /// Of the installed packs and packages.
+    libraries: Vec<PathBuf>,
     /// Only its names are shown, to check `global.json`.
     installed_sdks: Option<PathBuf>,
 }
@@ -17,7 +22,10 @@ impl Gate {
         let workspace = Path::new(&options.workspace);
         let folder = if workspace.is_dir() { workspace } else { workspace.parent().unwrap_or(workspace) };
         let root = folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok()).unwrap_or(folder);
+        let packs = options.dotnet_root.as_ref().map(|root| Path::new(root).join("packs"));
+        let libraries = packs.into_iter().chain(options.package_cache.as_ref().map(PathBuf::from));
         Gate {
+            libraries: libraries.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder)).collect(),
             folders: options.allow_paths.iter().map(PathBuf::from).chain([root.to_owned()]).collect(),
             installed_sdks: options.dotnet_root.as_ref().map(|root| Path::new(root).join("sdk")),
         }
@@ -28,7 +36,8 @@ impl Gate {
         let path = Path::new(path);
         // The nearest path that exists decides, so that a refusal tells nothing about what is outside.
         let real = path.ancestors().find_map(|path| dunce::canonicalize(path).ok());
-        let is_allowed = |real: &PathBuf| self.folders.iter().any(|folder| real.starts_with(folder));
+        let is_allowed =
+            |real: &PathBuf| self.folders.iter().any(|folder| real.starts_with(folder)) || self.is_library(need, real);
         if !real.as_ref().is_some_and(is_allowed)
             && !(matches!(need, Need::List(_)) && self.installed_sdks.as_deref() == Some(path))
         {
@@ -39,6 +48,12 @@ impl Gate {
             Need::Read(_) if !path.is_file() => Supply::Absent,
             _ => disk::supply(need),
         }
+    }
+
+    fn is_library(&self, need: &Need, real: &Path) -> bool {
+        let has = |extension: &&str| real.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
+        self.libraries.iter().any(|folder| real.starts_with(folder))
+            && (matches!(need, Need::List(_)) || LIBRARY_FILES.iter().any(has))
     }
 }
 
@@ -73,5 +88,32 @@ mod tests {
         for path in ["", "repo/link", "repo/.."] {
             assert!(matches!(gate.supply(&Need::List(at(path))), Supply::Failed(_)), "{path}");
         }
+    }
+
+    #[test]
+    fn of_packs_and_packages_a_guest_reads_only_library_files() {
+        let scratch = tempfile::tempdir().unwrap();
+        let top = dunce::canonicalize(scratch.path()).unwrap();
+        let readable = ["dotnet/packs/p/a.dll", "cache/p/a.XML", "cache/p/p.nuspec"];
+        let refused = ["dotnet/other.dll", "cache/p/notes.txt", "private/a.xml"];
+        for file in readable.iter().chain(&refused).chain(&["repo/a.cs"]).map(|file| top.join(file)) {
+            std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+            std::fs::write(file, "text").unwrap();
+        }
+        std::os::unix::fs::symlink(top.join("private/a.xml"), top.join("cache/p/link.xml")).unwrap();
+        let at = |path: &str| top.join(path).to_string_lossy().into_owned();
+        let mut options = Options::default();
+        (options.workspace, options.dotnet_root, options.package_cache) =
+            (at("repo"), Some(at("dotnet")), Some(at("cache")));
+        let gate = Gate::new(&options);
+
+        for path in readable {
+            assert!(matches!(gate.supply(&Need::Read(at(path))), Supply::Bytes(_)), "{path}");
+        }
+        for path in refused.into_iter().chain(["cache/p/link.xml", "cache/../private/a.xml"]) {
+            assert!(matches!(gate.supply(&Need::Read(at(path))), Supply::Failed(_)), "{path}");
+        }
+        assert!(matches!(gate.supply(&Need::List(at("cache/p"))), Supply::Entries(_)));
+        assert!(matches!(gate.supply(&Need::List(at("dotnet"))), Supply::Failed(_)));
     }
 }

@@ -1,4 +1,5 @@
 import { closeSync, type Dirent, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { type FileProvider, FileTooLarge, type FolderEntry } from "./files.js";
 import type { AnalysisOptions } from "./options.js";
@@ -71,4 +72,9 @@ export function dotnetRoot(): string | undefined {
   const onPath = programs.filter((path) => existsSync(path)).map((path) => dirname(absolute(path)));
   const root = [process.env.DOTNET_ROOT, ...onPath].find((folder) => folder && existsSync(join(folder, "sdk")));
   return root && absolute(root);
+}
+
+/** NuGet's global packages folder. It need not exist yet. */
+export function packageCache(): string {
+  return absolute(process.env.NUGET_PACKAGES || join(homedir(), ".nuget", "packages"));
 }

@@ -18,6 +18,8 @@ export interface AnalysisOptions {
   os?: "linux" | "macos" | "windows";
   /** The folder of an installed .NET, as the provider knows it. */
   dotnetRoot?: string;
+  /** NuGet's global packages folder, as the provider knows it. */
+  packageCache?: string;
   /** What paths in answers are relative to at first. Default: the workspace's folder. */
   baseDirectory?: string;
 }

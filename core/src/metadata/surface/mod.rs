@@ -10,6 +10,8 @@ mod write;
 use std::sync::{Arc, OnceLock};
 
 use wire::{Input, Wire};
+#[cfg(test)]
+pub use write::without_prose;
 #[cfg(any(test, feature = "surface"))]
 pub use write::{PackFiles, write};
 

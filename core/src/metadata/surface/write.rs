@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use super::wire::Wire;
 use crate::base::{HashMap, Name};
-use crate::decl::Attribute;
+use crate::decl::{MemberDecl, TypeDecl};
 use crate::metadata::Library;
 
 /// The reference assemblies of one pack.
@@ -57,11 +57,8 @@ impl Output {
     /// Returns the offset of each type.
     fn declarations(&mut self, library: &Library) -> Vec<usize> {
         let places = (0..library.types.len() as u32).map(|index| {
-            let (mut decl, mut members) = (library.type_decl(index).clone(), library.members(index).to_vec());
-            drop_prose(&mut decl.attributes);
-            members.iter_mut().for_each(|member| drop_prose(&mut member.attributes));
             let place = self.bytes.len();
-            (decl, members).write(self);
+            without_prose(library, index).write(self);
             place
         });
         places.collect()
@@ -77,8 +74,13 @@ impl Output {
 }
 
 /// The surface holds names and signatures only.
-fn drop_prose(attributes: &mut [Attribute]) {
-    attributes.iter_mut().filter(|attribute| attribute.name == "Obsolete").for_each(|a| a.arguments = Box::default());
+pub fn without_prose(library: &Library, index: u32) -> (TypeDecl, Vec<MemberDecl>) {
+    let (mut decl, mut members) = (library.type_decl(index).clone(), library.members(index).to_vec());
+    let attributes = members.iter_mut().flat_map(|member| &mut member.attributes).chain(&mut decl.attributes);
+    attributes
+        .filter(|attribute| attribute.name == "Obsolete")
+        .for_each(|obsolete| obsolete.arguments = Box::default());
+    (decl, members)
 }
 
 pub fn write(packs: Vec<PackFiles>) -> Result<Vec<u8>, String> {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter } from "node:path";
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { absolute, dotnetRoot, hostOs } from "../disk.js";
+import { absolute, dotnetRoot, hostOs, packageCache } from "../disk.js";
 import type { AnalysisOptions } from "../options.js";
 
 /** The native binary's flags: the name of each one's value, if it takes one, and its help. */
@@ -116,6 +116,7 @@ export class CommandLine {
       maxChars: this.#number("max-chars", (count) => Number.isInteger(count) && count < 2 ** 32),
       os: hostOs(),
       dotnetRoot: this.#values("no-sdk").length > 0 ? undefined : dotnetRoot(),
+      packageCache: this.#values("no-sdk").length > 0 ? undefined : packageCache(),
     };
   }
 
