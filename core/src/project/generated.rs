@@ -23,8 +23,9 @@ pub fn find(files: &mut Files, evaluated: &Evaluated, project: &Project) -> Poll
     };
     let compiled: HashSet<_> = project.sources.iter().map(|file| &file.path).collect();
     let wanted = walk.files.iter().filter(|file| {
-        !(is_boilerplate(file) || has_twin(file) || compiled.contains(&file.path))
-            && !other_builds.iter().any(|folder| file.path.is_within(folder))
+        let is_duplicate = is_boilerplate(file) || has_twin(file) || compiled.contains(&file.path);
+        !is_duplicate
+            && other_builds.iter().all(|folder| !file.path.is_within(folder))
             && files.reach.may_load(file).is_ok()
     });
     Ok(wanted.cloned().collect())

@@ -5,7 +5,8 @@ pub fn assembly(name: &str, major: u16, class: &str) -> Vec<u8> {
     let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     let halves = |halves: &[u16]| halves.iter().flat_map(|half| half.to_le_bytes()).collect::<Vec<_>>();
     let strings = format!("\0{name}\0{class}\0").into_bytes();
-    let (type_def_table, assembly_table) = (1 << 2, 1 << (0x20 - 32));
+    // Bits 2 and 32 of the mask of the tables that are present.
+    let (type_def_table, assembly_table) = (1 << 2, 1);
     let header = words(&[0, 2, type_def_table, assembly_table, 0, 0, 1, 1]);
     let type_def = halves(&[1, 0, name.len() as u16 + 2, 0, 0, 1, 1]);
     let manifest = halves(&[0, 0, major, 0, 0, 0, 0, 0, 0, 1, 0]);

@@ -19,6 +19,7 @@ macro_rules! tables {
     ($($table:ident [$($cell:expr),*])*) => {
         /// In the order of their numbers.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(dead_code, reason = "the tables that nothing names keep the others at their numbers")]
         pub enum Table { $($table,)* Unused }
 
         pub const CELLS: [&[Cell]; Unused as usize] = [$(&[$($cell),*]),*];
