@@ -177,12 +177,15 @@ fn read_items(items: &Items, project: &mut Project) {
         let central = items.of("PackageVersion").iter().rfind(|other| other.spec.eq_ignore_ascii_case(&item.spec));
         let versions = [item.metadata("VersionOverride"), item.metadata("Version")];
         let version = versions.into_iter().chain(central.map(|c| c.metadata("Version"))).find(|v| !v.is_empty());
+        let is_private = names_compile_assets(item.metadata("PrivateAssets"));
+        // Until it is restored, only its name shows that a package has no types to miss.
+        let is_tool = is_tool || is_private && item.spec.to_ascii_lowercase().contains("analyzer");
         project.packages.push(Package {
             name: item.spec.clone(),
             version: version.map(str::to_owned),
             is_compiled_against: !is_tool
                 && Package::has_compile_assets(item.metadata("IncludeAssets"), item.metadata("ExcludeAssets")),
-            is_private: names_compile_assets(item.metadata("PrivateAssets")),
+            is_private,
         });
     }
     project.usings.extend(items.of("Using").iter().map(|item| match item.metadata("Alias") {

@@ -114,6 +114,7 @@ fn without_a_restore_the_cache_is_searched() {
     let library = "<PackageReference Include='A' Version='1.5' /><PackageReference Include='Absent' Version='1.0' />
         <PackageReference Include='Own' Version='1.*' PrivateAssets='all' />
         <PackageReference Include='Analyzer' Version='1.0' IncludeAssets='build;analyzers' />
+        <PackageReference Include='Style.Analyzers' Version='1.0' PrivateAssets='all' />
         <PackageReference Include='System.Text.Json' Version='8.0.0' />
         <PackageReference Include='System.Memory' Version='4.5.0' />";
     let text = project("App", "", "<ProjectReference Include='../Lib/Lib.csproj' />")
