@@ -69,16 +69,16 @@ fn entries(folder: PathBuf) -> Vec<PathBuf> {
 }
 
 /// Of the same release as the built-in surface.
-fn pack_files(pack: &surface::Pack) -> Option<Vec<PathBuf>> {
-    let versions = entries(dotnet_root()?.join("packs").join(&*pack.name));
-    let folder = versions.iter().map(|v| v.join(format!("ref/net{}", pack.version))).filter(|f| f.is_dir()).max();
-    let mut files = entries(folder.unwrap_or_else(|| panic!("DOTNET_ROOT lacks {} {}", pack.name, pack.version)));
+fn pack_files((name, version): (&str, &str)) -> Option<Vec<PathBuf>> {
+    let versions = entries(dotnet_root()?.join("packs").join(name));
+    let folder = versions.iter().map(|v| v.join(format!("ref/net{version}"))).filter(|f| f.is_dir()).max();
+    let mut files = entries(folder.unwrap_or_else(|| panic!("DOTNET_ROOT lacks {name} {version}")));
     files.retain(|file| file.extension().is_some_and(|extension| extension == "dll"));
     Some(files)
 }
 
 static COMPILED: LazyLock<Option<Vec<u8>>> = LazyLock::new(|| {
-    let (references, root) = (pack_files(&surface::built_in().packs[0])?, dotnet_root()?);
+    let (references, root) = (pack_files(surface::PACKS[0])?, dotnet_root()?);
     let major = |sdk: &PathBuf| sdk.file_name()?.to_str()?.split('.').next()?.parse::<u32>().ok();
     let sdk = entries(root.join("sdk")).into_iter().max_by_key(major).unwrap();
     let scratch = tempfile::tempdir().unwrap();
@@ -167,10 +167,10 @@ fn a_compiled_assembly_reads_as_its_source() {
 #[test]
 fn the_built_in_surface_is_what_the_reader_finds_in_the_packs() {
     let mut packs = Vec::new();
-    for pack in &surface::built_in().packs {
+    for (pack, libraries) in surface::PACKS.into_iter().zip(&surface::built_in().packs) {
         let Some(files) = pack_files(pack) else { return };
         let assemblies: Vec<_> = files.iter().map(|file| fs::read(file).unwrap()).collect();
-        assert_eq!(assemblies.len(), pack.libraries.len());
+        assert_eq!(assemblies.len(), libraries.len());
         for bytes in &assemblies {
             let read = Library::read(bytes.clone()).unwrap();
             let built_in = Library::built_in().iter().find(|library| library.name == read.name).unwrap();
@@ -182,7 +182,7 @@ fn the_built_in_surface_is_what_the_reader_finds_in_the_packs() {
                 assert_eq!(read, built_in, "run `cargo xtask surface`");
             }
         }
-        packs.push(surface::PackFiles { name: pack.name.to_string(), version: pack.version.to_string(), assemblies });
+        packs.push(surface::PackFiles { name: pack.0.into(), version: pack.1.into(), assemblies });
     }
     assert_eq!(surface::write(packs).unwrap().len(), surface::FILE.len(), "run `cargo xtask surface`");
 }

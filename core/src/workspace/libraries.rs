@@ -99,9 +99,9 @@ fn find_packs(vfs: &mut Vfs, set: &ProjectSet, settings: &Settings) -> Poll<(Vec
     };
     let uses_desktop = set.projects.iter().any(|project| project.uses_desktop);
     let desktop = if uses_desktop { installed(DESKTOP_PACK, "0") } else { Ok(None) };
-    let common = all_ready(surface::built_in().packs.iter().map(|pack| {
-        let built_in = &Library::built_in()[pack.libraries.clone()];
-        Ok(installed(&pack.name, &pack.version)?.unwrap_or(Pack { built_in, installed: Vec::new() }))
+    let common = all_ready(surface::PACKS.iter().enumerate().map(|(index, (name, version))| {
+        let built_in = || &Library::built_in()[surface::built_in().packs[index].clone()];
+        Ok(installed(name, version)?.unwrap_or_else(|| Pack { built_in: built_in(), installed: Vec::new() }))
     }));
     Ok((common?, desktop?.unwrap_or_default()))
 }

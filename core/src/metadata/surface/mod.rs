@@ -21,17 +21,13 @@ use crate::decl::{MemberDecl, TypeDecl};
 
 pub static FILE: &[u8] = include_bytes!("../../../data/surface.bin");
 
+/// The name and the version of each of [`Surface::packs`], for a load that may find them installed and decode nothing.
+pub const PACKS: [(&str, &str); 2] = [("Microsoft.NETCore.App.Ref", "10.0"), ("Microsoft.AspNetCore.App.Ref", "10.0")];
+
 pub struct Surface {
     pub libraries: Vec<Arc<Library>>,
-    pub packs: Vec<Pack>,
-}
-
-pub struct Pack {
-    pub name: Name,
-    /// Of .NET, such as `10.0`. Patches do not change the surface.
-    pub version: Name,
-    /// Its part of [`Surface::libraries`].
-    pub libraries: std::ops::Range<usize>,
+    /// Parts of `libraries`.
+    pub packs: Vec<std::ops::Range<usize>>,
 }
 
 pub fn built_in() -> &'static Surface {
@@ -40,10 +36,12 @@ pub fn built_in() -> &'static Surface {
         let mut surface = Surface { libraries: Vec::new(), packs: Vec::new() };
         let Some(root) = FILE.last_chunk() else { return surface };
         let input = &mut Input::at(u32::from_le_bytes(*root));
-        for _ in 0..input.number() {
-            let (name, version, start) = (Name::read(input), Name::read(input), surface.libraries.len());
+        for pack in PACKS.into_iter().take(input.number() as usize) {
+            let (name, version) = <(Name, Name)>::read(input);
+            debug_assert_eq!((&*name, &*version), pack, "update PACKS");
+            let start = surface.libraries.len();
             surface.libraries.extend((0..input.number()).map(|_| Arc::new(library(input))));
-            surface.packs.push(Pack { name, version, libraries: start..surface.libraries.len() });
+            surface.packs.push(start..surface.libraries.len());
         }
         surface
     })
