@@ -69,6 +69,7 @@ pub struct Attribute {
 
 impl Attribute {
     pub const KEPT: &[&str] = &[
+        "AsyncMethodBuilder",
         "CollectionBuilder",
         "Flags",
         "InlineArray",

@@ -2,7 +2,7 @@
 
 use crate::decl::{Parameter, Primitive, TypeRef};
 use crate::syntax::{Code, Kind, Lexer, Token};
-use crate::types::{MemberId, Model, Ty};
+use crate::types::{Known, MemberId, Model, Ty};
 
 /// `Interface.Name<T>(int a, string)`, taken apart.
 struct Invocation<'a> {
@@ -13,10 +13,10 @@ struct Invocation<'a> {
 
 /// The methods that the strictest successful step selects. Text without a parameter list selects none.
 pub fn select(model: &Model, text: &str, methods: &[MemberId]) -> Vec<MemberId> {
-    let has_name = |name: &str| methods.iter().any(|&id| model.member_outline(id).name == name);
+    let has_name = |name: &str| methods.iter().any(|&id| model.member_name(id) == name);
     let Some(wanted) = invocations(text).find(|invocation| has_name(invocation.name)) else { return Vec::new() };
     let namesakes: Vec<MemberId> =
-        methods.iter().copied().filter(|&id| model.member_outline(id).name == wanted.name).collect();
+        methods.iter().copied().filter(|&id| model.member_name(id) == wanted.name).collect();
     for (allows_prefix, drops_arguments) in [(false, false), (false, true), (true, false), (true, true)] {
         let fits = |&id: &MemberId| {
             let declared = &model.member_decl(id).parameters;
@@ -27,7 +27,7 @@ pub fn select(model: &Model, text: &str, methods: &[MemberId]) -> Vec<MemberId> 
                     .parameters
                     .iter()
                     .zip(declared.iter().zip(resolved))
-                    .all(|(given, (p, ty))| same_type(given, p, ty, drops_arguments))
+                    .all(|(given, (p, ty))| same_type(model, given, p, ty, drops_arguments))
         };
         let mut found: Vec<MemberId> = namesakes.iter().copied().filter(fits).collect();
         let interface_of = |id| {
@@ -45,11 +45,11 @@ pub fn select(model: &Model, text: &str, methods: &[MemberId]) -> Vec<MemberId> 
     Vec::new()
 }
 
-fn same_type(given: &str, declared: &Parameter, resolved: &Ty, drops_arguments: bool) -> bool {
+fn same_type(model: &Model, given: &str, declared: &Parameter, resolved: &Ty, drops_arguments: bool) -> bool {
     let written = declared.ty.to_string();
     let written = canonical(&written, &Code::plain(&written).lexer().collect::<Vec<_>>());
     // On a reference type, `?` is an annotation and no part of the type.
-    let is_nullable_value = matches!(resolved, Ty::Missing(name, _) if *name == "Nullable");
+    let is_nullable_value = model.is_known(resolved, Known::Nullable);
     let simplified = |text: &str| {
         let text = if is_nullable_value { text } else { text.trim_end_matches('?') };
         if drops_arguments { without_arguments(text) } else { text.to_owned() }

@@ -57,6 +57,10 @@ pub fn cut(text: String, limit: usize) -> String {
 impl Display for Brief {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let space = if self.namespace.is_empty() { "" } else { " " };
+        if self.start_line == 0 {
+            let holder = if self.path.is_empty() { String::new() } else { format!("{}{space}{}: ", self.path, self.namespace) };
+            return write!(f, "{holder}{}", self.signature);
+        }
         write!(f, "{} L{}-{}{space}{}: {}", self.path, self.start_line, self.end_line, self.namespace, self.signature)?;
         if self.parts > 1 { write!(f, " ...(partial x{})", self.parts) } else { Ok(()) }
     }

@@ -8,6 +8,7 @@ use super::libraries::LibrarySet;
 use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
+use crate::bind::Bindings;
 use crate::index::{Assembly, AssemblyId, Document};
 use crate::project::ProjectSet;
 use crate::summary::Summary;
@@ -70,6 +71,7 @@ pub struct Snapshot {
     /// Sorted by path.
     pub markup: Vec<Markup>,
     pub model: Model,
+    pub bindings: Bindings,
     /// By real path.
     pub(super) files: HashMap<FilePath, SourceFile>,
     fingerprint: OnceLock<u64>,
@@ -96,8 +98,10 @@ impl Snapshot {
             });
         }
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
+        let model = Model::new(assemblies(&set, &libraries), documents);
         Snapshot {
-            model: Model::new(assemblies(&set), documents),
+            bindings: Bindings::new(&model),
+            model,
             site,
             set,
             libraries,
@@ -139,17 +143,26 @@ impl Snapshot {
     }
 }
 
-fn assemblies(set: &ProjectSet) -> Vec<Assembly> {
+/// The projects, then the libraries.
+fn assemblies(set: &ProjectSet, libraries: &LibrarySet) -> Vec<Assembly> {
     let build = |(index, visible): (usize, Vec<(usize, &[String])>)| {
         let project = &set.projects[index];
-        let (mut sees, mut extern_aliases) = (vec![false; set.projects.len()], Vec::new());
+        let (mut sees, mut extern_aliases) = (vec![false; set.projects.len() + libraries.all.len()], Vec::new());
         sees[index] = true;
+        libraries.visible[index].iter().for_each(|library| sees[set.projects.len() + library] = true);
         for (other, aliases) in visible {
             sees[other] = aliases.is_empty() || aliases.iter().any(|alias| alias == "global");
             extern_aliases.extend(aliases.iter().map(|alias| (Name::new(alias), AssemblyId::new(other))));
         }
         let friends = project.friends.iter().map(|friend| Name::new(friend)).collect();
-        Assembly { name: Name::new(&project.assembly_name), sees, extern_aliases, friends, global_usings: Vec::new() }
+        let (name, language_version) = (Name::new(&project.assembly_name), project.language_version);
+        Assembly { name, language_version, sees, extern_aliases, friends, ..Assembly::default() }
     };
-    set.visibility().into_iter().enumerate().map(build).collect()
+    let libraries = libraries.all.iter().map(|loaded| &loaded.library).map(|library| Assembly {
+        name: library.name,
+        friends: library.friends.clone(),
+        library: Some(library.clone()),
+        ..Assembly::default()
+    });
+    set.visibility().into_iter().enumerate().map(build).chain(libraries).collect()
 }

@@ -15,7 +15,7 @@ export interface AnalysisOptions {
   /** The size of a page; 0 for no paging. */
   maxChars?: number;
   /** For conditions in project files. Default: `linux`. */
-  os?: "linux" | "macos" | "windows";
+  os?: 'linux' | 'macos' | 'windows';
   /** The folder of an installed .NET, as the provider knows it. */
   dotnetRoot?: string;
   /** NuGet's global packages folder, as the provider knows it. */
@@ -29,8 +29,8 @@ export interface ToolInfo {
   name: string;
   description: string;
   inputSchema: {
-    type: "object";
-    properties: Record<string, { type: "string" | "boolean" | "integer" | "array"; description: string }>;
+    type: 'object';
+    properties: Record<string, { type: 'string' | 'boolean' | 'integer' | 'array'; description: string }>;
     required?: string[];
   };
   annotations: { readOnlyHint: boolean; destructiveHint: boolean; idempotentHint: boolean; openWorldHint: boolean };

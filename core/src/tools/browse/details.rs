@@ -7,6 +7,7 @@ use crate::query::{self, MethodSection, TypeSection};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::render::cut;
+use crate::types::Symbol;
 
 const DOCUMENTATION_CHARS: usize = 2000;
 const BODY_CHARS: usize = 8000;
@@ -39,7 +40,7 @@ pub fn method(context: &mut Context) -> Result<Page<MethodSection>, Halt> {
         Err(miss) => return Ok(miss.into_page(context)?),
     };
     let mut places = HashSet::default();
-    methods.retain(|&id| places.insert(query::member_place(model, id)));
+    methods.retain(|&id| places.insert(query::source_of(model, Symbol::Member(id))));
     Ok(Page::of(context, "sections", &methods, |id| {
         let section = describer.method_section(id);
         MethodSection {
