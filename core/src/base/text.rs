@@ -108,10 +108,12 @@ impl SourceText {
         let span = self.line_span(line)?;
         let mut letters = span.of(&self.text).char_indices();
         let mut next = 1;
-        letters.find(|(_, letter)| {
-            next += letter.len_utf16() as u32;
-            next > column
-        }).map(|(at, _)| span.start + at as u32)
+        letters
+            .find(|(_, letter)| {
+                next += letter.len_utf16() as u32;
+                next > column
+            })
+            .map(|(at, _)| span.start + at as u32)
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &str> {

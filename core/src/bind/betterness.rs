@@ -12,7 +12,9 @@ use crate::types::Ty;
 
 /// `Greater` if some are and none is `Less`, and the reverse; `None` if they disagree.
 fn agreed(orders: impl IntoIterator<Item = Ordering>) -> Option<Ordering> {
-    orders.into_iter().try_fold(Equal, |so_far, next| (so_far != next.reverse() || next == Equal).then_some(so_far.then(next)))
+    orders
+        .into_iter()
+        .try_fold(Equal, |so_far, next| (so_far != next.reverse() || next == Equal).then_some(so_far.then(next)))
 }
 
 fn is_preferred_as_signed(signed: Primitive, unsigned: Primitive) -> bool {
@@ -28,7 +30,9 @@ fn is_preferred_as_signed(signed: Primitive, unsigned: Primitive) -> bool {
 /// A type parameter is less specific than anything else.
 fn specificity(a: &Ty, b: &Ty) -> Ordering {
     match b.is_type_parameter().cmp(&a.is_type_parameter()) {
-        Equal if a.parts().len() == b.parts().len() => agreed(a.parts().iter().zip(b.parts()).map(|(a, b)| specificity(a, b))).unwrap_or(Equal),
+        Equal if a.parts().len() == b.parts().len() => {
+            agreed(a.parts().iter().zip(b.parts()).map(|(a, b)| specificity(a, b))).unwrap_or(Equal)
+        }
         order => order,
     }
 }
@@ -43,24 +47,36 @@ impl<'a> Binder<'a> {
             }
             are_same = false;
             let value = &argument.value;
-            let is_decided = value.has_type() && (self.same(&value.ty, x) == Fit::Yes || self.same(&value.ty, y) == Fit::Yes);
-            let is_open = |this: &mut Self, to| a.fit.min(b.fit) == Fit::Maybe && argument.passing == Passing::Value && this.fits(value, to) == Fit::Maybe;
+            let is_decided =
+                value.has_type() && (self.same(&value.ty, x) == Fit::Yes || self.same(&value.ty, y) == Fit::Yes);
+            let is_open = |this: &mut Self, to| {
+                a.fit.min(b.fit) == Fit::Maybe
+                    && argument.passing == Passing::Value
+                    && this.fits(value, to) == Fit::Maybe
+            };
             if !is_decided && (is_open(self, x) || is_open(self, y)) {
                 return false;
             }
             orders.push(if argument.passing == Passing::Value { self.better_conversion(value, x, y) } else { Equal });
         }
         // A candidate that only might apply cannot rule out one that does.
-        (a.fit >= b.fit) && agreed(orders).map(|order| order.then_with(|| self.break_tie(a, b, are_same))) == Some(Greater)
+        (a.fit >= b.fit)
+            && agreed(orders).map(|order| order.then_with(|| self.break_tie(a, b, are_same))) == Some(Greater)
     }
 
     fn break_tie(&self, a: &Applicable, b: &Applicable, are_same: bool) -> Ordering {
         let by_form = b.expanded.is_some().cmp(&a.expanded.is_some());
         let by_defaults = b.uses_defaults.cmp(&a.uses_defaults);
-        let by_value = || agreed(a.slots.iter().zip(&b.slots).map(|(x, y)| (x.1 == Passing::Value).cmp(&(y.1 == Passing::Value)))).unwrap_or(Equal);
+        let by_value = || {
+            agreed(a.slots.iter().zip(&b.slots).map(|(x, y)| (x.1 == Passing::Value).cmp(&(y.1 == Passing::Value))))
+                .unwrap_or(Equal)
+        };
         // The compiler weighs omitted parameters before anything else, and even where the types differ.
         let used = |candidate: &Applicable| match candidate.expanded {
-            Some(_) => candidate.parameter_count - 1 + candidate.slots.iter().filter(|slot| slot.0 + 1 == candidate.parameter_count).count(),
+            Some(_) => {
+                candidate.parameter_count - 1
+                    + candidate.slots.iter().filter(|slot| slot.0 + 1 == candidate.parameter_count).count()
+            }
             None => candidate.parameter_count,
         };
         if used(a) != used(b) {
@@ -74,7 +90,8 @@ impl<'a> Binder<'a> {
             signature.receiver.iter().chain(signature.parameters.iter().map(|(_, ty)| ty)).nth(position)
         };
         let pairs = a.slots.iter().zip(&b.slots).filter_map(|(x, y)| declared(a, x.0).zip(declared(b, y.0)));
-        let by_collection = || a.expanded.as_ref().zip(b.expanded.as_ref()).map_or(Equal, |(x, y)| self.better_collection_type(x, y));
+        let by_collection =
+            || a.expanded.as_ref().zip(b.expanded.as_ref()).map_or(Equal, |(x, y)| self.better_collection_type(x, y));
         (b.is_generic.cmp(&a.is_generic))
             .then(by_form)
             .then(if a.expanded.is_some() { a.parameter_count.cmp(&b.parameter_count) } else { Equal })
@@ -101,14 +118,20 @@ impl<'a> Binder<'a> {
     /// 12.6.4.6.
     fn matches_exactly(&mut self, value: &Value<'a>, to: &Ty) -> bool {
         match (&value.form, to) {
-            (Form::Tuple(elements, _), Ty::Tuple(types, _)) => elements.iter().zip(types.iter()).all(|(value, ty)| self.matches_exactly(value, ty)),
+            (Form::Tuple(elements, _), Ty::Tuple(types, _)) => {
+                elements.iter().zip(types.iter()).all(|(value, ty)| self.matches_exactly(value, ty))
+            }
             (Form::Lambda(lambda), _) => {
-                let Some(delegate) = self.delegate_of(to).filter(|delegate| !self.is(&delegate.returns, Void)) else { return false };
+                let Some(delegate) = self.delegate_of(to).filter(|delegate| !self.is(&delegate.returns, Void)) else {
+                    return false;
+                };
                 let trial = self.try_lambda(lambda, &delegate);
-                let wanted = if lambda.syntax.is_async { self.async_result(&delegate.returns) } else { delegate.returns };
+                let wanted =
+                    if lambda.syntax.is_async { self.async_result(&delegate.returns) } else { delegate.returns };
                 let inferred = self.common_type(&trial.returns);
                 inferred.is_some_and(|ty| self.same(&ty, &wanted) == Fit::Yes)
-                    || !trial.returns.is_empty() && trial.returns.iter().all(|value| self.matches_exactly(value, &wanted))
+                    || !trial.returns.is_empty()
+                        && trial.returns.iter().all(|value| self.matches_exactly(value, &wanted))
             }
             _ => value.has_type() && self.same(&value.ty, to) == Fit::Yes,
         }
@@ -116,7 +139,8 @@ impl<'a> Binder<'a> {
 
     /// 12.6.4.7.
     fn better_target(&self, x: &Ty, y: &Ty, depth: usize) -> Ordering {
-        if let (Some((a, is_a_read_only)), Some((b, is_b_read_only)), 14..) = (self.span_element(x), self.span_element(y), self.language_version)
+        if let (Some((a, is_a_read_only)), Some((b, is_b_read_only)), 14..) =
+            (self.span_element(x), self.span_element(y), self.language_version)
             && is_a_read_only != is_b_read_only
         {
             return if self.same(a, b) == Fit::Yes { is_a_read_only.cmp(&is_b_read_only) } else { Equal };
@@ -151,10 +175,18 @@ impl<'a> Binder<'a> {
     fn better_collection_type(&self, x: &Ty, y: &Ty) -> Ordering {
         let rank = |ty: &Ty| match self.span_element(ty) {
             Some((_, is_read_only)) => Some(1 + u8::from(is_read_only)),
-            None => (matches!(ty, Ty::Array(..)) || ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(ty, known))).then_some(0),
+            None => (matches!(ty, Ty::Array(..))
+                || ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(ty, known)))
+            .then_some(0),
         };
         match (rank(x), rank(y)) {
-            (Some(a), Some(b)) if a != b => if a > b { Greater } else { Less },
+            (Some(a), Some(b)) if a != b => {
+                if a > b {
+                    Greater
+                } else {
+                    Less
+                }
+            }
             (Some(1..), _) | (_, Some(1..)) => Equal,
             _ => (self.converts(x, y) == Fit::Yes).cmp(&(self.converts(y, x) == Fit::Yes)),
         }

@@ -23,8 +23,14 @@ impl Receiver {
 impl<'a> Binder<'a> {
     pub(super) fn arguments(&mut self, arguments: &'a [ast::Argument]) -> Vec<Argument<'a>> {
         let bind = |argument: &'a ast::Argument| {
-            let kind = if matches!(argument.passing, Passing::Ref | Passing::Out) { UseKind::Write } else { UseKind::Read };
-            Argument { name: argument.name, passing: argument.passing, value: self.bind_as(&argument.value, kind), is_receiver: false }
+            let kind =
+                if matches!(argument.passing, Passing::Ref | Passing::Out) { UseKind::Write } else { UseKind::Read };
+            Argument {
+                name: argument.name,
+                passing: argument.passing,
+                value: self.bind_as(&argument.value, kind),
+                is_receiver: false,
+            }
         };
         arguments.iter().map(bind).collect()
     }
@@ -47,7 +53,12 @@ impl<'a> Binder<'a> {
         let callables = Vec::from_iter(self.delegate_of(&ty).map(|delegate| Callable { member: None, ..delegate }));
         let outcome = self.resolve_overloads(&callables, &arguments, &[]);
         let result = self.finish_call(&outcome, Ident::NONE, UseKind::Call, arguments);
-        Value::of(callables.into_iter().next().map_or(if ty == Ty::Dynamic { ty } else { result }, |delegate| delegate.returns))
+        Value::of(
+            callables
+                .into_iter()
+                .next()
+                .map_or(if ty == Ty::Dynamic { ty } else { result }, |delegate| delegate.returns),
+        )
     }
 
     fn name_of(&mut self, operand: &'a Expr) -> Value<'a> {
@@ -86,16 +97,25 @@ impl<'a> Binder<'a> {
 
     /// Whether the name may be a method that we cannot see.
     pub(super) fn is_open_group(&self, group: &Group) -> bool {
-        !matches!(group.receiver, Receiver::Implied | Receiver::Type(Ty::Unknown)) && self.is_incomplete(group.receiver.ty())
+        !matches!(group.receiver, Receiver::Implied | Receiver::Type(Ty::Unknown))
+            && self.is_incomplete(group.receiver.ty())
     }
 
     /// Tries the group's own methods, then each scope of extension methods. Also gives the arguments, with the receiver
     /// among them if an extension won. `returns` is that of the delegate, when the group is converted and not called.
-    pub(super) fn resolve_group(&mut self, group: &Group, arguments: &[Argument<'a>], returns: Option<&Ty>) -> (Outcome, Vec<Argument<'a>>) {
+    pub(super) fn resolve_group(
+        &mut self,
+        group: &Group,
+        arguments: &[Argument<'a>],
+        returns: Option<&Ty>,
+    ) -> (Outcome, Vec<Argument<'a>>) {
         let resolve = |this: &mut Self, mut candidates: Vec<Callable>, arguments: &[Argument<'a>]| {
             if let Some(returns) = returns {
                 candidates.retain(|candidate| this.can_stand_for(candidate, arguments, returns));
-                candidates.iter_mut().filter_map(|candidate| candidate.parameters.last_mut()).for_each(|last| last.is_params = false);
+                candidates
+                    .iter_mut()
+                    .filter_map(|candidate| candidate.parameters.last_mut())
+                    .for_each(|last| last.is_params = false);
             }
             this.resolve_overloads(&candidates, arguments, &group.type_arguments)
         };
@@ -104,9 +124,16 @@ impl<'a> Binder<'a> {
         if outcome.best.is_empty() && !matches!(receiver, Ty::Unknown | Ty::Dynamic) {
             let first = Argument { is_receiver: true, ..Value::of(receiver.clone()).into() };
             let extended: Vec<Argument> = std::iter::once(first).chain(arguments.iter().cloned()).collect();
-            let wanted = Wanted { name: group.ident.name, type_arguments: &group.type_arguments, is_invoked: true, is_through_instance: false };
+            let wanted = Wanted {
+                name: group.ident.name,
+                type_arguments: &group.type_arguments,
+                is_invoked: true,
+                is_through_instance: false,
+            };
             for scope in self.extensions(wanted) {
-                let usable = scope.iter().filter(|method| self.model.member_kind(method.id) == MemberKind::Method && self.extends(method.id, &group.receiver));
+                let usable = scope.iter().filter(|method| {
+                    self.model.member_kind(method.id) == MemberKind::Method && self.extends(method.id, &group.receiver)
+                });
                 let candidates = usable.map(|method| self.callable(method.id, &method.owner, true)).collect();
                 let extension = resolve(self, candidates, &extended);
                 if !extension.best.is_empty() {
@@ -122,23 +149,46 @@ impl<'a> Binder<'a> {
     fn can_stand_for(&self, candidate: &Callable, arguments: &[Argument], returns: &Ty) -> bool {
         let is_generic = |ty: &Ty| ty.mentions(&|ty| matches!(ty, Ty::Variable(_)));
         let keeps = |from: &Ty, to: &Ty| {
-            is_generic(from) || is_generic(to) || Fit::No != if self.is_reference_type(from) || from.is_opaque() { self.is_subtype(from, to) } else { self.same(from, to) }
+            is_generic(from)
+                || is_generic(to)
+                || Fit::No
+                    != if self.is_reference_type(from) || from.is_opaque() {
+                        self.is_subtype(from, to)
+                    } else {
+                        self.same(from, to)
+                    }
         };
         candidate.parameters.len() == arguments.len()
-            && arguments.iter().zip(&candidate.parameters).all(|(argument, parameter)| argument.is_receiver || keeps(&argument.value.ty, &parameter.ty))
-            && (self.is(returns, Primitive::Void) == self.is(&candidate.returns, Primitive::Void) || *returns == Ty::Unknown)
+            && arguments
+                .iter()
+                .zip(&candidate.parameters)
+                .all(|(argument, parameter)| argument.is_receiver || keeps(&argument.value.ty, &parameter.ty))
+            && (self.is(returns, Primitive::Void) == self.is(&candidate.returns, Primitive::Void)
+                || *returns == Ty::Unknown)
             && keeps(&candidate.returns, returns)
     }
 
     /// With no outcome, nothing chose among the methods: each is possible, and a lone one is proved.
-    pub(super) fn finish_group(&mut self, group: &Group, outcome: Option<Outcome>, kind: UseKind, arguments: Vec<Argument<'a>>) -> Ty {
+    pub(super) fn finish_group(
+        &mut self,
+        group: &Group,
+        outcome: Option<Outcome>,
+        kind: UseKind,
+        arguments: Vec<Argument<'a>>,
+    ) -> Ty {
         let (ident, receiver) = (group.ident, group.receiver.ty());
-        let chosen = outcome.as_ref().and_then(|outcome| outcome.best.first()?.member).or(group.methods.first().map(|method| method.id));
+        let chosen = outcome
+            .as_ref()
+            .and_then(|outcome| outcome.best.first()?.member)
+            .or(group.methods.first().map(|method| method.id));
         let is_own = |id| group.methods.iter().any(|method| method.id == id);
-        let is_static = chosen.is_some_and(|id| self.model.is_static(id) && (is_own(id) || self.model.member_decl(id).extension.is_some()));
+        let is_static = chosen.is_some_and(|id| {
+            self.model.is_static(id) && (is_own(id) || self.model.member_decl(id).extension.is_some())
+        });
         self.choose_receiver(&group.receiver, is_static);
         let is_resolved = outcome.as_ref().is_some_and(|outcome| !outcome.best.is_empty());
-        let mut outcome = outcome.unwrap_or(Outcome { best: Vec::new(), rejected: group.methods.iter().map(|method| method.id).collect() });
+        let mut outcome = outcome
+            .unwrap_or(Outcome { best: Vec::new(), rejected: group.methods.iter().map(|method| method.id).collect() });
         if let Some(local) = &group.local {
             let result = self.finish_call(&outcome, Ident::NONE, kind, arguments);
             self.record(ident, local.target(), kind, &result);
@@ -162,10 +212,18 @@ impl<'a> Binder<'a> {
     }
 
     /// Records the outcome, settles the arguments, and gives the result's type as far as the candidates agree on it.
-    pub(super) fn finish_call(&mut self, outcome: &Outcome, ident: Ident, kind: UseKind, arguments: Vec<Argument<'a>>) -> Ty {
+    pub(super) fn finish_call(
+        &mut self,
+        outcome: &Outcome,
+        ident: Ident,
+        kind: UseKind,
+        arguments: Vec<Argument<'a>>,
+    ) -> Ty {
         let best = &outcome.best;
         let members = best.iter().filter_map(|candidate| candidate.member).chain(outcome.rejected.iter().copied());
-        let agreed = |mut types: &mut dyn Iterator<Item = &Ty>| types.next().filter(|first| (&mut types).all(|other| other == *first)).cloned();
+        let agreed = |mut types: &mut dyn Iterator<Item = &Ty>| {
+            types.next().filter(|first| (&mut types).all(|other| other == *first)).cloned()
+        };
         let result = agreed(&mut best.iter().map(|candidate| &candidate.returns)).unwrap_or_default();
         for member in members {
             self.record_as(ident, Target::Symbol(Symbol::Member(member)), kind, best.len() == 1, Some(&result));
@@ -176,7 +234,8 @@ impl<'a> Binder<'a> {
                 ty = self.agreed_delegate(best.iter().map(|candidate| &candidate.slots[index].2));
             }
             if let Some(name) = argument.name {
-                let parameter = best.first().and_then(|first| Some(Target::Parameter(first.member?, first.slots[index].0 as u16)));
+                let parameter =
+                    best.first().and_then(|first| Some(Target::Parameter(first.member?, first.slots[index].0 as u16)));
                 self.record_as(name, parameter.unwrap_or(Target::Other), UseKind::Other, best.len() == 1, ty.as_ref());
             }
             match ty {
@@ -189,7 +248,8 @@ impl<'a> Binder<'a> {
 
     /// Candidates that differ only in what a lambda returns still tell the types of its parameters.
     fn agreed_delegate<'t>(&self, types: impl Iterator<Item = &'t Ty>) -> Option<Ty> {
-        let lists: Option<Vec<Vec<Ty>>> = types.map(|ty| Some(self.delegate_of(ty)?.parameters.into_iter().map(|p| p.ty).collect())).collect();
+        let lists: Option<Vec<Vec<Ty>>> =
+            types.map(|ty| Some(self.delegate_of(ty)?.parameters.into_iter().map(|p| p.ty).collect())).collect();
         let lists = lists?;
         let first = lists.first().filter(|first| lists.iter().all(|list| list == *first))?;
         Some(Ty::FunctionPointer(first.iter().cloned().chain([Ty::Unknown]).collect()))
@@ -203,7 +263,9 @@ impl<'a> Binder<'a> {
             Ty::Array(..) if is_range => Some(receiver.clone()),
             Ty::Array(element, _) | Ty::Pointer(element) => Some(Ty::clone(element)),
             Ty::Dynamic => Some(Ty::Dynamic),
-            _ => self.inline_array_element(receiver).map(|element| if is_range { model.known(Known::Span, &[element]) } else { element }),
+            _ => self
+                .inline_array_element(receiver)
+                .map(|element| if is_range { model.known(Known::Span, &[element]) } else { element }),
         };
         let indexers = match self.lookup(receiver, Wanted::named("this[]")) {
             Found::Methods(indexers) if element.is_none() => self.callables(&indexers),
@@ -217,7 +279,9 @@ impl<'a> Binder<'a> {
             self.length_of(receiver, at);
             return match is_range {
                 true if self.is(receiver, Primitive::String) => receiver.clone(),
-                true => self.call_by_pattern(receiver, "Slice", vec![number(), number()], at, false).unwrap_or_default(),
+                true => {
+                    self.call_by_pattern(receiver, "Slice", vec![number(), number()], at, false).unwrap_or_default()
+                }
                 false => self.index(receiver, vec![number()], at),
             };
         }

@@ -57,22 +57,36 @@ impl<'a> Binder<'a> {
         let from = if self.is_value_type(to) { from } else { self.underlying(from) };
         match (from, to) {
             (Ty::Pointer(_) | Ty::FunctionPointer(_), _) => Fit::No,
-            _ if from.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF)) || self.is(from, Void) => Fit::No,
+            _ if from.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF))
+                || self.is(from, Void) =>
+            {
+                Fit::No
+            }
             _ if *to == Ty::Dynamic || self.is(to, Object) => Fit::Yes,
             (Ty::Array(a, x), Ty::Array(b, y)) if x == y => by_reference(a, b),
-            (Ty::Array(a, 1), Ty::Named(_, b)) if ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(to, known)) => by_reference(a, &b[0]),
+            (Ty::Array(a, 1), Ty::Named(_, b))
+                if ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(to, known)) =>
+            {
+                by_reference(a, &b[0])
+            }
             (_, Ty::Named(id, wanted)) if !self.is_value_type(to) => {
                 let parameters = &self.model.type_decl(*id).type_parameters;
-                let variance = |position: usize| parameters.get(position.wrapping_sub(self.model.index.ty(*id).outer_arity)).map(|p| p.variance);
+                let variance = |position: usize| {
+                    parameters.get(position.wrapping_sub(self.model.index.ty(*id).outer_arity)).map(|p| p.variance)
+                };
                 let varies = |instance: &Ty| {
-                    Fit::all(instance.parts().iter().zip(wanted.iter()).enumerate().map(|(position, (have, want))| match variance(position) {
-                        Some(Variance::Out) => by_reference(have, want),
-                        Some(Variance::In) => by_reference(want, have),
-                        _ => self.same(have, want),
+                    Fit::all(instance.parts().iter().zip(wanted.iter()).enumerate().map(|(position, (have, want))| {
+                        match variance(position) {
+                            Some(Variance::Out) => by_reference(have, want),
+                            Some(Variance::In) => by_reference(want, have),
+                            _ => self.same(have, want),
+                        }
                     }))
                 };
                 // A type from a missing package cannot derive from one of ours.
-                let unseen = self.is_incomplete(from) && !is_ours(to) && !self.model.index.ty(*id).modifiers.contains(Modifiers::SEALED);
+                let unseen = self.is_incomplete(from)
+                    && !is_ours(to)
+                    && !self.model.index.ty(*id).modifiers.contains(Modifiers::SEALED);
                 Fit::any(self.instances(from, to).iter().map(varies)).max(if unseen { Fit::Maybe } else { Fit::No })
             }
             _ if to.is_type_parameter() => (from.is_type_parameter() && self.foundations(from).contains(to)).into(),
@@ -83,20 +97,26 @@ impl<'a> Binder<'a> {
 
     /// From an array, a span or a string to a span: a standard conversion since C# 14.
     pub(super) fn is_span_conversion(&self, from: &Ty, to: &Ty) -> bool {
-        let Some((wanted, is_read_only)) = self.span_element(to).filter(|_| self.language_version >= 14) else { return false };
+        let Some((wanted, is_read_only)) = self.span_element(to).filter(|_| self.language_version >= 14) else {
+            return false;
+        };
         let element = match (from, self.span_element(from)) {
             (Ty::Array(element, 1), _) => element,
             (_, Some((element, _))) if is_read_only => element,
             _ => return is_read_only && self.is(from, String) && self.is(wanted, Char),
         };
-        self.same(element, wanted) == Fit::Yes || is_read_only && self.is_reference_type(element) && self.is_subtype(element, wanted) == Fit::Yes
+        self.same(element, wanted) == Fit::Yes
+            || is_read_only && self.is_reference_type(element) && self.is_subtype(element, wanted) == Fit::Yes
     }
 
     /// The conversions that may stand before and after a user-defined one (10.4.2).
     pub(super) fn standard(&self, from: &Ty, to: &Ty) -> Fit {
-        let (source, target) = if self.is_nullable(to) { (self.underlying(from), self.underlying(to)) } else { (from, to) };
+        let (source, target) =
+            if self.is_nullable(to) { (self.underlying(from), self.underlying(to)) } else { (from, to) };
         let special = match (source, target) {
-            (Ty::Tuple(a, _), Ty::Tuple(b, _)) if a.len() == b.len() => Fit::all(a.iter().zip(b.iter()).map(|(a, b)| self.converts(a, b))),
+            (Ty::Tuple(a, _), Ty::Tuple(b, _)) if a.len() == b.len() => {
+                Fit::all(a.iter().zip(b.iter()).map(|(a, b)| self.converts(a, b)))
+            }
             (Ty::Pointer(_) | Ty::FunctionPointer(_), Ty::Pointer(target)) if self.is(target, Void) => Fit::Yes,
             _ => match self.model.primitive_of(source).zip(self.model.primitive_of(target)) {
                 Some((a, b)) => (a == b || widens(a, b)).into(),
@@ -109,15 +129,24 @@ impl<'a> Binder<'a> {
     /// Like [`Binder::standard`], with what `null` and constants add.
     pub(super) fn standard_from(&self, value: &Value, to: &Ty) -> Fit {
         if matches!(value.form, Form::Null) {
-            let takes_null = self.is_reference_type(to) || self.is_nullable(to) || matches!(to, Ty::Pointer(_) | Ty::FunctionPointer(_) | Ty::MaybeNullable(_));
+            let takes_null = self.is_reference_type(to)
+                || self.is_nullable(to)
+                || matches!(to, Ty::Pointer(_) | Ty::FunctionPointer(_) | Ty::MaybeNullable(_));
             return if takes_null || !to.is_opaque() { takes_null.into() } else { Fit::Maybe };
         }
         let target = self.underlying(to);
         let narrows = match (self.model.primitive_of(&value.ty), self.model.primitive_of(target), value.constant) {
             (_, _, Constant::No) => false,
-            (Some(source), None, Constant::Integer(0)) => source != Char && self.kind_of(target) == Some(TypeKind::Enum),
-            (Some(Int32), Some(to @ (SByte | Byte | Int16 | UInt16 | UInt32 | UInt64 | UIntPtr)), constant) | (Some(Int64), Some(to @ UInt64), constant) => {
-                if let Constant::Integer(number) = constant { holds(to, number) } else { true }
+            (Some(source), None, Constant::Integer(0)) => {
+                source != Char && self.kind_of(target) == Some(TypeKind::Enum)
+            }
+            (Some(Int32), Some(to @ (SByte | Byte | Int16 | UInt16 | UInt32 | UInt64 | UIntPtr)), constant)
+            | (Some(Int64), Some(to @ UInt64), constant) => {
+                if let Constant::Integer(number) = constant {
+                    holds(to, number)
+                } else {
+                    true
+                }
             }
             _ => false,
         };
@@ -133,7 +162,12 @@ impl<'a> Binder<'a> {
         self.standard_from(value, to).or(|| match self.user_defined(value, to, false) {
             Some((_, fit)) => fit,
             // A missing type may declare a conversion with any type that its package can see.
-            None if value.has_type() && (value.ty.is_opaque() && !self.is_only_ours(to) || to.is_opaque() && !self.is_only_ours(&value.ty)) => Fit::Maybe,
+            None if value.has_type()
+                && (value.ty.is_opaque() && !self.is_only_ours(to)
+                    || to.is_opaque() && !self.is_only_ours(&value.ty)) =>
+            {
+                Fit::Maybe
+            }
             None => (self.inline_array_element(&value.ty).is_some() && self.span_element(to).is_some()).into(),
         })
     }
@@ -145,7 +179,8 @@ impl<'a> Binder<'a> {
 
     pub(super) fn inline_array_element(&self, ty: &Ty) -> Option<Ty> {
         let id = ty.id().filter(|&id| self.is_value_type(ty) && self.model.has_attribute(id, "InlineArray"))?;
-        let field = self.model.members_of(id).find(|&member| self.model.member_kind(member) == crate::decl::MemberKind::Field);
+        let field =
+            self.model.members_of(id).find(|&member| self.model.member_kind(member) == crate::decl::MemberKind::Field);
         Some(field.map_or(Ty::Unknown, |field| self.model.signature(field).ty.seen_through(ty)))
     }
 
@@ -157,7 +192,8 @@ impl<'a> Binder<'a> {
         }
         // The conversions among numbers, `decimal` too, are the language's own.
         let has_operators = |ty: &&Ty| self.model.primitive_of(ty).is_none_or(|primitive| primitive == String);
-        let mut owners: Vec<Ty> = [source, target].into_iter().filter(has_operators).flat_map(|ty| self.foundations(ty)).collect();
+        let mut owners: Vec<Ty> =
+            [source, target].into_iter().filter(has_operators).flat_map(|ty| self.foundations(ty)).collect();
         if let Some((first, id)) = owners.first().cloned().and_then(|first| first.id().map(|id| (first, id))) {
             owners.extend(self.model.ancestry(id).classes.iter().rev().skip(1).map(|base| base.seen_through(&first)));
         }
@@ -172,8 +208,13 @@ impl<'a> Binder<'a> {
                 let (input, output) = (input.seen_through(owner), signature.ty.seen_through(owner));
                 let lifts = || if is_lifted { self.standard(source, &input) } else { Fit::No };
                 let fit = self.standard_from(value, &input).or(lifts).or(|| either_way(&input, &value.ty));
-                let fit = if fit == Fit::No { fit } else { fit.min(self.standard(&output, to).or(|| either_way(to, &output))) };
-                let exactness = u8::from(self.same(source, &input) == Fit::Yes) + u8::from(self.same(&output, target) == Fit::Yes);
+                let fit = if fit == Fit::No {
+                    fit
+                } else {
+                    fit.min(self.standard(&output, to).or(|| either_way(to, &output)))
+                };
+                let exactness =
+                    u8::from(self.same(source, &input) == Fit::Yes) + u8::from(self.same(&output, target) == Fit::Yes);
                 found.extend((fit != Fit::No).then_some((fit, exactness, input, member)));
             }
         }

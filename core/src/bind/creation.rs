@@ -60,7 +60,8 @@ impl<'a> Binder<'a> {
                     _ => drop(self.type_of(element)),
                 },
                 _ => {
-                    let values = if let Expr::Braces(values, _) = element { values } else { std::slice::from_ref(element) };
+                    let values =
+                        if let Expr::Braces(values, _) = element { values } else { std::slice::from_ref(element) };
                     let arguments: Vec<Argument> = values.iter().map(|value| self.bind(value).into()).collect();
                     let at = arguments.first().map_or(Ident::NONE.at, |first| first.value.at);
                     if self.call_by_pattern(ty, "Add", arguments.clone(), at, true).is_none() {
@@ -100,7 +101,8 @@ impl<'a> Binder<'a> {
                         _ => values.push(self.bind(next)),
                     }
                 }
-                let element = self.common_type(&values).or_else(|| self.natural_type(values.first()?)).unwrap_or_default();
+                let element =
+                    self.common_type(&values).or_else(|| self.natural_type(values.first()?)).unwrap_or_default();
                 values.into_iter().for_each(|value| self.convert(value, &element));
                 Ty::Array(element.into(), array.rank)
             }
@@ -126,7 +128,9 @@ impl<'a> Binder<'a> {
         last.name = Name::new(&format!("{}Attribute", last.name));
         let suffixed = TypeRef::Path(suffixed);
         let is_attribute = |written| match self.model.meaning(self.scope, written, &mut ()) {
-            Meaning::Type(ty @ Ty::Named(..)) => self.is_incomplete(&ty) || !self.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty(),
+            Meaning::Type(ty @ Ty::Named(..)) => {
+                self.is_incomplete(&ty) || !self.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty()
+            }
             _ => false,
         };
         let is_plain = !is_attribute(&suffixed) && is_attribute(written);

@@ -18,7 +18,11 @@ impl<'a> Binder<'a> {
                     for parameter in &unit.function.type_parameters {
                         this.local_constraints.entry(parameter.at).or_default();
                         let ty = Ty::LocalParameter(parameter.at, parameter.name);
-                        this.introduce(Ident { name: parameter.name, at: parameter.at }, ty, LocalKind::Type { is_struct: parameter.is_struct() });
+                        this.introduce(
+                            Ident { name: parameter.name, at: parameter.at },
+                            ty,
+                            LocalKind::Type { is_struct: parameter.is_struct() },
+                        );
                     }
                     this.header(unit);
                 });
@@ -67,7 +71,10 @@ impl<'a> Binder<'a> {
         self.enter(&unit.function, &signature);
         // A class that declares no constructor, or only a primary one, calls its base's all the same.
         let is_first_part = self.model.index.ty(id).parts.first().is_some_and(|part| part.document == inside.document);
-        let has_constructor = self.model.members_named(id, Name::new(".ctor")).any(|member| self.model.role(member).is_none() && !self.model.is_static(member));
+        let has_constructor = self
+            .model
+            .members_named(id, Name::new(".ctor"))
+            .any(|member| self.model.role(member).is_none() && !self.model.is_static(member));
         if unit.chained.is_some() || unit.function.parameters.is_some() || is_first_part && !has_constructor {
             self.chain(id, unit.chained.as_ref(), self.uses.first().map_or(Ident::NONE.at, |first| first.at));
         }
@@ -81,7 +88,12 @@ impl<'a> Binder<'a> {
                 self.call_constructor(&ty, *keyword, UseKind::Call, arguments);
             }
             None if self.model.bases(id).class.is_some() => {
-                self.call_constructor(&self.base_type(), Ident { name: Name::new("base"), at }, UseKind::Implicit, Vec::new());
+                self.call_constructor(
+                    &self.base_type(),
+                    Ident { name: Name::new("base"), at },
+                    UseKind::Implicit,
+                    Vec::new(),
+                );
             }
             None => {}
         }
@@ -91,13 +103,21 @@ impl<'a> Binder<'a> {
         let (model, decl) = (self.model, self.model.member_decl(id));
         self.is_static = model.is_static(id) || decl.extension.is_some();
         if let Some((block, ty)) = decl.extension.as_ref().zip(model.signature(id).receiver.clone()) {
-            self.introduce(Ident { name: block.receiver.name, at: block.receiver.at }, ty, LocalKind::Variable(Constant::No));
+            self.introduce(
+                Ident { name: block.receiver.name, at: block.receiver.at },
+                ty,
+                LocalKind::Variable(Constant::No),
+            );
         }
         unit.types.iter().for_each(|interface| drop(self.resolve(interface)));
         let declared = self.header(unit);
         let void = model.primitive(Primitive::Void);
         if decl.kind == MemberKind::Constructor && !self.is_static {
-            self.chain(id.owner, unit.chained.as_ref(), model.member_place(id).map_or(Ident::NONE.at, |place| place.name_at));
+            self.chain(
+                id.owner,
+                unit.chained.as_ref(),
+                model.member_place(id).map_or(Ident::NONE.at, |place| place.name_at),
+            );
         }
         self.scoped(|this| {
             if decl.kind == MemberKind::Property && this.language_version >= 14 {

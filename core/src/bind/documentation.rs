@@ -22,7 +22,8 @@ impl Binder<'_> {
     /// In `List{T}`, the `T` declares a type parameter for the rest of the reference.
     fn cref_type_parameters(&mut self, segment: &Segment) -> Vec<Ty> {
         let declare = |argument: &TypeRef| {
-            let (name, at) = (argument.last_name().unwrap_or_default(), segment.at + 1 + self.local_constraints.len() as u32);
+            let (name, at) =
+                (argument.last_name().unwrap_or_default(), segment.at + 1 + self.local_constraints.len() as u32);
             self.local_constraints.entry(at).or_default();
             self.introduce(Ident { name, at }, Ty::LocalParameter(at, name), LocalKind::Type { is_struct: false }).ty()
         };
@@ -47,7 +48,10 @@ impl Binder<'_> {
         let is_conversion = matches!(last.name.as_str(), "implicit" | "explicit");
         let arguments = if is_conversion { Vec::new() } else { self.cref_type_parameters(last) };
         let converts_to = last.arguments.first().filter(|_| is_conversion).map(|target| self.resolve(target));
-        let parameters: Option<Vec<_>> = cref.parameters.as_ref().map(|all| all.iter().map(|(passing, ty)| (*passing, self.cref_type(ty))).collect());
+        let parameters: Option<Vec<_>> = cref
+            .parameters
+            .as_ref()
+            .map(|all| all.iter().map(|(passing, ty)| (*passing, self.cref_type(ty))).collect());
         let ident = Ident { name: last.name, at: last.at };
         let mut members = match self.cref_target(within.as_ref(), last.name, &arguments, parameters.is_some()) {
             Ok(members) => members,
@@ -82,14 +86,26 @@ impl Binder<'_> {
     }
 
     /// The members that the last name may be; or the type or namespace that it is.
-    fn cref_target(&self, within: Option<&Meaning>, name: Name, arguments: &[Ty], has_parameters: bool) -> Result<Vec<Method>, Meaning> {
+    fn cref_target(
+        &self,
+        within: Option<&Meaning>,
+        name: Name,
+        arguments: &[Ty],
+        has_parameters: bool,
+    ) -> Result<Vec<Method>, Meaning> {
         let model = self.model;
         let wanted = Wanted { name, type_arguments: arguments, is_invoked: false, is_through_instance: false };
         let constructors = |ty: &Ty| Ok(self.declared_in(ty, ty, Wanted::named(".ctor")));
         let owners: Vec<Ty> = match within {
             Some(Meaning::Type(owner)) => vec![owner.clone()],
             Some(Meaning::Namespace(..)) => Vec::new(),
-            None => self.scope.ty.into_iter().flat_map(|ty| model.index.enclosing(ty)).map(|id| model.self_type(id)).collect(),
+            None => self
+                .scope
+                .ty
+                .into_iter()
+                .flat_map(|ty| model.index.enclosing(ty))
+                .map(|id| model.self_type(id))
+                .collect(),
         };
         let as_type = match within {
             Some(outer) => model.meaning_within(self.scope, outer, name, arguments),
@@ -103,7 +119,8 @@ impl Binder<'_> {
                 _ => {}
             }
         }
-        let is_own_name = |owner: &&Ty| within.is_some() && owner.id().is_some_and(|id| model.index.ty(id).name == name);
+        let is_own_name =
+            |owner: &&Ty| within.is_some() && owner.id().is_some_and(|id| model.index.ty(id).name == name);
         match (as_type, owners.iter().find(is_own_name)) {
             (Some(Meaning::Type(ty)), _) if has_parameters => constructors(&ty),
             (Some(meaning), _) => Err(meaning),

@@ -46,7 +46,10 @@ impl<'a> Binder<'a> {
                 Value { constant, form: Form::Interpolated, ..Value::of(model.primitive(Primitive::String)) }
             }
             Expr::Unary { operator, operand } => {
-                let operand = self.bind_as(operand, if matches!(operator.name.as_str(), "++" | "--") { UseKind::Write } else { UseKind::Read });
+                let operand = self.bind_as(
+                    operand,
+                    if matches!(operator.name.as_str(), "++" | "--") { UseKind::Write } else { UseKind::Read },
+                );
                 self.unary(*operator, operand)
             }
             Expr::Binary { first, rest } => {
@@ -76,7 +79,11 @@ impl<'a> Binder<'a> {
             Expr::Cast { ty, value, at } => {
                 let (ty, value) = (self.resolve(ty), self.bind(value));
                 self.note_conversion(&value, &ty, *at, true);
-                let constant = if model.primitive_of(&ty).is_some_and(Primitive::is_value_type) { value.constant } else { Constant::No };
+                let constant = if model.primitive_of(&ty).is_some_and(Primitive::is_value_type) {
+                    value.constant
+                } else {
+                    Constant::No
+                };
                 self.settle(value, Some(&ty));
                 Value { constant, ..Value::of(ty) }
             }
@@ -125,7 +132,9 @@ impl<'a> Binder<'a> {
                 let callee = self.member_of(receiver, name.ident, type_arguments, UseKind::Call, true);
                 let arguments = self.arguments(arguments);
                 match callee {
-                    Bound::Value(Value { form: Form::Group(group), .. }) => self.invoke(&group, arguments, UseKind::Implicit),
+                    Bound::Value(Value { form: Form::Group(group), .. }) => {
+                        self.invoke(&group, arguments, UseKind::Implicit)
+                    }
                     _ => Ty::Unknown,
                 }
             }
@@ -146,7 +155,9 @@ impl<'a> Binder<'a> {
             Expr::NewArray(array) => self.new_array(array),
             Expr::Anonymous(members) => {
                 let types: Vec<Ty> = members.iter().map(|(_, value)| self.type_of(value)).collect();
-                Some(Ty::Anonymous(types.into(), members.iter().map(|(name, _)| *name).collect())).filter(|ty| ty.fits(&mut 2048)).unwrap_or_default()
+                Some(Ty::Anonymous(types.into(), members.iter().map(|(name, _)| *name).collect()))
+                    .filter(|ty| ty.fits(&mut 2048))
+                    .unwrap_or_default()
             }
             Expr::Await { value, at } => {
                 let task = self.type_of(value);
@@ -182,7 +193,9 @@ impl<'a> Binder<'a> {
     fn literal(&self, literal: Literal) -> Value<'a> {
         let (primitive, constant) = match literal {
             Literal::Null => return Value { constant: Constant::Other, ..Value::typeless(Form::Null) },
-            Literal::Utf8 => return Value::of(self.model.known(Known::ReadOnlySpan, &[self.model.primitive(Primitive::Byte)])),
+            Literal::Utf8 => {
+                return Value::of(self.model.known(Known::ReadOnlySpan, &[self.model.primitive(Primitive::Byte)]));
+            }
             Literal::Integer(primitive, value) => (primitive, Constant::Integer(value)),
             Literal::Other(primitive) => (primitive, Constant::Other),
         };
@@ -191,7 +204,8 @@ impl<'a> Binder<'a> {
 
     /// The arms have a type of their own only if each converts to their best common one.
     fn branches(&mut self, values: Vec<Value<'a>>) -> Value<'a> {
-        let common = self.common_type(&values).filter(|common| values.iter().all(|value| self.fits(value, common) != Fit::No));
+        let common =
+            self.common_type(&values).filter(|common| values.iter().all(|value| self.fits(value, common) != Fit::No));
         if common == Some(Ty::Unknown) && values.iter().all(Value::has_type) {
             values.into_iter().for_each(|value| drop(self.settle(value, None)));
             return Value::default();
@@ -200,7 +214,8 @@ impl<'a> Binder<'a> {
     }
 
     fn tuple(&mut self, elements: &'a [ast::Argument]) -> Value<'a> {
-        let names: Vec<Name> = elements.iter().map(|e| e.name.or(e.value.last_name()).map_or(Name::EMPTY, |ident| ident.name)).collect();
+        let names: Vec<Name> =
+            elements.iter().map(|e| e.name.or(e.value.last_name()).map_or(Name::EMPTY, |ident| ident.name)).collect();
         let values: Vec<Value> = elements.iter().map(|element| self.bind(&element.value)).collect();
         let ty = Ty::tuple(values.iter().map(|value| value.ty.clone()).zip(names.iter().copied()));
         let ty = if values.iter().all(Value::has_type) && ty.fits(&mut 2048) { ty } else { Ty::Unknown };
@@ -209,9 +224,11 @@ impl<'a> Binder<'a> {
 
     fn out_variable(&mut self, written: &TypeRef, designation: &Designation) -> Value<'a> {
         match (self.declared_type(written), designation) {
-            (None, Designation::One(ident)) => {
-                Value::typeless(Form::Inferred(Some(self.introduce(*ident, Ty::Unknown, LocalKind::Variable(Constant::No)))))
-            }
+            (None, Designation::One(ident)) => Value::typeless(Form::Inferred(Some(self.introduce(
+                *ident,
+                Ty::Unknown,
+                LocalKind::Variable(Constant::No),
+            )))),
             (ty, _) => {
                 let ty = ty.unwrap_or_default();
                 self.designate(designation, &ty, Ident::NONE.at);

@@ -29,7 +29,9 @@ fn mentions(ty: &Ty, variable: usize) -> bool {
 }
 
 fn is_open(ty: &Ty, variables: &Variables) -> bool {
-    ty.mentions(&|ty| matches!(ty, Ty::Variable(at) if variables.get(*at).is_some_and(|variable| variable.fixed.is_none())))
+    ty.mentions(
+        &|ty| matches!(ty, Ty::Variable(at) if variables.get(*at).is_some_and(|variable| variable.fixed.is_none())),
+    )
 }
 
 fn cloud(ty: &Ty, variables: &mut Variables) {
@@ -38,7 +40,8 @@ fn cloud(ty: &Ty, variables: &mut Variables) {
 
 /// The parameter types that must be fixed before a function argument can tell anything.
 fn inputs<'d>(value: &Value, delegate: &'d Callable) -> impl Iterator<Item = &'d Ty> {
-    let is_self_sufficient = matches!(&value.form, Form::Lambda(lambda) if lambda.declared.is_some() || lambda.syntax.parameters.is_none());
+    let is_self_sufficient =
+        matches!(&value.form, Form::Lambda(lambda) if lambda.declared.is_some() || lambda.syntax.parameters.is_none());
     delegate.parameters.iter().map(|parameter| &parameter.ty).filter(move |_| !is_self_sufficient)
 }
 
@@ -47,21 +50,31 @@ impl<'a> Binder<'a> {
         let mut variables = vec![Variable::default(); count];
         let mut functions = Vec::new();
         for (argument, formal) in arguments.iter().zip(formals) {
-            let bound = if matches!(argument.passing, Passing::Value | Passing::In) { Bound::Lower } else { Bound::Exact };
+            let bound =
+                if matches!(argument.passing, Passing::Value | Passing::In) { Bound::Lower } else { Bound::Exact };
             self.first_phase(&argument.value, formal, bound, &mut variables, &mut functions);
             // Most extension methods of a name are for other receivers, and no lambda need be tried to know that.
-            if argument.is_receiver && is_open(formal, &variables) && variables.iter().all(|v| v.bounds.is_empty() && !v.is_clouded) {
+            if argument.is_receiver
+                && is_open(formal, &variables)
+                && variables.iter().all(|v| v.bounds.is_empty() && !v.is_clouded)
+            {
                 return None;
             }
         }
         while variables.iter().any(|variable| variable.fixed.is_none()) {
-            let ready: Vec<_> = functions.extract_if(.., |(value, delegate)| !inputs(value, delegate).any(|ty| is_open(ty, &variables))).collect();
+            let ready: Vec<_> = functions
+                .extract_if(.., |(value, delegate)| !inputs(value, delegate).any(|ty| is_open(ty, &variables)))
+                .collect();
             for (value, delegate) in ready {
                 self.infer_from_result(&value, delegate, &mut variables);
             }
-            let can_fix = |&at: &usize| variables[at].fixed.is_none() && (variables[at].is_clouded || !variables[at].bounds.is_empty());
+            let can_fix = |&at: &usize| {
+                variables[at].fixed.is_none() && (variables[at].is_clouded || !variables[at].bounds.is_empty())
+            };
             let is_independent = |&at: &usize| !functions.iter().any(|(_, delegate)| mentions(&delegate.returns, at));
-            let is_awaited = |&at: &usize| functions.iter().any(|(value, delegate)| inputs(value, delegate).any(|ty| mentions(ty, at)));
+            let is_awaited = |&at: &usize| {
+                functions.iter().any(|(value, delegate)| inputs(value, delegate).any(|ty| mentions(ty, at)))
+            };
             let mut next: Vec<usize> = (0..count).filter(can_fix).filter(is_independent).collect();
             if next.is_empty() {
                 next.extend((0..count).filter(can_fix).filter(is_awaited));
@@ -74,7 +87,14 @@ impl<'a> Binder<'a> {
         variables.into_iter().map(|variable| variable.fixed).collect()
     }
 
-    fn first_phase(&mut self, value: &Value<'a>, formal: &Ty, bound: Bound, variables: &mut Variables, functions: &mut Vec<(Value<'a>, Callable)>) {
+    fn first_phase(
+        &mut self,
+        value: &Value<'a>,
+        formal: &Ty,
+        bound: Bound,
+        variables: &mut Variables,
+        functions: &mut Vec<(Value<'a>, Callable)>,
+    ) {
         if !is_open(formal, variables) {
             return;
         }
@@ -82,8 +102,14 @@ impl<'a> Binder<'a> {
             (Form::Lambda(_) | Form::Group(_), _) => match self.delegate_of(formal) {
                 Some(delegate) => {
                     if let Form::Lambda(lambda) = &value.form {
-                        let declared = lambda.declared.iter().flatten().zip(delegate.parameters.iter().map(|parameter| &parameter.ty));
-                        declared.chain(lambda.returns.iter().zip([&delegate.returns])).for_each(|(ty, formal)| self.add_bound(ty, formal, Bound::Exact, variables));
+                        let declared = lambda
+                            .declared
+                            .iter()
+                            .flatten()
+                            .zip(delegate.parameters.iter().map(|parameter| &parameter.ty));
+                        declared
+                            .chain(lambda.returns.iter().zip([&delegate.returns]))
+                            .for_each(|(ty, formal)| self.add_bound(ty, formal, Bound::Exact, variables));
                     }
                     functions.push((value.clone(), delegate));
                 }
@@ -95,7 +121,10 @@ impl<'a> Binder<'a> {
                 }
             },
             (Form::Tuple(elements, _), Ty::Tuple(formals, _)) if elements.len() == formals.len() => {
-                elements.iter().zip(formals.iter()).for_each(|(value, formal)| self.first_phase(value, formal, bound, variables, functions));
+                elements
+                    .iter()
+                    .zip(formals.iter())
+                    .for_each(|(value, formal)| self.first_phase(value, formal, bound, variables, functions));
             }
             (Form::Collection(elements, _), _) => {
                 let element = self.collection_element(formal).unwrap_or_default();
@@ -119,13 +148,19 @@ impl<'a> Binder<'a> {
                 let trial = self.try_lambda(lambda, &delegate);
                 let result = lambda.returns.clone().or_else(|| self.lambda_result(lambda, &trial, Some(&formal)));
                 match (result, &trial.returns[..]) {
-                    (Some(result), _) if !self.is(&result, Primitive::Void) => self.add_bound(&result, &formal, Bound::Lower, variables),
-                    (None, [only]) if !lambda.syntax.is_async && !only.is_function() => self.first_phase(only, &formal, Bound::Lower, variables, &mut Vec::new()),
+                    (Some(result), _) if !self.is(&result, Primitive::Void) => {
+                        self.add_bound(&result, &formal, Bound::Lower, variables)
+                    }
+                    (None, [only]) if !lambda.syntax.is_async && !only.is_function() => {
+                        self.first_phase(only, &formal, Bound::Lower, variables, &mut Vec::new())
+                    }
                     _ => {}
                 }
             }
             Form::Group(group) => match &self.resolve_for_delegate(group, &delegate).best[..] {
-                [only] if !self.is(&only.returns, Primitive::Void) => self.add_bound(&only.returns, &formal, Bound::Lower, variables),
+                [only] if !self.is(&only.returns, Primitive::Void) => {
+                    self.add_bound(&only.returns, &formal, Bound::Lower, variables)
+                }
                 [_, _, ..] => cloud(&formal, variables),
                 _ => {}
             },
@@ -140,24 +175,46 @@ impl<'a> Binder<'a> {
         }
         // Only references vary; a value type in a variant position must match exactly.
         let varying = |ty: &Ty, bound| if self.is_reference_type(ty) { bound } else { Bound::Exact };
-        let spans = (self.span_element(actual), self.span_element(formal).filter(|_| self.language_version >= 14 && bound == Bound::Lower));
+        let spans = (
+            self.span_element(actual),
+            self.span_element(formal).filter(|_| self.language_version >= 14 && bound == Bound::Lower),
+        );
         match (actual, formal, spans) {
             (Ty::Unknown, ..) => cloud(formal, variables),
-            (_, Ty::Variable(at), _) => variables[*at].bounds.extend(Some((bound, actual.clone())).filter(|new| !variables[*at].bounds.contains(new))),
-            (Ty::Array(element, x), Ty::Array(wanted, y), _) if x == y => self.add_bound(element, wanted, varying(element, bound), variables),
-            (Ty::Array(element, 1), _, (_, Some((wanted, _)))) => self.add_bound(element, wanted, varying(element, bound), variables),
-            (_, _, (Some((element, _)), Some((wanted, true)))) => self.add_bound(element, wanted, varying(element, bound), variables),
-            (Ty::Array(element, 1), Ty::Named(_, wanted), _) if ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(formal, known)) => {
+            (_, Ty::Variable(at), _) => variables[*at]
+                .bounds
+                .extend(Some((bound, actual.clone())).filter(|new| !variables[*at].bounds.contains(new))),
+            (Ty::Array(element, x), Ty::Array(wanted, y), _) if x == y => {
+                self.add_bound(element, wanted, varying(element, bound), variables)
+            }
+            (Ty::Array(element, 1), _, (_, Some((wanted, _)))) => {
+                self.add_bound(element, wanted, varying(element, bound), variables)
+            }
+            (_, _, (Some((element, _)), Some((wanted, true)))) => {
+                self.add_bound(element, wanted, varying(element, bound), variables)
+            }
+            (Ty::Array(element, 1), Ty::Named(_, wanted), _)
+                if ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(formal, known)) =>
+            {
                 self.add_bound(element, &wanted[0], varying(element, bound), variables);
             }
-            (Ty::Tuple(..), Ty::Tuple(..), _) | (Ty::Pointer(_), Ty::Pointer(_), _) | (Ty::FunctionPointer(_), Ty::FunctionPointer(_), _) => {
+            (Ty::Tuple(..), Ty::Tuple(..), _)
+            | (Ty::Pointer(_), Ty::Pointer(_), _)
+            | (Ty::FunctionPointer(_), Ty::FunctionPointer(_), _) => {
                 let bound = if matches!(actual, Ty::Tuple(..)) { bound } else { Bound::Exact };
-                actual.parts().iter().zip(formal.parts()).for_each(|(actual, formal)| self.add_bound(actual, formal, bound, variables));
+                actual
+                    .parts()
+                    .iter()
+                    .zip(formal.parts())
+                    .for_each(|(actual, formal)| self.add_bound(actual, formal, bound, variables));
             }
             (Ty::MaybeNullable(inner), ..) => self.add_bound(inner, self.underlying(formal), bound, variables),
             (_, Ty::MaybeNullable(inner), _) => self.add_bound(actual, inner, bound, variables),
             (Ty::Missing(x, arguments), Ty::Missing(y, formals), _) if x == y => {
-                arguments.iter().zip(formals.iter()).for_each(|(actual, formal)| self.add_bound(actual, formal, Bound::Exact, variables));
+                arguments
+                    .iter()
+                    .zip(formals.iter())
+                    .for_each(|(actual, formal)| self.add_bound(actual, formal, Bound::Exact, variables));
             }
             (_, Ty::Named(..), _) if self.is_nullable(actual) && self.is_nullable(formal) => {
                 self.add_bound(self.underlying(actual), self.underlying(formal), bound, variables);
@@ -176,11 +233,16 @@ impl<'a> Binder<'a> {
             Bound::Exact => return,
         };
         let ([Ty::Named(id, actuals)], [formals]) = (&actuals[..], &formals[..]) else {
-            return if actuals.is_empty() && self.is_incomplete(actual) { cloud(formal, variables) };
+            return if actuals.is_empty() && self.is_incomplete(actual) {
+                cloud(formal, variables)
+            };
         };
         let (parameters, outer) = (&self.model.type_decl(*id).type_parameters, self.model.index.ty(*id).outer_arity);
         for (position, (actual, formal)) in actuals.iter().zip(formals.parts()).enumerate() {
-            let variance = parameters.get(position.wrapping_sub(outer)).filter(|_| self.is_reference_type(actual)).map(|p| p.variance);
+            let variance = parameters
+                .get(position.wrapping_sub(outer))
+                .filter(|_| self.is_reference_type(actual))
+                .map(|p| p.variance);
             let bound = match (bound, variance) {
                 (Bound::Lower, Some(Variance::Out)) | (Bound::Upper, Some(Variance::In)) => Bound::Lower,
                 (Bound::Lower, Some(Variance::In)) | (Bound::Upper, Some(Variance::Out)) => Bound::Upper,
@@ -201,7 +263,8 @@ impl<'a> Binder<'a> {
             candidates.extend(variable.bounds.iter().map(|(_, ty)| ty.clone()).take(64));
         }
         candidates.retain(|candidate| {
-            of(Bound::Exact).all(|ty| self.same(ty, candidate) != Fit::No) && of(Bound::Upper).all(|ty| self.converts(candidate, ty) != Fit::No)
+            of(Bound::Exact).all(|ty| self.same(ty, candidate) != Fit::No)
+                && of(Bound::Upper).all(|ty| self.converts(candidate, ty) != Fit::No)
         });
         let lower: Vec<Ty> = of(Bound::Lower).cloned().collect();
         self.widest(&candidates, &lower).or(variable.is_clouded.then_some(Ty::Unknown))

@@ -45,7 +45,15 @@ fn can_be_statement(expression: &Expr) -> bool {
     match expression {
         Expr::Unary { operator, .. } => matches!(operator.name.as_str(), "++" | "--"),
         Expr::IfNotNull { rest, .. } => can_be_statement(rest),
-        _ => matches!(expression, Expr::Call { .. } | Expr::Assign { .. } | Expr::New(_) | Expr::Await { .. } | Expr::Throw(_) | Expr::Unreadable),
+        _ => matches!(
+            expression,
+            Expr::Call { .. }
+                | Expr::Assign { .. }
+                | Expr::New(_)
+                | Expr::Await { .. }
+                | Expr::Throw(_)
+                | Expr::Unreadable
+        ),
     }
 }
 
@@ -58,20 +66,33 @@ fn may_never_end(statements: &[Stmt]) -> bool {
 impl<'a> Binder<'a> {
     pub(super) fn lambda(&mut self, syntax: &'a Function) -> Value<'a> {
         self.attributes(&syntax.attributes);
-        let written = syntax.parameters.as_deref().filter(|all| all.iter().all(|p| !matches!(p.ty, TypeRef::Unreadable)));
-        let declared: Option<Vec<Ty>> = written.map(|all| all.iter().map(|parameter| self.resolve(&parameter.ty)).collect());
+        let written =
+            syntax.parameters.as_deref().filter(|all| all.iter().all(|p| !matches!(p.ty, TypeRef::Unreadable)));
+        let declared: Option<Vec<Ty>> =
+            written.map(|all| all.iter().map(|parameter| self.resolve(&parameter.ty)).collect());
         self.default_values(syntax, declared.as_deref().unwrap_or_default());
         let returns = syntax.returns.as_ref().map(|ty| self.resolve(ty));
-        Value::typeless(Form::Lambda(Lambda { syntax, declared, returns, env: self.env.clone(), trials: RefCell::default() }.into()))
+        Value::typeless(Form::Lambda(
+            Lambda { syntax, declared, returns, env: self.env.clone(), trials: RefCell::default() }.into(),
+        ))
     }
 
     pub(super) fn try_lambda(&mut self, lambda: &Lambda<'a>, delegate: &Callable) -> Rc<Trial<'a>> {
         let count = lambda.syntax.parameters.as_ref().map_or(0, |parameters| parameters.len());
         // Out of fuel, every candidate shares one trial with unknown parameters, and its uses are merely possible.
-        let offered = |at: usize| delegate.parameters.get(at).filter(|_| self.fuel > 0).map_or(Ty::Unknown, |parameter| parameter.ty.clone());
-        let wanted: Vec<Ty> = (0..count).map(|at| delegate.parameters.get(at).map_or(Ty::Unknown, |parameter| parameter.ty.clone())).collect();
+        let offered = |at: usize| {
+            delegate.parameters.get(at).filter(|_| self.fuel > 0).map_or(Ty::Unknown, |parameter| parameter.ty.clone())
+        };
+        let wanted: Vec<Ty> = (0..count)
+            .map(|at| delegate.parameters.get(at).map_or(Ty::Unknown, |parameter| parameter.ty.clone()))
+            .collect();
         let parameters = lambda.declared.clone().unwrap_or_else(|| (0..count).map(offered).collect());
-        let known = lambda.trials.borrow().iter().find(|trial| trial.parameters == parameters || trial.parameters == wanted).cloned();
+        let known = lambda
+            .trials
+            .borrow()
+            .iter()
+            .find(|trial| trial.parameters == parameters || trial.parameters == wanted)
+            .cloned();
         known.unwrap_or_else(|| {
             let trial = Rc::new(self.bind_lambda(lambda, parameters));
             lambda.trials.borrow_mut().push(trial.clone());
@@ -92,7 +113,10 @@ impl<'a> Binder<'a> {
             }
         }
         for (at, &range) in lambda.syntax.ranges.iter().enumerate() {
-            let ty = parameters.first().filter(|carrier| matches!(carrier, Ty::Anonymous(..))).and_then(|carrier| carrier.parts().get(at));
+            let ty = parameters
+                .first()
+                .filter(|carrier| matches!(carrier, Ty::Anonymous(..)))
+                .and_then(|carrier| carrier.parts().get(at));
             self.introduce(range, ty.cloned().unwrap_or_default(), LocalKind::Variable(Constant::No));
         }
         match &lambda.syntax.body {
@@ -101,16 +125,23 @@ impl<'a> Binder<'a> {
             FunctionBody::None => {}
         }
         self.env = outer_env;
-        let (uses, errors) = (std::mem::replace(&mut self.uses, outer_uses), std::mem::replace(&mut self.errors, outer_errors));
+        let (uses, errors) =
+            (std::mem::replace(&mut self.uses, outer_uses), std::mem::replace(&mut self.errors, outer_errors));
         match std::mem::replace(&mut self.returns, outer_returns) {
-            Returns::Gathered { values, has_bare } => Trial { parameters, returns: values, has_bare_return: has_bare, uses, errors },
+            Returns::Gathered { values, has_bare } => {
+                Trial { parameters, returns: values, has_bare_return: has_bare, uses, errors }
+            }
             Returns::To(_) => Trial::default(),
         }
     }
 
     /// The inferred return type (C# specification 12.6.3.13). `like` is the task type that an async lambda is wanted as.
     pub(super) fn lambda_result(&mut self, lambda: &Lambda<'a>, trial: &Trial<'a>, like: Option<&Ty>) -> Option<Ty> {
-        let result = if trial.returns.is_empty() { self.model.primitive(Primitive::Void) } else { self.common_type(&trial.returns)? };
+        let result = if trial.returns.is_empty() {
+            self.model.primitive(Primitive::Void)
+        } else {
+            self.common_type(&trial.returns)?
+        };
         Some(match like.filter(|like| self.is_task_like(like)) {
             _ if !lambda.syntax.is_async => result,
             _ if self.is(&result, Primitive::Void) => self.model.known(Known::Task, &[]),
@@ -143,8 +174,10 @@ impl<'a> Binder<'a> {
 
     pub(super) fn function_fits(&mut self, value: &Value<'a>, to: &Ty) -> Fit {
         let Some(delegate) = self.delegate_of(to) else {
-            let is_tree = self.model.is_known(to, Known::UntypedExpression) || self.model.is_known(to, Known::LambdaExpression);
-            let takes_any = is_tree || self.is_subtype(&self.model.known(Known::MulticastDelegate, &[]), to) == Fit::Yes;
+            let is_tree =
+                self.model.is_known(to, Known::UntypedExpression) || self.model.is_known(to, Known::LambdaExpression);
+            let takes_any =
+                is_tree || self.is_subtype(&self.model.known(Known::MulticastDelegate, &[]), to) == Fit::Yes;
             return if to.is_opaque() { Fit::Maybe } else { (takes_any && self.natural_type(value).is_some()).into() };
         };
         match &value.form {
@@ -162,12 +195,17 @@ impl<'a> Binder<'a> {
     /// C# specification 10.7.1.
     fn lambda_fits(&mut self, lambda: &Lambda<'a>, delegate: &Callable) -> Fit {
         let written = lambda.declared.iter().flatten().zip(delegate.parameters.iter().map(|parameter| &parameter.ty));
-        let header = Fit::all(written.chain(lambda.returns.iter().zip([&delegate.returns])).map(|(own, wanted)| self.same(own, wanted)));
-        let is_awaitable = self.is(&delegate.returns, Primitive::Void) || self.is_task_like(&delegate.returns) || delegate.returns.is_opaque();
+        let header = Fit::all(
+            written.chain(lambda.returns.iter().zip([&delegate.returns])).map(|(own, wanted)| self.same(own, wanted)),
+        );
+        let is_awaitable = self.is(&delegate.returns, Primitive::Void)
+            || self.is_task_like(&delegate.returns)
+            || delegate.returns.is_opaque();
         if header == Fit::No || !lambda.takes(delegate) || lambda.syntax.is_async && !is_awaitable {
             return Fit::No;
         }
-        let result = if lambda.syntax.is_async { self.async_result(&delegate.returns) } else { delegate.returns.clone() };
+        let result =
+            if lambda.syntax.is_async { self.async_result(&delegate.returns) } else { delegate.returns.clone() };
         let wants_nothing = self.is(&result, Primitive::Void);
         if matches!(&lambda.syntax.body, FunctionBody::Expression(body) if wants_nothing && !can_be_statement(body)) {
             return Fit::No;
@@ -177,16 +215,28 @@ impl<'a> Binder<'a> {
         header.min(match &lambda.syntax.body {
             FunctionBody::Block(_) if wants_nothing => trial.returns.is_empty().into(),
             _ if wants_nothing => Fit::Yes,
-            FunctionBody::Block(_) if trial.returns.is_empty() && lambda.syntax.is_async && result == Ty::Unknown => Fit::Maybe,
-            FunctionBody::Block(statements) if trial.returns.is_empty() => (!trial.has_bare_return && may_never_end(statements)).into(),
+            FunctionBody::Block(_) if trial.returns.is_empty() && lambda.syntax.is_async && result == Ty::Unknown => {
+                Fit::Maybe
+            }
+            FunctionBody::Block(statements) if trial.returns.is_empty() => {
+                (!trial.has_bare_return && may_never_end(statements)).into()
+            }
             _ => Fit::all(trial.returns.iter().map(|value| self.fits(value, &result))),
         })
     }
 
     /// Overload resolution with a delegate's parameters for arguments (10.8).
     pub(super) fn resolve_for_delegate(&mut self, group: &Group, delegate: &Callable) -> Outcome {
-        let argument = |parameter: &super::overloads::Parameter| Argument { passing: parameter.passing, ..Value::of(parameter.ty.clone()).into() };
-        self.resolve_group(group, &delegate.parameters.iter().map(argument).collect::<Vec<_>>(), Some(&delegate.returns)).0
+        let argument = |parameter: &super::overloads::Parameter| Argument {
+            passing: parameter.passing,
+            ..Value::of(parameter.ty.clone()).into()
+        };
+        self.resolve_group(
+            group,
+            &delegate.parameters.iter().map(argument).collect::<Vec<_>>(),
+            Some(&delegate.returns),
+        )
+        .0
     }
 
     pub(super) fn settle_function(&mut self, value: &Value<'a>, to: Option<&Ty>) -> Ty {
@@ -201,7 +251,8 @@ impl<'a> Binder<'a> {
                 let trial = self.try_lambda(lambda, &delegate);
                 self.uses.extend(trial.uses.iter().cloned());
                 self.errors += trial.errors;
-                let result = if lambda.syntax.is_async { self.async_result(&delegate.returns) } else { delegate.returns };
+                let result =
+                    if lambda.syntax.is_async { self.async_result(&delegate.returns) } else { delegate.returns };
                 trial.returns.iter().for_each(|value| self.convert(value.clone(), &result));
             }
             Form::Group(group) => {

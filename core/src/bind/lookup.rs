@@ -48,7 +48,11 @@ impl Binder<'_> {
         let is_friend = || model.sees_internals(model.assembly_of(self.scope), model.index.ty(member.owner).assembly);
         let is_derived = || {
             let receivers = through.filter(|_| !model.is_static(member)).map(|ty| self.foundations(ty));
-            let is_own_kind = |ty| receivers.as_ref().is_none_or(|types| types.iter().filter_map(Ty::id).any(|id| id == ty || model.derives_from(id, ty)));
+            let is_own_kind = |ty| {
+                receivers.as_ref().is_none_or(|types| {
+                    types.iter().filter_map(Ty::id).any(|id| id == ty || model.derives_from(id, ty))
+                })
+            };
             is_inside() || around().any(|ty| model.derives_from(ty, member.owner) && is_own_kind(ty))
         };
         match access {
@@ -66,7 +70,9 @@ impl Binder<'_> {
         let arity = wanted.type_arguments.len();
         let is_invocable = || {
             let ty = model.signature(member).ty.seen_through(owner);
-            ty.is_opaque() || matches!(ty, Ty::Dynamic | Ty::FunctionPointer(_)) || self.kind_of(&ty) == Some(TypeKind::Delegate)
+            ty.is_opaque()
+                || matches!(ty, Ty::Dynamic | Ty::FunctionPointer(_))
+                || self.kind_of(&ty) == Some(TypeKind::Delegate)
         };
         decl.explicit_interface.is_none()
             && (arity == 0 || arity == decl.all_type_parameters().count())
@@ -80,8 +86,10 @@ impl Binder<'_> {
     pub(super) fn declared_in(&self, owner: &Ty, receiver: &Ty, wanted: Wanted) -> Vec<Method> {
         let (model, mut found) = (self.model, Vec::<Method>::new());
         for id in owner.id().into_iter().flat_map(|id| model.members_named(id, wanted.name)) {
-            let is_replaced = || found.iter().any(|other| model.signature(other.id).parameters == model.signature(id).parameters);
-            if self.is_viable(id, owner, receiver, wanted) && !(model.role(id) == Some(Role::Implicit) && is_replaced()) {
+            let is_replaced =
+                || found.iter().any(|other| model.signature(other.id).parameters == model.signature(id).parameters);
+            if self.is_viable(id, owner, receiver, wanted) && !(model.role(id) == Some(Role::Implicit) && is_replaced())
+            {
                 found.push(Method { id, owner: owner.clone(), level: id.owner });
             }
         }
@@ -95,7 +103,9 @@ impl Binder<'_> {
             let Some(id) = foundation.id() else { continue };
             let ancestry = model.ancestry(id);
             let interfaces = ancestry.interfaces.iter().filter(|_| model.index.ty(id).kind == TypeKind::Interface);
-            for (position, ancestor) in std::iter::once(&foundation).chain(interfaces).chain(&ancestry.classes).enumerate() {
+            for (position, ancestor) in
+                std::iter::once(&foundation).chain(interfaces).chain(&ancestry.classes).enumerate()
+            {
                 let Some(id) = ancestor.id() else { continue };
                 let has_nested = !wanted.is_invoked && !model.index.nested_types(id, wanted.name).is_empty();
                 if !has_nested && model.members_named(id, wanted.name).next().is_none() {
@@ -105,7 +115,10 @@ impl Binder<'_> {
                 if searched.contains(&owner) {
                     continue;
                 }
-                if let Some(nested) = (has_nested && hits.is_empty()).then(|| model.nested_type(self.scope, &owner, wanted.name, wanted.type_arguments)).flatten() {
+                if let Some(nested) = (has_nested && hits.is_empty())
+                    .then(|| model.nested_type(self.scope, &owner, wanted.name, wanted.type_arguments))
+                    .flatten()
+                {
                     return Found::Type(nested);
                 }
                 let mut declared = self.declared_in(&owner, ty, wanted);
@@ -113,7 +126,8 @@ impl Binder<'_> {
                 for method in &mut declared {
                     overridden.extend(model.override_chain(method.id).inspect(|above| method.level = above.owner));
                 }
-                let hides_the_rest = model.index.ty(id).kind != TypeKind::Interface && declared.iter().any(|m| is_value(model.member_kind(m.id)));
+                let hides_the_rest = model.index.ty(id).kind != TypeKind::Interface
+                    && declared.iter().any(|m| is_value(model.member_kind(m.id)));
                 hits.extend(declared);
                 searched.push(owner);
                 if hides_the_rest {
@@ -124,9 +138,12 @@ impl Binder<'_> {
         // A member hides those of another kind above it; one that is no method hides everything.
         let is_hidden = |hit: &Method| {
             let differs = |other: &Method| is_value(model.member_kind(other.id)) || is_value(model.member_kind(hit.id));
-            hits.iter().any(|other| other.id.owner != hit.id.owner && differs(other) && model.derives_from(other.id.owner, hit.id.owner))
+            hits.iter().any(|other| {
+                other.id.owner != hit.id.owner && differs(other) && model.derives_from(other.id.owner, hit.id.owner)
+            })
         };
-        let (values, methods): (Vec<_>, Vec<_>) = hits.iter().filter(|hit| !is_hidden(hit)).cloned().partition(|hit| is_value(model.member_kind(hit.id)));
+        let (values, methods): (Vec<_>, Vec<_>) =
+            hits.iter().filter(|hit| !is_hidden(hit)).cloned().partition(|hit| is_value(model.member_kind(hit.id)));
         match values.into_iter().next() {
             _ if !methods.is_empty() => Found::Methods(methods),
             Some(value) => Found::Value(value),
@@ -145,14 +162,18 @@ impl Binder<'_> {
         let own = model.index.assembly(model.assembly_of(self.scope));
         let in_namespace = |namespace| {
             let classes = model.extenders(namespace, wanted.name).iter().copied();
-            classes.filter(|&class| own.sees[model.index.ty(class).assembly.index()] && model.is_type_accessible(self.scope, class))
+            classes.filter(|&class| {
+                own.sees[model.index.ty(class).assembly.index()] && model.is_type_accessible(self.scope, class)
+            })
         };
         let members_of = |classes: &mut dyn Iterator<Item = TypeId>| {
             let mut members: Vec<Method> = Vec::new();
             for member in classes.map(Ty::plain).flat_map(|class| self.declared_in(&class, &class, wanted)) {
                 let decl = model.member_decl(member.id);
                 let extends = decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
-                members.extend(Some(member).filter(|member| extends && !members.iter().any(|other| other.id == member.id)));
+                members.extend(
+                    Some(member).filter(|member| extends && !members.iter().any(|other| other.id == member.id)),
+                );
             }
             members
         };

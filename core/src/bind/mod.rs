@@ -75,7 +75,10 @@ pub struct Use {
 enum Returns<'a> {
     To(Ty),
     /// In a lambda, whose delegate is not chosen yet.
-    Gathered { values: Vec<Value<'a>>, has_bare: bool },
+    Gathered {
+        values: Vec<Value<'a>>,
+        has_bare: bool,
+    },
 }
 
 struct Binder<'a> {
@@ -118,7 +121,9 @@ impl Binder<'_> {
 
     fn record_meaning(&mut self, ident: Ident, meaning: &Meaning) {
         match meaning {
-            Meaning::Namespace(name, _) => self.record_as(ident, Target::Symbol(Symbol::Namespace(*name)), UseKind::Other, true, None),
+            Meaning::Namespace(name, _) => {
+                self.record_as(ident, Target::Symbol(Symbol::Namespace(*name)), UseKind::Other, true, None)
+            }
             Meaning::Type(ty) => {
                 let target = match ty {
                     Ty::Named(id, _) => Target::Symbol(Symbol::Type(*id)),

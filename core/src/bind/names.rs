@@ -7,7 +7,7 @@ use super::overloads::Outcome;
 use super::value::{Argument, Constant, Form, Group, LocalKind, Receiver, Value};
 use super::{Binder, Target, UseKind};
 use crate::base::Name;
-use crate::decl::{MemberKind, Modifiers};
+use crate::decl::{MemberKind, Modifiers, TypeParameter};
 use crate::syntax::ast::{Expr, Ident, Literal, SimpleName};
 use crate::syntax::number;
 use crate::types::{Meaning, MemberId, Role, Ty};
@@ -33,7 +33,9 @@ impl<'a> Binder<'a> {
     pub(super) fn bind_any(&mut self, expression: &'a Expr, kind: UseKind) -> Bound<'a> {
         match expression {
             Expr::Name(name) => self.simple_name(name, kind),
-            Expr::Member { receiver, name, is_through_pointer } => self.member_access(receiver, name, *is_through_pointer, kind),
+            Expr::Member { receiver, name, is_through_pointer } => {
+                self.member_access(receiver, name, *is_through_pointer, kind)
+            }
             Expr::Type(written) => Bound::Meaning(self.model.meaning(self.scope, written, self)),
             _ => Bound::Value(self.bind_as(expression, kind)),
         }
@@ -50,12 +52,23 @@ impl<'a> Binder<'a> {
 
     fn simple_name(&mut self, name: &SimpleName, kind: UseKind) -> Bound<'a> {
         let (model, ident, type_arguments) = (self.model, name.ident, self.type_arguments(name));
-        let wanted = Wanted { name: ident.name, type_arguments: &type_arguments, is_invoked: kind == UseKind::Call, is_through_instance: false };
+        let wanted = Wanted {
+            name: ident.name,
+            type_arguments: &type_arguments,
+            is_invoked: kind == UseKind::Call,
+            is_through_instance: false,
+        };
         let read = if kind == UseKind::Call { UseKind::Read } else { kind };
         if let Some(local) = self.env.find(ident.name) {
             match local.kind {
                 LocalKind::Function(_) => {
-                    let group = Group { ident, type_arguments, methods: Vec::new(), local: Some(local), receiver: Receiver::Implied };
+                    let group = Group {
+                        ident,
+                        type_arguments,
+                        methods: Vec::new(),
+                        local: Some(local),
+                        receiver: Receiver::Implied,
+                    };
                     return Bound::Value(Value::typeless(Form::Group(group.into())));
                 }
                 _ if !type_arguments.is_empty() => {}
@@ -67,22 +80,29 @@ impl<'a> Binder<'a> {
             }
         }
         let as_type = || model.lookup(self.scope, ident.name, &type_arguments).filter(|_| !wanted.is_invoked);
-        let is_type_parameter = |names: &mut dyn Iterator<Item = Name>| !wanted.is_invoked && { names }.any(|name| name == ident.name);
-        let mut is_hidden = self.scope.member.is_some_and(|id| is_type_parameter(&mut model.member_decl(id).all_type_parameters().map(|p| p.name)));
+        let is_it = |parameter: &TypeParameter| !wanted.is_invoked && parameter.name == ident.name;
+        let mut is_hidden = self.scope.member.is_some_and(|id| model.member_decl(id).all_type_parameters().any(is_it));
         let mut may_be_inherited = false;
         for id in self.scope.ty.into_iter().flat_map(|ty| model.index.enclosing(ty)) {
-            is_hidden |= is_type_parameter(&mut model.type_decl(id).type_parameters.iter().map(|p| p.name));
+            is_hidden |= model.type_decl(id).type_parameters.iter().any(is_it);
             if is_hidden {
                 break;
             }
             let this = model.self_type(id);
-            let parameter = Some(id).filter(|_| Some(id) == self.scope.ty).and_then(|id| self.primary_parameter(id, ident.name));
-            match if self.is_initializing && parameter.is_some() { Found::Nothing } else { self.lookup(&this, wanted) } {
+            let parameter =
+                Some(id).filter(|_| Some(id) == self.scope.ty).and_then(|id| self.primary_parameter(id, ident.name));
+            match if self.is_initializing && parameter.is_some() { Found::Nothing } else { self.lookup(&this, wanted) }
+            {
                 Found::Value(member) => return Bound::Value(self.member_value(ident, &member, read)),
                 Found::Type(ty) => return self.meaning(ident, Meaning::Type(ty)),
                 Found::Methods(methods) => {
                     let has_instance = Some(id) == self.scope.ty && !self.is_static;
-                    return group(ident, type_arguments, methods, if has_instance { Receiver::Implied } else { Receiver::Type(Ty::Unknown) });
+                    return group(
+                        ident,
+                        type_arguments,
+                        methods,
+                        if has_instance { Receiver::Implied } else { Receiver::Type(Ty::Unknown) },
+                    );
                 }
                 Found::Nothing => {}
             }
@@ -102,7 +122,12 @@ impl<'a> Binder<'a> {
             _ if ident.name == "_" => Bound::Value(Value::typeless(Form::Inferred(None))),
             _ => {
                 // No member of ours is in scope by that name, but a type of ours may lack its `using`.
-                self.record(ident, if wanted.is_invoked || may_be_inherited { Target::Other } else { Target::Unknown }, UseKind::Type, &Ty::Unknown);
+                self.record(
+                    ident,
+                    if wanted.is_invoked || may_be_inherited { Target::Other } else { Target::Unknown },
+                    UseKind::Type,
+                    &Ty::Unknown,
+                );
                 Ty::Unknown.into()
             }
         }
@@ -111,8 +136,13 @@ impl<'a> Binder<'a> {
     fn primary_parameter(&self, id: crate::index::TypeId, name: Name) -> Option<(MemberId, usize)> {
         let model = self.model;
         model.index.ty(id).parts.iter().find(|&&part| model.part(part).decl.parameters.is_some())?;
-        let constructor = model.members_named(id, Name::new(".ctor")).find(|&member| model.role(member) == Some(Role::PrimaryConstructor))?;
-        Some((constructor, model.member_decl(constructor).parameters.iter().position(|parameter| parameter.name == name)?))
+        let constructor = model
+            .members_named(id, Name::new(".ctor"))
+            .find(|&member| model.role(member) == Some(Role::PrimaryConstructor))?;
+        Some((
+            constructor,
+            model.member_decl(constructor).parameters.iter().position(|parameter| parameter.name == name)?,
+        ))
     }
 
     /// What `using static` brings. Extension methods are not among it.
@@ -121,7 +151,10 @@ impl<'a> Binder<'a> {
         for (level, _) in model.levels(self.scope) {
             let mut methods = Vec::new();
             for owner in &model.imports(self.scope.document, level).statics {
-                let is_imported = |member: &Method| model.is_static(member.id) && !model.member_decl(member.id).parameters.first().is_some_and(|p| p.is_this);
+                let is_imported = |member: &Method| {
+                    model.is_static(member.id)
+                        && !model.member_decl(member.id).parameters.first().is_some_and(|p| p.is_this)
+                };
                 match self.lookup(owner, wanted) {
                     Found::Value(member) if is_imported(&member) => return Found::Value(member),
                     Found::Methods(found) => methods.extend(found.into_iter().filter(is_imported)),
@@ -137,18 +170,27 @@ impl<'a> Binder<'a> {
     }
 
     fn member_value(&mut self, ident: Ident, member: &Method, kind: UseKind) -> Value<'a> {
-        let (ty, decl) = (self.model.signature(member.id).ty.seen_through(&member.owner), self.model.member_decl(member.id));
+        let (ty, decl) =
+            (self.model.signature(member.id).ty.seen_through(&member.owner), self.model.member_decl(member.id));
         self.record_member(ident, member.id, kind, &ty);
         let written = decl.value.as_deref().map(|text| (text.starts_with('-'), number(text.trim_start_matches('-'))));
         let constant = match written.filter(|_| decl.kind == MemberKind::Field) {
-            Some((is_negative, Literal::Integer(_, value))) => Constant::Integer(if is_negative { -value } else { value }),
+            Some((is_negative, Literal::Integer(_, value))) => {
+                Constant::Integer(if is_negative { -value } else { value })
+            }
             _ if decl.is(Modifiers::CONST) || decl.kind == MemberKind::EnumMember => Constant::Other,
             _ => Constant::No,
         };
         Value { constant, ..Value::of(ty) }
     }
 
-    fn member_access(&mut self, receiver: &'a Expr, name: &SimpleName, is_through_pointer: bool, kind: UseKind) -> Bound<'a> {
+    fn member_access(
+        &mut self,
+        receiver: &'a Expr,
+        name: &SimpleName,
+        is_through_pointer: bool,
+        kind: UseKind,
+    ) -> Bound<'a> {
         let before = self.uses.len();
         let bound = self.bind_any(receiver, if kind == UseKind::Other { kind } else { UseKind::Read });
         let receiver_kind = match bound {
@@ -156,7 +198,10 @@ impl<'a> Binder<'a> {
             Bound::Meaning(namespace) => {
                 let arguments = self.type_arguments(name);
                 let found = self.model.meaning_within(self.scope, &namespace, name.ident.name, &arguments);
-                return self.meaning(name.ident, found.unwrap_or_else(|| Meaning::Type(Ty::Missing(name.ident.name, arguments.into()))));
+                return self.meaning(
+                    name.ident,
+                    found.unwrap_or_else(|| Meaning::Type(Ty::Missing(name.ident.name, arguments.into()))),
+                );
             }
             Bound::Value(value) => match (self.settle(value, None), receiver) {
                 (Ty::Pointer(target), _) if is_through_pointer => Receiver::Value(Ty::clone(&target)),
@@ -174,7 +219,9 @@ impl<'a> Binder<'a> {
 
     fn is_also_its_type(&self, name: &SimpleName, ty: &Ty) -> bool {
         let has_that_name = ty.id().is_some_and(|id| self.model.index.ty(id).name == name.ident.name);
-        has_that_name && name.arguments.is_empty() && self.model.lookup(self.scope, name.ident.name, &[]) == Some(Meaning::Type(ty.clone()))
+        has_that_name
+            && name.arguments.is_empty()
+            && self.model.lookup(self.scope, name.ident.name, &[]) == Some(Meaning::Type(ty.clone()))
     }
 
     /// Now that the member is known, so is what `Color` meant in `Color.Red`.
@@ -184,21 +231,43 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(super) fn member_of(&mut self, receiver: Receiver, ident: Ident, type_arguments: Vec<Ty>, kind: UseKind, is_other_instance: bool) -> Bound<'a> {
+    pub(super) fn member_of(
+        &mut self,
+        receiver: Receiver,
+        ident: Ident,
+        type_arguments: Vec<Ty>,
+        kind: UseKind,
+        is_other_instance: bool,
+    ) -> Bound<'a> {
         let ty = match &receiver {
             Receiver::Value(ty) | Receiver::Type(ty) | Receiver::Either(ty, _) => ty.clone(),
             Receiver::Implied => Ty::Unknown,
         };
         let read = if kind == UseKind::Call { UseKind::Read } else { kind };
         if let Ty::Tuple(types, names) | Ty::Anonymous(types, names) = &ty {
-            let item = || ident.name.strip_prefix("Item")?.parse::<usize>().ok()?.checked_sub(1).filter(|_| matches!(ty, Ty::Tuple(..)));
-            if let Some(element) = names.iter().position(|&name| name == ident.name).or_else(item).and_then(|at| types.get(at)) {
+            let item = || {
+                ident
+                    .name
+                    .strip_prefix("Item")?
+                    .parse::<usize>()
+                    .ok()?
+                    .checked_sub(1)
+                    .filter(|_| matches!(ty, Ty::Tuple(..)))
+            };
+            if let Some(element) =
+                names.iter().position(|&name| name == ident.name).or_else(item).and_then(|at| types.get(at))
+            {
                 self.record(ident, Target::Other, read, element);
                 return element.clone().into();
             }
         }
         let is_through_instance = is_other_instance && matches!(receiver, Receiver::Value(_));
-        let wanted = Wanted { name: ident.name, type_arguments: &type_arguments, is_invoked: kind == UseKind::Call, is_through_instance };
+        let wanted = Wanted {
+            name: ident.name,
+            type_arguments: &type_arguments,
+            is_invoked: kind == UseKind::Call,
+            is_through_instance,
+        };
         match self.lookup(&ty, wanted) {
             Found::Value(member) => {
                 self.choose_receiver(&receiver, self.model.is_static(member.id));
@@ -210,11 +279,14 @@ impl<'a> Binder<'a> {
             }
             Found::Methods(methods) => group(ident, type_arguments, methods, receiver),
             Found::Nothing => {
-                let extensions = if matches!(ty, Ty::Unknown | Ty::Dynamic) { Vec::new() } else { self.extensions(wanted) };
+                let extensions =
+                    if matches!(ty, Ty::Unknown | Ty::Dynamic) { Vec::new() } else { self.extensions(wanted) };
                 if let Some(value) = self.extension_property(&receiver, &ty, &extensions, ident, read) {
                     return Bound::Value(value);
                 }
-                if wanted.is_invoked || extensions.iter().flatten().any(|member| self.model.member_kind(member.id) == MemberKind::Method) {
+                if wanted.is_invoked
+                    || extensions.iter().flatten().any(|member| self.model.member_kind(member.id) == MemberKind::Method)
+                {
                     return group(ident, type_arguments, Vec::new(), receiver);
                 }
                 self.choose_receiver(&receiver, false);
@@ -232,10 +304,19 @@ impl<'a> Binder<'a> {
         if *receiver == Ty::Dynamic { Ty::Dynamic } else { Ty::Unknown }
     }
 
-    fn extension_property(&mut self, receiver: &Receiver, ty: &Ty, scopes: &[Vec<Method>], ident: Ident, kind: UseKind) -> Option<Value<'a>> {
+    fn extension_property(
+        &mut self,
+        receiver: &Receiver,
+        ty: &Ty,
+        scopes: &[Vec<Method>],
+        ident: Ident,
+        kind: UseKind,
+    ) -> Option<Value<'a>> {
         let arguments = [Argument { is_receiver: true, ..Value::of(ty.clone()).into() }];
         for members in scopes {
-            let properties = members.iter().filter(|member| self.model.member_kind(member.id) == MemberKind::Property && self.extends(member.id, receiver));
+            let properties = members.iter().filter(|member| {
+                self.model.member_kind(member.id) == MemberKind::Property && self.extends(member.id, receiver)
+            });
             let callables: Vec<_> = properties.map(|member| self.callable(member.id, &member.owner, true)).collect();
             let outcome: Outcome = self.resolve_overloads(&callables, &arguments, &[]);
             if let Some(first) = outcome.best.first().and_then(|best| best.member) {

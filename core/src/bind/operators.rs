@@ -43,7 +43,8 @@ impl<'a> Binder<'a> {
             "||" => "|",
             other => other,
         });
-        let types: Vec<Ty> = operands.iter().filter(|value| value.has_type()).map(|value| self.underlying(&value.ty).clone()).collect();
+        let types: Vec<Ty> =
+            operands.iter().filter(|value| value.has_type()).map(|value| self.underlying(&value.ty).clone()).collect();
         if types.iter().all(|ty| self.model.primitive_of(ty).is_some() || self.kind_of(ty) == Some(TypeKind::Enum)) {
             return None;
         }
@@ -58,19 +59,36 @@ impl<'a> Binder<'a> {
         if methods.is_empty() && types.contains(&Ty::Unknown) {
             self.record_as(operator, Target::Unknown, UseKind::Implicit, false, None);
         }
-        let extensions = if self.language_version >= 14 && !types.contains(&Ty::Unknown) { self.extensions(wanted) } else { Vec::new() };
+        let extensions = if self.language_version >= 14 && !types.contains(&Ty::Unknown) {
+            self.extensions(wanted)
+        } else {
+            Vec::new()
+        };
         let is_null = |value: &Value| matches!(value.form, Form::Null);
         let can_lift = operands.iter().any(|value| self.is_nullable(&value.ty)) && !operands.iter().any(is_null);
         for mut methods in std::iter::once(methods).chain(extensions) {
-            methods.retain(|method| self.model.is_static(method.id) && !self.model.member_decl(method.id).is(Modifiers::CHECKED));
-            let candidates: Vec<Callable> = self.callables(&methods).into_iter().map(|callable| Callable { level: None, ..callable }).collect();
+            methods.retain(|method| {
+                self.model.is_static(method.id) && !self.model.member_decl(method.id).is(Modifiers::CHECKED)
+            });
+            let candidates: Vec<Callable> =
+                self.callables(&methods).into_iter().map(|callable| Callable { level: None, ..callable }).collect();
             for is_lifted in [false, true].into_iter().take(1 + usize::from(can_lift)) {
-                let lower = |value: &Value<'a>| if is_lifted && self.is_nullable(&value.ty) { Value::of(self.underlying(&value.ty).clone()) } else { value.clone() };
+                let lower = |value: &Value<'a>| {
+                    if is_lifted && self.is_nullable(&value.ty) {
+                        Value::of(self.underlying(&value.ty).clone())
+                    } else {
+                        value.clone()
+                    }
+                };
                 let arguments: Vec<Argument> = operands.iter().map(|value| lower(value).into()).collect();
                 let outcome = self.resolve_overloads(&candidates, &arguments, &[]);
                 if !outcome.best.is_empty() {
                     let result = self.finish_call(&outcome, operator, UseKind::Implicit, arguments);
-                    return Some(if is_lifted && !is_comparison(&operator.name) { self.lifted(result) } else { result });
+                    return Some(if is_lifted && !is_comparison(&operator.name) {
+                        self.lifted(result)
+                    } else {
+                        result
+                    });
                 }
             }
         }
@@ -81,11 +99,22 @@ impl<'a> Binder<'a> {
     fn promoted(&self, operands: &[&Value]) -> Ty {
         let takes = |primitive: Primitive, value: &Value| match self.model.primitive_of(self.underlying(&value.ty)) {
             Some(own) if own == primitive || widens(own, primitive) => true,
-            _ => !value.has_type() || self.converts_typed(&Value { ty: self.underlying(&value.ty).clone(), ..value.clone() }, &self.model.primitive(primitive)) == Fit::Yes,
+            _ => {
+                !value.has_type()
+                    || self.converts_typed(
+                        &Value { ty: self.underlying(&value.ty).clone(), ..value.clone() },
+                        &self.model.primitive(primitive),
+                    ) == Fit::Yes
+            }
         };
-        let has_native = operands.iter().any(|value| matches!(self.model.primitive_of(self.underlying(&value.ty)), Some(IntPtr | UIntPtr)));
-        let mut usable = ARITHMETIC.into_iter().filter(|primitive| has_native || !matches!(primitive, IntPtr | UIntPtr));
-        usable.find(|&primitive| operands.iter().all(|value| takes(primitive, value))).map_or(Ty::Unknown, |primitive| self.model.primitive(primitive))
+        let has_native = operands
+            .iter()
+            .any(|value| matches!(self.model.primitive_of(self.underlying(&value.ty)), Some(IntPtr | UIntPtr)));
+        let mut usable =
+            ARITHMETIC.into_iter().filter(|primitive| has_native || !matches!(primitive, IntPtr | UIntPtr));
+        usable
+            .find(|&primitive| operands.iter().all(|value| takes(primitive, value)))
+            .map_or(Ty::Unknown, |primitive| self.model.primitive(primitive))
     }
 
     pub(super) fn unary(&mut self, operator: Ident, operand: Value<'a>) -> Value<'a> {
@@ -94,7 +123,9 @@ impl<'a> Binder<'a> {
             return operand;
         }
         let is_overloadable = !matches!(operator.name.as_str(), "&" | "*" | "^");
-        if let Some(ty) = is_overloadable.then(|| self.user_operator(operator, std::slice::from_ref(&operand))).flatten() {
+        if let Some(ty) =
+            is_overloadable.then(|| self.user_operator(operator, std::slice::from_ref(&operand))).flatten()
+        {
             return Value::of(ty);
         }
         let constant = match (operator.name.as_str(), operand.constant) {
@@ -111,7 +142,13 @@ impl<'a> Binder<'a> {
             "!" if !self.is_nullable(&ty) && ty != Ty::Dynamic => model.primitive(Boolean),
             "-" if constant == Constant::Integer(i32::MIN.into()) => model.primitive(Int32),
             "-" if self.is(&promoted, UInt32) || self.is(&promoted, UInt64) => model.primitive(Int64),
-            "+" | "-" | "~" if !is_enum && ty != Ty::Dynamic => if self.is_nullable(&ty) { self.lifted(promoted) } else { promoted },
+            "+" | "-" | "~" if !is_enum && ty != Ty::Dynamic => {
+                if self.is_nullable(&ty) {
+                    self.lifted(promoted)
+                } else {
+                    promoted
+                }
+            }
             _ => ty,
         };
         Value { constant, ..Value::of(ty) }
@@ -122,20 +159,23 @@ impl<'a> Binder<'a> {
             return Value::of(self.coalesce(left, right));
         }
         let operands = [left, right];
-        let takes_function = operands.iter().any(Value::is_function) && operands.iter().any(|value| self.delegate_of(&value.ty).is_some());
+        let takes_function = operands.iter().any(Value::is_function)
+            && operands.iter().any(|value| self.delegate_of(&value.ty).is_some());
         if let Some(ty) = (!takes_function).then(|| self.user_operator(operator, &operands)).flatten() {
             return Value::of(ty);
         }
         let [left, right] = operands;
-        let (ty, constant) = (self.predefined(&operator.name, &left, &right), fold(&operator.name, left.constant, right.constant));
-        let is_interpolated = operator.name == "+" && [&left, &right].iter().all(|value| matches!(value.form, Form::Interpolated));
+        let (ty, constant) =
+            (self.predefined(&operator.name, &left, &right), fold(&operator.name, left.constant, right.constant));
+        let is_interpolated =
+            operator.name == "+" && [&left, &right].iter().all(|value| matches!(value.form, Form::Interpolated));
         let (left_type, right_type) = (left.ty.clone(), right.ty.clone());
         self.settle(left, Some(&right_type));
         self.settle(right, Some(&left_type));
         Value { constant, form: if is_interpolated { Form::Interpolated } else { Form::Plain }, ..Value::of(ty) }
     }
 
-    fn predefined(&self, operator: &str, left: &Value, right: &Value) -> Ty {
+    fn predefined(&self, operator: &str, left: &Value<'a>, right: &Value<'a>) -> Ty {
         let model = self.model;
         let (a, b) = (self.underlying(&left.ty), self.underlying(&right.ty));
         let of_kind = |kind| [a, b].into_iter().find(|ty| self.kind_of(ty) == Some(kind)).cloned();
@@ -147,7 +187,11 @@ impl<'a> Binder<'a> {
             "<<" | ">>" | ">>>" => self.promoted(&[left]),
             "-" if a == b && matches!(a, Ty::Pointer(_)) => model.primitive(Int64),
             "-" if a == b && self.kind_of(a) == Some(TypeKind::Enum) => {
-                let written = a.id().and_then(|id| model.declarations(id, crate::types::Position::BaseList).find_map(|(d, scope)| Some(model.resolve(scope, d.bases.first()?))));
+                let written = a.id().and_then(|id| {
+                    model
+                        .declarations(id, crate::types::Position::BaseList)
+                        .find_map(|(d, scope)| Some(model.resolve(scope, d.bases.first()?)))
+                });
                 written.unwrap_or_else(|| model.primitive(Int32))
             }
             _ => (of_kind(TypeKind::Enum).or_else(|| of_kind(TypeKind::Delegate)))
@@ -175,8 +219,11 @@ impl<'a> Binder<'a> {
     /// `x op= y`: an instance operator (C# 14), else `x op y`.
     pub(super) fn compound(&mut self, operator: Ident, target: &Ty, value: Value<'a>) {
         let in_place = format!("{}=", operator.name);
-        let may_have_one = self.language_version >= 14 && self.model.primitive_of(target).is_none() && !target.is_opaque();
-        if !may_have_one || self.call_by_pattern(target, &in_place, vec![value.clone().into()], operator.at, false).is_none() {
+        let may_have_one =
+            self.language_version >= 14 && self.model.primitive_of(target).is_none() && !target.is_opaque();
+        if !may_have_one
+            || self.call_by_pattern(target, &in_place, vec![value.clone().into()], operator.at, false).is_none()
+        {
             self.binary(operator, Value::of(target.clone()), value);
         }
     }

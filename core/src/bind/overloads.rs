@@ -20,7 +20,13 @@ pub struct Parameter {
 
 impl Parameter {
     pub fn new(declared: &decl::Parameter, ty: Ty) -> Parameter {
-        Parameter { name: declared.name, ty, passing: declared.passing, is_optional: declared.default.is_some(), is_params: declared.is_params }
+        Parameter {
+            name: declared.name,
+            ty,
+            passing: declared.passing,
+            is_optional: declared.default.is_some(),
+            is_params: declared.is_params,
+        }
     }
 }
 
@@ -68,7 +74,11 @@ pub struct Outcome {
 }
 
 pub fn filled(ty: &Ty, arguments: &[Ty]) -> Ty {
-    if arguments.is_empty() { ty.clone() } else { ty.substitute(&|ty| if let Ty::Variable(at) = ty { arguments.get(*at).cloned() } else { None }) }
+    if arguments.is_empty() {
+        ty.clone()
+    } else {
+        ty.substitute(&|ty| if let Ty::Variable(at) = ty { arguments.get(*at).cloned() } else { None })
+    }
 }
 
 /// The parameter of each argument (12.6.2.2), and whether any parameter is left to its default.
@@ -88,7 +98,12 @@ fn correspond(parameters: &[Parameter], arguments: &[Argument], is_expanded: boo
         }
         positions.push(position);
     }
-    let mut omitted = parameters.iter().zip(is_given).enumerate().filter(|(at, (_, is_given))| !is_given && !(is_expanded && *at == last)).peekable();
+    let mut omitted = parameters
+        .iter()
+        .zip(is_given)
+        .enumerate()
+        .filter(|(at, (_, is_given))| !is_given && !(is_expanded && *at == last))
+        .peekable();
     let uses_defaults = omitted.peek().is_some();
     omitted.all(|(_, (parameter, _))| parameter.is_optional).then_some((positions, uses_defaults))
 }
@@ -98,39 +113,71 @@ impl<'a> Binder<'a> {
     pub(super) fn callable(&self, member: MemberId, owner: &Ty, with_receiver: bool) -> Callable {
         let (decl, signature) = (self.model.member_decl(member), self.model.signature(member));
         // In one pass, since the owner's arguments may mention this very method's parameters.
-        let open = |ty: &Ty| ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::Variable(*at)) } else { owner.argument_for(ty) });
-        let receiver = decl.extension.as_ref().zip(signature.receiver.as_ref()).filter(|_| with_receiver || !decl.is(Modifiers::STATIC));
+        let open = |ty: &Ty| {
+            ty.substitute(&|ty| {
+                if let Ty::MethodParameter(_, at) = ty { Some(Ty::Variable(*at)) } else { owner.argument_for(ty) }
+            })
+        };
+        let receiver = decl
+            .extension
+            .as_ref()
+            .zip(signature.receiver.as_ref())
+            .filter(|_| with_receiver || !decl.is(Modifiers::STATIC));
         let declared = decl.parameters.iter().zip(signature.parameters.iter().map(|(_, ty)| ty));
         let parameters = receiver.map(|(block, ty)| (&block.receiver, ty)).into_iter().chain(declared);
         Callable {
             member: Some(member),
             owner: owner.clone(),
             level: None,
-            type_parameters: (0..decl.all_type_parameters().count()).map(|at| Ty::MethodParameter(member, at)).collect(),
+            type_parameters: (0..decl.all_type_parameters().count())
+                .map(|at| Ty::MethodParameter(member, at))
+                .collect(),
             parameters: parameters.map(|(declared, ty)| Parameter::new(declared, open(ty))).collect(),
             returns: open(&signature.ty),
         }
     }
 
     pub(super) fn callables(&self, methods: &[Method]) -> Vec<Callable> {
-        methods.iter().map(|method| Callable { level: Some(method.level), ..self.callable(method.id, &method.owner, false) }).collect()
+        methods
+            .iter()
+            .map(|method| Callable { level: Some(method.level), ..self.callable(method.id, &method.owner, false) })
+            .collect()
     }
 
-    pub(super) fn resolve_overloads(&mut self, candidates: &[Callable], arguments: &[Argument<'a>], type_arguments: &[Ty]) -> Outcome {
+    pub(super) fn resolve_overloads(
+        &mut self,
+        candidates: &[Callable],
+        arguments: &[Argument<'a>],
+        type_arguments: &[Ty],
+    ) -> Outcome {
         let mut applicable: Vec<Applicable> = Vec::new();
         for candidate in candidates {
             let has_params = candidate.parameters.last().is_some_and(|last| last.is_params);
             let normal = self.apply(candidate, arguments, type_arguments, false);
-            applicable.extend(normal.or_else(|| has_params.then(|| self.apply(candidate, arguments, type_arguments, true))?));
+            applicable
+                .extend(normal.or_else(|| has_params.then(|| self.apply(candidate, arguments, type_arguments, true))?));
         }
         if applicable.iter().any(|candidate| !candidate.has_errors) {
             applicable.retain(|candidate| !candidate.has_errors);
         }
         // 12.8.10.2: an applicable method of a derived type hides all those above it.
-        let levels: Vec<TypeId> = applicable.iter().filter(|candidate| candidate.fit == Fit::Yes).filter_map(|candidate| candidate.level).collect();
-        applicable.retain(|candidate| !candidate.level.is_some_and(|level| levels.iter().any(|&other| self.is_above(level, other))));
-        let priorities: Vec<_> = applicable.iter().map(|candidate| (candidate.member.map(|id| id.owner), self.priority(candidate))).collect();
-        applicable.retain(|candidate| !priorities.iter().any(|&(owner, other)| owner == candidate.member.map(|id| id.owner) && other > self.priority(candidate)));
+        let levels: Vec<TypeId> = applicable
+            .iter()
+            .filter(|candidate| candidate.fit == Fit::Yes)
+            .filter_map(|candidate| candidate.level)
+            .collect();
+        applicable.retain(|candidate| {
+            !candidate.level.is_some_and(|level| levels.iter().any(|&other| self.is_above(level, other)))
+        });
+        let priorities: Vec<_> = applicable
+            .iter()
+            .map(|candidate| (candidate.member.map(|id| id.owner), self.priority(candidate)))
+            .collect();
+        applicable.retain(|candidate| {
+            !priorities
+                .iter()
+                .any(|&(owner, other)| owner == candidate.member.map(|id| id.owner) && other > self.priority(candidate))
+        });
 
         let mut best = Vec::new();
         for (index, candidate) in applicable.iter().enumerate() {
@@ -142,20 +189,43 @@ impl<'a> Binder<'a> {
         if !applicable.is_empty() {
             return Outcome { best: if best.is_empty() { applicable } else { best }, rejected: Vec::new() };
         }
-        let has_arity = |candidate: &&Callable| [false, true].iter().any(|&is_expanded| {
-            (!is_expanded || candidate.parameters.last().is_some_and(|last| last.is_params)) && correspond(&candidate.parameters, arguments, is_expanded).is_some()
-        });
+        let has_arity = |candidate: &&Callable| {
+            [false, true].iter().any(|&is_expanded| {
+                (!is_expanded || candidate.parameters.last().is_some_and(|last| last.is_params))
+                    && correspond(&candidate.parameters, arguments, is_expanded).is_some()
+            })
+        };
         let near: Vec<_> = candidates.iter().filter(has_arity).filter_map(|candidate| candidate.member).collect();
-        Outcome { best, rejected: if near.is_empty() { candidates.iter().filter_map(|candidate| candidate.member).collect() } else { near } }
+        Outcome {
+            best,
+            rejected: if near.is_empty() {
+                candidates.iter().filter_map(|candidate| candidate.member).collect()
+            } else {
+                near
+            },
+        }
     }
 
     fn priority(&self, candidate: &Applicable) -> i32 {
-        let attributes = candidate.member.filter(|_| self.language_version >= 13).into_iter().flat_map(|id| &self.model.member_decl(id).attributes);
-        attributes.filter(|attribute| attribute.name == "OverloadResolutionPriority").find_map(|a| a.arguments.parse().ok()).unwrap_or(0)
+        let attributes = candidate
+            .member
+            .filter(|_| self.language_version >= 13)
+            .into_iter()
+            .flat_map(|id| &self.model.member_decl(id).attributes);
+        attributes
+            .filter(|attribute| attribute.name == "OverloadResolutionPriority")
+            .find_map(|a| a.arguments.parse().ok())
+            .unwrap_or(0)
     }
 
     /// 12.6.4.2, in the normal or the expanded form.
-    fn apply(&mut self, candidate: &Callable, arguments: &[Argument<'a>], type_arguments: &[Ty], is_expanded: bool) -> Option<Applicable> {
+    fn apply(
+        &mut self,
+        candidate: &Callable,
+        arguments: &[Argument<'a>],
+        type_arguments: &[Ty],
+        is_expanded: bool,
+    ) -> Option<Applicable> {
         let parameters = &candidate.parameters;
         let (positions, uses_defaults) = correspond(parameters, arguments, is_expanded)?;
         let collection = parameters.last().filter(|_| is_expanded).map(|last| &last.ty);
@@ -165,9 +235,12 @@ impl<'a> Binder<'a> {
             Some(_) => return None,
             None => None,
         };
-        let formal = |&position: &usize| element.as_ref().filter(|_| position + 1 == parameters.len()).unwrap_or(&parameters[position].ty).clone();
+        let formal = |&position: &usize| {
+            element.as_ref().filter(|_| position + 1 == parameters.len()).unwrap_or(&parameters[position].ty).clone()
+        };
         let formals: Vec<Ty> = positions.iter().map(formal).collect();
-        let passes = |(argument, &position): (&Argument, &usize)| match (parameters[position].passing, argument.passing) {
+        let passes = |(argument, &position): (&Argument, &usize)| match (parameters[position].passing, argument.passing)
+        {
             (Passing::In | Passing::RefReadonly, given) => given != Passing::Out,
             (Passing::Ref, Passing::Value) => argument.is_receiver || matches!(argument.value.form, Form::Interpolated),
             (declared, given) => declared == given,
@@ -181,11 +254,17 @@ impl<'a> Binder<'a> {
             _ => return None,
         };
         let mut fit = self.satisfies(candidate, &inferred);
-        let slots: Vec<_> = positions.iter().zip(&formals).map(|(&at, ty)| (at, parameters[at].passing, filled(ty, &inferred))).collect();
+        let slots: Vec<_> = positions
+            .iter()
+            .zip(&formals)
+            .map(|(&at, ty)| (at, parameters[at].passing, filled(ty, &inferred)))
+            .collect();
         let errors = self.errors;
         // Lambdas last, since trying one costs the most.
         for is_function in [false, true] {
-            for (argument, (_, _, ty)) in arguments.iter().zip(&slots).filter(|(argument, _)| argument.value.is_function() == is_function) {
+            for (argument, (_, _, ty)) in
+                arguments.iter().zip(&slots).filter(|(argument, _)| argument.value.is_function() == is_function)
+            {
                 fit = if fit == Fit::No { fit } else { fit.min(self.argument_fits(argument, ty)) };
             }
         }
@@ -219,7 +298,8 @@ impl<'a> Binder<'a> {
 
     /// Whether type arguments meet their constraints (8.4.5). `new()` is not checked.
     fn satisfies(&self, candidate: &Callable, arguments: &[Ty]) -> Fit {
-        let close = |ty: &Ty| candidate.type_parameters.iter().position(|own| own == ty).map(|at| arguments[at].clone());
+        let close =
+            |ty: &Ty| candidate.type_parameters.iter().position(|own| own == ty).map(|at| arguments[at].clone());
         Fit::all(candidate.type_parameters.iter().zip(arguments).map(|(parameter, argument)| {
             let constraints = self.constraints(parameter);
             let is_wrong_kind = constraints.is_class && !self.is_reference_type(argument)
@@ -230,8 +310,14 @@ impl<'a> Binder<'a> {
             }
             Fit::all(constraints.types.iter().map(|bound| {
                 let bound = bound.substitute(&|ty| close(ty).or_else(|| candidate.owner.argument_for(ty)));
-                let is_ref_struct = argument.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF));
-                if self.is_nullable(argument) { self.same(argument, &bound) } else { self.is_subtype(argument, &bound).or(|| (is_ref_struct && !self.instances(argument, &bound).is_empty()).into()) }
+                let is_ref_struct =
+                    argument.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF));
+                if self.is_nullable(argument) {
+                    self.same(argument, &bound)
+                } else {
+                    self.is_subtype(argument, &bound)
+                        .or(|| (is_ref_struct && !self.instances(argument, &bound).is_empty()).into())
+                }
             }))
         }))
     }

@@ -26,15 +26,21 @@ impl<'a> Binder<'a> {
             },
             Pattern::Object(object) => return self.object_pattern(object, input),
             Pattern::List { elements, designation } => {
-                let (list, at) = (self.underlying(input).clone(), self.uses.last().map_or(Ident::NONE.at, |last| last.at));
+                let (list, at) =
+                    (self.underlying(input).clone(), self.uses.last().map_or(Ident::NONE.at, |last| last.at));
                 let mut indexed = |known| self.index(&list, vec![Value::of(self.model.known(known, &[])).into()], at);
-                let (element, slice) = (indexed(Known::Index), elements.iter().any(|(is_slice, _)| *is_slice).then(|| indexed(Known::Range)));
+                let (element, slice) = (
+                    indexed(Known::Index),
+                    elements.iter().any(|(is_slice, _)| *is_slice).then(|| indexed(Known::Range)),
+                );
                 for (is_slice, pattern) in elements {
                     self.pattern(pattern, slice.as_ref().filter(|_| *is_slice).unwrap_or(&element));
                 }
                 designation.iter().for_each(|designation| self.designate(designation, &list, at));
             }
-            Pattern::All(parts) => return parts.iter().fold(input.clone(), |narrowed, part| self.pattern(part, &narrowed)),
+            Pattern::All(parts) => {
+                return parts.iter().fold(input.clone(), |narrowed, part| self.pattern(part, &narrowed));
+            }
             Pattern::Either(parts) => parts.iter().for_each(|part| drop(self.pattern(part, input))),
         }
         input.clone()
@@ -55,7 +61,9 @@ impl<'a> Binder<'a> {
     }
 
     fn object_pattern(&mut self, object: &'a ObjectPattern, input: &Ty) -> Ty {
-        let tests_for_null = object.positional.is_some() || object.ty.is_none() && object.designation.is_some() || !object.properties.is_empty();
+        let tests_for_null = object.positional.is_some()
+            || object.ty.is_none() && object.designation.is_some()
+            || !object.properties.is_empty();
         let ty = match object.ty.as_ref().and_then(|written| self.declared_type(written)) {
             Some(ty) => ty,
             None if tests_for_null => self.underlying(input).clone(),
@@ -68,7 +76,13 @@ impl<'a> Binder<'a> {
         }
         for (path, pattern) in &object.properties {
             let member = path.iter().fold(ty.clone(), |owner, &name| {
-                match self.member_of(Receiver::Value(self.underlying(&owner).clone()), name, Vec::new(), UseKind::Read, true) {
+                match self.member_of(
+                    Receiver::Value(self.underlying(&owner).clone()),
+                    name,
+                    Vec::new(),
+                    UseKind::Read,
+                    true,
+                ) {
                     Bound::Value(value) => self.settle(value, None),
                     Bound::Meaning(_) => Ty::Unknown,
                 }
@@ -87,11 +101,19 @@ impl<'a> Binder<'a> {
             return ty.parts().to_vec();
         }
         self.scoped(|this| {
-            let outputs: Vec<_> = (0..count).map(|_| this.introduce(Ident::NONE, Ty::Unknown, LocalKind::Variable(Constant::No))).collect();
-            let output = |local| Argument { passing: Passing::Out, ..Value::typeless(Form::Inferred(Some(local))).into() };
-            let is_untyped = this.call_by_pattern(ty, "Deconstruct", outputs.iter().cloned().map(output).collect(), at, true).is_none();
+            let outputs: Vec<_> = (0..count)
+                .map(|_| this.introduce(Ident::NONE, Ty::Unknown, LocalKind::Variable(Constant::No)))
+                .collect();
+            let output =
+                |local| Argument { passing: Passing::Out, ..Value::typeless(Form::Inferred(Some(local))).into() };
+            let is_untyped = this
+                .call_by_pattern(ty, "Deconstruct", outputs.iter().cloned().map(output).collect(), at, true)
+                .is_none();
             // Any object may turn out to be a tuple.
-            outputs.iter().map(|local| if is_untyped && this.is(ty, Primitive::Object) { ty.clone() } else { local.ty() }).collect()
+            outputs
+                .iter()
+                .map(|local| if is_untyped && this.is(ty, Primitive::Object) { ty.clone() } else { local.ty() })
+                .collect()
         })
     }
 
@@ -119,10 +141,17 @@ impl<'a> Binder<'a> {
                     Form::Tuple(values, _) if values.len() == targets.len() => values.to_vec(),
                     _ => {
                         let ty = self.settle(value, None);
-                        self.deconstruct(&ty, targets.len(), at).into_iter().map(|ty| Value { at, ..Value::of(ty) }).collect()
+                        self.deconstruct(&ty, targets.len(), at)
+                            .into_iter()
+                            .map(|ty| Value { at, ..Value::of(ty) })
+                            .collect()
                     }
                 };
-                let types: Vec<Ty> = targets.iter().zip(values).map(|(target, value)| self.deconstruct_into(&target.value, value, at)).collect();
+                let types: Vec<Ty> = targets
+                    .iter()
+                    .zip(values)
+                    .map(|(target, value)| self.deconstruct_into(&target.value, value, at))
+                    .collect();
                 Ty::tuple(types.into_iter().map(|ty| (ty, Default::default())))
             }
             Expr::Declaration { ty, designation } => {

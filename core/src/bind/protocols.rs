@@ -10,7 +10,14 @@ use crate::types::{Known, Ty};
 
 impl<'a> Binder<'a> {
     /// The result's type; `None` if no such method applies, and then the arguments are left unsettled.
-    pub(super) fn call_by_pattern(&mut self, receiver: &Ty, name: &str, arguments: Vec<Argument<'a>>, at: u32, allows_extension: bool) -> Option<Ty> {
+    pub(super) fn call_by_pattern(
+        &mut self,
+        receiver: &Ty,
+        name: &str,
+        arguments: Vec<Argument<'a>>,
+        at: u32,
+        allows_extension: bool,
+    ) -> Option<Ty> {
         let ident = Ident { name: Name::new(name), at };
         if matches!(receiver, Ty::Unknown | Ty::Dynamic) {
             self.record_as(ident, Target::Unknown, UseKind::Implicit, false, None);
@@ -21,7 +28,13 @@ impl<'a> Binder<'a> {
             _ if allows_extension => Vec::new(),
             _ => return None,
         };
-        let group = Group { ident, type_arguments: Vec::new(), methods, local: None, receiver: Receiver::Value(receiver.clone()) };
+        let group = Group {
+            ident,
+            type_arguments: Vec::new(),
+            methods,
+            local: None,
+            receiver: Receiver::Value(receiver.clone()),
+        };
         let (outcome, arguments) = self.resolve_group(&group, &arguments, None);
         (!outcome.best.is_empty()).then(|| self.finish_group(&group, Some(outcome), UseKind::Implicit, arguments))
     }
@@ -53,16 +66,25 @@ impl<'a> Binder<'a> {
             true => ("GetAsyncEnumerator", "MoveNextAsync", Known::AsyncEnumerable),
             false => ("GetEnumerator", "MoveNext", Known::Enumerable),
         };
-        let interfaces = [interface, Known::UntypedEnumerable].into_iter().flat_map(|known| self.instances(collection, &model.known(known, &[])));
-        let receivers: Vec<(Ty, bool)> = std::iter::once(collection.clone()).chain(interfaces).map(|ty| (ty, false)).collect();
+        let interfaces = [interface, Known::UntypedEnumerable]
+            .into_iter()
+            .flat_map(|known| self.instances(collection, &model.known(known, &[])));
+        let receivers: Vec<(Ty, bool)> =
+            std::iter::once(collection.clone()).chain(interfaces).map(|ty| (ty, false)).collect();
         for (receiver, allows_extension) in receivers.into_iter().chain([(collection.clone(), true)]) {
             let before = self.uses.len();
-            if let Some(enumerator) = self.call_by_pattern(&receiver, get, Vec::new(), at, allows_extension).filter(|ty| *ty != Ty::Unknown) {
+            if let Some(enumerator) =
+                self.call_by_pattern(&receiver, get, Vec::new(), at, allows_extension).filter(|ty| *ty != Ty::Unknown)
+            {
                 self.call_by_pattern(&enumerator, next, Vec::new(), at, false);
                 self.dispose(&enumerator, is_async, at);
                 let element = self.read_by_pattern(&enumerator, "Current", at).unwrap_or_default();
                 // The base that we cannot see may well be the typed collection.
-                return if self.is(&element, Primitive::Object) && self.is_incomplete(collection) { Ty::Unknown } else { element };
+                return if self.is(&element, Primitive::Object) && self.is_incomplete(collection) {
+                    Ty::Unknown
+                } else {
+                    element
+                };
             }
             self.uses.truncate(if allows_extension { usize::MAX } else { before });
         }
@@ -79,12 +101,16 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn dispose(&mut self, resource: &Ty, is_async: bool, at: u32) {
-        let (name, known) = if is_async { ("DisposeAsync", Known::AsyncDisposable) } else { ("Dispose", Known::Disposable) };
+        let (name, known) =
+            if is_async { ("DisposeAsync", Known::AsyncDisposable) } else { ("Dispose", Known::Disposable) };
         let (resource, interface) = (self.underlying(resource), self.model.known(known, &[]));
         let is_disposable = !self.instances(resource, &interface).is_empty();
         let is_by_pattern = is_async || *resource == Ty::Unknown || self.is_value_type(resource);
         // The call goes through the interface, but the method that runs is the one a reader looks for.
-        if (is_disposable || is_by_pattern) && self.call_by_pattern(resource, name, Vec::new(), at, false).is_none() && is_disposable {
+        if (is_disposable || is_by_pattern)
+            && self.call_by_pattern(resource, name, Vec::new(), at, false).is_none()
+            && is_disposable
+        {
             self.call_by_pattern(&interface, name, Vec::new(), at, false);
         }
     }

@@ -23,8 +23,14 @@ impl<'a> Binder<'a> {
                 let before = self.uses.len();
                 let callable = self.scoped(|this| this.local_signature(function));
                 self.uses.truncate(before);
-                let open = |ty: &Ty| ty.substitute(&|ty| callable.type_parameters.iter().position(|own| own == ty).map(Ty::Variable));
-                let parameters = callable.parameters.iter().map(|parameter| Parameter { ty: open(&parameter.ty), ..parameter.clone() }).collect();
+                let open = |ty: &Ty| {
+                    ty.substitute(&|ty| callable.type_parameters.iter().position(|own| own == ty).map(Ty::Variable))
+                };
+                let parameters = callable
+                    .parameters
+                    .iter()
+                    .map(|parameter| Parameter { ty: open(&parameter.ty), ..parameter.clone() })
+                    .collect();
                 let callable = Callable { parameters, returns: open(&callable.returns), ..callable.clone() };
                 self.introduce(*ident, Ty::Unknown, LocalKind::Function(callable.into()));
             }
@@ -37,7 +43,11 @@ impl<'a> Binder<'a> {
         for parameter in &function.type_parameters {
             let ty = Ty::LocalParameter(parameter.at, parameter.name);
             self.local_constraints.entry(parameter.at).or_default();
-            self.introduce(Ident { name: parameter.name, at: parameter.at }, ty.clone(), LocalKind::Type { is_struct: parameter.is_struct() });
+            self.introduce(
+                Ident { name: parameter.name, at: parameter.at },
+                ty.clone(),
+                LocalKind::Type { is_struct: parameter.is_struct() },
+            );
             type_parameters.push(ty);
         }
         for parameter in &function.type_parameters {
@@ -49,8 +59,17 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn written_signature(&mut self, function: &Function) -> Callable {
-        let parameters = function.parameters.iter().flatten().map(|parameter| Parameter::new(parameter, self.resolve(&parameter.ty))).collect();
-        Callable { parameters, returns: self.resolve(function.returns.as_ref().unwrap_or(&TypeRef::Unreadable)), ..Callable::default() }
+        let parameters = function
+            .parameters
+            .iter()
+            .flatten()
+            .map(|parameter| Parameter::new(parameter, self.resolve(&parameter.ty)))
+            .collect();
+        Callable {
+            parameters,
+            returns: self.resolve(function.returns.as_ref().unwrap_or(&TypeRef::Unreadable)),
+            ..Callable::default()
+        }
     }
 
     pub(super) fn default_values(&mut self, function: &'a Function, types: &[Ty]) {
@@ -68,7 +87,11 @@ impl<'a> Binder<'a> {
             self.declare(Ident { name: parameter.name, at: parameter.at }, ty);
         }
         // Only `nameof` sees them there, so a constant of the same name must stay visible.
-        let mentions_parameter = function.attributes.iter().flat_map(|a| &a.arguments).any(|argument| matches!(argument.value, Expr::Call { .. }));
+        let mentions_parameter = function
+            .attributes
+            .iter()
+            .flat_map(|a| &a.arguments)
+            .any(|argument| matches!(argument.value, Expr::Call { .. }));
         let inner = if mentions_parameter { self.env.clone() } else { std::mem::replace(&mut self.env, outer) };
         self.attributes(&function.attributes);
         self.env = inner;
@@ -76,8 +99,13 @@ impl<'a> Binder<'a> {
 
     pub(super) fn function_body(&mut self, body: &'a FunctionBody, returns: &Ty, is_async: bool) {
         let result = if is_async { self.async_result(returns) } else { returns.clone() };
-        let element = if returns.is_opaque() { Ty::Unknown } else { returns.parts().first().cloned().unwrap_or_else(|| self.model.primitive(Primitive::Object)) };
-        let outer = (std::mem::replace(&mut self.returns, Returns::To(result)), std::mem::replace(&mut self.yields, element));
+        let element = if returns.is_opaque() {
+            Ty::Unknown
+        } else {
+            returns.parts().first().cloned().unwrap_or_else(|| self.model.primitive(Primitive::Object))
+        };
+        let outer =
+            (std::mem::replace(&mut self.returns, Returns::To(result)), std::mem::replace(&mut self.yields, element));
         match body {
             FunctionBody::None => {}
             FunctionBody::Expression(value) => self.scoped(|this| this.return_value(Some(value))),

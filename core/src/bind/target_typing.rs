@@ -19,14 +19,22 @@ impl<'a> Binder<'a> {
             Form::Anything | Form::Inferred(_) => Fit::Yes,
             Form::New(_) => (!matches!(to, Ty::Pointer(_) | Ty::Dynamic)).into(),
             Form::Lambda(_) | Form::Group(_) => self.function_fits(value, to),
-            Form::Interpolated if model.is_known(to, Known::Formattable) || model.is_known(to, Known::FormattableString) || self.is_handler(to) => Fit::Yes,
+            Form::Interpolated
+                if model.is_known(to, Known::Formattable)
+                    || model.is_known(to, Known::FormattableString)
+                    || self.is_handler(to) =>
+            {
+                Fit::Yes
+            }
             Form::Collection(elements, _) => match self.collection_element(to) {
                 Some(element) => Fit::all(elements.iter().map(|value| self.fits(value, &element))),
                 None if to.is_opaque() => Fit::Maybe,
                 None => Fit::No,
             },
             Form::Tuple(elements, _) => match self.underlying(to) {
-                Ty::Tuple(types, _) if types.len() == elements.len() => Fit::all(elements.iter().zip(types.iter()).map(|(value, ty)| self.fits(value, ty))),
+                Ty::Tuple(types, _) if types.len() == elements.len() => {
+                    Fit::all(elements.iter().zip(types.iter()).map(|(value, ty)| self.fits(value, ty)))
+                }
                 _ if value.has_type() => self.converts_typed(value, to),
                 _ => Fit::No,
             },
@@ -82,15 +90,23 @@ impl<'a> Binder<'a> {
                 let element = self.collection_element(&target);
                 for value in elements.iter() {
                     let ty = self.settle(value.clone(), element.as_ref());
-                    let adds = target.id().is_some_and(|id| self.model.index.ty(id).in_library.is_none() && !self.model.has_attribute(id, "CollectionBuilder"));
+                    let adds = target.id().is_some_and(|id| {
+                        self.model.index.ty(id).in_library.is_none()
+                            && !self.model.has_attribute(id, "CollectionBuilder")
+                    });
                     if adds {
                         self.call_by_pattern(&target, "Add", vec![Value::of(ty).into()], *at, true);
                     }
                 }
             }
             Form::Tuple(elements, names) => {
-                let targets = Some(self.underlying(&target).parts()).filter(|types| types.len() == elements.len() && matches!(self.underlying(&target), Ty::Tuple(..)));
-                let types: Vec<Ty> = elements.iter().enumerate().map(|(at, value)| self.settle(value.clone(), targets.map(|types| &types[at]))).collect();
+                let targets = Some(self.underlying(&target).parts())
+                    .filter(|types| types.len() == elements.len() && matches!(self.underlying(&target), Ty::Tuple(..)));
+                let types: Vec<Ty> = elements
+                    .iter()
+                    .enumerate()
+                    .map(|(at, value)| self.settle(value.clone(), targets.map(|types| &types[at])))
+                    .collect();
                 return Ty::tuple(types.into_iter().zip(names.iter().copied()));
             }
             Form::Branches(branches) => {
@@ -109,7 +125,8 @@ impl<'a> Binder<'a> {
         if value.ty == *to || !value.has_type() || !is_ours(&value.ty) && !is_ours(to) || *to == Ty::Unknown {
             return;
         }
-        let is_built_in = || self.standard_from(value, to) == Fit::Yes || is_cast && self.standard(to, &value.ty) == Fit::Yes;
+        let is_built_in =
+            || self.standard_from(value, to) == Fit::Yes || is_cast && self.standard(to, &value.ty) == Fit::Yes;
         if let Some((operator, fit)) = self.user_defined(value, to, is_cast).filter(|_| !is_built_in()) {
             let target = Target::Symbol(Symbol::Member(operator));
             self.record_as(Ident { name: Name::EMPTY, at }, target, UseKind::Implicit, fit == Fit::Yes, None);
@@ -145,7 +162,10 @@ impl<'a> Binder<'a> {
     pub(super) fn common_type(&mut self, values: &[Value<'a>]) -> Option<Ty> {
         let mut typed: Vec<&Value> = Vec::new();
         for value in values.iter().filter(|value| value.has_type()) {
-            typed.extend(Some(value).filter(|value| !typed.iter().any(|seen| seen.ty == value.ty && seen.constant == value.constant)));
+            typed.extend(
+                Some(value)
+                    .filter(|value| !typed.iter().any(|seen| seen.ty == value.ty && seen.constant == value.constant)),
+            );
         }
         if typed.iter().any(|value| value.ty == Ty::Unknown) {
             return Some(Ty::Unknown);
@@ -159,7 +179,10 @@ impl<'a> Binder<'a> {
     /// The candidate to which all of `lower` convert, and all other such candidates too.
     pub(super) fn widest(&self, candidates: &[Ty], lower: &[Ty]) -> Option<Ty> {
         let takes_all = |to: &Ty, types: &[Ty]| Fit::all(types.iter().map(|from| self.converts(from, to)));
-        let ranked = candidates.iter().map(|candidate| (takes_all(candidate, lower), candidate)).filter(|(fit, _)| *fit != Fit::No);
+        let ranked = candidates
+            .iter()
+            .map(|candidate| (takes_all(candidate, lower), candidate))
+            .filter(|(fit, _)| *fit != Fit::No);
         let (fits, viable): (Vec<Fit>, Vec<Ty>) = ranked.map(|(fit, ty)| (fit, ty.clone())).unzip();
         let best = fits.iter().max()?;
         let viable: Vec<Ty> = viable.into_iter().zip(&fits).filter(|(_, fit)| *fit == best).map(|(ty, _)| ty).collect();

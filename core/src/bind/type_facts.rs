@@ -36,7 +36,8 @@ impl Fit {
 }
 
 /// The interfaces that an array of one dimension has for its element.
-pub const ARRAY_INTERFACES: [Known; 5] = [Known::Enumerable, Known::Collection, Known::List, Known::ReadOnlyCollection, Known::ReadOnlyList];
+pub const ARRAY_INTERFACES: [Known; 5] =
+    [Known::Enumerable, Known::Collection, Known::List, Known::ReadOnlyCollection, Known::ReadOnlyList];
 
 impl Binder<'_> {
     pub(super) fn is(&self, ty: &Ty, primitive: Primitive) -> bool {
@@ -68,7 +69,9 @@ impl Binder<'_> {
     }
 
     pub(super) fn is_value_type(&self, ty: &Ty) -> bool {
-        matches!(ty, Ty::Tuple(..)) || self.kind_of(ty).is_some_and(TypeKind::is_value_type) || ty.is_type_parameter() && self.constraints(ty).is_struct
+        matches!(ty, Ty::Tuple(..))
+            || self.kind_of(ty).is_some_and(TypeKind::is_value_type)
+            || ty.is_type_parameter() && self.constraints(ty).is_struct
     }
 
     pub(super) fn is_reference_type(&self, ty: &Ty) -> bool {
@@ -77,8 +80,13 @@ impl Binder<'_> {
             Ty::Array(..) | Ty::Anonymous(..) | Ty::Dynamic => true,
             _ if ty.is_type_parameter() => {
                 let constraints = self.all_constraints(ty);
-                let may_be_struct = |ty: &Ty| self.model.is_known(ty, Known::Enum) || self.model.is_known(ty, Known::ValueType);
-                constraints.is_class || constraints.types.iter().any(|ty| self.kind_of(ty).is_some_and(TypeKind::is_class) && !may_be_struct(ty))
+                let may_be_struct =
+                    |ty: &Ty| self.model.is_known(ty, Known::Enum) || self.model.is_known(ty, Known::ValueType);
+                constraints.is_class
+                    || constraints
+                        .types
+                        .iter()
+                        .any(|ty| self.kind_of(ty).is_some_and(TypeKind::is_class) && !may_be_struct(ty))
             }
             _ => false,
         }
@@ -86,7 +94,11 @@ impl Binder<'_> {
 
     /// The `T` of `T?`, else the type itself.
     pub(super) fn underlying<'t>(&self, ty: &'t Ty) -> &'t Ty {
-        if let Ty::MaybeNullable(inner) = ty { inner } else { self.model.argument_of(ty, Known::Nullable).unwrap_or(ty) }
+        if let Ty::MaybeNullable(inner) = ty {
+            inner
+        } else {
+            self.model.argument_of(ty, Known::Nullable).unwrap_or(ty)
+        }
     }
 
     pub(super) fn is_nullable(&self, ty: &Ty) -> bool {
@@ -110,7 +122,11 @@ impl Binder<'_> {
             _ if ty.is_type_parameter() => {
                 let Constraints { mut types, is_struct, .. } = self.all_constraints(ty);
                 types.sort_by_key(|ty| self.kind_of(ty) == Some(TypeKind::Interface));
-                types.push(if is_struct { model.known(Known::ValueType, &[]) } else { model.primitive(Primitive::Object) });
+                types.push(if is_struct {
+                    model.known(Known::ValueType, &[])
+                } else {
+                    model.primitive(Primitive::Object)
+                });
                 types
             }
             _ => Vec::new(),
@@ -127,9 +143,15 @@ impl Binder<'_> {
         }
         for foundation in self.foundations(ty) {
             let Some(ancestry) = foundation.id().map(|id| self.model.ancestry(id)) else { continue };
-            let above = ancestry.classes.iter().chain(&ancestry.interfaces).filter(|ancestor| ancestor.id() == like.id());
-            for instance in above.map(|ancestor| ancestor.seen_through(&foundation)).chain((foundation.id() == like.id()).then(|| foundation.clone())) {
-                found.extend(Some(instance).filter(|instance| !found.iter().any(|other| self.same(instance, other) == Fit::Yes)));
+            let above =
+                ancestry.classes.iter().chain(&ancestry.interfaces).filter(|ancestor| ancestor.id() == like.id());
+            for instance in above
+                .map(|ancestor| ancestor.seen_through(&foundation))
+                .chain((foundation.id() == like.id()).then(|| foundation.clone()))
+            {
+                found.extend(
+                    Some(instance).filter(|instance| !found.iter().any(|other| self.same(instance, other) == Fit::Yes)),
+                );
             }
         }
         found
@@ -143,21 +165,43 @@ impl Binder<'_> {
 
     /// The identity conversion (C# specification 10.2.2).
     pub(super) fn same(&self, a: &Ty, b: &Ty) -> Fit {
-        let parts = || if a.parts().len() == b.parts().len() { Fit::all(a.parts().iter().zip(b.parts()).map(|(a, b)| self.same(a, b))) } else { Fit::No };
+        let parts = || {
+            if a.parts().len() == b.parts().len() {
+                Fit::all(a.parts().iter().zip(b.parts()).map(|(a, b)| self.same(a, b)))
+            } else {
+                Fit::No
+            }
+        };
         match (a, b) {
             (Ty::Unknown, _) | (_, Ty::Unknown) => Fit::Maybe,
-            (Ty::Named(x, _), Ty::Named(y, _)) => if x == y { parts() } else { Fit::No },
+            (Ty::Named(x, _), Ty::Named(y, _)) => {
+                if x == y {
+                    parts()
+                } else {
+                    Fit::No
+                }
+            }
             (Ty::Missing(x, _), Ty::Missing(y, _)) if x == y => parts(),
             (Ty::Array(_, x), Ty::Array(_, y)) if x == y => parts(),
             (Ty::Anonymous(_, x), Ty::Anonymous(_, y)) if x == y => parts(),
-            (Ty::Tuple(..), Ty::Tuple(..)) | (Ty::Pointer(_), Ty::Pointer(_)) | (Ty::FunctionPointer(_), Ty::FunctionPointer(_)) => parts(),
+            (Ty::Tuple(..), Ty::Tuple(..))
+            | (Ty::Pointer(_), Ty::Pointer(_))
+            | (Ty::FunctionPointer(_), Ty::FunctionPointer(_)) => parts(),
             (Ty::MaybeNullable(_), Ty::MaybeNullable(_)) => parts(),
-            (Ty::MaybeNullable(inner), other) | (other, Ty::MaybeNullable(inner)) => self.same(inner, other).min(Fit::Maybe),
-            (Ty::Dynamic, other) | (other, Ty::Dynamic) => (*other == Ty::Dynamic || self.is(other, Primitive::Object)).into(),
-            (Ty::Tuple(elements, _), named @ Ty::Named(..)) | (named @ Ty::Named(..), Ty::Tuple(elements, _)) if !named.parts().is_empty() => {
+            (Ty::MaybeNullable(inner), other) | (other, Ty::MaybeNullable(inner)) => {
+                self.same(inner, other).min(Fit::Maybe)
+            }
+            (Ty::Dynamic, other) | (other, Ty::Dynamic) => {
+                (*other == Ty::Dynamic || self.is(other, Primitive::Object)).into()
+            }
+            (Ty::Tuple(elements, _), named @ Ty::Named(..)) | (named @ Ty::Named(..), Ty::Tuple(elements, _))
+                if !named.parts().is_empty() =>
+            {
                 self.same(&self.model.value_tuple(elements), named)
             }
-            (Ty::Missing(name, _), Ty::Named(id, _)) | (Ty::Named(id, _), Ty::Missing(name, _)) if self.model.index.ty(*id).name == *name => {
+            (Ty::Missing(name, _), Ty::Named(id, _)) | (Ty::Named(id, _), Ty::Missing(name, _))
+                if self.model.index.ty(*id).name == *name =>
+            {
                 parts().min(Fit::Maybe)
             }
             _ => (a == b).into(),
@@ -183,7 +227,9 @@ impl Binder<'_> {
     /// What an async function with this return type returns; `void` for a task with no result.
     pub(super) fn async_result(&self, returns: &Ty) -> Ty {
         match returns {
-            Ty::Named(_, arguments) => arguments.last().cloned().unwrap_or_else(|| self.model.primitive(Primitive::Void)),
+            Ty::Named(_, arguments) => {
+                arguments.last().cloned().unwrap_or_else(|| self.model.primitive(Primitive::Void))
+            }
             _ => Ty::Unknown,
         }
     }
@@ -191,6 +237,9 @@ impl Binder<'_> {
     /// Whether an async function may return it. Other task-like types are known by an attribute on themselves.
     pub(super) fn is_task_like(&self, ty: &Ty) -> bool {
         let is_task = self.model.is_known(ty, Known::Task) || self.model.is_known(ty, Known::TaskOf);
-        is_task || ty.id().is_some_and(|id| self.model.has_attribute(id, "AsyncMethodBuilder") || self.model.index.ty(id).name == "ValueTask")
+        is_task
+            || ty.id().is_some_and(|id| {
+                self.model.has_attribute(id, "AsyncMethodBuilder") || self.model.index.ty(id).name == "ValueTask"
+            })
     }
 }

@@ -42,14 +42,23 @@ fn units_of(model: &Model, document: DocumentId) -> Vec<Unit> {
     let file = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
     for (level, namespace) in summary.namespaces.iter().enumerate() {
         let scope = Scope { namespace: level as u32, position: Position::Using, ..file };
-        namespace.usings.iter().for_each(|using| add(Owner::Directive, Shape::Directive, scope, using.span.start, using.span));
+        namespace
+            .usings
+            .iter()
+            .for_each(|using| add(Owner::Directive, Shape::Directive, scope, using.span.start, using.span));
     }
     summary.global_attributes.iter().for_each(|&span| add(Owner::Directive, Shape::Directive, file, span.start, span));
     if let Some(span) = summary.statements {
         // Top-level statements belong to `Program`, whose other parts they see.
         let own = |id: &TypeId| model.index.ty(*id).assembly == model.document(document).assembly;
         let programs = model.index.namespace_member(Default::default(), crate::base::Name::new("Program"));
-        add(Owner::Statements, Shape::Statements, Scope { ty: programs.and_then(|p| p.types.iter().copied().find(own)), ..file }, span.start, span);
+        add(
+            Owner::Statements,
+            Shape::Statements,
+            Scope { ty: programs.and_then(|p| p.types.iter().copied().find(own)), ..file },
+            span.start,
+            span,
+        );
     }
     let header = |extent: &Extent| Span::new(extent.span.start, extent.header.end);
     for (index, ty) in summary.types.iter().enumerate() {
@@ -58,7 +67,9 @@ fn units_of(model: &Model, document: DocumentId) -> Vec<Unit> {
         let scope = model.scope_of(id, part, Position::Inside);
         let shape = if ty.decl.kind == TypeKind::Delegate { Shape::Delegate } else { Shape::Type };
         add(Owner::Type(id), shape, scope, ty.extent.lead, header(&ty.extent));
-        ty.extensions.iter().for_each(|(extent, _)| add(Owner::Extension(id), Shape::Extension, scope, extent.lead, header(extent)));
+        ty.extensions
+            .iter()
+            .for_each(|(extent, _)| add(Owner::Extension(id), Shape::Extension, scope, extent.lead, header(extent)));
         for (index, member) in ty.members.iter().map(|member| &member.outline).enumerate() {
             let id = model.member_in(id, part, index);
             let shape = if member.kind == MemberKind::EnumMember { Shape::EnumMember } else { Shape::Member };
@@ -111,9 +122,16 @@ impl Unit {
         };
         binder.scoped(|binder| binder.unit(self.owner, &unit));
         binder.documentation(code, self.trivia);
-        let bound: HashSet<u32> = binder.uses.iter().filter(|found| found.kind != UseKind::Implicit).map(|found| found.at).collect();
+        let bound: HashSet<u32> =
+            binder.uses.iter().filter(|found| found.kind != UseKind::Implicit).map(|found| found.at).collect();
         for &word in unit.words.iter().filter(|word| !bound.contains(&word.start)) {
-            binder.record_as(Ident { name: code.name(word), at: word.start }, Target::Unknown, UseKind::Other, false, None);
+            binder.record_as(
+                Ident { name: code.name(word), at: word.start },
+                Target::Unknown,
+                UseKind::Other,
+                false,
+                None,
+            );
         }
         let mut uses = binder.uses;
         for found in &mut uses {

@@ -2,8 +2,8 @@
 
 use super::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeEntry, TypeId};
 use crate::base::{HashSet, Name};
-use crate::metadata::Library;
 use crate::decl::{Access, Modifiers, TypeDecl, TypeKind};
+use crate::metadata::Library;
 
 impl Index {
     /// `documents` are in the order of their paths, which is then the order of types and of their parts.
@@ -17,10 +17,14 @@ impl Index {
                 index.add_library(AssemblyId::new(assembly), &library);
             }
         }
-        for (position, entry) in index.types.iter().enumerate().filter(|(_, entry)| entry.parent.is_none() && entry.arity == 0) {
+        for (position, entry) in
+            index.types.iter().enumerate().filter(|(_, entry)| entry.parent.is_none() && entry.arity == 0)
+        {
             let id = TypeId::new(position);
             let library = index.assemblies[entry.assembly.index()].library.as_ref().zip(entry.in_library);
-            if library.map_or(entry.modifiers.contains(Modifiers::STATIC), |(library, at)| library.types[at as usize].has_extensions) {
+            if library.map_or(entry.modifiers.contains(Modifiers::STATIC), |(library, at)| {
+                library.types[at as usize].has_extensions
+            }) {
                 index.static_classes.entry(entry.namespace).or_default().push(id);
             }
         }
@@ -92,7 +96,15 @@ impl Index {
         }
     }
 
-    fn add_type(&mut self, assembly: AssemblyId, namespace: Name, parent: Option<TypeId>, name: Name, arity: usize, kind: TypeKind) -> TypeId {
+    fn add_type(
+        &mut self,
+        assembly: AssemblyId,
+        namespace: Name,
+        parent: Option<TypeId>,
+        name: Name,
+        arity: usize,
+        kind: TypeKind,
+    ) -> TypeId {
         let id = TypeId::new(self.types.len());
         self.by_name.entry(name).or_default().push(id);
         let (mut access, mut outer_arity) = (Access::Internal, 0);
@@ -107,7 +119,20 @@ impl Index {
             }
         }
         let (modifiers, in_library, parts, nested) = (Modifiers::empty(), None, Default::default(), Vec::new());
-        self.types.push(TypeEntry { assembly, namespace, parent, name, kind, modifiers, access, arity, outer_arity, in_library, parts, nested });
+        self.types.push(TypeEntry {
+            assembly,
+            namespace,
+            parent,
+            name,
+            kind,
+            modifiers,
+            access,
+            arity,
+            outer_arity,
+            in_library,
+            parts,
+            nested,
+        });
         id
     }
 

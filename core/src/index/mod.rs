@@ -115,7 +115,8 @@ impl Index {
 
     /// The type that an assembly means by a full name. If `assembly` lacks it, it was forwarded to another.
     pub fn external_type(&self, assembly: Name, namespace: Name, name: Name, arity: usize) -> Option<TypeId> {
-        let namesakes = self.namespace_member(namespace, name)?.types.iter().copied().filter(|&id| self.ty(id).arity == arity);
+        let namesakes =
+            self.namespace_member(namespace, name)?.types.iter().copied().filter(|&id| self.ty(id).arity == arity);
         namesakes.min_by_key(|&id| {
             let entry = self.ty(id);
             (self.assembly(entry.assembly).name != assembly, entry.in_library.is_none(), entry.access != Access::Public)

@@ -113,7 +113,7 @@ impl<'a> DeclarationLine<'a> {
     pub fn methods(&self, model: &Model, types: &[TypeId]) -> Vec<MemberId> {
         let is_exact = |&id: &MemberId| {
             model.member_place(id).is_some_and(|place| self.is_first_line(model, place.part, &place.extent))
- || self.text.contains(model.member_name(id).as_str()) && self.is_signature(model, id)
+                || self.text.contains(model.member_name(id).as_str()) && self.is_signature(model, id)
         };
         let all = methods_of(model, types);
         let mut found: Vec<MemberId> = all.iter().copied().filter(is_exact).collect();

@@ -131,11 +131,14 @@ impl Describer<'_> {
         let (owner, kind, signature) = match symbol {
             Symbol::Namespace(name) => (None, "namespace", format!("namespace {name}")),
             Symbol::Type(id) => (Some(id), kind_of(model, id), type_signature(model, id).to_string()),
-            Symbol::Member(id) => (Some(id.owner), member_kind_name(model.member_kind(id)), member_signature(model, id)),
+            Symbol::Member(id) => {
+                (Some(id.owner), member_kind_name(model.member_kind(id)), member_signature(model, id))
+            }
         };
         let owner = owner.map(|id| model.index.ty(id));
         let place = model.place(symbol).map(|place| (model.document(place.part.document), place.extent.span));
-        let library = || owner.map(|entry| format!("{}.dll", model.index.assembly(entry.assembly).name)).unwrap_or_default();
+        let library =
+            || owner.map(|entry| format!("{}.dll", model.index.assembly(entry.assembly).name)).unwrap_or_default();
         Brief {
             path: place.map_or_else(library, |(document, _)| document.path.relative_to(self.base)),
             start_line: place.map_or(0, |(document, span)| document.summary.text.line_of(span.start)),

@@ -15,8 +15,7 @@ struct Invocation<'a> {
 pub fn select(model: &Model, text: &str, methods: &[MemberId]) -> Vec<MemberId> {
     let has_name = |name: &str| methods.iter().any(|&id| model.member_name(id) == name);
     let Some(wanted) = invocations(text).find(|invocation| has_name(invocation.name)) else { return Vec::new() };
-    let namesakes: Vec<MemberId> =
-        methods.iter().copied().filter(|&id| model.member_name(id) == wanted.name).collect();
+    let namesakes: Vec<MemberId> = methods.iter().copied().filter(|&id| model.member_name(id) == wanted.name).collect();
     for (allows_prefix, drops_arguments) in [(false, false), (false, true), (true, false), (true, true)] {
         let fits = |&id: &MemberId| {
             let declared = &model.member_decl(id).parameters;

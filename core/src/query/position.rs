@@ -28,7 +28,10 @@ pub struct Found {
 /// One for each project that compiles the file. Letter case matters only if it must.
 pub fn documents_at(model: &Model, path: &FilePath) -> Vec<DocumentId> {
     let first = model.documents.partition_point(|document| document.path < *path);
-    let exact: Vec<_> = (first..model.documents.len()).take_while(|&at| model.documents[at].path == *path).map(DocumentId::new).collect();
+    let exact: Vec<_> = (first..model.documents.len())
+        .take_while(|&at| model.documents[at].path == *path)
+        .map(DocumentId::new)
+        .collect();
     let is_near = |&at: &usize| model.documents[at].path.as_str().eq_ignore_ascii_case(path.as_str());
     if exact.is_empty() { (0..model.documents.len()).filter(is_near).map(DocumentId::new).collect() } else { exact }
 }
@@ -43,7 +46,10 @@ fn word_start(text: &str, offset: u32) -> u32 {
 /// The offsets at which `word` is a whole word on a line: those in code first.
 pub fn words_on_line(model: &Model, document: DocumentId, line: Span, word: &str) -> Vec<u32> {
     let code = model.document(document).summary.code();
-    let in_code = syntax::words_in(code, line).into_iter().filter(|span| code.name(*span) == word.trim_start_matches('@')).map(|span| span.start);
+    let in_code = syntax::words_in(code, line)
+        .into_iter()
+        .filter(|span| code.name(*span) == word.trim_start_matches('@'))
+        .map(|span| span.start);
     in_code.chain(line.of(code.text).match_indices(word).map(|(at, _)| line.start + at as u32)).collect()
 }
 
@@ -56,8 +62,13 @@ fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
             return Some(Symbol::Type(id));
         }
         let parameter = ty.decl.parameters.iter().flatten().find(|parameter| parameter.at == at);
-        let positional = parameter.and_then(|p| model.members_named(id, p.name).find(|&member| model.role(member) == Some(Role::Positional)));
-        let written = ty.members.iter().position(|member| member.outline.name_at == at).map(|index| model.member_in(id, part, index));
+        let positional = parameter
+            .and_then(|p| model.members_named(id, p.name).find(|&member| model.role(member) == Some(Role::Positional)));
+        let written = ty
+            .members
+            .iter()
+            .position(|member| member.outline.name_at == at)
+            .map(|index| model.member_in(id, part, index));
         positional.or(written).map(|member| Symbol::Member(model.canonical(member)))
     })
 }
@@ -88,8 +99,13 @@ pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset
                 Target::Symbol(symbol) if !found.symbols.contains(&symbol) => found.symbols.push(symbol),
                 Target::Local(at) => found.local = Some(Local { document, name: one.name, at }),
                 Target::Parameter(member, position) => {
-                    let (place, parameter) = (model.member_place(member), model.member_decl(member).parameters.get(usize::from(position)));
-                    found.local = place.zip(parameter).map(|(place, p)| Local { document: place.part.document, name: p.name, at: p.at });
+                    let (place, parameter) =
+                        (model.member_place(member), model.member_decl(member).parameters.get(usize::from(position)));
+                    found.local = place.zip(parameter).map(|(place, p)| Local {
+                        document: place.part.document,
+                        name: p.name,
+                        at: p.at,
+                    });
                 }
                 _ => {}
             }

@@ -34,7 +34,9 @@ pub fn related(model: &Model, member: MemberId) -> Vec<MemberId> {
         next += 1;
     }
     let source = super::source_of(model, Symbol::Member(member));
-    let generated = model.members_of(member.owner).filter(|&id| model.role(id) == Some(Role::Generated) && super::source_of(model, Symbol::Member(id)) == source);
+    let generated = model
+        .members_of(member.owner)
+        .filter(|&id| model.role(id) == Some(Role::Generated) && super::source_of(model, Symbol::Member(id)) == source);
     above.extend(below.into_iter().chain(generated));
     above.into_iter().skip(1).collect()
 }
@@ -70,7 +72,14 @@ impl Query {
     fn new(model: &Model, symbol: Symbol) -> Query {
         let spellings = |name: Name| {
             let all = model.index.spellings(name);
-            all.iter().copied().chain(all.iter().filter_map(|name| name.strip_suffix("Attribute").filter(|short| !short.is_empty())).map(Name::new)).collect()
+            all.iter()
+                .copied()
+                .chain(
+                    all.iter()
+                        .filter_map(|name| name.strip_suffix("Attribute").filter(|short| !short.is_empty()))
+                        .map(Name::new),
+                )
+                .collect()
         };
         let mut query = Query { symbol, names: Vec::new(), signs: &[], is_constructor: false, is_extension: false };
         match symbol {
@@ -79,8 +88,10 @@ impl Query {
             Symbol::Member(id) => {
                 let decl = model.member_decl(id);
                 query.is_constructor = decl.kind == MemberKind::Constructor;
-                query.is_extension = decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
-                query.names = if query.is_constructor { spellings(model.index.ty(id.owner).name) } else { vec![decl.name] };
+                query.is_extension =
+                    decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
+                query.names =
+                    if query.is_constructor { spellings(model.index.ty(id.owner).name) } else { vec![decl.name] };
                 query.signs = signs_of(decl.kind, &decl.name);
             }
         }
@@ -110,9 +121,11 @@ impl Query {
             Symbol::Member(member) => (member.owner, model.member_access(member) == Access::Private),
         };
         let (entry, user) = (model.index.ty(owner), model.index.assembly(document.assembly));
-        let is_visible = user.sees[entry.assembly.index()] || user.extern_aliases.iter().any(|(_, assembly)| *assembly == entry.assembly);
+        let is_visible = user.sees[entry.assembly.index()]
+            || user.extern_aliases.iter().any(|(_, assembly)| *assembly == entry.assembly);
         // A documentation comment may name what code cannot.
-        let is_inside = || model.index.enclosing(owner).any(|ty| model.index.ty(ty).parts.iter().any(|part| part.document == id));
+        let is_inside =
+            || model.index.enclosing(owner).any(|ty| model.index.ty(ty).parts.iter().any(|part| part.document == id));
         is_visible && (!is_private || is_inside() || document.assembly == entry.assembly && self.signs.is_empty())
     }
 }
@@ -120,12 +133,15 @@ impl Query {
 /// Where `finder`'s word stands on its own in `text`.
 pub fn whole_words<'t>(text: &'t str, finder: &'t Finder) -> impl Iterator<Item = u32> + 't {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let is_whole = move |&at: &usize| !text[..at].ends_with(is_in_word) && !text[at + finder.needle().len()..].starts_with(is_in_word);
+    let is_whole = move |&at: &usize| {
+        !text[..at].ends_with(is_in_word) && !text[at + finder.needle().len()..].starts_with(is_in_word)
+    };
     finder.find_iter(text.as_bytes()).filter(is_whole).map(|at| at as u32)
 }
 
 fn has_escaped_name(text: &str) -> bool {
-    let mut escapes = memchr::memchr_iter(b'\\', text.as_bytes()).filter(|&at| matches!(text.as_bytes().get(at + 1), Some(b'u' | b'U')));
+    let mut escapes = memchr::memchr_iter(b'\\', text.as_bytes())
+        .filter(|&at| matches!(text.as_bytes().get(at + 1), Some(b'u' | b'U')));
     // One in a literal has a quote before it on its line.
     escapes.any(|at| !text[..at].rsplit(['\n', '\r']).next().is_some_and(|line| line.contains(['"', '\''])))
 }
@@ -151,7 +167,9 @@ impl<'a> Search<'a> {
         let signs: Vec<Finder> = signs.iter().map(Finder::new).collect();
         let documents = model.documents.iter().enumerate().map(|(at, document)| (DocumentId::new(at), document));
         let documents = documents.filter(|(_, document)| !document.is_generated && is_wanted(document));
-        let documents = documents.filter(|&(id, document)| queries.iter().any(|query| query.can_occur_in(model, id, document))).map(|(id, _)| id);
+        let documents = documents
+            .filter(|&(id, document)| queries.iter().any(|query| query.can_occur_in(model, id, document)))
+            .map(|(id, _)| id);
         let scanned = parallel::map(documents.collect(), |id| (id, self.scan(id, &queries, &words, &signs)));
 
         let (mut references, mut units) = (Vec::new(), self.implicit_base_calls(&queries));
@@ -164,7 +182,14 @@ impl<'a> Search<'a> {
             let judge = |found: &Use| {
                 let verdicts = queries.iter().filter_map(|query| Some((query.judge(found)?, query.symbol)));
                 let (is_proved, symbol) = verdicts.min_by_key(|&(is_proved, _)| !is_proved)?;
-                Some(Reference { document, at: found.at, kind: found.kind, is_proved, owner: Some(unit.owner), symbol: Some(symbol) })
+                Some(Reference {
+                    document,
+                    at: found.at,
+                    kind: found.kind,
+                    is_proved,
+                    owner: Some(unit.owner),
+                    symbol: Some(symbol),
+                })
             };
             unit.uses(model).iter().filter_map(judge).collect::<Vec<_>>()
         });
@@ -176,7 +201,13 @@ impl<'a> Search<'a> {
     }
 
     /// The possible uses in code that `#if` switches off, and the units that have to be bound.
-    fn scan(&self, id: DocumentId, queries: &[Query], words: &[(Name, Finder)], signs: &[Finder]) -> (Vec<Reference>, Vec<&'a Unit>) {
+    fn scan(
+        &self,
+        id: DocumentId,
+        queries: &[Query],
+        words: &[(Name, Finder)],
+        signs: &[Finder],
+    ) -> (Vec<Reference>, Vec<&'a Unit>) {
         let (model, summary) = (self.model, &self.model.document(id).summary);
         let (code, mut switched_off, mut units) = (summary.code(), Vec::new(), Vec::<&Unit>::new());
         let unit_at = |at| self.bindings.unit_at(model, id, at);
@@ -185,15 +216,30 @@ impl<'a> Search<'a> {
             for at in whole_words(code.text, finder) {
                 if let Some(&span) = summary.inactive.iter().find(|span| span.start <= at && at < span.end) {
                     let line = summary.text.line_span(summary.text.line_of(at)).unwrap_or(span);
-                    let is_code = syntax::words_in(syntax::Code::plain(code.text), line).iter().any(|word| word.start <= at && at < word.end);
+                    let is_code = syntax::words_in(syntax::Code::plain(code.text), line)
+                        .iter()
+                        .any(|word| word.start <= at && at < word.end);
                     let symbol = queries.iter().find(|query| query.names.contains(name)).map(|query| query.symbol);
                     let owner = unit_at(at).map(|unit| unit.owner);
-                    switched_off.extend(is_code.then_some(Reference { document: id, at, kind: UseKind::Other, is_proved: false, owner, symbol }));
+                    switched_off.extend(is_code.then_some(Reference {
+                        document: id,
+                        at,
+                        kind: UseKind::Other,
+                        is_proved: false,
+                        owner,
+                        symbol,
+                    }));
                 } else if let Some(unit) = unit_at(at).filter(|_| at >= last_seen) {
                     last_seen = unit.span.end;
                     // Lexing costs far less than parsing, and most words in comments and strings are no uses.
-                    let is_mentioned = || syntax::words_in(code, unit.span).iter().any(|word| word.of(code.text).trim_start_matches('@') == name.as_str());
-                    let in_cref = || syntax::crefs(code, unit.trivia).iter().any(|cref| cref.of(code.text).contains(name.as_str()));
+                    let is_mentioned = || {
+                        syntax::words_in(code, unit.span)
+                            .iter()
+                            .any(|word| word.of(code.text).trim_start_matches('@') == name.as_str())
+                    };
+                    let in_cref = || {
+                        syntax::crefs(code, unit.trivia).iter().any(|cref| cref.of(code.text).contains(name.as_str()))
+                    };
                     units.extend((unit.is_bound() || is_mentioned() || in_cref()).then_some(unit));
                 }
             }
@@ -215,13 +261,24 @@ impl<'a> Search<'a> {
     /// The headers and constructors of derived types, which call a base's constructor without a word.
     fn implicit_base_calls(&self, queries: &[Query]) -> Vec<(DocumentId, &'a Unit)> {
         let model = self.model;
-        let owners = queries.iter().filter_map(|query| if let (Symbol::Member(id), true) = (query.symbol, query.is_constructor) { Some(id.owner) } else { None });
+        let owners = queries.iter().filter_map(|query| {
+            if let (Symbol::Member(id), true) = (query.symbol, query.is_constructor) { Some(id.owner) } else { None }
+        });
         let derived = owners.flat_map(|owner| model.derived_types(owner).into_iter().chain([owner]));
         let places = derived.flat_map(|id| {
             let headers = model.authored_parts(id).map(|part| model.part_place(part));
-            headers.chain(model.members_named(id, Name::new(".ctor")).filter(|&member| model.is_authored(member)).filter_map(|member| model.member_place(member)))
+            headers.chain(
+                model
+                    .members_named(id, Name::new(".ctor"))
+                    .filter(|&member| model.is_authored(member))
+                    .filter_map(|member| model.member_place(member)),
+            )
         });
-        places.filter_map(|place| Some((place.part.document, self.bindings.unit_at(model, place.part.document, place.name_at)?))).collect()
+        places
+            .filter_map(|place| {
+                Some((place.part.document, self.bindings.unit_at(model, place.part.document, place.name_at)?))
+            })
+            .collect()
     }
 
     /// The uses of a local or a parameter, named arguments aside.
@@ -229,11 +286,14 @@ impl<'a> Search<'a> {
         let (model, document) = (self.model, local.document);
         let is_it = |found: &&Use| match found.target {
             Target::Local(at) => at == local.at && found.kind != UseKind::Declaration,
-            Target::Parameter(member, position) => model.member_decl(member).parameters.get(usize::from(position)).is_some_and(|p| p.at == local.at),
+            Target::Parameter(member, position) => {
+                model.member_decl(member).parameters.get(usize::from(position)).is_some_and(|p| p.at == local.at)
+            }
             _ => false,
         };
         let text = model.document(document).summary.text.as_str();
-        let units = self.bindings.units(model, document).iter().filter(|unit| unit.span.of(text).contains(local.name.as_str()));
+        let units =
+            self.bindings.units(model, document).iter().filter(|unit| unit.span.of(text).contains(local.name.as_str()));
         let of_unit = |unit: &'a Unit| {
             unit.uses(model).iter().filter(is_it).map(move |found| Reference {
                 document,

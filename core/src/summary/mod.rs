@@ -46,7 +46,8 @@ impl Summary {
     /// `inactive` is what the preprocessor switched off.
     pub fn new(text: Arc<SourceText>, inactive: Vec<Span>) -> Summary {
         let code = Code { text: text.as_str(), inactive: &inactive };
-        let Outline { namespaces, types, global_attributes, statements, is_unbalanced, is_too_deep } = syntax::skim(code);
+        let Outline { namespaces, types, global_attributes, statements, is_unbalanced, is_too_deep } =
+            syntax::skim(code);
         Summary {
             namespaces: namespaces.into_iter().map(|outline| NamespaceSummary::new(code, outline)).collect(),
             types: types.into_iter().map(|outline| TypeSummary::new(code, outline)).collect(),
@@ -87,7 +88,11 @@ impl TypeSummary {
             extent: outline.extent,
             namespace: outline.namespace,
             parent: outline.parent,
-            extensions: outline.extensions.iter().map(|extent| (*extent, syntax::parse_extension(code, extent).into())).collect(),
+            extensions: outline
+                .extensions
+                .iter()
+                .map(|extent| (*extent, syntax::parse_extension(code, extent).into()))
+                .collect(),
             members: outline
                 .members
                 .into_iter()

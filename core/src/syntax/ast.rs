@@ -106,24 +106,68 @@ pub enum Expr {
     Type(TypeRef),
     This,
     Base,
-    Member { receiver: Box<Expr>, name: SimpleName, is_through_pointer: bool },
+    Member {
+        receiver: Box<Expr>,
+        name: SimpleName,
+        is_through_pointer: bool,
+    },
     /// `receiver?.rest`, where `rest` starts from [`Expr::NotNull`].
-    IfNotNull { receiver: Box<Expr>, rest: Box<Expr> },
+    IfNotNull {
+        receiver: Box<Expr>,
+        rest: Box<Expr>,
+    },
     NotNull,
-    Call { callee: Box<Expr>, arguments: Vec<Argument> },
+    Call {
+        callee: Box<Expr>,
+        arguments: Vec<Argument>,
+    },
     /// A call that the language makes on its own, such as a query's `Select`. The name stands at the keyword.
-    ImplicitCall { receiver: Box<Expr>, name: SimpleName, arguments: Vec<Argument> },
-    Index { receiver: Box<Expr>, arguments: Vec<Argument>, at: u32 },
-    Unary { operator: Ident, operand: Box<Expr> },
+    ImplicitCall {
+        receiver: Box<Expr>,
+        name: SimpleName,
+        arguments: Vec<Argument>,
+    },
+    Index {
+        receiver: Box<Expr>,
+        arguments: Vec<Argument>,
+        at: u32,
+    },
+    Unary {
+        operator: Ident,
+        operand: Box<Expr>,
+    },
     /// A chain of operators from left to right, kept flat since it can be thousands long.
-    Binary { first: Box<Expr>, rest: Vec<(Ident, Expr)> },
+    Binary {
+        first: Box<Expr>,
+        rest: Vec<(Ident, Expr)>,
+    },
     /// The operator of a compound assignment has no `=`; that of a plain one is empty.
-    Assign { target: Box<Expr>, operator: Ident, value: Box<Expr> },
-    Choice { condition: Box<Expr>, branches: Box<[Expr; 2]> },
-    Cast { ty: TypeRef, value: Box<Expr>, at: u32 },
-    As { value: Box<Expr>, ty: TypeRef },
-    Is { value: Box<Expr>, pattern: Box<Pattern> },
-    Switch { value: Box<Expr>, arms: Vec<(Label, Expr)> },
+    Assign {
+        target: Box<Expr>,
+        operator: Ident,
+        value: Box<Expr>,
+    },
+    Choice {
+        condition: Box<Expr>,
+        branches: Box<[Expr; 2]>,
+    },
+    Cast {
+        ty: TypeRef,
+        value: Box<Expr>,
+        at: u32,
+    },
+    As {
+        value: Box<Expr>,
+        ty: TypeRef,
+    },
+    Is {
+        value: Box<Expr>,
+        pattern: Box<Pattern>,
+    },
+    Switch {
+        value: Box<Expr>,
+        arms: Vec<(Label, Expr)>,
+    },
     New(Box<New>),
     NewArray(Box<NewArray>),
     /// An initializer's `{ ... }`.
@@ -132,15 +176,24 @@ pub enum Expr {
     /// Each element, with whether it is spread.
     Collection(Vec<(bool, Expr)>, u32),
     Tuple(Vec<Argument>),
-    Declaration { ty: TypeRef, designation: Designation },
+    Declaration {
+        ty: TypeRef,
+        designation: Designation,
+    },
     Lambda(Box<Function>),
-    Await { value: Box<Expr>, at: u32 },
+    Await {
+        value: Box<Expr>,
+        at: u32,
+    },
     Throw(Box<Expr>),
     Default(Option<TypeRef>),
     TypeOf(TypeRef),
     SizeOf(TypeRef),
     Range(Vec<Expr>),
-    With { value: Box<Expr>, assignments: Vec<(Ident, Expr)> },
+    With {
+        value: Box<Expr>,
+        assignments: Vec<(Ident, Expr)>,
+    },
     /// Parentheses, `checked(...)`, `ref` and `!`.
     Same(Box<Expr>),
 }
@@ -169,7 +222,10 @@ pub enum Pattern {
     Constant(Expr),
     Object(Box<ObjectPattern>),
     /// Each element, with whether it is a slice.
-    List { elements: Vec<(bool, Pattern)>, designation: Option<Designation> },
+    List {
+        elements: Vec<(bool, Pattern)>,
+        designation: Option<Designation>,
+    },
     /// Each sees the type that the one before narrowed to.
     All(Vec<Pattern>),
     /// `or` and `not`, which narrow nothing.
@@ -205,11 +261,23 @@ pub enum Stmt {
     Condition(Expr),
     Variables(Variables),
     /// The resources of a `using`.
-    Dispose { resource: Box<Stmt>, is_async: bool, at: u32 },
+    Dispose {
+        resource: Box<Stmt>,
+        is_async: bool,
+        at: u32,
+    },
     Fixed(Variables),
     Function(Ident, Box<Function>),
-    ForEach { variable: Expr, collection: Expr, is_async: bool, at: u32 },
-    Switch { value: Expr, sections: Vec<(Vec<Label>, Vec<Stmt>)> },
+    ForEach {
+        variable: Expr,
+        collection: Expr,
+        is_async: bool,
+        at: u32,
+    },
+    Switch {
+        value: Expr,
+        sections: Vec<(Vec<Label>, Vec<Stmt>)>,
+    },
     Return(Option<Expr>),
     Yield(Expr),
 }

@@ -32,7 +32,8 @@ pub fn crefs(code: Code, trivia: Span) -> Vec<Span> {
 /// `None` if it is malformed, or a documentation id such as `T:Name`, which the compiler does not check.
 pub fn parse_cref(text: &str, span: Span) -> Option<Cref> {
     // Blanked rather than removed, so that every name keeps its offset.
-    let value = span.of(text).replace("&lt;", "<   ").replace("&gt;", ">   ").replace("&amp;", "&    ").replace("///", "   ");
+    let value =
+        span.of(text).replace("&lt;", "<   ").replace("&gt;", ">   ").replace("&amp;", "&    ").replace("///", "   ");
     let code = Code::plain(&value);
     let mut parser = Parser { code, lexer: code.lexer(), offset: span.start };
     let mut path = parser.path(0)?;

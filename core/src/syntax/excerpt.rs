@@ -25,11 +25,15 @@ pub struct Excerpt<'a> {
 fn pieces<'a>(code: Code<'a>, span: Span, depth: usize, out: &mut Vec<(Token, &'a str)>) {
     for token in code.lexer_in(span) {
         let text = token.span.of(code.text);
-        let mark = |mark: &'static str, at: u32| (Token { kind: Kind::Mark(mark.as_bytes()[0]), span: Span::new(at, at), starts_line: false }, mark);
+        let mark = |mark: &'static str, at: u32| {
+            (Token { kind: Kind::Mark(mark.as_bytes()[0]), span: Span::new(at, at), starts_line: false }, mark)
+        };
         match token.kind {
             Kind::Quoted if text.starts_with('$') || text.starts_with("@$") => {
                 out.extend([(Token { kind: Kind::Word, ..token }, "name"), mark("(", token.span.end)]);
-                for (index, hole) in literal::holes(code.text, token.span).into_iter().filter(|_| depth < limits::NESTING).enumerate() {
+                for (index, hole) in
+                    literal::holes(code.text, token.span).into_iter().filter(|_| depth < limits::NESTING).enumerate()
+                {
                     out.extend((index > 0).then(|| mark(",", hole.start)));
                     pieces(code, hole, depth + 1, out);
                 }
@@ -49,7 +53,9 @@ pub fn words_in(code: Code, span: Span) -> Vec<Span> {
 }
 
 fn words_among(code: Code, tokens: &[(Token, &str)]) -> Vec<Span> {
-    let is_word = |(token, text): &&(Token, &str)| token.kind == Kind::Word && *text == token.span.of(code.text) && !is_keyword(text);
+    let is_word = |(token, text): &&(Token, &str)| {
+        token.kind == Kind::Word && *text == token.span.of(code.text) && !is_keyword(text)
+    };
     tokens.iter().filter(is_word).map(|(token, _)| token.span).collect()
 }
 
@@ -57,7 +63,9 @@ fn is_contextual_keyword(word: &str) -> bool {
     const WORDS: &str = "_ add alias allows and ascending assembly async await by descending dynamic equals extension field file from get global \
         group init into join let managed method module nameof nint not notnull nuint on or orderby param partial property record remove required \
         scoped select set type typevar u8 U8 unmanaged value var when where with yield";
-    word.len() <= 10 && !word.starts_with(|c: char| c.is_ascii_uppercase() && c != 'U') && WORDS.split(' ').any(|keyword| keyword == word)
+    word.len() <= 10
+        && !word.starts_with(|c: char| c.is_ascii_uppercase() && c != 'U')
+        && WORDS.split(' ').any(|keyword| keyword == word)
 }
 
 thread_local! {
@@ -131,7 +139,10 @@ impl<'a> Excerpt<'a> {
     pub fn words(&self, is_doubtful: bool) -> Vec<Span> {
         let mut declared = self.declared.take();
         declared.sort_unstable();
-        let may_refer = |word: &Span| declared.binary_search(&word.start).is_err() && (is_doubtful || !is_contextual_keyword(word.of(self.code.text)));
+        let may_refer = |word: &Span| {
+            declared.binary_search(&word.start).is_err()
+                && (is_doubtful || !is_contextual_keyword(word.of(self.code.text)))
+        };
         self.words.iter().copied().filter(may_refer).collect()
     }
 

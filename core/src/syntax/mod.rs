@@ -17,9 +17,9 @@ mod type_syntax;
 
 pub use cref::{Cref, crefs, parse_cref};
 pub use excerpt::words_in;
-pub use lower::{Shape, lower, number};
 pub use header::{attributes, parse_extension, parse_member, parse_type, parse_using};
 pub use lexer::{Code, Kind, Lexer, Token};
+pub use lower::{Shape, lower, number};
 pub use outline::{Body, Extent, MemberOutline, NamespaceOutline, Outline, TypeOutline};
 pub use preprocess::{has_conditionals, inactive_spans};
 pub use skim::skim;

@@ -127,7 +127,8 @@ impl<'a> Repair<'a, '_> {
         }
         let is_name = self.is_word(close) && Primitive::of_keyword(self.text(close)).is_none();
         close += 1;
-        let is_operand = matches!(self.text(close + 1), "-" | "+" | "&" | "*" | "^") || self.text(close + 1) == "[" && !matches!(self.text(close + 2), "]" | ".");
+        let is_operand = matches!(self.text(close + 1), "-" | "+" | "&" | "*" | "^")
+            || self.text(close + 1) == "[" && !matches!(self.text(close + 2), "]" | ".");
         if is_name
             && self.text(close) == ")"
             && is_operand

@@ -43,8 +43,7 @@ impl Excerpt<'_> {
                 ranks.into_iter().fold(element, |element, rank| TypeRef::Array(element.into(), rank))
             }
             "tuple_type" => {
-                let name =
-                    |element: Node| self.declare(element.child_by_field_name("name")).name;
+                let name = |element: Node| self.declare(element.child_by_field_name("name")).name;
                 TypeRef::Tuple(
                     named_children(node).into_iter().map(|element| (inner(element), name(element))).collect(),
                 )

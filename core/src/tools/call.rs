@@ -36,7 +36,16 @@ impl Call {
     /// The handler starts over each time its needs are met, so a long one keeps its progress in `state`.
     pub fn run(&mut self, workspace: &Workspace, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
         let Call { tool, arguments, view, state } = self;
-        (tool.handler)(&mut Context { tool: tool.name, toolset: tool.toolset, arguments, view, workspace, vfs, elapsed_ms, state })
+        (tool.handler)(&mut Context {
+            tool: tool.name,
+            toolset: tool.toolset,
+            arguments,
+            view,
+            workspace,
+            vfs,
+            elapsed_ms,
+            state,
+        })
     }
 }
 

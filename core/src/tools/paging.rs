@@ -16,7 +16,6 @@ pub const LIMIT: Parameter =
     Parameter::optional("limit", Shape::Count, "Most entries to return; 0 for all. Default: one page.");
 pub const CURSOR: Parameter = Parameter::optional("cursor", Shape::Text, "From a truncated answer, for its next page.");
 
-
 pub trait Entry: Display + Serialize + Send + Sync + 'static {
     /// Sections share one block, and so do the lines of their miss.
     const IS_SECTION: bool = false;
@@ -133,7 +132,10 @@ impl<T> Page<T> {
     /// The notes, and last the line that gives the cursor.
     pub fn closing_blocks(&self) -> impl Iterator<Item = String> {
         let (shown, total, noun) = (self.entries.len(), self.total, self.noun);
-        let truncated = self.cursor.iter().map(move |cursor| format!("... [truncated: showing {shown} of {total} {noun}] cursor : {cursor}"));
+        let truncated = self
+            .cursor
+            .iter()
+            .map(move |cursor| format!("... [truncated: showing {shown} of {total} {noun}] cursor : {cursor}"));
         self.notes.iter().cloned().chain(truncated)
     }
 }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::arguments::Parameter;
-use super::{browse, navigate};
 use super::call::Context;
 use super::render::{Answer, Output};
+use super::{browse, navigate};
 use crate::error::{Error, ErrorCode, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,7 +136,8 @@ impl fmt::Display for ToolInfo {
     }
 }
 
-pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| browse::tools().into_iter().chain(navigate::tools()).collect());
+pub static TOOLS: LazyLock<Vec<Tool>> =
+    LazyLock::new(|| browse::tools().into_iter().chain(navigate::tools()).collect());
 
 pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {
     TOOLS.iter().filter(|tool| toolsets.contains(&tool.toolset)).map(Tool::info).collect()

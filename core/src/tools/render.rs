@@ -58,7 +58,8 @@ impl Display for Brief {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let space = if self.namespace.is_empty() { "" } else { " " };
         if self.start_line == 0 {
-            let holder = if self.path.is_empty() { String::new() } else { format!("{}{space}{}: ", self.path, self.namespace) };
+            let holder =
+                if self.path.is_empty() { String::new() } else { format!("{}{space}{}: ", self.path, self.namespace) };
             return write!(f, "{holder}{}", self.signature);
         }
         write!(f, "{} L{}-{}{space}{}: {}", self.path, self.start_line, self.end_line, self.namespace, self.signature)?;

@@ -65,7 +65,10 @@ impl Model {
             let mut interfaces = IndexSet::new();
             for class in std::iter::once(&this).chain(&classes) {
                 interfaces.extend(self.listed_interfaces(class));
-                if class.id().is_some_and(|id| matches!(self.index.ty(id).kind, TypeKind::Record | TypeKind::RecordStruct)) {
+                if class
+                    .id()
+                    .is_some_and(|id| matches!(self.index.ty(id).kind, TypeKind::Record | TypeKind::RecordStruct))
+                {
                     interfaces.insert(self.known(Known::Equatable, std::slice::from_ref(class)));
                 }
             }

@@ -34,7 +34,8 @@ impl Model {
     /// The parameter as each part of its type declares it.
     pub fn type_parameter_parts(&self, id: TypeId, position: usize) -> impl Iterator<Item = (&TypeParameter, Scope)> {
         let own = position.wrapping_sub(self.index.ty(id).outer_arity);
-        self.declarations(id, Position::BaseList).filter_map(move |(decl, scope)| Some((decl.type_parameters.get(own)?, scope)))
+        self.declarations(id, Position::BaseList)
+            .filter_map(move |(decl, scope)| Some((decl.type_parameters.get(own)?, scope)))
     }
 
     /// Of a parameter of a type or a method.
@@ -52,13 +53,20 @@ impl Model {
                     }
                     all.into()
                 });
-                constraints = all.get(position.wrapping_sub(self.index.ty(id).outer_arity)).cloned().unwrap_or_default();
+                constraints =
+                    all.get(position.wrapping_sub(self.index.ty(id).outer_arity)).cloned().unwrap_or_default();
             }
             Ty::MethodParameter(member, position) => {
                 let (origin, owner) = self.constraint_source(member);
                 constraints = self.signature(origin).constraints.get(position).cloned().unwrap_or_default();
                 if origin != member {
-                    let ours = |ty: &Ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::MethodParameter(member, *at)) } else { owner.argument_for(ty) };
+                    let ours = |ty: &Ty| {
+                        if let Ty::MethodParameter(_, at) = ty {
+                            Some(Ty::MethodParameter(member, *at))
+                        } else {
+                            owner.argument_for(ty)
+                        }
+                    };
                     constraints.types.iter_mut().for_each(|ty| *ty = ty.substitute(&ours));
                 }
             }

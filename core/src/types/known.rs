@@ -33,7 +33,8 @@ pub struct KnownTypes {
 
 impl KnownTypes {
     pub fn new(index: &Index) -> KnownTypes {
-        let find = |namespace, name, arity| index.external_type(Name::EMPTY, Name::new(namespace), Name::new(name), arity);
+        let find =
+            |namespace, name, arity| index.external_type(Name::EMPTY, Name::new(namespace), Name::new(name), arity);
         KnownTypes {
             types: KNOWN.iter().map(|&(namespace, name, arity)| find(namespace, name, arity)).collect(),
             primitives: Primitive::ALL.iter().map(|primitive| find("System", primitive.system_name(), 0)).collect(),
@@ -74,7 +75,9 @@ impl Model {
     /// The struct behind a tuple, which has its members and interfaces.
     pub fn value_tuple(&self, elements: &[Ty]) -> Ty {
         match elements.split_at_checked(7).filter(|(_, rest)| !rest.is_empty()) {
-            Some((first, rest)) => self.system_type("ValueTuple", &[first, &[self.value_tuple(&rest[..rest.len().min(256)])]].concat()),
+            Some((first, rest)) => {
+                self.system_type("ValueTuple", &[first, &[self.value_tuple(&rest[..rest.len().min(256)])]].concat())
+            }
             None => self.system_type("ValueTuple", elements),
         }
     }

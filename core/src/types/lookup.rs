@@ -21,7 +21,13 @@ pub struct Scope {
 impl Scope {
     /// An assembly names every type in full, so its scope has no document to look in.
     pub fn of_library(ty: TypeId) -> Scope {
-        Scope { document: DocumentId::new(u32::MAX as usize), namespace: 0, ty: Some(ty), member: None, position: Position::Inside }
+        Scope {
+            document: DocumentId::new(u32::MAX as usize),
+            namespace: 0,
+            ty: Some(ty),
+            member: None,
+            position: Position::Inside,
+        }
     }
 }
 

@@ -121,7 +121,9 @@ impl Model {
     /// For a synthesized member, the place of what gave rise to it.
     pub fn member_place(&self, id: MemberId) -> Option<Place> {
         match &self.slot(id).origin {
-            Origin::Source(part, index) => Some(Place::of_member(*part, &self.part(*part).members[*index as usize].outline)),
+            Origin::Source(part, index) => {
+                Some(Place::of_member(*part, &self.part(*part).members[*index as usize].outline))
+            }
             Origin::Library(_) => None,
             Origin::Synthesized(member) => member.place,
         }
@@ -149,7 +151,9 @@ impl Model {
     }
 
     pub fn member_scope(&self, id: MemberId, position: Position) -> Scope {
-        let scope = self.member_place(id).map_or(Scope::of_library(id.owner), |place| self.scope_of(id.owner, place.part, position));
+        let scope = self
+            .member_place(id)
+            .map_or(Scope::of_library(id.owner), |place| self.scope_of(id.owner, place.part, position));
         Scope { member: Some(id), ..scope }
     }
 
@@ -177,7 +181,10 @@ impl Model {
     /// record's parameter merely fills.
     pub fn canonical(&self, id: MemberId) -> MemberId {
         if self.role(id) == Some(Role::Positional) {
-            return self.inherited_property(id).filter(|&base| !self.member_decl(base).is(Modifiers::ABSTRACT)).unwrap_or(id);
+            return self
+                .inherited_property(id)
+                .filter(|&base| !self.member_decl(base).is(Modifiers::ABSTRACT))
+                .unwrap_or(id);
         }
         if !self.source_of(id).is_some_and(|member| member.outline.modifiers.flags.contains(Modifiers::PARTIAL)) {
             return id;
@@ -187,8 +194,15 @@ impl Model {
     }
 
     pub(super) fn inherited_property(&self, id: MemberId) -> Option<MemberId> {
-        let inherited = self.ancestry(id.owner).classes.iter().filter_map(Ty::id).flat_map(|base| self.members_named(base, self.member_name(id)));
-        let mut properties = inherited.filter(|&base| self.member_kind(base) <= MemberKind::Property && self.member_access(base) != Access::Private);
+        let inherited = self
+            .ancestry(id.owner)
+            .classes
+            .iter()
+            .filter_map(Ty::id)
+            .flat_map(|base| self.members_named(base, self.member_name(id)));
+        let mut properties = inherited.filter(|&base| {
+            self.member_kind(base) <= MemberKind::Property && self.member_access(base) != Access::Private
+        });
         // A parameter in between gives way as this one does, so the topmost of those is the one that counts.
         let mut found = properties.next()?;
         while let Some(above) = properties.next().filter(|_| self.role(found) == Some(Role::Positional)) {

@@ -108,7 +108,11 @@ impl Model {
     pub fn place(&self, symbol: Symbol) -> Option<Place> {
         match symbol {
             Symbol::Namespace(_) => None,
-            Symbol::Type(id) => self.authored_parts(id).next().or(self.index.ty(id).parts.first().copied()).map(|part| self.part_place(part)),
+            Symbol::Type(id) => self
+                .authored_parts(id)
+                .next()
+                .or(self.index.ty(id).parts.first().copied())
+                .map(|part| self.part_place(part)),
             Symbol::Member(id) => self.member_place(id),
         }
     }
@@ -123,12 +127,15 @@ impl Model {
 
     /// Each of its declarations, with the scope that its names are resolved in.
     pub fn declarations(&self, id: TypeId, position: Position) -> impl Iterator<Item = (&TypeDecl, Scope)> {
-        let written = self.index.ty(id).parts.iter().map(move |&part| (&self.part(part).decl, self.scope_of(id, part, position)));
-        written.chain(self.index.library_of(id).map(|(library, index)| (library.type_decl(index), Scope::of_library(id))))
+        let written =
+            self.index.ty(id).parts.iter().map(move |&part| (&self.part(part).decl, self.scope_of(id, part, position)));
+        written
+            .chain(self.index.library_of(id).map(|(library, index)| (library.type_decl(index), Scope::of_library(id))))
     }
 
     pub fn has_attribute(&self, id: TypeId, name: &str) -> bool {
-        self.declarations(id, Position::Inside).any(|(decl, _)| decl.attributes.iter().any(|attribute| attribute.name == name))
+        self.declarations(id, Position::Inside)
+            .any(|(decl, _)| decl.attributes.iter().any(|attribute| attribute.name == name))
     }
 
     /// The static classes of a namespace that have a member of this name, which may be an extension.

@@ -24,16 +24,21 @@ impl Model {
             (Ty::Named(x, a), Ty::Named(y, b)) if x == y => all(a, b),
             // One project sees a polyfill's source where another sees the class library.
             (Ty::Named(x, a), Ty::Named(y, b)) => {
-                let identity = |id: &TypeId| Some(self.index.ty(*id)).map(|entry| (entry.namespace, entry.name, entry.parent));
+                let identity =
+                    |id: &TypeId| Some(self.index.ty(*id)).map(|entry| (entry.namespace, entry.name, entry.parent));
                 if identity(x) == identity(y) { all(a, b).min(Match::Possible) } else { Match::No }
             }
             (Ty::Missing(x, a), Ty::Missing(y, b)) if x == y => all(a, b),
             (Ty::FunctionPointer(a), Ty::FunctionPointer(b)) | (Ty::Tuple(a, _), Ty::Tuple(b, _)) => all(a, b),
             (Ty::MethodParameter(_, a), Ty::MethodParameter(_, b)) if a == b => Match::Same,
-            (Ty::Dynamic, other) | (other, Ty::Dynamic) if self.primitive_of(other) == Some(Primitive::Object) => Match::Same,
+            (Ty::Dynamic, other) | (other, Ty::Dynamic) if self.primitive_of(other) == Some(Primitive::Object) => {
+                Match::Same
+            }
             (Ty::Array(a, x), Ty::Array(b, y)) if x == y => self.compare(a, b),
             (Ty::Pointer(a), Ty::Pointer(b)) | (Ty::MaybeNullable(a), Ty::MaybeNullable(b)) => self.compare(a, b),
-            (Ty::MaybeNullable(inner), other) | (other, Ty::MaybeNullable(inner)) => self.compare(inner, other).min(Match::Possible),
+            (Ty::MaybeNullable(inner), other) | (other, Ty::MaybeNullable(inner)) => {
+                self.compare(inner, other).min(Match::Possible)
+            }
             // One project has the package that another lacks.
             (Ty::Named(id, a), Ty::Missing(name, b)) | (Ty::Missing(name, b), Ty::Named(id, a))
                 if self.index.ty(*id).name == *name =>
@@ -94,33 +99,43 @@ impl Model {
         *self.signature(member).overridden.get_or_init(|| {
             let owner = self.self_type(member.owner);
             let is_inherited = |id, _: &MemberDecl| self.member_access(id) != Access::Private;
-            let nearest = self.ancestry(member.owner).classes.iter().find_map(|base| self.find_matching(base, member, &owner, is_inherited))?;
+            let nearest = self
+                .ancestry(member.owner)
+                .classes
+                .iter()
+                .find_map(|base| self.find_matching(base, member, &owner, is_inherited))?;
             self.is_virtual(nearest).then_some(nearest)
         })
     }
 
     fn is_virtual(&self, member: MemberId) -> bool {
-        self.member_decl(member).is(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE) || self.overridden(member).is_some()
+        self.member_decl(member).is(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE)
+            || self.overridden(member).is_some()
     }
 
     /// What it overrides, what that overrides, and so on.
     pub fn override_chain(&self, member: MemberId) -> impl Iterator<Item = MemberId> {
-        std::iter::successors(self.overridden(member), |&above| self.overridden(above)).take(self.ancestry(member.owner).classes.len())
+        std::iter::successors(self.overridden(member), |&above| self.overridden(above))
+            .take(self.ancestry(member.owner).classes.len())
     }
 
     pub fn explicitly_implemented(&self, member: MemberId) -> Option<MemberId> {
         let interface = self.signature(member).explicit_interface.as_ref()?;
-        self.find_matching(interface, member, &self.self_type(member.owner), |_, decl| decl.explicit_interface.is_none())
+        self.find_matching(interface, member, &self.self_type(member.owner), |_, decl| {
+            decl.explicit_interface.is_none()
+        })
     }
 
     /// The interface members that it implements, for its own type or for one that inherits it.
     pub fn implemented(&self, member: MemberId) -> Vec<MemberId> {
         let (name, mut found) = (self.member_name(member), IndexSet::new());
-        let heirs = if self.member_access(member) == Access::Public { self.descendants(member.owner) } else { Vec::new() };
+        let heirs =
+            if self.member_access(member) == Access::Public { self.descendants(member.owner) } else { Vec::new() };
         for ty in std::iter::once(member.owner).chain(heirs).map(|id| self.self_type(id)) {
             for interface in self.listed_interfaces(&ty) {
                 let namesakes = interface.id().into_iter().flat_map(|id| self.members_named(id, name));
-                let open = namesakes.filter(|&wanted| wanted != member && self.member_decl(wanted).explicit_interface.is_none());
+                let open = namesakes
+                    .filter(|&wanted| wanted != member && self.member_decl(wanted).explicit_interface.is_none());
                 found.extend(open.filter(|&wanted| self.implementation(&ty, &interface, wanted) == Some(member)));
             }
         }

@@ -60,13 +60,25 @@ impl Model {
     }
 
     fn external(&self, scope: Scope, external: &ExternalType) -> Ty {
-        let arguments = external.segments.iter().flat_map(|segment| &segment.arguments).map(|argument| self.resolve(scope, argument)).collect();
+        let arguments = external
+            .segments
+            .iter()
+            .flat_map(|segment| &segment.arguments)
+            .map(|argument| self.resolve(scope, argument))
+            .collect();
         let mut id = None;
         for (position, Segment { name, arguments, .. }) in external.segments.iter().enumerate() {
             id = match id {
-                None if position == 0 => self.index.external_type(external.assembly, external.namespace, *name, arguments.len()),
+                None if position == 0 => {
+                    self.index.external_type(external.assembly, external.namespace, *name, arguments.len())
+                }
                 None => None,
-                Some(outer) => self.index.nested_types(outer, *name).iter().copied().find(|&id| self.index.ty(id).arity == arguments.len()),
+                Some(outer) => self
+                    .index
+                    .nested_types(outer, *name)
+                    .iter()
+                    .copied()
+                    .find(|&id| self.index.ty(id).arity == arguments.len()),
             };
         }
         match id {
@@ -81,13 +93,18 @@ impl Model {
             _ if matches!(written, TypeRef::Variable { .. }) => true,
             Ty::Tuple(..) => true,
             Ty::Named(id, _) => self.index.ty(*id).kind.is_value_type(),
-            Ty::TypeParameter(id, position) => self.type_parameter_parts(*id, *position).any(|(parameter, _)| parameter.is_struct()),
+            Ty::TypeParameter(id, position) => {
+                self.type_parameter_parts(*id, *position).any(|(parameter, _)| parameter.is_struct())
+            }
             Ty::MethodParameter(member, position) => {
                 let method = self.member_decl(scope.member.unwrap_or(*member));
                 let parameter = method.all_type_parameters().nth(*position)?;
                 // An override cannot restate constraints, so there `T?` means `Nullable<T>` unless it says otherwise.
                 let inherits_constraints = method.is(Modifiers::OVERRIDE) || method.explicit_interface.is_some();
-                parameter.is_struct() || inherits_constraints && parameter.constraints.is_empty() && scope.position == super::Position::Signature
+                parameter.is_struct()
+                    || inherits_constraints
+                        && parameter.constraints.is_empty()
+                        && scope.position == super::Position::Signature
             }
             Ty::LocalParameter(_, name) => observer.local_type(*name)?.1,
             Ty::Missing(..) | Ty::Unknown => return None,
@@ -97,10 +114,13 @@ impl Model {
 
     /// A name that resolves to nothing means a missing type.
     pub fn meaning(&self, scope: Scope, written: &TypeRef, observer: &mut dyn Observer) -> Meaning {
-        let TypeRef::Path(path) = written else { return Meaning::Type(self.resolve_observed(scope, written, observer)) };
+        let TypeRef::Path(path) = written else {
+            return Meaning::Type(self.resolve_observed(scope, written, observer));
+        };
         let mut meaning = self.qualifier(scope, path);
         for segment in &path.segments {
-            let arguments: Vec<Ty> = segment.arguments.iter().map(|argument| self.resolve_observed(scope, argument, observer)).collect();
+            let arguments: Vec<Ty> =
+                segment.arguments.iter().map(|argument| self.resolve_observed(scope, argument, observer)).collect();
             let found = match &meaning {
                 None => match observer.local_type(segment.name).filter(|_| arguments.is_empty()) {
                     Some((local, _)) => Some(Meaning::Type(local)),
@@ -116,7 +136,9 @@ impl Model {
             meaning = Some(found);
         }
         match meaning {
-            Some(Meaning::Type(Ty::Named(id, elements))) if (2..8).contains(&elements.len()) && self.value_tuple(&elements).id() == Some(id) => {
+            Some(Meaning::Type(Ty::Named(id, elements)))
+                if (2..8).contains(&elements.len()) && self.value_tuple(&elements).id() == Some(id) =>
+            {
                 Meaning::Type(Ty::tuple(elements.iter().map(|element| (element.clone(), Name::EMPTY))))
             }
             other => other.unwrap_or(Meaning::Type(Ty::Unknown)),

@@ -3,7 +3,8 @@
 use super::{Model, Place};
 use crate::base::{Name, Span};
 use crate::decl::{
-    AccessorKind, ExternalType, MemberDecl, MemberKind, Modifiers, Parameter, Passing, Primitive, Segment, TypeDecl, TypeKind, TypeRef, Written,
+    AccessorKind, ExternalType, MemberDecl, MemberKind, Modifiers, Parameter, Passing, Primitive, Segment, TypeDecl,
+    TypeKind, TypeRef, Written,
 };
 use crate::index::{Part, TypeId};
 use crate::syntax::{self, Body, Extent};
@@ -53,22 +54,39 @@ impl Model {
         let entry = self.index.ty(owner);
         let has_parameters = |part: &Part| self.part(*part).decl.parameters.is_some();
         let part = entry.parts.iter().copied().find(has_parameters).or(entry.parts.first().copied());
-        let (decl, place) = (part.map_or_else(|| self.type_decl(owner), |part| &self.part(part).decl), part.map(|part| self.part_place(part)));
+        let (decl, place) = (
+            part.map_or_else(|| self.type_decl(owner), |part| &self.part(part).decl),
+            part.map(|part| self.part_place(part)),
+        );
         let mut made = Vec::new();
         let mut add = |role, decl| made.push(Synthesized { decl, role, place });
         if let Some((passing, returns)) = &decl.returns {
             let parameters = decl.parameters.as_deref().unwrap_or_default();
-            add(Role::Implicit, MemberDecl { passing: *passing, ..member(MemberKind::Method, "public", returns.clone(), "Invoke", parameters) });
+            add(
+                Role::Implicit,
+                MemberDecl {
+                    passing: *passing,
+                    ..member(MemberKind::Method, "public", returns.clone(), "Invoke", parameters)
+                },
+            );
             return made;
         }
-        let declared = || entry.parts.iter().flat_map(|&part| self.part(part).members.iter().map(move |member| (part, member)));
-        let constructors = || declared().filter(|(_, m)| m.outline.kind == MemberKind::Constructor && !m.outline.modifiers.flags.contains(Modifiers::STATIC));
+        let declared =
+            || entry.parts.iter().flat_map(|&part| self.part(part).members.iter().map(move |member| (part, member)));
+        let constructors = || {
+            declared().filter(|(_, m)| {
+                m.outline.kind == MemberKind::Constructor && !m.outline.modifiers.flags.contains(Modifiers::STATIC)
+            })
+        };
         if let Some(parameters) = &decl.parameters {
             add(Role::PrimaryConstructor, member(MemberKind::Constructor, "public", VOID, ".ctor", parameters));
         }
         let needs_default = match entry.kind {
             TypeKind::Class | TypeKind::Record => {
-                part.is_some() && decl.parameters.is_none() && constructors().next().is_none() && !entry.modifiers.contains(Modifiers::STATIC)
+                part.is_some()
+                    && decl.parameters.is_none()
+                    && constructors().next().is_none()
+                    && !entry.modifiers.contains(Modifiers::STATIC)
             }
             kind => kind.is_value_type(),
         };
@@ -79,7 +97,9 @@ impl Model {
             made.extend(record_members(decl, place, is_declared));
         }
         if entry.modifiers.contains(Modifiers::PARTIAL) {
-            for (part, source) in declared().filter(|(_, member)| member.outline.extent.after_attributes > member.outline.extent.span.start) {
+            for (part, source) in declared()
+                .filter(|(_, member)| member.outline.extent.after_attributes > member.outline.extent.span.start)
+            {
                 let summary = &self.document(part.document).summary;
                 let attributes = syntax::attributes(summary.code(), &source.outline.extent);
                 let generated = attributes.iter().flat_map(|(name, _)| match *name {
@@ -89,7 +109,11 @@ impl Model {
                 });
                 // After a build, the generator's own output under `obj` may declare them.
                 let fresh = generated.filter(|decl| !is_declared(decl.name));
-                made.extend(fresh.map(|decl| Synthesized { decl, role: Role::Generated, place: Some(Place::of_member(part, &source.outline)) }));
+                made.extend(fresh.map(|decl| Synthesized {
+                    decl,
+                    role: Role::Generated,
+                    place: Some(Place::of_member(part, &source.outline)),
+                }));
             }
         }
         made
@@ -98,21 +122,38 @@ impl Model {
 
 /// A declared member with the same signature wins at lookup, so only names need checking here.
 fn record_members(decl: &TypeDecl, place: Place, is_declared: &dyn Fn(Name) -> bool) -> Vec<Synthesized> {
-    let arguments = decl.type_parameters.iter().map(|parameter| TypeRef::named(parameter.name, Box::default())).collect();
+    let arguments =
+        decl.type_parameters.iter().map(|parameter| TypeRef::named(parameter.name, Box::default())).collect();
     let this = TypeRef::named(decl.name, arguments);
     let pair = [parameter(this.clone(), "left"), parameter(this.clone(), "right")];
     let mut implicit = vec![
         member(MemberKind::Method, "public virtual", BOOL, "Equals", &[parameter(this.clone(), "other")]),
-        member(MemberKind::Method, "public override", BOOL, "Equals", &[parameter(TypeRef::Primitive(Primitive::Object), "obj")]),
+        member(
+            MemberKind::Method,
+            "public override",
+            BOOL,
+            "Equals",
+            &[parameter(TypeRef::Primitive(Primitive::Object), "obj")],
+        ),
         member(MemberKind::Method, "public override", TypeRef::Primitive(Primitive::Int32), "GetHashCode", &[]),
         member(MemberKind::Method, "public override", TypeRef::Primitive(Primitive::String), "ToString", &[]),
-        member(MemberKind::Method, "protected virtual", BOOL, "PrintMembers", &[parameter(external("System.Text", "StringBuilder", []), "builder")]),
+        member(
+            MemberKind::Method,
+            "protected virtual",
+            BOOL,
+            "PrintMembers",
+            &[parameter(external("System.Text", "StringBuilder", []), "builder")],
+        ),
         member(MemberKind::Operator, "public static", BOOL, "==", &pair),
         member(MemberKind::Operator, "public static", BOOL, "!=", &pair),
     ];
-    implicit.extend((decl.kind == TypeKind::Record).then(|| member(MemberKind::Constructor, "protected", VOID, ".ctor", &[parameter(this, "original")])));
+    implicit.extend(
+        (decl.kind == TypeKind::Record)
+            .then(|| member(MemberKind::Constructor, "protected", VOID, ".ctor", &[parameter(this, "original")])),
+    );
     let parameters = decl.parameters.as_deref().unwrap_or_default();
-    let outputs: Vec<_> = parameters.iter().map(|p| Parameter { passing: Passing::Out, ..parameter(p.ty.clone(), &p.name) }).collect();
+    let outputs: Vec<_> =
+        parameters.iter().map(|p| Parameter { passing: Passing::Out, ..parameter(p.ty.clone(), &p.name) }).collect();
     implicit.extend((!outputs.is_empty()).then(|| member(MemberKind::Method, "public", VOID, "Deconstruct", &outputs)));
 
     let is_mutable = decl.kind == TypeKind::RecordStruct && !decl.modifiers.flags.contains(Modifiers::READONLY);
@@ -123,22 +164,36 @@ fn record_members(decl: &TypeDecl, place: Place, is_declared: &dyn Fn(Name) -> b
         let place = Some(Place { extent, name_at: p.at, body: Body::None, ..place });
         Synthesized { decl: property(p.ty.clone(), &p.name, &accessors), role: Role::Positional, place }
     });
-    positional.chain(implicit.into_iter().map(|decl| Synthesized { decl, role: Role::Implicit, place: Some(place) })).collect()
+    positional
+        .chain(implicit.into_iter().map(|decl| Synthesized { decl, role: Role::Implicit, place: Some(place) }))
+        .collect()
 }
 
 /// `_name`, `m_name` and `name` all give `Name`.
 fn observable_property(field: &MemberDecl) -> Vec<MemberDecl> {
     let mut letters = field.name.strip_prefix("m_").unwrap_or(&field.name).trim_start_matches('_').chars();
     let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    if field.kind != MemberKind::Field { Vec::new() } else { vec![property(field.ty.clone(), &name, &[AccessorKind::Get, AccessorKind::Set])] }
+    if field.kind != MemberKind::Field {
+        Vec::new()
+    } else {
+        vec![property(field.ty.clone(), &name, &[AccessorKind::Get, AccessorKind::Set])]
+    }
 }
 
 /// `OnSaveAsync` gives `SaveCommand`.
 fn relay_command(method: &MemberDecl) -> Vec<MemberDecl> {
     let is_async = method.ty.last_name().is_some_and(|name| name == "Task");
-    let name = method.name.strip_prefix("On").filter(|rest| rest.starts_with(|c: char| !c.is_lowercase())).unwrap_or(&method.name);
+    let name = method
+        .name
+        .strip_prefix("On")
+        .filter(|rest| rest.starts_with(|c: char| !c.is_lowercase()))
+        .unwrap_or(&method.name);
     let name = name.strip_suffix("Async").filter(|_| is_async).unwrap_or(name);
     let argument = method.parameters.iter().find(|p| p.ty.last_name().is_none_or(|name| name != "CancellationToken"));
-    let ty = external("CommunityToolkit.Mvvm.Input", if is_async { "IAsyncRelayCommand" } else { "IRelayCommand" }, argument.map(|p| p.ty.clone()));
+    let ty = external(
+        "CommunityToolkit.Mvvm.Input",
+        if is_async { "IAsyncRelayCommand" } else { "IRelayCommand" },
+        argument.map(|p| p.ty.clone()),
+    );
     vec![property(ty, &format!("{name}Command"), &[AccessorKind::Get])]
 }

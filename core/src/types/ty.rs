@@ -55,7 +55,11 @@ impl Ty {
     /// Its type arguments, elements or target.
     pub fn parts(&self) -> &[Ty] {
         match self {
-            Ty::Named(_, types) | Ty::Missing(_, types) | Ty::Tuple(types, _) | Ty::Anonymous(types, _) | Ty::FunctionPointer(types) => types,
+            Ty::Named(_, types)
+            | Ty::Missing(_, types)
+            | Ty::Tuple(types, _)
+            | Ty::Anonymous(types, _)
+            | Ty::FunctionPointer(types) => types,
             Ty::Array(inner, _) | Ty::Pointer(inner) | Ty::MaybeNullable(inner) => std::slice::from_ref(inner),
             _ => &[],
         }
@@ -96,7 +100,9 @@ impl Ty {
     /// What `owner` gives for one of its definition's type parameters.
     pub fn argument_for(&self, parameter: &Ty) -> Option<Ty> {
         match (self, parameter) {
-            (Ty::Named(_, arguments), Ty::TypeParameter(_, position)) => Some(arguments.get(*position).cloned().unwrap_or_default()),
+            (Ty::Named(_, arguments), Ty::TypeParameter(_, position)) => {
+                Some(arguments.get(*position).cloned().unwrap_or_default())
+            }
             _ => None,
         }
     }

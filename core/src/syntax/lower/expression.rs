@@ -14,7 +14,8 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn expression(&self, node: Node) -> Expr {
-        self.nested(|| self.primary(node).or_else(|| self.operation(node)).or_else(|| self.creation(node))).unwrap_or(Expr::Unreadable)
+        self.nested(|| self.primary(node).or_else(|| self.operation(node)).or_else(|| self.creation(node)))
+            .unwrap_or(Expr::Unreadable)
     }
 
     fn expressions(&self, parent: Node) -> Vec<Expr> {
@@ -34,7 +35,8 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn simple_name(&self, node: Node) -> SimpleName {
-        let arguments = if node.kind() == "generic_name" { self.source.type_arguments(node, 0) } else { Box::default() };
+        let arguments =
+            if node.kind() == "generic_name" { self.source.type_arguments(node, 0) } else { Box::default() };
         SimpleName { ident: self.source.ident(Some(node)), arguments }
     }
 
@@ -49,16 +51,23 @@ impl Lowering<'_, '_> {
                 name: name()?,
                 is_through_pointer: node.child(1).is_some_and(|dot| dot.kind() == "->"),
             },
-            "qualified_name" => Expr::Member { receiver: self.field(node, "qualifier"), name: name()?, is_through_pointer: false },
+            "qualified_name" => {
+                Expr::Member { receiver: self.field(node, "qualifier"), name: name()?, is_through_pointer: false }
+            }
             "invocation_expression" => {
-                let (callee, arguments) = (node.child_by_field_name("function")?, self.arguments(node.child_by_field_name("arguments")?));
+                let (callee, arguments) =
+                    (node.child_by_field_name("function")?, self.arguments(node.child_by_field_name("arguments")?));
                 match callee.kind() == "identifier" && source.word(callee).contains('"') {
                     true => Expr::Interpolated(arguments.into_iter().map(|hole| hole.value).collect()),
                     false => Expr::Call { callee: self.operand(Some(callee)), arguments },
                 }
             }
             "string_literal" | "verbatim_string_literal" | "raw_string_literal" | "interpolated_string_expression" => {
-                Expr::Literal(if child_of_kind(node, "string_literal_encoding").is_some() { Literal::Utf8 } else { Literal::Other(Primitive::String) })
+                Expr::Literal(if child_of_kind(node, "string_literal_encoding").is_some() {
+                    Literal::Utf8
+                } else {
+                    Literal::Other(Primitive::String)
+                })
             }
             "integer_literal" | "real_literal" => Expr::Literal(number(source.span(node).of(source.code.text))),
             "boolean_literal" => Expr::Literal(Literal::Other(Primitive::Boolean)),
@@ -66,18 +75,30 @@ impl Lowering<'_, '_> {
             "null_literal" => Expr::Literal(Literal::Null),
             "this" => Expr::This,
             "base" => Expr::Base,
-            "predefined_type" | "alias_qualified_name" | "array_type" | "nullable_type" | "tuple_type" | "pointer_type" => {
-                Expr::Type(source.type_ref(Some(node)))
-            }
+            "predefined_type"
+            | "alias_qualified_name"
+            | "array_type"
+            | "nullable_type"
+            | "tuple_type"
+            | "pointer_type" => Expr::Type(source.type_ref(Some(node))),
             "parenthesized_expression" | "checked_expression" | "ref_expression" => Expr::Same(self.first(node)),
-            "conditional_access_expression" => {
-                Expr::IfNotNull { receiver: self.field(node, "condition"), rest: self.operand(operands(node).last().copied()) }
+            "conditional_access_expression" => Expr::IfNotNull {
+                receiver: self.field(node, "condition"),
+                rest: self.operand(operands(node).last().copied()),
+            },
+            "member_binding_expression" => {
+                Expr::Member { receiver: Expr::NotNull.into(), name: name()?, is_through_pointer: false }
             }
-            "member_binding_expression" => Expr::Member { receiver: Expr::NotNull.into(), name: name()?, is_through_pointer: false },
-            "element_binding_expression" => Expr::Index { receiver: Expr::NotNull.into(), arguments: self.arguments(node), at: at() },
+            "element_binding_expression" => {
+                Expr::Index { receiver: Expr::NotNull.into(), arguments: self.arguments(node), at: at() }
+            }
             "element_access_expression" => {
                 let subscript = node.child_by_field_name("subscript")?;
-                Expr::Index { receiver: self.field(node, "expression"), arguments: self.arguments(subscript), at: source.token(subscript).start }
+                Expr::Index {
+                    receiver: self.field(node, "expression"),
+                    arguments: self.arguments(subscript),
+                    at: source.token(subscript).start,
+                }
             }
             "lambda_expression" | "anonymous_method_expression" => Expr::Lambda(self.function(node).into()),
             "tuple_expression" => {
@@ -85,7 +106,10 @@ impl Lowering<'_, '_> {
                 elements.iter().filter_map(|element| element.name).for_each(|name| source.declare_at(name.at));
                 Expr::Tuple(elements)
             }
-            "declaration_expression" => Expr::Declaration { ty: self.type_in(node, "type"), designation: self.designation(named_children(node).pop()?) },
+            "declaration_expression" => Expr::Declaration {
+                ty: self.type_in(node, "type"),
+                designation: self.designation(named_children(node).pop()?),
+            },
             "default_expression" => Expr::Default(node.child_by_field_name("type").map(|ty| source.type_ref(Some(ty)))),
             "typeof_expression" => Expr::TypeOf(self.type_in(node, "type")),
             "sizeof_expression" => Expr::SizeOf(self.type_in(node, "type")),
@@ -109,33 +133,46 @@ impl Lowering<'_, '_> {
             }
             "assignment_expression" => {
                 let operator = node.child_by_field_name("operator")?;
-                let operator = Ident { name: Name::new(operator.kind().trim_end_matches('=')), at: source.token(operator).start };
+                let operator =
+                    Ident { name: Name::new(operator.kind().trim_end_matches('=')), at: source.token(operator).start };
                 Expr::Assign { target: self.field(node, "left"), operator, value: self.field(node, "right") }
             }
-            "prefix_unary_expression" => Expr::Unary { operator: self.operator(node.child(0)?), operand: self.operand(node.child(1)) },
+            "prefix_unary_expression" => {
+                Expr::Unary { operator: self.operator(node.child(0)?), operand: self.operand(node.child(1)) }
+            }
             "postfix_unary_expression" if node.child(1)?.kind() == "!" => Expr::Same(self.operand(node.child(0))),
-            "postfix_unary_expression" => Expr::Unary { operator: self.operator(node.child(1)?), operand: self.operand(node.child(0)) },
+            "postfix_unary_expression" => {
+                Expr::Unary { operator: self.operator(node.child(1)?), operand: self.operand(node.child(0)) }
+            }
             "conditional_expression" => Expr::Choice {
                 condition: self.field(node, "condition"),
                 branches: [*self.field(node, "consequence"), *self.field(node, "alternative")].into(),
             },
-            "cast_expression" => Expr::Cast { ty: self.type_in(node, "type"), value: self.field(node, "value"), at: at() },
+            "cast_expression" => {
+                Expr::Cast { ty: self.type_in(node, "type"), value: self.field(node, "value"), at: at() }
+            }
             "as_expression" => Expr::As { value: self.field(node, "left"), ty: self.type_in(node, "right") },
             "is_expression" => {
                 let right = node.child_by_field_name("right")?;
                 let pattern = match self.expression(right) {
-                    Expr::Unreadable => Pattern::Object(ObjectPattern { ty: Some(source.type_ref(Some(right))), ..Default::default() }.into()),
+                    Expr::Unreadable => Pattern::Object(
+                        ObjectPattern { ty: Some(source.type_ref(Some(right))), ..Default::default() }.into(),
+                    ),
                     name => Pattern::Constant(name),
                 };
                 Expr::Is { value: self.field(node, "left"), pattern: pattern.into() }
             }
-            "is_pattern_expression" => {
-                Expr::Is { value: self.field(node, "expression"), pattern: self.pattern(node.child_by_field_name("pattern")).into() }
-            }
+            "is_pattern_expression" => Expr::Is {
+                value: self.field(node, "expression"),
+                pattern: self.pattern(node.child_by_field_name("pattern")).into(),
+            },
             "switch_expression" => {
                 let arm = |arm: Node| {
                     let guard = child_of_kind(arm, "when_clause").map(|clause| *self.first(clause));
-                    (Label { pattern: self.pattern(arm.named_child(0)), guard }, *self.operand(operands(arm).last().copied()))
+                    (
+                        Label { pattern: self.pattern(arm.named_child(0)), guard },
+                        *self.operand(operands(arm).last().copied()),
+                    )
                 };
                 let arms = named_children(node).into_iter().filter(|child| child.kind() == "switch_expression_arm");
                 Expr::Switch { value: self.first(node), arms: arms.map(arm).collect() }
@@ -144,7 +181,8 @@ impl Lowering<'_, '_> {
             "throw_expression" => Expr::Throw(self.first(node)),
             "range_expression" => Expr::Range(self.expressions(node)),
             "with_expression" => {
-                let assignment = |node: Node| (source.ident(node.named_child(0)), *self.operand(operands(node).last().copied()));
+                let assignment =
+                    |node: Node| (source.ident(node.named_child(0)), *self.operand(operands(node).last().copied()));
                 let assignments = named_children(node).into_iter().filter(|child| child.kind() == "with_initializer");
                 Expr::With { value: self.first(node), assignments: assignments.map(assignment).collect() }
             }
@@ -161,12 +199,19 @@ impl Lowering<'_, '_> {
                 let ident = ty.as_ref().map_or_else(|| source.ident(Some(node)), last_ident);
                 Expr::New(New { ty, ident, arguments: self.arguments_in(node), initializer: initializer() }.into())
             }
-            "array_creation_expression" | "implicit_array_creation_expression" | "stackalloc_expression" | "implicit_stackalloc_expression" => {
+            "array_creation_expression"
+            | "implicit_array_creation_expression"
+            | "stackalloc_expression"
+            | "implicit_stackalloc_expression" => {
                 let written = node.child_by_field_name("type");
                 let levels = std::iter::successors(written, |ty| ty.child_by_field_name("type"));
-                let sizes = levels.filter_map(|ty| ty.child_by_field_name("rank")).flat_map(|rank| self.expressions(rank)).collect();
+                let sizes = levels
+                    .filter_map(|ty| ty.child_by_field_name("rank"))
+                    .flat_map(|rank| self.expressions(rank))
+                    .collect();
                 let rank = children(node).iter().filter(|child| child.kind() == ",").count().min(31) as u8 + 1;
-                let (ty, is_on_stack) = (written.map(|ty| source.type_ref(Some(ty))), node.kind().contains("stackalloc"));
+                let (ty, is_on_stack) =
+                    (written.map(|ty| source.type_ref(Some(ty))), node.kind().contains("stackalloc"));
                 Expr::NewArray(NewArray { ty, rank, sizes, initializer: initializer(), is_on_stack }.into())
             }
             "initializer_expression" => Expr::Braces(self.expressions(node), source.token(node).start),
@@ -174,7 +219,9 @@ impl Lowering<'_, '_> {
                 let elements = named_children(node).into_iter().filter_map(|element| element.named_child(0));
                 let element = |node: Node| match *self.first(node) {
                     // The grammar may take `..items` for a range.
-                    Expr::Range(mut bounds) if bounds.len() == 1 && source.word(node) == "." => (true, bounds.remove(0)),
+                    Expr::Range(mut bounds) if bounds.len() == 1 && source.word(node) == "." => {
+                        (true, bounds.remove(0))
+                    }
                     value => (node.kind() == "spread_element", value),
                 };
                 Expr::Collection(elements.map(element).collect(), source.token(node).start)
@@ -201,7 +248,8 @@ impl Lowering<'_, '_> {
     pub(super) fn designation(&self, node: Node) -> Designation {
         match node.kind() {
             "parenthesized_variable_designation" | "tuple_pattern" => {
-                let parts = self.nested(|| Some(named_children(node).into_iter().map(|part| self.designation(part)).collect()));
+                let parts =
+                    self.nested(|| Some(named_children(node).into_iter().map(|part| self.designation(part)).collect()));
                 Designation::Many(parts.unwrap_or_default())
             }
             _ if self.source.word(node) == "_" => Designation::One(Ident::NONE),
@@ -212,7 +260,9 @@ impl Lowering<'_, '_> {
 
 /// The children that are expressions. The grammar leaves `this` and `base` unnamed.
 pub(super) fn operands(node: Node<'_>) -> Vec<Node<'_>> {
-    node.children(&mut node.walk()).filter(|child| child.is_named() || matches!(child.kind(), "this" | "base")).collect()
+    node.children(&mut node.walk())
+        .filter(|child| child.is_named() || matches!(child.kind(), "this" | "base"))
+        .collect()
 }
 
 impl Expr {
@@ -236,7 +286,10 @@ impl TypeRef {
 /// The type of a numeric literal (C# specification 6.4.5.3 and 6.4.5.4).
 pub fn number(text: &str) -> Literal {
     let text = text.replace('_', "").to_ascii_lowercase();
-    let (radix, digits) = [(16, "0x"), (2, "0b")].into_iter().find_map(|(radix, prefix)| Some((radix, text.strip_prefix(prefix)?))).unwrap_or((10, &text));
+    let (radix, digits) = [(16, "0x"), (2, "0b")]
+        .into_iter()
+        .find_map(|(radix, prefix)| Some((radix, text.strip_prefix(prefix)?)))
+        .unwrap_or((10, &text));
     let (digits, suffix) = digits.split_at(digits.trim_end_matches(['u', 'l']).len());
     let Ok(value) = i128::from_str_radix(digits, radix) else {
         return Literal::Other(match digits.chars().last() {

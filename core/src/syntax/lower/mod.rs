@@ -46,7 +46,8 @@ pub fn lower(code: Code, shape: Shape, span: Span) -> Unit {
     if let Some(root) = tree.as_ref().map(|tree| tree.root_node()) {
         let lowering = Lowering { source: &excerpt, depth: Cell::new(0) };
         let first_in = |parent| named_children(parent).into_iter().find(|child| !child.is_error());
-        let node = first_in(root).and_then(|node| if before.is_empty() { Some(node) } else { first_in(node.child_by_field_name("body")?) });
+        let node = first_in(root)
+            .and_then(|node| if before.is_empty() { Some(node) } else { first_in(node.child_by_field_name("body")?) });
         node.into_iter().for_each(|node| lowering.declaration(node, &mut unit));
         unit.doubtful = doubtful(&excerpt, root);
     }
@@ -64,7 +65,9 @@ fn doubtful(excerpt: &Excerpt, root: Node) -> Vec<Span> {
             let around = if node.kind().ends_with("_statement") { node } else { around };
             // A stray piece between statements says nothing about its neighbours.
             let within = |child: Node<'_>| if node.kind() == "block" && child.is_error() { None } else { Some(around) };
-            stack.extend(children(node).into_iter().filter(Node::has_error).map(|child| (child, within(child).unwrap_or(child))));
+            stack.extend(
+                children(node).into_iter().filter(Node::has_error).map(|child| (child, within(child).unwrap_or(child))),
+            );
         }
     }
     spans
@@ -106,11 +109,18 @@ impl Lowering<'_, '_> {
                 "explicit_interface_specifier" => unit.types.push(source.type_ref(child.named_child(0))),
                 "base_list" => self.bases(child, unit),
                 "constructor_initializer" => {
-                    unit.chained = Some(Chained { keyword: source.ident(child.child(1)), arguments: self.arguments_in(child) });
+                    unit.chained =
+                        Some(Chained { keyword: source.ident(child.child(1)), arguments: self.arguments_in(child) });
                 }
                 "accessor_list" => {
-                    let has_value = |accessor: Node| accessor.child_by_field_name("name").is_some_and(|name| source.word(name) != "get");
-                    unit.accessors.extend(named_children(child).into_iter().map(|accessor| (has_value(accessor), self.function(accessor))));
+                    let has_value = |accessor: Node| {
+                        accessor.child_by_field_name("name").is_some_and(|name| source.word(name) != "get")
+                    };
+                    unit.accessors.extend(
+                        named_children(child)
+                            .into_iter()
+                            .map(|accessor| (has_value(accessor), self.function(accessor))),
+                    );
                 }
                 "variable_declaration" => {
                     let variables = self.variables(child, false);
@@ -119,15 +129,21 @@ impl Lowering<'_, '_> {
                         source.declare_at(name.at);
                         unit.initializers.extend(value);
                     }
-                    let sizes = named_children(child).into_iter().filter_map(|variable| child_of_kind(variable, "bracketed_argument_list"));
-                    unit.function.defaults.extend(sizes.flat_map(|list| self.arguments(list)).map(|size| (usize::MAX, size.value)));
+                    let sizes = named_children(child)
+                        .into_iter()
+                        .filter_map(|variable| child_of_kind(variable, "bracketed_argument_list"));
+                    unit.function
+                        .defaults
+                        .extend(sizes.flat_map(|list| self.arguments(list)).map(|size| (usize::MAX, size.value)));
                 }
                 _ => {}
             }
         }
         match node.kind() {
             "using_directive" => unit.types.push(source.type_ref(named_children(node).pop())),
-            "property_declaration" | "enum_member_declaration" => unit.initializers.extend(self.value_after_equals(node)),
+            "property_declaration" | "enum_member_declaration" => {
+                unit.initializers.extend(self.value_after_equals(node))
+            }
             _ => {}
         }
     }
@@ -135,9 +151,15 @@ impl Lowering<'_, '_> {
     fn bases(&self, list: Node, unit: &mut Unit) {
         for base in named_children(list) {
             if base.kind() != "argument_list" {
-                unit.types.push(self.source.type_ref(if base.kind() == "primary_constructor_base_type" { base.named_child(0) } else { Some(base) }));
+                unit.types.push(self.source.type_ref(if base.kind() == "primary_constructor_base_type" {
+                    base.named_child(0)
+                } else {
+                    Some(base)
+                }));
             }
-            if let Some(arguments) = Some(base).filter(|base| base.kind() == "argument_list").or(child_of_kind(base, "argument_list")) {
+            if let Some(arguments) =
+                Some(base).filter(|base| base.kind() == "argument_list").or(child_of_kind(base, "argument_list"))
+            {
                 let keyword = unit.types.last().map_or(Ident::NONE, last_ident);
                 unit.chained = Some(Chained { keyword, arguments: self.arguments(arguments) });
             }
@@ -154,11 +176,15 @@ impl Lowering<'_, '_> {
                 "modifier" => function.is_async |= source.word(child) == "async",
                 "type_parameter_list" => {
                     function.type_parameters = source.type_parameters(node);
-                    named_children(child).into_iter().flat_map(named_children).for_each(|list| self.attributes(list, &mut function));
+                    named_children(child)
+                        .into_iter()
+                        .flat_map(named_children)
+                        .for_each(|list| self.attributes(list, &mut function));
                 }
                 "parameter_list" | "bracketed_parameter_list" => {
                     function.parameters = Some(source.parameters(child));
-                    let parameters = named_children(child).into_iter().filter(|parameter| parameter.kind() == "parameter");
+                    let parameters =
+                        named_children(child).into_iter().filter(|parameter| parameter.kind() == "parameter");
                     for (index, parameter) in parameters.enumerate() {
                         named_children(parameter).into_iter().for_each(|list| self.attributes(list, &mut function));
                         function.defaults.extend(self.value_after_equals(parameter).map(|value| (index, value)));
@@ -171,14 +197,19 @@ impl Lowering<'_, '_> {
                 }
                 "implicit_parameter" => function.parameters = Some([source.untyped_parameter(child)].into()),
                 "block" => function.body = FunctionBody::Block(self.statements(child)),
-                "arrow_expression_clause" => function.body = FunctionBody::Expression(self.operand(child.named_child(0))),
+                "arrow_expression_clause" => {
+                    function.body = FunctionBody::Expression(self.operand(child.named_child(0)))
+                }
                 _ => {}
             }
         }
         if let (FunctionBody::None, "lambda_expression") = (&function.body, node.kind()) {
             function.body = FunctionBody::Expression(self.operand(node.child_by_field_name("body")));
         }
-        function.returns = node.child_by_field_name("type").or(node.child_by_field_name("returns")).map(|ty| source.type_ref(Some(ty)));
+        function.returns = node
+            .child_by_field_name("type")
+            .or(node.child_by_field_name("returns"))
+            .map(|ty| source.type_ref(Some(ty)));
         function
     }
 
@@ -190,11 +221,14 @@ impl Lowering<'_, '_> {
     }
 
     fn attribute(&self, node: Node) -> Attribute {
-        let mut attribute = Attribute { ty: self.type_in(node, "name"), arguments: Vec::new(), assignments: Vec::new() };
+        let mut attribute =
+            Attribute { ty: self.type_in(node, "name"), arguments: Vec::new(), assignments: Vec::new() };
         for argument in child_of_kind(node, "attribute_argument_list").map(named_children).unwrap_or_default() {
             let Argument { name, value, .. } = self.argument(argument);
             match (name, value) {
-                (Some(name), value) if child_of_kind(argument, "=").is_some() => attribute.assignments.push((name, value)),
+                (Some(name), value) if child_of_kind(argument, "=").is_some() => {
+                    attribute.assignments.push((name, value))
+                }
                 (None, Expr::Assign { target, value, .. }) => {
                     if let Expr::Name(name) = *target {
                         attribute.assignments.push((name.ident, *value));
@@ -211,7 +245,11 @@ impl Lowering<'_, '_> {
     }
 
     fn arguments(&self, list: Node) -> Vec<Argument> {
-        named_children(list).into_iter().filter(|node| node.kind() == "argument").map(|node| self.argument(node)).collect()
+        named_children(list)
+            .into_iter()
+            .filter(|node| node.kind() == "argument")
+            .map(|node| self.argument(node))
+            .collect()
     }
 
     fn argument(&self, node: Node) -> Argument {
@@ -225,14 +263,18 @@ impl Lowering<'_, '_> {
         let name = node.child_by_field_name("name").map(|name| self.source.ident(Some(name)));
         match parts.last().filter(|value| value.kind() == "ref_expression") {
             Some(value) => Argument { name, passing: Passing::Ref, value: *self.operand(value.named_child(0)) },
-            None => Argument { name, passing: passing.unwrap_or_default(), value: *self.operand(parts.last().copied()) },
+            None => {
+                Argument { name, passing: passing.unwrap_or_default(), value: *self.operand(parts.last().copied()) }
+            }
         }
     }
 }
 
 fn last_ident(ty: &TypeRef) -> Ident {
     match ty {
-        TypeRef::Path(path) => path.segments.last().map_or(Ident::NONE, |segment| Ident { name: segment.name, at: segment.at }),
+        TypeRef::Path(path) => {
+            path.segments.last().map_or(Ident::NONE, |segment| Ident { name: segment.name, at: segment.at })
+        }
         TypeRef::Nullable(inner) => last_ident(inner),
         _ => Ident::NONE,
     }

@@ -33,9 +33,13 @@ impl Lowering<'_, '_> {
                 parts.reverse();
                 if kind == "and_pattern" { Pattern::All(parts) } else { Pattern::Either(parts) }
             }
-            "constant_pattern" | "relational_pattern" => misread_as_constant(self.expression(*operands(node).first()?), self.source.token(node).start),
+            "constant_pattern" | "relational_pattern" => {
+                misread_as_constant(self.expression(*operands(node).first()?), self.source.token(node).start)
+            }
             "type_pattern" => match self.expression(node.child_by_field_name("type")?) {
-                Expr::Unreadable => Pattern::Object(ObjectPattern { ty: Some(self.type_in(node, "type")), ..Default::default() }.into()),
+                Expr::Unreadable => {
+                    Pattern::Object(ObjectPattern { ty: Some(self.type_in(node, "type")), ..Default::default() }.into())
+                }
                 name => Pattern::Constant(name),
             },
             "list_pattern" => {
@@ -44,11 +48,13 @@ impl Lowering<'_, '_> {
                     "slice_pattern" => (true, self.pattern(node.named_child(0))),
                     _ => (false, self.pattern(Some(node))),
                 };
-                let elements = named_children(node).into_iter().filter(|&child| Some(child) != name).map(element).collect();
+                let elements =
+                    named_children(node).into_iter().filter(|&child| Some(child) != name).map(element).collect();
                 Pattern::List { elements, designation: name.map(|name| self.designation(name)) }
             }
             "declaration_pattern" | "recursive_pattern" | "var_pattern" => {
-                let subpatterns = |clause| named_children(clause).into_iter().map(|subpattern| self.subpattern(subpattern));
+                let subpatterns =
+                    |clause| named_children(clause).into_iter().map(|subpattern| self.subpattern(subpattern));
                 let positional = child_of_kind(node, "positional_pattern_clause").map(|clause| {
                     let unnamed = subpatterns(clause).map(|(names, pattern)| {
                         names.iter().for_each(|name| self.source.declare_at(name.at));
@@ -56,10 +62,18 @@ impl Lowering<'_, '_> {
                     });
                     (self.source.token(clause).start, unnamed.collect())
                 });
-                let properties = child_of_kind(node, "property_pattern_clause").map(|clause| subpatterns(clause).collect());
+                let properties =
+                    child_of_kind(node, "property_pattern_clause").map(|clause| subpatterns(clause).collect());
                 let ty = node.child_by_field_name("type").map(|ty| self.source.type_ref(Some(ty)));
-                let mut object = ObjectPattern { ty, positional, properties: properties.unwrap_or_default(), designation: designation() };
-                if let Some((at, parts)) = object.positional.take_if(|_| object.ty.as_ref().is_some_and(TypeRef::is_var)) {
+                let mut object = ObjectPattern {
+                    ty,
+                    positional,
+                    properties: properties.unwrap_or_default(),
+                    designation: designation(),
+                };
+                if let Some((at, parts)) =
+                    object.positional.take_if(|_| object.ty.as_ref().is_some_and(TypeRef::is_var))
+                {
                     object.positional = Some((at, parts.into_iter().map(as_variable).collect()));
                 }
                 Pattern::Object(object.into())
@@ -85,10 +99,14 @@ impl Lowering<'_, '_> {
 fn misread_as_constant(expression: Expr, at: u32) -> Pattern {
     let (ty, arguments) = match expression {
         Expr::Tuple(arguments) => (None, arguments),
-        Expr::Call { callee, arguments } if callee.last_name().is_some_and(|name| name.name != "nameof") => (as_type(*callee), arguments),
+        Expr::Call { callee, arguments } if callee.last_name().is_some_and(|name| name.name != "nameof") => {
+            (as_type(*callee), arguments)
+        }
         Expr::Name(name) if name.ident.name == "_" => return Pattern::Any,
         Expr::Declaration { ty, designation } => {
-            return Pattern::Object(ObjectPattern { ty: Some(ty), designation: Some(designation), ..Default::default() }.into());
+            return Pattern::Object(
+                ObjectPattern { ty: Some(ty), designation: Some(designation), ..Default::default() }.into(),
+            );
         }
         constant => return Pattern::Constant(constant),
     };
@@ -101,9 +119,9 @@ fn misread_as_constant(expression: Expr, at: u32) -> Pattern {
 /// Inside `var (...)`, a name declares a variable.
 fn as_variable(pattern: Pattern) -> Pattern {
     match pattern {
-        Pattern::Constant(Expr::Name(name)) => {
-            Pattern::Object(ObjectPattern { designation: Some(Designation::One(name.ident)), ..Default::default() }.into())
-        }
+        Pattern::Constant(Expr::Name(name)) => Pattern::Object(
+            ObjectPattern { designation: Some(Designation::One(name.ident)), ..Default::default() }.into(),
+        ),
         Pattern::Object(mut object) => {
             object.positional = object.positional.map(|(at, parts)| (at, parts.into_iter().map(as_variable).collect()));
             Pattern::Object(object)
@@ -121,7 +139,9 @@ fn as_type(mut expression: Expr) -> Option<TypeRef> {
             _ => return None,
         };
         segments.insert(0, Segment { name: name.ident.name, at: name.ident.at, arguments: name.arguments });
-        let Some(receiver) = receiver else { return Some(TypeRef::Path(TypePath { qualifier: None, segments }.into())) };
+        let Some(receiver) = receiver else {
+            return Some(TypeRef::Path(TypePath { qualifier: None, segments }.into()));
+        };
         expression = receiver;
     }
 }

@@ -17,9 +17,12 @@ fn call(receiver: Expr, method: &str, at: u32, arguments: impl IntoIterator<Item
 /// Several range variables travel as one anonymous object. Only their types matter, so it need not nest.
 fn lambda(ranges: &[Ident], second: Option<Ident>, body: Expr) -> Expr {
     let (first, carried) = if let [only] = ranges { (*only, Vec::new()) } else { (Ident::NONE, ranges.to_vec()) };
-    let parameters = [first].into_iter().chain(second).map(|Ident { name, at }| Parameter { name, at, ..Parameter::default() });
+    let parameters =
+        [first].into_iter().chain(second).map(|Ident { name, at }| Parameter { name, at, ..Parameter::default() });
     let body = FunctionBody::Expression(body.into());
-    Expr::Lambda(Function { parameters: Some(parameters.collect()), ranges: carried, body, ..Function::default() }.into())
+    Expr::Lambda(
+        Function { parameters: Some(parameters.collect()), ranges: carried, body, ..Function::default() }.into(),
+    )
 }
 
 fn carry(ranges: &[Ident]) -> Vec<(Name, Expr)> {
@@ -31,7 +34,8 @@ impl Lowering<'_, '_> {
     pub(super) fn query(&self, node: Node) -> Option<Expr> {
         let clauses = operands(node);
         // Each clause nests the calls before it one level deeper.
-        let orderings: usize = clauses.iter().filter(|clause| clause.kind() == "order_by_clause").map(Node::named_child_count).sum();
+        let orderings: usize =
+            clauses.iter().filter(|clause| clause.kind() == "order_by_clause").map(Node::named_child_count).sum();
         let depth = self.depth.get() + clauses.len() + orderings;
         let outer = self.depth.replace(depth.min(limits::EXPRESSION_NESTING));
         let query = self.nested(|| self.clauses(&clauses));
@@ -46,7 +50,11 @@ impl Lowering<'_, '_> {
         let (variable, mut source) = (self.source.ident(parts.next()), self.expression(parts.next()?));
         if let Some(ty) = ty {
             let ident = Ident { name: Name::new("Cast"), at: self.source.token(clause).start };
-            source = Expr::ImplicitCall { receiver: source.into(), name: SimpleName { ident, arguments: [ty].into() }, arguments: Vec::new() };
+            source = Expr::ImplicitCall {
+                receiver: source.into(),
+                name: SimpleName { ident, arguments: [ty].into() },
+                arguments: Vec::new(),
+            };
         }
         Some((variable, source, parts.map(|part| self.expression(part)).collect()))
     }
@@ -56,7 +64,9 @@ impl Lowering<'_, '_> {
         let mut ranges = vec![variable];
         for &clause in &clauses[1..] {
             let at = self.source.token(clause).start;
-            let each = |ranges: &[Ident]| operands(clause).into_iter().map(|part| lambda(ranges, None, self.expression(part))).collect::<Vec<_>>();
+            let each = |ranges: &[Ident]| {
+                operands(clause).into_iter().map(|part| lambda(ranges, None, self.expression(part))).collect::<Vec<_>>()
+            };
             let extend = |ranges: &mut Vec<Ident>, added: Ident| {
                 ranges.push(added);
                 lambda(&ranges[..ranges.len() - 1], Some(added), Expr::Anonymous(carry(ranges)))
@@ -64,15 +74,22 @@ impl Lowering<'_, '_> {
             match clause.kind() {
                 "from_clause" => {
                     let (variable, source, _) = self.range(clause)?;
-                    query = call(query, "SelectMany", at, [lambda(&ranges, None, source), extend(&mut ranges, variable)]);
+                    query =
+                        call(query, "SelectMany", at, [lambda(&ranges, None, source), extend(&mut ranges, variable)]);
                 }
                 "join_clause" => {
                     let (variable, source, keys) = self.range(clause)?;
                     let [outer, inner] = <[Expr; 2]>::try_from(keys).ok()?;
-                    let group = child_of_kind(clause, "join_into_clause").map(|into| self.source.ident(into.named_child(0)));
+                    let group =
+                        child_of_kind(clause, "join_into_clause").map(|into| self.source.ident(into.named_child(0)));
                     let keys = [source, lambda(&ranges, None, outer), lambda(&[variable], None, inner)];
                     let result = extend(&mut ranges, group.unwrap_or(variable));
-                    query = call(query, if group.is_some() { "GroupJoin" } else { "Join" }, at, keys.into_iter().chain([result]));
+                    query = call(
+                        query,
+                        if group.is_some() { "GroupJoin" } else { "Join" },
+                        at,
+                        keys.into_iter().chain([result]),
+                    );
                 }
                 "let_clause" => {
                     let variable = self.source.ident(clause.named_child(0));
@@ -86,7 +103,12 @@ impl Lowering<'_, '_> {
                     for (index, ordering) in parts[1..].split(|part| part.kind() == ",").enumerate() {
                         let direction = if ordering.last()?.kind() == "descending" { "Descending" } else { "" };
                         let key = lambda(&ranges, None, self.expression(*ordering.first()?));
-                        query = call(query, &format!("{}By{direction}", if index == 0 { "Order" } else { "Then" }), at, [key]);
+                        query = call(
+                            query,
+                            &format!("{}By{direction}", if index == 0 { "Order" } else { "Then" }),
+                            at,
+                            [key],
+                        );
                     }
                 }
                 "where_clause" => query = call(query, "Where", at, each(&ranges)),

@@ -18,7 +18,8 @@ impl Lowering<'_, '_> {
 
     pub(super) fn variables(&self, declaration: Node, is_constant: bool) -> Variables {
         let declarators = named_children(declaration).into_iter().filter(|child| child.kind() == "variable_declarator");
-        let declarators = declarators.map(|node| (self.source.ident(node.child_by_field_name("name")), self.value_after_equals(node)));
+        let declarators = declarators
+            .map(|node| (self.source.ident(node.child_by_field_name("name")), self.value_after_equals(node)));
         Variables { ty: self.type_in(declaration, "type"), is_constant, declarators: declarators.collect() }
     }
 
@@ -48,7 +49,8 @@ impl Lowering<'_, '_> {
         let source = self.source;
         let value = || operands(node).first().map(|&value| self.expression(value));
         let keyword = |kind| child_of_kind(node, kind).map(|keyword| source.token(keyword).start);
-        let dispose = |resource: Stmt, at| Stmt::Dispose { resource: resource.into(), is_async: keyword("await").is_some(), at };
+        let dispose =
+            |resource: Stmt, at| Stmt::Dispose { resource: resource.into(), is_async: keyword("await").is_some(), at };
         Some(match node.kind() {
             "expression_statement" => Stmt::Expression(value()?),
             "throw_statement" => Stmt::Expression(Expr::Throw(value().unwrap_or(Expr::Unreadable).into())),
@@ -56,7 +58,8 @@ impl Lowering<'_, '_> {
             "return_statement" => Stmt::Return(value()),
             "yield_statement" => Stmt::Yield(value()?),
             "local_declaration_statement" => {
-                let is_constant = child_of_kind(node, "modifier").is_some_and(|modifier| source.word(modifier) == "const");
+                let is_constant =
+                    child_of_kind(node, "modifier").is_some_and(|modifier| source.word(modifier) == "const");
                 let declaration = self.declaration_statement(child_of_kind(node, "variable_declaration")?, is_constant);
                 match keyword("using") {
                     Some(at) => dispose(declaration, at),
@@ -68,7 +71,13 @@ impl Lowering<'_, '_> {
                 let (mut parts, mut next) = (Vec::new(), Some(node));
                 while let Some(branch) = next.take_if(|branch| branch.kind() == "if_statement") {
                     parts.push(Stmt::Condition(*self.operand(branch.child_by_field_name("condition"))));
-                    parts.push(Stmt::Block(branch.child_by_field_name("consequence").and_then(|body| self.statement(body)).into_iter().collect()));
+                    parts.push(Stmt::Block(
+                        branch
+                            .child_by_field_name("consequence")
+                            .and_then(|body| self.statement(body))
+                            .into_iter()
+                            .collect(),
+                    ));
                     next = branch.child_by_field_name("alternative");
                 }
                 parts.extend(next.and_then(|last| self.statement(last)).map(|last| Stmt::Block(vec![last])));
@@ -79,11 +88,18 @@ impl Lowering<'_, '_> {
             "foreach_statement" => {
                 let left = node.child_by_field_name("left")?;
                 let variable = match node.child_by_field_name("type") {
-                    Some(ty) => Expr::Declaration { ty: source.type_ref(Some(ty)), designation: self.designation(left) },
+                    Some(ty) => {
+                        Expr::Declaration { ty: source.type_ref(Some(ty)), designation: self.designation(left) }
+                    }
                     None => self.expression(left),
                 };
                 let collection = *self.operand(node.child_by_field_name("right"));
-                let header = Stmt::ForEach { variable, collection, is_async: keyword("await").is_some(), at: keyword("foreach")? };
+                let header = Stmt::ForEach {
+                    variable,
+                    collection,
+                    is_async: keyword("await").is_some(),
+                    at: keyword("foreach")?,
+                };
                 Stmt::Block([header].into_iter().chain(self.statement(node.child_by_field_name("body")?)).collect())
             }
             "using_statement" | "fixed_statement" => {
@@ -97,9 +113,14 @@ impl Lowering<'_, '_> {
             }
             "switch_statement" => {
                 let sections = named_children(node.child_by_field_name("body")?);
-                Stmt::Switch { value: *self.operand(node.child_by_field_name("value")), sections: self.sections(sections) }
+                Stmt::Switch {
+                    value: *self.operand(node.child_by_field_name("value")),
+                    sections: self.sections(sections),
+                }
             }
-            "local_function_statement" => Stmt::Function(source.ident(node.child_by_field_name("name")), self.function(node).into()),
+            "local_function_statement" => {
+                Stmt::Function(source.ident(node.child_by_field_name("name")), self.function(node).into())
+            }
             "labeled_statement" => {
                 source.declare(node.named_child(0));
                 self.statement(node.named_child(1)?)?
@@ -116,13 +137,19 @@ impl Lowering<'_, '_> {
     /// The grammar may take `var (a, b) = pair;` for a declaration of one odd variable.
     fn declaration_statement(&self, declaration: Node, is_constant: bool) -> Stmt {
         let declarator = child_of_kind(declaration, "variable_declarator");
-        let Some((declarator, pattern)) = declarator.and_then(|node| Some((node, child_of_kind(node, "tuple_pattern")?))) else {
+        let Some((declarator, pattern)) =
+            declarator.and_then(|node| Some((node, child_of_kind(node, "tuple_pattern")?)))
+        else {
             return Stmt::Variables(self.variables(declaration, is_constant));
         };
         let designation: Designation = self.designation(pattern);
         let target = Expr::Declaration { ty: self.type_in(declaration, "type"), designation }.into();
         let operator = Ident { at: self.source.token(pattern).start, ..Ident::NONE };
-        Stmt::Expression(Expr::Assign { target, operator, value: self.value_after_equals(declarator).unwrap_or(Expr::Unreadable).into() })
+        Stmt::Expression(Expr::Assign {
+            target,
+            operator,
+            value: self.value_after_equals(declarator).unwrap_or(Expr::Unreadable).into(),
+        })
     }
 
     /// The grammar gives each label a section, but labels in a row share the statements after them.

@@ -143,10 +143,23 @@ impl Skimmer<'_> {
         extent.span.end = self.lexer.offset();
         let Some((kind, name)) = identity else { return };
         modifiers.flags.set(Modifiers::CHECKED, head.is_checked);
-        let first = MemberOutline { kind, name, name_at: head.name.map_or(extent.header.start, |name| name.span.start), modifiers, extent, body, extension };
+        let first = MemberOutline {
+            kind,
+            name,
+            name_at: head.name.map_or(extent.header.start, |name| name.span.start),
+            modifiers,
+            extent,
+            body,
+            extension,
+        };
         let members = &mut self.outline.types[ty as usize].members;
         members.push(first.clone());
-        members.extend(variables.into_iter().map(|(word, body)| MemberOutline { name: self.code.name(word), name_at: word.start, body, ..first.clone() }));
+        members.extend(variables.into_iter().map(|(word, body)| MemberOutline {
+            name: self.code.name(word),
+            name_at: word.start,
+            body,
+            ..first.clone()
+        }));
     }
 
     fn body(&mut self) -> Body {
@@ -229,8 +242,15 @@ impl Skimmer<'_> {
                     let body = if self.eat(b'=') { Body::Expression(self.expression(true)) } else { Body::None };
                     extent.span.end = self.lexer.offset();
                     let (kind, name) = (MemberKind::EnumMember, self.code.name(token.span));
-                    let member =
-                        MemberOutline { kind, name, name_at: token.span.start, modifiers: Written::default(), extent, body, extension: None };
+                    let member = MemberOutline {
+                        kind,
+                        name,
+                        name_at: token.span.start,
+                        modifiers: Written::default(),
+                        extent,
+                        body,
+                        extension: None,
+                    };
                     self.outline.types[ty as usize].members.push(member);
                 }
                 Kind::Word | Kind::End => {

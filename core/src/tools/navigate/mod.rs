@@ -21,8 +21,16 @@ pub fn tools() -> Vec<Tool> {
         "Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before changing or removing anything.",
         &[
             SYMBOL,
-            Parameter::optional("related", Shape::Flag, "Add uses of what it overrides or implements, and the reverse. Default true."),
-            Parameter::optional("kinds", Shape::List, "type, call, new, read, write, doc, other, implicit. Default: all."),
+            Parameter::optional(
+                "related",
+                Shape::Flag,
+                "Add uses of what it overrides or implements, and the reverse. Default true.",
+            ),
+            Parameter::optional(
+                "kinds",
+                Shape::List,
+                "type, call, new, read, write, doc, other, implicit. Default: all.",
+            ),
             Parameter::optional("path", Shape::Text, "Only uses under this file or folder."),
             Parameter::optional("contextLines", Shape::Count, "Lines to show around each use. Default 0."),
             LIMIT,

@@ -77,10 +77,13 @@ pub struct References {
 impl Output for References {
     fn blocks(&self) -> Vec<String> {
         let mut counts = format!("{} proved, {} possible, {}", self.proved, self.possible, counted(self.files, "file"));
-        counts.extend((!self.not_searched.is_empty()).then(|| format!("; not searched: {}", self.not_searched.join(", "))));
+        counts.extend(
+            (!self.not_searched.is_empty()).then(|| format!("; not searched: {}", self.not_searched.join(", "))),
+        );
         let header = self.symbols.iter().map(Brief::to_string).chain([counts]).collect::<Vec<_>>().join("\n");
         let files = self.uses.entries.chunk_by(|a, b| a.path == b.path);
-        let files = files.map(|uses| uses.iter().fold(uses[0].path.clone(), |block, line| block + "\n" + &line.to_string()));
+        let files =
+            files.map(|uses| uses.iter().fold(uses[0].path.clone(), |block, line| block + "\n" + &line.to_string()));
         std::iter::once(header).chain(files).chain(self.uses.closing_blocks()).collect()
     }
 }
@@ -107,9 +110,18 @@ impl Hit<'_> {
 fn kinds(context: &Context) -> Result<Option<Vec<UseKind>>, Error> {
     let read = |value: &str| {
         let known = KINDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(value.trim())).map(|(_, kind)| *kind);
-        known.ok_or_else(|| Error::invalid(format!("kinds has the unknown value \"{value}\""), format!("use {}", KINDS.map(|(name, _)| name).join(", "))))
+        known.ok_or_else(|| {
+            Error::invalid(
+                format!("kinds has the unknown value \"{value}\""),
+                format!("use {}", KINDS.map(|(name, _)| name).join(", ")),
+            )
+        })
     };
-    context.arguments.list("kinds").map(|values| values.iter().flat_map(|list| list.split(',')).map(read).collect()).transpose()
+    context
+        .arguments
+        .list("kinds")
+        .map(|values| values.iter().flat_map(|list| list.split(',')).map(read).collect())
+        .transpose()
 }
 
 /// Markup is compiled by generators that we do not run, so a word there is a possible use.
@@ -122,12 +134,21 @@ fn in_markup<'a>(context: &Context<'a>, symbols: &[Symbol]) -> Vec<Hit<'a>> {
             Symbol::Type(id) => Some(id),
             Symbol::Member(id) => Some(id.owner),
         };
-        let sees = |project: usize| owner.is_none_or(|id| model.index.assemblies[project].sees[model.index.ty(id).assembly.index()]);
+        let sees = |project: usize| {
+            owner.is_none_or(|id| model.index.assemblies[project].sees[model.index.ty(id).assembly.index()])
+        };
         // XAML drops this suffix, as attributes drop theirs.
-        let names = references::names_of(model, symbol).into_iter().flat_map(|name| [Some(name.as_str()), name.as_str().strip_suffix("Extension")]);
+        let names = references::names_of(model, symbol)
+            .into_iter()
+            .flat_map(|name| [Some(name.as_str()), name.as_str().strip_suffix("Extension")]);
         for finder in names.flatten().filter(|name| !name.is_empty()).map(Finder::new) {
             for file in snapshot.markup.iter().filter(|file| sees(file.project)) {
-                hits.extend(references::whole_words(file.text.as_str(), &finder).map(|at| Hit { path: &file.path, text: &file.text, at, in_code: None }));
+                hits.extend(references::whole_words(file.text.as_str(), &finder).map(|at| Hit {
+                    path: &file.path,
+                    text: &file.text,
+                    at,
+                    in_code: None,
+                }));
             }
         }
     }
@@ -138,12 +159,19 @@ pub fn find(context: &mut Context) -> Result<References, Halt> {
     let kinds = kinds(context)?;
     let has_path = context.arguments.text("path").is_some_and(|path| !path.trim().is_empty());
     let under = has_path.then(|| context.path_argument("path")).transpose()?;
-    let is_wanted = |path: &FilePath| under.as_ref().is_none_or(|under| path.is_within(&under.path) || path.is_within(&under.real));
-    let (model, describer, selected) = (context.model(), context.describer(), select(context, context.arguments.filled("symbol")?)?);
+    let is_wanted =
+        |path: &FilePath| under.as_ref().is_none_or(|under| path.is_within(&under.path) || path.is_within(&under.real));
+    let (model, describer, selected) =
+        (context.model(), context.describer(), select(context, context.arguments.filled("symbol")?)?);
     let mut symbols = selected.symbols.clone();
     for &symbol in selected.symbols.iter().filter(|_| context.arguments.flag("related").unwrap_or(true)) {
         if let Symbol::Member(member) = symbol {
-            symbols.extend(references::related(model, member).into_iter().map(Symbol::Member).filter(|other| !selected.symbols.contains(other)));
+            symbols.extend(
+                references::related(model, member)
+                    .into_iter()
+                    .map(Symbol::Member)
+                    .filter(|other| !selected.symbols.contains(other)),
+            );
         }
     }
     let search = Search { model, bindings: &context.view.snapshot.bindings };
@@ -179,22 +207,35 @@ pub fn find(context: &mut Context) -> Result<References, Halt> {
                 Some(Some(Owner::Member(id))) => query::short_name(model, Symbol::Member(id)),
                 Some(Some(Owner::Type(id) | Owner::Extension(id))) => query::short_name(model, Symbol::Type(id)),
             },
-            via: hit.in_code.and_then(|r| r.symbol).filter(|symbol| !selected.symbols.contains(symbol)).map(|symbol| query::short_name(model, symbol)),
+            via: hit
+                .in_code
+                .and_then(|r| r.symbol)
+                .filter(|symbol| !selected.symbols.contains(symbol))
+                .map(|symbol| query::short_name(model, symbol)),
             text: cut(text_of(line).unwrap_or("").trim().to_owned(), LINE_CHARS),
-            context: lines.filter_map(|line| Some((line, cut(text_of(line)?.trim_end().to_owned(), LINE_CHARS)))).collect(),
+            context: lines
+                .filter_map(|line| Some((line, cut(text_of(line)?.trim_end().to_owned(), LINE_CHARS))))
+                .collect(),
         }
     })?;
     // The line of counts says it instead.
     uses.notes.clear();
     let mut shown = HashSet::default();
-    let briefs = selected.symbols.iter().map(|&symbol| describer.brief(symbol)).filter(|brief| shown.insert(brief.to_string()));
+    let briefs =
+        selected.symbols.iter().map(|&symbol| describer.brief(symbol)).filter(|brief| shown.insert(brief.to_string()));
     let proved = hits.iter().filter(|hit| hit.is_proved()).count();
     Ok(References {
-        symbols: briefs.chain(selected.local.iter().map(|local| describer.local_brief(local, selected.ty.as_deref()))).collect(),
+        symbols: briefs
+            .chain(selected.local.iter().map(|local| describer.local_brief(local, selected.ty.as_deref())))
+            .collect(),
         proved,
         possible: hits.len() - proved,
         files: hits.chunk_by(|a, b| a.path == b.path).count(),
-        not_searched: context.count_problems(&[ProblemKind::ProjectFailed, ProblemKind::ProjectSkipped, ProblemKind::FileSkipped]),
+        not_searched: context.count_problems(&[
+            ProblemKind::ProjectFailed,
+            ProblemKind::ProjectSkipped,
+            ProblemKind::FileSkipped,
+        ]),
         uses,
     })
 }
