@@ -42,7 +42,7 @@ impl<'a> Binder<'a> {
     }
 
     fn initialize(&mut self, ty: &Ty, initializer: &'a Expr) {
-        let Expr::Braces(elements, _) = initializer else { return };
+        let Expr::Braces(elements) = initializer else { return };
         for element in elements {
             match element {
                 Expr::Assign { target, value, operator } if operator.name.is_empty() => match &**target {
@@ -61,7 +61,7 @@ impl<'a> Binder<'a> {
                 },
                 _ => {
                     let values =
-                        if let Expr::Braces(values, _) = element { values } else { std::slice::from_ref(element) };
+                        if let Expr::Braces(values) = element { values } else { std::slice::from_ref(element) };
                     let arguments: Vec<Argument> = values.iter().map(|value| self.bind(value).into()).collect();
                     let at = arguments.first().map_or(Ident::NONE.at, |first| first.value.at);
                     if self.call_by_pattern(ty, "Add", arguments.clone(), at, true).is_none() {
@@ -97,7 +97,7 @@ impl<'a> Binder<'a> {
                 let (mut values, mut pending) = (Vec::new(), Vec::from_iter(&array.initializer));
                 while let Some(next) = pending.pop() {
                     match next {
-                        Expr::Braces(elements, _) => pending.extend(elements.iter().rev()),
+                        Expr::Braces(elements) => pending.extend(elements.iter().rev()),
                         _ => values.push(self.bind(next)),
                     }
                 }

@@ -53,7 +53,13 @@ impl Binder<'_> {
             .as_ref()
             .map(|all| all.iter().map(|(passing, ty)| (*passing, self.cref_type(ty))).collect());
         let ident = Ident { name: last.name, at: last.at };
-        let mut members = match self.cref_target(within.as_ref(), last.name, &arguments, parameters.is_some()) {
+        let mut found = self.cref_target(within.as_ref(), last.name, &arguments, parameters.is_some());
+        if found.as_ref().is_ok_and(Vec::is_empty) {
+            self.ignores_access = true;
+            found = self.cref_target(within.as_ref(), last.name, &arguments, parameters.is_some());
+            self.ignores_access = false;
+        }
+        let mut members = match found {
             Ok(members) => members,
             Err(meaning) => return self.record_meaning(ident, &meaning),
         };

@@ -56,6 +56,7 @@ impl Binder<'_> {
             is_inside() || around().any(|ty| model.derives_from(ty, member.owner) && is_own_kind(ty))
         };
         match access {
+            _ if self.ignores_access => true,
             Access::Public => true,
             Access::Private => is_inside(),
             Access::Internal => is_friend(),

@@ -92,6 +92,8 @@ struct Binder<'a> {
     is_static: bool,
     /// In an initializer, where a primary constructor's parameters come before members.
     is_initializing: bool,
+    /// A documentation comment may name what code cannot reach.
+    ignores_access: bool,
     /// The receivers of the `?.` that are being bound.
     not_null: Vec<Ty>,
     local_constraints: HashMap<u32, Constraints>,

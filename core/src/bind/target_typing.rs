@@ -140,7 +140,7 @@ impl<'a> Binder<'a> {
 
     /// Binds an expression whose target is known. An array's initializer may stand there, too.
     pub(super) fn assign(&mut self, expression: &'a Expr, to: &Ty) -> Value<'a> {
-        if let Expr::Braces(elements, _) = expression {
+        if let Expr::Braces(elements) = expression {
             let element = to.parts().first().cloned().unwrap_or_default();
             for nested in elements {
                 self.assign(nested, if matches!(nested, Expr::Braces(..)) { to } else { &element });

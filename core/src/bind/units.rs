@@ -113,6 +113,7 @@ impl Unit {
             yields: Ty::Unknown,
             is_static: self.owner == Owner::Statements,
             is_initializing: false,
+            ignores_access: false,
             not_null: Vec::new(),
             local_constraints: Default::default(),
             uses: Vec::new(),

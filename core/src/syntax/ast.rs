@@ -171,7 +171,7 @@ pub enum Expr {
     New(Box<New>),
     NewArray(Box<NewArray>),
     /// An initializer's `{ ... }`.
-    Braces(Vec<Expr>, u32),
+    Braces(Vec<Expr>),
     Anonymous(Vec<(Name, Expr)>),
     /// Each element, with whether it is spread.
     Collection(Vec<(bool, Expr)>, u32),

@@ -8,6 +8,7 @@ use crate::index::TypeId;
 pub struct Constraints {
     pub is_class: bool,
     pub is_struct: bool,
+    pub allows_ref_struct: bool,
     pub types: Vec<Ty>,
 }
 
@@ -17,6 +18,7 @@ impl Constraints {
         for constraint in &parameter.constraints {
             match constraint {
                 Constraint::Class | Constraint::NullableClass => self.is_class = true,
+                Constraint::AllowsRefStruct => self.allows_ref_struct = true,
                 Constraint::Type(written) => self.types.push(resolve(written)),
                 _ => {}
             }

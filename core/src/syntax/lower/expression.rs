@@ -214,7 +214,7 @@ impl Lowering<'_, '_> {
                     (written.map(|ty| source.type_ref(Some(ty))), node.kind().contains("stackalloc"));
                 Expr::NewArray(NewArray { ty, rank, sizes, initializer: initializer(), is_on_stack }.into())
             }
-            "initializer_expression" => Expr::Braces(self.expressions(node), source.token(node).start),
+            "initializer_expression" => Expr::Braces(self.expressions(node)),
             "collection_expression" => {
                 let elements = named_children(node).into_iter().filter_map(|element| element.named_child(0));
                 let element = |node: Node| match *self.first(node) {
