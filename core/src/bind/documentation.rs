@@ -119,7 +119,10 @@ impl Binder<'_> {
         };
         for owner in &owners {
             match self.lookup(owner, wanted) {
-                Found::Value(member) if !(has_parameters && as_type.is_some()) => return Ok(vec![member]),
+                // A type in scope comes before a member that is only inherited.
+                Found::Value(member) if as_type.is_none() || !has_parameters && member.owner == *owner => {
+                    return Ok(vec![member]);
+                }
                 Found::Methods(members) => return Ok(members),
                 Found::Type(_) => break,
                 _ => {}

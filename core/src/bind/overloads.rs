@@ -302,12 +302,12 @@ impl<'a> Binder<'a> {
             |ty: &Ty| candidate.type_parameters.iter().position(|own| own == ty).map(|at| arguments[at].clone());
         Fit::all(candidate.type_parameters.iter().zip(arguments).map(|(parameter, argument)| {
             let constraints = self.constraints(parameter);
-                let is_ref_struct =
-                    argument.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF));
+            let is_ref_struct =
+                argument.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF));
             let is_wrong_kind = constraints.is_class && !self.is_reference_type(argument)
                 || constraints.is_struct && (!self.is_value_type(argument) || self.is_nullable(argument))
                 || is_ref_struct && !constraints.allows_ref_struct
- || matches!(argument, Ty::Pointer(_));
+                || matches!(argument, Ty::Pointer(_));
             if is_wrong_kind {
                 return if self.is_incomplete(argument) { Fit::Maybe } else { Fit::No };
             }

@@ -105,7 +105,7 @@ impl Query {
             (Target::Symbol(symbol), _) => return (symbol == self.symbol).then_some(found.is_proved),
             (Target::Unknown, _) if self.is_constructor && found.name == ".ctor" => return Some(false),
             (Target::Unknown, UseKind::Type) => !is_member || self.is_constructor,
-            (Target::Unknown, UseKind::Other | UseKind::Doc | UseKind::Read) => true,
+            (Target::Unknown, UseKind::Other | UseKind::Doc) => true,
             (Target::Unknown, _) => is_member,
             (Target::UnknownExtension, _) => self.is_extension,
             _ => false,

@@ -17,6 +17,7 @@ pub fn spellings<'a>(tokens: &[(Token, &'a str)]) -> Vec<Cow<'a, str>> {
             Kind::Word if repair.is_misread_identifier(at) => repair.spellings[at] = "name".into(),
             // `async static (a) => b` is misread, and no name depends on `static` where the parser sees it.
             Kind::Word if *text == "static" => repair.spellings[at] = "".into(),
+            Kind::Word if *text == "is" => repair.fence_pattern(at),
             Kind::Mark(b'*') => repair.store_through_pointer(at),
             Kind::Mark(b'(') => {
                 repair.tuple_array_pattern(at);
@@ -99,6 +100,29 @@ impl<'a> Repair<'a, '_> {
         if operator > star + 1 {
             self.spellings[star] = "(".into();
             self.spellings[operator - 1].to_mut().push_str(")[0]");
+        }
+    }
+
+    /// In `a is not null && b is C or D`, the grammar lets the constant run on past `&&`. So the pattern is fenced in:
+    /// `a is {name: not null} && ...`. Lowering sees the `is` behind that name.
+    fn fence_pattern(&mut self, is: usize) {
+        let (mut braces, mut has_constant) = (0, !self.is_word(is + 1) && self.text(is + 1) != "{");
+        let mut end = None;
+        for (at, depth) in self.depths(is + 1) {
+            braces += i32::from(self.text(at) == "{") - i32::from(self.text(at) == "}");
+            match (depth + braces, self.text(at)) {
+                (..0, _) | (0, ";" | "," | "?" | ":" | "=>" | "is") => return,
+                (0, "not" | "or" | "and" | "null" | "true" | "false") => has_constant = true,
+                (0, operator @ ("&" | "|")) if self.text(at + 1) == operator => {
+                    end = Some(at).filter(|_| has_constant);
+                    break;
+                }
+                _ => {}
+            }
+        }
+        if let Some(end) = end {
+            self.spellings[is].to_mut().push_str(" {name:");
+            self.spellings[end].to_mut().insert(0, '}');
         }
     }
 
@@ -203,6 +227,14 @@ mod tests {
     #[test]
     fn an_array_of_tuples_is_a_type_pattern() {
         assert!(tree_of("if (o is (int, int y)[] a) { }").contains("declaration_pattern type: (array_type"));
+    }
+
+    #[test]
+    fn a_constant_pattern_ends_before_a_logical_operator() {
+        assert!(
+            tree_of("x = a is not null && k is A.F or A.P;")
+                .contains("right: (binary_expression left: (is_pattern_expression")
+        );
     }
 
     #[test]

@@ -123,6 +123,16 @@ impl Excerpt<'_> {
         while let Some(part) = parts.next() {
             match (part.kind(), self.word(part)) {
                 ("=", _) => parameter.default = parts.next().map(|value| self.code.one_line(self.span(value)).into()),
+                ("attribute_list", _) => {
+                    let names =
+                        named_children(part).into_iter().filter_map(|attribute| attribute.child_by_field_name("name"));
+                    if names
+                        .filter_map(|name| self.type_ref(Some(name)).last_name())
+                        .any(|name| matches!(&*name, "Optional" | "OptionalAttribute"))
+                    {
+                        parameter.default = Some("default".into());
+                    }
+                }
                 ("identifier", _) => {}
                 (_, "this") => parameter.is_this = true,
                 (_, "params") => parameter.is_params = true,

@@ -64,13 +64,12 @@ impl Lowering<'_, '_> {
                 });
                 let properties =
                     child_of_kind(node, "property_pattern_clause").map(|clause| subpatterns(clause).collect());
+                let mut properties: Vec<(Vec<Ident>, Pattern)> = properties.unwrap_or_default();
+                if self.source.word(node) == "is" {
+                    return properties.pop().map(|(_, fenced)| fenced);
+                }
                 let ty = node.child_by_field_name("type").map(|ty| self.source.type_ref(Some(ty)));
-                let mut object = ObjectPattern {
-                    ty,
-                    positional,
-                    properties: properties.unwrap_or_default(),
-                    designation: designation(),
-                };
+                let mut object = ObjectPattern { ty, positional, properties, designation: designation() };
                 if let Some((at, parts)) =
                     object.positional.take_if(|_| object.ty.as_ref().is_some_and(TypeRef::is_var))
                 {

@@ -87,12 +87,13 @@ impl Lowering<'_, '_> {
             }
             "foreach_statement" => {
                 let left = node.child_by_field_name("left")?;
-                let variable = match node.child_by_field_name("type") {
-                    Some(ty) => {
-                        Expr::Declaration { ty: source.type_ref(Some(ty)), designation: self.designation(left) }
-                    }
-                    None => self.expression(left),
-                };
+                let variable =
+                    match node.child_by_field_name("type").filter(|_| left.kind() != "declaration_expression") {
+                        Some(ty) => {
+                            Expr::Declaration { ty: source.type_ref(Some(ty)), designation: self.designation(left) }
+                        }
+                        None => self.expression(left),
+                    };
                 let collection = *self.operand(node.child_by_field_name("right"));
                 let header = Stmt::ForEach {
                     variable,
