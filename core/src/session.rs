@@ -130,6 +130,25 @@ impl Session {
         self.workspace.current().unwrap().snapshot
     }
 
+    /// Calls `visit` for every unit with its path, its line, and a function that binds it and counts its names: those
+    /// proved, and all.
+    #[cfg(feature = "measure")]
+    #[doc(hidden)]
+    pub fn visit_bodies(&self, mut visit: impl FnMut(&str, u32, &dyn Fn() -> (usize, usize))) -> Result<(), Error> {
+        let snapshot = self.workspace.current()?.snapshot;
+        let model = &snapshot.model;
+        for (at, document) in model.documents.iter().enumerate() {
+            for unit in snapshot.bindings.units(model, crate::index::DocumentId::new(at)) {
+                let bind = || {
+                    let names = unit.uses(model).chunk_by(|a, b| a.at == b.at);
+                    (names.clone().filter(|uses| uses.iter().all(|found| found.is_proved)).count(), names.count())
+                };
+                visit(document.path.as_str(), document.summary.text.line_of(unit.span.start), &bind);
+            }
+        }
+        Ok(())
+    }
+
     fn job(&self, work: Result<Work, Error>) -> Job {
         Job { workspace: self.workspace.clone(), vfs: Vfs::default(), work }
     }
