@@ -4,9 +4,11 @@
 //! [`Need`] of the job until it is done. `docs/architecture.md` describes the layers.
 
 mod base;
+mod bind;
 mod decl;
 mod error;
 mod index;
+mod metadata;
 mod project;
 mod query;
 mod session;
@@ -18,6 +20,9 @@ mod vfs;
 mod workspace;
 
 pub use error::{Error, ErrorCode};
+#[cfg(feature = "surface")]
+#[doc(hidden)]
+pub use metadata::surface::{PackFiles, write as write_surface};
 pub use session::{Job, Options, Session, Step};
 #[cfg(feature = "typescript")]
 #[doc(hidden)]

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use crate::node::Node;
 use crate::process::{Missing, Run, cargo, command, find, rustup_add};
 use crate::python::{self, Venv};
-use crate::{binary, dist, npm, paths, wasm};
+use crate::{binary, dist, dotnet, npm, paths, wasm};
 
 /// Selecting both packages gives wasmtime the features it has in `dist`, so that one compilation serves.
 const WITH_WASMTIME: [&str; 3] =
@@ -82,7 +82,7 @@ impl Step {
                 cargo().args(["fmt", "--all", "--check"]).run()
             }
             Step::Clippy => clippy(),
-            Step::Unit => cargo().args(["test", "--workspace", "--no-fail-fast"]).run(),
+            Step::Unit => unit(),
             Step::Wasm => wasm::build_command("sharpscope-core")?.run(),
             Step::Javascript => {
                 Node::set_up()?.command("npx")?.args(["--no", "--", "biome", "ci", "--error-on-warnings", ".."]).run()
@@ -97,6 +97,16 @@ impl Step {
             Step::Browser => browser(),
         }
     }
+}
+
+fn unit() -> Result<()> {
+    let mut tests = cargo();
+    match dotnet::root() {
+        Ok(root) => _ = tests.env("DOTNET_ROOT", root),
+        // The tests that need it report the gap, and the others still run.
+        Err(error) => eprintln!("cannot get a .NET SDK: {error:#}"),
+    }
+    tests.args(["test", "--workspace", "--no-fail-fast"]).run()
 }
 
 fn clippy() -> Result<()> {

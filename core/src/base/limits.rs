@@ -6,6 +6,12 @@ pub const FILE_BYTES: u64 = 64 << 20;
 pub const NESTING: usize = 128;
 /// The longest declaration header given to the parser.
 pub const HEADER_BYTES: u32 = 256 << 10;
+/// The longest member given to the parser with its body. Names in a longer one are only ever possible uses.
+pub const BODY_BYTES: u32 = 4 << 20;
+/// Expressions and statements within one another, and calls in one chain.
+pub const EXPRESSION_NESTING: usize = 600;
+/// Expressions that one member may bind on trial, beyond a few times its size, while overloads are weighed.
+pub const TRIAL_EXPRESSIONS: usize = 50_000;
 /// Base types and interfaces of one type.
 pub const ANCESTORS: usize = 1024;
 pub const IMPORT_DEPTH: usize = 64;
@@ -17,6 +23,12 @@ pub const EXPANSION_BYTES: usize = 256 << 20;
 pub const ITEMS: usize = 500_000;
 /// Folders that one wildcard or search may visit.
 pub const WALKED_FOLDERS: usize = 200_000;
+/// A name in an assembly.
+pub const METADATA_NAME_BYTES: usize = 1024;
+/// The parameters, type parameters, interfaces or attributes of one declaration in an assembly.
+pub const METADATA_LIST: usize = 1024;
+/// The rows and signature elements decoded for one type of an assembly.
+pub const METADATA_STEPS: usize = 1 << 21;
 /// A compiled regular expression.
 pub const REGEX_BYTES: usize = 10 << 20;
 /// Backtracking steps of a regular expression on one line.

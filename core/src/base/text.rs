@@ -96,6 +96,26 @@ impl SourceText {
         Some(Span::new(start, start + length as u32))
     }
 
+    /// The 1-based line, and the 1-based column in UTF-16 units.
+    pub fn position(&self, offset: u32) -> (u32, u32) {
+        let line = self.line_of(offset);
+        let before = Span::new(self.line_starts()[line as usize - 1], offset).of(&self.text);
+        (line, 1 + if before.is_ascii() { before.len() } else { before.encode_utf16().count() } as u32)
+    }
+
+    /// The reverse of [`SourceText::position`]; `None` past the end of the line.
+    pub fn offset(&self, line: u32, column: u32) -> Option<u32> {
+        let span = self.line_span(line)?;
+        let mut letters = span.of(&self.text).char_indices();
+        let mut next = 1;
+        letters
+            .find(|(_, letter)| {
+                next += letter.len_utf16() as u32;
+                next > column
+            })
+            .map(|(at, _)| span.start + at as u32)
+    }
+
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         (1..).map_while(|line| self.line_span(line)).map(|span| span.of(&self.text))
     }

@@ -6,7 +6,7 @@ use crate::base::{FilePath, Name, Span};
 use crate::decl::{MemberKind, Modifiers, render};
 use crate::index::{Part, TypeId};
 use crate::syntax::{Code, Extent, Kind};
-use crate::types::{MemberId, Model};
+use crate::types::{MemberId, Model, Symbol};
 
 /// What a client passed, with the location taken off if it is a brief line.
 pub struct DeclarationLine<'a> {
@@ -72,12 +72,12 @@ impl<'a> DeclarationLine<'a> {
     }
 
     /// A brief line tells namesakes apart. Its place counts only if it still fits, since code moves.
-    fn narrow<T: Copy>(&self, model: &Model, mut found: Vec<T>, place: impl Fn(T) -> (Part, Span)) -> Vec<T> {
+    fn narrow<T: Copy>(&self, model: &Model, mut found: Vec<T>, symbol: fn(T) -> Symbol) -> Vec<T> {
         let Some((path, line)) = &self.location else { return found };
         let closeness = |item: T| {
-            let (part, span) = place(item);
-            let document = model.document(part.document);
-            (document.path == *path).then(|| document.summary.text.line_of(span.start) == *line)
+            let place = model.place(symbol(item))?;
+            let document = model.document(place.part.document);
+            (document.path == *path).then(|| document.summary.text.line_of(place.extent.span.start) == *line)
         };
         let best = found.iter().map(|&item| closeness(item)).max();
         found.retain(|&item| Some(closeness(item)) == best);
@@ -107,24 +107,20 @@ impl<'a> DeclarationLine<'a> {
             // A first line may end before the name.
             found.extend(declared_types(model).filter(is_in_namespace).filter(has_first_line));
         }
-        self.narrow(model, found, |id| {
-            let part = model.authored_parts(id).next().unwrap_or(model.index.ty(id).parts[0]);
-            (part, model.part(part).extent.span)
-        })
+        self.narrow(model, found, Symbol::Type)
     }
 
     pub fn methods(&self, model: &Model, types: &[TypeId]) -> Vec<MemberId> {
         let is_exact = |&id: &MemberId| {
-            let outline = model.member_outline(id);
-            self.is_first_line(model, model.member_part(id), &outline.extent)
-                || self.text.contains(outline.name.as_str()) && self.is_signature(model, id)
+            model.member_place(id).is_some_and(|place| self.is_first_line(model, place.part, &place.extent))
+                || self.text.contains(model.member_name(id).as_str()) && self.is_signature(model, id)
         };
         let all = methods_of(model, types);
         let mut found: Vec<MemberId> = all.iter().copied().filter(is_exact).collect();
         if found.is_empty() {
             found = parameter_match::select(model, self.text, &all);
         }
-        self.narrow(model, found, |id| (model.member_part(id), model.member_outline(id).extent.span))
+        self.narrow(model, found, Symbol::Member)
     }
 
     fn is_signature(&self, model: &Model, id: MemberId) -> bool {
@@ -137,5 +133,5 @@ impl<'a> DeclarationLine<'a> {
 /// The ordinary methods that the types declare.
 pub fn methods_of(model: &Model, types: &[TypeId]) -> Vec<MemberId> {
     let members = types.iter().flat_map(|&id| model.members_of(id));
-    members.filter(|&id| model.member_outline(id).kind == MemberKind::Method && model.is_authored(id)).collect()
+    members.filter(|&id| model.member_kind(id) == MemberKind::Method && model.is_authored(id)).collect()
 }

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
+use super::position::Local;
 use crate::base::{FilePath, HashSet, Name, Span, dedent};
 use crate::decl::render::{self, TypeSignature};
-use crate::decl::{Modifiers, TypeKind};
+use crate::decl::{MemberKind, Modifiers, TypeKind};
 use crate::index::{Part, TypeId};
 use crate::syntax::{self, Body, Extent};
-use crate::types::{MemberId, Model};
+use crate::types::{MemberId, Model, Symbol};
 
 /// Where a declaration is, and its signature.
 #[derive(Clone, Debug, Serialize)]
@@ -20,7 +21,7 @@ pub struct Brief {
     /// Empty for the global namespace.
     pub namespace: String,
     pub name: String,
-    /// A kind of type, or `method`.
+    /// A kind of type or of member, or `namespace`.
     pub kind: String,
     pub signature: String,
     /// More than one for a partial type.
@@ -60,10 +61,9 @@ pub fn kind_of(model: &Model, id: TypeId) -> &'static str {
 /// What all of a type's parts say together.
 pub fn type_signature(model: &Model, id: TypeId) -> TypeSignature {
     let entry = model.index.ty(id);
-    let first = model.authored_parts(id).next().unwrap_or(entry.parts[0]);
-    if entry.parts.len() == 1 {
-        return TypeSignature::of(&model.part(first).decl);
-    }
+    let Some(first) = model.authored_parts(id).next().filter(|_| entry.parts.len() > 1) else {
+        return TypeSignature::of(model.type_decl(id));
+    };
     let mut merged = model.part(first).decl.clone();
     let mut bases = indexmap::IndexMap::new();
     let base_class = model.bases(id).class.as_ref().and_then(|base| base.id()).map(|base| model.index.ty(base).name);
@@ -82,6 +82,37 @@ pub fn type_signature(model: &Model, id: TypeId) -> TypeSignature {
     TypeSignature::of(&merged)
 }
 
+pub fn member_kind_name(kind: MemberKind) -> &'static str {
+    match kind {
+        MemberKind::EnumMember => "enum member",
+        MemberKind::Field => "field",
+        MemberKind::Property => "property",
+        MemberKind::Indexer => "indexer",
+        MemberKind::Constructor => "constructor",
+        MemberKind::Method | MemberKind::Finalizer => "method",
+        MemberKind::Operator | MemberKind::Conversion => "operator",
+        MemberKind::Event => "event",
+    }
+}
+
+/// A constructor goes by its type's name.
+pub fn name_of(model: &Model, symbol: Symbol) -> Name {
+    match symbol {
+        Symbol::Namespace(name) => name,
+        Symbol::Type(id) => model.index.ty(id).name,
+        Symbol::Member(id) if model.member_kind(id) == MemberKind::Constructor => model.index.ty(id.owner).name,
+        Symbol::Member(id) => model.member_name(id),
+    }
+}
+
+/// `Type.Member`, or a type's own name.
+pub fn short_name(model: &Model, symbol: Symbol) -> String {
+    match symbol {
+        Symbol::Member(id) => format!("{}.{}", model.index.ty(id.owner).name, name_of(model, symbol)),
+        _ => name_of(model, symbol).to_string(),
+    }
+}
+
 pub fn member_signature(model: &Model, id: MemberId) -> String {
     render::member(model.member_decl(id), model.index.ty(id.owner).name)
 }
@@ -94,38 +125,53 @@ pub struct Describer<'a> {
 }
 
 impl Describer<'_> {
-    fn brief(&self, owner: TypeId, part: Part, span: Span, name: Name, kind: &str, signature: String) -> Brief {
-        let document = self.model.document(part.document);
+    /// What an assembly holds has the assembly's file name for its path, and 0 for its lines.
+    pub fn brief(&self, symbol: Symbol) -> Brief {
+        let model = self.model;
+        let (owner, kind, signature) = match symbol {
+            Symbol::Namespace(name) => (None, "namespace", format!("namespace {name}")),
+            Symbol::Type(id) => (Some(id), kind_of(model, id), type_signature(model, id).to_string()),
+            Symbol::Member(id) => {
+                (Some(id.owner), member_kind_name(model.member_kind(id)), member_signature(model, id))
+            }
+        };
+        let owner = owner.map(|id| model.index.ty(id));
+        let place = model.place(symbol).map(|place| (model.document(place.part.document), place.extent.span));
+        let library =
+            || owner.map(|entry| format!("{}.dll", model.index.assembly(entry.assembly).name)).unwrap_or_default();
         Brief {
-            path: document.path.relative_to(self.base),
-            start_line: document.summary.text.line_of(span.start),
-            end_line: document.summary.text.line_of(span.end),
-            namespace: self.model.index.ty(owner).namespace.to_string(),
-            name: name.to_string(),
+            path: place.map_or_else(library, |(document, _)| document.path.relative_to(self.base)),
+            start_line: place.map_or(0, |(document, span)| document.summary.text.line_of(span.start)),
+            end_line: place.map_or(0, |(document, span)| document.summary.text.line_of(span.end)),
+            namespace: owner.map(|entry| entry.namespace.to_string()).unwrap_or_default(),
+            name: name_of(model, symbol).to_string(),
             kind: kind.to_owned(),
             signature,
+            parts: if let Symbol::Type(id) = symbol { model.authored_parts(id).count().max(1) } else { 1 },
+        }
+    }
+
+    pub fn local_brief(&self, local: &Local, ty: Option<&str>) -> Brief {
+        let document = self.model.document(local.document);
+        let line = document.summary.text.line_of(local.at);
+        Brief {
+            path: document.path.relative_to(self.base),
+            start_line: line,
+            end_line: line,
+            namespace: String::new(),
+            name: local.name.to_string(),
+            kind: "local".to_owned(),
+            signature: format!("{} {}", ty.unwrap_or("?"), local.name),
             parts: 1,
         }
     }
 
     pub fn type_brief(&self, id: TypeId) -> Brief {
-        let (model, entry) = (self.model, self.model.index.ty(id));
-        let part = model.authored_parts(id).next().unwrap_or(entry.parts[0]);
-        let signature = type_signature(model, id).to_string();
-        let brief = self.brief(id, part, model.part(part).extent.span, entry.name, kind_of(model, id), signature);
-        Brief { parts: model.authored_parts(id).count().max(1), ..brief }
+        self.brief(Symbol::Type(id))
     }
 
     pub fn method_brief(&self, id: MemberId) -> Brief {
-        let (model, outline) = (self.model, self.model.member_outline(id));
-        self.brief(
-            id.owner,
-            model.member_part(id),
-            outline.extent.span,
-            outline.name,
-            "method",
-            member_signature(model, id),
-        )
+        self.brief(Symbol::Member(id))
     }
 
     fn documentation(&self, part: Part, extent: &Extent) -> String {
@@ -136,7 +182,7 @@ impl Describer<'_> {
         let model = self.model;
         let documentation = model.authored_parts(id).map(|part| self.documentation(part, &model.part(part).extent));
         let mut members: Vec<MemberId> = model.members_of(id).filter(|&member| model.is_authored(member)).collect();
-        members.sort_by_key(|&member| model.member_outline(member).kind);
+        members.sort_by_key(|&member| model.member_kind(member));
         let mut members = crate::base::parallel::map(members, |member| member_signature(model, member));
         // The two halves of a partial member are one member.
         let mut halves = HashSet::default();
@@ -151,17 +197,19 @@ impl Describer<'_> {
     }
 
     pub fn method_section(&self, id: MemberId) -> MethodSection {
-        let (part, outline) = (self.model.member_part(id), self.model.member_outline(id));
-        let text = self.model.document(part.document).summary.text.as_str();
-        let code = match outline.body {
+        let place = self.model.member_place(id);
+        let text = place.map_or("", |place| self.model.document(place.part.document).summary.text.as_str());
+        let code = match place.map_or(Body::None, |place| place.body) {
             Body::None => "",
             Body::Expression(span) => span.of(text),
-            Body::Block(span) => Span::new(span.start + 1, span.end).of(text),
+            Body::Block(span) => {
+                let inside = Span::new(span.start + 1, span.end).of(text);
+                inside.strip_suffix('}').unwrap_or(inside)
+            }
         };
-        let code = if matches!(outline.body, Body::Block(_)) { code.strip_suffix('}').unwrap_or(code) } else { code };
         MethodSection {
             brief: self.method_brief(id),
-            documentation: self.documentation(part, &outline.extent),
+            documentation: place.map(|place| self.documentation(place.part, &place.extent)).unwrap_or_default(),
             type_name: self.model.index.ty(id.owner).name.to_string(),
             body: body_text(code),
         }

@@ -4,9 +4,9 @@ use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-use super::{member_place, part_place};
+use super::source_of;
 use crate::index::TypeId;
-use crate::types::{MemberId, Model};
+use crate::types::{MemberId, Model, Symbol};
 
 /// Depth first, with each node's depth. A node that several routes reach stands only on the shortest.
 fn tree<T: Copy + Eq + Hash>(root: T, children_of: impl Fn(T) -> Vec<T>) -> Vec<(usize, T)> {
@@ -46,11 +46,11 @@ pub fn inheritance_tree(model: &Model, roots: &[TypeId]) -> Vec<(usize, TypeId)>
         derived.retain(|&child| model.authored_parts(child).next().is_some() || !model.derived_types(child).is_empty());
         derived
     };
-    trees(roots, children_of, |id| part_place(model, model.index.ty(id).parts[0]))
+    trees(roots, children_of, |id| source_of(model, Symbol::Type(id)).ok_or(id))
 }
 
 pub fn override_tree(model: &Model, roots: &[MemberId]) -> Vec<(usize, MemberId)> {
-    trees(roots, |id| model.overriders(id), |id| member_place(model, id))
+    trees(roots, |id| model.overriders(id), |id| source_of(model, Symbol::Member(id)).ok_or(id))
 }
 
 /// One tree for each place that holds a root; its copies in other projects bring their children to it.

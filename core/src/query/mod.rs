@@ -4,14 +4,16 @@ pub mod declaration_line;
 mod describe;
 mod hierarchy;
 mod parameter_match;
+pub mod position;
+pub mod references;
 pub mod suggest;
 
-pub use describe::{Brief, Describer, MethodSection, TypeSection, kind_of};
+pub use describe::{Brief, Describer, MethodSection, TypeSection, kind_of, short_name};
 pub use hierarchy::{inheritance_tree, override_tree};
 
 use crate::base::{FilePath, HashSet, Span};
 use crate::index::{Part, TypeId};
-use crate::types::{MemberId, Model};
+use crate::types::{Model, Symbol};
 
 /// The types that someone wrote, in the order of their paths.
 pub fn declared_types(model: &Model) -> impl Iterator<Item = TypeId> {
@@ -28,9 +30,9 @@ pub fn distinct_types(model: &Model, types: impl IntoIterator<Item = TypeId>) ->
         .collect()
 }
 
-/// The same for each project's copy of a member.
-pub fn member_place(model: &Model, id: MemberId) -> (&FilePath, Span) {
-    (&model.document(model.member_part(id).document).path, model.member_outline(id).extent.span)
+/// The same for each project's copy of a declaration; `None` for what an assembly holds.
+pub fn source_of(model: &Model, symbol: Symbol) -> Option<(&FilePath, u32)> {
+    model.place(symbol).map(|place| (&model.document(place.part.document).path, place.name_at))
 }
 
 fn part_place(model: &Model, part: Part) -> (&FilePath, Span) {

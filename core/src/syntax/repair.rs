@@ -2,19 +2,22 @@
 
 use std::borrow::Cow;
 
-use super::lexer::{Code, Kind, Token};
+use super::lexer::{Kind, Token};
 use crate::decl::Primitive;
 
 /// How far a repair looks ahead, which keeps the whole pass linear.
 const LOOKAHEAD: usize = 256;
 
 /// What to give the parser for each token.
-pub fn spellings<'a>(code: Code<'a>, tokens: &[Token]) -> Vec<Cow<'a, str>> {
-    let spellings = tokens.iter().map(|token| token.span.of(code.text).into()).collect();
-    let mut repair = Repair { code, tokens, spellings };
-    for (at, token) in tokens.iter().enumerate() {
+pub fn spellings<'a>(tokens: &[(Token, &'a str)]) -> Vec<Cow<'a, str>> {
+    let spellings = tokens.iter().map(|&(_, text)| text.into()).collect();
+    let mut repair = Repair { tokens, spellings };
+    for (at, (token, text)) in tokens.iter().enumerate() {
         match token.kind {
             Kind::Word if repair.is_misread_identifier(at) => repair.spellings[at] = "name".into(),
+            // `async static (a) => b` is misread, and no name depends on `static` where the parser sees it.
+            Kind::Word if *text == "static" => repair.spellings[at] = "".into(),
+            Kind::Word if *text == "is" => repair.fence_pattern(at),
             Kind::Mark(b'*') => repair.store_through_pointer(at),
             Kind::Mark(b'(') => {
                 repair.tuple_array_pattern(at);
@@ -27,14 +30,13 @@ pub fn spellings<'a>(code: Code<'a>, tokens: &[Token]) -> Vec<Cow<'a, str>> {
 }
 
 struct Repair<'a, 't> {
-    code: Code<'a>,
-    tokens: &'t [Token],
+    tokens: &'t [(Token, &'a str)],
     spellings: Vec<Cow<'a, str>>,
 }
 
 impl<'a> Repair<'a, '_> {
     fn text(&self, at: usize) -> &'a str {
-        self.tokens.get(at).map_or("", |token| token.span.of(self.code.text))
+        self.tokens.get(at).map_or("", |(_, text)| text)
     }
 
     fn before(&self, at: usize) -> &'a str {
@@ -42,7 +44,7 @@ impl<'a> Repair<'a, '_> {
     }
 
     fn is_word(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|token| token.kind == Kind::Word)
+        self.tokens.get(at).is_some_and(|(token, _)| token.kind == Kind::Word)
     }
 
     /// The tokens from `from` on, each with the depth of brackets after it.
@@ -101,6 +103,29 @@ impl<'a> Repair<'a, '_> {
         }
     }
 
+    /// In `a is not null && b is C or D`, the grammar lets the constant run on past `&&`. So the pattern is fenced in:
+    /// `a is {name: not null} && ...`. Lowering sees the `is` behind that name.
+    fn fence_pattern(&mut self, is: usize) {
+        let (mut braces, mut has_constant) = (0, !self.is_word(is + 1) && self.text(is + 1) != "{");
+        let mut end = None;
+        for (at, depth) in self.depths(is + 1) {
+            braces += i32::from(self.text(at) == "{") - i32::from(self.text(at) == "}");
+            match (depth + braces, self.text(at)) {
+                (..0, _) | (0, ";" | "," | "?" | ":" | "=>" | "is") => return,
+                (0, "not" | "or" | "and" | "null" | "true" | "false") => has_constant = true,
+                (0, operator @ ("&" | "|")) if self.text(at + 1) == operator => {
+                    end = Some(at).filter(|_| has_constant);
+                    break;
+                }
+                _ => {}
+            }
+        }
+        if let Some(end) = end {
+            self.spellings[is].to_mut().push_str(" {name:");
+            self.spellings[end].to_mut().insert(0, '}');
+        }
+    }
+
     /// `is (int, int)[] a` becomes `is Tuple<int, int>[] a`. Lowering sees the parenthesis behind the name.
     fn tuple_array_pattern(&mut self, open: usize) {
         if !matches!(self.before(open), "is" | "case" | "not" | "and" | "or") {
@@ -126,7 +151,8 @@ impl<'a> Repair<'a, '_> {
         }
         let is_name = self.is_word(close) && Primitive::of_keyword(self.text(close)).is_none();
         close += 1;
-        let is_operand = matches!(self.text(close + 1), "-" | "+" | "&" | "*" | "^");
+        let is_operand = matches!(self.text(close + 1), "-" | "+" | "&" | "*" | "^")
+            || self.text(close + 1) == "[" && !matches!(self.text(close + 2), "]" | ".");
         if is_name
             && self.text(close) == ")"
             && is_operand
@@ -161,7 +187,7 @@ fn continues_expression(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::super::excerpt::Excerpt;
-    use super::*;
+    use super::super::lexer::Code;
     use crate::base::Span;
 
     fn tree_of(statement: &str) -> String {
@@ -201,6 +227,14 @@ mod tests {
     #[test]
     fn an_array_of_tuples_is_a_type_pattern() {
         assert!(tree_of("if (o is (int, int y)[] a) { }").contains("declaration_pattern type: (array_type"));
+    }
+
+    #[test]
+    fn a_constant_pattern_ends_before_a_logical_operator() {
+        assert!(
+            tree_of("x = a is not null && k is A.F or A.P;")
+                .contains("right: (binary_expression left: (is_pattern_expression")
+        );
     }
 
     #[test]

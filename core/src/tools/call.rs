@@ -36,12 +36,22 @@ impl Call {
     /// The handler starts over each time its needs are met, so a long one keeps its progress in `state`.
     pub fn run(&mut self, workspace: &Workspace, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
         let Call { tool, arguments, view, state } = self;
-        (tool.handler)(&mut Context { tool: tool.name, arguments, view, workspace, vfs, elapsed_ms, state })
+        (tool.handler)(&mut Context {
+            tool: tool.name,
+            toolset: tool.toolset,
+            arguments,
+            view,
+            workspace,
+            vfs,
+            elapsed_ms,
+            state,
+        })
     }
 }
 
 pub struct Context<'a> {
     pub tool: &'static str,
+    pub toolset: Toolset,
     pub arguments: &'a Arguments,
     pub view: &'a View,
     pub workspace: &'a Workspace,
@@ -107,16 +117,24 @@ impl<'a> Context<'a> {
         if found.is_folder() { Ok(found) } else { Err(Error::invalid(cause(), "pass the folder that holds it").into()) }
     }
 
+    /// Such as `1 project` and `2 files`, for each of the kinds that loading met.
+    pub fn count_problems(&self, kinds: &[ProblemKind]) -> Vec<String> {
+        let count = |kind: &ProblemKind| {
+            let count = self.view.snapshot.set.problems.iter().filter(|problem| problem.kind == *kind).count();
+            let noun = match kind {
+                ProblemKind::ProjectFailed => "project",
+                ProblemKind::ProjectSkipped => "skipped project",
+                ProblemKind::FileSkipped => "file",
+                ProblemKind::Warning => "warning",
+            };
+            (count > 0).then(|| counted(count, noun))
+        };
+        kinds.iter().filter_map(count).collect()
+    }
+
     /// Says how much C# that exists is missing from the snapshot, if any is.
     pub fn not_indexed(&self) -> Option<String> {
-        let problems = &self.view.snapshot.set.problems;
-        let counts = [(ProblemKind::ProjectFailed, "project"), (ProblemKind::FileSkipped, "file")]
-            .into_iter()
-            .filter_map(|(kind, noun)| {
-                let count = problems.iter().filter(|problem| problem.kind == kind).count();
-                (count > 0).then(|| counted(count, noun))
-            });
-        let counts: Vec<String> = counts.collect();
+        let counts = self.count_problems(&[ProblemKind::ProjectFailed, ProblemKind::FileSkipped]);
         (!counts.is_empty()).then(|| format!("... [not indexed: {}; sharpscope doctor says why]", counts.join(", ")))
     }
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod browse;
 mod call;
 mod doctor;
+mod navigate;
 mod paging;
 mod registry;
 mod render;

@@ -16,9 +16,6 @@ pub const LIMIT: Parameter =
     Parameter::optional("limit", Shape::Count, "Most entries to return; 0 for all. Default: one page.");
 pub const CURSOR: Parameter = Parameter::optional("cursor", Shape::Text, "From a truncated answer, for its next page.");
 
-/// About what clients accept in one answer.
-const PAGE_CHARS: usize = 40_000;
-
 pub trait Entry: Display + Serialize + Send + Sync + 'static {
     /// Sections share one block, and so do the lines of their miss.
     const IS_SECTION: bool = false;
@@ -51,7 +48,7 @@ impl<T: Entry> Page<T> {
     ) -> Result<Page<T>, Error> {
         let start = start(context, items.len())?;
         let rest = &items[start..];
-        let budget = context.workspace.config.max_chars.unwrap_or(PAGE_CHARS);
+        let budget = context.workspace.config.max_chars.unwrap_or(context.toolset.page_chars());
         let entries = match context.arguments.count("limit") {
             None if budget > 0 => {
                 let mut used = 0;
@@ -126,13 +123,19 @@ impl<T: Entry> Output for Page<T> {
         if T::IS_SECTION {
             blocks = vec![blocks.join("\n---\n")];
         }
-        blocks.extend(self.notes.iter().cloned());
-        let (shown, total, noun) = (self.entries.len(), self.total, self.noun);
-        blocks.extend(
-            self.cursor
-                .iter()
-                .map(|cursor| format!("... [truncated: showing {shown} of {total} {noun}] cursor : {cursor}")),
-        );
+        blocks.extend(self.closing_blocks());
         blocks
+    }
+}
+
+impl<T> Page<T> {
+    /// The notes, and last the line that gives the cursor.
+    pub fn closing_blocks(&self) -> impl Iterator<Item = String> {
+        let (shown, total, noun) = (self.entries.len(), self.total, self.noun);
+        let truncated = self
+            .cursor
+            .iter()
+            .map(move |cursor| format!("... [truncated: showing {shown} of {total} {noun}] cursor : {cursor}"));
+        self.notes.iter().cloned().chain(truncated)
     }
 }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::arguments::Parameter;
-use super::browse;
 use super::call::Context;
 use super::render::{Answer, Output};
+use super::{browse, navigate};
 use crate::error::{Error, ErrorCode, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +17,14 @@ pub struct Toolset(&'static str);
 
 impl Toolset {
     pub const BROWSE: Toolset = Toolset("browse");
+    pub const NAVIGATE: Toolset = Toolset("navigate");
     /// The first three are the default.
     const NAMES: [&str; 7] = ["browse", "navigate", "workspace", "analyze", "edit", "editor", "debug"];
+
+    /// Browsing fills about what clients accept in one answer; other answers stay short enough to read.
+    pub fn page_chars(self) -> usize {
+        if self == Toolset::BROWSE { 40_000 } else { 8_000 }
+    }
 
     pub fn parse(names: &[String]) -> Result<Vec<Toolset>, Error> {
         let mut toolsets = Vec::new();
@@ -53,7 +59,7 @@ type Handler = Box<dyn Fn(&mut Context) -> Result<Answer, Halt> + Send + Sync>;
 pub struct Tool {
     pub name: &'static str,
     pub description: &'static str,
-    toolset: Toolset,
+    pub toolset: Toolset,
     pub parameters: Vec<Parameter>,
     /// Whether it leaves the server's state alone, too.
     is_read_only: bool,
@@ -130,7 +136,8 @@ impl fmt::Display for ToolInfo {
     }
 }
 
-pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(browse::tools);
+pub static TOOLS: LazyLock<Vec<Tool>> =
+    LazyLock::new(|| browse::tools().into_iter().chain(navigate::tools()).collect());
 
 pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {
     TOOLS.iter().filter(|tool| toolsets.contains(&tool.toolset)).map(Tool::info).collect()

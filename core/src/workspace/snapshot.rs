@@ -4,8 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::libraries::LibrarySet;
+use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
+use crate::bind::Bindings;
 use crate::index::{Assembly, AssemblyId, Document};
 use crate::project::ProjectSet;
 use crate::summary::Summary;
@@ -64,7 +67,11 @@ pub struct Snapshot {
     pub site: Site,
     /// A project's index is its assembly's.
     pub set: ProjectSet,
+    pub libraries: LibrarySet,
+    /// Sorted by path.
+    pub markup: Vec<Markup>,
     pub model: Model,
+    pub bindings: Bindings,
     /// By real path.
     pub(super) files: HashMap<FilePath, SourceFile>,
     fingerprint: OnceLock<u64>,
@@ -74,6 +81,8 @@ impl Snapshot {
     pub(super) fn new(
         site: Site,
         mut set: ProjectSet,
+        libraries: LibrarySet,
+        markup: Vec<Markup>,
         mut documents: Vec<Document>,
         files: HashMap<FilePath, SourceFile>,
     ) -> Snapshot {
@@ -89,7 +98,17 @@ impl Snapshot {
             });
         }
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
-        Snapshot { model: Model::new(assemblies(&set), documents), site, set, files, fingerprint: OnceLock::new() }
+        let model = Model::new(assemblies(&set, &libraries), documents);
+        Snapshot {
+            bindings: Bindings::new(&model),
+            model,
+            site,
+            set,
+            libraries,
+            markup,
+            files,
+            fingerprint: OnceLock::new(),
+        }
     }
 
     /// The same for the same code, whichever host loaded it and through whichever edits.
@@ -104,6 +123,13 @@ impl Snapshot {
             hasher.update(document.path.under(&self.site.folder).unwrap_or(document.path.name()).as_bytes());
             hasher.update(&text.to_le_bytes());
         }
+        for markup in &self.markup {
+            hasher.update(markup.path.under(&self.site.folder).unwrap_or(markup.path.name()).as_bytes());
+            hasher.update(&markup.text.hash().to_le_bytes());
+        }
+        for loaded in self.libraries.all.iter().filter(|loaded| !loaded.is_class_library) {
+            hasher.update(format!("{} {:?}", loaded.library.name, loaded.library.version()).as_bytes());
+        }
         for project in &self.set.projects {
             let references = project.references.iter().map(|reference| reference.path.name());
             project
@@ -117,17 +143,26 @@ impl Snapshot {
     }
 }
 
-fn assemblies(set: &ProjectSet) -> Vec<Assembly> {
+/// The projects, then the libraries.
+fn assemblies(set: &ProjectSet, libraries: &LibrarySet) -> Vec<Assembly> {
     let build = |(index, visible): (usize, Vec<(usize, &[String])>)| {
         let project = &set.projects[index];
-        let (mut sees, mut extern_aliases) = (vec![false; set.projects.len()], Vec::new());
+        let (mut sees, mut extern_aliases) = (vec![false; set.projects.len() + libraries.all.len()], Vec::new());
         sees[index] = true;
+        libraries.visible[index].iter().for_each(|library| sees[set.projects.len() + library] = true);
         for (other, aliases) in visible {
             sees[other] = aliases.is_empty() || aliases.iter().any(|alias| alias == "global");
             extern_aliases.extend(aliases.iter().map(|alias| (Name::new(alias), AssemblyId::new(other))));
         }
         let friends = project.friends.iter().map(|friend| Name::new(friend)).collect();
-        Assembly { name: Name::new(&project.assembly_name), sees, extern_aliases, friends, global_usings: Vec::new() }
+        let (name, language_version) = (Name::new(&project.assembly_name), project.language_version);
+        Assembly { name, language_version, sees, extern_aliases, friends, ..Assembly::default() }
     };
-    set.visibility().into_iter().enumerate().map(build).collect()
+    let libraries = libraries.all.iter().map(|loaded| &loaded.library).map(|library| Assembly {
+        name: library.name,
+        friends: library.friends.clone(),
+        library: Some(library.clone()),
+        ..Assembly::default()
+    });
+    set.visibility().into_iter().enumerate().map(build).chain(libraries).collect()
 }

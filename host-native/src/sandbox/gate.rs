@@ -6,8 +6,13 @@ use sharpscope_core::{Entry, EntryKind, Need, Options, Supply};
 
 use crate::disk;
 
+/// What the guest may read among the installed packs and packages.
+const LIBRARY_FILES: [&str; 3] = ["dll", "xml", "nuspec"];
+
 pub struct Gate {
     folders: Vec<PathBuf>,
+    /// Of the installed packs and packages.
+    libraries: Vec<PathBuf>,
     /// Only its names are shown, to check `global.json`.
     installed_sdks: Option<PathBuf>,
 }
@@ -17,7 +22,10 @@ impl Gate {
         let workspace = Path::new(&options.workspace);
         let folder = if workspace.is_dir() { workspace } else { workspace.parent().unwrap_or(workspace) };
         let root = folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok()).unwrap_or(folder);
+        let packs = options.dotnet_root.as_ref().map(|root| Path::new(root).join("packs"));
+        let libraries = packs.into_iter().chain(options.package_cache.as_ref().map(PathBuf::from));
         Gate {
+            libraries: libraries.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder)).collect(),
             folders: options.allow_paths.iter().map(PathBuf::from).chain([root.to_owned()]).collect(),
             installed_sdks: options.dotnet_root.as_ref().map(|root| Path::new(root).join("sdk")),
         }
@@ -27,11 +35,11 @@ impl Gate {
         let (Need::Read(path) | Need::List(path)) = need;
         let path = Path::new(path);
         let is_listing = matches!(need, Need::List(_));
-        if is_listing && let Some(entry) = self.link_inwards(path) {
+        if is_listing && let Some(entry) = self.link_inwards(need, path) {
             return Supply::Entries(vec![entry]);
         }
         let is_sdk_listing = is_listing && self.installed_sdks.as_deref() == Some(path);
-        if !is_sdk_listing && !self.allows(path) {
+        if !is_sdk_listing && !self.allows(need, path) {
             return Supply::Failed("it lies outside the workspace; pass --allow-path to read it".to_owned());
         }
         match need {
@@ -42,15 +50,15 @@ impl Gate {
     }
 
     /// The nearest path that exists decides, so that a refusal tells nothing about what is outside.
-    fn allows(&self, path: &Path) -> bool {
+    fn allows(&self, need: &Need, path: &Path) -> bool {
         let real = path.ancestors().find_map(|path| dunce::canonicalize(path).ok());
-        real.is_some_and(|real| self.folders.iter().any(|folder| real.starts_with(folder)))
+        real.is_some_and(|real| self.folders.iter().any(|folder| real.starts_with(folder)) || self.is_library(need, &real))
     }
 
     /// A link outside the reach that leads into it, or to a folder above it. The guest cannot list the link's folder,
     /// so the link tells its own target, which is a path that the guest may know.
-    fn link_inwards(&self, path: &Path) -> Option<Entry> {
-        if !path.is_symlink() || self.allows(path.parent()?) {
+    fn link_inwards(&self, need: &Need, path: &Path) -> Option<Entry> {
+        if !path.is_symlink() || self.allows(need, path.parent()?) {
             return None;
         }
         let target = dunce::canonicalize(path).ok()?;
@@ -61,6 +69,12 @@ impl Gate {
             _ => EntryKind::Other,
         };
         Some(Entry { name: ".".to_owned(), kind, link: Some(target.to_string_lossy().into_owned()) })
+    }
+
+    fn is_library(&self, need: &Need, real: &Path) -> bool {
+        let has = |extension: &&str| real.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
+        self.libraries.iter().any(|folder| real.starts_with(folder))
+            && (matches!(need, Need::List(_)) || LIBRARY_FILES.iter().any(has))
     }
 }
 
@@ -99,5 +113,32 @@ mod tests {
         for path in ["", "repo/link", "repo/..", "elsewhere"] {
             assert!(matches!(gate.supply(&Need::List(at(path))), Supply::Failed(_)), "{path}");
         }
+    }
+
+    #[test]
+    fn of_packs_and_packages_a_guest_reads_only_library_files() {
+        let scratch = tempfile::tempdir().unwrap();
+        let top = dunce::canonicalize(scratch.path()).unwrap();
+        let readable = ["dotnet/packs/p/a.dll", "cache/p/a.XML", "cache/p/p.nuspec"];
+        let refused = ["dotnet/other.dll", "cache/p/notes.txt", "private/a.xml"];
+        for file in readable.iter().chain(&refused).chain(&["repo/a.cs"]).map(|file| top.join(file)) {
+            std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+            std::fs::write(file, "text").unwrap();
+        }
+        std::os::unix::fs::symlink(top.join("private/a.xml"), top.join("cache/p/link.xml")).unwrap();
+        let at = |path: &str| top.join(path).to_string_lossy().into_owned();
+        let mut options = Options::default();
+        (options.workspace, options.dotnet_root, options.package_cache) =
+            (at("repo"), Some(at("dotnet")), Some(at("cache")));
+        let gate = Gate::new(&options);
+
+        for path in readable {
+            assert!(matches!(gate.supply(&Need::Read(at(path))), Supply::Bytes(_)), "{path}");
+        }
+        for path in refused.into_iter().chain(["cache/p/link.xml", "cache/../private/a.xml"]) {
+            assert!(matches!(gate.supply(&Need::Read(at(path))), Supply::Failed(_)), "{path}");
+        }
+        assert!(matches!(gate.supply(&Need::List(at("cache/p"))), Supply::Entries(_)));
+        assert!(matches!(gate.supply(&Need::List(at("dotnet"))), Supply::Failed(_)));
     }
 }

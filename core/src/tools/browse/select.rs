@@ -77,10 +77,10 @@ pub fn methods(context: &Context) -> Result<Result<Vec<MemberId>, Miss>, Error> 
     }
     let name = line.method_name().unwrap_or("");
     let mut all = methods_of(model, &query::distinct_types(model, types));
-    if all.iter().any(|&id| model.member_outline(id).name == name) {
-        all.retain(|&id| model.member_outline(id).name == name);
+    if all.iter().any(|&id| model.member_name(id) == name) {
+        all.retain(|&id| model.member_name(id) == name);
     }
-    all.sort_by_key(|&id| !model.member_outline(id).name.to_lowercase().contains(&name.to_lowercase()));
+    all.sort_by_key(|&id| !model.member_name(id).to_lowercase().contains(&name.to_lowercase()));
     let cut = (all.len() > METHOD_CANDIDATES)
         .then(|| format!("... [truncated: showing {METHOD_CANDIDATES} of {} candidates]", all.len()));
     Ok(Err(Miss {

@@ -1,0 +1,41 @@
+//! The `navigate` toolset.
+
+mod references;
+mod select;
+
+use super::arguments::{Parameter, Shape};
+use super::paging::{CURSOR, LIMIT};
+use super::registry::{Tool, Toolset};
+
+const SYMBOL: Parameter = Parameter::required(
+    "symbol",
+    Shape::Text,
+    "Name, Type.Member, Type.Method(int, string), a documentation id, a brief line, path:line:col or path:line:word.",
+);
+
+pub fn tools() -> Vec<Tool> {
+    let set = Toolset::NAVIGATE;
+    vec![Tool::new(
+        set,
+        "find_references",
+        "Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before changing or removing anything.",
+        &[
+            SYMBOL,
+            Parameter::optional(
+                "related",
+                Shape::Flag,
+                "Add uses of what it overrides or implements, and the reverse. Default true.",
+            ),
+            Parameter::optional(
+                "kinds",
+                Shape::List,
+                "type, call, new, read, write, doc, other, implicit. Default: all.",
+            ),
+            Parameter::optional("path", Shape::Text, "Only uses under this file or folder."),
+            Parameter::optional("contextLines", Shape::Count, "Lines to show around each use. Default 0."),
+            LIMIT,
+            CURSOR,
+        ],
+        references::find,
+    )]
+}
