@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: start-up, memory and lookups of each server, beside Roslyn in the same run.
+//! `cargo xtask bench`: start-up, memory, lookups and references of each server, beside Roslyn in the same run.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -62,6 +62,10 @@ pub fn run(args: &Args) -> Result<()> {
     for (name, runs) in &measured {
         println!("{}", server_row(name, runs, &roslyn, median(first_runs, "/typesListed")?)?);
     }
+    println!("\n{}", references_table(&roslyn)?);
+    for (name, runs) in &measured {
+        println!("{}", references_row(name, runs, &roslyn)?);
+    }
     println!(
         "\n{} cores. Roslyn ran once, with {} load failures; each server's figures are medians of {} cold runs.",
         roslyn["cores"], roslyn["loadFailures"], args.runs
@@ -71,26 +75,49 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn roslyn_table(roslyn: &Value, first_name: &str) -> Result<String> {
     Ok(format!(
-        "| | Types | Handshake | Types listed | Sooner | Against {first_name} | Peak memory | Of Roslyn's | Lookup median | Lookup p95 |\n\
+        "| | Types | Handshake | Types listed | Sooner | Against {first_name} | Peak when listed | Of Roslyn's | Lookup median | Lookup p95 |\n\
          |---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n\
          | Roslyn | {} | | {:.2} s | | | {:.0} MB | | | |",
         roslyn["types"],
         number(roslyn, "/sinceStart/typesListed")?,
-        number(roslyn, "/peakRssMb")?,
+        number(roslyn, "/listedRssMb")?,
     ))
 }
 
 fn server_row(name: &str, runs: &[Value], roslyn: &Value, first_listed: f64) -> Result<String> {
-    let (listed, memory) = (median(runs, "/typesListed")?, median(runs, "/peakRssMb")?);
+    let (listed, memory) = (median(runs, "/typesListed")?, median(runs, "/listedRssMb")?);
     Ok(format!(
         "| {name} | {:.0} | {:.1} ms | {listed:.2} s | {:.1}× | {:.1}× | {memory:.0} MB | {:.0}% | {:.2} ms | {:.2} ms |",
         median(runs, "/types")?,
         median(runs, "/handshake")? * 1000.0,
         number(roslyn, "/sinceStart/typesListed")? / listed,
         listed / first_listed,
-        memory / number(roslyn, "/peakRssMb")? * 100.0,
+        memory / number(roslyn, "/listedRssMb")? * 100.0,
         median(runs, "/lookupMedian")? * 1000.0,
         median(runs, "/lookupP95")? * 1000.0,
+    ))
+}
+
+fn references_table(roslyn: &Value) -> Result<String> {
+    Ok(format!(
+        "| | First references | Sooner | Repeated query | Faster | Peak memory | Of Roslyn's |\n\
+         |---|--:|--:|--:|--:|--:|--:|\n\
+         | Roslyn | {:.2} s | | {:.1} ms | | {:.0} MB | |",
+        number(roslyn, "/sinceStart/firstReferences")?,
+        number(roslyn, "/query/warm")? * 1000.0,
+        number(roslyn, "/peakRssMb")?,
+    ))
+}
+
+fn references_row(name: &str, runs: &[Value], roslyn: &Value) -> Result<String> {
+    let (first, repeated) = (median(runs, "/firstReferences")?, median(runs, "/repeatedReferences")?);
+    let memory = median(runs, "/peakRssMb")?;
+    Ok(format!(
+        "| {name} | {first:.2} s | {:.1}× | {:.1} ms | {:.1}× | {memory:.0} MB | {:.0}% |",
+        number(roslyn, "/sinceStart/firstReferences")? / first,
+        repeated * 1000.0,
+        number(roslyn, "/query/warm")? / repeated,
+        memory / number(roslyn, "/peakRssMb")? * 100.0,
     ))
 }
 
@@ -111,10 +138,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_references_row_gives_ratios_to_roslyn() {
+        let roslyn = json!({"sinceStart": {"firstReferences": 30.0}, "query": {"warm": 0.4}, "peakRssMb": 800});
+        let runs = [json!({"firstReferences": 1.2, "repeatedReferences": 0.05, "peakRssMb": 200})];
+        assert_eq!(references_row("ours", &runs, &roslyn).unwrap(), "| ours | 1.20 s | 25.0× | 50.0 ms | 8.0× | 200 MB | 25% |");
+    }
+
+    #[test]
     fn a_row_gives_medians_and_ratios_to_roslyn_and_the_first_server() {
-        let roslyn = json!({"sinceStart": {"typesListed": 20.0}, "peakRssMb": 400});
+        let roslyn = json!({"sinceStart": {"typesListed": 20.0}, "listedRssMb": 400});
         let runs = [9.0, 0.4, 0.5].map(|listed| {
-            json!({"types": 7, "handshake": 0.003, "typesListed": listed, "peakRssMb": 40,
+            json!({"types": 7, "handshake": 0.003, "typesListed": listed, "listedRssMb": 40,
                    "lookupMedian": 0.0002, "lookupP95": 0.001})
         });
         assert_eq!(

@@ -1,5 +1,6 @@
 //! Development commands. Each sets up what it needs under `target/`; `docs/testing.md` is the manual.
 
+mod agreement;
 mod bench;
 mod binary;
 mod conda;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
 
 use crate::process::{Run, command, find};
 use crate::scratch::Scratch;
-use crate::{conda, paths, python};
+use crate::{dotnet, paths, python};
 
 #[derive(clap::Args)]
 pub struct Subject {
@@ -25,12 +26,26 @@ pub fn existing_path(text: &str) -> Result<PathBuf> {
 }
 
 impl Subject {
+    pub fn copied(workspace: PathBuf) -> Subject {
+        Subject { workspace, roslyn_workspace: None }
+    }
+
+    /// Roslyn writes nothing into a plain folder, so it needs no copy.
+    pub fn folder(workspace: PathBuf) -> Subject {
+        Subject { roslyn_workspace: Some(workspace.clone()), workspace }
+    }
+
+    pub fn dump(&self) -> Result<NamedTempFile> {
+        let file = NamedTempFile::new()?;
+        std::fs::write(&file, self.ask_roslyn("dump", &[])?)?;
+        Ok(file)
+    }
+
     /// The output of `oracle/run VERB WORKSPACE OPTIONS...`.
     pub fn ask_roslyn(&self, verb: &str, options: &[&str]) -> Result<String> {
         let mut oracle = command(paths::root().join("tests/roslyn/oracle/run"));
         if !has_sdk() {
-            let prefix = conda::install("dotnet", &["dotnet-sdk=10"], "a .NET SDK 10 or later (DOTNET_ROOT or PATH)")?;
-            oracle.env("DOTNET_ROOT", prefix.join("lib/dotnet"));
+            oracle.env("DOTNET_ROOT", dotnet::install()?);
         }
         let scratch;
         let workspace = match &self.roslyn_workspace {
@@ -46,6 +61,9 @@ impl Subject {
     /// `score/run VERB WORKSPACE --server SERVER`, ready for the dump or type.
     pub fn scorer(&self, verb: &str, server: &str) -> Result<Command> {
         let mut scorer = Command::new(python::interpreter()?);
+        if !has_sdk() && let Some(root) = dotnet::installed() {
+            scorer.env("DOTNET_ROOT", root);
+        }
         scorer.arg(paths::root().join("tests/roslyn/score/run"));
         scorer.arg(format!("--server={server}")).arg(verb).arg(&self.workspace);
         Ok(scorer)

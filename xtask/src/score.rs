@@ -1,6 +1,6 @@
-//! `cargo xtask score`: the browse tools and the project model against Roslyn's answers.
+//! `cargo xtask score`: the browse tools, references and the project model against Roslyn's answers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -9,6 +9,10 @@ use crate::oracle::{Subject, existing_path, quoted};
 use crate::process::Run;
 
 const BROWSE_SHARE: &str = "0.999";
+const REFERENCE_SHARES: [&str; 8] = [
+    "types.precision=0.999", "types.recall=0.999", "types.shown_recall=0.999", "types.shown_precision=0.99",
+    "members.precision=0.998", "members.recall=0.99", "members.shown_recall=0.999", "members.shown_precision=0.97",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,11 +34,11 @@ pub fn run(args: &Args) -> Result<()> {
         Some(server) => server.clone(),
         None => quoted(&binary::release()?),
     };
-    let fresh = tempfile::NamedTempFile::new()?;
+    let fresh;
     let dump = match &args.dump {
         Some(dump) => dump.as_path(),
         None => {
-            std::fs::write(&fresh, args.subject.ask_roslyn("dump", &[])?)?;
+            fresh = args.subject.dump()?;
             fresh.path()
         }
     };
@@ -43,5 +47,15 @@ pub fn run(args: &Args) -> Result<()> {
     };
     // The oracle makes one compilation of a folder, whatever project files it holds.
     let projects = if args.subject.workspace.is_dir() { Ok(()) } else { score("projects", "1") };
-    score("browse", BROWSE_SHARE).and(projects)
+    score("browse", BROWSE_SHARE).and(projects).and(references(&args.subject, &server, dump, args.show))
+}
+
+/// Scores twice: with the installed class library, and with the built-in one.
+pub fn references(subject: &Subject, server: &str, dump: &Path, show: usize) -> Result<()> {
+    let score = |title: &str, server: &str| {
+        println!("\nreferences in {}, {title}", subject.workspace.display());
+        let needs = REFERENCE_SHARES.map(|need| format!("--need={need}"));
+        subject.scorer("references", server)?.arg(dump).args(needs).arg(format!("--show={show}")).run()
+    };
+    score("with an SDK", server).and(score("with --no-sdk", &format!("{server} --no-sdk")))
 }

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use crate::node::Node;
 use crate::process::{Missing, Run, cargo, command, find, rustup_add};
 use crate::python::{self, Venv};
-use crate::{binary, dist, dotnet, npm, paths, wasm};
+use crate::{agreement, binary, dist, dotnet, npm, paths, wasm};
 
 /// Selecting both packages gives wasmtime the features it has in `dist`, so that one compilation serves.
 const WITH_WASMTIME: [&str; 3] =
@@ -38,6 +38,8 @@ enum Step {
     Python,
     /// Drive the built binary
     E2e,
+    /// Have Roslyn confirm the binder's fixtures, and score references against it
+    Roslyn,
     /// Build dist, and drive it natively, in Node and in the sandbox
     Hosts,
     /// The unit tests that need wasmtime
@@ -89,6 +91,7 @@ impl Step {
             }
             Step::Python => lint_python(),
             Step::E2e => end_to_end(),
+            Step::Roslyn => agreement::run(),
             Step::Hosts => hosts(),
             // In release, where `dist` has compiled wasmtime already.
             Step::Sandbox => cargo()

@@ -1,4 +1,4 @@
-"""Times a cold start and then single lookups. Writes nothing to the workspace."""
+"""Times a cold start, a search for references and then single lookups. Writes nothing to the workspace."""
 
 from __future__ import annotations
 
@@ -17,10 +17,15 @@ def measure(server: Server, type_name: str) -> dict[str, float]:
     """Looks up `type_name` and a fixed sample of the other types, each once, so no answer is a repeat."""
     blocks = server.call("list_classes_in_namespace", namespaceName="", kinds=["all"], limit=0)
     listed = server.age()
+    listed_memory = server.peak_rss_mb()
     types = list(filter(None, map(BRIEF.fullmatch, blocks)))
     named = [line for line in types if declares(line, type_name)]
     if not named:
         raise SystemExit(f"no listed type is named {type_name}")
+    server.call("find_references", symbol=type_name, limit=0)
+    first_references = server.age()
+    server.call("find_references", symbol=type_name, limit=0)
+    repeated_references = server.age() - first_references
     others = [line for line in types if line is not named[0]]
     seconds: list[float] = []
 
@@ -40,6 +45,9 @@ def measure(server: Server, type_name: str) -> dict[str, float]:
     return {
         "handshake": server.handshake_seconds,
         "typesListed": listed,
+        "listedRssMb": listed_memory,
+        "firstReferences": first_references,
+        "repeatedReferences": repeated_references,
         "types": len(types),
         "lookupMedian": statistics.median(seconds),
         "lookupP95": statistics.quantiles(seconds, n=20, method="inclusive")[-1],
