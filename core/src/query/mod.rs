@@ -2,13 +2,17 @@
 
 pub mod declaration_line;
 mod describe;
+mod documentation_id;
 mod hierarchy;
 mod parameter_match;
 pub mod position;
 pub mod references;
+pub mod search;
+pub mod selector;
 pub mod suggest;
 
 pub use describe::{Brief, Describer, MethodSection, TypeSection, kind_of, short_name};
+pub use documentation_id::documentation_id;
 pub use hierarchy::{inheritance_tree, override_tree};
 
 use crate::base::{FilePath, HashSet, Span};

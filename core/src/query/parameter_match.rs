@@ -11,24 +11,16 @@ struct Invocation<'a> {
     parameters: Vec<String>,
 }
 
+/// Whether the given list may be a prefix, and whether generic arguments are dropped. The strictest comes first.
+const STEPS: [(bool, bool); 4] = [(false, false), (false, true), (true, false), (true, true)];
+
 /// The methods that the strictest successful step selects. Text without a parameter list selects none.
 pub fn select(model: &Model, text: &str, methods: &[MemberId]) -> Vec<MemberId> {
     let has_name = |name: &str| methods.iter().any(|&id| model.member_name(id) == name);
     let Some(wanted) = invocations(text).find(|invocation| has_name(invocation.name)) else { return Vec::new() };
     let namesakes: Vec<MemberId> = methods.iter().copied().filter(|&id| model.member_name(id) == wanted.name).collect();
-    for (allows_prefix, drops_arguments) in [(false, false), (false, true), (true, false), (true, true)] {
-        let fits = |&id: &MemberId| {
-            let declared = &model.member_decl(id).parameters;
-            let count = wanted.parameters.len();
-            let resolved = model.signature(id).parameters.iter().map(|(_, ty)| ty);
-            (count == declared.len() || allows_prefix && (1..declared.len()).contains(&count))
-                && wanted
-                    .parameters
-                    .iter()
-                    .zip(declared.iter().zip(resolved))
-                    .all(|(given, (p, ty))| same_type(model, given, p, ty, drops_arguments))
-        };
-        let mut found: Vec<MemberId> = namesakes.iter().copied().filter(fits).collect();
+    for step in STEPS {
+        let mut found = fitting(model, &wanted.parameters, &namesakes, step);
         let interface_of = |id| {
             model.member_decl(id).explicit_interface.as_ref().and_then(TypeRef::last_name).map(|name| name.as_str())
         };
@@ -42,6 +34,27 @@ pub fn select(model: &Model, text: &str, methods: &[MemberId]) -> Vec<MemberId> 
         }
     }
     Vec::new()
+}
+
+/// The members, of any kind, that fit `list`: the text after an opening parenthesis.
+pub fn with_parameters(model: &Model, list: &str, members: &[MemberId]) -> Vec<MemberId> {
+    let Some(given) = parameter_types(list, &mut Code::plain(list).lexer()) else { return Vec::new() };
+    let mut steps = STEPS.into_iter().map(|step| fitting(model, &given, members, step));
+    steps.find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+fn fitting(model: &Model, given: &[String], members: &[MemberId], step: (bool, bool)) -> Vec<MemberId> {
+    let (allows_prefix, drops_arguments) = step;
+    let fits = |&id: &MemberId| {
+        let declared = &model.member_decl(id).parameters;
+        let resolved = model.signature(id).parameters.iter().map(|(_, ty)| ty);
+        (given.len() == declared.len() || allows_prefix && (1..declared.len()).contains(&given.len()))
+            && given
+                .iter()
+                .zip(declared.iter().zip(resolved))
+                .all(|(given, (p, ty))| same_type(model, given, p, ty, drops_arguments))
+    };
+    members.iter().copied().filter(fits).collect()
 }
 
 fn same_type(model: &Model, given: &str, declared: &Parameter, resolved: &Ty, drops_arguments: bool) -> bool {

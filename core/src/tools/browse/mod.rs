@@ -7,6 +7,8 @@ mod select;
 mod state;
 mod trees;
 
+pub(super) use select::switched_off;
+
 use super::arguments::{Parameter, Shape};
 use super::paging::{CURSOR, LIMIT};
 use super::registry::{Tool, Toolset};

@@ -2,12 +2,65 @@
 
 use crate::error::{Error, ErrorCode};
 use crate::query::position::{self, Found};
+use crate::query::search::{self, Query};
+use crate::query::selector::{self, BriefLine};
+use crate::query::{self, Describer};
+use crate::tools::browse::switched_off;
 use crate::tools::call::Context;
+use crate::types::Symbol;
+
+const AMBIGUOUS_SHOWN: usize = 20;
+const NEAR_SHOWN: usize = 8;
 
 pub fn select(context: &Context, selector: &str) -> Result<Found, Error> {
-    let next = "pass path:line:col or path:line:word";
-    at_position(context, selector.trim())
-        .unwrap_or_else(|| Err(Error::new(ErrorCode::NotFound, format!("{selector} is not a position"), next)))
+    let (text, describer) = (selector.trim(), context.describer());
+    if text.is_empty() {
+        return Err(Error::invalid("symbol is empty", "pass a name such as Type.Member"));
+    }
+    let brief = BriefLine::parse(text);
+    if let Some(found) = brief.is_none().then(|| at_position(context, text)).flatten() {
+        return found;
+    }
+    let mut matches = selector::resolve(describer, text);
+    if matches.len() > 1 {
+        let cause = format!("{text} has {} matches:{}", matches.len(), choices(describer, &matches, AMBIGUOUS_SHOWN));
+        return Err(Error::new(ErrorCode::Ambiguous, cause, "pass one of these selectors, without its // comment"));
+    }
+    match matches.pop() {
+        Some(symbols) => Ok(Found { symbols, ..Found::default() }),
+        None => brief.and_then(|brief| local(context, &brief)).ok_or_else(|| not_found(context, text)),
+    }
+}
+
+fn local(context: &Context, brief: &BriefLine) -> Option<Found> {
+    let position = format!("{}:{}:{}", brief.path, brief.line?, brief.signature.rsplit(' ').next()?);
+    at_position(context, &position)?.ok().filter(|found| found.local.is_some())
+}
+
+/// One line a match: its selector, and what it is.
+fn choices(describer: Describer, matches: &[Vec<Symbol>], most: usize) -> String {
+    let line = |group: &Vec<Symbol>| {
+        let brief = describer.brief(*group.first()?);
+        Some(format!("\n{}  // {} {}", selector::spell(describer, group), brief.kind, brief.path).trim_end().to_owned())
+    };
+    let rest =
+        (matches.len() > most).then(|| format!("\n... [truncated: showing {most} of {} matches]", matches.len()));
+    matches.iter().take(most).filter_map(line).chain(rest).collect()
+}
+
+fn not_found(context: &Context, text: &str) -> Error {
+    let (model, describer) = (context.model(), context.describer());
+    let name = BriefLine::parse(text).map_or(text, |brief| brief.signature.split([':', '{', '=']).next().unwrap_or(""));
+    let word = selector::last_word(name);
+    let types = query::distinct_types(model, query::declared_types(model));
+    let near = |text| Query::new(text).search(model, &types, &[], |symbol| !search::is_constructor(model, symbol));
+    let near = Some(near(name)).filter(|found| !found.is_empty() || name == word).unwrap_or_else(|| near(word));
+    let mut lines = vec![format!("no symbol matches {text}")];
+    lines.extend((!near.is_empty()).then(|| "candidates :".to_owned()));
+    lines.extend(near.iter().take(NEAR_SHOWN).map(|&(_, symbol)| describer.brief(symbol).to_string()));
+    lines.extend(switched_off(context, word).into_iter().chain(context.not_indexed()));
+    let next = if near.is_empty() { "search with find_symbol" } else { "pass a candidate, or search with find_symbol" };
+    Error::new(ErrorCode::NotFound, lines.join("\n"), next)
 }
 
 /// `None` if the selector is not `path:line:col` or `path:line:word`.
