@@ -23,6 +23,7 @@ pub use error::{Error, ErrorCode};
 #[cfg(feature = "surface")]
 #[doc(hidden)]
 pub use metadata::surface::{PackFiles, write as write_surface};
+pub use query::code_index::{CodeIndex, IndexedFile, IndexedKind, IndexedSymbol, Occurrence, OccurrenceRole};
 pub use session::{Job, Options, Session, Step};
 #[cfg(feature = "typescript")]
 #[doc(hidden)]

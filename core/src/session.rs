@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::base::{FilePath, decode};
 use crate::error::{Error, Halt};
 use crate::project::Settings;
+use crate::query::code_index::{self, CodeIndex};
 use crate::tools::{self, Answer, Call, ToolInfo, Toolset};
 use crate::vfs::{Need, Supply, Vfs};
 use crate::workspace::{Config, Loader, Previous, Progress, Workspace};
@@ -118,6 +119,12 @@ impl Session {
     /// What was found and loaded, what was not, and why.
     pub fn doctor(&self) -> Result<Answer, Error> {
         Ok(tools::doctor(&self.workspace.current()?.snapshot))
+    }
+
+    /// Every definition and proved reference. It binds all the code, so it costs far more than any tool.
+    pub fn code_index(&self) -> Result<CodeIndex, Error> {
+        let snapshot = self.workspace.current()?.snapshot;
+        Ok(code_index::build(&snapshot.model, &snapshot.bindings, snapshot.site.reach.root()))
     }
 
     /// What paths are relative to; `None` before the first load.

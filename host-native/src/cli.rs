@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::FalseyValueParser;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use sharpscope_core::Options;
 
 use crate::config::Client;
@@ -46,6 +46,20 @@ pub enum Command {
     },
     /// Prints an MCP client's configuration for this binary and these flags
     Config { client: Client },
+    /// Writes every definition and proved reference to a file, for code search tools
+    Index {
+        /// The format of the file
+        #[arg(long, default_value = "scip")]
+        format: IndexFormat,
+        /// The file to write
+        #[arg(long, value_name = "FILE", default_value = "index.scip")]
+        output: PathBuf,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum IndexFormat {
+    Scip,
 }
 
 #[derive(Args)]

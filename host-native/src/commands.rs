@@ -1,6 +1,7 @@
 //! The commands that answer once and exit. Each error is the text for stderr.
 
 use std::io::{BufWriter, ErrorKind, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -8,7 +9,8 @@ use serde_json::Value;
 use sharpscope_core::{Error, ErrorCode, Phase, ToolInfo};
 
 use crate::cli::Flags;
-use crate::engine::{Engine, Format, Limit};
+use crate::engine::{Engine, Format, Limit, no_index_in_sandbox};
+use crate::scip_file::ScipFile;
 
 /// A shorter load shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -71,6 +73,22 @@ pub fn call(flags: &Flags, tool: &str, arguments: Option<&str>, json: bool) -> R
 
 pub fn doctor(flags: &Flags, json: bool) -> Result<(), String> {
     print_lines(load(flags)?.0.analyzer.doctor(format(json)).map_err(|error| error.to_string())?)
+}
+
+pub fn index(flags: &Flags, output: &Path) -> Result<(), String> {
+    if flags.sandbox {
+        return Err(start_failure(no_index_in_sandbox()));
+    }
+    let cannot_write =
+        |error| format!("cannot write {}: {error}\nnext: pass --output a file in a folder that exists and is writable", output.display());
+    // Made first, so that a wrong path is known before the long work.
+    let file = ScipFile::create(output).map_err(cannot_write)?;
+    let (engine, log) = load(flags)?;
+    log.iter().for_each(|line| crate::log(line));
+    let index = engine.analyzer.code_index().map_err(start_failure)?;
+    file.write(&index).map_err(cannot_write)?;
+    crate::log(&format!("{}: {index}", output.display()));
+    Ok(())
 }
 
 pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use serde_json::Value;
-use sharpscope_core::{Answer, Error, ErrorCode, Job, Progress, Session, Step, ToolInfo};
+use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, Job, Progress, Session, Step, ToolInfo};
 
 use crate::cli::Flags;
 use crate::disk;
@@ -50,6 +50,14 @@ pub trait Analyzer: Send + Sync {
     fn load(&self, report: &mut dyn FnMut(Progress)) -> Result<Vec<String>, Error>;
     fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error>;
     fn doctor(&self, format: Format) -> Result<Vec<String>, Error>;
+
+    fn code_index(&self) -> Result<CodeIndex, Error> {
+        Err(no_index_in_sandbox())
+    }
+}
+
+pub fn no_index_in_sandbox() -> Error {
+    Error::new(ErrorCode::Unavailable, "index does not run in the sandbox", "drop --sandbox")
 }
 
 impl Analyzer for Session {
@@ -63,6 +71,10 @@ impl Analyzer for Session {
 
     fn doctor(&self, format: Format) -> Result<Vec<String>, Error> {
         contain_panic(|| Ok(render(&Session::doctor(self)?, format)))
+    }
+
+    fn code_index(&self) -> Result<CodeIndex, Error> {
+        contain_panic(|| Session::code_index(self))
     }
 }
 

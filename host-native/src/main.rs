@@ -7,6 +7,7 @@ mod disk;
 mod engine;
 #[cfg(feature = "sandbox")]
 mod sandbox;
+mod scip_file;
 mod server;
 mod transport;
 
@@ -16,7 +17,7 @@ use std::thread::JoinHandle;
 
 use clap::Parser;
 
-use crate::cli::{Cli, Command, Flags};
+use crate::cli::{Cli, Command, Flags, IndexFormat};
 
 fn main() -> ExitCode {
     let Cli { command, flags } = Cli::parse();
@@ -39,6 +40,7 @@ fn run(command: Option<Command>, flags: &Flags) -> Result<(), String> {
         Some(Command::Tools { json }) => commands::tools(flags, json),
         Some(Command::Doctor { json }) => commands::doctor(flags, json),
         Some(Command::Config { client }) => config::print(flags, client),
+        Some(Command::Index { format: IndexFormat::Scip, output }) => commands::index(flags, &output),
     }
 }
 

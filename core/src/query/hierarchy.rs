@@ -1,4 +1,4 @@
-//! Trees of derived types and of overrides.
+//! Trees of bases, of derived types and of overrides.
 
 use std::hash::Hash;
 
@@ -51,6 +51,37 @@ pub fn inheritance_tree(model: &Model, roots: &[TypeId]) -> Vec<(usize, TypeId)>
 
 pub fn override_tree(model: &Model, roots: &[MemberId]) -> Vec<(usize, MemberId)> {
     trees(roots, |id| model.overriders(id), |id| source_of(model, Symbol::Member(id)).ok_or(id))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Base {
+    Known(Symbol),
+    /// By its position among the missing bases of that type.
+    Missing(TypeId, usize),
+}
+
+/// The types that a type lists, or the members that a member directly overrides or implements.
+pub fn direct_bases(model: &Model, symbol: Symbol) -> Vec<Symbol> {
+    match symbol {
+        Symbol::Namespace(_) => Vec::new(),
+        Symbol::Type(id) => {
+            let bases = model.bases(id);
+            bases.class.iter().chain(&bases.interfaces).filter_map(|base| base.id()).map(Symbol::Type).collect()
+        }
+        Symbol::Member(id) => model.overridden(id).into_iter().chain(model.implemented(id)).map(Symbol::Member).collect(),
+    }
+}
+
+/// The symbol, then everything above it.
+pub fn base_tree(model: &Model, root: Symbol) -> Vec<(usize, Base)> {
+    tree(Base::Known(root), |node| {
+        let Base::Known(symbol) = node else { return Vec::new() };
+        let mut bases: Vec<Base> = direct_bases(model, symbol).into_iter().map(Base::Known).collect();
+        if let Symbol::Type(id) = symbol {
+            bases.extend((0..model.bases(id).missing.len()).map(|at| Base::Missing(id, at)));
+        }
+        bases
+    })
 }
 
 /// One tree for each place that holds a root; its copies in other projects bring their children to it.

@@ -1,5 +1,7 @@
 //! Questions about a model, answered as plain data.
 
+pub mod call_graph;
+pub mod code_index;
 pub mod declaration_line;
 mod describe;
 mod hierarchy;
@@ -9,7 +11,7 @@ pub mod references;
 pub mod suggest;
 
 pub use describe::{Brief, Describer, MethodSection, TypeSection, kind_of, short_name};
-pub use hierarchy::{inheritance_tree, override_tree};
+pub use hierarchy::{Base, base_tree, inheritance_tree, override_tree};
 
 use crate::base::{FilePath, HashSet, Span};
 use crate::index::{Part, TypeId};

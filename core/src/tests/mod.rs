@@ -1,6 +1,8 @@
 //! Whole workspaces in one string, loaded through the needs loop and asked through the registry.
 
 mod assemblies;
+mod call_graph;
+mod code_index;
 mod declarations;
 mod fixture;
 mod hierarchy;
@@ -10,3 +12,4 @@ mod recovery;
 mod robustness;
 mod surface;
 mod tiny_assembly;
+mod type_hierarchy;

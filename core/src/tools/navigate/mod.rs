@@ -1,7 +1,9 @@
 //! The `navigate` toolset.
 
+mod call_graph;
 mod references;
 mod select;
+mod type_hierarchy;
 
 use super::arguments::{Parameter, Shape};
 use super::paging::{CURSOR, LIMIT};
@@ -37,5 +39,25 @@ pub fn tools() -> Vec<Tool> {
             CURSOR,
         ],
         references::find,
+    ),
+    Tool::new(
+        set,
+        "get_call_graph",
+        "Shows who calls a member, or what it calls, as a tree that follows virtual and interface dispatch. Use it to trace a flow over several steps.",
+        &[
+            SYMBOL,
+            Parameter::optional("direction", Shape::Text, "callers or callees. Default callers."),
+            Parameter::optional("depth", Shape::Count, "Calls to follow, from 1 to 10. Default 2."),
+            LIMIT,
+            CURSOR,
+        ],
+        call_graph::get,
+    ),
+    Tool::new(
+        set,
+        "get_type_hierarchy",
+        "Shows a type's bases and descendants, or what a member overrides or implements and the reverse. Use it to find implementations.",
+        &[SYMBOL, LIMIT, CURSOR],
+        type_hierarchy::get,
     )]
 }

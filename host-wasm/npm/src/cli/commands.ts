@@ -33,17 +33,22 @@ function print(answer: unknown, isTyped = false): void {
   process.stdout.write(`${isTyped ? JSON.stringify(answer, null, 2) : [answer].flat().join('\n')}\n`);
 }
 
+function needsNative(what: string, otherRemedy = ''): SharpscopeError {
+  const cause = `${what} needs the native binary, and this is the WebAssembly module in Node`;
+  const next = `install sharpscope-${process.platform}-${process.arch} and unset SHARPSCOPE_HOST${otherRemedy}`;
+  return new SharpscopeError({ code: 'unavailable', cause, next });
+}
+
 async function dispatch(line: CommandLine): Promise<void> {
   const [command, ...operands] = line.words;
   if (line.has('help') || command === 'help') return print(HELP);
   if (line.has('version')) return print(`sharpscope ${version()}`);
   const extra = operands[{ call: 2, config: 1 }[command ?? ''] ?? 0];
   if (extra !== undefined) throw new UsageError(`unexpected argument '${extra}'`);
-  if (line.nativeOnly) {
-    const cause = `--${line.nativeOnly} needs the native binary, and this is the WebAssembly module in Node`;
-    const next = `install sharpscope-${process.platform}-${process.arch} and unset SHARPSCOPE_HOST, or drop the flag`;
-    throw new SharpscopeError({ code: 'unavailable', cause, next });
-  }
+  if (command === 'index') throw needsNative('index');
+  const stray = (['format', 'output'] as const).find((name) => line.has(name));
+  if (stray) throw new UsageError(`unexpected argument '--${stray}'`);
+  if (line.nativeOnly) throw needsNative(`--${line.nativeOnly}`, ', or drop the flag');
   if (command === 'config') {
     const [file, text] = clientConfiguration(operands[0], line);
     console.error(`Add this to ${file}:`);

@@ -37,6 +37,7 @@ Commands:
   tools [--json]                      Lists the tools and their arguments
   doctor [--json]                     Says what was found and loaded, what was not, and why
   config claude|vscode|cursor|codex   Prints an MCP client's configuration for these flags
+  index                               Writes a SCIP index; needs the native binary
 
 Options, each also a variable such as SHARPSCOPE_MAX_CHARS:
 ${NAMES.map((name) => `  ${`--${name} ${FLAGS[name][0]}`.padEnd(24)} ${FLAGS[name][1]}`).join('\n')}
@@ -54,6 +55,8 @@ export class CommandLine {
       workspace: { ...text, short: 'p' },
       solution: text,
       project: text,
+      format: text,
+      output: text,
       json: { type: 'boolean' },
       help: { type: 'boolean', short: 'h' },
       version: { type: 'boolean', short: 'V' },
@@ -68,8 +71,8 @@ export class CommandLine {
     }
   }
 
-  has(name: 'json' | 'help' | 'version'): boolean {
-    return this.#given[name] === true;
+  has(name: 'json' | 'help' | 'version' | 'format' | 'output'): boolean {
+    return this.#given[name] !== undefined;
   }
 
   /** From the command line, else from the environment. A switch that is on has one empty value. */
