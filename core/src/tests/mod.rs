@@ -3,6 +3,8 @@
 mod assemblies;
 mod binder;
 mod binder_limits;
+mod call_graph;
+mod code_index;
 mod declarations;
 mod fixture;
 mod hierarchy;
@@ -13,3 +15,4 @@ mod references;
 mod robustness;
 mod surface;
 mod tiny_assembly;
+mod type_hierarchy;

@@ -46,6 +46,7 @@ Commands:
   tools [--json]                      Lists the tools and their arguments
   doctor [--json]                     Says what was found and loaded, what was not, and why
   config claude|vscode|cursor|codex   Prints an MCP client's configuration for these flags
+  index                               Writes a SCIP index; needs the native binary
 
 Options:
 ${NAMES.map(helpOf).join('\n')}
@@ -63,6 +64,8 @@ export class CommandLine {
       workspace: { ...text, short: 'p' },
       solution: text,
       project: text,
+      format: text,
+      output: text,
       json: { type: 'boolean' },
       help: { type: 'boolean', short: 'h' },
       version: { type: 'boolean', short: 'V' },
@@ -77,8 +80,8 @@ export class CommandLine {
     }
   }
 
-  has(name: 'json' | 'help' | 'version'): boolean {
-    return this.#given[name] === true;
+  has(name: 'json' | 'help' | 'version' | 'format' | 'output'): boolean {
+    return this.#given[name] !== undefined;
   }
 
   /** From the command line, else from the environment. A switch that is on has one empty value. */
