@@ -123,6 +123,20 @@ describe('the browser page', { skip: !executable && MISSING }, () => {
     await shown(page, 'Money', 'Money.cs');
   });
 
+  pageTest('goes to the definition of a member, lists its uses, and opens one', async (page) => {
+    await sample(page);
+    await select(page, 'CheckoutService', 'CheckoutService.cs');
+    await page.locator('#source').getByText('ChargeAsync', { exact: true }).click();
+    await shown(page, 'IPaymentGateway', 'IPaymentGateway.cs');
+    assert.match(await page.locator('.line.marked').textContent(), /ChargeAsync\(/);
+    assert.match(await page.locator('#references .subject').textContent(), /ChargeAsync\(/);
+    const use = page.locator('#references .use').first();
+    const line = Number(await use.locator('span').textContent());
+    await use.click();
+    await page.locator('#source-path', { hasText: 'CheckoutService.cs' }).waitFor();
+    assert.deepEqual(await marked(page), [line]);
+  });
+
   pageTest('draws bases and descendants, which the mouse and the keyboard select', async (page) => {
     await sample(page);
     await select(page, 'Product', 'Product.cs');
