@@ -30,7 +30,7 @@ pub use session::{Job, Options, Session, Step};
 pub use tools::typescript_declarations;
 pub use tools::{Answer, INSTRUCTIONS, ToolInfo};
 pub use vfs::{Entry, EntryKind, Need, Supply};
-pub use workspace::{Phase, Progress};
+pub use workspace::{HostFacts, Phase, Progress, SavedState};
 
 /// A host answers [`Supply::TooLarge`] for a larger file instead of reading it.
 pub const MAX_FILE_BYTES: u64 = base::limits::FILE_BYTES;

@@ -1,25 +1,33 @@
 //! What a host holds: a session, and the jobs that it drives through the needs loop.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::base::{FilePath, decode};
-use crate::error::{Error, Halt};
+use crate::base::{FilePath, decode, interrupt, lock};
+use crate::bind::Budget;
+use crate::error::{Error, ErrorCode, Halt};
 use crate::project::Settings;
 use crate::query::code_index::{self, CodeIndex};
-use crate::tools::{self, Answer, Call, ToolInfo, Toolset};
+use crate::tools::{self, Answer, Arguments, Call, ToolInfo, Toolset};
 use crate::vfs::{Need, Supply, Vfs};
-use crate::workspace::{Config, Loader, Previous, Progress, Workspace};
+use crate::workspace::{Config, HostFacts, Load, Progress, SavedState, Snapshot, Workspace, Workspaces};
+
+const CACHE_MB: usize = 256;
 
 /// How to open a workspace. The fields follow the command line's flags.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
-    /// The absolute path of a solution, a project or a folder.
+    /// The absolute path of a solution, a project or a folder. Empty to look for one in `search_folders`.
     pub workspace: String,
+    /// Absolute paths: the client's roots, or the working folder.
+    pub search_folders: Vec<String>,
+    /// The user's, which is never searched.
+    pub home_folder: Option<String>,
     /// Empty for the default ones.
     pub toolsets: Vec<String>,
     pub framework: Option<String>,
@@ -40,8 +48,12 @@ pub struct Options {
     pub dotnet_root: Option<String>,
     /// NuGet's global packages folder.
     pub package_cache: Option<String>,
-    /// What paths are relative to at first. A host that starts over passes the last [`Session::base_directory`].
+    /// What paths are relative to at first.
     pub base_directory: Option<String>,
+    /// The most that the results of binding may take. Default 256.
+    pub cache_mb: Option<usize>,
+    /// A host that has to start over passes the last [`Session::saved_state`].
+    pub resume: Option<SavedState>,
 }
 
 impl Options {
@@ -57,42 +69,45 @@ impl Options {
                 "write it as Name=Value",
             )),
         };
-        let mut properties: Vec<_> = self.properties.iter().map(property).collect::<Result<_, _>>()?;
-        properties.extend(self.configuration.clone().map(|name| ("Configuration".to_owned(), name)));
-        // As a global property it would force the framework on projects that do not have it.
-        let framework = properties.extract_if(.., |(name, _)| name.eq_ignore_ascii_case("TargetFramework")).last();
+        let mut settings = Settings {
+            os: self.os.clone().unwrap_or_else(|| "linux".to_owned()),
+            dotnet_root: self.dotnet_root.as_deref().map(FilePath::new),
+            package_cache: self.package_cache.as_deref().map(FilePath::new),
+            ..Settings::default()
+        };
+        for text in &self.properties {
+            let (name, value) = property(text)?;
+            settings.set(&name, &value);
+        }
+        self.configuration.iter().for_each(|name| settings.set("Configuration", name));
+        self.framework.iter().for_each(|moniker| settings.set("TargetFramework", moniker));
+        let paths = |paths: &[String]| paths.iter().map(|path| FilePath::new(path)).collect();
         Ok(Config {
-            path: FilePath::new(&self.workspace),
-            allowed: self.allow_paths.iter().map(|path| FilePath::new(path)).collect(),
-            base: self.base_directory.as_deref().map(FilePath::new),
+            path: (!self.workspace.is_empty()).then(|| FilePath::new(&self.workspace)),
+            search: paths(&self.search_folders),
+            home: self.home_folder.as_deref().map(FilePath::new),
+            allowed: paths(&self.allow_paths),
             is_confined: self.confined,
             code_page: self.encoding.as_ref().map(code_page).transpose()?,
             max_chars: self.max_chars,
-            settings: Settings {
-                framework: self.framework.clone().or(framework.map(|(_, moniker)| moniker)),
-                properties,
-                os: self.os.clone().unwrap_or_else(|| "linux".to_owned()),
-                dotnet_root: self.dotnet_root.as_deref().map(FilePath::new),
-                package_cache: self.package_cache.as_deref().map(FilePath::new),
-            },
+            settings,
+            budget: Budget::new(self.cache_mb.unwrap_or(CACHE_MB).saturating_mul(1 << 20)).into(),
         })
     }
 }
 
-/// One workspace and its tools. Clones share it, and its jobs may run at the same time.
+/// The open solutions and their tools. Clones share them, and jobs may run at the same time.
 #[derive(Clone)]
 pub struct Session {
-    workspace: Arc<Workspace>,
+    workspaces: Arc<Workspaces>,
     toolsets: Arc<[Toolset]>,
 }
 
 impl Session {
     /// Checks the options. Nothing is read before [`Session::load`].
     pub fn new(options: &Options) -> Result<Session, Error> {
-        Ok(Session {
-            workspace: Workspace::new(options.config()?).into(),
-            toolsets: Toolset::parse(&options.toolsets)?.into(),
-        })
+        let workspaces = Workspaces::new(options.config()?, options.base_directory.clone(), options.resume.clone());
+        Ok(Session { workspaces: workspaces.into(), toolsets: Toolset::parse(&options.toolsets)?.into() })
     }
 
     /// The tools of the enabled toolsets.
@@ -100,41 +115,55 @@ impl Session {
         tools::catalogue(&self.toolsets)
     }
 
-    /// Reads the workspace. The answer's blocks are lines for the log, one for each problem.
+    /// Reads the active workspace. The answer's blocks are lines for the log, one for each problem. After a failure
+    /// the session is still usable: each call tries again, and `switch_solution` opens another.
     pub fn load(&self) -> Job {
-        self.job(Ok(Work::Load(Loader::new(None).into())))
+        self.job(self.active().map(|workspace| Work::Load(Load::whole(&workspace))))
     }
 
-    /// Like [`Session::load`], but keeps every source, markup file and assembly that is not at or under one of the `changed` paths.
-    pub fn refresh(&self, changed: &[String]) -> Job {
-        let changed = changed.iter().map(|path| FilePath::new(path)).collect();
-        let previous = self.workspace.current().ok().map(|view| Previous { snapshot: view.snapshot, changed });
-        self.job(Ok(Work::Load(Loader::new(previous).into())))
+    /// Says that what is at or under these absolute paths may have changed, come or gone. Every later job sees it. A
+    /// path that names nothing, such as `folder/*`, has only that folder's entries read again.
+    pub fn invalidate(&self, paths: &[String]) {
+        let path = |path: &String| if path.starts_with('/') { FilePath::verbatim(path) } else { FilePath::new(path) };
+        self.workspaces.report_changes(&paths.iter().map(path).collect::<Vec<_>>());
+    }
+
+    pub fn describe_host(&self, facts: HostFacts) {
+        *lock(&self.workspaces.host) = facts;
     }
 
     pub fn call(&self, tool: &str, arguments: &Value) -> Job {
-        self.job(Call::new(&self.workspace, &self.toolsets, tool, arguments).map(|call| Work::Call(call.into())))
+        self.job(Call::new(&self.workspaces, &self.toolsets, tool, arguments).map(|call| Work::Call(call.into())))
     }
 
     /// What was found and loaded, what was not, and why.
-    pub fn doctor(&self) -> Result<Answer, Error> {
-        Ok(tools::doctor(&self.workspace.current()?.snapshot))
+    pub fn doctor(&self) -> Job {
+        let call = Call::of(&self.workspaces, &self.toolsets, &tools::DOCTOR, Arguments::default());
+        self.job(call.map(|call| Work::Call(call.into())))
     }
 
-    /// Every definition and proved reference. It binds all the code, so it costs far more than any tool.
+    /// Every definition and proved reference, as last loaded. It binds all the code, so it costs far more than any tool.
     pub fn code_index(&self) -> Result<CodeIndex, Error> {
-        let snapshot = self.workspace.current()?.snapshot;
+        let snapshot = self.snapshot()?;
         Ok(code_index::build(&snapshot.model, &snapshot.bindings, snapshot.site.reach.root()))
     }
 
-    /// What paths are relative to; `None` before the first load.
+    /// What paths are relative to; `None` while no solution is loaded.
     pub fn base_directory(&self) -> Option<String> {
-        self.workspace.current().ok().map(|view| view.base.to_string())
+        Some(self.workspaces.active()?.last_view()?.base.to_string())
     }
 
-    #[cfg(test)]
-    pub(crate) fn snapshot(&self) -> Arc<crate::workspace::Snapshot> {
-        self.workspace.current().unwrap().snapshot
+    /// For [`Options::resume`].
+    pub fn saved_state(&self) -> SavedState {
+        self.workspaces.save()
+    }
+
+    fn active(&self) -> Result<Arc<Workspace>, Error> {
+        self.workspaces.require_active()
+    }
+
+    pub(crate) fn snapshot(&self) -> Result<Arc<Snapshot>, Error> {
+        Ok(self.active()?.last_view().ok_or_else(tools::not_ready)?.snapshot)
     }
 
     /// Calls `visit` for every unit with its path, its line, and a function that binds it and counts its names: those
@@ -142,12 +171,13 @@ impl Session {
     #[cfg(feature = "measure")]
     #[doc(hidden)]
     pub fn visit_bodies(&self, mut visit: impl FnMut(&str, u32, &dyn Fn() -> (usize, usize))) -> Result<(), Error> {
-        let snapshot = self.workspace.current()?.snapshot;
+        let snapshot = self.snapshot()?;
         let model = &snapshot.model;
         for (at, document) in model.documents.iter().enumerate() {
             for unit in snapshot.bindings.units(model, crate::index::DocumentId::new(at)) {
                 let bind = || {
-                    let names = unit.uses(model).chunk_by(|a, b| a.at == b.at);
+                    let uses = unit.uses(model);
+                    let names = uses.chunk_by(|a, b| a.at == b.at);
                     (names.clone().filter(|uses| uses.iter().all(|found| found.is_proved)).count(), names.count())
                 };
                 visit(document.path.as_str(), document.summary.text.line_of(unit.span.start), &bind);
@@ -157,24 +187,25 @@ impl Session {
     }
 
     fn job(&self, work: Result<Work, Error>) -> Job {
-        Job { workspace: self.workspace.clone(), vfs: Vfs::default(), work }
+        Job { workspaces: self.workspaces.clone(), vfs: Vfs::default(), cancellation: None, work }
     }
 }
 
 enum Work {
-    Load(Box<Loader>),
+    Load(Load),
     Call(Box<Call>),
 }
 
 /// Work that may need files. Dropping it cancels it.
 pub struct Job {
-    workspace: Arc<Workspace>,
+    workspaces: Arc<Workspaces>,
     vfs: Vfs,
+    cancellation: interrupt::Flag,
     work: Result<Work, Error>,
 }
 
 pub enum Step {
-    /// Meet each with [`Job::supply`], in any order, then step again.
+    /// Meet each with [`Job::supply`], in any order, then step again. There may be none.
     Needs(Vec<Need>),
     Done(Result<Answer, Error>),
 }
@@ -182,13 +213,13 @@ pub enum Step {
 impl Job {
     /// Works until the job is done or needs something. `elapsed_ms` is its age, since `core` has no clock.
     pub fn step(&mut self, elapsed_ms: u64) -> Step {
-        let outcome = match &mut self.work {
+        let outcome = interrupt::catch(self.cancellation.clone(), || match &mut self.work {
             Err(error) => Err(Halt::Failed(error.clone())),
-            Ok(Work::Load(loader)) => {
-                self.workspace.load(loader, &mut self.vfs).map(|view| tools::load_log(&view.snapshot))
-            }
-            Ok(Work::Call(call)) => call.run(&self.workspace, &mut self.vfs, elapsed_ms),
-        };
+            Ok(Work::Load(load)) => load.run(&mut self.vfs).map(|view| tools::load_log(&view.snapshot)),
+            Ok(Work::Call(call)) => call.run(&self.workspaces, &mut self.vfs, elapsed_ms),
+        });
+        let cancelled = || Err(Error::new(ErrorCode::Unavailable, "the call was cancelled", "call again").into());
+        let outcome = outcome.unwrap_or_else(cancelled);
         let result = match outcome {
             Err(Halt::Pending) => return Step::Needs(self.vfs.take_needs()),
             Err(Halt::Failed(error)) => Err(error),
@@ -202,11 +233,16 @@ impl Job {
         self.vfs.supply(need, supply);
     }
 
-    /// How far a load has come; `None` for any other job.
+    /// Once another thread sets the flag, a running step ends soon with an error. Loading is not interrupted.
+    pub fn cancel_on(&mut self, flag: Arc<AtomicBool>) {
+        self.cancellation = Some(flag);
+    }
+
+    /// `Some` while the job has a workspace to load or to bring up to date. What it needs then is what a host watches.
     pub fn progress(&self) -> Option<Progress> {
-        match &self.work {
-            Ok(Work::Load(loader)) => Some(loader.progress()),
-            _ => None,
+        match self.work.as_ref().ok()? {
+            Work::Load(load) => Some(load.progress()),
+            Work::Call(call) => call.progress(),
         }
     }
 }

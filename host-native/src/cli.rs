@@ -9,6 +9,7 @@ use sharpscope_core::Options;
 
 use crate::config::Client;
 use crate::disk;
+use crate::watch::Freshness;
 
 /// Answers questions about a .NET solution, with no .NET installed. With no command, it is an MCP server on stdio.
 #[derive(Parser)]
@@ -62,9 +63,9 @@ pub enum IndexFormat {
     Scip,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Flags {
-    /// A .sln, .slnx, .slnf, project file or folder [default: the working folder]
+    /// A .sln, .slnx, .slnf, project file or folder [default: looked for in the client's roots, else the working folder]
     #[arg(long, short = 'p', visible_aliases = ["solution", "project"], global = true, env = "SHARPSCOPE_WORKSPACE", value_name = "PATH")]
     pub workspace: Option<PathBuf>,
     /// Comma-separated toolsets, or all [default: browse,navigate,workspace]
@@ -88,12 +89,18 @@ pub struct Flags {
     /// The limit for one call; 0 for none [default: 120]
     #[arg(long, global = true, env = "SHARPSCOPE_TIMEOUT", value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// The default size of a page; 0 for no paging [default: 40000]
+    /// The default size of a page; 0 for no paging [default: 40000 for browse, else 8000]
     #[arg(long, global = true, env = "SHARPSCOPE_MAX_CHARS", value_name = "N")]
     max_chars: Option<usize>,
     /// Answer from the loaded snapshot until reload_solution
     #[arg(long, global = true, env = "SHARPSCOPE_NO_WATCH", value_parser = FalseyValueParser::new())]
     no_watch: bool,
+    /// Find changes by checking every file at each call, for folders that send no events
+    #[arg(long, global = true, env = "SHARPSCOPE_POLL", value_parser = FalseyValueParser::new())]
+    poll: bool,
+    /// The most that the results of binding may take [default: 256]
+    #[arg(long, global = true, env = "SHARPSCOPE_CACHE_SIZE", value_name = "MB")]
+    cache_size: Option<usize>,
     /// Ignore any installed .NET
     #[arg(long, global = true, env = "SHARPSCOPE_NO_SDK", value_parser = FalseyValueParser::new())]
     no_sdk: bool,
@@ -118,6 +125,14 @@ impl Flags {
         Some(self.timeout.unwrap_or(Duration::from_secs(120))).filter(|timeout| !timeout.is_zero())
     }
 
+    pub fn freshness(&self) -> Freshness {
+        match (self.no_watch, self.poll) {
+            (true, _) => Freshness::Fixed,
+            (false, true) => Freshness::Poll,
+            (false, false) => Freshness::Watch,
+        }
+    }
+
     #[cfg(feature = "sandbox")]
     pub fn sandbox_memory_bytes(&self) -> usize {
         usize::from(self.sandbox_memory.unwrap_or(2048)) << 20
@@ -135,9 +150,14 @@ impl Flags {
         self.allow_path.iter().flat_map(split).map(|path| disk::absolute(&path)).collect()
     }
 
-    pub fn options(&self) -> Options {
+    /// `roots` are the client's.
+    pub fn options(&self, roots: &[PathBuf]) -> Options {
         let mut options = Options::default();
-        options.workspace = disk::absolute(self.workspace.as_deref().unwrap_or(Path::new(".")));
+        options.workspace = self.workspace.as_deref().map(disk::absolute).unwrap_or_default();
+        let working_folder = roots.is_empty().then_some(Path::new("."));
+        options.search_folders = roots.iter().map(PathBuf::as_path).chain(working_folder).map(disk::absolute).collect();
+        options.home_folder = std::env::home_dir().map(|home| disk::absolute(&home));
+        options.cache_mb = self.cache_size;
         options.toolsets = self.toolsets.clone();
         options.framework = self.framework.clone();
         options.configuration = self.configuration.clone();
@@ -163,13 +183,14 @@ impl Flags {
             ("--encoding", Vec::from_iter(self.encoding.clone())),
             ("--timeout", Vec::from_iter(self.timeout.map(|timeout| timeout.as_secs_f64().to_string()))),
             ("--max-chars", Vec::from_iter(self.max_chars.map(|count| count.to_string()))),
+            ("--cache-size", Vec::from_iter(self.cache_size.map(|megabytes| megabytes.to_string()))),
             ("--sandbox-memory", Vec::from_iter(self.sandbox_memory.map(|megabytes| megabytes.to_string()))),
             ("--sandbox-module", self.sandbox_module.iter().map(|path| disk::absolute(path)).collect()),
         ];
         let valued = valued
             .into_iter()
             .flat_map(|(flag, values)| values.into_iter().flat_map(move |value| [flag.to_owned(), value]));
-        let switches = [("--no-watch", self.no_watch), ("--no-sdk", self.no_sdk), ("--sandbox", self.sandbox)];
+        let switches = [("--no-watch", self.no_watch), ("--poll", self.poll), ("--no-sdk", self.no_sdk), ("--sandbox", self.sandbox)];
         valued.chain(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned())).collect()
     }
 }

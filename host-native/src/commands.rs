@@ -2,6 +2,7 @@
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,6 +12,7 @@ use sharpscope_core::{Error, ErrorCode, Phase, ToolInfo};
 use crate::cli::Flags;
 use crate::engine::{Engine, Format, Limit, no_index_in_sandbox};
 use crate::scip_file::ScipFile;
+use crate::watch::Freshness;
 
 /// A shorter load shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -40,10 +42,15 @@ fn format(json: bool) -> Format {
     if json { Format::Json } else { Format::Text }
 }
 
+/// It answers once, so there is nothing to watch for.
+fn one_off_engine(flags: &Flags) -> Result<Engine, Error> {
+    Engine::new(flags, flags.options(&[]), Freshness::Fixed)
+}
+
 /// Returns the lines for the log, too. The bar draws only on a terminal.
 fn load(flags: &Flags) -> Result<(&'static Engine, Vec<String>), String> {
     // Freeing a large index just before exit is wasted time.
-    let engine = Box::leak(Box::new(Engine::new(flags).map_err(start_failure)?));
+    let engine = Box::leak(Box::new(one_off_engine(flags).map_err(start_failure)?));
     let (started, mut bar) = (Instant::now(), None);
     let log = engine.analyzer.load(&mut |progress| {
         if started.elapsed() > PATIENCE {
@@ -68,6 +75,13 @@ pub fn call(flags: &Flags, tool: &str, arguments: Option<&str>, json: bool) -> R
     let (engine, log) = load(flags)?;
     log.iter().for_each(|line| crate::log(line));
     let limit = Limit { timeout: flags.timeout(), ..Limit::default() };
+    if let Some(timeout) = limit.timeout {
+        let is_cancelled = limit.is_cancelled.clone();
+        std::thread::spawn(move || {
+            std::thread::sleep(timeout);
+            is_cancelled.store(true, Ordering::Relaxed);
+        });
+    }
     print_lines(engine.analyzer.call(tool, &arguments, format(json), &limit).map_err(|error| error.to_string())?)
 }
 
@@ -92,7 +106,7 @@ pub fn index(flags: &Flags, output: &Path) -> Result<(), String> {
 }
 
 pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
-    let tools = Engine::new(flags).map_err(start_failure)?.tools;
+    let tools = one_off_engine(flags).map_err(start_failure)?.tools;
     if json {
         return print_lines([format!("{:#}", serde_json::json!({ "tools": tools }))]);
     }

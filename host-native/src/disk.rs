@@ -1,16 +1,24 @@
 //! Meets `core`'s needs from the file system.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use sharpscope_core::{Entry, EntryKind, MAX_FILE_BYTES, Need, Supply};
 
 pub fn supply(need: &Need) -> Supply {
-    let supplied = match need {
-        Need::Read(path) => read(Path::new(path)),
-        Need::List(path) => list(Path::new(path)),
-    };
+    match need {
+        Need::Read(path) => read_noting(path, |_| {}),
+        Need::List(path) => or_reason(list(Path::new(path))),
+    }
+}
+
+/// `note` sees the file once it is open, before it is read.
+pub fn read_noting(path: &str, note: impl FnOnce(&Metadata)) -> Supply {
+    or_reason(read(Path::new(path), note))
+}
+
+fn or_reason(supplied: io::Result<Supply>) -> Supply {
     supplied.unwrap_or_else(|error| match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => Supply::Absent,
         ErrorKind::PermissionDenied => Supply::Failed("permission to read it is denied".to_owned()),
@@ -18,9 +26,11 @@ pub fn supply(need: &Need) -> Supply {
     })
 }
 
-fn read(path: &Path) -> io::Result<Supply> {
+fn read(path: &Path, note: impl FnOnce(&Metadata)) -> io::Result<Supply> {
     let file = File::open(path)?;
-    let size = file.metadata()?.len();
+    let metadata = file.metadata()?;
+    note(&metadata);
+    let size = metadata.len();
     if size > MAX_FILE_BYTES {
         return Ok(Supply::TooLarge(size));
     }

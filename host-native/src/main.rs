@@ -5,11 +5,16 @@ mod commands;
 mod config;
 mod disk;
 mod engine;
+mod in_process;
+mod roots;
+mod running;
 #[cfg(feature = "sandbox")]
 mod sandbox;
 mod scip_file;
 mod server;
 mod transport;
+mod watch;
+mod workers;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -21,9 +26,8 @@ use crate::cli::{Cli, Command, Flags, IndexFormat};
 
 fn main() -> ExitCode {
     let Cli { command, flags } = Cli::parse();
-    engine::configure_threads();
     // The main thread's stack is whatever the platform gives, as little as 1 MB.
-    let worker = std::thread::Builder::new().stack_size(engine::STACK_BYTES).spawn(move || run(command, &flags));
+    let worker = std::thread::Builder::new().stack_size(workers::STACK_BYTES).spawn(move || run(command, &flags));
     match worker.map(JoinHandle::join) {
         Ok(Ok(Ok(()))) => return ExitCode::SUCCESS,
         Ok(Ok(Err(message))) => log(&message),

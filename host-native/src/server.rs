@@ -1,6 +1,6 @@
 //! The MCP server. The handshake never waits for the load; a call does.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -9,129 +9,99 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
 };
-use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::Value;
-use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Phase, Progress};
-use tokio::sync::{Notify, watch};
+use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
+use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Progress, ToolInfo};
+use tokio::sync::{Mutex, Notify, watch};
 
 use crate::cli::Flags;
 use crate::commands::{describe, start_failure};
-use crate::engine::{Engine, Format, Limit, STACK_BYTES};
+use crate::engine::{Engine, Limit};
+use crate::roots;
+use crate::running::Running;
 use crate::transport::Stdio;
+use crate::watch::Freshness;
+use crate::workers::STACK_BYTES;
 
 /// How long calls in flight may still answer after standard input has closed.
 const GRACE: Duration = Duration::from_secs(2);
 
-#[derive(Clone)]
-enum Load {
-    Running(Option<Progress>),
-    Done(Result<(), Error>),
-}
-
 struct Server {
-    engine: Arc<Engine>,
-    load: watch::Receiver<Load>,
-    timeout: Option<Duration>,
+    flags: Flags,
+    tools: Vec<ToolInfo>,
+    /// With the roots that it searched. Without `--workspace`, nothing starts until the client can be asked for them.
+    running: Mutex<Option<(Running, Vec<PathBuf>)>>,
 }
 
 pub fn serve(flags: &Flags) -> Result<(), String> {
-    let engine = Arc::new(Engine::new(flags).map_err(start_failure)?);
+    let freshness = if flags.workspace.is_some() { flags.freshness() } else { Freshness::Fixed };
+    let engine = Engine::new(flags, flags.options(&[]), freshness).map_err(start_failure)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build();
     let runtime = runtime.map_err(|error| format!("cannot start: {error}"))?;
-    let (sender, load) = watch::channel(Load::Running(None));
-    let loading = engine.clone();
-    runtime.spawn_blocking(move || {
-        let result = loading.analyzer.load(&mut |progress| drop(sender.send(Load::Running(Some(progress)))));
-        sender.send(Load::Done(result.as_ref().map(drop).map_err(Error::clone))).ok();
-        // After the answer is out, since a client that never reads stderr can block this thread.
-        result.iter().flatten().for_each(|line| crate::log(line));
-    });
-    // Searching a folder for its solution can take long, and a failure there is told to each call instead.
-    let is_folder = flags.workspace.as_deref().is_none_or(Path::is_dir);
-    let server = Server { engine: engine.clone(), load, timeout: flags.timeout() };
     let result = runtime.block_on(async {
-        if !is_folder {
-            server.solution_is_read().await.map_err(start_failure)?;
+        let tools = engine.tools.clone();
+        let running = flags.workspace.as_ref().map(|_| Running::start(engine));
+        // Searching a folder for its solution can take long, and a failure there is told to each call instead.
+        if let Some(running) = running.as_ref().filter(|_| !flags.workspace.as_ref().is_some_and(|path| path.is_dir())) {
+            running.solution_is_read().await.map_err(start_failure)?;
         }
+        let running = Mutex::new(running.map(|running| (running, Vec::new())));
+        let server = Arc::new(Server { flags: flags.clone(), tools, running });
+        // Freeing the index must not delay the exit.
+        std::mem::forget(server.clone());
         let closed = Arc::new(Notify::new());
-        let Ok(running) = server.serve(Stdio::new(closed.clone())).await else { return Ok(()) };
+        let Ok(serving) = server.serve(Stdio::new(closed.clone())).await else { return Ok(()) };
         tokio::select! {
-            _ = running.waiting() => {}
+            _ = serving.waiting() => {}
             () = async { closed.notified().await; tokio::time::sleep(GRACE).await } => {}
         }
         Ok(())
     });
-    // Neither a running load nor the freeing of its index may delay the exit.
+    // Nor may a load that is still running.
     runtime.shutdown_background();
-    std::mem::forget(engine);
     result
 }
 
 impl Server {
-    async fn solution_is_read(&self) -> Result<(), Error> {
-        let is_past = |load: &Load| !matches!(load, Load::Running(progress) if progress.is_none_or(|p| p.phase == Phase::Solution));
-        match self.load.clone().wait_for(is_past).await.as_deref() {
-            Ok(Load::Done(result)) => result.clone(),
-            _ => Ok(()),
+    /// Starts over if `roots_may_differ` and they do.
+    async fn running(&self, client: &Peer<RoleServer>, roots_may_differ: bool) -> Result<Running, Error> {
+        let mut slot = self.running.lock().await;
+        let roots = match &*slot {
+            Some((_, roots)) if !roots_may_differ || self.flags.workspace.is_some() => roots.clone(),
+            _ => roots::ask(client).await,
+        };
+        if let Some((running, _)) = slot.as_ref().filter(|(_, searched)| *searched == roots) {
+            return Ok(running.clone());
         }
-    }
-
-    async fn wait_for_load(&self, context: &RequestContext<RoleServer>) -> Result<(), Error> {
-        let mut load = self.load.clone();
-        let mut reported = -1.0;
-        loop {
-            let progress = match &*load.borrow_and_update() {
-                Load::Done(result) => return result.clone(),
-                Load::Running(progress) => *progress,
-            };
-            let (percent, message) = progress.map_or((0.0, describe(Phase::Solution).to_owned()), |progress| {
-                (percent(progress), format!("{} ({} of {})", describe(progress.phase), progress.done, progress.total))
-            });
-            // The protocol wants each notification to show more progress than the last.
-            if let Some(token) = context.meta.get_progress_token().filter(|_| percent > reported) {
-                reported = percent;
-                let notification =
-                    ProgressNotificationParam::new(token, percent).with_total(100.0).with_message(message);
-                context.peer.notify_progress(notification).await.ok();
-            }
-            load.changed()
-                .await
-                .map_err(|_| Error::new(ErrorCode::Unavailable, "loading has stopped", "restart the server"))?;
-        }
-    }
-
-    async fn answer(
-        &self,
-        request: CallToolRequestParams,
-        context: &RequestContext<RoleServer>,
-        limit: Limit,
-    ) -> Result<Vec<String>, Error> {
-        self.wait_for_load(context).await?;
-        let (engine, arguments) = (self.engine.clone(), Value::from(request.arguments.unwrap_or_default()));
-        let call =
-            tokio::task::spawn_blocking(move || engine.analyzer.call(&request.name, &arguments, Format::Text, &limit));
-        call.await.map_err(|error| Error::new(ErrorCode::Unavailable, error.to_string(), "call again"))?
-    }
-
-    fn gave_up(&self, limit: &Limit) -> Error {
-        match &*self.load.borrow() {
-            Load::Running(progress) => {
-                let cause = format!("the workspace is still loading ({:.0}%)", progress.map_or(0.0, percent));
-                Error::new(ErrorCode::NotReady, cause, "call again in a moment")
-            }
-            Load::Done(_) => limit.timed_out(),
-        }
+        let engine = Engine::new(&self.flags, self.flags.options(&roots), self.flags.freshness())?;
+        Ok(slot.insert((Running::start(engine), roots)).0.clone())
     }
 }
 
-fn percent(progress: Progress) -> f64 {
-    let (from, to) = match progress.phase {
-        Phase::Solution => (0.0, 1.0),
-        Phase::Projects => (1.0, 20.0),
-        _ => (20.0, 100.0),
-    };
-    (from + (to - from) * progress.done as f64 / progress.total.max(1) as f64).floor()
+/// Tells the client how far a load has come, for as long as the call waits for one.
+async fn relay_progress(mut loading: watch::Receiver<Option<Progress>>, context: &RequestContext<RoleServer>) -> Error {
+    let mut reported = None;
+    while let Some(token) = context.meta.get_progress_token()
+        && loading.changed().await.is_ok()
+    {
+        // The protocol wants each notification to show more progress than the last.
+        let Some(progress) = loading.borrow_and_update().filter(|it| Some(it.percent()) > reported) else { continue };
+        reported = Some(progress.percent());
+        let message = format!("{} ({} of {})", describe(progress.phase), progress.done, progress.total);
+        let notification = ProgressNotificationParam::new(token, progress.percent().into());
+        context.peer.notify_progress(notification.with_total(100.0).with_message(message)).await.ok();
+    }
+    std::future::pending().await
+}
+
+fn gave_up(limit: &Limit) -> Error {
+    match *limit.loading.borrow() {
+        Some(progress) => {
+            let cause = format!("the workspace is still loading ({}%)", progress.percent());
+            Error::new(ErrorCode::NotReady, cause, "call again in a moment")
+        }
+        None => limit.timed_out(),
+    }
 }
 
 impl ServerHandler for Server {
@@ -141,12 +111,20 @@ impl ServerHandler for Server {
             .with_instructions(INSTRUCTIONS)
     }
 
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.running(&context.peer, false).await.ok();
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        self.running(&context.peer, true).await.ok();
+    }
+
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = serde_json::to_value(&self.engine.tools).and_then(serde_json::from_value);
+        let tools = serde_json::to_value(&self.tools).and_then(serde_json::from_value);
         Ok(ListToolsResult::with_all_items(tools.map_err(|error| ErrorData::internal_error(error.to_string(), None))?))
     }
 
@@ -155,10 +133,16 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let limit = Limit { timeout: self.timeout, ..Limit::default() };
+        let limit = Limit { timeout: self.flags.timeout(), ..Limit::default() };
+        let answer = async {
+            let running = self.running(&context.peer, false).await?;
+            running.call(request.name.into(), request.arguments.unwrap_or_default().into(), &limit).await
+        };
         let result = tokio::select! {
-            result = self.answer(request, &context, limit.clone()) => result,
-            () = tokio::time::sleep(self.timeout.unwrap_or(Duration::MAX)) => Err(self.gave_up(&limit)),
+            biased;
+            never = relay_progress(limit.loading.subscribe(), &context) => Err(never),
+            result = answer => result,
+            () = tokio::time::sleep(limit.timeout.unwrap_or(Duration::MAX)) => Err(gave_up(&limit)),
             () = context.ct.cancelled() => Err(Error::new(ErrorCode::Unavailable, "the call was cancelled", "call again")),
         };
         limit.is_cancelled.store(true, Ordering::Relaxed);

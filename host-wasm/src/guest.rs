@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use serde::Deserialize;
 use serde_json::Value;
-use sharpscope_core::{Error, ErrorCode, Job, Need, Options, Session, Supply};
+use sharpscope_core::{Error, ErrorCode, HostFacts, Job, Need, Options, Session, Supply};
 
 use crate::reply::Reply;
 
@@ -19,19 +19,33 @@ enum Request {
         tool: String,
         #[serde(default)]
         arguments: Value,
-        #[serde(default)]
-        typed: bool,
+        #[serde(flatten)]
+        question: Question,
     },
-    Doctor {
-        #[serde(default)]
-        typed: bool,
-    },
+    Doctor(Question),
     /// One supply for each need, in order. `null` stands for the next buffer.
     Resume {
         supplies: Vec<Option<Supply>>,
         #[serde(default)]
         elapsed_ms: u64,
     },
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Question {
+    typed: bool,
+    /// The paths that have changed since the last request.
+    changed: Vec<String>,
+    host: Option<HostFacts>,
+}
+
+impl Question {
+    fn start(self, session: &Session, start: impl FnOnce() -> Job) -> (Job, bool) {
+        session.invalidate(&self.changed);
+        self.host.into_iter().for_each(|facts| session.describe_host(facts));
+        (start(), self.typed)
+    }
 }
 
 #[derive(Default)]
@@ -83,8 +97,8 @@ impl Guest {
         let session = self.session.as_ref().ok_or_else(|| misuse("no workspace is open"))?;
         let ((job, is_typed), elapsed_ms) = match request {
             Request::Open { .. } => (self.job.insert((session.load(), false)), 0),
-            Request::Call { tool, arguments, typed } => (self.job.insert((session.call(&tool, &arguments), typed)), 0),
-            Request::Doctor { typed } => return Ok(Reply::finished(session, session.doctor(), typed)),
+            Request::Call { tool, arguments, question } => (self.job.insert(question.start(session, || session.call(&tool, &arguments))), 0),
+            Request::Doctor(question) => (self.job.insert(question.start(session, || session.doctor())), 0),
             Request::Resume { supplies, elapsed_ms } => {
                 let waiting = self.job.as_mut().filter(|_| supplies.len() == self.needs.len());
                 let waiting = waiting.ok_or_else(|| misuse("the supplies do not match the needs of a waiting job"))?;

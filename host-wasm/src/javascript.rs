@@ -53,16 +53,21 @@ impl CoreSession {
         self.job(self.0.load(), false)
     }
 
-    pub fn refresh(&self, changed: Vec<String>) -> CoreJob {
-        self.job(self.0.refresh(&changed), false)
+    pub fn invalidate(&self, paths: &str) -> Result<(), JsValue> {
+        from_json("the changed paths", paths).map(|paths: Vec<String>| self.0.invalidate(&paths))
+    }
+
+    #[wasm_bindgen(js_name = describeHost)]
+    pub fn describe_host(&self, facts: &str) -> Result<(), JsValue> {
+        from_json("the facts about the host", facts).map(|facts| self.0.describe_host(facts))
     }
 
     pub fn call(&self, tool: &str, args: &str, is_typed: bool) -> Result<CoreJob, JsValue> {
         Ok(self.job(self.0.call(tool, &from_json("the arguments", args)?), is_typed))
     }
 
-    pub fn doctor(&self, is_typed: bool) -> String {
-        to_json(&Reply::finished(&self.0, self.0.doctor(), is_typed))
+    pub fn doctor(&self, is_typed: bool) -> CoreJob {
+        self.job(self.0.doctor(), is_typed)
     }
 
     fn job(&self, job: Job, is_typed: bool) -> CoreJob {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use sharpscope_core::{Answer, Error, Job, Need, Progress, Session, Step};
+use sharpscope_core::{Answer, Error, Job, Need, Progress, SavedState, Session, Step};
 
 #[derive(Serialize)]
 #[serde(tag = "state", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -11,10 +11,11 @@ pub enum Reply {
         needs: Vec<Need>,
         progress: Option<Progress>,
     },
-    /// The base directory lets a host that loses the instance put the next one back where it was.
+    /// `saved` lets a host that loses the instance put the next one back where it was.
     Done {
         answer: Value,
         base_directory: Option<String>,
+        saved: SavedState,
     },
     Failed {
         error: Error,
@@ -23,11 +24,12 @@ pub enum Reply {
 
 impl Reply {
     /// The answer is the typed result, or else the array of text blocks.
-    pub fn finished(session: &Session, result: Result<Answer, Error>, is_typed: bool) -> Reply {
+    fn finished(session: &Session, result: Result<Answer, Error>, is_typed: bool) -> Reply {
         match result {
             Ok(answer) => Reply::Done {
                 answer: if is_typed { answer.to_json() } else { answer.blocks().into() },
                 base_directory: session.base_directory(),
+                saved: session.saved_state(),
             },
             Err(error) => Reply::Failed { error },
         }

@@ -1,6 +1,7 @@
 //! Vocabulary that every other module shares.
 
 pub mod decode;
+pub mod interrupt;
 pub mod limits;
 mod name;
 pub mod parallel;
@@ -32,6 +33,11 @@ macro_rules! id {
     };
 }
 pub(crate) use id;
+
+/// What our locks guard is whole between statements, so a panic leaves nothing half done.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
 
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {

@@ -1,11 +1,18 @@
 //! The one place where `core` may use threads.
 
+use super::interrupt;
+
 /// Maps in parallel where the host allows it. The order of the results is that of `items`.
 pub fn map<T: Send, R: Send>(items: Vec<T>, f: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
+    let f = |item| {
+        interrupt::check();
+        f(item)
+    };
     #[cfg(feature = "parallel")]
     if items.len() > 1 {
         use rayon::prelude::*;
-        return items.into_par_iter().with_max_len(16).map(f).collect();
+        let flag = interrupt::current();
+        return items.into_par_iter().with_max_len(16).map(|item| interrupt::under(flag.clone(), || f(item))).collect();
     }
     items.into_iter().map(f).collect()
 }

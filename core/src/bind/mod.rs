@@ -1,6 +1,7 @@
 //! Binds the names in bodies, one unit at a time. What cannot be proved is recorded as possible, never guessed.
 
 mod betterness;
+mod cache;
 mod calls;
 mod conversions;
 mod creation;
@@ -21,6 +22,7 @@ mod type_facts;
 mod units;
 mod value;
 
+pub use cache::Budget;
 pub use units::{Bindings, Owner, Unit};
 
 use self::value::{Env, Local, LocalKind, Value};

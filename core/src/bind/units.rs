@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::cache::{Budget, Cell, Uses};
 use super::{Binder, Returns, Target, Use, UseKind};
-use crate::base::{HashSet, Span, limits};
+use crate::base::{HashSet, Span, interrupt, limits};
 use crate::decl::{MemberKind, TypeKind};
 use crate::index::{DocumentId, Part, TypeId};
 use crate::syntax::ast::Ident;
@@ -29,15 +30,15 @@ pub struct Unit {
     pub span: Span,
     shape: Shape,
     scope: Scope,
-    uses: OnceLock<Arc<[Use]>>,
+    uses: Cell,
 }
 
 /// Sorted by position. They do not overlap.
-fn units_of(model: &Model, document: DocumentId) -> Vec<Unit> {
+fn units_of(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
     let summary = &model.document(document).summary;
     let mut units = Vec::new();
     let mut add = |owner, shape, scope, lead: u32, span: Span| {
-        units.push(Unit { owner, trivia: Span::new(lead, span.start), span, shape, scope, uses: OnceLock::new() });
+        units.push(Unit { owner, trivia: Span::new(lead, span.start), span, shape, scope, uses: Cell::new(budget.clone()) });
     };
     let file = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
     for (level, namespace) in summary.namespaces.iter().enumerate() {
@@ -78,6 +79,7 @@ fn units_of(model: &Model, document: DocumentId) -> Vec<Unit> {
     }
     units.sort_by_key(|unit| unit.span.start);
     units.dedup_by_key(|unit| unit.span);
+    units.shrink_to_fit();
     units
 }
 
@@ -86,13 +88,12 @@ impl Unit {
         self.trivia.start <= offset && offset < self.span.end
     }
 
-    /// Sorted by position. A name that could be one of several symbols has a use for each.
-    pub fn uses(&self, model: &Model) -> &[Use] {
-        self.uses.get_or_init(|| self.bind(model, None).into())
+    pub fn uses(&self, model: &Model) -> Uses {
+        self.uses.get(|| self.bind(model, None))
     }
 
     pub fn is_bound(&self) -> bool {
-        self.uses.get().is_some()
+        self.uses.is_filled()
     }
 
     /// The uses at one place, with the type there.
@@ -101,6 +102,7 @@ impl Unit {
     }
 
     fn bind(&self, model: &Model, probe: Option<u32>) -> Vec<Use> {
+        interrupt::check();
         let document = model.document(self.scope.document);
         let code = document.summary.code();
         let unit = syntax::lower(code, self.shape, self.span);
@@ -144,16 +146,31 @@ impl Unit {
     }
 }
 
-/// The units of every document, each bound at most once.
-pub struct Bindings(Vec<OnceLock<Vec<Unit>>>);
+/// The units of every document.
+pub struct Bindings {
+    documents: Vec<Arc<OnceLock<Vec<Unit>>>>,
+    budget: Arc<Budget>,
+}
 
 impl Bindings {
-    pub fn new(model: &Model) -> Bindings {
-        Bindings(model.documents.iter().map(|_| OnceLock::new()).collect())
+    pub fn new(model: &Model, budget: Arc<Budget>) -> Bindings {
+        Bindings { documents: model.documents.iter().map(|_| Arc::default()).collect(), budget }
+    }
+
+    /// Shares those of the documents for which `holds` is true.
+    pub fn keeping(&self, holds: &[bool]) -> Bindings {
+        let documents = self.documents.iter().zip(holds);
+        let documents = documents.map(|(units, &holds)| if holds { units.clone() } else { Arc::default() });
+        Bindings { documents: documents.collect(), budget: self.budget.clone() }
+    }
+
+    /// Forgets what was not used since the last time.
+    pub fn age(&self) {
+        self.documents.iter().filter_map(|units| units.get()).flatten().for_each(|unit| unit.uses.age());
     }
 
     pub fn units(&self, model: &Model, document: DocumentId) -> &[Unit] {
-        self.0[document.index()].get_or_init(|| units_of(model, document))
+        self.documents[document.index()].get_or_init(|| units_of(model, document, &self.budget))
     }
 
     pub fn unit_at(&self, model: &Model, document: DocumentId, offset: u32) -> Option<&Unit> {

@@ -3,6 +3,7 @@
 mod build;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use smallvec::SmallVec;
 
@@ -37,6 +38,15 @@ pub struct Assembly {
     pub friends: Vec<Name>,
     /// The documents that hold `global using` directives.
     pub global_usings: Vec<DocumentId>,
+}
+
+impl Assembly {
+    /// Leaves out what its documents add: friends and global usings.
+    pub fn is_like(&self, other: &Assembly) -> bool {
+        let library = |assembly: &Assembly| assembly.library.as_ref().map(Arc::as_ptr);
+        (self.name, self.language_version, library(self)) == (other.name, other.language_version, library(other))
+            && (&self.sees, &self.extern_aliases) == (&other.sees, &other.extern_aliases)
+    }
 }
 
 /// One declaration of a type: an index into a document's summary.
@@ -89,6 +99,7 @@ pub struct Index {
     by_base_name: HashMap<Name, Vec<TypeId>>,
     /// The aliases whose targets end in a name.
     aliases: HashMap<Name, Vec<Name>>,
+    has_library_using_source: AtomicBool,
 }
 
 impl Index {
@@ -117,10 +128,19 @@ impl Index {
     pub fn external_type(&self, assembly: Name, namespace: Name, name: Name, arity: usize) -> Option<TypeId> {
         let namesakes =
             self.namespace_member(namespace, name)?.types.iter().copied().filter(|&id| self.ty(id).arity == arity);
-        namesakes.min_by_key(|&id| {
+        let found = namesakes.min_by_key(|&id| {
             let entry = self.ty(id);
             (self.assembly(entry.assembly).name != assembly, entry.in_library.is_none(), entry.access != Access::Public)
-        })
+        })?;
+        if self.ty(found).in_library.is_none() {
+            self.has_library_using_source.store(true, Ordering::Relaxed);
+        }
+        Some(found)
+    }
+
+    /// Whether a library was seen to mention a project's type. Then references no longer tell who depends on whom.
+    pub fn has_library_using_source(&self) -> bool {
+        self.has_library_using_source.load(Ordering::Relaxed)
     }
 
     /// The full name of every namespace, in no order.

@@ -26,7 +26,7 @@ const ITEM_TYPES: &[&str] = &[
 
 /// One project on its way to being loaded. Each finished pass is kept while a later one waits for the host.
 pub struct Evaluation {
-    file: Found,
+    pub file: Found,
     frameworks: Option<Vec<String>>,
     evaluated: Option<Evaluated>,
     items: Items,
@@ -42,7 +42,7 @@ impl Evaluation {
         files: &mut Files,
         settings: &Settings,
         solution: Option<&FilePath>,
-    ) -> Result<(Project, Vec<Problem>), Stop> {
+    ) -> Result<Project, Stop> {
         if self.frameworks.is_none() {
             let outer = evaluate(files, &self.file, settings, solution, None)?;
             let single = outer.property("TargetFramework");
@@ -60,7 +60,7 @@ impl Evaluation {
                 let moniker = chosen.or(wanted).unwrap_or(framework::NEWEST);
                 let mut inner = evaluate(files, &self.file, settings, solution, Some(moniker))?;
                 if chosen.is_none() {
-                    inner.warn(&self.file.path, format!("it names no target framework; {moniker} is assumed"));
+                    inner.warn(&self.file.path, format!("it names no target framework; {moniker} is assumed"), "pass --framework, or the property that names it");
                 }
                 slot.insert(inner)
             }
@@ -77,7 +77,8 @@ impl Evaluation {
         project.uses_desktop = uses_desktop(evaluated, &self.items);
         read_properties(evaluated, &mut project);
         read_items(&self.items, &mut project);
-        Ok((project, evaluated.take_problems().into_iter().chain(missing).collect()))
+        project.problems = evaluated.take_problems().into_iter().chain(missing).collect();
+        Ok(project)
     }
 }
 
@@ -94,7 +95,7 @@ fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Resu
             Some(_) => {}
             None => {
                 let reason = format!("{} compiles it, but it does not exist", project.path.name());
-                missing.push(Problem::new(ProblemKind::Warning, &item.path, reason));
+                missing.push(Problem::new(ProblemKind::Warning, &item.path, reason).with_remedy("build once if it is generated; else correct the Compile item"));
             }
         }
     }

@@ -30,6 +30,15 @@ pub fn is_never_source(folder: &Found) -> bool {
     name.starts_with('.') || ["bin", "obj", "node_modules"].iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
+/// Of solutions that are equally near, the likeliest to be the main one, and the others.
+pub fn rank_solutions(mut solutions: Vec<Found>) -> Option<(Found, Vec<Found>)> {
+    solutions.sort_by_key(|file| {
+        let is_namesake = file.path.stem().eq_ignore_ascii_case(file.path.folder().name());
+        (!is_namesake, file.path.stem().len(), !file.path.has_extension(&["slnx"]))
+    });
+    (!solutions.is_empty()).then(|| (solutions.remove(0), solutions))
+}
+
 /// Searches a folder breadth first: the shallowest solution, else every project, else plain sources.
 pub struct Discovery {
     folder: Found,
@@ -51,16 +60,12 @@ impl Discovery {
         };
         loop {
             let deeper = self.walk.descend(vfs, Links::Skip, wanted)?;
-            let (mut solutions, projects): (Vec<_>, Vec<_>) =
+            let (solutions, projects): (Vec<_>, Vec<_>) =
                 self.walk.files.iter().cloned().partition(|file| file.path.has_extension(solution::EXTENSIONS));
             // A project in the folder itself is what the user meant, whatever lies below it.
             let is_project_folder = projects.iter().any(|project| project.path.folder() == self.folder.path);
-            if !solutions.is_empty() {
-                solutions.sort_by_key(|file| {
-                    let is_namesake = file.path.stem().eq_ignore_ascii_case(file.path.folder().name());
-                    (!is_namesake, file.path.stem().len(), !file.path.has_extension(&["slnx"]))
-                });
-                return Ok((Target::Solution(solutions.remove(0)), solutions));
+            if let Some((chosen, others)) = rank_solutions(solutions) {
+                return Ok((Target::Solution(chosen), others));
             }
             if !deeper || is_project_folder {
                 let target =

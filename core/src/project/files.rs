@@ -25,18 +25,20 @@ pub struct Files<'a> {
 
 impl Files<'_> {
     pub(super) fn text(&mut self, file: &Found) -> Read<Arc<str>> {
+        self.vfs.depend_on(&file.real);
         if let Some(known) = self.cache.texts.get(&file.real) {
             return Ok(known.clone());
         }
         if let Err(reason) = self.reach.may_load(file) {
             return Ok(Err(reason.to_owned()));
         }
-        let text = self.vfs.take(&file.real)?.and_then(|bytes| Ok(decode(bytes, self.code_page)?.text.into()));
+        let text = self.vfs.read(&file.real)?.and_then(|bytes| Ok(decode(bytes, self.code_page)?.text.into()));
         self.cache.texts.insert(file.real.clone(), text.clone());
         Ok(text)
     }
 
     pub(super) fn xml(&mut self, file: &Found) -> Read<Arc<Element>> {
+        self.vfs.depend_on(&file.real);
         if let Some(known) = self.cache.documents.get(&file.real) {
             return Ok(known.clone());
         }

@@ -26,7 +26,8 @@ pub fn check(files: &mut Files, folder: &FilePath, settings: &Settings) -> Poll<
     if versions.any(|version| satisfies(version, wanted, policy.trim_start_matches("latest"))) {
         return Ok(None);
     }
-    warn(format!("it pins .NET SDK {pinned}, which was not found; projects load without it"))
+    let problem = warn(format!("it pins .NET SDK {pinned}, which was not found; projects load without it"))?;
+    Ok(problem.map(|problem| problem.with_remedy("none is needed: only a real build uses that SDK")))
 }
 
 fn satisfies(installed: Version, wanted: Version, policy: &str) -> bool {

@@ -1,12 +1,15 @@
 //! Loads a target's projects and those that they reference, resuming as the host meets needs.
 
+use std::mem::{swap, take};
+use std::sync::Arc;
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::csproj::Evaluation;
 use super::msbuild::Stop;
 use super::{Files, Problem, ProblemKind, Project, Settings, Target, global_json, loose, solution};
 use crate::base::{FilePath, HashMap};
-use crate::vfs::{Found, Pending, Poll};
+use crate::vfs::{Differences, Found, Pending, Poll, Trace};
 
 #[derive(Default)]
 pub struct ProjectSet {
@@ -37,6 +40,32 @@ impl ProjectSet {
     }
 }
 
+/// What came of evaluating one project file, and what that looked at.
+struct Outcome {
+    real: FilePath,
+    result: Result<Project, String>,
+    trace: Trace,
+}
+
+/// Kept from one load to the next, so that a change evaluates only the projects that it touches.
+#[derive(Default)]
+pub struct Evaluations {
+    solution: Option<FilePath>,
+    by_path: HashMap<FilePath, Arc<Outcome>>,
+}
+
+impl Evaluations {
+    pub fn len(&self) -> usize {
+        self.by_path.len()
+    }
+
+    pub fn untouched_by(&self, differences: &Differences) -> Evaluations {
+        let mut by_path = self.by_path.clone();
+        by_path.retain(|_, outcome| !outcome.trace.is_touched_by(differences));
+        Evaluations { solution: self.solution.clone(), by_path }
+    }
+}
+
 pub struct ProjectLoader {
     settings: Settings,
     /// The folder of the solution, or the folder that was opened.
@@ -46,7 +75,9 @@ pub struct ProjectLoader {
     /// Paths as a solution or a reference spelled them.
     named: IndexSet<FilePath>,
     next_named: usize,
-    open: IndexMap<FilePath, Option<Evaluation>>,
+    open: IndexMap<FilePath, Option<(Evaluation, Trace)>>,
+    earlier: Evaluations,
+    outcomes: HashMap<FilePath, Arc<Outcome>>,
     projects: Vec<Project>,
     problems: Vec<Problem>,
 }
@@ -82,9 +113,17 @@ impl ProjectLoader {
             named: named.into_iter().collect(),
             next_named: 0,
             open: IndexMap::new(),
+            earlier: Evaluations::default(),
+            outcomes: HashMap::default(),
             projects: Vec::new(),
             problems: Vec::new(),
         }))
+    }
+
+    pub fn reuse(&mut self, earlier: Evaluations) {
+        if earlier.solution == self.solution {
+            self.earlier = earlier;
+        }
     }
 
     /// Projects done, and known so far.
@@ -92,7 +131,7 @@ impl ProjectLoader {
         (self.projects.len(), self.named.len().max(self.projects.len()))
     }
 
-    pub fn run(&mut self, files: &mut Files) -> Poll<ProjectSet> {
+    pub fn run(&mut self, files: &mut Files) -> Poll<(ProjectSet, Evaluations)> {
         let pinned_sdk = global_json::check(files, &self.folder, &self.settings);
         if let Some(folder) = &self.loose {
             self.projects = loose::load(files, folder, &self.settings, &mut self.problems)?;
@@ -108,7 +147,7 @@ impl ProjectLoader {
             }
         }
         self.problems.extend(pinned_sdk?);
-        Ok(self.finish())
+        Ok((self.finish(), Evaluations { solution: self.solution.clone(), by_path: take(&mut self.outcomes) }))
     }
 
     fn locate_named(&mut self, files: &mut Files) -> Poll<()> {
@@ -122,7 +161,7 @@ impl ProjectLoader {
                 None => skip("the project file does not exist"),
                 Some(_) if !path.has_extension(&["csproj"]) => skip("it is not a C# project"),
                 Some(file) => {
-                    self.open.entry(file.path.clone()).or_insert_with(|| Some(Evaluation::new(file)));
+                    self.open.entry(file.path.clone()).or_insert_with(|| Some((Evaluation::new(file), Trace::default())));
                 }
             }
             self.next_named += 1;
@@ -133,32 +172,47 @@ impl ProjectLoader {
     fn evaluate_open(&mut self, files: &mut Files) -> Poll<()> {
         let mut result = Ok(());
         for (path, slot) in &mut self.open {
-            let Some(evaluation) = slot else { continue };
-            match evaluation.run(files, &self.settings, self.solution.as_ref()) {
-                Err(Stop::Pending) => {
-                    result = Err(Pending);
-                    continue;
+            let Some((evaluation, trace)) = slot else { continue };
+            let real = evaluation.file.real.clone();
+            let outcome = match self.earlier.by_path.remove(path).filter(|earlier| earlier.real == real) {
+                Some(earlier) => earlier,
+                None => {
+                    swap(trace, &mut files.vfs.trace);
+                    let evaluated = evaluation.run(files, &self.settings, self.solution.as_ref());
+                    swap(trace, &mut files.vfs.trace);
+                    let evaluated = match evaluated {
+                        Err(Stop::Pending) => {
+                            result = Err(Pending);
+                            continue;
+                        }
+                        Err(Stop::Failed(reason)) => Err(reason),
+                        Ok(project) => Ok(project),
+                    };
+                    Arc::new(Outcome { real, result: evaluated, trace: take(trace) })
                 }
-                Err(Stop::Failed(reason)) => self.problems.push(Problem::new(ProblemKind::ProjectFailed, path, reason)),
-                Ok((project, problems)) => {
+            };
+            match &outcome.result {
+                Err(reason) => self.problems.push(Problem::new(ProblemKind::ProjectFailed, path, reason)),
+                Ok(project) => {
                     self.named.extend(project.references.iter().map(|reference| reference.path.clone()));
-                    self.projects.push(project);
-                    self.problems.extend(problems);
+                    self.problems.extend(project.problems.iter().cloned());
+                    self.projects.push(project.clone());
                 }
             }
+            self.outcomes.insert(path.clone(), outcome);
             *slot = None;
         }
         result
     }
 
     fn finish(&mut self) -> ProjectSet {
-        let (mut projects, mut problems) = (std::mem::take(&mut self.projects), std::mem::take(&mut self.problems));
+        let (mut projects, mut problems) = (take(&mut self.projects), take(&mut self.problems));
         projects.sort_by(|a, b| a.path.cmp(&b.path));
         if let Some(wanted) = &self.settings.framework
             && !projects.iter().filter_map(|project| project.framework.as_ref()).any(|f| f.eq_ignore_ascii_case(wanted))
         {
             let reason = format!("no project targets {wanted}; each is analysed under its newest framework");
-            problems.push(Problem::new(ProblemKind::Warning, &self.folder, reason));
+            problems.push(Problem::new(ProblemKind::Warning, &self.folder, reason).with_remedy("name a framework that get_project_graph lists"));
         }
         ProjectSet { projects, problems }
     }

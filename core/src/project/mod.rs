@@ -12,14 +12,16 @@ mod loader;
 mod loose;
 mod markup;
 mod msbuild;
+mod search;
 mod solution;
 mod xml;
 
-pub use discover::{Discovery, Target};
+pub use discover::{Discovery, Target, is_never_source};
 pub use files::{FileCache, Files};
 pub use libraries::{AssemblyFile, Dependencies, DependencyFinder, installed_pack};
-pub use loader::{ProjectLoader, ProjectSet};
+pub use loader::{Evaluations, ProjectLoader, ProjectSet};
 pub use markup::MarkupFinder;
+pub use search::Search;
 
 use serde::Serialize;
 
@@ -38,6 +40,19 @@ pub struct Settings {
     pub dotnet_root: Option<FilePath>,
     /// NuGet's global packages folder, likewise.
     pub package_cache: Option<FilePath>,
+}
+
+impl Settings {
+    /// Sets a global property.
+    pub fn set(&mut self, name: &str, value: &str) {
+        // As a global property it would force the framework on projects that do not have it.
+        if name.eq_ignore_ascii_case("TargetFramework") {
+            self.framework = Some(value.to_owned());
+        } else {
+            self.properties.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+            self.properties.push((name.to_owned(), value.to_owned()));
+        }
+    }
 }
 
 /// One compilation.
@@ -72,6 +87,8 @@ pub struct Project {
     pub usings: Vec<String>,
     /// Assemblies that may see its internals.
     pub friends: Vec<String>,
+    /// What its evaluation met.
+    pub problems: Vec<Problem>,
 }
 
 impl Project {
@@ -95,6 +112,7 @@ impl Project {
             uses_desktop: false,
             usings: Vec::new(),
             friends: Vec::new(),
+            problems: Vec::new(),
         }
     }
 }
@@ -160,10 +178,24 @@ pub struct Problem {
     pub kind: ProblemKind,
     pub path: FilePath,
     pub reason: String,
+    pub remedy: &'static str,
 }
 
 impl Problem {
+    pub const RESTORE: &str = "run dotnet restore, and do not pass --no-sdk; until then, uses that pass through these are marked ?";
+    const SET_PROPERTY: &str = "give the property its value with --property NAME=VALUE";
+    const REPAIR: &str = "repair the file; it is read again as soon as it changes";
+
     pub fn new(kind: ProblemKind, path: &FilePath, reason: impl Into<String>) -> Problem {
-        Problem { kind, path: path.clone(), reason: reason.into() }
+        let remedy = match kind {
+            ProblemKind::Warning | ProblemKind::ProjectFailed => Problem::REPAIR,
+            ProblemKind::ProjectSkipped => "none of its code is searched; use search_regex for it, if it exists",
+            ProblemKind::FileSkipped => "make it readable and within the limits; until then its code is not searched",
+        };
+        Problem { kind, path: path.clone(), reason: reason.into(), remedy }
+    }
+
+    pub fn with_remedy(self, remedy: &'static str) -> Problem {
+        Problem { remedy, ..self }
     }
 }

@@ -284,7 +284,7 @@ impl<'a> Search<'a> {
     /// The uses of a local or a parameter, named arguments aside.
     pub fn local_references(&self, local: &Local) -> Vec<Reference> {
         let (model, document) = (self.model, local.document);
-        let is_it = |found: &&Use| match found.target {
+        let is_it = |found: &Use| match found.target {
             Target::Local(at) => at == local.at && found.kind != UseKind::Declaration,
             Target::Parameter(member, position) => {
                 model.member_decl(member).parameters.get(usize::from(position)).is_some_and(|p| p.at == local.at)
@@ -295,7 +295,7 @@ impl<'a> Search<'a> {
         let units =
             self.bindings.units(model, document).iter().filter(|unit| unit.span.of(text).contains(local.name.as_str()));
         let of_unit = |unit: &'a Unit| {
-            unit.uses(model).iter().filter(is_it).map(move |found| Reference {
+            unit.uses(model).into_each().filter(is_it).map(move |found| Reference {
                 document,
                 at: found.at,
                 kind: found.kind,

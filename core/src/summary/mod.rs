@@ -1,6 +1,10 @@
 //! What one file declares. It depends only on the file's text and its preprocessor symbols.
 
+mod change;
+
 use std::sync::{Arc, OnceLock};
+
+pub use change::Change;
 
 use crate::base::{Name, SourceText, Span};
 use crate::decl::{Extension, MemberDecl, TypeDecl, Using};

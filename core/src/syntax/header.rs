@@ -116,6 +116,16 @@ pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
     decl
 }
 
+/// All that [`parse_member`] takes from a member's body, in a form to compare.
+pub fn declared_by_body(code: Code, outline: &MemberOutline) -> impl PartialEq {
+    let is_constant = outline.kind == MemberKind::EnumMember || outline.modifiers.flags.contains(Modifiers::CONST);
+    let value = if let (Body::Expression(value), true) = (outline.body, is_constant) { Some(value) } else { None };
+    let has_accessors = matches!(outline.kind, MemberKind::Property | MemberKind::Indexer);
+    let accessors = if has_accessors { accessors(code, outline.body) } else { Box::default() };
+    let accessors: Vec<_> = accessors.iter().map(|(kind, written)| (*kind, written.text)).collect();
+    (std::mem::discriminant(&outline.body), value.map(|value| code.one_line(value)), accessors)
+}
+
 /// Each attribute's last name without its suffix, and what stands between its parentheses.
 pub fn attributes<'a>(code: Code<'a>, extent: &Extent) -> Vec<(&'a str, Span)> {
     let mut lexer = code.lexer_in(Span::new(extent.span.start, extent.after_attributes));

@@ -43,7 +43,7 @@ pub fn bind_all(text: &str) -> Vec<(Use, Option<u32>)> {
         }
         _ => None,
     };
-    let uses = snapshot.bindings.units(model, document).iter().flat_map(|unit| unit.uses(model));
+    let uses = snapshot.bindings.units(model, document).iter().flat_map(|unit| unit.uses(model).into_each());
     uses.map(|found| (found.clone(), declared_at(found.target))).collect()
 }
 

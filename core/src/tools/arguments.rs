@@ -12,6 +12,8 @@ pub enum Shape {
     Flag,
     Count,
     List,
+    /// An object with strings under some of these names.
+    Table(&'static [&'static str]),
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +40,10 @@ impl Parameter {
             Shape::Flag => json!({ "type": "boolean", "description": description }),
             Shape::Count => json!({ "type": "integer", "minimum": 0, "description": description }),
             Shape::List => json!({ "type": "array", "items": { "type": "string" }, "description": description }),
+            Shape::Table(names) => {
+                let properties: Map<_, _> = names.iter().map(|&name| (name.to_owned(), json!({ "type": "string" }))).collect();
+                json!({ "type": "object", "properties": properties, "description": description })
+            }
         }
     }
 
@@ -56,12 +62,21 @@ impl Parameter {
             }
             (Shape::List, Value::Array(items)) => items.iter().all(Value::is_string).then(|| items.clone().into()),
             (Shape::List, _) => value.is_string().then(|| json!([value])),
+            (Shape::Table(names), Value::Object(fields)) => {
+                let field = |(given, value): (&String, &Value)| {
+                    let name = names.iter().find(|name| name.eq_ignore_ascii_case(given))?;
+                    value.is_string().then(|| ((*name).to_owned(), value.clone()))
+                };
+                fields.iter().filter(|(_, value)| !value.is_null()).map(field).collect::<Option<Map<_, _>>>().map(Value::from)
+            }
+            (Shape::Table(_), _) => None,
         };
         let accepted = match self.shape {
             Shape::Text => "a string",
             Shape::Flag => "true or false",
             Shape::Count => "a whole number, 0 or more",
             Shape::List => "an array of strings",
+            Shape::Table(names) => &format!("an object with strings for any of {}", names.join(", ")),
         };
         let shown: String = value.to_string().chars().take(100).collect();
         read.ok_or_else(|| {
@@ -74,6 +89,7 @@ impl Parameter {
 }
 
 /// Arguments that have been checked against a tool's parameters.
+#[derive(Default)]
 pub struct Arguments(BTreeMap<&'static str, Value>);
 
 impl Arguments {
@@ -127,6 +143,12 @@ impl Arguments {
     pub fn list(&self, name: &str) -> Option<Vec<&str>> {
         let items = self.0.get(name)?.as_array().filter(|items| !items.is_empty())?;
         Some(items.iter().filter_map(Value::as_str).collect())
+    }
+
+    /// Sorted by name.
+    pub fn table(&self, name: &str) -> BTreeMap<&str, &str> {
+        let fields = self.0.get(name).and_then(Value::as_object).into_iter().flatten();
+        fields.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?.trim()))).collect()
     }
 
     /// What is asked, apart from which page of the answer.

@@ -1,51 +1,141 @@
 //! One call of a tool, and what its handler may use.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::arguments::Arguments;
-use super::registry::{self, Tool, Toolset};
+use super::arguments::{Arguments, Parameter, Shape};
+use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
-use crate::base::counted;
+use crate::base::{FilePath, counted};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::project::ProblemKind;
 use crate::query::Describer;
 use crate::types::Model;
-use crate::vfs::{Found, Vfs};
-use crate::workspace::{View, Workspace};
+use crate::vfs::{Found, Reach, Vfs};
+use crate::workspace::{Load, Progress, State, View, Workspace, Workspaces};
+
+pub const WORKSPACE: Parameter = Parameter::optional("workspace", Shape::Text, "An open solution's name.");
+
+pub fn not_ready() -> Error {
+    Error::new(ErrorCode::NotReady, "the workspace is not loaded yet", "load it first")
+}
 
 pub struct Call {
     tool: &'static Tool,
+    toolsets: Arc<[Toolset]>,
     arguments: Arguments,
-    view: View,
+    workspace: Option<Arc<Workspace>>,
+    /// Taken once, so that the call sees one snapshot.
+    view: Option<View>,
+    load: Option<Load>,
     state: Option<Box<dyn Any + Send>>,
 }
 
 impl Call {
-    pub fn new(workspace: &Workspace, toolsets: &[Toolset], name: &str, arguments: &Value) -> Result<Call, Error> {
+    pub fn new(workspaces: &Workspaces, toolsets: &Arc<[Toolset]>, name: &str, given: &Value) -> Result<Call, Error> {
         let tool = registry::find(toolsets, name)?;
-        Ok(Call {
-            tool,
-            arguments: Arguments::read(name, &tool.parameters, arguments)?,
-            view: workspace.current()?,
-            state: None,
-        })
+        Call::of(workspaces, toolsets, tool, Arguments::read(name, &tool.parameters, given)?)
+    }
+
+    pub fn of(workspaces: &Workspaces, toolsets: &Arc<[Toolset]>, tool: &'static Tool, arguments: Arguments) -> Result<Call, Error> {
+        let workspace = matches!(tool.handler, Handler::Query(_)).then(|| chosen(workspaces, &arguments)).transpose()?;
+        workspaces.trim_caches();
+        Ok(Call { tool, toolsets: toolsets.clone(), arguments, workspace, view: None, load: None, state: None })
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        let is_behind = |workspace: &Arc<Workspace>| matches!(workspace.state(), State::Behind);
+        let will_load = self.view.is_none() && self.workspace.as_ref().is_some_and(is_behind);
+        self.load.as_ref().map(Load::progress).or(will_load.then_some(Progress::START))
     }
 
     /// The handler starts over each time its needs are met, so a long one keeps its progress in `state`.
-    pub fn run(&mut self, workspace: &Workspace, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
-        let Call { tool, arguments, view, state } = self;
-        (tool.handler)(&mut Context {
-            tool: tool.name,
-            toolset: tool.toolset,
-            arguments,
-            view,
-            workspace,
-            vfs,
-            elapsed_ms,
-            state,
-        })
+    pub fn run(&mut self, workspaces: &Workspaces, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
+        let Call { tool, toolsets, arguments, workspace, view, load, state } = self;
+        let handler = match &tool.handler {
+            Handler::Query(handler) => handler,
+            Handler::Session(handler) => {
+                return handler(&mut SessionContext { tool, toolsets, arguments, workspaces, vfs, load });
+            }
+        };
+        let workspace = workspace.as_ref().ok_or_else(not_ready)?;
+        let view = match view {
+            Some(view) => view,
+            slot => match workspace.state() {
+                State::Fresh(view) if load.is_none() => slot.insert(view),
+                State::Awaited => return Err(not_ready().into()),
+                _ => {
+                    *slot = Some(run_load(load, vfs, || Load::catching_up(workspace))?.1);
+                    // A step of its own, so that the host sees the load end before the tool begins.
+                    return Err(Halt::Pending);
+                }
+            },
+        };
+        let (tool, toolset) = (tool.name, tool.toolset);
+        handler(&mut Context { tool, toolset, arguments, view, workspace, vfs, elapsed_ms, state, load })
+    }
+}
+
+fn run_load(load: &mut Option<Load>, vfs: &mut Vfs, start: impl FnOnce() -> Load) -> Result<(Arc<Workspace>, View), Halt> {
+    let running = load.get_or_insert_with(start);
+    let result = running.run(vfs).map(|view| (running.workspace.clone(), view));
+    load.take_if(|_| !matches!(result, Err(Halt::Pending)));
+    result
+}
+
+/// The one that the `workspace` argument names, else the active one.
+fn chosen(workspaces: &Workspaces, arguments: &Arguments) -> Result<Arc<Workspace>, Error> {
+    match arguments.text("workspace").filter(|name| !name.trim().is_empty()) {
+        Some(name) => workspaces.named("workspace", name),
+        None => workspaces.require_active(),
+    }
+}
+
+/// What is at `path`, if that lies within one of the reaches. `given` is the argument `name` as it was spelled.
+pub fn within_reach(vfs: &mut Vfs, reaches: &[Reach], name: &str, given: &str, path: &FilePath) -> Result<Option<Found>, Halt> {
+    let holds = |path: &FilePath| reaches.iter().any(|reach| reach.holds(path));
+    let found = vfs.find(path)?;
+    // Whether something exists outside is not ours to tell, so the nearest existing folder decides.
+    let mut nearest = found.clone();
+    for ancestor in path.ancestors().skip(1).take(256) {
+        if nearest.is_none() {
+            nearest = vfs.find_folder(&ancestor)?;
+        }
+    }
+    if !nearest.is_some_and(|nearest| holds(&nearest.real)) {
+        let roots: Vec<_> = reaches.iter().map(|reach| reach.root().as_str()).collect();
+        let cause = format!("{name} \"{given}\" is outside the workspace {}", roots.join(", "));
+        let next = "use a path inside it, or start the server with --allow-path";
+        return Err(Error::new(ErrorCode::OutsideWorkspace, cause, next).into());
+    }
+    Ok(found.map(|found| if holds(&found.path) { found } else { Found { path: found.real.clone(), ..found } }))
+}
+
+/// For a tool that works whether or not a solution is loaded.
+pub struct SessionContext<'a> {
+    pub tool: &'static Tool,
+    pub toolsets: &'a [Toolset],
+    pub arguments: &'a Arguments,
+    pub workspaces: &'a Workspaces,
+    pub vfs: &'a mut Vfs,
+    load: &'a mut Option<Load>,
+}
+
+impl SessionContext<'_> {
+    pub fn chosen(&self) -> Result<Arc<Workspace>, Error> {
+        chosen(self.workspaces, self.arguments)
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.load.is_some()
+    }
+
+    /// Goes on with the load that this call has begun, or else with the one that `start` makes.
+    pub fn load(&mut self, start: impl FnOnce(&mut Self) -> Result<Load, Halt>) -> Result<(Arc<Workspace>, View), Halt> {
+        let load = self.load.take().map_or_else(|| start(self), Ok)?;
+        run_load(self.load, self.vfs, || load)
     }
 }
 
@@ -54,10 +144,11 @@ pub struct Context<'a> {
     pub toolset: Toolset,
     pub arguments: &'a Arguments,
     pub view: &'a View,
-    pub workspace: &'a Workspace,
+    pub workspace: &'a Arc<Workspace>,
     pub vfs: &'a mut Vfs,
     pub elapsed_ms: u64,
     state: &'a mut Option<Box<dyn Any + Send>>,
+    load: &'a mut Option<Load>,
 }
 
 impl<'a> Context<'a> {
@@ -87,28 +178,15 @@ impl<'a> Context<'a> {
     /// The file or folder that an argument names, if it is within reach.
     pub fn path_argument(&mut self, name: &str) -> Result<Found, Halt> {
         let given = self.arguments.text(name).unwrap_or("");
-        let (path, reach) = (self.view.base.join(given.trim()), &self.view.snapshot.site.reach);
-        let found = self.vfs.find(&path)?;
-        // Whether something exists outside is not ours to tell, so the nearest existing folder decides.
-        let mut nearest = found.clone();
-        for ancestor in path.ancestors().skip(1).take(256) {
-            if nearest.is_none() {
-                nearest = self.vfs.find_folder(&ancestor)?;
-            }
-        }
-        if !nearest.is_some_and(|nearest| reach.holds(&nearest.real)) {
-            let cause = format!("{name} \"{given}\" is outside the workspace {}", reach.root());
-            return Err(Error::new(
-                ErrorCode::OutsideWorkspace,
-                cause,
-                "use a path inside it, or start the server with --allow-path",
-            )
-            .into());
-        }
+        let reach = std::slice::from_ref(&self.view.snapshot.site.reach);
+        let found = within_reach(self.vfs, reach, name, given, &self.view.base.join(given.trim()))?;
         let next = format!("pass a path that is absolute or relative to {}", self.view.base);
-        let found =
-            found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{name} \"{given}\" does not exist"), next))?;
-        Ok(if reach.holds(&found.path) { found } else { Found { path: found.real.clone(), ..found } })
+        Ok(found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{name} \"{given}\" does not exist"), next))?)
+    }
+
+    /// Reads the whole workspace again.
+    pub fn reload(&mut self) -> Result<View, Halt> {
+        Ok(run_load(self.load, self.vfs, || Load::whole(self.workspace))?.1)
     }
 
     pub fn folder_argument(&mut self, name: &str) -> Result<Found, Halt> {

@@ -1,7 +1,11 @@
 //! What was found and loaded, what was not, and why.
 
+use std::fmt;
+use std::sync::LazyLock;
+
 use serde::Serialize;
 
+use super::registry::{Tool, Toolset};
 use super::render::{Answer, Output};
 use crate::base::{FilePath, counted};
 use crate::project::{Package, ProblemKind};
@@ -38,13 +42,13 @@ struct ProjectReport {
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-struct ProblemReport {
+pub struct ProblemReport {
     kind: ProblemKind,
     path: String,
     reason: String,
 }
 
-fn problems(snapshot: &Snapshot) -> Vec<ProblemReport> {
+pub fn problems(snapshot: &Snapshot) -> Vec<ProblemReport> {
     let report = |problem: &crate::project::Problem| ProblemReport {
         kind: problem.kind,
         path: problem.path.relative_to(&snapshot.site.folder),
@@ -53,7 +57,11 @@ fn problems(snapshot: &Snapshot) -> Vec<ProblemReport> {
     snapshot.set.problems.iter().map(report).collect()
 }
 
-pub fn doctor(snapshot: &Snapshot) -> Answer {
+/// It is in no catalogue: only the command line and the libraries call it.
+pub static DOCTOR: LazyLock<Tool> =
+    LazyLock::new(|| Tool::new(Toolset::WORKSPACE, "doctor", "", &[], |context| Ok(doctor(&context.view.snapshot))));
+
+fn doctor(snapshot: &Snapshot) -> DoctorReport {
     let (site, model, projects) = (&snapshot.site, &snapshot.model, &snapshot.set.projects);
     let relative = |path: &FilePath| path.relative_to(&site.folder);
     let mut files = vec![Vec::new(); projects.len()];
@@ -78,14 +86,14 @@ pub fn doctor(snapshot: &Snapshot) -> Answer {
             friends: assembly.friends.iter().map(|friend| friend.to_string()).collect(),
         }
     });
-    Answer::new(DoctorReport {
+    DoctorReport {
         solution: site.path.to_string(),
         root: site.reach.root().to_string(),
         other_solutions: site.other_solutions.iter().map(relative).collect(),
         types: query::distinct_types(model, query::declared_types(model)).len(),
         projects: reports.collect(),
         problems: problems(snapshot),
-    })
+    }
 }
 
 impl Output for DoctorReport {
@@ -103,16 +111,20 @@ impl Output for DoctorReport {
             lines.push(format!("  {} ({}): {}", project.name, project.path, facts.join(", ")));
         }
         lines.push(format!("problems : {}", self.problems.len()));
-        for ProblemReport { kind, path, reason } in &self.problems {
-            let label = match kind {
-                ProblemKind::Warning => "warning",
-                ProblemKind::ProjectSkipped => "project skipped",
-                ProblemKind::ProjectFailed => "project failed",
-                ProblemKind::FileSkipped => "not indexed",
-            };
-            lines.push(format!("  {label}: {path}: {reason}"));
-        }
+        lines.extend(self.problems.iter().map(|problem| format!("  {problem}")));
         vec![lines.join("\n")]
+    }
+}
+
+impl fmt::Display for ProblemReport {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let label = match self.kind {
+            ProblemKind::Warning => "warning",
+            ProblemKind::ProjectSkipped => "project skipped",
+            ProblemKind::ProjectFailed => "project failed",
+            ProblemKind::FileSkipped => "not indexed",
+        };
+        write!(f, "{label}: {}: {}", self.path, self.reason)
     }
 }
 

@@ -6,13 +6,16 @@ mod call;
 mod doctor;
 mod navigate;
 mod paging;
+mod project;
 mod registry;
 mod render;
 #[cfg(feature = "typescript")]
 mod typescript;
+mod workspace;
 
-pub use call::Call;
-pub use doctor::{doctor, load_log};
+pub use arguments::Arguments;
+pub use call::{Call, not_ready};
+pub use doctor::{DOCTOR, load_log};
 pub use registry::{ToolInfo, Toolset, catalogue};
 pub use render::Answer;
 #[cfg(feature = "typescript")]

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::arguments::Parameter;
-use super::call::Context;
+use super::call::{Context, SessionContext, WORKSPACE};
 use super::render::{Answer, Output};
-use super::{browse, navigate};
+use super::{browse, navigate, workspace};
 use crate::error::{Error, ErrorCode, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +18,17 @@ pub struct Toolset(&'static str);
 impl Toolset {
     pub const BROWSE: Toolset = Toolset("browse");
     pub const NAVIGATE: Toolset = Toolset("navigate");
+    pub const WORKSPACE: Toolset = Toolset("workspace");
     /// The first three are the default.
     const NAMES: [&str; 7] = ["browse", "navigate", "workspace", "analyze", "edit", "editor", "debug"];
+
+    pub fn all() -> impl Iterator<Item = Toolset> {
+        Self::NAMES.into_iter().map(Toolset)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0
+    }
 
     /// Browsing fills about what clients accept in one answer; other answers stay short enough to read.
     pub fn page_chars(self) -> usize {
@@ -54,7 +63,14 @@ pub trait Declared {}
 #[cfg(not(feature = "typescript"))]
 impl<T> Declared for T {}
 
-type Handler = Box<dyn Fn(&mut Context) -> Result<Answer, Halt> + Send + Sync>;
+type QueryHandler = dyn Fn(&mut Context) -> Result<Answer, Halt> + Send + Sync;
+type SessionHandler = dyn Fn(&mut SessionContext) -> Result<Answer, Halt> + Send + Sync;
+
+pub enum Handler {
+    /// It gets a snapshot that has caught up with every reported change.
+    Query(Box<QueryHandler>),
+    Session(Box<SessionHandler>),
+}
 
 pub struct Tool {
     pub name: &'static str,
@@ -76,7 +92,29 @@ impl Tool {
         parameters: &[Parameter],
         handler: fn(&mut Context) -> Result<R, Halt>,
     ) -> Tool {
-        let handler = Box::new(move |context: &mut Context| handler(context).map(Answer::new));
+        let handler = Handler::Query(Box::new(move |context| handler(context).map(Answer::new)));
+        Tool::with::<R>(toolset, name, description, &[parameters, &[WORKSPACE]].concat(), handler)
+    }
+
+    pub fn of_session<R: Output + Declared>(
+        toolset: Toolset,
+        name: &'static str,
+        description: &'static str,
+        parameters: &[Parameter],
+        handler: fn(&mut SessionContext) -> Result<R, Halt>,
+    ) -> Tool {
+        let handler = Handler::Session(Box::new(move |context| handler(context).map(Answer::new)));
+        Tool::with::<R>(toolset, name, description, parameters, handler)
+    }
+
+    #[cfg_attr(not(feature = "typescript"), expect(clippy::extra_unused_type_parameters))]
+    fn with<R: Output + Declared>(
+        toolset: Toolset,
+        name: &'static str,
+        description: &'static str,
+        parameters: &[Parameter],
+        handler: Handler,
+    ) -> Tool {
         Tool {
             name,
             description,
@@ -137,7 +175,7 @@ impl fmt::Display for ToolInfo {
 }
 
 pub static TOOLS: LazyLock<Vec<Tool>> =
-    LazyLock::new(|| browse::tools().into_iter().chain(navigate::tools()).collect());
+    LazyLock::new(|| browse::tools().into_iter().chain(navigate::tools()).chain(workspace::tools()).collect());
 
 pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {
     TOOLS.iter().filter(|tool| toolsets.contains(&tool.toolset)).map(Tool::info).collect()

@@ -9,10 +9,11 @@ mod members;
 mod memo;
 mod overrides;
 mod resolve;
+mod reuse;
 mod synthesized;
 mod ty;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use constraints::Constraints;
 pub use known::Known;
@@ -56,13 +57,19 @@ impl Place {
 /// The documents, their index, and what has been worked out about them so far.
 pub struct Model {
     pub documents: Vec<Document>,
-    pub index: Index,
-    known: known::KnownTypes,
-    types: Vec<TypeFacts>,
+    pub index: Arc<Index>,
+    known: Arc<known::KnownTypes>,
+    types: Vec<Arc<TypeFacts>>,
     /// For each document, for each of its namespace declarations.
-    imports: Vec<Box<[Memo<lookup::Imports>]>>,
-    /// For each namespace with static classes, those that declare each member name.
-    extenders: HashMap<Name, OnceLock<HashMap<Name, Vec<TypeId>>>>,
+    imports: Arc<[Box<[Memo<lookup::Imports>]>]>,
+    extenders: Extenders,
+}
+
+/// For each namespace with static classes, those that declare each member name.
+type Extenders = Arc<HashMap<Name, OnceLock<HashMap<Name, Vec<TypeId>>>>>;
+
+fn extenders_of(index: &Index) -> Extenders {
+    Arc::new(index.static_classes.keys().map(|&namespace| (namespace, OnceLock::new())).collect())
 }
 
 #[derive(Default)]
@@ -77,12 +84,12 @@ impl Model {
     pub fn new(assemblies: Vec<Assembly>, documents: Vec<Document>) -> Model {
         let index = Index::new(assemblies, &documents);
         Model {
-            known: known::KnownTypes::new(&index),
-            types: index.type_ids().map(|_| TypeFacts::default()).collect(),
+            known: known::KnownTypes::new(&index).into(),
+            types: index.type_ids().map(|_| Arc::default()).collect(),
             imports: documents.iter().map(|d| d.summary.namespaces.iter().map(|_| Memo::default()).collect()).collect(),
-            extenders: index.static_classes.keys().map(|&namespace| (namespace, OnceLock::new())).collect(),
+            extenders: extenders_of(&index),
             documents,
-            index,
+            index: index.into(),
         }
     }
 

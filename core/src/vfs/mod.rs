@@ -2,6 +2,7 @@
 
 mod protocol;
 mod reach;
+mod trace;
 mod walk;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 pub use protocol::{Entry, EntryKind, Need, Supply};
 pub use reach::Reach;
+pub use trace::{Differences, PathSet, Recheck, Trace};
 pub use walk::{Links, Walk};
 
 use crate::base::{FilePath, HashMap};
@@ -53,15 +55,34 @@ impl Found {
 /// Entries sorted by name, or the reason why the folder could not be listed.
 pub type Listing = Result<Arc<[Entry]>, Arc<str>>;
 
+/// What outlives a load, so that the next can tell what has changed.
+#[derive(Clone, Default)]
+pub struct Known {
+    listings: HashMap<FilePath, Listing>,
+    /// Of the files that [`Vfs::read`] gave.
+    hashes: HashMap<FilePath, u64>,
+}
+
 #[derive(Default)]
 pub struct Vfs {
-    listings: HashMap<FilePath, Listing>,
+    known: Known,
+    pub trace: Trace,
+    /// A remembered lookup leaves only its own path in the trace, which is not enough behind a link.
+    has_followed_link: bool,
     contents: HashMap<FilePath, Result<Vec<u8>, String>>,
     folders: HashMap<FilePath, Option<Found>>,
     needs: IndexSet<Need>,
 }
 
 impl Vfs {
+    pub fn knowing(known: Known) -> Vfs {
+        Vfs { known, ..Vfs::default() }
+    }
+
+    pub fn take_known(&mut self) -> Known {
+        std::mem::take(&mut self.known)
+    }
+
     pub fn take_needs(&mut self) -> Vec<Need> {
         self.needs.drain(..).collect()
     }
@@ -76,13 +97,24 @@ impl Vfs {
                     entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
                     entries.into()
                 });
-                self.listings.insert(FilePath::verbatim(path), listing.map_err(Arc::from));
+                self.known.listings.insert(FilePath::verbatim(path), listing.map_err(Arc::from));
             }
         }
     }
 
     pub fn list(&mut self, folder: &FilePath) -> Poll<Listing> {
-        if let Some(listing) = self.listings.get(folder) {
+        self.trace.listed.insert(folder.clone());
+        self.listing(folder)
+    }
+
+    /// Whether the folder has exactly this name in it.
+    pub fn has_entry(&mut self, folder: &FilePath, name: &str) -> Poll<bool> {
+        self.trace.look_up(&folder.child(name));
+        Ok(self.listing(folder)?.is_ok_and(|entries| entries.iter().any(|entry| entry.name == name)))
+    }
+
+    fn listing(&mut self, folder: &FilePath) -> Poll<Listing> {
+        if let Some(listing) = self.known.listings.get(folder) {
             return Ok(listing.clone());
         }
         self.needs.insert(Need::List(folder.to_string()));
@@ -95,6 +127,19 @@ impl Vfs {
             self.needs.insert(Need::Read(file.to_string()));
             Pending
         })
+    }
+
+    /// Like [`Vfs::take`], for a file that decides what a workspace consists of.
+    pub fn read(&mut self, file: &FilePath) -> Poll<Result<Vec<u8>, String>> {
+        let contents = self.take(file)?;
+        self.known.hashes.insert(file.clone(), hash_of(&contents));
+        self.depend_on(file);
+        Ok(contents)
+    }
+
+    /// Notes the use of a file that was read earlier.
+    pub fn depend_on(&mut self, file: &FilePath) {
+        self.trace.read.insert(file.clone());
     }
 
     /// Whether [`Vfs::take`] is ready for every one of the files. Asks for those that it lacks.
@@ -111,10 +156,13 @@ impl Vfs {
         }
         let Some(parent) = path.parent() else { return self.find_folder(path) };
         let Some(folder) = self.find_folder(&parent)? else { return Ok(None) };
-        match self.list(&folder.real)? {
-            Ok(entries) => Ok(entry_named(&entries, path.name()).map(|entry| folder.child(entry))),
-            Err(_) => self.find_in_unlistable(&folder, path.name()),
-        }
+        let found = match self.listing(&folder.real)? {
+            Ok(entries) => entry_named(&entries, path.name()).map(|entry| folder.child(entry)),
+            Err(_) => self.find_in_unlistable(&folder, path.name())?,
+        };
+        self.trace.look_up(&folder.real.child(path.name()));
+        self.has_followed_link |= found.as_ref().is_some_and(|found| found.path != found.real);
+        Ok(found)
     }
 
     pub fn find_file(&mut self, path: &FilePath) -> Poll<Option<Found>> {
@@ -132,14 +180,15 @@ impl Vfs {
     }
 
     pub fn find_folder(&mut self, path: &FilePath) -> Poll<Option<Found>> {
-        if let Some(known) = self.folders.get(path) {
+        if let Some(known) = self.folders.get(path).filter(|_| !self.has_followed_link) {
+            self.trace.look_up(path);
             return Ok(known.clone());
         }
         let found = match path.parent() {
             None => Some(Found { path: path.clone(), real: path.clone(), kind: EntryKind::Folder }),
             Some(parent) => {
                 // Most paths are spelled right, so asking for every level at once saves a round for each.
-                let found = self.find(path).inspect_err(|_| drop(self.list(&parent)));
+                let found = self.find(path).inspect_err(|_| drop(self.listing(&parent)));
                 found?.filter(Found::is_folder)
             }
         };
@@ -150,7 +199,7 @@ impl Vfs {
     /// A folder that may be entered but not listed, such as one above a sandbox's reach: trust the spelling.
     fn find_in_unlistable(&mut self, folder: &Found, name: &str) -> Poll<Option<Found>> {
         let child = folder.child(&Entry { name: name.to_owned(), kind: EntryKind::Folder, link: None });
-        Ok(match self.list(&child.real)?.as_deref() {
+        Ok(match self.listing(&child.real)?.as_deref() {
             Err(reason) if &**reason == protocol::ABSENT => None,
             Ok([itself]) if itself.name == "." => {
                 Some(folder.child(&Entry { name: name.to_owned(), ..itself.clone() }))
@@ -162,6 +211,14 @@ impl Vfs {
 
 /// Bounds the recursion over a path's levels.
 const LONGEST_PATH: usize = 4096;
+
+fn hash_of(contents: &Result<Vec<u8>, String>) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(contents.as_deref().unwrap_or_else(|reason| reason.as_bytes()))
+}
+
+fn exact_entry<'a>(entries: &'a [Entry], like: &Entry) -> Option<&'a Entry> {
+    entries.binary_search_by(|entry| entry.name.cmp(&like.name)).ok().map(|at| &entries[at])
+}
 
 fn entry_named<'a>(entries: &'a [Entry], name: &str) -> Option<&'a Entry> {
     if let Ok(at) = entries.binary_search_by(|entry| entry.name.as_str().cmp(name)) {

@@ -23,7 +23,7 @@ const LOADABLE: &[&str] = &[
 /// What may be read among the installed packs and packages.
 const LIBRARY_FILES: &[&str] = &["dll", "xml", "nuspec"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reach {
     /// The workspace root, then each allowed path; all with links resolved.
     folders: Vec<FilePath>,

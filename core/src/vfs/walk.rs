@@ -23,7 +23,11 @@ pub struct Walk {
 
 impl Walk {
     pub fn new(root: Found) -> Walk {
-        Walk { frontier: vec![root], ..Walk::default() }
+        Walk::over(vec![root])
+    }
+
+    pub fn over(roots: Vec<Found>) -> Walk {
+        Walk { frontier: roots, ..Walk::default() }
     }
 
     /// Gathers the files and enters the folders that `wanted` accepts, until none is left.

@@ -61,7 +61,7 @@ fn read_batch(
     previous: Option<&Previous>,
 ) -> Poll<Vec<Result<Arc<Library>, String>>> {
     let known = batch.iter().map(|AssemblyFile { file, .. }| {
-        let previous = previous.filter(|previous| previous.still_holds(&file.path, &file.real));
+        let previous = previous.filter(|previous| !previous.outdated.contains(&file.real));
         let kept = previous.and_then(|previous| previous.snapshot.libraries.files.get(file));
         match files.reach.may_load(file) {
             Ok(()) => kept.map(|kept| Ok(kept.library.clone())),
@@ -74,7 +74,7 @@ fn read_batch(
     if !files.vfs.has_all(unknown.iter().copied()) {
         return Err(Pending);
     }
-    let contents = all_ready(unknown.into_iter().map(|real| files.vfs.take(real)))?;
+    let contents = all_ready(unknown.into_iter().map(|real| files.vfs.read(real)))?;
     let mut fresh = parallel::map(contents, |bytes| Library::read(bytes?).map(Arc::new)).into_iter();
     Ok(known.into_iter().filter_map(|known| known.or_else(|| fresh.next())).collect())
 }

@@ -144,7 +144,7 @@ impl LibrarySet {
         for (project, names) in set.projects.iter().zip(missing).filter(|(_, names)| !names.is_empty()) {
             let names = Vec::from_iter(names).join(", ");
             let reason = format!("these packages or assemblies were not found, so their types are unknown: {names}");
-            set.problems.push(Problem::new(ProblemKind::Warning, &project.path, reason));
+            set.problems.push(Problem::new(ProblemKind::Warning, &project.path, reason).with_remedy(Problem::RESTORE));
         }
     }
 

@@ -1,92 +1,156 @@
-//! The stages of a load. Each resumes where it stopped when the host has met its needs.
+//! The stages of a load, each resumable while the host meets its needs. A load after a change skips what still holds.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::libraries::{LibraryLoader, LibrarySet};
-use super::snapshot::{Site, Snapshot};
+use super::locate::Locator;
+use super::snapshot::{Parts, Site, Snapshot};
 use super::sources::SourceLoader;
 use super::{Config, Previous, markup};
-use crate::error::{Error, ErrorCode, Halt};
-use crate::project::{Discovery, FileCache, Files, MarkupFinder, Problem, ProblemKind, ProjectLoader, ProjectSet, Target};
-use crate::vfs::{Found, Reach, Vfs, all_ready};
+use crate::error::{Error, Halt};
+use crate::project::{
+    Evaluations, FileCache, Files, MarkupFinder, Problem, ProblemKind, ProjectLoader, ProjectSet, Target,
+};
+use crate::vfs::{Differences, Known, PathSet, Recheck, Trace, Vfs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Phase {
-    /// Finding and reading the solution. A load that gets past this does not fail.
+    /// Finding and reading the solution. Only here can a load fail.
     Solution,
     Projects,
     Sources,
 }
 
+/// How far a load has come within its phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Progress {
     pub phase: Phase,
-    /// Projects or files, within the phase.
     pub done: usize,
     pub total: usize,
 }
 
+impl Default for Progress {
+    fn default() -> Progress {
+        Progress::START
+    }
+}
+
+impl Progress {
+    pub(crate) const START: Progress = Progress { phase: Phase::Solution, done: 0, total: 1 };
+
+    /// Of the whole load.
+    pub fn percent(self) -> u32 {
+        let (from, to) = match self.phase {
+            Phase::Solution => (0, 1),
+            Phase::Projects => (1, 20),
+            Phase::Sources => (20, 100),
+        };
+        from + ((to - from) as u64 * self.done as u64 / self.total.max(1) as u64) as u32
+    }
+}
+
+/// A snapshot, and what it was made from.
+pub struct Loaded {
+    pub snapshot: Arc<Snapshot>,
+    known: Known,
+    basis: Arc<Basis>,
+}
+
+/// What came before the sources were read.
+#[derive(Default)]
+struct Basis {
+    /// Of everything but the evaluation of projects.
+    trace: Trace,
+    evaluations: Evaluations,
+    problems: Vec<Problem>,
+}
+
 enum Stage {
-    Locating,
-    Discovering(Site, Box<Discovery>),
+    Starting(Option<PathSet>),
+    Comparing(Recheck, PathSet),
+    Locating(Box<Locator>),
     Opening(Site, Target),
     /// With whether the workspace is a folder that has no project file.
     Projects(Site, Box<ProjectLoader>, bool),
     Libraries(Site, ProjectSet, Box<LibraryLoader>),
     Markup(Site, ProjectSet, LibrarySet, MarkupFinder),
-    Sources(Site, Box<SourceLoader>),
+    Sources(Box<SourceLoader>, Arc<Basis>),
 }
 
 pub struct Loader {
     stage: Stage,
     cache: FileCache,
+    before: Option<Arc<Loaded>>,
     previous: Option<Previous>,
+    evaluations: Evaluations,
 }
 
 impl Loader {
-    pub fn new(previous: Option<Previous>) -> Loader {
-        Loader { stage: Stage::Locating, cache: FileCache::default(), previous }
+    pub fn whole() -> Loader {
+        let (cache, evaluations) = Default::default();
+        Loader { stage: Stage::Starting(None), cache, before: None, previous: None, evaluations }
+    }
+
+    pub fn after(loaded: Arc<Loaded>, changed: PathSet) -> Loader {
+        Loader { stage: Stage::Starting(Some(changed)), before: Some(loaded), ..Loader::whole() }
     }
 
     pub fn progress(&self) -> Progress {
         let (phase, (done, total)) = match &self.stage {
-            Stage::Locating | Stage::Discovering(..) | Stage::Opening(..) => (Phase::Solution, (0, 1)),
+            Stage::Starting(_) | Stage::Comparing(..) | Stage::Locating(_) | Stage::Opening(..) => return Progress::START,
             Stage::Projects(_, projects, _) => (Phase::Projects, projects.progress()),
             Stage::Libraries(_, set, _) | Stage::Markup(_, set, ..) => {
                 (Phase::Projects, (set.projects.len(), set.projects.len()))
             }
-            Stage::Sources(_, sources) => (Phase::Sources, sources.progress()),
+            Stage::Sources(sources, _) => (Phase::Sources, sources.progress()),
         };
         Progress { phase, done, total }
     }
 
-    pub(super) fn run(&mut self, config: &Config, vfs: &mut Vfs) -> Result<Snapshot, Halt> {
+    pub fn run(&mut self, config: &Config, vfs: &mut Vfs) -> Result<Loaded, Halt> {
         loop {
             let (code_page, cache) = (config.code_page, &mut self.cache);
             self.stage = match &mut self.stage {
-                Stage::Locating => locate(config, vfs)?,
-                Stage::Discovering(site, discovery) => {
-                    let (target, others) = discovery.run(vfs)?;
-                    let path = if let Target::Solution(file) = &target { &file.path } else { &site.path };
-                    let other_solutions = others.into_iter().map(|file| file.path).collect();
-                    Stage::Opening(Site { path: path.clone(), other_solutions, ..site.clone() }, target)
+                Stage::Starting(changed) => {
+                    // Only what is asked for from here on is watched, so nothing supplied earlier may be used.
+                    *vfs = Vfs::knowing(self.before.as_ref().map(|before| before.known.clone()).unwrap_or_default());
+                    match changed.take() {
+                        Some(changed) => Stage::Comparing(Recheck::new(vfs, &changed), changed),
+                        None => Stage::Locating(Box::default()),
+                    }
+                }
+                Stage::Comparing(recheck, changed) => {
+                    let (differences, changed) = (recheck.run(vfs)?, take(changed));
+                    match self.resume_after(differences, changed) {
+                        Ok(stage) => stage,
+                        Err((snapshot, basis)) => return Ok(Loaded { snapshot, known: vfs.take_known(), basis }),
+                    }
+                }
+                Stage::Locating(locator) => {
+                    let (site, target) = locator.run(config, vfs)?;
+                    Stage::Opening(site, target)
                 }
                 Stage::Opening(site, target) => {
                     let mut files = Files { vfs, reach: &site.reach, code_page, cache };
                     let projects = ProjectLoader::new(&mut files, target, site.folder.clone(), &config.settings)?;
-                    let projects = projects
+                    let mut projects = projects
                         .map_err(|cause| Error::invalid(cause, "repair the file, or open a project or a folder"))?;
+                    if self.before.as_ref().is_some_and(|before| before.snapshot.site.reach == site.reach) {
+                        projects.reuse(take(&mut self.evaluations));
+                    }
                     Stage::Projects(site.clone(), projects.into(), matches!(target, Target::Sources(_)))
                 }
                 Stage::Projects(site, projects, is_loose) => {
-                    let mut set = projects.run(&mut Files { vfs, reach: &site.reach, code_page, cache })?;
+                    let mut set;
+                    (set, self.evaluations) = projects.run(&mut Files { vfs, reach: &site.reach, code_page, cache })?;
                     set.problems.extend(empty_folder_warning(site, &set).filter(|_| *is_loose));
                     let libraries = LibraryLoader::new(&set, &config.settings);
                     Stage::Libraries(site.clone(), set, libraries.into())
@@ -99,57 +163,45 @@ impl Loader {
                 }
                 Stage::Markup(site, set, libraries, finder) => {
                     let mut files = Files { vfs, reach: &site.reach, code_page, cache };
-                    let markup = markup::load(&mut files, finder, set, self.previous.as_ref())?;
-                    let sources = SourceLoader::new(take(set), take(libraries), markup, site, self.previous.take());
-                    Stage::Sources(site.clone(), sources.into())
+                    let markup = markup::load(&mut files, finder, set, self.previous.as_ref())?.into();
+                    let (trace, evaluations) = (take(&mut vfs.trace), take(&mut self.evaluations));
+                    let basis = Basis { trace, evaluations, problems: set.problems.clone() };
+                    let parts = Parts { site: site.clone(), set: take(set), libraries: take(libraries).into(), markup };
+                    Stage::Sources(SourceLoader::new(parts, self.previous.take()).into(), basis.into())
                 }
-                Stage::Sources(site, sources) => return Ok(sources.run(site, vfs, code_page)?),
+                Stage::Sources(sources, basis) => {
+                    let snapshot = sources.run(vfs, config)?.into();
+                    return Ok(Loaded { snapshot, known: vfs.take_known(), basis: basis.clone() });
+                }
             };
         }
+    }
+
+    /// The first stage that the differences touch. The error is what still holds whole, if they touch none.
+    fn resume_after(&mut self, differences: Differences, changed: PathSet) -> Result<Stage, (Arc<Snapshot>, Arc<Basis>)> {
+        let Some(before) = &self.before else { return Ok(Stage::Locating(Box::default())) };
+        let (snapshot, basis) = (before.snapshot.clone(), before.basis.clone());
+        self.evaluations = basis.evaluations.untouched_by(&differences);
+        let holds = differences.contents.is_empty()
+            && self.evaluations.len() == basis.evaluations.len()
+            && !basis.trace.is_touched_by(&differences);
+        let previous = Previous { snapshot: snapshot.clone(), changed, outdated: differences.contents };
+        if !holds {
+            self.previous = Some(previous);
+            return Ok(Stage::Locating(Box::default()));
+        }
+        let mut sources = snapshot.set.projects.iter().flat_map(|project| project.sources.iter().chain(&project.generated));
+        if !sources.any(|file| previous.has_changed(&file.path, &file.real)) {
+            return Err((snapshot, basis));
+        }
+        let set = ProjectSet { projects: snapshot.set.projects.clone(), problems: basis.problems.clone() };
+        let (site, libraries, markup) = (snapshot.site.clone(), snapshot.libraries.clone(), snapshot.markup.clone());
+        Ok(Stage::Sources(SourceLoader::new(Parts { site, set, libraries, markup }, Some(previous)).into(), basis))
     }
 }
 
 fn empty_folder_warning(site: &Site, set: &ProjectSet) -> Option<Problem> {
     let is_empty = set.problems.is_empty() && set.projects.iter().all(|project| project.sources.is_empty());
     let reason = "it holds no C# files; pass --workspace a solution, a project or a folder of sources";
-    is_empty.then(|| Problem::new(ProblemKind::Warning, &site.folder, reason))
-}
-
-fn locate(config: &Config, vfs: &mut Vfs) -> Result<Stage, Halt> {
-    let next = "pass --workspace a .sln, .slnx, .slnf, .csproj or a folder";
-    let missing = || Error::new(ErrorCode::NotFound, format!("Solution file not found: {}", config.path), next);
-    let found = vfs.find(&config.path)?.ok_or_else(missing)?;
-    // From here on, a path differs from its real path only through a link inside the workspace.
-    let found = Found { path: found.real.clone(), ..found };
-    // Below a folder that cannot be listed, even a file passes for a folder.
-    if found.is_folder()
-        && let Err(reason) = vfs.list(&found.path)?
-    {
-        return Err(Error::invalid(format!("Solution file cannot be read: {}: {reason}", found.path), next).into());
-    }
-    let folder = if found.is_folder() { found.path.clone() } else { found.path.folder() };
-    let mut root = folder.clone();
-    for ancestor in folder.ancestors() {
-        if vfs.list(&ancestor)?.is_ok_and(|entries| entries.iter().any(|entry| entry.name == ".git")) {
-            root = ancestor;
-            break;
-        }
-    }
-    let mut allowed = Vec::new();
-    for path in &config.allowed {
-        let missing = || {
-            Error::new(ErrorCode::NotFound, format!("Allowed folder not found: {path}"), "pass --allow-path a folder")
-        };
-        allowed.push(vfs.find_folder(path)?.ok_or_else(missing)?.real);
-    }
-    let packs = config.settings.dotnet_root.as_ref().map(|root| root.child("packs"));
-    let libraries = all_ready(packs.iter().chain(&config.settings.package_cache).map(|path| vfs.find_folder(path)))?;
-    let libraries = libraries.into_iter().flatten().map(|folder| folder.real).collect();
-    let reach = Reach::new(root, allowed, libraries, config.is_confined);
-    let site = Site { path: found.path.clone(), folder, reach, other_solutions: Vec::new() };
-    if found.is_folder() {
-        return Ok(Stage::Discovering(site, Discovery::new(found).into()));
-    }
-    let cause = format!("Solution file cannot be read: {}: it is not a .sln, .slnx, .slnf or project file", site.path);
-    Ok(Stage::Opening(site, Target::of_file(found).ok_or_else(|| Error::invalid(cause, next))?))
+    is_empty.then(|| Problem::new(ProblemKind::Warning, &site.folder, reason).with_remedy("open another folder with switch_solution"))
 }

@@ -23,7 +23,7 @@ pub fn load(
 ) -> Poll<Vec<Markup>> {
     let found = finder.run(files, &set.projects)?;
     let kept = previous.into_iter().flat_map(|previous| {
-        previous.snapshot.markup.iter().filter(|markup| previous.still_holds(&markup.path, &markup.real))
+        previous.snapshot.markup.iter().filter(|markup| !previous.outdated.contains(&markup.real))
     });
     let mut texts: HashMap<_, Result<_, String>> = kept.map(|old| (old.real.clone(), Ok(old.text.clone()))).collect();
     let unread = found.iter().filter(|(file, _)| !texts.contains_key(&file.real) && files.reach.may_load(file).is_ok());
@@ -36,7 +36,7 @@ pub fn load(
             (Err(reason), _) => Err(reason.to_owned()),
             (_, Some(known)) => known.clone(),
             (_, None) => {
-                let bytes = files.vfs.take(&file.real)?;
+                let bytes = files.vfs.read(&file.real)?;
                 let text = bytes.and_then(|bytes| Ok(SourceText::new(decode(bytes, files.code_page)?.text).into()));
                 texts.entry(file.real.clone()).or_insert(text).clone()
             }

@@ -1,42 +1,62 @@
-//! Loading, and the immutable snapshots that it makes.
+//! Loading, the immutable snapshots that it makes, and the solutions that are open.
 
 mod assembly_files;
 mod libraries;
+mod live;
 mod loader;
+mod locate;
 mod markup;
+mod open;
 mod snapshot;
 mod sources;
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
-pub use loader::{Loader, Phase, Progress};
+pub use live::{Load, State, Workspace};
+pub use loader::{Phase, Progress};
+pub use locate::reach_around;
+pub use open::{HostFacts, SavedState, Workspaces};
 pub use snapshot::Snapshot;
 
-use crate::base::FilePath;
 use crate::base::decode::CodePage;
-use crate::error::{Error, ErrorCode, Halt};
+use crate::base::{FilePath, HashSet};
+use crate::bind::Budget;
 use crate::project::Settings;
-use crate::vfs::Vfs;
+use crate::vfs::PathSet;
 
+#[derive(Clone)]
 pub struct Config {
-    pub path: FilePath,
-    pub base: Option<FilePath>,
+    /// `None` to look for a solution in `search`.
+    pub path: Option<FilePath>,
+    pub search: Vec<FilePath>,
+    pub home: Option<FilePath>,
     pub allowed: Vec<FilePath>,
     pub is_confined: bool,
     pub code_page: Option<CodePage>,
     pub max_chars: Option<usize>,
     pub settings: Settings,
+    pub budget: Arc<Budget>,
 }
 
-/// A snapshot whose files still hold, but for those at or under the changed paths.
+impl Config {
+    /// A folder that holds far more than someone's code.
+    pub fn is_too_wide(&self, folder: &FilePath) -> bool {
+        folder.parent().is_none() || self.home.as_ref().is_some_and(|home| home.is_within(folder))
+    }
+}
+
+/// A snapshot whose files still hold, but for some.
 pub struct Previous {
-    pub snapshot: Arc<Snapshot>,
-    pub changed: Vec<FilePath>,
+    snapshot: Arc<Snapshot>,
+    /// Sources at or under these are read again.
+    changed: PathSet,
+    /// The other files whose bytes differ.
+    outdated: HashSet<FilePath>,
 }
 
 impl Previous {
-    fn still_holds(&self, path: &FilePath, real: &FilePath) -> bool {
-        !self.changed.iter().any(|changed| path.is_within(changed) || real.is_within(changed))
+    fn has_changed(&self, path: &FilePath, real: &FilePath) -> bool {
+        self.changed.covers(real.as_str()) || path != real && self.changed.covers(path.as_str())
     }
 }
 
@@ -46,35 +66,4 @@ pub struct View {
     pub snapshot: Arc<Snapshot>,
     /// What paths are relative to.
     pub base: FilePath,
-}
-
-pub struct Workspace {
-    pub config: Config,
-    view: RwLock<Option<View>>,
-}
-
-impl Workspace {
-    pub fn new(config: Config) -> Workspace {
-        Workspace { config, view: RwLock::new(None) }
-    }
-
-    pub fn current(&self) -> Result<View, Error> {
-        let view = self.view.read().unwrap_or_else(PoisonError::into_inner).clone();
-        view.ok_or_else(|| Error::new(ErrorCode::NotReady, "the workspace is not loaded yet", "load it first"))
-    }
-
-    /// Until the loader is done, and if it fails, the snapshot before it goes on answering.
-    pub fn load(&self, loader: &mut Loader, vfs: &mut Vfs) -> Result<View, Halt> {
-        let snapshot = Arc::new(loader.run(&self.config, vfs)?);
-        let mut slot = self.view.write().unwrap_or_else(PoisonError::into_inner);
-        let base =
-            slot.as_ref().map(|view| &view.base).or(self.config.base.as_ref()).unwrap_or(&snapshot.site.folder).clone();
-        Ok(slot.insert(View { snapshot, base }).clone())
-    }
-
-    pub fn set_base(&self, base: FilePath) {
-        if let Some(view) = &mut *self.view.write().unwrap_or_else(PoisonError::into_inner) {
-            view.base = base;
-        }
-    }
 }

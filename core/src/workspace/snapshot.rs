@@ -8,7 +8,7 @@ use super::libraries::LibrarySet;
 use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
-use crate::bind::Bindings;
+use crate::bind::{Bindings, Budget};
 use crate::index::{Assembly, AssemblyId, Document};
 use crate::project::ProjectSet;
 use crate::summary::Summary;
@@ -30,7 +30,7 @@ pub struct Site {
 
 #[derive(Clone)]
 pub struct SourceFile {
-    text: Arc<SourceText>,
+    pub text: Arc<SourceText>,
     pub guessed_encoding: Option<CodePage>,
     has_conditionals: bool,
     /// One for each set of preprocessor symbols that makes a difference.
@@ -63,13 +63,21 @@ impl SourceFile {
     }
 }
 
+/// What a snapshot has besides its sources.
+pub struct Parts {
+    pub site: Site,
+    pub set: ProjectSet,
+    pub libraries: Arc<LibrarySet>,
+    pub markup: Arc<[Markup]>,
+}
+
 pub struct Snapshot {
     pub site: Site,
     /// A project's index is its assembly's.
     pub set: ProjectSet,
-    pub libraries: LibrarySet,
+    pub libraries: Arc<LibrarySet>,
     /// Sorted by path.
-    pub markup: Vec<Markup>,
+    pub markup: Arc<[Markup]>,
     pub model: Model,
     pub bindings: Bindings,
     /// By real path.
@@ -79,12 +87,11 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(super) fn new(
-        site: Site,
-        mut set: ProjectSet,
-        libraries: LibrarySet,
-        markup: Vec<Markup>,
+        Parts { site, mut set, libraries, markup }: Parts,
         mut documents: Vec<Document>,
         files: HashMap<FilePath, SourceFile>,
+        previous: Option<&Snapshot>,
+        budget: &Arc<Budget>,
     ) -> Snapshot {
         set.problems.sort_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
         set.problems.dedup();
@@ -98,9 +105,23 @@ impl Snapshot {
             });
         }
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
-        let model = Model::new(assemblies(&set, &libraries), documents);
+        let assemblies = assemblies(&set, &libraries);
+        let has_same_friends = |previous: &&Snapshot| {
+            previous.set.projects.iter().map(|project| &project.friends).eq(set.projects.iter().map(|p| &p.friends))
+        };
+        let edited = match previous.filter(has_same_friends) {
+            Some(previous) => {
+                let edited = previous.model.edited(&assemblies, documents);
+                edited.map(|(model, holds)| (previous.bindings.keeping(&holds), model))
+            }
+            None => Err(documents),
+        };
+        let (bindings, model) = edited.unwrap_or_else(|documents| {
+            let model = Model::new(assemblies, documents);
+            (Bindings::new(&model, budget.clone()), model)
+        });
         Snapshot {
-            bindings: Bindings::new(&model),
+            bindings,
             model,
             site,
             set,
@@ -109,6 +130,11 @@ impl Snapshot {
             files,
             fingerprint: OnceLock::new(),
         }
+    }
+
+    /// Names this snapshot to a client.
+    pub fn token(&self) -> String {
+        format!("{:012x}", self.fingerprint() >> 16)
     }
 
     /// The same for the same code, whichever host loaded it and through whichever edits.
@@ -123,7 +149,7 @@ impl Snapshot {
             hasher.update(document.path.under(&self.site.folder).unwrap_or(document.path.name()).as_bytes());
             hasher.update(&text.to_le_bytes());
         }
-        for markup in &self.markup {
+        for markup in self.markup.iter() {
             hasher.update(markup.path.under(&self.site.folder).unwrap_or(markup.path.name()).as_bytes());
             hasher.update(&markup.text.hash().to_le_bytes());
         }

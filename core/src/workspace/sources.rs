@@ -6,10 +6,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::Previous;
-use super::libraries::LibrarySet;
-use super::markup::Markup;
-use super::snapshot::{Site, Snapshot, SourceFile};
+use super::snapshot::{Parts, Snapshot, SourceFile};
+use super::{Config, Previous};
 use crate::base::decode::{CodePage, decode};
 use crate::base::{FilePath, HashMap, SourceText, limits, parallel};
 use crate::index::{AssemblyId, Document};
@@ -24,33 +22,24 @@ const BATCH: usize = 1024;
 type Users = Vec<(usize, FilePath)>;
 
 pub struct SourceLoader {
-    set: ProjectSet,
-    libraries: LibrarySet,
-    markup: Vec<Markup>,
+    parts: Parts,
+    previous: Option<Previous>,
     /// By real path.
     wanted: IndexMap<FilePath, Users, FxBuildHasher>,
     done: usize,
-    /// Files that need not be read again.
-    kept: HashMap<FilePath, SourceFile>,
     files: HashMap<FilePath, SourceFile>,
     documents: Vec<Document>,
     defines: Vec<Arc<[String]>>,
 }
 
 impl SourceLoader {
-    pub fn new(
-        mut set: ProjectSet,
-        libraries: LibrarySet,
-        markup: Vec<Markup>,
-        site: &Site,
-        previous: Option<Previous>,
-    ) -> SourceLoader {
-        let mut wanted = IndexMap::<_, Users, _>::default();
-        for (index, project) in set.projects.iter().enumerate() {
+    pub fn new(mut parts: Parts, previous: Option<Previous>) -> SourceLoader {
+        let (mut wanted, ProjectSet { projects, problems }) = (IndexMap::<_, Users, _>::default(), &mut parts.set);
+        for (index, project) in projects.iter().enumerate() {
             for file in project.sources.iter().chain(&project.generated) {
-                match site.reach.may_load(file) {
+                match parts.site.reach.may_load(file) {
                     Ok(()) => wanted.entry(file.real.clone()).or_default().push((index, file.path.clone())),
-                    Err(reason) => set.problems.push(Problem::new(ProblemKind::FileSkipped, &file.path, reason)),
+                    Err(reason) => problems.push(Problem::new(ProblemKind::FileSkipped, &file.path, reason)),
                 }
             }
         }
@@ -58,49 +47,31 @@ impl SourceLoader {
             // A link beside its target would declare everything twice in one project.
             users.dedup_by_key(|(project, _)| *project);
         }
-        let mut kept = HashMap::default();
-        if let Some(Previous { snapshot, changed }) = previous {
-            let is_changed = |real: &FilePath| {
-                let paths = wanted.get(real).into_iter().flatten().map(|(_, path)| path).chain([real]);
-                paths.into_iter().any(|path| changed.iter().any(|changed| path.is_within(changed)))
-            };
-            kept.extend(
-                snapshot
-                    .files
-                    .iter()
-                    .filter(|(real, _)| !is_changed(real))
-                    .map(|(real, file)| (real.clone(), file.clone())),
-            );
-        }
-        let defines = set.projects.iter().map(|project| project.defines.as_slice().into()).collect();
-        SourceLoader {
-            set,
-            libraries,
-            markup,
-            wanted,
-            done: 0,
-            kept,
-            files: HashMap::default(),
-            documents: Vec::new(),
-            defines,
-        }
+        let defines = projects.iter().map(|project| project.defines.as_slice().into()).collect();
+        SourceLoader { parts, previous, wanted, done: 0, files: HashMap::default(), documents: Vec::new(), defines }
     }
 
     pub fn progress(&self) -> (usize, usize) {
         (self.done, self.wanted.len())
     }
 
-    pub fn run(&mut self, site: &Site, vfs: &mut Vfs, code_page: Option<CodePage>) -> Poll<Snapshot> {
+    pub fn run(&mut self, vfs: &mut Vfs, config: &Config) -> Poll<Snapshot> {
+        let (Parts { site, set, .. }, previous, code_page) = (&mut self.parts, self.previous.as_ref(), config.code_page);
         while self.done < self.wanted.len() {
             let batch = &self.wanted[self.done..self.wanted.len().min(self.done + BATCH)];
-            if !vfs.has_all(batch.keys().filter(|real| !self.kept.contains_key(real))) {
+            let old = |real| previous.and_then(|previous| previous.snapshot.files.get(real));
+            let kept = batch.iter().map(|(real, users)| {
+                old(real).filter(|_| !users.iter().any(|(_, path)| previous.is_some_and(|p| p.has_changed(path, real))))
+            });
+            let kept: Vec<Option<&SourceFile>> = kept.collect();
+            if !vfs.has_all(batch.keys().zip(&kept).filter(|(_, kept)| kept.is_none()).map(|(real, _)| real)) {
                 return Err(Pending);
             }
             let mut inputs = Vec::new();
-            for (real, users) in batch {
-                inputs.push(match self.kept.remove(real) {
+            for ((real, users), kept) in batch.iter().zip(kept) {
+                inputs.push(match kept {
                     Some(file) => (Input::Kept(file), users),
-                    None => (Input::Read(vfs.take(real)?), users),
+                    None => (Input::Read(vfs.take(real)?, old(real)), users),
                 });
             }
             let defines = &self.defines;
@@ -112,13 +83,13 @@ impl SourceLoader {
             for ((real, users), outcome) in batch.iter().zip(files) {
                 let path = &users[0].1;
                 match outcome {
-                    Err(reason) => self.set.problems.push(Problem::new(ProblemKind::FileSkipped, path, reason)),
+                    Err(reason) => set.problems.push(Problem::new(ProblemKind::FileSkipped, path, reason)),
                     Ok((file, summaries)) => {
-                        self.set.problems.extend(problems_of(&file, &summaries[0], path));
+                        set.problems.extend(problems_of(&file, &summaries[0], path));
                         self.documents.extend(users.iter().zip(summaries).map(|((project, path), summary)| {
                             Document {
                                 is_generated: is_build_output(path, &site.folder)
-                                    || self.set.projects[*project]
+                                    || set.projects[*project]
                                         .generated
                                         .binary_search_by(|file| file.path.cmp(path))
                                         .is_ok(),
@@ -134,29 +105,26 @@ impl SourceLoader {
             self.done += batch.len();
         }
         let (documents, files) = (take(&mut self.documents), take(&mut self.files));
-        Ok(Snapshot::new(
-            site.clone(),
-            take(&mut self.set),
-            take(&mut self.libraries),
-            take(&mut self.markup),
-            documents,
-            files,
-        ))
+        let (libraries, markup) = (self.parts.libraries.clone(), self.parts.markup.clone());
+        let parts = Parts { site: self.parts.site.clone(), set: take(&mut self.parts.set), libraries, markup };
+        Ok(Snapshot::new(parts, documents, files, previous.map(|previous| &*previous.snapshot), &config.budget))
     }
 }
 
-enum Input {
-    Kept(SourceFile),
-    Read(Result<Vec<u8>, String>),
+enum Input<'a> {
+    Kept(&'a SourceFile),
+    /// With what it was before, which a save that changes nothing keeps.
+    Read(Result<Vec<u8>, String>, Option<&'a SourceFile>),
 }
 
-impl Input {
+impl Input<'_> {
     fn into_file(self, code_page: Option<CodePage>) -> Result<SourceFile, String> {
         match self {
-            Input::Kept(file) => Ok(file),
-            Input::Read(bytes) => {
+            Input::Kept(file) => Ok(file.clone()),
+            Input::Read(bytes, old) => {
                 let decoded = decode(bytes?, code_page)?;
-                Ok(SourceFile::new(SourceText::new(decoded.text), decoded.guessed))
+                let same = old.filter(|old| old.text.as_str() == decoded.text && old.guessed_encoding == decoded.guessed);
+                Ok(same.cloned().unwrap_or_else(|| SourceFile::new(SourceText::new(decoded.text), decoded.guessed)))
             }
         }
     }
@@ -174,7 +142,7 @@ fn problems_of(file: &SourceFile, summary: &Summary, path: &FilePath) -> Vec<Pro
     if let Some(encoding) = file.guessed_encoding {
         let reason =
             format!("it is not valid Unicode and was read as {}; pass --encoding if that is wrong", encoding.name());
-        problems.push(Problem::new(ProblemKind::Warning, path, reason));
+        problems.push(Problem::new(ProblemKind::Warning, path, reason).with_remedy("save it as UTF-8"));
     }
     if summary.is_unbalanced {
         let reason = "its braces do not pair up, so its declarations were read by their indentation";

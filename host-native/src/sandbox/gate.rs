@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use sharpscope_core::{Entry, EntryKind, Need, Options, Supply};
 
 use crate::disk;
+use crate::watch::Watcher;
 
 /// What the guest may read among the installed packs and packages.
 const LIBRARY_FILES: [&str; 3] = ["dll", "xml", "nuspec"];
@@ -19,19 +20,30 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(options: &Options) -> Gate {
-        let workspace = Path::new(&options.workspace);
-        let folder = if workspace.is_dir() { workspace } else { workspace.parent().unwrap_or(workspace) };
-        let root = folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok()).unwrap_or(folder);
+        let named = std::slice::from_ref(&options.workspace);
+        let roots = if options.workspace.is_empty() { &options.search_folders } else { named }.iter().map(|start| {
+            let start = Path::new(start);
+            let folder = if start.is_dir() { start } else { start.parent().unwrap_or(start) };
+            folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok()).unwrap_or(folder).to_owned()
+        });
         let packs = options.dotnet_root.as_ref().map(|root| Path::new(root).join("packs"));
         let libraries = packs.into_iter().chain(options.package_cache.as_ref().map(PathBuf::from));
         Gate {
             libraries: libraries.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder)).collect(),
-            folders: options.allow_paths.iter().map(PathBuf::from).chain([root.to_owned()]).collect(),
+            folders: options.allow_paths.iter().map(PathBuf::from).chain(roots).collect(),
             installed_sdks: options.dotnet_root.as_ref().map(|root| Path::new(root).join("sdk")),
         }
     }
 
     pub fn supply(&self, need: &Need) -> Supply {
+        self.supply_from(need, disk::supply)
+    }
+
+    pub fn supply_watched(&self, need: &Need, watcher: &Watcher) -> Supply {
+        self.supply_from(need, |need| watcher.supply(need))
+    }
+
+    fn supply_from(&self, need: &Need, source: impl FnOnce(&Need) -> Supply) -> Supply {
         let (Need::Read(path) | Need::List(path)) = need;
         let path = Path::new(path);
         let is_listing = matches!(need, Need::List(_));
@@ -44,8 +56,8 @@ impl Gate {
         }
         match need {
             // Opening a pipe would block for good.
-            Need::Read(_) if !path.is_file() => Supply::Absent,
-            _ => disk::supply(need),
+            Need::Read(_) if path.metadata().is_ok_and(|found| !found.is_file()) => Supply::Absent,
+            _ => source(need),
         }
     }
 

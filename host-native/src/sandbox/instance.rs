@@ -1,17 +1,16 @@
 //! One instance of the guest: its memory, its limits, and the exchange of messages with it.
 
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sharpscope_core::{Error, ErrorCode, Need, Progress, Supply};
+use sharpscope_core::{Error, ErrorCode, Need, Progress, SavedState, Supply};
 use wasmtime::{Memory, Module, ResourceLimiter, Store, Trap, TypedFunc};
 
-use super::gate::Gate;
-use crate::engine::Limit;
+use super::Shared;
+use crate::engine::{Limit, Report};
 
 /// How often a running call is checked for its deadline and for cancellation.
 const TICK: Duration = Duration::from_millis(20);
@@ -22,13 +21,13 @@ const CHUNK: usize = 64;
 #[serde(tag = "state", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Reply {
     Waiting { needs: Vec<Need>, progress: Option<Progress> },
-    Done { answer: Value, base_directory: Option<String> },
+    Done { answer: Value, saved: Option<SavedState> },
     Failed { error: Error },
 }
 
 pub struct Finished {
     pub answer: Value,
-    pub base_directory: Option<String>,
+    pub saved: Option<SavedState>,
 }
 
 /// The instance can no longer be used.
@@ -95,9 +94,9 @@ impl Instance {
     pub fn run(
         &mut self,
         request: &Value,
-        gate: &Gate,
+        shared: &Shared,
         limit: &Limit,
-        report: impl FnMut(Progress),
+        report: Report,
     ) -> Result<Result<Finished, Error>, Broken> {
         self.store.set_epoch_deadline(1);
         let (engine, started) = (self.store.engine().clone(), Instant::now());
@@ -105,15 +104,18 @@ impl Instance {
         let outcome = std::thread::scope(|scope| {
             scope.spawn(move || {
                 while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    if limit.is_cancelled.load(Ordering::Relaxed)
-                        || limit.timeout.is_some_and(|timeout| started.elapsed() > timeout)
-                    {
+                    // Later calls need a load even if this one's caller has given up.
+                    let is_over = match limit.loading.borrow().is_some() {
+                        true => shared.load_time.is_some_and(|most| started.elapsed() > most),
+                        false => limit.is_over(started),
+                    };
+                    if is_over {
                         engine.increment_epoch();
                     }
                 }
             });
             let _running = running;
-            self.converse(request, gate, started, report)
+            self.converse(request, shared, limit, started, report)
         });
         outcome.map_err(|error| broken(&error, self.store.data(), limit))
     }
@@ -121,23 +123,27 @@ impl Instance {
     fn converse(
         &mut self,
         request: &Value,
-        gate: &Gate,
+        shared: &Shared,
+        limit: &Limit,
         started: Instant,
-        mut report: impl FnMut(Progress),
+        report: Report,
     ) -> wasmtime::Result<Result<Finished, Error>> {
         let mut reply = self.exchange(request)?;
         loop {
-            let needs = match reply {
-                Reply::Done { answer, base_directory } => return Ok(Ok(Finished { answer, base_directory })),
+            let (needs, is_loading) = match reply {
+                Reply::Done { answer, saved } => return Ok(Ok(Finished { answer, saved })),
                 Reply::Failed { error } => return Ok(Err(error)),
                 Reply::Waiting { needs, progress } => {
-                    progress.into_iter().for_each(&mut report);
-                    needs
+                    progress.into_iter().for_each(&mut *report);
+                    limit.loading.send_replace(progress);
+                    (needs, progress.is_some())
                 }
             };
+            let Shared { gate, watcher, .. } = shared;
+            let supply = |need| if is_loading { gate.supply_watched(need, watcher) } else { gate.supply(need) };
             let mut supplies = Vec::new();
             for chunk in needs.chunks(CHUNK) {
-                for supply in chunk.par_iter().with_min_len(8).map(|need| gate.supply(need)).collect::<Vec<_>>() {
+                for supply in chunk.par_iter().with_min_len(8).map(supply).collect::<Vec<_>>() {
                     supplies.push(match supply {
                         Supply::Bytes(bytes) => self.write(&bytes).map(|()| None)?,
                         other => Some(other),

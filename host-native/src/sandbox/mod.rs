@@ -10,13 +10,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use sharpscope_core::{Error, ErrorCode, Options, Progress};
+use sharpscope_core::{Error, ErrorCode, Options};
 use wasmtime::Module;
 
 use self::gate::Gate;
 use self::instance::{Broken, Finished, Instance};
 use crate::cli::Flags;
-use crate::engine::{Analyzer, Format, HOW_TO_GET_A_SANDBOX, Limit, STACK_BYTES};
+use crate::engine::{Analyzer, Format, HOW_TO_GET_A_SANDBOX, Limit, Report, host_facts};
+use crate::watch::Watcher;
+use crate::workers::STACK_BYTES;
 
 /// A load may take longer than a call, but not for ever.
 const LEAST_LOAD_TIME: Duration = Duration::from_secs(120);
@@ -27,6 +29,7 @@ pub struct Sandbox(Arc<Shared>);
 struct Shared {
     module: Module,
     gate: Gate,
+    watcher: Watcher,
     memory_bytes: usize,
     load_time: Option<Duration>,
     /// The guest has one thread, so calls take turns.
@@ -61,11 +64,12 @@ fn module(path: Option<&Path>) -> Result<Module, Error> {
 }
 
 impl Sandbox {
-    pub fn new(flags: &Flags, mut options: Options) -> Result<Sandbox, Error> {
+    pub fn new(flags: &Flags, mut options: Options, watcher: Watcher) -> Result<Sandbox, Error> {
         options.confined = true;
         Ok(Sandbox(Arc::new(Shared {
             module: module(flags.sandbox_module.as_deref())?,
             gate: Gate::new(&options),
+            watcher,
             memory_bytes: flags.sandbox_memory_bytes(),
             load_time: flags.timeout().map(|timeout| timeout.max(LEAST_LOAD_TIME)),
             state: Mutex::new(State { options, instance: None }),
@@ -76,15 +80,15 @@ impl Sandbox {
         self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A new instance with the workspace loaded, and the lines for the log.
-    fn open(&self, options: &Options, report: &mut dyn FnMut(Progress)) -> Result<(Instance, Vec<String>), Error> {
+    /// A new instance, and the lines for the log. One whose load has failed is still usable.
+    fn open(&self, options: &Options, report: Report) -> Result<(Instance, Result<Vec<String>, Error>), Error> {
         let mut instance = Instance::new(&self.0.module, self.0.memory_bytes).map_err(|Broken(error)| error)?;
         let limit = Limit { timeout: self.0.load_time, ..Limit::default() };
-        let loaded = instance.run(&json!({ "op": "open", "options": options }), &self.0.gate, &limit, report);
-        Ok((instance, blocks(loaded.map_err(|Broken(error)| error)??.answer, Format::Text)))
+        let loaded = instance.run(&json!({ "op": "open", "options": options }), &self.0, &limit, report);
+        Ok((instance, loaded.map_err(|Broken(error)| error)?.map(|loaded| blocks(loaded.answer, Format::Text))))
     }
 
-    fn ask(&self, request: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
+    fn ask(&self, mut request: Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
         let mut state = self.state();
         let mut instance = match state.instance.take() {
             Some(instance) => instance,
@@ -93,12 +97,18 @@ impl Sandbox {
         // Interrupting a call that nobody waits for any more would cost the instance.
         let outcome = match limit.is_cancelled.load(Ordering::Relaxed) {
             true => Ok(Err(limit.timed_out())),
-            false => instance.run(request, &self.0.gate, limit, drop),
+            false => {
+                request["changed"] = self.0.watcher.barrier(Value::from);
+                request["typed"] = (format == Format::Json).into();
+                let tool = request["tool"].as_str().unwrap_or("");
+                request["host"] = json!(host_facts(tool, "sandbox", &self.0.watcher));
+                instance.run(&request, &self.0, limit, &mut drop)
+            }
         };
         let result = outcome.map_err(|Broken(error)| error).inspect_err(|_| self.reopen_in_background())?;
         state.instance = Some(instance);
-        let Finished { answer, base_directory } = result?;
-        state.options.base_directory = base_directory;
+        let Finished { answer, saved } = result?;
+        state.options.resume = saved;
         Ok(blocks(answer, format))
     }
 
@@ -123,22 +133,18 @@ fn blocks(answer: Value, format: Format) -> Vec<String> {
 }
 
 impl Analyzer for Sandbox {
-    fn load(&self, report: &mut dyn FnMut(Progress)) -> Result<Vec<String>, Error> {
+    fn load(&self, report: Report) -> Result<Vec<String>, Error> {
         let mut state = self.state();
         let (instance, log) = self.open(&state.options, report)?;
         state.instance = Some(instance);
-        Ok(log)
+        log
     }
 
     fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
-        self.ask(
-            &json!({ "op": "call", "tool": tool, "arguments": arguments, "typed": format == Format::Json }),
-            format,
-            limit,
-        )
+        self.ask(json!({ "op": "call", "tool": tool, "arguments": arguments }), format, limit)
     }
 
     fn doctor(&self, format: Format) -> Result<Vec<String>, Error> {
-        self.ask(&json!({ "op": "doctor", "typed": format == Format::Json }), format, &Limit::default())
+        self.ask(json!({ "op": "doctor" }), format, &Limit::default())
     }
 }

@@ -60,7 +60,7 @@ pub fn read_all(files: &mut Files, projects: &[Project]) -> Poll<Vec<Restored>> 
     let mut contents = BTreeMap::new();
     for real in found.iter().flatten() {
         if !contents.contains_key(real) {
-            contents.insert(real, files.vfs.take(real)?.unwrap_or_default());
+            contents.insert(real, files.vfs.read(real)?.unwrap_or_default());
         }
     }
     Ok(parallel::map(projects.iter().zip(&found).collect(), |(project, real)| {

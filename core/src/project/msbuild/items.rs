@@ -141,7 +141,7 @@ impl Items {
                 None => specs.push(entry.to_owned()),
                 Some(unknown) => {
                     let reason = format!("a {} item depends on $({unknown}), which is not evaluated", element.name);
-                    expander.state.warn(expander.file, reason);
+                    expander.state.warn(expander.file, reason, Problem::SET_PROPERTY);
                 }
             }
         }

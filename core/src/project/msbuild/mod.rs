@@ -58,7 +58,7 @@ impl Evaluated {
     pub fn consume(&mut self, name: &str) -> String {
         if let Some(expression) = expand::unknown_part(self.properties.get(name)) {
             let reason = format!("{name} depends on $({expression}), which is not evaluated");
-            self.warn(&self.project.clone(), reason);
+            self.warn(&self.project.clone(), reason, Problem::SET_PROPERTY);
         }
         self.property(name)
     }
@@ -67,8 +67,8 @@ impl Evaluated {
         self.is_true("UsingMicrosoftNETSdk")
     }
 
-    pub fn warn(&mut self, file: &FilePath, reason: String) {
-        self.problems.push(Problem::new(ProblemKind::Warning, file, reason));
+    pub fn warn(&mut self, file: &FilePath, reason: String, remedy: &'static str) {
+        self.problems.push(Problem::new(ProblemKind::Warning, file, reason).with_remedy(remedy));
     }
 
     pub fn take_problems(&mut self) -> Vec<Problem> {

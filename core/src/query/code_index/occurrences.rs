@@ -67,7 +67,7 @@ pub fn scan(model: &Model, bindings: &Bindings, copies: &[DocumentId]) -> Scan {
             }
         }
         let mut locals = HashSet::default();
-        let uses = bindings.units(model, document).iter().flat_map(|unit| unit.uses(model));
+        let uses = bindings.units(model, document).iter().flat_map(|unit| unit.uses(model).into_each());
         for one in uses.filter(|one| one.kind != UseKind::Implicit) {
             let key = match one.target {
                 _ if !one.is_proved => {

@@ -8,6 +8,7 @@ mod state;
 mod trees;
 
 pub(super) use select::switched_off;
+pub(super) use state::WorkspaceState;
 
 use super::arguments::{Parameter, Shape};
 use super::paging::{CURSOR, LIMIT};

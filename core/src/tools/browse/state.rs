@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::error::Halt;
 use crate::tools::call::Context;
 use crate::tools::render::Output;
-use crate::workspace::{Loader, View};
+use crate::workspace::View;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,7 +19,7 @@ pub struct WorkspaceState {
 }
 
 impl WorkspaceState {
-    fn of(view: &View, reloaded_ms: Option<u32>) -> WorkspaceState {
+    pub fn of(view: &View, reloaded_ms: Option<u32>) -> WorkspaceState {
         WorkspaceState {
             solution: view.snapshot.site.path.to_string(),
             resolve_base_directory: view.base.to_string(),
@@ -40,16 +40,16 @@ impl Output for WorkspaceState {
 }
 
 pub fn reload(context: &mut Context) -> Result<WorkspaceState, Halt> {
-    let view =
-        context.resume(|_| Ok(Loader::new(None)), |context, loader| context.workspace.load(loader, context.vfs))?;
+    let view = context.reload()?;
     Ok(WorkspaceState::of(&view, Some(context.elapsed_ms as u32)))
 }
 
 pub fn set_base(context: &mut Context) -> Result<WorkspaceState, Halt> {
     let base = match context.arguments.text("basePath").unwrap_or("").trim() {
-        "" => context.view.snapshot.site.folder.clone(),
-        _ => context.folder_argument("basePath")?.path,
+        "" => None,
+        _ => Some(context.folder_argument("basePath")?.path),
     };
     context.workspace.set_base(base.clone());
+    let base = base.unwrap_or_else(|| context.view.snapshot.site.folder.clone());
     Ok(WorkspaceState::of(&View { base, ..context.view.clone() }, None))
 }

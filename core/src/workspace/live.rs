@@ -1,0 +1,161 @@
+//! One open solution: its latest snapshot, and the changes that it has yet to see.
+
+use std::sync::{Arc, Mutex, Weak};
+
+use super::loader::{Loaded, Loader};
+use super::{Config, Progress, View};
+use crate::base::{FilePath, interrupt, lock};
+use crate::error::{Error, Halt};
+use crate::vfs::{PathSet, Vfs};
+
+/// One for each load, running or installed: whatever is reported after a load starts may have come too late for it.
+type Unseen = Arc<Mutex<PathSet>>;
+
+#[derive(Default)]
+pub struct ChangeLog(Mutex<Vec<Weak<Mutex<PathSet>>>>);
+
+impl ChangeLog {
+    pub fn report(&self, paths: &[FilePath]) {
+        for unseen in lock(&self.0).iter().filter_map(Weak::upgrade) {
+            let mut unseen = lock(&unseen);
+            paths.iter().for_each(|path| unseen.insert(path.as_str()));
+        }
+    }
+
+    fn listen(&self) -> Unseen {
+        let (unseen, mut listeners) = (Unseen::default(), lock(&self.0));
+        listeners.retain(|listener| listener.strong_count() > 0);
+        listeners.push(Arc::downgrade(&unseen));
+        unseen
+    }
+}
+
+pub enum State {
+    /// Its first load has not ended.
+    Awaited,
+    Fresh(View),
+    /// It has to be loaded, or to catch up, before it answers.
+    Behind,
+}
+
+#[derive(Default)]
+struct Inner {
+    installed: Option<(Arc<Loaded>, Unseen)>,
+    base: Option<FilePath>,
+    is_awaited: bool,
+    progress: Weak<Mutex<Progress>>,
+}
+
+pub struct Workspace {
+    pub config: Config,
+    /// The properties that it was opened with, beyond the command line's.
+    pub overrides: Vec<(String, String)>,
+    log: Arc<ChangeLog>,
+    inner: Mutex<Inner>,
+}
+
+impl Workspace {
+    pub(super) fn new(mut config: Config, overrides: Vec<(String, String)>, log: Arc<ChangeLog>) -> Workspace {
+        overrides.iter().for_each(|(name, value)| config.settings.set(name, value));
+        Workspace { config, overrides, log, inner: Mutex::default() }
+    }
+
+    pub(super) fn await_first_load(&self) {
+        lock(&self.inner).is_awaited = true;
+    }
+
+    pub fn state(&self) -> State {
+        let inner = lock(&self.inner);
+        match &inner.installed {
+            Some((loaded, unseen)) if lock(unseen).is_empty() => State::Fresh(inner.view_of(loaded)),
+            None if inner.is_awaited => State::Awaited,
+            _ => State::Behind,
+        }
+    }
+
+    /// The latest snapshot, whatever has changed since.
+    pub fn last_view(&self) -> Option<View> {
+        let inner = lock(&self.inner);
+        inner.installed.as_ref().map(|(loaded, _)| inner.view_of(loaded))
+    }
+
+    /// The solution, the project or the folder. `None` until a search has found one.
+    pub fn path(&self) -> Option<FilePath> {
+        self.last_view().map(|view| view.snapshot.site.path.clone()).or(self.config.path.clone())
+    }
+
+    /// Of a load that is running.
+    pub fn progress(&self) -> Option<Progress> {
+        lock(&self.inner).progress.upgrade().map(|progress| *lock(&progress))
+    }
+
+    pub fn set_base(&self, base: Option<FilePath>) {
+        lock(&self.inner).base = base;
+    }
+
+    pub(super) fn moved_base(&self) -> Option<FilePath> {
+        lock(&self.inner).base.clone()
+    }
+}
+
+impl Inner {
+    fn view_of(&self, loaded: &Loaded) -> View {
+        let snapshot = loaded.snapshot.clone();
+        View { base: self.base.as_ref().unwrap_or(&snapshot.site.folder).clone(), snapshot }
+    }
+}
+
+/// Until it is done, and if it fails, the snapshot before it stays installed.
+pub struct Load {
+    pub workspace: Arc<Workspace>,
+    loader: Box<Loader>,
+    unseen: Unseen,
+    progress: Arc<Mutex<Progress>>,
+}
+
+impl Load {
+    /// Reads everything.
+    pub fn whole(workspace: &Arc<Workspace>) -> Load {
+        Load::new(workspace, workspace.log.listen(), Loader::whole())
+    }
+
+    /// Reads what has changed.
+    pub fn catching_up(workspace: &Arc<Workspace>) -> Load {
+        // In this order, so that no report falls between the two.
+        let unseen = workspace.log.listen();
+        let installed = lock(&workspace.inner).installed.clone();
+        let loader = installed.map_or_else(Loader::whole, |(loaded, since)| Loader::after(loaded, lock(&since).clone()));
+        Load::new(workspace, unseen, loader)
+    }
+
+    fn new(workspace: &Arc<Workspace>, unseen: Unseen, loader: Loader) -> Load {
+        let progress = Arc::new(Mutex::new(loader.progress()));
+        lock(&workspace.inner).progress = Arc::downgrade(&progress);
+        Load { workspace: workspace.clone(), loader: loader.into(), unseen, progress }
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.loader.progress()
+    }
+
+    pub fn run(&mut self, vfs: &mut Vfs) -> Result<View, Halt> {
+        // Later calls need the result even if the one that began it has given up.
+        let result = interrupt::under(None, || self.loader.run(&self.workspace.config, vfs));
+        *lock(&self.progress) = self.loader.progress();
+        let result: Result<Loaded, Error> = match result {
+            Err(Halt::Pending) => return Err(Halt::Pending),
+            Err(Halt::Failed(error)) => Err(error),
+            Ok(loaded) => Ok(loaded),
+        };
+        *vfs = Vfs::default();
+        let mut inner = lock(&self.workspace.inner);
+        (inner.is_awaited, inner.progress) = (false, Weak::new());
+        let loaded = Arc::new(result?);
+        let view = inner.view_of(&loaded);
+        let replaced = inner.installed.replace((loaded, self.unseen.clone()));
+        // Freeing a snapshot takes a while, and others wait for the lock.
+        drop(inner);
+        drop(replaced);
+        Ok(view)
+    }
+}

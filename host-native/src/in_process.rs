@@ -1,0 +1,110 @@
+//! Drives `core`'s jobs to their end in this process.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use rayon::prelude::*;
+use serde_json::Value;
+use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, Job, Need, Progress, Session, Step};
+
+use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
+use crate::watch::Watcher;
+use crate::{disk, workers};
+
+pub struct InProcess {
+    session: Session,
+    watcher: Watcher,
+    /// Calls that find the same changes take turns, so that only the first does the work.
+    catching_up: Mutex<()>,
+}
+
+impl InProcess {
+    pub fn new(session: Session, watcher: Watcher) -> InProcess {
+        InProcess { session, watcher, catching_up: Mutex::new(()) }
+    }
+
+    fn ask(&self, start: impl FnOnce() -> Job + Send, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
+        contain_panic(|| {
+            self.watcher.barrier(|changed| self.session.invalidate(&changed));
+            let answer = self.drive(start(), limit, &mut |progress| _ = limit.loading.send_replace(progress))?;
+            Ok(match format {
+                Format::Text => answer.blocks(),
+                Format::Json => vec![format!("{:#}", answer.to_json())],
+            })
+        })
+    }
+
+    fn drive(&self, mut job: Job, limit: &Limit, report: &mut (dyn FnMut(Option<Progress>) + Send)) -> Result<Answer, Error> {
+        let started = Instant::now();
+        job.cancel_on(limit.is_cancelled.clone());
+        report(job.progress());
+        let mut turn = job.progress().map(|_| self.catching_up.lock().unwrap_or_else(PoisonError::into_inner));
+        loop {
+            let needs = match job.step(started.elapsed().as_millis() as u64) {
+                Step::Done(Err(_)) if limit.is_over(started) => return Err(limit.timed_out()),
+                Step::Done(result) => return result,
+                Step::Needs(needs) => needs,
+            };
+            let is_loading = job.progress().is_some();
+            report(job.progress());
+            turn.take_if(|_| !is_loading);
+            // Later calls need a load even if this one's caller has given up.
+            if !is_loading && limit.is_over(started) {
+                return Err(limit.timed_out());
+            }
+            let supply = |need: &Need| if is_loading { self.watcher.supply(need) } else { disk::supply(need) };
+            let supplies: Vec<_> = needs.par_iter().with_min_len(8).map(supply).collect();
+            needs.iter().zip(supplies).for_each(|(need, supply)| job.supply(need, supply));
+        }
+    }
+}
+
+impl Analyzer for InProcess {
+    fn load(&self, report: Report) -> Result<Vec<String>, Error> {
+        let mut report = |progress: Option<Progress>| progress.into_iter().for_each(&mut *report);
+        contain_panic(|| Ok(self.drive(self.session.load(), &Limit::default(), &mut report)?.blocks()))
+    }
+
+    fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
+        let start = || {
+            host_facts(tool, "native", &self.watcher).into_iter().for_each(|facts| self.session.describe_host(facts));
+            self.session.call(tool, arguments)
+        };
+        self.ask(start, format, limit)
+    }
+
+    fn doctor(&self, format: Format) -> Result<Vec<String>, Error> {
+        self.ask(|| self.session.doctor(), format, &Limit::default())
+    }
+
+    fn code_index(&self) -> Result<CodeIndex, Error> {
+        contain_panic(|| self.session.code_index())
+    }
+
+    fn answers_while_loading(&self) -> bool {
+        true
+    }
+}
+
+/// A fault in one call is that call's error. Snapshots are immutable, so the next call finds nothing half done.
+fn contain_panic<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    workers::run(|| catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let cause = format!("sharpscope failed internally: {}", message.unwrap_or("no message"));
+        Err(Error::new(ErrorCode::Unavailable, cause, "report this as a bug; other calls still work"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_a_worker_thread_becomes_the_calls_error() {
+        let result = contain_panic(|| Ok((0..64).into_par_iter().map(|n| [n][n / 63]).sum::<usize>()));
+        let error = result.unwrap_err();
+        assert_eq!(error.code, ErrorCode::Unavailable);
+        assert!(error.cause.contains("index out of bounds"), "{error}");
+    }
+}
