@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::position::Local;
+use super::selector::container_name;
 use crate::base::{FilePath, HashSet, Name, Span, dedent};
 use crate::decl::render::{self, TypeSignature};
 use crate::decl::{MemberKind, Modifiers, TypeKind};
@@ -18,7 +19,7 @@ pub struct Brief {
     pub path: String,
     pub start_line: u32,
     pub end_line: u32,
-    /// Empty for the global namespace.
+    /// Empty for the global namespace. For what an assembly holds, it goes on with the enclosing types.
     pub namespace: String,
     pub name: String,
     /// A kind of type or of member, or `namespace`.
@@ -95,6 +96,14 @@ pub fn member_kind_name(kind: MemberKind) -> &'static str {
     }
 }
 
+pub fn kind_name(model: &Model, symbol: Symbol) -> &'static str {
+    match symbol {
+        Symbol::Namespace(_) => "namespace",
+        Symbol::Type(id) => kind_of(model, id),
+        Symbol::Member(id) => member_kind_name(model.member_kind(id)),
+    }
+}
+
 /// A constructor goes by its type's name.
 pub fn name_of(model: &Model, symbol: Symbol) -> Name {
     match symbol {
@@ -117,6 +126,16 @@ pub fn member_signature(model: &Model, id: MemberId) -> String {
     render::member(model.member_decl(id), model.index.ty(id.owner).name)
 }
 
+/// With its constraints, and the header of its extension block.
+pub fn listed_signature(model: &Model, id: MemberId) -> String {
+    let decl = model.member_decl(id);
+    let signature = format!("{}{}", member_signature(model, id), render::constraints(&decl.type_parameters));
+    let Some(block) = &decl.extension else { return signature };
+    let names: Vec<_> = block.type_parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    let names = if names.is_empty() { String::new() } else { format!("<{}>", names.join(", ")) };
+    format!("{signature} in extension{names}({}){}", block.receiver, render::constraints(&block.type_parameters))
+}
+
 /// Describes declarations, with paths relative to `base`.
 #[derive(Clone, Copy)]
 pub struct Describer<'a> {
@@ -128,12 +147,10 @@ impl Describer<'_> {
     /// What an assembly holds has the assembly's file name for its path, and 0 for its lines.
     pub fn brief(&self, symbol: Symbol) -> Brief {
         let model = self.model;
-        let (owner, kind, signature) = match symbol {
-            Symbol::Namespace(name) => (None, "namespace", format!("namespace {name}")),
-            Symbol::Type(id) => (Some(id), kind_of(model, id), type_signature(model, id).to_string()),
-            Symbol::Member(id) => {
-                (Some(id.owner), member_kind_name(model.member_kind(id)), member_signature(model, id))
-            }
+        let (owner, signature) = match symbol {
+            Symbol::Namespace(name) => (None, format!("namespace {name}")),
+            Symbol::Type(id) => (Some(id), type_signature(model, id).to_string()),
+            Symbol::Member(id) => (Some(id.owner), member_signature(model, id)),
         };
         let owner = owner.map(|id| model.index.ty(id));
         let place = model.place(symbol).map(|place| (model.document(place.part.document), place.extent.span));
@@ -143,9 +160,12 @@ impl Describer<'_> {
             path: place.map_or_else(library, |(document, _)| document.path.relative_to(self.base)),
             start_line: place.map_or(0, |(document, span)| document.summary.text.line_of(span.start)),
             end_line: place.map_or(0, |(document, span)| document.summary.text.line_of(span.end)),
-            namespace: owner.map(|entry| entry.namespace.to_string()).unwrap_or_default(),
+            namespace: match place {
+                None if owner.is_some() => container_name(model, symbol),
+                _ => owner.map(|entry| entry.namespace.to_string()).unwrap_or_default(),
+            },
             name: name_of(model, symbol).to_string(),
-            kind: kind.to_owned(),
+            kind: kind_name(model, symbol).to_owned(),
             signature,
             parts: if let Symbol::Type(id) = symbol { model.authored_parts(id).count().max(1) } else { 1 },
         }

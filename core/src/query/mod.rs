@@ -1,19 +1,25 @@
 //! Questions about a model, answered as plain data.
 
+pub mod api;
 pub mod call_graph;
 pub mod code_index;
 pub mod declaration_line;
 mod describe;
+pub mod documentation;
 mod documentation_id;
 mod hierarchy;
+pub mod outline;
 mod parameter_match;
+pub mod parts;
 pub mod position;
 pub mod references;
 pub mod search;
 pub mod selector;
 pub mod suggest;
 
-pub use describe::{Brief, Describer, MethodSection, TypeSection, kind_of, short_name};
+pub use describe::{
+    Brief, Describer, MethodSection, TypeSection, kind_name, kind_of, listed_signature, name_of, short_name,
+};
 pub use documentation_id::documentation_id;
 pub use hierarchy::{Base, base_tree, inheritance_tree, override_tree};
 

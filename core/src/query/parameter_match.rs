@@ -71,7 +71,7 @@ fn same_type(model: &Model, given: &str, declared: &Parameter, resolved: &Ty, dr
     !annotates_value && simplified(given) == simplified(&written)
 }
 
-fn without_arguments(text: &str) -> String {
+pub fn without_arguments(text: &str) -> String {
     let mut depth = 0;
     let outside = text.chars().filter(|&c| {
         let was_outside = depth == 0;

@@ -2,9 +2,9 @@
 
 use crate::base::{FilePath, Name, Span};
 use crate::bind::{Bindings, Target};
-use crate::index::{DocumentId, Part};
+use crate::index::{DocumentId, Part, TypeId};
 use crate::syntax;
-use crate::types::{Model, Role, Symbol};
+use crate::types::{Model, Role, Symbol, Ty};
 
 /// A local, a parameter or a local function.
 #[derive(Clone)]
@@ -73,6 +73,19 @@ fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
     })
 }
 
+/// If `var` stands at `at`, the type of the variable that it declares.
+fn type_of_var(model: &Model, bindings: &Bindings, document: DocumentId, at: u32) -> Option<Ty> {
+    let (code, unit) = (model.document(document).summary.code(), bindings.unit_at(model, document, at)?);
+    let mut lexer = code.lexer_in(Span::new(at, unit.span.end));
+    (lexer.next()?.span.of(code.text) == "var").then_some(())?;
+    unit.probe(model, lexer.next()?.span.start).into_iter().find_map(|found| found.ty.map(|ty| *ty))
+}
+
+/// An array stands for the type of its elements.
+fn named_type(ty: &Ty) -> Option<TypeId> {
+    std::iter::successors(Some(ty), |ty| if let Ty::Array(element, _) = ty { Some(element) } else { None }).last()?.id()
+}
+
 pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset: u32) -> Found {
     let mut found = Found::default();
     for &document in documents {
@@ -92,6 +105,11 @@ pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset
         };
         let best = uses.iter().map(|found| rank(found.target, found.kind == crate::bind::UseKind::Implicit)).max();
         uses.retain(|found| Some(rank(found.target, found.kind == crate::bind::UseKind::Implicit)) == best);
+        if let Some(ty) = uses.is_empty().then(|| type_of_var(model, bindings, document, at)).flatten() {
+            found.symbols.extend(named_type(&ty).map(Symbol::Type).filter(|it| !found.symbols.contains(it)));
+            found.is_uncertain |= ty.is_opaque();
+            found.ty = Some(model.show(&ty));
+        }
         for one in uses {
             found.is_uncertain |= !one.is_proved;
             found.ty = found.ty.or(one.ty.map(|ty| model.show(&ty)));

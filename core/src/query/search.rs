@@ -3,7 +3,8 @@
 use wildmatch::WildMatch;
 
 use super::describe::name_of;
-use super::selector::{is_in_source, last_word, qualified_name};
+use super::parameter_match::without_arguments;
+use super::selector::{container_name, is_in_source, last_word};
 use crate::base::{HashMap, Name};
 use crate::decl::{Access, MemberKind};
 use crate::index::TypeId;
@@ -19,6 +20,7 @@ pub enum Rank {
     Humps,
     Substring,
     Typos(usize),
+    LowerHumps,
 }
 
 pub struct Query {
@@ -31,9 +33,9 @@ pub struct Query {
 
 impl Query {
     pub fn new(text: &str) -> Query {
-        let head = text.split('(').next().unwrap_or(text).trim();
-        let name = last_word(head).trim_start_matches('@');
-        let container = head.rsplit_once('.').map(|(container, _)| container.split('<').next().unwrap_or(container));
+        let name = last_word(text).trim_start_matches('@');
+        let head = without_arguments(text.split('(').next().unwrap_or(text).trim());
+        let container = head.rsplit_once('.').and_then(|(container, _)| container.rsplit([':', ' ']).next());
         Query {
             name: name.to_owned(),
             lower: name.to_lowercase(),
@@ -56,19 +58,24 @@ impl Query {
             Some(0) => Some(Rank::Prefix),
             _ if fits_humps(&self.name, name) => Some(Rank::Humps),
             Some(_) if self.lower.len() >= 3 => Some(Rank::Substring),
-            _ if allowed == 0 || lower.len().abs_diff(self.lower.len()) > allowed => None,
-            _ => Some(strsim::osa_distance(&self.lower, &lower)).filter(|&typos| typos <= allowed).map(Rank::Typos),
+            _ => {
+                let is_near = allowed > 0 && lower.len().abs_diff(self.lower.len()) <= allowed;
+                let typos = is_near.then(|| strsim::osa_distance(&self.lower, &lower)).filter(|&it| it <= allowed);
+                let is_lower = self.name == self.lower && self.name.len() >= 4;
+                typos
+                    .map(Rank::Typos)
+                    .or_else(|| (is_lower && fits_lower_humps(&self.name, name)).then_some(Rank::LowerHumps))
+            }
         }
     }
 
     fn fits_container(&self, model: &Model, symbol: Symbol) -> bool {
-        self.container.as_ref().is_none_or(|container| {
-            let name = qualified_name(model, symbol);
-            container.matches(&format!(".{}", name.rsplit_once('.').map_or("", |(container, _)| container)))
-        })
+        self.container
+            .as_ref()
+            .is_none_or(|container| container.matches(&format!(".{}", container_name(model, symbol))))
     }
 
-    /// The matches among `types`, their members and `namespaces`, best first. Typos count only if nothing else does.
+    /// The matches among `types`, their members and `namespaces`, best first. Guesses count only if nothing else does.
     pub fn search(
         &self,
         model: &Model,
@@ -100,10 +107,10 @@ impl Query {
 }
 
 /// Those that someone wrote, or that a library offers.
-fn listed_members(model: &Model, owner: TypeId) -> impl Iterator<Item = Symbol> {
+pub fn listed_members(model: &Model, owner: TypeId) -> impl Iterator<Item = Symbol> {
     let is_listed = move |&id: &_| match model.role(id) {
-        Some(role) => role != Role::Implicit,
-        None if is_in_source(model, owner) => model.is_authored(id),
+        Some(role) => role != Role::Implicit && model.canonical(id) == id,
+        None if is_in_source(model, owner) => model.is_authored(id) && model.canonical(id) == id,
         None => !matches!(model.member_access(id), Access::Private | Access::Internal | Access::PrivateProtected),
     };
     model.members_of(owner).filter(is_listed).map(Symbol::Member)
@@ -121,6 +128,18 @@ fn humps(name: &str) -> impl Iterator<Item = &str> {
         let hump;
         (hump, rest) = rest.split_at(next);
         (!hump.is_empty()).then_some(hump)
+    })
+}
+
+/// `ordser` fits `OrderService`: it is made of the starts of the first humps.
+fn fits_lower_humps(query: &str, name: &str) -> bool {
+    let (query, mut reached) = (query.as_bytes(), vec![0]);
+    humps(name).any(|hump| {
+        let shared = |at: usize| hump.bytes().zip(&query[at..]).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+        reached = reached.iter().flat_map(|&at| at + 1..=at + shared(at)).collect();
+        reached.sort_unstable();
+        reached.dedup();
+        reached.last() == Some(&query.len())
     })
 }
 

@@ -53,6 +53,11 @@ pub fn qualified_name(model: &Model, symbol: Symbol) -> String {
     names.join(".")
 }
 
+/// The qualified name of what holds it.
+pub fn container_name(model: &Model, symbol: Symbol) -> String {
+    qualified_name(model, symbol).rsplit_once('.').map_or("", |(container, _)| container).to_owned()
+}
+
 /// The plainest selector that picks this match and no other.
 pub fn spell(describer: Describer, group: &[Symbol]) -> String {
     let (model, Some(&first)) = (describer.model, group.first()) else { return String::new() };
@@ -69,10 +74,21 @@ pub fn spell(describer: Describer, group: &[Symbol]) -> String {
 
 /// The last name before any parameter list: what a miss looks for.
 pub fn last_word(text: &str) -> &str {
-    let head = text.split(['(', '[']).next().unwrap_or(text).trim_end();
-    let head = if head.ends_with(['>', '}']) { head.rsplit_once(['<', '{']).map_or(head, |(it, _)| it) } else { head };
+    let head = text.split('(').next().unwrap_or(text).trim_end();
+    let head = type_arguments_start(head).map_or(head, |at| &head[..at]);
+    let head = head.find("this[").map_or(head, |at| &head[..at + "this".len()]);
     let last = head.rsplit(['.', ':', ' ']).next().unwrap_or(head);
     last.split('`').next().unwrap_or(last)
+}
+
+/// Where the type arguments that end the text begin.
+fn type_arguments_start(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let closes_all = |&(_, c): &(usize, char)| {
+        depth += i32::from(matches!(c, '>' | '}')) - i32::from(matches!(c, '<' | '{'));
+        depth == 0
+    };
+    text.ends_with(['>', '}']).then(|| text.char_indices().rev().find(closes_all)).flatten().map(|(at, _)| at)
 }
 
 fn by_id(model: &Model, text: &str) -> Vec<Symbol> {

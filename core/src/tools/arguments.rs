@@ -129,6 +129,16 @@ impl Arguments {
         Some(items.iter().filter_map(Value::as_str).collect())
     }
 
+    /// The distinct items of a required list, trimmed. At least one is not empty.
+    pub fn filled_list(&self, name: &str) -> Result<Vec<&str>, Error> {
+        let items = self.list(name).into_iter().flatten().map(str::trim).filter(|item| !item.is_empty());
+        let items = Vec::from_iter(items.collect::<indexmap::IndexSet<_>>());
+        if items.is_empty() {
+            return Err(Error::invalid(format!("{name} is empty"), format!("pass {name} as one or more strings")));
+        }
+        Ok(items)
+    }
+
     /// What is asked, apart from which page of the answer.
     pub fn question(&self) -> String {
         let asked = self.0.iter().filter(|(name, _)| !matches!(**name, "cursor" | "limit"));

@@ -46,9 +46,29 @@ impl<T: Entry> Page<T> {
         items: &[I],
         describe: impl Fn(I) -> T + Sync + Send,
     ) -> Result<Page<T>, Error> {
+        let budget = context.workspace.config.max_chars.unwrap_or(context.toolset.page_chars());
+        Self::within(budget, context, noun, items, describe)
+    }
+
+    /// For text that is asked for whole: only a `limit` ends the page.
+    pub fn whole<I: Copy + Send>(
+        context: &Context,
+        noun: &'static str,
+        items: &[I],
+        describe: impl Fn(I) -> T + Sync + Send,
+    ) -> Result<Page<T>, Error> {
+        Self::within(0, context, noun, items, describe)
+    }
+
+    fn within<I: Copy + Send>(
+        budget: usize,
+        context: &Context,
+        noun: &'static str,
+        items: &[I],
+        describe: impl Fn(I) -> T + Sync + Send,
+    ) -> Result<Page<T>, Error> {
         let start = start(context, items.len())?;
         let rest = &items[start..];
-        let budget = context.workspace.config.max_chars.unwrap_or(context.toolset.page_chars());
         let entries = match context.arguments.count("limit") {
             None if budget > 0 => {
                 let mut used = 0;

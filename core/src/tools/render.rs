@@ -54,6 +54,11 @@ pub fn cut(text: String, limit: usize) -> String {
     }
 }
 
+/// `L3-7`, or `L3` for one line.
+pub fn line_range(start: u32, end: u32) -> String {
+    if end > start { format!("L{start}-{end}") } else { format!("L{start}") }
+}
+
 impl Display for Brief {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let space = if self.namespace.is_empty() { "" } else { " " };

@@ -1,6 +1,6 @@
 //! Brief lines as selectors. The signature decides, so a line still works after the code has moved.
 
-use super::prefer;
+use super::{container_name, prefer};
 use crate::index::{Part, TypeId};
 use crate::query::describe::name_of;
 use crate::query::{Describer, position};
@@ -16,8 +16,9 @@ pub struct BriefLine<'a> {
 
 impl<'a> BriefLine<'a> {
     pub fn parse(text: &'a str) -> Option<BriefLine<'a>> {
-        let (head, signature) = text.trim_start_matches(['\t', ' ', '-']).split_once(": ")?;
-        let signature = signature.split("...(partial").next()?.trim();
+        let (head, signature) = text.trim_start_matches(['\t', ' ', '-', '?']).split_once(": ")?;
+        // The marks of a call tree, then that of a partial type.
+        let signature = without_mark(without_mark(signature.trim(), " [", ']'), "...(partial", ')');
         let in_source = head.rmatch_indices(" L").find_map(|(at, _)| {
             let (range, namespace) = head[at + 2..].split_once(' ').unwrap_or((&head[at + 2..], ""));
             let line = range.split_once('-')?.0.parse().ok()?;
@@ -34,7 +35,8 @@ impl<'a> BriefLine<'a> {
         if self.line.is_none() {
             let holds = |&id: &TypeId| {
                 let entry = model.index.ty(id);
-                entry.namespace == self.namespace && model.index.assembly(entry.assembly).name == self.path
+                self.namespace.starts_with(entry.namespace.as_str())
+                    && model.index.assembly(entry.assembly).name == self.path
             };
             return model.index.type_ids().filter(holds).collect();
         }
@@ -52,6 +54,7 @@ impl<'a> BriefLine<'a> {
         let with_members = |id| std::iter::once(Symbol::Type(id)).chain(model.members_of(id).map(Symbol::Member));
         let mut found: Vec<(Symbol, u32)> = (self.types(describer).into_iter().flat_map(with_members))
             .filter(|&symbol| wanted.contains(name_of(model, symbol).trim_end_matches(']')))
+            .filter(|&symbol| self.line.is_some() || container_name(model, symbol) == self.namespace)
             .map(|symbol| (symbol, describer.brief(symbol)))
             .filter(|(_, brief)| squeezed(&brief.signature) == wanted)
             .map(|(symbol, brief)| (symbol, brief.start_line.abs_diff(self.line.unwrap_or(0))))
@@ -61,6 +64,10 @@ impl<'a> BriefLine<'a> {
         prefer(&mut found, |(symbol, _)| !is_implicit(model, *symbol));
         found.into_iter().map(|(symbol, _)| symbol).collect()
     }
+}
+
+fn without_mark<'a>(text: &'a str, opening: &str, closing: char) -> &'a str {
+    text.rsplit_once(opening).filter(|_| text.ends_with(closing)).map_or(text, |(before, _)| before.trim_end())
 }
 
 fn is_implicit(model: &Model, symbol: Symbol) -> bool {

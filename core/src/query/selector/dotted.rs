@@ -24,7 +24,10 @@ pub fn symbols(model: &Model, text: &str) -> Vec<Symbol> {
     }
     let plain = text.strip_prefix("new ").unwrap_or(text).replace("..ctor", "").replace(".#ctor", "");
     let wants_constructor = plain.len() < text.len();
-    let Some(cref) = parse_cref(&plain, Span::new(0, plain.len() as u32)) else { return Vec::new() };
+    let plain = with_arities_as_lists(&plain);
+    // A reference cannot hold default values. The parameters are matched against the whole text below.
+    let reference = plain.split_once(" = ").map_or(plain.clone(), |(before, _)| format!("{before})"));
+    let Some(cref) = parse_cref(&reference, Span::new(0, reference.len() as u32)) else { return Vec::new() };
     let mut segments = cref.path.segments;
     if let Some(primitive) = segments.first().and_then(|first| Primitive::of_keyword(&first.name)) {
         let segment = |name| Segment { name: Name::new(name), at: 0, arguments: Box::default() };
@@ -44,6 +47,19 @@ pub fn symbols(model: &Model, text: &str) -> Vec<Symbol> {
         wants_constructor,
     };
     [true, false].into_iter().map(|in_source| dotted.find(in_source)).find(|it| !it.is_empty()).unwrap_or_default()
+}
+
+/// ``Dictionary`2`` becomes `Dictionary<,>`.
+fn with_arities_as_lists(text: &str) -> String {
+    let mut pieces = text.split('`').filter(|piece| !piece.is_empty());
+    let first = pieces.next().unwrap_or("").to_owned();
+    pieces.fold(first, |before, piece| {
+        let (digits, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_digit()).unwrap_or(piece.len()));
+        match digits.parse::<u8>() {
+            Ok(arity @ 1..) => format!("{before}<{}>{rest}", ",".repeat(usize::from(arity) - 1)),
+            _ => format!("{before}`{piece}"),
+        }
+    })
 }
 
 /// The namespace of exactly this name, if there is one.
@@ -66,6 +82,10 @@ impl Dotted<'_> {
         let members = self.members(in_source);
         if !members.is_empty() {
             return members.into_iter().map(Symbol::Member).collect();
+        }
+        // `System` is the framework's namespace, not the end of `Shop.System`.
+        if !namespaces.is_empty() && self::namespaces(self.model, &written).next().is_some() {
+            return Vec::new();
         }
         namespaces.sort_by_key(|name| name.as_str());
         namespaces.into_iter().map(Symbol::Namespace).collect()

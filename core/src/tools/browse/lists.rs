@@ -9,26 +9,32 @@ use crate::tools::paging::{Entry, Page};
 
 impl Entry for Brief {}
 
-const ALL: &[&str] = &["class", "static class", "record", "struct", "record struct", "interface", "enum", "delegate"];
+pub const TYPE_KINDS: &[&str] =
+    &["class", "static class", "record", "struct", "record struct", "interface", "enum", "delegate"];
+
+/// The kinds of type that one value, in lower case, stands for.
+pub fn type_kinds(value: &str) -> Option<&'static [&'static str]> {
+    match value {
+        "all" => Some(TYPE_KINDS),
+        "class" => Some(&["class", "static class", "record"]),
+        "static" => Some(&["static class"]),
+        "record" => Some(&["record", "record struct"]),
+        "struct" => Some(&["struct", "record struct"]),
+        kind => TYPE_KINDS.iter().find(|known| **known == kind).map(std::slice::from_ref),
+    }
+}
 
 /// The kinds of type that the `kinds` argument selects.
 fn kinds(context: &Context) -> Result<Vec<&'static str>, Error> {
     let mut kinds = Vec::new();
     for value in context.arguments.list("kinds").unwrap_or(vec!["class"]).into_iter().flat_map(|list| list.split(',')) {
         let value = value.split_whitespace().collect::<Vec<_>>().join(" ");
-        kinds.extend_from_slice(match &*value.to_ascii_lowercase() {
-            "all" => ALL,
-            "class" => &["class", "static class", "record"],
-            "static" => &["static class"],
-            "record" => &["record", "record struct"],
-            "struct" => &["struct", "record struct"],
-            kind => ALL.iter().find(|known| **known == kind).map(std::slice::from_ref).ok_or_else(|| {
-                Error::invalid(
-                    format!("kinds has the unknown value \"{value}\""),
-                    format!("use {}, static or all", ALL.join(", ")),
-                )
-            })?,
-        });
+        kinds.extend_from_slice(type_kinds(&value.to_ascii_lowercase()).ok_or_else(|| {
+            Error::invalid(
+                format!("kinds has the unknown value \"{value}\""),
+                format!("use {}, static or all", TYPE_KINDS.join(", ")),
+            )
+        })?);
     }
     Ok(kinds)
 }

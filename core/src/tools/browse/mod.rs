@@ -7,6 +7,7 @@ mod select;
 mod state;
 mod trees;
 
+pub(super) use lists::{TYPE_KINDS, type_kinds};
 pub(super) use select::switched_off;
 
 use super::arguments::{Parameter, Shape};

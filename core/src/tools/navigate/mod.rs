@@ -1,8 +1,12 @@
 //! The `navigate` toolset.
 
 mod call_graph;
+mod outline;
+mod project;
 mod references;
+mod search;
 mod select;
+mod symbol;
 mod type_hierarchy;
 
 use super::arguments::{Parameter, Shape};
@@ -17,47 +21,104 @@ const SYMBOL: Parameter = Parameter::required(
 
 pub fn tools() -> Vec<Tool> {
     let set = Toolset::NAVIGATE;
-    vec![Tool::new(
-        set,
-        "find_references",
-        "Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before changing or removing anything.",
-        &[
-            SYMBOL,
-            Parameter::optional(
-                "related",
-                Shape::Flag,
-                "Add uses of what it overrides or implements, and the reverse. Default true.",
-            ),
-            Parameter::optional(
-                "kinds",
-                Shape::List,
-                "type, call, new, read, write, doc, other, implicit. Default: all.",
-            ),
-            Parameter::optional("path", Shape::Text, "Only uses under this file or folder."),
-            Parameter::optional("contextLines", Shape::Count, "Lines to show around each use. Default 0."),
-            LIMIT,
-            CURSOR,
-        ],
-        references::find,
-    ),
-    Tool::new(
-        set,
-        "get_call_graph",
-        "Shows who calls a member, or what it calls, as a tree that follows virtual and interface dispatch. Use it to trace a flow over several steps.",
-        &[
-            SYMBOL,
-            Parameter::optional("direction", Shape::Text, "callers or callees. Default callers."),
-            Parameter::optional("depth", Shape::Count, "Calls to follow, from 1 to 10. Default 2."),
-            LIMIT,
-            CURSOR,
-        ],
-        call_graph::get,
-    ),
-    Tool::new(
-        set,
-        "get_type_hierarchy",
-        "Shows a type's bases and descendants, or what a member overrides or implements and the reverse. Use it to find implementations.",
-        &[SYMBOL, LIMIT, CURSOR],
-        type_hierarchy::get,
-    )]
+    vec![
+        Tool::new(
+            set,
+            "find_symbol",
+            "Finds types, members and namespaces by name, best first. Use it when you know only part of a name.",
+            &[
+                Parameter::required(
+                    "query",
+                    Shape::List,
+                    "Names, Type.Member, globs (*Service) or camel humps (OrdSer).",
+                ),
+                Parameter::optional(
+                    "kinds",
+                    Shape::List,
+                    "type, member, namespace, or a kind such as interface or method.",
+                ),
+                Parameter::optional("project", Shape::Text, "Only in this project."),
+                Parameter::optional("external", Shape::Flag, "Add framework and package symbols."),
+                LIMIT,
+                CURSOR,
+            ],
+            search::find,
+        ),
+        Tool::new(
+            set,
+            "get_symbol",
+            "Shows any symbol, in source or in a library; at a use, its definition and type. Use it instead of reading a file.",
+            &[
+                Parameter { shape: Shape::List, ..SYMBOL },
+                Parameter::optional(
+                    "view",
+                    Shape::Text,
+                    "summary (default): signature and docs; source; api: public surface of a type, namespace or project.",
+                ),
+                Parameter::optional("inherited", Shape::Flag, "Add a type's inherited members."),
+                LIMIT,
+                CURSOR,
+            ],
+            symbol::get,
+        ),
+        Tool::new(
+            set,
+            "get_outline",
+            "Shows declarations as a tree with line ranges. Use it to see what a file, folder or project holds.",
+            &[
+                Parameter::required("path", Shape::Text, "A file, folder or project."),
+                Parameter::optional(
+                    "depth",
+                    Shape::Count,
+                    "1: types, 2: members too, 0: all. Default 0 for a file, else 1.",
+                ),
+                LIMIT,
+                CURSOR,
+            ],
+            outline::get,
+        ),
+        Tool::new(
+            set,
+            "find_references",
+            "Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before changing or removing anything.",
+            &[
+                SYMBOL,
+                Parameter::optional(
+                    "related",
+                    Shape::Flag,
+                    "Add uses of what it overrides or implements, and the reverse. Default true.",
+                ),
+                Parameter::optional(
+                    "kinds",
+                    Shape::List,
+                    "type, call, new, read, write, doc, other, implicit. Default: all.",
+                ),
+                Parameter::optional("path", Shape::Text, "Only uses under this file or folder."),
+                Parameter::optional("contextLines", Shape::Count, "Lines to show around each use. Default 0."),
+                LIMIT,
+                CURSOR,
+            ],
+            references::find,
+        ),
+        Tool::new(
+            set,
+            "get_call_graph",
+            "Shows who calls a member, or what it calls, as a tree that follows virtual and interface dispatch. Use it to trace a flow over several steps.",
+            &[
+                SYMBOL,
+                Parameter::optional("direction", Shape::Text, "callers or callees. Default callers."),
+                Parameter::optional("depth", Shape::Count, "Calls to follow, from 1 to 10. Default 2."),
+                LIMIT,
+                CURSOR,
+            ],
+            call_graph::get,
+        ),
+        Tool::new(
+            set,
+            "get_type_hierarchy",
+            "Shows a type's bases and descendants, or what a member overrides or implements and the reverse. Use it to find implementations.",
+            &[SYMBOL, LIMIT, CURSOR],
+            type_hierarchy::get,
+        ),
+    ]
 }

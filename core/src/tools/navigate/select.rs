@@ -13,7 +13,8 @@ const AMBIGUOUS_SHOWN: usize = 20;
 const NEAR_SHOWN: usize = 8;
 
 pub fn select(context: &Context, selector: &str) -> Result<Found, Error> {
-    let (text, describer) = (selector.trim(), context.describer());
+    // The line of an `ambiguous` error may come back with its comment.
+    let (text, describer) = (selector.split("  // ").next().unwrap_or(selector).trim(), context.describer());
     if text.is_empty() {
         return Err(Error::invalid("symbol is empty", "pass a name such as Type.Member"));
     }
@@ -24,7 +25,7 @@ pub fn select(context: &Context, selector: &str) -> Result<Found, Error> {
     let mut matches = selector::resolve(describer, text);
     if matches.len() > 1 {
         let cause = format!("{text} has {} matches:{}", matches.len(), choices(describer, &matches, AMBIGUOUS_SHOWN));
-        return Err(Error::new(ErrorCode::Ambiguous, cause, "pass one of these selectors, without its // comment"));
+        return Err(Error::new(ErrorCode::Ambiguous, cause, "pass one of these selectors"));
     }
     match matches.pop() {
         Some(symbols) => Ok(Found { symbols, ..Found::default() }),
@@ -33,8 +34,10 @@ pub fn select(context: &Context, selector: &str) -> Result<Found, Error> {
 }
 
 fn local(context: &Context, brief: &BriefLine) -> Option<Found> {
-    let position = format!("{}:{}:{}", brief.path, brief.line?, brief.signature.rsplit(' ').next()?);
-    at_position(context, &position)?.ok().filter(|found| found.local.is_some())
+    let head = brief.signature.split(" = ").next()?;
+    // A local function's name stands before its parameters, and a variable's comes last.
+    let name = selector::last_word(if head.ends_with(')') { head } else { head.rsplit(' ').next()? });
+    at_position(context, &format!("{}:{}:{name}", brief.path, brief.line?))?.ok().filter(|found| found.local.is_some())
 }
 
 /// One line a match: its selector, and what it is.
@@ -50,6 +53,10 @@ fn choices(describer: Describer, matches: &[Vec<Symbol>], most: usize) -> String
 
 fn not_found(context: &Context, text: &str) -> Error {
     let (model, describer) = (context.model(), context.describer());
+    if text.ends_with(".cs") {
+        let next = "pass path:line:word, or call get_outline";
+        return Error::new(ErrorCode::NotFound, format!("{text} is a path, not a symbol"), next);
+    }
     let name = BriefLine::parse(text).map_or(text, |brief| brief.signature.split([':', '{', '=']).next().unwrap_or(""));
     let word = selector::last_word(name);
     let types = query::distinct_types(model, query::declared_types(model));

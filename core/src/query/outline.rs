@@ -1,0 +1,43 @@
+//! The declarations of a file, in the order that they are written.
+
+use crate::base::Span;
+use crate::index::{DocumentId, Part};
+use crate::types::{MemberId, Model};
+
+#[derive(Clone, Copy)]
+pub enum Declared {
+    Statements,
+    Type(Part),
+    Member(Part, MemberId),
+}
+
+#[derive(Clone, Copy)]
+pub struct Item {
+    pub declared: Declared,
+    pub span: Span,
+    /// 1 for what no type holds.
+    pub depth: usize,
+}
+
+pub fn items(model: &Model, document: DocumentId, most_depth: usize) -> Vec<Item> {
+    let summary = &model.document(document).summary;
+    let mut items =
+        Vec::from_iter(summary.statements.map(|span| Item { declared: Declared::Statements, span, depth: 1 }));
+    for (index, ty) in summary.types.iter().enumerate() {
+        let part = Part { document, index: index as u32 };
+        let id = model.index.type_of(part);
+        let depth = model.index.enclosing(id).count();
+        items.extend((depth <= most_depth).then_some(Item {
+            declared: Declared::Type(part),
+            span: ty.extent.span,
+            depth,
+        }));
+        items.extend(ty.members.iter().enumerate().filter(|_| depth < most_depth).map(|(at, member)| Item {
+            declared: Declared::Member(part, model.member_in(id, part, at)),
+            span: member.outline.extent.span,
+            depth: depth + 1,
+        }));
+    }
+    items.sort_by_key(|item| item.span.start);
+    items
+}

@@ -1,0 +1,28 @@
+//! Reads an argument that names a project.
+
+use crate::error::{Error, ErrorCode};
+use crate::index::AssemblyId;
+use crate::tools::call::Context;
+
+const NAMES_SHOWN: usize = 10;
+
+/// The projects with this name, file name or path. Letter case does not matter.
+pub fn named(context: &Context, text: &str) -> Vec<AssemblyId> {
+    let (text, projects) = (text.trim(), &context.view.snapshot.set.projects);
+    let path = context.view.base.join(text);
+    let fits = |&at: &usize| {
+        let project = &projects[at];
+        [&project.name, project.path.name()].iter().any(|name| name.eq_ignore_ascii_case(text))
+            || project.path.as_str().eq_ignore_ascii_case(path.as_str())
+    };
+    (0..projects.len()).filter(fits).map(AssemblyId::new).collect()
+}
+
+pub fn not_found(context: &Context, text: &str) -> Error {
+    let mut names: Vec<&str> = context.view.snapshot.set.projects.iter().map(|project| &*project.name).collect();
+    names.sort_by_cached_key(|name| (strsim::osa_distance(name, text), *name));
+    let rest = if names.len() > NAMES_SHOWN { ", ..." } else { "" };
+    names.truncate(NAMES_SHOWN);
+    let next = format!("pass one of {}{rest}", names.join(", "));
+    Error::new(ErrorCode::NotFound, format!("there is no project \"{}\"", text.trim()), next)
+}
