@@ -32,7 +32,7 @@ topics! {
 /// Binds all of `text`, and gives each use with the offset of its target's name, if `text` declares that.
 pub fn bind_all(text: &str) -> Vec<(Use, Option<u32>)> {
     let usings = include_str!("../../../tests/fixtures/binder/Usings.cs");
-    let snapshot = Fixture::new(&format!("//- a.cs\n{text}\n//- Usings.cs\n{usings}")).session.snapshot();
+    let snapshot = Fixture::new(&format!("//- a.cs\n{text}\n//- Usings.cs\n{usings}")).session.snapshot().unwrap();
     let model = &snapshot.model;
     let document = position::documents_at(model, &FilePath::new("/w/a.cs"))[0];
     let declared_at = |target| match target {

@@ -24,28 +24,28 @@ fn graph(symbol: &str, direction: &str, depth: usize) -> String {
 
 #[test]
 fn callers_come_through_dispatch_but_not_through_base() {
-    expect![[]].assert_eq(&graph("a.cs:3:Area", "callers", 2));
+    expect![[""]].assert_eq(&graph("a.cs:3:Area", "callers", 2));
 }
 
 #[test]
 fn callees_lead_to_implementations() {
-    expect![[]].assert_eq(&graph("a.cs:6:Twice", "callees", 4));
+    expect![[""]].assert_eq(&graph("a.cs:6:Twice", "callees", 4));
 }
 
 #[test]
 fn cycles_are_marked() {
-    expect![[]].assert_eq(&graph("a.cs:8:Even", "callees", 10));
+    expect![[""]].assert_eq(&graph("a.cs:8:Even", "callees", 10));
 }
 
 #[test]
 fn unbound_calls_are_counted() {
-    expect![[]].assert_eq(&graph("a.cs:7:Loose", "callees", 1));
+    expect![[""]].assert_eq(&graph("a.cs:7:Loose", "callees", 1));
 }
 
 #[test]
 fn wrong_arguments_say_what_to_pass() {
     let answers = [graph("a.cs:8:Even", "up", 1), graph("a.cs:8:Even", "callers", 0), graph("a.cs:8:n", "callers", 1)];
-    expect![[]].assert_eq(&answers.join("\n"));
+    expect![[""]].assert_eq(&answers.join("\n"));
 }
 
 #[test]

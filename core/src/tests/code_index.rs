@@ -20,7 +20,7 @@ record Box<T>(int Size) {
     int Put(string text) { dynamic any = text; return any.Put(); }
     public static Box<T> operator +(Box<T> a, int b) => new Box<T>(b);
 }";
-    expect![[]].assert_eq(&occurrences(code));
+    expect![[""]].assert_eq(&occurrences(code));
 }
 
 #[test]

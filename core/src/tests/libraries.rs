@@ -39,7 +39,7 @@ fn project(name: &str, properties: &str, items: &str) -> String {
 
 /// The class in each tiny assembly that each project sees, what it lacks, then the problems.
 fn report(fixture: &Fixture) -> String {
-    let snapshot = fixture.session.snapshot();
+    let snapshot = fixture.session.snapshot().unwrap();
     let (libraries, mut text) = (&snapshot.libraries, String::new());
     for (index, project) in snapshot.set.projects.iter().enumerate() {
         let visible = libraries.visible[index].iter().map(|at| &libraries.all[*at]);
@@ -68,7 +68,7 @@ fn the_newest_pack_replaces_the_built_in_one_unless_it_is_older() {
 //- ../dotnet/packs/Microsoft.AspNetCore.App.Ref/8.0.0/ref/net8.0/W.dll\nW 1 OldWeb
 //- ../dotnet/packs/Microsoft.WindowsDesktop.App.Ref/8.0.0/ref/net8.0/D.dll\nD 1 Desktop";
     let has =
-        |fixture: &Fixture, name: &str| fixture.session.snapshot().libraries.all.iter().any(|l| l.library.name == name);
+        |fixture: &Fixture, name: &str| fixture.session.snapshot().unwrap().libraries.all.iter().any(|l| l.library.name == name);
     for confined in [false, true] {
         let fixture = load_with(&text, |options| options.confined = confined);
         assert_eq!(report(&fixture), "App: Newest+xml lacks []\nUi: Newest+xml Desktop lacks []\n");
@@ -193,7 +193,7 @@ fn generated_sources_bind_but_are_not_listed() {
     ];
     let files = files.map(|file| format!("//- App/obj/{file}\npartial class Generated {{ }}\n")).concat();
     let fixture = load(&(project("App", "", "") + &files));
-    let snapshot = fixture.session.snapshot();
+    let snapshot = fixture.session.snapshot().unwrap();
     let generated = snapshot.model.documents.iter().filter(|document| document.is_generated);
     let names: Vec<_> = generated.map(|document| document.path.name()).collect();
     assert_eq!(names, ["A.g.cs", "B.g.i.cs", "GreetGrpc.cs", "C.cs"]);
@@ -209,14 +209,15 @@ fn a_refresh_keeps_the_libraries_and_markup_that_did_not_change() {
     ) + &project("In", "", "").replace("In/", "App/In/")
         + "//- A.dll\nA 1 A\n//- B.dll\nB 1 B\n//- App/In/C.xaml\n//- App/B.cshtml\n//- App/A.razor\n//- App/obj/D.razor";
     let mut fixture = load(&text);
-    let before = fixture.session.snapshot();
+    let before = fixture.session.snapshot().unwrap();
     let markup: Vec<_> = before.markup.iter().map(|markup| (markup.path.name(), markup.project)).collect();
     assert_eq!(markup, [("A.razor", 0), ("B.cshtml", 0), ("C.xaml", 1)]);
 
     fixture.files.insert("/w/B.dll".into(), assembly("B", 1, "Changed"));
     fixture.files.insert("/w/App/B.cshtml".into(), "@Changed".into());
-    fixture.finish(fixture.session.refresh(&["/w/B.dll".into(), "/w/App/B.cshtml".into()])).unwrap();
-    let after = fixture.session.snapshot();
+    fixture.session.invalidate(&["/w/B.dll".into(), "/w/App/B.cshtml".into()]);
+    fixture.doctor();
+    let after = fixture.session.snapshot().unwrap();
     assert_eq!(report(&fixture), "App: A Changed lacks []\nIn: lacks []\n");
     let a = after.libraries.all.len() - 2;
     assert!(Arc::ptr_eq(&before.libraries.all[a].library, &after.libraries.all[a].library));
@@ -236,7 +237,7 @@ fn the_language_version_follows_the_setting_then_the_framework() {
     ];
     for (framework, setting, expected) in cases {
         let properties = format!("<TargetFramework>{framework}</TargetFramework><LangVersion>{setting}</LangVersion>");
-        let snapshot = load(&project("App", &properties, "")).session.snapshot();
+        let snapshot = load(&project("App", &properties, "")).session.snapshot().unwrap();
         assert_eq!(snapshot.set.projects[0].language_version, expected, "{framework} {setting}");
     }
 }

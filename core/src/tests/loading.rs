@@ -61,7 +61,8 @@ fn a_refresh_answers_like_a_fresh_load_and_outdates_cursors() {
     fixture.files.insert("/w/b.cs".to_owned(), "class Renamed : C { }".into());
     fixture.files.insert("/w/new/d.cs".to_owned(), "class D { }".into());
     fixture.files.remove("/w/a.cs");
-    fixture.finish(fixture.session.refresh(&["/w/b.cs".to_owned()])).unwrap();
+    fixture.session.invalidate(&["/w/b.cs".to_owned(), "/w/new".to_owned(), "/w/a.cs".to_owned()]);
+    fixture.doctor();
     assert_eq!(fixture.types(), "b.cs L1-1: class Renamed : C\nc.cs L1-1: class C\nnew/d.cs L1-1: class D");
     assert!(fixture.call("list_classes_in_namespace", json!({ "cursor": cursor })).starts_with("stale_snapshot: "));
 }

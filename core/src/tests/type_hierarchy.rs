@@ -18,15 +18,15 @@ class Loop : Knot { } class Knot : Loop { }
 
 #[test]
 fn a_type_has_library_and_missing_bases_and_descendants() {
-    expect![[]].assert_eq(&hierarchy("a.cs:3:User"));
+    expect![[""]].assert_eq(&hierarchy("a.cs:3:User"));
 }
 
 #[test]
 fn properties_and_events_have_hierarchies() {
-    expect![[]].assert_eq(&[hierarchy("a.cs:3:Name"), hierarchy("a.cs:1:Renamed")].join("\n\n"));
+    expect![[""]].assert_eq(&[hierarchy("a.cs:3:Name"), hierarchy("a.cs:1:Renamed")].join("\n\n"));
 }
 
 #[test]
 fn lone_and_cyclic_types_end() {
-    expect![[]].assert_eq(&[hierarchy("a.cs:6:Alone"), hierarchy("a.cs:7:Loop")].join("\n\n"));
+    expect![[""]].assert_eq(&[hierarchy("a.cs:6:Alone"), hierarchy("a.cs:7:Loop")].join("\n\n"));
 }

@@ -5,8 +5,8 @@ use std::fmt::Display;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::arguments::{Parameter, Shape};
-use super::call::Context;
+use super::arguments::{Arguments, Parameter, Shape};
+use super::call::{Context, SessionContext};
 use super::render::Output;
 use crate::base::parallel;
 use crate::error::{Error, ErrorCode};
@@ -19,6 +19,61 @@ pub const CURSOR: Parameter = Parameter::optional("cursor", Shape::Text, "From a
 pub trait Entry: Display + Serialize + Send + Sync + 'static {
     /// Sections share one block, and so do the lines of their miss.
     const IS_SECTION: bool = false;
+}
+
+/// What paging needs to know of a call.
+pub trait Pager {
+    fn tool(&self) -> &str;
+    fn arguments(&self) -> &Arguments;
+    fn page_chars(&self) -> usize;
+    /// Of what the entries were made from.
+    fn fingerprint(&self) -> u64;
+    fn gaps(&self) -> Option<String>;
+}
+
+impl Pager for Context<'_> {
+    fn tool(&self) -> &str {
+        self.tool
+    }
+
+    fn arguments(&self) -> &Arguments {
+        self.arguments
+    }
+
+    fn page_chars(&self) -> usize {
+        self.workspace.config.max_chars.unwrap_or(self.toolset.page_chars())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.view.snapshot.fingerprint()
+    }
+
+    fn gaps(&self) -> Option<String> {
+        self.not_indexed()
+    }
+}
+
+/// For entries that come from no snapshot, with their own fingerprint.
+impl Pager for (&SessionContext<'_>, u64) {
+    fn tool(&self) -> &str {
+        self.0.tool.name
+    }
+
+    fn arguments(&self) -> &Arguments {
+        self.0.arguments
+    }
+
+    fn page_chars(&self) -> usize {
+        self.0.workspaces.config.max_chars.unwrap_or(self.0.tool.toolset.page_chars())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.1
+    }
+
+    fn gaps(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Some entries of an answer. With none, it is a miss.
@@ -41,15 +96,35 @@ pub struct Page<T> {
 impl<T: Entry> Page<T> {
     /// The page of `items` that the call's `cursor` and `limit` ask for. Only that page is described.
     pub fn of<I: Copy + Send>(
-        context: &Context,
+        context: &impl Pager,
+        noun: &'static str,
+        items: &[I],
+        describe: impl Fn(I) -> T + Sync + Send,
+    ) -> Result<Page<T>, Error> {
+        let budget = context.page_chars();
+        Self::within(budget, context, noun, items, describe)
+    }
+
+    /// For text that is asked for whole: only a `limit` ends the page.
+    pub fn whole<I: Copy + Send>(
+        context: &impl Pager,
+        noun: &'static str,
+        items: &[I],
+        describe: impl Fn(I) -> T + Sync + Send,
+    ) -> Result<Page<T>, Error> {
+        Self::within(0, context, noun, items, describe)
+    }
+
+    fn within<I: Copy + Send>(
+        budget: usize,
+        context: &impl Pager,
         noun: &'static str,
         items: &[I],
         describe: impl Fn(I) -> T + Sync + Send,
     ) -> Result<Page<T>, Error> {
         let start = start(context, items.len())?;
         let rest = &items[start..];
-        let budget = context.workspace.config.max_chars.unwrap_or(context.toolset.page_chars());
-        let entries = match context.arguments.count("limit") {
+        let entries = match context.arguments().count("limit") {
             None if budget > 0 => {
                 let mut used = 0;
                 let fits = |entry: &T| {
@@ -69,30 +144,30 @@ impl<T: Entry> Page<T> {
             total: items.len(),
             cursor,
             candidates: Vec::new(),
-            notes: context.not_indexed().into_iter().collect(),
+            notes: context.gaps().into_iter().collect(),
             noun,
         })
     }
 
     pub fn miss(
-        context: &Context,
+        context: &impl Pager,
         candidates: Vec<Brief>,
         notes: impl IntoIterator<Item = String>,
     ) -> Result<Page<T>, Error> {
         start(context, 0)?;
-        let notes = notes.into_iter().chain(context.not_indexed()).collect();
+        let notes = notes.into_iter().chain(context.gaps()).collect();
         Ok(Page { entries: Vec::new(), total: 0, cursor: None, candidates, notes, noun: "" })
     }
 }
 
 /// Four digits for the question, then six for the snapshot that answered it.
-fn seal(context: &Context) -> String {
-    let question = xxh3_64(format!("{} {}", context.tool, context.arguments.question()).as_bytes());
-    format!("{:04x}{:06x}", question & 0xFFFF, context.view.snapshot.fingerprint() & 0xFF_FFFF)
+fn seal(context: &impl Pager) -> String {
+    let question = xxh3_64(format!("{} {}", context.tool(), context.arguments().question()).as_bytes());
+    format!("{:04x}{:06x}", question & 0xFFFF, context.fingerprint() & 0xFF_FFFF)
 }
 
-fn start(context: &Context, total: usize) -> Result<usize, Error> {
-    let Some(cursor) = context.arguments.text("cursor").map(str::trim).filter(|cursor| !cursor.is_empty()) else {
+fn start(context: &impl Pager, total: usize) -> Result<usize, Error> {
+    let Some(cursor) = context.arguments().text("cursor").map(str::trim).filter(|cursor| !cursor.is_empty()) else {
         return Ok(0);
     };
     let seal = seal(context);

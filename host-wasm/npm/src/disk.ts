@@ -1,16 +1,17 @@
 import { closeSync, type Dirent, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { type FileProvider, FileTooLarge, type FolderEntry } from './files.js';
+import { FileTooLarge, type FolderEntry } from './files.js';
 import type { AnalysisOptions } from './options.js';
 
 /** Far past what the module takes, which decides for smaller files. */
 const LARGEST_READ = 256 << 20;
 
 /** Synchronous, because Node's asynchronous calls cost several times more for thousands of small files. */
-export const diskProvider: FileProvider = {
-  read: (path) => unlessAbsent(() => read(path)),
-  list: (path) => unlessAbsent(() => readdirSync(path, { withFileTypes: true }).map((entry) => describe(path, entry))),
+export const diskProvider = {
+  /** `note` sees the file once it is open, before it is read. */
+  read: (path: string, note?: (stats: Stats) => void): Uint8Array | undefined => unlessAbsent(() => read(path, note)),
+  list: (path: string): FolderEntry[] | undefined => unlessAbsent(() => readdirSync(path, { withFileTypes: true }).map((entry) => describe(path, entry))),
 };
 
 function unlessAbsent<T>(attempt: () => T): T | undefined {
@@ -23,10 +24,12 @@ function unlessAbsent<T>(attempt: () => T): T | undefined {
   }
 }
 
-function read(path: string): Uint8Array {
+function read(path: string, note?: (stats: Stats) => void): Uint8Array {
   const file = openSync(path, 'r');
   try {
-    const { size } = fstatSync(file);
+    const stats = fstatSync(file);
+    note?.(stats);
+    const { size } = stats;
     if (size > LARGEST_READ) throw new FileTooLarge(size);
     const bytes = Buffer.allocUnsafe(size);
     let filled = 0;

@@ -3,16 +3,16 @@ import { type ErrorFields, messageOf, SharpscopeError } from './error.js';
 import { type FileContent, type FileProvider, FileTooLarge, type FolderEntry } from './files.js';
 import { createBindings } from './generated/bindings.js';
 import type { Progress } from './generated/tools.js';
-import type { AnalysisOptions } from './options.js';
+import type { HostOptions } from './options.js';
 
 type Bindings = ReturnType<typeof createBindings>;
 type Session = InstanceType<Bindings['CoreSession']>;
-type Job = ReturnType<Session['load']>;
+export type Job = ReturnType<Session['load']>;
 type Need = { kind: 'read' | 'list'; path: string };
 
 type Reply =
   | { state: 'waiting'; needs: Need[]; progress: Progress | null }
-  | { state: 'done'; answer: unknown; baseDirectory: string | null }
+  | { state: 'done'; answer: unknown; baseDirectory: string | null; saved: unknown }
   | { state: 'failed'; error: ErrorFields };
 
 /** Needs that an asynchronous provider works on at once. */
@@ -35,6 +35,7 @@ export class Engine {
   readonly #maxFileBytes: number;
   readonly #encoder = new TextEncoder();
   baseDirectory: string | undefined;
+  saved: unknown;
 
   private constructor(bindings: Bindings, memory: WebAssembly.Memory, options: string) {
     this.session = new bindings.CoreSession(options);
@@ -42,7 +43,7 @@ export class Engine {
     this.#maxFileBytes = bindings.maxFileBytes();
   }
 
-  static async start(module: WebAssembly.Module, options: AnalysisOptions & { workspace: string }): Promise<Engine> {
+  static async start(module: WebAssembly.Module, options: HostOptions): Promise<Engine> {
     const bindings = createBindings();
     // The asynchronous start looks at `Request`, which makes Node load its whole HTTP client.
     const { memory } = MAY_BLOCK ? bindings.initSync({ module }) : await bindings({ module_or_path: module });
@@ -53,16 +54,16 @@ export class Engine {
     return this.#memory.buffer.byteLength;
   }
 
-  /** Runs the needs loop to its end. */
-  async run(job: Job, files: FileProvider, onProgress?: (progress: Progress) => void): Promise<unknown> {
+  /** Runs the needs loop to its end. Before each batch, `onWait` hears how far a load has come, or that none runs. */
+  async run(job: Job, files: FileProvider, onWait: (progress: Progress | undefined) => void): Promise<unknown> {
     const started = performance.now();
     for (;;) {
       const reply: Reply = JSON.parse(job.step(performance.now() - started));
       if (reply.state !== 'waiting') {
         job.free();
-        return this.finish(reply);
+        return this.#finish(reply);
       }
-      if (reply.progress) onProgress?.(reply.progress);
+      onWait(reply.progress ?? undefined);
       const queue = reply.needs.entries();
       const work = async (): Promise<void> => {
         for (const [index, need] of queue) await this.#meet(job, index, need, files);
@@ -71,9 +72,10 @@ export class Engine {
     }
   }
 
-  finish(reply: Exclude<Reply, { state: 'waiting' }>): unknown {
+  #finish(reply: Exclude<Reply, { state: 'waiting' }>): unknown {
     if (reply.state === 'failed') throw new SharpscopeError(reply.error);
     this.baseDirectory = reply.baseDirectory ?? undefined;
+    this.saved = reply.saved;
     return reply.answer;
   }
 

@@ -22,6 +22,18 @@ export interface AnalysisOptions {
   packageCache?: string;
   /** What paths in answers are relative to at first. Default: the workspace's folder. */
   baseDirectory?: string;
+  /** The most that the results of binding may take. Default: 256. */
+  cacheMb?: number;
+}
+
+/** What the command line adds. */
+export interface HostOptions extends AnalysisOptions {
+  /** Empty to look for one in `searchFolders`. */
+  workspace: string;
+  searchFolders?: readonly string[];
+  homeFolder?: string;
+  /** Which solutions an earlier instance had open. */
+  resume?: unknown;
 }
 
 /** A tool as MCP's `tools/list` describes it. */
@@ -30,7 +42,7 @@ export interface ToolInfo {
   description: string;
   inputSchema: {
     type: 'object';
-    properties: Record<string, { type: 'string' | 'boolean' | 'integer' | 'array'; description: string }>;
+    properties: Record<string, { type: 'string' | 'boolean' | 'integer' | 'array' | 'object'; description: string }>;
     required?: string[];
   };
   annotations: { readOnlyHint: boolean; destructiveHint: boolean; idempotentHint: boolean; openWorldHint: boolean };

@@ -1,8 +1,8 @@
-import { defaultModule, Engine } from './engine.js';
+import { defaultModule, Engine, type Job } from './engine.js';
 import { SharpscopeError, toSharpscopeError } from './error.js';
 import { type FileContent, type FileMap, type FileProvider, resolvePath, splitPath } from './files.js';
 import type { DoctorReport, Progress, Tools } from './generated/tools.js';
-import type { AnalysisOptions, ToolInfo } from './options.js';
+import type { AnalysisOptions, HostOptions, ToolInfo } from './options.js';
 import { Overlay } from './overlay.js';
 
 export type ToolName = keyof Tools;
@@ -44,11 +44,28 @@ export interface Workspace {
 }
 
 /** Loads a workspace into an instance of the module of its own. */
-export async function openWorkspace(options: OpenOptions): Promise<Workspace> {
-  const workspace = await WasmWorkspace.create(options);
-  await workspace.load();
-  return workspace;
+export function openWorkspace(options: OpenOptions): Promise<Workspace> {
+  return WasmWorkspace.open({ ...options, workspace: options.workspace || '/' }, { name: 'wasm' });
 }
+
+/** A provider's side that finds changes by itself. */
+export interface ChangeSource {
+  /** What is read while this is set has to be watched. */
+  isLoading: boolean;
+  /** Every change that finished before now. */
+  changes(): Promise<string[]>;
+  describe(): string;
+  close(): void;
+}
+
+interface Host {
+  name: string;
+  changes?: ChangeSource;
+  /** How far any load has come, or that it is over. */
+  onWait?: (progress: Progress | undefined) => void;
+}
+
+type AllOptions = OpenOptions & HostOptions;
 
 export class WasmWorkspace implements Workspace {
   readonly instructions: string;
@@ -57,19 +74,25 @@ export class WasmWorkspace implements Workspace {
   readonly #tools: ToolInfo[];
   readonly #files: Overlay;
   readonly #folder: string;
-  readonly #start: (baseDirectory: string | undefined) => Promise<Engine>;
+  readonly #start: (resume: unknown) => Promise<Engine>;
+  readonly #host: Host;
   readonly #onProgress: OpenOptions['onProgress'];
   /** Nothing after a trap, until the next call. */
   #engine: Engine | undefined;
   #baseDirectory: string | undefined;
-  #log: string[] | undefined;
+  #saved: unknown;
+  /** What came of this instance's first load. */
+  #log: string[] | SharpscopeError | undefined;
   /** The instance's memory once it has held two snapshots at a time and answered from the second. */
   #settledBytes: number | undefined;
   #changed = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
-  private constructor(options: OpenOptions, path: string, engine: Engine, start: (base?: string) => Promise<Engine>) {
+  private constructor(options: AllOptions, host: Host, engine: Engine, start: (resume: unknown) => Promise<Engine>) {
+    const path = resolvePath('/', options.workspace);
+    this.#host = host;
+    this.#saved = options.resume;
     this.#engine = engine;
     this.#start = start;
     this.#onProgress = options.onProgress;
@@ -83,14 +106,30 @@ export class WasmWorkspace implements Workspace {
   }
 
   /** Checks the options, and reads nothing yet. */
-  static async create(options: OpenOptions): Promise<WasmWorkspace> {
-    const { files, provider, onProgress: _, module, workspace = '/', ...analysis } = options;
+  static async create(options: AllOptions, host: Host): Promise<WasmWorkspace> {
+    const { files, provider, onProgress: _, module, ...analysis } = options;
     if (!files && !provider) throw invalid('there are no files to open', 'pass files, a provider, or both');
-    const path = resolvePath('/', workspace);
-    const start = async (baseDirectory = analysis.baseDirectory): Promise<Engine> =>
-      Engine.start(module ?? (await defaultModule()), { ...analysis, workspace: path, baseDirectory });
-    const engine = await start().catch((error: unknown) => Promise.reject(toSharpscopeError(error)));
-    return new WasmWorkspace(options, path, engine, start);
+    const workspace = options.workspace && resolvePath('/', options.workspace);
+    const start = async (resume: unknown): Promise<Engine> =>
+      Engine.start(module ?? (await defaultModule()), { ...analysis, workspace, resume });
+    const engine = await start(options.resume).catch((error: unknown) => Promise.reject(toSharpscopeError(error)));
+    return new WasmWorkspace(options, host, engine, start);
+  }
+
+  static async open(options: AllOptions, host: Host): Promise<WasmWorkspace> {
+    try {
+      const workspace = await WasmWorkspace.create(options, host);
+      await workspace.load();
+      return workspace;
+    } catch (error) {
+      host.changes?.close();
+      throw error;
+    }
+  }
+
+  /** For `resume`. */
+  get saved(): unknown {
+    return this.#saved;
   }
 
   get memoryBytes(): number {
@@ -107,7 +146,7 @@ export class WasmWorkspace implements Workspace {
 
   /** The lines for a log. */
   load(): Promise<string[]> {
-    return this.#withEngine(() => this.#log ?? []);
+    return this.#withEngine(() => (this.#log instanceof SharpscopeError ? Promise.reject(this.#log) : (this.#log ?? [])));
   }
 
   call<Name extends ToolName>(tool: Name, args: Tools[Name]['arguments']): Promise<Tools[Name]['result']> {
@@ -120,7 +159,11 @@ export class WasmWorkspace implements Workspace {
 
   async answer(tool: string, args: unknown, isTyped: boolean): Promise<unknown> {
     const json = JSON.stringify(args ?? {});
-    return this.#withEngine((engine) => engine.run(engine.session.call(String(tool), json, isTyped), this.#files));
+    return this.#withEngine((engine) => {
+      const { name, changes } = this.#host;
+      engine.session.describeHost(JSON.stringify({ name, freshness: changes?.describe(), memoryBytes: this.memoryBytes }));
+      return this.#run(engine, engine.session.call(String(tool), json, isTyped));
+    });
   }
 
   doctor(): Promise<DoctorReport> {
@@ -128,7 +171,7 @@ export class WasmWorkspace implements Workspace {
   }
 
   report(isTyped: boolean): Promise<unknown> {
-    return this.#withEngine((engine) => engine.finish(JSON.parse(engine.session.doctor(isTyped))));
+    return this.#withEngine((engine) => this.#run(engine, engine.session.doctor(isTyped)));
   }
 
   updateFile(path: string, content: FileContent): void {
@@ -148,6 +191,7 @@ export class WasmWorkspace implements Workspace {
     this.#isClosed = true;
     this.#queue = this.#queue.then(() => {
       this.#engine = undefined;
+      this.#host.changes?.close();
     });
   }
 
@@ -164,12 +208,13 @@ export class WasmWorkspace implements Workspace {
     if (this.#isClosed) return Promise.reject(invalid('the workspace is closed', 'open it again'));
     const result = this.#queue.then(async () => {
       try {
+        for (const path of (await this.#host.changes?.changes()) ?? []) this.#changed.add(path);
         if (this.#changed.size > 0 && this.#isBloated) this.#dropEngine();
         const isRefresh = this.#log !== undefined && this.#changed.size > 0;
-        const engine = await this.#upToDate();
+        const engine = await this.#loaded();
         const answer = await work(engine);
         if (isRefresh) this.#settledBytes ??= engine.memoryBytes;
-        this.#baseDirectory = engine.baseDirectory;
+        [this.#baseDirectory, this.#saved] = [engine.baseDirectory, engine.saved];
         return answer;
       } catch (error) {
         // Anything but an error that the module returned may have left it half way.
@@ -190,14 +235,24 @@ export class WasmWorkspace implements Workspace {
     [this.#engine, this.#log, this.#settledBytes] = [undefined, undefined, undefined];
   }
 
-  async #upToDate(): Promise<Engine> {
-    this.#engine ??= await this.#start(this.#baseDirectory);
+  #run(engine: Engine, job: Job, onProgress?: OpenOptions['onProgress']): Promise<unknown> {
+    return engine.run(job, this.#files, (progress) => {
+      if (this.#host.changes) this.#host.changes.isLoading = progress !== undefined;
+      this.#host.onWait?.(progress);
+      if (progress) onProgress?.(progress);
+    });
+  }
+
+  /** After a failed load the session is still usable: each call tries again, and another solution can be opened. */
+  async #loaded(): Promise<Engine> {
+    this.#engine ??= await this.#start(this.#saved);
     const { session } = this.#engine;
-    if (!this.#log || this.#changed.size > 0) {
-      const job = this.#log ? session.refresh([...this.#changed]) : session.load();
-      this.#log = (await this.#engine.run(job, this.#files, this.#log ? undefined : this.#onProgress)) as string[];
-      this.#changed.clear();
-    }
+    if (this.#log) session.invalidate(JSON.stringify([...this.#changed]));
+    this.#changed.clear();
+    this.#log ??= await this.#run(this.#engine, session.load(), this.#onProgress).then(
+      (log) => log as string[],
+      (error: unknown) => (error instanceof SharpscopeError ? error : Promise.reject(error)),
+    );
     return this.#engine;
   }
 }

@@ -72,7 +72,8 @@ pub fn list(context: &mut SessionContext) -> Result<Page<SolutionLine>, Halt> {
     paths.sort();
     paths.dedup();
     let (base, active) = (context.workspaces.base(), workspaces.active().and_then(|active| active.path()));
-    let mut page = Page::of(context, "solutions", &paths, |path| SolutionLine {
+    let names: String = paths.iter().map(|path| path.relative_to(&base)).collect();
+    let mut page = Page::of(&(&*context, xxhash_rust::xxh3::xxh3_64(names.as_bytes())), "solutions", &paths, |path| SolutionLine {
         path: path.relative_to(&base),
         is_open: open.contains(path),
         is_active: active.as_ref() == Some(path),

@@ -17,15 +17,27 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
   /** Of a load that is running. */
   progress: Progress | undefined;
 
-  constructor(options: Setup['options'], timeoutSeconds: number | undefined) {
+  constructor(setup: Setup, timeoutSeconds: number | undefined) {
     super();
     this.setMaxListeners(0);
-    this.#setup = { options };
+    this.#setup = setup;
     this.#timeoutSeconds = timeoutSeconds;
   }
 
   catalogue(): Promise<Catalogue> {
     return this.#send({ op: 'catalogue' }) as Promise<Catalogue>;
+  }
+
+  /** Starts over in these folders, unless they are the ones in use. */
+  searchIn(folders: readonly string[]): void {
+    const { options } = this.#setup;
+    if (folders.join('\0') === options.searchFolders?.join('\0')) return;
+    this.stop(new Error("the client's roots have changed"));
+    [options.searchFolders, options.resume] = [folders, undefined];
+  }
+
+  get hasStartedLoading(): boolean {
+    return this.#loaded !== undefined;
   }
 
   /** The lines for the log. */
@@ -47,7 +59,8 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
   call(tool: string, args: unknown, isTyped: boolean): Promise<unknown> {
     let state: 'waiting' | 'running' | 'abandoned' = 'waiting';
     const answer = this.#turn.then(async () => {
-      await this.load();
+      // After a failure, the call tries again and says why itself.
+      await this.load().catch(() => {});
       if (state === 'abandoned') return undefined;
       state = 'running';
       return this.#send({ op: 'call', tool, args, isTyped });
@@ -58,7 +71,8 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
     return new Promise((resolve, reject) => {
       const giveUp = (): void => {
         const error = this.#overdue(seconds);
-        if (state === 'running') {
+        // Later calls need a load even if this one's caller has given up.
+        if (state === 'running' && !this.progress) {
           this.stop(error);
           this.load().catch(() => {});
         }
@@ -97,12 +111,16 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
     worker.on('error', (error) => worker === this.#worker && this.stop(error));
     return worker.on('message', (message: Message) => {
       if ('progress' in message) {
-        this.progress &&= message.progress;
-        this.emit('progress', message.progress);
+        this.progress = message.progress;
+        if (message.progress) this.emit('progress', message.progress);
+      } else if ('log' in message) {
+        console.error(message.log);
       } else if ('error' in message) {
+        if (this.#waiters.length === 1) this.progress = undefined;
         this.#waiters.shift()?.reject(new SharpscopeError(message.error));
       } else {
-        this.#setup.options.baseDirectory = message.baseDirectory ?? this.#setup.options.baseDirectory;
+        if (this.#waiters.length === 1) this.progress = undefined;
+        this.#setup.options.resume = message.saved;
         this.#waiters.shift()?.resolve(message.answer);
       }
     });

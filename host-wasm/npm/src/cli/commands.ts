@@ -55,7 +55,8 @@ async function dispatch(line: CommandLine): Promise<void> {
     return print(text);
   }
   const { options } = line;
-  const analyzer = new Analyzer(options, line.timeoutSeconds);
+  // A command answers once, so there is nothing to watch for.
+  const analyzer = new Analyzer({ options, freshness: command === undefined ? line.freshness : 'fixed' }, line.timeoutSeconds);
   const isTyped = line.has('json');
   try {
     if (command === undefined) return await serve(analyzer, options.workspace, version());

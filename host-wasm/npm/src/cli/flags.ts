@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { absolute, dotnetRoot, hostOs, packageCache } from '../disk.js';
-import type { AnalysisOptions } from '../options.js';
+import type { HostOptions } from '../options.js';
+import type { Freshness } from '../watch/watcher.js';
 
 /** The native binary's flags: the name of each one's value, if it takes one, and its help. */
 const FLAGS = {
@@ -14,8 +16,10 @@ const FLAGS = {
   'allow-path': ['DIR', 'Another readable folder; may be repeated'],
   encoding: ['NAME', 'The code page of files that are not Unicode'],
   timeout: ['SECONDS', 'The limit for one call; 0 for none [default: 120]'],
-  'max-chars': ['N', 'The default size of a page; 0 for no paging [default: 40000]'],
+  'max-chars': ['N', 'The default size of a page; 0 for no paging [default: 40000 for browse, else 8000]'],
   'no-watch': ['', 'Answer from the loaded snapshot until reload_solution'],
+  poll: ['', 'Find changes by checking every file at each call, for folders that send no events'],
+  'cache-size': ['MB', 'The most that the results of binding may take [default: 256]'],
   'no-sdk': ['', 'Ignore any installed .NET'],
   sandbox: ['', 'Needs the native binary'],
   'sandbox-memory': ['MB', 'Needs the native binary'],
@@ -117,9 +121,17 @@ export class CommandLine {
     return NAMES.find((name) => name.startsWith('sandbox') && this.#values(name).length > 0);
   }
 
-  get options(): AnalysisOptions & { workspace: string } {
+  get freshness(): Freshness {
+    if (this.#values('no-watch').length > 0) return 'fixed';
+    return this.#values('poll').length > 0 ? 'poll' : 'watch';
+  }
+
+  get options(): HostOptions {
     return {
-      workspace: this.#paths('workspace').at(-1) ?? absolute('.'),
+      workspace: this.#paths('workspace').at(-1) ?? '',
+      searchFolders: [absolute('.')],
+      homeFolder: absolute(homedir()),
+      cacheMb: this.#number('cache-size', (size) => Number.isInteger(size) && size < 2 ** 32),
       toolsets: this.#values('toolsets'),
       framework: this.#values('framework').at(-1),
       configuration: this.#values('configuration').at(-1),

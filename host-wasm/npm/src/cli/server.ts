@@ -1,25 +1,29 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ServerContext } from '@modelcontextprotocol/server';
+import { fileURLToPath } from 'node:url';
+import type { Server as McpServer, ServerContext } from '@modelcontextprotocol/server';
+import { absolute } from '../disk.js';
 import type { Progress } from '../generated/tools.js';
 import { toolResult } from '../mcp.js';
 import { type Analyzer, describe, percent } from './analyzer.js';
 
 /** How long calls in flight may still answer after standard input has closed. */
 const GRACE_MS = 2000;
+/** A client that offers roots and then says nothing must not keep every call waiting. */
+const ROOTS_PATIENCE_MS = 3000;
 
 /** Serves MCP until standard input closes. The handshake never waits for the load; a call does. */
 export async function serve(analyzer: Analyzer, workspace: string, version: string): Promise<void> {
   const catalogue = analyzer.catalogue();
-  const loaded = analyzer.load();
   const solutionIsRead = new Promise<unknown>((resolve, reject) => {
+    // Without a workspace, nothing starts until the client can be asked for its roots.
+    if (!workspace) return resolve(undefined);
     analyzer.on('progress', ({ phase }) => phase !== 'solution' && resolve(phase));
-    loaded.then(resolve, reject);
+    load(analyzer).then(resolve, reject);
     // Searching a folder for its solution can take long, and a failure there is told to each call instead.
-    if (statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) resolve(undefined);
+    if (isFolder(workspace)) resolve(undefined);
   });
-  loaded.then((log) => log.length > 0 && console.error(log.join('\n'))).catch(() => {});
   // The SDK takes about as long to import as a solution to load, so the two overlap.
   const [{ tools, instructions }, { Server, serveStdio }] = await Promise.all([
     catalogue,
@@ -32,8 +36,20 @@ export async function serve(analyzer: Analyzer, workspace: string, version: stri
   serveStdio(() => {
     // The low-level server, so that the catalogue and every error are the module's own.
     const server = new Server({ name: 'sharpscope', version }, { capabilities: { tools: {} }, instructions });
+    let searched: Promise<void> | undefined;
+    const search = (): Promise<void> => {
+      searched = Promise.resolve(searched).then(async () => {
+        if (workspace) return;
+        analyzer.searchIn(await rootsOf(server));
+        if (!analyzer.hasStartedLoading) load(analyzer).catch(() => {});
+      });
+      return searched;
+    };
+    server.oninitialized = () => void (searched ?? search());
+    server.setNotificationHandler('notifications/roots/list_changed', search);
     server.setRequestHandler('tools/list', () => ({ tools }));
     server.setRequestHandler('tools/call', async ({ params }, context) => {
+      await (searched ?? search());
       const report = progressReporter(context);
       if (analyzer.progress) report(analyzer.progress);
       analyzer.on('progress', report);
@@ -48,6 +64,33 @@ export async function serve(analyzer: Analyzer, workspace: string, version: stri
   });
   await Promise.race([closed, once(process.stdin, 'end')]);
   await Promise.race([Promise.all(inFlight), sleep(GRACE_MS, undefined, { ref: false })]);
+}
+
+async function load(analyzer: Analyzer): Promise<void> {
+  const log = await analyzer.load();
+  if (log.length > 0) console.error(log.join('\n'));
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** The client's roots that are folders on this machine, else the working folder. */
+async function rootsOf(server: McpServer): Promise<string[]> {
+  const asked = server.getClientCapabilities()?.roots && server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS });
+  const listed = await asked?.catch(() => undefined);
+  const folders = (listed?.roots ?? []).flatMap(({ uri }) => {
+    try {
+      return [fileURLToPath(uri)].filter(isFolder);
+    } catch {
+      return [];
+    }
+  });
+  return (folders.length > 0 ? folders : ['.']).map(absolute);
 }
 
 function progressReporter({ mcpReq }: ServerContext): (progress: Progress) => void {

@@ -1,10 +1,10 @@
 // The analysis has a thread of its own, so that the protocol stays responsive and a runaway call can be ended.
 import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
-import { diskProvider } from '../disk.js';
 import { type ErrorFields, toSharpscopeError } from '../error.js';
 import type { Progress } from '../generated/tools.js';
-import type { AnalysisOptions, ToolInfo } from '../options.js';
+import type { HostOptions, ToolInfo } from '../options.js';
+import { DiskWatcher, type Freshness } from '../watch/watcher.js';
 import { WasmWorkspace } from '../workspace.js';
 
 export interface Catalogue {
@@ -19,10 +19,11 @@ export type Request =
   | { op: 'doctor'; isTyped: boolean }
   | { op: 'call'; tool: string; args: unknown; isTyped: boolean };
 
-export type Message = { progress: Progress } | { answer: unknown; baseDirectory?: string } | { error: ErrorFields };
+export type Message = { progress: Progress | undefined } | { log: string } | { answer: unknown; saved: unknown } | { error: ErrorFields };
 
 export interface Setup {
-  options: AnalysisOptions & { workspace: string };
+  options: HostOptions;
+  freshness: Freshness;
 }
 
 // Set late, because Node cannot use its cache of its own modules once a flag has changed.
@@ -31,7 +32,8 @@ setFlagsFromString('--wasm-tiering-budget=500000000');
 setFlagsFromString('--wasm-lazy-validation');
 
 const post = (message: Message): void => parentPort?.postMessage(message);
-const { options }: Setup = workerData;
+const { options, freshness }: Setup = workerData;
+const watcher = new DiskWatcher(freshness, (log) => post({ log }));
 let created: Promise<WasmWorkspace> | undefined;
 
 function answer(workspace: WasmWorkspace, request: Request): Promise<unknown> | Catalogue {
@@ -51,14 +53,10 @@ let queue = Promise.resolve();
 parentPort?.on('message', (request: Request) => {
   queue = queue.then(async () => {
     try {
-      created ??= WasmWorkspace.create({
-        ...options,
-        provider: diskProvider,
-        onProgress: (progress) => post({ progress }),
-      });
+      created ??= WasmWorkspace.create({ ...options, provider: watcher }, { name: 'node', changes: watcher, onWait: (progress) => post({ progress }) });
       const workspace = await created;
       const answered = await answer(workspace, request);
-      post({ answer: answered, baseDirectory: request.op === 'call' ? workspace.baseDirectory : undefined });
+      post({ answer: answered, saved: workspace.saved });
     } catch (error) {
       const { code, cause, next } = toSharpscopeError(error);
       post({ error: { code, cause, next } });
