@@ -7,6 +7,9 @@ mod base;
 mod bind;
 mod decl;
 mod error;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod index;
 mod metadata;
 mod project;

@@ -190,7 +190,12 @@ impl Flags {
         let valued = valued
             .into_iter()
             .flat_map(|(flag, values)| values.into_iter().flat_map(move |value| [flag.to_owned(), value]));
-        let switches = [("--no-watch", self.no_watch), ("--poll", self.poll), ("--no-sdk", self.no_sdk), ("--sandbox", self.sandbox)];
+        let switches = [
+            ("--no-watch", self.no_watch),
+            ("--poll", self.poll),
+            ("--no-sdk", self.no_sdk),
+            ("--sandbox", self.sandbox),
+        ];
         valued.chain(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned())).collect()
     }
 }

@@ -93,8 +93,12 @@ pub fn index(flags: &Flags, output: &Path) -> Result<(), String> {
     if flags.sandbox {
         return Err(start_failure(no_index_in_sandbox()));
     }
-    let cannot_write =
-        |error| format!("cannot write {}: {error}\nnext: pass --output a file in a folder that exists and is writable", output.display());
+    let cannot_write = |error| {
+        format!(
+            "cannot write {}: {error}\nnext: pass --output a file in a folder that exists and is writable",
+            output.display()
+        )
+    };
     // Made first, so that a wrong path is known before the long work.
     let file = ScipFile::create(output).map_err(cannot_write)?;
     let (engine, log) = load(flags)?;

@@ -35,7 +35,12 @@ impl InProcess {
         })
     }
 
-    fn drive(&self, mut job: Job, limit: &Limit, report: &mut (dyn FnMut(Option<Progress>) + Send)) -> Result<Answer, Error> {
+    fn drive(
+        &self,
+        mut job: Job,
+        limit: &Limit,
+        report: &mut (dyn FnMut(Option<Progress>) + Send),
+    ) -> Result<Answer, Error> {
         let started = Instant::now();
         job.cancel_on(limit.is_cancelled.clone());
         report(job.progress());

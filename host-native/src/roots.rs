@@ -20,7 +20,8 @@ pub async fn ask(client: &Peer<RoleServer>) -> Vec<PathBuf> {
 
 fn local_path(uri: &str) -> Option<PathBuf> {
     let rest = uri.strip_prefix("file://")?;
-    let path = percent_encoding::percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8().ok()?;
+    let path =
+        percent_encoding::percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8().ok()?;
     match (cfg!(windows), path.strip_prefix('/')) {
         (true, Some(drive_path)) => Some(drive_path.into()),
         (true, None) => Some(format!("//{path}").into()),

@@ -57,8 +57,10 @@ impl Running {
 
     pub async fn call(&self, tool: String, arguments: Value, limit: &Limit) -> Result<Vec<String>, Error> {
         let attempt = async || {
-            let (engine, tool, arguments, limit) = (self.engine.clone(), tool.clone(), arguments.clone(), limit.clone());
-            let call = tokio::task::spawn_blocking(move || engine.analyzer.call(&tool, &arguments, Format::Text, &limit));
+            let (engine, tool, arguments, limit) =
+                (self.engine.clone(), tool.clone(), arguments.clone(), limit.clone());
+            let call =
+                tokio::task::spawn_blocking(move || engine.analyzer.call(&tool, &arguments, Format::Text, &limit));
             call.await.map_err(|error| Error::new(ErrorCode::Unavailable, error.to_string(), "call again"))?
         };
         if self.engine.analyzer.answers_while_loading() {

@@ -35,9 +35,12 @@ impl ScipFile {
     /// Messages in a row decode as one, so only one document is held in encoded form at a time.
     pub fn write(mut self, index: &CodeIndex) -> io::Result<()> {
         let head = proto::Index { metadata: Some(metadata(index)).into(), ..Default::default() };
-        let documents =
-            index.files.iter().map(|file| proto::Index { documents: vec![document(index, file)], ..Default::default() });
-        let external = index.symbols.iter().filter(|symbol| symbol.is_external).map(|symbol| information(index, symbol));
+        let documents = index
+            .files
+            .iter()
+            .map(|file| proto::Index { documents: vec![document(index, file)], ..Default::default() });
+        let external =
+            index.symbols.iter().filter(|symbol| symbol.is_external).map(|symbol| information(index, symbol));
         let tail = proto::Index { external_symbols: external.collect(), ..Default::default() };
         let mut stream = CodedOutputStream::new(&mut self.draft);
         std::iter::once(head).chain(documents).chain([tail]).try_for_each(|piece| piece.write_to(&mut stream))?;
@@ -54,7 +57,11 @@ fn file_uri(path: &str) -> String {
         false => format!("%{byte:02X}"),
     };
     let encoded: String = path.bytes().map(encode).collect();
-    if path.starts_with("//") { format!("file:{encoded}") } else { format!("file:///{}", encoded.trim_start_matches('/')) }
+    if path.starts_with("//") {
+        format!("file:{encoded}")
+    } else {
+        format!("file:///{}", encoded.trim_start_matches('/'))
+    }
 }
 
 fn metadata(index: &CodeIndex) -> proto::Metadata {
@@ -109,8 +116,11 @@ fn information(index: &CodeIndex, symbol: &IndexedSymbol) -> proto::SymbolInform
         is_reference: !matches!(symbol.kind, IndexedKind::Class | IndexedKind::Struct | IndexedKind::Interface),
         ..Default::default()
     };
-    let signature = (!symbol.signature.is_empty())
-        .then(|| proto::Signature { language: LANGUAGE.to_owned(), text: symbol.signature.clone(), ..Default::default() });
+    let signature = (!symbol.signature.is_empty()).then(|| proto::Signature {
+        language: LANGUAGE.to_owned(),
+        text: symbol.signature.clone(),
+        ..Default::default()
+    });
     let markdown = (!symbol.documentation.is_empty()).then(|| format!("````xml\n{}\n````", symbol.documentation));
     proto::SymbolInformation {
         symbol: symbol.id.clone(),

@@ -42,7 +42,8 @@ pub fn serve(flags: &Flags) -> Result<(), String> {
         let tools = engine.tools.clone();
         let running = flags.workspace.as_ref().map(|_| Running::start(engine));
         // Searching a folder for its solution can take long, and a failure there is told to each call instead.
-        if let Some(running) = running.as_ref().filter(|_| !flags.workspace.as_ref().is_some_and(|path| path.is_dir())) {
+        if let Some(running) = running.as_ref().filter(|_| !flags.workspace.as_ref().is_some_and(|path| path.is_dir()))
+        {
             running.solution_is_read().await.map_err(start_failure)?;
         }
         let running = Mutex::new(running.map(|running| (running, Vec::new())));

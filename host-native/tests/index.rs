@@ -12,7 +12,12 @@ use scip::types::{Index, PositionEncoding};
 /// Whether it succeeded, and its stderr.
 fn run(workspace: &Path, output: &Path, flags: &[&str]) -> (bool, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sharpscope"));
-    command.args(["index", "--format", "scip", "--no-sdk", "--output"]).arg(output).arg("-p").arg(workspace).args(flags);
+    command
+        .args(["index", "--format", "scip", "--no-sdk", "--output"])
+        .arg(output)
+        .arg("-p")
+        .arg(workspace)
+        .args(flags);
     let result = command.output().unwrap();
     (result.status.success(), String::from_utf8(result.stderr).unwrap())
 }
@@ -44,7 +49,7 @@ fn every_symbol_of_the_sample_parses_and_is_described() {
 #[test]
 fn positions_documentation_and_relationships_survive_decoding() {
     let folder = tempfile::tempdir().unwrap();
-    let code = "/// <summary>Ends.</summary>\n/*😀*/ class Café : System.IDisposable { public void Dispose() => Lost(); }";
+    let code = "/// <summary>Ends.</summary>\n/*😀*/ class Café : System.IDisposable { public void Dispose() => ((dynamic)0).Lost(); }";
     fs::write(folder.path().join("A.cs"), code).unwrap();
     let (index, log) = decode(folder.path());
     assert!(log.ends_with("out.scip: 1 file, 4 occurrences, 1 possible use left out\n"), "{log}");

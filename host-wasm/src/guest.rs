@@ -97,7 +97,9 @@ impl Guest {
         let session = self.session.as_ref().ok_or_else(|| misuse("no workspace is open"))?;
         let ((job, is_typed), elapsed_ms) = match request {
             Request::Open { .. } => (self.job.insert((session.load(), false)), 0),
-            Request::Call { tool, arguments, question } => (self.job.insert(question.start(session, || session.call(&tool, &arguments))), 0),
+            Request::Call { tool, arguments, question } => {
+                (self.job.insert(question.start(session, || session.call(&tool, &arguments))), 0)
+            }
             Request::Doctor(question) => (self.job.insert(question.start(session, || session.doctor())), 0),
             Request::Resume { supplies, elapsed_ms } => {
                 let waiting = self.job.as_mut().filter(|_| supplies.len() == self.needs.len());

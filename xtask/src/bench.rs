@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: start-up, memory, lookups and references of each server, beside Roslyn in the same run.
+//! `cargo xtask bench`: start-up, memory, lookups, references and edits of each server, beside Roslyn in the same run.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::node::Node;
 use crate::oracle::{Subject, quoted};
 use crate::process::Run;
+use crate::scratch::Scratch;
 use crate::{dist, paths};
 
 #[derive(clap::Args)]
@@ -46,10 +47,13 @@ pub fn run(args: &Args) -> Result<()> {
     let servers = if args.servers.is_empty() { hosts()? } else { args.servers.clone() };
     // The servers go first: a mistake in a command or in the type's name then shows in seconds.
     let mut measured = Vec::new();
+    // They get a copy too, since the run edits a file.
+    let scratch = Scratch::of(&args.subject.workspace)?;
+    let copy = Subject::copied(scratch.workspace.clone());
     for (name, command) in &servers {
         eprintln!("measuring {name}");
         let cold_run = |_| -> Result<Value> {
-            Ok(serde_json::from_str(&args.subject.scorer("lookups", command)?.arg(&args.type_name).read()?)?)
+            Ok(serde_json::from_str(&copy.scorer("lookups", command)?.arg(&args.type_name).read()?)?)
         };
         measured.push((name, (0..args.runs.get()).map(cold_run).collect::<Result<Vec<_>>>()?));
     }
@@ -66,6 +70,11 @@ pub fn run(args: &Args) -> Result<()> {
     for (name, runs) in &measured {
         println!("{}", references_row(name, runs, &roslyn)?);
     }
+    println!("\n{}", edits_table(&roslyn)?);
+    for (name, runs) in &measured {
+        println!("{}", edits_row(name, runs, &roslyn)?);
+    }
+    println!("\n{}", chart(&measured, &roslyn)?);
     println!(
         "\n{} cores. Roslyn ran once, with {} load failures; each server's figures are medians of {} cold runs.",
         roslyn["cores"], roslyn["loadFailures"], args.runs
@@ -121,6 +130,45 @@ fn references_row(name: &str, runs: &[Value], roslyn: &Value) -> Result<String> 
     ))
 }
 
+fn edits_table(roslyn: &Value) -> Result<String> {
+    Ok(format!(
+        "| | After an edit | Faster | After a signature change | Faster | Call with nothing changed | Idle CPU |\n\
+         |---|--:|--:|--:|--:|--:|--:|\n\
+         | Roslyn | {:.0} ms | | {:.0} ms | | | |",
+        number(roslyn, "/query/afterEdit")? * 1000.0,
+        number(roslyn, "/query/afterSignatureChange")? * 1000.0,
+    ))
+}
+
+fn edits_row(name: &str, runs: &[Value], roslyn: &Value) -> Result<String> {
+    let (edited, reshaped) = (median(runs, "/afterEdit")?, median(runs, "/afterSignatureChange")?);
+    Ok(format!(
+        "| {name} | {:.0} ms | {:.1}× | {:.0} ms | {:.1}× | {:.2} ms | {:.0}% |",
+        edited * 1000.0,
+        number(roslyn, "/query/afterEdit")? / edited,
+        reshaped * 1000.0,
+        number(roslyn, "/query/afterSignatureChange")? / reshaped,
+        median(runs, "/unchangedCall")? * 1000.0,
+        median(runs, "/idleCpuShare")? * 100.0,
+    ))
+}
+
+fn chart(measured: &[(&String, Vec<Value>)], roslyn: &Value) -> Result<String> {
+    let mut bars = vec![("Roslyn".to_owned(), number(roslyn, "/sinceStart/firstReferences")?)];
+    for (name, runs) in measured {
+        bars.push((name.replace('"', "'"), median(runs, "/firstReferences")?));
+    }
+    let (names, seconds): (Vec<_>, Vec<_>) =
+        bars.iter().map(|(name, time)| (format!("\"{name}\""), format!("{time:.2}"))).unzip();
+    Ok(format!(
+        "```mermaid\nxychart-beta horizontal\n  title \"Seconds from process start to the first references\"\n  \
+         x-axis [{}]\n  y-axis 0 --> {:.0}\n  bar [{}]\n```",
+        names.join(", "),
+        bars.iter().map(|(_, time)| time.ceil()).fold(1.0, f64::max),
+        seconds.join(", "),
+    ))
+}
+
 fn number(figures: &Value, pointer: &str) -> Result<f64> {
     figures.pointer(pointer).and_then(Value::as_f64).with_context(|| format!("no {pointer} in {figures}"))
 }
@@ -141,7 +189,10 @@ mod tests {
     fn a_references_row_gives_ratios_to_roslyn() {
         let roslyn = json!({"sinceStart": {"firstReferences": 30.0}, "query": {"warm": 0.4}, "peakRssMb": 800});
         let runs = [json!({"firstReferences": 1.2, "repeatedReferences": 0.05, "peakRssMb": 200})];
-        assert_eq!(references_row("ours", &runs, &roslyn).unwrap(), "| ours | 1.20 s | 25.0× | 50.0 ms | 8.0× | 200 MB | 25% |");
+        assert_eq!(
+            references_row("ours", &runs, &roslyn).unwrap(),
+            "| ours | 1.20 s | 25.0× | 50.0 ms | 8.0× | 200 MB | 25% |"
+        );
     }
 
     #[test]

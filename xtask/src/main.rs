@@ -6,6 +6,7 @@ mod binary;
 mod conda;
 mod dist;
 mod dotnet;
+mod load;
 mod modules;
 mod node;
 mod npm;
@@ -32,6 +33,8 @@ enum Task {
     Score(score::Args),
     /// Time sharpscope beside Roslyn on a solution
     Bench(bench::Args),
+    /// Measure growth on a generated solution, and stress the server
+    Load(load::Args),
     /// Write the binary and the npm packages to dist/
     Dist,
     /// Build the npm package in place, for the examples
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test(args) => test::run(&args),
         Task::Score(args) => score::run(&args),
+        Task::Load(args) => load::run(&args),
         Task::Dist => dist::build().map(drop),
         Task::Npm => npm::build().map(drop),
         Task::Surface => surface::run(),

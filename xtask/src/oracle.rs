@@ -61,7 +61,9 @@ impl Subject {
     /// `score/run VERB WORKSPACE --server SERVER`, ready for the dump or type.
     pub fn scorer(&self, verb: &str, server: &str) -> Result<Command> {
         let mut scorer = Command::new(python::interpreter()?);
-        if !has_sdk() && let Some(root) = dotnet::installed() {
+        if !has_sdk()
+            && let Some(root) = dotnet::installed()
+        {
             scorer.env("DOTNET_ROOT", root);
         }
         scorer.arg(paths::root().join("tests/roslyn/score/run"));

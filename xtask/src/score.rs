@@ -10,8 +10,14 @@ use crate::process::Run;
 
 const BROWSE_SHARE: &str = "0.999";
 const REFERENCE_SHARES: [&str; 8] = [
-    "types.precision=0.999", "types.recall=0.999", "types.shown_recall=0.999", "types.shown_precision=0.99",
-    "members.precision=0.998", "members.recall=0.99", "members.shown_recall=0.999", "members.shown_precision=0.97",
+    "types.precision=0.999",
+    "types.recall=0.999",
+    "types.shown_recall=0.999",
+    "types.shown_precision=0.99",
+    "members.precision=0.998",
+    "members.recall=0.99",
+    "members.shown_recall=0.999",
+    "members.shown_precision=0.97",
 ];
 
 #[derive(clap::Args)]

@@ -117,6 +117,11 @@ fn clippy() -> Result<()> {
     rustup_add("component", "clippy")?;
     cargo().args(["clippy", "--workspace", "--all-targets"]).args(STRICT).run()?;
     cargo().args(["clippy", "--all-targets"]).args(WITH_WASMTIME).args(STRICT).run()?;
+    let extras = "--features=sharpscope/measure,sharpscope-fuzz/libfuzzer";
+    cargo()
+        .args(["clippy", "--all-targets", "--package=sharpscope", "--package=sharpscope-fuzz", extras])
+        .args(STRICT)
+        .run()?;
     wasm::cargo_command("clippy", "sharpscope-wasm")?.args(STRICT).run()?;
     wasm::cargo_command("clippy", "sharpscope-wasm")?.arg("--no-default-features").args(STRICT).run()
 }

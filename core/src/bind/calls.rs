@@ -121,7 +121,9 @@ impl<'a> Binder<'a> {
         };
         let mut outcome = resolve(self, self.candidates(group), arguments);
         let receiver = group.receiver.ty();
-        if outcome.best.is_empty() && !matches!(receiver, Ty::Unknown | Ty::Dynamic) {
+        // A method that applies only if a missing type allows it leaves room for an extension.
+        let is_settled = outcome.best.iter().any(|candidate| candidate.fit == Fit::Yes);
+        if !is_settled && !matches!(receiver, Ty::Unknown | Ty::Dynamic) {
             let first = Argument { is_receiver: true, ..Value::of(receiver.clone()).into() };
             let extended: Vec<Argument> = std::iter::once(first).chain(arguments.iter().cloned()).collect();
             let wanted = Wanted {
@@ -136,10 +138,15 @@ impl<'a> Binder<'a> {
                 });
                 let candidates = usable.map(|method| self.callable(method.id, &method.owner, true)).collect();
                 let extension = resolve(self, candidates, &extended);
-                if !extension.best.is_empty() {
-                    return (extension, extended);
+                match (outcome.best.is_empty(), extension.best.is_empty()) {
+                    (true, false) => return (extension, extended),
+                    (true, true) => outcome.rejected.extend(extension.rejected),
+                    (false, false) => {
+                        outcome.rejected.extend(extension.best.iter().filter_map(|rival| rival.member));
+                        break;
+                    }
+                    (false, true) => {}
                 }
-                outcome.rejected.extend(extension.rejected);
             }
         }
         (outcome, arguments.to_vec())
@@ -225,8 +232,9 @@ impl<'a> Binder<'a> {
             types.next().filter(|first| (&mut types).all(|other| other == *first)).cloned()
         };
         let result = agreed(&mut best.iter().map(|candidate| &candidate.returns)).unwrap_or_default();
+        let is_proved = best.len() == 1 && outcome.rejected.is_empty();
         for member in members {
-            self.record_as(ident, Target::Symbol(Symbol::Member(member)), kind, best.len() == 1, Some(&result));
+            self.record_as(ident, Target::Symbol(Symbol::Member(member)), kind, is_proved, Some(&result));
         }
         for (index, argument) in arguments.into_iter().enumerate() {
             let mut ty = agreed(&mut best.iter().map(|candidate| &candidate.slots[index].2));
@@ -236,10 +244,12 @@ impl<'a> Binder<'a> {
             if let Some(name) = argument.name {
                 let parameter =
                     best.first().and_then(|first| Some(Target::Parameter(first.member?, first.slots[index].0 as u16)));
-                self.record_as(name, parameter.unwrap_or(Target::Other), UseKind::Other, best.len() == 1, ty.as_ref());
+                self.record_as(name, parameter.unwrap_or(Target::Other), UseKind::Other, is_proved, ty.as_ref());
             }
+            // A literal has no place of its own, and the call's name is nearer than any before it.
+            let at = if ident.at == Ident::NONE.at { argument.value.at } else { argument.value.at.max(ident.at) };
             match ty {
-                Some(ty) if !argument.is_receiver => self.convert(argument.value, &ty),
+                Some(ty) if !argument.is_receiver => self.convert(Value { at, ..argument.value }, &ty),
                 _ => drop(self.settle(argument.value, Some(&Ty::Unknown))),
             }
         }
@@ -271,6 +281,9 @@ impl<'a> Binder<'a> {
             Found::Methods(indexers) if element.is_none() => self.callables(&indexers),
             _ => Vec::new(),
         };
+        for position in arguments.iter().filter(|_| element.is_some()) {
+            self.note_conversion(&position.value, &model.primitive(Primitive::Int32), at, false);
+        }
         let ident = Ident { name: Name::new("this[]"), at };
         let outcome = self.resolve_overloads(&indexers, &arguments, &[]);
         if outcome.best.is_empty() && element.is_none() && (is_range || model.is_known(&only, Known::Index)) {

@@ -202,7 +202,8 @@ impl<'a> Binder<'a> {
         let mut found = Vec::new();
         for (owner, id) in owners.iter().filter_map(|owner| Some((owner, owner.id()?))) {
             let names = ["implicit", "explicit"].into_iter().take(1 + usize::from(is_cast));
-            for member in names.flat_map(|name| self.model.members_named(id, Name::new(name))) {
+            let operators = names.flat_map(|name| self.model.members_named(id, Name::new(name)));
+            for member in operators.filter(|&operator| self.suits_checking(operator)) {
                 let signature = self.model.signature(member);
                 let Some((_, input)) = signature.parameters.first() else { continue };
                 let (input, output) = (input.seen_through(owner), signature.ty.seen_through(owner));

@@ -1,7 +1,7 @@
 //! Binds a unit's own declaration: its signature, attributes, initializers and bodies.
 
 use super::value::{Constant, LocalKind};
-use super::{Binder, Owner, UseKind};
+use super::{Binder, Owner, Target, UseKind};
 use crate::base::Name;
 use crate::decl::{Constraint, MemberKind, Primitive, TypeKind};
 use crate::index::TypeId;
@@ -108,6 +108,10 @@ impl<'a> Binder<'a> {
                 ty,
                 LocalKind::Variable(Constant::No),
             );
+        }
+        for parameter in &decl.type_parameters {
+            let ident = Ident { name: parameter.name, at: parameter.at };
+            self.record_as(ident, Target::Local(ident.at), UseKind::Declaration, true, None);
         }
         unit.types.iter().for_each(|interface| drop(self.resolve(interface)));
         let declared = self.header(unit);

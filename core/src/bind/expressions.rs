@@ -25,6 +25,7 @@ impl<'a> Binder<'a> {
             },
             Expr::Call { callee, arguments } => self.call(callee, arguments),
             Expr::Same(inner) => self.bind_as(inner, kind),
+            Expr::Checked(is_checked, inner) => self.with_checking(*is_checked, |this| this.bind_as(inner, kind)),
             Expr::Lambda(function) => self.lambda(function),
             Expr::New(new) => self.new_object(new),
             _ => self.other(expression, kind),

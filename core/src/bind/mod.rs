@@ -96,6 +96,8 @@ struct Binder<'a> {
     is_initializing: bool,
     /// A documentation comment may name what code cannot reach.
     ignores_access: bool,
+    /// Within `checked`.
+    is_checked: bool,
     /// The receivers of the `?.` that are being bound.
     not_null: Vec<Ty>,
     local_constraints: HashMap<u32, Constraints>,
@@ -132,6 +134,10 @@ impl Binder<'_> {
                 let target = match ty {
                     Ty::Named(id, _) => Target::Symbol(Symbol::Type(*id)),
                     Ty::LocalParameter(at, _) => Target::Local(*at),
+                    Ty::MethodParameter(member, position) if self.scope.member == Some(*member) => {
+                        let declared = self.model.member_decl(*member).all_type_parameters().nth(*position);
+                        declared.map_or(Target::Other, |parameter| Target::Local(parameter.at))
+                    }
                     // It may be ours behind a missing `using`, an ambiguity or a base that we cannot see.
                     Ty::Missing(..) => Target::Unknown,
                     _ => Target::Other,
@@ -143,6 +149,13 @@ impl Binder<'_> {
 
     fn resolve(&mut self, written: &TypeRef) -> Ty {
         self.model.resolve_observed(self.scope, written, self)
+    }
+
+    fn with_checking<T>(&mut self, is_checked: bool, bind: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_checked, is_checked);
+        let result = bind(self);
+        self.is_checked = outer;
+        result
     }
 
     /// Runs `bind` in a scope of its own.

@@ -9,7 +9,7 @@ use super::{Binder, Target, UseKind};
 use crate::decl::Primitive::{self, *};
 use crate::decl::{Modifiers, TypeKind};
 use crate::syntax::ast::Ident;
-use crate::types::{Known, Ty};
+use crate::types::{Known, MemberId, Ty};
 
 /// The operand types of the predefined arithmetic operators, narrowest first.
 const ARITHMETIC: [Primitive; 9] = [Int32, UInt32, IntPtr, UIntPtr, Int64, UInt64, Single, Double, Decimal];
@@ -67,9 +67,7 @@ impl<'a> Binder<'a> {
         let is_null = |value: &Value| matches!(value.form, Form::Null);
         let can_lift = operands.iter().any(|value| self.is_nullable(&value.ty)) && !operands.iter().any(is_null);
         for mut methods in std::iter::once(methods).chain(extensions) {
-            methods.retain(|method| {
-                self.model.is_static(method.id) && !self.model.member_decl(method.id).is(Modifiers::CHECKED)
-            });
+            methods.retain(|method| self.model.is_static(method.id) && self.suits_checking(method.id));
             let candidates: Vec<Callable> =
                 self.callables(&methods).into_iter().map(|callable| Callable { level: None, ..callable }).collect();
             for is_lifted in [false, true].into_iter().take(1 + usize::from(can_lift)) {
@@ -93,6 +91,18 @@ impl<'a> Binder<'a> {
             }
         }
         None
+    }
+
+    /// A `checked` operator counts only within `checked`, where it replaces its plain twin.
+    pub(super) fn suits_checking(&self, operator: MemberId) -> bool {
+        let model = self.model;
+        let is_checked = |id| model.member_decl(id).is(Modifiers::CHECKED);
+        let shape = |id| (&model.signature(id).parameters, &model.signature(id).ty);
+        let mut namesakes = model.members_named(operator.owner, model.member_name(operator));
+        match (self.is_checked, is_checked(operator)) {
+            (true, false) => !namesakes.any(|twin| is_checked(twin) && shape(twin) == shape(operator)),
+            (is_wanted, is_checked) => is_wanted == is_checked,
+        }
     }
 
     /// The type that predefined arithmetic brings its operands to (12.4.7).
@@ -169,6 +179,14 @@ impl<'a> Binder<'a> {
             (self.predefined(&operator.name, &left, &right), fold(&operator.name, left.constant, right.constant));
         let is_interpolated =
             operator.name == "+" && [&left, &right].iter().all(|value| matches!(value.form, Form::Interpolated));
+        let operand_type = match operator.name.as_str() {
+            "&&" | "||" => self.model.primitive(Boolean),
+            name if is_comparison(name) => self.promoted(&[&left, &right]),
+            _ => ty.clone(),
+        };
+        [&left, &right]
+            .into_iter()
+            .for_each(|operand| self.note_conversion(operand, &operand_type, operator.at, false));
         let (left_type, right_type) = (left.ty.clone(), right.ty.clone());
         self.settle(left, Some(&right_type));
         self.settle(right, Some(&left_type));

@@ -69,7 +69,7 @@ pub struct Applicable {
 pub struct Outcome {
     /// One if resolution succeeded; several if a missing type or an ambiguity leaves it open.
     pub best: Vec<Applicable>,
-    /// With no best: the members that the call may have been meant for.
+    /// Further members that the call may be meant for: those that failed if there is no best, else its rivals.
     pub rejected: Vec<MemberId>,
 }
 
@@ -102,7 +102,7 @@ fn correspond(parameters: &[Parameter], arguments: &[Argument], is_expanded: boo
         .iter()
         .zip(is_given)
         .enumerate()
-        .filter(|(at, (_, is_given))| !is_given && !(is_expanded && *at == last))
+        .filter(|(at, (_, is_given))| !(*is_given || is_expanded && *at == last))
         .peekable();
     let uses_defaults = omitted.peek().is_some();
     omitted.all(|(_, (parameter, _))| parameter.is_optional).then_some((positions, uses_defaults))

@@ -107,10 +107,9 @@ impl<'a> Binder<'a> {
         let is_disposable = !self.instances(resource, &interface).is_empty();
         let is_by_pattern = is_async || *resource == Ty::Unknown || self.is_value_type(resource);
         // The call goes through the interface, but the method that runs is the one a reader looks for.
-        if (is_disposable || is_by_pattern)
-            && self.call_by_pattern(resource, name, Vec::new(), at, false).is_none()
-            && is_disposable
-        {
+        let is_found =
+            (is_disposable || is_by_pattern) && self.call_by_pattern(resource, name, Vec::new(), at, false).is_some();
+        if is_disposable && !is_found {
             self.call_by_pattern(&interface, name, Vec::new(), at, false);
         }
     }

@@ -131,6 +131,7 @@ impl<'a> Binder<'a> {
         match statement {
             Stmt::Block(statements) => self.block(statements),
             Stmt::Sequence(statements) => statements.iter().for_each(|statement| self.statement(statement)),
+            Stmt::Checked(is_checked, statements) => self.with_checking(*is_checked, |this| this.block(statements)),
             Stmt::Expression(expression) => drop(self.type_of(expression)),
             Stmt::Condition(expression) => {
                 let value = self.bind(expression);
@@ -158,16 +159,29 @@ impl<'a> Binder<'a> {
             }
             Stmt::Switch { value, sections } => {
                 let input = self.type_of(value);
-                // The sections share one scope. A later pattern variable merely hides an earlier one of its name.
                 self.scoped(|this| {
                     sections.iter().for_each(|(_, statements)| this.hoist(statements));
                     for (labels, statements) in sections {
-                        let declares = statements.iter().any(|statement| matches!(statement, Stmt::Variables(_)));
-                        let outer = this.env.clone();
-                        labels.iter().for_each(|label| this.label(label, &input));
-                        statements.iter().for_each(|statement| this.statement(statement));
-                        if !declares {
-                            this.env = outer;
+                        // The sections share their declared variables, but not those of their patterns.
+                        let declared = this.scoped(|this| {
+                            labels.iter().for_each(|label| this.label(label, &input));
+                            statements.iter().for_each(|statement| this.statement(statement));
+                            let declarations = statements.iter().filter_map(|statement| {
+                                if let Stmt::Variables(variables) = statement {
+                                    Some(&variables.declarators)
+                                } else {
+                                    None
+                                }
+                            });
+                            declarations
+                                .flatten()
+                                .filter_map(|(ident, _)| this.env.find(ident.name))
+                                .collect::<Vec<_>>()
+                        });
+                        for local in declared {
+                            let constant =
+                                if let LocalKind::Variable(constant) = local.kind { constant } else { Constant::No };
+                            this.introduce(local.ident, local.ty(), LocalKind::Variable(constant));
                         }
                     }
                 });

@@ -237,9 +237,6 @@ impl Binder<'_> {
     /// Whether an async function may return it. Other task-like types are known by an attribute on themselves.
     pub(super) fn is_task_like(&self, ty: &Ty) -> bool {
         let is_task = self.model.is_known(ty, Known::Task) || self.model.is_known(ty, Known::TaskOf);
-        is_task
-            || ty.id().is_some_and(|id| {
-                self.model.has_attribute(id, "AsyncMethodBuilder") || self.model.index.ty(id).name == "ValueTask"
-            })
+        is_task || ty.id().is_some_and(|id| self.model.has_attribute(id, "AsyncMethodBuilder"))
     }
 }

@@ -38,7 +38,14 @@ fn units_of(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Un
     let summary = &model.document(document).summary;
     let mut units = Vec::new();
     let mut add = |owner, shape, scope, lead: u32, span: Span| {
-        units.push(Unit { owner, trivia: Span::new(lead, span.start), span, shape, scope, uses: Cell::new(budget.clone()) });
+        units.push(Unit {
+            owner,
+            trivia: Span::new(lead, span.start),
+            span,
+            shape,
+            scope,
+            uses: Cell::new(budget.clone()),
+        });
     };
     let file = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
     for (level, namespace) in summary.namespaces.iter().enumerate() {
@@ -116,6 +123,7 @@ impl Unit {
             is_static: self.owner == Owner::Statements,
             is_initializing: false,
             ignores_access: false,
+            is_checked: false,
             not_null: Vec::new(),
             local_constraints: Default::default(),
             uses: Vec::new(),

@@ -60,7 +60,11 @@ impl Evaluation {
                 let moniker = chosen.or(wanted).unwrap_or(framework::NEWEST);
                 let mut inner = evaluate(files, &self.file, settings, solution, Some(moniker))?;
                 if chosen.is_none() {
-                    inner.warn(&self.file.path, format!("it names no target framework; {moniker} is assumed"), "pass --framework, or the property that names it");
+                    inner.warn(
+                        &self.file.path,
+                        format!("it names no target framework; {moniker} is assumed"),
+                        "pass --framework, or the property that names it",
+                    );
                 }
                 slot.insert(inner)
             }
@@ -95,7 +99,10 @@ fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Resu
             Some(_) => {}
             None => {
                 let reason = format!("{} compiles it, but it does not exist", project.path.name());
-                missing.push(Problem::new(ProblemKind::Warning, &item.path, reason).with_remedy("build once if it is generated; else correct the Compile item"));
+                missing.push(
+                    Problem::new(ProblemKind::Warning, &item.path, reason)
+                        .with_remedy("build once if it is generated; else correct the Compile item"),
+                );
             }
         }
     }

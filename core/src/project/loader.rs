@@ -161,7 +161,9 @@ impl ProjectLoader {
                 None => skip("the project file does not exist"),
                 Some(_) if !path.has_extension(&["csproj"]) => skip("it is not a C# project"),
                 Some(file) => {
-                    self.open.entry(file.path.clone()).or_insert_with(|| Some((Evaluation::new(file), Trace::default())));
+                    self.open
+                        .entry(file.path.clone())
+                        .or_insert_with(|| Some((Evaluation::new(file), Trace::default())));
                 }
             }
             self.next_named += 1;
@@ -212,7 +214,10 @@ impl ProjectLoader {
             && !projects.iter().filter_map(|project| project.framework.as_ref()).any(|f| f.eq_ignore_ascii_case(wanted))
         {
             let reason = format!("no project targets {wanted}; each is analysed under its newest framework");
-            problems.push(Problem::new(ProblemKind::Warning, &self.folder, reason).with_remedy("name a framework that get_project_graph lists"));
+            problems.push(
+                Problem::new(ProblemKind::Warning, &self.folder, reason)
+                    .with_remedy("name a framework that get_project_graph lists"),
+            );
         }
         ProjectSet { projects, problems }
     }

@@ -33,7 +33,9 @@ impl Search {
         let wanted = |found: &Found| match found.kind {
             // Packages that Unity caches or imports bring project files that say nothing about the game.
             EntryKind::Folder => !is_never_source(found) && !games.iter().any(|game| found.path.is_within(&game.path)),
-            _ => is_solution(found) || found.path.has_extension(PROJECT_EXTENSIONS) || found.path.has_extension(&["cs"]),
+            _ => {
+                is_solution(found) || found.path.has_extension(PROJECT_EXTENSIONS) || found.path.has_extension(&["cs"])
+            }
         };
         while !self.walk.files.iter().any(is_solution) && self.walk.descend(vfs, Links::Skip, wanted)? {}
         let mut solutions: Vec<Found> = self.walk.files.iter().filter(|file| is_solution(file)).cloned().collect();

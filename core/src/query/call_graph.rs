@@ -83,17 +83,21 @@ fn identity(model: &Model, node: Node) -> Identity<'_> {
 
 /// Whether using the member runs code.
 pub fn is_callable(model: &Model, id: MemberId) -> bool {
-    !matches!(model.member_kind(id), MemberKind::Field | MemberKind::EnumMember) && model.role(id) != Some(Role::Positional)
+    !matches!(model.member_kind(id), MemberKind::Field | MemberKind::EnumMember)
+        && model.role(id) != Some(Role::Positional)
 }
 
 /// Depth first. Each member is followed once, where it is nearest to a root.
 pub fn call_tree(search: &Search, roots: &[MemberId], direction: Direction, most_calls: usize) -> Vec<Line> {
     let model = search.model;
-    let line = |edge, depth, calls, parent| Line { edge, depth, calls, parent, stop: None, unbound: 0, children: vec![] };
+    let line =
+        |edge, depth, calls, parent| Line { edge, depth, calls, parent, stop: None, unbound: 0, children: vec![] };
     let mut distinct = HashSet::default();
     let roots = roots.iter().map(|&id| Node::Symbol(Symbol::Member(id)));
-    let mut lines: Vec<Line> =
-        roots.filter(|&node| distinct.insert(identity(model, node))).map(|node| line(Edge::to(node), 0, 0, None)).collect();
+    let mut lines: Vec<Line> = roots
+        .filter(|&node| distinct.insert(identity(model, node)))
+        .map(|node| line(Edge::to(node), 0, 0, None))
+        .collect();
     let root_count = lines.len();
     let mut queue: std::collections::VecDeque<usize> = (0..root_count).collect();
     let mut followed: HashMap<(Identity, bool), usize> = HashMap::default();
@@ -156,7 +160,9 @@ fn copies(search: &Search, member: MemberId) -> Vec<MemberId> {
     let (model, mut copies) = (search.model, IndexSet::from([member]));
     if let Some((path, at)) = source_of(model, Symbol::Member(member)).filter(|_| model.is_authored(member)) {
         let found = position::find(model, search.bindings, &position::documents_at(model, path), at).symbols;
-        copies.extend(found.into_iter().filter_map(|symbol| if let Symbol::Member(id) = symbol { Some(id) } else { None }));
+        copies.extend(
+            found.into_iter().filter_map(|symbol| if let Symbol::Member(id) = symbol { Some(id) } else { None }),
+        );
     }
     copies.into_iter().collect()
 }
@@ -171,7 +177,9 @@ fn overriders(model: &Model, member: MemberId) -> Vec<Edge> {
 fn is_through_base(model: &Model, document: DocumentId, at: u32) -> bool {
     let before = Span::new(0, at).of(model.document(document).summary.text.as_str()).trim_end();
     let receiver = before.strip_suffix('.').unwrap_or(before).trim_end();
-    receiver.strip_suffix("base").is_some_and(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '@'))
+    receiver
+        .strip_suffix("base")
+        .is_some_and(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '@'))
 }
 
 /// One edge for each node and way to it, in the order of their first calls.
@@ -194,24 +202,33 @@ fn callers(search: &Search, member: MemberId) -> Vec<Edge> {
     let above = above.filter_map(|(_, base)| if let Base::Known(symbol) = base { Some(symbol) } else { None });
     let symbols: IndexSet<Symbol> = own.iter().copied().chain(above).collect();
     let references = search.references(&Vec::from_iter(symbols), |_| true);
-    let calls = references.into_iter().filter(|found| !matches!(found.kind, UseKind::Doc | UseKind::Type)).filter_map(|found| {
-        let (via, summary) = (found.symbol.filter(|symbol| !own.contains(symbol)), &model.document(found.document).summary);
-        let unit = search.bindings.unit_at(model, found.document, found.at)?;
-        if found.at < unit.span.start || via.is_some() && is_through_base(model, found.document, found.at) {
-            return None;
-        }
-        let node = match unit.owner {
-            Owner::Member(id) => Node::Symbol(Symbol::Member(model.canonical(id))),
-            // A header calls its base's constructor on behalf of the primary or the default one.
-            Owner::Type(id) if matches!(found.kind, UseKind::Call | UseKind::Implicit) => {
-                let constructor = model.members_named(id, Name::new(".ctor")).find(|&one| model.role(one).is_some());
-                Node::Symbol(constructor.map_or(Symbol::Type(id), Symbol::Member))
+    let calls = references.into_iter().filter(|found| !matches!(found.kind, UseKind::Doc | UseKind::Type)).filter_map(
+        |found| {
+            let (via, summary) =
+                (found.symbol.filter(|symbol| !own.contains(symbol)), &model.document(found.document).summary);
+            let unit = search.bindings.unit_at(model, found.document, found.at)?;
+            if found.at < unit.span.start || via.is_some() && is_through_base(model, found.document, found.at) {
+                return None;
             }
-            Owner::Type(id) | Owner::Extension(id) => Node::Symbol(Symbol::Type(id)),
-            Owner::Statements | Owner::Directive => Node::TopLevel(found.document, unit.span),
-        };
-        Some(Edge { lines: vec![summary.text.line_of(found.at)], is_proved: found.is_proved, via, ..Edge::to(node) })
-    });
+            let node = match unit.owner {
+                Owner::Member(id) => Node::Symbol(Symbol::Member(model.canonical(id))),
+                // A header calls its base's constructor on behalf of the primary or the default one.
+                Owner::Type(id) if matches!(found.kind, UseKind::Call | UseKind::Implicit) => {
+                    let constructor =
+                        model.members_named(id, Name::new(".ctor")).find(|&one| model.role(one).is_some());
+                    Node::Symbol(constructor.map_or(Symbol::Type(id), Symbol::Member))
+                }
+                Owner::Type(id) | Owner::Extension(id) => Node::Symbol(Symbol::Type(id)),
+                Owner::Statements | Owner::Directive => Node::TopLevel(found.document, unit.span),
+            };
+            Some(Edge {
+                lines: vec![summary.text.line_of(found.at)],
+                is_proved: found.is_proved,
+                via,
+                ..Edge::to(node)
+            })
+        },
+    );
     merged(model, calls)
 }
 
@@ -230,13 +247,17 @@ fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
         let first = if model.role(member).is_some() { unit.span.start } else { place.name_at };
         for found in unit.uses(model).iter().filter(|found| found.at >= first && found.kind != UseKind::Doc) {
             match found.target {
-                Target::Symbol(Symbol::Member(callee)) if is_worth_a_line(model, callee, found.kind) => calls.push(Edge {
-                    lines: vec![model.document(document).summary.text.line_of(found.at)],
-                    is_proved: found.is_proved,
-                    is_virtual: !is_through_base(model, document, found.at),
-                    ..Edge::to(Node::Symbol(Symbol::Member(callee)))
-                }),
-                Target::Unknown | Target::UnknownExtension | Target::Other if matches!(found.kind, UseKind::Call | UseKind::New) => {
+                Target::Symbol(Symbol::Member(callee)) if is_worth_a_line(model, callee, found.kind) => {
+                    calls.push(Edge {
+                        lines: vec![model.document(document).summary.text.line_of(found.at)],
+                        is_proved: found.is_proved,
+                        is_virtual: !is_through_base(model, document, found.at),
+                        ..Edge::to(Node::Symbol(Symbol::Member(callee)))
+                    })
+                }
+                Target::Unknown | Target::UnknownExtension | Target::Other
+                    if matches!(found.kind, UseKind::Call | UseKind::New) =>
+                {
                     unbound.insert((document, found.at));
                 }
                 _ => {}
@@ -248,6 +269,7 @@ fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
 
 /// A library's properties, operators and the calls behind `foreach` and `await` would bury the rest.
 fn is_worth_a_line(model: &Model, callee: MemberId, kind: UseKind) -> bool {
-    let is_plain_call = kind != UseKind::Implicit && matches!(model.member_kind(callee), MemberKind::Method | MemberKind::Constructor);
+    let is_plain_call =
+        kind != UseKind::Implicit && matches!(model.member_kind(callee), MemberKind::Method | MemberKind::Constructor);
     is_callable(model, callee) && (is_plain_call || model.member_place(callee).is_some())
 }

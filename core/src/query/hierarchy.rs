@@ -68,7 +68,9 @@ pub fn direct_bases(model: &Model, symbol: Symbol) -> Vec<Symbol> {
             let bases = model.bases(id);
             bases.class.iter().chain(&bases.interfaces).filter_map(|base| base.id()).map(Symbol::Type).collect()
         }
-        Symbol::Member(id) => model.overridden(id).into_iter().chain(model.implemented(id)).map(Symbol::Member).collect(),
+        Symbol::Member(id) => {
+            model.overridden(id).into_iter().chain(model.implemented(id)).map(Symbol::Member).collect()
+        }
     }
 }
 

@@ -194,7 +194,9 @@ pub enum Expr {
         value: Box<Expr>,
         assignments: Vec<(Ident, Expr)>,
     },
-    /// Parentheses, `checked(...)`, `ref` and `!`.
+    /// `checked(...)`, or `unchecked(...)`.
+    Checked(bool, Box<Expr>),
+    /// Parentheses, `ref` and `!`.
     Same(Box<Expr>),
 }
 
@@ -257,6 +259,7 @@ pub enum Stmt {
     Block(Vec<Stmt>),
     /// Statements whose variables stay in the scope around them.
     Sequence(Vec<Stmt>),
+    Checked(bool, Vec<Stmt>),
     Expression(Expr),
     Condition(Expr),
     Variables(Variables),

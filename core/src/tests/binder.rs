@@ -36,7 +36,9 @@ pub fn bind_all(text: &str) -> Vec<(Use, Option<u32>)> {
     let model = &snapshot.model;
     let document = position::documents_at(model, &FilePath::new("/w/a.cs"))[0];
     let declared_at = |target| match target {
-        Target::Symbol(symbol) => model.place(symbol).filter(|place| place.part.document == document).map(|place| place.name_at),
+        Target::Symbol(symbol) => {
+            model.place(symbol).filter(|place| place.part.document == document).map(|place| place.name_at)
+        }
         Target::Local(at) => Some(at),
         Target::Parameter(member, position) => {
             model.member_place(member).map(|_| model.member_decl(member).parameters[usize::from(position)].at)

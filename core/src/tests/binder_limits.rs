@@ -11,7 +11,9 @@ fn proved_calls(members: &str, statement: &str) -> usize {
     let text = format!("class C {{ {members}\nvoid Deep(C c) {{ {statement}; }}\nvoid Last() {{ Last(); }} }}");
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || bind_all(&text));
     let uses = thread.unwrap().join().unwrap();
-    let count = |name: &str| uses.iter().filter(|(found, target)| found.name == name && target.is_some() && found.is_proved).count();
+    let count = |name: &str| {
+        uses.iter().filter(|(found, target)| found.name == name && target.is_some() && found.is_proved).count()
+    };
     assert_eq!(count("Last"), 1);
     count("M")
 }
@@ -42,11 +44,14 @@ fn mutated_fixtures_bind_within_their_text() {
     for seed in 0..240 {
         let topic = TOPICS[seed as usize % TOPICS.len()];
         let code: String = topic.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, rest)| rest)).collect();
-        let mut tokens: Vec<&str> = (code.as_bytes().chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()))
-            .map(|token| str::from_utf8(token).unwrap())
-            .collect();
+        let mut tokens: Vec<&str> =
+            (code.as_bytes().chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()))
+                .map(|token| str::from_utf8(token).unwrap())
+                .collect();
         for step in 0..1 + seed % 13 {
-            let pick = |salt: u64| xxhash_rust::xxh3::xxh3_64_with_seed(&(step * 2 + salt).to_le_bytes(), seed) as usize % tokens.len();
+            let pick = |salt: u64| {
+                xxhash_rust::xxh3::xxh3_64_with_seed(&(step * 2 + salt).to_le_bytes(), seed) as usize % tokens.len()
+            };
             let (a, b) = (pick(0), pick(1));
             match step % 3 {
                 0 => tokens[a] = tokens[b],

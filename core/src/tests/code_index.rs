@@ -20,7 +20,34 @@ record Box<T>(int Size) {
     int Put(string text) { dynamic any = text; return any.Put(); }
     public static Box<T> operator +(Box<T> a, int b) => new Box<T>(b);
 }";
-    expect![[""]].assert_eq(&occurrences(code));
+    expect![[r#"
+        1:7..10 Definition nuget w . N/Box+1#
+        1:7..10 Definition nuget w . N/Box+1#`.ctor`(12537207).
+        1:18..22 Definition nuget w . N/Box+1#`.ctor`(12537207).(Size)
+        1:18..22 Definition nuget w . N/Box+1#Size.
+        2:8..11 Definition nuget w . N/Box+1#Put(b32d46d7).
+        2:16..21 Definition nuget w . N/Box+1#Put(b32d46d7).(count)
+        2:29..32 Definition local 68
+        2:35..40 Read nuget w . N/Box+1#Put(b32d46d7).(count)
+        2:42..45 Write local 68
+        2:48..51 Mention nuget w . N/Box+1#Put(977a356c).
+        2:52..56 Mention nuget w . N/Box+1#Put(977a356c).(text)
+        2:70..74 Read nuget w . N/Box+1#Size.
+        3:8..11 Definition nuget w . N/Box+1#Put(977a356c).
+        3:19..23 Definition nuget w . N/Box+1#Put(977a356c).(text)
+        3:35..38 Definition local 152
+        3:41..45 Read nuget w . N/Box+1#Put(977a356c).(text)
+        3:54..57 Read local 152
+        4:18..21 Mention nuget w . N/Box+1#
+        4:34..35 Definition nuget w . N/Box+1#+(712a6aaa).
+        4:36..39 Mention nuget w . N/Box+1#
+        4:43..44 Definition nuget w . N/Box+1#+(712a6aaa).(a)
+        4:50..51 Definition nuget w . N/Box+1#+(712a6aaa).(b)
+        4:60..63 Mention nuget w . N/Box+1#
+        4:60..63 Mention nuget w . N/Box+1#`.ctor`(12537207).
+        4:67..68 Read nuget w . N/Box+1#+(712a6aaa).(b)
+        1 file, 25 occurrences, 1 possible use left out"#]]
+    .assert_eq(&occurrences(code));
 }
 
 #[test]

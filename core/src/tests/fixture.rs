@@ -15,7 +15,8 @@ pub struct Fixture {
 
 impl Fixture {
     pub fn new(text: &str) -> Fixture {
-        let fixture = Fixture::unloaded(Fixture::files(text), Options { workspace: "/w".to_owned(), ..Options::default() });
+        let fixture =
+            Fixture::unloaded(Fixture::files(text), Options { workspace: "/w".to_owned(), ..Options::default() });
         fixture.finish(fixture.session.load()).unwrap();
         fixture
     }
@@ -35,7 +36,8 @@ impl Fixture {
     pub fn set(&mut self, path: &str, text: Option<&str>) {
         let path = format!("/w/{path}");
         let top = path.match_indices('/').map(|(at, _)| &path[..at]).chain([&*path]);
-        let is_there = |files: &BTreeMap<String, _>, folder: &str| files.keys().any(|it| it.starts_with(&format!("{folder}/")));
+        let is_there =
+            |files: &BTreeMap<String, _>, folder: &str| files.keys().any(|it| it.starts_with(&format!("{folder}/")));
         let before = self.files.clone();
         match text {
             Some(text) => self.files.insert(path.clone(), text.into()),
@@ -79,7 +81,10 @@ impl Fixture {
             match job.step(0) {
                 Step::Done(result) => return result,
                 Step::Needs(needs) => {
-                    assert!(!needs.is_empty() || !std::mem::replace(&mut has_paused, true), "a job must say what it waits for");
+                    assert!(
+                        !needs.is_empty() || !std::mem::replace(&mut has_paused, true),
+                        "a job must say what it waits for"
+                    );
                     needs.iter().for_each(|need| job.supply(need, self.supply(need)));
                     self.asked.borrow_mut().extend(needs);
                 }

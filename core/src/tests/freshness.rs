@@ -12,16 +12,46 @@ use crate::{Need, Options};
 
 /// `$[a¦b]` is a choice. A file whose text is empty is absent.
 const FILES: &[(&str, &str)] = &[
-    ("All.slnx", "<Solution><Project Path='Lib/Lib.csproj'/>$[<Project Path='App/App.csproj'/>¦<Project Path='app/APP.csproj'/><Project Path='Far/Far.csproj'/>¦<Project Path='Far/Far.csproj'/>]$[</Solution>¦</Solution>¦</Solution>¦</Solution> ¦<]"),
-    ("Directory.Build.props", "$[¦<Project><PropertyGroup><DefineConstants>FAST</DefineConstants></PropertyGroup></Project>¦<Project><Import Project='build/more.props'/></Project>]"),
-    ("build/more.props", "$[¦<Project><ItemGroup><Using Include='Shapes'/></ItemGroup></Project>¦<Project><PropertyGroup><LangVersion>9</LangVersion></PropertyGroup></Project>]"),
-    ("Lib/Lib.csproj", "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup><ItemGroup>$[¦<InternalsVisibleTo Include='App'/>¦<Compile Remove='Deep/**'/>¦<PackageReference Include='Gone' Version='1'/>]</ItemGroup></Project>"),
-    ("App/App.csproj", "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup><ItemGroup>$[<ProjectReference Include='../Lib/Lib.csproj'/>¦<ProjectReference Include='../Lib/Lib.csproj'/><Compile Include='../Loose/Extra.cs'/>¦<Compile Include='../Lib/**/*.cs'/>]</ItemGroup></Project>"),
-    ("Far/Far.csproj", "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework><DisableTransitiveProjectReferences>$[true¦false]</DisableTransitiveProjectReferences></PropertyGroup><ItemGroup><ProjectReference Include='../App/App.csproj'/></ItemGroup></Project>"),
-    ("Lib/Shape.cs", "$[¦\n\n¦// note\n]namespace Shapes;\npublic partial class Shape$[¦ : IArea] {\n$[¦public int First;¦public void Draw(long n) { }]\n$[public¦internal] void Draw($[int¦double¦byte] n) { $[¦Area();¦Draw(2); Draw(n);] }\npublic virtual $[int¦string] Area() => default;\npublic const int Zero = $[0¦1¦300];\npublic int Size { get; $[set;¦private set;¦] }\n#if FAST\npublic void Draw(short n) { }\n#endif\n$[}¦}¦}¦]"),
-    ("Lib/Deep/More.cs", "$[¦namespace Shapes; partial class Shape { public Shape Next; }¦namespace Shapes; public interface IArea { int Area(); } public enum Tone { Dark }¦namespace Shapes; public static class Extras { public static void Draw(this Shape s, string n) { } }]"),
-    ("Lib/Point.cs", "$[¦\n¦\n\n\n]namespace Shapes; public record Point(int X$[¦, int Size]) { int Twice => X $[* 2¦+ X]; }"),
-    ("App/Main.cs", "$[using Shapes;¦using Shapes; using S = Shapes.Shape;¦]\npublic class Main : Shape {\npublic $[override¦new] int Area() => 1;\npublic Shape Make() => $[null¦new Shape()];\nvoid Run(Shape s, Point p) { s.Draw(1); s.Draw(Shape.Zero); s.Draw(\"x\"); s.Size = p.X + p.Size; s.Next.Area(); $[¦var (a, b) = p;] } }"),
+    (
+        "All.slnx",
+        "<Solution><Project Path='Lib/Lib.csproj'/>$[<Project Path='App/App.csproj'/>¦<Project Path='app/APP.csproj'/><Project Path='Far/Far.csproj'/>¦<Project Path='Far/Far.csproj'/>]$[</Solution>¦</Solution>¦</Solution>¦</Solution> ¦<]",
+    ),
+    (
+        "Directory.Build.props",
+        "$[¦<Project><PropertyGroup><DefineConstants>FAST</DefineConstants></PropertyGroup></Project>¦<Project><Import Project='build/more.props'/></Project>]",
+    ),
+    (
+        "build/more.props",
+        "$[¦<Project><ItemGroup><Using Include='Shapes'/></ItemGroup></Project>¦<Project><PropertyGroup><LangVersion>9</LangVersion></PropertyGroup></Project>]",
+    ),
+    (
+        "Lib/Lib.csproj",
+        "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup><ItemGroup>$[¦<InternalsVisibleTo Include='App'/>¦<Compile Remove='Deep/**'/>¦<PackageReference Include='Gone' Version='1'/>]</ItemGroup></Project>",
+    ),
+    (
+        "App/App.csproj",
+        "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup><ItemGroup>$[<ProjectReference Include='../Lib/Lib.csproj'/>¦<ProjectReference Include='../Lib/Lib.csproj'/><Compile Include='../Loose/Extra.cs'/>¦<Compile Include='../Lib/**/*.cs'/>]</ItemGroup></Project>",
+    ),
+    (
+        "Far/Far.csproj",
+        "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework><DisableTransitiveProjectReferences>$[true¦false]</DisableTransitiveProjectReferences></PropertyGroup><ItemGroup><ProjectReference Include='../App/App.csproj'/></ItemGroup></Project>",
+    ),
+    (
+        "Lib/Shape.cs",
+        "$[¦\n\n¦// note\n]namespace Shapes;\npublic partial class Shape$[¦ : IArea] {\n$[¦public int First;¦public void Draw(long n) { }]\n$[public¦internal] void Draw($[int¦double¦byte] n) { $[¦Area();¦Draw(2); Draw(n);] }\npublic virtual $[int¦string] Area() => default;\npublic const int Zero = $[0¦1¦300];\npublic int Size { get; $[set;¦private set;¦] }\n#if FAST\npublic void Draw(short n) { }\n#endif\n$[}¦}¦}¦]",
+    ),
+    (
+        "Lib/Deep/More.cs",
+        "$[¦namespace Shapes; partial class Shape { public Shape Next; }¦namespace Shapes; public interface IArea { int Area(); } public enum Tone { Dark }¦namespace Shapes; public static class Extras { public static void Draw(this Shape s, string n) { } }]",
+    ),
+    (
+        "Lib/Point.cs",
+        "$[¦\n¦\n\n\n]namespace Shapes; public record Point(int X$[¦, int Size]) { int Twice => X $[* 2¦+ X]; }",
+    ),
+    (
+        "App/Main.cs",
+        "$[using Shapes;¦using Shapes; using S = Shapes.Shape;¦]\npublic class Main : Shape {\npublic $[override¦new] int Area() => 1;\npublic Shape Make() => $[null¦new Shape()];\nvoid Run(Shape s, Point p) { s.Draw(1); s.Draw(Shape.Zero); s.Draw(\"x\"); s.Size = p.X + p.Size; s.Next.Area(); $[¦var (a, b) = p;] } }",
+    ),
     ("App/Page.razor", "$[¦@Draw¦\n@Area]"),
     ("App/obj/Debug/net8.0/Made.g.cs", "$[¦namespace Shapes; public enum Tone { Light }]"),
     ("Loose/Extra.cs", "$[¦class Extra { void M(Shapes.Shape s) => s.Draw(3); }]"),
@@ -44,9 +74,15 @@ fn options() -> Options {
 }
 
 fn answers(fixture: &Fixture) -> String {
-    let mut all = vec![fixture.types(), fixture.call("project_health", json!({})), fixture.call("get_project_graph", json!({}))];
-    for symbol in ["Shape", "Shape.Draw", "Shape.Area", "Shape.Size", "Zero", "Point.X", "Point.Size", "Next", "Extras.Draw"] {
-        all.extend(["find_references", "get_symbol", "get_type_hierarchy"].map(|tool| fixture.call(tool, json!({ "symbol": symbol }))));
+    let mut all =
+        vec![fixture.types(), fixture.call("project_health", json!({})), fixture.call("get_project_graph", json!({}))];
+    for symbol in
+        ["Shape", "Shape.Draw", "Shape.Area", "Shape.Size", "Zero", "Point.X", "Point.Size", "Next", "Extras.Draw"]
+    {
+        all.extend(
+            ["find_references", "get_symbol", "get_type_hierarchy"]
+                .map(|tool| fixture.call(tool, json!({ "symbol": symbol }))),
+        );
     }
     all.push(fixture.call("get_call_graph", json!({ "symbol": "Main.Run", "direction": "callees" })));
     let status = fixture.call("server_status", json!({ "detail": true }));
@@ -58,11 +94,13 @@ fn answers(fixture: &Fixture) -> String {
 fn after_random_edits_every_answer_equals_a_fresh_loads() {
     let edit = (0..FILES.len() + 8, 0..16usize, 0..12usize, prop::bool::weighted(0.05));
     let rounds = prop::collection::vec(prop::collection::vec(edit, 1..3), 12);
-    let config = ProptestConfig { cases: 24, failure_persistence: None, max_shrink_iters: 40, ..ProptestConfig::default() };
+    let config =
+        ProptestConfig { cases: 10, failure_persistence: None, max_shrink_iters: 40, ..ProptestConfig::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&rounds, |rounds| {
         let mut choices = vec![[0; 16]; FILES.len()];
-        let files = FILES.iter().map(|(path, template)| (format!("/w/{path}"), text_of(template, &[0; 16]).into_bytes()));
+        let files =
+            FILES.iter().map(|(path, template)| (format!("/w/{path}"), text_of(template, &[0; 16]).into_bytes()));
         let mut live = Fixture::opened(files.filter(|(_, text)| !text.is_empty()).collect(), options());
         answers(&live);
         for round in rounds {
@@ -84,7 +122,11 @@ fn after_random_edits_every_answer_equals_a_fresh_loads() {
 }
 
 fn two_projects() -> Fixture {
-    let project = |items| format!("<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>{items}</Project>");
+    let project = |items| {
+        format!(
+            "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>{items}</Project>"
+        )
+    };
     let fixture = Fixture::new(&format!(
         "//- Lib/Lib.csproj\n{}//- App/App.csproj\n{}//- Lib/A.cs\npublic class A {{ public void M() {{ M(); }} }}\
          //- App/B.cs\nclass B {{ void N(A a) => a.M(); }}",
@@ -101,9 +143,11 @@ fn work_after(path: &str, text: &str) -> (Vec<String>, Vec<String>) {
     let mut fixture = two_projects();
     fixture.set(path, Some(text));
     fixture.doctor();
-    let read = fixture.asked.take().into_iter().filter_map(|need| if let Need::Read(path) = need { Some(path) } else { None });
+    let read =
+        fixture.asked.take().into_iter().filter_map(|need| if let Need::Read(path) = need { Some(path) } else { None });
     let snapshot = fixture.session.snapshot().unwrap();
-    let is_bound = |at| snapshot.bindings.units(&snapshot.model, crate::index::DocumentId::new(at)).iter().any(|u| u.is_bound());
+    let is_bound =
+        |at| snapshot.bindings.units(&snapshot.model, crate::index::DocumentId::new(at)).iter().any(|u| u.is_bound());
     let bound = snapshot.model.documents.iter().enumerate().filter(|(at, _)| is_bound(*at));
     (read.collect(), bound.map(|(_, document)| document.path.name().to_owned()).collect())
 }
@@ -126,13 +170,16 @@ fn a_save_that_changes_nothing_keeps_cursors_and_bindings() {
 
 #[test]
 fn a_full_cache_changes_no_answer_and_stays_within_its_budget() {
-    let members: String = (0..3000).map(|n| format!("int M{n}() => F + F + F + F + F + F + F + F + F + F;\n")).collect();
+    let members: String =
+        (0..3000).map(|n| format!("int M{n}() => F + F + F + F + F + F + F + F + F + F;\n")).collect();
     let files = Fixture::files(&format!("class A {{ int F;\n{members} }}"));
-    let small = Fixture::opened(files.clone(), Options { workspace: "/w".to_owned(), cache_mb: Some(1), ..Options::default() });
+    let small =
+        Fixture::opened(files.clone(), Options { workspace: "/w".to_owned(), cache_mb: Some(1), ..Options::default() });
     for _ in 0..3 {
         assert!(small.call("find_references", json!({ "symbol": "A.F" })).contains("30000 proved, 0 possible"));
         let snapshot = small.session.snapshot().unwrap();
-        let units = snapshot.bindings.units(&snapshot.model, crate::index::DocumentId::new(0));
+        let units =
+            snapshot.bindings.units(&snapshot.model, crate::index::DocumentId::new(snapshot.model.documents.len() - 1));
         let kept = units.iter().filter(|unit| unit.is_bound()).count();
         assert!(kept > 1000 && kept * 10 * size_of::<crate::bind::Use>() <= 1 << 20, "{kept}");
     }

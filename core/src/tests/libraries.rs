@@ -6,7 +6,7 @@ use expect_test::expect;
 
 use super::fixture::Fixture;
 use super::tiny_assembly::assembly;
-use crate::{Options, Session};
+use crate::Options;
 
 /// A `.dll` whose text is `Name Major Class` becomes that assembly. `../` leads out of the workspace.
 fn load_with(text: &str, adjust: impl FnOnce(&mut Options)) -> Fixture {
@@ -21,7 +21,7 @@ fn load_with(text: &str, adjust: impl FnOnce(&mut Options)) -> Fixture {
     let (dotnet_root, package_cache) = (Some("/dotnet".into()), Some("/cache".into()));
     let mut options = Options { workspace: "/w".into(), dotnet_root, package_cache, ..Options::default() };
     adjust(&mut options);
-    let fixture = Fixture { files: files.collect(), session: Session::new(&options).unwrap() };
+    let fixture = Fixture::unloaded(files.collect(), options);
     fixture.finish(fixture.session.load()).unwrap();
     fixture
 }
@@ -67,8 +67,9 @@ fn the_newest_pack_replaces_the_built_in_one_unless_it_is_older() {
 //- ../dotnet/packs/Microsoft.NETCore.App.Ref/99.0.10/ref/net99.0/R.xml
 //- ../dotnet/packs/Microsoft.AspNetCore.App.Ref/8.0.0/ref/net8.0/W.dll\nW 1 OldWeb
 //- ../dotnet/packs/Microsoft.WindowsDesktop.App.Ref/8.0.0/ref/net8.0/D.dll\nD 1 Desktop";
-    let has =
-        |fixture: &Fixture, name: &str| fixture.session.snapshot().unwrap().libraries.all.iter().any(|l| l.library.name == name);
+    let has = |fixture: &Fixture, name: &str| {
+        fixture.session.snapshot().unwrap().libraries.all.iter().any(|l| l.library.name == name)
+    };
     for confined in [false, true] {
         let fixture = load_with(&text, |options| options.confined = confined);
         assert_eq!(report(&fixture), "App: Newest+xml lacks []\nUi: Newest+xml Desktop lacks []\n");

@@ -36,7 +36,8 @@ fn an_unknown_type_does_not_spoil_its_neighbours() {
 
 #[test]
 fn dynamic_and_switched_off_uses_are_possible() {
-    let fixture = Fixture::new("class A { void Run() { } void M(dynamic d) {\nd.Run();\n#if NEVER\nRun();\n// Run\n#endif\n} }");
+    let fixture =
+        Fixture::new("class A { void Run() { } void M(dynamic d) {\nd.Run();\n#if NEVER\nRun();\n// Run\n#endif\n} }");
     assert_eq!(uses(&fixture, "a.cs:1:Run"), ["2? call", "4? other"]);
 }
 
@@ -101,6 +102,19 @@ fn kinds_and_pages_narrow_the_answer() {
 
 #[test]
 fn a_local_is_found_only_in_its_scope() {
-    let fixture = Fixture::new("class A { int x; void M() {\n{ var x = 1;\nx++; }\n{ var x = 2; _ = x; }\n_ = this.x; } }");
+    let fixture =
+        Fixture::new("class A { int x; void M() {\n{ var x = 1;\nx++; }\n{ var x = 2; _ = x; }\n_ = this.x; } }");
     assert_eq!(uses(&fixture, "a.cs:2:x"), ["3 write"]);
+}
+
+#[test]
+fn a_method_that_a_missing_type_may_rule_out_leaves_room_for_an_extension() {
+    let fixture = Fixture::new(
+        "class A { public void Save(Missing m) { } void M(Missing m) {
+            this.Save(\"path\");
+            this.Save(m); } }
+        static class E { public static void Save(this A a, string path) { } }",
+    );
+    assert_eq!(uses(&fixture, "A.Save"), ["2? call", "3 call"]);
+    assert_eq!(uses(&fixture, "E.Save"), ["2? call"]);
 }

@@ -41,7 +41,8 @@ impl Parameter {
             Shape::Count => json!({ "type": "integer", "minimum": 0, "description": description }),
             Shape::List => json!({ "type": "array", "items": { "type": "string" }, "description": description }),
             Shape::Table(names) => {
-                let properties: Map<_, _> = names.iter().map(|&name| (name.to_owned(), json!({ "type": "string" }))).collect();
+                let properties: Map<_, _> =
+                    names.iter().map(|&name| (name.to_owned(), json!({ "type": "string" }))).collect();
                 json!({ "type": "object", "properties": properties, "description": description })
             }
         }
@@ -67,7 +68,12 @@ impl Parameter {
                     let name = names.iter().find(|name| name.eq_ignore_ascii_case(given))?;
                     value.is_string().then(|| ((*name).to_owned(), value.clone()))
                 };
-                fields.iter().filter(|(_, value)| !value.is_null()).map(field).collect::<Option<Map<_, _>>>().map(Value::from)
+                fields
+                    .iter()
+                    .filter(|(_, value)| !value.is_null())
+                    .map(field)
+                    .collect::<Option<Map<_, _>>>()
+                    .map(Value::from)
             }
             (Shape::Table(_), _) => None,
         };

@@ -39,8 +39,14 @@ impl Call {
         Call::of(workspaces, toolsets, tool, Arguments::read(name, &tool.parameters, given)?)
     }
 
-    pub fn of(workspaces: &Workspaces, toolsets: &Arc<[Toolset]>, tool: &'static Tool, arguments: Arguments) -> Result<Call, Error> {
-        let workspace = matches!(tool.handler, Handler::Query(_)).then(|| chosen(workspaces, &arguments)).transpose()?;
+    pub fn of(
+        workspaces: &Workspaces,
+        toolsets: &Arc<[Toolset]>,
+        tool: &'static Tool,
+        arguments: Arguments,
+    ) -> Result<Call, Error> {
+        let workspace =
+            matches!(tool.handler, Handler::Query(_)).then(|| chosen(workspaces, &arguments)).transpose()?;
         workspaces.trim_caches();
         Ok(Call { tool, toolsets: toolsets.clone(), arguments, workspace, view: None, load: None, state: None })
     }
@@ -78,7 +84,11 @@ impl Call {
     }
 }
 
-fn run_load(load: &mut Option<Load>, vfs: &mut Vfs, start: impl FnOnce() -> Load) -> Result<(Arc<Workspace>, View), Halt> {
+fn run_load(
+    load: &mut Option<Load>,
+    vfs: &mut Vfs,
+    start: impl FnOnce() -> Load,
+) -> Result<(Arc<Workspace>, View), Halt> {
     let running = load.get_or_insert_with(start);
     let result = running.run(vfs).map(|view| (running.workspace.clone(), view));
     load.take_if(|_| !matches!(result, Err(Halt::Pending)));
@@ -94,7 +104,13 @@ fn chosen(workspaces: &Workspaces, arguments: &Arguments) -> Result<Arc<Workspac
 }
 
 /// What is at `path`, if that lies within one of the reaches. `given` is the argument `name` as it was spelled.
-pub fn within_reach(vfs: &mut Vfs, reaches: &[Reach], name: &str, given: &str, path: &FilePath) -> Result<Option<Found>, Halt> {
+pub fn within_reach(
+    vfs: &mut Vfs,
+    reaches: &[Reach],
+    name: &str,
+    given: &str,
+    path: &FilePath,
+) -> Result<Option<Found>, Halt> {
     let holds = |path: &FilePath| reaches.iter().any(|reach| reach.holds(path));
     let found = vfs.find(path)?;
     // Whether something exists outside is not ours to tell, so the nearest existing folder decides.
@@ -133,7 +149,10 @@ impl SessionContext<'_> {
     }
 
     /// Goes on with the load that this call has begun, or else with the one that `start` makes.
-    pub fn load(&mut self, start: impl FnOnce(&mut Self) -> Result<Load, Halt>) -> Result<(Arc<Workspace>, View), Halt> {
+    pub fn load(
+        &mut self,
+        start: impl FnOnce(&mut Self) -> Result<Load, Halt>,
+    ) -> Result<(Arc<Workspace>, View), Halt> {
         let load = self.load.take().map_or_else(|| start(self), Ok)?;
         run_load(self.load, self.vfs, || load)
     }

@@ -9,7 +9,11 @@ use crate::summary::Change;
 
 impl Model {
     /// With, for each document, whether its bodies bind as before. Gives the documents back if the index is outdated.
-    pub fn edited(&self, assemblies: &[Assembly], documents: Vec<Document>) -> Result<(Model, Vec<bool>), Vec<Document>> {
+    pub fn edited(
+        &self,
+        assemblies: &[Assembly],
+        documents: Vec<Document>,
+    ) -> Result<(Model, Vec<bool>), Vec<Document>> {
         let Some(changes) = self.changes(assemblies, &documents) else { return Err(documents) };
         let reshaped = changes.iter().filter(|(_, change)| *change == Change::Members);
         let reshaped: Vec<usize> = reshaped.map(|(id, _)| self.document(*id).assembly.index()).collect();

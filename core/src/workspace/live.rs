@@ -124,7 +124,8 @@ impl Load {
         // In this order, so that no report falls between the two.
         let unseen = workspace.log.listen();
         let installed = lock(&workspace.inner).installed.clone();
-        let loader = installed.map_or_else(Loader::whole, |(loaded, since)| Loader::after(loaded, lock(&since).clone()));
+        let loader =
+            installed.map_or_else(Loader::whole, |(loaded, since)| Loader::after(loaded, lock(&since).clone()));
         Load::new(workspace, unseen, loader)
     }
 

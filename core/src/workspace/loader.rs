@@ -105,7 +105,9 @@ impl Loader {
 
     pub fn progress(&self) -> Progress {
         let (phase, (done, total)) = match &self.stage {
-            Stage::Starting(_) | Stage::Comparing(..) | Stage::Locating(_) | Stage::Opening(..) => return Progress::START,
+            Stage::Starting(_) | Stage::Comparing(..) | Stage::Locating(_) | Stage::Opening(..) => {
+                return Progress::START;
+            }
             Stage::Projects(_, projects, _) => (Phase::Projects, projects.progress()),
             Stage::Libraries(_, set, _) | Stage::Markup(_, set, ..) => {
                 (Phase::Projects, (set.projects.len(), set.projects.len()))
@@ -178,7 +180,11 @@ impl Loader {
     }
 
     /// The first stage that the differences touch. The error is what still holds whole, if they touch none.
-    fn resume_after(&mut self, differences: Differences, changed: PathSet) -> Result<Stage, (Arc<Snapshot>, Arc<Basis>)> {
+    fn resume_after(
+        &mut self,
+        differences: Differences,
+        changed: PathSet,
+    ) -> Result<Stage, (Arc<Snapshot>, Arc<Basis>)> {
         let Some(before) = &self.before else { return Ok(Stage::Locating(Box::default())) };
         let (snapshot, basis) = (before.snapshot.clone(), before.basis.clone());
         self.evaluations = basis.evaluations.untouched_by(&differences);
@@ -190,7 +196,8 @@ impl Loader {
             self.previous = Some(previous);
             return Ok(Stage::Locating(Box::default()));
         }
-        let mut sources = snapshot.set.projects.iter().flat_map(|project| project.sources.iter().chain(&project.generated));
+        let mut sources =
+            snapshot.set.projects.iter().flat_map(|project| project.sources.iter().chain(&project.generated));
         if !sources.any(|file| previous.has_changed(&file.path, &file.real)) {
             return Err((snapshot, basis));
         }
@@ -203,5 +210,7 @@ impl Loader {
 fn empty_folder_warning(site: &Site, set: &ProjectSet) -> Option<Problem> {
     let is_empty = set.problems.is_empty() && set.projects.iter().all(|project| project.sources.is_empty());
     let reason = "it holds no C# files; pass --workspace a solution, a project or a folder of sources";
-    is_empty.then(|| Problem::new(ProblemKind::Warning, &site.folder, reason).with_remedy("open another folder with switch_solution"))
+    is_empty.then(|| {
+        Problem::new(ProblemKind::Warning, &site.folder, reason).with_remedy("open another folder with switch_solution")
+    })
 }

@@ -30,10 +30,15 @@ impl Locator {
     fn open(&mut self, path: &FilePath, vfs: &mut Vfs) -> Result<(Found, Target, Vec<Found>), Halt> {
         let missing = || Error::new(ErrorCode::NotFound, format!("Solution file not found: {path}"), NEXT);
         let found = resolved(vfs.find(path)?.ok_or_else(missing)?);
-        let unreadable = |reason: &str| Error::invalid(format!("Solution file cannot be read: {}: {reason}", found.path), NEXT);
+        let unreadable =
+            |reason: &str| Error::invalid(format!("Solution file cannot be read: {}: {reason}", found.path), NEXT);
         if !found.is_folder() {
             let target = Target::of_file(found.clone());
-            return Ok((found.clone(), target.ok_or_else(|| unreadable("it is not a .sln, .slnx, .slnf or project file"))?, Vec::new()));
+            return Ok((
+                found.clone(),
+                target.ok_or_else(|| unreadable("it is not a .sln, .slnx, .slnf or project file"))?,
+                Vec::new(),
+            ));
         }
         // Below a folder that cannot be listed, even a file passes for a folder.
         vfs.list(&found.path)?.map_err(|reason| unreadable(&reason))?;
@@ -65,7 +70,10 @@ fn nothing_found(config: &Config) -> Error {
         false => format!("{folder} holds no solution, project or C# file"),
     };
     let places: Vec<_> = config.search.iter().map(place).collect();
-    let cause = format!("no solution is open: {}", if places.is_empty() { "no folder was named".to_owned() } else { places.join("; ") });
+    let cause = format!(
+        "no solution is open: {}",
+        if places.is_empty() { "no folder was named".to_owned() } else { places.join("; ") }
+    );
     Error::new(ErrorCode::NotFound, cause, "call switch_solution with the path of one, or start with --workspace")
 }
 

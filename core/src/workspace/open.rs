@@ -42,7 +42,8 @@ pub struct Workspaces {
 
 impl Workspaces {
     pub fn new(config: Config, base: Option<String>, saved: Option<SavedState>) -> Workspaces {
-        let first = SavedWorkspace { path: config.path.as_ref().map(FilePath::to_string), properties: Vec::new(), base };
+        let first =
+            SavedWorkspace { path: config.path.as_ref().map(FilePath::to_string), properties: Vec::new(), base };
         let workspaces = Workspaces { config, host: Mutex::default(), log: Arc::default(), open: Mutex::default() };
         for SavedWorkspace { path, properties, base } in saved.map_or_else(|| vec![first], |saved| saved.0) {
             let workspace = workspaces.prepare(path.as_deref().map(FilePath::new), properties);
@@ -82,7 +83,11 @@ impl Workspaces {
 
     /// What paths are relative to, even with no solution loaded.
     pub fn base(&self) -> FilePath {
-        let start = self.config.path.as_ref().map(|path| if path.extension().is_empty() { path.clone() } else { path.folder() });
+        let start = self
+            .config
+            .path
+            .as_ref()
+            .map(|path| if path.extension().is_empty() { path.clone() } else { path.folder() });
         let active = self.active().and_then(|active| active.last_view()).map(|view| view.base);
         active.or(start).or(self.config.search.first().cloned()).unwrap_or_else(|| FilePath::new("/"))
     }
@@ -90,10 +95,15 @@ impl Workspaces {
     /// The open one whose path, file name or bare name is the value of an argument.
     pub fn named(&self, argument: &str, value: &str) -> Result<Arc<Workspace>, Error> {
         let (name, wanted) = (value.trim(), self.base().join(value.trim()));
-        let open: Vec<_> = self.all().into_iter().filter_map(|workspace| Some((workspace.path()?, workspace))).collect();
-        let is_at = |(path, workspace): &&(FilePath, Arc<Workspace>)| *path == wanted || workspace.config.path.as_ref() == Some(&wanted);
-        let is_called = |(path, _): &&(FilePath, _)| [path.name(), path.stem()].iter().any(|n| n.eq_ignore_ascii_case(name));
-        let matches: Vec<_> = open.iter().find(is_at).map_or_else(|| open.iter().filter(is_called).collect(), |it| vec![it]);
+        let open: Vec<_> =
+            self.all().into_iter().filter_map(|workspace| Some((workspace.path()?, workspace))).collect();
+        let is_at = |(path, workspace): &&(FilePath, Arc<Workspace>)| {
+            *path == wanted || workspace.config.path.as_ref() == Some(&wanted)
+        };
+        let is_called =
+            |(path, _): &&(FilePath, _)| [path.name(), path.stem()].iter().any(|n| n.eq_ignore_ascii_case(name));
+        let matches: Vec<_> =
+            open.iter().find(is_at).map_or_else(|| open.iter().filter(is_called).collect(), |it| vec![it]);
         let (code, fault) = match matches[..] {
             [(_, workspace)] => return Ok(workspace.clone()),
             [] => (ErrorCode::NotFound, "is not an open solution"),

@@ -120,16 +120,7 @@ impl Snapshot {
             let model = Model::new(assemblies, documents);
             (Bindings::new(&model, budget.clone()), model)
         });
-        Snapshot {
-            bindings,
-            model,
-            site,
-            set,
-            libraries,
-            markup,
-            files,
-            fingerprint: OnceLock::new(),
-        }
+        Snapshot { bindings, model, site, set, libraries, markup, files, fingerprint: OnceLock::new() }
     }
 
     /// Names this snapshot to a client.

@@ -56,7 +56,8 @@ impl SourceLoader {
     }
 
     pub fn run(&mut self, vfs: &mut Vfs, config: &Config) -> Poll<Snapshot> {
-        let (Parts { site, set, .. }, previous, code_page) = (&mut self.parts, self.previous.as_ref(), config.code_page);
+        let (Parts { site, set, .. }, previous, code_page) =
+            (&mut self.parts, self.previous.as_ref(), config.code_page);
         while self.done < self.wanted.len() {
             let batch = &self.wanted[self.done..self.wanted.len().min(self.done + BATCH)];
             let old = |real| previous.and_then(|previous| previous.snapshot.files.get(real));
@@ -123,7 +124,8 @@ impl Input<'_> {
             Input::Kept(file) => Ok(file.clone()),
             Input::Read(bytes, old) => {
                 let decoded = decode(bytes?, code_page)?;
-                let same = old.filter(|old| old.text.as_str() == decoded.text && old.guessed_encoding == decoded.guessed);
+                let same =
+                    old.filter(|old| old.text.as_str() == decoded.text && old.guessed_encoding == decoded.guessed);
                 Ok(same.cloned().unwrap_or_else(|| SourceFile::new(SourceText::new(decoded.text), decoded.guessed)))
             }
         }

@@ -24,7 +24,11 @@ impl Gate {
         let roots = if options.workspace.is_empty() { &options.search_folders } else { named }.iter().map(|start| {
             let start = Path::new(start);
             let folder = if start.is_dir() { start } else { start.parent().unwrap_or(start) };
-            folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok()).unwrap_or(folder).to_owned()
+            folder
+                .ancestors()
+                .find(|folder| folder.join(".git").symlink_metadata().is_ok())
+                .unwrap_or(folder)
+                .to_owned()
         });
         let packs = options.dotnet_root.as_ref().map(|root| Path::new(root).join("packs"));
         let libraries = packs.into_iter().chain(options.package_cache.as_ref().map(PathBuf::from));
@@ -64,7 +68,9 @@ impl Gate {
     /// The nearest path that exists decides, so that a refusal tells nothing about what is outside.
     fn allows(&self, need: &Need, path: &Path) -> bool {
         let real = path.ancestors().find_map(|path| dunce::canonicalize(path).ok());
-        real.is_some_and(|real| self.folders.iter().any(|folder| real.starts_with(folder)) || self.is_library(need, &real))
+        real.is_some_and(|real| {
+            self.folders.iter().any(|folder| real.starts_with(folder)) || self.is_library(need, &real)
+        })
     }
 
     /// A link outside the reach that leads into it, or to a folder above it. The guest cannot list the link's folder,

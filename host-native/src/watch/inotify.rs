@@ -14,7 +14,8 @@ use super::stamps::child;
 /// NFS, SMB, CIFS, SMB2, 9P, FUSE (which has virtiofs and sshfs), VirtualBox, Ceph and AFS: written from elsewhere too.
 const SHARED_FILE_SYSTEMS: [u32; 9] =
     [0x6969, 0x517B, 0xFF53_4D42, 0xFE53_4D42, 0x0102_1997, 0x6573_5546, 0x786F_4256, 0x00C3_6400, 0x5346_414F];
-const RENAMES: ReadFlags = ReadFlags::CREATE.union(ReadFlags::DELETE).union(ReadFlags::MOVED_FROM).union(ReadFlags::MOVED_TO);
+const RENAMES: ReadFlags =
+    ReadFlags::CREATE.union(ReadFlags::DELETE).union(ReadFlags::MOVED_FROM).union(ReadFlags::MOVED_TO);
 
 /// Events were lost.
 pub struct Overflow;
@@ -69,7 +70,8 @@ impl Inotify {
             self.watch_name(path)?;
             let changes = WatchFlags::MODIFY | WatchFlags::CLOSE_WRITE | WatchFlags::ATTRIB;
             let events = changes | WatchFlags::from_bits_retain(RENAMES.bits()) | WatchFlags::ONLYDIR;
-            let added = if self.spare_watches == 0 { Err(Errno::NOSPC) } else { inotify::add_watch(&self.queue, path, events) };
+            let added =
+                if self.spare_watches == 0 { Err(Errno::NOSPC) } else { inotify::add_watch(&self.queue, path, events) };
             let descriptor = match added {
                 Ok(descriptor) => descriptor,
                 Err(Errno::NOSPC | Errno::NOMEM) => {
@@ -103,7 +105,9 @@ impl Inotify {
                     Some(name) if !matters(&name) => {}
                     Some(name) if event.events().intersects(RENAMES) => gone.push(child(folder, &name)),
                     Some(name) => changed.push(child(folder, &name)),
-                    None if event.events().intersects(ReadFlags::IGNORED | ReadFlags::UNMOUNT) => gone.push(folder.clone()),
+                    None if event.events().intersects(ReadFlags::IGNORED | ReadFlags::UNMOUNT) => {
+                        gone.push(folder.clone())
+                    }
                     None => {}
                 }
             }

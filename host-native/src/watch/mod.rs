@@ -130,7 +130,9 @@ impl State {
             Mode::Fixed => None,
             Mode::Polling(_) => Some(true),
             #[cfg(target_os = "linux")]
-            Mode::Watching(inotify) => Some(inotify.watch(need).map_err(|reason| self.restart(fall_back(reason))).is_err()),
+            Mode::Watching(inotify) => {
+                Some(inotify.watch(need).map_err(|reason| self.restart(fall_back(reason))).is_err())
+            }
         }
     }
 

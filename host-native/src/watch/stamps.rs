@@ -23,7 +23,10 @@ pub enum Stamp {
     Absent,
     /// Written so lately that it proves nothing.
     Unsettled,
-    Seen { identity: (u64, u64), contents: Option<(u64, SystemTime)> },
+    Seen {
+        identity: (u64, u64),
+        contents: Option<(u64, SystemTime)>,
+    },
 }
 
 #[cfg(unix)]
@@ -75,12 +78,14 @@ impl Stamps {
     /// Their stamps are dropped, to be taken again if they are read again.
     pub fn changed(&mut self) -> Vec<String> {
         let all: Vec<_> = self.0.iter().collect();
-        let outdated = all.into_par_iter().with_min_len(256).filter(|((subject, path), stamp)| {
-            **stamp == Stamp::Unsettled || **stamp != take(*subject, path)
-        });
+        let outdated = all
+            .into_par_iter()
+            .with_min_len(256)
+            .filter(|((subject, path), stamp)| **stamp == Stamp::Unsettled || **stamp != take(*subject, path));
         let outdated: Vec<_> = outdated.map(|(key, _)| key.clone()).collect();
         outdated.iter().for_each(|key| _ = self.0.remove(key));
-        let path = |(subject, path): (Subject, String)| if subject == Subject::Folder { child(&path, "*") } else { path };
+        let path =
+            |(subject, path): (Subject, String)| if subject == Subject::Folder { child(&path, "*") } else { path };
         outdated.into_iter().map(path).collect()
     }
 }

@@ -7,6 +7,7 @@ function host(name, program, prefix, env) {
   return {
     name,
     run: (args) => run([...prefix, ...args], { program, env }),
+    discover: (scope, settings) => open(scope, undefined, { ...settings, program, env: { ...env, ...settings.env }, flags: prefix }),
     open: (scope, workspace, flags = []) =>
       open(scope, undefined, { program, env, flags: [...prefix, '--workspace', workspace, ...flags] }),
   };

@@ -26,6 +26,7 @@ function block(mark, text, root) {
   return text
     .replaceAll(root, () => '$ROOT')
     .replace(/^(reloaded : true) \(\d+ ms\)$/m, '$1 (N ms)')
+    .replace(/^(host|memory) : .*$/gm, '$1 : N')
     .replace(/(?![\t\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (unseen) => `<U+${unseen.codePointAt(0).toString(16)}>`)
     .split('\n')
     .map((line, index) => `${index === 0 ? mark : '|'}${line && ' '}${line}`)

@@ -1,4 +1,4 @@
-"""Times a cold start, a search for references and then single lookups. Writes nothing to the workspace."""
+"""Times a cold start, a search for references and then single lookups. Last come edits, which are undone."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import random
 import re
 import statistics
 
+import edits
 from browse import BRIEF
 from mcp import Server
 
@@ -52,7 +53,7 @@ def measure(server: Server, type_name: str) -> dict[str, float]:
         "lookupMedian": statistics.median(seconds),
         "lookupP95": statistics.quantiles(seconds, n=20, method="inclusive")[-1],
         "peakRssMb": server.peak_rss_mb(),
-    }
+    } | edits.measure(server, named[0])
 
 
 def declares(line: re.Match[str], full_name: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import time
 from typing import Any
@@ -38,6 +39,10 @@ class Server:
         with open(f"/proc/{self.process.pid}/status", encoding="ascii") as status:
             return next(int(row.split()[1]) for row in status if row.startswith("VmHWM")) / 1024
 
+    def cpu_seconds(self) -> float:
+        with open(f"/proc/{self.process.pid}/stat", encoding="ascii") as stat:
+            return sum(map(int, stat.read().rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
+
     def call(self, tool: str, **arguments: Any) -> list[str]:
         """The text blocks of one tool call."""
         result = self.request("tools/call", name=tool, arguments=arguments)
@@ -47,16 +52,23 @@ class Server:
         return blocks
 
     def request(self, method: str, **params: Any) -> Any:
+        self.start(method, **params)
+        reply = self.next_reply()
+        if "error" in reply:
+            raise ToolError(f"{method}: {reply['error']}")
+        return reply["result"]
+
+    def start(self, method: str, **params: Any) -> None:
         self._last_id += 1
         self._send({"id": self._last_id, "method": method, "params": params})
+
+    def next_reply(self) -> Any:
         assert self.process.stdout
         for line in self.process.stdout:
             message = json.loads(line)
-            if message.get("id") == self._last_id and "method" not in message:
-                if "error" in message:
-                    raise ToolError(f"{method}: {message['error']}")
-                return message["result"]
-        raise EOFError(f"the server ended during {method}")
+            if "method" not in message:
+                return message
+        raise EOFError("the server ended during a request")
 
     def _send(self, message: dict[str, Any]) -> None:
         assert self.process.stdin

@@ -2,8 +2,8 @@
 
 use super::expand::{Expander, closing, known_part, unescape, unknown_part};
 use super::{Items, Stop, functions};
-use crate::project::Problem;
 use crate::base::{FilePath, limits};
+use crate::project::Problem;
 use crate::project::framework::Version;
 use crate::project::xml::Element;
 
@@ -161,7 +161,11 @@ pub fn holds(expander: &mut Expander, element: &Element, items: Option<&Items>) 
     let mut parser = Parser { rest: condition };
     let Some(expression) = parser.any(0).filter(|_| parser.rest.trim().is_empty()) else {
         let shown: String = condition.trim().chars().take(200).collect();
-        expander.state.warn(expander.file, format!("the condition \"{shown}\" cannot be read, and counts as false"), Problem::REPAIR);
+        expander.state.warn(
+            expander.file,
+            format!("the condition \"{shown}\" cannot be read, and counts as false"),
+            Problem::REPAIR,
+        );
         return Ok(false);
     };
     let is_from_file = ["Import", "ImportGroup", "PropertyGroup"].iter().any(|name| element.is(name));
@@ -169,7 +173,11 @@ pub fn holds(expander: &mut Expander, element: &Element, items: Option<&Items>) 
     let mut judge = Judge { expander, items, folder, unknown: None };
     let result = judge.holds(&expression)?;
     if let Some(unknown) = judge.unknown {
-        expander.state.warn(expander.file, format!("a condition depends on $({unknown}), which is not evaluated"), Problem::SET_PROPERTY);
+        expander.state.warn(
+            expander.file,
+            format!("a condition depends on $({unknown}), which is not evaluated"),
+            Problem::SET_PROPERTY,
+        );
     }
     Ok(result)
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::expand::{Expander, escape, known_part, unescape, unknown_part};
 use super::{Evaluated, Stop, condition, toolset};
-use crate::project::Problem;
 use crate::base::{FilePath, HashSet, limits};
+use crate::project::Problem;
 use crate::project::glob::Glob;
 use crate::project::xml::Element;
 use crate::project::{Files, Settings};
@@ -99,7 +99,11 @@ impl<'f> Pass<'_, 'f> {
         let marks = toolset::marks_of_sdk(name);
         match marks {
             Some(marks) => marks.iter().for_each(|mark| self.state.properties.set(mark, "true".to_owned())),
-            None => self.state.warn(file, format!("the MSBuild SDK {name} is not available; what it adds is missing"), "pass the properties that it sets with --property, if answers lack anything"),
+            None => self.state.warn(
+                file,
+                format!("the MSBuild SDK {name} is not available; what it adds is missing"),
+                "pass the properties that it sets with --property, if answers lack anything",
+            ),
         }
         marks.is_some()
     }
@@ -116,7 +120,11 @@ impl<'f> Pass<'_, 'f> {
                     if element.descendants().any(|item| item.is("Compile") && item.attribute("Include").is_some()) =>
                 {
                     let name = element.attribute("Name").unwrap_or("");
-                    self.state.warn(file, format!("the target {name} adds Compile items, but targets are never run"), "build once, so that what it generates lies under obj");
+                    self.state.warn(
+                        file,
+                        format!("the target {name} adds Compile items, but targets are never run"),
+                        "build once, so that what it generates lies under obj",
+                    );
                 }
                 _ => {}
             }
@@ -187,11 +195,17 @@ impl<'f> Pass<'_, 'f> {
         }
         let Some(found) = self.files.vfs.find(path)? else {
             let importer = if toolset::holds(importer) { self.state.project.clone() } else { importer.clone() };
-            self.state.warn(&importer, format!("the import {} does not exist", path.relative_to(&importer.folder())), "restore the file, by a restore or a submodule update, or correct the path");
+            self.state.warn(
+                &importer,
+                format!("the import {} does not exist", path.relative_to(&importer.folder())),
+                "restore the file, by a restore or a submodule update, or correct the path",
+            );
             return Ok(None);
         };
         let root = self.files.xml(&found)?;
-        let root = root.inspect_err(|reason| self.state.warn(&found.path, format!("it is not imported: {reason}"), Problem::REPAIR));
+        let root = root.inspect_err(|reason| {
+            self.state.warn(&found.path, format!("it is not imported: {reason}"), Problem::REPAIR)
+        });
         Ok(root.ok().map(|root| (found.path, root)))
     }
 }

@@ -141,7 +141,13 @@ pub fn build(model: &Model, bindings: &Bindings, root: &FilePath) -> CodeIndex {
             let (line, column) = place(found.span.start);
             let width = found.span.of(document.summary.text.as_str()).encode_utf16().count() as u32;
             let declaration = found.declaration.map(|span| [place(span.start), place(span.end)]);
-            Some(Occurrence { line, columns: column..column + width, symbol: position_of(found.key)?, role: found.role, declaration })
+            Some(Occurrence {
+                line,
+                columns: column..column + width,
+                symbol: position_of(found.key)?,
+                role: found.role,
+                declaration,
+            })
         };
         let mut occurrences: Vec<Occurrence> = scan.found.iter().filter_map(occurrence).collect();
         occurrences.sort_by_key(|one| (one.line, one.columns.start, one.symbol, one.role));

@@ -56,7 +56,12 @@ pub fn scan(model: &Model, bindings: &Bindings, copies: &[DocumentId]) -> Scan {
                 let member = model.canonical(id);
                 let place = model.member_place(id).filter(|place| place.part == part && member.owner == owner);
                 let Some(place) = place else { continue };
-                add(place.name_at, Key::Symbol(Symbol::Member(member)), OccurrenceRole::Definition, Some(place.extent.span));
+                add(
+                    place.name_at,
+                    Key::Symbol(Symbol::Member(member)),
+                    OccurrenceRole::Definition,
+                    Some(place.extent.span),
+                );
                 if model.role(id).is_none() || model.member_kind(id) == MemberKind::Constructor {
                     for (position, parameter) in model.member_decl(id).parameters.iter().enumerate() {
                         let key = Key::Parameter(member, position as u16);

@@ -41,7 +41,11 @@ fn type_id(model: &Model, root: &FilePath, id: TypeId) -> String {
         text += &(escaped(&model.document(part.document).path.relative_to(root)) + "/");
     }
     for level in levels {
-        text += &escaped(&if level.arity == 0 { level.name.to_string() } else { format!("{}+{}", level.name, level.arity) });
+        text += &escaped(&if level.arity == 0 {
+            level.name.to_string()
+        } else {
+            format!("{}+{}", level.name, level.arity)
+        });
         text.push('#');
     }
     text
@@ -56,7 +60,9 @@ fn member_id(model: &Model, root: &FilePath, id: MemberId) -> String {
     };
     let owner = type_id(model, root, id.owner);
     match decl.kind {
-        MemberKind::EnumMember | MemberKind::Field | MemberKind::Property | MemberKind::Event => format!("{owner}{name}."),
+        MemberKind::EnumMember | MemberKind::Field | MemberKind::Property | MemberKind::Event => {
+            format!("{owner}{name}.")
+        }
         _ => format!("{owner}{name}({:08x}).", xxh3_64(documentation_id(model, Symbol::Member(id)).as_bytes()) as u32),
     }
 }
@@ -90,8 +96,9 @@ fn documentation(model: &Model, symbol: Symbol) -> String {
         Symbol::Type(id) => model.authored_parts(id).map(|part| model.part_place(part)).collect(),
         _ => model.place(symbol).into_iter().collect(),
     };
-    let mut texts =
-        places.iter().map(|place| syntax::documentation(model.document(place.part.document).summary.code(), place.extent.trivia()));
+    let mut texts = places
+        .iter()
+        .map(|place| syntax::documentation(model.document(place.part.document).summary.code(), place.extent.trivia()));
     texts.find(|text| !text.is_empty()).unwrap_or_default()
 }
 
@@ -110,8 +117,14 @@ pub fn describe(model: &Model, root: &FilePath, key: Key) -> IndexedSymbol {
         Key::Local(_, at, name) => plain(format!("local {at}"), name.to_string(), IndexedKind::Local, String::new()),
         Key::Parameter(member, position) => {
             let parameter = model.member_decl(member).parameters.get(usize::from(position));
-            let (name, signature) = parameter.map(|p| (p.name.to_string(), format!("{} {}", p.ty, p.name))).unwrap_or_default();
-            plain(format!("{}({})", member_id(model, root, member), escaped(&name)), name, IndexedKind::Parameter, signature)
+            let (name, signature) =
+                parameter.map(|p| (p.name.to_string(), format!("{} {}", p.ty, p.name))).unwrap_or_default();
+            plain(
+                format!("{}({})", member_id(model, root, member), escaped(&name)),
+                name,
+                IndexedKind::Parameter,
+                signature,
+            )
         }
         Key::Symbol(symbol) => {
             let id = match symbol {
@@ -121,7 +134,10 @@ pub fn describe(model: &Model, root: &FilePath, key: Key) -> IndexedSymbol {
                 Symbol::Member(id) => member_id(model, root, id),
             };
             let brief = Describer { model, base: root }.brief(symbol);
-            IndexedSymbol { documentation: documentation(model, symbol), ..plain(id, brief.name, kind_of(model, symbol), brief.signature) }
+            IndexedSymbol {
+                documentation: documentation(model, symbol),
+                ..plain(id, brief.name, kind_of(model, symbol), brief.signature)
+            }
         }
     }
 }

@@ -81,7 +81,8 @@ impl Lowering<'_, '_> {
             | "nullable_type"
             | "tuple_type"
             | "pointer_type" => Expr::Type(source.type_ref(Some(node))),
-            "parenthesized_expression" | "checked_expression" | "ref_expression" => Expr::Same(self.first(node)),
+            "checked_expression" => Expr::Checked(child_of_kind(node, "checked").is_some(), self.first(node)),
+            "parenthesized_expression" | "ref_expression" => Expr::Same(self.first(node)),
             "conditional_access_expression" => Expr::IfNotNull {
                 receiver: self.field(node, "condition"),
                 rest: self.operand(operands(node).last().copied()),

@@ -130,6 +130,7 @@ impl Lowering<'_, '_> {
                 source.declare(node.named_child(0));
                 return None;
             }
+            "checked_statement" => Stmt::Checked(keyword("checked").is_some(), self.parts(node)),
             "lock_statement" => Stmt::Sequence(self.parts(node)),
             _ => Stmt::Block(self.parts(node)),
         })

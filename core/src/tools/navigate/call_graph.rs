@@ -134,7 +134,10 @@ pub fn get(context: &mut Context) -> Result<Page<CallLine>, Halt> {
     }
     let left = lines.iter().filter(|line| line.stop == Some(Stop::TooLarge)).count();
     if left > 0 {
-        page.notes.push(format!("... [the graph is too large: {} not followed; ask about one of them]", counted(left, "member")));
+        page.notes.push(format!(
+            "... [the graph is too large: {} not followed; ask about one of them]",
+            counted(left, "member")
+        ));
     }
     Ok(page)
 }

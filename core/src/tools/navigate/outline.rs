@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::tools::project;
 use crate::decl::render::TypeSignature;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::index::{Document, DocumentId};
@@ -12,6 +11,7 @@ use crate::query::outline::{self, Declared, Item};
 use crate::query::{self, Describer};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
+use crate::tools::project;
 use crate::tools::render::{Output, line_range};
 use crate::types::{Model, Symbol};
 

@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::tools::project;
 use crate::base::{HashSet, Name};
 use crate::error::{Error, Halt};
 use crate::index::{AssemblyId, TypeId};
@@ -13,6 +12,7 @@ use crate::query::{self, Brief, api, selector};
 use crate::tools::browse::{TYPE_KINDS, switched_off, type_kinds};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
+use crate::tools::project;
 use crate::types::{Model, Symbol};
 
 const MEMBER_KINDS: &[&str] =

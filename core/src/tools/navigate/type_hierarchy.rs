@@ -63,8 +63,11 @@ fn rows(model: &Model, copies: &[Symbol]) -> Vec<Row> {
             Symbol::Namespace(_) => return Vec::new(),
         }
     }
-    let (above, below) =
-        if members.is_empty() { ("bases", "derived") } else { ("overrides or implements", "overridden or implemented by") };
+    let (above, below) = if members.is_empty() {
+        ("bases", "derived")
+    } else {
+        ("overrides or implements", "overridden or implemented by")
+    };
     let derived = query::inheritance_tree(model, &types).into_iter().map(|(depth, id)| (depth, Symbol::Type(id)));
     let overriders = query::override_tree(model, &members).into_iter().map(|(depth, id)| (depth, Symbol::Member(id)));
     let descendants = derived.chain(overriders).map(|(depth, symbol)| (depth, Base::Known(symbol))).collect();
@@ -105,7 +108,9 @@ pub fn get(context: &mut Context) -> Result<Page<HierarchyLine>, Halt> {
     let mut page = Page::of(context, "symbols", &rows, |Row { relation, depth, node, heading }| {
         let brief = match node {
             Base::Known(symbol) => describer.brief(symbol),
-            Base::Missing(id, at) => missing_brief(model.bases(id).missing.get(at).map(|ty| model.show(ty)).unwrap_or_default()),
+            Base::Missing(id, at) => {
+                missing_brief(model.bases(id).missing.get(at).map(|ty| model.show(ty)).unwrap_or_default())
+            }
         };
         HierarchyLine { relation, depth, brief, heading }
     })?;

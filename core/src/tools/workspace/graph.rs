@@ -37,7 +37,8 @@ impl fmt::Display for ProjectNode {
         if self.frameworks.len() > 1 {
             write!(f, " of {}", self.frameworks.join(";"))?;
         }
-        let package = |p: &Package| p.version.as_ref().map_or(p.name.clone(), |version| format!("{} {version}", p.name));
+        let package =
+            |p: &Package| p.version.as_ref().map_or(p.name.clone(), |version| format!("{} {version}", p.name));
         let packages = self.packages.iter().map(package).collect();
         let lists = [("references", &self.references), ("referenced by", &self.referenced_by), ("packages", &packages)];
         let mut lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
@@ -64,7 +65,8 @@ impl Output for ProjectGraph {
 
 /// Anything but letters and digits is written as an entity, so that no name can end its label.
 fn mermaid_label(text: &str) -> String {
-    let escape = |c: char| if c.is_alphanumeric() || " .-".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) };
+    let escape =
+        |c: char| if c.is_alphanumeric() || " .-".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) };
     text.chars().map(escape).collect()
 }
 
@@ -91,10 +93,17 @@ pub fn get(context: &mut Context) -> Result<ProjectGraph, Halt> {
     }
     let mermaid = is_mermaid.then(|| {
         let nodes = shown.iter().map(|&at| format!("\n  p{at}[\"{}\"]", mermaid_label(&projects[at].name)));
-        let edges = shown.iter().flat_map(|&at| loaded(&projects[at]).into_iter().map(move |to| format!("\n  p{at} --> p{to}")));
+        let edges = shown
+            .iter()
+            .flat_map(|&at| loaded(&projects[at]).into_iter().map(move |to| format!("\n  p{at} --> p{to}")));
         nodes.chain(edges).fold("graph TD".to_owned(), |diagram, line| diagram + &line)
     });
-    let name_of = |path| by_path.get(path).map_or_else(|| format!("{} (not loaded)", FilePath::relative_to(path, base)), |&at| projects[at].name.clone());
+    let name_of = |path| {
+        by_path.get(path).map_or_else(
+            || format!("{} (not loaded)", FilePath::relative_to(path, base)),
+            |&at| projects[at].name.clone(),
+        )
+    };
     let page = Page::of(context, "projects", &Vec::from_iter(shown.iter().copied()), |at| {
         let project = &projects[at];
         ProjectNode {

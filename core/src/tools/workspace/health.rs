@@ -13,7 +13,8 @@ use crate::tools::project::chosen_projects;
 use crate::workspace::Snapshot;
 
 /// The start of a package's name, and the framework that it shows.
-const TEST_FRAMEWORKS: [(&str, &str); 4] = [("xunit", "xUnit"), ("nunit", "NUnit"), ("mstest", "MSTest"), ("tunit", "TUnit")];
+const TEST_FRAMEWORKS: [(&str, &str); 4] =
+    [("xunit", "xUnit"), ("nunit", "NUnit"), ("mstest", "MSTest"), ("tunit", "TUnit")];
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -81,7 +82,8 @@ fn with_gaps(health: ProjectHealth, problems: &[&Problem], base: &FilePath) -> P
         [] => "complete",
         _ => "warnings",
     };
-    let gap = |p: &&Problem| Gap { path: p.path.relative_to(base), reason: p.reason.clone(), remedy: p.remedy.to_owned() };
+    let gap =
+        |p: &&Problem| Gap { path: p.path.relative_to(base), reason: p.reason.clone(), remedy: p.remedy.to_owned() };
     ProjectHealth { verdict: verdict.to_owned(), gaps: problems.iter().map(gap).collect(), ..health }
 }
 
@@ -100,9 +102,11 @@ pub fn get(context: &mut Context) -> Result<Page<ProjectHealth>, Halt> {
             return with_gaps(ProjectHealth { name, path, ..ProjectHealth::default() }, &unclaimed, base);
         };
         let project = &projects[at];
-        let documents = model.documents.iter().filter(|document| document.assembly.index() == at && !document.is_generated);
+        let documents =
+            model.documents.iter().filter(|document| document.assembly.index() == at && !document.is_generated);
         let types = crate::query::declared_types(model).filter(|&id| model.index.ty(id).assembly.index() == at);
-        let uses = |start: &str| project.packages.iter().any(|package| package.name.to_ascii_lowercase().starts_with(start));
+        let uses =
+            |start: &str| project.packages.iter().any(|package| package.name.to_ascii_lowercase().starts_with(start));
         let health = ProjectHealth {
             name: project.name.clone(),
             path: project.path.relative_to(base),

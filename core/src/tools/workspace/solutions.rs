@@ -16,7 +16,8 @@ use crate::vfs::{Found, Links, Reach, Walk};
 use crate::workspace::{Load, State, Workspace, reach_around};
 
 /// MSBuild ignores the case of these names. Any other could make a project import a file of the caller's choice.
-pub const PROPERTIES: [&str; 5] = ["configuration", "platform", "targetFramework", "runtimeIdentifier", "artifactsPath"];
+pub const PROPERTIES: [&str; 5] =
+    ["configuration", "platform", "targetFramework", "runtimeIdentifier", "artifactsPath"];
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,7 +32,13 @@ impl Entry for SolutionLine {}
 
 impl fmt::Display for SolutionLine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mark = if self.is_active { " (active)" } else if self.is_open { " (open)" } else { "" };
+        let mark = if self.is_active {
+            " (active)"
+        } else if self.is_open {
+            " (open)"
+        } else {
+            ""
+        };
         write!(f, "{}{mark}", self.path)
     }
 }
@@ -56,7 +63,8 @@ fn wait_for_choice(context: &SessionContext) -> Result<(), Error> {
 pub fn list(context: &mut SessionContext) -> Result<Page<SolutionLine>, Halt> {
     wait_for_choice(context)?;
     let (reaches, workspaces) = (reaches(context)?, context.workspaces);
-    let (wide, roots): (Vec<_>, Vec<_>) = reaches.iter().map(Reach::root).partition(|r| workspaces.config.is_too_wide(r));
+    let (wide, roots): (Vec<_>, Vec<_>) =
+        reaches.iter().map(Reach::root).partition(|r| workspaces.config.is_too_wide(r));
     let mut folders = Vec::new();
     for root in roots {
         folders.extend(context.vfs.find_folder(root)?);
@@ -73,10 +81,12 @@ pub fn list(context: &mut SessionContext) -> Result<Page<SolutionLine>, Halt> {
     paths.dedup();
     let (base, active) = (context.workspaces.base(), workspaces.active().and_then(|active| active.path()));
     let names: String = paths.iter().map(|path| path.relative_to(&base)).collect();
-    let mut page = Page::of(&(&*context, xxhash_rust::xxh3::xxh3_64(names.as_bytes())), "solutions", &paths, |path| SolutionLine {
-        path: path.relative_to(&base),
-        is_open: open.contains(path),
-        is_active: active.as_ref() == Some(path),
+    let mut page = Page::of(&(&*context, xxhash_rust::xxh3::xxh3_64(names.as_bytes())), "solutions", &paths, |path| {
+        SolutionLine {
+            path: path.relative_to(&base),
+            is_open: open.contains(path),
+            is_active: active.as_ref() == Some(path),
+        }
     })?;
     let unsearched = |root| format!("... [not searched: {root} is a home folder or a file-system root]");
     page.notes.extend(wide.into_iter().map(unsearched));
@@ -108,7 +118,13 @@ pub fn switch(context: &mut SessionContext) -> Result<WorkspaceState, Halt> {
     let (workspace, view) = context.load(|context| {
         let (given, reaches) = (context.arguments.filled("path")?, reaches(context)?);
         let path = context.workspaces.base().join(given.trim());
-        let missing = || Error::new(ErrorCode::NotFound, format!("Solution file not found: {path}"), "list_solutions names those within reach");
+        let missing = || {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("Solution file not found: {path}"),
+                "list_solutions names those within reach",
+            )
+        };
         let path = within_reach(context.vfs, &reaches, "path", given, &path)?.ok_or_else(missing)?.real;
         let properties = properties(context, &reaches)?;
         let is_it = |open: &&Arc<Workspace>| {

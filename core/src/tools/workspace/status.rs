@@ -89,7 +89,9 @@ pub fn get(context: &mut SessionContext) -> Result<ServerStatus, Halt> {
         ..ServerStatus::default()
     };
     match standing {
-        Standing::Loading(progress) => (status.state, status.percent) = ("loading".to_owned(), Some(progress.percent())),
+        Standing::Loading(progress) => {
+            (status.state, status.percent) = ("loading".to_owned(), Some(progress.percent()))
+        }
         Standing::Failed(failure) => (status.state, status.failure) = ("no solution".to_owned(), Some(failure)),
         Standing::Ready(View { snapshot, .. }) => {
             let model = &snapshot.model;

@@ -6,8 +6,8 @@ use crate::index::{DocumentId, TypeId};
 use crate::query::position::{Found, Local};
 use crate::query::{self, api, parts, selector};
 use crate::tools::call::Context;
-use crate::tools::project;
 use crate::tools::navigate::select::select;
+use crate::tools::project;
 use crate::types::Symbol;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,115 @@
+//! Feeds arbitrary bytes to each parser that we wrote. `tests/fuzz` and the seeded tests share these entry points.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use crate::base::decode::decode;
+use crate::base::{FilePath, SourceText};
+use crate::metadata::Library;
+use crate::project::{FileCache, Files, ProjectLoader, Settings, Target};
+use crate::summary::{Change, Summary};
+use crate::vfs::{Found, Poll, Reach, Vfs};
+use crate::{Entry, EntryKind, Job, Need, Options, Session, Step, Supply, syntax};
+
+/// A root folder that holds only `files`.
+fn supply(files: &[(&str, &[u8])], need: &Need) -> Supply {
+    let entry = |(name, _): &(&str, _)| Entry { name: (*name).to_owned(), kind: EntryKind::File, link: None };
+    match need {
+        Need::List(folder) if folder == "/" => Supply::Entries(files.iter().map(entry).collect()),
+        Need::List(_) => Supply::Absent,
+        Need::Read(path) => files
+            .iter()
+            .find(|(name, _)| *name == &path[1..])
+            .map_or(Supply::Absent, |(_, bytes)| Supply::Bytes(bytes.to_vec())),
+    }
+}
+
+fn finish(files: &[(&str, &[u8])], mut job: Job) {
+    loop {
+        match job.step(0) {
+            Step::Needs(needs) => needs.iter().for_each(|need| job.supply(need, supply(files, need))),
+            Step::Done(result) => return drop(result.map(|answer| answer.blocks())),
+        }
+    }
+}
+
+fn open(files: &[(&str, &[u8])]) -> Option<Session> {
+    let session = Session::new(&Options { workspace: "/".to_owned(), ..Options::default() }).ok()?;
+    finish(files, session.load());
+    Some(session)
+}
+
+/// The preprocessor, the skim and the headers.
+pub fn source(bytes: &[u8]) {
+    let Ok(decoded) = decode(bytes.to_vec(), None) else { return };
+    let inactive = syntax::inactive_spans(&decoded.text, &["A".to_owned()]);
+    let summary = Summary::new(SourceText::new(decoded.text).into(), inactive);
+    for ty in &summary.types {
+        assert!(summary.text.as_str().get(ty.extent.span.range()).is_some());
+        ty.members.iter().for_each(|member| _ = summary.member_decl(ty, member));
+    }
+    assert_eq!(summary.change_from(&summary), Change::Bodies);
+}
+
+/// Lowering and binding.
+pub fn bodies(bytes: &[u8]) {
+    if let Some(index) = open(&[("a.cs", bytes)]).map(|session| session.code_index()) {
+        assert!(index.is_ok());
+    }
+}
+
+/// Loads the projects of the first file.
+fn load_projects(files: &[(&str, &[u8])]) {
+    let (root, path) = (FilePath::new("/"), FilePath::new(files[0].0));
+    let Some(target) = Target::of_file(Found { path: path.clone(), real: path, kind: EntryKind::File }) else { return };
+    let reach = Reach::new(root.clone(), Vec::new(), Vec::new(), false);
+    let (mut vfs, mut cache, mut loader) = (Vfs::default(), FileCache::default(), None);
+    let mut attempt = |vfs: &mut Vfs| -> Poll<()> {
+        let mut files = Files { vfs, reach: &reach, code_page: None, cache: &mut cache };
+        if loader.is_none() {
+            loader = ProjectLoader::new(&mut files, &target, root.clone(), &Settings::default())?.ok();
+        }
+        loader.as_mut().map_or(Ok(()), |loader| loader.run(&mut files).map(drop))
+    };
+    while attempt(&mut vfs).is_err() {
+        let needs = vfs.take_needs();
+        assert!(!needs.is_empty(), "it waits for nothing");
+        needs.iter().for_each(|need| vfs.supply(need, supply(files, need)));
+    }
+}
+
+pub fn solution(bytes: &[u8]) {
+    for name in ["a.sln", "a.slnx", "a.slnf"] {
+        load_projects(&[(name, bytes), ("b.slnx", b"<Solution/>")]);
+    }
+}
+
+/// As a whole project file, and as a condition, a property and an item in one.
+pub fn msbuild(bytes: &[u8]) {
+    load_projects(&[("a.csproj", bytes), ("a.cs", b"")]);
+    let text = String::from_utf8_lossy(bytes).replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
+    let project = format!(
+        "<Project><PropertyGroup><V>1.2-a;b</V><X Condition=\"{text}\"/><DefineConstants>{text}</DefineConstants></PropertyGroup>\
+         <ItemGroup><Compile Include=\"a.cs;{text}\" Exclude=\"{text}\"/><Using Include=\"a\" Alias=\"{text}\"/></ItemGroup></Project>"
+    );
+    load_projects(&[("a.csproj", project.as_bytes()), ("a.cs", b"")]);
+}
+
+pub fn metadata(bytes: &[u8]) {
+    let Ok(library) = Library::read(bytes.to_vec()) else { return };
+    for index in 0..library.types.len() as u32 {
+        library.type_decl(index);
+        library.members(index);
+    }
+}
+
+pub fn selector(bytes: &[u8]) {
+    const CODE: &[u8] = b"namespace N.M; class A<T> { int F; A() { } T this[int i] => default; class B { } void M(int a, T[] b) { var c = F; }
+        public static int operator +(A<T> a, int b) => b; } record R(int X);";
+    static SESSION: LazyLock<Option<Session>> = LazyLock::new(|| open(&[("a.cs", CODE)]));
+    let (Some(session), text) = (&*SESSION, String::from_utf8_lossy(bytes)) else { return };
+    finish(&[], session.call("get_symbol", &json!({ "symbol": [text] })));
+    finish(&[], session.call("get_method", &json!({ "typeDeclaration": "class A<T>", "methodDeclaration": text })));
+    finish(&[], session.call("get_class_documentation", &json!({ "typeDeclaration": text })));
+}

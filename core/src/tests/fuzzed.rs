@@ -1,0 +1,71 @@
+//! A quick, seeded run of the fuzz targets: valid inputs with pieces cut, repeated and overwritten.
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
+
+use super::tiny_assembly::assembly;
+use crate::fuzzing;
+
+const CODE: &[u8] = include_bytes!("../../../tests/fixtures/binder/Shapes.cs");
+
+fn survives(target: fn(&[u8]), cases: u32, seeds: &[&[u8]]) {
+    let edits = prop::collection::vec((0..3u8, any::<Index>(), any::<Index>(), 1..12usize, any::<u8>()), 1..6);
+    let config = ProptestConfig { cases, failure_persistence: None, ..ProptestConfig::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&(any::<Index>(), edits), |(seed, edits)| {
+        let seed = *seed.get(seeds);
+        let mut bytes = seed.to_vec();
+        for (kind, at, from, length, byte) in edits {
+            let (at, from) = (at.index(bytes.len() + 1), from.index(seed.len()));
+            let end = bytes.len().min(at + [length, 0, 1][usize::from(kind)]);
+            let inserted = [&[][..], &seed[from..seed.len().min(from + length)], &[byte]][usize::from(kind)];
+            bytes.splice(at..end, inserted.to_vec());
+        }
+        target(&bytes);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn source_and_bodies() {
+    let directives = b"#define B\n#if (A && !B) || true\nclass X {\n#elif A == B\nstruct Y {\n#else\n#endif\nstring s = $\"\"\"{1}\"\"\"; }";
+    survives(fuzzing::source, 600, &[CODE, directives]);
+    survives(fuzzing::bodies, 40, &[CODE]);
+}
+
+#[test]
+fn solutions() {
+    let sln =
+        b"Microsoft Visual Studio Solution File\nProject(\"{9A}\") = \"A\", \"src\\A.csproj\", \"{1}\"\nEndProject";
+    let slnx = b"<Solution><Folder Name='/a/'><Project Path='a/A.csproj'/></Folder></Solution>";
+    survives(fuzzing::solution, 1000, &[sln, slnx, br#"{"solution": {"path": "b.slnx", "projects": ["A.csproj"]}}"#]);
+}
+
+#[test]
+fn msbuild() {
+    let seeds: [&[u8]; 3] = [
+        b"'$(V.Split(';')[0].Substring(1, 2))' == '.2' and !(Exists('a.cs') or $([MSBuild]::Add(1, 2)) >= 3)",
+        b"@(Compile->'%(Filename)', ';');**/*.cs;$([System.IO.Path]::Combine('a', '%41'))",
+        b"<Project Sdk='Microsoft.NET.Sdk'><Import Project='*.csproj'/><Choose><When Condition='true'/></Choose></Project>",
+    ];
+    survives(fuzzing::msbuild, 1000, &seeds);
+}
+
+#[test]
+fn metadata() {
+    survives(fuzzing::metadata, 3000, &[&assembly("A", 1, "C")]);
+}
+
+#[test]
+fn selectors() {
+    let seeds: [&[u8]; 5] = [
+        b"N.M.A<T>.M(int, T[])",
+        b"M:N.M.A`1.M(System.Int32,`0[])",
+        b"a.cs:1:30",
+        b"a.cs L1-2 N.M: class A<T>",
+        b"A.operator +(A<T>, int)",
+    ];
+    survives(fuzzing::selector, 600, &seeds);
+}
