@@ -3,6 +3,7 @@
 //! This crate does no I/O. A host makes a [`Session`], starts a [`Job`] to load it or to call a tool, and meets each
 //! [`Need`] of the job until it is done. `docs/architecture.md` describes the layers.
 
+mod analysis;
 mod base;
 mod bind;
 mod decl;

@@ -68,7 +68,7 @@ pub struct Use {
     pub target: Target,
     pub kind: UseKind,
     pub is_proved: bool,
-    /// The type there, for the one place that was asked about.
+    /// The type there, where it was asked for.
     pub ty: Option<Box<Ty>>,
 }
 
@@ -106,13 +106,14 @@ struct Binder<'a> {
     errors: usize,
     /// Expressions that may still be bound on trial.
     fuel: usize,
-    probe: Option<u32>,
+    /// The places whose types are wanted.
+    probe: std::ops::Range<u32>,
 }
 
 impl Binder<'_> {
     fn record_as(&mut self, ident: Ident, target: Target, kind: UseKind, is_proved: bool, ty: Option<&Ty>) {
         if ident.at != Ident::NONE.at {
-            let ty = ty.filter(|_| self.probe == Some(ident.at)).cloned().map(Box::new);
+            let ty = ty.filter(|_| self.probe.contains(&ident.at)).cloned().map(Box::new);
             self.uses.push(Use { at: ident.at, name: ident.name, target, kind, is_proved, ty });
         }
     }

@@ -1,5 +1,6 @@
 //! The pieces of a file that bind on their own, and the cache of what they use.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{Budget, Cell, Uses};
@@ -8,6 +9,7 @@ use crate::base::{HashSet, Span, interrupt, limits};
 use crate::decl::{MemberKind, TypeKind};
 use crate::index::{DocumentId, Part, TypeId};
 use crate::syntax::ast::Ident;
+use crate::syntax::tree::Tree;
 use crate::syntax::{self, Extent, Shape};
 use crate::types::{MemberId, Model, Position, Scope, Ty};
 
@@ -96,7 +98,7 @@ impl Unit {
     }
 
     pub fn uses(&self, model: &Model) -> Uses {
-        self.uses.get(|| self.bind(model, None))
+        self.uses.get(|| self.bind(model, 0..0))
     }
 
     pub fn is_bound(&self) -> bool {
@@ -105,10 +107,19 @@ impl Unit {
 
     /// The uses at one place, with the type there.
     pub fn probe(&self, model: &Model, at: u32) -> Vec<Use> {
-        self.bind(model, Some(at)).into_iter().filter(|found| found.at == at).collect()
+        self.bind(model, at..at + 1).into_iter().filter(|found| found.at == at).collect()
     }
 
-    fn bind(&self, model: &Model, probe: Option<u32>) -> Vec<Use> {
+    /// Like [`Unit::uses`], with every type. They are not kept.
+    pub fn typed_uses(&self, model: &Model) -> Vec<Use> {
+        self.bind(model, 0..u32::MAX)
+    }
+
+    pub fn tree<'a>(&self, model: &'a Model) -> Tree<'a> {
+        Tree::parse(model.document(self.scope.document).summary.code(), self.shape, self.span)
+    }
+
+    fn bind(&self, model: &Model, probe: Range<u32>) -> Vec<Use> {
         interrupt::check();
         let document = model.document(self.scope.document);
         let code = document.summary.code();

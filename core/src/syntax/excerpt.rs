@@ -146,6 +146,17 @@ impl<'a> Excerpt<'a> {
         self.words.iter().copied().filter(may_refer).collect()
     }
 
+    /// Whether the node comes from the source alone, and not from the wrapping.
+    pub fn holds(&self, node: Node) -> bool {
+        let (first, last) = (self.origins[0].0 as usize, self.origins[self.origins.len() - 1].0 as usize);
+        first <= node.start_byte() && node.end_byte() <= last
+    }
+
+    /// Whether a call is what [`pieces`] made of an interpolated string.
+    pub fn is_interpolation(&self, call: Node) -> bool {
+        call.child(0).is_some_and(|callee| callee.kind() == "identifier" && self.word(callee).contains('"'))
+    }
+
     pub fn span(&self, node: Node) -> Span {
         Span::new(self.origin(node.start_byte()).start, self.origin(node.end_byte().saturating_sub(1)).end)
     }

@@ -12,6 +12,7 @@ mod outline;
 mod preprocess;
 mod repair;
 mod skim;
+pub mod tree;
 mod trivia;
 mod type_syntax;
 

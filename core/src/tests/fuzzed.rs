@@ -19,8 +19,8 @@ fn survives(target: fn(&[u8]), cases: u32, seeds: &[&[u8]]) {
         for (kind, at, from, length, byte) in edits {
             let (at, from) = (at.index(bytes.len() + 1), from.index(seed.len()));
             let end = bytes.len().min(at + [length, 0, 1][usize::from(kind)]);
-            let inserted = [&[][..], &seed[from..seed.len().min(from + length)], &[byte]][usize::from(kind)];
-            bytes.splice(at..end, inserted.to_vec());
+            let inserted = [&[][..], &seed[from..seed.len().min(from + length)], &[byte]][usize::from(kind)].to_vec();
+            bytes.splice(at..end, inserted);
         }
         target(&bytes);
         Ok(())

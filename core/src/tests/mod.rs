@@ -3,6 +3,7 @@
 mod assemblies;
 mod binder;
 mod binder_limits;
+mod bodies;
 mod call_graph;
 mod code_index;
 mod declarations;

@@ -16,7 +16,7 @@ use crate::types::Model;
 use crate::vfs::{Found, Reach, Vfs};
 use crate::workspace::{Load, Progress, State, View, Workspace, Workspaces};
 
-pub const WORKSPACE: Parameter = Parameter::optional("workspace", Shape::Text, "An open solution's name.");
+pub const WORKSPACE: Parameter = Parameter::optional("workspace", Shape::Text, "An open solution.");
 
 pub fn not_ready() -> Error {
     Error::new(ErrorCode::NotReady, "the workspace is not loaded yet", "load it first")

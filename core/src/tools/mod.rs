@@ -1,14 +1,17 @@
 //! The one registry of tools, and the text of their answers. Hosts list and call through it, and never reformat.
 
+mod analyze;
 mod arguments;
 mod browse;
 mod call;
 mod doctor;
+mod findings;
 mod navigate;
 mod paging;
 mod project;
 mod registry;
 mod render;
+mod scope;
 #[cfg(feature = "typescript")]
 mod typescript;
 mod workspace;

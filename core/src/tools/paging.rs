@@ -12,9 +12,8 @@ use crate::base::parallel;
 use crate::error::{Error, ErrorCode};
 use crate::query::Brief;
 
-pub const LIMIT: Parameter =
-    Parameter::optional("limit", Shape::Count, "Most entries to return; 0 for all. Default: one page.");
-pub const CURSOR: Parameter = Parameter::optional("cursor", Shape::Text, "From a truncated answer, for its next page.");
+pub const LIMIT: Parameter = Parameter::optional("limit", Shape::Count, "Most entries; 0 for all.");
+pub const CURSOR: Parameter = Parameter::optional("cursor", Shape::Text, "Of the next page.");
 
 pub trait Entry: Display + Serialize + Send + Sync + 'static {
     /// Sections share one block, and so do the lines of their miss.

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::arguments::Parameter;
 use super::call::{Context, SessionContext, WORKSPACE};
 use super::render::{Answer, Output};
-use super::{browse, navigate, workspace};
+use super::{analyze, browse, navigate, workspace};
 use crate::error::{Error, ErrorCode, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,7 @@ impl Toolset {
     pub const BROWSE: Toolset = Toolset("browse");
     pub const NAVIGATE: Toolset = Toolset("navigate");
     pub const WORKSPACE: Toolset = Toolset("workspace");
+    pub const ANALYZE: Toolset = Toolset("analyze");
     /// The first three are the default.
     const NAMES: [&str; 7] = ["browse", "navigate", "workspace", "analyze", "edit", "editor", "debug"];
 
@@ -174,8 +175,9 @@ impl fmt::Display for ToolInfo {
     }
 }
 
-pub static TOOLS: LazyLock<Vec<Tool>> =
-    LazyLock::new(|| browse::tools().into_iter().chain(navigate::tools()).chain(workspace::tools()).collect());
+pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+    browse::tools().into_iter().chain(navigate::tools()).chain(workspace::tools()).chain(analyze::tools()).collect()
+});
 
 pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {
     TOOLS.iter().filter(|tool| toolsets.contains(&tool.toolset)).map(Tool::info).collect()

@@ -57,7 +57,7 @@ impl Lowering<'_, '_> {
             "invocation_expression" => {
                 let (callee, arguments) =
                     (node.child_by_field_name("function")?, self.arguments(node.child_by_field_name("arguments")?));
-                match callee.kind() == "identifier" && source.word(callee).contains('"') {
+                match source.is_interpolation(node) {
                     true => Expr::Interpolated(arguments.into_iter().map(|hole| hole.value).collect()),
                     false => Expr::Call { callee: self.operand(Some(callee)), arguments },
                 }

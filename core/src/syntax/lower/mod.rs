@@ -30,16 +30,23 @@ pub enum Shape {
     Statements,
 }
 
+impl Shape {
+    /// What stands before it, and after it.
+    pub(super) fn wrapping(self) -> (&'static str, &'static str) {
+        match self {
+            Shape::Member => ("class C{", "}"),
+            Shape::EnumMember => ("enum E{", "}"),
+            Shape::Type => ("", "{}"),
+            Shape::Delegate => ("", ";"),
+            Shape::Extension => ("class C{", "{}}"),
+            Shape::Directive => ("", ""),
+            Shape::Statements => ("class C{void M(){", "}}"),
+        }
+    }
+}
+
 pub fn lower(code: Code, shape: Shape, span: Span) -> Unit {
-    let (before, after) = match shape {
-        Shape::Member => ("class C{", "}"),
-        Shape::EnumMember => ("enum E{", "}"),
-        Shape::Type => ("", "{}"),
-        Shape::Delegate => ("", ";"),
-        Shape::Extension => ("class C{", "{}}"),
-        Shape::Directive => ("", ""),
-        Shape::Statements => ("class C{void M(){", "}}"),
-    };
+    let (before, after) = shape.wrapping();
     let excerpt = Excerpt::new(code, before, span, after);
     let tree = (span.len() <= limits::BODY_BYTES).then(|| excerpt.parse()).flatten();
     let mut unit = Unit::default();

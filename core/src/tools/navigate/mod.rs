@@ -15,7 +15,7 @@ use super::registry::{Tool, Toolset};
 const SYMBOL: Parameter = Parameter::required(
     "symbol",
     Shape::Text,
-    "Name, Type.Member, Type.Method(int, string), a documentation id, a brief line, path:line:col or path:line:word.",
+    "Name, Type.Member, Type.Method(int), a doc id, a brief line or path:line:word.",
 );
 
 pub fn tools() -> Vec<Tool> {

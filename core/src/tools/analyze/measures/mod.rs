@@ -1,0 +1,5 @@
+use crate::tools::registry::Tool;
+
+pub fn tools() -> Vec<Tool> {
+    Vec::new()
+}

@@ -1,0 +1,25 @@
+//! The `path` and `project` arguments that narrow an analysis.
+
+use super::arguments::{Parameter, Shape};
+use super::call::Context;
+use super::project::chosen_projects;
+use crate::error::Halt;
+use crate::index::DocumentId;
+
+pub const PATH: Parameter = Parameter::optional("path", Shape::Text, "Only this file or folder.");
+pub const PROJECT: Parameter = Parameter::optional("project", Shape::Text, "Only this project.");
+
+/// In the order of their paths, without build output. A file comes once for each project that compiles it.
+pub fn documents(context: &mut Context) -> Result<Vec<DocumentId>, Halt> {
+    let has_path = context.arguments.text("path").is_some_and(|path| !path.trim().is_empty());
+    let under = has_path.then(|| context.path_argument("path")).transpose()?;
+    let (projects, all) = (chosen_projects(context)?, &context.view.snapshot.set.projects);
+    let documents = context.model().documents.iter().enumerate().filter(|(_, document)| {
+        let (path, project) = (&document.path, document.assembly.index());
+        let is_under = under
+            .as_ref()
+            .is_none_or(|it| path.is_within(&it.path) || path.is_within(&it.real) || it.path == all[project].path);
+        !document.is_generated && is_under && projects.binary_search(&project).is_ok()
+    });
+    Ok(documents.map(|(at, _)| DocumentId::new(at)).collect())
+}
