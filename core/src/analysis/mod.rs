@@ -1,6 +1,7 @@
 //! Questions about the quality and the structure of the code, answered from bound bodies as plain data.
 
 mod body;
+pub mod check;
 mod finding;
 
 pub use body::Body;

@@ -12,7 +12,7 @@ use crate::syntax::ast::{self, Expr, Ident};
 use crate::types::{Known, Symbol, Ty};
 
 impl Receiver {
-    fn ty(&self) -> &Ty {
+    pub(super) fn ty(&self) -> &Ty {
         match self {
             Receiver::Value(ty) | Receiver::Type(ty) | Receiver::Either(ty, _) => ty,
             Receiver::Implied => &Ty::Unknown,
@@ -41,6 +41,7 @@ impl<'a> Binder<'a> {
         {
             return self.name_of(&argument.value);
         }
+        let at = callee.last_name().map_or(Ident::NONE.at, |name| name.at);
         let callee = match self.bind_any(callee, UseKind::Call) {
             Bound::Value(value) => value,
             Bound::Meaning(_) => Value::default(),
@@ -52,6 +53,9 @@ impl<'a> Binder<'a> {
         let ty = self.settle(callee, None);
         let callables = Vec::from_iter(self.delegate_of(&ty).map(|delegate| Callable { member: None, ..delegate }));
         let outcome = self.resolve_overloads(&callables, &arguments, &[]);
+        if outcome.best.is_empty() && self.is_checking() {
+            self.fault_invocation(&ty, at, &callables, &arguments);
+        }
         let result = self.finish_call(&outcome, Ident::NONE, UseKind::Call, arguments);
         Value::of(
             callables
@@ -73,6 +77,9 @@ impl<'a> Binder<'a> {
 
     pub(super) fn invoke(&mut self, group: &Group, arguments: Vec<Argument<'a>>, kind: UseKind) -> Ty {
         let (outcome, arguments) = self.resolve_group(group, &arguments, None);
+        if outcome.best.is_empty() && self.is_checking() {
+            self.fault_call(group, &arguments);
+        }
         let is_dynamic = arguments.iter().any(|argument| argument.value.ty == Ty::Dynamic) && group.local.is_none();
         let result = self.finish_group(group, Some(outcome), kind, arguments);
         if is_dynamic { Ty::Dynamic } else { result }
@@ -249,7 +256,10 @@ impl<'a> Binder<'a> {
             // A literal has no place of its own, and the call's name is nearer than any before it.
             let at = if ident.at == Ident::NONE.at { argument.value.at } else { argument.value.at.max(ident.at) };
             match ty {
-                Some(ty) if !argument.is_receiver => self.convert(Value { at, ..argument.value }, &ty),
+                Some(ty) if !argument.is_receiver => {
+                    self.note_conversion(&argument.value, &ty, at, false);
+                    self.settle(argument.value, Some(&ty));
+                }
                 _ => drop(self.settle(argument.value, Some(&Ty::Unknown))),
             }
         }

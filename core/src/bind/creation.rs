@@ -37,6 +37,9 @@ impl<'a> Binder<'a> {
         if *ty == Ty::Unknown {
             self.record_as(Ident { name: Name::new(".ctor"), ..ident }, Target::Unknown, kind, false, None);
         }
+        if outcome.best.is_empty() && self.is_checking() {
+            self.fault_constructor(ty, ident, &constructors, &arguments);
+        }
         self.errors += usize::from(outcome.best.is_empty() && !constructors.is_empty());
         self.finish_call(&outcome, ident, kind, arguments);
     }

@@ -8,6 +8,7 @@ mod creation;
 mod declarations;
 mod documentation;
 mod expressions;
+mod faults;
 mod inference;
 mod lambdas;
 mod lookup;
@@ -23,6 +24,7 @@ mod units;
 mod value;
 
 pub use cache::Budget;
+pub use faults::{Fault, Missing};
 pub use units::{Bindings, Owner, Unit};
 
 use self::value::{Env, Local, LocalKind, Value};
@@ -44,6 +46,8 @@ pub enum Target {
     UnknownExtension,
     /// Anything of that name.
     Unknown,
+    /// Only while errors are gathered: the index of one.
+    Fault(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,6 +106,8 @@ struct Binder<'a> {
     not_null: Vec<Ty>,
     local_constraints: HashMap<u32, Constraints>,
     uses: Vec<Use>,
+    /// `Some` if they are wanted.
+    faults: Option<Vec<Fault>>,
     /// How often code surely failed to bind. It tells against the overload that a lambda is being tried for.
     errors: usize,
     /// Expressions that may still be bound on trial.
@@ -127,6 +133,9 @@ impl Binder<'_> {
     }
 
     fn record_meaning(&mut self, ident: Ident, meaning: &Meaning) {
+        if self.is_checking() {
+            self.fault_meaning(ident, meaning);
+        }
         match meaning {
             Meaning::Namespace(name, _) => {
                 self.record_as(ident, Target::Symbol(Symbol::Namespace(*name)), UseKind::Other, true, None)

@@ -121,6 +121,9 @@ impl<'a> Binder<'a> {
             Found::Methods(methods) => group(ident, type_arguments, methods, Receiver::Type(Ty::Unknown)),
             _ if ident.name == "_" => Bound::Value(Value::typeless(Form::Inferred(None))),
             _ => {
+                if self.is_checking() {
+                    self.fault_name(ident, wanted);
+                }
                 // No member of ours is in scope by that name, but a type of ours may lack its `using`.
                 self.record(
                     ident,
@@ -288,6 +291,9 @@ impl<'a> Binder<'a> {
                     || extensions.iter().flatten().any(|member| self.model.member_kind(member.id) == MemberKind::Method)
                 {
                     return group(ident, type_arguments, Vec::new(), receiver);
+                }
+                if self.is_checking() {
+                    self.fault_member(&receiver, ident, wanted);
                 }
                 self.choose_receiver(&receiver, false);
                 self.unbound_member(&ty, ident, read).into()

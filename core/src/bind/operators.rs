@@ -175,6 +175,9 @@ impl<'a> Binder<'a> {
             return Value::of(ty);
         }
         let [left, right] = operands;
+        if self.is_checking() {
+            self.fault_operands(operator, [&left, &right]);
+        }
         let (ty, constant) =
             (self.predefined(&operator.name, &left, &right), fold(&operator.name, left.constant, right.constant));
         let is_interpolated =

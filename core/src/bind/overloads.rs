@@ -82,7 +82,7 @@ pub fn filled(ty: &Ty, arguments: &[Ty]) -> Ty {
 }
 
 /// The parameter of each argument (12.6.2.2), and whether any parameter is left to its default.
-fn correspond(parameters: &[Parameter], arguments: &[Argument], is_expanded: bool) -> Option<(Vec<usize>, bool)> {
+pub fn correspond(parameters: &[Parameter], arguments: &[Argument], is_expanded: bool) -> Option<(Vec<usize>, bool)> {
     let last = parameters.len().wrapping_sub(1);
     let mut is_given = vec![false; parameters.len()];
     let mut positions = Vec::with_capacity(arguments.len());
@@ -283,7 +283,7 @@ impl<'a> Binder<'a> {
         })
     }
 
-    fn argument_fits(&mut self, argument: &Argument<'a>, to: &Ty) -> Fit {
+    pub(super) fn argument_fits(&mut self, argument: &Argument<'a>, to: &Ty) -> Fit {
         let from = &argument.value.ty;
         match (argument.passing, &argument.value.form) {
             (_, Form::Inferred(_)) => Fit::Yes,

@@ -134,6 +134,9 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn convert(&mut self, value: Value<'a>, to: &Ty) {
+        if self.is_checking() {
+            self.fault_conversion(&value, to);
+        }
         self.note_conversion(&value, to, value.at, false);
         self.settle(value, Some(to));
     }

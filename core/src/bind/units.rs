@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{Budget, Cell, Uses};
-use super::{Binder, Returns, Target, Use, UseKind};
+use super::{Binder, Fault, Returns, Target, Use, UseKind};
 use crate::base::{HashSet, Span, interrupt, limits};
 use crate::decl::{MemberKind, TypeKind};
 use crate::index::{DocumentId, Part, TypeId};
@@ -30,8 +30,8 @@ pub struct Unit {
     /// The comments before it.
     pub trivia: Span,
     pub span: Span,
-    shape: Shape,
-    scope: Scope,
+    pub shape: Shape,
+    pub scope: Scope,
     uses: Cell,
 }
 
@@ -119,12 +119,26 @@ impl Unit {
         Tree::parse(model.document(self.scope.document).summary.code(), self.shape, self.span)
     }
 
-    fn bind(&self, model: &Model, probe: Range<u32>) -> Vec<Use> {
+    /// The error is a place that the parser could not read.
+    pub fn faults(&self, model: &Model) -> Result<Vec<Fault>, Span> {
         interrupt::check();
+        let unit = syntax::lower(model.document(self.scope.document).summary.code(), self.shape, self.span);
+        if let Some(&doubtful) = unit.doubtful.iter().min_by_key(|span| span.start) {
+            return Err(doubtful);
+        }
+        let mut binder = Binder { faults: Some(Vec::new()), ..self.binder(model, 0..0) };
+        binder.scoped(|binder| binder.unit(self.owner, &unit));
+        binder.fault_declaration(self.owner, self.span.start);
+        // Out of fuel, lambdas were bound with unknown parameters, and calls may have failed for that.
+        let faults = binder.faults.filter(|_| binder.fuel > 0).unwrap_or_default();
+        let adopted =
+            |found: &Use| if let Target::Fault(at) = found.target { faults.get(at as usize).cloned() } else { None };
+        Ok(binder.uses.iter().filter_map(adopted).collect())
+    }
+
+    fn binder<'a>(&self, model: &'a Model, probe: Range<u32>) -> Binder<'a> {
         let document = model.document(self.scope.document);
-        let code = document.summary.code();
-        let unit = syntax::lower(code, self.shape, self.span);
-        let mut binder = Binder {
+        Binder {
             model,
             scope: self.scope,
             language_version: model.index.assembly(document.assembly).language_version,
@@ -138,10 +152,18 @@ impl Unit {
             not_null: Vec::new(),
             local_constraints: Default::default(),
             uses: Vec::new(),
+            faults: None,
             errors: 0,
             fuel: limits::TRIAL_EXPRESSIONS + 4 * self.span.len() as usize,
             probe,
-        };
+        }
+    }
+
+    fn bind(&self, model: &Model, probe: Range<u32>) -> Vec<Use> {
+        interrupt::check();
+        let code = model.document(self.scope.document).summary.code();
+        let unit = syntax::lower(code, self.shape, self.span);
+        let mut binder = self.binder(model, probe);
         binder.scoped(|binder| binder.unit(self.owner, &unit));
         binder.documentation(code, self.trivia);
         let bound: HashSet<u32> =

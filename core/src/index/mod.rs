@@ -17,6 +17,7 @@ id!(DocumentId);
 id!(TypeId);
 
 /// A file as one project compiles it.
+#[derive(Clone)]
 pub struct Document {
     pub path: FilePath,
     pub assembly: AssemblyId,

@@ -4,6 +4,7 @@ mod csproj;
 mod discover;
 mod files;
 mod framework;
+mod gaps;
 mod generated;
 mod glob;
 mod global_json;
@@ -18,6 +19,7 @@ mod xml;
 
 pub use discover::{Discovery, Target, is_never_source};
 pub use files::{FileCache, Files};
+pub use gaps::adds_names;
 pub use libraries::{AssemblyFile, Dependencies, DependencyFinder, installed_pack};
 pub use loader::{Evaluations, ProjectLoader, ProjectSet};
 pub use markup::MarkupFinder;

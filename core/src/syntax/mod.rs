@@ -3,6 +3,7 @@
 
 pub mod ast;
 mod cref;
+pub mod errors;
 mod excerpt;
 mod header;
 mod lexer;

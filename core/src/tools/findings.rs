@@ -8,6 +8,7 @@ use super::call::Context;
 use super::paging::{Entry, Page};
 use crate::analysis::{Finding, Severity};
 use crate::error::Error;
+use crate::types::Model;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -43,10 +44,15 @@ pub fn least_severity(context: &Context) -> Result<Option<Severity>, Error> {
 }
 
 /// By path and place, and once where several projects compile the file.
-pub fn page(context: &Context, mut findings: Vec<Finding>) -> Result<Page<FindingLine>, Error> {
-    let (model, base) = (context.model(), &context.view.base);
-    let key = |finding: &Finding| (&model.document(finding.document).path, finding.at, finding.id);
-    findings.sort_by_key(key);
+pub fn page(context: &Context, findings: Vec<Finding>) -> Result<Page<FindingLine>, Error> {
+    page_in(context, context.model(), findings)
+}
+
+pub fn page_in(context: &Context, model: &Model, mut findings: Vec<Finding>) -> Result<Page<FindingLine>, Error> {
+    let base = &context.view.base;
+    let key =
+        |finding: &Finding| (&model.document(finding.document).path, finding.at, finding.id, finding.message.clone());
+    findings.sort_by_cached_key(key);
     findings.dedup_by_key(|finding| key(finding));
     Page::of(context, "findings", &Vec::from_iter(&findings), |finding| {
         let document = model.document(finding.document);

@@ -4,6 +4,7 @@ mod analyze;
 mod arguments;
 mod browse;
 mod call;
+mod check;
 mod doctor;
 mod findings;
 mod navigate;

@@ -176,7 +176,13 @@ impl fmt::Display for ToolInfo {
 }
 
 pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    browse::tools().into_iter().chain(navigate::tools()).chain(workspace::tools()).chain(analyze::tools()).collect()
+    browse::tools()
+        .into_iter()
+        .chain(navigate::tools())
+        .chain([super::check::tool()])
+        .chain(workspace::tools())
+        .chain(analyze::tools())
+        .collect()
 });
 
 pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {

@@ -143,7 +143,7 @@ impl Model {
     }
 
     /// What implements `member` of `interface` for `ty`, which lists that interface.
-    fn implementation(&self, ty: &Ty, interface: &Ty, member: MemberId) -> Option<MemberId> {
+    pub fn implementation(&self, ty: &Ty, interface: &Ty, member: MemberId) -> Option<MemberId> {
         let explicit = |owner: &Ty| {
             self.find_matching(owner, member, interface, |candidate, _| {
                 let named = self.signature(candidate).explicit_interface.as_ref();

@@ -1,6 +1,7 @@
 //! Loading, the immutable snapshots that it makes, and the solutions that are open.
 
 mod assembly_files;
+mod gaps;
 mod libraries;
 mod live;
 mod loader;

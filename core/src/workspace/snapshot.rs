@@ -9,7 +9,7 @@ use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
 use crate::bind::{Bindings, Budget};
-use crate::index::{Assembly, AssemblyId, Document};
+use crate::index::{Assembly, AssemblyId, Document, DocumentId};
 use crate::project::ProjectSet;
 use crate::summary::Summary;
 use crate::syntax;
@@ -121,6 +121,15 @@ impl Snapshot {
             (Bindings::new(&model, budget.clone()), model)
         });
         Snapshot { bindings, model, site, set, libraries, markup, files, fingerprint: OnceLock::new() }
+    }
+
+    /// A model in which a project has one more file.
+    pub fn with_snippet(&self, project: usize, path: FilePath, text: &str) -> (Model, DocumentId) {
+        let inactive = syntax::inactive_spans(text, &self.set.projects[project].defines);
+        let summary = Summary::new(SourceText::new(text.to_owned()).into(), inactive).into();
+        let snippet = Document { path, assembly: AssemblyId::new(project), summary, is_generated: false };
+        let documents = self.model.documents.iter().cloned().chain([snippet]).collect();
+        (Model::new(assemblies(&self.set, &self.libraries), documents), DocumentId::new(self.model.documents.len()))
     }
 
     /// Names this snapshot to a client.

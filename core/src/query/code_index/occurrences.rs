@@ -94,7 +94,7 @@ pub fn scan(model: &Model, bindings: &Bindings, copies: &[DocumentId]) -> Scan {
                         key
                     }
                 },
-                Target::Other | Target::Unknown | Target::UnknownExtension => continue,
+                Target::Other | Target::Fault(_) | Target::Unknown | Target::UnknownExtension => continue,
             };
             let role = match one.kind {
                 UseKind::Declaration => continue,

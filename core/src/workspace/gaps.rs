@@ -1,0 +1,62 @@
+//! What a snapshot may not see of each project.
+
+use super::Snapshot;
+use crate::analysis::check::Gaps;
+use crate::base::HashSet;
+use crate::project::{ProblemKind, adds_names};
+use crate::types::{Meaning, Position, Scope, Ty};
+
+impl Snapshot {
+    /// By project.
+    pub fn gaps(&self) -> Vec<Gaps> {
+        let projects = &self.set.projects;
+        let with_markup: HashSet<usize> = self.markup.iter().map(|markup| markup.project).collect();
+        let loaded: HashSet<_> = projects.iter().map(|project| &project.path).collect();
+        let skipped: Vec<_> =
+            self.set.problems.iter().filter(|problem| problem.kind == ProblemKind::FileSkipped).collect();
+        let own = projects.iter().enumerate().map(|(at, project)| match () {
+            _ if self.libraries.missing_packages[at].iter().any(|name| adds_names(name)) => {
+                Some("packages are missing")
+            }
+            _ if project.references.iter().any(|it| !loaded.contains(&it.path)) => {
+                Some("a referenced project is not loaded")
+            }
+            _ if !project.problems.is_empty() => Some("its project file is evaluated only in part"),
+            _ if project.has_other_class_library() => Some("its class library is not the one at hand"),
+            _ if project.may_generate_types() || with_markup.contains(&at) => Some("generators may add to it"),
+            _ if skipped.iter().any(|problem| project.sources.iter().any(|it| it.path == problem.path)) => {
+                Some("a file is not indexed")
+            }
+            _ if project.is_evaluated_in_part() && self.has_unknown_import(at) => {
+                Some("no project file names its dependencies")
+            }
+            _ => None,
+        });
+        let own: Vec<_> = own.collect();
+        let gaps = self.set.visibility().into_iter().enumerate().map(|(at, visible)| {
+            let (project, names) =
+                (&projects[at], own[at].or_else(|| visible.iter().find_map(|(other, _)| own[*other])));
+            Gaps {
+                names,
+                members: own[at].is_some() || project.may_generate_members(),
+                files: project.is_evaluated_in_part(),
+                has_older_library: !project.has_newest_class_library(),
+            }
+        });
+        gaps.collect()
+    }
+
+    fn has_unknown_import(&self, project: usize) -> bool {
+        let documents = self.model.documents.iter().enumerate().filter(|(_, it)| it.assembly.index() == project);
+        documents.into_iter().any(|(at, document)| {
+            document.summary.namespaces.iter().enumerate().any(|(level, namespace)| {
+                let document = crate::index::DocumentId::new(at);
+                let scope =
+                    Scope { document, namespace: level as u32, ty: None, member: None, position: Position::Using };
+                let is_unknown =
+                    |target| matches!(self.model.meaning(scope, target, &mut ()), Meaning::Type(Ty::Missing(..)));
+                namespace.usings.iter().any(|using| is_unknown(&using.target))
+            })
+        })
+    }
+}
