@@ -205,8 +205,15 @@ impl<'a> Binder<'a> {
 
     /// The arms have a type of their own only if each converts to their best common one.
     fn branches(&mut self, values: Vec<Value<'a>>) -> Value<'a> {
-        let common =
-            self.common_type(&values).filter(|common| values.iter().all(|value| self.fits(value, common) != Fit::No));
+        // A constant may convert where its type does not, as in `flag ? 1u : 0`.
+        let by_value = |this: &mut Self| {
+            let mut types = values.iter().filter(|value| value.has_type()).map(|value| &value.ty).take(2);
+            types.find(|ty| values.iter().all(|value| this.fits(value, ty) == Fit::Yes)).cloned()
+        };
+        let common = self
+            .common_type(&values)
+            .or_else(|| by_value(self))
+            .filter(|common| values.iter().all(|value| self.fits(value, common) != Fit::No));
         if common == Some(Ty::Unknown) && values.iter().all(Value::has_type) {
             values.into_iter().for_each(|value| drop(self.settle(value, None)));
             return Value::default();

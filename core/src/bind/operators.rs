@@ -110,7 +110,7 @@ impl<'a> Binder<'a> {
         let takes = |primitive: Primitive, value: &Value| match self.model.primitive_of(self.underlying(&value.ty)) {
             Some(own) if own == primitive || widens(own, primitive) => true,
             _ => {
-                !value.has_type()
+                matches!(value.form, Form::Null | Form::Anything)
                     || self.converts_typed(
                         &Value { ty: self.underlying(&value.ty).clone(), ..value.clone() },
                         &self.model.primitive(primitive),

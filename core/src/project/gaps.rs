@@ -39,7 +39,11 @@ impl Package {
 impl Project {
     /// Whether we may have misjudged which files it compiles.
     pub fn is_evaluated_in_part(&self) -> bool {
-        !self.problems.is_empty() || !self.path.has_extension(&["csproj"])
+        // The SDKs of platforms leave out each other's folders.
+        let is_for_platform = |moniker: &String| !matches!(&*Framework::parse(moniker).platform, "" | "windows");
+        !self.problems.is_empty()
+            || !self.path.has_extension(&["csproj"])
+            || self.frameworks.iter().any(is_for_platform)
     }
 
     /// Whether its real class library may have something that ours lacks.

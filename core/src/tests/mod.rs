@@ -5,6 +5,7 @@ mod binder;
 mod binder_limits;
 mod bodies;
 mod call_graph;
+mod check;
 mod code_index;
 mod declarations;
 mod find_symbol;

@@ -161,7 +161,7 @@ impl Binder<'_> {
             }
             _ => return,
         };
-        self.fault(fault.resting_on(ancestry.classes.first().into_iter().chain(interface).cloned()));
+        self.fault(fault.resting_on([&this].into_iter().chain(interface).cloned()));
     }
 
     fn fault_abstract_members(&mut self, id: TypeId, at: u32) {
@@ -221,8 +221,9 @@ impl Binder<'_> {
                 Some(_) => model.implementation(other, interface, member).is_some(),
                 None => false,
             };
-            let open: Vec<_> = model.members_of(owner).filter(|&member| !is_inherited && self.is_left_open(member)).collect();
-for member in open {
+            let open: Vec<_> =
+                model.members_of(owner).filter(|&member| !is_inherited && self.is_left_open(member)).collect();
+            for member in open {
                 let is_done = model.implementation(&this, interface, member).is_some()
                     || ancestry.interfaces.iter().any(|it| has_default(it, member));
                 if !is_done && self.can_compare(id, member) && self.is_known_well(interface) {

@@ -1,0 +1,123 @@
+//! The built-in tier of `check`.
+
+use expect_test::expect;
+use serde_json::json;
+
+use super::fixture::Fixture;
+
+fn project(items: &str, code: &str) -> Fixture {
+    Fixture::new(&format!(
+        "{code}\n//- P.csproj\n<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net10.0</TargetFramework>\
+         </PropertyGroup><ItemGroup>{items}</ItemGroup></Project>"
+    ))
+}
+
+/// Each error as its line and id.
+fn errors(fixture: &Fixture) -> Vec<String> {
+    let answer = fixture.call("check", json!({ "limit": 0 }));
+    assert!(answer.starts_with("verdict : "), "{answer}");
+    let brief = |line: &str| {
+        let (place, rest) = line.split_once(" error CS")?;
+        Some(format!("{} CS{}", place.rsplit_once(" L")?.1.split(':').next()?, &rest[..4]))
+    };
+    answer.lines().filter_map(brief).collect()
+}
+
+/// The errors must be exactly those that the comments at the ends of the lines name.
+fn check(items: &str, code: &str) {
+    let lines = code.lines().enumerate();
+    let expected = lines.filter_map(|(at, line)| Some(format!("{} {}", at + 1, line.split_once("// ")?.1)));
+    assert_eq!(errors(&project(items, code)), expected.collect::<Vec<_>>());
+}
+
+#[test]
+fn every_error_of_the_fixture_is_proved_and_no_other() {
+    check("", include_str!("../../../tests/fixtures/errors/Errors.cs"));
+}
+
+#[test]
+fn the_binders_fixtures_have_no_error() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/binder");
+    #[expect(clippy::disallowed_methods, reason = "the fixtures are files")]
+    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).map(|path| {
+        format!("//- {}\n{}", path.file_name().unwrap().display(), std::fs::read_to_string(&path).unwrap())
+    });
+    let answer = Fixture::new(&files.collect::<String>()).call("check", json!({}));
+    assert_eq!(answer.lines().skip(2).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn what_a_missing_package_could_explain_is_counted_and_not_reported() {
+    let code = "using Lost;
+        partial class A : Base { override void M() => Inherited(); }
+        class B { void N(int n, Thing t) {
+            n.Should(); Assert.True(t.Any); N(t, t);
+            undefined++; // CS0103
+            _ = new B(1); // CS1729
+        } }";
+    let package = "<PackageReference Include='Lost' Version='1'/>";
+    check(package, code);
+    let answer = project(package, code).call("check", json!({}));
+    assert!(
+        answer.ends_with("... [not judged: 5 places that may be no errors, since packages are missing]"),
+        "{answer}"
+    );
+}
+
+#[test]
+fn what_a_generator_could_add_is_not_reported() {
+    check("", "[System.Serializable] partial class Context { } class A { object o = Context.Default; }");
+    check("", "partial class Context { } class A { object o = Context.Default; } // CS0117");
+    assert_eq!(errors(&project("", "class A { Counter c; }\n//- Counter.razor\n<p/>")), [""; 0]);
+}
+
+#[test]
+fn syntax_errors_are_reported_only_where_they_are_certain() {
+    for (body, id) in [
+        ("var x = 1\n int y = x;", "CS1002"),
+        ("return 1 ", "CS1002"),
+        ("M(1;", "CS1026"),
+        ("var a = b[1;", "CS1003"),
+        ("{", "CS1513"),
+        ("}", "CS1022"),
+        ("int x = ;", "CS1525"),
+        ("this.;", "CS1001"),
+        ("var s = \"text;\n", "CS1010"),
+    ] {
+        assert_eq!(errors(&project("", &format!("class A {{ int M() {{ {body} }} }}"))), [format!("1 {id}")], "{body}");
+    }
+    let answer = project("", "class A { void M() { if else for; } }").call("check", json!({}));
+    assert!(
+        answer.starts_with("verdict : unknown") && answer.contains("1 member that our parser cannot read"),
+        "{answer}"
+    );
+}
+
+#[test]
+fn a_report_suggests_the_using_or_the_near_name() {
+    let code = "class A { int _count; void M(int[] all, string text) {\nStringBuilder b;\n_cuont++;\n_ = text.Lenght;\nall.Any(); } }";
+    let fixture = project("", code);
+    let snippet = json!({ "snippet": "var a = new A();\na.Missing();" });
+    let answers = [json!({}), snippet, json!({ "snippet": "A a = new();" }), json!({ "path": "nothing.cs" })];
+    expect![[r#"
+        verdict : errors
+        decided by : the built-in binder, which in 1 file proved 4 errors
+        a.cs L2:1 error CS0246: the type or namespace StringBuilder is not found
+          fix: add using System.Text;
+        a.cs L3:1 error CS0103: the name _cuont does not exist here
+          fix: did you mean _count?
+        a.cs L4:10 error CS1061: string has no member Lenght, and no extension in scope gives it one
+          fix: did you mean Length?
+        a.cs L5:5 error CS1061: int[] has no member Any, and no extension in scope gives it one
+          fix: add using System.Linq;
+
+        verdict : errors
+        decided by : the built-in binder, which in 1 file proved 1 error
+        (snippet) L2:3 error CS1061: A has no member Missing, and no extension in scope gives it one
+
+        verdict : unknown
+        decided by : the built-in binder, which in 1 file proved no error; only the compiler, under --trust, can say clean
+
+        not_found: path "nothing.cs" does not exist
+        next: pass a path that is absolute or relative to /w"#]].assert_eq(&answers.map(|arguments| fixture.call("check", arguments)).join("\n\n"));
+}
