@@ -23,7 +23,7 @@ const KINDS: Parameter = Parameter::optional(
 const TYPE: Parameter = Parameter::required(
     "typeDeclaration",
     Shape::Text,
-    "The type's signature, first source line or brief line, e.g. public class Order : Entity.",
+    "The type's signature, first source line or brief line.",
 );
 const METHOD: Parameter = Parameter::required(
     "methodDeclaration",
@@ -96,7 +96,7 @@ pub fn tools() -> Vec<Tool> {
             ],
             search::search,
         ),
-        Tool::new(set, "reload_solution", "Reads the solution and its files again. Use it after files have changed.", &[], state::reload).changing_state(),
+        Tool::new(set, "reload_solution", "Reads the solution and its files again. Use it only under --no-watch.", &[], state::reload).changing_state(),
         Tool::new(
             set,
             "set_resolve_base_path",
