@@ -45,6 +45,16 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Prints compile errors, and exits with 1 if there are any
+    Check(ReportArguments),
+    /// Prints antipatterns, and exits with 1 if there are any
+    Lint {
+        #[command(flatten)]
+        report: ReportArguments,
+        /// Comma-separated ids, names or groups [default: standard,async]
+        #[arg(long, value_name = "RULES")]
+        rules: Vec<String>,
+    },
     /// Prints an MCP client's configuration for this binary and these flags
     Config { client: Client },
     /// Writes every definition and proved reference to a file, for code search tools
@@ -56,6 +66,18 @@ pub enum Command {
         #[arg(long, value_name = "FILE", default_value = "index.scip")]
         output: PathBuf,
     },
+}
+
+#[derive(Args)]
+pub struct ReportArguments {
+    /// Only this file or folder
+    pub path: Option<PathBuf>,
+    /// The format of the output
+    #[arg(long, default_value = "text", value_parser = ["text", "json", "sarif"])]
+    pub format: String,
+    /// The least severity that counts
+    #[arg(long, value_parser = ["info", "warning", "error"])]
+    pub severity: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -123,6 +145,10 @@ fn seconds(text: &str) -> Result<Duration, String> {
 impl Flags {
     pub fn timeout(&self) -> Option<Duration> {
         Some(self.timeout.unwrap_or(Duration::from_secs(120))).filter(|timeout| !timeout.is_zero())
+    }
+
+    pub fn with_toolset(&self, toolset: &str) -> Flags {
+        Flags { toolsets: vec![toolset.to_owned()], ..self.clone() }
     }
 
     pub fn freshness(&self) -> Freshness {

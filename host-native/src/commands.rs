@@ -2,14 +2,16 @@
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
+use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
+use serde_json::{Value, json};
 use sharpscope_core::{Error, ErrorCode, Phase, ToolInfo};
 
-use crate::cli::Flags;
+use crate::cli::{Flags, ReportArguments};
+use crate::disk;
 use crate::engine::{Engine, Format, Limit, no_index_in_sandbox};
 use crate::scip_file::ScipFile;
 use crate::watch::Freshness;
@@ -72,6 +74,30 @@ pub fn call(flags: &Flags, tool: &str, arguments: Option<&str>, json: bool) -> R
         let next = "pass one JSON object in quotes, such as '{\"folderPath\": \"src\"}'";
         Error::new(ErrorCode::InvalidArgs, format!("the arguments are not valid JSON: {error}"), next).to_string()
     })?;
+    print_lines(answer(flags, tool, &arguments, format(json))?)
+}
+
+pub fn check(flags: &Flags, given: &ReportArguments) -> Result<ExitCode, String> {
+    report(&flags.with_toolset("navigate"), "check", given, json!({}))
+}
+
+pub fn lint(flags: &Flags, given: &ReportArguments, rules: &[String]) -> Result<ExitCode, String> {
+    report(&flags.with_toolset("analyze"), "detect_antipatterns", given, json!({ "rules": rules }))
+}
+
+/// Given a `format`, `core` renders the whole report and counts its findings.
+fn report(flags: &Flags, tool: &str, given: &ReportArguments, mut arguments: Value) -> Result<ExitCode, String> {
+    arguments["path"] = json!(given.path.as_deref().map(disk::absolute));
+    arguments["format"] = json!(given.format);
+    arguments["severity"] = json!(given.severity);
+    arguments["limit"] = json!(0);
+    let report: Value = serde_json::from_str(&answer(flags, tool, &arguments, Format::Json)?.concat())
+        .map_err(|error| format!("cannot read the report: {error}"))?;
+    print_lines(report["text"].as_str().map(str::to_owned))?;
+    Ok(if report["findings"] == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn answer(flags: &Flags, tool: &str, arguments: &Value, format: Format) -> Result<Vec<String>, String> {
     let (engine, log) = load(flags)?;
     log.iter().for_each(|line| crate::log(line));
     let limit = Limit { timeout: flags.timeout(), ..Limit::default() };
@@ -82,7 +108,7 @@ pub fn call(flags: &Flags, tool: &str, arguments: Option<&str>, json: bool) -> R
             is_cancelled.store(true, Ordering::Relaxed);
         });
     }
-    print_lines(engine.analyzer.call(tool, &arguments, format(json), &limit).map_err(|error| error.to_string())?)
+    engine.analyzer.call(tool, arguments, format, &limit).map_err(|error| error.to_string())
 }
 
 pub fn doctor(flags: &Flags, json: bool) -> Result<(), String> {
@@ -112,7 +138,7 @@ pub fn index(flags: &Flags, output: &Path) -> Result<(), String> {
 pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
     let tools = one_off_engine(flags).map_err(start_failure)?.tools;
     if json {
-        return print_lines([format!("{:#}", serde_json::json!({ "tools": tools }))]);
+        return print_lines([format!("{:#}", json!({ "tools": tools }))]);
     }
     print_lines(tools.iter().map(ToolInfo::to_string))
 }

@@ -29,7 +29,7 @@ fn main() -> ExitCode {
     // The main thread's stack is whatever the platform gives, as little as 1 MB.
     let worker = std::thread::Builder::new().stack_size(workers::STACK_BYTES).spawn(move || run(command, &flags));
     match worker.map(JoinHandle::join) {
-        Ok(Ok(Ok(()))) => return ExitCode::SUCCESS,
+        Ok(Ok(Ok(code))) => return code,
         Ok(Ok(Err(message))) => log(&message),
         Ok(Err(_already_printed)) => {}
         Err(error) => log(&format!("cannot start: {error}")),
@@ -37,15 +37,18 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run(command: Option<Command>, flags: &Flags) -> Result<(), String> {
-    match command {
+fn run(command: Option<Command>, flags: &Flags) -> Result<ExitCode, String> {
+    let outcome = match command {
         None => server::serve(flags),
         Some(Command::Call { tool, arguments, json }) => commands::call(flags, &tool, arguments.as_deref(), json),
         Some(Command::Tools { json }) => commands::tools(flags, json),
         Some(Command::Doctor { json }) => commands::doctor(flags, json),
+        Some(Command::Check(given)) => return commands::check(flags, &given),
+        Some(Command::Lint { report, rules }) => return commands::lint(flags, &report, &rules),
         Some(Command::Config { client }) => config::print(flags, client),
         Some(Command::Index { format: IndexFormat::Scip, output }) => commands::index(flags, &output),
-    }
+    };
+    outcome.map(|()| ExitCode::SUCCESS)
 }
 
 /// Unlike `eprintln!`, survives a client that has closed the pipe.

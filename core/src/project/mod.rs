@@ -91,7 +91,16 @@ pub struct Project {
     pub problems: Vec<Problem>,
 }
 
+/// The start of a package's name, and the framework that it shows.
+const TEST_FRAMEWORKS: [(&str, &str); 4] =
+    [("xunit", "xUnit"), ("nunit", "NUnit"), ("mstest", "MSTest"), ("tunit", "TUnit")];
+
 impl Project {
+    pub fn test_framework(&self) -> Option<&'static str> {
+        let uses = |start| self.packages.iter().any(|package| package.name.to_ascii_lowercase().starts_with(start));
+        TEST_FRAMEWORKS.into_iter().find(|&(start, _)| uses(start)).map(|(_, name)| name)
+    }
+
     fn new(name: &str, path: FilePath) -> Project {
         Project {
             name: name.to_owned(),

@@ -9,6 +9,7 @@ mod lexer;
 mod literal;
 mod lower;
 mod outline;
+mod pragma;
 mod preprocess;
 mod repair;
 mod skim;
@@ -22,6 +23,7 @@ pub use header::{attributes, declared_by_body, parse_extension, parse_member, pa
 pub use lexer::{Code, Kind, Lexer, Token};
 pub use lower::{Shape, lower, number};
 pub use outline::{Body, Extent, MemberOutline, NamespaceOutline, Outline, TypeOutline};
+pub use pragma::{WarningPragma, warning_pragmas};
 pub use preprocess::{has_conditionals, inactive_spans};
 pub use skim::skim;
 pub use trivia::documentation;

@@ -20,6 +20,8 @@ mod outline;
 mod recovery;
 mod references;
 mod robustness;
+mod rule_settings;
+mod rules;
 mod selector;
 mod surface;
 mod tiny_assembly;

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::arguments::{Arguments, Parameter, Shape};
 use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
+use super::report;
 use crate::base::{FilePath, counted};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::project::ProblemKind;
@@ -26,6 +27,7 @@ pub struct Call {
     tool: &'static Tool,
     toolsets: Arc<[Toolset]>,
     arguments: Arguments,
+    format: Option<report::Format>,
     workspace: Option<Arc<Workspace>>,
     /// Taken once, so that the call sees one snapshot.
     view: Option<View>,
@@ -36,7 +38,8 @@ pub struct Call {
 impl Call {
     pub fn new(workspaces: &Workspaces, toolsets: &Arc<[Toolset]>, name: &str, given: &Value) -> Result<Call, Error> {
         let tool = registry::find(toolsets, name)?;
-        Call::of(workspaces, toolsets, tool, Arguments::read(name, &tool.parameters, given)?)
+        let (format, given) = report::split_format(name, given)?;
+        Ok(Call { format, ..Call::of(workspaces, toolsets, tool, Arguments::read(name, &tool.parameters, &given)?)? })
     }
 
     pub fn of(
@@ -48,7 +51,16 @@ impl Call {
         let workspace =
             matches!(tool.handler, Handler::Query(_)).then(|| chosen(workspaces, &arguments)).transpose()?;
         workspaces.trim_caches();
-        Ok(Call { tool, toolsets: toolsets.clone(), arguments, workspace, view: None, load: None, state: None })
+        Ok(Call {
+            tool,
+            toolsets: toolsets.clone(),
+            arguments,
+            format: None,
+            workspace,
+            view: None,
+            load: None,
+            state: None,
+        })
     }
 
     pub fn progress(&self) -> Option<Progress> {
@@ -59,7 +71,7 @@ impl Call {
 
     /// The handler starts over each time its needs are met, so a long one keeps its progress in `state`.
     pub fn run(&mut self, workspaces: &Workspaces, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
-        let Call { tool, toolsets, arguments, workspace, view, load, state } = self;
+        let Call { tool, toolsets, arguments, format, workspace, view, load, state } = self;
         let handler = match &tool.handler {
             Handler::Query(handler) => handler,
             Handler::Session(handler) => {
@@ -80,7 +92,8 @@ impl Call {
             },
         };
         let (tool, toolset) = (tool.name, tool.toolset);
-        handler(&mut Context { tool, toolset, arguments, view, workspace, vfs, elapsed_ms, state, load })
+        let answer = handler(&mut Context { tool, toolset, arguments, view, workspace, vfs, elapsed_ms, state, load })?;
+        Ok(report::render(answer, *format, view))
     }
 }
 

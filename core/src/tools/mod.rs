@@ -11,6 +11,7 @@ mod paging;
 mod project;
 mod registry;
 mod render;
+mod report;
 mod scope;
 #[cfg(feature = "typescript")]
 mod typescript;

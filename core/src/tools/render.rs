@@ -5,21 +5,33 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::findings::FindingLine;
+use super::paging::Page;
 use crate::query::{Brief, MethodSection, TypeSection};
 
 /// A tool's typed result.
 pub trait Output: Serialize + Send + Sync + 'static {
     fn blocks(&self) -> Vec<String>;
+
+    /// What a report for CI lists.
+    fn findings(&self) -> Option<&Page<FindingLine>> {
+        None
+    }
 }
 
 trait AnyOutput: Send + Sync {
     fn blocks(&self) -> Vec<String>;
+    fn findings(&self) -> Option<&Page<FindingLine>>;
     fn to_json(&self) -> Value;
 }
 
 impl<T: Output> AnyOutput for T {
     fn blocks(&self) -> Vec<String> {
         Output::blocks(self)
+    }
+
+    fn findings(&self) -> Option<&Page<FindingLine>> {
+        Output::findings(self)
     }
 
     fn to_json(&self) -> Value {
@@ -38,6 +50,10 @@ impl Answer {
     /// The text blocks of an MCP result.
     pub fn blocks(&self) -> Vec<String> {
         self.0.blocks()
+    }
+
+    pub(super) fn findings(&self) -> Option<&Page<FindingLine>> {
+        self.0.findings()
     }
 
     /// The typed result.

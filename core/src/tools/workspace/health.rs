@@ -12,10 +12,6 @@ use crate::tools::paging::{Entry, Page};
 use crate::tools::project::chosen_projects;
 use crate::workspace::Snapshot;
 
-/// The start of a package's name, and the framework that it shows.
-const TEST_FRAMEWORKS: [(&str, &str); 4] =
-    [("xunit", "xUnit"), ("nunit", "NUnit"), ("mstest", "MSTest"), ("tunit", "TUnit")];
-
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Gap {
@@ -105,8 +101,6 @@ pub fn get(context: &mut Context) -> Result<Page<ProjectHealth>, Halt> {
         let documents =
             model.documents.iter().filter(|document| document.assembly.index() == at && !document.is_generated);
         let types = crate::query::declared_types(model).filter(|&id| model.index.ty(id).assembly.index() == at);
-        let uses =
-            |start: &str| project.packages.iter().any(|package| package.name.to_ascii_lowercase().starts_with(start));
         let health = ProjectHealth {
             name: project.name.clone(),
             path: project.path.relative_to(base),
@@ -115,7 +109,7 @@ pub fn get(context: &mut Context) -> Result<Page<ProjectHealth>, Halt> {
             types: types.count(),
             members: documents.flat_map(|document| &document.summary.types).map(|ty| ty.members.len()).sum(),
             symbols: if is_whole { Vec::new() } else { project.defines.clone() },
-            test_framework: TEST_FRAMEWORKS.iter().find(|(start, _)| uses(start)).map(|(_, name)| (*name).to_owned()),
+            test_framework: project.test_framework().map(str::to_owned),
             missing_packages: snapshot.libraries.missing_packages[at].clone(),
             ..ProjectHealth::default()
         };

@@ -38,6 +38,10 @@ function helpOf(name: Flag): string {
   return `  ${`--${name} ${value}`.padEnd(24)} ${help} [env: ${variableOf(name)}]`;
 }
 
+/** Those that only some commands take. */
+export const COMMAND_OPTIONS = ['format', 'output', 'rules', 'severity'] as const;
+type CommandOption = (typeof COMMAND_OPTIONS)[number];
+
 /** The command line is wrong. */
 export class UsageError extends Error {}
 
@@ -49,6 +53,9 @@ Commands:
   call TOOL [JSON] [--json]           Calls one tool and prints its answer
   tools [--json]                      Lists the tools and their arguments
   doctor [--json]                     Says what was found and loaded, what was not, and why
+  check [PATH]                        Prints compile errors, and exits with 1 if there are any
+  lint [PATH] [--rules RULES]         Prints antipatterns, and exits with 1 if there are any
+                                      Both take --format text|json|sarif and --severity info|warning|error
   config claude|vscode|cursor|codex   Prints an MCP client's configuration for these flags
   index                               Writes a SCIP index; needs the native binary
 
@@ -70,6 +77,8 @@ export class CommandLine {
       project: text,
       format: text,
       output: text,
+      rules: text,
+      severity: text,
       json: { type: 'boolean' },
       help: { type: 'boolean', short: 'h' },
       version: { type: 'boolean', short: 'V' },
@@ -84,8 +93,19 @@ export class CommandLine {
     }
   }
 
-  has(name: 'json' | 'help' | 'version' | 'format' | 'output'): boolean {
+  has(name: 'json' | 'help' | 'version' | CommandOption): boolean {
     return this.#given[name] !== undefined;
+  }
+
+  all(name: CommandOption): string[] {
+    const given = this.#given[name];
+    return Array.isArray(given) ? given : [];
+  }
+
+  choice(name: CommandOption, choices: readonly string[]): string | undefined {
+    const value = this.all(name).at(-1);
+    if (value === undefined || choices.includes(value)) return value;
+    throw new UsageError(`invalid value '${value}' for '--${name}': expected one of ${choices.join(', ')}`);
   }
 
   /** From the command line, else from the environment. A switch that is on has one empty value. */
