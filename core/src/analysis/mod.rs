@@ -3,6 +3,7 @@
 mod body;
 pub mod check;
 mod finding;
+pub mod rules;
 
 pub use body::Body;
 pub use finding::{Finding, Severity};

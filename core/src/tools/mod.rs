@@ -12,6 +12,7 @@ mod paging;
 mod project;
 mod registry;
 mod render;
+mod report;
 mod scope;
 #[cfg(feature = "typescript")]
 mod typescript;
