@@ -12,6 +12,8 @@ pub const BODY_BYTES: u32 = 4 << 20;
 pub const EXPRESSION_NESTING: usize = 600;
 /// Expressions that one member may bind on trial, beyond a few times its size, while overloads are weighed.
 pub const TRIAL_EXPRESSIONS: usize = 50_000;
+/// Steps in the flow graph of one member, which repeats a `finally` for each jump and a local function for each call.
+pub const FLOW_STEPS: usize = 200_000;
 /// Base types and interfaces of one type.
 pub const ANCESTORS: usize = 1024;
 pub const IMPORT_DEPTH: usize = 64;

@@ -7,7 +7,7 @@ use super::selector::container_name;
 use crate::base::{FilePath, HashSet, Name, Span, dedent};
 use crate::decl::render::{self, TypeSignature};
 use crate::decl::{MemberKind, Modifiers, TypeKind};
-use crate::index::{Part, TypeId};
+use crate::index::{DocumentId, Part, TypeId};
 use crate::syntax::{self, Body, Extent};
 use crate::types::{MemberId, Model, Symbol};
 
@@ -182,6 +182,20 @@ impl Describer<'_> {
             name: local.name.to_string(),
             kind: "local".to_owned(),
             signature: format!("{} {}", ty.unwrap_or("?"), local.name),
+            parts: 1,
+        }
+    }
+
+    pub fn top_level_brief(&self, document: DocumentId, span: Span) -> Brief {
+        let document = self.model.document(document);
+        Brief {
+            path: document.path.relative_to(self.base),
+            start_line: document.summary.text.line_of(span.start),
+            end_line: document.summary.text.line_of(span.end),
+            namespace: String::new(),
+            name: String::new(),
+            kind: "top level".to_owned(),
+            signature: "(top level)".to_owned(),
             parts: 1,
         }
     }

@@ -45,11 +45,16 @@ fn pieces<'a>(code: Code<'a>, span: Span, depth: usize, out: &mut Vec<(Token, &'
     }
 }
 
-/// The identifiers of a span, those in interpolations too.
-pub fn words_in(code: Code, span: Span) -> Vec<Span> {
+/// The tokens of a span, those in interpolations too, each with its text. That of a literal is emptied.
+pub fn tokens_in(code: Code<'_>, span: Span) -> Vec<(Token, &str)> {
     let mut tokens = Vec::new();
     pieces(code, span, 0, &mut tokens);
-    words_among(code, &tokens)
+    tokens
+}
+
+/// The identifiers of a span, those in interpolations too.
+pub fn words_in(code: Code, span: Span) -> Vec<Span> {
+    words_among(code, &tokens_in(code, span))
 }
 
 fn words_among(code: Code, tokens: &[(Token, &str)]) -> Vec<Span> {

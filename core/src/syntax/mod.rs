@@ -17,7 +17,7 @@ mod trivia;
 mod type_syntax;
 
 pub use cref::{Cref, crefs, parse_cref};
-pub use excerpt::words_in;
+pub use excerpt::{tokens_in, words_in};
 pub use header::{attributes, declared_by_body, parse_extension, parse_member, parse_type, parse_using};
 pub use lexer::{Code, Kind, Lexer, Token};
 pub use lower::{Shape, lower, number};
