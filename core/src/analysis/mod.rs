@@ -4,6 +4,10 @@ mod body;
 pub mod check;
 mod finding;
 pub mod rules;
+pub mod complexity;
+pub mod duplicates;
+mod finding;
+pub mod flow;
 
 pub use body::Body;
 pub use finding::{Finding, Severity};
