@@ -2,6 +2,7 @@
 
 mod body;
 mod finding;
+pub mod structure;
 
 pub use body::Body;
 pub use finding::{Finding, Severity};

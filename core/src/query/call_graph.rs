@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::hierarchy::{Base, base_tree, override_tree};
 use super::references::Search;
-use super::{position, source_of};
+use super::{Brief, Describer, position, source_of};
 use crate::base::{FilePath, HashMap, HashSet, Name, Span, parallel};
 use crate::bind::{Owner, Target, UseKind};
 use crate::decl::MemberKind;
@@ -25,6 +25,27 @@ pub enum Direction {
 pub enum Node {
     Symbol(Symbol),
     TopLevel(DocumentId, Span),
+}
+
+impl Node {
+    pub fn brief(self, describer: Describer) -> Brief {
+        match self {
+            Node::Symbol(symbol) => describer.brief(symbol),
+            Node::TopLevel(document, span) => {
+                let document = describer.model.document(document);
+                Brief {
+                    path: document.path.relative_to(describer.base),
+                    start_line: document.summary.text.line_of(span.start),
+                    end_line: document.summary.text.line_of(span.end),
+                    namespace: String::new(),
+                    name: String::new(),
+                    kind: "top level".to_owned(),
+                    signature: "(top level)".to_owned(),
+                    parts: 1,
+                }
+            }
+        }
+    }
 }
 
 /// How a line is tied to its parent.

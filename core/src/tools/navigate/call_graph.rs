@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::select::select;
 use crate::base::counted;
 use crate::error::{Error, Halt};
-use crate::query::call_graph::{self, Direction, Line, Node, Stop};
+use crate::query::call_graph::{self, Direction, Line, Stop};
 use crate::query::references::Search;
 use crate::query::{self, Brief, Describer};
 use crate::tools::call::Context;
@@ -88,22 +88,6 @@ fn roots(context: &Context) -> Result<Vec<MemberId>, Error> {
 
 fn describe(describer: Describer, line: &Line) -> CallLine {
     let (model, edge) = (describer.model, &line.edge);
-    let brief = match edge.node {
-        Node::Symbol(symbol) => describer.brief(symbol),
-        Node::TopLevel(document, span) => {
-            let document = model.document(document);
-            Brief {
-                path: document.path.relative_to(describer.base),
-                start_line: document.summary.text.line_of(span.start),
-                end_line: document.summary.text.line_of(span.end),
-                namespace: String::new(),
-                name: String::new(),
-                kind: "top level".to_owned(),
-                signature: "(top level)".to_owned(),
-                parts: 1,
-            }
-        }
-    };
     let word = |stop| match stop {
         Stop::Cycle => "cycle",
         Stop::Repeat => "repeat",
@@ -111,7 +95,7 @@ fn describe(describer: Describer, line: &Line) -> CallLine {
     };
     CallLine {
         depth: line.depth,
-        brief,
+        brief: edge.node.brief(describer),
         lines: edge.lines.clone(),
         proved: edge.is_proved,
         via: edge.via.map(|symbol| query::short_name(model, symbol)),

@@ -4,7 +4,7 @@ mod call_graph;
 mod outline;
 mod references;
 mod search;
-mod select;
+pub(super) mod select;
 mod symbol;
 mod type_hierarchy;
 

@@ -64,7 +64,7 @@ impl Output for ProjectGraph {
 }
 
 /// Anything but letters and digits is written as an entity, so that no name can end its label.
-fn mermaid_label(text: &str) -> String {
+pub fn mermaid_label(text: &str) -> String {
     let escape =
         |c: char| if c.is_alphanumeric() || " .-".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) };
     text.chars().map(escape).collect()

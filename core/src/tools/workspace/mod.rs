@@ -1,6 +1,6 @@
 //! The `workspace` toolset.
 
-mod graph;
+pub(super) mod graph;
 mod health;
 mod solutions;
 mod status;

@@ -1,0 +1,41 @@
+//! A line of code that shows a dependency.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::analysis::structure::dependencies::Link;
+use crate::query::Describer;
+use crate::tools::render::cut;
+
+const CODE_CHARS: usize = 160;
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CodeSpot {
+    path: String,
+    line: u32,
+    column: u32,
+    code: String,
+}
+
+impl CodeSpot {
+    pub fn of(describer: Describer, link: &Link) -> CodeSpot {
+        let document = describer.model.document(link.document);
+        let text = &document.summary.text;
+        let (line, column) = text.position(link.at);
+        let code = text.line_span(line).map_or("", |span| span.of(text.as_str())).trim();
+        CodeSpot {
+            path: document.path.relative_to(describer.base),
+            line,
+            column,
+            code: cut(code.to_owned(), CODE_CHARS),
+        }
+    }
+}
+
+impl fmt::Display for CodeSpot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} L{}:{}: {}", self.path, self.line, self.column, self.code)
+    }
+}
