@@ -2,12 +2,12 @@
 
 mod body;
 pub mod check;
-mod finding;
-pub mod rules;
 pub mod complexity;
 pub mod duplicates;
 mod finding;
 pub mod flow;
+pub mod rules;
+pub mod structure;
 
 pub use body::Body;
 pub use finding::{Finding, Severity};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::select::select;
 use crate::base::counted;
 use crate::error::{Error, Halt};
-use crate::query::call_graph::{self, Direction, Line, Node, Stop};
+use crate::query::call_graph::{self, Direction, Line, Stop};
 use crate::query::references::Search;
 use crate::query::{self, Brief, Describer};
 use crate::tools::call::Context;
@@ -88,10 +88,6 @@ fn roots(context: &Context) -> Result<Vec<MemberId>, Error> {
 
 fn describe(describer: Describer, line: &Line) -> CallLine {
     let (model, edge) = (describer.model, &line.edge);
-    let brief = match edge.node {
-        Node::Symbol(symbol) => describer.brief(symbol),
-        Node::TopLevel(document, span) => describer.top_level_brief(document, span),
-    };
     let word = |stop| match stop {
         Stop::Cycle => "cycle",
         Stop::Repeat => "repeat",
@@ -99,7 +95,7 @@ fn describe(describer: Describer, line: &Line) -> CallLine {
     };
     CallLine {
         depth: line.depth,
-        brief,
+        brief: edge.node.brief(describer),
         lines: edge.lines.clone(),
         proved: edge.is_proved,
         via: edge.via.map(|symbol| query::short_name(model, symbol)),
