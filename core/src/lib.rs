@@ -6,6 +6,8 @@
 mod analysis;
 mod base;
 mod bind;
+#[doc(hidden)]
+pub mod compiler;
 mod decl;
 mod error;
 #[cfg(any(test, feature = "fuzzing"))]

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::base::{FilePath, decode, interrupt, lock};
 use crate::bind::Budget;
+use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::project::Settings;
 use crate::query::code_index::{self, CodeIndex};
@@ -236,6 +237,14 @@ impl Job {
     /// Once another thread sets the flag, a running step ends soon with an error. Loading is not interrupted.
     pub fn cancel_on(&mut self, flag: Arc<AtomicBool>) {
         self.cancellation = Some(flag);
+    }
+
+    /// Lets `check` run the real compiler.
+    #[doc(hidden)]
+    pub fn compile_with(&mut self, compile: Compile) {
+        if let Ok(Work::Call(call)) = &mut self.work {
+            call.compiler = Some(compile);
+        }
     }
 
     /// `Some` while the job has a workspace to load or to bring up to date. What it needs then is what a host watches.

@@ -126,6 +126,9 @@ pub struct Flags {
     /// Ignore any installed .NET
     #[arg(long, global = true, env = "SHARPSCOPE_NO_SDK", value_parser = FalseyValueParser::new())]
     no_sdk: bool,
+    /// Allow starting MSBuild and the compiler, which run the repository's code
+    #[arg(long, global = true, env = "SHARPSCOPE_TRUST", value_parser = FalseyValueParser::new())]
+    pub trust: bool,
     /// Run the analysis inside wasmtime, where it can read only the workspace
     #[arg(long, global = true, env = "SHARPSCOPE_SANDBOX", value_parser = FalseyValueParser::new())]
     pub sandbox: bool,
@@ -220,6 +223,7 @@ impl Flags {
             ("--no-watch", self.no_watch),
             ("--poll", self.poll),
             ("--no-sdk", self.no_sdk),
+            ("--trust", self.trust),
             ("--sandbox", self.sandbox),
         ];
         valued.chain(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned())).collect()

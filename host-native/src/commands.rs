@@ -85,7 +85,7 @@ pub fn lint(flags: &Flags, given: &ReportArguments, rules: &[String]) -> Result<
     report(&flags.with_toolset("analyze"), "detect_antipatterns", given, json!({ "rules": rules }))
 }
 
-/// Given a `format`, `core` renders the whole report and counts its findings.
+/// Given a `format`, `core` renders the whole report and says whether it has passed.
 fn report(flags: &Flags, tool: &str, given: &ReportArguments, mut arguments: Value) -> Result<ExitCode, String> {
     arguments["path"] = json!(given.path.as_deref().map(disk::absolute));
     arguments["format"] = json!(given.format);
@@ -94,7 +94,7 @@ fn report(flags: &Flags, tool: &str, given: &ReportArguments, mut arguments: Val
     let report: Value = serde_json::from_str(&answer(flags, tool, &arguments, Format::Json)?.concat())
         .map_err(|error| format!("cannot read the report: {error}"))?;
     print_lines(report["text"].as_str().map(str::to_owned))?;
-    Ok(if report["findings"] == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if report["passed"] == true { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn answer(flags: &Flags, tool: &str, arguments: &Value, format: Format) -> Result<Vec<String>, String> {

@@ -9,6 +9,7 @@ use sharpscope_core::{CodeIndex, Error, ErrorCode, HostFacts, Options, Progress,
 use tokio::sync::watch;
 
 use crate::cli::Flags;
+use crate::compiler::Compiler;
 use crate::in_process::InProcess;
 use crate::watch::{Freshness, Watcher};
 
@@ -22,9 +23,19 @@ pub enum Format {
 #[derive(Clone, Default)]
 pub struct Limit {
     pub timeout: Option<Duration>,
+    pub began: Began,
     pub is_cancelled: Arc<AtomicBool>,
     /// Set by the call while it waits for a load.
     pub loading: watch::Sender<Option<Progress>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Began(pub Instant);
+
+impl Default for Began {
+    fn default() -> Began {
+        Began(Instant::now())
+    }
 }
 
 impl Limit {
@@ -91,10 +102,15 @@ impl Engine {
                 "add --sandbox",
             ));
         }
+        if flags.trust && flags.sandbox {
+            let cause = "--trust starts programs, which the sandbox cannot contain";
+            return Err(Error::new(ErrorCode::InvalidArgs, cause, "drop --trust or --sandbox"));
+        }
+        let compiler = flags.trust.then(|| Arc::new(Compiler::new(options.dotnet_root.as_deref())));
         let session = Session::new(&options)?;
         let (tools, watcher) = (session.tools(), Watcher::new(freshness));
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {
-            false => Box::new(InProcess::new(session, watcher)),
+            false => Box::new(InProcess::new(session, watcher, compiler)),
             #[cfg(feature = "sandbox")]
             true => Box::new(crate::sandbox::Sandbox::new(flags, options, watcher)?),
             #[cfg(not(feature = "sandbox"))]

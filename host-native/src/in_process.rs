@@ -1,13 +1,14 @@
 //! Drives `core`'s jobs to their end in this process.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use rayon::prelude::*;
 use serde_json::Value;
 use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, Job, Need, Progress, Session, Step};
 
+use crate::compiler::Compiler;
 use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
 use crate::watch::Watcher;
 use crate::{disk, workers};
@@ -15,13 +16,15 @@ use crate::{disk, workers};
 pub struct InProcess {
     session: Session,
     watcher: Watcher,
+    /// Only under `--trust`.
+    compiler: Option<Arc<Compiler>>,
     /// Calls that find the same changes take turns, so that only the first does the work.
     catching_up: Mutex<()>,
 }
 
 impl InProcess {
-    pub fn new(session: Session, watcher: Watcher) -> InProcess {
-        InProcess { session, watcher, catching_up: Mutex::new(()) }
+    pub fn new(session: Session, watcher: Watcher, compiler: Option<Arc<Compiler>>) -> InProcess {
+        InProcess { session, watcher, compiler, catching_up: Mutex::new(()) }
     }
 
     fn ask(&self, start: impl FnOnce() -> Job + Send, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
@@ -73,8 +76,15 @@ impl Analyzer for InProcess {
 
     fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
         let start = || {
-            host_facts(tool, "native", &self.watcher).into_iter().for_each(|facts| self.session.describe_host(facts));
-            self.session.call(tool, arguments)
+            if let Some(mut facts) = host_facts(tool, "native", &self.watcher) {
+                facts.programs = self.compiler.as_ref().map(|compiler| vec![compiler.describe()]);
+                self.session.describe_host(facts);
+            }
+            let mut job = self.session.call(tool, arguments);
+            if let Some((compiler, limit)) = self.compiler.clone().map(|compiler| (compiler, limit.clone())) {
+                job.compile_with(Box::new(move |request| compiler.compile(request, &limit)));
+            }
+            job
         };
         self.ask(start, format, limit)
     }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod compiler;
 mod config;
 mod disk;
 mod engine;
@@ -25,6 +26,10 @@ use clap::Parser;
 use crate::cli::{Cli, Command, Flags, IndexFormat};
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    if compiler::guard::serve_if_asked() {
+        return ExitCode::SUCCESS;
+    }
     let Cli { command, flags } = Cli::parse();
     // The main thread's stack is whatever the platform gives, as little as 1 MB.
     let worker = std::thread::Builder::new().stack_size(workers::STACK_BYTES).spawn(move || run(command, &flags));

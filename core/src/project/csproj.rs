@@ -28,13 +28,14 @@ const ITEM_TYPES: &[&str] = &[
 pub struct Evaluation {
     pub file: Found,
     frameworks: Option<Vec<String>>,
+    is_multi_targeted: bool,
     evaluated: Option<Evaluated>,
     items: Items,
 }
 
 impl Evaluation {
     pub fn new(file: Found) -> Evaluation {
-        Evaluation { file, frameworks: None, evaluated: None, items: Items::default() }
+        Evaluation { file, frameworks: None, is_multi_targeted: false, evaluated: None, items: Items::default() }
     }
 
     pub fn run(
@@ -49,6 +50,7 @@ impl Evaluation {
             let listed = if single.is_empty() { outer.property("TargetFrameworks") } else { single.clone() };
             let monikers = listed.split(';').map(str::trim).filter(|moniker| !moniker.is_empty());
             self.frameworks = Some(monikers.map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect());
+            self.is_multi_targeted = single.is_empty() && !listed.is_empty();
             self.evaluated = (!single.is_empty() || !outer.uses_sdk()).then_some(outer);
         }
         let frameworks = self.frameworks.as_deref().unwrap_or_default();
@@ -72,6 +74,7 @@ impl Evaluation {
         self.items.evaluate(files, evaluated, ITEM_TYPES)?;
         let mut project = Project::new(self.file.path.stem(), self.file.path.clone());
         project.frameworks = frameworks.to_vec();
+        project.is_multi_targeted = self.is_multi_targeted;
         let missing = locate_items(files, &self.items, &mut project)?;
         let assemblies = locate_assemblies(files, &self.items, &project.path.folder());
         project.generated = generated::find(files, evaluated, &project)?;

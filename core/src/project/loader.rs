@@ -188,7 +188,7 @@ impl ProjectLoader {
                             continue;
                         }
                         Err(Stop::Failed(reason)) => Err(reason),
-                        Ok(project) => Ok(project),
+                        Ok(project) => Ok(Project { build_files: trace.read.iter().cloned().collect(), ..project }),
                     };
                     Arc::new(Outcome { real, result: evaluated, trace: take(trace) })
                 }

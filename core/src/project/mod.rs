@@ -67,6 +67,8 @@ pub struct Project {
     /// The one it is analysed under.
     pub framework: Option<String>,
     pub frameworks: Vec<String>,
+    /// Whether it names them in `TargetFrameworks`, even if there is one.
+    pub is_multi_targeted: bool,
     pub defines: Vec<String>,
     /// The major version of C#.
     pub language_version: u8,
@@ -89,6 +91,8 @@ pub struct Project {
     pub usings: Vec<String>,
     /// Assemblies that may see its internals.
     pub friends: Vec<String>,
+    /// What its evaluation read.
+    pub build_files: Vec<FilePath>,
     /// What its evaluation met.
     pub problems: Vec<Problem>,
 }
@@ -110,6 +114,8 @@ impl Project {
             assembly_name: name.to_owned(),
             framework: None,
             frameworks: Vec::new(),
+            is_multi_targeted: false,
+            build_files: Vec::new(),
             defines: Vec::new(),
             language_version: framework::NEWEST_LANGUAGE,
             sources: Vec::new(),

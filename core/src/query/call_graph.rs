@@ -31,19 +31,7 @@ impl Node {
     pub fn brief(self, describer: Describer) -> Brief {
         match self {
             Node::Symbol(symbol) => describer.brief(symbol),
-            Node::TopLevel(document, span) => {
-                let document = describer.model.document(document);
-                Brief {
-                    path: document.path.relative_to(describer.base),
-                    start_line: document.summary.text.line_of(span.start),
-                    end_line: document.summary.text.line_of(span.end),
-                    namespace: String::new(),
-                    name: String::new(),
-                    kind: "top level".to_owned(),
-                    signature: "(top level)".to_owned(),
-                    parts: 1,
-                }
-            }
+            Node::TopLevel(document, span) => describer.top_level_brief(document, span),
         }
     }
 }

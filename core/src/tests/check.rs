@@ -37,7 +37,7 @@ fn every_error_of_the_fixture_is_proved_and_no_other() {
 
 #[test]
 fn the_binders_fixtures_have_no_error() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/binder");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/binder");
     #[expect(clippy::disallowed_methods, reason = "the fixtures are files")]
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).map(|path| {
         format!("//- {}\n{}", path.file_name().unwrap().display(), std::fs::read_to_string(&path).unwrap())

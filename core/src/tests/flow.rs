@@ -25,7 +25,8 @@ fn only_a_value_that_can_be_read_flows() {
         always assigned : b, lost, own
         read outside : kept, lost
         written outside : a, b, c, kept, lost
-        control : start reachable, end reachable"#]].assert_eq(&flow(
+        control : start reachable, end reachable"#]]
+    .assert_eq(&flow(
         "static int M(int a, int b, bool c) { int kept = 0, lost = 0;
 >           b = a; int own = b;
 >           if (c) kept = own; lost = 1;
@@ -44,7 +45,8 @@ fn a_loop_carries_a_value_out_and_back_in() {
         written outside : xs, sum, x
         control : start reachable, end reachable
         exit : L3 continue;
-        exit : L5 return;"#]].assert_eq(&flow(
+        exit : L5 return;"#]]
+    .assert_eq(&flow(
         "static void M(int[] xs) { int sum = 0, last;
             foreach (var x in xs) {
 >               if (x < 0) continue;
@@ -63,7 +65,8 @@ fn a_catch_sees_every_write_and_a_finally_runs_on_a_return() {
         read outside : seen, late
         written outside : seen, late, e
         control : start reachable, end unreachable
-        exit : L3 return 0;"#]].assert_eq(&flow(
+        exit : L3 return 0;"#]]
+    .assert_eq(&flow(
         "static int M() { int seen = 0, done, late = 0;
             try {
 >               try { seen = 1; late = M(); return 0; } finally { done = 1; }
@@ -83,7 +86,8 @@ fn conditions_assign_on_one_side_only() {
         always assigned : n, result, s
         read outside : result, s
         written outside : o, t, n
-        control : start reachable, end reachable"#]].assert_eq(&flow(
+        control : start reachable, end reachable"#]]
+    .assert_eq(&flow(
         "static int M(object o, string t, int n, out int result) {
 >           if (o is not string s || !int.TryParse(t, out n)) throw new Exception();
 >           result = n; t ??= s;
@@ -101,7 +105,8 @@ fn a_switch_assigns_what_all_its_sections_do() {
         always assigned : all
         read outside : all, some
         written outside : k, some
-        control : start reachable, end reachable"#]].assert_eq(&flow(
+        control : start reachable, end reachable"#]]
+    .assert_eq(&flow(
         "static int M(int k) { int all, some = 0;
 >           switch (k) { case 1: case 2: some = 1; goto case 3; case 3: all = 1; break; default: all = 2; break; }
             return all + some; }",
@@ -121,7 +126,8 @@ fn a_goto_enters_and_leaves() {
         control : start reachable, end unreachable
         entry : L1 goto inner;
         exit : L4 goto end;
-        unreachable : L5 n--;"#]].assert_eq(&flow(
+        unreachable : L5 n--;"#]]
+    .assert_eq(&flow(
         "static int M(int n) { if (n > 0) goto inner;
 >           n = 0;
 >           inner: n++;
@@ -143,7 +149,8 @@ fn closures_capture_and_a_local_function_acts_where_it_is_called() {
         captured : this, a, b, set, maybe
         read outside : a, set, maybe
         written outside : this, a, b, xs, set, maybe
-        control : start reachable, end reachable"#]].assert_eq(&flow(
+        control : start reachable, end reachable"#]]
+    .assert_eq(&flow(
         "int field; int M(int a, int b, int[] xs) { int set, maybe = 0;
 >           Set(); Action act = () => { maybe = field; return; };
 >           var q = from x in xs where x > b select x;
@@ -163,7 +170,8 @@ fn a_field_is_a_part_of_a_struct_but_not_of_a_class() {
         always assigned : x, y, u, v
         read outside : p, x, u
         written outside : p, a, x, y
-        control : start reachable, end reachable"#]].assert_eq(&flow(
+        control : start reachable, end reachable"#]]
+    .assert_eq(&flow(
         "struct P { public int X, Y; } int f; static int M(P p, A a, int x, int y) {
 >           p.X = 1; a.f = 2; (x, y) = (y, nameof(x).Length); var (u, v) = (1, 2);
             return p.Y + x + u; }",
@@ -181,7 +189,8 @@ fn a_symbol_alone_means_its_whole_body() {
         flows in : A this, int value
         read : this, value
         written outside : this, value
-        control : start reachable, end reachable"#]].assert_eq(&fixture.call("analyze_flow", json!({ "symbol": "A.P" })));
+        control : start reachable, end reachable"#]]
+    .assert_eq(&fixture.call("analyze_flow", json!({ "symbol": "A.P" })));
     expect![[r#"
         a.cs L3-5: int M(int a)
         region : L5-5
@@ -189,7 +198,8 @@ fn a_symbol_alone_means_its_whole_body() {
         read : a, b
         captured : a
         written outside : this, a, b
-        control : start reachable, end reachable"#]].assert_eq(&fixture.call("analyze_flow", json!({ "symbol": "a.cs:5:L" })));
+        control : start reachable, end reachable"#]]
+    .assert_eq(&fixture.call("analyze_flow", json!({ "symbol": "a.cs:5:L" })));
 }
 
 #[test]
@@ -205,7 +215,8 @@ fn top_level_statements_are_named_by_their_file() {
         always assigned : n
         read outside : n
         written outside : args, n
-        control : start reachable, end reachable"#]].assert_eq(&fixture.call("analyze_flow", json!({ "path": "a.cs", "startLine": 2, "endLine": 3 })));
+        control : start reachable, end reachable"#]]
+    .assert_eq(&fixture.call("analyze_flow", json!({ "path": "a.cs", "startLine": 2, "endLine": 3 })));
 }
 
 #[test]
@@ -237,7 +248,8 @@ fn what_names_no_region_is_refused() {
         next: pass startLine from 1, and endLine no smaller
         invalid_args: the lines are outside the body
         a.cs L6-6: void M()
-        next: count lines from the start of the file"#]].assert_eq(&calls.map(|arguments| fixture.call("analyze_flow", arguments)).join("\n"));
+        next: count lines from the start of the file"#]]
+    .assert_eq(&calls.map(|arguments| fixture.call("analyze_flow", arguments)).join("\n"));
 }
 
 #[test]
@@ -246,5 +258,6 @@ fn a_graph_that_would_explode_is_refused() {
     let fixture = analysed(&format!("class A {{ void M() {{ F0(); {functions} void F40() {{ }} }} }}"));
     expect![[r#"
         too_large: the member is too large or nested too deeply
-        next: split it up"#]].assert_eq(&fixture.call("analyze_flow", json!({ "symbol": "A.M" })));
+        next: split it up"#]]
+    .assert_eq(&fixture.call("analyze_flow", json!({ "symbol": "A.M" })));
 }

@@ -40,7 +40,8 @@ fn members_with_code_are_listed_worst_first() {
         a.cs L11-11: int Recursive(int n) [cognitive 2, cyclomatic 2, nesting 1, lines 1]
         a.cs L10-10: int Arms(string s) [cognitive 1, cyclomatic 6, nesting 1, lines 1]
         a.cs L12-12: int Recursive(string s) [cognitive 0, cyclomatic 1, nesting 0, lines 1]
-        a.cs L14-14: int Computed { get; } [cognitive 0, cyclomatic 1, nesting 0, lines 1]"#]].assert_eq(&analysed(MEMBERS).call("get_complexity_metrics", json!({})));
+        a.cs L14-14: int Computed { get; } [cognitive 0, cyclomatic 1, nesting 0, lines 1]"#]]
+    .assert_eq(&analysed(MEMBERS).call("get_complexity_metrics", json!({})));
 }
 
 #[test]
@@ -48,10 +49,12 @@ fn another_measure_can_sort_and_filter() {
     let fixture = analysed(MEMBERS);
     expect![[r#"
         a.cs L2-8: int Nested(int[] xs) [cognitive 13, cyclomatic 10, nesting 3, lines 7]
-        a.cs L10-10: int Arms(string s) [cognitive 1, cyclomatic 6, nesting 1, lines 1]"#]].assert_eq(&fixture.call("get_complexity_metrics", json!({ "sortBy": "cyclomatic", "threshold": 6 })));
+        a.cs L10-10: int Arms(string s) [cognitive 1, cyclomatic 6, nesting 1, lines 1]"#]]
+    .assert_eq(&fixture.call("get_complexity_metrics", json!({ "sortBy": "cyclomatic", "threshold": 6 })));
     expect![[r#"
         invalid_args: sortBy has the unknown value "size"
-        next: use cognitive, cyclomatic, nesting, lines"#]].assert_eq(&fixture.call("get_complexity_metrics", json!({ "sortBy": "size" })));
+        next: use cognitive, cyclomatic, nesting, lines"#]]
+    .assert_eq(&fixture.call("get_complexity_metrics", json!({ "sortBy": "size" })));
 }
 
 #[test]
@@ -59,7 +62,8 @@ fn top_level_statements_and_broken_members_are_measured() {
     let fixture = analysed("if (args.Length > 0) return;\nclass A { void M(bool b) { if (b) { int = ; } } }");
     expect![[r#"
         a.cs L1-1: (top level) [cognitive 1, cyclomatic 2, nesting 1, lines 1]
-        a.cs L2-2: void M(bool b) [cognitive 1, cyclomatic 2, nesting 1, lines 1, not fully parsed]"#]].assert_eq(&fixture.call("get_complexity_metrics", json!({})));
+        a.cs L2-2: void M(bool b) [cognitive 1, cyclomatic 2, nesting 1, lines 1, not fully parsed]"#]]
+    .assert_eq(&fixture.call("get_complexity_metrics", json!({})));
 }
 
 #[test]
@@ -82,7 +86,8 @@ class B { string One(int a) => $"{a + 1} and {a}"; }"#,
           a.cs L3-3: int Total(int[] ys)
         2 copies of 10 tokens, identical
           a.cs L5-5: string One(int a)
-          b/b.cs L1-1: string One(int a)"#]].assert_eq(&fixture.call("detect_duplicates", json!({ "minTokens": 8 })));
+          b/b.cs L1-1: string One(int a)"#]]
+    .assert_eq(&fixture.call("detect_duplicates", json!({ "minTokens": 8 })));
     assert_eq!(fixture.call("detect_duplicates", json!({})), "(no match)");
     assert_eq!(fixture.call("detect_duplicates", json!({ "minTokens": 8, "path": "b" })), "(no match)");
 }
@@ -92,5 +97,6 @@ fn a_file_that_two_projects_compile_is_no_copy_of_itself() {
     let project = r#"<Project Sdk="Microsoft.NET.Sdk"><ItemGroup><Compile Include="../a.cs"/></ItemGroup></Project>"#;
     let fixture = analysed(&format!("class A {{ int M() => 1; }}//- p/P.csproj\n{project}//- q/Q.csproj\n{project}"));
     assert_eq!(fixture.call("detect_duplicates", json!({ "minTokens": 1 })), "(no match)");
-    expect!["a.cs L1-1: int M() [cognitive 0, cyclomatic 1, nesting 0, lines 1]"].assert_eq(&fixture.call("get_complexity_metrics", json!({})));
+    expect!["a.cs L1-1: int M() [cognitive 0, cyclomatic 1, nesting 0, lines 1]"]
+        .assert_eq(&fixture.call("get_complexity_metrics", json!({})));
 }

@@ -129,6 +129,11 @@ impl Arguments {
         self.0.get(name)?.as_str()
     }
 
+    /// An optional argument, unless it is blank.
+    pub fn given(&self, name: &str) -> Option<&str> {
+        self.text(name).filter(|text| !text.trim().is_empty())
+    }
+
     /// A required argument for which an empty string means nothing.
     pub fn filled(&self, name: &str) -> Result<&str, Error> {
         let text = self.text(name).filter(|text| !text.is_empty());

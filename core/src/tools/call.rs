@@ -10,6 +10,7 @@ use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
 use super::report;
 use crate::base::{FilePath, counted};
+use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::project::ProblemKind;
 use crate::query::Describer;
@@ -33,6 +34,7 @@ pub struct Call {
     view: Option<View>,
     load: Option<Load>,
     state: Option<Box<dyn Any + Send>>,
+    pub compiler: Option<Compile>,
 }
 
 impl Call {
@@ -60,6 +62,7 @@ impl Call {
             view: None,
             load: None,
             state: None,
+            compiler: None,
         })
     }
 
@@ -71,7 +74,7 @@ impl Call {
 
     /// The handler starts over each time its needs are met, so a long one keeps its progress in `state`.
     pub fn run(&mut self, workspaces: &Workspaces, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
-        let Call { tool, toolsets, arguments, format, workspace, view, load, state } = self;
+        let Call { tool, toolsets, arguments, format, workspace, view, load, state, compiler } = self;
         let handler = match &tool.handler {
             Handler::Query(handler) => handler,
             Handler::Session(handler) => {
@@ -91,8 +94,19 @@ impl Call {
                 }
             },
         };
-        let (tool, toolset) = (tool.name, tool.toolset);
-        let answer = handler(&mut Context { tool, toolset, arguments, view, workspace, vfs, elapsed_ms, state, load })?;
+        let (tool, toolset, compiler) = (tool.name, tool.toolset, compiler.as_mut());
+        let answer = handler(&mut Context {
+            tool,
+            toolset,
+            arguments,
+            view,
+            workspace,
+            vfs,
+            elapsed_ms,
+            compiler,
+            state,
+            load,
+        })?;
         Ok(report::render(answer, *format, view))
     }
 }
@@ -110,7 +124,7 @@ fn run_load(
 
 /// The one that the `workspace` argument names, else the active one.
 fn chosen(workspaces: &Workspaces, arguments: &Arguments) -> Result<Arc<Workspace>, Error> {
-    match arguments.text("workspace").filter(|name| !name.trim().is_empty()) {
+    match arguments.given("workspace") {
         Some(name) => workspaces.named("workspace", name),
         None => workspaces.require_active(),
     }
@@ -179,6 +193,8 @@ pub struct Context<'a> {
     pub workspace: &'a Arc<Workspace>,
     pub vfs: &'a mut Vfs,
     pub elapsed_ms: u64,
+    /// Only under `--trust`.
+    pub compiler: Option<&'a mut Compile>,
     state: &'a mut Option<Box<dyn Any + Send>>,
     load: &'a mut Option<Load>,
 }

@@ -7,10 +7,11 @@ use serde::Serialize;
 use super::call::Context;
 use super::paging::{Entry, Page};
 use crate::analysis::{Finding, Severity};
+use crate::base::FilePath;
 use crate::error::Error;
 use crate::types::Model;
 
-#[derive(Serialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct FindingLine {
     pub path: String,
@@ -20,6 +21,16 @@ pub struct FindingLine {
     pub id: String,
     pub message: String,
     pub fix: Option<String>,
+}
+
+impl FindingLine {
+    pub fn of(model: &Model, base: &FilePath, finding: &Finding) -> FindingLine {
+        let document = model.document(finding.document);
+        let (line, column) = document.summary.text.position(finding.at);
+        let (id, message, fix) = (finding.id.to_owned(), finding.message.clone(), finding.fix.clone());
+        let path = document.path.relative_to(base);
+        FindingLine { path, line, column, severity: finding.severity, id, message, fix }
+    }
 }
 
 impl Entry for FindingLine {}
@@ -44,28 +55,11 @@ pub fn least_severity(context: &Context) -> Result<Option<Severity>, Error> {
 }
 
 /// By path and place, and once where several projects compile the file.
-pub fn page(context: &Context, findings: Vec<Finding>) -> Result<Page<FindingLine>, Error> {
-    page_in(context, context.model(), findings)
-}
-
-pub fn page_in(context: &Context, model: &Model, mut findings: Vec<Finding>) -> Result<Page<FindingLine>, Error> {
-    let base = &context.view.base;
+pub fn page(context: &Context, mut findings: Vec<Finding>) -> Result<Page<FindingLine>, Error> {
+    let (model, base) = (context.model(), &context.view.base);
     let key =
         |finding: &Finding| (&model.document(finding.document).path, finding.at, finding.id, finding.message.clone());
     findings.sort_by_cached_key(key);
     findings.dedup_by_key(|finding| key(finding));
-    Page::of(context, "findings", &Vec::from_iter(&findings), |finding| {
-        let document = model.document(finding.document);
-        let (line, column) = document.summary.text.position(finding.at);
-        let (id, message, fix) = (finding.id.to_owned(), finding.message.clone(), finding.fix.clone());
-        FindingLine {
-            path: document.path.relative_to(base),
-            line,
-            column,
-            severity: finding.severity,
-            id,
-            message,
-            fix,
-        }
-    })
+    Page::of(context, "findings", &Vec::from_iter(&findings), |finding| FindingLine::of(model, base, finding))
 }

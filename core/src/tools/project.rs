@@ -20,7 +20,7 @@ pub fn named(context: &Context, text: &str) -> Vec<AssemblyId> {
 
 /// The indices of those that the `project` argument names; without it, of all.
 pub fn chosen_projects(context: &Context) -> Result<Vec<usize>, Error> {
-    let Some(text) = context.arguments.text("project").filter(|text| !text.trim().is_empty()) else {
+    let Some(text) = context.arguments.given("project") else {
         return Ok((0..context.view.snapshot.set.projects.len()).collect());
     };
     let found: Vec<usize> = named(context, text).into_iter().map(AssemblyId::index).collect();

@@ -108,7 +108,6 @@ impl Tool {
         Tool::with::<R>(toolset, name, description, parameters, handler)
     }
 
-    #[cfg_attr(not(feature = "typescript"), expect(clippy::extra_unused_type_parameters))]
     fn with<R: Output + Declared>(
         toolset: Toolset,
         name: &'static str,

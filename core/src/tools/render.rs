@@ -17,11 +17,17 @@ pub trait Output: Serialize + Send + Sync + 'static {
     fn findings(&self) -> Option<&Page<FindingLine>> {
         None
     }
+
+    /// Whether a report for CI fails even without a finding.
+    fn is_inconclusive(&self) -> bool {
+        false
+    }
 }
 
 trait AnyOutput: Send + Sync {
     fn blocks(&self) -> Vec<String>;
     fn findings(&self) -> Option<&Page<FindingLine>>;
+    fn is_inconclusive(&self) -> bool;
     fn to_json(&self) -> Value;
 }
 
@@ -32,6 +38,10 @@ impl<T: Output> AnyOutput for T {
 
     fn findings(&self) -> Option<&Page<FindingLine>> {
         Output::findings(self)
+    }
+
+    fn is_inconclusive(&self) -> bool {
+        Output::is_inconclusive(self)
     }
 
     fn to_json(&self) -> Value {
@@ -54,6 +64,10 @@ impl Answer {
 
     pub(super) fn findings(&self) -> Option<&Page<FindingLine>> {
         self.0.findings()
+    }
+
+    pub(super) fn is_inconclusive(&self) -> bool {
+        self.0.is_inconclusive()
     }
 
     /// The typed result.

@@ -11,7 +11,7 @@ pub const PROJECT: Parameter = Parameter::optional("project", Shape::Text, "Only
 
 /// In the order of their paths, without build output. A file comes once for each project that compiles it.
 pub fn documents(context: &mut Context) -> Result<Vec<DocumentId>, Halt> {
-    let has_path = context.arguments.text("path").is_some_and(|path| !path.trim().is_empty());
+    let has_path = context.arguments.given("path").is_some();
     let under = has_path.then(|| context.path_argument("path")).transpose()?;
     let (projects, all) = (chosen_projects(context)?, &context.view.snapshot.set.projects);
     let documents = context.model().documents.iter().enumerate().filter(|(_, document)| {

@@ -8,7 +8,7 @@ pub struct Trace {
     /// Paths that were looked up by name, found or not. In lower case, since lookups ignore it.
     looked_up: HashSet<Box<str>>,
     pub(super) listed: HashSet<FilePath>,
-    pub(super) read: HashSet<FilePath>,
+    pub read: HashSet<FilePath>,
 }
 
 impl Trace {

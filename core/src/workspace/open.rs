@@ -18,6 +18,8 @@ pub struct HostFacts {
     /// How the host learns of changes.
     pub freshness: Option<String>,
     pub memory_bytes: Option<u64>,
+    /// The outside programs that it may start under `--trust`, each with where it is. `None` without it.
+    pub programs: Option<Vec<String>>,
 }
 
 /// Which solutions are open, so that a host that loses its session can make an equal one. Its content may change.

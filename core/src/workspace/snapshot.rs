@@ -123,10 +123,14 @@ impl Snapshot {
         Snapshot { bindings, model, site, set, libraries, markup, files, fingerprint: OnceLock::new() }
     }
 
+    pub fn summary_of_snippet(&self, project: usize, text: &str) -> Summary {
+        let inactive = syntax::inactive_spans(text, &self.set.projects[project].defines);
+        Summary::new(SourceText::new(text.to_owned()).into(), inactive)
+    }
+
     /// A model in which a project has one more file.
     pub fn with_snippet(&self, project: usize, path: FilePath, text: &str) -> (Model, DocumentId) {
-        let inactive = syntax::inactive_spans(text, &self.set.projects[project].defines);
-        let summary = Summary::new(SourceText::new(text.to_owned()).into(), inactive).into();
+        let summary = self.summary_of_snippet(project, text).into();
         let snippet = Document { path, assembly: AssemblyId::new(project), summary, is_generated: false };
         let documents = self.model.documents.iter().cloned().chain([snippet]).collect();
         (Model::new(assemblies(&self.set, &self.libraries), documents), DocumentId::new(self.model.documents.len()))

@@ -36,7 +36,7 @@ pub struct Impact {
 pub fn contents(model: &Model, documents: &[DocumentId]) -> Vec<Node> {
     let of_document = |&id: &DocumentId| {
         let statements = model.document(id).summary.statements.map(|span| Node::TopLevel(id, span));
-        let supplied = |symbol| {
+        let supplied = move |symbol| {
             let members = type_of(symbol).filter(|_| matches!(symbol, Symbol::Type(_))).map(|id| model.members_of(id));
             let is_here = move |member: &_| {
                 model.role(*member).is_some() && model.member_place(*member).is_some_and(|it| it.part.document == id)

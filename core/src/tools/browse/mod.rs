@@ -20,11 +20,8 @@ const KINDS: Parameter = Parameter::optional(
     Shape::List,
     "class (default), static class, record, struct, record struct, interface, enum, delegate or all.",
 );
-const TYPE: Parameter = Parameter::required(
-    "typeDeclaration",
-    Shape::Text,
-    "The type's signature, first source line or brief line.",
-);
+const TYPE: Parameter =
+    Parameter::required("typeDeclaration", Shape::Text, "The type's signature, first source line or brief line.");
 const METHOD: Parameter = Parameter::required(
     "methodDeclaration",
     Shape::Text,

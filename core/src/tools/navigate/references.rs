@@ -157,7 +157,7 @@ fn in_markup<'a>(context: &Context<'a>, symbols: &[Symbol]) -> Vec<Hit<'a>> {
 
 pub fn find(context: &mut Context) -> Result<References, Halt> {
     let kinds = kinds(context)?;
-    let has_path = context.arguments.text("path").is_some_and(|path| !path.trim().is_empty());
+    let has_path = context.arguments.given("path").is_some();
     let under = has_path.then(|| context.path_argument("path")).transpose()?;
     let is_wanted =
         |path: &FilePath| under.as_ref().is_none_or(|under| path.is_within(&under.path) || path.is_within(&under.real));

@@ -104,7 +104,7 @@ impl Haystack {
 pub fn find(context: &mut Context) -> Result<Page<SymbolMatch>, Halt> {
     let (model, describer, kinds) = (context.model(), context.describer(), kinds(context)?);
     let queries = context.arguments.filled_list("query")?;
-    let projects = match context.arguments.text("project").filter(|text| !text.trim().is_empty()) {
+    let projects = match context.arguments.given("project") {
         Some(text) => {
             let found = Some(project::named(context, text)).filter(|found| !found.is_empty());
             Some(found.ok_or_else(|| project::not_found(context, text))?)

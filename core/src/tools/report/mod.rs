@@ -20,11 +20,11 @@ pub enum Format {
     Sarif,
 }
 
-/// A host prints the text, and takes its exit code from the count.
+/// A host prints the text, and exits with 1 unless it has passed.
 #[derive(Serialize)]
 struct Report {
     text: String,
-    findings: usize,
+    passed: bool,
 }
 
 impl Output for Report {
@@ -56,5 +56,5 @@ pub fn render(answer: Answer, format: Option<Format>, view: &View) -> Answer {
         Format::Json => format!("{:#}", answer.to_json()),
         Format::Sarif => format!("{:#}", sarif::log(findings, &answer.blocks(), view)),
     };
-    Answer::new(Report { text, findings: findings.total })
+    Answer::new(Report { text, passed: findings.total == 0 && !answer.is_inconclusive() })
 }

@@ -49,7 +49,7 @@ fn descriptor(id: &str) -> Value {
         "id": id,
         "name": about.name,
         "shortDescription": message(about.summary),
-        "help": message(about.fix),
+        "help": message(&format!("Fix: {}.\n\nInstead of:\n{}\n\nWrite:\n{}", about.fix, about.bad, about.good)),
         "defaultConfiguration": { "level": level(about.severity) },
     })
 }

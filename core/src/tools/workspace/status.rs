@@ -41,6 +41,8 @@ pub struct ServerStatus {
     warnings: Vec<ProblemReport>,
     toolsets: Vec<String>,
     toolsets_off: Vec<String>,
+    /// The outside programs that may start, each with where it is; absent without `--trust`.
+    programs: Option<Vec<String>>,
 }
 
 enum Standing {
@@ -81,6 +83,7 @@ pub fn get(context: &mut SessionContext) -> Result<ServerStatus, Halt> {
         also_open: open.filter(|path| Some(path) != solution.as_ref()).map(|path| path.to_string()).collect(),
         solution: solution.map(|path| path.to_string()),
         freshness: host.freshness,
+        programs: host.programs,
         memory_mb: host.memory_bytes.map(megabytes),
         cache_mb: megabytes(budget.used() as u64),
         cache_limit_mb: megabytes(budget.limit as u64),
@@ -129,6 +132,9 @@ impl Output for ServerStatus {
         add("toolsets", &[self.toolsets.join(", ")]);
         let off = format!("{}; add them to --toolsets", self.toolsets_off.join(", "));
         add("toolsets off", (!self.toolsets_off.is_empty()).then_some(off).as_slice());
+        let trust = self.programs.as_ref().map_or("off; --trust lets the native binary run the compiler", |_| "on");
+        add("trust", &[trust.to_owned()]);
+        add("program", self.programs.as_deref().unwrap_or_default());
         let hint = if self.warnings.len() < self.warning_count { "; project_health explains them" } else { "" };
         add("warnings", &[format!("{}{hint}", self.warning_count)]);
         lines.extend(self.warnings.iter().map(|warning| format!("  {warning}")));

@@ -92,7 +92,7 @@ async function call(analyzer: Analyzer, [tool, json = '{}']: string[], isTyped: 
   return answer(analyzer, tool, args, isTyped);
 }
 
-/** Given a `format`, the module renders the whole report and counts its findings. */
+/** Given a `format`, the module renders the whole report and says whether it has passed. */
 async function report(analyzer: Analyzer, tool: string, line: CommandLine): Promise<number> {
   const path = line.words[1];
   const args = {
@@ -102,9 +102,9 @@ async function report(analyzer: Analyzer, tool: string, line: CommandLine): Prom
     limit: 0,
     ...(line.has('rules') ? { rules: line.all('rules') } : {}),
   };
-  const { text, findings } = (await answer(analyzer, tool, args, true)) as { text: string; findings: number };
+  const { text, passed } = (await answer(analyzer, tool, args, true)) as { text: string; passed: boolean };
   print(text);
-  return findings === 0 ? 0 : 1;
+  return passed ? 0 : 1;
 }
 
 async function answer(analyzer: Analyzer, tool: string, args: unknown, isTyped: boolean): Promise<unknown> {

@@ -21,6 +21,7 @@ const FLAGS = {
   poll: ['', 'Find changes by checking every file at each call, for folders that send no events'],
   'cache-size': ['MB', 'The most that the results of binding may take [default: 256]'],
   'no-sdk': ['', 'Ignore any installed .NET'],
+  trust: ['', 'Needs the native binary'],
   sandbox: ['', 'Needs the native binary'],
   'sandbox-memory': ['MB', 'Needs the native binary'],
   'sandbox-module': ['FILE', 'Needs the native binary'],
@@ -138,7 +139,7 @@ export class CommandLine {
 
   /** The first flag given that only the native binary can honour. */
   get nativeOnly(): string | undefined {
-    return NAMES.find((name) => name.startsWith('sandbox') && this.#values(name).length > 0);
+    return NAMES.find((name) => (name === 'trust' || name.startsWith('sandbox')) && this.#values(name).length > 0);
   }
 
   get freshness(): Freshness {

@@ -60,9 +60,9 @@ impl Rule for LogInterpolation {
 
     fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
         let model = body.model;
-        if !is_member_of(body, node, OWNERS)
-            && !(is_unbound(body, node) && is_kind_of(model, &receiver_type(body, node), OWNERS))
-        {
+        let is_logger = is_member_of(body, node, OWNERS)
+            || is_unbound(body, node) && is_kind_of(model, &receiver_type(body, node), OWNERS);
+        if !is_logger {
             return None;
         }
         // A level, an event id or an exception may come first. A value of unknown type may be the template itself.

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use serde::Serialize;
 
 use super::spot::CodeSpot;
-use super::{abridged, choice, given, namespace_name, search};
+use super::{abridged, choice, namespace_name, search};
 use crate::analysis::structure::cycles::{Edge, Tangle, tangles};
 use crate::analysis::structure::dependencies::{Links, TypeGraph, by_namespace};
 use crate::base::{HashMap, HashSet, counted};
@@ -102,7 +102,7 @@ fn of_code<N: Copy + Eq + Hash + Sync>(
 fn of_projects(context: &Context, documents: &[DocumentId]) -> Result<Page<DependencyCycle>, Error> {
     let (projects, base) = (&context.view.snapshot.set.projects, &context.view.base);
     let by_path: HashMap<_, usize> = projects.iter().enumerate().map(|(at, it)| (&it.path, at)).collect();
-    let chosen: HashSet<usize> = match given(context, "path") {
+    let chosen: HashSet<usize> = match context.arguments.given("path") {
         Some(_) => documents.iter().map(|&id| context.model().document(id).assembly.index()).collect(),
         None => crate::tools::project::chosen_projects(context)?.into_iter().collect(),
     };

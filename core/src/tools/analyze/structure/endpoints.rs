@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{given, search};
+use super::search;
 use crate::analysis::structure::endpoints::{self, Endpoint, Handler};
 use crate::error::Halt;
 use crate::index::DocumentId;
@@ -72,7 +72,7 @@ impl EndpointLine {
 
 /// A project has the endpoints that it maps, and those that it declares for others to map.
 pub fn in_scope(context: &Context, scope: &[DocumentId]) -> Result<impl Fn(&Endpoint) -> bool + use<>, Halt> {
-    let hosts = if given(context, "path").is_some() { Vec::new() } else { chosen_projects(context)? };
+    let hosts = if context.arguments.given("path").is_some() { Vec::new() } else { chosen_projects(context)? };
     let scope = scope.to_vec();
     Ok(move |it: &Endpoint| scope.binary_search(&it.document).is_ok() || hosts.contains(&it.host.index()))
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::endpoints::{EndpointLine, in_scope};
-use super::{given, search};
+use super::search;
 use crate::analysis::structure::impact::{self, Reached};
 use crate::base::{HashSet, counted};
 use crate::error::{Error, ErrorCode, Halt};
@@ -98,7 +98,7 @@ fn documents_under(context: &mut Context, path: &str) -> Result<Vec<DocumentId>,
 /// What changes, and notes on the paths that tell nothing.
 fn change(context: &mut Context) -> Result<(Vec<Node>, Vec<String>), Halt> {
     let (model, arguments) = (context.model(), context.arguments);
-    match (given(context, "symbol"), arguments.list("paths")) {
+    match (context.arguments.given("symbol"), arguments.list("paths")) {
         (Some(selector), None) => {
             let symbols = select(context, selector)?.symbols;
             if symbols.is_empty() {

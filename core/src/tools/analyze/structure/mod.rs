@@ -72,14 +72,9 @@ fn search<'a>(context: &Context<'a>) -> Search<'a> {
     Search { model: context.model(), bindings: &context.view.snapshot.bindings }
 }
 
-/// A text argument, unless it is blank.
-fn given<'a>(context: &Context<'a>, name: &str) -> Option<&'a str> {
-    context.arguments.text(name).map(str::trim).filter(|text| !text.is_empty())
-}
-
 /// The value of an argument with fixed choices, of which the first is the default.
 fn choice(context: &Context, name: &str, choices: &[&'static str]) -> Result<&'static str, Error> {
-    let text = given(context, name).unwrap_or(choices[0]);
+    let text = context.arguments.given(name).map_or(choices[0], str::trim);
     let unknown =
         || Error::invalid(format!("{name} has the unknown value \"{text}\""), format!("use {}", choices.join(", ")));
     choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(text)).ok_or_else(unknown)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{abridged, given, search};
+use super::{abridged, search};
 use crate::analysis::structure::services::{self, Consumers, Registration};
 use crate::error::{Error, Halt};
 use crate::index::TypeId;
@@ -74,7 +74,7 @@ fn wanted_types(context: &Context, selector: &str) -> Result<Vec<TypeId>, Error>
 
 pub fn list(context: &mut Context) -> Result<Page<ServiceLine>, Halt> {
     let (scope, model, base) = (scope::documents(context)?, context.model(), &context.view.base);
-    let wanted = given(context, "symbol").map(|selector| wanted_types(context, selector)).transpose()?;
+    let wanted = context.arguments.given("symbol").map(|selector| wanted_types(context, selector)).transpose()?;
     let mut registrations = services::registrations(&search(context), &scope);
     if let Some(wanted) = &wanted {
         let is_wanted = |ty: &Ty| ty.id().is_some_and(|id| wanted.contains(&id));

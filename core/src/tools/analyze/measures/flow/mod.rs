@@ -37,7 +37,7 @@ fn span_of(text: &SourceText, (start, end): (u32, u32)) -> Span {
 fn chosen<'a>(context: &mut Context<'a>, lines: Lines) -> Result<(Located<'a>, Option<u32>), Halt> {
     let (model, bindings) = (context.model(), &context.view.snapshot.bindings);
     let documents = scope::documents(context)?;
-    let symbol = context.arguments.text("symbol").filter(|it| !it.trim().is_empty());
+    let symbol = context.arguments.given("symbol");
     let found = symbol.map(|symbol| select(context, symbol)).transpose()?;
     let local = found.as_ref().and_then(|found| found.local.as_ref());
     let units: Vec<_> = match &found {

@@ -1,0 +1,94 @@
+//! What `check` asks of a host that may run the real compiler, and what it hears back.
+
+use std::fmt;
+
+pub use crate::analysis::Severity;
+
+/// Gives one outcome for each of the request's projects.
+pub type Compile = Box<dyn FnMut(&Request) -> Vec<Compiled> + Send>;
+
+pub type Compiled = Result<Vec<Diagnostic>, Failure>;
+
+/// All paths are absolute.
+pub struct Request {
+    /// The solution's.
+    pub folder: String,
+    /// Global MSBuild properties.
+    pub properties: Vec<(String, String)>,
+    pub projects: Vec<Project>,
+    /// Compiled against the one project, instead of it.
+    pub snippet: Option<Snippet>,
+    pub wants_info: bool,
+    /// Of every project of the solution, as are the next two.
+    pub project_folders: Vec<String>,
+    /// Project files and their imports.
+    pub build_files: Vec<String>,
+    /// A hash of the paths of the source files.
+    pub sources: u64,
+}
+
+pub struct Project {
+    pub path: String,
+    /// `None` if it has only one.
+    pub framework: Option<String>,
+}
+
+pub struct Snippet {
+    pub text: String,
+    /// The project's global usings.
+    pub usings: String,
+    pub has_statements: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    File(String),
+    /// The name of a file that the build made.
+    Generated(String),
+    Snippet,
+    Project,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub origin: Origin,
+    pub line: u32,
+    pub column: u32,
+    pub severity: Severity,
+    pub id: String,
+    pub message: String,
+}
+
+/// Why the compiler has no verdict on a project.
+#[derive(Clone, Debug)]
+pub enum Failure {
+    NoSdk,
+    TimedOut,
+    Restore(String),
+    /// MSBuild cannot say how it is compiled.
+    Project(String),
+    /// The name of a project that it references, and the first error there.
+    Reference {
+        project: String,
+        error: Diagnostic,
+    },
+    /// The name of a project that it references.
+    NotCSharp(String),
+    Broken(String),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Failure::NoSdk => write!(f, "no .NET SDK is in DOTNET_ROOT or on PATH, or --no-sdk is given"),
+            Failure::TimedOut => write!(f, "the compiler timed out; check less at once, or raise --timeout"),
+            Failure::Restore(message) => write!(f, "the restore failed: {message}"),
+            Failure::Project(message) => write!(f, "MSBuild failed: {message}"),
+            Failure::Reference { project, error } => {
+                write!(f, "it references {project}, which does not compile: {}: {}", error.id, error.message)
+            }
+            Failure::NotCSharp(project) => write!(f, "it references {project}, which is not C#"),
+            Failure::Broken(message) => write!(f, "the compiler failed: {message}"),
+        }
+    }
+}

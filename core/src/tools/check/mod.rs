@@ -1,0 +1,155 @@
+//! `check`: the real compiler where the host offers it, and the binder for all that it leaves unjudged.
+
+mod built_in;
+mod trusted;
+
+use serde::Serialize;
+
+use super::arguments::{Parameter, Shape};
+use super::call::Context;
+use super::findings::{FindingLine, least_severity};
+use super::paging::{CURSOR, LIMIT, Page};
+use super::project::chosen_projects;
+use super::registry::{Tool, Toolset};
+use super::render::Output;
+use super::scope;
+use crate::analysis::Severity;
+use crate::error::{Error, ErrorCode, Halt};
+use crate::index::DocumentId;
+
+const SNIPPET_NAME: &str = "(snippet)";
+
+pub fn tool() -> Tool {
+    Tool::new(
+        Toolset::NAVIGATE,
+        "check",
+        "Reports compile errors. Use it after an edit. Only the real compiler, under --trust, can say clean.",
+        &[
+            scope::PATH,
+            scope::PROJECT,
+            Parameter::optional("snippet", Shape::Text, "C# to check in the project instead."),
+            Parameter::optional("severity", Shape::Text, "The least: info, warning or error."),
+            LIMIT,
+            CURSOR,
+        ],
+        check,
+    )
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Verdict {
+    Clean,
+    Errors,
+    Unknown,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CheckReport {
+    pub verdict: Verdict,
+    pub decided_by: String,
+    pub findings: Page<FindingLine>,
+    #[serde(skip)]
+    is_trusted: bool,
+}
+
+impl Output for CheckReport {
+    fn blocks(&self) -> Vec<String> {
+        let verdict = match self.verdict {
+            Verdict::Clean => "clean",
+            Verdict::Errors => "errors",
+            Verdict::Unknown => "unknown",
+        };
+        let header = format!("verdict : {verdict}\ndecided by : {}", self.decided_by);
+        let lines = self.findings.entries.iter().map(FindingLine::to_string);
+        std::iter::once(header).chain(lines).chain(self.findings.closing_blocks()).collect()
+    }
+
+    fn findings(&self) -> Option<&Page<FindingLine>> {
+        Some(&self.findings)
+    }
+
+    fn is_inconclusive(&self) -> bool {
+        self.is_trusted && self.verdict == Verdict::Unknown
+    }
+}
+
+enum Subject<'a> {
+    Documents(Vec<DocumentId>),
+    Snippet { project: usize, text: &'a str },
+}
+
+#[derive(Default)]
+struct Judgement {
+    deciders: Vec<String>,
+    lines: Vec<FindingLine>,
+    notes: Vec<String>,
+}
+
+fn check(context: &mut Context) -> Result<CheckReport, Halt> {
+    let least = least_severity(context)?.unwrap_or(Severity::Warning);
+    let mut subject = subject(context)?;
+    let compiler = context.compiler.take();
+    let is_trusted = compiler.is_some();
+    let (mut judgement, mut is_compiled) = (Judgement::default(), false);
+    if let Some(compile) = compiler {
+        let unjudged;
+        (judgement, unjudged) = trusted::judge(context, compile, &subject, least);
+        if let Subject::Documents(documents) = &mut subject {
+            documents.retain(|&id| unjudged.contains(&context.model().document(id).assembly.index()));
+        }
+        judgement.notes.extend(trusted::left_out(context));
+        is_compiled = unjudged.is_empty();
+    }
+    if !is_compiled {
+        let Judgement { deciders, lines, notes } = built_in::judge(context, &subject);
+        judgement.deciders.extend(deciders);
+        judgement.lines.extend(lines);
+        judgement.notes.extend(notes);
+    }
+    let Judgement { mut deciders, mut lines, notes } = judgement;
+    lines.sort();
+    lines.dedup();
+    let verdict = match lines.iter().any(|line| line.severity == Severity::Error) {
+        true => Verdict::Errors,
+        false if is_compiled && notes.is_empty() => Verdict::Clean,
+        false => Verdict::Unknown,
+    };
+    if verdict == Verdict::Unknown && !is_trusted {
+        deciders.push("only the compiler, under --trust, can say clean".to_owned());
+    }
+    let mut findings = Page::of(context, "findings", &Vec::from_iter(&lines), FindingLine::clone)?;
+    findings.notes.extend(notes);
+    Ok(CheckReport { verdict, decided_by: deciders.join("; "), findings, is_trusted })
+}
+
+fn subject<'a>(context: &mut Context<'a>) -> Result<Subject<'a>, Halt> {
+    let documents = scope::documents(context)?;
+    match context.arguments.given("snippet") {
+        Some(text) => Ok(Subject::Snippet { project: project_of_snippet(context, &documents)?, text }),
+        None if documents.is_empty() => {
+            let next = "pass a C# file that a project compiles, a folder of them, or a project";
+            Err(Error::new(ErrorCode::NotFound, "there is no C# file to check there", next).into())
+        }
+        None => Ok(Subject::Documents(documents)),
+    }
+}
+
+fn project_of_snippet(context: &Context, documents: &[DocumentId]) -> Result<usize, Error> {
+    let mut projects = chosen_projects(context)?;
+    if context.arguments.given("path").is_some() {
+        projects
+            .retain(|&project| documents.iter().any(|&id| context.model().document(id).assembly.index() == project));
+    }
+    let names = projects.iter().take(10).map(|&at| context.view.snapshot.set.projects[at].name.as_str());
+    match projects[..] {
+        [only] => Ok(only),
+        _ => Err(Error::invalid(
+            "a snippet needs one project",
+            format!("pass project, such as {}", names.collect::<Vec<_>>().join(", ")),
+        )),
+    }
+}

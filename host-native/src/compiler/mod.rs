@@ -1,0 +1,106 @@
+//! The trusted tier of `check`: MSBuild says once how each project is compiled, and a private compiler server does it.
+
+mod csc;
+mod diagnostics;
+mod dotnet;
+pub mod guard;
+mod inputs;
+mod invocation;
+mod msbuild;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, TryLockError};
+
+use sharpscope_core::compiler::{Compiled, Failure, Project, Request};
+
+use self::csc::{Build, Results};
+use self::dotnet::{Deadline, Dotnet};
+use self::invocation::Invocation;
+use crate::engine::Limit;
+
+pub struct Compiler {
+    /// The folder of an installed .NET.
+    root: Option<PathBuf>,
+    /// Nothing is started or made before the first check.
+    state: Mutex<Option<State>>,
+}
+
+struct State {
+    dotnet: Dotnet,
+    /// By the folder that holds their outputs: one for each solution and choice of properties.
+    solutions: HashMap<PathBuf, Solution>,
+}
+
+#[derive(Default)]
+struct Solution {
+    /// Of what MSBuild read when it gave the invocations.
+    inputs: u64,
+    invocations: Vec<Invocation>,
+    results: Results,
+}
+
+impl Compiler {
+    pub fn new(root: Option<&str>) -> Compiler {
+        Compiler { root: root.map(PathBuf::from), state: Mutex::default() }
+    }
+
+    /// For `server_status`.
+    pub fn describe(&self) -> String {
+        match &self.root {
+            Some(root) => format!("dotnet, in {}", root.display()),
+            None => "dotnet is not found; install a .NET SDK, and set DOTNET_ROOT or PATH".to_owned(),
+        }
+    }
+
+    /// One outcome for each of the request's projects.
+    pub fn compile(&self, request: &Request, limit: &Limit) -> Vec<Compiled> {
+        let deadline = Deadline::within(limit);
+        let attempt = || {
+            let root = self.root.as_deref().ok_or(Failure::NoSdk)?;
+            let mut slot = self.turn(&deadline)?;
+            slot.take_if(|state| !state.dotnet.is_usable());
+            let state = match &mut *slot {
+                Some(state) => state,
+                empty => empty.insert(State { dotnet: Dotnet::start(root)?, solutions: HashMap::new() }),
+            };
+            Ok(state.compile(request, &deadline))
+        };
+        attempt().unwrap_or_else(|failure: Failure| vec![Err(failure); request.projects.len()])
+    }
+
+    /// Checks take turns, since they share their outputs.
+    fn turn(&self, deadline: &Deadline) -> Result<MutexGuard<'_, Option<State>>, Failure> {
+        loop {
+            match self.state.try_lock() {
+                Ok(state) => return Ok(state),
+                Err(TryLockError::Poisoned(state)) => return Ok(state.into_inner()),
+                Err(TryLockError::WouldBlock) => deadline.pause()?,
+            }
+        }
+    }
+}
+
+impl State {
+    fn compile(&mut self, request: &Request, deadline: &Deadline) -> Vec<Compiled> {
+        let State { dotnet, solutions } = self;
+        let folder = dotnet.scratch().join(format!("{:x}", inputs::hash((&request.folder, &request.properties))));
+        let solution = solutions.entry(folder.clone()).or_default();
+        let inputs = inputs::of_solution(request);
+        if std::mem::replace(&mut solution.inputs, inputs) != inputs {
+            solution.invocations.clear();
+        }
+        let find = |all: &[Invocation], project: &Project| all.iter().position(|it| it.is_for(project));
+        let lacking = Vec::from_iter(request.projects.iter().filter(|it| find(&solution.invocations, it).is_none()));
+        let report = msbuild::describe(dotnet, &folder, request, &lacking, deadline, &mut solution.invocations);
+        let mut build = Build::new(dotnet, &solution.invocations, &mut solution.results, request, deadline);
+        let compile = |project: &Project| {
+            let at = find(&solution.invocations, project).ok_or_else(|| report.failure_of(project))?;
+            match &request.snippet {
+                Some(snippet) => build.snippet(at, snippet),
+                None => build.project(at),
+            }
+        };
+        request.projects.iter().map(compile).collect()
+    }
+}
