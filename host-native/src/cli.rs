@@ -75,7 +75,7 @@ pub struct ReportArguments {
     /// The format of the output
     #[arg(long, default_value = "text", value_parser = ["text", "json", "sarif"])]
     pub format: String,
-    /// The least severity that counts
+    /// The least severity that counts [default: error for check, info for lint]
     #[arg(long, value_parser = ["info", "warning", "error"])]
     pub severity: Option<String>,
 }

@@ -78,7 +78,7 @@ pub fn call(flags: &Flags, tool: &str, arguments: Option<&str>, json: bool) -> R
 }
 
 pub fn check(flags: &Flags, given: &ReportArguments) -> Result<ExitCode, String> {
-    report(&flags.with_toolset("navigate"), "check", given, json!({}))
+    report(&flags.with_toolset("navigate"), "check", given, json!({ "severity": "error" }))
 }
 
 pub fn lint(flags: &Flags, given: &ReportArguments, rules: &[String]) -> Result<ExitCode, String> {
@@ -89,7 +89,7 @@ pub fn lint(flags: &Flags, given: &ReportArguments, rules: &[String]) -> Result<
 fn report(flags: &Flags, tool: &str, given: &ReportArguments, mut arguments: Value) -> Result<ExitCode, String> {
     arguments["path"] = json!(given.path.as_deref().map(disk::absolute));
     arguments["format"] = json!(given.format);
-    arguments["severity"] = json!(given.severity);
+    given.severity.iter().for_each(|severity| arguments["severity"] = json!(severity));
     arguments["limit"] = json!(0);
     let report: Value = serde_json::from_str(&answer(flags, tool, &arguments, Format::Json)?.concat())
         .map_err(|error| format!("cannot read the report: {error}"))?;

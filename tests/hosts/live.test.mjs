@@ -47,10 +47,14 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
       await after(() => write(root, { 'app/moved/y/z/B.cs': 'class B2 { }' }), 'A3', 'B2');
       await after(() => fs.renameSync(at('app/moved/y'), at('away')), 'A3');
       await after(() => fs.renameSync(at('away'), at('app/moved/y')), 'A3', 'B2');
-      await after(() => {
-        fs.rmSync(at('app/moved'), { recursive: true });
-        write(root, { 'app/moved/y/z/C.cs': 'class C1 { }' });
-      }, 'A3', 'C1');
+      await after(
+        () => {
+          fs.rmSync(at('app/moved'), { recursive: true });
+          write(root, { 'app/moved/y/z/C.cs': 'class C1 { }' });
+        },
+        'A3',
+        'C1',
+      );
       await after(() => write(root, { 'app/moved/y/z/C.cs': 'class C2 { }' }), 'A3', 'C2');
       await after(() => fs.renameSync(at('app/moved/y/z/C.cs'), at('app/moved/y/z/C.txt')), 'A3');
       await after(() => write(root, { 'Directory.Build.props': props(define('ON')) }), 'A3', 'On');
@@ -67,15 +71,28 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
       write(root, { 'All.slnx': '<<<<<<< HEAD' });
       assert.match(await server.error('invalid_args', 'list_classes_in_namespace'), /Solution file cannot be read/);
       await after(() => write(root, { 'All.slnx': slnx('app/App.csproj'), 'app/A.cs': 'class A4 { }' }), 'A4', 'K2');
-      assert.deepEqual(fs.readdirSync(root).sort(), ['.git', 'All.slnx', 'Directory.Build.props', 'app', 'gone', 'other']);
-      assert.match(await server.text('server_status'), flags || !isLinux ? /freshness : polling/ : /freshness : watching\n/);
+      assert.deepEqual(fs.readdirSync(root).sort(), [
+        '.git',
+        'All.slnx',
+        'Directory.Build.props',
+        'app',
+        'gone',
+        'other',
+      ]);
+      assert.match(
+        await server.text('server_status'),
+        flags || !isLinux ? /freshness : polling/ : /freshness : watching\n/,
+      );
     });
 
     test('a restore is seen', async (t) => {
       const root = appWith({}, csproj({ items: '<PackageReference Include="Tool" Version="1.0.0" />' }));
       const server = await host.open(t, root, flags);
       assert.match(await server.text('project_health'), /types missing/);
-      const assets = { targets: { 'net10.0': { 'Tool/1.0.0': { type: 'package' } } }, libraries: { 'Tool/1.0.0': { path: 'tool/1.0.0' } } };
+      const assets = {
+        targets: { 'net10.0': { 'Tool/1.0.0': { type: 'package' } } },
+        libraries: { 'Tool/1.0.0': { path: 'tool/1.0.0' } },
+      };
       write(root, { 'obj/project.assets.json': JSON.stringify(assets) });
       assert.match(await server.text('project_health'), /: complete/);
     });
@@ -91,13 +108,22 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
     });
 
     test('a switch of thousands of files is seen whole', async (t) => {
-      const branch = (prefix) => Array.from({ length: 2000 }, (_, n) => [`d${n % 40}/${n % 2 ? prefix : 'F'}${n}.cs`, `class ${prefix}${n} { }`]);
+      const branch = (prefix) =>
+        Array.from({ length: 2000 }, (_, n) => [
+          `d${n % 40}/${n % 2 ? prefix : 'F'}${n}.cs`,
+          `class ${prefix}${n} { }`,
+        ]);
       const root = appWith(Object.fromEntries(branch('Old')));
       const server = await host.open(t, root, flags);
       assert.equal((await names(server)).length, 2000);
       for (const [path] of branch('Old')) fs.rmSync(join(root, path));
       write(root, Object.fromEntries(branch('New')));
-      assert.deepEqual((await names(server)).sort(), branch('New').map((_, n) => `New${n}`).sort());
+      assert.deepEqual(
+        (await names(server)).sort(),
+        branch('New')
+          .map((_, n) => `New${n}`)
+          .sort(),
+      );
     });
   });
 }
@@ -135,7 +161,9 @@ for (const host of [native, node, sandbox]) {
     });
 
     test("the client's roots come before the working folder, and may change", async (t) => {
-      const [cwd, first, second] = ['InCwd', 'First', 'Second'].map((name) => folderWith({ [`my é/${name}.cs`]: `class ${name} { }` }));
+      const [cwd, first, second] = ['InCwd', 'First', 'Second'].map((name) =>
+        folderWith({ [`my é/${name}.cs`]: `class ${name} { }` }),
+      );
       assert.deepEqual(await names(await host.discover(t, { cwd })), ['InCwd']);
       let roots = [{ uri: pathToFileURL(join(first, 'my é')).href }];
       const server = await host.discover(t, { cwd, roots: () => roots });
@@ -148,7 +176,10 @@ for (const host of [native, node, sandbox]) {
     test('in a home folder it starts, indexes nothing, and says how to open a solution', async (t) => {
       const home = folderWith({ 'code/App.csproj': csproj(), 'code/A.cs': 'class A { }' });
       const server = await host.discover(t, { cwd: home, env: { HOME: home } });
-      assert.match(await server.error('not_found', 'list_classes_in_namespace'), /home folder.*\nnext: call switch_solution/);
+      assert.match(
+        await server.error('not_found', 'list_classes_in_namespace'),
+        /home folder.*\nnext: call switch_solution/,
+      );
       assert.match(await server.text('server_status'), /state : no solution/);
       await server.call('switch_solution', { path: 'code' });
       assert.deepEqual(await names(server), ['A']);
@@ -210,7 +241,10 @@ describe('calls in parallel', () => {
       for (let round = 0; round < 40; round++) {
         write(root, { [`B${id}.tmp`]: `class B${id} { int M${round}(A a) => a.F; }` });
         fs.renameSync(join(root, `B${id}.tmp`), join(root, `B${id}.cs`));
-        assert.match((await server.call('find_references', { symbol: 'A.F' })).join(), new RegExp(`B${id}\\.M${round}:`));
+        assert.match(
+          (await server.call('find_references', { symbol: 'A.F' })).join(),
+          new RegExp(`B${id}\\.M${round}:`),
+        );
       }
     };
     await Promise.all(Array.from({ length: 16 }, client));

@@ -103,13 +103,16 @@ impl Step {
 }
 
 fn unit() -> Result<()> {
-    let mut tests = cargo();
+    with_sdk(cargo()).args(["test", "--workspace", "--no-fail-fast"]).run()
+}
+
+fn with_sdk(mut tests: Command) -> Command {
     match dotnet::root() {
         Ok(root) => _ = tests.env("DOTNET_ROOT", root),
         // The tests that need it report the gap, and the others still run.
         Err(error) => eprintln!("cannot get a .NET SDK: {error:#}"),
     }
-    tests.args(["test", "--workspace", "--no-fail-fast"]).run()
+    tests
 }
 
 fn clippy() -> Result<()> {
@@ -135,7 +138,7 @@ fn lint_python() -> Result<()> {
 }
 
 fn end_to_end() -> Result<()> {
-    let mut node = Node::set_up()?.command("node")?;
+    let mut node = with_sdk(Node::set_up()?.command("node")?);
     match python::pythonnet() {
         Ok(folder) => _ = node.env("PYTHONNET_SOURCES", folder),
         // The suite that needs it reports the gap, and the others still run.

@@ -162,21 +162,12 @@ impl<'a> Binder<'a> {
                 self.scoped(|this| {
                     sections.iter().for_each(|(_, statements)| this.hoist(statements));
                     for (labels, statements) in sections {
-                        // The sections share their declared variables, but not those of their patterns.
+                        // The sections share the variables of their statements, but not those of their labels.
                         let declared = this.scoped(|this| {
                             labels.iter().for_each(|label| this.label(label, &input));
+                            let of_labels = this.env.clone();
                             statements.iter().for_each(|statement| this.statement(statement));
-                            let declarations = statements.iter().filter_map(|statement| {
-                                if let Stmt::Variables(variables) = statement {
-                                    Some(&variables.declarators)
-                                } else {
-                                    None
-                                }
-                            });
-                            declarations
-                                .flatten()
-                                .filter_map(|(ident, _)| this.env.find(ident.name))
-                                .collect::<Vec<_>>()
+                            this.env.added_to(&of_labels)
                         });
                         for local in declared {
                             let constant =

@@ -142,6 +142,11 @@ impl Env {
         std::iter::successors(self.0.as_ref(), |local| local.outer.0.as_ref())
     }
 
+    pub fn added_to(&self, outer: &Env) -> Vec<Rc<Local>> {
+        let is_added = |local: &&Rc<Local>| outer.0.as_ref().is_none_or(|newest| !Rc::ptr_eq(local, newest));
+        self.links().take_while(is_added).cloned().collect()
+    }
+
     pub fn find(&self, name: Name) -> Option<Rc<Local>> {
         self.links().find(|local| local.ident.name == name).cloned()
     }

@@ -26,6 +26,7 @@ mod robustness;
 mod rule_settings;
 mod rules;
 mod selector;
+mod structure;
 mod surface;
 mod tiny_assembly;
 mod type_hierarchy;

@@ -126,6 +126,8 @@ class A {
     Action Captured() { var s = File.OpenRead(\"a\"); return () => s.Flush(); }
     void Wrapper(Stream s) { var reader = new StreamReader(s); reader.Read(); }
     void Memory() { var s = new MemoryStream(); s.Flush(); }
+    async Task Awaited() { var s = File.OpenRead(\"a\"); await using (s.ConfigureAwait(false)) { } }
+    void Extended() { var s = File.OpenRead(\"a\"); s.AddTo(this); }
     void Opened() { var s = File.OpenRead(\"a\"); s.Flush(); } // !
     void Typed() { StreamReader reader = new(\"a\"); reader.Read(); } // !
 }",

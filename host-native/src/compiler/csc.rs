@@ -124,7 +124,7 @@ impl<'a> Build<'a> {
 
     fn run(&mut self, invocation: &Invocation, mut arguments: Vec<String>) -> Compiled {
         let scratch = self.dotnet.scratch().to_owned();
-        arguments.extend(["/nologo", "/fullpaths", "/utf8output", "/preferreduilang:en"].map(str::to_owned));
+        arguments.extend(["/nologo", "/fullpaths", "/utf8output"].map(str::to_owned));
         // Analyzers that only inform run only when there is a log.
         arguments.extend(self.request.wants_info.then(|| format!("/errorlog:{}", quoted(&scratch.join("log.sarif")))));
         let response = scratch.join("csc.rsp");

@@ -1,4 +1,15 @@
-import { closeSync, type Dirent, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  type Dirent,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { FileTooLarge, type FolderEntry } from './files.js';
@@ -11,7 +22,8 @@ const LARGEST_READ = 256 << 20;
 export const diskProvider = {
   /** `note` sees the file once it is open, before it is read. */
   read: (path: string, note?: (stats: Stats) => void): Uint8Array | undefined => unlessAbsent(() => read(path, note)),
-  list: (path: string): FolderEntry[] | undefined => unlessAbsent(() => readdirSync(path, { withFileTypes: true }).map((entry) => describe(path, entry))),
+  list: (path: string): FolderEntry[] | undefined =>
+    unlessAbsent(() => readdirSync(path, { withFileTypes: true }).map((entry) => describe(path, entry))),
 };
 
 function unlessAbsent<T>(attempt: () => T): T | undefined {

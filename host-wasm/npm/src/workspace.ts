@@ -146,7 +146,9 @@ export class WasmWorkspace implements Workspace {
 
   /** The lines for a log. */
   load(): Promise<string[]> {
-    return this.#withEngine(() => (this.#log instanceof SharpscopeError ? Promise.reject(this.#log) : (this.#log ?? [])));
+    return this.#withEngine(() =>
+      this.#log instanceof SharpscopeError ? Promise.reject(this.#log) : (this.#log ?? []),
+    );
   }
 
   call<Name extends ToolName>(tool: Name, args: Tools[Name]['arguments']): Promise<Tools[Name]['result']> {
@@ -161,7 +163,9 @@ export class WasmWorkspace implements Workspace {
     const json = JSON.stringify(args ?? {});
     return this.#withEngine((engine) => {
       const { name, changes } = this.#host;
-      engine.session.describeHost(JSON.stringify({ name, freshness: changes?.describe(), memoryBytes: this.memoryBytes }));
+      engine.session.describeHost(
+        JSON.stringify({ name, freshness: changes?.describe(), memoryBytes: this.memoryBytes }),
+      );
       return this.#run(engine, engine.session.call(String(tool), json, isTyped));
     });
   }

@@ -52,9 +52,16 @@ class Server {
 }
 
 /** Starts a server that ends with `scope`: a test's context, or `{ after }` for a whole file. */
-export async function open(scope, workspace, { flags = [], env, cwd = tmpdir(), program = binary, options, roots } = {}) {
+export async function open(
+  scope,
+  workspace,
+  { flags = [], env, cwd = tmpdir(), program = binary, options, roots } = {},
+) {
   const args = [...(workspace ? ['--workspace', workspace] : []), ...flags];
-  const client = new Client({ name: 'e2e', version: '1' }, roots ? { capabilities: { roots: { listChanged: true } } } : options);
+  const client = new Client(
+    { name: 'e2e', version: '1' },
+    roots ? { capabilities: { roots: { listChanged: true } } } : options,
+  );
   if (roots) client.setRequestHandler('roots/list', () => ({ roots: roots() }));
   scope.after(() => client.close());
   await client.connect(

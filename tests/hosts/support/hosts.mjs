@@ -7,7 +7,8 @@ function host(name, program, prefix, env) {
   return {
     name,
     run: (args) => run([...prefix, ...args], { program, env }),
-    discover: (scope, settings) => open(scope, undefined, { ...settings, program, env: { ...env, ...settings.env }, flags: prefix }),
+    discover: (scope, settings) =>
+      open(scope, undefined, { ...settings, program, env: { ...env, ...settings.env }, flags: prefix }),
     open: (scope, workspace, flags = []) =>
       open(scope, undefined, { program, env, flags: [...prefix, '--workspace', workspace, ...flags] }),
   };

@@ -65,7 +65,10 @@ async function dispatch(line: CommandLine): Promise<number | undefined> {
   }
   const options = reporter ? { ...line.options, toolsets: [reporter.toolset] } : line.options;
   // A command answers once, so there is nothing to watch for.
-  const analyzer = new Analyzer({ options, freshness: command === undefined ? line.freshness : 'fixed' }, line.timeoutSeconds);
+  const analyzer = new Analyzer(
+    { options, freshness: command === undefined ? line.freshness : 'fixed' },
+    line.timeoutSeconds,
+  );
   const isTyped = line.has('json');
   try {
     if (command === undefined) return await serve(analyzer, options.workspace, version()).then(() => 0);

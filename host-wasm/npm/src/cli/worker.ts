@@ -19,7 +19,8 @@ export type Request =
   | { op: 'doctor'; isTyped: boolean }
   | { op: 'call'; tool: string; args: unknown; isTyped: boolean };
 
-export type Message = { progress: Progress | undefined } | { log: string } | { answer: unknown; saved: unknown } | { error: ErrorFields };
+export type Message =
+  { progress: Progress | undefined } | { log: string } | { answer: unknown; saved: unknown } | { error: ErrorFields };
 
 export interface Setup {
   options: HostOptions;
@@ -53,7 +54,10 @@ let queue = Promise.resolve();
 parentPort?.on('message', (request: Request) => {
   queue = queue.then(async () => {
     try {
-      created ??= WasmWorkspace.create({ ...options, provider: watcher }, { name: 'node', changes: watcher, onWait: (progress) => post({ progress }) });
+      created ??= WasmWorkspace.create(
+        { ...options, provider: watcher },
+        { name: 'node', changes: watcher, onWait: (progress) => post({ progress }) },
+      );
       const workspace = await created;
       const answered = await answer(workspace, request);
       post({ answer: answered, saved: workspace.saved });

@@ -7,9 +7,7 @@ static class Breaks
 
     public static async Task Run(Input input, int count, Action<object> emit)
     {
-        var project = input.Solution.Projects.MaxBy(p => p.DocumentIds.Count)!;
-        var compilation = (await project.GetCompilationAsync())!;
-        if (Errors(compilation.GetDiagnostics()).FirstOrDefault() is { } error) throw new InputException($"the project does not compile as it is: {error}");
+        var compilation = await input.MainCompilation();
         var trees = compilation.SyntaxTrees.Where(t => input.IsAuthored(t.FilePath)).OrderBy(t => t.FilePath, StringComparer.Ordinal);
         var kinds = trees.SelectMany(t => t.GetRoot().DescendantNodes()).SelectMany(Candidates).GroupBy(e => e.Kind)
             .OrderBy(g => g.Key, StringComparer.Ordinal).Select(g => g.ToList()).ToList();
@@ -22,15 +20,12 @@ static class Breaks
             var edited = tree.WithChangedText(source);
             var changed = compilation.ReplaceSyntaxTree(tree, edited);
             // The whole project is compiled only if the file alone does not settle it.
-            var errors = Errors(changed.GetSemanticModel(edited).GetDiagnostics()).ToList();
-            if (errors.Count == 0) errors = [.. Errors(changed.GetDiagnostics())];
+            var errors = Input.Errors(changed.GetSemanticModel(edited).GetDiagnostics()).ToList();
+            if (errors.Count == 0) errors = [.. Input.Errors(changed.GetDiagnostics())];
             var line = tree.GetText().Lines.GetLinePosition(span.Start).Line + 1;
             emit(new { kind, path = input.Relative(tree.FilePath), line, text = source.ToString(), errors = errors.Select(d => d.Id).Distinct() });
         }
     }
-
-    static IEnumerable<Diagnostic> Errors(IEnumerable<Diagnostic> all) =>
-        all.Where(d => d is { Severity: DiagnosticSeverity.Error, IsWarningAsError: false });
 
     static IEnumerable<Edit> Candidates(SyntaxNode node)
     {

@@ -33,7 +33,7 @@ const HARMLESS: &[&str] = &[
     "System.Data.DataSet",
 ];
 const OPENERS: &[&str] = &["Open", "OpenRead", "OpenWrite", "OpenText", "Create", "CreateText", "AppendText"];
-const CLOSERS: &[&str] = &["Dispose", "DisposeAsync", "Close", "CloseAsync"];
+const CLOSERS: &[&str] = &["Dispose", "DisposeAsync", "Close", "CloseAsync", "ConfigureAwait"];
 
 pub struct UndisposedLocal;
 
@@ -82,7 +82,13 @@ impl Rule for UndisposedLocal {
                 ty.is_opaque() || is_kind_of(model, &ty, DISPOSABLE)
             }
         };
+        // An extension method gets the object as an argument.
+        let is_handed_on = |mention: Node| {
+            let call = consumer(mention).and_then(consumer).filter(|it| it.kind() == NodeKind::Call);
+            call.is_some_and(|call| body.member(call).is_none_or(|id| receiver_parameters(body, call, id) > 0))
+        };
         if !is_new
+            || locals::mentions(node).any(is_handed_on)
             || !needs_disposal(model, &ty)
             || argument_values(value).any(is_lent)
             || is_in_entry_point(body, node)

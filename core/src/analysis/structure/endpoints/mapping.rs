@@ -15,7 +15,7 @@ use crate::types::Ty;
 const DEFAULT_CONTROLLER_PATTERN: &str = "{controller=Home}/{action=Index}/{id?}";
 
 /// The methods whose names no other library is likely to have. Each unit that maps anything has one, or `.Map(`.
-pub const MAPPING_METHODS: [&str; 12] = [
+pub const MAPPING_METHODS: [&str; 13] = [
     "MapGet",
     "MapPost",
     "MapPut",
@@ -25,6 +25,7 @@ pub const MAPPING_METHODS: [&str; 12] = [
     "MapGroup",
     "MapHealthChecks",
     "MapHub",
+    "MapForwarder",
     "MapControllers",
     "MapControllerRoute",
     "MapDefaultControllerRoute",
@@ -48,7 +49,7 @@ impl Mapping<'_, '_> {
             }
             "MapMethods" => call.argument(1, "httpMethods").map(|list| self.verbs(list)).unwrap_or_default(),
             "Map" if !self.is_middleware_branch() => vec![ANY_VERB.to_owned()],
-            "MapHealthChecks" | "MapHub" => vec![ANY_VERB.to_owned()],
+            "MapHealthChecks" | "MapHub" | "MapForwarder" => vec![ANY_VERB.to_owned()],
             _ => return self.configure(builders, receiver),
         };
         let builder = builders.add(Some(receiver), self.text(0, "pattern").unwrap_or_default());
@@ -139,8 +140,9 @@ impl Mapping<'_, '_> {
     fn handler(&self) -> (Handler, Vec<Ty>, Vec<Attribute>) {
         let (search, body, call) = (self.search, self.body, self.call);
         let given = call.argument(call.arguments.len().saturating_sub(1), "handler").map(calls::unwrapped);
-        let Some(node) = given.filter(|_| !matches!(call.name, "MapHealthChecks" | "MapHub")) else {
-            let name = call.type_arguments.first().map_or("(health checks)", |hub| hub.text());
+        let Some(node) = given.filter(|_| !matches!(call.name, "MapHealthChecks" | "MapHub" | "MapForwarder")) else {
+            let built_in = if call.name == "MapForwarder" { "(forwarder)" } else { "(health checks)" };
+            let name = call.type_arguments.first().map_or(built_in, |hub| hub.text());
             return (Handler::Code(name.to_owned(), Span::new(call.at, call.node.span().end)), Vec::new(), Vec::new());
         };
         let group = calls::candidates(body, node).into_iter().filter(|_| node.kind() != NodeKind::Call);
