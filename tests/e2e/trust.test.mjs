@@ -104,7 +104,7 @@ describe('the real compiler', needs('a .NET SDK in DOTNET_ROOT', root && existsS
     assert.match(await check({ path: 'Lib/New.cs' }), /^verdict : errors\n.*\nLib\/New\.cs L1:52 error CA1829/);
 
     await server.close();
-    await until(() => everything(settings.temporary).length === 0 && processesUsing(settings.temporary).length === 0);
+    await until(() => readdirSync(settings.temporary).length === 0 && processesUsing(settings.temporary).length === 0);
   });
 
   test('a failed restore is unknown, with the reason', async (t) => {

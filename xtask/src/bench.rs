@@ -26,6 +26,9 @@ pub struct Args {
     /// Cold starts of each server; the table gives their median
     #[arg(long, default_value = "5")]
     runs: NonZeroUsize,
+    /// Also time each analysis of the whole solution, once, on the first server
+    #[arg(long)]
+    analyses: bool,
 }
 
 fn named_command(text: &str) -> Result<(String, String)> {
@@ -73,6 +76,10 @@ pub fn run(args: &Args) -> Result<()> {
     println!("\n{}", edits_table(&roslyn)?);
     for (name, runs) in &measured {
         println!("{}", edits_row(name, runs, &roslyn)?);
+    }
+    if args.analyses {
+        let seconds = copy.scorer("analyses", &servers[0].1)?.arg(&args.type_name).read()?;
+        println!("\n{}", analyses_table(&serde_json::from_str(&seconds)?, &roslyn)?);
     }
     println!("\n{}", chart(&measured, &roslyn)?);
     println!(
@@ -151,6 +158,16 @@ fn edits_row(name: &str, runs: &[Value], roslyn: &Value) -> Result<String> {
         median(runs, "/unchangedCall")? * 1000.0,
         median(runs, "/idleCpuShare")? * 100.0,
     ))
+}
+
+fn analyses_table(seconds: &Value, roslyn: &Value) -> Result<String> {
+    let mut table = "| Analysis | From process start | Of Roslyn's time to list the types |\n|---|--:|--:|".to_owned();
+    for tool in seconds.as_object().context("expected seconds by tool")?.keys() {
+        let time = number(seconds, &format!("/{tool}"))?;
+        let share = time / number(roslyn, "/sinceStart/typesListed")? * 100.0;
+        table += &format!("\n| `{tool}` | {time:.2} s | {share:.0}% |");
+    }
+    Ok(table)
 }
 
 fn chart(measured: &[(&String, Vec<Value>)], roslyn: &Value) -> Result<String> {
