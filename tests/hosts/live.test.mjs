@@ -10,6 +10,7 @@ import { installNodeHost, native, sandbox } from './support/hosts.mjs';
 
 const node = installNodeHost();
 const names = async (server) => signatures(await server.types()).map((line) => line.replace('class ', ''));
+const DANGLING = '... [not indexed: 1 file; sharpscope doctor says why]';
 const isLinux = process.platform === 'linux';
 
 for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], [node, ['--poll']]]) {
@@ -61,10 +62,11 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
       await after(() => write(root, { 'Directory.Build.props': props(define('NO')) }), 'A3');
       await after(() => write(root, { 'All.slnx': slnx('app/App.csproj', 'other/Other.csproj') }), 'A3', 'O');
       await after(() => write(root, { 'other/Other.csproj': csproj({ items: '<Compile Remove="*.cs" />' }) }), 'A3');
-      await after(() => fs.symlinkSync('../kept/L.cs', at('app/L.cs')), 'A3');
+      await after(() => fs.symlinkSync('../kept/L.cs', at('app/L.cs')), DANGLING, 'A3');
       await after(() => write(root, { 'kept/L.cs': 'class L1 { }' }), 'A3', 'L1');
       await after(() => write(root, { 'kept/L.cs': 'class L2 { }' }), 'A3', 'L2');
-      await after(() => fs.renameSync(at('kept'), at('gone')), 'A3');
+      await after(() => fs.renameSync(at('kept'), at('gone')), DANGLING, 'A3');
+      await after(() => fs.unlinkSync(at('app/L.cs')), 'A3');
       await after(() => fs.linkSync(at('gone/K.cs'), at('app/K.cs')), 'A3', 'K1');
       await after(() => write(root, { 'gone/K.cs': 'class K2 { }' }), 'A3', 'K2');
 

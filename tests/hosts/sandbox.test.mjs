@@ -59,9 +59,9 @@ test("a trap is that call's error, and the next instance gets the base directory
   const module = assemble(readFileSync(new URL('fixtures/faulty-guest.wat', import.meta.url), 'utf8'));
   const server = await sandbox.open(t, app, ['--sandbox-module', module]);
   const openedWith = async () => JSON.parse(await server.text('list_classes_in_namespace')).options;
-  assert.equal((await openedWith()).baseDirectory, null);
+  assert.equal((await openedWith()).resume, null);
   assert.match(await server.error('unavailable', 'search_regex', { path: '.', pattern: 'a' }), /unreachable/);
-  assert.equal((await openedWith()).baseDirectory, '/moved');
+  assert.equal((await openedWith()).resume[0].base, '/moved');
 });
 
 test('a project outside the root needs --allow-path', async (t) => {

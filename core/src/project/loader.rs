@@ -71,6 +71,7 @@ pub struct ProjectLoader {
     /// The folder of the solution, or the folder that was opened.
     folder: FilePath,
     solution: Option<FilePath>,
+    unbuilt: Vec<FilePath>,
     loose: Option<Found>,
     /// Paths as a solution or a reference spelled them.
     named: IndexSet<FilePath>,
@@ -90,11 +91,11 @@ impl ProjectLoader {
         folder: FilePath,
         settings: &Settings,
     ) -> Poll<Result<Self, String>> {
-        let (mut solution, mut loose) = (None, None);
+        let (mut solution, mut unbuilt, mut loose) = (None, Vec::new(), None);
         let named = match target {
             Target::Solution(file) => match solution::read(files, file)? {
                 Ok(read) => {
-                    solution = Some(read.path);
+                    (solution, unbuilt) = (Some(read.path), read.unbuilt);
                     read.projects
                 }
                 Err(reason) => return Ok(Err(format!("Solution file cannot be read: {}: {reason}", file.path))),
@@ -109,6 +110,7 @@ impl ProjectLoader {
             settings: settings.clone(),
             folder,
             solution,
+            unbuilt,
             loose,
             named: named.into_iter().collect(),
             next_named: 0,
@@ -198,7 +200,8 @@ impl ProjectLoader {
                 Ok(project) => {
                     self.named.extend(project.references.iter().map(|reference| reference.path.clone()));
                     self.problems.extend(project.problems.iter().cloned());
-                    self.projects.push(project.clone());
+                    let is_built = !self.unbuilt.iter().any(|other| other.as_str().eq_ignore_ascii_case(path.as_str()));
+                    self.projects.push(Project { is_built, ..project.clone() });
                 }
             }
             self.outcomes.insert(path.clone(), outcome);

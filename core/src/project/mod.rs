@@ -91,6 +91,8 @@ pub struct Project {
     pub usings: Vec<String>,
     /// Assemblies that may see its internals.
     pub friends: Vec<String>,
+    /// False if its solution leaves it out of every build.
+    pub is_built: bool,
     /// What its evaluation read.
     pub build_files: Vec<FilePath>,
     /// What its evaluation met.
@@ -115,6 +117,7 @@ impl Project {
             framework: None,
             frameworks: Vec::new(),
             is_multi_targeted: false,
+            is_built: true,
             build_files: Vec::new(),
             defines: Vec::new(),
             language_version: framework::NEWEST_LANGUAGE,

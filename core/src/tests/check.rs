@@ -52,16 +52,43 @@ fn what_a_missing_package_could_explain_is_counted_and_not_reported() {
         partial class A : Base { override void M() => Inherited(); }
         class B { void N(int n, Thing t) {
             n.Should(); Assert.True(t.Any); N(t, t);
+            raw.Open(); eShop.Api.Start();
             undefined++; // CS0103
+            orderStore.Save(); // CS0103
             _ = new B(1); // CS1729
         } }";
     let package = "<PackageReference Include='Lost' Version='1'/>";
     check(package, code);
     let answer = project(package, code).call("check", json!({}));
     assert!(
-        answer.ends_with("... [not judged: 5 places that may be no errors, since packages are missing]"),
+        answer.ends_with("... [not judged: 7 places that may be no errors, since packages are missing]"),
         "{answer}"
     );
+}
+
+#[test]
+fn a_project_that_the_solution_never_builds_is_checked_only_on_request() {
+    let slnx = "All.slnx\n<Solution><Project Path='A/A.csproj'><Build Solution='Release|*' Project='false'/></Project>
+        <Project Path='B/B.csproj'><Build Project='false'/></Project></Solution>";
+    let sln = r#"All.sln
+        Microsoft Visual Studio Solution File
+        Project("{0}") = "A", "A\A.csproj", "{A}"
+        Project("{0}") = "B", "b\B.csproj", "{B}"
+        {A}.Debug|Any CPU.ActiveCfg = Debug|Any CPU
+        {a}.Debug|Any CPU.Build.0 = Debug|Any CPU
+        {B}.Debug|Any CPU.ActiveCfg = Debug|Any CPU"#;
+    let file = |name| {
+        format!(
+            "//- {name}/{name}.csproj\n<Project Sdk='Microsoft.NET.Sdk'/>\n//- {name}/C.cs\nclass C {{ int m = local{name}X; }}\n"
+        )
+    };
+    for solution in [slnx, sln] {
+        let fixture = Fixture::new(&format!("{}{}//- {solution}", file("A"), file("B")));
+        let whole = fixture.call("check", json!({}));
+        assert!(whole.contains("AX") && !whole.contains("BX"), "{whole}");
+        assert!(whole.ends_with("... [not checked, since the solution does not build them: B]"), "{whole}");
+        assert!(fixture.call("check", json!({ "project": "B" })).contains("BX"));
+    }
 }
 
 #[test]

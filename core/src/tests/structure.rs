@@ -58,9 +58,10 @@ class Late {
     public Late() { dynamic self = this; self.Dynamic(); GetType().GetMethod("Reflected"); }
     void Dynamic() { }
     void Reflected() { }
-    void Legacy() { }
+    void Legacy(int a, int b = 0) { }
+    void Legacy(int a, int b, int c) { } // dead
 #if OLD
-    void Caller() => Legacy();
+    void Caller() => Legacy(Max(1, 2));
 #endif
     public void Never() { } // dead
 }"#,

@@ -18,9 +18,11 @@ import type { AnalysisOptions } from './options.js';
 /** Far past what the module takes, which decides for smaller files. */
 const LARGEST_READ = 256 << 20;
 
+const reused = Buffer.allocUnsafe(1 << 20);
+
 /** Synchronous, because Node's asynchronous calls cost several times more for thousands of small files. */
 export const diskProvider = {
-  /** `note` sees the file once it is open, before it is read. */
+  /** The bytes hold only until the next read. `note` sees the file once it is open, before it is read. */
   read: (path: string, note?: (stats: Stats) => void): Uint8Array | undefined => unlessAbsent(() => read(path, note)),
   list: (path: string): FolderEntry[] | undefined =>
     unlessAbsent(() => readdirSync(path, { withFileTypes: true }).map((entry) => describe(path, entry))),
@@ -43,7 +45,7 @@ function read(path: string, note?: (stats: Stats) => void): Uint8Array {
     note?.(stats);
     const { size } = stats;
     if (size > LARGEST_READ) throw new FileTooLarge(size);
-    const bytes = Buffer.allocUnsafe(size);
+    const bytes = size <= reused.length ? reused : Buffer.allocUnsafe(size);
     let filled = 0;
     for (let count = -1; filled < size && count !== 0; filled += count)
       count = readSync(file, bytes, filled, size - filled, filled);

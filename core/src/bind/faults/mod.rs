@@ -157,10 +157,17 @@ impl Binder<'_> {
             }
             None => Fault::new(ident.at, "CS0103", format!("the name {name} does not exist here")).resting_on(owners),
         };
-        // A package may add types and static imports, but by convention none that starts in lower case.
-        let needs_all_names = !name.starts_with(|c: char| c.is_lowercase() || c == '_') || fault.id != "CS0103";
+        let needs_all_names = !self.is_spelled_as_variable(ident) || fault.id != "CS0103";
         let locals = self.env.locals().map(|local| local.ident.name).collect();
         self.fault(Fault { needs_all_names, missing: Some(Missing::Simple(name, locals)), ..fault });
+    }
+
+    /// No package would add such a name. Before a dot, one word in lower case may well be a package's type.
+    fn is_spelled_as_variable(&self, Ident { name, at }: Ident) -> bool {
+        let text = self.model.document(self.scope.document).summary.text.as_str();
+        let is_qualifier = text.get(at as usize + name.len()..).is_some_and(|rest| rest.trim_start().starts_with('.'));
+        let is_camel_case = name.find(char::is_uppercase).is_some_and(|hump| hump > 1);
+        name.starts_with('_') || name.starts_with(char::is_lowercase) && (is_camel_case || !is_qualifier)
     }
 
     pub(super) fn fault_member(&mut self, receiver: &Receiver, ident: Ident, wanted: Wanted) {

@@ -92,6 +92,7 @@ struct Judgement {
 fn check(context: &mut Context) -> Result<CheckReport, Halt> {
     let least = least_severity(context)?.unwrap_or(Severity::Warning);
     let mut subject = subject(context)?;
+    let unbuilt = drop_unbuilt(context, &mut subject);
     let compiler = context.compiler.take();
     let is_trusted = compiler.is_some();
     let (mut judgement, mut is_compiled) = (Judgement::default(), false);
@@ -122,8 +123,24 @@ fn check(context: &mut Context) -> Result<CheckReport, Halt> {
         deciders.push("only the compiler, under --trust, can say clean".to_owned());
     }
     let mut findings = Page::of(context, "findings", &Vec::from_iter(&lines), FindingLine::clone)?;
-    findings.notes.extend(notes);
+    findings.notes.extend(notes.into_iter().chain(unbuilt));
     Ok(CheckReport { verdict, decided_by: deciders.join("; "), findings, is_trusted })
+}
+
+fn is_whole_solution(context: &Context) -> bool {
+    ["path", "project", "snippet"].iter().all(|name| context.arguments.given(name).is_none())
+}
+
+/// Such projects are often stale. Returns a note that names them.
+fn drop_unbuilt(context: &Context, subject: &mut Subject) -> Option<String> {
+    let projects = &context.view.snapshot.set.projects;
+    let names = Vec::from_iter(projects.iter().filter(|it| !it.is_built).map(|it| it.name.as_str()));
+    let Subject::Documents(documents) = subject else { return None };
+    if !is_whole_solution(context) || names.is_empty() || names.len() == projects.len() {
+        return None;
+    }
+    documents.retain(|&id| projects[context.model().document(id).assembly.index()].is_built);
+    Some(format!("... [not checked, since the solution does not build them: {}]", names.join(", ")))
 }
 
 fn subject<'a>(context: &mut Context<'a>) -> Result<Subject<'a>, Halt> {

@@ -44,9 +44,8 @@ pub fn judge(context: &Context, compile: &mut Compile, subject: &Subject, least:
 
 /// A note, if the whole solution is asked about and some of its projects are not in the snapshot.
 pub fn left_out(context: &Context) -> Option<String> {
-    let is_whole = ["path", "project", "snippet"].iter().all(|name| context.arguments.given(name).is_none());
     let counts = context.count_problems(&[ProblemKind::ProjectFailed, ProblemKind::ProjectSkipped]);
-    (is_whole && !counts.is_empty())
+    (super::is_whole_solution(context) && !counts.is_empty())
         .then(|| format!("... [not compiled: {}; project_health says why]", counts.join(", ")))
 }
 

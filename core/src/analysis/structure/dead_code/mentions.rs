@@ -1,7 +1,7 @@
 //! Everything that the code uses or may use, gathered in one pass.
 
 use crate::analysis::structure::sites::{Site, sites_in};
-use crate::base::{FilePath, HashMap, HashSet, Name, parallel};
+use crate::base::{FilePath, HashMap, HashSet, Name, Span, parallel};
 use crate::bind::{Owner, Target};
 use crate::decl::{Access, MemberKind, Modifiers};
 use crate::index::DocumentId;
@@ -18,6 +18,8 @@ pub struct Mentions<'a> {
     used: HashSet<(&'a FilePath, u32)>,
     /// Names that did not bind or that `#if` switches off, with the files that have them.
     unbound: HashMap<Name, HashSet<&'a FilePath>>,
+    /// Calls that `#if` switches off: their files and their numbers of arguments.
+    idle_calls: HashMap<Name, HashSet<(&'a FilePath, usize)>>,
     /// Names after a receiver whose type is missing.
     unknown_extensions: HashSet<Name>,
     /// Words in markup and in strings, for which accessibility does not count.
@@ -34,8 +36,8 @@ struct UnitMentions {
 impl<'a> Mentions<'a> {
     pub fn gather(search: &Search<'a>, markup: &[(&FilePath, &str)], documents: &[DocumentId]) -> Mentions<'a> {
         let model = search.model;
-        let (used, unbound, unknown_extensions, loose) = Default::default();
-        let mut all = Mentions { model, used, unbound, unknown_extensions, loose };
+        let (used, unbound, idle_calls, unknown_extensions, loose) = Default::default();
+        let mut all = Mentions { model, used, unbound, idle_calls, unknown_extensions, loose };
         let mut symbols = HashSet::default();
         for (id, found) in parallel::map(sites_in(search, documents), |site| (site.document, in_unit(model, site))) {
             symbols.extend(found.used);
@@ -45,7 +47,14 @@ impl<'a> Mentions<'a> {
         all.used = symbols.into_iter().filter_map(|symbol| source_of(model, symbol)).collect();
         let in_text = |id| (id, switched_off(&model.document(id).summary), in_strings(&model.document(id).summary));
         for (id, switched_off, in_strings) in parallel::map(documents.to_vec(), in_text) {
-            all.add_unbound(id, switched_off);
+            for (name, arguments) in switched_off {
+                match arguments {
+                    Some(count) => {
+                        _ = all.idle_calls.entry(name).or_default().insert((&model.document(id).path, count))
+                    }
+                    None => all.add_unbound(id, vec![name]),
+                }
+            }
             all.loose.extend(in_strings);
         }
         // A page's class has the name of its file.
@@ -79,8 +88,25 @@ impl<'a> Mentions<'a> {
         let is_loose = |name: &Name| {
             self.loose.contains(name) || in_xaml(model, symbol, name).is_some_and(|short| self.loose.contains(&short))
         };
-        names.iter().any(|name| is_unbound(name) || is_loose(name))
+        let is_called = |name| {
+            let mut calls = self.idle_calls.get(name).into_iter().flatten();
+            calls.any(|&(file, count)| home.is_none_or(|it| it == file) && may_take(model, symbol, count))
+        };
+        names.iter().any(|name| is_unbound(name) || is_loose(name) || is_called(name))
     }
+}
+
+/// Only a method whose signature is the same under every `#if` can be ruled out.
+fn may_take(model: &Model, symbol: Symbol, arguments: usize) -> bool {
+    let Symbol::Member(id) = symbol else { return true };
+    let decl = model.member_decl(id);
+    let is_plain = model.member_place(id).is_some_and(|place| {
+        !place.extent.span.of(model.document(place.part.document).summary.text.as_str()).contains('#')
+    });
+    let required = decl.parameters.iter().filter(|it| it.default.is_none() && !it.is_params && !it.is_this).count();
+    let has_room = arguments <= decl.parameters.len() + usize::from(decl.extension.is_some())
+        || decl.parameters.iter().any(|it| it.is_params);
+    decl.kind != MemberKind::Method || !is_plain || required <= arguments && has_room
 }
 
 pub fn is_extension(model: &Model, id: MemberId) -> bool {
@@ -137,14 +163,39 @@ fn in_unit(model: &Model, site: Site) -> UnitMentions {
     found
 }
 
-fn switched_off(summary: &Summary) -> Vec<Name> {
+/// Each name, with its number of arguments if it is plainly called.
+fn switched_off(summary: &Summary) -> Vec<(Name, Option<usize>)> {
     let (code, mut names) = (Code::plain(summary.text.as_str()), Vec::new());
     for &span in &summary.inactive {
-        names.extend(syntax::words_in(code, span).into_iter().map(|word| code.name(word)));
+        let with_count = |word: Span| (code.name(word), argument_count(code, Span::new(word.end, span.end)));
+        names.extend(syntax::words_in(code, span).into_iter().map(with_count));
         let has = |sign: &&str| span.of(code.text).contains(sign);
-        names.extend(["new(", "new (", "base(", "base ("].iter().any(has).then(|| Name::new(".ctor")));
+        names.extend(["new(", "new (", "base(", "base ("].iter().any(has).then(|| (Name::new(".ctor"), None)));
     }
     names
+}
+
+/// Of the list that `rest` starts with. A `<` could make a comma part of a type.
+fn argument_count(code: Code, rest: Span) -> Option<usize> {
+    const LONGEST_LIST: usize = 200;
+    if rest.start >= rest.end || !rest.of(code.text).starts_with('(') {
+        return None;
+    }
+    let (mut depth, mut commas) = (0, 0);
+    for (at, token) in code.lexer_in(rest).take(LONGEST_LIST).enumerate() {
+        match token.kind {
+            Kind::Mark(b'(' | b'[' | b'{') => depth += 1,
+            Kind::Mark(b')' | b']' | b'}') if depth == 1 => {
+                let has_directive = Span::new(rest.start, token.span.end).of(code.text).contains('#');
+                return (!has_directive).then_some(commas + usize::from(at > 1));
+            }
+            Kind::Mark(b')' | b']' | b'}') => depth -= 1,
+            Kind::Mark(b',') if depth == 1 => commas += 1,
+            Kind::Mark(b'<') if depth == 1 => return None,
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Reflection takes a name as a whole string, and `DebuggerDisplay` and its like take one after a brace.
