@@ -31,7 +31,13 @@ pub fn javascript(folder: &Path) -> Result<()> {
     let output = paths::tool("bindgen");
     if !paths::is_newer(&output.join("sharpscope.js"), &module) {
         let mut bindgen = Bindgen::new();
-        bindgen.input_path(&module).out_name("sharpscope").no_modules(true)?.typescript(true).remove_name_section(true).generate(&output)?;
+        bindgen
+            .input_path(&module)
+            .out_name("sharpscope")
+            .no_modules(true)?
+            .typescript(true)
+            .remove_name_section(true)
+            .generate(&output)?;
     }
     fs::create_dir_all(folder)?;
     fs::copy(output.join("sharpscope_bg.wasm"), folder.join("sharpscope.wasm"))?;

@@ -122,6 +122,14 @@ impl<'a> Binder<'a> {
         }
     }
 
+    /// Of a missing base, only the name tells.
+    fn may_derive_from_missing_attribute(&self, ty: &Ty) -> bool {
+        let classes = ty.id().into_iter().flat_map(|id| self.model.ancestry(id).classes.clone());
+        let is_attribute = |base: &Ty| matches!(base, Ty::Missing(name, _) if name.ends_with("Attribute"));
+        let mut lineage = classes.filter_map(|class| class.id()).chain(ty.id());
+        lineage.any(|id| self.model.bases(id).missing.iter().any(is_attribute))
+    }
+
     /// `[Name]` means `NameAttribute` if there is one (C# specification 22.3).
     fn attribute_type(&mut self, written: &TypeRef) -> (Ty, Ident) {
         let TypeRef::Path(path) = written else { return (Ty::Unknown, Ident::NONE) };
@@ -132,7 +140,8 @@ impl<'a> Binder<'a> {
         let suffixed = TypeRef::Path(suffixed);
         let is_attribute = |written| match self.model.meaning(self.scope, written, &mut ()) {
             Meaning::Type(ty @ Ty::Named(..)) => {
-                self.is_incomplete(&ty) || !self.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty()
+                self.may_derive_from_missing_attribute(&ty)
+                    || !self.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty()
             }
             _ => false,
         };

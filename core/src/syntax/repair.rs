@@ -71,6 +71,7 @@ impl<'a> Repair<'a, '_> {
                 next,
                 "=" | "==" | ";" | "," | ")" | "]" | "." | "?" | ":" | "=>" | "<" | ">" | "is" | "as" | "in" | ""
             ),
+            "and" | "or" | "not" | "when" => matches!(next, "=" | ";" | "," | ")" | "]" | "."),
             "_" => matches!(self.before(at), "from" | "let" | "join" | "into"),
             word => !word.is_ascii() || word.contains('\\'),
         }
@@ -200,9 +201,14 @@ mod tests {
 
     #[test]
     fn contextual_keywords_parse_as_identifiers() {
-        for statement in
-            ["G(async);", "var x = async ? a : b;", "async(1);", "await = 1;", "var q = from _ in xs select 1;"]
-        {
+        for statement in [
+            "G(async);",
+            "var x = async ? a : b;",
+            "async(1);",
+            "await = 1;",
+            "List<int> and = F(or, not);",
+            "var q = from _ in xs select 1;",
+        ] {
             assert!(!tree_of(statement).contains("await_expression"), "{statement}");
         }
     }

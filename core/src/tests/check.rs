@@ -92,6 +92,37 @@ fn a_project_that_the_solution_never_builds_is_checked_only_on_request() {
 }
 
 #[test]
+fn a_missing_package_may_hold_the_attribute_or_remove_the_file() {
+    let code =
+        "[Config(1), Slow(1)] class A { class Config : ManualConfig { } class Slow : FactAttribute { } } // CS1729
+//- One.verified.cs\nclass B { }\n//- Two.verified.cs\nclass B { }";
+    check("<PackageReference Include='Lost' Version='1'/>", code);
+}
+
+#[test]
+fn a_target_can_grant_access_to_internals() {
+    let errors_with = |target: &str| {
+        let project = |rest: &str| {
+            format!(
+                "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup>{rest}</Project>"
+            )
+        };
+        let library = project(&format!(
+            "<Target Name='T'><ItemGroup>{target}</ItemGroup></Target><ItemGroup><Pal Include='X;Tests'/></ItemGroup>"
+        ));
+        let tests = project("<ItemGroup><ProjectReference Include='../A/A.csproj'/></ItemGroup>");
+        errors(&Fixture::new(&format!(
+            "//- A/A.csproj\n{library}\n//- A/a.cs\nclass A {{ }}\n//- B/A.Tests.csproj\n{tests}\n//- B/b.cs\nclass B : A {{ }}"
+        )))
+    };
+    assert_eq!(errors_with(""), ["1 CS0122"]);
+    assert_eq!(errors_with("<InternalsVisibleTo Include='A.%(Pal.Identity)'/>"), [""; 0]);
+    let attribute = "<AssemblyAttribute Include='System.Runtime.CompilerServices.InternalsVisibleTo'>
+        <_Parameter1>$(MSBuildProjectName).%(Pal.Identity), PublicKey=00</_Parameter1></AssemblyAttribute>";
+    assert_eq!(errors_with(attribute), [""; 0]);
+}
+
+#[test]
 fn what_a_generator_could_add_is_not_reported() {
     check("", "[System.Serializable] partial class Context { } class A { object o = Context.Default; }");
     check("", "partial class Context { } class A { object o = Context.Default; } // CS0117");

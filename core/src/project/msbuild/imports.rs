@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::expand::{Expander, escape, known_part, unescape, unknown_part};
-use super::{Evaluated, Stop, condition, toolset};
+use super::{Evaluated, Stop, condition, friends, toolset};
 use crate::base::{FilePath, HashSet, limits};
 use crate::project::Problem;
 use crate::project::glob::Glob;
@@ -50,8 +50,10 @@ pub fn evaluate(
     if let Some(framework) = framework {
         properties.fix("TargetFramework", framework.to_owned());
     }
-    let mut pass = Pass { files, state, imported: HashSet::from_iter([project.path.clone()]), depth: 0 };
+    let mut pass =
+        Pass { files, state, imported: HashSet::from_iter([project.path.clone()]), depth: 0, friends: Vec::new() };
     pass.document(&root, &project.path)?;
+    pass.state.groups.append(&mut pass.friends);
     Ok(pass.state)
 }
 
@@ -61,6 +63,8 @@ struct Pass<'a, 'f> {
     /// MSBuild imports each file once, which also ends cycles.
     imported: HashSet<FilePath>,
     depth: usize,
+    /// Item groups that stand for targets, and so come after all others.
+    friends: Vec<(Arc<Element>, FilePath)>,
 }
 
 impl<'f> Pass<'_, 'f> {
@@ -116,20 +120,24 @@ impl<'f> Pass<'_, 'f> {
                 "import" if self.holds(element, file)? => self.import(element, file)?,
                 "itemgroup" | "itemdefinitiongroup" => self.state.groups.push((element.clone(), file.clone())),
                 "choose" => self.choose(element, file)?,
-                "target"
-                    if element.descendants().any(|item| item.is("Compile") && item.attribute("Include").is_some()) =>
-                {
-                    let name = element.attribute("Name").unwrap_or("");
-                    self.state.warn(
-                        file,
-                        format!("the target {name} adds Compile items, but targets are never run"),
-                        "build once, so that what it generates lies under obj",
-                    );
-                }
+                "target" => self.target(element, file),
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Targets are never run. Those that grant access to internals are simple enough to read.
+    fn target(&mut self, target: &Element, file: &FilePath) {
+        if target.descendants().any(|item| item.is("Compile") && item.attribute("Include").is_some()) {
+            let name = target.attribute("Name").unwrap_or("");
+            self.state.warn(
+                file,
+                format!("the target {name} adds Compile items, but targets are never run"),
+                "build once, so that what it generates lies under obj",
+            );
+        }
+        self.friends.extend(friends::granted_by(target).map(|group| (group, file.clone())));
     }
 
     fn assign(&mut self, group: &Element, file: &FilePath) -> Result<(), Stop> {

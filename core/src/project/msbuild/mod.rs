@@ -2,6 +2,7 @@
 
 mod condition;
 mod expand;
+mod friends;
 mod functions;
 mod imports;
 mod items;
