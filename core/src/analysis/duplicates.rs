@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::base::{Span, parallel};
+use crate::base::{Order, Span, parallel};
 use crate::decl::render::is_keyword;
 use crate::syntax::{self, Code, Kind};
 
@@ -56,6 +56,6 @@ pub fn groups(bodies: &[(Code, Span)], least_tokens: usize) -> Vec<Group> {
         let is_exact = copies[1..].iter().all(|&copy| spellings(bodies[copy]).eq(spellings(bodies[copies[0]])));
         Group { copies, tokens, is_exact }
     }));
-    groups.sort_by_key(|group| Reverse(group.tokens * (group.copies.len() - 1)));
+    groups.order_by_key(|group| Reverse(group.tokens * (group.copies.len() - 1)));
     groups
 }

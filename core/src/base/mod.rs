@@ -4,12 +4,14 @@ pub mod decode;
 pub mod interrupt;
 pub mod limits;
 mod name;
+mod order;
 pub mod parallel;
 mod path;
 pub mod pattern;
 mod text;
 
 pub use name::Name;
+pub use order::Order;
 pub use path::FilePath;
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 pub use text::{SourceText, Span, dedent, is_line_break};

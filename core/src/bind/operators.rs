@@ -6,6 +6,7 @@ use super::overloads::Callable;
 use super::type_facts::Fit;
 use super::value::{Argument, Constant, Form, Value};
 use super::{Binder, Target, UseKind};
+use crate::base::Order;
 use crate::decl::Primitive::{self, *};
 use crate::decl::{Modifiers, TypeKind};
 use crate::syntax::ast::Ident;
@@ -54,7 +55,7 @@ impl<'a> Binder<'a> {
                 methods.extend(found);
             }
         }
-        methods.sort_by_key(|method| method.id);
+        methods.order_by_key(|method| method.id);
         methods.dedup_by(|a, b| a.id == b.id && a.owner == b.owner);
         if methods.is_empty() && types.contains(&Ty::Unknown) {
             self.record_as(operator, Target::Unknown, UseKind::Implicit, false, None);

@@ -2,7 +2,7 @@
 
 use super::Binder;
 use super::overloads::Callable;
-use crate::base::Name;
+use crate::base::{Name, Order};
 use crate::decl::{Primitive, TypeKind};
 use crate::types::{Constraints, Known, Ty};
 
@@ -121,7 +121,7 @@ impl Binder<'_> {
             Ty::Anonymous(..) => vec![model.primitive(Primitive::Object)],
             _ if ty.is_type_parameter() => {
                 let Constraints { mut types, is_struct, .. } = self.all_constraints(ty);
-                types.sort_by_key(|ty| self.kind_of(ty) == Some(TypeKind::Interface));
+                types.order_by_key(|ty| self.kind_of(ty) == Some(TypeKind::Interface));
                 types.push(if is_struct {
                     model.known(Known::ValueType, &[])
                 } else {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::describe::{listed_signature, type_signature};
 use super::distinct_types;
 use super::selector::is_in_source;
-use crate::base::{HashSet, Name};
+use crate::base::{HashSet, Name, Order};
 use crate::decl::{Access, Attribute, MemberKind, Modifiers, Passing, TypeKind};
 use crate::index::TypeId;
 use crate::types::{MemberId, Model, Position, Role, Ty};
@@ -40,7 +40,7 @@ pub fn public_types(model: &Model, accepts: impl Fn(TypeId) -> bool) -> Vec<Type
 }
 
 fn sort_by_name(model: &Model, types: &mut [TypeId]) {
-    types.sort_by_key(|&id| {
+    types.order_by_key(|&id| {
         let entry = model.index.ty(id);
         (entry.namespace.as_str(), entry.name.as_str(), entry.arity)
     });
@@ -79,7 +79,7 @@ fn member_lines(model: &Model, members: impl Iterator<Item = MemberId>, depth: u
     let mut lines: Vec<_> = members.map(line).collect();
     // The order of an enum's members gives their values.
     if lines.iter().all(|(kind, ..)| *kind != MemberKind::EnumMember) {
-        lines.sort();
+        lines.order();
     }
     lines.dedup();
     lines.into_iter().map(|(.., text)| ApiLine { depth, text }).collect()

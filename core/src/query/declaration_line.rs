@@ -2,7 +2,7 @@
 
 use super::describe::{member_signature, type_signature};
 use super::{declared_types, parameter_match};
-use crate::base::{FilePath, Name, Span};
+use crate::base::{FilePath, Name, Order, Span};
 use crate::decl::{MemberKind, Modifiers, render};
 use crate::index::{Part, TypeId};
 use crate::syntax::{Code, Extent, Kind};
@@ -100,7 +100,7 @@ impl<'a> DeclarationLine<'a> {
         let names = self.words().into_iter().filter_map(Name::existing);
         let mut found: Vec<TypeId> =
             names.flat_map(|name| model.index.types_named(name)).copied().filter(is_in_namespace).collect();
-        found.sort_unstable();
+        found.order();
         found.dedup();
         found.retain(|id| model.authored_parts(*id).next().is_some() && (has_first_line(id) || has_signature(id)));
         if found.is_empty() {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::position::Local;
 use super::selector::container_name;
-use crate::base::{FilePath, HashSet, Name, Span, dedent};
+use crate::base::{FilePath, HashSet, Name, Order, Span, dedent};
 use crate::decl::render::{self, TypeSignature};
 use crate::decl::{MemberKind, Modifiers, TypeKind};
 use crate::index::{DocumentId, Part, TypeId};
@@ -79,7 +79,7 @@ pub fn type_signature(model: &Model, id: TypeId) -> TypeSignature {
         bases.extend(decl.bases.iter().map(|base| (base.to_string(), base.clone())));
     }
     merged.bases = bases.into_values().collect();
-    merged.bases.sort_by_key(|base| base_class.is_none() || base.last_name() != base_class);
+    merged.bases.order_by_key(|base| base_class.is_none() || base.last_name() != base_class);
     TypeSignature::of(&merged)
 }
 
@@ -216,7 +216,7 @@ impl Describer<'_> {
         let model = self.model;
         let documentation = model.authored_parts(id).map(|part| self.documentation(part, &model.part(part).extent));
         let mut members: Vec<MemberId> = model.members_of(id).filter(|&member| model.is_authored(member)).collect();
-        members.sort_by_key(|&member| model.member_kind(member));
+        members.order_by_key(|&member| model.member_kind(member));
         let mut members = crate::base::parallel::map(members, |member| member_signature(model, member));
         // The two halves of a partial member are one member.
         let mut halves = HashSet::default();

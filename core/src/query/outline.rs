@@ -1,6 +1,6 @@
 //! The declarations of a file, in the order that they are written.
 
-use crate::base::Span;
+use crate::base::{Order, Span};
 use crate::index::{DocumentId, Part};
 use crate::types::{MemberId, Model};
 
@@ -38,6 +38,6 @@ pub fn items(model: &Model, document: DocumentId, most_depth: usize) -> Vec<Item
             depth: depth + 1,
         }));
     }
-    items.sort_by_key(|item| item.span.start);
+    items.order_by_key(|item| item.span.start);
     items
 }

@@ -5,7 +5,7 @@ use wildmatch::WildMatch;
 use super::describe::name_of;
 use super::parameter_match::without_arguments;
 use super::selector::{container_name, is_in_source, last_word};
-use crate::base::{HashMap, Name};
+use crate::base::{HashMap, Name, Order};
 use crate::decl::{Access, MemberKind};
 use crate::index::TypeId;
 use crate::types::{Model, Role, Symbol};
@@ -94,7 +94,7 @@ impl Query {
         if found.iter().any(|(rank, _)| *rank < Rank::Typos(0)) {
             found.retain(|(rank, _)| *rank < Rank::Typos(0));
         }
-        found.sort_by_cached_key(|&(rank, symbol)| {
+        found.order_by_key(|&(rank, symbol)| {
             let (is_external, order) = match symbol {
                 Symbol::Type(id) => (!is_in_source(model, id), 0),
                 Symbol::Member(id) => (!is_in_source(model, id.owner), 1),
@@ -137,7 +137,7 @@ fn fits_lower_humps(query: &str, name: &str) -> bool {
     humps(name).any(|hump| {
         let shared = |at: usize| hump.bytes().zip(&query[at..]).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
         reached = reached.iter().flat_map(|&at| at + 1..=at + shared(at)).collect();
-        reached.sort_unstable();
+        reached.order();
         reached.dedup();
         reached.last() == Some(&query.len())
     })

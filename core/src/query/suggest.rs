@@ -1,7 +1,7 @@
 //! What to offer after a miss.
 
 use super::declared_types;
-use crate::base::FilePath;
+use crate::base::{FilePath, Order};
 use crate::index::TypeId;
 use crate::types::Model;
 
@@ -38,7 +38,7 @@ pub fn similar_types(model: &Model, words: &[&str]) -> Vec<TypeId> {
         ))
     };
     let mut ranked: Vec<_> = declared_types(model).filter_map(rank).collect();
-    ranked.sort_unstable();
+    ranked.order();
     ranked.into_iter().map(|(.., id)| id).collect()
 }
 
@@ -51,7 +51,7 @@ pub fn in_similar_namespaces(model: &Model, wanted: &str) -> Vec<TypeId> {
         Some(((*distances.entry(namespace).or_insert_with(|| distance(wanted, &lower, &namespace)))?, id))
     };
     let mut ranked: Vec<_> = declared_types(model).filter_map(&mut rank).collect();
-    ranked.sort_unstable();
+    ranked.order();
     ranked.into_iter().map(|(_, id)| id).collect()
 }
 

@@ -3,7 +3,7 @@
 use super::excerpt::Excerpt;
 use super::lexer::{Code, Kind, Token};
 use super::lower::Shape;
-use crate::base::{Span, limits};
+use crate::base::{Order, Span, limits};
 
 /// How many places are tried for a missing semicolon, nearest to the parser's complaint first.
 const SEMICOLON_TRIALS: usize = 12;
@@ -92,7 +92,7 @@ pub fn missing_semicolon(code: Code, shape: Shape, span: Span, doubtful: Span) -
     let places = (0..tokens.len()).filter(may_end).map(|at| tokens[at].span.end);
     let mut places: Vec<u32> =
         places.filter(|&at| code.text.as_bytes().get(at as usize).is_none_or(u8::is_ascii_whitespace)).collect();
-    places.sort_by_key(|&at| {
+    places.order_by_key(|&at| {
         (doubtful.start.saturating_sub(at) + at.saturating_sub(doubtful.end), at.abs_diff(doubtful.start))
     });
     let repairs = |&at: &u32| {

@@ -7,7 +7,7 @@ use tree_sitter::{Node, Parser, Tree};
 use super::ast::Ident;
 use super::lexer::{Code, Kind, Token};
 use super::{literal, repair};
-use crate::base::{Name, Span, limits};
+use crate::base::{Name, Order, Span, limits};
 use crate::decl::render::is_keyword;
 
 pub struct Excerpt<'a> {
@@ -143,7 +143,7 @@ impl<'a> Excerpt<'a> {
     /// The identifiers that may refer to something. A contextual keyword does only if the parse cannot be trusted.
     pub fn words(&self, is_doubtful: bool) -> Vec<Span> {
         let mut declared = self.declared.take();
-        declared.sort_unstable();
+        declared.order();
         let may_refer = |word: &Span| {
             declared.binary_search(&word.start).is_err()
                 && (is_doubtful || !is_contextual_keyword(word.of(self.code.text)))

@@ -82,17 +82,14 @@ impl Call {
             }
         };
         let workspace = workspace.as_ref().ok_or_else(not_ready)?;
-        let view = match view {
-            Some(view) => view,
-            slot => match workspace.state() {
-                State::Fresh(view) if load.is_none() => slot.insert(view),
+        let Some(view) = view else {
+            *view = Some(match workspace.state() {
+                State::Fresh(view) if load.is_none() => view,
                 State::Awaited => return Err(not_ready().into()),
-                _ => {
-                    *slot = Some(run_load(load, vfs, || Load::catching_up(workspace))?.1);
-                    // A step of its own, so that the host sees the load end before the tool begins.
-                    return Err(Halt::Pending);
-                }
-            },
+                _ => run_load(load, vfs, || Load::catching_up(workspace))?.1,
+            });
+            // A step of its own, so that the host knows that no load runs before the tool begins.
+            return Err(Halt::Pending);
         };
         let (tool, toolset, compiler) = (tool.name, tool.toolset, compiler.as_mut());
         let answer = handler(&mut Context {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::registry::{Tool, Toolset};
 use super::render::{Answer, Output};
-use crate::base::{FilePath, counted};
+use crate::base::{FilePath, Order, counted};
 use crate::project::{Package, ProblemKind};
 use crate::query;
 use crate::workspace::Snapshot;
@@ -71,7 +71,7 @@ fn doctor(snapshot: &Snapshot) -> DoctorReport {
     let reports = projects.iter().zip(files).zip(snapshot.set.visibility()).zip(&model.index.assemblies);
     let reports = reports.map(|(((project, files), visible), assembly)| {
         let mut references: Vec<String> = visible.iter().map(|(other, _)| projects[*other].name.clone()).collect();
-        references.sort();
+        references.order();
         ProjectReport {
             name: project.name.clone(),
             path: relative(&project.path),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::call::Context;
 use super::paging::{Entry, Page};
 use crate::analysis::{Finding, Severity};
-use crate::base::FilePath;
+use crate::base::{FilePath, Order};
 use crate::error::Error;
 use crate::types::Model;
 
@@ -59,7 +59,7 @@ pub fn page(context: &Context, mut findings: Vec<Finding>) -> Result<Page<Findin
     let (model, base) = (context.model(), &context.view.base);
     let key =
         |finding: &Finding| (&model.document(finding.document).path, finding.at, finding.id, finding.message.clone());
-    findings.sort_by_cached_key(key);
+    findings.order_by_key(key);
     findings.dedup_by_key(|finding| key(finding));
     Page::of(context, "findings", &Vec::from_iter(&findings), |finding| FindingLine::of(model, base, finding))
 }

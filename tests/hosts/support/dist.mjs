@@ -4,7 +4,7 @@ import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { checkout, PATIENCE_MS } from '../../e2e/support/binary.mjs';
-import { folderWith, write } from '../../e2e/support/workspace.mjs';
+import { folderWith, GIT, write } from '../../e2e/support/workspace.mjs';
 
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
@@ -37,7 +37,7 @@ export function importInstalled() {
 
 /** A copy, so that the workspace root does not depend on where the checkout lies. */
 export function copyOfShop() {
-  const root = folderWith();
+  const root = folderWith(GIT);
   cpSync(join(checkout, 'examples/shop'), root, { recursive: true });
   return root;
 }

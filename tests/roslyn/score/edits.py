@@ -35,7 +35,9 @@ def measure(server: Server, declaration: re.Match[str]) -> dict[str, float]:
     figures = {"unchangedCall": statistics.median(trivial_call() for _ in range(TRIVIAL_CALLS))}
     try:
         figures["afterEdit"] = references_after(original + b"\n// edited\n")
-        figures["afterSignatureChange"] = references_after(original[:brace] + b"public void Added() { }" + original[brace:])
+        figures["afterSignatureChange"] = references_after(
+            original[:brace] + b"public void Added() { }" + original[brace:]
+        )
         if "Added()" not in "".join(server.call("get_class_documentation", typeDeclaration=declaration[0])):
             raise SystemExit("the server did not see the edit")
     finally:

@@ -1,6 +1,6 @@
 //! The missing `using`, or the near name.
 
-use crate::base::Name;
+use crate::base::{Name, Order};
 use crate::bind::Missing;
 use crate::index::TypeId;
 use crate::types::{Model, Scope, Ty};
@@ -66,7 +66,7 @@ fn using(model: &Model, scope: Scope, types: impl Iterator<Item = TypeId>) -> Op
     let entries = types.map(|id| model.index.ty(id)).filter(|entry| !is_imported(entry.namespace));
     let mut namespaces: Vec<_> =
         entries.map(|it| (it.in_library.is_some(), it.namespace.len(), it.namespace.as_str())).collect();
-    namespaces.sort_unstable();
+    namespaces.order();
     namespaces.dedup();
     let directives: Vec<_> =
         namespaces.iter().take(NAMESPACES_SHOWN).map(|(.., name)| format!("using {name};")).collect();

@@ -12,7 +12,7 @@ mod variables;
 use self::graph::{Access, Builder, ENTRY, Graph, StepId};
 pub use self::variables::Variable;
 use super::Body;
-use crate::base::{Span, interrupt};
+use crate::base::{Order, Span, interrupt};
 
 pub struct Flow {
     /// In the order of their declarations.
@@ -51,7 +51,7 @@ pub fn analyze(body: &Body, region: Span) -> Option<Flow> {
     let paths = Paths { graph: &graph, reachable: &reachable, entries, leaves };
     let facts = |(index, variable): (usize, &Variable)| (variable.clone(), paths.facts(index, variable, region));
     let mut variables = Vec::from_iter(graph.variables.values().enumerate().map(facts));
-    variables.sort_by_key(|(variable, _)| variable.declared_at);
+    variables.order_by_key(|(variable, _)| variable.declared_at);
     Some(Flow {
         variables,
         is_start_reachable: !starts.is_empty(),
@@ -64,14 +64,14 @@ pub fn analyze(body: &Body, region: Span) -> Option<Flow> {
 
 fn in_order(spans: &[Span]) -> Vec<Span> {
     let mut spans = spans.to_vec();
-    spans.sort_by_key(|span| span.start);
+    spans.order_by_key(|span| span.start);
     spans.dedup();
     spans
 }
 
 fn unreachable(graph: &Graph, reachable: &[bool]) -> Vec<Span> {
     let mut statements = graph.statements.clone();
-    statements.sort_by_key(|(span, _)| span.start);
+    statements.order_by_key(|(span, _)| span.start);
     let copies = statements.chunk_by(|a, b| a.0 == b.0);
     let dead = copies.filter(|copies| copies.iter().all(|&(_, step)| !reachable[step]));
     let mut spans = Vec::from_iter(dead.map(|copies| copies[0].0));

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::dependencies::{Link, Links, TypeGraph, by_namespace};
-use crate::base::{HashMap, Name};
+use crate::base::{HashMap, Name, Order};
 use crate::index::TypeId;
 use crate::types::Model;
 
@@ -65,7 +65,7 @@ pub fn describe(model: &Model, graph: &TypeGraph) -> Architecture {
     let hub = |&ty: &TypeId| degrees.get(&ty).map(|&(used_by, uses)| Hub { ty, used_by, uses });
     let mut hubs: Vec<Hub> =
         graph.types.iter().filter_map(hub).filter(|it| it.used_by + it.uses >= HUB_DEGREE).collect();
-    hubs.sort_by_key(|hub| Reverse(hub.used_by + hub.uses));
+    hubs.order_by_key(|hub| Reverse(hub.used_by + hub.uses));
     hubs.truncate(HUBS);
     let is_isolated = |id: &TypeId| !degrees.contains_key(id) && !graph.otherwise_used.contains(id);
     let isolated = graph.types.iter().copied().filter(is_isolated).collect();
@@ -78,7 +78,7 @@ fn unusual_edges(links: &Links<Name>) -> Vec<UnusualEdge> {
         (opposite_uses >= AGAINST_THE_FLOW * link.uses).then_some(UnusualEdge { ends: (from, to), link, opposite_uses })
     };
     let mut edges: Vec<UnusualEdge> = links.iter().filter_map(against).collect();
-    edges.sort_by_key(|edge| Reverse(edge.opposite_uses / edge.link.uses.max(1)));
+    edges.order_by_key(|edge| Reverse(edge.opposite_uses / edge.link.uses.max(1)));
     edges
 }
 
@@ -96,7 +96,7 @@ fn clusters(sizes: &IndexMap<Name, usize>, links: &Links<Name>) -> Vec<Cluster> 
         *(if labels[from] == labels[to] { &mut cluster.inner_uses } else { &mut cluster.outer_uses }) += uses;
     }
     let mut clusters: Vec<Cluster> = clusters.into_values().collect();
-    clusters.sort_by_key(|cluster| Reverse(cluster.namespaces.iter().map(|(_, size)| size).sum::<usize>()));
+    clusters.order_by_key(|cluster| Reverse(cluster.namespaces.iter().map(|(_, size)| size).sum::<usize>()));
     clusters
 }
 

@@ -6,6 +6,8 @@ use indexmap::IndexSet;
 use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::base::Order;
+
 pub struct Edge<N> {
     pub from: N,
     pub to: N,
@@ -28,7 +30,7 @@ pub fn tangles<N: Copy + Eq + Hash>(edges: &[Edge<N>]) -> Vec<Tangle<N>> {
     let mut groups = kosaraju_scc(&graph);
     let mut group_of = vec![0; nodes.len()];
     for (at, group) in groups.iter_mut().enumerate() {
-        group.sort_unstable();
+        group.order();
         group.iter().for_each(|node| group_of[node.index()] = at);
     }
     let mut lightest: Vec<Option<usize>> = vec![None; groups.len()];
@@ -47,6 +49,6 @@ pub fn tangles<N: Copy + Eq + Hash>(edges: &[Edge<N>]) -> Vec<Tangle<N>> {
         Some(Tangle { nodes: group.iter().map(|node| nodes[node.index()]).collect(), cycle })
     };
     let mut tangles: Vec<Tangle<N>> = groups.into_iter().zip(lightest).filter_map(tangle).collect();
-    tangles.sort_by_key(|tangle| (std::cmp::Reverse(tangle.nodes.len()), tangle.cycle[0]));
+    tangles.order_by_key(|tangle| (std::cmp::Reverse(tangle.nodes.len()), tangle.cycle[0]));
     tangles
 }

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::endpoints::{self, Endpoint, Handler};
 use super::frameworks::is_test;
 use super::sites::{Site, authored_documents, declared_in, is_public, sites_in};
-use crate::base::{HashMap, HashSet, Name, parallel};
+use crate::base::{HashMap, HashSet, Name, Order, parallel};
 use crate::bind::{Owner, Target, UseKind};
 use crate::decl::MemberKind;
 use crate::index::DocumentId;
@@ -235,7 +235,7 @@ pub fn of(search: &Search, changed: &[Node]) -> Impact {
         Some((at, Reached { node, document, depth, is_proved, is_public, is_test }))
     };
     let mut reached: Vec<_> = parallel::map(possible.depths.iter().collect(), describe).into_iter().flatten().collect();
-    reached.sort_by_key(|(at, it)| (it.depth, !it.is_proved, it.document, *at));
+    reached.order_by_key(|(at, it)| (it.depth, !it.is_proved, it.document, *at));
     let mut endpoints = endpoints::find(search).endpoints;
     endpoints.retain(|endpoint| possible.reaches(search, endpoint));
     let with_proof = |endpoint| {

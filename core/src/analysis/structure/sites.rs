@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use crate::analysis::Body;
-use crate::base::parallel;
+use crate::base::{Order, parallel};
 use crate::bind::{Owner, Unit};
 use crate::index::{AssemblyId, DocumentId, TypeId};
 use crate::query::references::Search;
@@ -68,7 +68,7 @@ pub fn sites_with<'a>(search: &Search<'a>, signs: &[&str]) -> Vec<Site<'a>> {
         let text = search.model.document(document).summary.text.as_str().as_bytes();
         let offsets = finders.iter().flat_map(|finder| finder.find_iter(text));
         let mut sites: Vec<Site> = offsets.filter_map(|at| Site::at(search, document, at as u32)).collect();
-        sites.sort_by_key(|site| site.key());
+        sites.order_by_key(|site| site.key());
         sites.dedup_by_key(|site| site.key());
         sites
     };

@@ -1,7 +1,7 @@
 //! Dotted names as selectors: any suffix of a full name, with or without type arguments and parameters.
 
 use super::{is_in_source, prefer};
-use crate::base::{Name, Span};
+use crate::base::{Name, Order, Span};
 use crate::decl::{Access, MemberKind, Modifiers, Passing, Primitive, Segment, TypeRef};
 use crate::index::TypeId;
 use crate::query::parameter_match;
@@ -87,7 +87,7 @@ impl Dotted<'_> {
         if !namespaces.is_empty() && self::namespaces(self.model, &written).next().is_some() {
             return Vec::new();
         }
-        namespaces.sort_by_key(|name| name.as_str());
+        namespaces.order_by_key(|name| name.as_str());
         namespaces.into_iter().map(Symbol::Namespace).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Finds what a call's declaration lines name, or says what they might have meant.
 
-use crate::base::counted;
+use crate::base::{Order, counted};
 use crate::error::Error;
 use crate::index::TypeId;
 use crate::query::declaration_line::{DeclarationLine, methods_of};
@@ -80,7 +80,7 @@ pub fn methods(context: &Context) -> Result<Result<Vec<MemberId>, Miss>, Error> 
     if all.iter().any(|&id| model.member_name(id) == name) {
         all.retain(|&id| model.member_name(id) == name);
     }
-    all.sort_by_key(|&id| !model.member_name(id).to_lowercase().contains(&name.to_lowercase()));
+    all.order_by_key(|&id| !model.member_name(id).to_lowercase().contains(&name.to_lowercase()));
     let cut = (all.len() > METHOD_CANDIDATES)
         .then(|| format!("... [truncated: showing {METHOD_CANDIDATES} of {} candidates]", all.len()));
     Ok(Err(Miss {

@@ -2,7 +2,7 @@
 
 use super::{Judgement, SNIPPET_NAME, Subject};
 use crate::analysis::check::{Checked, Checker, Gaps};
-use crate::base::counted;
+use crate::base::{Order, counted};
 use crate::bind::Bindings;
 use crate::index::DocumentId;
 use crate::tools::call::Context;
@@ -33,7 +33,7 @@ fn run(context: &Context, checker: Checker, documents: &[DocumentId]) -> Judgeme
     let files = documents.chunk_by(|a, b| model.document(*a).path == model.document(*b).path).count();
     let gaps = documents.iter().map(|&id| &checker.gaps[model.document(id).assembly.index()]);
     let mut lines = Vec::from_iter(checked.findings.iter().map(|it| FindingLine::of(model, &context.view.base, it)));
-    lines.sort();
+    lines.order();
     lines.dedup();
     let outcome = if lines.is_empty() { "no error".to_owned() } else { counted(lines.len(), "error") };
     Judgement {

@@ -14,6 +14,7 @@ use super::registry::{Tool, Toolset};
 use super::render::Output;
 use super::scope;
 use crate::analysis::Severity;
+use crate::base::Order;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::index::DocumentId;
 
@@ -112,7 +113,7 @@ fn check(context: &mut Context) -> Result<CheckReport, Halt> {
         judgement.notes.extend(notes);
     }
     let Judgement { mut deciders, mut lines, notes } = judgement;
-    lines.sort();
+    lines.order();
     lines.dedup();
     let verdict = match lines.iter().any(|line| line.severity == Severity::Error) {
         true => Verdict::Errors,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::base::{HashSet, Name};
+use crate::base::{HashSet, Name, Order};
 use crate::error::{Error, Halt};
 use crate::index::{AssemblyId, TypeId};
 use crate::query::search::Query;
@@ -91,7 +91,7 @@ impl Haystack {
             }
         }
         let mut namespaces: Vec<Name> = names.into_iter().map(Name::new).collect();
-        namespaces.sort_by_key(|name| name.as_str());
+        namespaces.order_by_key(|name| name.as_str());
         Haystack { types, namespaces }
     }
 
@@ -121,7 +121,7 @@ pub fn find(context: &mut Context) -> Result<Page<SymbolMatch>, Halt> {
     }
     // Each query's best come first, so that a broad one cannot push the others off the first page.
     let share = (SHARED_PAGE_MATCHES / queries.len()).max(1);
-    rows.sort_by_key(|(rank, ..)| *rank >= share);
+    rows.order_by_key(|(rank, ..)| *rank >= share);
     let switched_off = missed.iter().filter_map(|text| switched_off(context, selector::last_word(text)));
     if rows.is_empty() {
         let everywhere = Haystack::new(model, None, has_external);

@@ -11,7 +11,7 @@ export interface Field {
   value(): unknown;
 }
 
-const PLACEHOLDERS = { string: '', integer: 'a number', array: 'a, b or ["a", "b"]' };
+const PLACEHOLDERS = { string: '', integer: 'a number', array: 'a, b or ["a", "b"]', object: '{"name": "value"}' };
 
 export function fieldsOf({ inputSchema: { properties, required = [] } }: ToolInfo): Field[] {
   return Object.entries(properties).map(([name, property]) => field(name, property, required.includes(name)));

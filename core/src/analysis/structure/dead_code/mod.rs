@@ -5,7 +5,7 @@ mod spared;
 
 use self::mentions::Mentions;
 use super::sites::{declared_in, is_public, possible_users};
-use crate::base::{FilePath, HashSet, parallel};
+use crate::base::{FilePath, HashSet, Order, parallel};
 use crate::decl::MemberKind;
 use crate::index::{DocumentId, TypeId};
 use crate::query::references::Search;
@@ -33,7 +33,7 @@ pub fn find(search: &Search, markup: &[(&FilePath, &str)], scope: &[DocumentId],
         let around = type_of(symbol).into_iter().flat_map(|id| model.index.enclosing(id)).map(Symbol::Type);
         !around.filter(|&outer| outer != symbol).any(|outer| all.contains(&outer))
     });
-    dead.sort_by_key(|&symbol| source_of(model, symbol));
+    dead.order_by_key(|&symbol| source_of(model, symbol));
     dead.dedup_by_key(|symbol| source_of(model, *symbol));
     dead
 }

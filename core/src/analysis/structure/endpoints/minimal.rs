@@ -11,7 +11,7 @@ use crate::analysis::structure::calls::{self, Call};
 use crate::analysis::structure::constants::{Texts, text_of};
 use crate::analysis::structure::frameworks::web_lineage;
 use crate::analysis::structure::sites::{Site, sees, sites_with};
-use crate::base::{HashMap, HashSet, Name, interrupt, parallel};
+use crate::base::{HashMap, HashSet, Name, Order, interrupt, parallel};
 use crate::bind::{Owner, Target};
 use crate::decl::{MemberKind, Primitive};
 use crate::index::{AssemblyId, DocumentId};
@@ -36,7 +36,7 @@ pub fn follow(search: &Search) -> Builders {
     let mut flow = Flow { search, by_name, builders, fields, entered, stack, host: AssemblyId::new(0), calls: 0 };
     // Callers go first, and they were found last. What none of them enters is a start of its own.
     let mut starts: Vec<_> = sites.into_values().rev().collect();
-    starts.sort_by_key(|&(site, is_called)| (is_called, method_of(model, site).is_some()));
+    starts.order_by_key(|&(site, is_called)| (is_called, method_of(model, site).is_some()));
     for (site, _) in starts {
         if !flow.entered.contains(&site.key()) {
             flow.host = model.document(site.document).assembly;
@@ -159,7 +159,7 @@ impl<'a> Flow<'_, 'a> {
         let is_own =
             |node: &Node| node.ancestors().find(|it| it.kind() == LocalFunction).is_none_or(|it| it == function);
         let mut steps: Vec<Node> = function.descendants().filter(is_step).filter(is_own).collect();
-        steps.sort_by_key(|node| (node.span().end, Reverse(node.span().start)));
+        steps.order_by_key(|node| (node.span().end, Reverse(node.span().start)));
         let mut result = None;
         for node in steps {
             let value = match node.kind() {

@@ -6,7 +6,7 @@ mod controllers;
 mod mapping;
 mod minimal;
 
-use crate::base::Span;
+use crate::base::{Order, Span};
 use crate::index::{AssemblyId, DocumentId};
 use crate::query::references::Search;
 use crate::types::{MemberId, Ty};
@@ -71,7 +71,7 @@ pub fn find(search: &Search) -> Endpoints {
         let host = search.model.index.assembly(it.host).name.as_str();
         (host, it.route.clone(), it.verb.clone(), it.document, it.at)
     };
-    endpoints.sort_by_cached_key(key);
+    endpoints.order_by_key(key);
     endpoints.dedup_by(|a, b| key(a) == key(b) && a.authorization == b.authorization);
     Endpoints { endpoints, is_cut_short: builders.is_cut_short }
 }

@@ -5,7 +5,7 @@ use crate::analysis::structure::calls::Call;
 use crate::analysis::structure::endpoints::{self, Handler};
 use crate::analysis::structure::frameworks::attribute_names;
 use crate::analysis::structure::sites::{Site, sees, sites_with};
-use crate::base::{HashMap, Name, parallel};
+use crate::base::{HashMap, Name, Order, parallel};
 use crate::decl::MemberKind;
 use crate::index::{AssemblyId, DocumentId, TypeId};
 use crate::query::references::Search;
@@ -50,7 +50,7 @@ impl Consumers {
             let (document, at) = (endpoint.document, endpoint.at);
             all.extend(endpoint.parameters.into_iter().map(|ty| Consumer { name: name.clone(), document, at, ty }));
         }
-        all.sort_by_key(|it| (it.document, it.at));
+        all.order_by_key(|it| (it.document, it.at));
         let mut by_definition: HashMap<_, Vec<Consumer>> = HashMap::default();
         for consumer in all {
             let element = element_of(model, &consumer.ty).cloned();

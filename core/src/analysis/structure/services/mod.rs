@@ -8,7 +8,7 @@ use super::calls::{self, Call};
 use super::frameworks::is_within;
 use super::sites::{Site, sites_with};
 use crate::analysis::Body;
-use crate::base::parallel;
+use crate::base::{Order, parallel};
 use crate::decl::MemberKind;
 use crate::index::DocumentId;
 use crate::query::references::Search;
@@ -48,7 +48,7 @@ pub fn registrations(search: &Search, scope: &[DocumentId]) -> Vec<Registration>
     };
     let mut all: Vec<Registration> = parallel::map(sites, of_site).into_iter().flatten().collect();
     let place = |it: &Registration| (&search.model.document(it.document).path, it.at);
-    all.sort_by_key(place);
+    all.order_by_key(place);
     all.dedup_by_key(|it| place(it));
     all
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::bodies;
 use crate::analysis::complexity;
-use crate::base::parallel;
+use crate::base::{Order, parallel};
 use crate::error::{Error, Halt};
 use crate::query::Brief;
 use crate::tools::call::Context;
@@ -55,7 +55,7 @@ pub fn get(context: &mut Context) -> Result<Page<ComplexityLine>, Halt> {
         (body, [found.cognitive, found.cyclomatic, found.nesting, lines], found.is_partial)
     });
     measured.retain(|(_, figures, _)| figures[chosen] as usize >= threshold);
-    measured.sort_by_key(|&(_, figures, _)| Reverse((figures[chosen], figures)));
+    measured.order_by_key(|&(_, figures, _)| Reverse((figures[chosen], figures)));
     Ok(Page::of(context, "members", &measured, |(body, [cognitive, cyclomatic, nesting, lines], partial)| {
         ComplexityLine { brief: body.brief(describer), cognitive, cyclomatic, nesting, lines, partial }
     })?)

@@ -9,7 +9,7 @@ use super::spot::CodeSpot;
 use super::{abridged, choice, namespace_name, search};
 use crate::analysis::structure::cycles::{Edge, Tangle, tangles};
 use crate::analysis::structure::dependencies::{Links, TypeGraph, by_namespace};
-use crate::base::{HashMap, HashSet, counted};
+use crate::base::{HashMap, HashSet, Order, counted};
 use crate::error::{Error, Halt};
 use crate::index::DocumentId;
 use crate::query::selector::qualified_name;
@@ -71,7 +71,7 @@ pub fn detect(context: &mut Context) -> Result<Page<DependencyCycle>, Halt> {
 
 fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
     let mut names: Vec<String> = names.collect();
-    names.sort();
+    names.order();
     names
 }
 

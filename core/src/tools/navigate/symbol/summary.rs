@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::sections::SymbolSummary;
-use crate::base::Name;
+use crate::base::{Name, Order};
 use crate::query::documentation::{Documentation, Documenter};
 use crate::query::position::Local;
 use crate::query::{self, Brief, Describer, api, parts, search, selector};
@@ -70,7 +70,7 @@ fn member_names(model: &Model, symbol: Symbol) -> Vec<String> {
             let mut members: Vec<_> = search::listed_members(model, id).collect();
             members.retain(|&member| !search::is_constructor(model, member));
             // The list may be cut, so what callers use comes first.
-            members.sort_by_key(|it| matches!(*it, Symbol::Member(id) if !api::is_exposed(model.member_access(id))));
+            members.order_by_key(|it| matches!(*it, Symbol::Member(id) if !api::is_exposed(model.member_access(id))));
             let is_listed = |&nested: &_| selector::is_in_source(model, id) || api::is_type_exposed(model, nested);
             let nested = model.index.ty(id).nested.iter().copied().filter(is_listed).map(Symbol::Type);
             let names: IndexSet<Name> =
@@ -93,7 +93,7 @@ fn names_in_namespace(model: &Model, namespace: Name) -> Vec<String> {
     if names.is_empty() {
         names.extend(model.index.type_ids().filter(|&id| api::is_type_exposed(model, id)).filter_map(name_of));
     }
-    names.sort();
+    names.order();
     names.dedup();
     names.into_iter().map(|(_, name)| name).collect()
 }
