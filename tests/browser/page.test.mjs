@@ -146,7 +146,7 @@ describe('the browser page', { skip: !executable && MISSING }, () => {
     await shown(page, 'Entity<TId>', 'Entity.cs');
     assert.deepEqual((await labels()).sort(), ['DigitalProduct', 'Entity<TId>', 'Order', 'Product']);
     assert.equal(await page.locator('#tree .edge').count(), 3);
-    await page.getByRole('button', { name: 'class Order' }).press('Enter');
+    await page.getByRole('button', { name: 'class Order', exact: true }).press('Enter');
     await shown(page, 'Order', 'Orders/Order');
   });
 

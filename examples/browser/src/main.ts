@@ -27,7 +27,9 @@ async function open(getFolder: () => Folder | Promise<Folder>, solution?: string
     const started = performance.now();
     const folder = await getFolder();
     const { report, ...loaded } = await analysis.ask('open', folder, solution);
-    if (report.projects.length + report.problems.length + report.types === 0) {
+    // A folder whose code was skipped stays open, since its report says why.
+    const skippedCode = report.problems.some(({ kind }) => kind !== 'warning');
+    if (report.projects.length + report.types === 0 && !skippedCode) {
       throw new Error(
         `${report.solution.slice(1)} has no C# project or source file. Open the folder that holds the solution.`,
       );
