@@ -30,6 +30,8 @@ fn main() -> ExitCode {
     if compiler::guard::serve_if_asked() {
         return ExitCode::SUCCESS;
     }
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    workers::limit_heaps();
     let Cli { command, flags } = Cli::parse();
     // The main thread's stack is whatever the platform gives, as little as 1 MB.
     let worker = std::thread::Builder::new().stack_size(workers::STACK_BYTES).spawn(move || run(command, &flags));

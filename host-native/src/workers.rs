@@ -11,9 +11,24 @@ const MOST_IDLE_POOLS: usize = 16;
 
 static IDLE: Mutex<Vec<ThreadPool>> = Mutex::new(Vec::new());
 
+fn threads_in_a_pool() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
+}
+
+/// glibc spreads threads over eight heaps a core, and each heap keeps its own peak, so memory creeps up as pools take
+/// turns. Call this before any thread starts.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn limit_heaps() {
+    // One each for a pool's threads, the server's and the caller's.
+    let Ok(heaps) = (threads_in_a_pool() + 2).try_into() else { return };
+    #[expect(unsafe_code, reason = "mallopt takes two integers, and no other thread is allocating")]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, heaps);
+    }
+}
+
 fn new_pool() -> Option<ThreadPool> {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().ok()
+    ThreadPoolBuilder::new().num_threads(threads_in_a_pool()).stack_size(STACK_BYTES).build().ok()
 }
 
 pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
