@@ -100,6 +100,13 @@ fn a_missing_package_may_hold_the_attribute_or_remove_the_file() {
 }
 
 #[test]
+fn the_output_of_a_snapshot_test_is_counted_as_not_judged() {
+    let answer = project("", "class A { }\n//- One.verified.cs\nclass B { Nope n; }").call("check", json!({}));
+    assert!(answer.contains("which in 1 file proved no error"), "{answer}");
+    assert!(answer.ends_with("... [not judged: 1 file of snapshot tests' output]"), "{answer}");
+}
+
+#[test]
 fn a_target_can_grant_access_to_internals() {
     let errors_with = |target: &str| {
         let project = |rest: &str| {

@@ -11,9 +11,6 @@ use crate::index::{DocumentId, TypeId};
 use crate::syntax::errors::{self, SyntaxError};
 use crate::types::{Model, Ty};
 
-/// The expected outputs of snapshot tests, which the test package's own build files take out of the project.
-const SNAPSHOT_SUFFIXES: [&str; 2] = [".verified.cs", ".received.cs"];
-
 /// What we may not see of one project.
 #[derive(Clone, Default)]
 pub struct Gaps {
@@ -46,10 +43,8 @@ pub struct Checker<'a> {
 impl Checker<'_> {
     pub fn check(&self, documents: &[DocumentId]) -> Checked {
         let model = self.model;
-        let is_snapshot =
-            |id: DocumentId| SNAPSHOT_SUFFIXES.iter().any(|end| model.document(id).path.name().ends_with(end));
-        let documents = documents.iter().copied().filter(|&id| !is_snapshot(id)).collect();
-        let broken = parallel::map(documents, |id| (id, errors::first_token_error(model.document(id).summary.code())));
+        let broken =
+            parallel::map(documents.to_vec(), |id| (id, errors::first_token_error(model.document(id).summary.code())));
         let (mut all, mut units) = (Checked::default(), Vec::new());
         for (id, error) in broken {
             match error {

@@ -10,6 +10,8 @@ use crate::tools::findings::FindingLine;
 use crate::types::Model;
 
 const UNREAD_SHOWN: usize = 3;
+/// The expected outputs of snapshot tests, which the test package's own build files take out of the project.
+const SNAPSHOT_SUFFIXES: [&str; 2] = [".verified.cs", ".received.cs"];
 
 pub fn judge(context: &Context, subject: &Subject) -> Judgement {
     let snapshot = &context.view.snapshot;
@@ -29,17 +31,25 @@ pub fn judge(context: &Context, subject: &Subject) -> Judgement {
 }
 
 fn run(context: &Context, checker: Checker, documents: &[DocumentId]) -> Judgement {
-    let (model, checked) = (checker.model, checker.check(documents));
-    let files = documents.chunk_by(|a, b| model.document(*a).path == model.document(*b).path).count();
+    let model = checker.model;
+    let path = |id: &DocumentId| &model.document(*id).path;
+    let files = |ids: &[DocumentId]| counted(ids.chunk_by(|a, b| path(a) == path(b)).count(), "file");
+    let (snapshots, documents): (Vec<_>, Vec<_>) =
+        documents.iter().partition(|id| SNAPSHOT_SUFFIXES.iter().any(|end| path(id).name().ends_with(end)));
+    let checked = checker.check(&documents);
     let gaps = documents.iter().map(|&id| &checker.gaps[model.document(id).assembly.index()]);
     let mut lines = Vec::from_iter(checked.findings.iter().map(|it| FindingLine::of(model, &context.view.base, it)));
     lines.order();
     lines.dedup();
     let outcome = if lines.is_empty() { "no error".to_owned() } else { counted(lines.len(), "error") };
+    let mut notes = notes(context, model, &checked, gaps);
+    if !snapshots.is_empty() {
+        notes.push(format!("... [not judged: {} of snapshot tests' output]", files(&snapshots)));
+    }
     Judgement {
-        deciders: vec![format!("the built-in binder, which in {} proved {outcome}", counted(files, "file"))],
+        deciders: vec![format!("the built-in binder, which in {} proved {outcome}", files(&documents))],
         lines,
-        notes: notes(context, model, &checked, gaps),
+        notes,
     }
 }
 
