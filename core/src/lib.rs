@@ -9,6 +9,7 @@ mod bind;
 #[doc(hidden)]
 pub mod compiler;
 mod decl;
+mod edit;
 mod error;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
@@ -18,6 +19,8 @@ mod metadata;
 mod project;
 mod query;
 mod session;
+#[doc(hidden)]
+pub mod store;
 mod summary;
 mod syntax;
 mod tools;
@@ -36,7 +39,7 @@ pub use session::{Job, Options, Session, Step};
 pub use tools::typescript_declarations;
 pub use tools::{Answer, INSTRUCTIONS, ToolInfo};
 pub use vfs::{Entry, EntryKind, Need, Supply};
-pub use workspace::{HostFacts, Phase, Progress, SavedState};
+pub use workspace::{HostFacts, Phase, Progress, SavedState, StagedFile};
 
 /// A host answers [`Supply::TooLarge`] for a larger file instead of reading it.
 pub const MAX_FILE_BYTES: u64 = base::limits::FILE_BYTES;

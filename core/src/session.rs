@@ -12,9 +12,10 @@ use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::project::Settings;
 use crate::query::code_index::{self, CodeIndex};
+use crate::store::Store;
 use crate::tools::{self, Answer, Arguments, Call, ToolInfo, Toolset};
 use crate::vfs::{Need, Supply, Vfs};
-use crate::workspace::{Config, HostFacts, Load, Progress, SavedState, Snapshot, Workspace, Workspaces};
+use crate::workspace::{Config, HostFacts, Load, Progress, SavedState, Snapshot, StagedFile, Workspace, Workspaces};
 
 const CACHE_MB: usize = 256;
 
@@ -154,6 +155,11 @@ impl Session {
         Some(self.workspaces.active()?.last_view()?.base.to_string())
     }
 
+    /// What the open transaction changes, for a host that writes the files itself. `None` if none is open.
+    pub fn staged_files(&self) -> Option<Vec<StagedFile>> {
+        self.workspaces.staging.revision().map(|revision| revision.files.clone())
+    }
+
     /// For [`Options::resume`].
     pub fn saved_state(&self) -> SavedState {
         self.workspaces.save()
@@ -231,7 +237,7 @@ impl Job {
     }
 
     pub fn supply(&mut self, need: &Need, supply: Supply) {
-        self.vfs.supply(need, supply);
+        self.vfs.supply(need, self.workspaces.staging.lay_over(need, supply));
     }
 
     /// Once another thread sets the flag, a running step ends soon with an error. Loading is not interrupted.
@@ -244,6 +250,14 @@ impl Job {
     pub fn compile_with(&mut self, compile: Compile) {
         if let Ok(Work::Call(call)) = &mut self.work {
             call.compiler = Some(compile);
+        }
+    }
+
+    /// Lets `transaction_commit` write.
+    #[doc(hidden)]
+    pub fn store_in(&mut self, store: Arc<dyn Store>) {
+        if let Ok(Work::Call(call)) = &mut self.work {
+            call.store = Some(store);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Turns a file's bytes into text, whichever way it was saved.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 pub type CodePage = &'static Encoding;
 
@@ -9,6 +9,15 @@ pub struct Decoded {
     pub text: String,
     /// Set when the bytes were not Unicode and nobody named their code page.
     pub guessed: Option<CodePage>,
+    pub scheme: Scheme,
+    /// The length of the byte order mark.
+    pub mark: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Scheme {
+    Utf32 { is_big_endian: bool },
+    Other(CodePage),
 }
 
 /// Accepts WHATWG labels (`gbk`, `shift_jis`) and Windows numbers (`936`, `cp932`).
@@ -30,21 +39,29 @@ pub fn code_page(name: &str) -> Option<CodePage> {
 
 /// The error is the reason why the bytes are not text.
 pub fn decode(mut bytes: Vec<u8>, code_page: Option<CodePage>) -> Result<Decoded, &'static str> {
-    let exact = |text| Ok(Decoded { text, guessed: None });
+    let exact = |text, scheme, mark| Ok(Decoded { text, guessed: None, scheme, mark });
+    let read_as = |encoding: CodePage, bytes: &[u8], mark| {
+        exact(encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(), Scheme::Other(encoding), mark)
+    };
     match bytes[..] {
-        [0xFF, 0xFE, 0, 0, ..] => return exact(utf32(&bytes[4..], u32::from_le_bytes)),
-        [0, 0, 0xFE, 0xFF, ..] => return exact(utf32(&bytes[4..], u32::from_be_bytes)),
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => return exact(UTF_16LE.decode(&bytes).0.into_owned()),
+        [0xFF, 0xFE, 0, 0, ..] => {
+            return exact(utf32(&bytes[4..], u32::from_le_bytes), Scheme::Utf32 { is_big_endian: false }, 4);
+        }
+        [0, 0, 0xFE, 0xFF, ..] => {
+            return exact(utf32(&bytes[4..], u32::from_be_bytes), Scheme::Utf32 { is_big_endian: true }, 4);
+        }
+        [0xFF, 0xFE, ..] => return read_as(UTF_16LE, &bytes, 2),
+        [0xFE, 0xFF, ..] => return read_as(UTF_16BE, &bytes, 2),
         [0xEF, 0xBB, 0xBF, ..] => {
             bytes.drain(..3);
-            return exact(lossy_utf8(bytes));
+            return exact(lossy_utf8(bytes), Scheme::Other(UTF_8), 3);
         }
         _ => {}
     }
     let head = &bytes[..bytes.len().min(8192)];
     if memchr::memchr(0, head).is_some() {
         if let Some(utf16) = utf16_without_mark(head) {
-            return exact(utf16.decode_without_bom_handling(&bytes).0.into_owned());
+            return read_as(utf16, &bytes, 0);
         }
         // A lone NUL in a string literal is legal; many control bytes are not source.
         let controls = head.iter().filter(|b| matches!(b, 0..=8 | 14..=25 | 28..=31)).count();
@@ -53,19 +70,20 @@ pub fn decode(mut bytes: Vec<u8>, code_page: Option<CodePage>) -> Result<Decoded
         }
     }
     let bytes = match String::from_utf8(bytes) {
-        Ok(text) => return exact(text),
+        Ok(text) => return exact(text, Scheme::Other(UTF_8), 0),
         Err(error) => error.into_bytes(),
     };
     if let Some(encoding) = declared_in_xml(&bytes).or(code_page) {
-        return exact(encoding.decode_without_bom_handling(&bytes).0.into_owned());
+        return read_as(encoding, &bytes, 0);
     }
-    if is_damaged_utf8(&bytes) {
-        return Ok(Decoded { text: lossy_utf8(bytes), guessed: Some(encoding_rs::UTF_8) });
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    let encoding = detector.guess(None, Utf8Detection::Deny);
-    Ok(Decoded { text: encoding.decode_without_bom_handling(&bytes).0.into_owned(), guessed: Some(encoding) })
+    let guess = if is_damaged_utf8(&bytes) {
+        UTF_8
+    } else {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes, true);
+        detector.guess(None, Utf8Detection::Deny)
+    };
+    Ok(Decoded { guessed: Some(guess), ..read_as(guess, &bytes, 0)? })
 }
 
 fn lossy_utf8(bytes: Vec<u8>) -> String {

@@ -1,6 +1,7 @@
 //! Vocabulary that every other module shares.
 
 pub mod decode;
+pub mod encode;
 pub mod interrupt;
 pub mod limits;
 mod name;
@@ -9,12 +10,14 @@ pub mod parallel;
 mod path;
 pub mod pattern;
 mod text;
+mod text_edit;
 
 pub use name::Name;
 pub use order::Order;
 pub use path::FilePath;
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 pub use text::{SourceText, Span, dedent, is_line_break};
+pub use text_edit::{TextEdit, TextEdits};
 
 /// Declares a `u32` index type.
 macro_rules! id {

@@ -23,6 +23,10 @@ impl Span {
         self.end - self.start
     }
 
+    pub fn holds(self, offset: u32) -> bool {
+        self.start <= offset && offset < self.end
+    }
+
     /// Empty where the span does not fit the text.
     pub fn of(self, text: &str) -> &str {
         text.get(self.range()).unwrap_or("")

@@ -2,7 +2,7 @@
 
 use super::lookup::{Found, Wanted};
 use super::names::Bound;
-use super::overloads::{Callable, Outcome};
+use super::overloads::{Callable, Outcome, Parameter};
 use super::type_facts::Fit;
 use super::value::{Argument, Constant, Form, Group, LocalKind, Receiver, Value};
 use super::{Binder, Target, UseKind};
@@ -51,12 +51,15 @@ impl<'a> Binder<'a> {
             return Value::of(self.invoke(group, arguments, UseKind::Call));
         }
         let ty = self.settle(callee, None);
-        let callables = Vec::from_iter(self.delegate_of(&ty).map(|delegate| Callable { member: None, ..delegate }));
+        let delegate = self.delegate_of(&ty);
+        let invoke = delegate.as_ref().and_then(|delegate| delegate.member);
+        let callables = Vec::from_iter(delegate.map(|delegate| Callable { member: None, ..delegate }));
         let outcome = self.resolve_overloads(&callables, &arguments, &[]);
         if outcome.best.is_empty() && self.is_checking() {
             self.fault_invocation(&ty, at, &callables, &arguments);
         }
-        let result = self.finish_call(&outcome, Ident::NONE, UseKind::Call, arguments);
+        let target = |position, _: &Parameter| invoke.map_or(Target::Other, |it| Target::Parameter(it, position));
+        let result = self.finish_unnamed_call(&outcome, callables.first(), &target, arguments);
         Value::of(
             callables
                 .into_iter()
@@ -204,7 +207,8 @@ impl<'a> Binder<'a> {
         let mut outcome = outcome
             .unwrap_or(Outcome { best: Vec::new(), rejected: group.methods.iter().map(|method| method.id).collect() });
         if let Some(local) = &group.local {
-            let result = self.finish_call(&outcome, Ident::NONE, kind, arguments);
+            let function = if let LocalKind::Function(function) = &local.kind { Some(&**function) } else { None };
+            let result = self.finish_unnamed_call(&outcome, function, &|_, it| Target::Local(it.at), arguments);
             self.record(ident, local.target(), kind, &result);
             return result;
         }
@@ -223,6 +227,26 @@ impl<'a> Binder<'a> {
         }
         self.errors += usize::from(!is_resolved && kind != UseKind::Other && !self.is_open_group(group));
         self.finish_call(&outcome, ident, kind, arguments)
+    }
+
+    /// For a delegate or a local function, which no member stands for. `target` says what a named argument refers to.
+    fn finish_unnamed_call(
+        &mut self,
+        outcome: &Outcome,
+        callee: Option<&Callable>,
+        target: &dyn Fn(u16, &Parameter) -> Target,
+        mut arguments: Vec<Argument<'a>>,
+    ) -> Ty {
+        let parameters = callee.map_or(&[][..], |callee| &callee.parameters);
+        for argument in &mut arguments {
+            let named = |name: Ident| Some((name, parameters.iter().position(|it| it.name == name.name)?));
+            if let Some((name, position)) = argument.name.and_then(named) {
+                let parameter = &parameters[position];
+                self.record(name, target(position as u16, parameter), UseKind::Other, &parameter.ty);
+                argument.name = None;
+            }
+        }
+        self.finish_call(outcome, Ident::NONE, UseKind::Call, arguments)
     }
 
     /// Records the outcome, settles the arguments, and gives the result's type as far as the candidates agree on it.

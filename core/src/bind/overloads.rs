@@ -12,6 +12,8 @@ use crate::types::{MemberId, Ty};
 #[derive(Clone)]
 pub struct Parameter {
     pub name: Name,
+    /// Where the name is declared.
+    pub at: u32,
     pub ty: Ty,
     pub passing: Passing,
     pub is_optional: bool,
@@ -22,6 +24,7 @@ impl Parameter {
     pub fn new(declared: &decl::Parameter, ty: Ty) -> Parameter {
         Parameter {
             name: declared.name,
+            at: declared.at,
             ty,
             passing: declared.passing,
             is_optional: declared.default.is_some(),

@@ -205,6 +205,10 @@ impl Bindings {
         Bindings { documents: documents.collect(), budget: self.budget.clone() }
     }
 
+    pub fn budget(&self) -> &Arc<Budget> {
+        &self.budget
+    }
+
     /// Forgets what was not used since the last time.
     pub fn age(&self) {
         self.documents.iter().filter_map(|units| units.get()).flatten().for_each(|unit| unit.uses.age());

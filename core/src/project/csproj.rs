@@ -162,6 +162,9 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
     }
     let framework = Framework::parse(project.framework.as_deref().unwrap_or_default());
     project.language_version = framework.language_version(&evaluated.property("LangVersion"));
+    let configurations = evaluated.property("Configurations");
+    project.configurations =
+        configurations.split(';').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect();
     project.defines = symbols_in(&symbols);
     if evaluated.is_true("DisableDiagnosticTracing") {
         project.defines.retain(|symbol| symbol != "TRACE");

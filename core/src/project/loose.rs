@@ -47,7 +47,7 @@ pub fn load(files: &mut Files, folder: &Found, settings: &Settings, problems: &m
         vec![project]
     };
     let property = |name: &str| settings.properties.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name));
-    let configuration = property("Configuration").map_or("Debug", |(_, value)| value);
+    let configuration = settings.configuration();
     let extra = property("DefineConstants").map_or("", |(_, value)| value);
     for project in &mut projects {
         let symbols = format!("TRACE;{};{};{extra}", configuration.to_uppercase(), project.defines.join(";"));

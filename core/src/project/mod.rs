@@ -45,6 +45,10 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn configuration(&self) -> &str {
+        self.properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Configuration")).map_or("Debug", |it| &it.1)
+    }
+
     /// Sets a global property.
     pub fn set(&mut self, name: &str, value: &str) {
         // As a global property it would force the framework on projects that do not have it.
@@ -69,6 +73,8 @@ pub struct Project {
     pub frameworks: Vec<String>,
     /// Whether it names them in `TargetFrameworks`, even if there is one.
     pub is_multi_targeted: bool,
+    /// Those that its `Configurations` property names.
+    pub configurations: Vec<String>,
     pub defines: Vec<String>,
     /// The major version of C#.
     pub language_version: u8,
@@ -119,6 +125,7 @@ impl Project {
             is_multi_targeted: false,
             is_built: true,
             build_files: Vec::new(),
+            configurations: Vec::new(),
             defines: Vec::new(),
             language_version: framework::NEWEST_LANGUAGE,
             sources: Vec::new(),

@@ -8,6 +8,7 @@ mod describe;
 pub mod documentation;
 mod documentation_id;
 mod hierarchy;
+pub mod mentions;
 pub mod outline;
 mod parameter_match;
 pub mod parts;

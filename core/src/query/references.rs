@@ -1,14 +1,13 @@
 //! Finds the uses of a symbol: a text search says where to look, and binding says what is there.
 
 use indexmap::IndexSet;
-use memchr::memmem::Finder;
 
+use super::mentions::{Mentions, Spellings, signs_of};
 use super::position::Local;
-use crate::base::{Name, Span, parallel};
+use crate::base::{Name, parallel};
 use crate::bind::{Bindings, Owner, Target, Unit, Use, UseKind};
 use crate::decl::{Access, MemberKind};
 use crate::index::{Document, DocumentId};
-use crate::syntax;
 use crate::types::{MemberId, Model, Role, Symbol};
 
 #[derive(Clone, Copy)]
@@ -50,22 +49,6 @@ struct Query {
     signs: &'static [&'static str],
     is_constructor: bool,
     is_extension: bool,
-}
-
-fn signs_of(kind: MemberKind, name: &str) -> &'static [&'static str] {
-    match (kind, name) {
-        (MemberKind::Constructor, _) => &["new(", "new (", "base(", "base (", "this(", "this ("],
-        (MemberKind::Operator | MemberKind::Conversion, _) | (_, "Deconstruct") => &[""],
-        (MemberKind::Indexer, _) => &["["],
-        (_, "GetEnumerator" | "GetAsyncEnumerator" | "MoveNext" | "MoveNextAsync" | "Current") => &["foreach", ".."],
-        (_, "Dispose" | "DisposeAsync") => &["using", "foreach"],
-        (_, "GetAwaiter" | "GetResult" | "IsCompleted") => &["await"],
-        (_, "Add") => &["new", "["],
-        (_, "Length" | "Count" | "Slice") => &["^", "..", "is [", "case [", "or [", "not [", "] =>"],
-        (_, "Select" | "SelectMany" | "Where" | "Join" | "GroupJoin" | "GroupBy" | "Cast") => &["from "],
-        (_, "OrderBy" | "OrderByDescending" | "ThenBy" | "ThenByDescending") => &["orderby"],
-        _ => &[],
-    }
 }
 
 impl Query {
@@ -130,22 +113,6 @@ impl Query {
     }
 }
 
-/// Where `finder`'s word stands on its own in `text`.
-pub fn whole_words<'t>(text: &'t str, finder: &'t Finder) -> impl Iterator<Item = u32> + 't {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let is_whole = move |&at: &usize| {
-        !text[..at].ends_with(is_in_word) && !text[at + finder.needle().len()..].starts_with(is_in_word)
-    };
-    finder.find_iter(text.as_bytes()).filter(is_whole).map(|at| at as u32)
-}
-
-fn has_escaped_name(text: &str) -> bool {
-    let mut escapes = memchr::memchr_iter(b'\\', text.as_bytes())
-        .filter(|&at| matches!(text.as_bytes().get(at + 1), Some(b'u' | b'U')));
-    // One in a literal has a quote before it on its line.
-    escapes.any(|at| !text[..at].rsplit(['\n', '\r']).next().is_some_and(|line| line.contains(['"', '\''])))
-}
-
 /// The identifiers by which markup could mention the symbol.
 pub fn names_of(model: &Model, symbol: Symbol) -> Vec<Name> {
     Query::new(model, symbol).names
@@ -161,21 +128,28 @@ impl<'a> Search<'a> {
     pub fn references(&self, symbols: &[Symbol], is_wanted: impl Fn(&Document) -> bool + Sync) -> Vec<Reference> {
         let model = self.model;
         let queries: Vec<Query> = symbols.iter().map(|&symbol| Query::new(model, symbol)).collect();
-        let names: IndexSet<Name> = queries.iter().flat_map(|query| &query.names).copied().collect();
-        let signs: IndexSet<&str> = queries.iter().flat_map(|query| query.signs).copied().collect();
-        let words: Vec<(Name, Finder)> = names.iter().map(|&name| (name, Finder::new(name.as_str()))).collect();
-        let signs: Vec<Finder> = signs.iter().map(Finder::new).collect();
+        let spellings = Spellings::new(
+            &Vec::from_iter(queries.iter().flat_map(|query| &query.names).copied()),
+            &Vec::from_iter(queries.iter().flat_map(|query| query.signs).copied()),
+        );
         let documents = model.documents.iter().enumerate().map(|(at, document)| (DocumentId::new(at), document));
         let documents = documents.filter(|(_, document)| !document.is_generated && is_wanted(document));
         let documents = documents
             .filter(|&(id, document)| queries.iter().any(|query| query.can_occur_in(model, id, document)))
             .map(|(id, _)| id);
-        let scanned = parallel::map(documents.collect(), |id| (id, self.scan(id, &queries, &words, &signs)));
+        let scanned = parallel::map(documents.collect(), |id| (id, spellings.scan(model, self.bindings, id)));
 
         let (mut references, mut units) = (Vec::new(), self.implicit_base_calls(&queries));
         units.retain(|(id, _)| is_wanted(model.document(*id)));
-        for (id, (switched_off, found)) in scanned {
-            references.extend(switched_off);
+        for (id, Mentions { switched_off, units: found }) in scanned {
+            references.extend(switched_off.into_iter().map(|(at, name)| Reference {
+                document: id,
+                at,
+                kind: UseKind::Other,
+                is_proved: false,
+                owner: self.bindings.unit_at(model, id, at).map(|unit| unit.owner),
+                symbol: queries.iter().find(|query| query.names.contains(&name)).map(|query| query.symbol),
+            }));
             units.extend(found.into_iter().map(|unit| (id, unit)));
         }
         let bound = parallel::map(units, |(document, unit)| {
@@ -198,64 +172,6 @@ impl<'a> Search<'a> {
         references.sort_by_key(|r| (&model.document(r.document).path, r.at, r.kind == UseKind::Implicit, !r.is_proved));
         references.dedup_by_key(|r| (&model.document(r.document).path, r.at));
         references
-    }
-
-    /// The possible uses in code that `#if` switches off, and the units that have to be bound.
-    fn scan(
-        &self,
-        id: DocumentId,
-        queries: &[Query],
-        words: &[(Name, Finder)],
-        signs: &[Finder],
-    ) -> (Vec<Reference>, Vec<&'a Unit>) {
-        let (model, summary) = (self.model, &self.model.document(id).summary);
-        let (code, mut switched_off, mut units) = (summary.code(), Vec::new(), Vec::<&Unit>::new());
-        let unit_at = |at| self.bindings.unit_at(model, id, at);
-        for (name, finder) in words {
-            let mut last_seen = 0;
-            for at in whole_words(code.text, finder) {
-                if let Some(&span) = summary.inactive.iter().find(|span| span.start <= at && at < span.end) {
-                    let line = summary.text.line_span(summary.text.line_of(at)).unwrap_or(span);
-                    let is_code = syntax::words_in(syntax::Code::plain(code.text), line)
-                        .iter()
-                        .any(|word| word.start <= at && at < word.end);
-                    let symbol = queries.iter().find(|query| query.names.contains(name)).map(|query| query.symbol);
-                    let owner = unit_at(at).map(|unit| unit.owner);
-                    switched_off.extend(is_code.then_some(Reference {
-                        document: id,
-                        at,
-                        kind: UseKind::Other,
-                        is_proved: false,
-                        owner,
-                        symbol,
-                    }));
-                } else if let Some(unit) = unit_at(at).filter(|_| at >= last_seen) {
-                    last_seen = unit.span.end;
-                    // Lexing costs far less than parsing, and most words in comments and strings are no uses.
-                    let is_mentioned = || {
-                        syntax::words_in(code, unit.span)
-                            .iter()
-                            .any(|word| word.of(code.text).trim_start_matches('@') == name.as_str())
-                    };
-                    let in_cref = || {
-                        syntax::crefs(code, unit.trivia).iter().any(|cref| cref.of(code.text).contains(name.as_str()))
-                    };
-                    units.extend((unit.is_bound() || is_mentioned() || in_cref()).then_some(unit));
-                }
-            }
-        }
-        // An identifier may be spelled with escapes, which no text search finds.
-        let has_escapes = has_escaped_name(code.text);
-        if !signs.is_empty() || has_escapes {
-            let has_sign = |unit: &&Unit| {
-                let text = Span::new(unit.trivia.start, unit.span.end).of(code.text);
-                signs.iter().any(|sign| sign.find(text.as_bytes()).is_some()) || has_escapes && has_escaped_name(text)
-            };
-            units.extend(self.bindings.units(model, id).iter().filter(has_sign));
-        }
-        units.sort_by_key(|unit| unit.span.start);
-        units.dedup_by_key(|unit| unit.span);
-        (switched_off, units)
     }
 
     /// The headers and constructors of derived types, which call a base's constructor without a word.

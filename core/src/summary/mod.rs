@@ -27,6 +27,8 @@ pub struct Summary {
 pub struct NamespaceSummary {
     pub parent: Option<u32>,
     pub full_name: Name,
+    pub name_at: u32,
+    pub body: Option<Span>,
     pub usings: Box<[Using]>,
 }
 
@@ -80,7 +82,8 @@ impl Summary {
 impl NamespaceSummary {
     fn new(code: Code, outline: NamespaceOutline) -> NamespaceSummary {
         let usings = outline.usings.iter().filter_map(|&span| syntax::parse_using(code, span)).collect();
-        NamespaceSummary { parent: outline.parent, full_name: outline.full_name, usings }
+        let NamespaceOutline { parent, full_name, name_at, body, .. } = outline;
+        NamespaceSummary { parent, full_name, name_at, body, usings }
     }
 }
 

@@ -14,11 +14,27 @@ pub struct Cref {
 
 /// The value of each `cref` attribute among the comments before a declaration.
 pub fn crefs(code: Code, trivia: Span) -> Vec<Span> {
+    attribute_values(code, trivia, "cref")
+}
+
+/// The value of `name` in each `param` and `paramref` element there.
+pub fn documented_parameters(code: Code, trivia: Span) -> Vec<Span> {
+    let mut names = attribute_values(code, trivia, "name");
+    names.retain(|name| {
+        let tag = Span::new(trivia.start, name.start).of(code.text).rsplit('<').next().unwrap_or("");
+        matches!(tag.split_whitespace().next(), Some("param" | "paramref"))
+    });
+    names
+}
+
+fn attribute_values(code: Code, trivia: Span, attribute: &str) -> Vec<Span> {
     let mut values = Vec::new();
     for comment in documentation_comments(code, trivia) {
         let text = comment.of(code.text);
-        for (at, _) in text.match_indices("cref").filter(|(at, _)| text[..*at].ends_with(char::is_whitespace)) {
-            let Some(quoted) = text[at + 4..].trim_start().strip_prefix('=').map(str::trim_start) else { continue };
+        for (at, _) in text.match_indices(attribute).filter(|(at, _)| text[..*at].ends_with(char::is_whitespace)) {
+            let Some(quoted) = text[at + attribute.len()..].trim_start().strip_prefix('=').map(str::trim_start) else {
+                continue;
+            };
             let Some(quote) = quoted.chars().next().filter(|c| matches!(c, '"' | '\'')) else { continue };
             let start = comment.end - quoted.len() as u32 + 1;
             // A value may go on in the next line of the comment.

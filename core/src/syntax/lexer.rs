@@ -25,6 +25,15 @@ impl<'a> Code<'a> {
         Lexer { text, inactive: self.inactive, at: (span.start as usize).min(text.len()) }
     }
 
+    /// The token that starts at `at`, even within a comment.
+    pub fn token_at(self, at: u32) -> Token {
+        self.lexer_in(Span::new(at, self.text.len() as u32)).bump()
+    }
+
+    pub fn is_active(self, offset: u32) -> bool {
+        !self.inactive.iter().any(|span| span.holds(offset))
+    }
+
     /// The identifier that a word spells: without `@`, and with its escapes resolved.
     pub fn name(self, word: Span) -> Name {
         let text = word.of(self.text).trim_start_matches('@');

@@ -18,7 +18,7 @@ pub mod tree;
 mod trivia;
 mod type_syntax;
 
-pub use cref::{Cref, crefs, parse_cref};
+pub use cref::{Cref, crefs, documented_parameters, parse_cref};
 pub use excerpt::{tokens_in, words_in};
 pub use header::{attributes, declared_by_body, parse_extension, parse_member, parse_type, parse_using};
 pub use lexer::{Code, Kind, Lexer, Token};
@@ -27,4 +27,4 @@ pub use outline::{Body, Extent, MemberOutline, NamespaceOutline, Outline, TypeOu
 pub use pragma::{WarningPragma, warning_pragmas};
 pub use preprocess::{has_conditionals, inactive_spans};
 pub use skim::skim;
-pub use trivia::documentation;
+pub use trivia::{documentation, documentation_comments};

@@ -23,6 +23,9 @@ pub struct Outline {
 pub struct NamespaceOutline {
     pub parent: Option<u32>,
     pub full_name: Name,
+    pub name_at: u32,
+    /// Between its braces, or from its semicolon to the end of the file. `None` for the `A` of `namespace A.B`.
+    pub body: Option<Span>,
     /// From `using`, `global` or `extern`, to the semicolon.
     pub usings: Vec<Span>,
 }

@@ -4,7 +4,7 @@ use super::lexer::{Code, comment_end};
 use crate::base::{Span, is_line_break};
 
 /// The `///` and `/** */` comments among the trivia before a declaration.
-pub(super) fn documentation_comments(code: Code, trivia: Span) -> Vec<Span> {
+pub fn documentation_comments(code: Code, trivia: Span) -> Vec<Span> {
     let (mut comments, mut at) = (Vec::new(), trivia.start as usize);
     while let Some(distance) = code.text.get(at..trivia.end as usize).and_then(|rest| rest.find(['/', '#'])) {
         let start = at + distance;

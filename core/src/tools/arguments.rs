@@ -142,6 +142,19 @@ impl Arguments {
         })
     }
 
+    /// One of `values`, in any letter case. It is `None` only if it is optional and absent.
+    pub fn choice(&self, name: &str, values: &[&'static str]) -> Result<Option<&'static str>, Error> {
+        let Some(given) = self.text(name) else { return Ok(None) };
+        let unknown = || {
+            Error::invalid(format!("{name} has the unknown value \"{given}\""), format!("use {}", values.join(", ")))
+        };
+        values
+            .iter()
+            .find(|value| value.eq_ignore_ascii_case(given.trim()))
+            .map(|&value| Some(value))
+            .ok_or_else(unknown)
+    }
+
     pub fn flag(&self, name: &str) -> Option<bool> {
         self.0.get(name)?.as_bool()
     }

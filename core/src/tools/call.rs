@@ -14,9 +14,10 @@ use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::project::ProblemKind;
 use crate::query::Describer;
+use crate::store::Store;
 use crate::types::Model;
 use crate::vfs::{Found, Reach, Vfs};
-use crate::workspace::{Load, Progress, State, View, Workspace, Workspaces};
+use crate::workspace::{Load, Progress, Staging, State, View, Workspace, Workspaces};
 
 pub const WORKSPACE: Parameter = Parameter::optional("workspace", Shape::Text, "An open solution.");
 
@@ -35,6 +36,9 @@ pub struct Call {
     load: Option<Load>,
     state: Option<Box<dyn Any + Send>>,
     pub compiler: Option<Compile>,
+    pub store: Option<Arc<dyn Store>>,
+    /// Of the transaction, from before the view was taken.
+    epoch: Option<u64>,
 }
 
 impl Call {
@@ -63,6 +67,8 @@ impl Call {
             load: None,
             state: None,
             compiler: None,
+            store: None,
+            epoch: None,
         })
     }
 
@@ -74,11 +80,13 @@ impl Call {
 
     /// The handler starts over each time its needs are met, so a long one keeps its progress in `state`.
     pub fn run(&mut self, workspaces: &Workspaces, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
-        let Call { tool, toolsets, arguments, format, workspace, view, load, state, compiler } = self;
+        let Call { tool, toolsets, arguments, format, workspace, view, load, state, compiler, store, epoch } = self;
+        let (staging, store) = (&workspaces.staging, store.as_deref());
+        let epoch = *epoch.get_or_insert_with(|| staging.epoch());
         let handler = match &tool.handler {
             Handler::Query(handler) => handler,
             Handler::Session(handler) => {
-                return handler(&mut SessionContext { tool, toolsets, arguments, workspaces, vfs, load });
+                return handler(&mut SessionContext { tool, toolsets, arguments, workspaces, vfs, store, load });
             }
         };
         let workspace = workspace.as_ref().ok_or_else(not_ready)?;
@@ -101,10 +109,15 @@ impl Call {
             vfs,
             elapsed_ms,
             compiler,
+            staging,
+            epoch,
+            store,
             state,
             load,
         })?;
-        Ok(report::render(answer, *format, view))
+        // A position is of use to an edit only together with the text that it came from.
+        let is_tied = toolset == Toolset::NAVIGATE && toolsets.contains(&Toolset::EDIT);
+        Ok(report::render(answer.tied_to(is_tied.then(|| view.snapshot.token())), *format, view))
     }
 }
 
@@ -160,6 +173,7 @@ pub struct SessionContext<'a> {
     pub arguments: &'a Arguments,
     pub workspaces: &'a Workspaces,
     pub vfs: &'a mut Vfs,
+    pub store: Option<&'a dyn Store>,
     load: &'a mut Option<Load>,
 }
 
@@ -192,6 +206,11 @@ pub struct Context<'a> {
     pub elapsed_ms: u64,
     /// Only under `--trust`.
     pub compiler: Option<&'a mut Compile>,
+    pub staging: &'a Staging,
+    /// The transaction's, when the call began.
+    pub epoch: u64,
+    /// Only in a host that can write.
+    pub store: Option<&'a dyn Store>,
     state: &'a mut Option<Box<dyn Any + Send>>,
     load: &'a mut Option<Load>,
 }
@@ -232,6 +251,14 @@ impl<'a> Context<'a> {
     /// Reads the whole workspace again.
     pub fn reload(&mut self) -> Result<View, Halt> {
         Ok(run_load(self.load, self.vfs, || Load::whole(self.workspace))?.1)
+    }
+
+    /// The workspace after what this call has changed.
+    pub fn catch_up(&mut self) -> Result<View, Halt> {
+        match self.workspace.state() {
+            State::Fresh(view) if self.load.is_none() => Ok(view),
+            _ => Ok(run_load(self.load, self.vfs, || Load::catching_up(self.workspace))?.1),
+        }
     }
 
     pub fn folder_argument(&mut self, name: &str) -> Result<Found, Halt> {

@@ -6,6 +6,7 @@ mod browse;
 mod call;
 mod check;
 mod doctor;
+mod edit;
 mod findings;
 mod navigate;
 mod paging;

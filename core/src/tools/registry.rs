@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::arguments::Parameter;
 use super::call::{Context, SessionContext, WORKSPACE};
 use super::render::{Answer, Output};
-use super::{analyze, browse, navigate, workspace};
+use super::{analyze, browse, edit, navigate, workspace};
 use crate::error::{Error, ErrorCode, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,7 @@ impl Toolset {
     pub const NAVIGATE: Toolset = Toolset("navigate");
     pub const WORKSPACE: Toolset = Toolset("workspace");
     pub const ANALYZE: Toolset = Toolset("analyze");
+    pub const EDIT: Toolset = Toolset("edit");
     /// The first three are the default.
     const NAMES: [&str; 7] = ["browse", "navigate", "workspace", "analyze", "edit", "editor", "debug"];
 
@@ -73,13 +74,22 @@ pub enum Handler {
     Session(Box<SessionHandler>),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// It leaves the server's state alone, too.
+    None,
+    /// Doing it twice is like doing it once.
+    Setting,
+    Step,
+    Destructive,
+}
+
 pub struct Tool {
     pub name: &'static str,
     pub description: &'static str,
     pub toolset: Toolset,
     pub parameters: Vec<Parameter>,
-    /// Whether it leaves the server's state alone, too.
-    is_read_only: bool,
+    effect: Effect,
     pub handler: Handler,
     #[cfg(feature = "typescript")]
     pub declare_result: fn(&mut super::typescript::Declarations) -> String,
@@ -120,15 +130,15 @@ impl Tool {
             description,
             toolset,
             parameters: parameters.to_vec(),
-            is_read_only: true,
+            effect: Effect::None,
             handler,
             #[cfg(feature = "typescript")]
             declare_result: super::typescript::Declarations::declare::<R>,
         }
     }
 
-    pub fn changing_state(self) -> Tool {
-        Tool { is_read_only: false, ..self }
+    pub fn with_effect(self, effect: Effect) -> Tool {
+        Tool { effect, ..self }
     }
 
     fn info(&self) -> ToolInfo {
@@ -138,9 +148,9 @@ impl Tool {
             Map::from_iter([("type".to_owned(), json!("object")), ("properties".to_owned(), properties.into())]);
         input_schema.extend((!required.is_empty()).then(|| ("required".to_owned(), json!(required))));
         let hints = [
-            ("readOnlyHint", self.is_read_only),
-            ("destructiveHint", false),
-            ("idempotentHint", true),
+            ("readOnlyHint", self.effect == Effect::None),
+            ("destructiveHint", self.effect == Effect::Destructive),
+            ("idempotentHint", matches!(self.effect, Effect::None | Effect::Setting)),
             ("openWorldHint", false),
         ];
         let annotations = hints.into_iter().map(|(hint, value)| (hint.to_owned(), value.into())).collect();
@@ -181,6 +191,7 @@ pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         .chain([super::check::tool()])
         .chain(workspace::tools())
         .chain(analyze::tools())
+        .chain(edit::tools())
         .collect()
 });
 

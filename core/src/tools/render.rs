@@ -50,29 +50,40 @@ impl<T: Output> AnyOutput for T {
 }
 
 /// The result of a job, as text or as data.
-pub struct Answer(Box<dyn AnyOutput>);
+pub struct Answer {
+    output: Box<dyn AnyOutput>,
+    snapshot: Option<String>,
+}
 
 impl Answer {
     pub(super) fn new(output: impl Output) -> Answer {
-        Answer(Box::new(output))
+        Answer { output: Box::new(output), snapshot: None }
+    }
+
+    pub(super) fn tied_to(self, snapshot: Option<String>) -> Answer {
+        Answer { snapshot, ..self }
     }
 
     /// The text blocks of an MCP result.
     pub fn blocks(&self) -> Vec<String> {
-        self.0.blocks()
+        self.output.blocks().into_iter().chain(self.snapshot.iter().map(|it| format!("snapshot : {it}"))).collect()
     }
 
     pub(super) fn findings(&self) -> Option<&Page<FindingLine>> {
-        self.0.findings()
+        self.output.findings()
     }
 
     pub(super) fn is_inconclusive(&self) -> bool {
-        self.0.is_inconclusive()
+        self.output.is_inconclusive()
     }
 
     /// The typed result.
     pub fn to_json(&self) -> Value {
-        self.0.to_json()
+        let mut json = self.output.to_json();
+        if let Some((fields, snapshot)) = json.as_object_mut().zip(self.snapshot.clone()) {
+            fields.insert("snapshot".to_owned(), snapshot.into());
+        }
+        json
     }
 }
 

@@ -6,7 +6,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use super::arguments::Shape;
 use super::doctor::DoctorReport;
-use super::registry::TOOLS;
+use super::registry::{TOOLS, Toolset};
 use crate::{ErrorCode, Progress};
 
 #[derive(Default)]
@@ -58,7 +58,8 @@ pub fn typescript_declarations() -> String {
             let optional = if parameter.is_required { "" } else { "?" };
             tools += &format!("      {}\n      {}{optional}: {ty};\n", comment(parameter.description), parameter.name);
         }
-        tools += &format!("    }};\n    result: {};\n  }};\n", (tool.declare_result)(&mut declarations));
+        let snapshot = if tool.toolset == Toolset::NAVIGATE { " & { snapshot?: string }" } else { "" };
+        tools += &format!("    }};\n    result: {}{snapshot};\n  }};\n", (tool.declare_result)(&mut declarations));
     }
     declarations.by_name.into_values().chain([tools + "}\n"]).collect::<Vec<_>>().join("\n")
 }

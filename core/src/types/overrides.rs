@@ -88,6 +88,17 @@ impl Model {
             .map(|(_, id)| id)
     }
 
+    /// Whether two methods take the same parameters, as seen through the types that have them.
+    pub fn have_same_parameters(&self, (a, of_a): (MemberId, &Ty), (b, of_b): (MemberId, &Ty)) -> bool {
+        let (these, those) = (&self.signature(a).parameters, &self.signature(b).parameters);
+        let arity = |id| self.member_decl(id).all_type_parameters().count();
+        let agree = |((x, a), (y, b)): (&(Passing, Ty), &(Passing, Ty))| {
+            (*x == Passing::Value) == (*y == Passing::Value)
+                && self.compare(&a.seen_through(of_a), &b.seen_through(of_b)) != Match::No
+        };
+        (arity(a), these.len()) == (arity(b), those.len()) && these.iter().zip(those).all(agree)
+    }
+
     /// The member that this one directly overrides.
     pub fn overridden(&self, member: MemberId) -> Option<MemberId> {
         if self.role(member) == Some(Role::Positional) {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, Weak};
 
 use super::loader::{Loaded, Loader};
-use super::{Config, Progress, View};
+use super::{Config, Progress, Snapshot, View};
 use crate::base::{FilePath, interrupt, lock};
 use crate::error::{Error, Halt};
 use crate::vfs::{PathSet, Vfs};
@@ -87,6 +87,10 @@ impl Workspace {
     /// Of a load that is running.
     pub fn progress(&self) -> Option<Progress> {
         lock(&self.inner).progress.upgrade().map(|progress| *lock(&progress))
+    }
+
+    pub(super) fn loader_like(&self, snapshot: &Arc<Snapshot>) -> Loader {
+        Loader::like(snapshot.clone(), lock(&self.inner).installed.as_ref().map(|(loaded, _)| loaded.clone()))
     }
 
     pub fn set_base(&self, base: Option<FilePath>) {

@@ -103,6 +103,12 @@ impl Loader {
         Loader { stage: Stage::Starting(Some(changed)), before: Some(loaded), ..Loader::whole() }
     }
 
+    /// Evaluates every project again, for other settings, and shares the files of `snapshot`.
+    pub fn like(snapshot: Arc<Snapshot>, loaded: Option<Arc<Loaded>>) -> Loader {
+        let previous = Previous { snapshot, changed: PathSet::default(), outdated: Default::default() };
+        Loader { before: loaded, previous: Some(previous), ..Loader::whole() }
+    }
+
     pub fn progress(&self) -> Progress {
         let (phase, (done, total)) = match &self.stage {
             Stage::Starting(_) | Stage::Comparing(..) | Stage::Locating(_) | Stage::Opening(..) => {

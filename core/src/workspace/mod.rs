@@ -10,6 +10,8 @@ mod markup;
 mod open;
 mod snapshot;
 mod sources;
+mod staging;
+mod variants;
 
 use std::sync::Arc;
 
@@ -18,6 +20,8 @@ pub use loader::{Phase, Progress};
 pub use locate::reach_around;
 pub use open::{HostFacts, SavedState, Workspaces};
 pub use snapshot::Snapshot;
+pub use staging::{Revision, StagedFile, Staging, Transaction};
+pub use variants::{Variant, Variants};
 
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashSet};

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use serde::{Deserialize, Serialize};
 
 use super::live::ChangeLog;
-use super::{Config, Workspace};
+use super::{Config, Staging, Workspace};
 use crate::base::{FilePath, lock};
 use crate::error::{Error, ErrorCode};
 
@@ -24,7 +24,12 @@ pub struct HostFacts {
 
 /// Which solutions are open, so that a host that loses its session can make an equal one. Its content may change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SavedState(Vec<SavedWorkspace>);
+#[serde(rename_all = "camelCase")]
+pub struct SavedState {
+    open: Vec<SavedWorkspace>,
+    /// The staged text itself is too large to hand over after every call.
+    has_transaction: bool,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedWorkspace {
@@ -37,6 +42,7 @@ pub struct Workspaces {
     /// As the session was started.
     pub config: Config,
     pub host: Mutex<HostFacts>,
+    pub staging: Staging,
     log: Arc<ChangeLog>,
     /// The active one comes first.
     open: Mutex<Vec<Arc<Workspace>>>,
@@ -46,8 +52,10 @@ impl Workspaces {
     pub fn new(config: Config, base: Option<String>, saved: Option<SavedState>) -> Workspaces {
         let first =
             SavedWorkspace { path: config.path.as_ref().map(FilePath::to_string), properties: Vec::new(), base };
-        let workspaces = Workspaces { config, host: Mutex::default(), log: Arc::default(), open: Mutex::default() };
-        for SavedWorkspace { path, properties, base } in saved.map_or_else(|| vec![first], |saved| saved.0) {
+        let log = Arc::<ChangeLog>::default();
+        let staging = Staging::new(log.clone(), saved.as_ref().is_some_and(|saved| saved.has_transaction));
+        let workspaces = Workspaces { config, host: Mutex::default(), staging, log, open: Mutex::default() };
+        for SavedWorkspace { path, properties, base } in saved.map_or_else(|| vec![first], |saved| saved.open) {
             let workspace = workspaces.prepare(path.as_deref().map(FilePath::new), properties);
             workspace.set_base(base.as_deref().map(FilePath::new));
             lock(&workspaces.open).push(workspace);
@@ -62,7 +70,7 @@ impl Workspaces {
             properties: workspace.overrides.clone(),
             base: workspace.moved_base().as_ref().map(FilePath::to_string),
         };
-        SavedState(self.all().iter().map(save).collect())
+        SavedState { open: self.all().iter().map(save).collect(), has_transaction: self.staging.is_open_or_lost() }
     }
 
     /// A workspace that is neither loaded nor open yet.

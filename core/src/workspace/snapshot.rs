@@ -109,23 +109,23 @@ impl Snapshot {
         let has_same_friends = |previous: &&Snapshot| {
             previous.set.projects.iter().map(|project| &project.friends).eq(set.projects.iter().map(|p| &p.friends))
         };
-        let edited = match previous.filter(has_same_friends) {
-            Some(previous) => {
-                let edited = previous.model.edited(&assemblies, documents);
-                edited.map(|(model, holds)| (previous.bindings.keeping(&holds), model))
-            }
-            None => Err(documents),
-        };
-        let (bindings, model) = edited.unwrap_or_else(|documents| {
-            let model = Model::new(assemblies, documents);
-            (Bindings::new(&model, budget.clone()), model)
-        });
+        let (model, bindings) = model_of(assemblies, documents, previous.filter(has_same_friends), budget);
         Snapshot { bindings, model, site, set, libraries, markup, files, fingerprint: OnceLock::new() }
     }
 
+    /// Of a text as one project would compile it.
+    pub fn summary_in(&self, project: usize, text: Arc<SourceText>) -> Summary {
+        let inactive = syntax::inactive_spans(text.as_str(), &self.set.projects[project].defines);
+        Summary::new(text, inactive)
+    }
+
     pub fn summary_of_snippet(&self, project: usize, text: &str) -> Summary {
-        let inactive = syntax::inactive_spans(text, &self.set.projects[project].defines);
-        Summary::new(SourceText::new(text.to_owned()).into(), inactive)
+        self.summary_in(project, SourceText::new(text.to_owned()).into())
+    }
+
+    /// The same projects with other documents.
+    pub(super) fn with_documents(&self, documents: Vec<Document>) -> (Model, Bindings) {
+        model_of(assemblies(&self.set, &self.libraries), documents, Some(self), self.bindings.budget())
     }
 
     /// A model in which a project has one more file.
@@ -171,6 +171,27 @@ impl Snapshot {
         }
         *self.fingerprint.get_or_init(|| hasher.digest())
     }
+}
+
+/// It shares with `previous` whatever still holds.
+fn model_of(
+    assemblies: Vec<Assembly>,
+    documents: Vec<Document>,
+    previous: Option<&Snapshot>,
+    budget: &Arc<Budget>,
+) -> (Model, Bindings) {
+    let edited = match previous {
+        Some(previous) => {
+            let edited = previous.model.edited(&assemblies, documents);
+            edited.map(|(model, holds)| (model, previous.bindings.keeping(&holds)))
+        }
+        None => Err(documents),
+    };
+    edited.unwrap_or_else(|documents| {
+        let model = Model::new(assemblies, documents);
+        let bindings = Bindings::new(&model, budget.clone());
+        (model, bindings)
+    })
 }
 
 /// The projects, then the libraries.

@@ -1,7 +1,7 @@
 //! The built-in tier of `check`: the errors that are certain. What a missing package or a generator could explain is
 //! left unsaid.
 
-mod suggest;
+pub mod suggest;
 
 use super::{Finding, Severity};
 use crate::base::{Span, parallel};
@@ -29,8 +29,8 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// Where the parser failed without a certain reason.
     pub unread: Vec<(DocumentId, u32)>,
-    /// Errors that one of the gaps could explain.
-    pub withheld: usize,
+    /// Errors that one of the gaps could explain, as warnings.
+    pub withheld: Vec<Finding>,
 }
 
 pub struct Checker<'a> {
@@ -42,10 +42,15 @@ pub struct Checker<'a> {
 
 impl Checker<'_> {
     pub fn check(&self, documents: &[DocumentId]) -> Checked {
+        self.check_with(documents, Vec::new())
+    }
+
+    /// With single units of other documents.
+    pub fn check_with<'u>(&'u self, documents: &[DocumentId], mut units: Vec<(DocumentId, &'u Unit)>) -> Checked {
         let model = self.model;
         let broken =
             parallel::map(documents.to_vec(), |id| (id, errors::first_token_error(model.document(id).summary.code())));
-        let (mut all, mut units) = (Checked::default(), Vec::new());
+        let mut all = Checked::default();
         for (id, error) in broken {
             match error {
                 Some(error) => all.findings.push(of_syntax(id, error)),
@@ -55,7 +60,7 @@ impl Checker<'_> {
         for one in parallel::map(units, |(id, unit)| self.check_unit(id, unit)) {
             all.findings.extend(one.findings);
             all.unread.extend(one.unread);
-            all.withheld += one.withheld;
+            all.withheld.extend(one.withheld);
         }
         all
     }
@@ -67,11 +72,17 @@ impl Checker<'_> {
         };
         let (certain, withheld): (Vec<_>, Vec<_>) =
             faults.into_iter().partition(|fault| self.is_certain(document, fault));
-        let finding = |fault: Fault| {
-            let fix = fault.missing.as_ref().and_then(|missing| suggest::fix(self.model, unit.scope, missing));
-            Finding { document, at: fault.at, severity: Severity::Error, id: fault.id, message: fault.message, fix }
+        let finding = |fault: Fault, severity| {
+            let missing = fault.missing.as_ref().filter(|_| severity == Severity::Error);
+            let fix = missing.and_then(|missing| suggest::fix(self.model, unit.scope, missing));
+            Finding { document, at: fault.at, severity, id: fault.id, message: fault.message, fix }
         };
-        Checked { findings: certain.into_iter().map(finding).collect(), unread: Vec::new(), withheld: withheld.len() }
+        let all = |faults: Vec<Fault>, severity| faults.into_iter().map(|fault| finding(fault, severity)).collect();
+        Checked {
+            findings: all(certain, Severity::Error),
+            unread: Vec::new(),
+            withheld: all(withheld, Severity::Warning),
+        }
     }
 
     fn explain(&self, document: DocumentId, unit: &Unit, doubtful: Span) -> Checked {

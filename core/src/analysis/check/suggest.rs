@@ -7,34 +7,59 @@ use crate::types::{Model, Scope, Ty};
 
 const NAMESPACES_SHOWN: usize = 3;
 
+fn is_usable(model: &Model, scope: Scope, id: TypeId) -> bool {
+    model.index.assembly(model.assembly_of(scope)).sees[model.index.ty(id).assembly.index()]
+        && model.is_type_accessible(scope, id)
+}
+
 pub fn fix(model: &Model, scope: Scope, missing: &Missing) -> Option<String> {
-    let is_usable = |id: TypeId| {
-        model.index.assembly(model.assembly_of(scope)).sees[model.index.ty(id).assembly.index()]
-            && model.is_type_accessible(scope, id)
-    };
-    let type_names = || model.index.type_ids().filter(|&id| is_usable(id)).map(|id| model.index.ty(id).name);
-    let with_type = |name: Name, arity: Option<usize>| {
-        let namesakes = model.index.types_named(name).iter().copied().filter(|&id| is_usable(id));
-        let fits =
-            |&id: &TypeId| model.index.ty(id).parent.is_none() && arity.is_none_or(|it| it == model.index.ty(id).arity);
-        using(model, scope, namesakes.filter(fits))
-    };
+    let namespaces = namespaces(model, scope, missing);
+    let directives = Vec::from_iter(namespaces.iter().take(NAMESPACES_SHOWN).map(|(name, _)| format!("using {name};")));
+    if !directives.is_empty() {
+        return Some(format!("add {}", directives.join(" or ")));
+    }
+    let type_names =
+        || model.index.type_ids().filter(|&id| is_usable(model, scope, id)).map(|id| model.index.ty(id).name);
     match missing {
-        Missing::Type(name, arity) => with_type(*name, Some(*arity)).or_else(|| nearest(*name, type_names())),
-        Missing::Simple(name, locals) => with_type(*name, None).or_else(|| {
+        Missing::Type(name, _) => nearest(*name, type_names()),
+        Missing::Simple(name, locals) => {
             let around = scope.ty.into_iter().flat_map(|ty| model.index.enclosing(ty));
             let members = around.flat_map(|id| member_names(model, id));
             nearest(*name, locals.iter().copied().chain(members)).or_else(|| nearest(*name, type_names()))
-        }),
+        }
+        Missing::Member(name, owner) => nearest(*name, member_names(model, owner.id()?)),
+    }
+}
+
+/// Those that would supply the name, each with whether it is a library's. The solution's come first, then the shortest.
+pub fn namespaces(model: &Model, scope: Scope, missing: &Missing) -> Vec<(Name, bool)> {
+    let with_type = |name: Name, arity: Option<usize>| {
+        let fits =
+            |&id: &TypeId| model.index.ty(id).parent.is_none() && arity.is_none_or(|it| it == model.index.ty(id).arity);
+        Vec::from_iter(model.index.types_named(name).iter().copied().filter(fits))
+    };
+    let types = match missing {
+        Missing::Type(name, arity) => with_type(*name, Some(*arity)),
+        Missing::Simple(name, _) => with_type(*name, None),
         Missing::Member(name, owner) => {
             let classes = model.index.static_classes.keys().flat_map(|&namespace| model.extenders(namespace, *name));
             let extends =
                 |&class: &TypeId| model.members_named(class, *name).any(|member| may_extend(model, member, owner));
-            let id = owner.id();
-            using(model, scope, classes.copied().filter(|&class| is_usable(class)).filter(extends))
-                .or_else(|| nearest(*name, member_names(model, id?)))
+            classes.copied().filter(extends).collect()
         }
-    }
+    };
+    let is_imported = |namespace| {
+        model.levels(scope).any(|(level, own)| {
+            own == namespace || model.imports(scope.document, level).namespaces.iter().any(|it| it.0 == namespace)
+        })
+    };
+    let entries = types.into_iter().filter(|&id| is_usable(model, scope, id)).map(|id| model.index.ty(id));
+    let mut namespaces = Vec::from_iter(
+        entries.filter(|it| !is_imported(it.namespace)).map(|it| (it.namespace, it.in_library.is_some())),
+    );
+    namespaces.order_by_key(|&(name, is_of_library)| (is_of_library, name.len(), name.as_str()));
+    namespaces.dedup();
+    namespaces
 }
 
 fn member_names(model: &Model, id: TypeId) -> impl Iterator<Item = Name> {
@@ -54,23 +79,6 @@ fn may_extend(model: &Model, member: crate::types::MemberId, owner: &Ty) -> bool
         (None, Some(wanted)) => model.index.ty(wanted).name == "IEnumerable",
         (_, None) => receiver.is_type_parameter() || matches!((owner, receiver), (Ty::Array(..), Ty::Array(..))),
     })
-}
-
-/// The solution's own namespaces come first, then the shortest.
-fn using(model: &Model, scope: Scope, types: impl Iterator<Item = TypeId>) -> Option<String> {
-    let is_imported = |namespace| {
-        model.levels(scope).any(|(level, own)| {
-            own == namespace || model.imports(scope.document, level).namespaces.iter().any(|it| it.0 == namespace)
-        })
-    };
-    let entries = types.map(|id| model.index.ty(id)).filter(|entry| !is_imported(entry.namespace));
-    let mut namespaces: Vec<_> =
-        entries.map(|it| (it.in_library.is_some(), it.namespace.len(), it.namespace.as_str())).collect();
-    namespaces.order();
-    namespaces.dedup();
-    let directives: Vec<_> =
-        namespaces.iter().take(NAMESPACES_SHOWN).map(|(.., name)| format!("using {name};")).collect();
-    (!directives.is_empty()).then(|| format!("add {}", directives.join(" or ")))
 }
 
 fn nearest(wanted: Name, names: impl Iterator<Item = Name>) -> Option<String> {

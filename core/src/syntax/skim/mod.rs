@@ -213,13 +213,16 @@ impl<'a> Skimmer<'a> {
         self.lexer.bump();
         let mut inner = Container { ty: None, extension: None, ..*container };
         while self.lexer.peek().kind == Kind::Word && !self.lexer.surely_starts_member(self.lexer.peek()) {
-            let name = self.code.name(self.lexer.bump().span);
+            let word = self.lexer.bump().span;
+            let name = self.code.name(word);
             inner.depth += 1;
             if inner.depth <= limits::NESTING {
                 let full_name = self.outline.namespaces[inner.namespace as usize].full_name.dotted(name);
                 self.outline.namespaces.push(NamespaceOutline {
                     parent: Some(inner.namespace),
                     full_name,
+                    name_at: word.start,
+                    body: None,
                     usings: Vec::new(),
                 });
                 inner.namespace = self.outline.namespaces.len() as u32 - 1;
@@ -228,12 +231,18 @@ impl<'a> Skimmer<'a> {
                 break;
             }
         }
-        if self.lexer.peek().is(b'{') {
+        let (opening, is_named) = (self.lexer.peek(), inner.namespace != container.namespace);
+        let body = if opening.is(b'{') {
             self.braced(inner, Self::declarations);
+            Span::new(opening.span.end, self.lexer.offset() - 1)
         } else {
             self.eat(b';');
             self.outline.is_too_deep |= inner.depth > limits::NESTING;
             *container = inner;
+            Span::new(self.lexer.offset(), self.code.text.len() as u32)
+        };
+        if is_named {
+            self.outline.namespaces[inner.namespace as usize].body = Some(body);
         }
     }
 

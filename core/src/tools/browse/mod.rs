@@ -13,7 +13,7 @@ pub(super) use state::WorkspaceState;
 
 use super::arguments::{Parameter, Shape};
 use super::paging::{CURSOR, LIMIT};
-use super::registry::{Tool, Toolset};
+use super::registry::{Effect, Tool, Toolset};
 
 const KINDS: Parameter = Parameter::optional(
     "kinds",
@@ -93,7 +93,7 @@ pub fn tools() -> Vec<Tool> {
             ],
             search::search,
         ),
-        Tool::new(set, "reload_solution", "Reads the solution and its files again. Use it only under --no-watch.", &[], state::reload).changing_state(),
+        Tool::new(set, "reload_solution", "Reads the solution and its files again. Use it only under --no-watch.", &[], state::reload).with_effect(Effect::Setting),
         Tool::new(
             set,
             "set_resolve_base_path",
@@ -101,6 +101,6 @@ pub fn tools() -> Vec<Tool> {
             &[Parameter::optional("basePath", Shape::Text, "Absolute, or relative to the current base. Empty restores the default.")],
             state::set_base,
         )
-        .changing_state(),
+        .with_effect(Effect::Setting),
     ]
 }

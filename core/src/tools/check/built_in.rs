@@ -59,9 +59,9 @@ fn notes<'a>(
     checked: &Checked,
     mut gaps: impl Iterator<Item = &'a Gaps>,
 ) -> Vec<String> {
-    let withheld = (checked.withheld > 0).then(|| {
+    let withheld = (!checked.withheld.is_empty()).then(|| {
         let reason = gaps.find_map(|gaps| gaps.names).unwrap_or("generators may add members");
-        format!("... [not judged: {} that may be no errors, since {reason}]", counted(checked.withheld, "place"))
+        format!("... [not judged: {} that may be no errors, since {reason}]", counted(checked.withheld.len(), "place"))
     });
     let place = |&(id, at): &(DocumentId, u32)| {
         format!(

@@ -12,7 +12,7 @@ use super::arguments::{Parameter, Shape};
 use super::paging::{CURSOR, LIMIT};
 use super::registry::{Tool, Toolset};
 
-const SYMBOL: Parameter = Parameter::required(
+pub(super) const SYMBOL: Parameter = Parameter::required(
     "symbol",
     Shape::Text,
     "Name, Type.Member, Type.Method(int), a doc id, a brief line or path:line:word.",

@@ -11,7 +11,7 @@ use crate::bind::{Owner, UseKind};
 use crate::error::{Error, Halt};
 use crate::project::ProblemKind;
 use crate::query::references::{self, Reference, Search};
-use crate::query::{self, Brief};
+use crate::query::{self, Brief, mentions};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::render::{Output, cut};
@@ -143,7 +143,7 @@ fn in_markup<'a>(context: &Context<'a>, symbols: &[Symbol]) -> Vec<Hit<'a>> {
             .flat_map(|name| [Some(name.as_str()), name.as_str().strip_suffix("Extension")]);
         for finder in names.flatten().filter(|name| !name.is_empty()).map(Finder::new) {
             for file in snapshot.markup.iter().filter(|file| sees(file.project)) {
-                hits.extend(references::whole_words(file.text.as_str(), &finder).map(|at| Hit {
+                hits.extend(mentions::whole_words(file.text.as_str(), &finder).map(|at| Hit {
                     path: &file.path,
                     text: &file.text,
                     at,

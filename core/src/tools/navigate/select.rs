@@ -13,8 +13,7 @@ const AMBIGUOUS_SHOWN: usize = 20;
 const NEAR_SHOWN: usize = 8;
 
 pub fn select(context: &Context, selector: &str) -> Result<Found, Error> {
-    // The line of an `ambiguous` error may come back with its comment.
-    let (text, describer) = (selector.split("  // ").next().unwrap_or(selector).trim(), context.describer());
+    let (text, describer) = (without_comment(selector), context.describer());
     if text.is_empty() {
         return Err(Error::invalid("symbol is empty", "pass a name such as Type.Member"));
     }
@@ -70,11 +69,26 @@ fn not_found(context: &Context, text: &str) -> Error {
     Error::new(ErrorCode::NotFound, lines.join("\n"), next)
 }
 
+fn split_position(selector: &str) -> Option<(&str, u32, &str)> {
+    let mut parts = selector.rsplitn(3, ':').map(str::trim);
+    let (last, line) = (parts.next()?, parts.next()?.trim_start_matches('L').parse().ok()?);
+    Some((parts.next()?, line, last))
+}
+
+pub fn is_position(selector: &str) -> bool {
+    let text = without_comment(selector);
+    BriefLine::parse(text).is_none() && split_position(text).is_some()
+}
+
+/// The line of an `ambiguous` error may come back with its comment.
+pub fn without_comment(selector: &str) -> &str {
+    selector.split("  // ").next().unwrap_or(selector).trim()
+}
+
 /// `None` if the selector is not `path:line:col` or `path:line:word`.
 fn at_position(context: &Context, selector: &str) -> Option<Result<Found, Error>> {
     let (model, bindings) = (context.model(), &context.view.snapshot.bindings);
-    let mut parts = selector.rsplitn(3, ':').map(str::trim);
-    let (last, line, path) = (parts.next()?, parts.next()?.trim_start_matches('L').parse::<u32>().ok()?, parts.next()?);
+    let (path, line, last) = split_position(selector)?;
     let missing = |cause: String, next: &str| Some(Err(Error::new(ErrorCode::NotFound, cause, next)));
     let documents = position::documents_at(model, &context.view.base.join(path));
     let Some(&first) = documents.first() else {

@@ -7,7 +7,7 @@ mod status;
 
 use super::arguments::{Parameter, Shape};
 use super::paging::{CURSOR, LIMIT};
-use super::registry::{Tool, Toolset};
+use super::registry::{Effect, Tool, Toolset};
 
 const PROJECT: Parameter = Parameter::optional("project", Shape::Text, "A project's name or path. Default: all.");
 
@@ -39,7 +39,7 @@ pub fn tools() -> Vec<Tool> {
             ],
             solutions::switch,
         )
-        .changing_state(),
+        .with_effect(Effect::Setting),
         Tool::of_session(
             set,
             "close_solution",
@@ -47,7 +47,7 @@ pub fn tools() -> Vec<Tool> {
             &[Parameter::required("path", Shape::Text, "Its path or name.")],
             solutions::close,
         )
-        .changing_state(),
+        .with_effect(Effect::Setting),
         Tool::new(
             set,
             "get_project_graph",

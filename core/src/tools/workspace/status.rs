@@ -43,6 +43,12 @@ pub struct ServerStatus {
     toolsets_off: Vec<String>,
     /// The outside programs that may start, each with where it is; absent without `--trust`.
     programs: Option<Vec<String>>,
+    /// The steps of the open transaction.
+    transaction: Option<usize>,
+    /// What became of interrupted commits.
+    recovery: Vec<String>,
+    /// The other servers that are running on this workspace.
+    instances: Vec<String>,
 }
 
 enum Standing {
@@ -84,6 +90,7 @@ pub fn get(context: &mut SessionContext) -> Result<ServerStatus, Halt> {
         solution: solution.map(|path| path.to_string()),
         freshness: host.freshness,
         programs: host.programs,
+        transaction: context.workspaces.staging.transaction().map(|open| open.current),
         memory_mb: host.memory_bytes.map(megabytes),
         cache_mb: megabytes(budget.used() as u64),
         cache_limit_mb: megabytes(budget.limit as u64),
@@ -91,6 +98,11 @@ pub fn get(context: &mut SessionContext) -> Result<ServerStatus, Halt> {
         toolsets_off: off.iter().map(|set| set.name().to_owned()).collect(),
         ..ServerStatus::default()
     };
+    if let Some(store) = context.store {
+        let known = context.chosen().ok().and_then(|workspace| workspace.last_view());
+        let root = known.map_or_else(|| context.workspaces.base(), |view| view.snapshot.site.reach.root().clone());
+        (status.recovery, status.instances) = (store.recoveries(root.as_str()), store.instances(root.as_str()));
+    }
     match standing {
         Standing::Loading(progress) => {
             (status.state, status.percent) = ("loading".to_owned(), Some(progress.percent()))
@@ -124,6 +136,9 @@ impl Output for ServerStatus {
         add("also open", &self.also_open);
         add("also found", &self.also_found);
         add("snapshot", self.snapshot.as_slice());
+        add("transaction", self.transaction.map(|steps| format!("open, with {}", counted(steps, "step"))).as_slice());
+        add("recovery", &self.recovery);
+        add("other instance", &self.instances);
         let sizes = [counted(self.projects, "project"), counted(self.files, "file"), counted(self.types, "type")];
         add("indexed", self.snapshot.as_ref().map(|_| sizes.join(", ")).as_slice());
         add("freshness", self.freshness.as_slice());

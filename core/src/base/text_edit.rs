@@ -1,0 +1,56 @@
+//! Replacements in a text.
+
+use super::{Order, Span};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextEdit {
+    pub span: Span,
+    pub text: String,
+}
+
+/// Sorted, and no two overlap.
+#[derive(Clone, Debug, Default)]
+pub struct TextEdits(Vec<TextEdit>);
+
+impl TextEdit {
+    pub fn new(span: Span, text: impl Into<String>) -> TextEdit {
+        TextEdit { span, text: text.into() }
+    }
+
+    pub fn insert(at: u32, text: impl Into<String>) -> TextEdit {
+        TextEdit::new(Span::new(at, at), text)
+    }
+}
+
+impl TextEdits {
+    /// Drops repeats, and whatever lies within an earlier edit. Insertions at one place keep their order.
+    pub fn new(mut edits: Vec<TextEdit>) -> TextEdits {
+        edits.order_by_key(|edit| (edit.span.start, edit.span.len() > 0, u32::MAX - edit.span.end));
+        edits.dedup_by(|later, earlier| later == earlier || later.span.start < earlier.span.end);
+        TextEdits(edits)
+    }
+
+    pub fn all(&self) -> &[TextEdit] {
+        &self.0
+    }
+
+    pub fn apply(&self, text: &str) -> String {
+        let (mut edited, mut kept) = (String::with_capacity(text.len()), 0);
+        for edit in &self.0 {
+            edited.push_str(Span::new(kept, edit.span.start).of(text));
+            edited.push_str(&edit.text);
+            kept = edit.span.end;
+        }
+        edited + Span::new(kept, text.len() as u32).of(text)
+    }
+
+    /// Where an offset of the old text is in the new one.
+    pub fn moved(&self, offset: u32) -> u32 {
+        let earlier = self.0.iter().take_while(|edit| edit.span.end <= offset);
+        earlier.fold(offset, |at, edit| at.wrapping_add(edit.text.len() as u32).wrapping_sub(edit.span.len()))
+    }
+
+    pub fn starts_at(&self, offset: u32) -> bool {
+        self.0.binary_search_by_key(&offset, |edit| edit.span.start).is_ok()
+    }
+}

@@ -1,0 +1,201 @@
+//! What every mutation goes through: the checks, its plan, the new revision, and the answer.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::stage;
+use crate::base::{FilePath, counted};
+use crate::edit::{Plan, Solution};
+use crate::error::{Error, ErrorCode, Halt};
+use crate::query::position::Found;
+use crate::tools::call::Context;
+use crate::tools::navigate::select;
+use crate::tools::render::Output;
+use crate::workspace::{Revision, StagedFile, Transaction, Variant, Variants, View};
+
+const FILES_SHOWN: usize = 30;
+const NOTES_SHOWN: usize = 20;
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ChangedFile {
+    pub path: String,
+    /// `modified`, `created`, `deleted` or `renamed`.
+    pub change: String,
+    /// For a renamed one.
+    pub from: Option<String>,
+}
+
+/// What a step of the transaction did.
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct StepReport {
+    pub summary: String,
+    pub files: Vec<ChangedFile>,
+    pub notes: Vec<String>,
+    pub snapshot: String,
+}
+
+impl fmt::Display for ChangedFile {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{} {}{}",
+            self.change,
+            self.from.as_ref().map(|from| format!("{from} to ")).unwrap_or_default(),
+            self.path
+        )
+    }
+}
+
+impl Output for StepReport {
+    fn blocks(&self) -> Vec<String> {
+        let mut lines = vec![self.summary.clone()];
+        lines.extend(capped(self.files.iter().map(|file| format!("  {file}")).collect(), FILES_SHOWN, "files"));
+        lines.extend(capped(self.notes.iter().map(|note| format!("note : {note}")).collect(), NOTES_SHOWN, "notes"));
+        lines.push(format!("snapshot : {}", self.snapshot));
+        vec![lines.join("\n")]
+    }
+}
+
+pub fn capped(mut lines: Vec<String>, most: usize, noun: &str) -> Vec<String> {
+    let rest = (lines.len() > most).then(|| format!("... [truncated: showing {most} of {} {noun}]", lines.len()));
+    lines.truncate(most);
+    lines.extend(rest);
+    lines
+}
+
+/// Each with the file that it was moved from, which is then not listed by itself.
+pub fn with_origins(files: &[StagedFile]) -> Vec<(&StagedFile, Option<&StagedFile>)> {
+    let origin = |file: &StagedFile| {
+        files
+            .iter()
+            .find(|it| Some(&it.path) == file.moved_from.as_ref() && it.after.is_none() && file.before.is_none())
+    };
+    let moved =
+        Vec::from_iter(files.iter().filter(|file| file.moved_from.is_some()).filter_map(origin).map(|it| &it.path));
+    files
+        .iter()
+        .filter(|file| !moved.contains(&&file.path))
+        .map(|file| (file, file.moved_from.as_ref().and_then(|_| origin(file))))
+        .collect()
+}
+
+pub fn describe(file: &StagedFile, origin: Option<&StagedFile>, base: &FilePath) -> ChangedFile {
+    let relative = |file: &StagedFile| FilePath::verbatim(&file.path).relative_to(base);
+    let change = match (origin, &file.before, &file.after) {
+        (Some(_), ..) => "renamed",
+        (_, None, _) => "created",
+        (.., None) => "deleted",
+        _ => "modified",
+    };
+    ChangedFile { path: relative(file), change: change.to_owned(), from: origin.map(relative) }
+}
+
+pub fn describe_all(files: &[StagedFile], base: &FilePath) -> Vec<ChangedFile> {
+    with_origins(files).into_iter().map(|(file, origin)| describe(file, origin, base)).collect()
+}
+
+pub fn check_snapshot(context: &Context) -> Result<(), Error> {
+    let Some(given) = context.arguments.given("expectedSnapshot") else { return Ok(()) };
+    let (given, token) = (given.trim().trim_start_matches("snapshot :").trim(), context.view.snapshot.token());
+    let cause = format!("expectedSnapshot is {given}, but the code has changed, and is now at snapshot {token}");
+    let next = "look up the symbol or the position again, and pass the snapshot of that answer";
+    if given == token { Ok(()) } else { Err(Error::new(ErrorCode::StaleSnapshot, cause, next)) }
+}
+
+pub fn check_settled(context: &Context) -> Result<(), Error> {
+    context.store.map_or(Ok(()), |store| store.check_settled(context.view.snapshot.site.reach.root().as_str()))
+}
+
+/// The `symbol` argument.
+pub fn selected(context: &Context) -> Result<Found, Error> {
+    let selector = context.arguments.filled("symbol")?;
+    let found = select::select(context, selector)?;
+    if (select::is_position(selector) || found.local.is_some()) && context.arguments.given("expectedSnapshot").is_none()
+    {
+        let next = "pass the snapshot line of the answer that gave you the position";
+        return Err(Error::invalid("a position needs expectedSnapshot, since it holds only for one text", next));
+    }
+    Ok(found)
+}
+
+/// The other builds, for a planner that wants them.
+pub struct Builds(Option<Variants>);
+
+impl Builds {
+    pub fn all<T>(
+        &mut self,
+        context: &mut Context,
+        work: impl FnOnce(Solution) -> Result<T, Error>,
+    ) -> Result<T, Halt> {
+        let variants = self.0.get_or_insert_with(|| Variants::new(&context.workspace.config, &context.view.snapshot));
+        Ok(work(Solution { builds: &variants.load(context.workspace, context.vfs)?, base: &context.view.base })?)
+    }
+}
+
+pub fn in_main_build<T>(view: &View, work: impl FnOnce(Solution) -> T) -> T {
+    work(Solution { builds: &[&Variant::main(&view.snapshot)], base: &view.base })
+}
+
+enum Progress {
+    Planning(Transaction, Builds),
+    Staging(Transaction, Plan),
+    /// With the files of this step.
+    CatchingUp(StepReport, Vec<StagedFile>),
+}
+
+/// `plan` runs again each time that the host has met its needs.
+pub fn mutate(
+    context: &mut Context,
+    plan: fn(&mut Context, &mut Builds) -> Result<Plan, Halt>,
+) -> Result<StepReport, Halt> {
+    let start = |context: &mut Context| {
+        let transaction = context.staging.require()?;
+        check_settled(context)?;
+        check_snapshot(context)?;
+        Ok(Progress::Planning(transaction, Builds(None)))
+    };
+    context.resume(start, |context, progress| {
+        loop {
+            *progress = match progress {
+                Progress::Planning(transaction, builds) => {
+                    Progress::Staging(transaction.clone(), plan(context, builds)?)
+                }
+                Progress::Staging(transaction, plan) => {
+                    let (step, notes) = stage::files(context, transaction, plan)?;
+                    let summary = match step.is_empty() {
+                        true => "staged : nothing, since no byte would change".to_owned(),
+                        false => {
+                            push(context, transaction, plan, &step)?;
+                            format!("staged : {}", plan.title)
+                        }
+                    };
+                    let (files, notes) =
+                        (describe_all(&step, &context.view.base), [notes, std::mem::take(&mut plan.notes)].concat());
+                    Progress::CatchingUp(StepReport { summary, files, notes, snapshot: String::new() }, step)
+                }
+                Progress::CatchingUp(report, step) => {
+                    let view = context.catch_up()?;
+                    report.notes.splice(0..0, stage::items_to_follow(context.view, &view, step));
+                    return Ok(StepReport { snapshot: view.snapshot.token(), ..std::mem::take(report) });
+                }
+            };
+        }
+    })
+}
+
+fn push(context: &Context, transaction: &Transaction, plan: &mut Plan, step: &[StagedFile]) -> Result<(), Error> {
+    let mut revision = Revision::clone(transaction.revision());
+    revision.title = format!("{}, in {}", plan.title, counted(with_origins(step).len(), "file"));
+    revision.suspects.add(plan.suspects.take().unwrap_or_else(|| stage::suspects(&context.view.snapshot, plan)));
+    step.iter().for_each(|file| revision.add(file.clone()));
+    let mut next = transaction.clone();
+    next.current += 1;
+    next.revisions.splice(next.current.., [revision.into()]);
+    // A caller that has given up must not find the step done.
+    crate::base::interrupt::check();
+    context.staging.advance(context.epoch, &mut || Ok(Some(next.clone())))
+}

@@ -1,0 +1,120 @@
+//! The solution under its other frameworks and configurations, whose code an edit has to reach too.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::loader::Loader;
+use super::{Config, Snapshot, Workspace};
+use crate::analysis::check::Gaps;
+use crate::base::{FilePath, HashSet, Order, SourceText, parallel};
+use crate::bind::Bindings;
+use crate::edit::{Build, NewText, copies_of};
+use crate::error::Halt;
+use crate::index::{AssemblyId, Document};
+use crate::types::Model;
+use crate::vfs::Vfs;
+
+pub struct Variant {
+    /// Empty for the one that answers questions.
+    label: String,
+    snapshot: Arc<Snapshot>,
+}
+
+/// Loads them one after another, resuming as the host meets needs.
+pub struct Variants {
+    loaded: Vec<Variant>,
+    waiting: Vec<(String, Config)>,
+    loader: Option<Loader>,
+}
+
+impl Variant {
+    pub fn main(snapshot: &Arc<Snapshot>) -> Variant {
+        Variant { label: String::new(), snapshot: snapshot.clone() }
+    }
+
+    fn compiles_the_same(&self, other: &Snapshot) -> bool {
+        let same = |(a, b): (&Document, &Document)| {
+            (&a.path, a.assembly, &a.summary.inactive) == (&b.path, b.assembly, &b.summary.inactive)
+                && (!a.is_generated || a.summary.text.as_str() == b.summary.text.as_str())
+        };
+        let (these, those) = (&self.snapshot.model.documents, &other.model.documents);
+        these.len() == those.len() && these.iter().zip(those).all(same)
+    }
+}
+
+impl Variants {
+    pub fn new(config: &Config, snapshot: &Arc<Snapshot>) -> Variants {
+        let projects = &snapshot.set.projects;
+        let frameworks = projects.iter().filter(|it| it.frameworks.len() > 1).flat_map(|it| &it.frameworks);
+        let frameworks: IndexSet<&str> = std::iter::once("").chain(frameworks.map(String::as_str)).collect();
+        let own = config.settings.configuration();
+        let named = projects.iter().flat_map(|project| &project.configurations).map(String::as_str);
+        let configurations: IndexSet<&str> = [own, "Debug", "Release"].into_iter().chain(named).collect();
+        let mut waiting = Vec::new();
+        for (configuration, framework) in configurations.iter().flat_map(|c| frameworks.iter().map(move |f| (c, f))) {
+            let mut config = config.clone();
+            config.path = Some(snapshot.site.path.clone());
+            config.settings.set("Configuration", configuration);
+            if !framework.is_empty() {
+                config.settings.set("TargetFramework", framework);
+            }
+            waiting.push((format!("{framework} {configuration}").trim().to_owned(), config));
+        }
+        // The first is the snapshot itself.
+        waiting.reverse();
+        waiting.pop();
+        Variants { loaded: vec![Variant::main(snapshot)], waiting, loader: None }
+    }
+
+    /// The main one, then each that compiles other code than those before it.
+    pub fn load(&mut self, workspace: &Workspace, vfs: &mut Vfs) -> Result<Vec<&dyn Build>, Halt> {
+        while let Some((label, config)) = self.waiting.last() {
+            let loader = self.loader.get_or_insert_with(|| workspace.loader_like(&self.loaded[0].snapshot));
+            let snapshot = loader.run(config, vfs)?.snapshot;
+            if !self.loaded.iter().any(|known| known.compiles_the_same(&snapshot)) {
+                self.loaded.push(Variant { label: label.clone(), snapshot });
+            }
+            self.waiting.pop();
+            self.loader = None;
+        }
+        Ok(self.loaded.iter().map(|variant| variant as &dyn Build).collect())
+    }
+}
+
+impl Build for Variant {
+    fn label(&self) -> &str {
+        &self.label
+    }
+
+    fn model(&self) -> &Model {
+        &self.snapshot.model
+    }
+
+    fn bindings(&self) -> &Bindings {
+        &self.snapshot.bindings
+    }
+
+    fn gaps(&self) -> Vec<Gaps> {
+        self.snapshot.gaps()
+    }
+
+    fn edited(&self, texts: &[NewText]) -> (Model, Bindings) {
+        let (snapshot, model) = (&self.snapshot, &self.snapshot.model);
+        let mut wanted: Vec<(&FilePath, AssemblyId, &Arc<SourceText>)> = Vec::new();
+        for NewText { path, text, like } in texts {
+            let is_compiled = copies_of(model, path).next().is_some();
+            for id in copies_of(model, if is_compiled { path } else { like }) {
+                wanted.extend(text.as_ref().map(|text| (path, model.document(id).assembly, text)));
+            }
+        }
+        let mut documents = parallel::map(wanted, |(path, assembly, text)| {
+            let summary = snapshot.summary_in(assembly.index(), text.clone()).into();
+            Document { path: path.clone(), assembly, summary, is_generated: false }
+        });
+        let replaced: HashSet<_> = texts.iter().map(|text| &text.path).collect();
+        documents.extend(model.documents.iter().filter(|document| !replaced.contains(&document.path)).cloned());
+        documents.order_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
+        snapshot.with_documents(documents)
+    }
+}
