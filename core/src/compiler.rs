@@ -25,12 +25,22 @@ pub struct Request {
     pub build_files: Vec<String>,
     /// A hash of the paths of the source files.
     pub sources: u64,
+    pub staged: Vec<StagedSource>,
 }
 
 pub struct Project {
     pub path: String,
     /// `None` if it has only one.
     pub framework: Option<String>,
+}
+
+/// A file that the transaction changes. The compiler gets this instead of what is on disk.
+pub struct StagedSource {
+    pub path: String,
+    /// `None` if it is deleted.
+    pub bytes: Option<std::sync::Arc<[u8]>>,
+    /// For a new file, the projects that take it.
+    pub joins: Vec<String>,
 }
 
 pub struct Snippet {

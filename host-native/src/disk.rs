@@ -2,9 +2,9 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use sharpscope_core::{Entry, EntryKind, MAX_FILE_BYTES, Need, Supply};
+use sharpscope_core::{Entry, EntryKind, MAX_FILE_BYTES, Need, Options, Supply};
 
 pub fn supply(need: &Need) -> Supply {
     match need {
@@ -68,6 +68,17 @@ pub fn absolute(path: &Path) -> String {
     absolute.as_deref().unwrap_or(path).to_string_lossy().into_owned()
 }
 
+/// For each place that the options start from, the git repository that holds it, else its folder.
+pub fn workspace_roots(options: &Options) -> Vec<PathBuf> {
+    let named = std::slice::from_ref(&options.workspace);
+    let root_of = |start: &String| {
+        let start = Path::new(start);
+        let folder = if start.is_dir() { start } else { start.parent().unwrap_or(start) };
+        folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok()).unwrap_or(folder).to_owned()
+    };
+    if options.workspace.is_empty() { &options.search_folders } else { named }.iter().map(root_of).collect()
+}
+
 /// The folder of an installed .NET. It is only ever listed and read.
 pub fn dotnet_root() -> Option<String> {
     let named = std::env::var_os("DOTNET_ROOT").map(Into::into);
@@ -77,11 +88,7 @@ pub fn dotnet_root() -> Option<String> {
             dunce::canonicalize(folder.join("dotnet").with_extension(std::env::consts::EXE_EXTENSION)).ok()?;
         Some(program.parent()?.to_owned())
     });
-    named
-        .into_iter()
-        .chain(on_path)
-        .find(|root: &std::path::PathBuf| root.join("sdk").is_dir())
-        .map(|root| absolute(&root))
+    named.into_iter().chain(on_path).find(|root: &PathBuf| root.join("sdk").is_dir()).map(|root| absolute(&root))
 }
 
 /// NuGet's global packages folder. It need not exist yet: a restore may make it before the next load.

@@ -11,6 +11,7 @@ use tokio::sync::watch;
 use crate::cli::Flags;
 use crate::compiler::Compiler;
 use crate::in_process::InProcess;
+use crate::store::DiskStore;
 use crate::watch::{Freshness, Watcher};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,9 +89,13 @@ pub fn host_facts(tool: &str, host: &str, watcher: &Watcher) -> Option<HostFacts
 
 pub const HOW_TO_GET_A_SANDBOX: &str = "use a release package, or build one with `cargo xtask dist` in a checkout";
 
+/// Once it has begun it runs to its end, so its caller has to hear how that went.
+pub const COMMIT_TOOL: &str = "transaction_commit";
+
 pub struct Engine {
     pub tools: Vec<ToolInfo>,
     pub analyzer: Box<dyn Analyzer>,
+    pub store: Arc<DiskStore>,
 }
 
 impl Engine {
@@ -108,9 +113,11 @@ impl Engine {
         }
         let compiler = flags.trust.then(|| Arc::new(Compiler::new(options.dotnet_root.as_deref())));
         let session = Session::new(&options)?;
+        // Before anything is read, so that no answer comes from half a commit.
+        let store = Arc::new(DiskStore::open(&options));
         let (tools, watcher) = (session.tools(), Watcher::new(freshness));
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {
-            false => Box::new(InProcess::new(session, watcher, compiler)),
+            false => Box::new(InProcess::new(session, watcher, compiler, store.clone())),
             #[cfg(feature = "sandbox")]
             true => Box::new(crate::sandbox::Sandbox::new(flags, options, watcher)?),
             #[cfg(not(feature = "sandbox"))]
@@ -122,6 +129,6 @@ impl Engine {
                 ));
             }
         };
-        Ok(Engine { tools, analyzer })
+        Ok(Engine { tools, analyzer, store })
     }
 }

@@ -6,10 +6,11 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use serde_json::Value;
-use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, Job, Need, Progress, Session, Step};
+use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, Job, Need, Progress, Session, Step, ToolInfo};
 
 use crate::compiler::Compiler;
 use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
+use crate::store::DiskStore;
 use crate::watch::Watcher;
 use crate::{disk, workers};
 
@@ -20,11 +21,22 @@ pub struct InProcess {
     compiler: Option<Arc<Compiler>>,
     /// Calls that find the same changes take turns, so that only the first does the work.
     catching_up: Mutex<()>,
+    store: Arc<DiskStore>,
+    /// The tools that step the transaction. They take turns, so that each edit sees the one before it.
+    changing: Vec<String>,
+    editing: Mutex<()>,
 }
 
 impl InProcess {
-    pub fn new(session: Session, watcher: Watcher, compiler: Option<Arc<Compiler>>) -> InProcess {
-        InProcess { session, watcher, compiler, catching_up: Mutex::new(()) }
+    pub fn new(
+        session: Session,
+        watcher: Watcher,
+        compiler: Option<Arc<Compiler>>,
+        store: Arc<DiskStore>,
+    ) -> InProcess {
+        let is_edit = |tool: &ToolInfo| tool.annotations["idempotentHint"] == false;
+        let changing = session.tools().into_iter().filter(is_edit).map(|tool| tool.name).collect();
+        InProcess { session, watcher, compiler, catching_up: Mutex::new(()), store, changing, editing: Mutex::new(()) }
     }
 
     fn ask(&self, start: impl FnOnce() -> Job + Send, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
@@ -75,12 +87,15 @@ impl Analyzer for InProcess {
     }
 
     fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
+        let is_edit = self.changing.iter().any(|name| name == tool);
+        let _turn = is_edit.then(|| self.editing.lock().unwrap_or_else(PoisonError::into_inner));
         let start = || {
             if let Some(mut facts) = host_facts(tool, "native", &self.watcher) {
                 facts.programs = self.compiler.as_ref().map(|compiler| vec![compiler.describe()]);
                 self.session.describe_host(facts);
             }
             let mut job = self.session.call(tool, arguments);
+            job.store_in(self.store.clone());
             if let Some((compiler, limit)) = self.compiler.clone().map(|compiler| (compiler, limit.clone())) {
                 job.compile_with(Box::new(move |request| compiler.compile(request, &limit)));
             }

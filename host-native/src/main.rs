@@ -13,6 +13,7 @@ mod running;
 mod sandbox;
 mod scip_file;
 mod server;
+mod store;
 mod transport;
 mod watch;
 mod workers;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use sharpscope_core::{Error, ErrorCode, Phase, Progress};
 use tokio::sync::watch;
 
-use crate::engine::{Engine, Format, Limit};
+use crate::engine::{COMMIT_TOOL, Engine, Format, Limit};
 
 enum Load {
     Running(Option<Progress>),
@@ -21,6 +21,7 @@ pub struct Running {
 
 impl Running {
     pub fn start(engine: Engine) -> Running {
+        engine.store.announce(engine.tools.iter().any(|tool| tool.name == COMMIT_TOOL));
         let (engine, (sender, load)) = (Arc::new(engine), watch::channel(Load::Running(None)));
         let loading = engine.clone();
         tokio::task::spawn_blocking(move || {

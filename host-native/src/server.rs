@@ -16,7 +16,7 @@ use tokio::sync::{Mutex, Notify, watch};
 
 use crate::cli::Flags;
 use crate::commands::{describe, start_failure};
-use crate::engine::{Engine, Limit};
+use crate::engine::{COMMIT_TOOL, Engine, Limit};
 use crate::roots;
 use crate::running::Running;
 use crate::transport::Stdio;
@@ -134,7 +134,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let limit = Limit { timeout: self.flags.timeout(), ..Limit::default() };
+        let limit = Limit { timeout: self.flags.timeout().filter(|_| request.name != COMMIT_TOOL), ..Limit::default() };
         let answer = async {
             let running = self.running(&context.peer, false).await?;
             running.call(request.name.into(), request.arguments.unwrap_or_default().into(), &limit).await

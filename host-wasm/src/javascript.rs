@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Job, Need, Session, Supply, ToolInfo};
+use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Job, Need, Session, StagedFile, Supply, ToolInfo};
 use wasm_bindgen::prelude::*;
 
 use crate::reply::Reply;
@@ -68,6 +68,20 @@ impl CoreSession {
 
     pub fn doctor(&self, is_typed: bool) -> CoreJob {
         self.job(self.0.doctor(), is_typed)
+    }
+
+    /// Each file's path and the one that it was moved from; `null` with no transaction open.
+    #[wasm_bindgen(js_name = stagedPaths)]
+    pub fn staged_paths(&self) -> String {
+        let describe = |file: StagedFile| serde_json::json!({ "path": file.path, "movedFrom": file.moved_from });
+        serde_json::Value::from(self.0.staged_files().map(|files| Vec::from_iter(files.into_iter().map(describe))))
+            .to_string()
+    }
+
+    #[wasm_bindgen(js_name = stagedBytes)]
+    pub fn staged_bytes(&self, index: usize, is_after: bool) -> Option<Vec<u8>> {
+        let file = self.0.staged_files()?.into_iter().nth(index)?;
+        if is_after { file.after } else { file.before }.map(|bytes| bytes.to_vec())
     }
 
     fn job(&self, job: Job, is_typed: bool) -> CoreJob {

@@ -62,6 +62,21 @@ test('--trust and --sandbox exclude each other', () => {
 });
 
 describe('the real compiler', needs('a .NET SDK in DOTNET_ROOT', root && existsSync(join(root, 'sdk'))), () => {
+  test('judges the staged text, and the same after its commit', async (t) => {
+    const files = { ...NO_FEEDS, 'A.cs': 'class A { B b; }', 'B.cs': 'class B { }' };
+    const folder = appWith({ ...files, '.editorconfig': '[*.cs]\ndotnet_diagnostic.CS0169.severity = none' });
+    const server = await open(t, folder, trusting(['--toolsets', 'all']));
+    const check = async () => (await server.call('check')).slice(0, -1).join('\n');
+    await server.call('transaction_start');
+    await server.call('rename_symbol', { symbol: 'B', newName: 'C', renameFile: true });
+    assert.equal(await check(), 'verdict : clean\ndecided by : the C# compiler, on 1 project');
+    await server.call('edit_member', { symbol: 'C', action: 'add', code: 'int M() { int n; return n; }' });
+    assert.match(await check(), /^verdict : errors\n.*compiler.*\nC\.cs L\d+:\d+ error CS0165[^\n]*$/);
+    await server.call('transaction_history', { action: 'undo' });
+    await server.call('transaction_commit');
+    assert.match(await check(), /^verdict : clean\n[^\n]*$/);
+  });
+
   test('judges files, projects, the solution and snippets as they are now, and leaves nothing behind', async (t) => {
     const folder = folderWith({
       ...NO_FEEDS,

@@ -145,3 +145,28 @@ test('a folder with no C# opens with a warning', async () => {
   assert.equal(problems.length, 1);
   assert.match(problems[0].reason, /no C# files/);
 });
+
+test('a transaction is staged, handed over as bytes, and never committed', async () => {
+  const files = { ...FILES, 'B.cs': new Uint8Array([0xef, 0xbb, 0xbf, ...Buffer.from('class B : A { }\r\n')]) };
+  const workspace = await openWorkspace({ files, toolsets: ['all'] });
+  await assert.rejects(workspace.stagedEdits(), failsWith('invalid_args'));
+  await workspace.call('transaction_start', {});
+  await workspace.call('rename_symbol', { symbol: 'A', newName: 'Z', renameFile: true });
+  await assert.rejects(workspace.call('transaction_commit', {}), failsWith('unavailable'));
+  const edits = await workspace.stagedEdits();
+  const text = (bytes) => bytes && Buffer.from(bytes).toString();
+  assert.deepEqual(
+    edits.map(({ path, before, after, movedFrom }) => [path, text(before), text(after), movedFrom]),
+    [
+      ['/A.cs', 'class A { }', null, null],
+      ['/B.cs', '\uFEFFclass B : A { }\r\n', '\uFEFFclass B : Z { }\r\n', null],
+      ['/Z.cs', null, 'class Z { }', '/A.cs'],
+    ],
+  );
+  for (const { path, after } of edits) {
+    if (after) workspace.updateFile(path, after);
+    else workspace.removeFile(path);
+  }
+  await workspace.call('transaction_rollback', {});
+  assert.deepEqual(await names(workspace), ['B', 'Z']);
+});

@@ -7,6 +7,8 @@ import { installNodeHost, native, sandbox } from './support/hosts.mjs';
 import { replay, toolsIn } from './support/transcript.mjs';
 
 const ALL = ['--toolsets', 'all'];
+/** With `edit` on, every answer of `navigate` has one more block. */
+const READING = ['--toolsets', 'browse,navigate,workspace,analyze'];
 /** A transcript's name starts with that of its workspace. */
 const WORKSPACES = { shop: copyOfShop, awkward: awkwardWorkspace };
 
@@ -19,7 +21,7 @@ for (const file of files) {
   for (const host of hosts) {
     test(`${file}: ${host.name}`, async (t) => {
       const root = WORKSPACES[/^[a-z]+/.exec(file)[0]]();
-      const actual = await replay(read(file), await host.open(t, root, ALL), root);
+      const actual = await replay(read(file), await host.open(t, root, file.includes('edit') ? ALL : READING), root);
       if (process.env.UPDATE_TRANSCRIPTS && host === native) writeFileSync(new URL(file, folder), actual);
       assert.equal(actual, read(file));
     });
@@ -29,7 +31,8 @@ for (const file of files) {
 test('every tool has a transcript', () => {
   const listed = JSON.parse(native.run(['tools', '--json', ...ALL]).stdout).tools.map(({ name }) => name);
   const called = files.flatMap((file) => toolsIn(read(file)));
-  const missing = listed.filter((name) => !called.includes(name));
+  // Only the native host commits; tests/e2e/commit.test.mjs covers that.
+  const missing = listed.filter((name) => !called.includes(name) && name !== 'transaction_commit');
   assert.ok(listed.length > 0);
   assert.deepEqual(missing, [], `add calls of ${missing.join(', ')} to tests/hosts/transcripts`);
 });

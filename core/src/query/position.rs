@@ -54,7 +54,11 @@ pub fn words_on_line(model: &Model, document: DocumentId, line: Span, word: &str
 }
 
 fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
-    let types = model.document(document).summary.types.iter().enumerate();
+    let summary = &model.document(document).summary;
+    if let Some(namespace) = summary.namespaces[1..].iter().find(|namespace| namespace.name_at == at) {
+        return Some(Symbol::Namespace(namespace.full_name));
+    }
+    let types = summary.types.iter().enumerate();
     types.filter(|(_, ty)| ty.extent.span.start <= at && at < ty.extent.span.end).find_map(|(index, ty)| {
         let part = Part { document, index: index as u32 };
         let id = model.index.type_of(part);

@@ -9,6 +9,7 @@ use sharpscope_core::compiler::{Compiled, Diagnostic, Failure, Request, Severity
 
 use super::dotnet::{Deadline, Dotnet, broken};
 use super::invocation::{Invocation, option, quoted};
+use super::staged::Copies;
 use super::{diagnostics, inputs};
 
 /// Options that make sense only for the project's own sources.
@@ -76,6 +77,7 @@ impl<'a> Build<'a> {
         if invocation.arguments.is_empty() {
             return Err(Failure::NotCSharp(invocation.name()));
         }
+        let invocation = &self.copies().substitute(invocation).map_err(broken)?;
         let mut fingerprints = Vec::new();
         for file in invocation.inputs() {
             let maker = self.invocations.iter().position(|other| other.writes(&file));
@@ -97,6 +99,10 @@ impl<'a> Build<'a> {
         let found = self.run(invocation, arguments)?;
         self.results.insert(invocation.assembly.clone(), (fingerprint, found.clone()));
         Ok(found)
+    }
+
+    fn copies(&self) -> Copies<'a> {
+        Copies { staged: &self.request.staged, scratch: self.dotnet.scratch().to_owned() }
     }
 
     fn snippet_file(&self) -> PathBuf {
@@ -134,8 +140,10 @@ impl<'a> Build<'a> {
         let words =
             ["exec".as_ref(), invocation.compiler.as_os_str(), "/noconfig".as_ref(), server.as_ref(), &*response];
         let finished = self.dotnet.run(invocation.folder(), &words, self.deadline)?;
-        let snippet = self.snippet_file();
-        let found = Vec::from_iter(finished.output.lines().filter_map(|it| diagnostics::parse(it, &snippet, &scratch)));
+        let (snippet, copies) = (self.snippet_file(), self.copies());
+        let found = Vec::from_iter(
+            finished.output.lines().filter_map(|it| diagnostics::parse(&copies.restore(it), &snippet, &scratch)),
+        );
         if let Some(gap) = found.iter().find(|found| INCOMPLETE.contains(&&*found.id)) {
             return Err(Failure::Broken(format!("{}: {}", gap.id, gap.message)));
         }

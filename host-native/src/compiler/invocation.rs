@@ -32,6 +32,7 @@ const READ: [&str; 9] = [
     "addmodule",
 ];
 
+#[derive(Clone)]
 pub struct Invocation {
     pub project: PathBuf,
     framework: String,

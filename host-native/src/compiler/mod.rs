@@ -7,6 +7,7 @@ pub mod guard;
 mod inputs;
 mod invocation;
 mod msbuild;
+mod staged;
 
 use std::collections::HashMap;
 use std::path::PathBuf;

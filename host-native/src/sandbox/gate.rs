@@ -20,16 +20,7 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(options: &Options) -> Gate {
-        let named = std::slice::from_ref(&options.workspace);
-        let roots = if options.workspace.is_empty() { &options.search_folders } else { named }.iter().map(|start| {
-            let start = Path::new(start);
-            let folder = if start.is_dir() { start } else { start.parent().unwrap_or(start) };
-            folder
-                .ancestors()
-                .find(|folder| folder.join(".git").symlink_metadata().is_ok())
-                .unwrap_or(folder)
-                .to_owned()
-        });
+        let roots = disk::workspace_roots(options);
         let packs = options.dotnet_root.as_ref().map(|root| Path::new(root).join("packs"));
         let libraries = packs.into_iter().chain(options.package_cache.as_ref().map(PathBuf::from));
         Gate {

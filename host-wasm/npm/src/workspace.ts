@@ -18,6 +18,18 @@ export interface OpenOptions extends AnalysisOptions {
   module?: WebAssembly.Module;
 }
 
+/** What a transaction does to one file. Write `after` only if the file still holds `before`. */
+export interface StagedEdit {
+  /** Absolute. */
+  path: string;
+  /** The bytes that it was staged from; `null` for a new file. */
+  before: Uint8Array | null;
+  /** In the file's own encoding; `null` for a file that is deleted or moved away. */
+  after: Uint8Array | null;
+  /** The path that it had before the transaction, if that was another. */
+  movedFrom: string | null;
+}
+
 /** An open workspace. Calls run in order, and each sees every change made before it. They throw `SharpscopeError`. */
 export interface Workspace {
   /** What an MCP server should tell its client about these tools. */
@@ -33,6 +45,8 @@ export interface Workspace {
   callText(tool: string, args?: unknown): Promise<string[]>;
   /** What was found and loaded, what was not, and why. */
   doctor(): Promise<DoctorReport>;
+  /** What the open transaction changes, sorted by path. Once you have stored them, call `transaction_rollback`. */
+  stagedEdits(): Promise<StagedEdit[]>;
   /** Sets or adds a file, in memory only. A relative path is taken from the workspace's folder. */
   updateFile(path: string, content: FileContent): void;
   /** Removes a file or a folder, in memory only. */
@@ -174,6 +188,15 @@ export class WasmWorkspace implements Workspace {
     return this.report(true) as Promise<DoctorReport>;
   }
 
+  stagedEdits(): Promise<StagedEdit[]> {
+    return this.#withEngine(({ session }) => {
+      const files: Pick<StagedEdit, 'path' | 'movedFrom'>[] | null = JSON.parse(session.stagedPaths());
+      if (!files) throw invalid('no transaction is open', 'call transaction_start');
+      const bytes = (index: number, isAfter: boolean): Uint8Array | null => session.stagedBytes(index, isAfter) ?? null;
+      return files.map((file, index) => ({ ...file, before: bytes(index, false), after: bytes(index, true) }));
+    });
+  }
+
   report(isTyped: boolean): Promise<unknown> {
     return this.#withEngine((engine) => this.#run(engine, engine.session.doctor(isTyped)));
   }
@@ -230,9 +253,10 @@ export class WasmWorkspace implements Workspace {
     return result;
   }
 
-  /** The module never frees a name that it has seen, so only a new instance gives that memory back. */
+  /** Only a new instance frees the names that the module has seen, but a transaction would not survive that. */
   get #isBloated(): boolean {
-    return this.#settledBytes !== undefined && this.memoryBytes >= 2 * this.#settledBytes;
+    const hasDoubled = this.#settledBytes !== undefined && this.memoryBytes >= 2 * this.#settledBytes;
+    return hasDoubled && this.#engine?.session.stagedPaths() === 'null';
   }
 
   #dropEngine(): void {

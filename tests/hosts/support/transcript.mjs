@@ -10,13 +10,17 @@ export const toolsIn = (transcript) => transcript.split('\n').flatMap((line) => 
 export async function replay(transcript, server, root) {
   const paragraphs = [];
   let cursor;
+  let snapshot;
   for (const line of transcript.split('\n')) {
     if (line.startsWith('#')) paragraphs.push(line);
     const [, name, json] = CALL.exec(line) ?? [];
     if (!name) continue;
-    const args = JSON.parse(json.replaceAll('$ROOT', root).replaceAll('$CURSOR', cursor));
+    const args = JSON.parse(
+      json.replaceAll('$ROOT', root).replaceAll('$CURSOR', cursor).replaceAll('$SNAPSHOT', snapshot),
+    );
     const { content, isError } = await server.client.callTool({ name, arguments: args }, { timeout: PATIENCE_MS });
     cursor = /cursor : (\S+)$/.exec(content.at(-1)?.text)?.[1];
+    snapshot = /^snapshot : (\S+)$/m.exec(content.at(-1)?.text)?.[1] ?? snapshot;
     paragraphs.push([line, ...content.map(({ text }) => block(isError ? '!' : '<', text, root))].join('\n'));
   }
   return `${paragraphs.join('\n\n')}\n`;
@@ -26,6 +30,7 @@ function block(mark, text, root) {
   return text
     .replaceAll(root, () => '$ROOT')
     .replace(/^(reloaded : true) \(\d+ ms\)$/m, '$1 (N ms)')
+    .replace(/^other instance : .*\n/gm, '')
     .replace(/^(host|memory) : .*$/gm, '$1 : N')
     .replace(/(?![\t\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (unseen) => `<U+${unseen.codePointAt(0).toString(16)}>`)
     .split('\n')

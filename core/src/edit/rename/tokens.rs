@@ -277,6 +277,10 @@ impl Tokens<'_> {
 
 pub fn describe(model: &Model, document: &Document, target: Target) -> String {
     match target {
+        Target::Symbol(symbol @ Symbol::Member(id)) if model.member_kind(id) == MemberKind::Method => {
+            let parameters = Vec::from_iter(model.signature(id).parameters.iter().map(|(_, ty)| model.show(ty)));
+            format!("{}({})", qualified_name(model, symbol), parameters.join(", "))
+        }
         Target::Symbol(symbol) => qualified_name(model, symbol),
         Target::Parameter(member, _) => format!("a parameter of {}", qualified_name(model, Symbol::Member(member))),
         Target::Local(at) => format!("the local of line {}", document.summary.text.line_of(at)),

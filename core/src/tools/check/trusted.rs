@@ -7,12 +7,12 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Judgement, SNIPPET_NAME, Subject};
 use crate::analysis::Severity;
 use crate::base::{FilePath, HashSet, counted};
-use crate::compiler::{self, Compile, Diagnostic, Origin, Request, Snippet};
+use crate::compiler::{self, Compile, Diagnostic, Origin, Request, Snippet, StagedSource};
 use crate::project::{ProblemKind, Project};
 use crate::summary::Summary;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
-use crate::workspace::Snapshot;
+use crate::workspace::{Snapshot, StagedFile};
 
 const REASONS_SHOWN: usize = 5;
 
@@ -65,8 +65,23 @@ fn request(context: &Context, subject: &Subject, projects: &[usize], least: Seve
         path: project.path.to_string(),
         framework: project.framework.clone().filter(|_| project.is_multi_targeted),
     };
+    let stage = |file: &StagedFile| {
+        let takes = |project: &&Project| {
+            file.before.is_none() && project.sources.iter().any(|it| it.path.as_str() == file.path)
+        };
+        let joins = all.iter().filter(takes).map(|project| project.path.to_string()).collect();
+        StagedSource { path: file.path.clone(), bytes: file.after.clone(), joins }
+    };
     let mut sources = Xxh3::new();
     all.iter().flat_map(|project| &project.sources).for_each(|file| sources.update(file.path.as_str().as_bytes()));
+    // MSBuild sees the disk, where a commit changes the list of files without changing ours.
+    sources.update(
+        &context
+            .staging
+            .revision()
+            .map_or(0, |it| it.files.iter().filter(|file| file.before.is_none() || file.after.is_none()).count() as u64)
+            .to_le_bytes(),
+    );
     Request {
         folder: snapshot.site.folder.to_string(),
         properties: context.workspace.config.settings.properties.clone(),
@@ -79,6 +94,7 @@ fn request(context: &Context, subject: &Subject, projects: &[usize], least: Seve
         project_folders: all.iter().map(|project| project.path.folder().to_string()).collect(),
         build_files: all.iter().flat_map(|project| &project.build_files).map(FilePath::to_string).collect(),
         sources: sources.digest(),
+        staged: context.staging.revision().iter().flat_map(|revision| &revision.files).map(stage).collect(),
     }
 }
 

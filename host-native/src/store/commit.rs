@@ -1,0 +1,109 @@
+//! Verify, journal, prepare, swap, and clean up. The caller holds the lock.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use sharpscope_core::{Error, ErrorCode, StagedFile};
+
+use super::io::Io;
+use super::journal::{Journal, Record, is_below_root};
+use super::recovery::{self, Recovery};
+use super::state::StateFolder;
+use super::target::{Fault, Target, sync_folders};
+
+const UNCHANGED: &str = "no file was changed";
+
+pub fn run(state: &StateFolder, root: &Path, files: &[StagedFile], io: &Io) -> Result<(), Error> {
+    let journal = plan(root, files)?;
+    let targets = Target::all(&journal);
+    for target in &targets {
+        let verified = target.expect(&target.record.old).and_then(|()| target.check_writable());
+        verified.map_err(|fault| explain(&target.record.path, fault, UNCHANGED))?;
+    }
+    let path = state.make("journals").map_err(|error| state.failure(&error))?.join(format!("{}.journal", journal.id));
+    let unfinished = path.with_extension(recovery::UNFINISHED);
+    let written = journal.encode().map_err(Into::into).and_then(|bytes| io.write(&unfinished, &bytes, None));
+    let written =
+        written.and_then(|()| io.rename(&unfinished, &path)).and_then(|()| io.sync_folder(&state.0.join("journals")));
+    if let Err(error) = written {
+        io.remove(&unfinished).and(io.remove(&path)).ok();
+        return Err(state.failure(&error));
+    }
+    let recovery = Recovery { state, journal: &journal, path: &path, io };
+    match apply(&journal, &targets, io) {
+        // The files are whole and durable, and the next recovery finishes whatever is left to clear away.
+        Ok(()) => Ok(drop(recovery.close(false))),
+        Err((file, fault)) => {
+            let outcome = match recovery.abandon() {
+                Ok(true) => UNCHANGED.to_owned(),
+                Ok(false) => "the other files are as they were, and server_status says what is kept".to_owned(),
+                Err(error) => format!("undoing the rest failed too ({error}), and the next call or start tries again"),
+            };
+            Err(explain(file, fault, &outcome))
+        }
+    }
+}
+
+fn plan(root: &Path, files: &[StagedFile]) -> Result<Journal, Error> {
+    let relative = |path: &String| {
+        let below = Path::new(path).strip_prefix(root).ok().and_then(Path::to_str).filter(|path| is_below_root(path));
+        let cause = || format!("{path} is outside {} or belongs to git; {UNCHANGED}", root.display());
+        below
+            .map(str::to_owned)
+            .ok_or_else(|| Error::new(ErrorCode::OutsideWorkspace, cause(), "call transaction_rollback"))
+    };
+    let nanoseconds = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+    let id = format!("{nanoseconds:x}{:x}", std::process::id());
+    let mut journal = Journal { id, root: root.to_owned(), folders: Vec::new(), files: Vec::new() };
+    for file in files {
+        let (path, moved_from) = (relative(&file.path)?, file.moved_from.as_ref().map(relative).transpose()?);
+        let folders = path.match_indices('/').map(|(at, _)| path[..at].to_owned());
+        let missing = Vec::from_iter(
+            folders.filter(|it| !journal.folders.contains(it) && root.join(it).symlink_metadata().is_err()),
+        );
+        journal.folders.extend(missing);
+        journal.files.push(Record { path, old: file.before.clone(), new: file.after.clone(), moved_from });
+    }
+    // Whoever looks in between finds a moved file twice rather than not at all.
+    journal.files.sort_by_key(|file| file.new.is_none());
+    Ok(journal)
+}
+
+/// The error has the path at which it failed.
+fn apply<'a>(journal: &'a Journal, targets: &[Target<'a>], io: &Io) -> Result<(), (&'a str, Fault)> {
+    let each = |act: &dyn Fn(&Target) -> Result<(), Fault>| {
+        targets.iter().try_for_each(|it| act(it).map_err(|fault| (&*it.record.path, fault)))
+    };
+    journal
+        .folders
+        .iter()
+        .try_for_each(|it| io.make_folder(&journal.root.join(it)).map_err(|error| (&**it, error.into())))?;
+    each(&|target| target.prepare(&target.record.new, io))?;
+    each(&|target| target.swap(&target.record.old, &target.record.new, io))?;
+    sync_folders(journal, io).map_err(|error| ("a folder", error.into()))
+}
+
+fn explain(path: &str, fault: Fault, outcome: &str) -> Error {
+    const RESTAGE: &str = "call transaction_rollback, and stage the edits again";
+    let (code, cause, next) = match fault {
+        Fault::Changed => (ErrorCode::Conflict, format!("{path} has changed on disk since it was staged"), RESTAGE),
+        Fault::Link => (
+            ErrorCode::OutsideWorkspace,
+            format!("{path} is now reached through a link, or is a special file"),
+            RESTAGE,
+        ),
+        Fault::ReadOnly => {
+            (ErrorCode::Unavailable, format!("{path} is read-only"), "make it writable, and commit again")
+        }
+        Fault::Io(error) if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+            (ErrorCode::Unavailable, format!("the disk is full, at {path}"), "make room, and commit again")
+        }
+        Fault::Io(error) => (
+            ErrorCode::Unavailable,
+            format!("{path} cannot be written: {error}"),
+            "remove that cause, and commit again",
+        ),
+    };
+    Error::new(code, format!("{cause}; {outcome}, and the transaction is still open"), next)
+}
