@@ -1,11 +1,23 @@
-//! The `roslyn` test step: Roslyn confirms the binder's fixtures, and judges our references there and in pythonnet.
+//! The `roslyn` test step: Roslyn confirms the binder's fixtures, and judges our references there and in pythonnet,
+//! and our renames in pythonnet.
 
 use anyhow::Result;
 
-use crate::oracle::{Subject, quoted};
+use crate::oracle::{Subject, quoted, require_sdk};
+use crate::process::Run;
 use crate::{binary, paths, python, score};
 
 const WRONG_ANSWERS_SHOWN: usize = 20;
+const RENAMES: &str = "30";
+const RENAME_SHARES: [&str; 7] = [
+    "accepted.fresh=0.9",
+    "answered=1",
+    "onlyNamesChanged=1",
+    "noNewError=1",
+    "boundAsBefore=1",
+    "bytesRestored=1",
+    "refusalsTrue=1",
+];
 
 pub fn run() -> Result<()> {
     let server = quoted(&binary::debug()?);
@@ -16,5 +28,10 @@ pub fn run() -> Result<()> {
     let fixtures = Subject::folder(paths::root().join("tests/fixtures/binder"));
     let confirmed = fixtures.ask_roslyn("confirm", &[]).map(drop).and(judge(&fixtures));
     let pythonnet = Subject::copied(python::pythonnet()?.join("src/runtime/Python.Runtime.csproj"));
-    confirmed.and(judge(&pythonnet))
+    confirmed.and(judge(&pythonnet)).and(renames(&pythonnet, &server))
+}
+
+fn renames(subject: &Subject, server: &str) -> Result<()> {
+    require_sdk()?;
+    subject.scorer("renames", server)?.arg(RENAMES).args(RENAME_SHARES.map(|share| format!("--need={share}"))).run()
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: start-up, memory, lookups, references and edits of each server, beside Roslyn in the same run.
+//! `cargo xtask bench`: start-up, memory, lookups, references, edits and a rename of each server, beside Roslyn.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -55,8 +55,14 @@ pub fn run(args: &Args) -> Result<()> {
     let copy = Subject::copied(scratch.workspace.clone());
     for (name, command) in &servers {
         eprintln!("measuring {name}");
+        let figures = |verb| -> Result<Value> {
+            Ok(serde_json::from_str(&copy.scorer(verb, command)?.arg(&args.type_name).read()?)?)
+        };
         let cold_run = |_| -> Result<Value> {
-            Ok(serde_json::from_str(&copy.scorer("lookups", command)?.arg(&args.type_name).read()?)?)
+            let mut run = figures("lookups")?;
+            // In a process of its own, which has not searched for the type yet.
+            run["rename"] = figures("staging")?;
+            Ok(run)
         };
         measured.push((name, (0..args.runs.get()).map(cold_run).collect::<Result<Vec<_>>>()?));
     }
@@ -76,6 +82,10 @@ pub fn run(args: &Args) -> Result<()> {
     println!("\n{}", edits_table(&roslyn)?);
     for (name, runs) in &measured {
         println!("{}", edits_row(name, runs, &roslyn)?);
+    }
+    println!("\n{}", rename_table(&roslyn)?);
+    for (name, runs) in &measured {
+        println!("{}", rename_row(name, runs, &roslyn)?);
     }
     if args.analyses {
         let seconds = copy.scorer("analyses", &servers[0].1)?.arg(&args.type_name).read()?;
@@ -160,6 +170,26 @@ fn edits_row(name: &str, runs: &[Value], roslyn: &Value) -> Result<String> {
     ))
 }
 
+fn rename_table(roslyn: &Value) -> Result<String> {
+    Ok(format!(
+        "| | Places | Rename staged | And previewed | Faster |\n\
+         |---|--:|--:|--:|--:|\n\
+         | Roslyn, only finding the references | {} | | {:.2} s | |",
+        roslyn["references"],
+        number(roslyn, "/query/first")?,
+    ))
+}
+
+fn rename_row(name: &str, runs: &[Value], roslyn: &Value) -> Result<String> {
+    let previewed = median(runs, "/rename/previewed")?;
+    Ok(format!(
+        "| {name} | {:.0} | {:.2} s | {previewed:.2} s | {:.1}× |",
+        median(runs, "/rename/places")?,
+        median(runs, "/rename/staged")?,
+        number(roslyn, "/query/first")? / previewed,
+    ))
+}
+
 fn analyses_table(seconds: &Value, roslyn: &Value) -> Result<String> {
     let mut table = "| Analysis | From process start | Of Roslyn's time to list the types |\n|---|--:|--:|".to_owned();
     for tool in seconds.as_object().context("expected seconds by tool")?.keys() {
@@ -209,6 +239,15 @@ mod tests {
         assert_eq!(
             references_row("ours", &runs, &roslyn).unwrap(),
             "| ours | 1.20 s | 25.0× | 50.0 ms | 8.0× | 200 MB | 25% |"
+        );
+    }
+
+    #[test]
+    fn a_rename_row_compares_the_preview_with_roslyns_first_search() {
+        let runs = [json!({"rename": {"places": 1600, "staged": 1.0, "previewed": 2.0}})];
+        assert_eq!(
+            rename_row("ours", &runs, &json!({"query": {"first": 9.0}})).unwrap(),
+            "| ours | 1600 | 1.00 s | 2.00 s | 4.5× |"
         );
     }
 

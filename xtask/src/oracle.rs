@@ -72,6 +72,11 @@ impl Subject {
     }
 }
 
+/// For a scorer that starts the oracle itself.
+pub fn require_sdk() -> Result<()> {
+    if has_sdk() { Ok(()) } else { dotnet::install().map(drop) }
+}
+
 /// A path as one word of a `--server` command.
 pub fn quoted(path: &Path) -> String {
     format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))

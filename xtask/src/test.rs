@@ -38,7 +38,7 @@ enum Step {
     Python,
     /// Drive the built binary
     E2e,
-    /// Have Roslyn confirm the binder's fixtures, and score references against it
+    /// Have Roslyn confirm the binder's fixtures, and score references and renames against it
     Roslyn,
     /// Build dist, and drive it natively, in Node and in the sandbox
     Hosts,
