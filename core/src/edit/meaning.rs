@@ -3,11 +3,12 @@
 
 use indexmap::IndexMap;
 
+use super::usings::unresolved;
 use super::{FileChange, Solution, new_texts, under};
 use crate::base::{FilePath, HashMap, Name, parallel};
 use crate::bind::{Bindings, Target, Unit, UseKind};
 use crate::error::{Error, ErrorCode};
-use crate::index::DocumentId;
+use crate::index::{Document, DocumentId};
 use crate::query::documentation_id;
 use crate::query::mentions::Spellings;
 use crate::types::{Model, Position, Symbol};
@@ -21,15 +22,25 @@ pub struct Moved<'a> {
     pub words: &'a [Name],
 }
 
-/// How often each name means each thing, and one place where it does.
-type Tally = IndexMap<(Name, String), (usize, DocumentId, u32)>;
+/// Where each name means each thing.
+type Tally<'a> = IndexMap<(Name, String), Vec<(&'a Document, u32)>>;
 
-fn tally(model: &Model, bindings: &Bindings, changes: &[FileChange], moved: Option<&Moved>) -> Tally {
-    let spellings = Spellings::new(moved.map_or(&[], |moved| moved.words), &[]);
-    let is_changed =
-        |path: &FilePath| changes.iter().any(|it| it.path == *path || it.destination.as_ref() == Some(path));
+fn is_changed(changes: &[FileChange], path: &FilePath) -> bool {
+    changes.iter().any(|it| it.path == *path || it.destination.as_ref() == Some(path))
+}
+
+/// What the directives of the changed files name in vain.
+fn unresolved_imports(model: &Model, changes: &[FileChange]) -> Vec<String> {
+    let ids =
+        (0..model.documents.len()).map(DocumentId::new).filter(|&id| is_changed(changes, &model.document(id).path));
+    ids.flat_map(|id| unresolved(model, id)).map(|using| using.target.to_string()).collect()
+}
+
+fn tally<'a>(model: &'a Model, bindings: &Bindings, changes: &[FileChange], moved: Option<&Moved>) -> Tally<'a> {
+    let words = moved.map_or(&[][..], |moved| moved.words);
+    let spellings = Spellings::new(words, &[]);
     let units_of = |id: DocumentId| {
-        let units: Vec<&Unit> = match is_changed(&model.document(id).path) {
+        let units: Vec<&Unit> = match is_changed(changes, &model.document(id).path) {
             true => bindings.units(model, id).iter().collect(),
             false if moved.is_some() => spellings.scan(model, bindings, id).units,
             false => Vec::new(),
@@ -40,17 +51,30 @@ fn tally(model: &Model, bindings: &Bindings, changes: &[FileChange], moved: Opti
     let units = parallel::map(ids.collect(), units_of).into_iter().flatten();
     let (mut tally, mut described) = (Tally::new(), HashMap::default());
     for (id, uses) in parallel::map(units.collect(), |unit| (unit.scope.document, unit.uses(model))) {
-        for found in uses.iter().filter(|found| found.is_proved) {
+        // Which other units a scan finds depends on what happens to be cached.
+        let counts_all = is_changed(changes, &model.document(id).path);
+        for found in uses.iter().filter(|found| found.is_proved && (counts_all || words.contains(&found.name))) {
             let Target::Symbol(symbol @ (Symbol::Type(_) | Symbol::Member(_))) = found.target else { continue };
             let description = described.entry(symbol).or_insert_with(|| {
                 let id = documentation_id(model, symbol);
                 moved.map_or(id.clone(), |moved| in_new_namespace(&id, moved))
             });
             let name = if found.kind == UseKind::Implicit { Name::EMPTY } else { found.name };
-            tally.entry((name, description.clone())).or_insert((0, id, found.at)).0 += 1;
+            tally.entry((name, description.clone())).or_default().push((model.document(id), found.at));
         }
     }
     tally
+}
+
+/// What is meant less often than before, and a use of it in a file that has fewer of them now.
+fn first_lost<'a>(old: &'a Tally, new: &Tally) -> Option<(&'a str, &'a Document, u32)> {
+    old.iter().find_map(|(key, before)| {
+        let after = new.get(key).map_or(&[][..], Vec::as_slice);
+        let count = |uses: &[(&Document, u32)], path: &FilePath| uses.iter().filter(|it| it.0.path == *path).count();
+        let mut suspects = before.iter().filter(|_| after.len() < before.len());
+        let &(document, at) = suspects.find(|it| count(after, &it.0.path) < count(before, &it.0.path))?;
+        Some((key.1.get(2..).unwrap_or(&key.1), document, at))
+    })
 }
 
 fn in_new_namespace(id: &str, moved: &Moved) -> String {
@@ -67,15 +91,16 @@ pub fn check(solution: Solution, changes: &[FileChange], like: &FilePath, moved:
     for &build in solution.builds {
         let (model, (after, bindings)) = (build.model(), build.edited(&texts));
         let (old, new) = (tally(model, build.bindings(), changes, moved), tally(&after, &bindings, changes, moved));
-        let lost = old.iter().find(|(key, it)| new.get(*key).is_none_or(|now| now.0 < it.0));
-        if let Some(((_, what), &(_, id, at))) = lost {
-            let place = solution.place(model.document(id), at);
-            let cause = format!("a name would no longer mean {}, as it does at {place}{}", &what[2..], under(build));
-            return Err(Error::new(
-                ErrorCode::Conflict,
-                cause,
-                "qualify that name with edit_file, or choose another place",
-            ));
+        if let Some((what, document, at)) = first_lost(&old, &new) {
+            let place = solution.place(document, at);
+            let cause = format!("a name would no longer mean {what}, as it does at {place}{}", under(build));
+            let next = "qualify that name with edit_file, or choose another place";
+            return Err(Error::new(ErrorCode::Conflict, cause, next));
+        }
+        let known = unresolved_imports(model, changes);
+        if let Some(name) = unresolved_imports(&after, changes).iter().find(|name| !known.contains(name)) {
+            let cause = format!("a using directive would name {name}, which does not exist{}", under(build));
+            return Err(Error::new(ErrorCode::Conflict, cause, "choose another place, or use edit_file"));
         }
     }
     Ok(())

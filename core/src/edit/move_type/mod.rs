@@ -1,15 +1,17 @@
 //! Moves a type to another file, another namespace, or both.
 
+mod destination;
 mod references;
-mod text;
+mod source;
 
 use indexmap::IndexMap;
 
 use super::meaning::{self, Moved};
-use super::usings::{Rewrite, is_conditional};
+use super::usings::{Rewrite, governs_the_rest};
 use super::{FileChange, Plan, Solution};
 use crate::analysis::check::Gaps;
 use crate::base::{FilePath, Name, Order, Span, TextEdit};
+use crate::decl::Access;
 use crate::decl::render::is_keyword;
 use crate::error::{Error, ErrorCode};
 use crate::index::{Document, Part, TypeId};
@@ -31,6 +33,8 @@ struct Touch<'a> {
     edits: Vec<TextEdit>,
     add: Vec<String>,
     drop: Vec<Span>,
+    /// Whether code that stays in it needs the type's new namespace imported.
+    is_user: bool,
     destination: Option<FilePath>,
 }
 
@@ -93,8 +97,10 @@ pub fn plan(solution: Solution, request: Request) -> Result<Plan, Error> {
     };
     let mut words = vec![entry.name];
     if to != entry.namespace {
+        // A new namespace may hide whatever else has its name.
+        let new_names = mover.new_namespaces()?;
         mover.find_parts(id)?;
-        words = mover.repair_references();
+        words = [mover.repair_references(), new_names].concat();
         mover
             .notes
             .extend(request.markup.iter().map(|path| format!("{path} has the type's name, and markup is not changed")));
@@ -126,6 +132,26 @@ impl<'a> Mover<'a> {
         model.index.ty(id).name == self.name && model.index.ty(id).parts.iter().any(declares)
     }
 
+    /// The last name of each namespace that the move brings into being.
+    fn new_namespaces(&self) -> Result<Vec<Name>, Error> {
+        let (index, mut outer, mut new) = (&self.solution.model().index, Name::EMPTY, Vec::new());
+        for name in self.to.split_terminator('.').map(Name::new) {
+            let (member, full) = (index.namespace_member(outer, name), outer.dotted(name));
+            if member.is_none_or(|it| it.namespace.is_none()) {
+                if member.is_some_and(|it| it.types.iter().any(|&id| index.ty(id).arity == 0)) {
+                    return Err(Error::new(
+                        ErrorCode::Conflict,
+                        format!("{full} is a type"),
+                        "choose another namespace",
+                    ));
+                }
+                new.push(name);
+            }
+            outer = Name::new(&full);
+        }
+        Ok(new)
+    }
+
     /// Also those that only other builds compile.
     fn find_parts(&mut self, id: TypeId) -> Result<(), Error> {
         let main = self.solution.model();
@@ -135,7 +161,7 @@ impl<'a> Mover<'a> {
             for (id, entry) in model.index.types_named(self.name).iter().map(|&id| (id, model.index.ty(id))) {
                 let is_alike = entry.parent.is_none() && entry.arity == self.arity;
                 let is_near = model.index.assembly(entry.assembly).name == project;
-                if is_alike && entry.namespace == self.to && (is_near || entry.access == crate::decl::Access::Public) {
+                if is_alike && entry.namespace == self.to && (is_near || entry.access == Access::Public) {
                     let cause = format!("{} exists already", qualified_name(model, Symbol::Type(id)));
                     return Err(Error::new(ErrorCode::Conflict, cause, "rename one of them first"));
                 }
@@ -164,16 +190,17 @@ impl<'a> Mover<'a> {
             edits,
             add,
             drop,
+            is_user: false,
             destination: Some(document.path.clone()),
         })
     }
 
-    /// Unless the file has that directive, outside any `#if`.
+    /// Unless the file has that directive for all of its code.
     fn import(&mut self, document: &'a Document, directive: String) {
         let (code, summary) = (document.summary.code(), &document.summary);
         let mut usings = summary.namespaces.iter().flat_map(|namespace| &namespace.usings);
         let is_there =
-            usings.any(|using| code.one_line(using.span) == directive && !is_conditional(code.text, using.span.start));
+            usings.any(|using| code.one_line(using.span) == directive && governs_the_rest(code.text, using.span.start));
         let touch = self.touch(document);
         touch.drop.retain(|span| code.one_line(*span) != directive);
         if !is_there && !touch.add.contains(&directive) {
@@ -183,22 +210,8 @@ impl<'a> Mover<'a> {
 
     fn changes(&mut self) -> Vec<FileChange> {
         let mut changes = std::mem::take(&mut self.created);
-        for Touch { document, mut edits, add, drop, destination } in std::mem::take(&mut self.touched).into_values() {
-            // A directive that only another build sees stands under an `#if`, and so on a line of its own.
-            let seen = |span: &Span| document.summary.code().is_active(span.start);
-            let unseen = drop.iter().filter(|span| !seen(span));
-            edits.extend(
-                unseen.map(|&span| TextEdit::new(super::layout::with_its_lines(&document.summary.text, span), "")),
-            );
-            let is_inner = |edit: &TextEdit| {
-                document.summary.namespaces.iter().flat_map(|it| &it.usings).any(|it| it.span.holds(edit.span.start))
-            };
-            // Rewriting a whole run would undo the edits within it.
-            let rewrites = match edits.iter().any(is_inner) {
-                false => Rewrite { drop: &drop, add: &add, sorts: false }.edits(document),
-                true => text::line_by_line(document, &drop, &add),
-            };
-            let edits = [rewrites, edits].concat();
+        for Touch { document, edits, add, drop, destination, .. } in std::mem::take(&mut self.touched).into_values() {
+            let edits = Rewrite { drop: &drop, add: &add, others: &edits, sorts: false }.edits(document);
             let is_changed = !edits.is_empty() || destination.as_ref() != Some(&document.path);
             changes.extend(is_changed.then(|| FileChange { destination, ..FileChange::editing(document, edits) }));
         }

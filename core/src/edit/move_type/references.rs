@@ -2,15 +2,40 @@
 
 use super::Mover;
 use crate::base::{FilePath, Name, Span, TextEdit, parallel};
-use crate::bind::{Target, Unit};
-use crate::decl::{MemberKind, Modifiers};
-use crate::edit::usings::{Filter, qualified_words, top_level_owner, unneeded, using_scope};
-use crate::index::{Document, DocumentId};
+use crate::bind::{Target, Unit, Use};
+use crate::decl::{Modifiers, Using};
+use crate::edit::usings::{
+    Filter, global_usings, is_extension, qualified_words, top_level_owner, unneeded, using_scope,
+};
+use crate::index::{Document, DocumentId, Part, TypeId};
 use crate::query::mentions::{Spellings, signs_of};
-use crate::types::{Meaning, Model, Position, Symbol};
+use crate::types::{Meaning, MemberId, Model, Position, Symbol};
 
-fn is_within(inner: Name, outer: Name) -> bool {
+pub(super) fn is_within(inner: Name, outer: Name) -> bool {
     outer.is_empty() || inner.strip_prefix(outer.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+fn prefix(namespace: Name) -> String {
+    if namespace.is_empty() { String::new() } else { format!("{namespace}.") }
+}
+
+fn extension_members(model: &Model, types: &[TypeId]) -> Vec<MemberId> {
+    let holders = types.iter().filter(|&&id| model.index.ty(id).modifiers.contains(Modifiers::STATIC));
+    holders.flat_map(|&id| model.members_of(id)).filter(|&id| is_extension(model.member_decl(id))).collect()
+}
+
+fn encloses(model: &Model, unit: &Unit, namespace: Name) -> bool {
+    model.levels(unit.scope).any(|level| level.1 == namespace)
+}
+
+fn is_imported(model: &Model, unit: &Unit, namespace: Name) -> bool {
+    let imports = |level| model.imports(unit.scope.document, level).namespaces.iter().any(|it| it.0 == namespace);
+    model.levels(unit.scope).any(|(level, _)| imports(level))
+}
+
+fn is_imported_globally(model: &Model, document: &Document, namespace: Name) -> bool {
+    let mut plain = global_usings(model, document).filter(|using| using.alias.is_none());
+    plain.any(|using| using.target.to_string().trim_start_matches("global::") == namespace.as_str())
 }
 
 impl<'a> Mover<'a> {
@@ -23,16 +48,9 @@ impl<'a> Mover<'a> {
             let moved = Vec::from_iter(
                 model.index.types_named(self.name).iter().copied().filter(|&id| self.is_moved(model, id)),
             );
-            let holders = moved.iter().filter(|&&id| model.index.ty(id).modifiers.contains(Modifiers::STATIC));
-            let is_extension = |id: &_| {
-                model.member_decl(*id).extension.is_some()
-                    || model.member_decl(*id).parameters.first().is_some_and(|it| it.is_this)
-            };
-            let extensions = Vec::from_iter(holders.flat_map(|&id| model.members_of(id)).filter(is_extension));
+            let extensions = extension_members(model, &moved);
             words.extend(extensions.iter().map(|&id| model.member_name(id)));
-            let signs = extensions
-                .iter()
-                .flat_map(|&id| signs_of(model.member_kind(id).max(MemberKind::Method), &model.member_name(id)));
+            let signs = extensions.iter().flat_map(|&id| signs_of(model.member_kind(id), &model.member_name(id)));
             let spellings = Spellings::new(&words, &Vec::from_iter(signs.copied()));
             let ids = (0..model.documents.len()).map(DocumentId::new).filter(|&id| !model.document(id).is_generated);
             let scan = |id: DocumentId| {
@@ -65,73 +83,55 @@ impl<'a> Mover<'a> {
     }
 
     fn is_moving(&self, path: &FilePath, at: u32) -> bool {
-        let holds = |&(model, part): &(&Model, _)| {
-            let crate::index::Part { document, .. } = part;
+        let holds = |&(model, part): &(&Model, Part)| {
             let extent = model.part(part).extent;
-            model.document(document).path == *path && Span::new(extent.lead, extent.span.end).holds(at)
+            model.document(part.document).path == *path && Span::new(extent.lead, extent.span.end).holds(at)
         };
         self.parts.iter().any(holds)
     }
 
     /// Whether the unit reaches the type through a directive or the namespace around it.
-    fn repair(&mut self, model: &'a Model, unit: &Unit, moved: &[crate::index::TypeId]) -> bool {
+    fn repair(&mut self, model: &'a Model, unit: &Unit, moved: &[TypeId]) -> bool {
         let document = model.document(unit.scope.document);
-        let (code, path) = (document.summary.code(), &document.path);
-        let (qualified, uses) = (qualified_words(code, unit), unit.uses(model));
+        let (qualified, uses) = (qualified_words(document.summary.code(), unit), unit.uses(model));
         let is_directive = unit.scope.position == Position::Using;
-        let is_moving = self.is_moving(path, unit.span.start) || is_directive && self.keeps_its_file(document);
-        let imported = |namespace: Name| {
-            let levels = model.levels(unit.scope);
-            levels.into_iter().any(|(level, _)| {
-                model.imports(unit.scope.document, level).namespaces.iter().any(|it| it.0 == namespace)
-            })
+        let is_moving =
+            self.is_moving(&document.path, unit.span.start) || is_directive && self.keeps_its_file(document);
+        let name = self.name;
+        let names_it = |found: &Use| {
+            found.name == name && top_level_owner(model, found, false).is_some_and(|id| moved.contains(&id))
         };
-        let encloses = |namespace| model.levels(unit.scope).any(|level| level.1 == namespace);
         let mut is_user = false;
         for found in uses.iter().filter(|found| found.is_proved || top_level_owner(model, found, true).is_some()) {
             let start = qualified.iter().find(|it| it.0 == found.at).map(|it| it.1);
-            let owner = top_level_owner(model, found, start.is_some());
-            let names_it =
-                top_level_owner(model, found, false).is_some_and(|id| moved.contains(&id)) && found.name == self.name;
-            let prefix = |namespace: Name| if namespace.is_empty() { String::new() } else { format!("{namespace}.") };
-            match (start, owner) {
-                (Some(start), _) if names_it => {
-                    let is_rooted =
-                        Span::new(start, found.at).of(code.text).starts_with("global") || self.to.is_empty();
-                    let qualifier = format!("{}{}", if is_rooted { "global::" } else { "" }, prefix(self.to));
-                    self.touch(document).edits.push(TextEdit::new(Span::new(start, found.at), qualifier));
-                }
-                (_, Some(id)) if moved.contains(&id) && !is_moving => {
+            match (start, top_level_owner(model, found, start.is_some()), found.target) {
+                (Some(start), ..) if names_it(found) => self.requalify(document, Span::new(start, found.at)),
+                (_, Some(id), _) if moved.contains(&id) && !is_moving => {
                     is_user = true;
                     if is_directive {
-                        let edit = TextEdit::insert(found.at, prefix(self.to));
-                        self.touch(document).edits.push(edit);
-                    } else if !encloses(self.to) && !imported(self.to) {
+                        self.qualify(document, found.at, self.to);
+                    } else if !encloses(model, unit, self.to) && !is_imported(model, unit, self.to) {
                         self.import(document, format!("using {};", self.to));
                     }
                 }
-                // It was found through a namespace that the code is about to leave.
-                (_, Some(id)) if is_moving && !moved.contains(&id) => {
+                (_, Some(id), _) if is_moving && !moved.contains(&id) => {
                     let namespace = model.index.ty(id).namespace;
-                    if encloses(namespace) && !is_within(self.to, namespace) {
-                        match is_directive {
-                            true => self.touch(document).edits.push(TextEdit::insert(found.at, prefix(namespace))),
-                            false => self.own_needs.push((path, format!("using {namespace};"))),
-                        }
+                    if !self.leaves(model, unit, namespace) {
+                        continue;
+                    } else if is_directive {
+                        self.qualify(document, found.at, namespace);
+                    } else if !is_imported_globally(model, document, namespace) {
+                        self.own_needs.push((&document.path, format!("using {namespace};")));
                     }
                 }
-                (None, None) if is_moving => {
-                    let Target::Symbol(Symbol::Namespace(name)) = found.target else { continue };
-                    let parent =
-                        name.strip_suffix(found.name.as_str()).and_then(|it| it.strip_suffix('.')).map(Name::new);
-                    let is_rewritten = uses.iter().any(|it| {
-                        qualified.contains(&(it.at, found.at))
-                            && top_level_owner(model, it, false).is_some_and(|id| moved.contains(&id))
-                    });
+                // No directive imports a namespace's own name.
+                (None, _, Target::Symbol(Symbol::Namespace(full))) if is_moving => {
+                    let parent = full.strip_suffix(found.name.as_str()).and_then(|it| it.strip_suffix('.'));
+                    let is_requalified = uses.iter().any(|it| qualified.contains(&(it.at, found.at)) && names_it(it));
                     if let Some(parent) =
-                        parent.filter(|&parent| encloses(parent) && !is_within(self.to, parent) && !is_rewritten)
+                        parent.map(Name::new).filter(|&it| self.leaves(model, unit, it) && !is_requalified)
                     {
-                        self.touch(document).edits.push(TextEdit::insert(found.at, prefix(parent)));
+                        self.qualify(document, found.at, parent);
                     }
                 }
                 _ => {}
@@ -140,13 +140,30 @@ impl<'a> Mover<'a> {
         is_user
     }
 
+    /// Whether that namespace is around the unit now, but not after the move.
+    fn leaves(&self, model: &Model, unit: &Unit, namespace: Name) -> bool {
+        encloses(model, unit, namespace) && !is_within(self.to, namespace)
+    }
+
+    fn qualify(&mut self, document: &'a Document, at: u32, namespace: Name) {
+        self.touch(document).edits.push(TextEdit::insert(at, prefix(namespace)));
+    }
+
+    fn requalify(&mut self, document: &'a Document, qualifier: Span) {
+        let is_rooted = qualifier.of(document.summary.text.as_str()).starts_with("global::") || self.to.is_empty();
+        let text = format!("{}{}", if is_rooted { "global::" } else { "" }, prefix(self.to));
+        self.touch(document).edits.push(TextEdit::new(qualifier, text));
+    }
+
     /// Those that the file needed only for the type.
     fn drop_outdated_imports(&mut self, document: &'a Document) {
         let counts = |model: &Model, id| !self.is_moved(model, id);
         let (before, _) = unneeded(self.solution, &self.gaps, &document.path, &Filter::ALL);
         let (after, _) =
             unneeded(self.solution, &self.gaps, &document.path, &Filter { counts: &counts, ..Filter::ALL });
-        self.touch(document).drop.extend(after.into_iter().filter(|span| !before.contains(span)));
+        let touch = self.touch(document);
+        touch.is_user = true;
+        touch.drop.extend(after.into_iter().filter(|span| !before.contains(span)));
     }
 
     /// A directive that names a namespace which no longer exists is an error.
@@ -157,7 +174,7 @@ impl<'a> Mover<'a> {
             let mut emptied = Vec::new();
             for (id, document) in model.documents.iter().enumerate().map(|(at, it)| (DocumentId::new(at), it)) {
                 for (level, namespace) in document.summary.namespaces.iter().enumerate() {
-                    let may_name_it = |using: &&crate::decl::Using| {
+                    let may_name_it = |using: &&Using| {
                         using.target.last_name().is_some_and(|last| self.from.split('.').any(|it| last == it))
                     };
                     for using in namespace.usings.iter().filter(may_name_it) {

@@ -3,12 +3,13 @@
 mod block;
 mod needs;
 
-pub use block::{Rewrite, is_conditional};
-pub use needs::{Filter, qualified_words, top_level_owner, unneeded};
+pub use block::{Rewrite, edited, governs_the_rest, listed};
+pub use needs::{Filter, global_usings, is_extension, qualified_words, top_level_owner, unneeded};
 
 use super::{Build, FileChange, Plan, Solution, copies_of, meaning};
 use crate::analysis::check::suggest;
-use crate::base::{FilePath, Name, counted, parallel};
+use crate::base::{FilePath, Name, Order, counted, parallel};
+use crate::decl::Using;
 use crate::error::Error;
 use crate::index::DocumentId;
 use crate::types::{Meaning, Model, Position, Scope, Ty};
@@ -25,7 +26,7 @@ pub fn organize(solution: Solution, paths: Vec<&FilePath>) -> Result<Plan, Error
         notes.extend(
             is_held_back.then(|| format!("{shown}: some directives stay, since a missing package may need them")),
         );
-        let edits = Rewrite { drop: &drop, add: &add, sorts: true }.edits(model.document(id));
+        let edits = Rewrite { drop: &drop, add: &add, others: &[], sorts: true }.edits(model.document(id));
         Some((
             (!edits.is_empty()).then(|| FileChange::editing(model.document(id), edits)),
             add.len(),
@@ -49,14 +50,20 @@ pub fn using_scope(document: DocumentId, level: usize) -> Scope {
     Scope { document, namespace: level as u32, ty: None, member: None, position: Position::Using }
 }
 
+/// The directives that name nothing that we know.
+pub fn unresolved(model: &Model, id: DocumentId) -> Vec<&Using> {
+    let levels = model.document(id).summary.namespaces.iter().enumerate();
+    let usings = levels.flat_map(|(level, namespace)| namespace.usings.iter().map(move |using| (level, using)));
+    let is_missing = |(level, using): &(usize, &Using)| {
+        matches!(model.meaning(using_scope(id, *level), &using.target, &mut ()), Meaning::Type(Ty::Missing(..)))
+    };
+    usings.filter(is_missing).map(|it| it.1).collect()
+}
+
 /// The directives that would resolve the file's unknown names, and a note for each name that leaves a choice.
 fn missing(solution: Solution, build: &dyn Build, id: DocumentId) -> (Vec<String>, Vec<String>) {
     let (model, document) = (build.model(), build.model().document(id));
-    let levels = document.summary.namespaces.iter().enumerate();
-    let mut usings = levels.flat_map(|(level, namespace)| namespace.usings.iter().map(move |using| (level, using)));
-    let imports_missing_package = usings.any(|(level, using)| {
-        matches!(model.meaning(using_scope(id, level), &using.target, &mut ()), Meaning::Type(Ty::Missing(..)))
-    });
+    let imports_missing_package = !unresolved(model, id).is_empty();
     let (mut certain, mut open) = (Vec::<Name>::new(), Vec::new());
     for unit in build.bindings().units(model, id) {
         for fault in
@@ -82,10 +89,9 @@ fn missing(solution: Solution, build: &dyn Build, id: DocumentId) -> (Vec<String
             names.join(" or ")
         )
     };
-    let mut directives = Vec::new();
-    for directive in certain.iter().map(|name| format!("using {name};")) {
-        directives.extend(Some(directive).filter(|it| !directives.contains(it)));
-    }
+    certain.order_by(|a, b| a.as_str().cmp(b.as_str()));
+    certain.dedup();
+    let directives = certain.iter().map(|name| format!("using {name};")).collect();
     (directives, open.iter().map(note).collect())
 }
 

@@ -4,9 +4,10 @@ use super::using_scope;
 use crate::analysis::check::Gaps;
 use crate::base::{FilePath, HashSet, Name, Span};
 use crate::bind::{Target, Unit, Use, UseKind};
-use crate::decl::{MemberKind, Using};
+use crate::decl::{MemberDecl, MemberKind, Using};
+use crate::edit::layout::is_conditional;
 use crate::edit::{Build, Solution, copies_of};
-use crate::index::{DocumentId, TypeId};
+use crate::index::{Document, DocumentId, TypeId};
 use crate::syntax::{self, Code, Kind};
 use crate::types::{Meaning, Model, Position, Symbol, Ty};
 
@@ -37,12 +38,16 @@ pub fn qualified_words(code: Code, unit: &Unit) -> Vec<(u32, u32)> {
     words
 }
 
+pub fn is_extension(decl: &MemberDecl) -> bool {
+    decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this)
+}
+
 /// The type that has to be in scope for this use: the one that it names, or the class of an extension member.
 pub fn top_level_owner(model: &Model, found: &Use, is_qualified: bool) -> Option<TypeId> {
     let id = match found.target {
         Target::Symbol(Symbol::Member(id)) => {
             let decl = model.member_decl(id);
-            if decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this) {
+            if is_extension(decl) {
                 return Some(id.owner);
             }
             (decl.kind == MemberKind::Constructor && found.kind == UseKind::Doc).then_some(id.owner)?
@@ -76,16 +81,19 @@ impl Needs {
                 .flat_map(|cref| syntax::words_in(Code::plain(code.text), cref));
             // A directive at the top resolves without the others, and an alias does not use itself.
             let is_independent = is_directive && unit.scope.namespace == 0;
-            let words = syntax::words_in(code, unit.span).into_iter().chain(crefs).filter(|_| !is_independent);
+            let declared = usize::from(is_directive && unit.span.of(code.text).contains('='));
+            let words = syntax::words_in(code, unit.span).into_iter().skip(declared);
+            let words = words.chain(crefs).filter(|_| !is_independent);
             needs.words.extend(words.map(|word| code.name(word)));
             for found in unit.uses(model).iter().filter(|_| !is_independent) {
                 let is_qualified = qualified.iter().any(|it| it.0 == found.at);
                 let owner = top_level_owner(model, found, is_qualified).filter(|&owner| (filter.counts)(model, owner));
                 let namespace = owner.map(|owner| model.index.ty(owner).namespace);
                 needs.namespaces.extend(namespace.filter(|&it| !model.levels(unit.scope).any(|level| level.1 == it)));
+                needs.unbound.extend((!found.is_proved).then_some(found.name));
                 match found.target {
                     Target::Symbol(Symbol::Member(id)) if !is_qualified || owner.is_some() => {
-                        drop(needs.statics.insert(id.owner))
+                        needs.statics.insert(id.owner);
                     }
                     Target::Symbol(Symbol::Type(id)) if !is_qualified => {
                         needs.statics.extend(model.index.ty(id).parent)
@@ -106,6 +114,30 @@ impl Needs {
         needs.words.extend(&needs.unbound);
         needs
     }
+
+    fn include(&self, model: &Model, using: &Using, meaning: Meaning, gaps: &Gaps, filter: &Filter) -> bool {
+        match (using.alias, meaning) {
+            (Some(alias), _) => {
+                let short = alias.strip_suffix("Attribute").map_or(alias, Name::new);
+                self.words.contains(&alias) || self.words.contains(&short)
+            }
+            (_, Meaning::Namespace(name, _)) => {
+                // An older class library may lack the member that spares us an extension.
+                let is_in_doubt = name.starts_with("System") && gaps.has_older_library;
+                self.namespaces.contains(&name)
+                    || offers(model, name, if is_in_doubt { &self.words } else { &self.unbound }, filter)
+            }
+            (_, Meaning::Type(Ty::Named(ty, _))) => {
+                let mut owners = model.ancestry(ty).classes.iter().filter_map(Ty::id).rev().skip(1).chain([ty]);
+                let has = |owner, &word: &Name| {
+                    model.members_named(owner, word).next().is_some()
+                        || !model.index.nested_types(owner, word).is_empty()
+                };
+                owners.any(|owner| self.statics.contains(&owner) || self.unbound.iter().any(|word| has(owner, word)))
+            }
+            _ => gaps.names.is_some() || self.has_unknown_names,
+        }
+    }
 }
 
 /// Whether one of the words is the name of a type or an extension member there.
@@ -118,6 +150,12 @@ fn offers(model: &Model, namespace: Name, words: &HashSet<Name>, filter: &Filter
     })
 }
 
+/// Those of the document's project.
+pub fn global_usings<'a>(model: &'a Model, document: &Document) -> impl Iterator<Item = &'a Using> + use<'a> {
+    let documents = model.index.assembly(document.assembly).global_usings.iter();
+    documents.flat_map(|&id| &model.document(id).summary.namespaces[0].usings).filter(|using| using.is_global)
+}
+
 /// The directives of a file that no build needs, and whether others were spared only for fear of a missing package.
 pub fn unneeded(solution: Solution, gaps: &[Vec<Gaps>], path: &FilePath, filter: &Filter) -> (Vec<Span>, bool) {
     let is_compiled = |at| solution.compiles(path, at);
@@ -127,12 +165,10 @@ pub fn unneeded(solution: Solution, gaps: &[Vec<Gaps>], path: &FilePath, filter:
         for id in copies_of(model, path) {
             let (document, needs) = (model.document(id), Needs::of(build, id, filter, &is_compiled));
             let gaps = &gaps[document.assembly.index()];
-            let global = model.index.assembly(document.assembly).global_usings.iter();
-            let global =
-                global.flat_map(|&other| &model.document(other).summary.namespaces[0].usings).filter(|it| it.is_global);
+            let is_read_in_part = document.summary.is_unbalanced || document.summary.is_too_deep;
             let identity =
                 |using: &Using| (using.alias, using.is_static, using.target.to_string().replace("global::", ""));
-            let global = Vec::from_iter(global.map(identity));
+            let global = Vec::from_iter(global_usings(model, document).map(identity));
             for (level, namespace) in document.summary.namespaces.iter().enumerate() {
                 let mut seen = if level == 0 { global.clone() } else { Vec::new() };
                 for using in namespace.usings.iter().filter(|using| !using.is_global) {
@@ -140,38 +176,10 @@ pub fn unneeded(solution: Solution, gaps: &[Vec<Gaps>], path: &FilePath, filter:
                     if seen.contains(&identity(using)) {
                         continue;
                     }
-                    seen.push(identity(using));
-                    let is_needed = match (using.alias, model.meaning(using_scope(id, level), &using.target, &mut ())) {
-                        (Some(alias), _) => {
-                            needs.words.contains(&alias)
-                                || alias
-                                    .strip_suffix("Attribute")
-                                    .is_some_and(|it| needs.words.contains(&Name::new(it)))
-                        }
-                        // An older class library may lack the member that spares us an extension.
-                        (_, Meaning::Namespace(name, _)) => {
-                            let is_of_library = name.starts_with("System") && gaps.has_older_library;
-                            needs.namespaces.contains(&name)
-                                || offers(
-                                    model,
-                                    name,
-                                    if is_of_library { &needs.words } else { &needs.unbound },
-                                    filter,
-                                )
-                        }
-                        (_, Meaning::Type(Ty::Named(ty, _))) => {
-                            let mut owners =
-                                model.ancestry(ty).classes.iter().filter_map(Ty::id).rev().skip(1).chain([ty]);
-                            let has = |owner, &word: &Name| {
-                                model.members_named(owner, word).next().is_some()
-                                    || !model.index.nested_types(owner, word).is_empty()
-                            };
-                            owners.any(|owner| {
-                                needs.statics.contains(&owner) || needs.unbound.iter().any(|word| has(owner, word))
-                            })
-                        }
-                        _ => gaps.names.is_some() || needs.has_unknown_names,
-                    };
+                    let is_certain = !is_conditional(document.summary.text.as_str(), using.span.start);
+                    seen.extend(is_certain.then(|| identity(using)));
+                    let meaning = model.meaning(using_scope(id, level), &using.target, &mut ());
+                    let is_needed = is_read_in_part || needs.include(model, using, meaning, gaps, filter);
                     needed.extend(is_needed.then_some(using.span));
                     let may_be_needed = needs.has_unknown_names && gaps.names.is_some() && using.alias.is_none();
                     feared.extend(may_be_needed.then_some(using.span));

@@ -2,6 +2,7 @@
 
 use super::files::destination;
 use super::mutation::{Builds, StepReport, mutate, selected};
+use crate::base::FilePath;
 use crate::edit::member::{Action, Declaration};
 use crate::edit::{Plan, move_type, usings};
 use crate::error::{Error, ErrorCode, Halt};
@@ -39,8 +40,11 @@ fn declaration(context: &Context, takes_first: bool) -> Result<(Symbol, Place), 
     }
     // A position selects the whole of a partial declaration, but points at one part.
     let line_of = |position: &str| position.rsplit_once(':').map(|it| context.view.base.join(it.0));
-    if let Some(pointed) = places.iter().position(|it| line_of(&it.2) == line_of(selector)) {
-        places = vec![places.swap_remove(pointed)];
+    let is_at = |position: &str| context.view.base.join(position) == context.view.base.join(selector);
+    if places.iter().any(|it| is_at(&it.2)) {
+        places.retain(|it| is_at(&it.2));
+    } else if places.iter().any(|it| line_of(&it.2) == line_of(selector)) {
+        places.retain(|it| line_of(&it.2) == line_of(selector));
     }
     match &places[..] {
         [] => {
@@ -77,7 +81,7 @@ pub fn edit_member(context: &mut Context) -> Result<StepReport, Halt> {
         };
         let (model, (symbol, place)) = (context.model(), declaration(context, action == Action::Add)?);
         let project = &context.view.snapshot.set.projects[model.document(place.part.document).assembly.index()];
-        let change = Declaration::new(model, place, &project.defines).edit(action, code)?;
+        let change = Declaration::new(model, place)?.edit(action, code, &project.defines)?;
         let verb = if action == Action::Add { "add to".to_owned() } else { name.replace('_', " ") };
         Ok(Plan { title: format!("{verb} {}", short_name(model, symbol)), changes: vec![change], ..Plan::default() })
     })
@@ -97,9 +101,7 @@ fn plan_move(context: &mut Context, builds: &mut Builds) -> Result<Plan, Halt> {
         return Err(Error::invalid("symbol is not a type", "name a type").into());
     };
     let to_file = has_file.then(|| destination(context, "toFile")).transpose()?;
-    if to_file.as_ref().is_some_and(|path| !path.has_extension(&["cs"])) {
-        return Err(Error::invalid("toFile is not a C# file", "pass a path that ends in .cs").into());
-    }
+    to_file.iter().try_for_each(|path| check_destination(context, place, path))?;
     let finder = memchr::memmem::Finder::new(context.model().index.ty(id).name.as_str());
     let markup =
         context.view.snapshot.markup.iter().filter(|it| whole_words(it.text.as_str(), &finder).next().is_some());
@@ -107,6 +109,21 @@ fn plan_move(context: &mut Context, builds: &mut Builds) -> Result<Plan, Halt> {
     builds.all(context, |solution| {
         move_type::plan(solution, move_type::Request { part: place.part, to_file, to_namespace, markup })
     })
+}
+
+/// The proof of a move holds for the projects that compile the type now.
+fn check_destination(context: &Context, place: Place, path: &FilePath) -> Result<(), Error> {
+    if !path.has_extension(&["cs"]) {
+        return Err(Error::invalid("toFile is not a C# file", "pass a path that ends in .cs"));
+    }
+    let home = |path: &FilePath| {
+        path.ancestors().find(|folder| context.view.snapshot.set.projects.iter().any(|it| it.path.folder() == *folder))
+    };
+    if home(path) != home(&context.model().document(place.part.document).path) {
+        let next = "give the type a file of its own in its project, and rename that with edit_file";
+        return Err(Error::invalid("toFile is not in the folder of the type's project", next));
+    }
+    Ok(())
 }
 
 pub fn organize_usings(context: &mut Context) -> Result<StepReport, Halt> {
