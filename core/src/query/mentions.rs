@@ -45,6 +45,7 @@ fn has_escaped_name(text: &str) -> bool {
 pub struct Spellings {
     words: Vec<(Name, Finder<'static>)>,
     signs: Vec<Finder<'static>>,
+    takes_bound_units: bool,
 }
 
 pub struct Mentions<'a> {
@@ -60,7 +61,14 @@ impl Spellings {
         Spellings {
             words: names.map(|&name| (name, Finder::new(name.as_str()))).collect(),
             signs: signs.iter().filter(|&&sign| seen_signs.insert(sign)).map(|&sign| Finder::new(sign)).collect(),
+            takes_bound_units: false,
         }
+    }
+
+    /// Takes a unit that is bound already without lexing it. What is found then depends on the cache, so this is only
+    /// for a caller that judges each use.
+    pub fn hastily(self) -> Spellings {
+        Spellings { takes_bound_units: true, ..self }
     }
 
     pub fn scan<'a>(&self, model: &Model, bindings: &'a Bindings, id: DocumentId) -> Mentions<'a> {
@@ -85,7 +93,9 @@ impl Spellings {
                     let in_cref = || {
                         syntax::crefs(code, unit.trivia).iter().any(|cref| cref.of(code.text).contains(name.as_str()))
                     };
-                    units.extend((unit.is_bound() || is_mentioned() || in_cref()).then_some(unit));
+                    units.extend(
+                        (self.takes_bound_units && unit.is_bound() || is_mentioned() || in_cref()).then_some(unit),
+                    );
                 }
             }
         }

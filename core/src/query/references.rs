@@ -131,7 +131,8 @@ impl<'a> Search<'a> {
         let spellings = Spellings::new(
             &Vec::from_iter(queries.iter().flat_map(|query| &query.names).copied()),
             &Vec::from_iter(queries.iter().flat_map(|query| query.signs).copied()),
-        );
+        )
+        .hastily();
         let documents = model.documents.iter().enumerate().map(|(at, document)| (DocumentId::new(at), document));
         let documents = documents.filter(|(_, document)| !document.is_generated && is_wanted(document));
         let documents = documents

@@ -33,7 +33,7 @@ pub fn run(state: &StateFolder, root: &Path, files: &[StagedFile], io: &Io) -> R
     let recovery = Recovery { state, journal: &journal, path: &path, io };
     match apply(&journal, &targets, io) {
         // The files are whole and durable, and the next recovery finishes whatever is left to clear away.
-        Ok(()) => Ok(drop(recovery.close(false))),
+        Ok(()) => recovery.close(false).or(Ok(())),
         Err((file, fault)) => {
             let outcome = match recovery.abandon() {
                 Ok(true) => UNCHANGED.to_owned(),

@@ -148,7 +148,8 @@ impl Proof<'_> {
             let rival = there.iter().find(|it| it.kind == found.kind).or(there.first());
             let is_kept = there.iter().any(|it| it.is_proved && it.target == expected(found));
             // What rests on a word that is left as it was is lost with it.
-            if !is_kept && !(is_forced && !rival.is_some_and(|it| it.is_proved)) {
+            let is_excused = is_forced && rival.is_none_or(|it| !it.is_proved);
+            if !is_kept && !is_excused {
                 return Err(change(found, rival.map_or(Target::Unknown, |it| it.target)));
             }
         }

@@ -123,7 +123,7 @@ pub fn selected(context: &Context) -> Result<Found, Error> {
 }
 
 /// The other builds, for a planner that wants them.
-pub struct Builds(Option<Variants>);
+pub struct Builds(Option<Box<Variants>>);
 
 impl Builds {
     pub fn all<T>(
@@ -131,7 +131,8 @@ impl Builds {
         context: &mut Context,
         work: impl FnOnce(Solution) -> Result<T, Error>,
     ) -> Result<T, Halt> {
-        let variants = self.0.get_or_insert_with(|| Variants::new(&context.workspace.config, &context.view.snapshot));
+        let variants =
+            self.0.get_or_insert_with(|| Variants::new(&context.workspace.config, &context.view.snapshot).into());
         Ok(work(Solution { builds: &variants.load(context.workspace, context.vfs)?, base: &context.view.base })?)
     }
 }
