@@ -9,6 +9,7 @@ mod declarations;
 mod documentation;
 mod expressions;
 mod faults;
+mod fsharp;
 mod inference;
 mod lambdas;
 mod lookup;

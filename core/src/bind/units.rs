@@ -50,6 +50,17 @@ fn units_of(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Un
         });
     };
     let file = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
+    if let Some(fsharp) = summary.fsharp() {
+        for piece in &fsharp.pieces {
+            let part = piece.ty.map(|index| Part { document, index });
+            let ty = part.map(|part| model.index.type_of(part));
+            let member =
+                ty.zip(part).zip(piece.member).map(|((id, part), index)| model.member_in(id, part, index as usize));
+            let owner = member.map(Owner::Member).or(ty.map(Owner::Type)).unwrap_or(Owner::Directive);
+            add(owner, Shape::Member, Scope { ty, member, ..file }, piece.lead, piece.span);
+        }
+        return units;
+    }
     for (level, namespace) in summary.namespaces.iter().enumerate() {
         let scope = Scope { namespace: level as u32, position: Position::Using, ..file };
         namespace
@@ -161,6 +172,9 @@ impl Unit {
 
     fn bind(&self, model: &Model, probe: Range<u32>) -> Vec<Use> {
         interrupt::check();
+        if let Some(file) = model.document(self.scope.document).summary.fsharp() {
+            return super::fsharp::bind(model, self, file, probe);
+        }
         let code = model.document(self.scope.document).summary.code();
         let unit = syntax::lower(code, self.shape, self.span);
         let mut binder = self.binder(model, probe);

@@ -2,6 +2,7 @@
 
 use super::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeEntry, TypeId};
 use crate::base::{HashSet, Name};
+use crate::decl::fsharp::Form;
 use crate::decl::{Access, Modifiers, TypeDecl, TypeKind};
 use crate::metadata::Library;
 
@@ -76,13 +77,24 @@ impl Index {
         for (index, ty) in summary.types.iter().enumerate() {
             let namespace = summary.namespaces[ty.namespace as usize].full_name;
             let parent = ty.parent.map(|parent| ids[parent as usize]);
-            ids.push(self.add_part(
+            let item = summary.fsharp().and_then(|file| file.item(ty.name_at, true));
+            let key = item
+                .filter(|item| item.form == Form::Module)
+                .and_then(|item| item.compiled_name)
+                .unwrap_or(ty.decl.name);
+            let id = self.add_part(
                 Part { document: id, index: index as u32 },
                 document.assembly,
-                namespace,
-                parent,
+                (namespace, parent, key),
                 &ty.decl,
-            ));
+            );
+            // The name in source stands for the compiled one as an alias would.
+            if key != ty.decl.name && self.types[id.index()].name == key {
+                self.types[id.index()].name = ty.decl.name;
+                self.by_name.entry(ty.decl.name).or_default().push(id);
+                self.aliases.entry(ty.decl.name).or_default().push(key);
+            }
+            ids.push(id);
         }
         self.document_types.push(ids.into());
     }
@@ -140,14 +152,13 @@ impl Index {
         &mut self,
         part: Part,
         assembly: AssemblyId,
-        namespace: Name,
-        parent: Option<TypeId>,
+        (namespace, parent, name): (Name, Option<TypeId>, Name),
         decl: &TypeDecl,
     ) -> TypeId {
         let (flags, arity) = (decl.modifiers.flags, decl.type_parameters.len());
         let namesakes = match parent {
-            Some(parent) => self.nested_types(parent, decl.name),
-            None => self.namespace_member(namespace, decl.name).map_or(&[][..], |member| &member.types),
+            Some(parent) => self.nested_types(parent, name),
+            None => self.namespace_member(namespace, name).map_or(&[][..], |member| &member.types),
         };
         let other_part = namesakes.iter().copied().find(|other| {
             let other = &self.types[other.index()];
@@ -156,7 +167,7 @@ impl Index {
                 && (other.modifiers | flags).contains(Modifiers::PARTIAL)
                 && (!is_file_local || other.parts[0].document == part.document)
         });
-        let id = other_part.unwrap_or_else(|| self.add_type(assembly, namespace, parent, decl.name, arity, decl.kind));
+        let id = other_part.unwrap_or_else(|| self.add_type(assembly, namespace, parent, name, arity, decl.kind));
         let entry = &mut self.types[id.index()];
         entry.parts.push(part);
         entry.modifiers |= flags;

@@ -37,6 +37,8 @@ pub struct Assembly {
     pub sees: Vec<bool>,
     pub extern_aliases: Vec<(Name, AssemblyId)>,
     pub friends: Vec<Name>,
+    /// Empty for a language in which the order of files does not matter.
+    pub compile_order: Vec<FilePath>,
     /// The documents that hold `global using` directives.
     pub global_usings: Vec<DocumentId>,
 }
@@ -47,6 +49,7 @@ impl Assembly {
         let library = |assembly: &Assembly| assembly.library.as_ref().map(Arc::as_ptr);
         (self.name, self.language_version, library(self)) == (other.name, other.language_version, library(other))
             && (&self.sees, &self.extern_aliases) == (&other.sees, &other.extern_aliases)
+            && self.compile_order == other.compile_order
     }
 }
 

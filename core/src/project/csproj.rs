@@ -8,11 +8,13 @@ use super::{
     AssemblyFile, Dependencies, Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings, generated,
     names_compile_assets,
 };
-use crate::base::{FilePath, HashSet};
+use crate::base::{FilePath, HashSet, Order};
 use crate::vfs::{Found, Poll, all_ready};
 
 const ITEM_TYPES: &[&str] = &[
     "Compile",
+    "CompileBefore",
+    "CompileAfter",
     "ProjectReference",
     "Reference",
     "FrameworkReference",
@@ -93,7 +95,21 @@ impl Evaluation {
 fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Result<Vec<Problem>, Stop> {
     let mut locate =
         |item: &Item| item.found.clone().map_or_else(|| files.vfs.find(&item.path), |found| Ok(Some(found)));
-    let sources: Vec<_> = items.of("Compile").iter().map(|item| (item, locate(item))).collect();
+    let mut compiled = Vec::from_iter(
+        ["CompileBefore", "Compile", "CompileAfter"]
+            .iter()
+            .enumerate()
+            .flat_map(|(rank, kind)| items.of(kind).iter().map(move |item| (2 * rank + 1, item))),
+    );
+    // F# compiles its files in order.
+    compiled.order_by_key(|(rank, item)| match item.metadata("CompileOrder") {
+        "CompileFirst" => 0,
+        "CompileBefore" => 2,
+        "CompileAfter" => 4,
+        "CompileLast" => 6,
+        _ => *rank,
+    });
+    let sources: Vec<_> = compiled.into_iter().map(|(_, item)| (item, locate(item))).collect();
     let references: Vec<_> = items.of("ProjectReference").iter().map(|item| (item, locate(item))).collect();
     let (mut seen, mut missing) = (HashSet::default(), Vec::new());
     for (item, found) in sources {
@@ -165,6 +181,7 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
     let configurations = evaluated.property("Configurations");
     project.configurations =
         configurations.split(';').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect();
+    symbols += if project.path.has_extension(&["fsproj"]) { ";COMPILED" } else { "" };
     project.defines = symbols_in(&symbols);
     if evaluated.is_true("DisableDiagnosticTracing") {
         project.defines.retain(|symbol| symbol != "TRACE");

@@ -9,6 +9,7 @@ use super::csproj::Evaluation;
 use super::msbuild::Stop;
 use super::{Files, Problem, ProblemKind, Project, Settings, Target, global_json, loose, solution};
 use crate::base::{FilePath, HashMap, Order};
+use crate::decl::Language;
 use crate::vfs::{Differences, Found, Pending, Poll, Trace};
 
 #[derive(Default)]
@@ -161,7 +162,10 @@ impl ProjectLoader {
                 // A shared project's files belong to the projects that import them.
                 _ if path.has_extension(&["shproj"]) => {}
                 None => skip("the project file does not exist"),
-                Some(_) if !path.has_extension(&["csproj"]) => skip("it is not a C# project"),
+                Some(_) if Language::of(path).is_none() && path.has_extension(&["fsproj"]) => {
+                    skip(Problem::WITHOUT_FSHARP)
+                }
+                Some(_) if Language::of(path).is_none() => skip("it is neither a C# nor an F# project"),
                 Some(file) => {
                     self.open
                         .entry(file.path.clone())

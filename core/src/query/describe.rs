@@ -62,6 +62,9 @@ pub fn kind_of(model: &Model, id: TypeId) -> &'static str {
 /// What all of a type's parts say together.
 pub fn type_signature(model: &Model, id: TypeId) -> TypeSignature {
     let entry = model.index.ty(id);
+    if let Some(item) = model.item(Symbol::Type(id)) {
+        return TypeSignature { head: item.signature.to_string(), bases: String::new(), constraints: String::new() };
+    }
     let Some(first) = model.authored_parts(id).next().filter(|_| entry.parts.len() > 1) else {
         return TypeSignature::of(model.type_decl(id));
     };
@@ -97,6 +100,9 @@ pub fn member_kind_name(kind: MemberKind) -> &'static str {
 }
 
 pub fn kind_name(model: &Model, symbol: Symbol) -> &'static str {
+    if let Some(form) = model.form(symbol) {
+        return form.name();
+    }
     match symbol {
         Symbol::Namespace(_) => "namespace",
         Symbol::Type(id) => kind_of(model, id),
@@ -123,7 +129,8 @@ pub fn short_name(model: &Model, symbol: Symbol) -> String {
 }
 
 pub fn member_signature(model: &Model, id: MemberId) -> String {
-    render::member(model.member_decl(id), model.index.ty(id.owner).name)
+    let as_written = model.item(Symbol::Member(id)).map(|item| item.signature.to_string());
+    as_written.unwrap_or_else(|| render::member(model.member_decl(id), model.index.ty(id.owner).name))
 }
 
 /// With its constraints, and the header of its extension block.

@@ -4,7 +4,7 @@ use memchr::memmem::Finder;
 
 use crate::base::{HashSet, Name, Span};
 use crate::bind::{Bindings, Unit};
-use crate::decl::MemberKind;
+use crate::decl::{Language, MemberKind};
 use crate::index::DocumentId;
 use crate::syntax;
 use crate::types::Model;
@@ -30,7 +30,9 @@ pub fn signs_of(kind: MemberKind, name: &str) -> &'static [&'static str] {
 pub fn whole_words<'t>(text: &'t str, finder: &'t Finder) -> impl Iterator<Item = u32> + 't {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
     let is_whole = move |&at: &usize| {
-        !text[..at].ends_with(is_in_word) && !text[at + finder.needle().len()..].starts_with(is_in_word)
+        let (before, (word, after)) = (&text[..at], text[at..].split_at(finder.needle().len()));
+        // An operator may touch its operands.
+        !word.starts_with(is_in_word) || !before.ends_with(is_in_word) && !after.starts_with(is_in_word)
     };
     finder.find_iter(text.as_bytes()).filter(is_whole).map(|at| at as u32)
 }
@@ -86,9 +88,10 @@ impl Spellings {
                     last_seen = unit.span.end;
                     // Lexing costs far less than parsing, and most words in comments and strings are no uses.
                     let is_mentioned = || {
-                        syntax::words_in(code, unit.span)
-                            .iter()
-                            .any(|word| word.of(code.text).trim_start_matches('@') == name.as_str())
+                        summary.language() != Language::CSharp
+                            || syntax::words_in(code, unit.span)
+                                .iter()
+                                .any(|word| word.of(code.text).trim_start_matches('@') == name.as_str())
                     };
                     let in_cref = || {
                         syntax::crefs(code, unit.trivia).iter().any(|cref| cref.of(code.text).contains(name.as_str()))

@@ -62,7 +62,7 @@ fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
     types.filter(|(_, ty)| ty.extent.span.start <= at && at < ty.extent.span.end).find_map(|(index, ty)| {
         let part = Part { document, index: index as u32 };
         let id = model.index.type_of(part);
-        if ty.name_at == at {
+        if ty.name_at == at && model.form(Symbol::Type(id)) != Some(crate::decl::fsharp::Form::CaseClass) {
             return Some(Symbol::Type(id));
         }
         let parameter = ty.decl.parameters.iter().flatten().find(|parameter| parameter.at == at);

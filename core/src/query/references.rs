@@ -43,6 +43,8 @@ pub fn related(model: &Model, member: MemberId) -> Vec<MemberId> {
 /// How the uses of one symbol look.
 struct Query {
     symbol: Symbol,
+    /// What its uses are reported as: itself, or what it is compiled from.
+    asked: Symbol,
     /// The identifiers that may stand for it.
     names: Vec<Name>,
     /// Text that every use without a name has in its member. An empty one matches every member.
@@ -64,7 +66,8 @@ impl Query {
                 )
                 .collect()
         };
-        let mut query = Query { symbol, names: Vec::new(), signs: &[], is_constructor: false, is_extension: false };
+        let mut query =
+            Query { symbol, asked: symbol, names: Vec::new(), signs: &[], is_constructor: false, is_extension: false };
         match symbol {
             Symbol::Namespace(name) => query.names = spellings(Name::new(name.rsplit('.').next().unwrap_or(""))),
             Symbol::Type(id) => query.names = spellings(model.index.ty(id).name),
@@ -127,7 +130,14 @@ impl<'a> Search<'a> {
     /// Sorted by document and place. Only the documents that `is_wanted` accepts are searched.
     pub fn references(&self, symbols: &[Symbol], is_wanted: impl Fn(&Document) -> bool + Sync) -> Vec<Reference> {
         let model = self.model;
-        let queries: Vec<Query> = symbols.iter().map(|&symbol| Query::new(model, symbol)).collect();
+        let queries: Vec<Query> = symbols
+            .iter()
+            .flat_map(|&asked| {
+                std::iter::once(asked)
+                    .chain(model.compiled_forms(asked))
+                    .map(move |form| Query { asked, ..Query::new(model, form) })
+            })
+            .collect();
         let spellings = Spellings::new(
             &Vec::from_iter(queries.iter().flat_map(|query| &query.names).copied()),
             &Vec::from_iter(queries.iter().flat_map(|query| query.signs).copied()),
@@ -149,13 +159,13 @@ impl<'a> Search<'a> {
                 kind: UseKind::Other,
                 is_proved: false,
                 owner: self.bindings.unit_at(model, id, at).map(|unit| unit.owner),
-                symbol: queries.iter().find(|query| query.names.contains(&name)).map(|query| query.symbol),
+                symbol: queries.iter().find(|query| query.names.contains(&name)).map(|query| query.asked),
             }));
             units.extend(found.into_iter().map(|unit| (id, unit)));
         }
         let bound = parallel::map(units, |(document, unit)| {
             let judge = |found: &Use| {
-                let verdicts = queries.iter().filter_map(|query| Some((query.judge(found)?, query.symbol)));
+                let verdicts = queries.iter().filter_map(|query| Some((query.judge(found)?, query.asked)));
                 let (is_proved, symbol) = verdicts.min_by_key(|&(is_proved, _)| !is_proved)?;
                 Some(Reference {
                     document,

@@ -20,6 +20,10 @@ fn all_alike<T>(these: &[T], those: &[T], are_alike: impl Fn(&T, &T) -> bool) ->
 
 impl Summary {
     pub fn change_from(&self, old: &Summary) -> Change {
+        // What is in scope in F# depends on positions, and inferred types on bodies.
+        if self.fsharp().is_some() {
+            return Change::Types;
+        }
         let same_code = |new: Span, before: Span| self.code().one_line(new) == old.code().one_line(before);
         let head = |extent: &Extent| Span::new(extent.span.start, extent.header.end);
         let same_type = |a: &TypeSummary, b: &TypeSummary| {

@@ -1,13 +1,15 @@
 //! What one file declares. It depends only on the file's text and its preprocessor symbols.
 
 mod change;
+mod fsharp;
 
 use std::sync::{Arc, OnceLock};
 
 pub use change::Change;
 
-use crate::base::{Name, SourceText, Span};
-use crate::decl::{Extension, MemberDecl, TypeDecl, Using};
+use crate::base::{FilePath, Name, SourceText, Span};
+use crate::decl::fsharp::File;
+use crate::decl::{Extension, Language, MemberDecl, TypeDecl, Using};
 use crate::syntax::{self, Code, Extent, Kind, MemberOutline, NamespaceOutline, Outline, TypeOutline};
 
 pub struct Summary {
@@ -22,6 +24,7 @@ pub struct Summary {
     pub statements: Option<Span>,
     pub is_unbalanced: bool,
     pub is_too_deep: bool,
+    fsharp: Option<Box<File>>,
 }
 
 pub struct NamespaceSummary {
@@ -49,7 +52,25 @@ pub struct MemberSummary {
 }
 
 impl Summary {
-    /// `inactive` is what the preprocessor switched off.
+    /// In the language that the path's extension tells.
+    pub fn of(path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary {
+        if Language::of(path) == Some(Language::FSharp) {
+            return fsharp::summarize(path, text, defines);
+        }
+        let has_conditionals = syntax::has_conditionals(text.as_str());
+        let inactive = if has_conditionals { syntax::inactive_spans(text.as_str(), defines) } else { Vec::new() };
+        Summary::new(text, inactive)
+    }
+
+    pub fn fsharp(&self) -> Option<&File> {
+        self.fsharp.as_deref().filter(|_| cfg!(feature = "fsharp"))
+    }
+
+    pub fn language(&self) -> Language {
+        if self.fsharp().is_some() { Language::FSharp } else { Language::CSharp }
+    }
+
+    /// Of C#. `inactive` is what the preprocessor switched off.
     pub fn new(text: Arc<SourceText>, inactive: Vec<Span>) -> Summary {
         let code = Code { text: text.as_str(), inactive: &inactive };
         let Outline { namespaces, types, global_attributes, statements, is_unbalanced, is_too_deep } =
@@ -62,6 +83,7 @@ impl Summary {
             statements,
             is_unbalanced,
             is_too_deep,
+            fsharp: None,
             inactive: inactive.into(),
             text,
         }

@@ -5,6 +5,7 @@ pub mod ast;
 mod cref;
 pub mod errors;
 mod excerpt;
+pub mod fsharp;
 mod header;
 mod lexer;
 mod literal;

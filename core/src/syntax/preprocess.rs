@@ -52,8 +52,12 @@ pub fn inactive_spans(text: &str, defines: &[String]) -> Vec<Span> {
     spans
 }
 
+pub(super) fn condition_holds(condition: &str, defines: &[String]) -> bool {
+    any(&mut Code::plain(condition).lexer(), &defines.iter().map(String::as_str).collect(), 0)
+}
+
 /// Switched-off text is not lexed: only a `#` that starts a line counts.
-fn end_of_branch(text: &str, mut at: usize) -> usize {
+pub(super) fn end_of_branch(text: &str, mut at: usize) -> usize {
     let mut depth = 0usize;
     while let Some(line_break) = text[at..].chars().next() {
         let start = at + line_break.len_utf8();

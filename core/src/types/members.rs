@@ -186,6 +186,9 @@ impl Model {
                 .filter(|&base| !self.member_decl(base).is(Modifiers::ABSTRACT))
                 .unwrap_or(id);
         }
+        if let Some(twin) = self.fsharp_twin(id) {
+            return twin;
+        }
         if !self.source_of(id).is_some_and(|member| member.outline.modifiers.flags.contains(Modifiers::PARTIAL)) {
             return id;
         }

@@ -3,6 +3,7 @@
 mod bases;
 mod constraints;
 mod display;
+pub mod fsharp;
 mod known;
 mod lookup;
 mod members;
@@ -26,6 +27,7 @@ pub use ty::Ty;
 use self::memo::Memo;
 use crate::base::{HashMap, Name};
 use crate::decl::TypeDecl;
+use crate::decl::fsharp::Form;
 use crate::index::{Assembly, Document, DocumentId, Index, Part, TypeId};
 use crate::summary::TypeSummary;
 use crate::syntax::{Body, Extent, MemberOutline};
@@ -63,6 +65,7 @@ pub struct Model {
     /// For each document, for each of its namespace declarations.
     imports: Arc<[Box<[Memo<lookup::Imports>]>]>,
     extenders: Extenders,
+    fsharp: OnceLock<fsharp::Tables>,
 }
 
 /// For each namespace with static classes, those that declare each member name.
@@ -88,6 +91,7 @@ impl Model {
             types: index.type_ids().map(|_| Arc::default()).collect(),
             imports: documents.iter().map(|d| d.summary.namespaces.iter().map(|_| Memo::default()).collect()).collect(),
             extenders: extenders_of(&index),
+            fsharp: OnceLock::new(),
             documents,
             index: index.into(),
         }
@@ -108,7 +112,11 @@ impl Model {
 
     /// The parts that someone wrote.
     pub fn authored_parts(&self, id: TypeId) -> impl Iterator<Item = Part> {
-        self.index.ty(id).parts.iter().copied().filter(|part| !self.document(part.document).is_generated)
+        self.index.ty(id).parts.iter().copied().filter(|&part| {
+            let document = self.document(part.document);
+            let item = || document.summary.fsharp()?.item(self.part(part).name_at, true);
+            !document.is_generated && item().is_none_or(|item| item.form != Form::CaseClass)
+        })
     }
 
     /// Where it is first declared, by someone if possible. `None` for a namespace, and for what an assembly holds.

@@ -46,6 +46,8 @@ impl Model {
                 all(a, b).min(Match::Possible)
             }
             _ if a == b => Match::Same,
+            // F# leaves types to be inferred.
+            (Ty::Unknown, _) | (_, Ty::Unknown) => Match::Possible,
             _ => Match::No,
         }
     }

@@ -117,6 +117,9 @@ impl Model {
         let TypeRef::Path(path) = written else {
             return Meaning::Type(self.resolve_observed(scope, written, observer));
         };
+        if self.documents.get(scope.document.index()).is_some_and(|document| document.summary.fsharp().is_some()) {
+            return Meaning::Type(self.fsharp_type(scope, path));
+        }
         let mut meaning = self.qualifier(scope, path);
         for segment in &path.segments {
             let arguments: Vec<Ty> =

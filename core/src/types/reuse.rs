@@ -33,7 +33,7 @@ impl Model {
         }
         let extenders = if reshaped.is_empty() { self.extenders.clone() } else { extenders_of(&self.index) };
         let (index, known, imports) = (self.index.clone(), self.known.clone(), self.imports.clone());
-        Ok((Model { documents, index, known, types, imports, extenders }, holds))
+        Ok((Model { documents, index, known, types, imports, extenders, fsharp: Default::default() }, holds))
     }
 
     fn changes(&self, assemblies: &[Assembly], documents: &[Document]) -> Option<Vec<(DocumentId, Change)>> {

@@ -96,6 +96,7 @@ impl Model {
         if let (TypeKind::Record | TypeKind::RecordStruct, Some(place)) = (entry.kind, place) {
             made.extend(record_members(decl, place, is_declared));
         }
+        made.extend(self.compiled_members(owner));
         if entry.modifiers.contains(Modifiers::PARTIAL) {
             for (part, source) in declared()
                 .filter(|(_, member)| member.outline.extent.after_attributes > member.outline.extent.span.start)

@@ -6,6 +6,8 @@ use crate::base::FilePath;
 /// What a solution may name outside the workspace. Anything else could be a secret dressed as source.
 const LOADABLE: &[&str] = &[
     "cs",
+    "fs",
+    "fsi",
     "csproj",
     "fsproj",
     "vbproj",

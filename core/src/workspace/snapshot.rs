@@ -9,6 +9,7 @@ use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, Order, SourceText, parallel};
 use crate::bind::{Bindings, Budget};
+use crate::decl::Language;
 use crate::index::{Assembly, AssemblyId, Document, DocumentId};
 use crate::project::ProjectSet;
 use crate::summary::Summary;
@@ -44,19 +45,16 @@ impl SourceFile {
     }
 
     /// One summary for each set of symbols. Those that no set asks for any more are dropped.
-    pub fn summaries_for<'a>(&mut self, symbols: impl Iterator<Item = &'a Arc<[String]>>) -> Vec<Arc<Summary>> {
+    pub fn summaries_for<'a>(
+        &mut self,
+        path: &FilePath,
+        symbols: impl Iterator<Item = &'a Arc<[String]>>,
+    ) -> Vec<Arc<Summary>> {
         let earlier = std::mem::take(&mut self.summaries);
         for defines in symbols {
             let known =
                 self.summaries.iter().chain(&earlier).find(|(other, _)| !self.has_conditionals || other == defines);
-            let summary = known.map(|(_, summary)| summary.clone()).unwrap_or_else(|| {
-                let inactive = if self.has_conditionals {
-                    syntax::inactive_spans(self.text.as_str(), defines)
-                } else {
-                    Vec::new()
-                };
-                Summary::new(self.text.clone(), inactive).into()
-            });
+            let summary = known.map_or_else(|| Summary::of(path, self.text.clone(), defines).into(), |it| it.1.clone());
             self.summaries.push((defines.clone(), summary));
         }
         self.summaries.iter().map(|(_, summary)| summary.clone()).collect()
@@ -114,13 +112,12 @@ impl Snapshot {
     }
 
     /// Of a text as one project would compile it.
-    pub fn summary_in(&self, project: usize, text: Arc<SourceText>) -> Summary {
-        let inactive = syntax::inactive_spans(text.as_str(), &self.set.projects[project].defines);
-        Summary::new(text, inactive)
+    pub fn summary_in(&self, project: usize, path: &FilePath, text: Arc<SourceText>) -> Summary {
+        Summary::of(path, text, &self.set.projects[project].defines)
     }
 
     pub fn summary_of_snippet(&self, project: usize, text: &str) -> Summary {
-        self.summary_in(project, SourceText::new(text.to_owned()).into())
+        self.summary_in(project, &self.set.projects[project].path, SourceText::new(text.to_owned()).into())
     }
 
     /// The same projects with other documents.
@@ -207,7 +204,9 @@ fn assemblies(set: &ProjectSet, libraries: &LibrarySet) -> Vec<Assembly> {
         }
         let friends = project.friends.iter().map(|friend| Name::new(friend)).collect();
         let (name, language_version) = (Name::new(&project.assembly_name), project.language_version);
-        Assembly { name, language_version, sees, extern_aliases, friends, ..Assembly::default() }
+        let is_ordered = Language::of(&project.path) == Some(Language::FSharp);
+        let compile_order = project.sources.iter().filter(|_| is_ordered).map(|file| file.path.clone()).collect();
+        Assembly { name, language_version, sees, extern_aliases, friends, compile_order, ..Assembly::default() }
     };
     let libraries = libraries.all.iter().map(|loaded| &loaded.library).map(|library| Assembly {
         name: library.name,

@@ -78,7 +78,7 @@ impl SourceLoader {
             let defines = &self.defines;
             let files = parallel::map(inputs, |(input, users)| {
                 let mut file = input.into_file(code_page)?;
-                let summaries = file.summaries_for(users.iter().map(|(project, _)| &defines[*project]));
+                let summaries = file.summaries_for(&users[0].1, users.iter().map(|(project, _)| &defines[*project]));
                 Ok::<_, String>((file, summaries))
             });
             for ((real, users), outcome) in batch.iter().zip(files) {

@@ -109,7 +109,7 @@ impl Build for Variant {
             }
         }
         let mut documents = parallel::map(wanted, |(path, assembly, text)| {
-            let summary = snapshot.summary_in(assembly.index(), text.clone()).into();
+            let summary = snapshot.summary_in(assembly.index(), path, text.clone()).into();
             Document { path: path.clone(), assembly, summary, is_generated: false }
         });
         let replaced: HashSet<_> = texts.iter().map(|text| &text.path).collect();

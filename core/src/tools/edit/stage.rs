@@ -215,8 +215,9 @@ pub fn suspects(snapshot: &Snapshot, plan: &Plan) -> Suspects {
             }
         };
         let project = old.map_or(0, |old| old.assembly.index());
-        let new =
-            text().filter(|_| project < snapshot.set.projects.len()).map(|text| snapshot.summary_in(project, text));
+        let new = text()
+            .filter(|_| project < snapshot.set.projects.len())
+            .map(|text| snapshot.summary_in(project, &change.path, text));
         let stays = change.destination.as_ref() == Some(&change.path);
         suspects.compare(&change.path, old.map(|old| &*old.summary), new.as_ref().filter(|_| stays));
         change.destination.iter().filter(|_| !stays).for_each(|path| suspects.compare(path, None, new.as_ref()));
