@@ -180,6 +180,10 @@ impl Index {
         spellings.into_iter().collect()
     }
 
+    pub fn is_alias(&self, name: Name) -> bool {
+        self.aliases.values().flatten().any(|&alias| alias == name)
+    }
+
     /// A superset of the types that list `id` as a base, in order.
     pub fn may_derive_from(&self, id: TypeId) -> Vec<TypeId> {
         let spellings = self.spellings(self.ty(id).name);

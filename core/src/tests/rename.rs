@@ -367,6 +367,42 @@ fn names_that_something_else_depends_on_are_refused() {
 }
 
 #[test]
+fn a_word_that_no_build_compiles_is_no_doubt_where_it_cannot_be_the_member() {
+    let code = "public class A { public int Size; public A Uri; private class Hidden { public int Count; } }
+public class Derived : A {}
+//- b.cs
+using System; using Version = A;
+#if NEVER
+class Size {}
+void M(Size size, A a) {
+_ = a as Size;
+_ = a.Size();
+_ = Console.Size;
+_ = a.Count;
+_ = a.Size is 1;
+_ = Derived.Size;
+_ = Uri.Size;
+_ = Version.Size;
+}
+#endif
+";
+    gives(
+        code,
+        json!({ "symbol": "A.Size", "newName": "Length" }),
+        expect![[r#"
+            ambiguous: Size may have uses that cannot be proved:
+            b.cs L9:7? no framework or configuration compiles it: _ = a.Size is 1;
+            b.cs L10:13? no framework or configuration compiles it: _ = Derived.Size;
+            b.cs L11:9? no framework or configuration compiles it: _ = Uri.Size;
+            b.cs L12:13? no framework or configuration compiles it: _ = Version.Size;
+            next: pass force: true to rename only what is proved, then mend these with edit_file
+        "#]],
+    );
+    let answer = Editor::new(code).call("rename_symbol", json!({ "symbol": "Hidden.Count", "newName": "Total" }));
+    assert!(answer.starts_with("staged : rename Count to Total (1 place)"), "{answer}");
+}
+
+#[test]
 fn possible_uses_are_listed_and_force_leaves_them_alone() {
     let code = "public class A : IGone { public int Size => 1; int M(dynamic d) => Size + d.Size; string s = \"Size\";
 #if NEVER

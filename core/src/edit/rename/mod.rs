@@ -4,6 +4,7 @@
 //! family are replaced, and the result is bound again to prove that no name has changed its meaning.
 
 mod collisions;
+mod dormant;
 mod family;
 mod locals;
 mod name;

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::dormant;
 use super::family::{Family, Meaning, Reach, Thing, meaning_of};
 use super::name::Names;
 use crate::base::{FilePath, Name, Order, Span, parallel};
@@ -185,7 +186,8 @@ fn read<'a>(
         let may_pass =
             |at: u32| is_label(document, at) && nature.callees.iter().any(|callee| text.contains(callee.as_str()));
         let dead = mentions.switched_off.iter().filter(|&&(at, _)| is_near(&reach, id, at) || may_pass(at));
-        switched_off.extend(dead.filter(|_| can_see(model, family, id)).map(|&(at, _)| (document, at)));
+        switched_off
+            .extend(dead.filter(|&&(at, _)| dormant::may_mean(model, family, id, at)).map(|&(at, _)| (document, at)));
         let has_label = |span: Span| {
             let starts = span.of(text).match_indices(names.old.as_str());
             starts.into_iter().any(|(at, _)| is_label(document, span.start + at as u32))
@@ -252,21 +254,6 @@ fn shares_type(model: &Model, family: &Family, unit: &Unit) -> bool {
         })
     };
     unit.scope.ty.is_some_and(declares)
-}
-
-/// Only its own type's files can use what is private.
-fn can_see(model: &Model, family: &Family, document: DocumentId) -> bool {
-    let things = family.things(model);
-    let sees = |thing: &Thing| {
-        let (owner, access) = match *thing {
-            Thing::Type(id) => (model.index.ty(id).parent.unwrap_or(id), model.index.ty(id).access),
-            Thing::Member(id) | Thing::Parameter(id, ..) => (id.owner, model.member_access(id)),
-            Thing::Local(..) => return true,
-        };
-        access != crate::decl::Access::Private
-            || model.index.ty(owner).parts.iter().any(|part| part.document == document)
-    };
-    things.iter().any(sees) || family.namespace.is_some()
 }
 
 impl Tokens<'_> {
