@@ -14,6 +14,7 @@ mod oracle;
 mod paths;
 mod process;
 mod python;
+mod reorder;
 mod score;
 mod scratch;
 mod surface;

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::process::Run;
-use crate::{paths, wasm};
+use crate::{paths, reorder, wasm};
 
 /// Both builds write the same file, so the result is copied to a name of its own, if it differs.
 fn build(name: &str, features: &[&str]) -> Result<PathBuf> {
@@ -31,16 +31,10 @@ pub fn javascript(folder: &Path) -> Result<()> {
     let output = paths::tool("bindgen");
     if !paths::is_newer(&output.join("sharpscope.js"), &module) {
         let mut bindgen = Bindgen::new();
-        bindgen
-            .input_path(&module)
-            .out_name("sharpscope")
-            .no_modules(true)?
-            .typescript(true)
-            .remove_name_section(true)
-            .generate(&output)?;
+        bindgen.input_path(&module).out_name("sharpscope").no_modules(true)?.typescript(true).generate(&output)?;
     }
     fs::create_dir_all(folder)?;
-    fs::copy(output.join("sharpscope_bg.wasm"), folder.join("sharpscope.wasm"))?;
+    fs::write(folder.join("sharpscope.wasm"), reorder::by_name(&fs::read(output.join("sharpscope_bg.wasm"))?)?)?;
 
     // As a module, the glue would hold one instance for good. In a function, each workspace gets its own, which can
     // be dropped after a trap.

@@ -1,7 +1,8 @@
 //! The built-in surface of the class library: what the assembly reader finds in the reference packs, in compact form.
 //!
-//! The file holds every declaration, then the lists of packs, libraries and types, then the offset of those lists. A
-//! repeated value is the offset of its first copy. `cargo xtask surface` writes it, so it is trusted as our code is.
+//! The file holds every declaration, then the lists of packs, libraries and types, then a table of offsets: of the
+//! common values, and last of those lists. A repeated value refers to its first copy, in a way that gzip packs well.
+//! `cargo xtask surface` writes it, so it is trusted as our code is.
 
 mod wire;
 #[cfg(any(test, feature = "surface"))]
@@ -34,8 +35,7 @@ pub fn built_in() -> &'static Surface {
     static SURFACE: OnceLock<Surface> = OnceLock::new();
     SURFACE.get_or_init(|| {
         let mut surface = Surface { libraries: Vec::new(), packs: Vec::new() };
-        let Some(root) = FILE.last_chunk() else { return surface };
-        let input = &mut Input::at(u32::from_le_bytes(*root));
+        let input = &mut Input::at_row(0);
         for pack in PACKS.into_iter().take(input.number() as usize) {
             let (name, version) = <(Name, Name)>::read(input);
             debug_assert_eq!((&*name, &*version), pack, "update PACKS");
@@ -50,7 +50,12 @@ pub fn built_in() -> &'static Surface {
 fn library(input: &mut Input) -> Library {
     let (name, friends, types): (_, _, Vec<_>) = (Wire::read(input), Wire::read(input), Wire::read(input));
     let version = [(); 4].map(|()| u16::read(input));
-    let slots = types.iter().map(|_| Slot::at(input.number())).collect();
+    let mut place = 0;
+    let slots = types.iter().map(|_| {
+        place += input.number();
+        Slot::at(place)
+    });
+    let slots = slots.collect();
     Library { name, friends, types, version, source: Source::Surface, slots }
 }
 

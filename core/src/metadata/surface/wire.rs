@@ -28,11 +28,19 @@ impl Input {
         number
     }
 
-    /// Zero and then the value, or the offset of an earlier copy.
+    /// At the offset that is this many from the end of the file.
+    pub fn at_row(row: usize) -> Input {
+        let (_, offsets) = super::FILE.as_rchunks();
+        Input::at(u32::from_le_bytes(offsets[offsets.len() - 1 - row]))
+    }
+
+    /// Zero and then the value; or twice the distance back to its first copy; or an odd number for a row of the table.
     fn shared<T>(&mut self, read: impl FnOnce(&mut Input) -> T) -> T {
+        let here = (super::FILE.len() - self.0.len()) as u32;
         match self.number() {
             0 => read(self),
-            offset => read(&mut Input::at(offset)),
+            even if even % 2 == 0 => read(&mut Input::at(here - even / 2)),
+            odd => read(&mut Input::at_row(odd as usize / 2 + 1)),
         }
     }
 
