@@ -69,7 +69,7 @@ jobs:
       - name: Collect the files that are the same on every platform
         if: matrix.platform == 'linux-x64'
         run: |
-          cp dist/sharpscope-[0-9]*.tgz dist/sharpscope-guest.wasm release/
+          cp dist/sharpscope-[0-9]*.tgz dist/sharpscope-guest*.wasm release/
           jq '.name = env.MCP_NAME | .repository = {url: env.REPOSITORY_URL, source: "github"}' \
             host-wasm/npm/server.json > release/server.json
       - uses: actions/upload-artifact@v5

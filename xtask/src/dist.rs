@@ -1,4 +1,4 @@
-//! `cargo xtask dist`: the binary with its sandbox, the guest, and the npm packages.
+//! `cargo xtask dist`: the binary with its sandbox, the guests, and the npm packages.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
@@ -13,19 +13,21 @@ use crate::{modules, npm, paths};
 /// Returns the `dist` folder.
 pub fn build() -> Result<PathBuf> {
     let (dist, release) = (paths::root().join("dist"), paths::target().join("release"));
-    let guest = modules::guest()?;
-    let precompiled = paths::tool("guest.cwasm");
+    let guests = modules::guests()?;
     // One environment for both builds, or each would undo the other's build script.
     let native = |target: [&str; 2]| -> Command {
         let mut build = cargo();
         build.args(["build", "--release", "--package", "sharpscope", "--features", "sandbox"]).args(target);
-        build.env("SHARPSCOPE_EMBED_GUEST", &precompiled);
+        build.env("SHARPSCOPE_EMBED_GUESTS", paths::tool(""));
         build
     };
     native(["--example", "precompile"]).run()?;
     let precompile = release.join(format!("examples/precompile{EXE_SUFFIX}"));
-    if !paths::is_newer(&precompiled, &guest) || !paths::is_newer(&precompiled, &precompile) {
-        command(precompile).arg(&guest).arg(&precompiled).run()?;
+    for guest in &guests {
+        let precompiled = guest.with_extension("cwasm");
+        if !paths::is_newer(&precompiled, guest) || !paths::is_newer(&precompiled, &precompile) {
+            command(&precompile).arg(guest).arg(&precompiled).run()?;
+        }
     }
     native(["--bin", "sharpscope"]).run()?;
 
@@ -34,7 +36,9 @@ pub fn build() -> Result<PathBuf> {
     // A running server keeps its file busy, but not its name.
     fs::remove_file(&binary).ok();
     fs::copy(release.join(format!("sharpscope{EXE_SUFFIX}")), &binary)?;
-    fs::copy(guest, dist.join("sharpscope-guest.wasm"))?;
+    for guest in guests {
+        fs::copy(&guest, dist.join(format!("sharpscope-{}", guest.file_name().unwrap_or_default().display())))?;
+    }
     npm::pack_main(&dist)?;
     npm::pack_platform(&dist, &binary)?;
     Ok(dist)

@@ -72,6 +72,8 @@ pub struct Vfs {
     contents: HashMap<FilePath, Result<Vec<u8>, String>>,
     folders: HashMap<FilePath, Option<Found>>,
     needs: IndexSet<Need>,
+    /// Set when a build without the `fsharp` feature meets an F# project.
+    pub needs_fsharp: bool,
 }
 
 impl Vfs {

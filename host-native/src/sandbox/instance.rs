@@ -18,8 +18,16 @@ const TICK: Duration = Duration::from_millis(20);
 const CHUNK: usize = 64;
 
 #[derive(Deserialize)]
+struct Reply {
+    #[serde(flatten)]
+    state: State,
+    #[serde(default, rename = "needsFSharp")]
+    needs_fsharp: bool,
+}
+
+#[derive(Deserialize)]
 #[serde(tag = "state", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Reply {
+enum State {
     Waiting { needs: Vec<Need>, progress: Option<Progress> },
     Done { answer: Value, saved: Option<SavedState> },
     Failed { error: Error },
@@ -31,7 +39,11 @@ pub struct Finished {
 }
 
 /// The instance can no longer be used.
-pub struct Broken(pub Error);
+pub enum Broken {
+    Failed(Error),
+    /// The request is to be made again, of the guest that reads F#.
+    Outgrown,
+}
 
 struct MemoryCap {
     bytes: usize,
@@ -56,8 +68,8 @@ pub struct Instance {
     request: TypedFunc<(), u64>,
 }
 
-fn broken(error: &wasmtime::Error, cap: &MemoryCap, limit: &Limit) -> Broken {
-    Broken(match error.downcast_ref::<Trap>() {
+fn explain(error: &wasmtime::Error, cap: &MemoryCap, limit: &Limit) -> Error {
+    match error.downcast_ref::<Trap>() {
         Some(Trap::Interrupt) => limit.timed_out(),
         _ if cap.was_reached => {
             let cause = format!("the sandbox ran out of its {} MB of memory", cap.bytes >> 20);
@@ -67,11 +79,11 @@ fn broken(error: &wasmtime::Error, cap: &MemoryCap, limit: &Limit) -> Broken {
             let cause = format!("the sandboxed analysis failed: {}", error.root_cause());
             Error::new(ErrorCode::Unavailable, cause, "report this as a bug; the next call starts afresh")
         }
-    })
+    }
 }
 
 impl Instance {
-    pub fn new(module: &Module, memory_bytes: usize) -> Result<Instance, Broken> {
+    pub fn new(module: &Module, memory_bytes: usize) -> Result<Instance, Error> {
         let mut store = Store::new(module.engine(), MemoryCap { bytes: memory_bytes, was_reached: false });
         store.limiter(|cap| cap);
         let exports = wasmtime::Instance::new(&mut store, module, &[]).and_then(|instance| {
@@ -86,7 +98,7 @@ impl Instance {
         });
         match exports {
             Ok((memory, buffer, request)) => Ok(Instance { store, memory, buffer, request }),
-            Err(error) => Err(broken(&error, store.data(), &Limit::default())),
+            Err(error) => Err(explain(&error, store.data(), &Limit::default())),
         }
     }
 
@@ -117,9 +129,10 @@ impl Instance {
             let _running = running;
             self.converse(request, shared, limit, started, report)
         });
-        outcome.map_err(|error| broken(&error, self.store.data(), limit))
+        outcome.map_err(|error| Broken::Failed(explain(&error, self.store.data(), limit)))?.ok_or(Broken::Outgrown)
     }
 
+    /// `None` if the guest is outgrown.
     fn converse(
         &mut self,
         request: &Value,
@@ -127,13 +140,16 @@ impl Instance {
         limit: &Limit,
         started: Instant,
         report: Report,
-    ) -> wasmtime::Result<Result<Finished, Error>> {
+    ) -> wasmtime::Result<Option<Result<Finished, Error>>> {
         let mut reply = self.exchange(request)?;
         loop {
-            let (needs, is_loading) = match reply {
-                Reply::Done { answer, saved } => return Ok(Ok(Finished { answer, saved })),
-                Reply::Failed { error } => return Ok(Err(error)),
-                Reply::Waiting { needs, progress } => {
+            if reply.needs_fsharp && shared.guests.switch_to_fsharp() {
+                return Ok(None);
+            }
+            let (needs, is_loading) = match reply.state {
+                State::Done { answer, saved } => return Ok(Some(Ok(Finished { answer, saved }))),
+                State::Failed { error } => return Ok(Some(Err(error))),
+                State::Waiting { needs, progress } => {
                     progress.into_iter().for_each(&mut *report);
                     limit.loading.send_replace(progress);
                     (needs, progress.is_some())

@@ -1,22 +1,22 @@
 //! `--sandbox`: `core` inside wasmtime, with no imports. It sees only what the gate hands it.
 
 mod gate;
+mod guests;
 mod instance;
 mod runtime;
 
-use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use sharpscope_core::{Error, ErrorCode, Options};
-use wasmtime::Module;
+use sharpscope_core::{Error, Options};
 
 use self::gate::Gate;
+use self::guests::Guests;
 use self::instance::{Broken, Finished, Instance};
 use crate::cli::Flags;
-use crate::engine::{Analyzer, Format, HOW_TO_GET_A_SANDBOX, Limit, Report, host_facts};
+use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
 use crate::watch::Watcher;
 use crate::workers::STACK_BYTES;
 
@@ -27,7 +27,7 @@ const LEAST_LOAD_TIME: Duration = Duration::from_secs(120);
 pub struct Sandbox(Arc<Shared>);
 
 struct Shared {
-    module: Module,
+    guests: Guests,
     gate: Gate,
     watcher: Watcher,
     memory_bytes: usize,
@@ -42,32 +42,11 @@ struct State {
     instance: Option<Instance>,
 }
 
-fn module(path: Option<&Path>) -> Result<Module, Error> {
-    let failure = |cause: String| Error::new(ErrorCode::Unavailable, cause, HOW_TO_GET_A_SANDBOX);
-    let engine = runtime::engine().map_err(|error| failure(format!("wasmtime cannot run here: {error:#}")))?;
-    let module = match path {
-        Some(path) => {
-            std::fs::read(path).map_err(wasmtime::Error::from).and_then(|bytes| Module::from_binary(&engine, &bytes))
-        }
-        #[cfg(embedded_guest)]
-        #[expect(unsafe_code, reason = "precompiled code is trusted")]
-        // SAFETY: these bytes are this build's own guest, compiled by the same wasmtime with the same settings.
-        None => unsafe { Module::deserialize(&engine, include_bytes!(env!("SHARPSCOPE_EMBED_GUEST"))) },
-        #[cfg(not(embedded_guest))]
-        None => return Err(failure("this build of sharpscope holds no sandbox module".to_owned())),
-    };
-    let module = module.map_err(|error| failure(format!("the sandbox module cannot be loaded: {error:#}")))?;
-    if let Some(import) = module.imports().next() {
-        return Err(failure(format!("the sandbox module imports {}, but a guest gets no imports", import.name())));
-    }
-    Ok(module)
-}
-
 impl Sandbox {
     pub fn new(flags: &Flags, mut options: Options, watcher: Watcher) -> Result<Sandbox, Error> {
         options.confined = true;
         Ok(Sandbox(Arc::new(Shared {
-            module: module(flags.sandbox_module.as_deref())?,
+            guests: Guests::new(flags.sandbox_module.as_deref())?,
             gate: Gate::new(&options),
             watcher,
             memory_bytes: flags.sandbox_memory_bytes(),
@@ -82,10 +61,13 @@ impl Sandbox {
 
     /// A new instance, and the lines for the log. One whose load has failed is still usable.
     fn open(&self, options: &Options, report: Report) -> Result<(Instance, Result<Vec<String>, Error>), Error> {
-        let mut instance = Instance::new(&self.0.module, self.0.memory_bytes).map_err(|Broken(error)| error)?;
+        let mut instance = Instance::new(&self.0.guests.current()?, self.0.memory_bytes)?;
         let limit = Limit { timeout: self.0.load_time, ..Limit::default() };
-        let loaded = instance.run(&json!({ "op": "open", "options": options }), &self.0, &limit, report);
-        Ok((instance, loaded.map_err(|Broken(error)| error)?.map(|loaded| blocks(loaded.answer, Format::Text))))
+        match instance.run(&json!({ "op": "open", "options": options }), &self.0, &limit, report) {
+            Ok(loaded) => Ok((instance, loaded.map(|loaded| blocks(loaded.answer, Format::Text)))),
+            Err(Broken::Outgrown) => self.open(options, report),
+            Err(Broken::Failed(error)) => Err(error),
+        }
     }
 
     fn ask(&self, mut request: Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
@@ -105,7 +87,17 @@ impl Sandbox {
                 instance.run(&request, &self.0, limit, &mut drop)
             }
         };
-        let result = outcome.map_err(|Broken(error)| error).inspect_err(|_| self.reopen_in_background())?;
+        let result = match outcome {
+            Ok(result) => result,
+            Err(Broken::Outgrown) => {
+                drop((state, instance));
+                return self.ask(request, format, limit);
+            }
+            Err(Broken::Failed(error)) => {
+                self.reopen_in_background();
+                return Err(error);
+            }
+        };
         state.instance = Some(instance);
         let Finished { answer, saved } = result?;
         state.options.resume = saved;

@@ -1,4 +1,4 @@
-import { defaultModule, Engine, type Job } from './engine.js';
+import { defaultModule, Engine, type Job, NeedsFSharp } from './engine.js';
 import { SharpscopeError, toSharpscopeError } from './error.js';
 import { type FileContent, type FileMap, type FileProvider, resolvePath, splitPath } from './files.js';
 import type { DoctorReport, Progress, Tools } from './generated/tools.js';
@@ -16,6 +16,8 @@ export interface OpenOptions extends AnalysisOptions {
   onProgress?: (progress: Progress) => void;
   /** For a host that compiles `sharpscope/sharpscope.wasm` itself. */
   module?: WebAssembly.Module;
+  /** Likewise for `sharpscope/sharpscope-fsharp.wasm`. It is called only if the workspace has an F# project. */
+  fsharpModule?: () => WebAssembly.Module | Promise<WebAssembly.Module>;
 }
 
 /** What a transaction does to one file. Write `after` only if the file still holds `before`. */
@@ -80,6 +82,7 @@ interface Host {
 }
 
 type AllOptions = OpenOptions & HostOptions;
+type Start = (resume: unknown, hasFSharp: boolean) => Promise<Engine>;
 
 export class WasmWorkspace implements Workspace {
   readonly instructions: string;
@@ -88,7 +91,7 @@ export class WasmWorkspace implements Workspace {
   readonly #tools: ToolInfo[];
   readonly #files: Overlay;
   readonly #folder: string;
-  readonly #start: (resume: unknown) => Promise<Engine>;
+  readonly #start: Start;
   readonly #host: Host;
   readonly #onProgress: OpenOptions['onProgress'];
   /** Nothing after a trap, until the next call. */
@@ -102,8 +105,9 @@ export class WasmWorkspace implements Workspace {
   #changed = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
   #isClosed = false;
+  #hasFSharp = false;
 
-  private constructor(options: AllOptions, host: Host, engine: Engine, start: (resume: unknown) => Promise<Engine>) {
+  private constructor(options: AllOptions, host: Host, engine: Engine, start: Start) {
     const path = resolvePath('/', options.workspace);
     this.#host = host;
     this.#saved = options.resume;
@@ -121,12 +125,14 @@ export class WasmWorkspace implements Workspace {
 
   /** Checks the options, and reads nothing yet. */
   static async create(options: AllOptions, host: Host): Promise<WasmWorkspace> {
-    const { files, provider, onProgress: _, module, ...analysis } = options;
+    const { files, provider, onProgress: _, module, fsharpModule, ...analysis } = options;
     if (!files && !provider) throw invalid('there are no files to open', 'pass files, a provider, or both');
     const workspace = options.workspace && resolvePath('/', options.workspace);
-    const start = async (resume: unknown): Promise<Engine> =>
-      Engine.start(module ?? (await defaultModule()), { ...analysis, workspace, resume });
-    const engine = await start(options.resume).catch((error: unknown) => Promise.reject(toSharpscopeError(error)));
+    const start: Start = async (resume, hasFSharp) => {
+      const given = hasFSharp ? fsharpModule?.() : module;
+      return Engine.start(await (given ?? defaultModule(hasFSharp)), { ...analysis, workspace, resume });
+    };
+    const engine = await start(options.resume, false).catch((error: unknown) => Promise.reject(toSharpscopeError(error)));
     return new WasmWorkspace(options, host, engine, start);
   }
 
@@ -233,7 +239,7 @@ export class WasmWorkspace implements Workspace {
 
   #withEngine<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
     if (this.#isClosed) return Promise.reject(invalid('the workspace is closed', 'open it again'));
-    const result = this.#queue.then(async () => {
+    const attempt = async (): Promise<T> => {
       try {
         for (const path of (await this.#host.changes?.changes()) ?? []) this.#changed.add(path);
         if (this.#changed.size > 0 && this.#isBloated) this.#dropEngine();
@@ -246,9 +252,12 @@ export class WasmWorkspace implements Workspace {
       } catch (error) {
         // Anything but an error that the module returned may have left it half way.
         if (!(error instanceof SharpscopeError)) this.#dropEngine();
-        throw toSharpscopeError(error);
+        if (!(error instanceof NeedsFSharp) || this.#hasFSharp) throw toSharpscopeError(error);
+        this.#hasFSharp = true;
+        return attempt();
       }
-    });
+    };
+    const result = this.#queue.then(attempt);
     this.#queue = result.catch(() => {});
     return result;
   }
@@ -273,7 +282,7 @@ export class WasmWorkspace implements Workspace {
 
   /** After a failed load the session is still usable: each call tries again, and another solution can be opened. */
   async #loaded(): Promise<Engine> {
-    this.#engine ??= await this.#start(this.#saved);
+    this.#engine ??= await this.#start(this.#saved, this.#hasFSharp);
     const { session } = this.#engine;
     if (this.#log) session.invalidate(JSON.stringify([...this.#changed]));
     this.#changed.clear();
