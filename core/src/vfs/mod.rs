@@ -77,8 +77,8 @@ pub struct Vfs {
 }
 
 impl Vfs {
-    pub fn knowing(known: Known) -> Vfs {
-        Vfs { known, ..Vfs::default() }
+    pub fn start_over(&mut self, known: Known) {
+        *self = Vfs { known, needs_fsharp: self.needs_fsharp, ..Vfs::default() };
     }
 
     pub fn take_known(&mut self) -> Known {

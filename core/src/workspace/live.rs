@@ -152,7 +152,7 @@ impl Load {
             Err(Halt::Failed(error)) => Err(error),
             Ok(loaded) => Ok(loaded),
         };
-        *vfs = Vfs::default();
+        vfs.start_over(Default::default());
         let mut inner = lock(&self.workspace.inner);
         (inner.is_awaited, inner.progress) = (false, Weak::new());
         let loaded = Arc::new(result?);

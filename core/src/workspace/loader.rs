@@ -129,7 +129,7 @@ impl Loader {
             self.stage = match &mut self.stage {
                 Stage::Starting(changed) => {
                     // Only what is asked for from here on is watched, so nothing supplied earlier may be used.
-                    *vfs = Vfs::knowing(self.before.as_ref().map(|before| before.known.clone()).unwrap_or_default());
+                    vfs.start_over(self.before.as_ref().map(|before| before.known.clone()).unwrap_or_default());
                     match changed.take() {
                         Some(changed) => Stage::Comparing(Recheck::new(vfs, &changed), changed),
                         None => Stage::Locating(Box::default()),
