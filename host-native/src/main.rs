@@ -6,6 +6,7 @@ mod compiler;
 mod config;
 mod disk;
 mod engine;
+mod framing;
 mod in_process;
 mod roots;
 mod running;
