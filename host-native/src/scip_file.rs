@@ -10,7 +10,7 @@ use scip::types::{self as proto, PositionEncoding, SymbolRole, TextEncoding};
 use sharpscope_core::{CodeIndex, IndexedFile, IndexedKind, IndexedSymbol, Occurrence, OccurrenceRole};
 use tempfile::NamedTempFile;
 
-const LANGUAGE: &str = "CSharp";
+const CSHARP: &str = "CSharp";
 
 /// A file that takes the place of its target only once it is complete.
 pub struct ScipFile {
@@ -40,7 +40,7 @@ impl ScipFile {
             .iter()
             .map(|file| proto::Index { documents: vec![document(index, file)], ..Default::default() });
         let external =
-            index.symbols.iter().filter(|symbol| symbol.is_external).map(|symbol| information(index, symbol));
+            index.symbols.iter().filter(|symbol| symbol.is_external).map(|symbol| information(index, symbol, CSHARP));
         let tail = proto::Index { external_symbols: external.collect(), ..Default::default() };
         let mut stream = CodedOutputStream::new(&mut self.draft);
         std::iter::once(head).chain(documents).chain([tail]).try_for_each(|piece| piece.write_to(&mut stream))?;
@@ -77,11 +77,12 @@ fn metadata(index: &CodeIndex) -> proto::Metadata {
 fn document(index: &CodeIndex, file: &IndexedFile) -> proto::Document {
     let definitions = file.occurrences.iter().filter(|one| one.role == OccurrenceRole::Definition);
     let defined: BTreeSet<usize> = definitions.map(|one| one.symbol).collect();
+    let language = if file.path.ends_with(".fs") || file.path.ends_with(".fsi") { "FSharp" } else { CSHARP };
     proto::Document {
-        language: LANGUAGE.to_owned(),
+        language: language.to_owned(),
         relative_path: file.path.clone(),
         occurrences: file.occurrences.iter().map(|one| occurrence(index, one)).collect(),
-        symbols: defined.into_iter().map(|at| information(index, &index.symbols[at])).collect(),
+        symbols: defined.into_iter().map(|at| information(index, &index.symbols[at], language)).collect(),
         position_encoding: PositionEncoding::UTF16CodeUnitOffsetFromLineStart.into(),
         ..Default::default()
     }
@@ -108,7 +109,7 @@ fn occurrence(index: &CodeIndex, one: &Occurrence) -> proto::Occurrence {
     }
 }
 
-fn information(index: &CodeIndex, symbol: &IndexedSymbol) -> proto::SymbolInformation {
+fn information(index: &CodeIndex, symbol: &IndexedSymbol, language: &str) -> proto::SymbolInformation {
     let relationship = |&base: &usize| proto::Relationship {
         symbol: index.symbols[base].id.clone(),
         is_implementation: true,
@@ -117,7 +118,7 @@ fn information(index: &CodeIndex, symbol: &IndexedSymbol) -> proto::SymbolInform
         ..Default::default()
     };
     let signature = (!symbol.signature.is_empty()).then(|| proto::Signature {
-        language: LANGUAGE.to_owned(),
+        language: language.to_owned(),
         text: symbol.signature.clone(),
         ..Default::default()
     });

@@ -37,11 +37,14 @@ pub fn cargo_command(subcommand: &str, package: &str) -> Result<Command> {
         &format!("[target.{TARGET}]\nrustflags = {FLAGS}\n[target.{TARGET}.tree-sitter-language]\n"),
     )?;
 
-    let mut build = cargo();
+    let (mut build, headers) = (cargo(), libc_headers()?);
     build
         .args([subcommand, "--package", package, "--target", TARGET, "--config"])
         .arg(config)
-        .env("DEP_TREE_SITTER_LANGUAGE_WASM_HEADERS", libc_headers()?)
+        // The F# grammar's build script does not look for the headers.
+        .env("CFLAGS_wasm32_unknown_unknown", format!("-I'{}'", headers.display()))
+        .env("CC_SHELL_ESCAPED_FLAGS", "1")
+        .env("DEP_TREE_SITTER_LANGUAGE_WASM_HEADERS", headers)
         .env("DEP_TREE_SITTER_LANGUAGE_WASM_SRC", folder)
         .env("CC_wasm32_unknown_unknown", compiler.clang)
         .env("AR_wasm32_unknown_unknown", compiler.archiver);

@@ -126,8 +126,11 @@ impl Unit {
         self.bind(model, 0..u32::MAX)
     }
 
+    /// Empty for any language but C#.
     pub fn tree<'a>(&self, model: &'a Model) -> Tree<'a> {
-        Tree::parse(model.document(self.scope.document).summary.code(), self.shape, self.span)
+        let summary = &model.document(self.scope.document).summary;
+        let end = if summary.fsharp().is_some() { self.span.start } else { self.span.end };
+        Tree::parse(summary.code(), self.shape, Span::new(self.span.start, end))
     }
 
     /// The error is a place that the parser could not read.

@@ -34,6 +34,10 @@ pub enum Form {
 }
 
 impl Form {
+    /// The names of forms that are no kind in C#.
+    pub const OWN_TYPE_KINDS: &[&str] = &["module", "union", "abbreviation", "exception"];
+    pub const OWN_MEMBER_KINDS: &[&str] = &["function", "value", "union case", "active pattern"];
+
     pub fn is_type(self) -> bool {
         self as u8 <= Form::CaseClass as u8
     }

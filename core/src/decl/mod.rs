@@ -71,6 +71,10 @@ pub struct Attribute {
 }
 
 impl Attribute {
+    pub fn spelled(name: &str, arguments: &str) -> String {
+        if arguments.is_empty() { name.to_owned() } else { format!("{name}({arguments})") }
+    }
+
     pub const KEPT: &[&str] = &[
         "AsyncMethodBuilder",
         "CollectionBuilder",

@@ -28,6 +28,7 @@ pub use search::Search;
 use serde::Serialize;
 
 use crate::base::FilePath;
+use crate::decl::Language;
 use crate::vfs::Found;
 
 /// What the user chose about how projects are evaluated.
@@ -106,10 +107,14 @@ pub struct Project {
 }
 
 /// The start of a package's name, and the framework that it shows.
-const TEST_FRAMEWORKS: [(&str, &str); 4] =
-    [("xunit", "xUnit"), ("nunit", "NUnit"), ("mstest", "MSTest"), ("tunit", "TUnit")];
+const TEST_FRAMEWORKS: [(&str, &str); 5] =
+    [("xunit", "xUnit"), ("nunit", "NUnit"), ("mstest", "MSTest"), ("tunit", "TUnit"), ("expecto", "Expecto")];
 
 impl Project {
+    pub fn language(&self) -> Language {
+        Language::of(&self.path).unwrap_or_default()
+    }
+
     pub fn test_framework(&self) -> Option<&'static str> {
         let uses = |start| self.packages.iter().any(|package| package.name.to_ascii_lowercase().starts_with(start));
         TEST_FRAMEWORKS.into_iter().find(|&(start, _)| uses(start)).map(|(_, name)| name)

@@ -8,7 +8,7 @@ use super::selector::is_in_source;
 use crate::base::{HashSet, Name, Order};
 use crate::decl::{Access, Attribute, MemberKind, Modifiers, Passing, TypeKind};
 use crate::index::TypeId;
-use crate::types::{MemberId, Model, Position, Role, Ty};
+use crate::types::{MemberId, Model, Position, Role, Symbol, Ty};
 
 /// A member, a nested type, or the heading of what one base adds.
 #[derive(Clone, Serialize)]
@@ -85,12 +85,17 @@ fn member_lines(model: &Model, members: impl Iterator<Item = MemberId>, depth: u
     lines.into_iter().map(|(.., text)| ApiLine { depth, text }).collect()
 }
 
+fn is_offered(model: &Model, symbol: Symbol) -> bool {
+    model.as_written(symbol) == symbol && !model.is_left_out_of_signature(symbol)
+}
+
 fn exposed_members(model: &Model, id: TypeId) -> impl Iterator<Item = MemberId> {
     model.members_of(id).filter(move |&member| {
         model.role(member) != Some(Role::Implicit)
             && is_exposed(model.member_access(member))
             && model.member_decl(member).explicit_interface.is_none()
             && model.canonical(member) == member
+            && is_offered(model, Symbol::Member(member))
     })
 }
 
@@ -102,7 +107,7 @@ pub fn declared_lines(model: &Model, id: TypeId) -> Vec<ApiLine> {
         let is_in_header = |member| matches!(model.role(member), Some(Role::PrimaryConstructor | Role::Positional));
         lines.extend(member_lines(model, exposed_members(model, id).filter(|&it| !is_in_header(it)), depth + 1));
         let mut nested = model.index.ty(id).nested.clone();
-        nested.retain(|&nested| is_exposed(model.index.ty(nested).access));
+        nested.retain(|&nested| is_exposed(model.index.ty(nested).access) && is_offered(model, Symbol::Type(nested)));
         sort_by_name(model, &mut nested);
         pending.extend(nested.into_iter().rev().map(|nested| (nested, depth + 1)));
     }

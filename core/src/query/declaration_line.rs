@@ -1,6 +1,6 @@
 //! Selects types and methods by a declaration line: a signature, a first source line or a brief line.
 
-use super::describe::{member_signature, type_signature};
+use super::describe::{is_listed, member_signature, type_signature};
 use super::{declared_types, parameter_match};
 use crate::base::{FilePath, Name, Order, Span};
 use crate::decl::{MemberKind, Modifiers, render};
@@ -133,5 +133,5 @@ impl<'a> DeclarationLine<'a> {
 /// The ordinary methods that the types declare.
 pub fn methods_of(model: &Model, types: &[TypeId]) -> Vec<MemberId> {
     let members = types.iter().flat_map(|&id| model.members_of(id));
-    members.filter(|&id| model.member_kind(id) == MemberKind::Method && model.is_authored(id)).collect()
+    members.filter(|&id| model.member_kind(id) == MemberKind::Method && is_listed(model, id)).collect()
 }

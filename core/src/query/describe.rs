@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use super::parts;
 use super::position::Local;
 use super::selector::container_name;
 use crate::base::{FilePath, HashSet, Name, Order, Span, dedent};
+use crate::decl::fsharp::Form;
 use crate::decl::render::{self, TypeSignature};
 use crate::decl::{MemberKind, Modifiers, TypeKind};
 use crate::index::{DocumentId, Part, TypeId};
@@ -50,7 +52,7 @@ pub struct MethodSection {
     pub body: String,
 }
 
-pub fn kind_of(model: &Model, id: TypeId) -> &'static str {
+fn kind_of(model: &Model, id: TypeId) -> &'static str {
     let entry = model.index.ty(id);
     if entry.kind == TypeKind::Class && entry.modifiers.contains(Modifiers::STATIC) {
         "static class"
@@ -86,6 +88,13 @@ pub fn type_signature(model: &Model, id: TypeId) -> TypeSignature {
     TypeSignature::of(&merged)
 }
 
+/// What one part says by itself.
+pub fn part_signature(model: &Model, part: Part) -> String {
+    let (summary, ty) = (&model.document(part.document).summary, model.part(part));
+    let as_written = summary.fsharp().and_then(|file| file.item(ty.name_at, true));
+    as_written.map_or_else(|| TypeSignature::of(&ty.decl).to_string(), |item| item.signature.to_string())
+}
+
 pub fn member_kind_name(kind: MemberKind) -> &'static str {
     match kind {
         MemberKind::EnumMember => "enum member",
@@ -100,9 +109,15 @@ pub fn member_kind_name(kind: MemberKind) -> &'static str {
 }
 
 pub fn kind_name(model: &Model, symbol: Symbol) -> &'static str {
-    if let Some(form) = model.form(symbol) {
-        return form.name();
-    }
+    model.form(symbol).map_or_else(|| compiled_kind(model, symbol), Form::name)
+}
+
+/// Whether the symbol is of one of the kinds, as it is written or as C# sees it.
+pub fn is_of_kind(model: &Model, symbol: Symbol, kinds: &[&str]) -> bool {
+    kinds.contains(&compiled_kind(model, symbol)) || model.form(symbol).is_some_and(|it| kinds.contains(&it.name()))
+}
+
+fn compiled_kind(model: &Model, symbol: Symbol) -> &'static str {
     match symbol {
         Symbol::Namespace(_) => "namespace",
         Symbol::Type(id) => kind_of(model, id),
@@ -135,12 +150,22 @@ pub fn member_signature(model: &Model, id: MemberId) -> String {
 
 /// With its constraints, and the header of its extension block.
 pub fn listed_signature(model: &Model, id: MemberId) -> String {
+    if let Some(item) = model.item(Symbol::Member(id)) {
+        return item.signature.to_string();
+    }
     let decl = model.member_decl(id);
     let signature = format!("{}{}", member_signature(model, id), render::constraints(&decl.type_parameters));
     let Some(block) = &decl.extension else { return signature };
     let names: Vec<_> = block.type_parameters.iter().map(|parameter| parameter.name.as_str()).collect();
     let names = if names.is_empty() { String::new() } else { format!("<{}>", names.join(", ")) };
     format!("{signature} in extension{names}({}){}", block.receiver, render::constraints(&block.type_parameters))
+}
+
+/// Whether someone wrote it, and not merely to repeat it in a signature file.
+pub fn is_listed(model: &Model, id: MemberId) -> bool {
+    let is_repeat =
+        || model.member_place(id).is_some_and(|it| model.is_signature(it.part)) && model.canonical(id) != id;
+    model.is_authored(id) && !is_repeat()
 }
 
 /// Describes declarations, with paths relative to `base`.
@@ -174,7 +199,10 @@ impl Describer<'_> {
             name: name_of(model, symbol).to_string(),
             kind: kind_name(model, symbol).to_owned(),
             signature,
-            parts: if let Symbol::Type(id) = symbol { model.authored_parts(id).count().max(1) } else { 1 },
+            parts: match symbol {
+                Symbol::Type(id) => model.authored_parts(id).filter(|&part| !model.is_signature(part)).count().max(1),
+                _ => 1,
+            },
         }
     }
 
@@ -222,12 +250,14 @@ impl Describer<'_> {
     pub fn type_section(&self, id: TypeId) -> TypeSection {
         let model = self.model;
         let documentation = model.authored_parts(id).map(|part| self.documentation(part, &model.part(part).extent));
-        let mut members: Vec<MemberId> = model.members_of(id).filter(|&member| model.is_authored(member)).collect();
+        let mut members: Vec<MemberId> = model.members_of(id).filter(|&member| is_listed(model, member)).collect();
         members.order_by_key(|&member| model.member_kind(member));
         let mut members = crate::base::parallel::map(members, |member| member_signature(model, member));
         // The two halves of a partial member are one member.
         let mut halves = HashSet::default();
         members.retain(|line| !line.contains("partial ") || halves.insert(line.replace("async ", "")));
+        // So are the cases of an active pattern.
+        members.dedup();
         let nested = model.index.ty(id).nested.iter().filter(|&&nested| model.authored_parts(nested).next().is_some());
         let nested = nested.map(|&nested| type_signature(model, nested).to_string());
         TypeSection {
@@ -248,9 +278,12 @@ impl Describer<'_> {
                 inside.strip_suffix('}').unwrap_or(inside)
             }
         };
+        let signatures = parts::places(self.model, Symbol::Member(id)).into_iter();
+        let signatures = signatures.filter(|place| self.model.is_signature(place.part));
+        let mut documented = place.into_iter().chain(signatures).map(|it| self.documentation(it.part, &it.extent));
         MethodSection {
             brief: self.method_brief(id),
-            documentation: place.map(|place| self.documentation(place.part, &place.extent)).unwrap_or_default(),
+            documentation: documented.find(|text| !text.is_empty()).unwrap_or_default(),
             type_name: self.model.index.ty(id.owner).name.to_string(),
             body: body_text(code),
         }

@@ -19,7 +19,8 @@ pub mod selector;
 pub mod suggest;
 
 pub use describe::{
-    Brief, Describer, MethodSection, TypeSection, kind_name, kind_of, listed_signature, name_of, short_name,
+    Brief, Describer, MethodSection, TypeSection, is_of_kind, kind_name, listed_signature, name_of, part_signature,
+    short_name,
 };
 pub use documentation_id::documentation_id;
 pub use hierarchy::{Base, base_tree, inheritance_tree, override_tree};

@@ -1,8 +1,9 @@
 //! The declarations of a file, in the order that they are written.
 
+use super::listed_signature;
 use crate::base::{Order, Span};
 use crate::index::{DocumentId, Part};
-use crate::types::{MemberId, Model};
+use crate::types::{MemberId, Model, Symbol};
 
 #[derive(Clone, Copy)]
 pub enum Declared {
@@ -26,6 +27,9 @@ pub fn items(model: &Model, document: DocumentId, most_depth: usize) -> Vec<Item
     for (index, ty) in summary.types.iter().enumerate() {
         let part = Part { document, index: index as u32 };
         let id = model.index.type_of(part);
+        if model.as_written(Symbol::Type(id)) != Symbol::Type(id) {
+            continue;
+        }
         let depth = model.index.enclosing(id).count();
         items.extend((depth <= most_depth).then_some(Item {
             declared: Declared::Type(part),
@@ -39,5 +43,12 @@ pub fn items(model: &Model, document: DocumentId, most_depth: usize) -> Vec<Item
         }));
     }
     items.order_by_key(|item| item.span.start);
+    // The cases of an active pattern are one declaration.
+    items.dedup_by(|a, b| match (a.declared, b.declared) {
+        (Declared::Member(_, this), Declared::Member(_, that)) if a.span == b.span => {
+            listed_signature(model, this) == listed_signature(model, that)
+        }
+        _ => false,
+    });
     items
 }

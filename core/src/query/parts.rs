@@ -3,9 +3,9 @@
 use super::position::Local;
 use crate::base::{Span, dedent};
 use crate::bind::{Bindings, Owner};
-use crate::decl::{Attribute, Parameter};
+use crate::decl::{Attribute, Language, Parameter};
 use crate::index::DocumentId;
-use crate::syntax::{self, Kind};
+use crate::syntax::Kind;
 use crate::types::{Model, Place, Role, Symbol};
 
 /// Each part of a type, or each half of a partial member. Generated parts count only where there are no others.
@@ -23,9 +23,6 @@ pub fn places(model: &Model, symbol: Symbol) -> Vec<Place> {
 
 /// Without brackets. Of a compiled symbol, only those that change how it may be used are known.
 pub fn attributes(model: &Model, symbol: Symbol) -> Vec<String> {
-    let spelled = |name: &str, arguments: &str| {
-        if arguments.is_empty() { name.to_owned() } else { format!("{name}({arguments})") }
-    };
     let compiled: &[Attribute] = match symbol {
         Symbol::Member(id) if model.role(id).is_some() => return Vec::new(),
         _ if model.place(symbol).is_some() => &[],
@@ -33,12 +30,10 @@ pub fn attributes(model: &Model, symbol: Symbol) -> Vec<String> {
         Symbol::Type(id) => &model.type_decl(id).attributes,
         Symbol::Member(id) => &model.member_decl(id).attributes,
     };
-    let written = places(model, symbol).into_iter().flat_map(|place| {
-        let code = model.document(place.part.document).summary.code();
-        let attributes = syntax::attributes(code, &place.extent).into_iter();
-        attributes.map(move |(name, arguments)| spelled(name, &code.one_line(arguments)))
-    });
-    written.chain(compiled.iter().map(|attribute| spelled(&attribute.name, &attribute.arguments))).collect()
+    let written = places(model, symbol)
+        .into_iter()
+        .flat_map(|place| model.document(place.part.document).summary.attributes(&place.extent));
+    written.chain(compiled.iter().map(|attribute| Attribute::spelled(&attribute.name, &attribute.arguments))).collect()
 }
 
 /// The code of each part. A record's parameter is shown in its type.
@@ -89,7 +84,8 @@ pub fn local_span(model: &Model, local: &Local) -> Span {
 
 /// For a local function: from its name to the end of its parameters, and where its body ends.
 pub fn local_function(model: &Model, local: &Local) -> Option<(Span, u32)> {
-    let code = model.document(local.document).summary.code();
+    let summary = &model.document(local.document).summary;
+    let code = Some(summary.code()).filter(|_| summary.language() == Language::CSharp)?;
     let mut lexer = code.lexer_in(Span::new(local.at, code.text.len() as u32));
     lexer.bump();
     let mut opening = lexer.bump();

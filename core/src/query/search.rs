@@ -113,7 +113,7 @@ pub fn listed_members(model: &Model, owner: TypeId) -> impl Iterator<Item = Symb
         None if is_in_source(model, owner) => model.is_authored(id) && model.canonical(id) == id,
         None => !matches!(model.member_access(id), Access::Private | Access::Internal | Access::PrivateProtected),
     };
-    model.members_of(owner).filter(is_listed).map(Symbol::Member)
+    model.members_of(owner).filter(is_listed).map(Symbol::Member).filter(|&member| model.as_written(member) == member)
 }
 
 pub fn is_constructor(model: &Model, symbol: Symbol) -> bool {

@@ -18,15 +18,38 @@ pub fn resolve(describer: Describer, text: &str) -> Vec<Vec<Symbol>> {
         (Some(line), _) => line.symbols(describer),
         (None, Some(("N", name))) => dotted::namespaces(model, name).collect(),
         (None, Some(("T" | "M" | "P" | "F" | "E", _))) => by_id(model, text),
-        _ => dotted::symbols(model, text),
+        _ => Some(dotted::symbols(model, text)).filter(|it| !it.is_empty()).unwrap_or_else(|| unusual(model, text)),
     };
     let mut seen = HashSet::default();
     let canonical = |symbol| if let Symbol::Member(id) = symbol { Symbol::Member(model.canonical(id)) } else { symbol };
-    let groups = group(model, symbols.into_iter().map(canonical).filter(|&symbol| seen.insert(symbol)));
+    let groups =
+        group(model, symbols.into_iter().map(|it| canonical(model.as_written(it))).filter(|&it| seen.insert(it)));
     match common_root(model, &groups) {
         Some(root) => vec![root.clone()],
         None => groups,
     }
+}
+
+/// Names that C# cannot spell, such as ``` ``adds up`` ```, `loop'`, `(>=>)` or `(|Even|Odd|)`, are compared as text.
+fn unusual(model: &Model, text: &str) -> Vec<Symbol> {
+    let plain = text.replace("``", "");
+    let (container, name) = match plain.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((container, inside)) if container.is_empty() || container.ends_with('.') => {
+            let first_case = inside.strip_prefix('|').and_then(|cases| cases.split('|').next());
+            let name = first_case.filter(|case| case.starts_with(char::is_alphabetic)).unwrap_or(inside);
+            (container, name.trim())
+        }
+        _ => ("", plain.as_str()),
+    };
+    let wanted = format!(".{container}{name}");
+    let types = super::declared_types(model).filter(|&id| model.item(Symbol::Type(id)).is_some());
+    let symbols =
+        types.flat_map(|id| std::iter::once(Symbol::Type(id)).chain(model.members_of(id).map(Symbol::Member)));
+    let fits = |&symbol: &Symbol| {
+        wanted.ends_with(name_of(model, symbol).as_str())
+            && format!(".{}", qualified_name(model, symbol)).ends_with(&wanted)
+    };
+    symbols.filter(fits).collect()
 }
 
 pub fn is_in_source(model: &Model, id: TypeId) -> bool {

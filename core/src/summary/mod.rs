@@ -9,7 +9,7 @@ pub use change::Change;
 
 use crate::base::{FilePath, Name, SourceText, Span};
 use crate::decl::fsharp::File;
-use crate::decl::{Extension, Language, MemberDecl, TypeDecl, Using};
+use crate::decl::{Attribute, Extension, Language, MemberDecl, TypeDecl, Using};
 use crate::syntax::{self, Code, Extent, Kind, MemberOutline, NamespaceOutline, Outline, TypeOutline};
 
 pub struct Summary {
@@ -91,6 +91,16 @@ impl Summary {
 
     pub fn code(&self) -> Code<'_> {
         Code { text: self.text.as_str(), inactive: &self.inactive }
+    }
+
+    /// Without their brackets.
+    pub fn attributes(&self, extent: &Extent) -> Vec<String> {
+        let code = self.code();
+        if self.fsharp().is_some() {
+            return syntax::fsharp::attributes(code, Span::new(extent.span.start, extent.after_attributes));
+        }
+        let written = syntax::attributes(code, extent).into_iter();
+        written.map(|(name, arguments)| Attribute::spelled(name, &code.one_line(arguments))).collect()
     }
 
     pub fn member_decl<'a>(&self, ty: &TypeSummary, member: &'a MemberSummary) -> &'a MemberDecl {

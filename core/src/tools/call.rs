@@ -108,6 +108,7 @@ impl Call {
             workspace,
             vfs,
             elapsed_ms,
+            left_out: None,
             compiler,
             staging,
             epoch,
@@ -204,6 +205,8 @@ pub struct Context<'a> {
     pub workspace: &'a Arc<Workspace>,
     pub vfs: &'a mut Vfs,
     pub elapsed_ms: u64,
+    /// A note for the answer, on files that the tool cannot read.
+    pub left_out: Option<String>,
     /// Only under `--trust`.
     pub compiler: Option<&'a mut Compile>,
     pub staging: &'a Staging,
@@ -282,7 +285,7 @@ impl<'a> Context<'a> {
         kinds.iter().filter_map(count).collect()
     }
 
-    /// Says how much C# that exists is missing from the snapshot, if any is.
+    /// Says how much code that exists is missing from the snapshot, if any is.
     pub fn not_indexed(&self) -> Option<String> {
         let counts = self.count_problems(&[ProblemKind::ProjectFailed, ProblemKind::FileSkipped]);
         (!counts.is_empty()).then(|| format!("... [not indexed: {}; sharpscope doctor says why]", counts.join(", ")))

@@ -27,7 +27,7 @@ pub trait Pager {
     fn page_chars(&self) -> usize;
     /// Of what the entries were made from.
     fn fingerprint(&self) -> u64;
-    fn gaps(&self) -> Option<String>;
+    fn gaps(&self) -> Vec<String>;
 }
 
 impl Pager for Context<'_> {
@@ -47,8 +47,8 @@ impl Pager for Context<'_> {
         self.view.snapshot.fingerprint()
     }
 
-    fn gaps(&self) -> Option<String> {
-        self.not_indexed()
+    fn gaps(&self) -> Vec<String> {
+        self.not_indexed().into_iter().chain(self.left_out.clone()).collect()
     }
 }
 
@@ -70,8 +70,8 @@ impl Pager for (&SessionContext<'_>, u64) {
         self.1
     }
 
-    fn gaps(&self) -> Option<String> {
-        None
+    fn gaps(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 
@@ -138,14 +138,7 @@ impl<T: Entry> Page<T> {
         };
         let end = start + entries.len();
         let cursor = (end < items.len()).then(|| format!("{}{end:x}", seal(context)));
-        Ok(Page {
-            entries,
-            total: items.len(),
-            cursor,
-            candidates: Vec::new(),
-            notes: context.gaps().into_iter().collect(),
-            noun,
-        })
+        Ok(Page { entries, total: items.len(), cursor, candidates: Vec::new(), notes: context.gaps(), noun })
     }
 
     pub fn miss(

@@ -3,6 +3,8 @@
 use super::arguments::{Parameter, Shape};
 use super::call::Context;
 use super::project::chosen_projects;
+use crate::base::counted;
+use crate::decl::Language;
 use crate::error::Halt;
 use crate::index::DocumentId;
 
@@ -22,4 +24,16 @@ pub fn documents(context: &mut Context) -> Result<Vec<DocumentId>, Halt> {
         !document.is_generated && is_under && projects.binary_search(&project).is_ok()
     });
     Ok(documents.map(|(at, _)| DocumentId::new(at)).collect())
+}
+
+/// For what reads C# alone. The answer then says how much it has left out.
+pub fn csharp_documents(context: &mut Context) -> Result<Vec<DocumentId>, Halt> {
+    let model = context.model();
+    let is_csharp = |id: &DocumentId| model.document(*id).summary.language() == Language::CSharp;
+    let (csharp, mut others): (Vec<_>, Vec<_>) = documents(context)?.into_iter().partition(is_csharp);
+    others.dedup_by_key(|id| &model.document(*id).path);
+    context.left_out = (!others.is_empty()).then(|| {
+        format!("... [not analysed: {}, since {} reads only C#]", counted(others.len(), "F# file"), context.tool)
+    });
+    Ok(csharp)
 }

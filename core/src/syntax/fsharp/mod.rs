@@ -1,11 +1,13 @@
 //! F# text. As for C#, a skim finds the declarations from tokens alone, here by their columns, and tree-sitter parses a
 //! body only when a query needs it.
 
+mod attributes;
 mod lexer;
 mod scopes;
 mod skim;
 mod type_syntax;
 
+pub use attributes::attributes;
 pub use lexer::{Kind, Tokens, inactive_spans};
 pub use scopes::{Scopes, scopes};
 pub use skim::{Skimmed, SkimmedType, skim};

@@ -1,11 +1,13 @@
 //! Lists of types.
 
 use super::select::{self, CANDIDATES};
+use crate::decl::fsharp::Form;
 use crate::error::{Error, Halt};
 use crate::index::TypeId;
 use crate::query::{self, Brief, suggest};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
+use crate::types::Symbol;
 
 impl Entry for Brief {}
 
@@ -20,7 +22,7 @@ pub fn type_kinds(value: &str) -> Option<&'static [&'static str]> {
         "static" => Some(&["static class"]),
         "record" => Some(&["record", "record struct"]),
         "struct" => Some(&["struct", "record struct"]),
-        kind => TYPE_KINDS.iter().find(|known| **known == kind).map(std::slice::from_ref),
+        kind => TYPE_KINDS.iter().chain(Form::OWN_TYPE_KINDS).find(|known| **known == kind).map(std::slice::from_ref),
     }
 }
 
@@ -48,7 +50,8 @@ fn list(
 ) -> Result<Page<Brief>, Halt> {
     let (model, describer, kinds) = (context.model(), context.describer(), kinds(context)?);
     types = query::distinct_types(model, types);
-    let wanted: Vec<TypeId> = types.iter().copied().filter(|&id| kinds.contains(&query::kind_of(model, id))).collect();
+    let wanted: Vec<TypeId> =
+        types.iter().copied().filter(|&id| query::is_of_kind(model, Symbol::Type(id), &kinds)).collect();
     if wanted.is_empty() {
         let candidates = if types.is_empty() { query::distinct_types(model, similar()) } else { types };
         let candidates = candidates.into_iter().take(CANDIDATES).map(|id| describer.type_brief(id)).collect();

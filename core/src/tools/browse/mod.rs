@@ -84,7 +84,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             set,
             "search_regex",
-            "Finds the lines that match a .NET regular expression in files on disk. Use it for text, and for files that are not C#.",
+            "Finds the lines that match a .NET regular expression in files on disk. Use it for text, and for files that are not code.",
             &[
                 Parameter::required("path", Shape::Text, "A file or a folder."),
                 Parameter::required("pattern", Shape::Text, "Matched against each line; start with (?i) to ignore case."),

@@ -6,6 +6,7 @@ use wildmatch::WildMatch;
 
 use crate::base::decode::decode;
 use crate::base::{FilePath, SourceText, counted, limits, parallel, pattern};
+use crate::decl::Language;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::tools::call::Context;
 use crate::tools::render::{Output, cut};
@@ -94,7 +95,11 @@ impl Search {
         if self.is_walked {
             return Ok(());
         }
-        let filters = context.arguments.list("fileFilters").unwrap_or(vec!["*.cs"]);
+        let filters = context.arguments.list("fileFilters").unwrap_or_else(|| {
+            let projects = &context.view.snapshot.set.projects;
+            let has_fsharp = projects.iter().any(|project| project.language() == Language::FSharp);
+            vec![if has_fsharp { "*.cs;*.fs;*.fsi" } else { "*.cs" }]
+        });
         let filters =
             filters.iter().flat_map(|list| list.split([';', ','])).map(|filter| filter.trim().replace('\\', "/"));
         let filters: Vec<_> = filters

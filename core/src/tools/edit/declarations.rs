@@ -3,10 +3,13 @@
 use super::files::destination;
 use super::mutation::{Builds, StepReport, mutate, selected};
 use crate::base::FilePath;
+use crate::decl::Language;
 use crate::edit::member::{Action, Declaration};
 use crate::edit::{Plan, move_type, usings};
 use crate::error::{Error, ErrorCode, Halt};
+use crate::index::TypeId;
 use crate::query::mentions::whole_words;
+use crate::query::references::Search;
 use crate::query::{parts, short_name};
 use crate::tools::call::Context;
 use crate::tools::navigate::select::without_comment;
@@ -25,6 +28,9 @@ const ACTIONS: [(&str, Action); 5] = [
 fn declaration(context: &Context, takes_first: bool) -> Result<(Symbol, Place), Error> {
     let (model, found, selector) =
         (context.model(), selected(context)?, without_comment(context.arguments.filled("symbol")?));
+    if found.symbols.iter().any(|&symbol| model.item(model.as_written(symbol)).is_some()) {
+        return Err(Error::invalid(format!("{selector} is F#, and {} edits only C#", context.tool), "use edit_file"));
+    }
     let is_written = |symbol: &&Symbol| !matches!(symbol, Symbol::Member(id) if model.role(*id).is_some());
     let all = found
         .symbols
@@ -102,6 +108,7 @@ fn plan_move(context: &mut Context, builds: &mut Builds) -> Result<Plan, Halt> {
     };
     let to_file = has_file.then(|| destination(context, "toFile")).transpose()?;
     to_file.iter().try_for_each(|path| check_destination(context, place, path))?;
+    to_namespace.iter().try_for_each(|_| check_only_csharp_uses(context, id))?;
     let finder = memchr::memmem::Finder::new(context.model().index.ty(id).name.as_str());
     let markup =
         context.view.snapshot.markup.iter().filter(|it| whole_words(it.text.as_str(), &finder).next().is_some());
@@ -109,6 +116,19 @@ fn plan_move(context: &mut Context, builds: &mut Builds) -> Result<Plan, Halt> {
     builds.all(context, |solution| {
         move_type::plan(solution, move_type::Request { part: place.part, to_file, to_namespace, markup })
     })
+}
+
+/// An `open` cannot be repaired.
+fn check_only_csharp_uses(context: &Context, id: TypeId) -> Result<(), Error> {
+    let (model, bindings) = (context.model(), &context.view.snapshot.bindings);
+    let extensions = model.members_of(id).filter(|&member| model.is_static(member)).map(Symbol::Member);
+    let symbols = Vec::from_iter(extensions.chain([Symbol::Type(id)]));
+    let uses = Search { model, bindings }.references(&symbols, |it| it.summary.language() != Language::CSharp);
+    let Some(first) = uses.first() else { return Ok(()) };
+    let document = model.document(first.document);
+    let (path, line) = (document.path.relative_to(&context.view.base), document.summary.text.line_of(first.at));
+    let cause = format!("F# uses {}, as at {path} L{line}, and move_type repairs only C#", model.index.ty(id).name);
+    Err(Error::new(ErrorCode::Conflict, cause, "change the namespace and the open declarations with edit_file"))
 }
 
 /// The proof of a move holds for the projects that compile the type now.
@@ -130,7 +150,8 @@ pub fn organize_usings(context: &mut Context) -> Result<StepReport, Halt> {
     mutate(context, |context, builds| {
         context.arguments.filled("path")?;
         let model = context.model();
-        let mut paths = Vec::from_iter(scope::documents(context)?.into_iter().map(|id| &model.document(id).path));
+        let mut paths =
+            Vec::from_iter(scope::csharp_documents(context)?.into_iter().map(|id| &model.document(id).path));
         paths.dedup();
         if paths.is_empty() {
             let next = "pass a C# file that a project compiles, a folder of them, or a project";

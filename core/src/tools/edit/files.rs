@@ -53,8 +53,9 @@ fn plan(context: &mut Context, _: &mut Builds) -> Result<Plan, Halt> {
             let documents = context.model().documents.iter().filter(|document| !document.is_generated);
             let neighbour =
                 documents.max_by_key(|it| path.ancestors().filter(|folder| it.path.is_within(folder)).count());
-            let neighbour =
-                neighbour.filter(|_| path.has_extension(&["cs"])).map(|it| line_end_of(it.summary.text.as_str()));
+            let neighbour = neighbour
+                .filter(|_| path.has_extension(&["cs", "fs", "fsi"]))
+                .map(|it| line_end_of(it.summary.text.as_str()));
             let text = neighbour.map_or(content.to_owned(), |line_end| with_line_ends(content, line_end));
             (format!("create {shown}"), FileChange::creating(path.clone(), text))
         }

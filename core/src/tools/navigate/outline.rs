@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::decl::render::TypeSignature;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::index::{Document, DocumentId};
 use crate::query::outline::{self, Declared, Item};
@@ -88,7 +87,7 @@ fn documents(context: &mut Context) -> Result<(Vec<DocumentId>, bool), Halt> {
     }
     let documents = documents_where(model, |it| it.path == found.path || it.path == found.real);
     if documents.is_empty() {
-        let cause = format!("{} is neither a loaded project nor a C# file that one compiles", given.trim());
+        let cause = format!("{} is neither a loaded project nor a source file that one compiles", given.trim());
         return Err(Error::new(ErrorCode::NotFound, cause, "search_regex reads any file").into());
     }
     Ok((documents, true))
@@ -108,7 +107,7 @@ fn describe(describer: Describer, document: DocumentId, item: Item, has_heading:
     let (kind, signature) = match item.declared {
         Declared::Statements => ("top level", "(top level)".to_owned()),
         Declared::Type(part) => {
-            (query::kind_of(model, model.index.type_of(part)), TypeSignature::of(&model.part(part).decl).to_string())
+            (query::kind_name(model, Symbol::Type(model.index.type_of(part))), query::part_signature(model, part))
         }
         Declared::Member(_, id) => (query::kind_name(model, Symbol::Member(id)), query::listed_signature(model, id)),
     };

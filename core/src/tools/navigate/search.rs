@@ -5,9 +5,10 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::base::{HashSet, Name, Order};
+use crate::decl::fsharp::Form;
 use crate::error::{Error, Halt};
 use crate::index::{AssemblyId, TypeId};
-use crate::query::search::Query;
+use crate::query::search::{Query, is_constructor};
 use crate::query::{self, Brief, api, selector};
 use crate::tools::browse::{TYPE_KINDS, switched_off, type_kinds};
 use crate::tools::call::Context;
@@ -44,7 +45,7 @@ impl fmt::Display for SymbolMatch {
 
 /// By default no constructors, which would only repeat their types.
 fn kinds(context: &Context) -> Result<Vec<&'static str>, Error> {
-    let all = [TYPE_KINDS, MEMBER_KINDS, &["namespace"]].concat();
+    let all = [TYPE_KINDS, MEMBER_KINDS, &["namespace"], Form::OWN_TYPE_KINDS, Form::OWN_MEMBER_KINDS].concat();
     let Some(values) = context.arguments.list("kinds") else {
         return Ok(all.into_iter().filter(|kind| *kind != "constructor").collect());
     };
@@ -95,8 +96,7 @@ impl Haystack {
         Haystack { types, namespaces }
     }
 
-    fn search(&self, model: &Model, text: &str, accepts: impl Fn(&str) -> bool) -> Vec<Symbol> {
-        let accepts = |symbol| accepts(query::kind_name(model, symbol));
+    fn search(&self, model: &Model, text: &str, accepts: impl Fn(Symbol) -> bool) -> Vec<Symbol> {
         Query::new(text).search(model, &self.types, &self.namespaces, accepts).into_iter().map(|(_, it)| it).collect()
     }
 }
@@ -115,7 +115,7 @@ pub fn find(context: &mut Context) -> Result<Page<SymbolMatch>, Halt> {
     let haystack = Haystack::new(model, projects.as_deref(), has_external);
     let (mut rows, mut missed) = (Vec::new(), Vec::new());
     for &text in &queries {
-        let found = haystack.search(model, text, |kind| kinds.contains(&kind));
+        let found = haystack.search(model, text, |symbol| query::is_of_kind(model, symbol, &kinds));
         missed.extend(found.is_empty().then_some(text));
         rows.extend(found.into_iter().enumerate().map(|(rank, symbol)| (rank, text, symbol)));
     }
@@ -125,7 +125,7 @@ pub fn find(context: &mut Context) -> Result<Page<SymbolMatch>, Halt> {
     let switched_off = missed.iter().filter_map(|text| switched_off(context, selector::last_word(text)));
     if rows.is_empty() {
         let everywhere = Haystack::new(model, None, has_external);
-        let near = |text| everywhere.search(model, selector::last_word(text), |kind| kind != "constructor");
+        let near = |text| everywhere.search(model, selector::last_word(text), |it| !is_constructor(model, it));
         let candidates = queries.iter().flat_map(|text| near(text).into_iter().take(CANDIDATES));
         let candidates: Vec<Brief> = candidates.map(|symbol| describer.brief(symbol)).collect();
         let hint = (!has_external && candidates.is_empty())

@@ -52,7 +52,7 @@ fn choices(describer: Describer, matches: &[Vec<Symbol>], most: usize) -> String
 
 fn not_found(context: &Context, text: &str) -> Error {
     let (model, describer) = (context.model(), context.describer());
-    if text.ends_with(".cs") {
+    if [".cs", ".fs", ".fsi"].iter().any(|extension| text.ends_with(extension)) {
         let next = "pass path:line:word, or call get_outline";
         return Error::new(ErrorCode::NotFound, format!("{text} is a path, not a symbol"), next);
     }
@@ -93,7 +93,7 @@ fn at_position(context: &Context, selector: &str) -> Option<Result<Found, Error>
     let documents = position::documents_at(model, &context.view.base.join(path));
     let Some(&first) = documents.first() else {
         return missing(
-            format!("{path} is not a C# file that any project compiles"),
+            format!("{path} is not a source file that any project compiles"),
             "use a path from an earlier answer",
         );
     };
@@ -109,7 +109,11 @@ fn at_position(context: &Context, selector: &str) -> Option<Result<Found, Error>
         offsets.into_iter().take(16).map(|offset| position::find(model, bindings, &documents, offset)).collect();
     let is_uncertain = found.iter().any(|found| found.is_uncertain);
     match found.into_iter().find(|found| !found.symbols.is_empty() || found.local.is_some()) {
-        Some(found) => Some(Ok(found)),
+        Some(mut found) => {
+            found.symbols.iter_mut().for_each(|symbol| *symbol = model.as_written(*symbol));
+            found.symbols.dedup();
+            Some(Ok(found))
+        }
         None if is_uncertain => missing(
             format!("the name at {selector} does not bind to anything known"),
             "sharpscope doctor lists missing packages; try the name itself",

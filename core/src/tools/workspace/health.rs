@@ -35,6 +35,8 @@ pub struct ProjectHealth {
     members: usize,
     /// The preprocessor's.
     symbols: Vec<String>,
+    /// The files of an F# project, each of which sees only those before it. Only for a project that is named.
+    compile_order: Vec<String>,
     test_framework: Option<String>,
     /// With those of the projects that it references.
     missing_packages: Vec<String>,
@@ -54,6 +56,9 @@ impl fmt::Display for ProjectHealth {
         }
         if !self.symbols.is_empty() {
             write!(f, "\n  symbols : {}", self.symbols.join(", "))?;
+        }
+        if !self.compile_order.is_empty() {
+            write!(f, "\n  compile order : {}", self.compile_order.join(", "))?;
         }
         if !self.missing_packages.is_empty() {
             write!(f, "\n  missing : {}\n    remedy: {}", self.missing_packages.join(", "), Problem::RESTORE)?;
@@ -101,6 +106,7 @@ pub fn get(context: &mut Context) -> Result<Page<ProjectHealth>, Halt> {
         let documents =
             model.documents.iter().filter(|document| document.assembly.index() == at && !document.is_generated);
         let types = crate::query::declared_types(model).filter(|&id| model.index.ty(id).assembly.index() == at);
+        let ordered = model.index.assemblies[at].compile_order.iter().filter(|_| !is_whole);
         let health = ProjectHealth {
             name: project.name.clone(),
             path: project.path.relative_to(base),
@@ -109,6 +115,7 @@ pub fn get(context: &mut Context) -> Result<Page<ProjectHealth>, Halt> {
             types: types.count(),
             members: documents.flat_map(|document| &document.summary.types).map(|ty| ty.members.len()).sum(),
             symbols: if is_whole { Vec::new() } else { project.defines.clone() },
+            compile_order: ordered.map(|path| path.relative_to(&project.path.folder())).collect(),
             test_framework: project.test_framework().map(str::to_owned),
             missing_packages: snapshot.libraries.missing_packages[at].clone(),
             ..ProjectHealth::default()

@@ -3,6 +3,7 @@
 mod compiled;
 mod environment;
 mod paths;
+mod written;
 
 use std::sync::OnceLock;
 

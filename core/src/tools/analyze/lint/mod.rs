@@ -82,7 +82,7 @@ fn chosen_rules(given: Vec<&str>) -> Result<Vec<Choice>, Error> {
 
 fn lint(context: &mut Context, choices: &[Choice]) -> Result<LintResult, Halt> {
     let least = findings::least_severity(context)?.unwrap_or(Severity::Info);
-    let documents = scope::documents(context)?;
+    let documents = scope::csharp_documents(context)?;
     let (configs, unread) = editorconfigs::read(context, &documents)?;
     let snapshot = &context.view.snapshot;
     let (model, bindings, projects) = (&snapshot.model, &snapshot.bindings, &snapshot.set.projects);

@@ -52,7 +52,7 @@ impl<'a> Located<'a> {
 /// A file that several projects compile comes once.
 pub fn in_scope<'a>(context: &mut Context<'a>) -> Result<Vec<Located<'a>>, Halt> {
     let (model, bindings) = (context.model(), &context.view.snapshot.bindings);
-    let mut documents = scope::documents(context)?;
+    let mut documents = scope::csharp_documents(context)?;
     documents.dedup_by_key(|document| &model.document(*document).path);
     let of_document = |document| {
         Vec::from_iter(bindings.units(model, document).iter().filter_map(|unit| Located::new(model, document, unit)))

@@ -15,7 +15,7 @@ use crate::types::{Model, Symbol};
 const FRIENDS_SHOWN: usize = 5;
 
 pub fn find(context: &mut Context) -> Result<Page<Brief>, Halt> {
-    let (scope, describer) = (scope::documents(context)?, context.describer());
+    let (scope, describer) = (scope::csharp_documents(context)?, context.describer());
     let markup: Vec<_> = context.view.snapshot.markup.iter().map(|file| (&file.path, file.text.as_str())).collect();
     let includes_public = context.arguments.flag("includePublic").unwrap_or(false);
     let dead = dead_code::find(&search(context), &markup, &scope, includes_public);

@@ -78,7 +78,7 @@ pub fn in_scope(context: &Context, scope: &[DocumentId]) -> Result<impl Fn(&Endp
 }
 
 pub fn list(context: &mut Context) -> Result<Page<EndpointLine>, Halt> {
-    let scope = scope::documents(context)?;
+    let scope = scope::csharp_documents(context)?;
     let (is_wanted, found) = (in_scope(context, &scope)?, endpoints::find(&search(context)));
     let lines: Vec<_> =
         found.endpoints.iter().filter(|it| is_wanted(it)).map(|it| EndpointLine::of(context, it)).collect();

@@ -110,8 +110,9 @@ fn change(context: &mut Context) -> Result<(Vec<Node>, Vec<String>), Halt> {
             let (mut documents, mut notes) = (BTreeSet::new(), Vec::new());
             for path in arguments.filled_list("paths")? {
                 let under = documents_under(context, path)?;
-                notes
-                    .extend(under.is_empty().then(|| format!("... [not followed: {path} has no C# that is compiled]")));
+                notes.extend(
+                    under.is_empty().then(|| format!("... [not followed: {path} has no code that is compiled]")),
+                );
                 documents.extend(under);
             }
             Ok((impact::contents(model, &Vec::from_iter(documents)), notes))

@@ -73,7 +73,7 @@ fn wanted_types(context: &Context, selector: &str) -> Result<Vec<TypeId>, Error>
 }
 
 pub fn list(context: &mut Context) -> Result<Page<ServiceLine>, Halt> {
-    let (scope, model, base) = (scope::documents(context)?, context.model(), &context.view.base);
+    let (scope, model, base) = (scope::csharp_documents(context)?, context.model(), &context.view.base);
     let wanted = context.arguments.given("symbol").map(|selector| wanted_types(context, selector)).transpose()?;
     let mut registrations = services::registrations(&search(context), &scope);
     if let Some(wanted) = &wanted {

@@ -9,6 +9,7 @@ use crate::analysis::flow;
 use crate::analysis::flow::region::{self, NoRegion};
 use crate::base::{SourceText, Span};
 use crate::error::{Error, ErrorCode, Halt};
+use crate::query::position::Found;
 use crate::query::selector;
 use crate::tools::call::Context;
 use crate::tools::navigate::select::select;
@@ -36,9 +37,13 @@ fn span_of(text: &SourceText, (start, end): (u32, u32)) -> Span {
 /// The one body that the arguments name, and where the local function's name is if they name one.
 fn chosen<'a>(context: &mut Context<'a>, lines: Lines) -> Result<(Located<'a>, Option<u32>), Halt> {
     let (model, bindings) = (context.model(), &context.view.snapshot.bindings);
-    let documents = scope::documents(context)?;
+    let documents = scope::csharp_documents(context)?;
     let symbol = context.arguments.given("symbol");
     let found = symbol.map(|symbol| select(context, symbol)).transpose()?;
+    let is_fsharp = |found: &Found| found.symbols.iter().any(|&symbol| model.item(symbol).is_some());
+    if found.as_ref().map_or(documents.is_empty() && context.left_out.is_some(), is_fsharp) {
+        return Err(Error::invalid("analyze_flow reads only C#", "name C# code").into());
+    }
     let local = found.as_ref().and_then(|found| found.local.as_ref());
     let units: Vec<_> = match &found {
         Some(found) => {
