@@ -43,24 +43,117 @@ fn gives(tool: &str, arguments: Value, expected: Expect) {
 
 #[test]
 fn lists_show_what_is_written_once() {
-    gives("get_outline", json!({ "path": "f/Shapes.fs" }), expect![[""]]);
-    gives("get_class_documentation", json!({ "typeDeclaration": "module Hide" }), expect![[""]]);
-    gives("get_method", json!({ "typeDeclaration": "module Hide", "methodDeclaration": "let shown x" }), expect![[""]]);
-    gives("get_symbol", json!({ "symbol": ["Hide", "Shape"], "view": "api" }), expect![[""]]);
+    gives(
+        "get_outline",
+        json!({ "path": "f/Shapes.fs" }),
+        expect![[r#"
+        f/Shapes.fs
+          L1-9 module Shapes
+            L2-4 type Shape
+              L3 | Dot
+              L4 | Circle of radius: float
+            L5 let (|Even|Odd|) n
+            L6 let (>=>) f g
+            L7-8 let ``adds up`` ()
+            L9 let loop'
+    "#]],
+    );
+    gives(
+        "get_class_documentation",
+        json!({ "typeDeclaration": "module Hide" }),
+        expect![[r#"
+        path : f/Hide.fs L1-3
+        namespace : global
+        signature : module Hide
+        body :
+        let hidden
+        let shown x
+    "#]],
+    );
+    gives(
+        "get_method",
+        json!({ "typeDeclaration": "module Hide", "methodDeclaration": "let shown x" }),
+        expect![[r#"
+        path : f/Hide.fs L3-3
+        desc :
+        Shown.
+        namespace : global
+        class : Hide
+        signature : let shown x
+        body :
+        x + hidden
+    "#]],
+    );
+    gives(
+        "get_symbol",
+        json!({ "symbol": ["Hide", "Shape"], "view": "api" }),
+        expect![[r#"
+        f/Hide.fs L1-3: module Hide
+          let shown x
+        f/Shapes.fs L2-4: type Shape
+          | Dot
+          | Circle of radius: float
+    "#]],
+    );
 }
 
 #[test]
 fn a_kind_selects_by_either_language_s_name() {
-    gives("list_classes_in_namespace", json!({ "kinds": ["union"] }), expect![[""]]);
-    gives("list_classes_in_folder", json!({ "folderPath": "f", "kinds": ["static"] }), expect![[""]]);
-    gives("find_symbol", json!({ "query": ["Circle", "Odd"], "kinds": ["method"] }), expect![[""]]);
-    gives("find_symbol", json!({ "query": "*", "kinds": ["value"] }), expect![[""]]);
+    gives(
+        "list_classes_in_namespace",
+        json!({ "kinds": ["union"] }),
+        expect![[r#"
+        f/Shapes.fs L2-4: type Shape
+    "#]],
+    );
+    gives(
+        "list_classes_in_folder",
+        json!({ "folderPath": "f", "kinds": ["static"] }),
+        expect![[r#"
+        f/Hide.fs L1-3: module Hide
+        f/Shapes.fs L1-9: module Shapes
+    "#]],
+    );
+    gives(
+        "find_symbol",
+        json!({ "query": ["Circle", "Odd"], "kinds": ["method"] }),
+        expect![[r#"
+        query : Circle
+        f/Shapes.fs L4-4: | Circle of radius: float
+        query : Odd
+        f/Shapes.fs L5-5: let (|Even|Odd|) n
+    "#]],
+    );
+    gives(
+        "find_symbol",
+        json!({ "query": "*", "kinds": ["value"] }),
+        expect![[r#"
+        f/Shapes.fs L9-9: let loop'
+        f/Hide.fs L2-2: let hidden
+    "#]],
+    );
 }
 
 #[test]
 fn selectors_take_compiled_names_and_those_that_only_fsharp_can_spell() {
     let symbols = ["Shape.NewCircle", "Shapes.(>=>)", "(|Even|Odd|)", "``adds up``", "Shapes.loop'"];
-    gives("get_symbol", json!({ "symbol": symbols }), expect![[""]]);
+    gives(
+        "get_symbol",
+        json!({ "symbol": symbols }),
+        expect![[r#"
+        f/Shapes.fs L4-4: | Circle of radius: float
+        id : M:Shapes.Shape.Circle(System.Double)
+        f/Shapes.fs L6-6: let (>=>) f g
+        id : M:Shapes.>=>(?,?)
+        f/Shapes.fs L5-5: let (|Even|Odd|) n
+        id : M:Shapes.Even(?)
+        f/Shapes.fs L7-8: let ``adds up`` ()
+        id : M:Shapes.adds up
+        attributes : [Fact] [Trait("a", "b")]
+        f/Shapes.fs L9-9: let loop'
+        id : P:Shapes.loop'
+    "#]],
+    );
 }
 
 #[test]
@@ -71,13 +164,48 @@ fn health_gives_the_compile_order() {
 
 #[test]
 fn analyses_of_csharp_count_uses_in_fsharp_and_say_what_they_skip() {
-    gives("find_dead_code", json!({ "includePublic": true }), expect![[""]]);
-    gives("get_complexity_metrics", json!({ "project": "f" }), expect![[""]]);
-    gives("analyze_flow", json!({ "symbol": "Hide.shown" }), expect![[""]]);
+    gives(
+        "find_dead_code",
+        json!({ "includePublic": true }),
+        expect![[r#"
+        c/Clock.cs L2-2 Time: public static int Unused()
+        ... [not analysed: 3 F# files, since find_dead_code reads only C#]
+    "#]],
+    );
+    gives(
+        "get_complexity_metrics",
+        json!({ "project": "f" }),
+        expect![[r#"
+        (no match)
+        ... [not analysed: 3 F# files, since get_complexity_metrics reads only C#]
+    "#]],
+    );
+    gives(
+        "analyze_flow",
+        json!({ "symbol": "Hide.shown" }),
+        expect![[r#"
+        invalid_args: analyze_flow reads only C#
+        next: name C# code
+    "#]],
+    );
 }
 
 #[test]
 fn edits_of_csharp_refuse_to_touch_or_break_fsharp() {
-    gives("edit_member", json!({ "symbol": "Hide.shown", "action": "delete" }), expect![[""]]);
-    gives("move_type", json!({ "symbol": "Clock", "toNamespace": "Elsewhere" }), expect![[""]]);
+    gives(
+        "edit_member",
+        json!({ "symbol": "Hide.shown", "action": "delete" }),
+        expect![[r#"
+        invalid_args: Hide.shown is F#, and edit_member edits only C#
+        next: use edit_file
+    "#]],
+    );
+    gives(
+        "move_type",
+        json!({ "symbol": "Clock", "toNamespace": "Elsewhere" }),
+        expect![[r#"
+        conflict: F# uses Clock, as at f/Shapes.fs L8, and move_type repairs only C#
+        next: change the namespace and the open declarations with edit_file
+    "#]],
+    );
 }

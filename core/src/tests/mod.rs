@@ -14,6 +14,8 @@ mod find_symbol;
 mod fixture;
 mod flow;
 mod freshness;
+#[cfg(feature = "fsharp")]
+mod fsharp_tools;
 mod fuzzed;
 mod get_symbol;
 mod hierarchy;
