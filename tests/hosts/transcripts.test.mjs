@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { awkwardWorkspace } from './support/awkward.mjs';
-import { copyOfShop } from './support/dist.mjs';
+import { copyOfExample, copyOfShop } from './support/dist.mjs';
 import { installNodeHost, native, sandbox } from './support/hosts.mjs';
 import { replay, toolsIn } from './support/transcript.mjs';
 
@@ -10,7 +10,7 @@ const ALL = ['--toolsets', 'all'];
 /** With `edit` on, every answer of `navigate` has one more block. */
 const READING = ['--toolsets', 'browse,navigate,workspace,analyze'];
 /** A transcript's name starts with that of its workspace. */
-const WORKSPACES = { shop: copyOfShop, awkward: awkwardWorkspace };
+const WORKSPACES = { shop: copyOfShop, awkward: awkwardWorkspace, shipping: () => copyOfExample('shipping') };
 
 const folder = new URL('transcripts/', import.meta.url);
 const files = readdirSync(folder);

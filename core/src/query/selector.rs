@@ -126,7 +126,9 @@ fn by_id(model: &Model, text: &str) -> Vec<Symbol> {
         if is_type {
             candidates.push((Symbol::Type(id), own));
         } else if text[2..].starts_with(&own[2..]) {
-            candidates.extend(model.members_of(id).map(Symbol::Member).map(|it| (it, documentation_id(model, it))));
+            candidates.extend(
+                model.members_of(id).map(Symbol::Member).map(|it| (it, documentation_id(model, it).replace(' ', ""))),
+            );
         }
     }
     // The namespace of a parameter's type is unknown when its package is missing.

@@ -157,6 +157,20 @@ fn selectors_take_compiled_names_and_those_that_only_fsharp_can_spell() {
 }
 
 #[test]
+fn every_brief_line_and_id_selects_its_declaration() {
+    let more = "type Names(all: string []) =\n    new () = Names([||])\n    member _.All : string [] = all\n";
+    let editor = Editor::new(&format!("{MIXED}{more}"));
+    let lines = editor.call("find_symbol", json!({ "query": "*", "kinds": ["type", "member"], "project": "f" }));
+    assert!(lines.contains(": new ()") && lines.contains("string []\n"), "{lines}");
+    for line in lines.lines() {
+        let answer = editor.call("get_symbol", json!({ "symbol": line }));
+        assert!(answer.starts_with(line), "{answer}");
+        let id = answer.lines().find_map(|line| line.strip_prefix("id : ")).unwrap();
+        assert!(editor.call("get_symbol", json!({ "symbol": id })).starts_with(line), "{id}");
+    }
+}
+
+#[test]
 fn health_gives_the_compile_order() {
     let answer = Editor::new(MIXED).call("project_health", json!({ "project": "f" }));
     assert!(answer.contains("compile order : Hide.fsi, Hide.fs, Shapes.fs"), "{answer}");

@@ -31,7 +31,7 @@ async function open(getFolder: () => Folder | Promise<Folder>, solution?: string
     const skippedCode = report.problems.some(({ kind }) => kind !== 'warning');
     if (report.projects.length + report.types === 0 && !skippedCode) {
       throw new Error(
-        `${report.solution.slice(1)} has no C# project or source file. Open the folder that holds the solution.`,
+        `${report.solution.slice(1)} has no project or source file. Open the folder that holds the solution.`,
       );
     }
     shown?.analysis.close();

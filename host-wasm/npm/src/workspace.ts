@@ -132,7 +132,9 @@ export class WasmWorkspace implements Workspace {
       const given = hasFSharp ? fsharpModule?.() : module;
       return Engine.start(await (given ?? defaultModule(hasFSharp)), { ...analysis, workspace, resume });
     };
-    const engine = await start(options.resume, false).catch((error: unknown) => Promise.reject(toSharpscopeError(error)));
+    const engine = await start(options.resume, false).catch((error: unknown) =>
+      Promise.reject(toSharpscopeError(error)),
+    );
     return new WasmWorkspace(options, host, engine, start);
   }
 

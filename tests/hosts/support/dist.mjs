@@ -36,8 +36,10 @@ export function importInstalled() {
 }
 
 /** A copy, so that the workspace root does not depend on where the checkout lies. */
-export function copyOfShop() {
+export function copyOfExample(name) {
   const root = folderWith(GIT);
-  cpSync(join(checkout, 'examples/shop'), root, { recursive: true });
+  cpSync(join(checkout, 'examples', name), root, { recursive: true });
   return root;
 }
+
+export const copyOfShop = () => copyOfExample('shop');

@@ -18,7 +18,10 @@ impl<'a> BriefLine<'a> {
     pub fn parse(text: &'a str) -> Option<BriefLine<'a>> {
         let (head, signature) = text.trim_start_matches(['\t', ' ', '-', '?']).split_once(": ")?;
         // The marks of a call tree, then that of a partial type.
-        let signature = without_mark(without_mark(signature.trim(), " [", ']'), "...(partial", ')');
+        let signature = signature.trim();
+        // F# writes an array as `int []`.
+        let unmarked = if signature.ends_with(" []") { signature } else { without_mark(signature, " [", ']') };
+        let signature = without_mark(unmarked, "...(partial", ')');
         let in_source = head.rmatch_indices(" L").find_map(|(at, _)| {
             let (range, namespace) = head[at + 2..].split_once(' ').unwrap_or((&head[at + 2..], ""));
             let line = range.split_once('-')?.0.parse().ok()?;
@@ -53,7 +56,9 @@ impl<'a> BriefLine<'a> {
         let wanted = squeezed(self.signature);
         let with_members = |id| std::iter::once(Symbol::Type(id)).chain(model.members_of(id).map(Symbol::Member));
         let mut found: Vec<(Symbol, u32)> = (self.types(describer).into_iter().flat_map(with_members))
-            .filter(|&symbol| wanted.contains(name_of(model, symbol).trim_end_matches(']')))
+            .filter(|&symbol| {
+                model.item(symbol).is_some() || wanted.contains(name_of(model, symbol).trim_end_matches(']'))
+            })
             .filter(|&symbol| self.line.is_some() || container_name(model, symbol) == self.namespace)
             .map(|symbol| (symbol, describer.brief(symbol)))
             .filter(|(_, brief)| squeezed(&brief.signature) == wanted)

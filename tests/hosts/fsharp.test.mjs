@@ -1,0 +1,63 @@
+// The module that reads F# is loaded only once a workspace has an F# project.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { csproj, folderWith, GIT, write } from '../e2e/support/workspace.mjs';
+import { importInstalled, inDist, install } from './support/dist.mjs';
+import { installNodeHost, native, sandbox } from './support/hosts.mjs';
+
+const solution = (...paths) => `<Solution>${paths.map((path) => `<Project Path="${path}" />`).join('')}</Solution>`;
+const CSHARP = { 'All.slnx': solution('c/C.csproj'), 'c/C.csproj': csproj(), 'c/A.cs': 'class A { }' };
+const FSHARP = {
+  'f/F.fsproj': `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup>
+    <ItemGroup><Compile Include="B.fs" /></ItemGroup></Project>`,
+  'f/B.fs': 'module B\nlet one = 1\n',
+};
+const BOTH = solution('c/C.csproj', 'f/F.fsproj');
+const TYPES = ['c/A.cs L1-1: class A', 'f/B.fs L1-2: module B'];
+
+async function blocks(server, name, args = {}) {
+  const { content } = await server.client.callTool({ name, arguments: args });
+  return content.map(({ text }) => text);
+}
+
+for (const host of [native, installNodeHost(), sandbox]) {
+  test(`${host.name}: an F# project that joins the solution is read`, async (t) => {
+    const root = folderWith({ ...GIT, ...CSHARP, ...FSHARP });
+    const server = await host.open(t, join(root, 'All.slnx'));
+    assert.deepEqual(await blocks(server, 'list_classes_in_namespace'), TYPES.slice(0, 1));
+    write(root, { 'All.slnx': BOTH });
+    assert.deepEqual(await blocks(server, 'list_classes_in_namespace'), TYPES);
+  });
+
+  test(`${host.name}: switching to an F# project keeps the other solution open`, async (t) => {
+    const server = await host.open(t, join(folderWith({ ...GIT, ...CSHARP, ...FSHARP }), 'All.slnx'));
+    await blocks(server, 'list_classes_in_namespace');
+    await blocks(server, 'switch_solution', { path: 'f/F.fsproj', keepOpen: true });
+    assert.deepEqual(await blocks(server, 'list_classes_in_namespace'), ['B.fs L1-2: module B']);
+    assert.deepEqual(await blocks(server, 'list_classes_in_namespace', { workspace: 'All.slnx' }), TYPES.slice(0, 1));
+  });
+}
+
+test('the library asks for the larger module only when it is needed', async () => {
+  const { openWorkspace } = await importInstalled();
+  const file = join(install(), 'node_modules/sharpscope/lib/generated/sharpscope-fsharp.wasm');
+  let asked = 0;
+  const fsharpModule = () => {
+    asked += 1;
+    return WebAssembly.compile(readFileSync(file));
+  };
+  const workspace = await openWorkspace({ files: { ...CSHARP, ...FSHARP }, fsharpModule });
+  assert.deepEqual(await workspace.callText('list_classes_in_namespace'), TYPES.slice(0, 1));
+  assert.equal(asked, 0);
+  workspace.updateFile('All.slnx', BOTH);
+  assert.deepEqual(await workspace.callText('list_classes_in_namespace'), TYPES);
+  assert.equal(asked, 1);
+});
+
+test('a guest without F# that the user names says what it skips', () => {
+  const root = folderWith({ ...GIT, ...CSHARP, ...FSHARP, 'All.slnx': BOTH });
+  const { stdout } = sandbox.run(['doctor', '--workspace', root, '--sandbox-module', inDist('sharpscope-guest.wasm')]);
+  assert.match(stdout, /F\.fsproj.*this build of sharpscope does not read F#/);
+});
