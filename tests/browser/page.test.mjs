@@ -105,7 +105,7 @@ describe('the browser page', { skip: !executable && MISSING }, () => {
     await page.goto(server.url);
     await pick(page, example('shipping'));
     await ready(page);
-    assert.match(await run(page, 'find_references', { symbol: 'Quotes.quote' }), /Program\.cs[^]*RateCard\.fs/);
+    assert.match(await run(page, 'find_references', { symbol: 'Quotes.quote' }), /Program\.cs.*RateCard\.fs/s);
     assert.equal(fetched(), true);
   });
 
