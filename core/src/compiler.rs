@@ -4,7 +4,7 @@ use std::fmt;
 
 pub use crate::analysis::Severity;
 
-/// Gives one outcome for each of the request's projects.
+/// Gives one outcome for each of the request's projects, or one for a snippet that has none.
 pub type Compile = Box<dyn FnMut(&Request) -> Vec<Compiled> + Send>;
 
 pub type Compiled = Result<Vec<Diagnostic>, Failure>;
@@ -16,7 +16,7 @@ pub struct Request {
     /// Global MSBuild properties.
     pub properties: Vec<(String, String)>,
     pub projects: Vec<Project>,
-    /// Compiled against the one project, instead of it.
+    /// Compiled against the one project, instead of it. With no project, it is F# that stands alone.
     pub snippet: Option<Snippet>,
     pub wants_info: bool,
     /// Of every project of the solution, as are the next two.
@@ -40,12 +40,19 @@ pub struct StagedSource {
     /// `None` if it is deleted.
     pub bytes: Option<std::sync::Arc<[u8]>>,
     /// For a new file, the projects that take it.
-    pub joins: Vec<String>,
+    pub joins: Vec<Join>,
 }
 
+pub struct Join {
+    pub project: String,
+    /// The files that must be compiled after the new one.
+    pub later: Vec<String>,
+}
+
+#[derive(Clone)]
 pub struct Snippet {
     pub text: String,
-    /// The project's global usings.
+    /// For C#, the project's global usings.
     pub usings: String,
     pub has_statements: bool,
 }
@@ -83,7 +90,7 @@ pub enum Failure {
         error: Diagnostic,
     },
     /// The name of a project that it references.
-    NotCSharp(String),
+    OtherLanguage(String),
     Broken(String),
 }
 
@@ -97,7 +104,7 @@ impl fmt::Display for Failure {
             Failure::Reference { project, error } => {
                 write!(f, "it references {project}, which does not compile: {}: {}", error.id, error.message)
             }
-            Failure::NotCSharp(project) => write!(f, "it references {project}, which is not C#"),
+            Failure::OtherLanguage(project) => write!(f, "it references {project}, which is neither C# nor F#"),
             Failure::Broken(message) => write!(f, "the compiler failed: {message}"),
         }
     }

@@ -178,6 +178,8 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
     }
     let framework = Framework::parse(project.framework.as_deref().unwrap_or_default());
     project.language_version = framework.language_version(&evaluated.property("LangVersion"));
+    project.has_loose_layout = evaluated.property("LangVersion").trim().starts_with(['4', '5', '6', '7'])
+        || evaluated.property("OtherFlags").contains("--strict-indentation-");
     let configurations = evaluated.property("Configurations");
     project.configurations =
         configurations.split(';').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect();

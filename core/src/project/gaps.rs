@@ -42,7 +42,7 @@ impl Project {
         // The SDKs of platforms leave out each other's folders.
         let is_for_platform = |moniker: &String| !matches!(&*Framework::parse(moniker).platform, "" | "windows");
         !self.problems.is_empty()
-            || !self.path.has_extension(&["csproj"])
+            || !self.path.has_extension(&["csproj", "fsproj"])
             || self.frameworks.iter().any(is_for_platform)
     }
 

@@ -79,6 +79,8 @@ pub struct Project {
     pub defines: Vec<String>,
     /// The major version of C#.
     pub language_version: u8,
+    /// For F#: as before version 8, too little indentation is only a warning.
+    pub has_loose_layout: bool,
     pub sources: Vec<Found>,
     /// Further sources, which an earlier build left. Sorted by path.
     pub generated: Vec<Found>,
@@ -133,6 +135,7 @@ impl Project {
             configurations: Vec::new(),
             defines: Vec::new(),
             language_version: framework::NEWEST_LANGUAGE,
+            has_loose_layout: false,
             sources: Vec::new(),
             generated: Vec::new(),
             folder: None,

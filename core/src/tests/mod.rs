@@ -15,6 +15,8 @@ mod fixture;
 mod flow;
 mod freshness;
 #[cfg(feature = "fsharp")]
+mod fsharp_check;
+#[cfg(feature = "fsharp")]
 mod fsharp_tools;
 mod fuzzed;
 mod get_symbol;

@@ -18,6 +18,10 @@ impl Snapshot {
             _ if self.libraries.missing_packages[at].iter().any(|name| adds_names(name)) => {
                 Some("packages are missing")
             }
+            // Its targets add them during a build.
+            _ if project.build_files.iter().any(|file| file.name().eq_ignore_ascii_case("Paket.Restore.targets")) => {
+                Some("Paket chooses its packages")
+            }
             _ if project.references.iter().any(|it| !loaded.contains(&it.path)) => {
                 Some("a referenced project is not loaded")
             }
@@ -41,6 +45,7 @@ impl Snapshot {
                 members: own[at].is_some() || project.may_generate_members(),
                 files: project.is_evaluated_in_part(),
                 has_older_library: !project.has_newest_class_library(),
+                has_loose_layout: project.has_loose_layout,
             }
         });
         gaps.collect()

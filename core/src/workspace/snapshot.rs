@@ -116,18 +116,13 @@ impl Snapshot {
         Summary::of(path, text, &self.set.projects[project].defines)
     }
 
-    pub fn summary_of_snippet(&self, project: usize, text: &str) -> Summary {
-        self.summary_in(project, &self.set.projects[project].path, SourceText::new(text.to_owned()).into())
-    }
-
     /// The same projects with other documents.
     pub(super) fn with_documents(&self, documents: Vec<Document>) -> (Model, Bindings) {
         model_of(assemblies(&self.set, &self.libraries), documents, Some(self), self.bindings.budget())
     }
 
     /// A model in which a project has one more file.
-    pub fn with_snippet(&self, project: usize, path: FilePath, text: &str) -> (Model, DocumentId) {
-        let summary = self.summary_of_snippet(project, text).into();
+    pub fn with_snippet(&self, project: usize, path: FilePath, summary: Arc<Summary>) -> (Model, DocumentId) {
         let snippet = Document { path, assembly: AssemblyId::new(project), summary, is_generated: false };
         let documents = self.model.documents.iter().cloned().chain([snippet]).collect();
         (Model::new(assemblies(&self.set, &self.libraries), documents), DocumentId::new(self.model.documents.len()))

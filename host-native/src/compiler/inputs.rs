@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use sharpscope_core::compiler::Request;
 
 /// Files whose content can change the compiler's arguments, or the code that a build step generates.
-const BUILD_EXTENSIONS: [&str; 9] =
-    ["csproj", "projitems", "props", "targets", "resx", "proto", "xaml", "axaml", "settings"];
+const BUILD_EXTENSIONS: [&str; 12] =
+    ["csproj", "fsproj", "fsl", "fsy", "projitems", "props", "targets", "resx", "proto", "xaml", "axaml", "settings"];
 /// Those that count in any folder above a project too.
 const BUILD_FILES: [&str; 5] = ["global.json", "nuget.config", "packages.lock.json", ".editorconfig", ".globalconfig"];
 const UNSEARCHED: [&str; 3] = ["bin", "obj", "node_modules"];

@@ -4,33 +4,9 @@ use std::path::{Path, PathBuf};
 
 use sharpscope_core::compiler::Project;
 
-/// Options that name outputs, which we choose ourselves, or that change how diagnostics are printed.
-const REPLACED: [&str; 12] = [
-    "out",
-    "refout",
-    "pdb",
-    "errorlog",
-    "generatedfilesout",
-    "touchedfiles",
-    "noconfig",
-    "pathmap",
-    "errorendlocation",
-    "preferreduilang",
-    "reportanalyzer",
-    "sourcelink",
-];
-/// Options whose value is a file that is read.
-const READ: [&str; 9] = [
-    "reference",
-    "link",
-    "analyzer",
-    "analyzerconfig",
-    "additionalfile",
-    "ruleset",
-    "keyfile",
-    "resource",
-    "addmodule",
-];
+use super::csc::Csc;
+use super::dialect::Dialect;
+use super::fsc::Fsc;
 
 #[derive(Clone)]
 pub struct Invocation {
@@ -40,20 +16,8 @@ pub struct Invocation {
     /// Its reference assembly, which an edit to a body leaves as it was.
     pub surface: Option<PathBuf>,
     pub compiler: PathBuf,
-    /// As a response file spells them. Empty if the project is not C#.
+    /// As a response file spells them. Empty if the project is neither C# nor F#.
     pub arguments: Vec<String>,
-}
-
-/// The name and the value of an option; `None` for a source file, whose path may start with a slash too.
-pub fn option(argument: &str) -> Option<(&str, &str)> {
-    let text = argument.strip_prefix('/')?;
-    let (name, value) = text.split_once(':').unwrap_or((text, ""));
-    let name = name.trim_end_matches(['+', '-']);
-    name.bytes().all(|byte| byte.is_ascii_alphanumeric()).then_some((name, value))
-}
-
-pub fn quoted(path: &Path) -> String {
-    format!("\"{}\"", path.display())
 }
 
 impl Invocation {
@@ -62,15 +26,19 @@ impl Invocation {
         let mut field = |name: &str| lines.next()?.strip_prefix(name)?.strip_prefix('=');
         let (project, framework, assembly) = (field("project")?, field("framework")?, field("assembly")?);
         let (surface, targets) = (field("surface")?, field("targets")?);
-        let is_kept = |argument: &&str| option(argument).is_none_or(|(name, _)| !REPLACED.contains(&name));
+        let (dialect, folder) = (dialect_of(Path::new(project)), Path::new(project).parent()?);
         Some(Invocation {
             project: project.into(),
             framework: framework.to_owned(),
             assembly: assembly.into(),
             surface: (!surface.is_empty()).then(|| surface.into()),
-            compiler: Path::new(targets).with_file_name("bincore").join("csc.dll"),
-            arguments: lines.filter(is_kept).map(str::to_owned).collect(),
+            compiler: dialect.compiler(Path::new(targets)),
+            arguments: lines.filter_map(|argument| dialect.adopt(argument, folder)).collect(),
         })
+    }
+
+    pub fn dialect(&self) -> &'static dyn Dialect {
+        dialect_of(&self.project)
     }
 
     pub fn is_for(&self, project: &Project) -> bool {
@@ -92,21 +60,12 @@ impl Invocation {
 
     /// The files that the compiler reads.
     pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
-        self.arguments.iter().filter_map(|argument| {
-            let file = match option(argument) {
-                None => argument,
-                Some(("reference", value)) => without_alias(value),
-                Some(("resource", value)) => value.split(',').next()?,
-                Some((name, value)) => READ.contains(&name).then_some(value)?,
-            };
-            Some(self.folder().join(file.trim_matches('"')))
-        })
+        self.arguments.iter().filter_map(|it| self.dialect().input(it)).map(|file| self.folder().join(file))
     }
 }
 
-fn without_alias(reference: &str) -> &str {
-    let is_alias = |name: &str| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    reference.split_once('=').filter(|(alias, _)| is_alias(alias)).map_or(reference, |(_, file)| file)
+fn dialect_of(project: &Path) -> &'static dyn Dialect {
+    if project.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsproj")) { &Fsc } else { &Csc }
 }
 
 #[cfg(test)]
@@ -122,6 +81,19 @@ mod tests {
         assert_eq!(
             Vec::from_iter(invocation.inputs()),
             ["/p/a b=c.dll", "/tmp-x/a.cs", "/w/b c.cs"].map(PathBuf::from)
+        );
+    }
+
+    #[test]
+    fn so_they_are_for_fsharp() {
+        let description = "project=/w/A.fsproj\nframework=net10.0\nassembly=/t/A.dll\nsurface=\ntargets=/r/F.targets\n\
+            -o:obj/A.dll\n--sig:api.fsi\n/allsigs\n--optimize-\n-r:/p/a b.dll\n--resource:r.txt,A.r\n/x/a.fsi\n#b c.fs";
+        let invocation = Invocation::parse(description).unwrap();
+        assert_eq!(invocation.arguments[0], "--optimize-");
+        assert_eq!(invocation.arguments.last().map(Path::new), Some(Path::new("/w/#b c.fs")));
+        assert_eq!(
+            Vec::from_iter(invocation.inputs()),
+            ["/p/a b.dll", "/w/r.txt", "/x/a.fsi", "/w/#b c.fs"].map(PathBuf::from)
         );
     }
 }

@@ -1,8 +1,11 @@
-//! The trusted tier of `check`: MSBuild says once how each project is compiled, and a private compiler server does it.
+//! The trusted tier of `check`: MSBuild says once how each project is compiled, and the compiler of its language does it.
 
+mod build;
 mod csc;
 mod diagnostics;
+mod dialect;
 mod dotnet;
+mod fsc;
 pub mod guard;
 mod inputs;
 mod invocation;
@@ -15,8 +18,8 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use sharpscope_core::compiler::{Compiled, Failure, Project, Request};
 
-use self::csc::{Build, Results};
-use self::dotnet::{Deadline, Dotnet};
+use self::build::{Build, Results};
+use self::dotnet::{Deadline, Dotnet, broken};
 use self::invocation::Invocation;
 use crate::engine::Limit;
 
@@ -54,7 +57,7 @@ impl Compiler {
         }
     }
 
-    /// One outcome for each of the request's projects.
+    /// One outcome for each of the request's projects, or one for a snippet that has none.
     pub fn compile(&self, request: &Request, limit: &Limit) -> Vec<Compiled> {
         let deadline = Deadline::within(limit);
         let attempt = || {
@@ -65,9 +68,11 @@ impl Compiler {
                 Some(state) => state,
                 empty => empty.insert(State { dotnet: Dotnet::start(root)?, solutions: HashMap::new() }),
             };
-            Ok(state.compile(request, &deadline))
+            let alone = request.snippet.as_ref().filter(|_| request.projects.is_empty());
+            let alone = alone.map(|snippet| fsc::request_for(snippet, state.dotnet.scratch(), request.wants_info));
+            Ok(state.compile(alone.transpose().map_err(broken)?.as_ref().unwrap_or(request), &deadline))
         };
-        attempt().unwrap_or_else(|failure: Failure| vec![Err(failure); request.projects.len()])
+        attempt().unwrap_or_else(|failure: Failure| vec![Err(failure); request.projects.len().max(1)])
     }
 
     /// Checks take turns, since they share their outputs.

@@ -119,6 +119,8 @@ fn prepare(folder: &Path, request: &Request, projects: &[&Project]) -> io::Resul
     // An audit would ask the network about every package, and decides nothing about compiling.
     let shared =
         request.properties.iter().filter(is_honoured).chain(&ours).map(pair).chain(["NuGetAudit=false".into()]);
+    let has_fsharp = request.build_files.iter().any(|file| file.to_ascii_lowercase().ends_with(".fsproj"));
+    let shared = shared.chain(has_fsharp.then(|| "SharpscopeHasFSharp=true".into()));
     let root = |(number, project): (usize, &&Project)| {
         let framework = project.framework.as_ref().map(|name| format!("TargetFramework={}", escaped(name)));
         let (path, framework) = (escaped(&project.path), framework.unwrap_or_default());

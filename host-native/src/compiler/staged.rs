@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use sharpscope_core::compiler::StagedSource;
 
-use super::invocation::{Invocation, option, quoted};
+use super::invocation::Invocation;
 
 pub struct Copies<'a> {
     pub staged: &'a [StagedSource],
@@ -14,49 +14,46 @@ pub struct Copies<'a> {
 
 impl Copies<'_> {
     /// It keeps the whole path, so that `.editorconfig` sections and generators still know it by its name.
-    fn copy_of(&self, source: &StagedSource) -> PathBuf {
-        self.scratch.join("staged").join(source.path.replace(':', "").trim_start_matches('/'))
+    pub fn copy_of(&self, path: &str) -> PathBuf {
+        self.scratch.join("staged").join(path.replace(':', "").trim_start_matches('/'))
     }
 
-    fn write(&self, source: &StagedSource) -> io::Result<Option<String>> {
-        let (Some(bytes), copy) = (&source.bytes, self.copy_of(source)) else { return Ok(None) };
+    pub fn write(&self, path: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+        let copy = self.copy_of(path);
         copy.parent().map(fs::create_dir_all).transpose()?;
-        fs::write(&copy, bytes).map(|()| Some(quoted(&copy)))
+        fs::write(&copy, bytes).map(|()| copy)
     }
 
     /// The invocation as it would be after a commit. MSBuild has seen only the disk.
     pub fn substitute(&self, invocation: &Invocation) -> io::Result<Invocation> {
-        let staged = |file: &str| {
-            let path = crate::disk::absolute(&invocation.folder().join(file.trim_matches('"')));
-            self.staged.iter().find(|source| Path::new(&source.path) == Path::new(&path))
+        let dialect = invocation.dialect();
+        let path_in = |argument: &str| {
+            let (_, file) = dialect.source(argument).filter(|_| !self.staged.is_empty())?;
+            Some(PathBuf::from(crate::disk::absolute(&invocation.folder().join(file))))
         };
-        let mut arguments = Vec::new();
-        for argument in &invocation.arguments {
-            let (prefix, file) = match option(argument).filter(|_| !self.staged.is_empty()) {
-                Some(("additionalfile", file)) => ("/additionalfile:", Some(file)),
-                other => ("", (other.is_none() && !self.staged.is_empty()).then_some(argument.as_str())),
-            };
-            match file.and_then(staged) {
-                Some(source) => arguments.extend(self.write(source)?.map(|copy| format!("{prefix}{copy}"))),
-                None => arguments.push(argument.clone()),
+        let mut listed = Vec::from_iter(invocation.arguments.iter().map(|it| (it.clone(), path_in(it))));
+        for source in self.staged {
+            let place_of = |path: &str| listed.iter().position(|it| it.1.as_deref() == Some(Path::new(path)));
+            let join = source.joins.iter().find(|join| Path::new(&join.project) == invocation.project);
+            // An item without a wildcard names it even while it is not on disk.
+            if let Some(join) = join.filter(|_| place_of(&source.path).is_none()) {
+                let at = join.later.iter().find_map(|path| place_of(path)).unwrap_or(listed.len());
+                listed.insert(at, (dialect.spell(Path::new(&source.path)), Some(source.path.clone().into())));
             }
         }
-        for source in
-            self.staged.iter().filter(|it| it.joins.iter().any(|project| Path::new(project) == invocation.project))
-        {
-            arguments.extend(self.write(source)?);
+        let mut arguments = Vec::new();
+        for (argument, path) in listed {
+            match self.staged.iter().find(|source| Some(Path::new(&source.path)) == path.as_deref()) {
+                Some(StagedSource { path, bytes: Some(bytes), .. }) => {
+                    let prefix = dialect.source(&argument).map_or("", |it| it.0);
+                    arguments.push(format!("{prefix}{}", dialect.spell(&self.write(path, bytes)?)));
+                }
+                Some(_) => {}
+                None => arguments.push(argument),
+            }
         }
-        // The settings of a folder apply by path, so the copies need theirs.
-        let settings = invocation.arguments.iter().filter_map(|it| option(it)).filter(|it| it.0 == "analyzerconfig");
-        for file in settings
-            .map(|it| invocation.folder().join(it.1.trim_matches('"')))
-            .filter(|_| arguments != invocation.arguments)
-            .collect::<Vec<_>>()
-        {
-            let bytes = file.ends_with(".editorconfig").then(|| fs::read(&file)).transpose()?.map(Into::into);
-            let copy =
-                self.write(&StagedSource { path: file.to_string_lossy().into_owned(), bytes, joins: Vec::new() })?;
-            arguments.extend(copy.map(|copy| format!("/analyzerconfig:{copy}")));
+        if arguments != invocation.arguments {
+            arguments.extend(dialect.for_copies(invocation, self)?);
         }
         let mut substituted = invocation.clone();
         substituted.arguments = arguments;
@@ -65,10 +62,9 @@ impl Copies<'_> {
 
     /// Turns the path of a copy in a line of the compiler's output into that of its file.
     pub fn restore(&self, line: &str) -> String {
-        let restored = self
-            .staged
-            .iter()
-            .find_map(|source| Some(format!("{}{}", source.path, line.strip_prefix(self.copy_of(source).to_str()?)?)));
+        let restored = self.staged.iter().find_map(|source| {
+            Some(format!("{}{}", source.path, line.strip_prefix(self.copy_of(&source.path).to_str()?)?))
+        });
         restored.unwrap_or_else(|| line.to_owned())
     }
 }

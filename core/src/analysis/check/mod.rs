@@ -1,15 +1,16 @@
 //! The built-in tier of `check`: the errors that are certain. What a missing package or a generator could explain is
 //! left unsaid.
 
+pub mod fsharp;
 pub mod suggest;
 
 use super::{Finding, Severity};
 use crate::base::{Span, parallel};
 use crate::bind::{Bindings, Fault, Unit};
-use crate::decl::Modifiers;
+use crate::decl::{Language, Modifiers};
 use crate::index::{DocumentId, TypeId};
 use crate::syntax::errors::{self, SyntaxError};
-use crate::types::{Model, Ty};
+use crate::types::{Model, Symbol, Ty};
 
 /// What we may not see of one project.
 #[derive(Clone, Default)]
@@ -22,6 +23,8 @@ pub struct Gaps {
     pub files: bool,
     /// Ours has types that its class library lacks.
     pub has_older_library: bool,
+    /// Its F# may be indented too little.
+    pub has_loose_layout: bool,
 }
 
 #[derive(Default)]
@@ -46,10 +49,20 @@ impl Checker<'_> {
     }
 
     /// With single units of other documents.
-    pub fn check_with<'u>(&'u self, documents: &[DocumentId], mut units: Vec<(DocumentId, &'u Unit)>) -> Checked {
+    pub fn check_with<'u>(&'u self, documents: &[DocumentId], units: Vec<(DocumentId, &'u Unit)>) -> Checked {
+        let is_csharp = |id: DocumentId| self.model.document(id).summary.language() == Language::CSharp;
+        let (documents, other_documents): (Vec<_>, Vec<_>) = documents.iter().partition(|&&id| is_csharp(id));
+        let (units, other_units): (Vec<_>, Vec<_>) = units.into_iter().partition(|unit| is_csharp(unit.0));
+        let mut all = self.check_csharp(documents, units);
+        if cfg!(feature = "fsharp") && !(other_documents.is_empty() && other_units.is_empty()) {
+            all.findings.extend(self.check_fsharp(other_documents, other_units));
+        }
+        all
+    }
+
+    fn check_csharp<'u>(&'u self, documents: Vec<DocumentId>, mut units: Vec<(DocumentId, &'u Unit)>) -> Checked {
         let model = self.model;
-        let broken =
-            parallel::map(documents.to_vec(), |id| (id, errors::first_token_error(model.document(id).summary.code())));
+        let broken = parallel::map(documents, |id| (id, errors::first_token_error(model.document(id).summary.code())));
         let mut all = Checked::default();
         for (id, error) in broken {
             match error {
@@ -70,8 +83,9 @@ impl Checker<'_> {
             Ok(faults) => faults,
             Err(doubtful) => return self.explain(document, unit, doubtful),
         };
-        let (certain, withheld): (Vec<_>, Vec<_>) =
-            faults.into_iter().partition(|fault| self.is_certain(document, fault));
+        let (certain, withheld): (Vec<_>, Vec<_>) = faults.into_iter().partition(|fault| {
+            self.is_certain(document, fault) && !fsharp::interop::may_explain(self.model, unit, fault)
+        });
         let finding = |fault: Fault, severity| {
             let missing = fault.missing.as_ref().filter(|_| severity == Severity::Error);
             let fix = missing.and_then(|missing| suggest::fix(self.model, unit.scope, missing));
@@ -96,7 +110,7 @@ impl Checker<'_> {
         let (model, gaps) = (self.model, &self.gaps[self.model.document(document).assembly.index()]);
         let is_whole = |id: TypeId| match model.index.ty(id).in_library {
             Some(_) => gaps.names.is_none() || model.primitive(crate::decl::Primitive::Object).id() == Some(id),
-            None => !self.may_gain_members(id),
+            None => !self.may_gain_members(id) && model.form(Symbol::Type(id)).is_none(),
         };
         let with_ancestors = |id: TypeId| {
             let ancestry = model.ancestry(id);

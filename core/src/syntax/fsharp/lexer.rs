@@ -35,8 +35,18 @@ pub struct Token {
     partner: u32,
 }
 
+/// What is no token, but can be an error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aside {
+    Tab,
+    Directive,
+    EndlessString,
+    EndlessComment,
+}
+
 pub struct Tokens<'a> {
     pub text: &'a str,
+    pub(super) asides: Vec<(u32, Aside)>,
     all: Vec<Token>,
     end: u32,
 }
@@ -46,7 +56,8 @@ pub fn inactive_spans(text: &str, defines: &[String]) -> Vec<Span> {
     let (mut spans, mut taken, mut at) = (Vec::new(), Vec::<bool>::new(), 0);
     while let Some(hash) = text[at..].find('#').map(|distance| at + distance) {
         at = line_end(text, hash);
-        let starts_line = text[..hash].trim_end_matches(' ').chars().next_back().is_none_or(|c| c == '\n' || c == '\r');
+        let starts_line =
+            text[..hash].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n' || c == '\r');
         let line = &text[hash + 1..at];
         let (keyword, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
         match keyword {
@@ -73,6 +84,7 @@ struct Lexer<'a> {
     at: usize,
     line_start: Option<usize>,
     tokens: Vec<Token>,
+    asides: Vec<(u32, Aside)>,
 }
 
 fn is_in_name(c: char) -> bool {
@@ -96,6 +108,12 @@ impl Lexer<'_> {
         self.at = end;
     }
 
+    /// Notes what starts here, and goes past it.
+    fn set_aside(&mut self, aside: Aside, length: usize) {
+        self.asides.push((self.at as u32, aside));
+        self.at += length;
+    }
+
     /// In a hole, it stops before what ends the hole's code.
     fn run(&mut self, depth: usize) {
         let mut brackets = 0usize;
@@ -105,19 +123,23 @@ impl Lexer<'_> {
             let prefix = rest.bytes().take_while(|byte| matches!(byte, b'$' | b'@')).count();
             match first {
                 '\n' | '\r' => (self.at, self.line_start) = (self.at + 1, Some(self.at + 1)),
+                '\t' => self.set_aside(Aside::Tab, 1),
                 _ if first.is_whitespace() || first == '\u{FEFF}' => self.at += first.len_utf8(),
                 '/' if rest.starts_with("//") => self.at = line_end(self.text, self.at),
-                '(' if rest.starts_with("(*") && !rest.starts_with("(*)") => self.at += comment_length(rest),
+                '(' if rest.starts_with("(*") && !rest.starts_with("(*)") => match comment_length(rest) {
+                    Some(length) => self.at += length,
+                    None => self.set_aside(Aside::EndlessComment, rest.len()),
+                },
                 '#' if self.line_start.is_some() && is_directive(rest) => {
-                    self.at = line_end(self.text, self.at);
+                    self.set_aside(Aside::Directive, line_end(rest, 0));
                     let off = self.inactive.binary_search_by_key(&(self.at as u32), |span| span.start);
                     self.at = off.map_or(self.at, |index| self.inactive[index].end as usize);
                 }
                 '}' | ':' | ','
                     if depth > 0
                         && brackets == 0
-                        && !rest[1..].starts_with([':', '>', '?'])
-                        && !self.text[..self.at].ends_with(':') =>
+                        && (first != ':'
+                            || !rest[1..].starts_with([':', '>', '?']) && !self.text[..self.at].ends_with(':')) =>
                 {
                     return;
                 }
@@ -185,6 +207,7 @@ impl Lexer<'_> {
             }
         }
         let end = (at + quote.len()).min(bytes.len());
+        self.asides.extend((at >= bytes.len()).then_some((start as u32, Aside::EndlessString)));
         if dollars > 0 {
             // A string that never ends gets no closing mark.
             self.at = end - usize::from(at < bytes.len());
@@ -205,18 +228,29 @@ fn is_directive(text: &str) -> bool {
     )
 }
 
-fn comment_length(text: &str) -> usize {
+/// `None` if it never ends. A string in it hides the marks that it holds.
+fn comment_length(text: &str) -> Option<usize> {
     let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0);
     while at < bytes.len() {
         match bytes[at..] {
             [b'(', b'*', b')', ..] => at += 3,
             [b'(', b'*', ..] => (at, depth) = (at + 2, depth + 1),
-            [b'*', b')', ..] if depth == 1 => return at + 2,
+            [b'*', b')', ..] if depth == 1 => return Some(at + 2),
             [b'*', b')', ..] => (at, depth) = (at + 2, depth - 1),
+            [b'\'', ..] => at += char_length(&text[at..]).unwrap_or(1),
+            [b'"', b'"', b'"', ..] => at += text[at + 3..].find("\"\"\"")? + 6,
+            [b'@', b'"', ..] => at += text[at + 2..].find('"')? + 3,
+            [b'"', ..] => {
+                at += 1;
+                while *bytes.get(at)? != b'"' {
+                    at += if bytes[at] == b'\\' { 2 } else { 1 };
+                }
+                at += 1;
+            }
             _ => at += 1,
         }
     }
-    bytes.len()
+    None
 }
 
 /// `None` for a type variable.
@@ -235,7 +269,7 @@ impl<'a> Tokens<'a> {
         let (text, at) = (code.text.get(..span.end as usize).unwrap_or(code.text), span.start as usize);
         let before = text.get(..at).unwrap_or("").trim_end_matches(' ');
         let line_start = (before.is_empty() || before.ends_with(['\n', '\r'])).then_some(before.len());
-        let mut lexer = Lexer { text, inactive: code.inactive, at, line_start, tokens: Vec::new() };
+        let mut lexer = Lexer { text, inactive: code.inactive, at, line_start, tokens: Vec::new(), asides: Vec::new() };
         lexer.run(0);
         let (mut all, mut open) = (lexer.tokens, Vec::<usize>::new());
         for at in 0..all.len() {
@@ -252,7 +286,7 @@ impl<'a> Tokens<'a> {
                 _ => {}
             }
         }
-        Tokens { text: code.text, all, end: text.len() as u32 }
+        Tokens { text: code.text, asides: lexer.asides, all, end: text.len() as u32 }
     }
 
     pub fn all(&self) -> Range<usize> {

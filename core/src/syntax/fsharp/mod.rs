@@ -2,12 +2,14 @@
 //! body only when a query needs it.
 
 mod attributes;
+mod errors;
 mod lexer;
 mod scopes;
 mod skim;
 mod type_syntax;
 
 pub use attributes::attributes;
+pub use errors::{Rules, first_error};
 pub use lexer::{Kind, Tokens, inactive_spans};
 pub use scopes::{Scopes, scopes};
 pub use skim::{Skimmed, SkimmedType, skim};

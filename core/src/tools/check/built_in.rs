@@ -1,15 +1,19 @@
 //! The tier that every host has: the errors that the binder can prove.
 
-use super::{Judgement, SNIPPET_NAME, Subject};
+use super::snippet::Snippet;
+use super::{Judgement, Subject};
+use crate::analysis::Severity;
 use crate::analysis::check::{Checked, Checker, Gaps};
 use crate::base::{Order, counted};
 use crate::bind::Bindings;
+use crate::decl::Language;
 use crate::index::DocumentId;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
 use crate::types::Model;
 
 const UNREAD_SHOWN: usize = 3;
+const SYNTAX_ONLY: &str = "in F# it proves only syntax errors";
 /// The expected outputs of snapshot tests, which the test package's own build files take out of the project.
 const SNAPSHOT_SUFFIXES: [&str; 2] = [".verified.cs", ".received.cs"];
 
@@ -20,8 +24,16 @@ pub fn judge(context: &Context, subject: &Subject) -> Judgement {
         Subject::Documents(ref documents) => {
             run(context, Checker { model: &snapshot.model, bindings: &snapshot.bindings, gaps: &gaps }, documents)
         }
-        Subject::Snippet { project, text } => {
-            let (model, document) = snapshot.with_snippet(project, context.view.base.child(SNIPPET_NAME), text);
+        Subject::Snippet(ref snippet @ Snippet { project: None, .. }) => {
+            let lines = Vec::from_iter(snippet.syntax_error());
+            Judgement {
+                deciders: vec![decider(&counted(1, "file"), &lines), SYNTAX_ONLY.to_owned()],
+                lines,
+                notes: Vec::new(),
+            }
+        }
+        Subject::Snippet(ref snippet @ Snippet { project: Some(project), .. }) => {
+            let (model, document) = snippet.in_project(context, project);
             // It may well restate a type of the project.
             gaps[project].files = true;
             let bindings = Bindings::new(&model, context.workspace.config.budget.clone());
@@ -41,16 +53,19 @@ fn run(context: &Context, checker: Checker, documents: &[DocumentId]) -> Judgeme
     let mut lines = Vec::from_iter(checked.findings.iter().map(|it| FindingLine::of(model, &context.view.base, it)));
     lines.order();
     lines.dedup();
-    let outcome = if lines.is_empty() { "no error".to_owned() } else { counted(lines.len(), "error") };
     let mut notes = notes(context, model, &checked, gaps);
     if !snapshots.is_empty() {
         notes.push(format!("... [not judged: {} of snapshot tests' output]", files(&snapshots)));
     }
-    Judgement {
-        deciders: vec![format!("the built-in binder, which in {} proved {outcome}", files(&documents))],
-        lines,
-        notes,
-    }
+    let has_fsharp = documents.iter().any(|&id| model.document(id).summary.language() == Language::FSharp);
+    let limit = has_fsharp.then(|| SYNTAX_ONLY.to_owned());
+    Judgement { deciders: [decider(&files(&documents), &lines)].into_iter().chain(limit).collect(), lines, notes }
+}
+
+fn decider(files: &str, lines: &[FindingLine]) -> String {
+    let errors = lines.iter().filter(|line| line.severity == Severity::Error).count();
+    let outcome = if errors == 0 { "no error".to_owned() } else { counted(errors, "error") };
+    format!("the built-in binder, which in {files} proved {outcome}")
 }
 
 fn notes<'a>(
@@ -59,8 +74,13 @@ fn notes<'a>(
     checked: &Checked,
     mut gaps: impl Iterator<Item = &'a Gaps>,
 ) -> Vec<String> {
+    let has_fsharp = model.documents.iter().any(|document| document.summary.language() == Language::FSharp);
     let withheld = (!checked.withheld.is_empty()).then(|| {
-        let reason = gaps.find_map(|gaps| gaps.names).unwrap_or("generators may add members");
+        let reason = gaps.find_map(|gaps| gaps.names).unwrap_or(if has_fsharp {
+            "generators or the F# compiler may add members"
+        } else {
+            "generators may add members"
+        });
         format!("... [not judged: {} that may be no errors, since {reason}]", counted(checked.withheld.len(), "place"))
     });
     let place = |&(id, at): &(DocumentId, u32)| {

@@ -1,15 +1,17 @@
 //! `check`: the real compiler where the host offers it, and the binder for all that it leaves unjudged.
 
 mod built_in;
+mod snippet;
 mod trusted;
+mod undefined;
 
 use serde::Serialize;
 
+use self::snippet::Snippet;
 use super::arguments::{Parameter, Shape};
 use super::call::Context;
 use super::findings::{FindingLine, least_severity};
 use super::paging::{CURSOR, LIMIT, Page};
-use super::project::chosen_projects;
 use super::registry::{Tool, Toolset};
 use super::render::Output;
 use super::scope;
@@ -17,8 +19,6 @@ use crate::analysis::Severity;
 use crate::base::Order;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::index::DocumentId;
-
-const SNIPPET_NAME: &str = "(snippet)";
 
 pub fn tool() -> Tool {
     Tool::new(
@@ -28,7 +28,8 @@ pub fn tool() -> Tool {
         &[
             scope::PATH,
             scope::PROJECT,
-            Parameter::optional("snippet", Shape::Text, "C# to check in the project instead."),
+            Parameter::optional("snippet", Shape::Text, "Code to check in the project instead."),
+            Parameter::optional("language", Shape::Text, "fsharp, for a snippet with no project."),
             Parameter::optional("severity", Shape::Text, "The least: info, warning or error."),
             LIMIT,
             CURSOR,
@@ -78,9 +79,9 @@ impl Output for CheckReport {
     }
 }
 
-enum Subject<'a> {
+enum Subject {
     Documents(Vec<DocumentId>),
-    Snippet { project: usize, text: &'a str },
+    Snippet(Snippet),
 }
 
 #[derive(Default)]
@@ -101,7 +102,7 @@ fn check(context: &mut Context) -> Result<CheckReport, Halt> {
         let unjudged;
         (judgement, unjudged) = trusted::judge(context, compile, &subject, least);
         if let Subject::Documents(documents) = &mut subject {
-            documents.retain(|&id| unjudged.contains(&context.model().document(id).assembly.index()));
+            documents.retain(|&id| unjudged.contains(&Some(context.model().document(id).assembly.index())));
         }
         judgement.notes.extend(trusted::left_out(context));
         is_compiled = unjudged.is_empty();
@@ -109,7 +110,7 @@ fn check(context: &mut Context) -> Result<CheckReport, Halt> {
     if !is_compiled {
         let Judgement { deciders, lines, notes } = built_in::judge(context, &subject);
         judgement.deciders.extend(deciders);
-        judgement.lines.extend(lines);
+        judgement.lines.extend(lines.into_iter().filter(|line| line.severity >= least));
         judgement.notes.extend(notes);
     }
     let Judgement { mut deciders, mut lines, notes } = judgement;
@@ -144,30 +145,14 @@ fn drop_unbuilt(context: &Context, subject: &mut Subject) -> Option<String> {
     Some(format!("... [not checked, since the solution does not build them: {}]", names.join(", ")))
 }
 
-fn subject<'a>(context: &mut Context<'a>) -> Result<Subject<'a>, Halt> {
+fn subject(context: &mut Context) -> Result<Subject, Halt> {
     let documents = scope::documents(context)?;
     match context.arguments.given("snippet") {
-        Some(text) => Ok(Subject::Snippet { project: project_of_snippet(context, &documents)?, text }),
+        Some(text) => Ok(Subject::Snippet(Snippet::new(context, &documents, text)?)),
         None if documents.is_empty() => {
-            let next = "pass a C# file that a project compiles, a folder of them, or a project";
-            Err(Error::new(ErrorCode::NotFound, "there is no C# file to check there", next).into())
+            let next = "pass a source file that a project compiles, a folder of them, or a project";
+            Err(Error::new(ErrorCode::NotFound, "there is no C# or F# file to check there", next).into())
         }
         None => Ok(Subject::Documents(documents)),
-    }
-}
-
-fn project_of_snippet(context: &Context, documents: &[DocumentId]) -> Result<usize, Error> {
-    let mut projects = chosen_projects(context)?;
-    if context.arguments.given("path").is_some() {
-        projects
-            .retain(|&project| documents.iter().any(|&id| context.model().document(id).assembly.index() == project));
-    }
-    let names = projects.iter().take(10).map(|&at| context.view.snapshot.set.projects[at].name.as_str());
-    match projects[..] {
-        [only] => Ok(only),
-        _ => Err(Error::invalid(
-            "a snippet needs one project",
-            format!("pass project, such as {}", names.collect::<Vec<_>>().join(", ")),
-        )),
     }
 }

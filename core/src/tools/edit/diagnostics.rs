@@ -4,6 +4,7 @@ use super::preview::text_of;
 use crate::analysis::check::{Checked, Checker};
 use crate::analysis::{Finding, Severity};
 use crate::base::{FilePath, HashMap, Name, Order, SourceText};
+use crate::decl::Language;
 use crate::edit::{Build, NewText};
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
@@ -85,7 +86,9 @@ fn original_texts(context: &Context, revision: &Revision) -> Vec<NewText> {
     let original = |file: &crate::workspace::StagedFile| {
         let path = FilePath::verbatim(&file.path);
         let text = file.before.as_ref().and_then(|bytes| text_of(Some(bytes), context.workspace.config.code_page));
-        let neighbours = documents.iter().filter(|document| file.after.is_none() && !document.is_generated);
+        let neighbours = documents
+            .iter()
+            .filter(|it| file.after.is_none() && !it.is_generated && Language::of(&it.path) == Language::of(&path));
         let neighbour = neighbours.max_by_key(|it| path.ancestors().filter(|folder| it.path.is_within(folder)).count());
         NewText {
             text: text.map(|text| SourceText::new(text).into()),
@@ -93,5 +96,5 @@ fn original_texts(context: &Context, revision: &Revision) -> Vec<NewText> {
             path,
         }
     };
-    revision.files.iter().filter(|file| FilePath::verbatim(&file.path).has_extension(&["cs"])).map(original).collect()
+    revision.files.iter().filter(|file| Language::of(&FilePath::verbatim(&file.path)).is_some()).map(original).collect()
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::base::decode::decode;
 use crate::base::encode::splice;
 use crate::base::{FilePath, SourceText};
+use crate::decl::Language;
 use crate::edit::{FileChange, Plan, Suspects, copies_of};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::tools::call::Context;
@@ -204,7 +205,7 @@ pub fn suspects(snapshot: &Snapshot, plan: &Plan) -> Suspects {
     for change in plan
         .changes
         .iter()
-        .filter(|it| [&it.path].into_iter().chain(&it.destination).any(|path| path.has_extension(&["cs"])))
+        .filter(|it| [&it.path].into_iter().chain(&it.destination).any(|path| Language::of(path).is_some()))
     {
         let old = copies_of(model, &change.path).next().map(|id| model.document(id));
         let text = || {

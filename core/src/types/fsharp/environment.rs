@@ -204,6 +204,11 @@ impl Environment<'_> {
         self.opened.iter().enumerate().filter(|(_, opened)| opened.scope.holds(self.at))
     }
 
+    /// Whether what it declares can be named without it.
+    pub fn is_open(&self, container: Container) -> bool {
+        self.in_scope().any(|(_, opened)| opened.container == container && opened.alias.is_none())
+    }
+
     /// What `find` gives in each open container, the winner first.
     fn gather(&self, find: &dyn Fn(&Opened) -> Vec<Symbol>) -> Vec<Symbol> {
         let mut found = Vec::new();
@@ -274,11 +279,9 @@ impl Environment<'_> {
     /// Of F# and of C#, in any order.
     pub fn extensions(&self, name: Name) -> Vec<MemberId> {
         let model = self.model;
-        let is_open =
-            |container| self.in_scope().any(|(_, opened)| opened.container == container && opened.alias.is_none());
         let own = model.tables().by_name.get(&name).into_iter().flatten().copied();
         let mut found = Vec::from_iter(
-            own.filter(|&id| model.member_decl(id).extension.is_some() && is_open(Container::Type(id.owner))),
+            own.filter(|&id| model.member_decl(id).extension.is_some() && self.is_open(Container::Type(id.owner))),
         );
         for (_, opened) in self.in_scope() {
             let classes = match opened.container {

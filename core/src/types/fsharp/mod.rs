@@ -57,7 +57,7 @@ impl Model {
             let mut tables = Tables::default();
             for document in &self.documents {
                 let files = &self.index.assembly(document.assembly).compile_order;
-                tables.order.push(files.iter().position(|path| *path == document.path).unwrap_or(0));
+                tables.order.push(files.iter().position(|path| *path == document.path).unwrap_or(files.len()));
                 tables.scopes.push(OnceLock::new());
             }
             for (id, item) in self.index.type_ids().filter_map(|id| Some((id, self.item(Symbol::Type(id))?))) {
