@@ -10,6 +10,7 @@ pub type Compile = Box<dyn FnMut(&Request) -> Vec<Compiled> + Send>;
 pub type Compiled = Result<Vec<Diagnostic>, Failure>;
 
 /// All paths are absolute.
+#[derive(Clone)]
 pub struct Request {
     /// The solution's.
     pub folder: String,
@@ -28,6 +29,7 @@ pub struct Request {
     pub staged: Vec<StagedSource>,
 }
 
+#[derive(Clone)]
 pub struct Project {
     pub path: String,
     /// `None` if it has only one.
@@ -35,6 +37,7 @@ pub struct Project {
 }
 
 /// A file that the transaction changes. The compiler gets this instead of what is on disk.
+#[derive(Clone)]
 pub struct StagedSource {
     pub path: String,
     /// `None` if it is deleted.
@@ -43,6 +46,7 @@ pub struct StagedSource {
     pub joins: Vec<Join>,
 }
 
+#[derive(Clone)]
 pub struct Join {
     pub project: String,
     /// The files that must be compiled after the new one.

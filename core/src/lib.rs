@@ -15,6 +15,8 @@ mod error;
 #[doc(hidden)]
 pub mod fuzzing;
 mod index;
+#[doc(hidden)]
+pub mod language_server;
 mod metadata;
 mod project;
 mod query;

@@ -10,6 +10,7 @@ use crate::base::{FilePath, decode, interrupt, lock};
 use crate::bind::Budget;
 use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
+use crate::language_server::LanguageServer;
 use crate::project::Settings;
 use crate::query::code_index::{self, CodeIndex};
 use crate::store::Store;
@@ -250,6 +251,14 @@ impl Job {
     pub fn compile_with(&mut self, compile: Compile) {
         if let Ok(Work::Call(call)) = &mut self.work {
             call.compiler = Some(compile);
+        }
+    }
+
+    /// Lets the tools ask a language server about F#.
+    #[doc(hidden)]
+    pub fn consult(&mut self, server: Box<dyn LanguageServer>) {
+        if let Ok(Work::Call(call)) = &mut self.work {
+            call.server = Some(server);
         }
     }
 

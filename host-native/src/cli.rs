@@ -126,9 +126,15 @@ pub struct Flags {
     /// Ignore any installed .NET
     #[arg(long, global = true, env = "SHARPSCOPE_NO_SDK", value_parser = FalseyValueParser::new())]
     no_sdk: bool,
-    /// Allow starting MSBuild and the compiler, which run the repository's code
+    /// Allow starting MSBuild, the compilers and fsautocomplete, which run the repository's code
     #[arg(long, global = true, env = "SHARPSCOPE_TRUST", value_parser = FalseyValueParser::new())]
     pub trust: bool,
+    /// The F# language server [default: FSAC_COMMAND, else fsautocomplete on PATH]
+    #[arg(long, global = true, env = "SHARPSCOPE_FSAC_COMMAND", value_name = "PROGRAM")]
+    pub fsac_command: Option<PathBuf>,
+    /// Its arguments, quoted as in a shell [default: FSAC_ARGS]
+    #[arg(long, global = true, env = "SHARPSCOPE_FSAC_ARGS", value_name = "WORDS", allow_hyphen_values = true)]
+    pub fsac_args: Option<String>,
     /// Run the analysis inside wasmtime, where it can read only the workspace
     #[arg(long, global = true, env = "SHARPSCOPE_SANDBOX", value_parser = FalseyValueParser::new())]
     pub sandbox: bool,
@@ -202,6 +208,10 @@ impl Flags {
 
     /// The flags that were given, with absolute paths, since a client starts the server in a folder of its own.
     pub fn to_arguments(&self) -> Vec<String> {
+        let program = |path: &PathBuf| match path.components().count() {
+            1 => path.display().to_string(),
+            _ => disk::absolute(path),
+        };
         let valued = [
             ("--workspace", self.workspace.iter().map(|path| disk::absolute(path)).collect()),
             ("--toolsets", self.toolsets.clone()),
@@ -213,6 +223,8 @@ impl Flags {
             ("--timeout", Vec::from_iter(self.timeout.map(|timeout| timeout.as_secs_f64().to_string()))),
             ("--max-chars", Vec::from_iter(self.max_chars.map(|count| count.to_string()))),
             ("--cache-size", Vec::from_iter(self.cache_size.map(|megabytes| megabytes.to_string()))),
+            ("--fsac-command", self.fsac_command.iter().map(program).collect()),
+            ("--fsac-args", Vec::from_iter(self.fsac_args.clone())),
             ("--sandbox-memory", Vec::from_iter(self.sandbox_memory.map(|megabytes| megabytes.to_string()))),
             ("--sandbox-module", self.sandbox_module.iter().map(|path| disk::absolute(path)).collect()),
         ];

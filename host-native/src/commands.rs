@@ -100,6 +100,7 @@ fn report(flags: &Flags, tool: &str, given: &ReportArguments, mut arguments: Val
 fn answer(flags: &Flags, tool: &str, arguments: &Value, format: Format) -> Result<Vec<String>, String> {
     let (engine, log) = load(flags)?;
     log.iter().for_each(|line| crate::log(line));
+    engine.fsac.always_wait();
     let limit = Limit { timeout: flags.timeout(), ..Limit::default() };
     if let Some(timeout) = limit.timeout {
         let is_cancelled = limit.is_cancelled.clone();

@@ -11,6 +11,7 @@ use tokio::sync::watch;
 use crate::cli::Flags;
 use crate::compiler::Compiler;
 use crate::in_process::InProcess;
+use crate::language_server::{Fsac, Program};
 use crate::store::DiskStore;
 use crate::watch::{Freshness, Watcher};
 
@@ -96,6 +97,7 @@ pub struct Engine {
     pub tools: Vec<ToolInfo>,
     pub analyzer: Box<dyn Analyzer>,
     pub store: Arc<DiskStore>,
+    pub fsac: Arc<Fsac>,
 }
 
 impl Engine {
@@ -111,13 +113,19 @@ impl Engine {
             let cause = "--trust starts programs, which the sandbox cannot contain";
             return Err(Error::new(ErrorCode::InvalidArgs, cause, "drop --trust or --sandbox"));
         }
+        if flags.sandbox && (flags.fsac_command.is_some() || flags.fsac_args.is_some()) {
+            let cause = "--fsac-command and --fsac-args start a program, which the sandbox cannot contain";
+            return Err(Error::new(ErrorCode::InvalidArgs, cause, "drop them or --sandbox"));
+        }
+        let program = Program::new(flags.fsac_command.as_deref(), flags.fsac_args.as_deref());
+        let fsac = Arc::new(Fsac::new(program, options.dotnet_root.as_deref(), flags.trust));
         let compiler = flags.trust.then(|| Arc::new(Compiler::new(options.dotnet_root.as_deref())));
         let session = Session::new(&options)?;
         // Before anything is read, so that no answer comes from half a commit.
         let store = Arc::new(DiskStore::open(&options));
         let (tools, watcher) = (session.tools(), Watcher::new(freshness));
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {
-            false => Box::new(InProcess::new(session, watcher, compiler, store.clone())),
+            false => Box::new(InProcess::new(session, watcher, compiler, fsac.clone(), store.clone())),
             #[cfg(feature = "sandbox")]
             true => Box::new(crate::sandbox::Sandbox::new(flags, options, watcher)?),
             #[cfg(not(feature = "sandbox"))]
@@ -129,6 +137,6 @@ impl Engine {
                 ));
             }
         };
-        Ok(Engine { tools, analyzer, store })
+        Ok(Engine { tools, analyzer, store, fsac })
     }
 }

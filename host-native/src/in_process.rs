@@ -10,15 +10,20 @@ use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, Job, Need, Progress, 
 
 use crate::compiler::Compiler;
 use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
+use crate::language_server::Fsac;
 use crate::store::DiskStore;
 use crate::watch::Watcher;
 use crate::{disk, workers};
+
+/// After these, a language server has nothing left to serve, or is meant to start over.
+const REOPENING_TOOLS: [&str; 3] = ["reload_solution", "switch_solution", "close_solution"];
 
 pub struct InProcess {
     session: Session,
     watcher: Watcher,
     /// Only under `--trust`.
     compiler: Option<Arc<Compiler>>,
+    fsac: Arc<Fsac>,
     /// Calls that find the same changes take turns, so that only the first does the work.
     catching_up: Mutex<()>,
     store: Arc<DiskStore>,
@@ -32,11 +37,21 @@ impl InProcess {
         session: Session,
         watcher: Watcher,
         compiler: Option<Arc<Compiler>>,
+        fsac: Arc<Fsac>,
         store: Arc<DiskStore>,
     ) -> InProcess {
         let is_edit = |tool: &ToolInfo| tool.annotations["idempotentHint"] == false;
         let changing = session.tools().into_iter().filter(is_edit).map(|tool| tool.name).collect();
-        InProcess { session, watcher, compiler, catching_up: Mutex::new(()), store, changing, editing: Mutex::new(()) }
+        InProcess {
+            session,
+            watcher,
+            compiler,
+            fsac,
+            catching_up: Mutex::new(()),
+            store,
+            changing,
+            editing: Mutex::new(()),
+        }
     }
 
     fn ask(&self, start: impl FnOnce() -> Job + Send, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
@@ -91,21 +106,31 @@ impl Analyzer for InProcess {
         let _turn = is_edit.then(|| self.editing.lock().unwrap_or_else(PoisonError::into_inner));
         let start = || {
             if let Some(mut facts) = host_facts(tool, "native", &self.watcher) {
-                facts.programs = self.compiler.as_ref().map(|compiler| vec![compiler.describe()]);
+                facts.programs = self.compiler.as_ref().map(|compiler| vec![compiler.describe(), self.fsac.describe()]);
                 self.session.describe_host(facts);
             }
             let mut job = self.session.call(tool, arguments);
             job.store_in(self.store.clone());
+            job.consult(self.fsac.for_call(limit));
             if let Some((compiler, limit)) = self.compiler.clone().map(|compiler| (compiler, limit.clone())) {
                 job.compile_with(Box::new(move |request| compiler.compile(request, &limit)));
             }
             job
         };
-        self.ask(start, format, limit)
+        let answer = self.ask(start, format, limit);
+        if answer.is_ok() && REOPENING_TOOLS.contains(&tool) {
+            self.fsac.end_servers();
+        }
+        answer
     }
 
     fn doctor(&self, format: Format) -> Result<Vec<String>, Error> {
-        self.ask(|| self.session.doctor(), format, &Limit::default())
+        let start = || {
+            let mut job = self.session.doctor();
+            job.consult(self.fsac.for_call(&Limit::default()));
+            job
+        };
+        self.ask(start, format, &Limit::default())
     }
 
     fn code_index(&self) -> Result<CodeIndex, Error> {

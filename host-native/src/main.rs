@@ -8,6 +8,7 @@ mod disk;
 mod engine;
 mod framing;
 mod in_process;
+mod language_server;
 mod roots;
 mod running;
 #[cfg(feature = "sandbox")]

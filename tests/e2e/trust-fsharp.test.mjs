@@ -1,15 +1,13 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { run } from './support/binary.mjs';
 import { open } from './support/client.mjs';
 import { needs } from './support/outside.mjs';
+import { everything, NO_FEEDS, root } from './support/trust.mjs';
 import { csproj, folderWith, lines, slnx, write } from './support/workspace.mjs';
 
-const NO_FEEDS = { 'nuget.config': '<configuration><packageSources><clear /></packageSources></configuration>' };
-const root = process.env.DOTNET_ROOT;
-const everything = (folder) => readdirSync(folder, { recursive: true }).sort();
 const compiling = (...files) => files.map((file) => `<Compile Include="${file}" />`).join('');
 const reference = (path) => `<ProjectReference Include="../${path}" />`;
 

@@ -1,40 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { setTimeout as pause } from 'node:timers/promises';
-import { binary, environment, PATIENCE_MS, run } from './support/binary.mjs';
+import { binary, environment, run } from './support/binary.mjs';
 import { open } from './support/client.mjs';
 import { needs } from './support/outside.mjs';
+import { everything, NO_FEEDS, processesUsing, root, trusting, until } from './support/trust.mjs';
 import { appWith, csproj, folderWith, referencing, slnx, write } from './support/workspace.mjs';
-
-const NO_FEEDS = { 'nuget.config': '<configuration><packageSources><clear /></packageSources></configuration>' };
-const root = process.env.DOTNET_ROOT;
-const everything = (folder) => readdirSync(folder, { recursive: true }).sort();
-
-/** Each server has a temporary folder of its own, which marks all the processes that it starts. */
-function trusting(flags = []) {
-  const temporary = folderWith();
-  const env = { DOTNET_ROOT: root, HOME: folderWith(), TMPDIR: temporary, PATH: '/usr/bin:/bin' };
-  return { temporary, env, flags: ['--trust', ...flags] };
-}
-
-function processesUsing(temporary) {
-  const uses = (id) => {
-    try {
-      return readFileSync(`/proc/${id}/environ`, 'utf8').includes(`TMPDIR=${temporary}`);
-    } catch {
-      return false;
-    }
-  };
-  return readdirSync('/proc').filter((name) => /^\d+$/.test(name) && uses(name));
-}
-
-async function until(condition) {
-  for (const end = Date.now() + PATIENCE_MS; !condition(); await pause(20)) assert.ok(Date.now() < end, `${condition}`);
-}
 
 const SLOW_BUILD = '<Target Name="Slow" BeforeTargets="CoreCompile"><Exec Command="touch ran; sleep 600" /></Target>';
 

@@ -22,3 +22,9 @@ pub fn install() -> Result<PathBuf> {
 pub fn installed() -> Option<PathBuf> {
     Some(paths::tool("dotnet").join("lib/dotnet")).filter(|root| root.is_dir())
 }
+
+/// The folder of fsautocomplete and Fantomas. They run on the SDK of `root`, so they get no .NET of their own.
+pub fn fsharp_tools() -> Result<PathBuf> {
+    let packages = ["--no-deps", "fsautocomplete=0.82", "fantomas=7"];
+    Ok(conda::install("fsharp-tools", &packages, "fsautocomplete and Fantomas")?.join("bin"))
+}

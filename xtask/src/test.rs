@@ -144,6 +144,10 @@ fn end_to_end() -> Result<()> {
         // The suite that needs it reports the gap, and the others still run.
         Err(error) => eprintln!("cannot get pythonnet's sources: {error:#}"),
     }
+    match dotnet::fsharp_tools() {
+        Ok(folder) => _ = node.env("FSHARP_TOOLS", folder),
+        Err(error) => eprintln!("cannot get fsautocomplete: {error:#}"),
+    }
     run_suites(node.env("SHARPSCOPE_BINARY", binary::debug()?), "e2e")
 }
 

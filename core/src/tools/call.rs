@@ -12,6 +12,7 @@ use super::report;
 use crate::base::{FilePath, counted};
 use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
+use crate::language_server::LanguageServer;
 use crate::project::ProblemKind;
 use crate::query::Describer;
 use crate::store::Store;
@@ -36,6 +37,7 @@ pub struct Call {
     load: Option<Load>,
     state: Option<Box<dyn Any + Send>>,
     pub compiler: Option<Compile>,
+    pub server: Option<Box<dyn LanguageServer>>,
     pub store: Option<Arc<dyn Store>>,
     /// Of the transaction, from before the view was taken.
     epoch: Option<u64>,
@@ -67,6 +69,7 @@ impl Call {
             load: None,
             state: None,
             compiler: None,
+            server: None,
             store: None,
             epoch: None,
         })
@@ -80,7 +83,8 @@ impl Call {
 
     /// The handler starts over each time its needs are met, so a long one keeps its progress in `state`.
     pub fn run(&mut self, workspaces: &Workspaces, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
-        let Call { tool, toolsets, arguments, format, workspace, view, load, state, compiler, store, epoch } = self;
+        let Call { tool, toolsets, arguments, format, workspace, view, load, state, compiler, server, store, epoch } =
+            self;
         let (staging, store) = (&workspaces.staging, store.as_deref());
         let epoch = *epoch.get_or_insert_with(|| staging.epoch());
         let handler = match &tool.handler {
@@ -110,6 +114,7 @@ impl Call {
             elapsed_ms,
             left_out: None,
             compiler,
+            server: server.as_deref(),
             staging,
             epoch,
             store,
@@ -209,6 +214,7 @@ pub struct Context<'a> {
     pub left_out: Option<String>,
     /// Only under `--trust`.
     pub compiler: Option<&'a mut Compile>,
+    server: Option<&'a dyn LanguageServer>,
     pub staging: &'a Staging,
     /// The transaction's, when the call began.
     pub epoch: u64,
@@ -221,6 +227,11 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn model(&self) -> &'a Model {
         &self.view.snapshot.model
+    }
+
+    /// Never in a build without F#, so that the optimiser leaves out all that would use it.
+    pub fn language_server(&self) -> Option<&'a dyn LanguageServer> {
+        self.server.filter(|_| cfg!(feature = "fsharp"))
     }
 
     pub fn describer(&self) -> Describer<'a> {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
+use super::call::Context;
+use super::consult::is_served;
 use super::registry::{Tool, Toolset};
 use super::render::{Answer, Output};
 use crate::base::{FilePath, Order, counted};
@@ -22,6 +24,10 @@ pub struct DoctorReport {
     types: usize,
     projects: Vec<ProjectReport>,
     problems: Vec<ProblemReport>,
+    /// Where fsautocomplete is, or how to get it. Only for a solution with F#, in a host that can start it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    language_server: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -59,9 +65,10 @@ pub fn problems(snapshot: &Snapshot) -> Vec<ProblemReport> {
 
 /// It is in no catalogue: only the command line and the libraries call it.
 pub static DOCTOR: LazyLock<Tool> =
-    LazyLock::new(|| Tool::new(Toolset::WORKSPACE, "doctor", "", &[], |context| Ok(doctor(&context.view.snapshot))));
+    LazyLock::new(|| Tool::new(Toolset::WORKSPACE, "doctor", "", &[], |context| Ok(doctor(context))));
 
-fn doctor(snapshot: &Snapshot) -> DoctorReport {
+fn doctor(context: &Context) -> DoctorReport {
+    let snapshot = &context.view.snapshot;
     let (site, model, projects) = (&snapshot.site, &snapshot.model, &snapshot.set.projects);
     let relative = |path: &FilePath| path.relative_to(&site.folder);
     let mut files = vec![Vec::new(); projects.len()];
@@ -93,6 +100,10 @@ fn doctor(snapshot: &Snapshot) -> DoctorReport {
         types: query::distinct_types(model, query::declared_types(model)).len(),
         projects: reports.collect(),
         problems: problems(snapshot),
+        language_server: context
+            .language_server()
+            .filter(|_| model.documents.iter().any(is_served))
+            .map(|it| it.describe()),
     }
 }
 
@@ -110,6 +121,7 @@ impl Output for DoctorReport {
             }));
             lines.push(format!("  {} ({}): {}", project.name, project.path, facts.join(", ")));
         }
+        lines.extend(self.language_server.iter().map(|server| format!("language server : {server}")));
         lines.push(format!("problems : {}", self.problems.len()));
         lines.extend(self.problems.iter().map(|problem| format!("  {problem}")));
         vec![lines.join("\n")]

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::arguments::Parameter;
 use super::call::{Context, SessionContext, WORKSPACE};
 use super::render::{Answer, Output};
-use super::{analyze, browse, edit, navigate, workspace};
+use super::{analyze, browse, edit, editor, navigate, workspace};
 use crate::error::{Error, ErrorCode, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,7 @@ impl Toolset {
     pub const WORKSPACE: Toolset = Toolset("workspace");
     pub const ANALYZE: Toolset = Toolset("analyze");
     pub const EDIT: Toolset = Toolset("edit");
+    pub const EDITOR: Toolset = Toolset("editor");
     /// The first three are the default.
     const NAMES: [&str; 7] = ["browse", "navigate", "workspace", "analyze", "edit", "editor", "debug"];
 
@@ -192,6 +193,7 @@ pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         .chain(workspace::tools())
         .chain(analyze::tools())
         .chain(edit::tools())
+        .chain(editor::tools())
         .collect()
 });
 

@@ -41,7 +41,7 @@ impl Deadline<'_> {
         Deadline { limit, allowed: limit.timeout.map(|timeout| timeout - (timeout / 4).min(MOST_RESERVED)) }
     }
 
-    fn check(&self) -> Result<(), Failure> {
+    pub fn check(&self) -> Result<(), Failure> {
         let is_late = self.allowed.is_some_and(|allowed| self.limit.began.0.elapsed() > allowed);
         if is_late || self.limit.is_cancelled.load(Ordering::Relaxed) { Err(Failure::TimedOut) } else { Ok(()) }
     }
@@ -53,6 +53,15 @@ impl Deadline<'_> {
 
 pub fn broken(error: io::Error) -> Failure {
     Failure::Broken(error.to_string())
+}
+
+fn program_in(root: &Path) -> PathBuf {
+    root.join("dotnet").with_extension(std::env::consts::EXE_EXTENSION)
+}
+
+/// Has the command, and all that it starts, use the .NET in `root`.
+pub fn use_dotnet(command: &mut Command, root: &Path) {
+    command.envs(ENVIRONMENT).env("DOTNET_ROOT", root).env("DOTNET_HOST_PATH", program_in(root));
 }
 
 pub struct Dotnet {
@@ -83,13 +92,13 @@ impl Dotnet {
 
     pub fn run(&mut self, folder: &Path, arguments: &[&OsStr], deadline: &Deadline) -> Result<Finished, Failure> {
         deadline.check()?;
-        let program = self.root.join("dotnet").with_extension(std::env::consts::EXE_EXTENSION);
+        let program = program_in(&self.root);
         // A pipe would stay open for as long as any server that the program starts.
         let log = tempfile::NamedTempFile::new_in(self.scratch()).map_err(broken)?;
         let stream = || log.as_file().try_clone().map(|file: File| Stdio::from(file)).map_err(broken);
         let mut command = Command::new(&program);
         command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(stream()?).stderr(stream()?);
-        command.envs(ENVIRONMENT).env("DOTNET_ROOT", &self.root).env("DOTNET_HOST_PATH", &program);
+        use_dotnet(&mut command, &self.root);
         self.guard.adopt(&mut command);
         let cannot_start = |error| Failure::Broken(format!("cannot start {}: {error}", program.display()));
         let mut child = command.spawn().map_err(cannot_start)?;

@@ -7,20 +7,25 @@ mod dialect;
 mod dotnet;
 mod fsc;
 pub mod guard;
-mod inputs;
+pub mod inputs;
 mod invocation;
 mod msbuild;
+mod prepare;
 mod staged;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use sharpscope_core::compiler::{Compiled, Failure, Project, Request};
 
 use self::build::{Build, Results};
-use self::dotnet::{Deadline, Dotnet, broken};
+pub use self::dotnet::{Deadline, use_dotnet};
+use self::dotnet::{Dotnet, broken};
 use self::invocation::Invocation;
+use self::msbuild::Report;
+pub use self::msbuild::escaped;
+pub use self::prepare::Prepared;
 use crate::engine::Limit;
 
 pub struct Compiler {
@@ -63,11 +68,7 @@ impl Compiler {
         let attempt = || {
             let root = self.root.as_deref().ok_or(Failure::NoSdk)?;
             let mut slot = self.turn(&deadline)?;
-            slot.take_if(|state| !state.dotnet.is_usable());
-            let state = match &mut *slot {
-                Some(state) => state,
-                empty => empty.insert(State { dotnet: Dotnet::start(root)?, solutions: HashMap::new() }),
-            };
+            let state = State::usable(&mut slot, root)?;
             let alone = request.snippet.as_ref().filter(|_| request.projects.is_empty());
             let alone = alone.map(|snippet| fsc::request_for(snippet, state.dotnet.scratch(), request.wants_info));
             Ok(state.compile(alone.transpose().map_err(broken)?.as_ref().unwrap_or(request), &deadline))
@@ -87,8 +88,21 @@ impl Compiler {
     }
 }
 
+fn find(all: &[Invocation], project: &Project) -> Option<usize> {
+    all.iter().position(|it| it.is_for(project))
+}
+
 impl State {
-    fn compile(&mut self, request: &Request, deadline: &Deadline) -> Vec<Compiled> {
+    fn usable<'a>(slot: &'a mut Option<State>, root: &Path) -> Result<&'a mut State, Failure> {
+        slot.take_if(|state| !state.dotnet.is_usable());
+        Ok(match slot {
+            Some(state) => state,
+            empty => empty.insert(State { dotnet: Dotnet::start(root)?, solutions: HashMap::new() }),
+        })
+    }
+
+    /// Has MSBuild describe those of the request's projects that it has not yet. Returns the solution's folder too.
+    fn describe(&mut self, request: &Request, deadline: &Deadline) -> (PathBuf, Report) {
         let State { dotnet, solutions } = self;
         let folder = dotnet.scratch().join(format!("{:x}", inputs::hash((&request.folder, &request.properties))));
         let solution = solutions.entry(folder.clone()).or_default();
@@ -96,9 +110,14 @@ impl State {
         if std::mem::replace(&mut solution.inputs, inputs) != inputs {
             solution.invocations.clear();
         }
-        let find = |all: &[Invocation], project: &Project| all.iter().position(|it| it.is_for(project));
         let lacking = Vec::from_iter(request.projects.iter().filter(|it| find(&solution.invocations, it).is_none()));
         let report = msbuild::describe(dotnet, &folder, request, &lacking, deadline, &mut solution.invocations);
+        (folder, report)
+    }
+
+    fn compile(&mut self, request: &Request, deadline: &Deadline) -> Vec<Compiled> {
+        let (folder, report) = self.describe(request, deadline);
+        let (dotnet, solution) = (&mut self.dotnet, self.solutions.entry(folder).or_default());
         let mut build = Build::new(dotnet, &solution.invocations, &mut solution.results, request, deadline);
         let compile = |project: &Project| {
             let at = find(&solution.invocations, project).ok_or_else(|| report.failure_of(project))?;

@@ -35,7 +35,7 @@ const IGNORED: [&str; 13] = [
 const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
 /// Text that means nothing to MSBuild or to XML. MSBuild decodes `%XX` as one character, so only ASCII is encoded.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let escape = |letter: char| match letter.is_ascii() {
         true => utf8_percent_encode(letter.encode_utf8(&mut [0; 4]), SPECIAL).to_string(),
         false => letter.to_string(),
@@ -100,6 +100,14 @@ pub fn describe(
     Report(finished.map(|finished| finished.output))
 }
 
+/// The user's global properties, and those that send all outputs to `folder`.
+pub fn properties(folder: &Path, request: &Request) -> Vec<(String, String)> {
+    let ours = [("CustomAfterDirectoryBuildProps", FILES[1].0), ("CustomBeforeMicrosoftCommonTargets", FILES[2].0)];
+    let ours = ours.map(|(name, file)| (name.to_owned(), folder.join(file).to_string_lossy().into_owned()));
+    let is_honoured = |(name, _): &&(String, String)| !IGNORED.iter().any(|ignored| ignored.eq_ignore_ascii_case(name));
+    request.properties.iter().filter(is_honoured).cloned().chain(ours).collect()
+}
+
 /// Names and values reach MSBuild in a file, escaped, and never on its command line.
 fn prepare(folder: &Path, request: &Request, projects: &[&Project]) -> io::Result<tempfile::TempDir> {
     fs::create_dir_all(folder)?;
@@ -108,17 +116,11 @@ fn prepare(folder: &Path, request: &Request, projects: &[&Project]) -> io::Resul
         fs::write(folder.join(name), text)?;
     }
     let descriptions = tempfile::tempdir_in(folder)?;
-    let ours = [
-        ("CustomAfterDirectoryBuildProps", folder.join(FILES[1].0)),
-        ("CustomBeforeMicrosoftCommonTargets", folder.join(FILES[2].0)),
-        ("SharpscopeDescriptions", descriptions.path().to_owned()),
-    ];
-    let ours = ours.map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned()));
-    let is_honoured = |(name, _): &&(String, String)| !IGNORED.iter().any(|ignored| ignored.eq_ignore_ascii_case(name));
+    let mut properties = properties(folder, request);
+    properties.push(("SharpscopeDescriptions".to_owned(), descriptions.path().to_string_lossy().into_owned()));
     let pair = |(name, value): &(String, String)| format!("{}={}", escaped(name), escaped(value));
     // An audit would ask the network about every package, and decides nothing about compiling.
-    let shared =
-        request.properties.iter().filter(is_honoured).chain(&ours).map(pair).chain(["NuGetAudit=false".into()]);
+    let shared = properties.iter().map(pair).chain(["NuGetAudit=false".into()]);
     let has_fsharp = request.build_files.iter().any(|file| file.to_ascii_lowercase().ends_with(".fsproj"));
     let shared = shared.chain(has_fsharp.then(|| "SharpscopeHasFSharp=true".into()));
     let root = |(number, project): (usize, &&Project)| {

@@ -6,12 +6,15 @@
 mod collisions;
 mod dormant;
 mod family;
+mod foreign;
 mod locals;
 mod name;
 mod tokens;
 mod verify;
 
 use self::family::{Family, Thing};
+use self::foreign::is_csharp;
+pub use self::foreign::{Foreign, Renamed, Sites};
 use self::name::Names;
 pub use self::name::is_identifier;
 use self::tokens::Tokens;
@@ -64,20 +67,28 @@ impl<'a> Rename<'a> {
         !self.family.is_local(model) || self.family.places.iter().any(|(path, _)| has_conditionals(path))
     }
 
-    pub fn plan(mut self, solution: Solution) -> Result<Plan, Error> {
-        let tokens = Tokens::gather(solution, &mut self.family, &self.names)?;
-        let doubts = self.doubts(solution, &tokens);
+    /// `foreign` takes care of the files that are not C#, if there are any.
+    pub fn plan(mut self, solution: Solution, mut foreign: Option<&mut dyn Foreign>) -> Result<Plan, Error> {
+        let (model, mut tokens) = (solution.model(), Tokens::gather(solution, &mut self.family, &self.names)?);
+        let sites = foreign.as_mut().map(|it| it.sites(Renamed::of(model, &self.family, &self.names)));
+        let sites = sites.transpose()?.unwrap_or_default();
+        tokens.possible.extend(sites.possible.iter().map(|&(id, at, reason)| (model.document(id), at, reason)));
+        let doubts = [self.doubts(solution, &tokens), sites.doubts].concat();
         if !doubts.is_empty() && !self.request.is_forced {
             let cause = format!("{} may have uses that cannot be proved:{}", self.names.old, listed(&doubts));
             let next = "pass force: true to rename only what is proved, then mend these with edit_file";
             return Err(Error::new(ErrorCode::Ambiguous, cause, next));
         }
-        let mut changes = self.edits(solution, &tokens).into_changes();
-        verify::Proof { solution, family: &self.family, names: &self.names, changes: &changes, tokens: &tokens }
-            .run()?;
+        let mut edits = self.edits(solution, &tokens);
+        sites.edits.into_iter().for_each(|(id, edit)| edits.add(model.document(id), edit.span, edit.text));
+        let mut changes = edits.into_changes();
+        let is_foreign_proved = foreign.map_or(Ok(false), |it| it.verify(&changes))?;
+        let (family, names) = (&self.family, &self.names);
+        verify::Proof { solution, family, names, changes: &changes, tokens: &tokens, is_foreign_proved }.run()?;
         let places: usize = changes.iter().map(|change| change.edits.all().len()).sum();
         let (old, new) = (self.names.old, self.names.new);
         let mut notes = Vec::from_iter((!doubts.is_empty()).then(|| format!("left as they are:{}", listed(&doubts))));
+        notes.extend(sites.notes);
         notes.extend(self.mentions_in_prose(solution, &changes));
         notes.extend(self.follow_with_files(solution, &mut changes));
         Ok(Plan {
@@ -120,7 +131,7 @@ impl<'a> Rename<'a> {
         let mut replace = |document: &'s Document, at: u32, is_attribute: bool, is_code: bool| {
             let code = document.summary.code();
             let word = code.token_at(at).span;
-            if names.old_spellings().contains(&code.name(word)) {
+            if (is_csharp(document) || !is_code) && names.old_spellings().contains(&code.name(word)) {
                 gathered.add(document, word, names.respell(code, word, is_attribute, is_code));
             }
         };
@@ -187,7 +198,8 @@ impl<'a> Rename<'a> {
     fn follow_with_files(&self, solution: Solution, changes: &mut [FileChange]) -> Option<String> {
         let (old, new) = (self.names.old, self.names.new);
         let mut namesakes = 0;
-        for change in changes.iter_mut().filter(|_| self.family.is_type) {
+        // An F# project lists its files by name, and a transaction does not edit projects.
+        for change in changes.iter_mut().filter(|it| self.family.is_type && it.path.has_extension(&["cs"])) {
             let declares = self.family.places.iter().any(|(path, _)| *path == change.path);
             let rest = change
                 .path
@@ -247,7 +259,7 @@ fn documented_names(build: &dyn super::Build, thing: Thing) -> Vec<(DocumentId, 
         return Vec::new();
     };
     let mut comments = vec![unit.trivia];
-    if let Thing::Local(..) = thing {
+    if matches!(thing, Thing::Local(..)) && is_csharp(model.document(id)) {
         let tree = unit.tree(model);
         let parameter =
             locals::name_node(&tree, at).and_then(|name| name.parent()).filter(|it| it.kind() == NodeKind::Parameter);

@@ -76,6 +76,11 @@ impl Names {
         self.spellings(self.old)
     }
 
+    /// Each old spelling with its new one.
+    pub fn pairs(&self) -> Vec<(Name, Name)> {
+        self.old_spellings().into_iter().zip([self.new, short(self.new).unwrap_or(self.new)]).collect()
+    }
+
     pub fn all_spellings(&self) -> Vec<Name> {
         [self.spellings(self.old), self.spellings(self.new)].concat()
     }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::dormant;
 use super::family::{Family, Meaning, Reach, Thing, meaning_of};
+use super::foreign::is_csharp;
 use super::name::Names;
 use crate::base::{FilePath, Name, Order, Span, parallel};
 use crate::bind::{Target, Unit, Use, UseKind};
@@ -176,9 +177,10 @@ fn read<'a>(
     let (model, words) = (build.model(), names.old_spellings());
     let (reach, nature, spellings) = (family.reach(model), Nature::of(model, family), Spellings::new(&words, &[]));
     let is_variable = reach.units.is_some();
-    let scanned = parallel::map(reach.documents(model), |(id, document)| {
-        (id, document, spellings.scan(model, build.bindings(), id))
-    });
+    let mut documents = reach.documents(model);
+    documents.retain(|(_, document)| is_csharp(document));
+    let scanned =
+        parallel::map(documents, |(id, document)| (id, document, spellings.scan(model, build.bindings(), id)));
     let mut units: Vec<(DocumentId, &Unit)> = Vec::new();
     for (id, document, mentions) in scanned {
         let text = document.summary.text.as_str();

@@ -1,12 +1,13 @@
 //! Binds the renamed code again. Only words have changed, so every id is the same as before, and so must every use be.
 
 use super::family::{Family, Thing};
+use super::foreign::is_csharp;
 use super::name::Names;
 use super::tokens::{Tokens, describe};
 use super::{collisions, locals};
 use crate::base::{Name, Span, TextEdits, parallel};
 use crate::bind::{Bindings, Target, Unit, Use, UseKind};
-use crate::decl::MemberKind;
+use crate::decl::{Language, MemberKind};
 use crate::edit::{Build, FileChange, Solution, new_texts, under};
 use crate::error::{Error, ErrorCode};
 use crate::index::DocumentId;
@@ -21,6 +22,8 @@ pub struct Proof<'a> {
     /// Sorted by path.
     pub changes: &'a [FileChange],
     pub tokens: &'a Tokens<'a>,
+    /// Whether a compiler has judged the files that are not C#.
+    pub is_foreign_proved: bool,
 }
 
 impl Proof<'_> {
@@ -58,7 +61,8 @@ impl Proof<'_> {
                 |unit: &&Unit| edits.is_some_and(|edits| edits.all().iter().any(|edit| unit.holds(edit.span.start)));
             let mut found =
                 if has_wide_scope || edits.is_some() { spellings.scan(model, bindings, id).units } else { Vec::new() };
-            found.retain(|unit| !document.is_generated && (has_wide_scope || is_edited(unit)));
+            let is_ours = !document.is_generated && (is_csharp(document) || !self.is_foreign_proved);
+            found.retain(|unit| is_ours && (has_wide_scope || is_edited(unit)));
             let all = if found.is_empty() { &[] } else { bindings.units(model, id) };
             let index = |unit: &Unit| all.partition_point(|other| other.span.start < unit.span.start);
             Vec::from_iter(found.into_iter().map(|unit| (id, index(unit), unit)))
@@ -86,10 +90,17 @@ impl Proof<'_> {
     ) -> Result<(), (String, &'static str)> {
         const ANOTHER: &str = "choose another name";
         let model = build.model();
-        collisions::check(self.solution, model, &after, self.family, self.names.new)
-            .map_err(|cause| (cause, ANOTHER))?;
+        // These are the rules of C#.
+        let is_declared_here =
+            self.family.places.first().is_none_or(|(path, _)| Language::of(path) != Some(Language::FSharp));
+        if is_declared_here {
+            collisions::check(self.solution, model, &after, self.family, self.names.new)
+                .map_err(|cause| (cause, ANOTHER))?;
+        }
         for thing in self.family.things(model) {
-            if let Thing::Parameter(_, id, at) | Thing::Local(id, at) = thing {
+            if let Thing::Parameter(_, id, at) | Thing::Local(id, at) = thing
+                && is_csharp(model.document(id))
+            {
                 locals::check(self.solution, build, (id, at), self.names.new).map_err(|cause| (cause, ANOTHER))?;
             }
         }
@@ -175,7 +186,7 @@ impl Proof<'_> {
         let (document, Some(edits)) = (model.document(id), self.edits_of(model, id)) else { return Ok(()) };
         let code = document.summary.code();
         let mut starts = unit.span.of(code.text).match_indices("new").map(|(at, _)| unit.span.start + at as u32 + 3);
-        if self.family.is_type || !starts.any(|end| code.token_at(end).is(b'{')) {
+        if self.family.is_type || !is_csharp(document) || !starts.any(|end| code.token_at(end).is(b'{')) {
             return Ok(());
         }
         let tree = unit.tree(model);

@@ -7,9 +7,11 @@ mod lexer;
 mod scopes;
 mod skim;
 mod type_syntax;
+mod words;
 
 pub use attributes::attributes;
 pub use errors::{Rules, first_error};
 pub use lexer::{Kind, Tokens, inactive_spans};
 pub use scopes::{Scopes, scopes};
 pub use skim::{Skimmed, SkimmedType, skim};
+pub use words::{spelled, words_named};

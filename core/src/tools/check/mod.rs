@@ -8,6 +8,7 @@ mod undefined;
 use serde::Serialize;
 
 use self::snippet::Snippet;
+pub use self::trusted::build_request;
 use super::arguments::{Parameter, Shape};
 use super::call::Context;
 use super::findings::{FindingLine, least_severity};

@@ -116,6 +116,16 @@ fn request(context: &Context, subject: &Subject, projects: &[Option<usize>], lea
     }
 }
 
+/// To build whole projects.
+pub fn build_request(context: &Context, projects: &[usize]) -> Request {
+    request(
+        context,
+        &Subject::Documents(Vec::new()),
+        &Vec::from_iter(projects.iter().copied().map(Some)),
+        Severity::Error,
+    )
+}
+
 fn snippet(snapshot: &Snapshot, asked: &snippet::Snippet) -> Snippet {
     fn global_usings(summary: &Summary) -> impl Iterator<Item = &str> {
         let usings = summary.namespaces.iter().flat_map(|namespace| &namespace.usings);

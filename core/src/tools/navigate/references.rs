@@ -13,6 +13,7 @@ use crate::project::ProblemKind;
 use crate::query::references::{self, Reference, Search};
 use crate::query::{self, Brief, mentions};
 use crate::tools::call::Context;
+use crate::tools::consult;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::render::{Output, cut};
 use crate::types::Symbol;
@@ -175,10 +176,11 @@ pub fn find(context: &mut Context) -> Result<References, Halt> {
         }
     }
     let search = Search { model, bindings: &context.view.snapshot.bindings };
-    let found = match &selected.local {
+    let mut found = match &selected.local {
         Some(local) => search.local_references(local),
         None => search.references(&symbols, |document| is_wanted(&document.path)),
     };
+    let notes = consult::settle(context, &symbols, selected.local.as_ref(), &|it| is_wanted(&it.path), &mut found);
     let in_code = found.into_iter().map(|reference| {
         let document = model.document(reference.document);
         Hit { path: &document.path, text: &document.summary.text, at: reference.at, in_code: Some(reference) }
@@ -218,8 +220,8 @@ pub fn find(context: &mut Context) -> Result<References, Halt> {
                 .collect(),
         }
     })?;
-    // The line of counts says it instead.
-    uses.notes.clear();
+    // The line of counts says what is not indexed.
+    uses.notes = notes;
     let mut shown = HashSet::default();
     let briefs =
         selected.symbols.iter().map(|&symbol| describer.brief(symbol)).filter(|brief| shown.insert(brief.to_string()));

@@ -13,6 +13,7 @@ use crate::index::TypeId;
 use crate::query::documentation::Documenter;
 use crate::query::{Describer, api, parts, position};
 use crate::tools::call::Context;
+use crate::tools::consult::inferred_signatures;
 use crate::tools::paging::Page;
 use crate::types::Symbol;
 use crate::vfs::{Poll, all_ready};
@@ -93,14 +94,36 @@ fn add_namespace_headings(sections: &mut [SymbolSection]) {
     }
 }
 
+/// By row. Empty if the language server has nothing to add.
+fn inferred(context: &Context, plan: &mut Plan) -> Vec<Option<String>> {
+    let declaration = |row: &Row| match row {
+        &Row::Summary(symbol, _) => {
+            context.model().place(symbol).map(|it| (Some(symbol), it.part.document, it.name_at))
+        }
+        Row::Local(local) => Some((None, local.document, local.at)),
+        _ => None,
+    };
+    let declarations = context.language_server().map(|_| Vec::from_iter(plan.rows.iter().map(declaration)));
+    declarations.map_or(Vec::new(), |it| inferred_signatures(context, &it, &mut plan.notes))
+}
+
 pub fn get(context: &mut Context) -> Result<Page<SymbolSection>, Halt> {
     let (view, has_inherited) = (view(context)?, context.arguments.flag("inherited").unwrap_or(false));
-    let start = |context: &mut Context| Ok((Plan::new(context, view)?, LibraryFiles::default()));
-    context.resume(start, |context, (plan, files)| {
+    let start = |context: &mut Context| {
+        let mut plan = Plan::new(context, view)?;
+        let inferred = inferred(context, &mut plan);
+        Ok((plan, inferred, LibraryFiles::default()))
+    };
+    context.resume(start, |context, (plan, inferred, files)| {
         let (describer, model, snapshot) = (context.describer(), context.model(), &context.view.snapshot);
         let from_library = &mut |assembly, id: &str| files.documentation(snapshot, context.vfs, assembly, id);
         let mut documenter = Documenter { describer, bindings: &snapshot.bindings, from_library };
-        let ready = all_ready(plan.rows.iter().map(|row| prepare(&mut documenter, row, has_inherited)))?;
+        let mut ready = all_ready(plan.rows.iter().map(|row| prepare(&mut documenter, row, has_inherited)))?;
+        for (entry, signature) in ready.iter_mut().zip(inferred.iter()) {
+            if let Ready::Section(SymbolSection::Summary(summary)) = entry {
+                summary.inferred = signature.clone();
+            }
+        }
         let describe = |entry: &Ready| match entry {
             Ready::Section(section) => section.clone(),
             Ready::Listed(id) => SymbolSection::Api(type_api(describer, *id, true, has_inherited)),

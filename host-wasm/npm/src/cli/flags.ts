@@ -22,6 +22,8 @@ const FLAGS = {
   'cache-size': ['MB', 'The most that the results of binding may take [default: 256]'],
   'no-sdk': ['', 'Ignore any installed .NET'],
   trust: ['', 'Needs the native binary'],
+  'fsac-command': ['PROGRAM', 'Needs the native binary'],
+  'fsac-args': ['WORDS', 'Needs the native binary'],
   sandbox: ['', 'Needs the native binary'],
   'sandbox-memory': ['MB', 'Needs the native binary'],
   'sandbox-module': ['FILE', 'Needs the native binary'],
@@ -139,7 +141,7 @@ export class CommandLine {
 
   /** The first flag given that only the native binary can honour. */
   get nativeOnly(): string | undefined {
-    return NAMES.find((name) => (name === 'trust' || name.startsWith('sandbox')) && this.#values(name).length > 0);
+    return NAMES.find((name) => /^(trust|fsac|sandbox)/.test(name) && this.#values(name).length > 0);
   }
 
   get freshness(): Freshness {

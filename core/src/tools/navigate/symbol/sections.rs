@@ -31,6 +31,10 @@ pub struct SymbolSummary {
     pub within: Option<String>,
     /// The type at the position that selected it.
     pub type_here: Option<String>,
+    /// Its signature with the types that the F# compiler infers. Only under `--trust`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub inferred: Option<String>,
     pub attributes: Vec<String>,
     /// Each as `{path} L{start}-{end}`, if there are several.
     pub places: Vec<String>,
@@ -108,6 +112,7 @@ impl Display for SymbolSummary {
             ("id", self.id.clone().unwrap_or_default()),
             (&format!("{} of", self.brief.kind), self.within.clone().unwrap_or_default()),
             ("type", self.type_here.clone().unwrap_or_default()),
+            ("inferred", self.inferred.clone().unwrap_or_default()),
             ("attributes", self.attributes.iter().map(|text| format!("[{text}]")).collect::<Vec<_>>().join(" ")),
             ("parts", self.places.join(", ")),
             ("members", members.join(", ")),

@@ -16,6 +16,7 @@ fn bare(model: &Model, brief: Brief, documentation: Documentation) -> SymbolSumm
         id: None,
         within: None,
         type_here: None,
+        inferred: None,
         attributes: Vec::new(),
         places: Vec::new(),
         members: Vec::new(),

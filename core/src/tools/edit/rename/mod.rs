@@ -1,8 +1,13 @@
 //! `rename_symbol`.
 
+mod derived;
+mod fsharp;
+mod proof;
+
+use self::fsharp::FSharpSide;
 use super::mutation::{Builds, StepReport, in_main_build, mutate, selected};
 use crate::edit::Plan;
-use crate::edit::rename::{Rename, Request};
+use crate::edit::rename::{Foreign, Rename, Request};
 use crate::error::Halt;
 use crate::project::ProblemKind;
 use crate::tools::call::Context;
@@ -31,8 +36,10 @@ fn plan(context: &mut Context, builds: &mut Builds) -> Result<Plan, Halt> {
         unread: unread.map(|it| format!("{}: {}", it.path.relative_to(&view.base), it.reason)).collect(),
     };
     let rename = in_main_build(view, |solution| Rename::new(solution, request))?;
+    let mut fsharp = FSharpSide::of(context);
+    let foreign = fsharp.as_mut().map(|side| side as &mut dyn Foreign);
     match rename.needs_other_builds(context.model()) {
-        true => builds.all(context, |solution| rename.plan(solution)),
-        false => Ok(in_main_build(view, |solution| rename.plan(solution))?),
+        true => builds.all(context, |solution| rename.plan(solution, foreign)),
+        false => Ok(in_main_build(view, |solution| rename.plan(solution, foreign))?),
     }
 }
