@@ -92,7 +92,7 @@ describe('the real F# compiler', needs('a .NET SDK in DOTNET_ROOT', root && exis
     );
     assert.match(await check({ project: 'App', snippet: 'System.Console.Write(Shop.Late.fee);' }), /^.*clean\n.*$/);
 
-    const uses = ['Late.fee', 'rate', 'StringBuilder()', 'below', '"é".Shout', 'nowhere'];
+    const uses = ['Late.fee', 'rate', 'StringBuilder()', 'below', '"é".Shout', 'nowhere', 'String.IsNullOrEmpty ""'];
     write(folder, {
       'My Rules/Rules.fs': lines(rules, ...uses.map((use, at) => `let v${at} = ${use}`), 'let below = 1'),
     });
@@ -105,10 +105,12 @@ describe('the real F# compiler', needs('a .NET SDK in DOTNET_ROOT', root && exis
       'L5:10 error FS0039',
       'add open System.Text',
       'L6:10 error FS0039',
-      'below is declared later in this file, at L9: move it above this use',
+      'below is declared later in this file, at L10: move it above this use',
       'L7:14 error FS0039',
       'add open Shop.Tax',
       'L8:10 error FS0039',
+      'L9:17 error FS0039',
+      'add open System',
     ]);
     assert.match(await check({ project: 'App' }), /^verdict : unknown\n.*\n.*references Rules, which does not compile/);
 

@@ -177,7 +177,7 @@ CODE
 namespace Shop
 module Prices =
     let total = 1
-type Order = { Id: int }
+type Order = { Id: int; Uri: string }
 namespace Shop.Reports
 type Report() = class end";
 
@@ -193,7 +193,8 @@ let g x = later x
 let later x = x
 let loop x = loop x
 let h = Shop.Prices.total
-open Shop.Reports";
+open Shop.Reports
+let i (address: Uri) = address";
     let fixture = project(&SHOP.replace("CODE", code));
     expect![[r#"
         verdict : unknown
@@ -221,7 +222,9 @@ open Shop.Reports";
         F/Middle.fs L11:14 warning FS0039: Prices is likely not defined here
           fix: Prices is declared in Late.fs, which is compiled later: move Late.fs above Middle.fs in the project file
         F/Middle.fs L12:11 warning FS0039: Reports is likely not defined here
-          fix: Reports is declared in Late.fs, which is compiled later: move Late.fs above Middle.fs in the project file"#]].assert_eq(&fixture.call("check", json!({})));
+          fix: Reports is declared in Late.fs, which is compiled later: move Late.fs above Middle.fs in the project file
+        F/Middle.fs L13:17 warning FS0039: Uri is likely not defined here
+          fix: add open System"#]].assert_eq(&fixture.call("check", json!({})));
     assert_eq!(findings(&fixture, json!({ "severity": "error" })), "");
 }
 

@@ -2,7 +2,8 @@
 
 use super::Subject;
 use super::snippet::SNIPPET_NAME;
-use crate::analysis::check::fsharp::elsewhere::{Declared, Reason};
+use crate::analysis::check::fsharp::cause::Reason;
+use crate::analysis::check::fsharp::elsewhere::Declared;
 use crate::edit::copies_of;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
@@ -25,7 +26,8 @@ pub fn add_fixes(context: &Context, subject: &Subject, project: Option<usize>, l
                 .find(|&id| model.document(id).assembly.index() == host),
         }?;
         let at = model.document(document).summary.text.offset(line.line, line.column)?;
-        let cause = declared.fix_at(document, at)?;
+        let is_type = line.message.starts_with("The type '") && line.message.contains("' is not defined");
+        let cause = declared.fix_at(document, at, is_type)?;
         (project.is_some() || matches!(cause.reason, Reason::OrderInFile | Reason::OpenSystem)).then_some(cause.fix)
     };
     for line in lines.iter_mut().filter(|line| line.id == NOT_DEFINED) {

@@ -1,52 +1,15 @@
 //! Why a name that is declared somewhere is not defined at one place: the order of files, or a missing `open`.
 
+use super::cause::{Candidate, Cause, Reason};
+use super::written::Written;
 use crate::base::{HashMap, Name, Order, Span};
 use crate::decl::fsharp::Form;
 use crate::index::{DocumentId, TypeId};
-use crate::syntax::fsharp::{Kind, Tokens};
+use crate::syntax::fsharp::Tokens;
 use crate::types::fsharp::{Container, Environment};
 use crate::types::{MemberId, Model, Symbol};
 
-const OPENS_SHOWN: usize = 3;
-
-/// A name where it is written.
-pub struct Written {
-    pub at: u32,
-    pub name: Name,
-    /// The names that dots join to it.
-    pub before: Vec<Name>,
-    pub after: Option<Name>,
-    /// After a dot it may be an extension member, and nowhere else.
-    pub follows_dot: bool,
-    pub is_opened: bool,
-}
-
-/// The likeliest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    /// It would be in scope if it came earlier in the file.
-    OrderInFile,
-    OrderOfFiles,
-    Open,
-    /// Of a namespace under `System`.
-    OpenSystem,
-    OpenLibrary,
-    OrderAndOpen,
-    Reference,
-}
-
-pub struct Cause {
-    pub reason: Reason,
-    pub fix: String,
-}
-
-/// What a name may have been meant for.
-struct Candidate {
-    /// For a namespace, a type in it.
-    symbol: Symbol,
-    /// From the root to what must be open for the name to be used as it is written.
-    home: Vec<(Name, Container)>,
-}
+const FIXES_SHOWN: usize = 3;
 
 /// What the index does not list by name.
 pub struct Declared<'a> {
@@ -54,28 +17,6 @@ pub struct Declared<'a> {
     members: HashMap<Name, Vec<MemberId>>,
     /// By each segment of a namespace of F# code, the types there.
     namespaces: HashMap<Name, Vec<TypeId>>,
-}
-
-/// The two of a range are none.
-pub fn follows_dot(tokens: &Tokens, at: usize) -> bool {
-    tokens.is(at.wrapping_sub(1), b'.') && !tokens.is(at.wrapping_sub(2), b'.')
-}
-
-impl Written {
-    pub fn at(tokens: &Tokens, at: usize) -> Option<Written> {
-        let is_joined = |dot: usize, name: usize| tokens.operator(dot) == "." && tokens.kind(name) == Kind::Name;
-        let step_back = |&it: &usize| it.checked_sub(2).filter(|&name| is_joined(it - 1, name));
-        let mut path = Vec::from_iter(std::iter::successors(Some(at), step_back).take(32));
-        path.reverse();
-        (tokens.kind(at) == Kind::Name).then(|| Written {
-            at: tokens.start(at),
-            name: tokens.name(at),
-            before: path[..path.len() - 1].iter().map(|&it| tokens.name(it)).collect(),
-            after: is_joined(at + 1, at + 2).then(|| tokens.name(at + 2)),
-            follows_dot: follows_dot(tokens, at),
-            is_opened: tokens.keyword(path[0].wrapping_sub(1)) == "open",
-        })
-    }
 }
 
 impl<'a> Declared<'a> {
@@ -109,11 +50,11 @@ impl<'a> Declared<'a> {
     }
 
     /// The fix for a name that the compiler says is not defined.
-    pub fn fix_at(&self, document: DocumentId, at: u32) -> Option<Cause> {
+    pub fn fix_at(&self, document: DocumentId, at: u32, is_type: bool) -> Option<Cause> {
         let code = self.model.document(document).summary.code();
         let tokens = Tokens::of(code, Span::new(0, code.text.len() as u32));
         let token = Some(tokens.within(Span::new(at, at + 1))).filter(|it| !it.is_empty())?.start;
-        self.cause(document, &Written::at(&tokens, token)?)
+        self.cause(document, &Written { is_type, ..Written::at(&tokens, token)? })
     }
 
     pub fn cause(&self, document: DocumentId, written: &Written) -> Option<Cause> {
@@ -122,9 +63,11 @@ impl<'a> Declared<'a> {
         causes.order_by(|a, b| (a.reason, a.fix.len(), &a.fix).cmp(&(b.reason, b.fix.len(), &b.fix)));
         causes.dedup_by(|a, b| a.fix == b.fix);
         let reason = causes.first()?.reason;
-        let shown =
-            if matches!(reason, Reason::Open | Reason::OpenSystem | Reason::OpenLibrary) { OPENS_SHOWN } else { 1 };
-        let fixes = causes.into_iter().filter(|it| it.reason == reason).take(shown).map(|it| it.fix);
+        // An order that would help does not rule out that an `open` is meant.
+        let is_rival =
+            |it: Reason| matches!(it, Reason::Open | Reason::OpenSystem) || it == reason && it == Reason::OpenLibrary;
+        let shown = causes.into_iter().enumerate().filter(|(rank, it)| *rank == 0 || is_rival(it.reason));
+        let fixes = shown.take(FIXES_SHOWN).map(|it| it.1.fix);
         Some(Cause { reason, fix: Vec::from_iter(fixes).join(", or ") })
     }
 
@@ -150,7 +93,9 @@ impl<'a> Declared<'a> {
             }
         };
         let is_path = written.follows_dot != written.before.is_empty();
-        for &id in self.members.get(&written.name).into_iter().flatten().filter(|_| !written.is_opened) {
+        for &id in
+            self.members.get(&written.name).into_iter().flatten().filter(|_| !written.is_opened && !written.is_type)
+        {
             let (mut home, owner) = (self.path_to(id.owner), model.item(Symbol::Type(id.owner)));
             let is_module = owner.is_some_and(|it| it.form == Form::Module);
             let is_bare =
@@ -158,7 +103,7 @@ impl<'a> Declared<'a> {
             match is_extension(model, id) {
                 true if !written.follows_dot => {}
                 true => add(Symbol::Member(id), home[..home.len() - usize::from(!is_module)].to_vec(), &[]),
-                false if is_path => {
+                false if is_path && (written.is_label || model.form(Symbol::Member(id)) != Some(Form::RecordField)) => {
                     home.truncate(home.len() - usize::from(!is_module && is_bare));
                     add(Symbol::Member(id), home, &written.before);
                 }
@@ -172,6 +117,16 @@ impl<'a> Declared<'a> {
                 model.index.ty(id).parent.is_some_and(|it| model.form(Symbol::Type(it)) != Some(Form::Module));
             if !is_in_class && form != Some(Form::CaseClass) && written.after.is_none_or(|it| self.may_hold(id, it)) {
                 add(Symbol::Type(id), home, &written.before);
+            }
+        }
+        // FSharp.Core's module `String` hides that `String.IsNullOrEmpty` needs the class.
+        if let [qualifier @ .., last] = &written.before[..] {
+            for id in self.types_named(*last).filter(|&id| model.index.ty(id).in_library.is_some()) {
+                let mut home = self.path_to(id);
+                home.pop();
+                if model.members_named(id, written.name).any(|member| model.is_static(member)) {
+                    add(Symbol::Type(id), home, qualifier);
+                }
             }
         }
         let in_namespace =
@@ -216,79 +171,4 @@ fn order_of(model: &Model, id: TypeId) -> Option<usize> {
     let (entry, paths) = (model.index.ty(id), |document| &model.document(document).path);
     let order = &model.index.assembly(entry.assembly).compile_order;
     order.iter().position(|path| entry.parts.iter().any(|part| paths(part.document) == path))
-}
-
-impl Candidate {
-    /// `None` if nothing that we know keeps it from being named here, or if nothing would help.
-    fn judge(&self, here: Environment, written: &Written) -> Option<Cause> {
-        let (model, own) = (here.model, here.model.document(here.document));
-        let owner = match self.symbol {
-            Symbol::Member(id) => id.owner,
-            Symbol::Type(id) => id,
-            Symbol::Namespace(_) => return None,
-        };
-        let (entry, name) = (model.index.ty(owner), written.name);
-        if !model.index.assembly(own.assembly).sees[entry.assembly.index()] {
-            let fix = format!("reference {}, which declares {name}", model.index.assembly(entry.assembly).name);
-            return entry.in_library.is_none().then_some(Cause { reason: Reason::Reference, fix });
-        }
-        if !here.may_access(self.symbol) || !model.index.enclosing(owner).all(|it| here.may_access(Symbol::Type(it))) {
-            return None;
-        }
-        let order = (!here.sees(self.symbol)).then(|| self.reordering(here, name)).flatten();
-        let (reason, fix) = match (order, self.opening(here, written)) {
-            (Some(order), None) if model.place(self.symbol)?.part.document == here.document => {
-                (Reason::OrderInFile, order)
-            }
-            (Some(order), None) => (Reason::OrderOfFiles, order),
-            (Some(order), Some(opening)) => (Reason::OrderAndOpen, format!("{order}, and {opening}")),
-            (None, opening) if entry.in_library.is_none() => (Reason::Open, opening?),
-            (None, opening) if entry.namespace.split('.').next() == Some("System") => (Reason::OpenSystem, opening?),
-            (None, opening) => (Reason::OpenLibrary, opening?),
-        };
-        Some(Cause { reason, fix })
-    }
-
-    fn reordering(&self, here: Environment, name: Name) -> Option<String> {
-        let (model, place) = (here.model, here.model.place(self.symbol)?);
-        let (own, other) = (model.document(here.document), model.document(place.part.document));
-        if place.part.document != here.document {
-            let (later, this) = (other.path.name(), own.path.name());
-            return Some(format!(
-                "{name} is declared in {later}, which is compiled later: move {later} above {this} in the project file"
-            ));
-        }
-        let line = own.summary.text.line_of(place.name_at);
-        match (place.extent.span.holds(here.at), model.form(self.symbol)) {
-            (true, Some(Form::Function | Form::ActivePattern)) => {
-                Some(format!("{name} uses itself: write let rec at L{line}"))
-            }
-            (true, _) => None,
-            (false, _) => Some(format!("{name} is declared later in this file, at L{line}: move it above this use")),
-        }
-    }
-
-    /// `None` if its home is open.
-    fn opening(&self, here: Environment, written: &Written) -> Option<String> {
-        let item =
-            |container| if let Container::Type(id) = container { here.model.item(Symbol::Type(id)) } else { None };
-        let is_open = |home: &[(Name, Container)]| home.last().is_none_or(|it| here.is_open(it.1));
-        let (mut home, mut qualifier) = (&self.home[..], Vec::new());
-        while let [outer @ .., (name, last)] = home
-            && !is_open(home)
-        {
-            match item(*last) {
-                Some(it) if it.requires_qualifier => qualifier.insert(0, name.as_str()),
-                Some(it) if it.is_auto_opened && qualifier.is_empty() => {}
-                _ => break,
-            }
-            home = outer;
-        }
-        let open = (!is_open(home)).then(|| Vec::from_iter(home.iter().map(|it| it.0.as_str())).join("."));
-        let path =
-            qualifier.iter().copied().chain(written.before.iter().map(|it| it.as_str())).chain([written.name.as_str()]);
-        let rewrite = (!qualifier.is_empty()).then(|| format!("write {}", Vec::from_iter(path).join(".")));
-        let steps = Vec::from_iter(open.map(|path| format!("add open {path}")).into_iter().chain(rewrite));
-        (!steps.is_empty()).then(|| steps.join(" and "))
-    }
 }

@@ -1,9 +1,11 @@
 //! The built-in check of F#, which proves only syntax errors, and of C# that uses F#.
 
+pub mod cause;
 mod core_names;
 pub mod elsewhere;
 pub mod interop;
 mod names;
+mod written;
 
 use self::elsewhere::Declared;
 use super::{Checker, of_syntax};

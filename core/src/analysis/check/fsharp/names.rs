@@ -3,8 +3,10 @@
 
 use std::cell::LazyCell;
 
+use super::cause::Reason;
 use super::core_names;
-use super::elsewhere::{Declared, Reason, Written, follows_dot};
+use super::elsewhere::Declared;
+use super::written::{Written, follows_dot};
 use crate::analysis::check::Gaps;
 use crate::analysis::{Finding, Severity};
 use crate::base::{HashSet, Name, interrupt};

@@ -129,10 +129,11 @@ impl Bindings<'_> {
         if is_closer(tokens, body) || starts_declaration(tokens, body) {
             return Some(error(place, "FS0010", format!("this {keyword} has no body")));
         }
-        if is_offside(body) && self.rules.is_layout_strict {
-            return Some(error(place, "FS0058", format!("this {keyword} has no body, or its body is not indented")));
+        if is_offside(body) {
+            let message = format!("this {keyword} has no body, or its body is not indented");
+            return self.rules.is_layout_strict.then(|| error(place, "FS0058", message));
         }
-        self.misaligned_line(at, body).or_else(|| self.unfinished_block(body)).filter(|_| !is_offside(body))
+        self.misaligned_line(at, body).or_else(|| self.unfinished_block(body))
     }
 
     /// The first line left of a body's start, if it is too far right to follow the binding and goes on with nothing.
