@@ -1,0 +1,137 @@
+// What the F# compiler service finds in some projects, as JSON Lines. See README.md.
+#load "projects.fsx"
+
+open System
+open System.Collections.Generic
+open System.IO
+open System.Text.Json
+open System.Text.RegularExpressions
+open FSharp.Compiler.CodeAnalysis
+open FSharp.Compiler.Diagnostics
+open FSharp.Compiler.Symbols
+open FSharp.Compiler.Text
+
+let baseFolder, projects =
+    match List.ofArray fsi.CommandLineArgs |> List.tail |> List.map Path.GetFullPath with
+    | folder :: (_ :: _ as projects) when Directory.Exists folder -> folder, projects
+    | _ ->
+        eprintfn "usage: run BASE_FOLDER PROJECT.fsproj..."
+        exit 2
+
+let print (row: obj) = Console.WriteLine(JsonSerializer.Serialize row)
+let relative (path: string) = Path.GetRelativePath(baseFolder, path).Replace('\\', '/')
+let texts = Dictionary<string, string[]>()
+
+let textOf (range: range) =
+    if range.StartLine = range.EndLine then range.StartColumn else 0
+    |> fun start ->
+        let line = texts[range.FileName] |> Array.tryItem (range.EndLine - 1) |> Option.defaultValue ""
+        start, line[start .. range.EndColumn - 1]
+
+/// The ways in which source may spell a symbol.
+let spellings (symbol: FSharpSymbol) =
+    let ofType (entity: FSharpEntity) = [ entity.DisplayNameCore; Regex.Replace(entity.DisplayNameCore, "(?<=.)Attribute$", "") ]
+
+    match symbol with
+    | :? FSharpEntity as entity -> ofType entity
+    | :? FSharpMemberOrFunctionOrValue as value when value.IsConstructor ->
+        "new" :: (value.DeclaringEntity |> Option.toList |> List.collect ofType)
+    | :? FSharpMemberOrFunctionOrValue as value when value.LogicalName.StartsWith "op_" ->
+        let operator = value.DisplayName.Trim('(', ')', ' ')
+        [ operator; operator.TrimStart '~'; value.LogicalName ]
+    | _ -> [ symbol.DisplayNameCore ]
+
+/// A range may take in qualifiers and type arguments. This gives the line and column of the name itself, if it is there.
+let nameIn (range: range) (symbol: FSharpSymbol) =
+    let start, text = textOf range
+    let blank (found: Match) = String(' ', found.Length)
+    let outer = Regex.Replace(text, @"(?<=\w)<(?>[^<>]+|(?<depth><)|(?<-depth>>))*>", blank)
+
+    spellings symbol
+    |> List.filter ((<>) "")
+    |> List.tryPick (fun name ->
+        let word = if Regex.IsMatch(name, @"^\w") then $@"(?<![\w']){Regex.Escape name}(?![\w'])" else Regex.Escape name
+        let found = Regex.Match((if text.Contains "``" then text else outer), $"``{Regex.Escape name}``|{word}", RegexOptions.RightToLeft)
+        if found.Success then Some(name, range.EndLine, start + found.Index + 1) else None)
+
+let kindOf (symbol: FSharpSymbol) =
+    match symbol with
+    | :? FSharpEntity as entity when entity.IsNamespace -> None
+    | :? FSharpEntity as entity -> Some(if entity.IsFSharpModule then "module" else "type")
+    | :? FSharpUnionCase -> Some "case"
+    | :? FSharpActivePatternCase as case -> Some(if case.Group.DeclaringEntity.IsSome then "active pattern" else "local")
+    | :? FSharpField as field when field.IsAnonRecordField -> None
+    | :? FSharpField as field when field.IsUnionCaseField -> Some "local"
+    | :? FSharpField as field -> Some(if field.DeclaringEntity |> Option.exists _.IsFSharpExceptionDeclaration then "local" else "field")
+    | :? FSharpMemberOrFunctionOrValue as value when value.IsActivePattern -> None
+    | :? FSharpMemberOrFunctionOrValue as value when value.IsMember -> Some "member"
+    | :? FSharpMemberOrFunctionOrValue as value -> Some(if value.IsModuleValueOrMember then "value" else "local")
+    | _ -> None
+
+let placeOf (range: range) (_, line, col) = $"{relative range.FileName}:{line}:{col}"
+
+let declaredAt (symbol: FSharpSymbol) (range: range option) =
+    range
+    |> Option.filter (fun range -> texts.ContainsKey range.FileName && (kindOf symbol).IsSome)
+    |> Option.bind (fun range -> nameIn range symbol |> Option.map (placeOf range))
+
+/// Where its name is declared, in the implementation if it has a signature file too.
+let idOf (symbol: FSharpSymbol) =
+    declaredAt symbol (symbol.ImplementationLocation |> Option.orElse symbol.DeclarationLocation)
+
+/// A call of a constructor names its type too.
+let targets (symbol: FSharpSymbol) : FSharpSymbol list =
+    match symbol with
+    | :? FSharpMemberOrFunctionOrValue as value when value.IsConstructor ->
+        [ value; yield! value.DeclaringEntity |> Option.toList |> Seq.cast ]
+    | _ -> [ symbol ]
+
+/// The compiler also calls `type T with` a definition of `T`.
+let declares (found: FSharpSymbolUse) name =
+    let symbol = found.Symbol
+    let own = [ symbol.DeclarationLocation; symbol.SignatureLocation; symbol.ImplementationLocation ]
+    found.IsFromDefinition && own |> List.exists (fun range -> declaredAt symbol range = Some(placeOf found.Range name))
+
+/// The names between the bars of `(|Even|Odd|)`.
+let casesIn (range: range) =
+    let start, text = textOf range
+    [ for case in Regex.Matches(text, @"(?<=\|\s*)\p{Lu}[\w']*") -> case.Value, range.EndLine, start + case.Index + 1 ]
+
+let printUses (uses: FSharpSymbolUse[]) =
+    let named = uses |> Array.map (fun found -> found, nameIn found.Range found.Symbol)
+    let declared = HashSet [ for found, name in named do if Option.exists (declares found) name then placeOf found.Range name.Value ]
+
+    for found, name in named do
+        let path, symbol = relative found.FileName, found.Symbol
+        let printRef ids (name, line, col) = print {| t = "ref"; ids = ids; name = name; path = path; line = line; col = col |}
+
+        match symbol, name, idOf symbol with
+        | :? FSharpMemberOrFunctionOrValue as value, _, _ when value.IsActivePattern ->
+            let home = defaultArg symbol.ImplementationLocation value.DeclarationLocation
+            if not found.IsFromDefinition && texts.ContainsKey home.FileName then
+                for case, own in Seq.zip (casesIn found.Range) (casesIn home) do printRef [ placeOf home own ] case
+        | _, None, Some _ when not found.IsFromDefinition ->
+            print {| t = "nameless"; name = symbol.DisplayName; path = path; line = found.Range.EndLine |}
+        | _, None, _ -> ()
+        | _, Some(text, line, col as name), Some id when declares found name ->
+            print {| t = "decl"; id = id; kind = (kindOf symbol).Value; name = text; path = path; line = line; col = col |}
+        // An override is not a use of what it overrides.
+        | _, Some name, _ when declared.Contains(placeOf found.Range name) -> ()
+        | _, Some name, _ -> printRef (targets symbol |> List.choose idOf |> List.distinct) name
+
+let checker = FSharpChecker.Create(projectCacheSize = 50)
+let all = projects |> List.collect (Projects.load checker) |> List.distinctBy _.ProjectFileName
+
+for path in all |> Seq.collect _.SourceFiles do
+    texts[path] <- File.ReadAllLines path
+
+for options in all do
+    let results = checker.ParseAndCheckProject options |> Async.RunSynchronously
+    let errors = results.Diagnostics |> Array.filter (fun it -> it.Severity = FSharpDiagnosticSeverity.Error)
+
+    for path in options.SourceFiles do
+        let own = errors |> Array.filter (fun error -> error.FileName = path)
+        own |> Array.truncate 1 |> Array.iter (fun it -> eprintfn $"{relative path}:{it.StartLine}: {it.Message.Split('\n')[0]}")
+        print {| t = "file"; path = relative path; project = relative options.ProjectFileName; errors = own.Length |}
+
+    results.GetAllUsesOfAllSymbols() |> Array.filter (fun found -> texts.ContainsKey found.FileName) |> printUses
