@@ -39,6 +39,9 @@ let spellings (symbol: FSharpSymbol) =
     | :? FSharpMemberOrFunctionOrValue as value when value.LogicalName.StartsWith "op_" ->
         let operator = value.DisplayName.Trim('(', ')', ' ')
         [ operator; operator.TrimStart '~'; value.LogicalName ]
+    | :? FSharpMemberOrFunctionOrValue as value when value.IsMember ->
+        let operations = value.Attributes |> Seq.filter (fun it -> it.IsAttribute<CustomOperationAttribute>())
+        symbol.DisplayNameCore :: [ for it in operations do for _, name in it.ConstructorArguments -> string name ]
     | _ -> [ symbol.DisplayNameCore ]
 
 /// A range may take in qualifiers and type arguments. This gives the line and column of the name itself, if it is there.
@@ -59,7 +62,7 @@ let kindOf (symbol: FSharpSymbol) =
     | :? FSharpEntity as entity when entity.IsNamespace -> None
     | :? FSharpEntity as entity -> Some(if entity.IsFSharpModule then "module" else "type")
     | :? FSharpUnionCase -> Some "case"
-    | :? FSharpActivePatternCase as case -> Some(if case.Group.DeclaringEntity.IsSome then "active pattern" else "local")
+    | :? FSharpActivePatternCase -> Some "active pattern"
     | :? FSharpField as field when field.IsAnonRecordField -> None
     | :? FSharpField as field when field.IsUnionCaseField -> Some "local"
     | :? FSharpField as field -> Some(if field.DeclaringEntity |> Option.exists _.IsFSharpExceptionDeclaration then "local" else "field")
@@ -79,11 +82,13 @@ let declaredAt (symbol: FSharpSymbol) (range: range option) =
 let idOf (symbol: FSharpSymbol) =
     declaredAt symbol (symbol.ImplementationLocation |> Option.orElse symbol.DeclarationLocation)
 
-/// A call of a constructor names its type too.
+/// A call of a constructor names its type too, and `IsCircle` is a use of `Circle`.
 let targets (symbol: FSharpSymbol) : FSharpSymbol list =
     match symbol with
     | :? FSharpMemberOrFunctionOrValue as value when value.IsConstructor ->
         [ value; yield! value.DeclaringEntity |> Option.toList |> Seq.cast ]
+    | :? FSharpMemberOrFunctionOrValue as value when value.IsMember && value.IsUnionCaseTester ->
+        [ for case in value.ApparentEnclosingEntity.Value.UnionCases do if $"Is{case.Name}" = value.DisplayName then case ]
     | _ -> [ symbol ]
 
 /// The compiler also calls `type T with` a definition of `T`.
@@ -101,6 +106,13 @@ let printUses (uses: FSharpSymbolUse[]) =
     let named = uses |> Array.map (fun found -> found, nameIn found.Range found.Symbol)
     let declared = HashSet [ for found, name in named do if Option.exists (declares found) name then placeOf found.Range name.Value ]
 
+    let localPatterns =
+        [ for found in uses do
+              match found.Symbol with
+              | :? FSharpMemberOrFunctionOrValue as value when value.IsActivePattern && not value.IsModuleValueOrMember ->
+                  value.DeclarationLocation
+              | _ -> () ]
+
     for found, name in named do
         let path, symbol = relative found.FileName, found.Symbol
         let printRef ids (name, line, col) = print {| t = "ref"; ids = ids; name = name; path = path; line = line; col = col |}
@@ -114,7 +126,9 @@ let printUses (uses: FSharpSymbolUse[]) =
             print {| t = "nameless"; name = symbol.DisplayName; path = path; line = found.Range.EndLine |}
         | _, None, _ -> ()
         | _, Some(text, line, col as name), Some id when declares found name ->
-            print {| t = "decl"; id = id; kind = (kindOf symbol).Value; name = text; path = path; line = line; col = col |}
+            let isLocal = localPatterns |> List.exists (fun range -> Range.rangeContainsRange range found.Range)
+            let kind = if isLocal then "local" else (kindOf symbol).Value
+            print {| t = "decl"; id = id; kind = kind; name = text; path = path; line = line; col = col |}
         // An override is not a use of what it overrides.
         | _, Some name, _ when declared.Contains(placeOf found.Range name) -> ()
         | _, Some name, _ -> printRef (targets symbol |> List.choose idOf |> List.distinct) name

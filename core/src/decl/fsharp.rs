@@ -80,6 +80,8 @@ pub struct Item {
     pub requires_qualifier: bool,
     /// How other languages spell it, if differently.
     pub compiled_name: Option<Name>,
+    /// The keyword that a `CustomOperation` has in a computation expression.
+    pub operation: Option<Name>,
     /// What an abbreviation stands for.
     pub target: Option<TypeRef>,
     /// How many groups of arguments a function takes.
@@ -111,8 +113,10 @@ pub enum Fragment {
     Container(Span),
     Attributes(Span),
     Types(Span),
-    /// Parameters, which are in scope in the second span.
-    Patterns(Span, Span),
+    /// What a `let` takes apart. Its variables are members.
+    Pattern(Span),
+    /// They are in scope in the second span.
+    Parameters(Span, Span),
     /// The name that a member has for its object, likewise.
     This(Span, Span),
     Code(Span),
@@ -134,6 +138,8 @@ pub struct Piece {
 pub struct File {
     /// An `.fsi`.
     pub is_signature: bool,
+    /// What its `[<assembly: AutoOpen("...")>]` open in the projects that refer to this one.
+    pub auto_opens: Vec<TypePath>,
     /// Sorted by where their names are, members first.
     pub items: Vec<Item>,
     /// Sorted by where their scopes start.
@@ -143,6 +149,10 @@ pub struct File {
 }
 
 impl File {
+    pub fn piece_at(&self, at: u32) -> Option<&Piece> {
+        self.pieces.get(self.pieces.partition_point(|piece| piece.span.end <= at)).filter(|piece| piece.span.holds(at))
+    }
+
     pub fn item(&self, name_at: u32, is_type: bool) -> Option<&Item> {
         let at = self.items.binary_search_by_key(&(name_at, is_type), |item| (item.name_at, item.form.is_type()));
         at.ok().map(|at| &self.items[at])

@@ -79,7 +79,7 @@ impl Index {
             let parent = ty.parent.map(|parent| ids[parent as usize]);
             let item = summary.fsharp().and_then(|file| file.item(ty.name_at, true));
             let key = item
-                .filter(|item| item.form == Form::Module)
+                .filter(|item| item.form != Form::CaseClass)
                 .and_then(|item| item.compiled_name)
                 .unwrap_or(ty.decl.name);
             let id = self.add_part(

@@ -169,6 +169,10 @@ impl Index {
         std::iter::successors(Some(id), |&id| self.ty(id).parent)
     }
 
+    pub fn aliases_of(&self, name: Name) -> &[Name] {
+        self.aliases.get(&name).map_or(&[], Vec::as_slice)
+    }
+
     /// Every name by which code may mention a type of this name: its own, and those of its aliases.
     pub fn spellings(&self, name: Name) -> Vec<Name> {
         let mut spellings = indexmap::IndexSet::from([name]);

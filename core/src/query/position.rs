@@ -59,7 +59,8 @@ fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
         return Some(Symbol::Namespace(namespace.full_name));
     }
     let types = summary.types.iter().enumerate();
-    types.filter(|(_, ty)| ty.extent.span.start <= at && at < ty.extent.span.end).find_map(|(index, ty)| {
+    // F# can add members to a type after its end.
+    types.filter(|(_, ty)| ty.extent.span.start <= at).find_map(|(index, ty)| {
         let part = Part { document, index: index as u32 };
         let id = model.index.type_of(part);
         if ty.name_at == at && model.form(Symbol::Type(id)) != Some(crate::decl::fsharp::Form::CaseClass) {
@@ -93,7 +94,8 @@ fn named_type(ty: &Ty) -> Option<TypeId> {
 pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset: u32) -> Found {
     let mut found = Found::default();
     for &document in documents {
-        let at = word_start(model.document(document).summary.text.as_str(), offset);
+        let summary = &model.document(document).summary;
+        let at = summary.fsharp_name_start(offset).unwrap_or_else(|| word_start(summary.text.as_str(), offset));
         if let Some(symbol) = declared_at(model, document, at) {
             found.symbols.push(symbol);
             continue;

@@ -78,7 +78,8 @@ impl Query {
                     decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
                 query.names =
                     if query.is_constructor { spellings(model.index.ty(id.owner).name) } else { vec![decl.name] };
-                query.signs = signs_of(decl.kind, &decl.name);
+                query.signs = model.fsharp_signs(id).unwrap_or_else(|| signs_of(decl.kind, &decl.name));
+                query.names.extend(model.item(symbol).and_then(|item| item.operation));
             }
         }
         query
@@ -165,7 +166,12 @@ impl<'a> Search<'a> {
         }
         let bound = parallel::map(units, |(document, unit)| {
             let judge = |found: &Use| {
-                let verdicts = queries.iter().filter_map(|query| Some((query.judge(found)?, query.asked)));
+                let is_guess = matches!(found.target, Target::Unknown | Target::UnknownExtension);
+                let is_any = found.kind == UseKind::Other;
+                let verdicts = queries.iter().filter_map(|query| {
+                    let is_proved = query.judge(found)?;
+                    (!is_guess || model.may_mean(document, found.at, query.symbol, is_any)).then_some((is_proved, query.asked))
+                });
                 let (is_proved, symbol) = verdicts.min_by_key(|&(is_proved, _)| !is_proved)?;
                 Some(Reference {
                     document,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::{MemberSummary, NamespaceSummary, Summary, TypeSummary};
 use crate::base::{FilePath, Name, SourceText, Span};
 use crate::syntax::Code;
-use crate::syntax::fsharp::{Kind, Skimmed, SkimmedType, Tokens, inactive_spans, skim};
+use crate::syntax::fsharp::{Kind, Skimmed, SkimmedType, Tokens, inactive_spans, name_start, skim};
 
 pub fn summarize(path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary {
     let inactive = inactive_spans(text.as_str(), defines);
@@ -28,6 +28,14 @@ pub fn summarize(path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> 
         fsharp: Some(file.into()),
         inactive: inactive.into(),
         text,
+    }
+}
+
+impl Summary {
+    /// Where the name or the operator at `offset` starts. `None` in another language.
+    pub fn fsharp_name_start(&self, offset: u32) -> Option<u32> {
+        self.fsharp()?;
+        name_start(self.text.as_str(), self.text.line_span(self.text.line_of(offset))?, offset)
     }
 }
 

@@ -12,7 +12,7 @@ from mcp import Server, ToolError
 from tally import Tally
 from truth import Place
 
-USE = re.compile(r"  L(\d+):(\d+)(\??) ")
+USE = re.compile(r"  L(\d+):(\d+)(\??) (?!implicit )")  # the oracle has no nameless uses
 BRIEF = re.compile(r"(?P<path>.+?) L(?P<start>\d+)-(?P<end>\d+)\b.*?: (?P<signature>.*)")
 OUTLINED = re.compile(r" +L(\d+)(?:-(\d+))? ")
 
@@ -38,7 +38,7 @@ class Compiled:
 
 
 def uses_in(blocks: list[str]) -> dict[Place, bool]:
-    """Each use in one answer, and whether it is proved. Code that `#if` switches off is not compiled."""
+    """Each use in one answer, and whether it is proved."""
     uses: dict[Place, bool] = {}
     for block in blocks:
         path, *lines = block.split("\n")

@@ -1,75 +1,71 @@
-//! Binds F# by scope. Types come only from annotations, constructors and declared results, so whatever would need
-//! inference is recorded as possible.
+//! Binds F# by scope. Types come only from annotations, constructors and declarations, so whatever would need inference
+//! is recorded as possible.
 
+mod arguments;
 mod expressions;
+mod implicit;
 mod members;
+mod names;
 mod patterns;
 mod records;
+mod typing;
+mod written;
 
 use std::ops::Range;
 
+use self::typing::Types;
 use super::{Target, Unit, Use, UseKind};
 use crate::base::{HashMap, Name, Order, Span};
 use crate::decl::fsharp::{File, Fragment, Piece};
-use crate::decl::{Segment, TypePath, TypeRef};
-use crate::syntax::fsharp::{Kind, Tokens};
+use crate::decl::{Segment, TypePath};
+use crate::syntax::fsharp::Tokens;
 use crate::types::fsharp::{Environment, Wanted};
 use crate::types::{Model, Scope, Symbol, Ty};
 
-#[derive(Clone)]
 struct Local {
     name: Name,
     at: u32,
     scope: Span,
     ty: Ty,
-    /// What a `let` gives it, whose type is known once that is bound.
-    value: Span,
+    is_active_pattern: bool,
 }
 
 struct Binder<'a> {
     model: &'a Model,
     scope: Scope,
     tokens: &'a Tokens<'a>,
-    /// Sorted by where they are declared.
+    /// In the order in which they come into scope.
     locals: Vec<Local>,
     /// The parameters of the primary constructor around it.
     class_locals: Vec<Local>,
-    /// By the end of an expression, its start and its type.
-    types: HashMap<u32, (u32, Ty)>,
-    /// The ends of the labels that are bound already, by their first tokens.
+    types: Types,
+    /// The ends of the labels that are bound apart from the walk, by their first tokens.
     labels: HashMap<usize, usize>,
+    /// The brackets that the walk is in, each with whether it is a computation expression that source may define.
+    brackets: Vec<(usize, bool)>,
+    /// Of patterns and attributes, which may hold code again.
+    depth: usize,
     uses: Vec<Use>,
     probe: Range<u32>,
 }
 
 pub fn bind(model: &Model, unit: &Unit, file: &File, probe: Range<u32>) -> Vec<Use> {
     let summary = &model.document(unit.scope.document).summary;
-    let holding = |at: u32| {
-        file.pieces.get(file.pieces.partition_point(|piece| piece.span.end <= at)).filter(|piece| piece.span.holds(at))
-    };
-    let run = |piece: &Piece, class_locals| {
-        let tokens = Tokens::of(summary.code(), piece.span);
-        let (locals, types, labels, uses) = Default::default();
-        let mut binder = Binder {
-            model,
-            scope: unit.scope,
-            tokens: &tokens,
-            locals,
-            class_locals,
-            types,
-            labels,
-            uses,
-            probe: probe.clone(),
-        };
+    let run = |piece: &Piece, scope, class_locals| {
+        let tokens = &Tokens::of(summary.code(), piece.span);
+        let ((locals, types, labels, brackets, uses), probe) = (Default::default(), probe.clone());
+        let mut binder =
+            Binder { model, scope, tokens, locals, class_locals, types, labels, brackets, depth: 0, uses, probe };
         piece.fragments.iter().for_each(|fragment| binder.fragment(*fragment));
         (binder.locals, binder.uses)
     };
-    let Some(piece) = holding(unit.span.start) else { return Vec::new() };
+    let Some(piece) = file.piece_at(unit.span.start) else { return Vec::new() };
     let class = piece.ty.map(|index| &summary.types[index as usize]).filter(|ty| ty.decl.parameters.is_some());
-    let header = class.and_then(|ty| holding(ty.name_at)).filter(|header| header.span != piece.span);
-    let mut uses = run(piece, header.map(|header| run(header, Vec::new()).0).unwrap_or_default()).1;
+    let header = class.and_then(|ty| file.piece_at(ty.name_at)).filter(|header| header.span != piece.span);
+    let class_locals = header.map(|header| run(header, Scope { member: None, ..unit.scope }, Vec::new()).0);
+    let mut uses = run(piece, unit.scope, class_locals.unwrap_or_default()).1;
     uses.order_by_key(|found| found.at);
-    uses.dedup_by(|a, b| (a.at, a.target) == (b.at, b.target));
+    uses.dedup_by(|a, b| (a.at, a.target, a.name) == (b.at, b.target, b.name));
     uses
 }
 
@@ -78,11 +74,17 @@ impl<'a> Binder<'a> {
         self.model.environment(self.scope.document, at)
     }
 
+    /// The name that a token is, and where.
+    fn place(&self, at: usize) -> (Name, u32) {
+        (self.tokens.name(at), self.tokens.start(at))
+    }
+
     fn record(&mut self, (name, at): (Name, u32), target: Target, kind: UseKind, is_proved: bool, ty: &Ty) {
         let ty = (self.probe.contains(&at) && *ty != Ty::Unknown).then(|| ty.clone().into());
         self.uses.push(Use { at, name, target, kind, is_proved, ty });
     }
 
+    /// With the kind `Other` it may be anything; else see [`Model::may_mean`].
     fn record_unknown(&mut self, segment: &Segment, kind: UseKind) {
         self.record((segment.name, segment.at), Target::Unknown, kind, false, &Ty::Unknown);
     }
@@ -102,123 +104,50 @@ impl<'a> Binder<'a> {
         let found = path.segments.first().map(|first| self.here(first.at).resolve(path, wanted)).unwrap_or_default();
         for (index, (segment, &symbol)) in path.segments.iter().zip(&found).enumerate() {
             let ty = if let Symbol::Member(id) = symbol { self.model.signature(id).ty.clone() } else { Ty::Unknown };
-            self.record_symbol(
-                segment,
-                symbol,
-                if index + 1 == path.segments.len() { kind } else { UseKind::Read },
-                &ty,
-            );
+            let kind = if index + 1 == path.segments.len() { kind } else { UseKind::Read };
+            self.record_symbol(segment, symbol, kind, &ty);
         }
         found
     }
 
     fn fragment(&mut self, fragment: Fragment) {
-        let tokens = self.tokens;
+        let (model, tokens) = (self.model, self.tokens);
         match fragment {
             Fragment::Container(span) => {
-                tokens
-                    .path(tokens.within(span), 0)
-                    .into_iter()
-                    .for_each(|(path, _)| drop(self.resolve(&path, Wanted::Container, UseKind::Other)));
+                if let Some((path, _)) = tokens.path(tokens.within(span), 0) {
+                    self.resolve(&path, Wanted::Container, UseKind::Other);
+                }
             }
             Fragment::Attributes(span) => self.attributes(tokens.within(span)),
             Fragment::Types(span) => self.types(tokens.within(span)),
-            Fragment::Patterns(span, scope) => self.pattern(tokens.within(span), scope, Span::default()),
+            Fragment::Pattern(span) => self.pattern(tokens.within(span), Span::default(), &Ty::Unknown),
+            Fragment::Parameters(span, scope) => {
+                let inherited = self.inherited_parameters();
+                self.parameters(tokens.within(span), scope, &inherited);
+            }
             Fragment::This(name, scope) => {
-                let receiver = self.scope.member.and_then(|id| self.model.signature(id).receiver.clone());
-                let ty = receiver.or(self.scope.ty.map(|id| self.model.self_type(id))).unwrap_or_default();
-                self.declare((tokens.name(tokens.within(name).start), name.start), scope, ty, Span::default());
+                let receiver = self.scope.member.and_then(|id| model.signature(id).receiver.clone());
+                let ty = receiver.or(self.scope.ty.map(|id| model.self_type(id))).unwrap_or_default();
+                self.declare(self.place(tokens.within(name).start), scope, ty);
             }
-            Fragment::Code(span) => self.code(tokens.within(span)),
+            Fragment::Code(span) => {
+                self.expect_result(tokens.within(span));
+                self.code(tokens.within(span));
+            }
         }
     }
 
-    fn declare(&mut self, (name, at): (Name, u32), scope: Span, ty: Ty, value: Span) {
-        if scope.len() > 0 && name != "_" {
-            self.record((name, at), Target::Local(at), UseKind::Declaration, true, &ty);
-            self.locals.push(Local { name, at, scope, ty, value });
+    fn declare(&mut self, (name, at): (Name, u32), scope: Span, ty: Ty) {
+        if scope.len() == 0 || name == "_" {
+            return;
         }
-    }
-
-    /// Every type in a stretch that has labels, constraints and marks between them.
-    fn types(&mut self, range: Range<usize>) {
-        let (tokens, mut at) = (self.tokens, range.start);
-        while at < range.end {
-            // A constraint's `(member Name: ...)` names no type of that name.
-            let is_label = tokens.keyword(at.wrapping_sub(1)) == "member";
-            at = match tokens.ty(at..range.end).filter(|_| !is_label && !tokens.is_attribute(at)) {
-                Some((written, end)) => {
-                    self.attributes_within(at..end);
-                    self.written_type(&written);
-                    end.max(at + 1)
-                }
-                None if tokens.is_attribute(at) => {
-                    self.attributes(at + 2..tokens.after(at) - 2);
-                    tokens.after(at)
-                }
-                None => at + 1,
-            };
-        }
-    }
-
-    fn attributes_within(&mut self, range: Range<usize>) {
-        let tokens = self.tokens;
-        range.filter(|&at| tokens.is_attribute(at)).for_each(|at| self.attributes(at + 2..tokens.after(at) - 2));
-    }
-
-    /// Records its names, and gives what it means.
-    fn written_type(&mut self, written: &TypeRef) -> Ty {
-        self.record_type(written);
-        self.model.resolve(self.scope, written)
-    }
-
-    fn record_type(&mut self, written: &TypeRef) {
-        match written {
-            TypeRef::Path(path) => {
-                path.segments
-                    .iter()
-                    .flat_map(|segment| &segment.arguments)
-                    .for_each(|argument| self.record_type(argument));
-                if path.segments.first().is_some_and(|first| first.at != u32::MAX) {
-                    let known = self.resolve(path, Wanted::Type, UseKind::Type).len();
-                    path.segments[known..].iter().for_each(|segment| self.record_unknown(segment, UseKind::Type));
-                }
+        // The sides of `A x | B x` have the same variables.
+        match self.locals.iter().rev().take_while(|it| it.scope == scope).find(|it| it.name == name) {
+            Some(first) => self.record((name, at), Target::Local(first.at), UseKind::Other, true, &ty),
+            None => {
+                self.record((name, at), Target::Local(at), UseKind::Declaration, true, &ty);
+                self.locals.push(Local { name, at, scope, ty, is_active_pattern: false });
             }
-            TypeRef::External(function) => {
-                function.segments.iter().flat_map(|it| &it.arguments).for_each(|it| self.record_type(it))
-            }
-            TypeRef::Array(element, _) => self.record_type(element),
-            TypeRef::Tuple(elements) => elements.iter().for_each(|(element, _)| self.record_type(element)),
-            TypeRef::FunctionPointer(_, types) => types.iter().for_each(|ty| self.record_type(ty)),
-            _ => {}
-        }
-    }
-
-    /// What stands between `[<` and `>]`.
-    fn attributes(&mut self, range: Range<usize>) {
-        let (tokens, mut at) = (self.tokens, range.start);
-        while at < range.end {
-            let name = at + if tokens.is(at + 1, b':') { 2 } else { 0 };
-            let end = tokens.outer(at..range.end).skip(1).find(|&next| {
-                tokens.is(next, b';') || tokens.get(next).indent.is_some() && tokens.kind(next) == Kind::Name
-            });
-            let end = end.unwrap_or(range.end);
-            if let Some((plain, after)) = tokens.path(name..end, 0) {
-                let mut suffixed = plain.clone();
-                suffixed
-                    .segments
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|last| last.name = Name::new(&format!("{}Attribute", last.name)));
-                let is_known = |path: &TypePath| {
-                    self.here(tokens.start(name)).resolve(path, Wanted::Type).len() == path.segments.len()
-                };
-                let path = if is_known(&suffixed) || !is_known(&plain) { suffixed } else { plain };
-                let ty = self.written_type(&TypeRef::Path(path.into()));
-                self.named_arguments(after, &ty);
-                self.code(after..end);
-            }
-            at = end + usize::from(tokens.is(end, b';'));
         }
     }
 }

@@ -4,6 +4,7 @@
 mod attributes;
 mod errors;
 mod lexer;
+mod lists;
 mod scopes;
 mod skim;
 mod type_syntax;
@@ -12,6 +13,7 @@ mod words;
 pub use attributes::attributes;
 pub use errors::{Rules, first_error};
 pub use lexer::{Kind, Tokens, inactive_spans};
-pub use scopes::{Scopes, scopes};
+pub use lists::name_start;
+pub use scopes::{Binder, Scopes, Source, scopes};
 pub use skim::{Skimmed, SkimmedType, skim};
 pub use words::{spelled, words_named};

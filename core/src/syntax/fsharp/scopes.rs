@@ -7,15 +7,31 @@ use std::ops::Range;
 use tree_sitter::{Node, Parser};
 
 use super::lexer::{Kind, Tokens};
-use crate::base::{Order, Span, limits};
+use crate::base::{HashMap, Order, Span, limits};
 
 /// A pattern, or the name of a local function.
 pub struct Binder {
     pub pattern: Span,
     pub scope: Span,
-    /// What a `let` gives it.
-    pub value: Option<Span>,
-    pub is_function: bool,
+    pub source: Source,
+}
+
+/// What gives a pattern its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// It is the name of a local function.
+    Function,
+    /// It is several patterns side by side.
+    Parameters,
+    Let(Span),
+    /// Each element of this.
+    For(Span),
+    Match(Span),
+    /// The argument of the `function` that starts here.
+    Argument(u32),
+    /// An exception, or the subject of a `match` that cannot be told.
+    Rule,
+    Unknown,
 }
 
 #[derive(Default)]
@@ -69,6 +85,8 @@ struct Reader<'a> {
     body: Span,
     /// Where the body starts in the excerpt.
     start: usize,
+    /// By where a rule starts.
+    subjects: HashMap<u32, Source>,
     scopes: Scopes,
 }
 
@@ -78,10 +96,10 @@ pub fn scopes(tokens: &Tokens, range: Range<usize>) -> Scopes {
     if !range.clone().any(binds) {
         return Scopes::default();
     }
-    let (text, start) = excerpt(tokens, range);
+    let (text, start) = excerpt(tokens, range.clone());
     let tree = (body.len() <= limits::BODY_BYTES).then(|| PARSER.with_borrow_mut(|parser| parser.parse(&text, None)));
     let Some(tree) = tree.flatten() else { return Scopes { binders: Vec::new(), doubtful: vec![body] } };
-    let mut reader = Reader { tokens, body, start, scopes: Scopes::default() };
+    let mut reader = Reader { tokens, body, start, subjects: HashMap::default(), scopes: Scopes::default() };
     let mut stack = vec![(tree.root_node(), tree.root_node())];
     while let Some((node, parent)) = stack.pop() {
         if node.start_byte() >= start {
@@ -93,6 +111,7 @@ pub fn scopes(tokens: &Tokens, range: Range<usize>) -> Scopes {
                 .map(|child| (child, node)),
         );
     }
+    range.clone().filter(|&at| tokens.keyword(at) == "for").for_each(|at| reader.for_loop(at..range.end));
     let Scopes { mut binders, mut doubtful } = reader.scopes;
     binders.retain(|binder| binder.pattern.len() > 0);
     binders.order_by_key(|binder| binder.pattern.start);
@@ -110,8 +129,8 @@ impl Reader<'_> {
         self.tokens.span(self.tokens.within(Span::new(offset(node.start_byte()), offset(node.end_byte()))))
     }
 
-    fn bind(&mut self, pattern: Range<usize>, scope: Span) {
-        self.scopes.binders.push(Binder { pattern: self.tokens.span(pattern), scope, value: None, is_function: false });
+    fn bind(&mut self, pattern: Range<usize>, scope: Span, source: Source) {
+        self.scopes.binders.push(Binder { pattern: self.tokens.span(pattern), scope, source });
     }
 
     /// The first of the range, outside brackets, that passes.
@@ -129,7 +148,7 @@ impl Reader<'_> {
                     | "rule"
                     | "infix_op"
                     | "fun_expression"
-                    | "for_expression"
+                    | "rules"
                     | "method_or_prop_defn"
                     | "function_or_value_defn"
                     | "and_bang"
@@ -151,8 +170,10 @@ impl Reader<'_> {
             "rule" => {
                 let end =
                     self.find(range.clone(), |at| is_arrow(at) || tokens.keyword(at) == "when").unwrap_or(range.end);
-                self.bind(range.start..end, Span::new(tokens.start(end), span.end));
+                let source = self.subjects.get(&span.start).copied().unwrap_or(Source::Rule);
+                self.bind(range.start..end, Span::new(tokens.start(end), span.end), source);
             }
+            "rules" => self.rules(node, tokens.within(self.span(parent)).start..range.start),
             // The grammar takes a further rule on the same line for operators.
             "infix_op" if tokens.operator(range.start) == "|" => {
                 let line = range.end
@@ -164,31 +185,54 @@ impl Reader<'_> {
                         |at| tokens.operator(at) == "|" || matches!(tokens.kind(at), Kind::Mark(b')' | b']' | b'}'));
                     let rest = self.find(end..line.end, closes).unwrap_or(line.end);
                     let earlier = self.scopes.binders.iter_mut().filter(|it| {
-                        it.value.is_none()
+                        matches!(it.source, Source::Match(_) | Source::Argument(_) | Source::Rule)
                             && it.scope.holds(span.start)
-                            && tokens.keyword(tokens.within(it.pattern).start.wrapping_sub(1)) != "fun"
                     });
                     earlier.last().into_iter().for_each(|rule| rule.scope.end = span.start);
-                    self.bind(range.end..end, tokens.span(end..rest));
+                    self.bind(range.end..end, tokens.span(end..rest), Source::Rule);
                 }
             }
             "fun_expression" => {
                 let end = self.find(range.clone(), is_arrow).unwrap_or(range.end);
-                self.bind(range.start + 1..end, Span::new(tokens.start(end), span.end));
-            }
-            "for_expression" => {
-                let end = self
-                    .find(range.clone(), |at| tokens.keyword(at) == "in" || tokens.is(at, b'='))
-                    .unwrap_or(range.end);
-                let body = self.find(end..range.end, |at| tokens.keyword(at) == "do" || is_arrow(at)).unwrap_or(end);
-                self.bind(range.start + 1..end, Span::new(tokens.start(body), span.end));
+                self.bind(range.start + 1..end, Span::new(tokens.start(end), span.end), Source::Parameters);
             }
             "method_or_prop_defn" if tokens.is(range.start + 1, b'.') => {
-                self.bind(range.start..range.start + 1, span);
+                self.bind(range.start..range.start + 1, span, Source::Unknown);
                 self.function(range.start + 2..range.end, Span::default());
             }
             _ => {}
         }
+    }
+
+    /// `head` is `match x with` or `function`. Only a rule that lines up with the first is surely one of these.
+    fn rules(&mut self, node: Node, head: Range<usize>) {
+        let tokens = self.tokens;
+        let source = match tokens.keyword(head.start) {
+            "match" if !tokens.is(head.start + 1, b'!') && head.len() > 2 => {
+                Source::Match(tokens.span(head.start + 1..head.end - 1))
+            }
+            "function" => Source::Argument(tokens.start(head.start)),
+            _ => return,
+        };
+        let starts = Vec::from_iter(node.named_children(&mut node.walk()).map(|rule| tokens.within(self.span(rule)).start));
+        let lines_up = |&&at: &&usize| tokens.column(at) == tokens.column(starts[0]);
+        self.subjects.extend(starts.iter().filter(lines_up).map(|&at| (tokens.start(at), source)));
+    }
+
+    /// The grammar misreads `for a, b in c -> d`, so this goes by the offside rule.
+    fn for_loop(&mut self, range: Range<usize>) {
+        let tokens = self.tokens;
+        let is_closer = |at| matches!(tokens.kind(at), Kind::Mark(b')' | b']' | b'}'));
+        let mut rest = tokens.outer(range.start + 1..range.end).take_while(|&at| !is_closer(at));
+        let Some(source) = rest.find(|&at| tokens.keyword(at) == "in" || tokens.is(at, b'=')) else { return };
+        let Some(marker) = rest.find(|&at| tokens.keyword(at) == "do" || tokens.operator(at).starts_with("->")) else {
+            return;
+        };
+        let first = marker + 1 + usize::from(tokens.is(marker, b'-'));
+        let column = tokens.get(first).indent.unwrap_or(u32::MAX).min(tokens.column(range.start) + 1);
+        let ends = |at| is_closer(at) || tokens.get(at).indent.is_some_and(|indent| indent < column);
+        let end = self.find(first..range.end, ends).unwrap_or(range.end);
+        self.bind(range.start + 1..source, tokens.span(marker..end), Source::For(tokens.span(source + 1..marker)));
     }
 
     /// `around` is the whole expression, with what follows the definition.
@@ -232,33 +276,19 @@ impl Reader<'_> {
             return self.function(range, scope);
         }
         let Some(equals) = self.find(range.clone(), |at| tokens.is(at, b'=')) else { return };
-        let value = (!is_awaited).then(|| tokens.span(equals + 1..range.end));
-        self.scopes.binders.push(Binder {
-            pattern: tokens.span(first..equals),
-            scope,
-            value: value.or(Some(Span::default())),
-            is_function: false,
-        });
+        let value = tokens.span(equals + 1..range.end);
+        let is_plain = !is_awaited && scope.start >= value.end;
+        self.bind(first..equals, scope, if is_plain { Source::Let(value) } else { Source::Unknown });
     }
 
     /// The range starts with its name.
     fn function(&mut self, range: Range<usize>, scope: Span) {
         let tokens = self.tokens;
         let name = range.start..tokens.after(range.start).min(range.end);
-        self.scopes.binders.push(Binder {
-            pattern: tokens.span(name.clone()),
-            scope,
-            value: Some(Span::default()),
-            is_function: true,
-        });
+        self.bind(name.clone(), scope, Source::Function);
         let start = tokens.after_type_parameters(name.end..range.end);
         let start = start + 2 * usize::from(tokens.keyword(start) == "with");
         let end = self.find(start..range.end, |at| tokens.is(at, b'=') || tokens.is(at, b':')).unwrap_or(start);
-        self.scopes.binders.push(Binder {
-            pattern: tokens.span(start..end),
-            scope: tokens.span(end..range.end.max(end)),
-            value: Some(Span::default()),
-            is_function: false,
-        });
+        self.bind(start..end, tokens.span(end..range.end.max(end)), Source::Parameters);
     }
 }

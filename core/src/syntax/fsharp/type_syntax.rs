@@ -94,6 +94,8 @@ impl Tokens<'_> {
             Kind::Keyword if self.keyword(at) == "struct" => self.atom(at + 1..range.end, depth + 1),
             Kind::TypeVariable => variable(self.word(at).to_owned(), at + 1),
             Kind::Mark(b'^') if self.kind(at + 1) == Kind::Name => variable(format!("'{}", self.word(at + 1)), at + 2),
+            // The measure of what has none.
+            Kind::Number if self.word(at) == "1" => Some((TypeRef::Unreadable, at + 1)),
             Kind::Name if self.word(at) == "_" => Some((TypeRef::Unreadable, at + 1)),
             Kind::Name => self.path(range, depth).map(|(path, end)| (TypeRef::Path(path.into()), end)),
             Kind::Keyword if self.keyword(at) == "global" => {

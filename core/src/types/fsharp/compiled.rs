@@ -8,7 +8,7 @@ use crate::types::synthesized::Synthesized;
 use crate::types::{MemberId, Model, Place, Role, Symbol};
 
 impl Model {
-    /// `NewCircle` and `IsCircle` for the case `Circle`, and each member under its `CompiledName`.
+    /// `NewCircle` and `IsCircle` for the case `Circle`, an indexer for `Item`, and each member under its `CompiledName`.
     pub(in crate::types) fn compiled_members(&self, owner: TypeId) -> Vec<Synthesized> {
         let mut made = Vec::new();
         let Some(&part) = self.index.ty(owner).parts.first() else { return made };
@@ -22,6 +22,9 @@ impl Model {
                 .filter(|&name| name != decl.name)
                 .into_iter()
                 .for_each(|name| add(MemberDecl { name, ..decl.clone() }));
+            if item.form == Form::Property && decl.name == "Item" && !decl.parameters.is_empty() {
+                add(MemberDecl { kind: MemberKind::Indexer, name: Name::new("this[]"), ..decl.clone() });
+            }
             if item.form == Form::Case {
                 let (ty, modifiers) = (
                     TypeRef::Primitive(Primitive::Boolean),

@@ -1,6 +1,6 @@
 //! What a name alone can mean at one place (F# specification 14.1). Of several meanings, the last to come into scope wins.
 
-use super::{Container, Wanted};
+use super::{Container, Wanted, core_names};
 use crate::base::{Name, Order, Span, limits};
 use crate::decl::fsharp::{Form, Opening};
 use crate::decl::{Access, Modifiers, TypePath};
@@ -24,15 +24,28 @@ pub struct Environment<'a> {
     pub(super) opened: &'a [Opened],
 }
 
+/// Opening it again brings back `Error` and the like, where a declaration had hidden them.
+const CORE: &str = "Microsoft.FSharp.Core";
+
 /// Each directive is resolved with those before it.
 pub(super) fn opened_in(model: &Model, document: DocumentId) -> Vec<Opened> {
     let (summary, mut opened) = (&model.document(document).summary, Vec::new());
     open(model, document, &mut opened, Container::Namespace(Name::EMPTY), Span::new(0, u32::MAX), 0);
+    let own = model.document(document).assembly;
+    let referred = model.documents.iter().filter(|it| it.assembly != own && model.index.assembly(own).sees[it.assembly.index()]);
+    for path in referred.filter_map(|it| it.summary.fsharp()).flat_map(|file| &file.auto_opens) {
+        for container in (Environment { model, document, at: 0, opened: &opened }).containers_at(path) {
+            open(model, document, &mut opened, container, Span::new(0, u32::MAX), 0);
+        }
+    }
     for directive in summary.fsharp().iter().flat_map(|file| &file.directives) {
         let (scope, here) =
             (directive.scope, Environment { model, document, at: directive.scope.start, opened: &opened });
         match &directive.opening {
             Opening::Namespace(name) => open(model, document, &mut opened, Container::Namespace(*name), scope, 0),
+            Opening::Open(path) if path.segments.iter().rev().map(|it| it.name.as_str()).take(2).eq(["Core", "FSharp"]) => {
+                open(model, document, &mut opened, Container::Namespace(Name::new(CORE)), scope, 0);
+            }
             Opening::Open(path) => here
                 .containers_at(path)
                 .into_iter()
@@ -137,10 +150,12 @@ impl Environment<'_> {
     }
 
     fn is_within(&self, id: TypeId) -> bool {
+        // `type T with` goes on with it after its end.
+        let piece = self.model.document(self.document).summary.fsharp().and_then(|file| file.piece_at(self.at));
         let holds = |&part: &Part| {
+            let span = self.model.part(part).extent.span;
             part.document == self.document
-                && Span::new(self.model.part(part).extent.span.start, self.model.part(part).extent.span.end + 1)
-                    .holds(self.at)
+                && ((span.start..=span.end).contains(&self.at) || piece.is_some_and(|it| it.ty == Some(part.index)))
         };
         self.model.index.ty(id).parts.iter().any(holds)
     }
@@ -211,6 +226,11 @@ impl Environment<'_> {
 
     /// What `find` gives in each open container, the winner first.
     fn gather(&self, find: &dyn Fn(&Opened) -> Vec<Symbol>) -> Vec<Symbol> {
+        self.gather_since(0, find)
+    }
+
+    /// Without what came into scope before `start`.
+    fn gather_since(&self, start: u32, find: &dyn Fn(&Opened) -> Vec<Symbol>) -> Vec<Symbol> {
         let mut found = Vec::new();
         for (index, opened) in self.in_scope() {
             for symbol in find(opened) {
@@ -219,7 +239,7 @@ impl Environment<'_> {
                     .place(symbol)
                     .filter(|place| place.part.document == self.document && opened.alias.is_none());
                 let since = own.map_or(0, |place| place.name_at).max(opened.scope.start);
-                found.push(((since, index, self.rank(symbol)), symbol));
+                found.extend((since >= start).then(|| ((since, index, self.rank(symbol)), symbol)));
             }
         }
         found.order_by(|a, b| b.0.cmp(&a.0));
@@ -273,7 +293,9 @@ impl Environment<'_> {
             }
             container => self.values_in(container, name, wanted),
         };
-        self.gather(&find).first().copied()
+        let is_core = |it: &&Opened| matches!(it.container, Container::Namespace(name) if name == CORE);
+        let core = self.in_scope().map(|it| it.1).filter(is_core).last().filter(|_| core_names::is_value(&name));
+        self.gather_since(core.map_or(0, |it| it.scope.start), &find).first().copied()
     }
 
     /// Of F# and of C#, in any order.
@@ -300,6 +322,23 @@ impl Environment<'_> {
         }
         found.retain(|&id| self.sees(Symbol::Member(id)));
         found
+    }
+
+    /// The records whose field of this name needs no qualifier, the latest first.
+    pub fn records_in_scope(&self, field: Name) -> Vec<TypeId> {
+        let (model, fields) = (self.model, self.record_fields(field));
+        let find = |opened: &Opened| {
+            let here = fields.iter().filter(|it| opened.alias.is_none() && model.container_of(it.owner) == opened.container);
+            here.map(|it| Symbol::Type(it.owner)).filter(|&it| model.item(it).is_some_and(|it| !it.requires_qualifier)).collect()
+        };
+        self.gather(&find).into_iter().filter_map(|it| if let Symbol::Type(id) = it { Some(id) } else { None }).collect()
+    }
+
+    /// The members of builders that a keyword of this name may call.
+    pub fn operations(&self, name: Name) -> Vec<MemberId> {
+        let all = self.model.tables().by_name.get(&name).into_iter().flatten().copied();
+        let is_it = |it| self.model.item(it).is_some_and(|item| item.operation == Some(name)) && self.sees(it);
+        all.filter(|&id| is_it(Symbol::Member(id))).collect()
     }
 
     /// Of every record that code here can know. A field need not be in scope where the record's type is known.

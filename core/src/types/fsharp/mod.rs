@@ -1,13 +1,16 @@
 //! F#'s names: what is in scope at a place in a file, and how other languages see its declarations.
 
 mod compiled;
+pub mod core_names;
 mod environment;
+mod guesses;
 mod paths;
 mod written;
 
 use std::sync::OnceLock;
 
 pub use environment::Environment;
+pub use guesses::BUILDER_METHODS;
 pub use paths::Wanted;
 
 use self::environment::Opened;
@@ -30,7 +33,7 @@ pub struct Tables {
     /// By document, its place in its project's compile order.
     order: Vec<usize>,
     scopes: Vec<OnceLock<Vec<Opened>>>,
-    /// Union cases, record fields and extension members, which are named without their types.
+    /// Union cases, record fields, custom operations and extension members, which are named without their types.
     by_name: HashMap<Name, Vec<MemberId>>,
     auto_opened: HashMap<Container, Vec<TypeId>>,
     abbreviations: HashMap<TypeId, Memo<Ty>>,
@@ -72,6 +75,9 @@ impl Model {
                 tables.abbreviations.extend(item.target.as_ref().map(|_| (id, Memo::default())));
                 for member in self.members_of(id).filter(|&member| self.canonical(member) == member) {
                     let form = self.form(Symbol::Member(member));
+                    if let Some(operation) = self.item(Symbol::Member(member)).and_then(|item| item.operation) {
+                        tables.by_name.entry(operation).or_default().push(member);
+                    }
                     if matches!(form, Some(Form::Case | Form::RecordField))
                         || self.member_decl(member).extension.is_some()
                     {

@@ -1,6 +1,6 @@
 //! Dotted names (F# specification 14.1.4 to 14.1.9).
 
-use super::Container;
+use super::{Container, core_names};
 use super::environment::{Environment, as_container};
 use crate::base::{Name, Order};
 use crate::decl::fsharp::Form;
@@ -34,7 +34,7 @@ const PRIMITIVES: [(&str, Primitive); 13] = [
 ];
 
 impl Environment<'_> {
-    /// The latest first. A module that shares its name with a type is indexed under the name that it is compiled to.
+    /// The latest first. A type is indexed under the name that it is compiled to.
     fn declared_in(&self, container: Container, name: Name) -> Vec<Symbol> {
         let index = &self.model.index;
         let named = |name: Name| match container {
@@ -43,8 +43,8 @@ impl Environment<'_> {
             }
             Container::Type(id) => index.nested_types(id, name),
         };
-        let suffixed = Name::existing(&format!("{name}Module")).map_or(&[][..], named);
-        let all = named(name).iter().chain(suffixed).filter(|&&id| index.ty(id).name == name);
+        let compiled = index.aliases_of(name).iter().flat_map(|&key| named(key));
+        let all = named(name).iter().chain(compiled).filter(|&&id| index.ty(id).name == name);
         let mut found = Vec::from_iter(all.map(|&id| Symbol::Type(id)).filter(|&it| self.sees(it)));
         found.order_by_key(|&it| std::cmp::Reverse(self.rank(it)));
         found
@@ -124,9 +124,18 @@ impl Environment<'_> {
             return vec![class.copied().unwrap_or(value)];
         }
         let containers = self.containers(first.name);
-        let partial =
-            types.first().filter(|_| containers.is_empty() && wanted != Wanted::Container && !rest.is_empty()).copied();
-        self.among(containers, types, &path.segments, wanted).unwrap_or_else(|| Vec::from_iter(value.or(partial)))
+        // With no such member it is an extension's type, or else FSharp.Core's namesake.
+        let is_extended = |ty: &Symbol| {
+            let member = rest.first().filter(|_| matches!(wanted, Wanted::Value));
+            let extensions = member.map(|member| self.extensions(member.name)).unwrap_or_default();
+            let receiver = |&id: &MemberId| self.model.signature(id).receiver.as_ref().and_then(Ty::id);
+            let is_it = |id| Symbol::Type(id) == *ty || matches!(ty, Symbol::Type(own) if self.model.expanded(Ty::plain(*own)).id() == Some(id));
+            extensions.iter().filter_map(receiver).any(is_it)
+        };
+        let is_ours = !rest.is_empty() && !core_names::contains(&first.name);
+        let partial = types.iter().copied().find(is_extended).or(types.first().copied().filter(|_| is_ours && containers.is_empty()));
+        let fallback = value.filter(|_| is_ours).or(partial.filter(|_| wanted != Wanted::Container));
+        self.among(containers, types, &path.segments, wanted).unwrap_or_else(|| Vec::from_iter(fallback))
     }
 
     fn within(&self, container: Container, path: &[Segment], wanted: Wanted) -> Option<Vec<Symbol>> {
@@ -176,9 +185,11 @@ impl Environment<'_> {
         let in_type = |&outer: &Symbol| {
             let Symbol::Type(own) = outer else { return None };
             let id = model.expanded(Ty::plain(own)).id()?;
-            let mut owners = std::iter::once(id).chain(model.ancestry(id).classes.iter().filter_map(Ty::id));
-            let has_member =
-                wanted != Wanted::Type && owners.any(|owner| model.members_named(owner, rest[0].name).next().is_some());
+            // Bases are resolved through here, so a type's name must not ask for them.
+            let has_member = wanted != Wanted::Type && {
+                let mut owners = std::iter::once(id).chain(model.ancestry(id).classes.iter().filter_map(Ty::id));
+                owners.any(|owner| model.members_named(owner, rest[0].name).next().is_some())
+            };
             let nested = || self.among(Vec::new(), self.types_in(Container::Type(id), rest[0].name), rest, wanted);
             Some([vec![outer], if has_member { Vec::new() } else { nested()? }].concat())
         };
@@ -190,6 +201,17 @@ impl Environment<'_> {
 }
 
 impl Model {
+    /// One of FSharp.Core's, by its compiled name.
+    pub fn core_type(&self, name: &str, arguments: &[Ty]) -> Ty {
+        let is_it = |&&id: &&TypeId| {
+            let entry = self.index.ty(id);
+            entry.arity == arguments.len() && self.index.assembly(entry.assembly).name == "FSharp.Core"
+        };
+        let name = Name::new(name);
+        let found = self.index.types_named(name).iter().find(is_it);
+        found.map_or(Ty::Missing(name, arguments.into()), |&id| Ty::Named(id, arguments.into()))
+    }
+
     /// A type's name in an F# file.
     pub(in crate::types) fn fsharp_type(&self, scope: Scope, path: &TypePath) -> Ty {
         let (Some(first), Some(last)) = (path.segments.first(), path.segments.last()) else { return Ty::Unknown };
@@ -224,8 +246,12 @@ impl Model {
                 );
                 list.map_or(Ty::Unknown, |id| Ty::Named(id, arguments.into()))
             }
-            ("list", ..) => Ty::Missing(Name::new("FSharpList"), arguments.into()),
-            ("option" | "Option", ..) => Ty::Missing(Name::new("FSharpOption"), arguments.into()),
+            ("Lazy", [_], _) => self.system_type("Lazy", &arguments),
+            ("list" | "List", [_], _) => self.core_type("FSharpList", &arguments),
+            ("option" | "Option", [_], _) => self.core_type("FSharpOption", &arguments),
+            ("voption" | "ValueOption", [_], _) => self.core_type("FSharpValueOption", &arguments),
+            ("Result", [_, _], _) => self.core_type("FSharpResult", &arguments),
+            ("Async", [_], _) => self.core_type("FSharpAsync", &arguments),
             _ => Ty::Missing(last.name, arguments.into()),
         }
     }

@@ -125,7 +125,7 @@ impl Skimmer<'_> {
             body,
             fragments: vec![
                 Fragment::Types(tokens.span(range.start..start)),
-                Fragment::Patterns(tokens.span(start..colon), tokens.span(start..range.end)),
+                Fragment::Parameters(tokens.span(start..colon), tokens.span(start..range.end)),
                 Fragment::Types(tokens.span(colon..equals)),
             ],
         };
@@ -172,7 +172,7 @@ impl Skimmer<'_> {
                 // The pattern's own names are members, and not parameters.
                 let pattern = Span::new(tokens.start(head.at), tokens.start(callable.header_end));
                 callable.fragments.retain(|fragment| matches!(fragment, Fragment::Code(_)));
-                callable.fragments.insert(0, Fragment::Patterns(pattern, Span::default()));
+                callable.fragments.insert(0, Fragment::Pattern(pattern));
                 (callable.parameters, callable.curried, callable.returns) = Default::default();
                 self.variables(head.at..callable.header_end)
             },
@@ -201,7 +201,10 @@ impl Skimmer<'_> {
             callable.body,
             callable.curried,
         );
-        let (decl, mut first) = (callable.declare(kind, Name::EMPTY, modifiers), None);
+        let (mut decl, mut first) = (callable.declare(kind, Name::EMPTY, modifiers), None);
+        if form == Form::Value && head.has("mutable") {
+            decl.accessors = [AccessorKind::Get, AccessorKind::Set].map(|kind| (kind, Written::default())).into();
+        }
         for (name, name_at) in names {
             // An active pattern's own body returns its cases.
             let visible_from =

@@ -79,8 +79,10 @@ impl<'a> Skimmer<'a> {
         let (base, is_inherited) = (TypeRef::Path(path.into()), tokens.keyword(head.at) == "inherit");
         let decl = &mut self.out.types[home.ty as usize].decl;
         decl.bases = decl.bases.iter().cloned().chain([base.clone()]).collect();
-        let mut fragments = vec![Fragment::Types(tokens.span(head.at + 1..after))];
-        fragments.extend((is_inherited && after < end).then(|| Fragment::Code(tokens.span(after..end))));
+        let fragments = vec![match is_inherited && after < end {
+            true => Fragment::Code(tokens.span(head.at..end)),
+            false => Fragment::Types(tokens.span(head.at + 1..after)),
+        }];
         self.piece(head.all.start..if is_inherited { end } else { after }, Some(home.ty), None, fragments);
         if !is_inherited {
             self.members(after..end, &Home { implements: Some(base), ..home.clone() }, container);

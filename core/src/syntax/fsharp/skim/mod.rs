@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::lexer::{Kind, Tokens};
 use crate::base::{Name, Order, Span, limits};
 use crate::decl::fsharp::{Directive, File, Form, Fragment, Item, Opening, Piece};
-use crate::decl::{MemberDecl, Modifiers, TypeDecl, TypeKind, Written};
+use crate::decl::{MemberDecl, Modifiers, Segment, TypeDecl, TypeKind, TypePath, Written};
 use crate::syntax::{Body, Code, Extent, MemberOutline, NamespaceOutline};
 
 #[derive(Default)]
@@ -108,6 +108,12 @@ impl<'a> Head<'a> {
                 && tokens.word(at).strip_suffix("Attribute").unwrap_or(tokens.word(at)) == name
         };
         self.attributes.iter().flat_map(|list| tokens.outer(list.clone())).find(is_it)
+    }
+
+    /// The string that an attribute is given first.
+    fn argument(&self, tokens: &Tokens<'a>, attribute: &str) -> Option<&'a str> {
+        let name = self.attribute(tokens, attribute)?;
+        (name..name + 3).find(|&at| tokens.kind(at) == Kind::Text).map(|at| tokens.word(at).trim_matches('"'))
     }
 
     fn modifiers(&self, more: Modifiers) -> Written {
@@ -254,6 +260,12 @@ impl<'a> Skimmer<'a> {
             self.out
                 .global_attributes
                 .extend(head.attributes.iter().filter(is_global).map(|list| tokens.span(list.clone())));
+            for list in head.attributes.iter().filter(is_global) {
+                let opened = Head { attributes: vec![list.clone()], ..head.clone() }.argument(tokens, "AutoOpen");
+                let segment = |name| Segment { name: Name::new(name), at: 0, arguments: Box::default() };
+                let path = |name: &'a str| TypePath { qualifier: None, segments: name.split('.').map(segment).collect() };
+                self.out.file.auto_opens.extend(opened.map(path));
+            }
             let from = container.recursive_from.unwrap_or(group);
             match keyword {
                 "type" | "and" if is_type_group => self.type_definition(head, container, from),
@@ -318,7 +330,7 @@ impl<'a> Skimmer<'a> {
         let recursive_from = container.recursive_from.or(head.has("rec").then_some(span.start));
         if let Some(item) = self.out.file.items.last_mut() {
             item.visible_from = recursive_from.unwrap_or(span.end);
-            item.compiled_name = has_suffix.then(|| Name::new(&format!("{}Module", tokens.word(name))));
+            item.compiled_name = item.compiled_name.or(has_suffix.then(|| Name::new(&format!("{}Module", tokens.word(name)))));
         }
         self.piece(head.all.start..name + 1, Some(index), None, head.fragments(tokens));
         self.inside(index, Span::new(tokens.get(name).span.end, span.end + 1));
@@ -346,9 +358,6 @@ impl<'a> Skimmer<'a> {
 
     fn add_item(&mut self, head: &Head, name_at: u32, form: Form, signature: String, visible_from: u32) -> &mut Item {
         let (tokens, has) = (self.tokens, |name| head.attribute(self.tokens, name).is_some());
-        let compiled = head
-            .attribute(tokens, "CompiledName")
-            .and_then(|at| (at..at + 3).find(|&at| tokens.kind(at) == Kind::Text));
         let item = Item {
             name_at,
             form,
@@ -356,7 +365,11 @@ impl<'a> Skimmer<'a> {
             visible_from,
             is_auto_opened: has("AutoOpen"),
             requires_qualifier: has("RequireQualifiedAccess"),
-            compiled_name: compiled.map(|at| Name::new(tokens.word(at).trim_matches('"'))),
+            compiled_name: head.argument(tokens, "CompiledName").map(Name::new),
+            operation: has("CustomOperation").then(|| {
+                let own = tokens.name(tokens.within(Span::new(name_at, name_at + 1)).start);
+                head.argument(tokens, "CustomOperation").map_or(own, Name::new)
+            }),
             target: None,
             curried: 0,
         };

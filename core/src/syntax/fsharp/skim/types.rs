@@ -87,7 +87,7 @@ impl<'a> Skimmer<'a> {
         self.inside(index, scope);
         if let Some(at) = constructor {
             self.out.types[index as usize].decl.parameters = Some(self.parameters(at..tokens.after(at)).0.into());
-            fragments.push(Fragment::Patterns(tokens.span(at..tokens.after(at)), scope));
+            fragments.push(Fragment::Parameters(tokens.span(at..tokens.after(at)), scope));
             fragments.extend(
                 (tokens.keyword(tokens.after(at)) == "as")
                     .then(|| Fragment::This(tokens.get(tokens.after(at) + 1).span, scope)),
@@ -332,9 +332,11 @@ impl<'a> Skimmer<'a> {
     fn extension(&mut self, path: TypePath, members: Range<usize>, container: Container) {
         let is_it = |ty: &super::SkimmedType| {
             let is_named = matches!(&path.segments[..], [only] if (only.name, only.arguments.len()) == (ty.decl.name, ty.decl.type_parameters.len()));
-            is_named
-                && (ty.parent, ty.namespace) == (container.ty, container.namespace)
-                && !ty.decl.modifiers.flags.contains(Modifiers::STATIC)
+            let is_module = || {
+                let mut items = self.out.file.items.iter();
+                items.any(|item| item.name_at == ty.name_at && item.form == Form::Module)
+            };
+            is_named && (ty.parent, ty.namespace) == (container.ty, container.namespace) && !is_module()
         };
         match (self.out.types.iter().rposition(is_it), container.ty) {
             (Some(own), _) => self.members(members, &Home::of(own as u32), container),
