@@ -40,7 +40,7 @@ fn open(files: &[(&str, &[u8])]) -> Option<Session> {
     Some(session)
 }
 
-/// The preprocessor, the skim and the headers.
+/// The preprocessor, the skim and the headers, of both languages.
 pub fn source(bytes: &[u8]) {
     let Ok(decoded) = decode(bytes.to_vec(), None) else { return };
     let inactive = syntax::inactive_spans(&decoded.text, &["A".to_owned()]);
@@ -50,12 +50,26 @@ pub fn source(bytes: &[u8]) {
         ty.members.iter().for_each(|member| _ = summary.member_decl(ty, member));
     }
     assert_eq!(summary.change_from(&summary), Change::Bodies);
+    let fsharp = Summary::of(&FilePath::new("/a.fs"), summary.text.clone(), &["A".to_owned()]);
+    assert!(fsharp.types.iter().all(|ty| fsharp.text.as_str().get(ty.extent.span.range()).is_some()));
 }
 
 /// Lowering and binding.
 pub fn bodies(bytes: &[u8]) {
     if let Some(index) = open(&[("a.cs", bytes)]).map(|session| session.code_index()) {
         assert!(index.is_ok());
+    }
+    #[cfg(feature = "fsharp")]
+    fsharp_bodies(bytes);
+}
+
+#[cfg(feature = "fsharp")]
+pub fn fsharp_bodies(bytes: &[u8]) {
+    const PROJECT: &[u8] =
+        b"<Project Sdk='Microsoft.NET.Sdk'><ItemGroup><Compile Include='a.fs'/></ItemGroup></Project>";
+    let Some(snapshot) = open(&[("a.fsproj", PROJECT), ("a.fs", bytes)]).and_then(|it| it.snapshot().ok()) else { return };
+    for document in (0..snapshot.model.documents.len()).map(crate::index::DocumentId::new) {
+        snapshot.bindings.units(&snapshot.model, document).iter().for_each(|unit| _ = unit.uses(&snapshot.model));
     }
 }
 

@@ -11,22 +11,31 @@ open FSharp.Compiler.Diagnostics
 open FSharp.Compiler.Symbols
 open FSharp.Compiler.Text
 
-let baseFolder, projects =
-    match List.ofArray fsi.CommandLineArgs |> List.tail |> List.map Path.GetFullPath with
-    | folder :: (_ :: _ as projects) when Directory.Exists folder -> folder, projects
+let workspace =
+    match fsi.CommandLineArgs with
+    | [| _; path |] when File.Exists path -> Path.GetFullPath path
     | _ ->
-        eprintfn "usage: run BASE_FOLDER PROJECT.fsproj..."
+        eprintfn "usage: run <x.fsproj|x.sln|x.slnx>"
         exit 2
+
+let baseFolder = Path.GetDirectoryName workspace
+
+let projects =
+    if workspace.EndsWith ".fsproj" then
+        [ workspace ]
+    else
+        [ for found in Regex.Matches(File.ReadAllText workspace, """[^"]+\.fsproj(?=")""") ->
+              Path.GetFullPath(found.Value.Replace('\\', '/'), baseFolder) ]
 
 let print (row: obj) = Console.WriteLine(JsonSerializer.Serialize row)
 let relative (path: string) = Path.GetRelativePath(baseFolder, path).Replace('\\', '/')
 let texts = Dictionary<string, string[]>()
 
+/// The part of a range that is on its last line, and the column where that starts.
 let textOf (range: range) =
-    if range.StartLine = range.EndLine then range.StartColumn else 0
-    |> fun start ->
-        let line = texts[range.FileName] |> Array.tryItem (range.EndLine - 1) |> Option.defaultValue ""
-        start, line[start .. range.EndColumn - 1]
+    let start = if range.StartLine = range.EndLine then range.StartColumn else 0
+    let line = texts[range.FileName] |> Array.tryItem (range.EndLine - 1) |> Option.defaultValue ""
+    start, line[start .. range.EndColumn - 1]
 
 /// The ways in which source may spell a symbol.
 let spellings (symbol: FSharpSymbol) =
@@ -78,8 +87,21 @@ let declaredAt (symbol: FSharpSymbol) (range: range option) =
     |> Option.filter (fun range -> texts.ContainsKey range.FileName && (kindOf symbol).IsSome)
     |> Option.bind (fun range -> nameIn range symbol |> Option.map (placeOf range))
 
+/// `abstract M` and its `default` are one virtual member.
+let slotOf (symbol: FSharpSymbol) : FSharpSymbol =
+    match symbol with
+    | :? FSharpMemberOrFunctionOrValue as value when value.IsMember && value.IsOverrideOrExplicitInterfaceImplementation ->
+        let shape (it: FSharpMemberOrFunctionOrValue) = it.LogicalName, Seq.sumBy Seq.length it.CurriedParameterGroups
+        let isSlot (it: FSharpMemberOrFunctionOrValue) = it.IsDispatchSlot && it.LogicalName = value.LogicalName
+        let slots = [ for it in value.DeclaringEntity.Value.MembersFunctionsAndValues do if isSlot it then it ]
+        match (if slots.Length > 1 then slots |> List.filter (fun it -> shape it = shape value) else slots) with
+        | [ slot ] when not value.IsExplicitInterfaceImplementation -> slot
+        | _ -> symbol
+    | _ -> symbol
+
 /// Where its name is declared, in the implementation if it has a signature file too.
 let idOf (symbol: FSharpSymbol) =
+    let symbol = slotOf symbol
     declaredAt symbol (symbol.ImplementationLocation |> Option.orElse symbol.DeclarationLocation)
 
 /// A call of a constructor names its type too, and `IsCircle` is a use of `Circle`.
@@ -99,39 +121,39 @@ let declares (found: FSharpSymbolUse) name =
 
 /// The names between the bars of `(|Even|Odd|)`.
 let casesIn (range: range) =
-    let start, text = textOf range
+    let start, text = if texts.ContainsKey range.FileName then textOf range else 0, ""
     [ for case in Regex.Matches(text, @"(?<=\|\s*)\p{Lu}[\w']*") -> case.Value, range.EndLine, start + case.Index + 1 ]
 
 let printUses (uses: FSharpSymbolUse[]) =
     let named = uses |> Array.map (fun found -> found, nameIn found.Range found.Symbol)
     let declared = HashSet [ for found, name in named do if Option.exists (declares found) name then placeOf found.Range name.Value ]
 
-    let localPatterns =
-        [ for found in uses do
-              match found.Symbol with
-              | :? FSharpMemberOrFunctionOrValue as value when value.IsActivePattern && not value.IsModuleValueOrMember ->
-                  value.DeclarationLocation
-              | _ -> () ]
-
     for found, name in named do
         let path, symbol = relative found.FileName, found.Symbol
-        let printRef ids (name, line, col) = print {| t = "ref"; ids = ids; name = name; path = path; line = line; col = col |}
+
+        let printDeclaration id kind (name, line, col) =
+            print {| t = "decl"; id = id; kind = kind; name = name; path = path; line = line; col = col |}
+
+        let printReference ids (name, line, col) =
+            print {| t = "ref"; ids = ids; name = name; path = path; line = line; col = col |}
 
         match symbol, name, idOf symbol with
+        // Its cases stand for the function.
         | :? FSharpMemberOrFunctionOrValue as value, _, _ when value.IsActivePattern ->
             let home = defaultArg symbol.ImplementationLocation value.DeclarationLocation
-            if not found.IsFromDefinition && texts.ContainsKey home.FileName then
-                for case, own in Seq.zip (casesIn found.Range) (casesIn home) do printRef [ placeOf home own ] case
+            let kind = if value.IsModuleValueOrMember then "active pattern" else "local"
+
+            for case, own in Seq.zip (casesIn found.Range) (casesIn home) do
+                if found.IsFromDefinition then printDeclaration (placeOf home own) kind case
+                else printReference [ placeOf home own ] case
+        | :? FSharpActivePatternCase, Some name, _ when declares found name -> ()
         | _, None, Some _ when not found.IsFromDefinition ->
             print {| t = "nameless"; name = symbol.DisplayName; path = path; line = found.Range.EndLine |}
         | _, None, _ -> ()
-        | _, Some(text, line, col as name), Some id when declares found name ->
-            let isLocal = localPatterns |> List.exists (fun range -> Range.rangeContainsRange range found.Range)
-            let kind = if isLocal then "local" else (kindOf symbol).Value
-            print {| t = "decl"; id = id; kind = kind; name = text; path = path; line = line; col = col |}
+        | _, Some name, Some id when declares found name -> printDeclaration id (kindOf symbol).Value name
         // An override is not a use of what it overrides.
         | _, Some name, _ when declared.Contains(placeOf found.Range name) -> ()
-        | _, Some name, _ -> printRef (targets symbol |> List.choose idOf |> List.distinct) name
+        | _, Some name, _ -> printReference (targets symbol |> List.choose idOf |> List.distinct) name
 
 let checker = FSharpChecker.Create(projectCacheSize = 50)
 let all = projects |> List.collect (Projects.load checker) |> List.distinctBy _.ProjectFileName

@@ -6,6 +6,7 @@ mod binary;
 mod conda;
 mod dist;
 mod dotnet;
+mod fcs;
 mod load;
 mod modules;
 mod node;

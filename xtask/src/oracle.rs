@@ -43,10 +43,7 @@ impl Subject {
 
     /// The output of `oracle/run VERB WORKSPACE OPTIONS...`.
     pub fn ask_roslyn(&self, verb: &str, options: &[&str]) -> Result<String> {
-        let mut oracle = command(paths::root().join("tests/roslyn/oracle/run"));
-        if !has_sdk() {
-            oracle.env("DOTNET_ROOT", dotnet::install()?);
-        }
+        let mut oracle = oracle("tests/roslyn/oracle/run")?;
         let scratch;
         let workspace = match &self.roslyn_workspace {
             Some(copy) => copy,
@@ -70,6 +67,15 @@ impl Subject {
         scorer.arg(format!("--server={server}")).arg(verb).arg(&self.workspace);
         Ok(scorer)
     }
+}
+
+/// A script of the repository that needs an SDK.
+pub fn oracle(script: &str) -> Result<Command> {
+    let mut oracle = command(paths::root().join(script));
+    if !has_sdk() {
+        oracle.env("DOTNET_ROOT", dotnet::install()?);
+    }
+    Ok(oracle)
 }
 
 /// For a scorer that starts the oracle itself.

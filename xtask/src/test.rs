@@ -40,6 +40,8 @@ enum Step {
     E2e,
     /// Have Roslyn confirm the binder's fixtures, and score references and renames against it
     Roslyn,
+    /// Score F# declarations and references against the F# compiler service
+    Fcs,
     /// Build dist, and drive it natively, in Node and in the sandbox
     Hosts,
     /// The unit tests that need wasmtime
@@ -92,6 +94,7 @@ impl Step {
             Step::Python => lint_python(),
             Step::E2e => end_to_end(),
             Step::Roslyn => agreement::run(),
+            Step::Fcs => crate::fcs::run(),
             Step::Hosts => hosts(),
             // In release, where `dist` has compiled wasmtime already.
             Step::Sandbox => cargo()

@@ -82,7 +82,9 @@ impl Spellings {
                 if !code.is_active(at) {
                     let line = summary.text.line_span(summary.text.line_of(at)).unwrap_or_default();
                     let is_code = match summary.language() {
-                        Language::CSharp => syntax::words_in(syntax::Code::plain(code.text), line).iter().any(|word| word.holds(at)),
+                        Language::CSharp => {
+                            syntax::words_in(syntax::Code::plain(code.text), line).iter().any(|word| word.holds(at))
+                        }
                         Language::FSharp => summary.fsharp_name_start(at).is_some(),
                     };
                     switched_off.extend(is_code.then_some((at, *name)));

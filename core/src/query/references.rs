@@ -170,7 +170,8 @@ impl<'a> Search<'a> {
                 let is_any = found.kind == UseKind::Other;
                 let verdicts = queries.iter().filter_map(|query| {
                     let is_proved = query.judge(found)?;
-                    (!is_guess || model.may_mean(document, found.at, query.symbol, is_any)).then_some((is_proved, query.asked))
+                    (!is_guess || model.may_mean(document, found.at, query.symbol, is_any))
+                        .then_some((is_proved, query.asked))
                 });
                 let (is_proved, symbol) = verdicts.min_by_key(|&(is_proved, _)| !is_proved)?;
                 Some(Reference {

@@ -35,6 +35,14 @@ fn source_and_bodies() {
     survives(fuzzing::bodies, 40, &[CODE]);
 }
 
+#[cfg(feature = "fsharp")]
+#[test]
+fn fsharp_source_and_bodies() {
+    let seeds = super::fsharp_limits::SAMPLES.map(str::as_bytes);
+    survives(fuzzing::source, 300, &seeds);
+    survives(fuzzing::fsharp_bodies, 60, &seeds);
+}
+
 #[test]
 fn solutions() {
     let sln =

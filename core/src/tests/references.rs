@@ -8,7 +8,7 @@ const PROJECT: &str = "//- P.csproj\n<Project Sdk=\"Microsoft.NET.Sdk.Web\"><Pro
     <TargetFramework>net10.0</TargetFramework><UseWPF>true</UseWPF></PropertyGroup></Project>\n";
 
 /// Each use as its line, any `?` and its kind.
-fn uses_with(fixture: &Fixture, arguments: Value) -> Vec<String> {
+pub fn uses_with(fixture: &Fixture, arguments: Value) -> Vec<String> {
     let answer = fixture.call("find_references", arguments);
     assert!(answer.contains(" proved, "), "{answer}");
     let brief = |line: &str| {
@@ -19,7 +19,7 @@ fn uses_with(fixture: &Fixture, arguments: Value) -> Vec<String> {
     answer.lines().filter_map(brief).collect()
 }
 
-fn uses(fixture: &Fixture, symbol: &str) -> Vec<String> {
+pub fn uses(fixture: &Fixture, symbol: &str) -> Vec<String> {
     uses_with(fixture, json!({ "symbol": symbol }))
 }
 

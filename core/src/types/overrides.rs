@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{MemberId, Model, Role, Ty};
+use super::{MemberId, Model, Role, Symbol, Ty};
 use crate::decl::{Access, MemberDecl, Modifiers, Passing, Primitive, TypeKind};
 use crate::index::TypeId;
 
@@ -134,9 +134,14 @@ impl Model {
 
     pub fn explicitly_implemented(&self, member: MemberId) -> Option<MemberId> {
         let interface = self.signature(member).explicit_interface.as_ref()?;
-        self.find_matching(interface, member, &self.self_type(member.owner), |_, decl| {
-            decl.explicit_interface.is_none()
-        })
+        let is_declared = |_, decl: &MemberDecl| decl.explicit_interface.is_none();
+        let find = |interface: &Ty| self.find_matching(interface, member, &self.self_type(member.owner), is_declared);
+        find(interface).or_else(|| self.also_implemented(member, interface).iter().find_map(find))
+    }
+
+    /// In F#, what stands under an interface's name may implement those that it inherits too.
+    fn also_implemented(&self, member: MemberId, named: &Ty) -> Vec<Ty> {
+        if self.item(Symbol::Member(member)).is_some() { self.listed_interfaces(named) } else { Vec::new() }
     }
 
     /// The interface members that it implements, for its own type or for one that inherits it.
@@ -160,7 +165,8 @@ impl Model {
         let explicit = |owner: &Ty| {
             self.find_matching(owner, member, interface, |candidate, _| {
                 let named = self.signature(candidate).explicit_interface.as_ref();
-                named.is_some_and(|named| self.compare(&named.seen_through(owner), interface) != Match::No)
+                let is_it = |named: &Ty| self.compare(&named.seen_through(owner), interface) != Match::No;
+                named.is_some_and(|named| is_it(named) || self.also_implemented(candidate, named).iter().any(is_it))
             })
         };
         if self.index.ty(ty.id()?).kind == TypeKind::Interface {

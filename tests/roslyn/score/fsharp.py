@@ -35,6 +35,11 @@ class Compiled:
                     self.declarations.setdefault(place, row)
                 for id in row.get("ids", []):
                     self.references[id].add(place)
+        # Other projects know a type by the place of its signature.
+        for place, decl in self.declarations.items():
+            own = "{}:{}:{}".format(*place)
+            if own != decl["id"]:
+                self.references[decl["id"]] |= self.references.pop(own, set())
 
 
 def uses_in(blocks: list[str]) -> dict[Place, bool]:
@@ -75,7 +80,7 @@ class Outlines:
         return False
 
 
-def score(server: Server, dump: Path, with_broken_files: bool) -> Tally:
+def score(server: Server, dump: Path, with_broken_files: bool, with_locals: bool) -> Tally:
     truth, tally, outlines, asked = Compiled(dump), Tally(), Outlines(server), set[str]()
 
     def is_judged(place: Place) -> bool:
@@ -83,6 +88,9 @@ def score(server: Server, dump: Path, with_broken_files: bool) -> Tally:
 
     for place, decl in truth.declarations.items():
         id, group = decl["id"], "locals" if decl["kind"] == "local" else "references"
+        if group == "locals" and not with_locals:
+            asked.add(id)
+            continue
         blocks = ask(server, "find_references", symbol="{}:{}:{}".format(*place), related=False)
         if group != "locals" and is_judged(place):
             tally.add("declarations.found", bool(blocks) and outlines.lists(blocks[0], decl), f"{place} {decl['name']}")

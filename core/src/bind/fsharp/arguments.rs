@@ -28,7 +28,11 @@ impl Binder<'_> {
             let is_named = tokens.kind(name) == Kind::Name
                 && matches!(tokens.operator(name + 1), "=" | "=-")
                 && name + 1 < element.end;
-            if is_named { Argument { name: Some(name), value: name + 2..element.end } } else { Argument { name: None, value: element } }
+            if is_named {
+                Argument { name: Some(name), value: name + 2..element.end }
+            } else {
+                Argument { name: None, value: element }
+            }
         };
         match tokens.kind(next) {
             Kind::Mark(b'(') => Some(tokens.elements(tokens.inside(next)).into_iter().map(argument).collect()),
@@ -45,7 +49,8 @@ impl Binder<'_> {
         let tokens = self.tokens;
         // `if a then b else c, d` and a lone tuple may be any number.
         let may_hold_more = |it: &Argument| {
-            tokens.top(it.value.clone()).any(|at| tokens.is(at, b',')) || arguments.len() == 1 && tokens.bare(it.value.clone()) != it.value
+            tokens.top(it.value.clone()).any(|at| tokens.is(at, b','))
+                || arguments.len() == 1 && tokens.bare(it.value.clone()) != it.value
         };
         let names = Vec::from_iter(arguments.iter().filter_map(|it| it.name).map(|at| tokens.name(at)));
         let count = arguments.len() - names.len();

@@ -72,7 +72,9 @@ impl Binder<'_> {
         let (tokens, range) = (self.tokens, self.tokens.within(pattern));
         let ty = match source {
             Source::Function => return self.declare_function(range, scope),
-            Source::Parameters if tokens.keyword(range.start.wrapping_sub(1)) == "fun" => return self.lambda(range, scope),
+            Source::Parameters if tokens.keyword(range.start.wrapping_sub(1)) == "fun" => {
+                return self.lambda(range, scope);
+            }
             Source::Parameters => return self.parameters(range, scope, &[]),
             Source::Let(value) | Source::Match(value) => self.type_of(tokens.within(value)),
             Source::For(source) => self.element_of(&self.type_of(tokens.within(source))),
@@ -105,11 +107,16 @@ impl Binder<'_> {
         let (tokens, first) = (self.tokens, self.locals.len());
         let words = Vec::from_iter(name.clone().filter(|&at| tokens.kind(at) == Kind::Name));
         if words.is_empty() {
-            self.declare((Name::new(tokens.operator(name.start + 1)), tokens.start(name.start + 1)), scope, Ty::Unknown);
+            self.declare(
+                (Name::new(tokens.operator(name.start + 1)), tokens.start(name.start + 1)),
+                scope,
+                Ty::Unknown,
+            );
         }
         // An active pattern's own body returns its cases.
         let is_active_pattern = name.len() > 1 && !words.is_empty();
-        let scope = if is_active_pattern { Span::new(tokens.start(name.start).min(scope.start), scope.end) } else { scope };
+        let scope =
+            if is_active_pattern { Span::new(tokens.start(name.start).min(scope.start), scope.end) } else { scope };
         words.into_iter().for_each(|at| self.declare(self.place(at), scope, Ty::Unknown));
         self.locals[first..].iter_mut().for_each(|local| local.is_active_pattern = is_active_pattern);
     }
@@ -172,7 +179,8 @@ impl Binder<'_> {
                 return at + 2;
             }
             Kind::Mark(b':') if !operator.is_empty() && !operator.starts_with("::") && !operator.starts_with(":=") => {
-                let marks = [":?>", ":?", ":>"].into_iter().find(|marks| operator.starts_with(marks)).map_or(1, str::len);
+                let marks =
+                    [":?>", ":?", ":>"].into_iter().find(|marks| operator.starts_with(marks)).map_or(1, str::len);
                 let Some((written, end)) = tokens.ty(at + marks..range.end) else { return at + marks };
                 self.written_type(&written);
                 return end;
@@ -189,7 +197,8 @@ impl Binder<'_> {
             "global" => return self.chain(range),
             "base" => {
                 let base = self.scope.ty.and_then(|id| self.model.bases(id).class.clone());
-                let is_in_object = self.brackets.iter().any(|it| tokens.keyword(it.0 + 1) == "new" && tokens.is(it.0, b'{'));
+                let is_in_object =
+                    self.brackets.iter().any(|it| tokens.keyword(it.0 + 1) == "new" && tokens.is(it.0, b'{'));
                 self.types.note(at..at + 1, base.filter(|_| !is_in_object).unwrap_or_default());
             }
             "new" | "inherit" | "interface" => {
@@ -225,7 +234,10 @@ impl Binder<'_> {
         let skipped = usize::from(operator.starts_with('|') && tokens.is_attached(at) && has_bar(b'[', at - 1));
         let is_closed = operator.ends_with('|') && has_bar(b']', at + operator.len()) && operator.len() > skipped;
         let text = &operator[skipped..operator.len() - usize::from(is_closed)];
-        let follows_value = matches!(tokens.kind(at.wrapping_sub(1)), Kind::Name | Kind::Number | Kind::Text | Kind::Mark(b')' | b']' | b'}'));
+        let follows_value = matches!(
+            tokens.kind(at.wrapping_sub(1)),
+            Kind::Name | Kind::Number | Kind::Text | Kind::Mark(b')' | b']' | b'}')
+        );
         let is_prefix = tokens.is_attached(at + operator.len())
             && !tokens.is(at + operator.len(), b')')
             && !(follows_value && tokens.is_attached(at));

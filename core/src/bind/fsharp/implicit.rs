@@ -69,8 +69,11 @@ impl Binder<'_> {
         let (model, tokens) = (self.model, self.tokens);
         let end = opener - usize::from(tokens.is(opener - 1, b'.'));
         let (start, receiver) = self.types.ending_at(end).unwrap_or((opener, Ty::Unknown));
-        let is_slice = tokens.top(tokens.inside(opener)).any(|at| tokens.operator(at).contains("..") || tokens.operator(at) == "*");
-        let is_built_in = matches!(receiver, Ty::Array(..)) || !self.arguments_of(&receiver, &["FSharpList"]).is_empty();
+        let is_slice = tokens
+            .top(tokens.inside(opener))
+            .any(|at| tokens.operator(at).contains("..") || tokens.operator(at) == "*");
+        let is_built_in =
+            matches!(receiver, Ty::Array(..)) || !self.arguments_of(&receiver, &["FSharpList"]).is_empty();
         let name = Name::new(if is_slice { "GetSlice" } else { "Item" });
         let mut indexers = self.intrinsic(&receiver, name, false);
         if indexers.is_empty() && !is_slice {
@@ -86,7 +89,7 @@ impl Binder<'_> {
         }
         let ty = match &indexers[..] {
             _ if is_slice => Ty::Unknown,
-            [(only, owner)] => model.signature(*only).ty.seen_through(owner),
+            [(only, owner)] => self.result_type(*only).seen_through(owner),
             _ if is_built_in => self.element_of(&receiver),
             _ => Ty::Unknown,
         };
@@ -100,7 +103,8 @@ impl Binder<'_> {
         if keyword != opener + 1 && tokens.keyword(keyword) != "interface" {
             return;
         }
-        let own = tokens.outer(keyword + 1..tokens.inside(opener).end).take_while(|&at| tokens.keyword(at) != "interface");
+        let own =
+            tokens.outer(keyword + 1..tokens.inside(opener).end).take_while(|&at| tokens.keyword(at) != "interface");
         for name in own.filter(|&at| matches!(tokens.keyword(at), "member" | "override")).map(|at| at + 3) {
             if !tokens.is(name - 1, b'.') || tokens.kind(name) != Kind::Name {
                 continue;

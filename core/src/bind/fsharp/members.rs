@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Binder;
-use super::typing::closed;
+use super::typing::{Expected, closed};
 use crate::base::Name;
 use crate::bind::{Target, UseKind};
 use crate::decl::fsharp::Form;
@@ -72,7 +72,7 @@ impl Binder<'_> {
                 .id()
                 .is_some_and(|id| !model.ancestry(id).is_incomplete || candidates.iter().all(|it| it.0.owner == id));
             groups = candidates.first().map_or(0, |it| self.groups_of(it.0));
-            let mut results = candidates.iter().map(|(id, owner)| closed(&model.signature(*id).ty.seen_through(owner)));
+            let mut results = candidates.iter().map(|(id, owner)| closed(&self.result_type(*id).seen_through(owner)));
             let result = results.next().filter(|first| is_whole && results.all(|it| it == *first));
             let content = self.arguments_of(&ty, &["FSharpOption", "FSharpValueOption"]).first();
             let result = result.or(content.filter(|_| segment.name == "Value").cloned()).unwrap_or_default();
@@ -126,6 +126,9 @@ impl Binder<'_> {
             self.record((last.name, last.at), target, UseKind::New, constructors.len() == 1, ty);
         }
         self.arguments(range.end, &constructors, ty);
+        if ty.id().is_some_and(|id| model.index.ty(id).kind == TypeKind::Delegate) {
+            self.expect(range.end..self.tokens.after(range.end), Expected::Type(ty.clone()));
+        }
         self.note_call(range, 1, ty.clone());
     }
 }

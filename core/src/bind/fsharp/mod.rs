@@ -46,27 +46,40 @@ struct Binder<'a> {
     /// Of patterns and attributes, which may hold code again.
     depth: usize,
     uses: Vec<Use>,
-    probe: Range<u32>,
+    /// The places whose types are wanted. `None` if only the type of the body is, and then no other body is looked at.
+    probe: Option<Range<u32>>,
+    /// The type of its last body.
+    result: Ty,
+}
+
+struct Bound {
+    locals: Vec<Local>,
+    uses: Vec<Use>,
+    result: Ty,
 }
 
 pub fn bind(model: &Model, unit: &Unit, file: &File, probe: Range<u32>) -> Vec<Use> {
-    let summary = &model.document(unit.scope.document).summary;
-    let run = |piece: &Piece, scope, class_locals| {
-        let tokens = &Tokens::of(summary.code(), piece.span);
-        let ((locals, types, labels, brackets, uses), probe) = (Default::default(), probe.clone());
-        let mut binder =
-            Binder { model, scope, tokens, locals, class_locals, types, labels, brackets, depth: 0, uses, probe };
-        piece.fragments.iter().for_each(|fragment| binder.fragment(*fragment));
-        (binder.locals, binder.uses)
-    };
     let Some(piece) = file.piece_at(unit.span.start) else { return Vec::new() };
-    let class = piece.ty.map(|index| &summary.types[index as usize]).filter(|ty| ty.decl.parameters.is_some());
-    let header = class.and_then(|ty| file.piece_at(ty.name_at)).filter(|header| header.span != piece.span);
-    let class_locals = header.map(|header| run(header, Scope { member: None, ..unit.scope }, Vec::new()).0);
-    let mut uses = run(piece, unit.scope, class_locals.unwrap_or_default()).1;
+    let mut uses = bind_piece(model, unit.scope, file, piece, Some(probe)).uses;
     uses.order_by_key(|found| found.at);
     uses.dedup_by(|a, b| (a.at, a.target, a.name) == (b.at, b.target, b.name));
     uses
+}
+
+fn bind_piece(model: &Model, scope: Scope, file: &File, piece: &Piece, probe: Option<Range<u32>>) -> Bound {
+    let summary = &model.document(scope.document).summary;
+    let run = |piece: &Piece, scope, class_locals| {
+        let (tokens, probe) = (&Tokens::of(summary.code(), piece.span), probe.clone());
+        let (locals, types, labels, brackets, depth, uses, result) = Default::default();
+        let mut binder =
+            Binder { model, scope, tokens, locals, class_locals, types, labels, brackets, depth, uses, probe, result };
+        piece.fragments.iter().for_each(|fragment| binder.fragment(*fragment));
+        Bound { locals: binder.locals, uses: binder.uses, result: binder.result }
+    };
+    let class = piece.ty.map(|index| &summary.types[index as usize]).filter(|ty| ty.decl.parameters.is_some());
+    let header = class.and_then(|ty| file.piece_at(ty.name_at)).filter(|header| header.span != piece.span);
+    let class_locals = header.map(|header| run(header, Scope { member: None, ..scope }, Vec::new()).locals);
+    run(piece, scope, class_locals.unwrap_or_default())
 }
 
 impl<'a> Binder<'a> {
@@ -80,7 +93,8 @@ impl<'a> Binder<'a> {
     }
 
     fn record(&mut self, (name, at): (Name, u32), target: Target, kind: UseKind, is_proved: bool, ty: &Ty) {
-        let ty = (self.probe.contains(&at) && *ty != Ty::Unknown).then(|| ty.clone().into());
+        let ty =
+            (self.probe.as_ref().is_some_and(|it| it.contains(&at)) && *ty != Ty::Unknown).then(|| ty.clone().into());
         self.uses.push(Use { at, name, target, kind, is_proved, ty });
     }
 
@@ -105,7 +119,10 @@ impl<'a> Binder<'a> {
         for (index, (segment, &symbol)) in path.segments.iter().zip(&found).enumerate() {
             let ty = if let Symbol::Member(id) = symbol { self.model.signature(id).ty.clone() } else { Ty::Unknown };
             let kind = if index + 1 == path.segments.len() { kind } else { UseKind::Read };
-            self.record_symbol(segment, symbol, kind, &ty);
+            // A module's abbreviation is a name of its own.
+            if !matches!(symbol, Symbol::Type(id) if self.model.index.ty(id).name != segment.name) {
+                self.record_symbol(segment, symbol, kind, &ty);
+            }
         }
         found
     }
@@ -133,6 +150,7 @@ impl<'a> Binder<'a> {
             Fragment::Code(span) => {
                 self.expect_result(tokens.within(span));
                 self.code(tokens.within(span));
+                self.result = self.type_of(tokens.within(span));
             }
         }
     }

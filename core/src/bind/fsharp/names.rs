@@ -54,7 +54,13 @@ impl Binder<'_> {
         }
         if let Some(local) = self.local(first.name, first.at).filter(|_| path.qualifier.is_none()) {
             let (ty, target) = (local.ty.clone(), Target::Local(local.at));
-            self.record((first.name, first.at), target, if is_alone { self.kind_before(end) } else { UseKind::Read }, true, &ty);
+            self.record(
+                (first.name, first.at),
+                target,
+                if is_alone { self.kind_before(end) } else { UseKind::Read },
+                true,
+                &ty,
+            );
             self.members(&path.segments[1..], (ty, false), at..end);
             return end;
         }
@@ -91,7 +97,8 @@ impl Binder<'_> {
         }
         if !core_names::contains(&head.name) {
             self.record_unknown(head, if tail.is_empty() { UseKind::Other } else { UseKind::Type });
-            let is_in_source = model.index.types_named(head.name).iter().any(|&id| model.index.ty(id).in_library.is_none());
+            let is_in_source =
+                model.index.types_named(head.name).iter().any(|&id| model.index.ty(id).in_library.is_none());
             tail.iter().take(usize::from(is_in_source)).for_each(|member| self.record_unknown(member, UseKind::Other));
         }
         // The head may be a type, a module or a value.
@@ -105,7 +112,7 @@ impl Binder<'_> {
     /// A value, a function or a case, whose use is the last recorded, and the members after it.
     fn value(&mut self, id: MemberId, rest: &[Segment], chain: Range<usize>) {
         let (model, tokens) = (self.model, self.tokens);
-        let (item, ty) = (model.item(Symbol::Member(id)), closed(&model.signature(id).ty));
+        let (item, ty) = (model.item(Symbol::Member(id)), closed(&self.result_type(id)));
         let groups = item.map_or(usize::from(!model.member_decl(id).parameters.is_empty()), |it| it.curried.into());
         let is_case = item.is_some_and(|it| it.form == Form::Case);
         if !rest.is_empty() || groups == 0 && !is_case {
@@ -115,7 +122,13 @@ impl Binder<'_> {
         let is_piped = tokens.operator(chain.start.wrapping_sub(2)) == "|>" || tokens.operator(chain.end) == "<|";
         let is_called = is_piped || !operands.is_empty() || tokens.is(chain.end, b'(') && tokens.is_attached(chain.end);
         if let Some(own) = self.uses.last_mut() {
-            own.kind = if is_case { UseKind::New } else if is_called { UseKind::Call } else { UseKind::Other };
+            own.kind = if is_case {
+                UseKind::New
+            } else if is_called {
+                UseKind::Call
+            } else {
+                UseKind::Other
+            };
         }
         let parameters = self.parameter_types(id, &Ty::Unknown);
         if is_case || item.is_none() {

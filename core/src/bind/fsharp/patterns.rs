@@ -22,7 +22,11 @@ enum Takes {
 }
 
 fn tupled(mut types: Vec<Ty>) -> Ty {
-    if types.len() == 1 { types.remove(0) } else { Ty::tuple(types.into_iter().map(|ty| (ty, Name::EMPTY))) }
+    if types.len() > 1 {
+        Ty::tuple(types.into_iter().map(|ty| (ty, Name::EMPTY)))
+    } else {
+        types.pop().unwrap_or_default()
+    }
 }
 
 impl Binder<'_> {
@@ -58,14 +62,14 @@ impl Binder<'_> {
         let split = |width, separates: &dyn Fn(usize) -> bool| {
             Some(tokens.split(range.clone(), width, separates)).filter(|parts| parts.len() > 1)
         };
-        let is_null_type = |at: usize| {
-            tokens.keyword(at + 1) == "null" && (range.start..at).any(|at| tokens.operator(at) == ":")
-        };
+        let is_null_type =
+            |at: usize| tokens.keyword(at + 1) == "null" && (range.start..at).any(|at| tokens.operator(at) == ":");
         if let Some(alternatives) = split(1, &|at| tokens.is(at, b'|') && !is_null_type(at)) {
             alternatives.into_iter().for_each(|part| self.pattern(part, scope, ty));
         } else if let Some(names) = split(1, &|at| tokens.keyword(at) == "as") {
             let first = tokens.bare(names[0].clone());
-            let tested = tokens.ty(first.start + 2..first.end).filter(|_| tokens.operator(first.start).starts_with(":?"));
+            let tested =
+                tokens.ty(first.start + 2..first.end).filter(|_| tokens.operator(first.start).starts_with(":?"));
             let tested = tested.map(|it| self.model.resolve(self.scope, &it.0));
             // In `a, b as c` the name is the whole tuple's, but in `a as b, c` it is not.
             let whole = if names.last().is_some_and(|last| last.len() == 1) { ty } else { &Ty::Unknown };
@@ -192,7 +196,10 @@ impl Binder<'_> {
             (Symbol::Member(id), Some(item)) if item.form == Form::Case => {
                 let class = model.index.nested_types(id.owner, last.name).first();
                 let owner = if subject.id() == Some(id.owner) { subject } else { &Ty::Unknown };
-                Takes::Fields(tupled(self.parameter_types(id, owner)), class.map(|&it| Ty::plain(it)).unwrap_or_default())
+                Takes::Fields(
+                    tupled(self.parameter_types(id, owner)),
+                    class.map(|&it| Ty::plain(it)).unwrap_or_default(),
+                )
             }
             (Symbol::Type(id), _) => {
                 let constructor = model.members_named(id, Name::new(".ctor")).next();

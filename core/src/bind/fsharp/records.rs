@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Binder;
-use super::typing::Expected;
+use super::typing::{Expected, closed};
 use crate::base::{Name, Span};
 use crate::bind::{Target, UseKind};
 use crate::decl::fsharp::Form;
@@ -56,7 +56,8 @@ impl Binder<'_> {
         let (tokens, inside) = (self.tokens, self.tokens.inside(opener));
         let is_anonymous = tokens.is(opener + 1, b'|');
         let with = self.copy_keyword(inside.clone());
-        let entries = self.record_entries(with.map_or(inside.start + usize::from(is_anonymous), |at| at + 1)..inside.end);
+        let entries =
+            self.record_entries(with.map_or(inside.start + usize::from(is_anonymous), |at| at + 1)..inside.end);
         self.labels.extend(entries.iter().map(|entry| (entry.first, entry.value.start)));
         if with.is_none() && !is_anonymous {
             self.construction(opener, &entries, None);
@@ -103,7 +104,8 @@ impl Binder<'_> {
     fn qualified<'p>(&mut self, label: &'p TypePath) -> (Option<TypeId>, &'p [Segment]) {
         let here = self.here(label.segments[0].at);
         let found = if label.segments.len() > 1 { here.resolve(label, Wanted::Field) } else { Vec::new() };
-        let count = found.iter().take_while(|it| !matches!(it, Symbol::Member(_))).count().min(label.segments.len() - 1);
+        let count =
+            found.iter().take_while(|it| !matches!(it, Symbol::Member(_))).count().min(label.segments.len() - 1);
         let record = match found.last() {
             Some(Symbol::Member(field)) => Some(field.owner),
             Some(&Symbol::Type(id)) => self.model.expanded(Ty::plain(id)).id(),
@@ -131,7 +133,8 @@ impl Binder<'_> {
         };
         let expected = if let Some(Expected::Type(ty)) = &context { ty.clone() } else { Ty::Unknown };
         // A constructor sets the `val` fields of its own class in the same way.
-        let is_constructor = self.scope.member.is_some_and(|it| model.form(Symbol::Member(it)) == Some(Form::Constructor));
+        let is_constructor =
+            self.scope.member.is_some_and(|it| model.form(Symbol::Member(it)) == Some(Form::Constructor));
         let own = self.scope.ty.filter(|_| is_constructor);
         let here = self.here(first.at);
         let latest = here.records_in_scope(first.name).into_iter().find(fits);
@@ -147,13 +150,21 @@ impl Binder<'_> {
             None => Ty::Unknown,
         };
         let types = paths.iter().map(|path| {
-            let mut owners = Vec::from_iter(records.iter().map(|&id| if proved.is_some() { record.clone() } else { Ty::plain(id) }));
+            let mut owners =
+                Vec::from_iter(records.iter().map(|&id| if proved.is_some() { record.clone() } else { Ty::plain(id) }));
             for segment in *path {
                 let field = |owner: &Ty| Some((self.field_of(owner.id()?, segment.name)?, owner.clone()));
                 let fields = Vec::from_iter(owners.iter().filter_map(field));
-                owners = fields.iter().map(|(id, owner)| model.signature(*id).ty.seen_through(owner)).collect();
+                owners =
+                    fields.iter().map(|(id, owner)| closed(&model.signature(*id).ty.seen_through(owner))).collect();
                 for (&(id, _), ty) in fields.iter().zip(&owners) {
-                    self.record((segment.name, segment.at), Target::Symbol(Symbol::Member(id)), kind, proved.is_some(), ty);
+                    self.record(
+                        (segment.name, segment.at),
+                        Target::Symbol(Symbol::Member(id)),
+                        kind,
+                        proved.is_some(),
+                        ty,
+                    );
                 }
                 if fields.is_empty() {
                     self.record_unknown(segment, kind);

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::Binder;
-use crate::base::{HashMap, Name};
-use crate::decl::fsharp::Form;
-use crate::decl::{TypeKind, TypeRef};
-use crate::types::{Known, MemberId, Symbol, Ty};
+use super::{Binder, bind_piece};
+use crate::base::{HashMap, Name, limits};
+use crate::decl::fsharp::{Form, Fragment};
+use crate::decl::{Modifiers, TypeKind, TypeRef};
+use crate::types::{Known, MemberId, Position, Symbol, Ty};
+
+/// The longest declaration that is bound again for the sake of its type.
+const EVIDENT_BYTES: u32 = 600;
 
 /// Keyed by tokens.
 #[derive(Default)]
@@ -28,7 +31,7 @@ pub enum Expected {
 
 impl Types {
     pub fn note(&mut self, range: Range<usize>, ty: Ty) {
-        self.ending.insert(range.end, (range.start, ty));
+        self.ending.insert(range.end, (range.start, closed(&ty)));
     }
 
     pub fn note_function(&mut self, name: Range<usize>, groups: usize, result: Ty) {
@@ -44,8 +47,11 @@ impl Types {
     }
 }
 
-/// Without the type parameters of a method, which each call infers.
+/// Without the type parameters of a method, which each call infers. Each step can double a type, so a huge one is given up.
 pub fn closed(ty: &Ty) -> Ty {
+    if !ty.fits(&mut { limits::NESTING }) {
+        return Ty::Unknown;
+    }
     ty.substitute(&|ty| matches!(ty, Ty::MethodParameter(..)).then_some(Ty::Unknown))
 }
 
@@ -55,7 +61,7 @@ impl Binder<'_> {
         match &self.tokens.elements(range)[..] {
             [] => Ty::Unknown,
             [only] => self.type_of_element(only.clone()),
-            several => Ty::tuple(several.iter().map(|it| (self.type_of_element(it.clone()), Name::EMPTY))),
+            several => closed(&Ty::tuple(several.iter().map(|it| (self.type_of_element(it.clone()), Name::EMPTY)))),
         }
     }
 
@@ -67,7 +73,9 @@ impl Binder<'_> {
         let column = tokens.column(range.start);
         let is_statement = |at: usize| {
             tokens.is(at, b';')
-                || at > range.start && tokens.operator(at).is_empty() && tokens.get(at).indent.is_some_and(|it| it <= column)
+                || at > range.start
+                    && tokens.operator(at).is_empty()
+                    && tokens.get(at).indent.is_some_and(|it| it <= column)
         };
         let top = tokens.top(range.clone());
         if top.clone().any(|at| tokens.is_open_ended(at) || tokens.keyword(at) == "lazy" || is_statement(at)) {
@@ -91,10 +99,29 @@ impl Binder<'_> {
         let operands = self.tokens.operands(*name_end..range.end, 0);
         let is_whole = operands.last().map_or(*name_end, |last| last.end) == range.end;
         // In `f(x).P` the argument is only `(x)`.
-        let goes_on = operands.first().is_some_and(|it| {
-            self.tokens.is_attached(it.start) && self.tokens.after(it.start) < it.end
-        });
+        let goes_on = operands
+            .first()
+            .is_some_and(|it| self.tokens.is_attached(it.start) && self.tokens.after(it.start) < it.end);
         if is_whole && !goes_on && operands.len() + piped == *groups { result.clone() } else { Ty::Unknown }
+    }
+
+    /// A member's type or result: as it is annotated, or as a short body such as `Logger("a")` shows it.
+    pub(super) fn result_type(&self, id: MemberId) -> Ty {
+        let (model, decl) = (self.model, self.model.member_decl(id));
+        let is_inherited = decl.is(Modifiers::OVERRIDE) || decl.explicit_interface.is_some();
+        let evident = || {
+            let place = model.member_place(id).filter(|it| it.extent.span.len() <= EVIDENT_BYTES)?;
+            let file = model.document(place.part.document).summary.fsharp()?;
+            let piece = file.piece_at(place.name_at)?;
+            // Several bodies are accessors, and a pattern takes its body apart.
+            let mut bodies = piece.fragments.iter().filter(|it| matches!(it, Fragment::Code(_) | Fragment::Pattern(_)));
+            bodies.next().filter(|_| bodies.next().is_none() && decl.accessors.len() < 2)?;
+            Some(bind_piece(model, model.member_scope(id, Position::Inside), file, piece, None).result)
+        };
+        match matches!(decl.ty, TypeRef::Unreadable) && !is_inherited && self.probe.is_some() {
+            true => evident().unwrap_or_default(),
+            false => model.signature(id).ty.clone(),
+        }
     }
 
     pub(super) fn expect(&mut self, range: Range<usize>, expected: Expected) {
@@ -123,7 +150,9 @@ impl Binder<'_> {
             model.members_named(slot.owner, model.member_name(*slot)).all(|it| model.canonical(it) == *slot)
         };
         let Some(slot) = slot.filter(is_alone) else { return Vec::new() };
-        let mut above = model.signature(id).explicit_interface.iter().chain(&model.ancestry(id.owner).classes);
+        let ancestry = model.ancestry(id.owner);
+        let mut above =
+            model.signature(id).explicit_interface.iter().chain(&ancestry.classes).chain(&ancestry.interfaces);
         above.find(|it| it.id() == Some(slot.owner)).map(|owner| self.parameter_types(slot, owner)).unwrap_or_default()
     }
 

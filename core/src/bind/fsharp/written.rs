@@ -82,8 +82,9 @@ impl Binder<'_> {
             if let Some(last) = suffixed.segments.last_mut() {
                 last.name = Name::new(&format!("{}Attribute", last.name));
             }
-            let is_known =
-                |path: &TypePath| self.here(tokens.start(name)).resolve(path, Wanted::Type).len() == path.segments.len();
+            let is_known = |path: &TypePath| {
+                self.here(tokens.start(name)).resolve(path, Wanted::Type).len() == path.segments.len()
+            };
             let path = if is_known(&suffixed) || !is_known(&plain) { suffixed } else { plain };
             let ty = self.written_type(&TypeRef::Path(path.clone().into()));
             self.construct(&path, name..after, &ty);

@@ -214,7 +214,8 @@ impl Reader<'_> {
             "function" => Source::Argument(tokens.start(head.start)),
             _ => return,
         };
-        let starts = Vec::from_iter(node.named_children(&mut node.walk()).map(|rule| tokens.within(self.span(rule)).start));
+        let starts =
+            Vec::from_iter(node.named_children(&mut node.walk()).map(|rule| tokens.within(self.span(rule)).start));
         let lines_up = |&&at: &&usize| tokens.column(at) == tokens.column(starts[0]);
         self.subjects.extend(starts.iter().filter(lines_up).map(|&at| (tokens.start(at), source)));
     }

@@ -32,7 +32,8 @@ pub(super) fn opened_in(model: &Model, document: DocumentId) -> Vec<Opened> {
     let (summary, mut opened) = (&model.document(document).summary, Vec::new());
     open(model, document, &mut opened, Container::Namespace(Name::EMPTY), Span::new(0, u32::MAX), 0);
     let own = model.document(document).assembly;
-    let referred = model.documents.iter().filter(|it| it.assembly != own && model.index.assembly(own).sees[it.assembly.index()]);
+    let referred =
+        model.documents.iter().filter(|it| it.assembly != own && model.index.assembly(own).sees[it.assembly.index()]);
     for path in referred.filter_map(|it| it.summary.fsharp()).flat_map(|file| &file.auto_opens) {
         for container in (Environment { model, document, at: 0, opened: &opened }).containers_at(path) {
             open(model, document, &mut opened, container, Span::new(0, u32::MAX), 0);
@@ -43,7 +44,9 @@ pub(super) fn opened_in(model: &Model, document: DocumentId) -> Vec<Opened> {
             (directive.scope, Environment { model, document, at: directive.scope.start, opened: &opened });
         match &directive.opening {
             Opening::Namespace(name) => open(model, document, &mut opened, Container::Namespace(*name), scope, 0),
-            Opening::Open(path) if path.segments.iter().rev().map(|it| it.name.as_str()).take(2).eq(["Core", "FSharp"]) => {
+            Opening::Open(path)
+                if path.segments.iter().rev().map(|it| it.name.as_str()).take(2).eq(["Core", "FSharp"]) =>
+            {
                 open(model, document, &mut opened, Container::Namespace(Name::new(CORE)), scope, 0);
             }
             Opening::Open(path) => here
@@ -215,6 +218,17 @@ impl Environment<'_> {
         (is_own, self.model.tables().order[place.part.document.index()] + 1, place.name_at)
     }
 
+    /// One `open` of a namespace takes each project's part of it in turn, and then each earlier file's.
+    fn origin(&self, symbol: Symbol) -> (usize, usize) {
+        let (model, Some(place)) = (self.model, self.model.place(symbol)) else { return (0, 0) };
+        let (assembly, (is_own, file, _)) = (model.document(place.part.document).assembly, self.rank(symbol));
+        if is_own {
+            (usize::MAX, file)
+        } else {
+            (model.index.assembly(assembly).sees.iter().filter(|&&it| it).count(), 0)
+        }
+    }
+
     fn in_scope(&self) -> impl Iterator<Item = (usize, &Opened)> {
         self.opened.iter().enumerate().filter(|(_, opened)| opened.scope.holds(self.at))
     }
@@ -239,7 +253,8 @@ impl Environment<'_> {
                     .place(symbol)
                     .filter(|place| place.part.document == self.document && opened.alias.is_none());
                 let since = own.map_or(0, |place| place.name_at).max(opened.scope.start);
-                found.extend((since >= start).then(|| ((since, index, self.rank(symbol)), symbol)));
+                found
+                    .extend((since >= start).then(|| ((since, self.origin(symbol), index, self.rank(symbol)), symbol)));
             }
         }
         found.order_by(|a, b| b.0.cmp(&a.0));
@@ -328,10 +343,16 @@ impl Environment<'_> {
     pub fn records_in_scope(&self, field: Name) -> Vec<TypeId> {
         let (model, fields) = (self.model, self.record_fields(field));
         let find = |opened: &Opened| {
-            let here = fields.iter().filter(|it| opened.alias.is_none() && model.container_of(it.owner) == opened.container);
-            here.map(|it| Symbol::Type(it.owner)).filter(|&it| model.item(it).is_some_and(|it| !it.requires_qualifier)).collect()
+            let here =
+                fields.iter().filter(|it| opened.alias.is_none() && model.container_of(it.owner) == opened.container);
+            here.map(|it| Symbol::Type(it.owner))
+                .filter(|&it| model.item(it).is_some_and(|it| !it.requires_qualifier))
+                .collect()
         };
-        self.gather(&find).into_iter().filter_map(|it| if let Symbol::Type(id) = it { Some(id) } else { None }).collect()
+        self.gather(&find)
+            .into_iter()
+            .filter_map(|it| if let Symbol::Type(id) = it { Some(id) } else { None })
+            .collect()
     }
 
     /// The members of builders that a keyword of this name may call.

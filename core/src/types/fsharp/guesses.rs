@@ -29,6 +29,8 @@ impl Model {
         let name = self.member_name(id);
         match self.form(Symbol::Member(id))? {
             _ if name == "Item" || name == "GetSlice" => Some(&["["]),
+            // These are written without their first or last marks.
+            _ if name.starts_with('~') || name == "?<-" => Some(&[""]),
             Form::Method if BUILDER_METHODS.iter().any(|it| it.1.contains(&name.as_str())) => Some(&["{"]),
             _ => None,
         }

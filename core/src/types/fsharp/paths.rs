@@ -1,7 +1,7 @@
 //! Dotted names (F# specification 14.1.4 to 14.1.9).
 
-use super::{Container, core_names};
 use super::environment::{Environment, as_container};
+use super::{Container, core_names};
 use crate::base::{Name, Order};
 use crate::decl::fsharp::Form;
 use crate::decl::{Primitive, Segment, TypePath};
@@ -129,11 +129,18 @@ impl Environment<'_> {
             let member = rest.first().filter(|_| matches!(wanted, Wanted::Value));
             let extensions = member.map(|member| self.extensions(member.name)).unwrap_or_default();
             let receiver = |&id: &MemberId| self.model.signature(id).receiver.as_ref().and_then(Ty::id);
-            let is_it = |id| Symbol::Type(id) == *ty || matches!(ty, Symbol::Type(own) if self.model.expanded(Ty::plain(*own)).id() == Some(id));
+            let is_it = |id| {
+                Symbol::Type(id) == *ty
+                    || matches!(ty, Symbol::Type(own) if self.model.expanded(Ty::plain(*own)).id() == Some(id))
+            };
             extensions.iter().filter_map(receiver).any(is_it)
         };
         let is_ours = !rest.is_empty() && !core_names::contains(&first.name);
-        let partial = types.iter().copied().find(is_extended).or(types.first().copied().filter(|_| is_ours && containers.is_empty()));
+        let partial = types
+            .iter()
+            .copied()
+            .find(is_extended)
+            .or(types.first().copied().filter(|_| is_ours && containers.is_empty()));
         let fallback = value.filter(|_| is_ours).or(partial.filter(|_| wanted != Wanted::Container));
         self.among(containers, types, &path.segments, wanted).unwrap_or_else(|| Vec::from_iter(fallback))
     }

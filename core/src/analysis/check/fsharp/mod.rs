@@ -1,7 +1,6 @@
 //! The built-in check of F#, which proves only syntax errors, and of C# that uses F#.
 
 pub mod cause;
-mod core_names;
 pub mod elsewhere;
 pub mod interop;
 mod names;

@@ -4,7 +4,6 @@
 use std::cell::LazyCell;
 
 use super::cause::Reason;
-use super::core_names;
 use super::elsewhere::Declared;
 use super::written::{Written, follows_dot};
 use crate::analysis::check::Gaps;
@@ -15,6 +14,7 @@ use crate::decl::fsharp::{Form, Opening};
 use crate::decl::{Segment, TypePath};
 use crate::index::DocumentId;
 use crate::syntax::fsharp::{Kind, Tokens};
+use crate::types::fsharp::core_names;
 use crate::types::fsharp::{Environment, Wanted};
 use crate::types::{Model, Symbol};
 

@@ -263,7 +263,8 @@ impl<'a> Skimmer<'a> {
             for list in head.attributes.iter().filter(is_global) {
                 let opened = Head { attributes: vec![list.clone()], ..head.clone() }.argument(tokens, "AutoOpen");
                 let segment = |name| Segment { name: Name::new(name), at: 0, arguments: Box::default() };
-                let path = |name: &'a str| TypePath { qualifier: None, segments: name.split('.').map(segment).collect() };
+                let path =
+                    |name: &'a str| TypePath { qualifier: None, segments: name.split('.').map(segment).collect() };
                 self.out.file.auto_opens.extend(opened.map(path));
             }
             let from = container.recursive_from.unwrap_or(group);
@@ -330,7 +331,8 @@ impl<'a> Skimmer<'a> {
         let recursive_from = container.recursive_from.or(head.has("rec").then_some(span.start));
         if let Some(item) = self.out.file.items.last_mut() {
             item.visible_from = recursive_from.unwrap_or(span.end);
-            item.compiled_name = item.compiled_name.or(has_suffix.then(|| Name::new(&format!("{}Module", tokens.word(name)))));
+            item.compiled_name =
+                item.compiled_name.or(has_suffix.then(|| Name::new(&format!("{}Module", tokens.word(name)))));
         }
         self.piece(head.all.start..name + 1, Some(index), None, head.fragments(tokens));
         self.inside(index, Span::new(tokens.get(name).span.end, span.end + 1));
