@@ -50,7 +50,7 @@ let spellings (symbol: FSharpSymbol) =
         [ operator; operator.TrimStart '~'; value.LogicalName ]
     | :? FSharpMemberOrFunctionOrValue as value when value.IsMember ->
         let operations = value.Attributes |> Seq.filter (fun it -> it.IsAttribute<CustomOperationAttribute>())
-        symbol.DisplayNameCore :: [ for it in operations do for _, name in it.ConstructorArguments -> string name ]
+        symbol.DisplayNameCore :: value.LogicalName :: [ for it in operations do for _, name in it.ConstructorArguments -> string name ]
     | _ -> [ symbol.DisplayNameCore ]
 
 /// A range may take in qualifiers and type arguments. This gives the line and column of the name itself, if it is there.

@@ -63,6 +63,13 @@ impl Binder<'_> {
         if candidates.iter().any(takes) && !arguments.iter().any(may_hold_more) {
             candidates.retain(takes);
         }
+        // A name that is no parameter's would have to be a property's of the result.
+        let has_names = |(member, _): &Candidate| {
+            names.iter().all(|&name| self.model.member_decl(*member).parameters.iter().any(|it| it.name == name))
+        };
+        if candidates.iter().any(has_names) {
+            candidates.retain(has_names);
+        }
     }
 
     /// In `T(size = 1, Name = "a")` each name is a parameter's or a property's of `result`, and no variable's.
