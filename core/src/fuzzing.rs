@@ -67,7 +67,9 @@ pub fn bodies(bytes: &[u8]) {
 pub fn fsharp_bodies(bytes: &[u8]) {
     const PROJECT: &[u8] =
         b"<Project Sdk='Microsoft.NET.Sdk'><ItemGroup><Compile Include='a.fs'/></ItemGroup></Project>";
-    let Some(snapshot) = open(&[("a.fsproj", PROJECT), ("a.fs", bytes)]).and_then(|it| it.snapshot().ok()) else { return };
+    let Some(snapshot) = open(&[("a.fsproj", PROJECT), ("a.fs", bytes)]).and_then(|it| it.snapshot().ok()) else {
+        return;
+    };
     for document in (0..snapshot.model.documents.len()).map(crate::index::DocumentId::new) {
         snapshot.bindings.units(&snapshot.model, document).iter().for_each(|unit| _ = unit.uses(&snapshot.model));
     }

@@ -124,7 +124,10 @@ impl Binder<'_> {
     /// Binds what starts at the first token, and returns where to go on.
     fn step(&mut self, range: Range<usize>) -> usize {
         let (tokens, at) = (self.tokens, range.start);
-        let (operator, before) = (tokens.operator(at), at.wrapping_sub(1));
+        let before = at.wrapping_sub(1);
+        // The `>` of type arguments is no part of an operator after it.
+        let follows_arguments = tokens.is(before, b'>') && self.types.ending_at(at).is_some();
+        let operator = if follows_arguments { tokens.marks(at) } else { tokens.operator(at) };
         if let Some(&end) = self.labels.get(&at) {
             return end;
         }

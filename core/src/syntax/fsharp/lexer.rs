@@ -368,7 +368,12 @@ impl<'a> Tokens<'a> {
 
     /// The marks from here on that make one operator. Empty in the middle of one.
     pub fn operator(&self, at: usize) -> &'a str {
-        if !self.is_operator_mark(at) || self.is_attached(at) && self.is_operator_mark(at - 1) {
+        if self.is_operator_mark(at.wrapping_sub(1)) && self.is_attached(at) { "" } else { self.marks(at) }
+    }
+
+    /// Likewise, whatever comes before.
+    pub fn marks(&self, at: usize) -> &'a str {
+        if !self.is_operator_mark(at) {
             return "";
         }
         let length = (at + 1..).take_while(|&next| self.is_operator_mark(next) && self.is_attached(next)).count();

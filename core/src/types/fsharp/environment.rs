@@ -301,7 +301,8 @@ impl Environment<'_> {
             _ if opened.alias.is_some() => Vec::new(),
             Container::Type(id) if self.model.form(Symbol::Type(id)) != Some(Form::Module) => {
                 let is_in_scope = |&member: &MemberId| match self.model.form(Symbol::Member(member)) {
-                    Some(Form::Binding | Form::ActivePattern | Form::Literal) if opened.is_inside => true,
+                    // Its own cases need no qualifier, whatever it requires of others.
+                    Some(Form::Binding | Form::ActivePattern | Form::Literal | Form::Case) if opened.is_inside => true,
                     _ => !opened.is_inside && self.model.is_static(member),
                 };
                 self.members_in(id, name, wanted).into_iter().filter(is_in_scope).map(Symbol::Member).collect()

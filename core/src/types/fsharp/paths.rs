@@ -136,12 +136,8 @@ impl Environment<'_> {
             extensions.iter().filter_map(receiver).any(is_it)
         };
         let is_ours = !rest.is_empty() && !core_names::contains(&first.name);
-        let partial = types
-            .iter()
-            .copied()
-            .find(is_extended)
-            .or(types.first().copied().filter(|_| is_ours && containers.is_empty()));
-        let fallback = value.filter(|_| is_ours).or(partial.filter(|_| wanted != Wanted::Container));
+        let namesake = types.first().copied().filter(|_| containers.is_empty() && wanted != Wanted::Container);
+        let fallback = types.iter().copied().find(is_extended).or(value.or(namesake).filter(|_| is_ours));
         self.among(containers, types, &path.segments, wanted).unwrap_or_else(|| Vec::from_iter(fallback))
     }
 
