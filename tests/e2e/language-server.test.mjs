@@ -29,6 +29,7 @@ const TYPES = lines(
   'let pets = [ Pet "Rex" ]',
   'let twice f x = f (f x)',
   'let (|Even|Odd|) n = if n % 2 = 0 then Even else Odd',
+  'type Person with member it.Initial = 1',
   '',
 );
 const USES = lines(
@@ -42,6 +43,7 @@ const USES = lines(
   'let sum first =',
   '    let second = 2',
   '    first + second',
+  'let initial = people.Head.Initial',
   '',
 );
 const LONE = { ...NO_FEEDS, 'Lib.fsproj': fsproj(['Types.fs']), 'Types.fs': TYPES };
@@ -92,6 +94,18 @@ test('without --trust the answers are the built-in ones, and what needs the comp
     await joined(server, 'rename_symbol', { symbol: 'Clock', newName: 'Watch' }),
     /modified Rules\/Usés 中\.fs\nnote : the F# compiler has not checked this/,
   );
+});
+
+test('a namespace is renamed in the F# files that declare it', async (t) => {
+  const files = { 'A.fs': 'namespace Shop.Rules\ntype A = int\n', 'B.fs': 'module Shop.Rules.B\nopen Shop.Rules\n' };
+  const server = await open(t, folderWith({ 'Lib.fsproj': fsproj(['A.fs', 'B.fs']), ...files }), { flags: ALL });
+  await server.call('transaction_start');
+  await server.call('rename_symbol', { symbol: 'namespace Shop.Rules', newName: 'Laws' });
+  assert.deepEqual((await joined(server, 'transaction_preview')).match(/^\+\w.*/gm), [
+    '+namespace Shop.Laws',
+    '+module Shop.Laws.B',
+    '+open Shop.Laws',
+  ]);
 });
 
 test('its absence is unavailable, with the remedy', async (t) => {
@@ -172,7 +186,7 @@ describe('the real fsautocomplete', needs('a .NET SDK, and fsautocomplete in FSH
   });
 
   test('completes, and shows overloads', async () => {
-    const typed = { path: PATH, line: 11, column: 1, typed: 'let more = pets.Head.' };
+    const typed = { path: PATH, line: 12, column: 1, typed: 'let more = pets.Head.' };
     assert.deepEqual(await server.call('get_completions', { ...typed, typed: `${typed.typed}fe` }), [
       'method Feed: Types.Pet.Feed',
     ]);
@@ -222,6 +236,7 @@ describe('the real fsautocomplete', needs('a .NET SDK, and fsautocomplete in FSH
     await server.call('transaction_start');
     await server.call('rename_symbol', await rename('Pet.Name', 'Nick'));
     await server.call('rename_symbol', await rename('Size.Large', 'Huge'));
+    await server.call('rename_symbol', await rename('Lib/Types.fs:12:Initial', 'Letter'));
     await server.call('rename_symbol', await rename('Even', 'Paired'));
     await server.call('rename_symbol', await rename(`${PATH}:9:second`, 'val'));
     await server.call('rename_symbol', await rename('Clock.Hour', 'Time'));
@@ -231,11 +246,13 @@ describe('the real fsautocomplete', needs('a .NET SDK, and fsautocomplete in FSH
       '    member _.Nick = name',
       'type Size = Small | Huge of int',
       'let (|Paired|Odd|) n = if n % 2 = 0 then Paired else Odd',
+      'type Person with member it.Letter = 1',
       'let calls = pets |> List.map (fun it -> it.Nick)',
       'let hours = [ Clock() ] |> List.map (fun it -> it.Time)',
       'let large = [ Huge 1 ] |> List.filter (fun it -> it.IsHuge)',
       '    let ``val`` = 2',
       '    first + ``val``',
+      'let initial = people.Head.Letter',
     ]);
     assert.deepEqual(await uses(server, 'Pet.Nick'), ['App.cs 1:46', 'Usés 中.fs 4:44']);
     await server.call('transaction_commit');

@@ -61,3 +61,16 @@ test('a guest without F# that the user names says what it skips', () => {
   const { stdout } = sandbox.run(['doctor', '--workspace', root, '--sandbox-module', inDist('sharpscope-guest.wasm')]);
   assert.match(stdout, /F\.fsproj.*this build of sharpscope does not read F#/);
 });
+
+for (const host of [installNodeHost(), sandbox]) {
+  test(`${host.name}: what needs the language server is unavailable, and its flags are refused`, async (t) => {
+    const root = folderWith({ ...GIT, ...CSHARP, ...FSHARP, 'All.slnx': BOTH });
+    const server = await host.open(t, root, ['--toolsets', 'all']);
+    assert.match(await server.error('unavailable', 'format_file', { path: 'f/B.fs' }), /only the native binary/);
+    await server.call('transaction_start');
+    assert.match(await server.error('unavailable', 'rename_symbol', { symbol: 'one', newName: 'two' }), /--trust/);
+    const { status, stderr } = host.run(['doctor', '--workspace', root, '--fsac-command', 'fsautocomplete']);
+    assert.equal(status, 1);
+    assert.match(stderr, /--fsac-command/);
+  });
+}

@@ -29,10 +29,12 @@ for (const file of files) {
 }
 
 test('every tool has a transcript', () => {
-  const listed = JSON.parse(native.run(['tools', '--json', ...ALL]).stdout).tools.map(({ name }) => name);
+  const toolsOf = (flags) => JSON.parse(native.run(['tools', '--json', ...flags]).stdout).tools.map(({ name }) => name);
+  const listed = toolsOf(ALL);
   const called = files.flatMap((file) => toolsIn(read(file)));
-  // Only the native host commits; tests/e2e/commit.test.mjs covers that.
-  const missing = listed.filter((name) => !called.includes(name) && name !== 'transaction_commit');
+  // Only the native host commits, or starts a language server; tests/e2e covers those.
+  const nativeOnly = ['transaction_commit', ...toolsOf(['--toolsets', 'editor'])];
+  const missing = listed.filter((name) => !called.includes(name) && !nativeOnly.includes(name));
   assert.ok(listed.length > 0);
   assert.deepEqual(missing, [], `add calls of ${missing.join(', ')} to tests/hosts/transcripts`);
 });

@@ -59,8 +59,7 @@ fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
         return Some(Symbol::Namespace(namespace.full_name));
     }
     let types = summary.types.iter().enumerate();
-    // F# can add members to a type after its end.
-    types.filter(|(_, ty)| ty.extent.span.start <= at).find_map(|(index, ty)| {
+    types.filter(|(_, ty)| ty.holds(at)).find_map(|(index, ty)| {
         let part = Part { document, index: index as u32 };
         let id = model.index.type_of(part);
         if ty.name_at == at && model.form(Symbol::Type(id)) != Some(crate::decl::fsharp::Form::CaseClass) {

@@ -120,6 +120,11 @@ impl NamespaceSummary {
 }
 
 impl TypeSummary {
+    /// F# can add members to a type further down its file.
+    pub fn holds(&self, at: u32) -> bool {
+        self.extent.span.holds(at) || self.members.iter().any(|member| member.outline.extent.span.holds(at))
+    }
+
     fn new(code: Code, outline: TypeOutline) -> TypeSummary {
         TypeSummary {
             decl: syntax::parse_type(code, &outline),

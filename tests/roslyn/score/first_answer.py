@@ -12,6 +12,7 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 import xml.etree.ElementTree as Xml
@@ -23,7 +24,8 @@ from mcp import Server
 
 RUNS = 3
 NO_FEEDS = "<configuration><packageSources><clear /></packageSources></configuration>"
-DROPPED = {"PackageReference", "ProjectReference", "DisableImplicitFSharpCoreReference"}
+# What needs a feed, or would leave the project without FSharp.Core.
+DROPPED = {"PackageReference", "ProjectReference", "IsTrimmable", "DisableImplicitFSharpCoreReference"}
 # Neither needs ICU then.
 ENVIRONMENT = {**os.environ, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "DOTNET_CLI_TELEMETRY_OPTOUT": "1"}
 
@@ -41,7 +43,7 @@ def restored_copy(project: Path, folder: Path) -> Path:
                 element.tag, element.text = "TargetFramework", f"net{major}.0"
     tree.write(copy)
     (folder / "nuget.config").write_text(NO_FEEDS)
-    subprocess.run([dotnet, "restore", copy], cwd=folder, env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([dotnet, "restore", copy], cwd=folder, env=ENVIRONMENT, check=True, stdout=sys.stderr)
     return copy
 
 

@@ -110,9 +110,7 @@ fn things_at(model: &Model, (path, at): &Place) -> Vec<Thing> {
     let mut things = Vec::new();
     for document in copies_of(model, path).filter(|&id| model.document(id).summary.code().is_active(*at)) {
         let known = things.len();
-        for (index, ty) in
-            model.document(document).summary.types.iter().enumerate().filter(|it| it.1.extent.span.holds(*at))
-        {
+        for (index, ty) in model.document(document).summary.types.iter().enumerate().filter(|it| it.1.holds(*at)) {
             let part = Part { document, index: index as u32 };
             let id = model.index.type_of(part);
             things.extend((ty.name_at == *at).then_some(Thing::Type(id)));

@@ -213,6 +213,9 @@ impl<'a> Rename<'a> {
             }
         }
         match (self.request.renames_file, namesakes) {
+            (true, 0) if self.family.places.iter().any(|(path, _)| !path.has_extension(&["cs"])) => {
+                Some("no file is renamed, since an F# project lists its files by name".to_owned())
+            }
             (true, 0) => Some(format!("no file is renamed, since none that declares a type {old} is named after it")),
             (false, 1..) => {
                 let path =
