@@ -339,7 +339,14 @@ impl<'a> Skimmer<'a> {
             is_named && (ty.parent, ty.namespace) == (container.ty, container.namespace) && !is_module()
         };
         match (self.out.types.iter().rposition(is_it), container.ty) {
-            (Some(own), _) => self.members(members, &Home::of(own as u32), container),
+            (Some(own), _) => {
+                // A union's cases are in scope again, but a class's `let` bindings are not.
+                let (name_at, span) = (self.out.types[own].name_at, self.tokens.span(members.clone()));
+                if self.out.file.items.iter().any(|item| item.name_at == name_at && item.form == Form::Union) {
+                    self.inside(own as u32, span);
+                }
+                self.members(members, &Home::of(own as u32), container)
+            }
             (None, Some(module)) => self.members(
                 members,
                 &Home { extends: Some(TypeRef::Path(path.into())), ..Home::of(module) },
