@@ -81,7 +81,9 @@ fn member_lines(model: &Model, members: impl Iterator<Item = MemberId>, depth: u
     if lines.iter().all(|(kind, ..)| *kind != MemberKind::EnumMember) {
         lines.order();
     }
-    lines.dedup();
+    // The cases of an active pattern differ only in name.
+    let mut seen = HashSet::default();
+    lines.retain(|(.., text)| seen.insert(text.clone()));
     lines.into_iter().map(|(.., text)| ApiLine { depth, text }).collect()
 }
 

@@ -219,6 +219,9 @@ fn callers(search: &Search, member: MemberId) -> Vec<Edge> {
             if found.at < unit.span.start || via.is_some() && is_through_base(model, found.document, found.at) {
                 return None;
             }
+            if matches!(unit.owner, Owner::Member(caller) if model.is_result_of(member, caller)) {
+                return None;
+            }
             let node = match unit.owner {
                 Owner::Member(id) => Node::Symbol(Symbol::Member(model.canonical(id))),
                 // A header calls its base's constructor on behalf of the primary or the default one.
@@ -256,6 +259,7 @@ fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
         let first = if model.role(member).is_some() { unit.span.start } else { place.name_at };
         for found in unit.uses(model).iter().filter(|found| found.at >= first && found.kind != UseKind::Doc) {
             match found.target {
+                Target::Symbol(Symbol::Member(callee)) if model.is_result_of(callee, member) => {}
                 Target::Symbol(Symbol::Member(callee)) if is_worth_a_line(model, callee, found.kind) => {
                     calls.push(Edge {
                         lines: vec![model.document(document).summary.text.line_of(found.at)],

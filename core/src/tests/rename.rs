@@ -403,6 +403,19 @@ _ = Version.Size;
 }
 
 #[test]
+fn a_bare_word_that_no_build_compiles_is_a_static_member_only_where_its_type_is_named() {
+    let answer = |other: &str| {
+        let code = format!(
+            "class Sizes {{ public const int Big = 1; }}\n//- b.cs\n#if NEVER\nenum E {{ Big }}\n#endif\n{other}"
+        );
+        Editor::new(&code).call("rename_symbol", json!({ "symbol": "Sizes.Big", "newName": "Large" }))
+    };
+    assert!(answer("").starts_with("staged"));
+    assert!(answer("class More : Sizes {}").starts_with("ambiguous"));
+    assert!(answer("//- c.cs\nglobal using static Sizes;").starts_with("ambiguous"));
+}
+
+#[test]
 fn possible_uses_are_listed_and_force_leaves_them_alone() {
     let code = "public class A : IGone { public int Size => 1; int M(dynamic d) => Size + d.Size; string s = \"Size\";
 #if NEVER

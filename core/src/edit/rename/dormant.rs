@@ -48,10 +48,14 @@ pub fn may_mean(model: &Model, family: &Family, document: DocumentId, at: u32) -
     let line = text.line_span(text.line_of(at)).unwrap_or_default();
     let (before, rest) = line.of(text.as_str()).split_at((at - line.start) as usize);
     let (before, after) = (before.trim_end(), rest.trim_start_matches(is_in_word).trim_start());
+    // The dot may end the line above.
+    let is_alone = !text.as_str()[..at as usize].trim_end().ends_with('.');
     let may_be = |thing: &Thing| match *thing {
         Thing::Type(id) => is_visible(model, id, document),
         Thing::Member(id) => {
-            is_member_visible(model, id, document) && (family.is_type || fits_between(model, id, before, after))
+            is_member_visible(model, id, document)
+                && (family.is_type || fits_between(model, id, before, after))
+                && (family.is_type || !is_alone || may_stand_alone(model, id, text.as_str()))
         }
         Thing::Parameter(id, ..) => is_member_visible(model, id, document),
         Thing::Local(..) => true,
@@ -85,6 +89,15 @@ fn fits_between(model: &Model, id: MemberId, before: &str, after: &str) -> bool 
     let is_first = !receiver[..receiver.len() - qualifier.len()].ends_with('.');
     (!after.starts_with('(') || may_be_called(model, id))
         && !(is_first && names_other_types(model, Name::new(qualifier), id))
+}
+
+/// A static member's bare name is in scope only inside its type or one derived from it, or under `using static`.
+fn may_stand_alone(model: &Model, id: MemberId, text: &str) -> bool {
+    let holders = std::iter::once(id.owner).chain(model.descendants(id.owner));
+    let names = Vec::from_iter(holders.flat_map(|holder| model.index.spellings(model.index.ty(holder).name)));
+    let names_holder = |text: &str| names.iter().any(|name| text.contains(name.as_str()));
+    let mut all = model.documents.iter().map(|document| document.summary.text.as_str());
+    !model.is_static(id) || names_holder(text) || all.any(|it| it.contains("global using static") && names_holder(it))
 }
 
 fn may_be_called(model: &Model, id: MemberId) -> bool {

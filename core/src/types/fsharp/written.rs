@@ -2,7 +2,7 @@
 
 use crate::decl::fsharp::Form;
 use crate::index::Part;
-use crate::types::{Model, Role, Symbol};
+use crate::types::{MemberId, Model, Role, Symbol};
 
 impl Model {
     /// The union case for its class, its `New` method or its `Is` property; the function for its `CompiledName`.
@@ -14,6 +14,12 @@ impl Model {
         };
         let members = owner.into_iter().flat_map(|owner| self.members_of(owner)).map(Symbol::Member);
         members.into_iter().find(|&member| self.compiled_forms(member).contains(&symbol)).unwrap_or(symbol)
+    }
+
+    /// Whether both are cases of one active pattern, whose body names them to give its result and not to call them.
+    pub fn is_result_of(&self, case: MemberId, pattern: MemberId) -> bool {
+        let place = |id| self.member_place(id).map(|place| (place.part, place.extent.span));
+        self.form(Symbol::Member(case)) == Some(Form::ActivePattern) && place(case) == place(pattern)
     }
 
     /// Whether it is in an `.fsi`, which repeats what its `.fs` declares.
