@@ -43,6 +43,13 @@ pub use tools::{Answer, INSTRUCTIONS, ToolInfo};
 pub use vfs::{Entry, EntryKind, Need, Supply};
 pub use workspace::{HostFacts, Phase, Progress, SavedState, StagedFile};
 
+/// For the tools that a host adds.
+#[doc(hidden)]
+pub mod host_tools {
+    pub use crate::tools::debugging::{Lookup, NAMES as DEBUG_NAMES};
+    pub use crate::tools::{Arguments, Effect, Parameter, Shape};
+}
+
 /// A host answers [`Supply::TooLarge`] for a larger file instead of reading it.
 pub const MAX_FILE_BYTES: u64 = base::limits::FILE_BYTES;
 

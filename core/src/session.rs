@@ -14,6 +14,7 @@ use crate::language_server::LanguageServer;
 use crate::project::Settings;
 use crate::query::code_index::{self, CodeIndex};
 use crate::store::Store;
+use crate::tools::debugging::Lookup;
 use crate::tools::{self, Answer, Arguments, Call, ToolInfo, Toolset};
 use crate::vfs::{Need, Supply, Vfs};
 use crate::workspace::{Config, HostFacts, Load, Progress, SavedState, Snapshot, StagedFile, Workspace, Workspaces};
@@ -142,6 +143,18 @@ impl Session {
     /// What was found and loaded, what was not, and why.
     pub fn doctor(&self) -> Job {
         let call = Call::of(&self.workspaces, &self.toolsets, &tools::DOCTOR, Arguments::default());
+        self.job(call.map(|call| Work::Call(call.into())))
+    }
+
+    #[doc(hidden)]
+    pub fn wants_debugger(&self) -> bool {
+        self.toolsets.contains(&Toolset::DEBUG)
+    }
+
+    #[doc(hidden)]
+    pub fn look_up(&self, lookup: Lookup, arguments: &Value) -> Job {
+        let arguments = Arguments::read(lookup.tool().name, &lookup.tool().parameters, arguments);
+        let call = arguments.and_then(|arguments| Call::of(&self.workspaces, &self.toolsets, lookup.tool(), arguments));
         self.job(call.map(|call| Work::Call(call.into())))
     }
 

@@ -7,6 +7,7 @@ pub mod declaration_line;
 mod describe;
 pub mod documentation;
 mod documentation_id;
+pub mod entries;
 mod hierarchy;
 pub mod mentions;
 pub mod outline;

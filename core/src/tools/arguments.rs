@@ -14,6 +14,8 @@ pub enum Shape {
     List,
     /// An object with strings under some of these names.
     Table(&'static [&'static str]),
+    /// An object with strings under any names.
+    Map,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,9 @@ impl Parameter {
             Shape::Flag => json!({ "type": "boolean", "description": description }),
             Shape::Count => json!({ "type": "integer", "minimum": 0, "description": description }),
             Shape::List => json!({ "type": "array", "items": { "type": "string" }, "description": description }),
+            Shape::Map => {
+                json!({ "type": "object", "additionalProperties": { "type": "string" }, "description": description })
+            }
             Shape::Table(names) => {
                 let properties: Map<_, _> =
                     names.iter().map(|&name| (name.to_owned(), json!({ "type": "string" }))).collect();
@@ -76,12 +81,16 @@ impl Parameter {
                     .map(Value::from)
             }
             (Shape::Table(_), _) => None,
+            (Shape::Map, value) => {
+                value.as_object().filter(|it| it.values().all(Value::is_string)).map(|_| value.clone())
+            }
         };
         let accepted = match self.shape {
             Shape::Text => "a string",
             Shape::Flag => "true or false",
             Shape::Count => "a whole number, 0 or more",
             Shape::List => "an array of strings",
+            Shape::Map => "an object of strings",
             Shape::Table(names) => &format!("an object with strings for any of {}", names.join(", ")),
         };
         let shown: String = value.to_string().chars().take(100).collect();
@@ -167,6 +176,10 @@ impl Arguments {
     pub fn list(&self, name: &str) -> Option<Vec<&str>> {
         let items = self.0.get(name)?.as_array().filter(|items| !items.is_empty())?;
         Some(items.iter().filter_map(Value::as_str).collect())
+    }
+
+    pub fn map(&self, name: &str) -> Map<String, Value> {
+        self.0.get(name).and_then(Value::as_object).cloned().unwrap_or_default()
     }
 
     /// Sorted by name.

@@ -6,6 +6,7 @@ mod browse;
 mod call;
 mod check;
 mod consult;
+pub mod debugging;
 mod doctor;
 mod edit;
 mod editor;
@@ -21,10 +22,10 @@ mod scope;
 mod typescript;
 mod workspace;
 
-pub use arguments::Arguments;
+pub use arguments::{Arguments, Parameter, Shape};
 pub use call::{Call, not_ready};
 pub use doctor::{DOCTOR, load_log};
-pub use registry::{ToolInfo, Toolset, catalogue};
+pub use registry::{Effect, ToolInfo, Toolset, catalogue};
 pub use render::Answer;
 #[cfg(feature = "typescript")]
 pub use typescript::typescript_declarations;

@@ -22,6 +22,8 @@ impl Toolset {
     pub const ANALYZE: Toolset = Toolset("analyze");
     pub const EDIT: Toolset = Toolset("edit");
     pub const EDITOR: Toolset = Toolset("editor");
+    /// Its tools are the native host's own.
+    pub const DEBUG: Toolset = Toolset("debug");
     /// The first three are the default.
     const NAMES: [&str; 7] = ["browse", "navigate", "workspace", "analyze", "edit", "editor", "debug"];
 
@@ -143,19 +145,26 @@ impl Tool {
     }
 
     fn info(&self) -> ToolInfo {
-        let properties: Map<_, _> = self.parameters.iter().map(|p| (p.name.to_owned(), p.schema())).collect();
-        let required: Vec<_> = self.parameters.iter().filter(|p| p.is_required).map(|p| p.name).collect();
+        ToolInfo::new(self.name, self.description, &self.parameters, self.effect)
+    }
+}
+
+impl ToolInfo {
+    #[doc(hidden)]
+    pub fn new(name: &str, description: &str, parameters: &[Parameter], effect: Effect) -> ToolInfo {
+        let properties: Map<_, _> = parameters.iter().map(|p| (p.name.to_owned(), p.schema())).collect();
+        let required: Vec<_> = parameters.iter().filter(|p| p.is_required).map(|p| p.name).collect();
         let mut input_schema =
             Map::from_iter([("type".to_owned(), json!("object")), ("properties".to_owned(), properties.into())]);
         input_schema.extend((!required.is_empty()).then(|| ("required".to_owned(), json!(required))));
         let hints = [
-            ("readOnlyHint", self.effect == Effect::None),
-            ("destructiveHint", self.effect == Effect::Destructive),
-            ("idempotentHint", matches!(self.effect, Effect::None | Effect::Setting)),
+            ("readOnlyHint", effect == Effect::None),
+            ("destructiveHint", effect == Effect::Destructive),
+            ("idempotentHint", matches!(effect, Effect::None | Effect::Setting)),
             ("openWorldHint", false),
         ];
         let annotations = hints.into_iter().map(|(hint, value)| (hint.to_owned(), value.into())).collect();
-        ToolInfo { name: self.name.to_owned(), description: self.description.to_owned(), input_schema, annotations }
+        ToolInfo { name: name.to_owned(), description: description.to_owned(), input_schema, annotations }
     }
 }
 
@@ -203,6 +212,10 @@ pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {
 
 pub fn find(toolsets: &[Toolset], name: &str) -> Result<&'static Tool, Error> {
     let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
+        if super::debugging::NAMES.split(' ').any(|known| known == name) {
+            let next = "run the native binary with --toolsets debug and --trust, and without --sandbox";
+            return Err(Error::new(ErrorCode::Unavailable, format!("{name} needs a debugger, and none is on"), next));
+        }
         let names: Vec<String> = catalogue(toolsets).into_iter().map(|tool| tool.name).collect();
         return Err(Error::invalid(
             format!("there is no tool \"{name}\""),

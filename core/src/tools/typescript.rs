@@ -53,6 +53,7 @@ pub fn typescript_declarations() -> String {
                 Shape::Flag => "boolean",
                 Shape::Count => "number",
                 Shape::List => "readonly string[]",
+                Shape::Map => "Record<string, string>",
                 Shape::Table(names) => &format!("Partial<Record<'{}', string>>", names.join("' | '")),
             };
             let optional = if parameter.is_required { "" } else { "?" };

@@ -65,9 +65,9 @@ fn direction(context: &Context) -> Result<Direction, Error> {
 }
 
 /// A type stands for the members that it declares.
-fn roots(context: &Context) -> Result<Vec<MemberId>, Error> {
-    let (model, selector) = (context.model(), context.arguments.filled("symbol")?);
-    let members_of = |symbol| match symbol {
+pub fn members_of(context: &Context, selector: &str) -> Result<Vec<MemberId>, Error> {
+    let model = context.model();
+    let of_symbol = |symbol| match symbol {
         Symbol::Namespace(_) => Vec::new(),
         Symbol::Member(id) => vec![id],
         Symbol::Type(id) => {
@@ -78,7 +78,7 @@ fn roots(context: &Context) -> Result<Vec<MemberId>, Error> {
             model.members_of(id).filter(is_root).collect()
         }
     };
-    let roots: Vec<MemberId> = select(context, selector)?.symbols.into_iter().flat_map(members_of).collect();
+    let roots: Vec<MemberId> = select(context, selector)?.symbols.into_iter().flat_map(of_symbol).collect();
     if roots.is_empty() {
         let cause = format!("{selector} is not a member, nor a type with members to call");
         return Err(Error::invalid(cause, "pass a method, constructor or property; find_references takes any symbol"));
@@ -111,7 +111,8 @@ pub fn get(context: &mut Context) -> Result<Page<CallLine>, Halt> {
         return Err(Error::invalid(format!("depth is {depth}"), format!("use a depth from 1 to {MOST_DEPTH}")).into());
     }
     let search = Search { model: context.model(), bindings: &context.view.snapshot.bindings };
-    let (lines, describer) = (call_graph::call_tree(&search, &roots(context)?, direction, depth), context.describer());
+    let roots = members_of(context, context.arguments.filled("symbol")?)?;
+    let (lines, describer) = (call_graph::call_tree(&search, &roots, direction, depth), context.describer());
     let mut page = Page::of(context, "members", &Vec::from_iter(&lines), |line| describe(describer, line))?;
     if lines.iter().all(|line| line.depth == 0) {
         page.notes.push(format!("(no {})", if direction == Direction::Callers { "callers" } else { "callees" }));

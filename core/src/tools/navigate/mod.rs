@@ -1,6 +1,6 @@
 //! The `navigate` toolset.
 
-mod call_graph;
+pub mod call_graph;
 mod outline;
 mod references;
 mod search;

@@ -79,7 +79,7 @@ pub fn get(context: &mut SessionContext) -> Result<ServerStatus, Halt> {
     let standing = standing(context)?;
     let (host, budget) = (lock(&context.workspaces.host).clone(), &context.workspaces.config.budget);
     let megabytes = |bytes: u64| bytes.div_ceil(1 << 20) as u32;
-    let offered = Toolset::all().filter(|set| TOOLS.iter().any(|tool| tool.toolset == *set));
+    let offered = Toolset::all().filter(|set| *set == Toolset::DEBUG || TOOLS.iter().any(|tool| tool.toolset == *set));
     let (on, off): (Vec<_>, Vec<_>) = offered.partition(|set| context.toolsets.contains(set));
     let solution = context.chosen().ok().and_then(|workspace| workspace.path());
     let open = context.workspaces.all().into_iter().filter_map(|workspace| workspace.path());

@@ -1,0 +1,100 @@
+//! The lines at which members begin to run, for a debugger.
+
+use serde::Serialize;
+
+use super::call_graph::{Direction, Node, Stop, call_tree};
+use super::references::Search;
+use super::{parts, short_name};
+use crate::base::{HashSet, Span, parallel};
+use crate::decl::{Language, MemberKind};
+use crate::index::Document;
+use crate::summary::Summary;
+use crate::syntax::{Body, Kind};
+use crate::types::{MemberId, Model, Place, Symbol};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Entry {
+    /// `Type.Member`
+    pub name: String,
+    /// Absolute.
+    pub path: String,
+    pub line: u32,
+    pub end_line: u32,
+    pub parameters: Vec<String>,
+}
+
+/// Of the roots, of what overrides or implements them, and of what those call up to `depth` calls away. Also whether
+/// the graph was too large to follow.
+pub fn reached(search: &Search, roots: &[MemberId], depth: usize) -> (Vec<Entry>, bool) {
+    let model = search.model;
+    let (named, all) =
+        (call_tree(search, roots, Direction::Callees, 0), call_tree(search, roots, Direction::Callees, depth));
+    let member = |node| if let Node::Symbol(Symbol::Member(id)) = node { Some(id) } else { None };
+    // Properties would bury the calls.
+    let is_call = |&id: &MemberId| matches!(model.member_kind(id), MemberKind::Method | MemberKind::Constructor);
+    let callees = all.iter().filter_map(|line| member(line.edge.node)).filter(is_call);
+    let members = named.iter().filter_map(|line| member(line.edge.node)).chain(callees);
+    let mut seen = HashSet::default();
+    let entries = members.flat_map(|id| entries_of(model, id)).filter(|it| seen.insert((it.path.clone(), it.line)));
+    (entries.collect(), all.iter().any(|line| line.stop == Some(Stop::TooLarge)))
+}
+
+fn entries_of(model: &Model, id: MemberId) -> Vec<Entry> {
+    let places = parts::places(model, Symbol::Member(id)).into_iter().filter(|_| model.role(id).is_none());
+    let of_place = |place: Place| {
+        let document = model.document(place.part.document);
+        let text = &document.summary.text;
+        bodies(&document.summary, model.member_kind(id), place.body).into_iter().map(move |body| Entry {
+            name: short_name(model, Symbol::Member(id)),
+            path: document.path.to_string(),
+            line: text.line_of(body.end - body.of(text.as_str()).trim_start().len() as u32),
+            end_line: text.line_of(body.end),
+            parameters: model.member_decl(id).parameters.iter().map(|it| it.name.to_string()).collect(),
+        })
+    };
+    places.flat_map(of_place).collect()
+}
+
+/// A member's body, or those of its accessors.
+fn bodies(summary: &Summary, kind: MemberKind, body: Body) -> Vec<Span> {
+    let has_accessors = matches!(kind, MemberKind::Property | MemberKind::Indexer | MemberKind::Event);
+    let list = match body {
+        Body::Block(span) if has_accessors && summary.language() == Language::CSharp => span,
+        Body::Block(span) | Body::Expression(span) if !matches!(kind, MemberKind::Field | MemberKind::EnumMember) => {
+            return vec![span];
+        }
+        _ => return Vec::new(),
+    };
+    let (mut lexer, mut found, mut expression) =
+        (summary.code().lexer_in(Span::new(list.start + 1, list.end)), Vec::new(), None);
+    while let Some(token) = lexer.next() {
+        match token.kind {
+            Kind::Arrow => expression = expression.or(Some(token.span.end)),
+            Kind::Mark(b'{') if lexer.skip_braces() && expression.is_none() => {
+                found.push(Span::new(token.span.start, lexer.offset()))
+            }
+            Kind::Mark(b';') => found.extend(expression.take().map(|start| Span::new(start, token.span.end))),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The path and the first and last line of each `catch` block.
+pub fn catch_blocks(model: &Model) -> Vec<(String, u32, u32)> {
+    let of_document = |document: &Document| {
+        let (text, code) = (&document.summary.text, document.summary.code());
+        let block_after = |word: u32| {
+            let mut lexer = code.lexer_in(Span::new(word, code.text.len() as u32));
+            lexer.find(|token| token.is(b'{'))?;
+            lexer.skip_braces().then(|| (document.path.to_string(), text.line_of(word), text.line_of(lexer.offset())))
+        };
+        let words = code.lexer().filter(|token| token.kind == Kind::Word && token.span.of(code.text) == "catch");
+        Vec::from_iter(words.filter_map(|word| block_after(word.span.start)))
+    };
+    let may_catch =
+        |it: &&Document| it.summary.language() == Language::CSharp && it.summary.text.as_str().contains("catch");
+    parallel::map(model.documents.iter().filter(may_catch).collect(), of_document).concat()
+}
