@@ -10,6 +10,7 @@ use tokio::sync::watch;
 
 use crate::cli::Flags;
 use crate::compiler::Compiler;
+use crate::debug::{self, Debugger};
 use crate::in_process::InProcess;
 use crate::language_server::{Fsac, Program};
 use crate::store::DiskStore;
@@ -68,6 +69,9 @@ pub trait Analyzer: Send + Sync {
         Err(no_index_in_sandbox())
     }
 
+    /// Lets go of a program that is being debugged, more gently than the end of this process would.
+    fn close(&self) {}
+
     /// Whether a call during the first load returns at once, with an answer or with `not_ready`.
     fn answers_while_loading(&self) -> bool {
         false
@@ -123,9 +127,11 @@ impl Engine {
         let session = Session::new(&options)?;
         // Before anything is read, so that no answer comes from half a commit.
         let store = Arc::new(DiskStore::open(&options));
-        let (tools, watcher) = (session.tools(), Watcher::new(freshness));
+        let (mut tools, watcher) = (session.tools(), Watcher::new(freshness));
+        let debugger = (flags.trust && session.wants_debugger()).then(|| Debugger::new(&options));
+        tools.extend(debugger.iter().flat_map(|_| debug::catalogue()));
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {
-            false => Box::new(InProcess::new(session, watcher, compiler, fsac.clone(), store.clone())),
+            false => Box::new(InProcess::new(session, watcher, compiler, fsac.clone(), store.clone(), debugger)),
             #[cfg(feature = "sandbox")]
             true => Box::new(crate::sandbox::Sandbox::new(flags, options, watcher)?),
             #[cfg(not(feature = "sandbox"))]

@@ -9,6 +9,7 @@ use serde_json::Value;
 use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, Job, Need, Progress, Session, Step, ToolInfo};
 
 use crate::compiler::Compiler;
+use crate::debug::{self, Debugger, Index};
 use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
 use crate::language_server::Fsac;
 use crate::store::DiskStore;
@@ -30,6 +31,8 @@ pub struct InProcess {
     /// The tools that step the transaction. They take turns, so that each edit sees the one before it.
     changing: Vec<String>,
     editing: Mutex<()>,
+    /// Only under `--trust`, with its toolset on.
+    debugger: Option<Debugger>,
 }
 
 impl InProcess {
@@ -39,6 +42,7 @@ impl InProcess {
         compiler: Option<Arc<Compiler>>,
         fsac: Arc<Fsac>,
         store: Arc<DiskStore>,
+        debugger: Option<Debugger>,
     ) -> InProcess {
         let is_edit = |tool: &ToolInfo| tool.annotations["idempotentHint"] == false;
         let changing = session.tools().into_iter().filter(is_edit).map(|tool| tool.name).collect();
@@ -51,6 +55,7 @@ impl InProcess {
             store,
             changing,
             editing: Mutex::new(()),
+            debugger,
         }
     }
 
@@ -62,6 +67,27 @@ impl InProcess {
                 Format::Text => answer.blocks(),
                 Format::Json => vec![format!("{:#}", answer.to_json())],
             })
+        })
+    }
+
+    fn debug(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
+        let debugger = self.debugger.as_ref().ok_or_else(|| {
+            Error::new(
+                ErrorCode::Untrusted,
+                format!("{tool} runs the repository's code"),
+                "start the server with --trust",
+            )
+        })?;
+        let look_up = |lookup, arguments: &Value| {
+            let json = self.ask(|| self.session.look_up(lookup, arguments), Format::Json, limit)?;
+            Ok(serde_json::from_str(&json.concat()).unwrap_or_default())
+        };
+        let blocks =
+            debugger.call(tool, arguments, &Index { look_up: &look_up, base: self.session.base_directory() }, limit)?;
+        Ok(if format == Format::Json {
+            vec![format!("{:#}", serde_json::json!({ "text": blocks.concat() }))]
+        } else {
+            blocks
         })
     }
 
@@ -102,11 +128,15 @@ impl Analyzer for InProcess {
     }
 
     fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
+        if self.session.wants_debugger() && debug::is_tool(tool) {
+            return self.debug(tool, arguments, format, limit);
+        }
         let is_edit = self.changing.iter().any(|name| name == tool);
         let _turn = is_edit.then(|| self.editing.lock().unwrap_or_else(PoisonError::into_inner));
         let start = || {
             if let Some(mut facts) = host_facts(tool, "native", &self.watcher) {
                 facts.programs = self.compiler.as_ref().map(|compiler| vec![compiler.describe(), self.fsac.describe()]);
+                facts.programs.iter_mut().for_each(|all| all.extend(self.debugger.iter().map(Debugger::describe)));
                 self.session.describe_host(facts);
             }
             let mut job = self.session.call(tool, arguments);
@@ -135,6 +165,10 @@ impl Analyzer for InProcess {
 
     fn code_index(&self) -> Result<CodeIndex, Error> {
         contain_panic(|| self.session.code_index())
+    }
+
+    fn close(&self) {
+        self.debugger.iter().for_each(Debugger::close);
     }
 
     fn answers_while_loading(&self) -> bool {

@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod compiler;
 mod config;
+mod debug;
 mod disk;
 mod engine;
 mod framing;

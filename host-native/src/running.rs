@@ -33,6 +33,10 @@ impl Running {
         Running { engine, load }
     }
 
+    pub fn close(&self) {
+        self.engine.analyzer.close();
+    }
+
     pub async fn solution_is_read(&self) -> Result<(), Error> {
         let is_past = |load: &Load| !matches!(load, Load::Running(progress) if progress.is_none_or(|p| p.phase == Phase::Solution));
         match self.load.clone().wait_for(is_past).await.as_deref() {

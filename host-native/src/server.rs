@@ -51,11 +51,12 @@ pub fn serve(flags: &Flags) -> Result<(), String> {
         // Freeing the index must not delay the exit.
         std::mem::forget(server.clone());
         let closed = Arc::new(Notify::new());
-        let Ok(serving) = server.serve(Stdio::new(closed.clone())).await else { return Ok(()) };
+        let Ok(serving) = server.clone().serve(Stdio::new(closed.clone())).await else { return Ok(()) };
         tokio::select! {
             _ = serving.waiting() => {}
             () = async { closed.notified().await; tokio::time::sleep(GRACE).await } => {}
         }
+        server.running.try_lock().iter().flat_map(|slot| slot.as_ref()).for_each(|(running, _)| running.close());
         Ok(())
     });
     // Nor may a load that is still running.

@@ -1,0 +1,128 @@
+//! The beginning and the end of one run under the adapter.
+
+use std::process::{ChildStdout, Command};
+use std::sync::Arc;
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sharpscope_core::{Error, ErrorCode};
+
+use super::adapter::Adapter;
+use super::protocol::{Binding, Stopped};
+use super::state::{Phase, Run, Shared, State};
+use super::{sites, stops};
+use crate::engine::Limit;
+
+/// For one request. Evaluation has a shorter limit in netcoredbg itself.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Start {
+    /// `launch` or `attach`.
+    pub request: &'static str,
+    pub arguments: Value,
+    pub origin: String,
+}
+
+/// The caller has the turn. On failure nothing is left running.
+pub fn begin(shared: &Arc<Shared>, command: Command, start: Start, limit: &Limit) -> Result<(), Error> {
+    let cannot_start = |program: &std::ffi::OsStr, error| {
+        let cause = format!("cannot start {}: {error}", program.display());
+        Error::new(ErrorCode::Unavailable, cause, "check that NETCOREDBG_PATH names netcoredbg")
+    };
+    let (program, is_attached) = (command.get_program().to_owned(), start.request == "attach");
+    let patience = limit.timeout.map_or(PATIENCE, |timeout| PATIENCE.min(timeout / 2));
+    let (adapter, stdout) = Adapter::start(command, !is_attached, patience).map_err(|it| cannot_start(&program, it))?;
+    let adapter = Arc::new(adapter);
+    shared.change(|state| {
+        let process = start.arguments["processId"].as_i64();
+        state.run = Run {
+            adapter: Some(adapter.clone()),
+            origin: start.origin.clone(),
+            is_attached,
+            process,
+            ..Run::default()
+        };
+        state.phase = Phase::Running;
+        state.breakpoints.begin_run();
+    });
+    let listening = listen(shared, &adapter, stdout).map_err(|error| cannot_start(&program, error));
+    listening.and_then(|()| configure(shared, &adapter, start, patience, limit)).inspect_err(|_| end(shared))
+}
+
+/// Adapters differ in whether they answer `launch` before or after they are configured.
+fn configure(shared: &Shared, adapter: &Adapter, start: Start, patience: Duration, limit: &Limit) -> Result<(), Error> {
+    let client = json!({
+        "clientID": "sharpscope", "adapterID": "coreclr", "pathFormat": "path",
+        "linesStartAt1": true, "columnsStartAt1": true, "supportsVariableType": true, "supportsVariablePaging": true,
+    });
+    adapter.request("initialize", client)?;
+    let (pending, mut answer) = (adapter.send(start.request, start.arguments), None);
+    let is_in_time = shared.wait(patience, limit, |state| {
+        answer = answer.take().or_else(|| adapter.poll(&pending));
+        state.run.is_initialized || !state.is_live() || matches!(answer, Some(Err(_)))
+    });
+    let refused = |mut error: Error| {
+        if error.code == ErrorCode::InvalidArgs {
+            let next = "name a .NET program or process of this user, for a runtime that is installed; process_read_output may say more";
+            error.next = next.to_owned();
+        }
+        error
+    };
+    let answer = answer.transpose().map_err(refused)?;
+    if !is_in_time {
+        let cause = format!("the debug adapter did not get ready to {}", start.request);
+        return Err(Error::new(ErrorCode::Timeout, cause, "call again, or raise --timeout"));
+    }
+    sites::arm(shared)?;
+    adapter.request("configurationDone", json!({})).map_err(refused)?;
+    answer.map_or_else(|| adapter.receive(&pending), Ok).map(drop).map_err(refused)
+}
+
+/// One thread reads. Handling a stop takes requests of its own, so that is another's work.
+fn listen(shared: &Arc<Shared>, adapter: &Arc<Adapter>, stdout: ChildStdout) -> std::io::Result<()> {
+    let (sender, stops) = channel();
+    let (handler, its_adapter) = (shared.clone(), adapter.clone());
+    std::thread::Builder::new()
+        .spawn(move || stops.into_iter().for_each(|it| stops::handle(&handler, &its_adapter, it)))?;
+    let (shared, adapter) = (shared.clone(), adapter.clone());
+    let read = move || {
+        let cause = adapter.listen(stdout, |event, body| match event {
+            "stopped" => _ = sender.send(Stopped::deserialize(body).unwrap_or_default()),
+            _ => shared.change(|state| state.is_driven_by(&adapter).then(|| hear(state, event, body)).unwrap_or(())),
+        });
+        shared.change(|state| {
+            if state.is_driven_by(&adapter) && state.is_live() {
+                state.phase = Phase::Lost(cause);
+            }
+        });
+        adapter.hang_up();
+        adapter.end();
+    };
+    std::thread::Builder::new().spawn(read).map(drop)
+}
+
+/// `continued` is ignored: only we continue, and it may come after the next stop.
+fn hear(state: &mut State, event: &str, body: Value) {
+    match event {
+        "initialized" => state.run.is_initialized = true,
+        "process" => state.run.process = body["systemProcessId"].as_i64().or(state.run.process),
+        "breakpoint" => state.run.sites.hear(Binding::deserialize(&body["breakpoint"]).unwrap_or_default()),
+        "output" if body["category"] != "telemetry" => {
+            state.run.output.push(body["category"].as_str().unwrap_or("console"), body["output"].as_str().unwrap_or(""))
+        }
+        "exited" => (state.phase, state.run.exit_code) = (Phase::Exited, body["exitCode"].as_i64()),
+        "terminated" => state.phase = Phase::Exited,
+        _ => {}
+    }
+}
+
+/// Ends a program that was launched, and leaves one that was attached running. Its output stays to be read.
+pub fn end(shared: &Shared) {
+    let adapter = shared.change(|state| {
+        (state.phase, state.run.sites) = Default::default();
+        state.run.adapter.take()
+    });
+    adapter.inspect(|adapter| adapter.end());
+}
