@@ -1,4 +1,4 @@
-//! Python: the interpreter, a virtual environment with the linters, and the fixture that comes from PyPI.
+//! Python: the interpreter, a virtual environment with the linters and debugpy, and the fixture that comes from PyPI.
 
 use std::fs;
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ pub fn interpreter() -> Result<PathBuf> {
 }
 
 pub struct Venv {
-    python: PathBuf,
+    pub python: PathBuf,
 }
 
 impl Venv {

@@ -151,6 +151,10 @@ fn end_to_end() -> Result<()> {
         Ok(folder) => _ = node.env("FSHARP_TOOLS", folder),
         Err(error) => eprintln!("cannot get fsautocomplete: {error:#}"),
     }
+    match Venv::set_up() {
+        Ok(venv) => _ = node.env("DEBUGPY_PYTHON", venv.python),
+        Err(error) => eprintln!("cannot get debugpy: {error:#}"),
+    }
     run_suites(node.env("SHARPSCOPE_BINARY", binary::debug()?), "e2e")
 }
 
