@@ -2,6 +2,7 @@
 // UPDATE_TAPES=1 records the tapes again.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
 import { checkout } from './support/binary.mjs';
@@ -141,6 +142,61 @@ const SCENARIOS = {
     assert.match(await server.text('breakpoint_list'), /^breakpoint 1 : Shapes.Report .*\[bound, 2 hits\]/);
   },
 
+  async depths(server) {
+    await server.text('trace_start', { methods: ['Depths.RunAsync', 'Dog.Dispose', 'Dog.Age'], depth: 4 });
+    await launch(server, 'depths');
+    assert.match(await wait(server), /^state : exited/);
+    assert.deepEqual(
+      (await events(server)).map((line) => line.replace(/ signal=.*|: The input.*/, '')),
+      [
+        '→ Depths.RunAsync()',
+        '--→ Depths.Unwind()',
+        '----→ Dog.Dog() legs=4',
+        '------→ Animal.Animal() legs=4',
+        '----→ Dog.Age()',
+        '----→ Dog.Age() value=5',
+        '----→ Depths.Parse() text="x"',
+        '------⚠ System.FormatException',
+        '----→ Dog.Dispose()',
+        '------→ Depths.Mark() id=2',
+        '--→ Depths.Mark() id=3',
+        '--→ Depths.Recurse() left=1',
+        '----→ Depths.Recurse() left=0',
+        '------→ Depths.Mark() id=4',
+        '----→ Depths.Mark() id=4',
+        '--→ Depths.InnerAsync() id=1',
+        '--→ Depths.OuterAsync()',
+        '----→ Depths.InnerAsync() id=2',
+        '----→ Depths.Mark() id=1',
+        '------→ Depths.Mark() id=2',
+        '... [the program has exited]',
+      ],
+    );
+  },
+
+  async values(server) {
+    await server.text('breakpoint_set', { sourcePath: 'Values.cs', line: 16 });
+    await launch(server, 'values');
+    assert.match(await wait(server), /\n {2}sold = 2020-02-29T13:04:05.06Z \(System.DateTime\)\n/);
+    const inside = async (expression) => (await server.text('evaluate', { expression })).split('\n  ').slice(1);
+    assert.deepEqual(await inside('list'), ['[0] = 5 (int)', '[1] = 6 (int)', '[2] = 7 (int)']);
+    assert.deepEqual(await inside('prices'), ['["a"] = 1 (int)', '["c"] = 3 (int)']);
+    assert.deepEqual(await inside('set'), ['[0] = "x" (string)']);
+    assert.deepEqual(await inside('none'), ['Count = 0']);
+    assert.deepEqual(await inside('ticket'), [
+      'Id = f81d4fae-8dec-91d0-a765-00a0c91e6bf6 (System.Guid)',
+      'Sold = 2020-02-29T13:04:05.06Z (System.DateTime)',
+      'Used = 2021-01-01T00:00:00-03:30 (System.DateTimeOffset)',
+      'Lasts = 1h 30m (System.TimeSpan)',
+    ]);
+    assert.match(
+      await server.text('variables_get', { depth: 2, maxChildren: 1 }),
+      /\n {4}\[0\] = 5 \(int\)\n {4}\.\.\. \[truncated: showing 1 of 3\]/,
+    );
+    assert.match(await server.error('invalid_args', 'evaluate', { expression: 'list.Sum()' }), /an overload/);
+    assert.match(await server.error('timeout', 'evaluate', { expression: 'Debuggee.Values.Hang()' }), /stuck/);
+  },
+
   async unhandled(server) {
     await launch(server, 'fail');
     assert.match(
@@ -212,6 +268,15 @@ describe('netcoredbg', withNetcoredbg(), () => {
     execFileSync(join(env.DOTNET_ROOT, 'dotnet'), ['build', '--disable-build-servers'], { cwd: root, env });
   });
   scenarios(root, (tape) => (process.env.UPDATE_TAPES ? onTape('record', tape, root, netcoredbg) : netcoredbg));
+
+  test('a library is not launched', async (t) => {
+    const folder = copyOf('tests/fixtures/debuggee');
+    write(folder, {
+      'Debuggee.csproj': readFileSync(join(folder, 'Debuggee.csproj'), 'utf8').replace('Exe', 'Library'),
+    });
+    const server = await debugging(t, folder, netcoredbg);
+    assert.match(await server.error('invalid_args', 'debug_launch', { program: 'Debuggee' }), /is a library/);
+  });
 });
 
 describe('tapes of netcoredbg', () => {

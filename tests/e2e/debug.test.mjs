@@ -1,5 +1,6 @@
 // The client by itself, against adapters that misbehave, and against debugpy, a real adapter that a registry has.
 import assert from 'node:assert/strict';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { output, run } from './support/binary.mjs';
@@ -55,6 +56,7 @@ describe('without a program', () => {
     await server.error('outside_workspace', 'breakpoint_set', { sourcePath: outside, line: 1 });
     await server.error('not_found', 'debug_launch', { program: 'a.dll', cwd: 'none' });
     await server.error('invalid_args', 'debug_launch', { program: 'a.dll', env: { A: 1 } });
+    assert.match(await server.error('invalid_args', 'debug_launch', { program: 'A.cs' }), /a .cs file is no program/);
     await server.error('not_found', 'debug_attach', { processId: 2 ** 31 - 1 });
     assert.match(await server.error('invalid_args', 'breakpoint_set', { sourcePath: 'A.cs', line: 9 }), /from 1 to 4/);
     await server.error('invalid_args', 'breakpoint_set', { sourcePath: 'A.cs', line: 1, hitCondition: 'often' });
@@ -96,9 +98,9 @@ describe('an adapter', () => {
     answer(5, { scopes: [] }),
   ];
 
-  function playing(t, tape, flags) {
+  function playing(t, tape, flags, folder = root) {
     const file = join(folderWith({ tape: tape.map((line) => JSON.stringify(line)).join('\n') }), 'tape');
-    return debugging(t, root, onTape('replay', file, root), flags);
+    return debugging(t, folder, onTape('replay', file, folder), flags);
   }
 
   const launch = (server) => server.text('debug_launch', { program: 'a.dll' });
@@ -110,6 +112,15 @@ describe('an adapter', () => {
     assert.match(await server.error('unavailable', 'threads_list'), /ended .*out of luck\nnext: call debug_launch/);
     assert.match(await server.text('debug_state'), /^state : idle, since the debug adapter has ended/);
     assert.match(await launch(server), /^state : running/);
+  });
+
+  test('that dies is noticed although its program keeps the stream open, and the program ends', async (t) => {
+    const tape = [...START, asked('threads'), { exit: true }].map((line) => JSON.stringify(line)).join('\n');
+    const replaying = onTape('replay', join(folderWith({ tape }), 'tape'), root);
+    const server = await debugging(t, root, adapterOf('sh', '-c', 'sleep 600 & exec "$0"', replaying));
+    await launch(server);
+    assert.match(await server.error('unavailable', 'threads_list'), /ended/);
+    await until(() => server.started().length === 0);
   });
 
   test('that prints something else is not understood', async (t) => {
@@ -153,6 +164,31 @@ describe('an adapter', () => {
     assert.match(await wait(server), /^state : stopped \(breakpoint 1, thread 1\)/);
     await server.text('debug_continue');
     assert.equal(await wait(server), 'state : exited with code 2');
+  });
+
+  test('runs the assembly of a native launcher, and source that is newer is pointed out', async (t) => {
+    const folder = appWith({ 'A.cs': 'class A\n{\nvoid M()\n{ } }', 'a.b': '', 'a.b.dll': '', 'a.b.pdb': '' });
+    utimesSync(join(folder, 'a.b.pdb'), 1, 1);
+    const bound = [asked('setBreakpoints'), answer(6, { breakpoints: [{ verified: true }] })];
+    const server = await playing(t, [...START, ...STOP, ...bound], [], folder);
+    assert.match(await server.text('debug_launch', { program: 'a.b' }), /launched a.b.dll/);
+    assert.match(await wait(server), /\nnote : A.cs was saved after the program was built/);
+    assert.match(await server.text('breakpoint_set', { sourcePath: 'A.cs', line: 4 }), /\[bound; its file was saved/);
+    await server.text('trace_start', { methods: 'A.M', includeExceptions: false });
+    assert.match(await server.text('trace_get'), /the file of A.M was saved after/);
+  });
+
+  test('that never binds a line is no proof that it did not run', async (t) => {
+    const server = await playing(t, [
+      ...[asked('initialize'), answer(1), asked('launch'), answer(2), event('initialized')],
+      ...[asked('setBreakpoints'), answer(3, { breakpoints: [{ id: 1, verified: false }] })],
+      ...[asked('configurationDone'), answer(4), event('exited', { exitCode: 0 })],
+    ]);
+    await server.text('breakpoint_set_function', { functionName: 'A.M' });
+    await server.text('trace_start', { methods: 'A.M', includeExceptions: false });
+    await launch(server);
+    assert.match(await wait(server), /^state : exited with code 0\nbreakpoint 1 : .*\[never bound: /);
+    assert.match(await server.text('trace_get'), /not bound, so not traced: A.M/);
   });
 
   test('that has data breakpoints gets them', async (t) => {

@@ -13,7 +13,7 @@ use super::render::Output;
 use crate::base::SourceText;
 use crate::base::decode::decode;
 use crate::error::{Error, ErrorCode, Halt};
-use crate::query::entries::{self, Entry};
+use crate::query::entries::{self, CatchBlock, Entry};
 use crate::query::references::Search;
 
 /// The names of the `debug` toolset, so that a host without it can say why.
@@ -42,7 +42,7 @@ struct Found {
     lines: Vec<String>,
     properties: Vec<(String, String)>,
     entries: Vec<Entry>,
-    catch_blocks: Vec<(String, u32, u32)>,
+    catch_blocks: Vec<CatchBlock>,
     /// Whether the call graph was too large to follow to its end.
     is_cut: bool,
 }

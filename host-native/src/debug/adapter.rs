@@ -19,6 +19,8 @@ use crate::framing;
 
 /// How long it may take to leave once it has been told to.
 const FAREWELL: Duration = Duration::from_secs(3);
+const HEARTBEAT: Duration = Duration::from_millis(250);
+const ENDED: &str = "the debug adapter has ended";
 const KEPT_STDERR_BYTES: usize = 600;
 pub const START_AGAIN: &str = "call debug_launch or debug_attach again; breakpoints are kept";
 
@@ -92,7 +94,7 @@ impl Adapter {
             let mut message = match framing::read(&mut stream) {
                 Ok(Some(message)) if message.is_object() => message,
                 Ok(Some(_)) => continue,
-                Ok(None) => return self.with_stderr("the debug adapter has ended".to_owned()),
+                Ok(None) => return self.with_stderr(ENDED.to_owned()),
                 Err(error) => return self.with_stderr(format!("the debug adapter cannot be understood: {error}")),
             };
             let body = message["body"].take();
@@ -113,6 +115,16 @@ impl Adapter {
                 }
             }
         }
+    }
+
+    /// Returns when its process has ended, and says so. Its stream may stay open, since the program inherits that.
+    pub fn outlive(&self) -> String {
+        while matches!(lock(&self.process).try_wait(), Ok(None)) {
+            std::thread::sleep(HEARTBEAT);
+        }
+        // Its last messages are still to be heard.
+        std::thread::sleep(HEARTBEAT);
+        self.with_stderr(ENDED.to_owned())
     }
 
     fn with_stderr(&self, cause: String) -> String {

@@ -46,11 +46,12 @@ impl Breakpoint {
         }
     }
 
-    /// The name that the adapter is to look for.
-    pub fn unresolved_name(&self) -> Option<&str> {
+    /// The names that the adapter is to look for.
+    pub fn names(&self) -> Vec<&String> {
         match &self.target {
-            Target::Function { name, entries } if entries.is_empty() => Some(name),
-            _ => None,
+            Target::Function { name, entries } if entries.is_empty() => vec![name],
+            Target::Function { entries, .. } => entries.iter().flat_map(|entry| &entry.twins).collect(),
+            _ => Vec::new(),
         }
     }
 

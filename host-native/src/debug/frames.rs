@@ -48,8 +48,12 @@ impl Frame {
         matches!(segments(self.method())[..], [.., class, "MoveNext"] if class.starts_with('<'))
     }
 
-    /// A lambda or a local function.
+    /// A lambda or a local function. F# names each after its line, as in `find@12`.
     pub fn is_nested(&self) -> bool {
+        self.is_nested_in_csharp() || self.method().contains('@')
+    }
+
+    pub fn is_nested_in_csharp(&self) -> bool {
         self.method().contains(">b__") || self.method().contains(">g__")
     }
 

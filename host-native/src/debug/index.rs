@@ -6,7 +6,7 @@ use sharpscope_core::host_tools::Lookup;
 use sharpscope_core::{Error, ErrorCode};
 
 /// Where a method or an accessor begins to run.
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
     pub name: String,
@@ -14,10 +14,12 @@ pub struct Entry {
     pub line: u32,
     pub end_line: u32,
     pub parameters: Vec<String>,
+    /// The names of accessors that begin on the same line.
+    pub twins: Vec<String>,
 }
 
-/// Its file, and its first and last line.
-pub type CatchBlock = (String, u32, u32);
+/// Its file, and the line and column of its start and of its end.
+pub type CatchBlock = (String, (u32, u32), (u32, u32));
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -15,6 +15,7 @@ mod stops;
 mod text;
 mod tools;
 mod trace;
+mod values;
 mod variables;
 mod waits;
 

@@ -15,6 +15,7 @@ struct Line {
     lost_bytes: usize,
     is_ended: bool,
     is_read: bool,
+    is_reported: bool,
 }
 
 impl Line {
@@ -46,6 +47,7 @@ impl Output {
                     lost_bytes: 0,
                     is_ended: false,
                     is_read: false,
+                    is_reported: false,
                 });
             }
             let Some(line) = self.lines.back_mut() else { continue };
@@ -54,7 +56,7 @@ impl Output {
             let kept = content.floor_char_boundary(room);
             line.text.push_str(&content[..kept]);
             line.lost_bytes += content.len() - kept;
-            line.is_ended = piece.ends_with('\n');
+            (line.is_ended, line.is_reported) = (piece.ends_with('\n'), false);
         }
     }
 
@@ -73,10 +75,11 @@ impl Output {
         (dropped > 0).then_some(note).into_iter().chain(shown).chain(rest).collect()
     }
 
-    /// Read or not.
-    pub fn recent(&self, count: usize) -> Vec<String> {
+    /// The last lines, read or not, but for those that an earlier stop has shown.
+    pub fn recent(&mut self, count: usize) -> Vec<String> {
         let skipped = self.lines.len().saturating_sub(count);
-        self.lines.iter().skip(skipped).map(|line| one_line(&line.shown(), 300)).collect()
+        let report = |line: &mut Line| (!std::mem::replace(&mut line.is_reported, true)).then(|| line.shown());
+        self.lines.iter_mut().skip(skipped).filter_map(report).map(|line| one_line(&line, 300)).collect()
     }
 }
 
@@ -95,6 +98,7 @@ mod tests {
         assert_eq!(output.read(None, 9, 999), ["c", "[console] e"]);
         assert!(output.read(None, 9, 999).is_empty());
         assert_eq!(output.recent(1), ["[console] e"]);
+        assert!(output.recent(1).is_empty());
     }
 
     #[test]

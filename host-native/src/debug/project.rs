@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde_json::{Map, Value};
 use sharpscope_core::compiler::Failure;
@@ -41,7 +42,10 @@ pub fn build(
         dotnet.run(project.parent().unwrap_or(project), &arguments, &Deadline::within(limit)).map_err(cannot)?;
     let lines = || built.output.lines().map(str::trim).filter(|line| !line.is_empty());
     if let Some(assembly) = lines().next_back().filter(|path| built.has_succeeded && Path::new(path).is_file()) {
-        return Ok(assembly.to_owned());
+        let cause = "the project is a library, with no entry point to run";
+        let library = || Error::new(ErrorCode::InvalidArgs, cause, "launch a program that uses it");
+        let runs = Path::new(assembly).with_extension("runtimeconfig.json").is_file();
+        return runs.then(|| assembly.to_owned()).ok_or_else(library);
     }
     let mut said = Vec::from_iter(lines().filter(|line| line.contains(": error ")));
     said.extend(lines().filter(|_| !built.output.contains(": error ")));
@@ -51,6 +55,25 @@ pub fn build(
         format!("the project does not build:{said}"),
         "mend it, and call debug_launch again",
     ))
+}
+
+/// What to run for a file. netcoredbg hands it to `dotnet`, which takes all but an assembly for a command of the SDK.
+pub fn assembly(file: String) -> Result<String, Error> {
+    let extension = Path::new(&file).extension().and_then(OsStr::to_str).unwrap_or("").to_ascii_lowercase();
+    if ["cs", "fs", "fsx", "sln", "slnx", "slnf"].contains(&extension.as_str()) {
+        let cause = format!("a .{extension} file is no program");
+        return Err(Error::new(ErrorCode::InvalidArgs, cause, "pass a project, or the .dll that it builds"));
+    }
+    // The native launcher lies beside its assembly.
+    let beside = format!("{}.dll", file.strip_suffix(".exe").unwrap_or(&file));
+    Ok(if Path::new(&beside).is_file() { beside } else { file })
+}
+
+/// When the newest symbols beside it were written. A library may be rebuilt without the program that uses it.
+pub fn built_at(assembly: &str) -> Option<SystemTime> {
+    let files = std::fs::read_dir(Path::new(assembly).parent()?).ok()?.flatten();
+    let symbols = files.filter(|file| file.path().extension() == Some(OsStr::new("pdb")));
+    symbols.filter_map(|file| file.metadata().ok()?.modified().ok()).max()
 }
 
 /// That of the first profile in `launchSettings.json` that runs the project itself.

@@ -15,12 +15,14 @@ pub struct Frame {
     pub name: String,
     pub source: Source,
     pub line: u32,
+    pub column: u32,
 }
 
 impl Frame {
-    /// `None` for code without symbols.
+    /// `None` for code without symbols, and for FSharp.Core, which has them inside and names files that nobody has.
     pub fn path(&self) -> Option<&str> {
-        self.source.path.as_deref().filter(|path| !path.is_empty() && self.line > 0)
+        let is_library = ["Microsoft.FSharp.", "<StartupCode$FSharp-Core>"].iter().any(|it| self.name.starts_with(it));
+        self.source.path.as_deref().filter(|path| !path.is_empty() && self.line > 0 && !is_library)
     }
 }
 

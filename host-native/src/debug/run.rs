@@ -3,7 +3,7 @@
 use std::process::{ChildStdout, Command};
 use std::sync::Arc;
 use std::sync::mpsc::channel;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -23,6 +23,7 @@ pub struct Start {
     pub request: &'static str,
     pub arguments: Value,
     pub origin: String,
+    pub built: Option<SystemTime>,
 }
 
 /// The caller has the turn. On failure nothing is left running.
@@ -41,6 +42,7 @@ pub fn begin(shared: &Arc<Shared>, command: Command, start: Start, limit: &Limit
             adapter: Some(adapter.clone()),
             origin: start.origin.clone(),
             is_attached,
+            built: start.built,
             process,
             ..Run::default()
         };
@@ -86,21 +88,27 @@ fn listen(shared: &Arc<Shared>, adapter: &Arc<Adapter>, stdout: ChildStdout) -> 
     let (handler, its_adapter) = (shared.clone(), adapter.clone());
     std::thread::Builder::new()
         .spawn(move || stops.into_iter().for_each(|it| stops::handle(&handler, &its_adapter, it)))?;
+    let (watcher, its_adapter) = (shared.clone(), adapter.clone());
+    std::thread::Builder::new().spawn(move || lose(&watcher, &its_adapter, its_adapter.outlive()))?;
     let (shared, adapter) = (shared.clone(), adapter.clone());
     let read = move || {
         let cause = adapter.listen(stdout, |event, body| match event {
             "stopped" => _ = sender.send(Stopped::deserialize(body).unwrap_or_default()),
             _ => shared.change(|state| state.is_driven_by(&adapter).then(|| hear(state, event, body)).unwrap_or(())),
         });
-        shared.change(|state| {
-            if state.is_driven_by(&adapter) && state.is_live() {
-                state.phase = Phase::Lost(cause);
-            }
-        });
-        adapter.hang_up();
-        adapter.end();
+        lose(&shared, &adapter, cause);
     };
     std::thread::Builder::new().spawn(read).map(drop)
+}
+
+fn lose(shared: &Shared, adapter: &Arc<Adapter>, cause: String) {
+    shared.change(|state| {
+        if state.is_driven_by(adapter) && state.is_live() {
+            state.phase = Phase::Lost(cause);
+        }
+    });
+    adapter.hang_up();
+    adapter.end();
 }
 
 /// `continued` is ignored: only we continue, and it may come after the next stop.

@@ -126,7 +126,7 @@ fn wanted(state: &State) -> BTreeMap<Group, Vec<Site>> {
         for (path, line) in breakpoint.lines() {
             add(Group::File(path.to_owned()), json!({ "line": line }), owner);
         }
-        breakpoint.unresolved_name().into_iter().for_each(|name| add(Group::Functions, json!({ "name": name }), owner));
+        breakpoint.names().into_iter().for_each(|name| add(Group::Functions, json!({ "name": name }), owner));
         if let Target::Data { request, .. } = &breakpoint.target {
             add(Group::Data, request.clone(), owner);
         }
@@ -134,6 +134,7 @@ fn wanted(state: &State) -> BTreeMap<Group, Vec<Site>> {
     let plan = state.trace.plan.as_ref().filter(|_| !is_stepping);
     for (at, entry) in plan.iter().flat_map(|plan| &plan.entries).enumerate() {
         add(Group::File(entry.path.clone()), json!({ "line": entry.line }), Some(Owner::Trace(at)));
+        entry.twins.iter().for_each(|name| add(Group::Functions, json!({ "name": name }), Some(Owner::Trace(at))));
     }
     let traced = plan.filter(|plan| plan.includes_exceptions).map(|_| ALL_EXCEPTIONS);
     for filter in breakpoints.exception_filters.iter().map(String::as_str).chain(traced) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use sharpscope_core::{Error, ErrorCode};
 
@@ -46,6 +46,8 @@ pub struct Run {
     /// Such as `launched bin/App.dll`.
     pub origin: String,
     pub is_attached: bool,
+    /// The program was built no later than this.
+    pub built: Option<SystemTime>,
     pub process: Option<i64>,
     pub exit_code: Option<i64>,
     /// The adapter takes breakpoints now.
@@ -57,6 +59,14 @@ pub struct Run {
     pub wants_pause: bool,
     /// The ids that have been shown since the program stopped.
     pub frames: HashSet<i64>,
+}
+
+impl Run {
+    /// netcoredbg binds and reports lines without looking whether the file is the one that was compiled.
+    pub fn is_older_than(&self, source: &str) -> bool {
+        let saved = || std::fs::metadata(source).and_then(|file| file.modified()).ok();
+        self.built.is_some_and(|built| saved().is_some_and(|saved| saved > built))
+    }
 }
 
 #[derive(Default)]

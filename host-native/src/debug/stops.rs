@@ -7,11 +7,11 @@ use sharpscope_core::{Error, ErrorCode};
 
 use super::adapter::Adapter;
 use super::breakpoints::Breakpoint;
-use super::protocol::{Exception, Frame, Stopped};
+use super::protocol::{Exception, Frame, Stopped, Variable};
 use super::sites::{self, Owner};
 use super::state::{Phase, Shared, Stop};
 use super::text::one_line;
-use super::{frames, variables};
+use super::{frames, values, variables};
 
 const VALUE_CHARS: usize = 80;
 
@@ -108,7 +108,7 @@ fn counts(shared: &Shared, adapter: &Adapter, id: u32, is_tested: bool, stop: &m
     }
     let Some(message) = log_message else { return true };
     let line = interpolate(&message, |expression| match variables::evaluate(adapter, expression, frame) {
-        Ok(result) => result.value,
+        Ok(result) => values::text(adapter, &result),
         Err(error) => format!("<{}>", error.cause),
     });
     shared.change(|state| state.run.output.push("console", &format!("{}\n", one_line(&line, usize::MAX))));
@@ -132,34 +132,49 @@ fn capture(shared: &Shared, adapter: &Adapter, entry: usize, stack: &[Frame]) {
     let wanted = |plan: &super::trace::Plan| Some((plan.entries.get(entry)?.clone(), plan.captures_locals));
     let Some((entry, captures_locals)) = shared.state().trace.plan.as_ref().and_then(wanted) else { return };
     // The line may hold a lambda too, which is no call of the method.
-    let Some(top) = stack.first().filter(|top| !top.is_nested()) else { return };
-    let mut text = format!("→ {}()", entry.name);
-    if captures_locals && !entry.parameters.is_empty() {
-        match variables::locals(adapter, top.id) {
-            Ok((_, locals)) => {
-                let arguments = locals.iter().filter(|local| entry.parameters.contains(&local.name));
-                text.extend(arguments.map(|it| format!(" {}={}", it.name, one_line(&it.value, VALUE_CHARS))));
-            }
-            Err(error) => text += &format!(" <{}>", error.cause),
-        }
+    let Some(top) = stack.first().filter(|top| !top.is_nested_in_csharp()) else { return };
+    let arguments = if captures_locals { arguments_of(adapter, top, &entry.parameters) } else { String::new() };
+    let ancestors = calls_in(shared, adapter, stack).saturating_sub(1);
+    let trace = &mut shared.state().trace;
+    trace.record(ancestors, &format!("→ {}(){arguments}", entry.name));
+    trace.note_start(top, arguments, ancestors);
+}
+
+/// Such as ` id=2 seats=1`.
+fn arguments_of(adapter: &Adapter, frame: &Frame, parameters: &[String]) -> String {
+    if parameters.is_empty() {
+        return String::new();
     }
+    let shown = |it: &Variable| format!(" {}={}", it.name, one_line(&values::text(adapter, it), VALUE_CHARS));
+    match variables::locals(adapter, frame.id) {
+        Ok((_, locals)) => locals.iter().filter(|local| parameters.contains(&local.name)).map(shown).collect(),
+        Err(error) => format!(" <{}>", error.cause),
+    }
+}
+
+fn calls_in(shared: &Shared, adapter: &Adapter, stack: &[Frame]) -> usize {
+    let state = shared.state();
+    let in_doubt = state.trace.woken_in_doubt(&state.run.sites, stack);
+    drop(state);
+    let waking = in_doubt.map(|(woken, parameters)| (woken, arguments_of(adapter, woken, &parameters)));
     let state = &mut *shared.state();
-    let ancestors = state.trace.calls_in(&state.run.sites, stack).saturating_sub(1);
-    state.trace.record(ancestors, &text);
+    waking.inspect(|(woken, arguments)| state.trace.note_waking(woken, arguments));
+    state.trace.calls_in(&state.run.sites, stack)
 }
 
 fn at_exception(shared: &Shared, adapter: &Adapter, stop: &mut Stop) -> bool {
     let Ok(exception) = adapter.ask::<Exception>("exceptionInfo", json!({ "threadId": stop.thread }), "") else {
         return true;
     };
-    let (state, is_at_throw) = (&mut *shared.state(), exception.break_mode == "always");
-    let is_traced = state.trace.plan.as_ref().is_some_and(|plan| plan.includes_exceptions);
+    let is_at_throw = exception.break_mode == "always";
+    let is_traced = shared.state().trace.plan.as_ref().is_some_and(|plan| plan.includes_exceptions);
     if let Some(thrower) = frames::focus(&stop.stack).filter(|_| is_traced && is_at_throw && !exception.is_rethrown()) {
-        let ancestors = state.trace.calls_in(&state.run.sites, &stop.stack);
-        state
-            .trace
-            .record(ancestors, &format!("⚠ {} (in {})", one_line(&exception.summary(), 300), thrower.written_name()));
+        let text = format!("⚠ {} (in {})", one_line(&exception.summary(), 300), thrower.written_name());
+        let ancestors = calls_in(shared, adapter, &stop.stack);
+        shared.state().trace.record(ancestors, &text);
     }
+    let mut state = shared.state();
+    state.trace.note_throw(&stop.stack);
     stop.exception = Some(exception);
     !is_at_throw || state.breakpoints.stops_at_every_throw()
 }

@@ -11,6 +11,8 @@ use super::sites::{Sites, is_same_file};
 const MOST_EVENTS: usize = 10_000;
 /// A deeper call shows its depth as a number.
 const MOST_DASHED: usize = 40;
+/// Of throws, and of the starts of one async method.
+const MOST_REMEMBERED: usize = 64;
 
 pub struct Plan {
     pub methods: Vec<String>,
@@ -34,6 +36,20 @@ pub struct Trace {
     ancestors_at_start: HashMap<String, usize>,
     /// Likewise by entry, for the lambdas in it that run later or elsewhere.
     ancestors_at_entry: HashMap<usize, usize>,
+    /// By its frame's name, the arguments and ancestors of an async method's last calls, which may overlap.
+    starts: HashMap<String, VecDeque<(String, usize)>>,
+    /// The calls that were in progress at the last throws.
+    throws: VecDeque<Vec<Frame>>,
+}
+
+fn remember<T>(latest: &mut VecDeque<T>, item: T) {
+    latest.truncate(MOST_REMEMBERED - 1);
+    latest.push_front(item);
+}
+
+fn is_same_stack(a: &[Frame], b: &[Frame]) -> bool {
+    let is_same = |(a, b): (&Frame, &Frame)| (&a.name, a.line, a.column) == (&b.name, b.line, b.column);
+    a.len() == b.len() && a.iter().zip(b).all(is_same)
 }
 
 impl Trace {
@@ -49,11 +65,38 @@ impl Trace {
         plan.entries.iter().position(holds)
     }
 
-    /// A `catch` block runs on top of the frames that threw, and its method is there a second time below them.
+    pub fn note_throw(&mut self, stack: &[Frame]) {
+        remember(&mut self.throws, callers(stack).0.to_vec());
+    }
+
+    pub fn note_start(&mut self, frame: &Frame, arguments: String, ancestors: usize) {
+        if frame.is_state_machine() {
+            remember(self.starts.entry(frame.name.clone()).or_default(), (arguments, ancestors));
+        }
+    }
+
+    /// The frame that went on after an `await`, and its parameters, if only they can tell which call of it this is.
+    pub fn woken_in_doubt<'a>(&self, sites: &Sites, stack: &'a [Frame]) -> Option<(&'a Frame, Vec<String>)> {
+        let (calls, is_woken) = callers(stack);
+        let woken = calls.last().filter(|_| is_woken)?;
+        let (starts, plan) = self.starts.get(&woken.name).zip(self.plan.as_ref())?;
+        let entry = &plan.entries[self.entry_around(sites, woken)?];
+        let differs = |(arguments, ancestors): &(String, usize)| *arguments != starts[0].0 && *ancestors != starts[0].1;
+        starts.iter().any(differs).then(|| (woken, entry.parameters.clone()))
+    }
+
+    /// The call that goes on is the last that began with these arguments.
+    pub fn note_waking(&mut self, woken: &Frame, arguments: &str) {
+        let start = self.starts.get(&woken.name).into_iter().flatten().find(|start| start.0 == arguments);
+        self.ancestors_at_start.extend(start.map(|start| (woken.name.clone(), start.1)));
+    }
+
+    /// A `catch` block runs on top of the frames that threw, and its method is there a second time below them. So does
+    /// a `finally` block or the end of a `using`, but only after a throw.
     fn without_unwound<'a>(&self, sites: &Sites, mut calls: &'a [Frame]) -> Vec<&'a Frame> {
         let is_catching = |frame: &Frame| {
             let holds = |(path, first, last): &CatchBlock| {
-                (*first..=*last).contains(&frame.line)
+                (*first..*last).contains(&(frame.line, frame.column))
                     && frame.path().is_some_and(|own| is_same_file(own, sites.bound_path(path)))
             };
             self.plan.iter().flat_map(|plan| &plan.catch_blocks).any(holds)
@@ -61,7 +104,7 @@ impl Trace {
         let mut live = Vec::new();
         while let [frame, below @ ..] = calls {
             let again = below.iter().position(|other| frame.path().is_some() && other.name == frame.name);
-            match again.filter(|_| is_catching(frame)) {
+            match again.filter(|_| is_catching(frame) || self.throws.iter().any(|it| is_same_stack(it, below))) {
                 Some(at) => calls = &below[at..],
                 None => {
                     live.extend(frame.path().map(|_| frame));
@@ -150,14 +193,13 @@ mod tests {
 
     /// The methods `A`, `B` and `C` begin at the lines 10, 20 and 30.
     fn trace() -> Trace {
-        let entry =
-            |line| Entry { name: String::new(), path: "/a.cs".into(), line, end_line: line + 9, parameters: vec![] };
+        let entry = |line| Entry { path: "/a.cs".into(), line, end_line: line + 9, ..Entry::default() };
         let entries = [10, 20, 30].map(entry).into();
         Trace::new(Plan {
             methods: vec![],
             depth: 0,
             entries,
-            catch_blocks: vec![("/a.cs".to_owned(), 17, 19)],
+            catch_blocks: vec![("/a.cs".to_owned(), (17, 1), (19, 2))],
             captures_stack: true,
             captures_locals: true,
             includes_exceptions: true,
@@ -166,7 +208,13 @@ mod tests {
 
     fn calls(trace: &mut Trace, stack: &[(&str, u32)]) -> usize {
         let source = Source { path: Some("/a.cs".to_owned()) };
-        let frame = |&(name, line): &(&str, u32)| Frame { id: 0, name: name.to_owned(), source: source.clone(), line };
+        let frame = |&(name, line): &(&str, u32)| Frame {
+            id: 0,
+            name: name.to_owned(),
+            source: source.clone(),
+            line,
+            column: 1,
+        };
         trace.calls_in(&Sites::default(), &Vec::from_iter(stack.iter().map(frame)))
     }
 
@@ -198,6 +246,13 @@ mod tests {
         let mut trace = trace();
         assert_eq!(calls(&mut trace, &[("T.B()", 20), ("T.A()", 11)]), 2);
         assert_eq!(calls(&mut trace, &[("T.C()", 30), ("T.<B>b__0()", 24), ("Thread.Start()", 0)]), 3);
+    }
+
+    #[test]
+    fn an_fsharp_closure_is_no_call_and_fsharp_core_no_caller() {
+        let (mut trace, core) = (trace(), ("Microsoft.FSharp.Control.Trampoline.Execute()", 112));
+        assert_eq!(calls(&mut trace, &[("M.c()", 30), ("M.b@22.Invoke()", 22), core, ("M.b()", 21), ("M.a()", 11)]), 3);
+        assert_eq!(calls(&mut trace, &[("M.c()", 30), ("M.b@24-1.Invoke()", 24), core]), 3);
     }
 
     #[test]

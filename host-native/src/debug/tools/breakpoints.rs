@@ -5,11 +5,11 @@ use std::time::Duration;
 use serde_json::json;
 use sharpscope_core::{Error, ErrorCode};
 
-use super::{Call, Lines, invalid};
+use super::{CHANGED, Call, Lines, invalid};
 use crate::debug::breakpoints::{ALL_EXCEPTIONS, Breakpoint, Target};
 use crate::debug::hit_condition::HitCondition;
 use crate::debug::sites::{self, Owner};
-use crate::debug::state::State;
+use crate::debug::state::{Phase, State};
 use crate::debug::text::{counted, one_line};
 
 const PLACES_SHOWN: usize = 8;
@@ -17,7 +17,12 @@ const PLACES_SHOWN: usize = 8;
 const CONFIRMATION: Duration = Duration::from_millis(100);
 
 fn is_bound(state: &State, id: u32) -> bool {
-    state.is_live() && state.run.sites.bindings(Owner::User(id)).iter().any(|binding| binding.verified)
+    state.run.sites.bindings(Owner::User(id)).iter().any(|binding| binding.verified)
+}
+
+/// Whether the adapter has it, but no code for it.
+fn is_never_bound(state: &State, id: u32) -> bool {
+    !is_bound(state, id) && !state.run.sites.bindings(Owner::User(id)).is_empty()
 }
 
 fn status(state: &State, id: u32, breakpoint: &Breakpoint) -> String {
@@ -28,6 +33,10 @@ fn status(state: &State, id: u32, breakpoint: &Breakpoint) -> String {
         _ => None,
     };
     match moved_to {
+        _ if matches!(state.phase, Phase::Exited) && is_never_bound(state, id) => {
+            "never bound: its code was not loaded, has no symbols, is optimized, or was built from other source"
+                .to_owned()
+        }
         _ if !state.is_live() => "waits for a program".to_owned(),
         _ if bound == 0 => {
             "not bound: its code is not loaded yet, has no symbols, or was built from other source".to_owned()
@@ -55,8 +64,10 @@ fn describe(call: &Call, state: &State, id: u32, breakpoint: &Breakpoint) -> Str
     parts.extend(breakpoint.hit_condition.iter().map(|condition| format!("on hit {}", condition.text)));
     parts.extend(breakpoint.log_message.iter().map(|message| format!("logs \"{message}\"")));
     let hits = (breakpoint.hits > 0).then(|| format!(", {}", counted(breakpoint.hits as usize, "hit")));
+    let is_changed = state.is_live() && lines.iter().any(|(path, _)| state.run.is_older_than(path));
+    let changed = if is_changed { format!("; its file {CHANGED}") } else { String::new() };
     format!(
-        "breakpoint {id} : {} [{}{}]",
+        "breakpoint {id} : {} [{}{}{changed}]",
         one_line(&parts.join(" "), 1000),
         status(state, id, breakpoint),
         hits.unwrap_or_default()
@@ -66,7 +77,7 @@ fn describe(call: &Call, state: &State, id: u32, breakpoint: &Breakpoint) -> Str
 /// Why a wait may be in vain.
 pub fn unbound(call: &Call) -> Vec<String> {
     let state = call.shared.state();
-    let unbound = state.breakpoints.by_id.iter().filter(|(id, _)| !is_bound(&state, **id));
+    let unbound = state.breakpoints.by_id.iter().filter(|(id, _)| is_never_bound(&state, **id));
     unbound.map(|(&id, breakpoint)| describe(call, &state, id, breakpoint)).collect()
 }
 

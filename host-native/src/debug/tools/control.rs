@@ -102,12 +102,14 @@ pub fn report_next_stop(call: &Call, most: Duration) -> Lines {
     call.shared
         .wait(CODE_WAIT, call.limit, |state| !matches!(state.phase, Phase::Exited) || state.run.exit_code.is_some());
     let _turn = call.shared.turn();
-    let state = call.shared.state();
+    let mut state = call.shared.state();
     let (phase, adapter, code) = (state.phase.clone(), state.live(), state.run.exit_code);
     let output = state.run.output.recent(OUTPUT_SHOWN);
     drop(state);
     let mut lines = match phase {
-        Phase::Exited => vec![format!("state : {}", exited(code))],
+        Phase::Exited => {
+            std::iter::once(format!("state : {}", exited(code))).chain(breakpoints::unbound(call)).collect()
+        }
         Phase::Stopped(stop) => describe_stop(call, &*adapter?, &stop),
         _ => {
             adapter?;
@@ -140,7 +142,7 @@ fn describe_stop(call: &Call, adapter: &Adapter, stop: &Stop) -> Vec<String> {
     );
     if let Some(frame) = frames::focus(&stop.stack) {
         lines.push(frame.describe(call.index, false));
-        lines.extend(frames::source(call.index, frame));
+        lines.extend(call.source(frame));
         let locals =
             frame.path().map(|_| variables::local_lines(adapter, frame.id, LOCALS_SHOWN, "  ")).unwrap_or_default();
         lines.extend((!locals.is_empty()).then(|| "locals :".to_owned()).into_iter().chain(locals));

@@ -23,6 +23,8 @@ use super::state::{Shared, Stop};
 use super::{Debugger, frames, stops};
 use crate::engine::Limit;
 
+const CHANGED: &str = "was saved after the program was built, so its lines may be off";
+
 /// The lines of one text block.
 type Lines = Result<Vec<String>, Error>;
 
@@ -66,6 +68,14 @@ impl Call<'_> {
         let stack = if thread == stop.thread { stop.stack.clone() } else { stops::stack_of(adapter, thread)? };
         self.shared.state().run.frames.extend(stack.iter().map(|frame| frame.id));
         Ok(stack)
+    }
+
+    /// The lines around the frame's, and a warning if they may not be what runs.
+    fn source(&self, frame: &Frame) -> Vec<String> {
+        let mut lines = frames::source(self.index, frame);
+        let changed = frame.path().filter(|path| !lines.is_empty() && self.shared.state().run.is_older_than(path));
+        lines.extend(changed.map(|path| format!("note : {} {CHANGED}", self.index.relative(path))));
+        lines
     }
 
     /// The one that `frameId` names, else the innermost with source.

@@ -86,7 +86,7 @@ pub fn autopsy(call: &Call) -> Lines {
     lines.extend(all.iter().take(most).map(|frame| frame.describe(call.index, false)).chain(cut(most, all.len())));
     if let Some(frame) = frames::focus(&stack).filter(|frame| frame.path().is_some()) {
         lines.push("source :".to_owned());
-        lines.extend(frames::source(call.index, frame));
+        lines.extend(call.source(frame));
         lines.push("locals :".to_owned());
         lines.extend(variables::local_lines(&adapter, frame.id, LOCALS_SHOWN, "  "));
     }

@@ -1,7 +1,7 @@
 //! `debug_launch`, `debug_attach`, `debug_state` and `debug_disconnect`.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Map, json};
 use sharpscope_core::{Error, ErrorCode};
@@ -39,9 +39,10 @@ pub fn launch(call: &Call) -> Lines {
     // netcoredbg reports success for a file that does not exist.
     let path = named.path.clone().map_or_else(|| index.path("program", given), Ok)?;
     let folder = Path::new(&path).parent().unwrap_or(Path::new(&path)).display().to_string();
-    find_adapter()?;
     let (program, mut env) = match named.path.is_some() || path.ends_with("proj") {
         true => {
+            // Before the build, which takes long.
+            find_adapter()?;
             let settings = index.lines(&format!("{folder}/Properties/launchSettings.json")).join("\n");
             let env = if settings.trim().is_empty() { Map::new() } else { project::environment(&settings)? };
             (
@@ -49,7 +50,7 @@ pub fn launch(call: &Call) -> Lines {
                 env,
             )
         }
-        false => (path, Map::new()),
+        false => (project::assembly(path)?, Map::new()),
     };
     env.extend(call.arguments.map("env"));
     let stops_at_entry = call.arguments.flag("stopAtEntry").unwrap_or(false);
@@ -57,7 +58,8 @@ pub fn launch(call: &Call) -> Lines {
         "program": program, "args": call.arguments.list("args").unwrap_or_default(), "cwd": cwd.unwrap_or(folder),
         "env": env, "stopAtEntry": stops_at_entry, "justMyCode": true, "console": "internalConsole",
     });
-    begin(call, Start { request: "launch", arguments, origin: format!("launched {}", index.relative(&program)) })?;
+    let (origin, built) = (format!("launched {}", index.relative(&program)), project::built_at(&program));
+    begin(call, Start { request: "launch", arguments, origin, built })?;
     if stops_at_entry { control::report_next_stop(call, ENTRY_WAIT) } else { state(call) }
 }
 
@@ -75,7 +77,8 @@ pub fn attach(call: &Call) -> Lines {
             Error::new(ErrorCode::NotFound, cause, "pass the id of a running process of this user")
         })?;
     }
-    begin(call, Start { request: "attach", arguments: json!({ "processId": id }), origin: "attached".to_owned() })?;
+    let (origin, built) = ("attached".to_owned(), Some(SystemTime::now()));
+    begin(call, Start { request: "attach", arguments: json!({ "processId": id }), origin, built })?;
     state(call)
 }
 

@@ -2,7 +2,7 @@
 
 use sharpscope_core::{Error, ErrorCode};
 
-use super::{Call, Lines, inspect, invalid};
+use super::{CHANGED, Call, Lines, inspect, invalid};
 use crate::debug::index::Entry;
 use crate::debug::sites::{self, Owner};
 use crate::debug::state::{Phase, State};
@@ -91,14 +91,15 @@ fn obstacles(state: &State) -> Vec<String> {
     let is_unbound =
         |(at, _): &(usize, &Entry)| state.run.sites.bindings(Owner::Trace(*at)).iter().any(|it| !it.verified);
     let unbound = names(plan.entries.iter().enumerate().filter(is_unbound).map(|(_, entry)| entry));
-    let unbound =
-        (state.is_live() && !unbound.is_empty()).then(|| format!("... [not bound, so not traced yet: {unbound}]"));
+    let unbound = (!unbound.is_empty()).then(|| format!("... [not bound, so not traced: {unbound}]"));
+    let changed = names(plan.entries.iter().filter(|entry| state.run.is_older_than(&entry.path)));
+    let changed = (!changed.is_empty()).then(|| format!("... [the file of {changed} {CHANGED}]"));
     let standing = match &state.phase {
         Phase::Running => None,
         Phase::Stopped(stop) => Some(format!("... [the program is stopped ({}); call debug_continue]", stop.reason)),
         _ => state.live().err().map(|error| format!("... [{}]", error.cause)),
     };
-    unbound.into_iter().chain(standing).collect()
+    unbound.into_iter().chain(changed).chain(standing).collect()
 }
 
 fn check_begun(state: &State) -> Result<(), Error> {
