@@ -94,7 +94,11 @@ fn listen(shared: &Arc<Shared>, adapter: &Arc<Adapter>, stdout: ChildStdout) -> 
     let read = move || {
         let cause = adapter.listen(stdout, |event, body| match event {
             "stopped" => _ = sender.send(Stopped::deserialize(body).unwrap_or_default()),
-            _ => shared.change(|state| state.is_driven_by(&adapter).then(|| hear(state, event, body)).unwrap_or(())),
+            _ => shared.change(|state| {
+                if state.is_driven_by(&adapter) {
+                    hear(state, event, body);
+                }
+            }),
         });
         lose(&shared, &adapter, cause);
     };
