@@ -70,7 +70,7 @@ fn kinds_and_project_narrow() {
         next: pass one of Lib, App
         > {"query":"Save","kinds":"thing"}
         invalid_args: kinds has the unknown value "thing"
-        next: use all, type, member, class, static class, record, struct, record struct, interface, enum, delegate, method, property, field, event, constructor, indexer, operator, enum member, namespace
+        next: use all, type, member, class, static class, record, struct, record struct, interface, enum, delegate, method, property, field, event, constructor, indexer, operator, enum member, namespace, module, union, abbreviation, exception, function, value, union case, active pattern
     "#]].assert_eq(&find(&[
         json!({ "query": "Order", "kinds": "Record, field" }),
         json!({ "query": "OrderService", "kinds": "constructor" }),

@@ -84,7 +84,7 @@ fn what_has_no_outline_says_why() {
         > {"path":"App/Empty.cs"}
         (no match)
         > {"path":"notes.txt"}
-        not_found: notes.txt is neither a loaded project nor a C# file that one compiles
+        not_found: notes.txt is neither a loaded project nor a source file that one compiles
         next: search_regex reads any file
         > {"path":"Gone.cs"}
         not_found: path "Gone.cs" does not exist

@@ -208,7 +208,7 @@ fn positions_select_declarations_and_uses() {
         next: point at an identifier, as in path:line:word
         a.cs:99:1 => not_found: a.cs has no line 99
         next: use a position from a fresh answer
-        c.cs:1:1 => not_found: c.cs is not a C# file that any project compiles
+        c.cs:1:1 => not_found: c.cs is not a source file that any project compiles
         next: use a path from an earlier answer
     "#]]
     .assert_eq(&selected(&[

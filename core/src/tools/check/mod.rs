@@ -25,11 +25,11 @@ pub fn tool() -> Tool {
     Tool::new(
         Toolset::NAVIGATE,
         "check",
-        "Reports compile errors. Use it after an edit. Only the real compiler, under --trust, can say clean.",
+        "Reports compile errors. Use it after an edit. Only the compiler, under --trust, can say clean.",
         &[
             scope::PATH,
             scope::PROJECT,
-            Parameter::optional("snippet", Shape::Text, "Code to check in the project instead."),
+            Parameter::optional("snippet", Shape::Text, "Code to check in the project."),
             Parameter::optional("language", Shape::Text, "fsharp, for a snippet with no project."),
             Parameter::optional("severity", Shape::Text, "The least: info, warning or error."),
             LIMIT,
