@@ -50,7 +50,8 @@ pub fn words_on_line(model: &Model, document: DocumentId, line: Span, word: &str
         .into_iter()
         .filter(|span| code.name(*span) == word.trim_start_matches('@'))
         .map(|span| span.start);
-    in_code.chain(line.of(code.text).match_indices(word).map(|(at, _)| line.start + at as u32)).collect()
+    let anywhere = line.of(code.text).match_indices(word).filter(|_| !word.is_empty());
+    in_code.chain(anywhere.map(|(at, _)| line.start + at as u32)).collect()
 }
 
 fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
