@@ -61,7 +61,7 @@ test("a trap is that call's error, and the next instance gets the base directory
   const openedWith = async () => JSON.parse(await server.text('list_classes_in_namespace')).options;
   assert.equal((await openedWith()).resume, null);
   assert.match(await server.error('unavailable', 'search_regex', { path: '.', pattern: 'a' }), /unreachable/);
-  assert.equal((await openedWith()).resume[0].base, '/moved');
+  assert.equal((await openedWith()).resume.open[0].base, '/moved');
 });
 
 test('a project outside the root needs --allow-path', async (t) => {
