@@ -18,6 +18,7 @@ mod python;
 mod reorder;
 mod score;
 mod scratch;
+mod similarity;
 mod surface;
 mod test;
 mod wasm;

@@ -32,15 +32,17 @@ pub fn guests() -> Result<[PathBuf; 2]> {
 fn bind(folder: &Path, name: &str, features: &[&str]) -> Result<PathBuf> {
     let module = build(&format!("{name}.wasm"), features)?;
     let output = paths::tool(&format!("{name}-bindings"));
-    if !paths::is_newer(&output.join("sharpscope.js"), &module) {
+    let reordered = output.join("reordered.wasm");
+    if !paths::is_newer(&reordered, &module) {
         Bindgen::new()
             .input_path(&module)
             .out_name("sharpscope")
             .no_modules(true)?
             .typescript(true)
             .generate(&output)?;
+        fs::write(&reordered, reorder::by_similarity(&fs::read(output.join("sharpscope_bg.wasm"))?)?)?;
     }
-    fs::write(folder.join(format!("{name}.wasm")), reorder::by_name(&fs::read(output.join("sharpscope_bg.wasm"))?)?)?;
+    fs::copy(reordered, folder.join(format!("{name}.wasm")))?;
     Ok(output)
 }
 

@@ -1,13 +1,13 @@
-//! Puts a module's functions in the order of their names. The copies of one generic function then lie within gzip's
-//! window of each other, which makes the download about 100 KB smaller.
+//! Puts a module's similar functions within gzip's window of each other, which makes the download about 120 KB smaller.
 
-use std::collections::HashMap;
 use std::convert::Infallible;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{CodeSection, FunctionSection, Module};
-use wasmparser::{CodeSectionReader, CustomSectionReader, FunctionSectionReader, KnownCustom, Name, Parser, Payload};
+use wasmparser::{CodeSectionReader, CustomSectionReader, FunctionSectionReader, Parser, Payload};
+
+use crate::similarity;
 
 struct Reorder {
     imported: u32,
@@ -42,30 +42,20 @@ impl Reencode for Reorder {
 }
 
 /// Also drops the names and the other custom sections.
-pub fn by_name(module: &[u8]) -> Result<Vec<u8>> {
-    let (mut own, mut names) = (0, HashMap::new());
-    let mut imported = 0;
+pub fn by_similarity(module: &[u8]) -> Result<Vec<u8>> {
+    let (mut imported, mut bodies) = (0, Vec::new());
     for payload in Parser::new(0).parse_all(module) {
         match payload? {
             Payload::ImportSection(imports) => {
                 let is_function = |import: &wasmparser::Import| matches!(import.ty, wasmparser::TypeRef::Func(_));
                 imported = imports.into_imports().flatten().filter(is_function).count() as u32;
             }
-            Payload::FunctionSection(functions) => own = functions.count() as usize,
-            Payload::CustomSection(section) => {
-                let KnownCustom::Name(parts) = section.as_known() else { continue };
-                for part in parts {
-                    let Name::Function(map) = part? else { continue };
-                    names.extend(map.into_iter().flatten().map(|it| (it.index, it.name)));
-                }
-            }
+            Payload::CodeSectionEntry(body) => bodies.push(body.as_bytes()),
             _ => {}
         }
     }
-    ensure!(!names.is_empty(), "the module has lost its functions' names");
-    let mut order = Vec::from_iter(0..own);
-    order.sort_by_key(|&old| names.get(&(imported + old as u32)).copied());
-    let mut new_positions = vec![0; own];
+    let order = similarity::order(&bodies);
+    let mut new_positions = vec![0; bodies.len()];
     order.iter().zip(0..).for_each(|(&old, new)| new_positions[old] = new);
 
     let mut output = Module::new();
