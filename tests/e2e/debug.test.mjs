@@ -1,6 +1,6 @@
 // The client by itself, against adapters that misbehave, and against debugpy, a real adapter that a registry has.
 import assert from 'node:assert/strict';
-import { utimesSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { output, run } from './support/binary.mjs';
@@ -145,6 +145,15 @@ describe('an adapter', () => {
       await server.error('invalid_args', 'debug_launch', { program: 'a.dll' }),
       /refused launch: no runtime/,
     );
+  });
+
+  test('that refuses to attach is explained where the process is no .NET program', async (t) => {
+    const refusal = answer(2, undefined, { success: false, message: '0x80070057' });
+    const server = await playing(t, [asked('initialize'), answer(1), asked('attach'), refusal]);
+    const attach = () => server.error('invalid_args', 'debug_attach', { processId: process.pid });
+    assert.match(await attach(), /has no .NET debugging pipe in .*0x80070057\nnext: .*TMPDIR/);
+    writeFileSync(join(server.TMPDIR, `clr-debug-pipe-${process.pid}-1-in`), '');
+    assert.match(await attach(), /^invalid_args: the debugger refused attach: 0x80070057/);
   });
 
   test('may send events before the responses that lead to them', async (t) => {

@@ -78,8 +78,23 @@ pub fn attach(call: &Call) -> Lines {
         })?;
     }
     let (origin, built) = ("attached".to_owned(), Some(SystemTime::now()));
-    begin(call, Start { request: "attach", arguments: json!({ "processId": id }), origin, built })?;
+    begin(call, Start { request: "attach", arguments: json!({ "processId": id }), origin, built })
+        .map_err(|error| explain_refusal(id, error))?;
     state(call)
+}
+
+/// netcoredbg answers with a bare error number where the runtime's pipe is not in the temporary folder.
+fn explain_refusal(process: usize, error: Error) -> Error {
+    let (folder, pipe) = (std::env::temp_dir(), format!("clr-debug-pipe-{process}-"));
+    let mut files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+    let has_pipe = files.any(|file| file.file_name().to_string_lossy().starts_with(&pipe));
+    if cfg!(windows) || has_pipe || error.code != ErrorCode::InvalidArgs {
+        return error;
+    }
+    invalid(
+        format!("the process {process} has no .NET debugging pipe in {}, and {}", folder.display(), error.cause),
+        "pass the id of a .NET program that has this TMPDIR, and does not set DOTNET_EnableDiagnostics=0",
+    )
 }
 
 pub fn state(call: &Call) -> Lines {
