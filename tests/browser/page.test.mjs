@@ -213,7 +213,7 @@ describe('the browser page', { skip: !executable && MISSING }, () => {
 
   pageTest('says what is wrong with a folder that cannot be opened', async (page, t) => {
     await pick(page, folderOf(t, { 'notes.txt': 'no code' }));
-    assert.match(await page.getByRole('alert').textContent(), /has no C# project or source file/);
+    assert.match(await page.getByRole('alert').textContent(), /has no project or source file/);
     await sample(page);
     assert.equal(await page.getByRole('alert').count(), 0);
   });

@@ -5,6 +5,7 @@ type Property = ToolInfo['inputSchema']['properties'][string];
 
 export interface Field {
   name: string;
+  isRequired: boolean;
   element: HTMLElement;
   control: HTMLInputElement | HTMLSelectElement;
   /** Nothing when left empty, so that the tool's default holds. */
@@ -31,7 +32,8 @@ function field(name: string, { type, description }: Property, isRequired: boolea
     control,
     html('small', { id: `${id}-help` }, description),
   );
-  return { name, element, control, value: () => (control.value === '' ? undefined : parse(control.value, type)) };
+  const value = () => (control.value === '' ? undefined : parse(control.value, type));
+  return { name, isRequired, element, control, value };
 }
 
 /** The tools take numbers, flags and JSON arrays as strings, and explain what is wrong with them. */

@@ -42,8 +42,8 @@ export class ToolConsole {
       path: type.path,
       folderPath: type.path.split('/').slice(0, -1).join('/') || '.',
     };
-    for (const { name, control } of this.#fields) {
-      if (control.value === (previous[name] ?? '')) control.value = this.#suggested[name] ?? '';
+    for (const field of this.#fields) {
+      if (field.control.value === suggestion(previous, field)) field.control.value = suggestion(this.#suggested, field);
     }
   }
 
@@ -65,11 +65,16 @@ export class ToolConsole {
     const tool = this.#tools[this.#tool.selectedIndex];
     this.#lastRun++;
     this.#fields = tool ? fieldsOf(tool) : [];
-    for (const { name, control } of this.#fields) control.value = this.#suggested[name] ?? '';
+    for (const field of this.#fields) field.control.value = suggestion(this.#suggested, field);
     byId('tool-description').textContent = tool?.description ?? '';
     byId('fields').replaceChildren(...this.#fields.map(({ element }) => element));
     present('');
   }
+}
+
+/** An optional path stays empty, since it would narrow the answer to the selected type's file. */
+function suggestion(suggested: Record<string, string>, { name, isRequired }: Field): string {
+  return name === 'path' && !isRequired ? '' : (suggested[name] ?? '');
 }
 
 function present(status: string, ...answer: HTMLElement[]): void {
