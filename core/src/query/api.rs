@@ -19,13 +19,20 @@ pub struct ApiLine {
     pub text: String,
 }
 
-pub fn is_exposed(access: Access) -> bool {
-    matches!(access, Access::Public | Access::Protected | Access::ProtectedInternal)
-}
-
 /// Whether it and each type around it can be seen from another assembly.
 pub fn is_type_exposed(model: &Model, id: TypeId) -> bool {
-    model.index.enclosing(id).all(|id| is_exposed(model.index.ty(id).access))
+    model.index.enclosing(id).all(|id| is_exposed_by_owner(model, Symbol::Type(id)))
+}
+
+/// Whether whoever sees what holds it sees it too. An F# signature file hides what it leaves out.
+pub fn is_exposed_by_owner(model: &Model, symbol: Symbol) -> bool {
+    let access = match symbol {
+        Symbol::Namespace(_) => Access::Public,
+        Symbol::Type(id) => model.index.ty(id).access,
+        Symbol::Member(id) => model.member_access(id),
+    };
+    matches!(access, Access::Public | Access::Protected | Access::ProtectedInternal)
+        && !model.is_left_out_of_signature(symbol)
 }
 
 /// The public types that are not nested and that `accepts`, by full name. Those in source, if there are any.
@@ -88,13 +95,12 @@ fn member_lines(model: &Model, members: impl Iterator<Item = MemberId>, depth: u
 }
 
 fn is_offered(model: &Model, symbol: Symbol) -> bool {
-    model.as_written(symbol) == symbol && !model.is_left_out_of_signature(symbol)
+    is_exposed_by_owner(model, symbol) && model.as_written(symbol) == symbol
 }
 
 fn exposed_members(model: &Model, id: TypeId) -> impl Iterator<Item = MemberId> {
     model.members_of(id).filter(move |&member| {
         model.role(member) != Some(Role::Implicit)
-            && is_exposed(model.member_access(member))
             && model.member_decl(member).explicit_interface.is_none()
             && model.canonical(member) == member
             && is_offered(model, Symbol::Member(member))
@@ -109,7 +115,7 @@ pub fn declared_lines(model: &Model, id: TypeId) -> Vec<ApiLine> {
         let is_in_header = |member| matches!(model.role(member), Some(Role::PrimaryConstructor | Role::Positional));
         lines.extend(member_lines(model, exposed_members(model, id).filter(|&it| !is_in_header(it)), depth + 1));
         let mut nested = model.index.ty(id).nested.clone();
-        nested.retain(|&nested| is_exposed(model.index.ty(nested).access) && is_offered(model, Symbol::Type(nested)));
+        nested.retain(|&nested| is_offered(model, Symbol::Type(nested)));
         sort_by_name(model, &mut nested);
         pending.extend(nested.into_iter().rev().map(|nested| (nested, depth + 1)));
     }

@@ -98,6 +98,20 @@ fn lists_show_what_is_written_once() {
 }
 
 #[test]
+fn what_a_signature_file_leaves_out_is_not_public() {
+    gives(
+        "get_change_impact",
+        json!({ "symbol": "Hide.hidden" }),
+        expect![[r#"
+        change : 1 symbol
+        reaches : 1 direct caller, 0 indirect callers, 1 public symbol, 0 endpoints, 0 tests
+        projects : f
+        caller : f/Hide.fs L3-3: let shown x [public]
+    "#]],
+    );
+}
+
+#[test]
 fn a_kind_selects_by_either_language_s_name() {
     gives(
         "list_classes_in_namespace",

@@ -103,10 +103,10 @@ pub fn declared_in(model: &Model, document: DocumentId) -> Vec<Symbol> {
 
 /// Whether another assembly can name it.
 pub fn is_public(model: &Model, symbol: Symbol) -> bool {
-    use crate::query::api::{is_exposed, is_type_exposed};
+    use crate::query::api::{is_exposed_by_owner, is_type_exposed};
     match symbol {
         Symbol::Namespace(_) => true,
         Symbol::Type(id) => is_type_exposed(model, id),
-        Symbol::Member(id) => is_type_exposed(model, id.owner) && is_exposed(model.member_access(id)),
+        Symbol::Member(id) => is_type_exposed(model, id.owner) && is_exposed_by_owner(model, symbol),
     }
 }

@@ -71,7 +71,7 @@ fn member_names(model: &Model, symbol: Symbol) -> Vec<String> {
             let mut members: Vec<_> = search::listed_members(model, id).collect();
             members.retain(|&member| !search::is_constructor(model, member));
             // The list may be cut, so what callers use comes first.
-            members.order_by_key(|it| matches!(*it, Symbol::Member(id) if !api::is_exposed(model.member_access(id))));
+            members.order_by_key(|it| matches!(it, Symbol::Member(_)) && !api::is_exposed_by_owner(model, *it));
             let is_listed = |&nested: &_| selector::is_in_source(model, id) || api::is_type_exposed(model, nested);
             let nested = model.index.ty(id).nested.iter().copied().filter(is_listed).map(Symbol::Type);
             let names: IndexSet<Name> =
