@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-pub use crate::analysis::Severity;
+pub use crate::ide::Severity;
 
 /// Gives one outcome for each of the request's projects, or one for a snippet that has none.
 pub type Compile = Box<dyn FnMut(&Request) -> Vec<Compiled> + Send>;

@@ -6,11 +6,12 @@ use serde_json::json;
 
 use crate::base::decode::decode;
 use crate::base::{FilePath, SourceText};
+use crate::lang::csharp::syntax;
 use crate::metadata::Library;
+use crate::model::summary::{Change, Summary};
 use crate::project::{FileCache, Files, ProjectLoader, Settings, Target};
-use crate::summary::{Change, Summary};
 use crate::vfs::{Found, Poll, Reach, Vfs};
-use crate::{Entry, EntryKind, Job, Need, Options, Session, Step, Supply, syntax};
+use crate::{Entry, EntryKind, Job, Need, Options, Session, Step, Supply};
 
 /// A root folder that holds only `files`.
 fn supply(files: &[(&str, &[u8])], need: &Need) -> Supply {
@@ -70,7 +71,7 @@ pub fn fsharp_bodies(bytes: &[u8]) {
     let Some(snapshot) = open(&[("a.fsproj", PROJECT), ("a.fs", bytes)]).and_then(|it| it.snapshot().ok()) else {
         return;
     };
-    for document in (0..snapshot.model.documents.len()).map(crate::index::DocumentId::new) {
+    for document in (0..snapshot.model.documents.len()).map(crate::model::index::DocumentId::new) {
         snapshot.bindings.units(&snapshot.model, document).iter().for_each(|unit| _ = unit.uses(&snapshot.model));
     }
 }

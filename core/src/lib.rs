@@ -3,38 +3,33 @@
 //! This crate does no I/O. A host makes a [`Session`], starts a [`Job`] to load it or to call a tool, and meets each
 //! [`Need`] of the job until it is done. `docs/architecture.md` describes the layers.
 
-mod analysis;
 mod base;
-mod bind;
 #[doc(hidden)]
 pub mod compiler;
 mod decl;
-mod edit;
 mod error;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod index;
+mod ide;
+mod lang;
 #[doc(hidden)]
 pub mod language_server;
 mod metadata;
+mod model;
 mod project;
-mod query;
 mod session;
 #[doc(hidden)]
 pub mod store;
-mod summary;
-mod syntax;
 mod tools;
-mod types;
 mod vfs;
 mod workspace;
 
 pub use error::{Error, ErrorCode};
+pub use ide::code_index::{CodeIndex, IndexedFile, IndexedKind, IndexedSymbol, Occurrence, OccurrenceRole};
 #[cfg(feature = "surface")]
 #[doc(hidden)]
 pub use metadata::surface::{PackFiles, write as write_surface};
-pub use query::code_index::{CodeIndex, IndexedFile, IndexedKind, IndexedSymbol, Occurrence, OccurrenceRole};
 pub use session::{Job, Options, Session, Step};
 #[cfg(feature = "typescript")]
 #[doc(hidden)]

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::{FilePath, decode, interrupt, lock};
-use crate::bind::Budget;
 use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
+use crate::ide::code_index::{self, CodeIndex};
+use crate::lang::csharp::bind::Budget;
 use crate::language_server::LanguageServer;
 use crate::project::Settings;
-use crate::query::code_index::{self, CodeIndex};
 use crate::store::Store;
 use crate::tools::debugging::Lookup;
 use crate::tools::{self, Answer, Arguments, Call, ToolInfo, Toolset};
@@ -195,7 +195,7 @@ impl Session {
         let snapshot = self.snapshot()?;
         let model = &snapshot.model;
         for (at, document) in model.documents.iter().enumerate() {
-            for unit in snapshot.bindings.units(model, crate::index::DocumentId::new(at)) {
+            for unit in snapshot.bindings.units(model, crate::model::index::DocumentId::new(at)) {
                 let bind = || {
                     let uses = unit.uses(model);
                     let names = uses.chunk_by(|a, b| a.at == b.at);

@@ -5,7 +5,6 @@ pub mod encode;
 pub mod interrupt;
 pub mod limits;
 mod name;
-mod order;
 pub mod parallel;
 mod path;
 pub mod pattern;
@@ -13,7 +12,6 @@ mod text;
 mod text_edit;
 
 pub use name::Name;
-pub use order::Order;
 pub use path::FilePath;
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 pub use text::{SourceText, Span, dedent, is_line_break};

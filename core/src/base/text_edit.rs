@@ -1,6 +1,6 @@
 //! Replacements in a text.
 
-use super::{Order, Span};
+use super::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextEdit {
@@ -25,7 +25,7 @@ impl TextEdit {
 impl TextEdits {
     /// Drops repeats, and whatever lies within an earlier edit. Insertions at one place keep their order.
     pub fn new(mut edits: Vec<TextEdit>) -> TextEdits {
-        edits.order_by_key(|edit| (edit.span.start, edit.span.len() > 0, u32::MAX - edit.span.end));
+        edits.sort_by_cached_key(|edit| (edit.span.start, edit.span.len() > 0, u32::MAX - edit.span.end));
         edits.dedup_by(|later, earlier| later == earlier || later.span.start < earlier.span.end);
         TextEdits(edits)
     }

@@ -1,6 +1,6 @@
 //! Modifiers and accessibility.
 
-use crate::base::{Name, Order};
+use crate::base::Name;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -102,7 +102,7 @@ impl Written {
         let flag = |word: &&str| Modifiers::of_keyword(word).unwrap_or_default();
         let added = other.text.split_whitespace().filter(|word| !self.flags.contains(flag(word)));
         let mut words: Vec<&str> = self.text.split_whitespace().chain(added).collect();
-        words.order_by_key(|word| (!Modifiers::ACCESS.contains(flag(word)), *word == "partial", *word == "ref"));
+        words.sort_by_cached_key(|word| (!Modifiers::ACCESS.contains(flag(word)), *word == "partial", *word == "ref"));
         Written { flags: self.flags | other.flags, text: Name::new(&(words.join(" ") + " ")) }
     }
 }

@@ -8,7 +8,7 @@ use super::{
     AssemblyFile, Dependencies, Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings, generated,
     names_compile_assets,
 };
-use crate::base::{FilePath, HashSet, Order};
+use crate::base::{FilePath, HashSet};
 use crate::vfs::{Found, Poll, all_ready};
 
 const ITEM_TYPES: &[&str] = &[
@@ -102,7 +102,7 @@ fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Resu
             .flat_map(|(rank, kind)| items.of(kind).iter().map(move |item| (2 * rank + 1, item))),
     );
     // F# compiles its files in order.
-    compiled.order_by_key(|(rank, item)| match item.metadata("CompileOrder") {
+    compiled.sort_by_cached_key(|(rank, item)| match item.metadata("CompileOrder") {
         "CompileFirst" => 0,
         "CompileBefore" => 2,
         "CompileAfter" => 4,

@@ -1,7 +1,6 @@
 //! Decides what a workspace path stands for.
 
 use super::solution;
-use crate::base::Order;
 use crate::vfs::{EntryKind, Found, Links, Poll, Vfs, Walk};
 
 pub const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
@@ -33,7 +32,7 @@ pub fn is_never_source(folder: &Found) -> bool {
 
 /// Of solutions that are equally near, the likeliest to be the main one, and the others.
 pub fn rank_solutions(mut solutions: Vec<Found>) -> Option<(Found, Vec<Found>)> {
-    solutions.order_by_key(|file| {
+    solutions.sort_by_cached_key(|file| {
         let is_namesake = file.path.stem().eq_ignore_ascii_case(file.path.folder().name());
         (!is_namesake, file.path.stem().len(), !file.path.has_extension(&["slnx"]))
     });

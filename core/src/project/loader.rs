@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::csproj::Evaluation;
 use super::msbuild::Stop;
 use super::{Files, Problem, ProblemKind, Project, Settings, Target, global_json, loose, solution};
-use crate::base::{FilePath, HashMap, Order};
+use crate::base::{FilePath, HashMap};
 use crate::decl::Language;
 use crate::vfs::{Differences, Found, Pending, Poll, Trace};
 
@@ -217,7 +217,7 @@ impl ProjectLoader {
 
     fn finish(&mut self) -> ProjectSet {
         let (mut projects, mut problems) = (take(&mut self.projects), take(&mut self.problems));
-        projects.order_by(|a, b| a.path.cmp(&b.path));
+        projects.sort_by(|a, b| a.path.cmp(&b.path));
         if let Some(wanted) = &self.settings.framework
             && !projects.iter().filter_map(|project| project.framework.as_ref()).any(|f| f.eq_ignore_ascii_case(wanted))
         {

@@ -2,7 +2,7 @@
 
 use super::discover::is_never_source;
 use super::{Files, Project};
-use crate::base::{HashSet, Order};
+use crate::base::HashSet;
 use crate::vfs::{Found, Links, Poll, Walk};
 
 const EXTENSIONS: &[&str] = &["razor", "cshtml", "xaml", "axaml"];
@@ -31,7 +31,7 @@ impl MarkupFinder {
         let by_project = self.walks.iter().enumerate();
         let mut found: Vec<_> =
             by_project.flat_map(|(at, walk)| walk.files.iter().map(move |f| (f.clone(), at))).collect();
-        found.order_by(|a, b| (&a.0.path, a.1).cmp(&(&b.0.path, b.1)));
+        found.sort_by(|a, b| (&a.0.path, a.1).cmp(&(&b.0.path, b.1)));
         Ok(found)
     }
 }

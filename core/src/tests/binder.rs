@@ -2,8 +2,8 @@
 
 use super::fixture::Fixture;
 use crate::base::FilePath;
-use crate::bind::{Target, Use, UseKind};
-use crate::query::position;
+use crate::ide::position;
+use crate::lang::csharp::bind::{Target, Use, UseKind};
 
 macro_rules! topics {
     ($($test:ident: $file:literal,)*) => {

@@ -1,9 +1,9 @@
 //! The syntax tree that analyses read, and its link to the binder.
 
 use super::fixture::Fixture;
-use crate::analysis::Body;
-use crate::index::DocumentId;
-use crate::syntax::tree::NodeKind;
+use crate::ide::Body;
+use crate::lang::csharp::syntax::tree::NodeKind;
+use crate::model::index::DocumentId;
 
 #[test]
 fn a_tree_has_the_sources_spans_and_the_binders_types() {

@@ -146,8 +146,9 @@ fn work_after(path: &str, text: &str) -> (Vec<String>, Vec<String>) {
     let read =
         fixture.asked.take().into_iter().filter_map(|need| if let Need::Read(path) = need { Some(path) } else { None });
     let snapshot = fixture.session.snapshot().unwrap();
-    let is_bound =
-        |at| snapshot.bindings.units(&snapshot.model, crate::index::DocumentId::new(at)).iter().any(|u| u.is_bound());
+    let is_bound = |at| {
+        snapshot.bindings.units(&snapshot.model, crate::model::index::DocumentId::new(at)).iter().any(|u| u.is_bound())
+    };
     let bound = snapshot.model.documents.iter().enumerate().filter(|(at, _)| is_bound(*at));
     (read.collect(), bound.map(|(_, document)| document.path.name().to_owned()).collect())
 }
@@ -178,10 +179,11 @@ fn a_full_cache_changes_no_answer_and_stays_within_its_budget() {
     for _ in 0..3 {
         assert!(small.call("find_references", json!({ "symbol": "A.F" })).contains("30000 proved, 0 possible"));
         let snapshot = small.session.snapshot().unwrap();
-        let units =
-            snapshot.bindings.units(&snapshot.model, crate::index::DocumentId::new(snapshot.model.documents.len() - 1));
+        let units = snapshot
+            .bindings
+            .units(&snapshot.model, crate::model::index::DocumentId::new(snapshot.model.documents.len() - 1));
         let kept = units.iter().filter(|unit| unit.is_bound()).count();
-        assert!(kept > 1000 && kept * 10 * size_of::<crate::bind::Use>() <= 1 << 20, "{kept}");
+        assert!(kept > 1000 && kept * 10 * size_of::<crate::lang::csharp::bind::Use>() <= 1 << 20, "{kept}");
     }
 }
 

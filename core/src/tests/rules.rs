@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::fixture::Fixture;
 use crate::Options;
-use crate::analysis::rules::{self, Group};
+use crate::ide::rules::{self, Group};
 
 pub fn analyzing(text: &str) -> Fixture {
     let options = Options { workspace: "/w".to_owned(), toolsets: vec!["all".to_owned()], ..Options::default() };

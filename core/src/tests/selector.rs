@@ -4,8 +4,8 @@ use expect_test::expect;
 use serde_json::json;
 
 use super::fixture::Fixture;
-use crate::query::{self, Describer, documentation_id, search, selector};
-use crate::types::Symbol;
+use crate::ide::{self, Describer, documentation_id, search, selector};
+use crate::model::Symbol;
 
 const SHOP: &str = "
 namespace Shop.Orders;
@@ -347,7 +347,7 @@ fn every_brief_line_and_id_selects_its_symbol_again() {
         let snapshot = Fixture::new(code).session.snapshot().unwrap();
         let (model, describer) = (&snapshot.model, Describer { model: &snapshot.model, base: &snapshot.site.folder });
         let compiled = model.index.types_named(crate::base::Name::new("Version")).iter().copied();
-        for id in query::declared_types(model).chain(compiled) {
+        for id in ide::declared_types(model).chain(compiled) {
             for symbol in search::listed_members(model, id).chain([Symbol::Type(id)]) {
                 let brief = describer.brief(symbol).to_string();
                 // Two declarations on one line may read alike, and then the line selects both.

@@ -12,11 +12,11 @@ use super::report;
 use crate::base::{FilePath, counted};
 use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
+use crate::ide::Describer;
 use crate::language_server::LanguageServer;
+use crate::model::Model;
 use crate::project::ProblemKind;
-use crate::query::Describer;
 use crate::store::Store;
-use crate::types::Model;
 use crate::vfs::{Found, Reach, Vfs};
 use crate::workspace::{Load, Progress, Staging, State, View, Workspace, Workspaces};
 

@@ -13,8 +13,8 @@ use super::render::Output;
 use crate::base::SourceText;
 use crate::base::decode::decode;
 use crate::error::{Error, ErrorCode, Halt};
-use crate::query::entries::{self, CatchBlock, Entry};
-use crate::query::references::Search;
+use crate::ide::entries::{self, CatchBlock, Entry};
+use crate::ide::references::Search;
 
 /// The names of the `debug` toolset, so that a host without it can say why.
 pub const NAMES: &str = "debug_launch debug_attach debug_state debug_disconnect debug_continue debug_pause debug_step \

@@ -9,9 +9,9 @@ use super::call::Context;
 use super::consult::is_served;
 use super::registry::{Tool, Toolset};
 use super::render::{Answer, Output};
-use crate::base::{FilePath, Order, counted};
+use crate::base::{FilePath, counted};
+use crate::ide;
 use crate::project::{Package, ProblemKind};
-use crate::query;
 use crate::workspace::Snapshot;
 
 #[derive(Serialize)]
@@ -78,7 +78,7 @@ fn doctor(context: &Context) -> DoctorReport {
     let reports = projects.iter().zip(files).zip(snapshot.set.visibility()).zip(&model.index.assemblies);
     let reports = reports.map(|(((project, files), visible), assembly)| {
         let mut references: Vec<String> = visible.iter().map(|(other, _)| projects[*other].name.clone()).collect();
-        references.order();
+        references.sort();
         ProjectReport {
             name: project.name.clone(),
             path: relative(&project.path),
@@ -97,7 +97,7 @@ fn doctor(context: &Context) -> DoctorReport {
         solution: site.path.to_string(),
         root: site.reach.root().to_string(),
         other_solutions: site.other_solutions.iter().map(relative).collect(),
-        types: query::distinct_types(model, query::declared_types(model)).len(),
+        types: ide::distinct_types(model, ide::declared_types(model)).len(),
         projects: reports.collect(),
         problems: problems(snapshot),
         language_server: context

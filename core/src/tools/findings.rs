@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::call::Context;
 use super::paging::{Entry, Page};
-use crate::analysis::{Finding, Severity};
-use crate::base::{FilePath, Order};
+use crate::base::FilePath;
 use crate::error::Error;
-use crate::types::Model;
+use crate::ide::{Finding, Severity};
+use crate::model::Model;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -59,7 +59,7 @@ pub fn page(context: &Context, mut findings: Vec<Finding>) -> Result<Page<Findin
     let (model, base) = (context.model(), &context.view.base);
     let key =
         |finding: &Finding| (&model.document(finding.document).path, finding.at, finding.id, finding.message.clone());
-    findings.order_by_key(key);
+    findings.sort_by_cached_key(key);
     findings.dedup_by_key(|finding| key(finding));
     Page::of(context, "findings", &Vec::from_iter(&findings), |finding| FindingLine::of(model, base, finding))
 }

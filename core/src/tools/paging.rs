@@ -10,7 +10,7 @@ use super::call::{Context, SessionContext};
 use super::render::Output;
 use crate::base::parallel;
 use crate::error::{Error, ErrorCode};
-use crate::query::Brief;
+use crate::ide::Brief;
 
 pub const LIMIT: Parameter = Parameter::optional("limit", Shape::Count, "Most entries; 0 for all.");
 pub const CURSOR: Parameter = Parameter::optional("cursor", Shape::Text, "Of the next page.");

@@ -1,8 +1,7 @@
 //! Reads an argument that names a project.
 
-use crate::base::Order;
 use crate::error::{Error, ErrorCode};
-use crate::index::AssemblyId;
+use crate::model::index::AssemblyId;
 use crate::tools::call::Context;
 
 const NAMES_SHOWN: usize = 10;
@@ -30,7 +29,7 @@ pub fn chosen_projects(context: &Context) -> Result<Vec<usize>, Error> {
 
 pub fn not_found(context: &Context, text: &str) -> Error {
     let mut names: Vec<&str> = context.view.snapshot.set.projects.iter().map(|project| &*project.name).collect();
-    names.order_by_key(|name| (strsim::osa_distance(name, text), *name));
+    names.sort_by_cached_key(|name| (strsim::osa_distance(name, text), *name));
     let rest = if names.len() > NAMES_SHOWN { ", ..." } else { "" };
     names.truncate(NAMES_SHOWN);
     let next = format!("pass one of {}{rest}", names.join(", "));

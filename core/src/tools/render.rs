@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::findings::FindingLine;
 use super::paging::Page;
-use crate::query::{Brief, MethodSection, TypeSection};
+use crate::ide::{Brief, MethodSection, TypeSection};
 
 /// A tool's typed result.
 pub trait Output: Serialize + Send + Sync + 'static {

@@ -6,7 +6,7 @@ use super::project::chosen_projects;
 use crate::base::counted;
 use crate::decl::Language;
 use crate::error::Halt;
-use crate::index::DocumentId;
+use crate::model::index::DocumentId;
 
 pub const PATH: Parameter = Parameter::optional("path", Shape::Text, "Only this file or folder.");
 pub const PROJECT: Parameter = Parameter::optional("project", Shape::Text, "Only this project.");

@@ -1,7 +1,7 @@
 //! What a piece of a load looked at, and whether a change on disk touches it.
 
 use super::{Pending, Poll, Vfs};
-use crate::base::{FilePath, HashSet, Order};
+use crate::base::{FilePath, HashSet};
 
 #[derive(Default)]
 pub struct Trace {
@@ -68,8 +68,8 @@ impl Recheck {
         let is_outdated = |folder: &FilePath| parents.contains(folder) || changed.covers(folder.as_str());
         let mut listings: Vec<_> = vfs.known.listings.extract_if(|folder, _| is_outdated(folder)).collect();
         let mut files: Vec<_> = vfs.known.hashes.keys().filter(|file| changed.covers(file.as_str())).cloned().collect();
-        listings.order_by(|a, b| a.0.cmp(&b.0));
-        files.order();
+        listings.sort_by(|a, b| a.0.cmp(&b.0));
+        files.sort();
         Recheck { listings, files }
     }
 

@@ -1,7 +1,7 @@
 //! Breadth-first listing of a tree, one batch of needs a level.
 
 use super::{EntryKind, Found, Pending, Poll, Reach, Vfs};
-use crate::base::{FilePath, HashSet, Order, limits};
+use crate::base::{FilePath, HashSet, limits};
 
 #[derive(Clone, Copy)]
 pub enum Links<'a> {
@@ -33,7 +33,7 @@ impl Walk {
     /// Gathers the files and enters the folders that `wanted` accepts, until none is left.
     pub fn finish(&mut self, vfs: &mut Vfs, links: Links, wanted: impl Fn(&Found) -> bool) -> Poll<()> {
         while self.descend(vfs, links, &wanted)? {}
-        self.files.order_by(|a, b| a.path.cmp(&b.path));
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(())
     }
 

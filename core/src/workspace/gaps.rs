@@ -1,10 +1,10 @@
 //! What a snapshot may not see of each project.
 
 use super::Snapshot;
-use crate::analysis::check::Gaps;
 use crate::base::HashSet;
+use crate::ide::check::Gaps;
+use crate::model::{Meaning, Position, Scope, Ty};
 use crate::project::{ProblemKind, adds_names};
-use crate::types::{Meaning, Position, Scope, Ty};
 
 impl Snapshot {
     /// By project.
@@ -55,7 +55,7 @@ impl Snapshot {
         let documents = self.model.documents.iter().enumerate().filter(|(_, it)| it.assembly.index() == project);
         documents.into_iter().any(|(at, document)| {
             document.summary.namespaces.iter().enumerate().any(|(level, namespace)| {
-                let document = crate::index::DocumentId::new(at);
+                let document = crate::model::index::DocumentId::new(at);
                 let scope =
                     Scope { document, namespace: level as u32, ty: None, member: None, position: Position::Using };
                 let is_unknown =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Previous;
 use super::assembly_files::AssemblyFiles;
-use crate::base::{FilePath, HashMap, HashSet, Name, Order};
+use crate::base::{FilePath, HashMap, HashSet, Name};
 use crate::metadata::{Library, surface};
 use crate::project::{
     AssemblyFile, Dependencies, DependencyFinder, Files, Problem, ProblemKind, ProjectSet, Settings, installed_pack,
@@ -135,7 +135,7 @@ impl LibrarySet {
             let uses_desktop = family.iter().any(|member| set.projects[*member].uses_desktop);
             let mut visible: Vec<_> =
                 common.clone().chain(desktop.clone().filter(|_| uses_desktop)).chain(own).collect();
-            visible.order();
+            visible.sort();
             visible.dedup();
             self.visible.push(visible);
             let names: BTreeSet<_> = family.iter().flat_map(|member| &missing[*member]).collect();
@@ -154,7 +154,7 @@ impl LibrarySet {
         let installed = pack.installed.iter().filter_map(|assembly| self.files.get(&assembly.file));
         let installed = installed.map(|read| (read.library.clone(), read.documentation.clone()));
         let mut members: Vec<_> = built_in.chain(installed).collect();
-        members.order_by_key(|(library, _)| library.name.as_str());
+        members.sort_by_cached_key(|(library, _)| library.name.as_str());
         let loaded = |(library, documentation)| LoadedLibrary { library, is_class_library: true, documentation };
         self.all.extend(members.into_iter().map(loaded));
     }
@@ -165,7 +165,7 @@ impl LibrarySet {
         let mut seen = HashSet::default();
         let copies = dependencies.iter().flat_map(|found| &found.assemblies).filter(|a| seen.insert(&a.file.real));
         let mut copies: Vec<_> = copies.filter_map(|a| Some((self.files.get(&a.file)?, a))).collect();
-        copies.order_by_key(|(read, assembly)| {
+        copies.sort_by_cached_key(|(read, assembly)| {
             let rank = (read.library.version(), assembly.release, assembly.framework());
             (read.library.name.as_str(), std::cmp::Reverse(rank), &assembly.file.real)
         });

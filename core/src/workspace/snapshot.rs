@@ -7,14 +7,14 @@ use xxhash_rust::xxh3::Xxh3;
 use super::libraries::LibrarySet;
 use super::markup::Markup;
 use crate::base::decode::CodePage;
-use crate::base::{FilePath, HashMap, Name, Order, SourceText, parallel};
-use crate::bind::{Bindings, Budget};
+use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
 use crate::decl::Language;
-use crate::index::{Assembly, AssemblyId, Document, DocumentId};
+use crate::lang::csharp::bind::{Bindings, Budget};
+use crate::lang::csharp::syntax;
+use crate::model::Model;
+use crate::model::index::{Assembly, AssemblyId, Document, DocumentId};
+use crate::model::summary::Summary;
 use crate::project::ProjectSet;
-use crate::summary::Summary;
-use crate::syntax;
-use crate::types::Model;
 use crate::vfs::Reach;
 
 /// Where the workspace is.
@@ -91,7 +91,7 @@ impl Snapshot {
         previous: Option<&Snapshot>,
         budget: &Arc<Budget>,
     ) -> Snapshot {
-        set.problems.order_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
+        set.problems.sort_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
         set.problems.dedup();
         for (index, project) in set.projects.iter().enumerate().filter(|(_, project)| !project.usings.is_empty()) {
             let text = project.usings.iter().map(|using| format!("global using {using};\n")).collect();
@@ -102,7 +102,7 @@ impl Snapshot {
                 is_generated: true,
             });
         }
-        documents.order_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
+        documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
         let assemblies = assemblies(&set, &libraries);
         let has_same_friends = |previous: &&Snapshot| {
             previous.set.projects.iter().map(|project| &project.friends).eq(set.projects.iter().map(|p| &p.friends))

@@ -10,9 +10,9 @@ use super::snapshot::{Parts, Snapshot, SourceFile};
 use super::{Config, Previous};
 use crate::base::decode::{CodePage, decode};
 use crate::base::{FilePath, HashMap, SourceText, limits, parallel};
-use crate::index::{AssemblyId, Document};
+use crate::model::index::{AssemblyId, Document};
+use crate::model::summary::Summary;
 use crate::project::{Problem, ProblemKind, ProjectSet};
-use crate::summary::Summary;
 use crate::vfs::{Pending, Poll, Vfs};
 
 /// Small enough for steady progress, large enough to keep every core busy.

@@ -6,13 +6,13 @@ use indexmap::IndexSet;
 
 use super::loader::Loader;
 use super::{Config, Snapshot, Workspace};
-use crate::analysis::check::Gaps;
-use crate::base::{FilePath, HashSet, Order, SourceText, parallel};
-use crate::bind::Bindings;
-use crate::edit::{Build, NewText, copies_of};
+use crate::base::{FilePath, HashSet, SourceText, parallel};
 use crate::error::Halt;
-use crate::index::{AssemblyId, Document};
-use crate::types::Model;
+use crate::ide::check::Gaps;
+use crate::ide::edit::{Build, NewText, copies_of};
+use crate::lang::csharp::bind::Bindings;
+use crate::model::Model;
+use crate::model::index::{AssemblyId, Document};
 use crate::vfs::Vfs;
 
 pub struct Variant {
@@ -114,7 +114,7 @@ impl Build for Variant {
         });
         let replaced: HashSet<_> = texts.iter().map(|text| &text.path).collect();
         documents.extend(model.documents.iter().filter(|document| !replaced.contains(&document.path)).cloned());
-        documents.order_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
+        documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
         snapshot.with_documents(documents)
     }
 }

@@ -5,7 +5,7 @@ use super::modifiers::{self, STATIC};
 use super::schema::*;
 use super::tables::{Tables, Token};
 use super::{Assembly, Scope, is_speakable, split_arity};
-use crate::base::{Name, Order, limits};
+use crate::base::{Name, limits};
 use crate::decl::{Modifiers, Primitive, TypeDecl, TypeKind, TypeRef};
 use crate::metadata::LibraryType;
 
@@ -74,7 +74,7 @@ impl Assembly {
                 _ => nested.push((tables.container(Token(Table::TypeDef, row)).1, row)),
             }
         }
-        nested.order();
+        nested.sort();
         let mut level = 0..listed.len();
         for _ in 0..limits::NESTING {
             for index in level.clone() {

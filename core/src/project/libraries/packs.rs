@@ -1,7 +1,7 @@
 //! The reference packs of an installed .NET.
 
 use super::{assemblies_in, children, release_order};
-use crate::base::{FilePath, Order};
+use crate::base::FilePath;
 use crate::project::framework::Version;
 use crate::vfs::{EntryKind, Found, Poll, Vfs};
 
@@ -20,7 +20,7 @@ impl InstalledPack {
 pub fn installed_pack(vfs: &mut Vfs, dotnet_root: &FilePath, name: &str) -> Poll<Option<InstalledPack>> {
     let versions = children(vfs, &dotnet_root.child("packs").child(name), EntryKind::Folder)?;
     let mut versions: Vec<_> = versions.iter().filter_map(|f| Some((release_order(f.path.name())?, &f.path))).collect();
-    versions.order();
+    versions.sort();
     for ((version, ..), folder) in versions.into_iter().rev() {
         let Some(framework) = children(vfs, &folder.child("ref"), EntryKind::Folder)?.pop() else { continue };
         let assemblies = assemblies_in(vfs, &framework.path)?;

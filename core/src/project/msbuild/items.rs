@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::expand::{Expander, closing, escape, known_part, split_outside, unescape, unknown_part, unquote};
 use super::imports::matching_files;
 use super::{Evaluated, Stop, condition};
-use crate::base::{FilePath, HashMap, HashSet, Order, limits};
+use crate::base::{FilePath, HashMap, HashSet, limits};
 use crate::project::glob::{Glob, has_wildcard};
 use crate::project::xml::Element;
 use crate::project::{Files, Problem, ProblemKind};
@@ -274,6 +274,6 @@ fn plan(state: &Evaluated, wanted: &[&str]) -> Vec<Planned> {
     }
     let relevant = all().filter(|(_, item, _)| types.contains(&item.name.to_ascii_lowercase()));
     let mut plan: Vec<_> = relevant.map(|(group, item, file)| (group.clone(), item.clone(), file.clone())).collect();
-    plan.order_by_key(|(group, ..)| !group.is("ItemDefinitionGroup"));
+    plan.sort_by_cached_key(|(group, ..)| !group.is("ItemDefinitionGroup"));
     plan
 }

@@ -3,11 +3,11 @@
 use super::select;
 use crate::base::HashSet;
 use crate::error::Halt;
-use crate::query::{self, MethodSection, TypeSection};
+use crate::ide::{self, MethodSection, TypeSection};
+use crate::model::Symbol;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::render::cut;
-use crate::types::Symbol;
 
 const DOCUMENTATION_CHARS: usize = 2000;
 const BODY_CHARS: usize = 8000;
@@ -25,7 +25,7 @@ pub fn class_documentation(context: &mut Context) -> Result<Page<TypeSection>, H
         (context.describer(), context.arguments.count("maxXmlChars").unwrap_or(DOCUMENTATION_CHARS));
     Ok(match select::types(context)? {
         Err(miss) => miss.into_page(context),
-        Ok(types) => Page::of(context, "sections", &query::distinct_types(context.model(), types), |id| {
+        Ok(types) => Page::of(context, "sections", &ide::distinct_types(context.model(), types), |id| {
             let section = describer.type_section(id);
             TypeSection { documentation: cut(section.documentation, limit), ..section }
         }),
@@ -40,7 +40,7 @@ pub fn method(context: &mut Context) -> Result<Page<MethodSection>, Halt> {
         Err(miss) => return Ok(miss.into_page(context)?),
     };
     let mut places = HashSet::default();
-    methods.retain(|&id| places.insert(query::source_of(model, Symbol::Member(id))));
+    methods.retain(|&id| places.insert(ide::source_of(model, Symbol::Member(id))));
     Ok(Page::of(context, "sections", &methods, |id| {
         let section = describer.method_section(id);
         MethodSection {

@@ -3,11 +3,11 @@
 use super::select::{self, CANDIDATES};
 use crate::decl::fsharp::Form;
 use crate::error::{Error, Halt};
-use crate::index::TypeId;
-use crate::query::{self, Brief, suggest};
+use crate::ide::{self, Brief, suggest};
+use crate::model::Symbol;
+use crate::model::index::TypeId;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
-use crate::types::Symbol;
 
 impl Entry for Brief {}
 
@@ -49,11 +49,11 @@ fn list(
     name: &str,
 ) -> Result<Page<Brief>, Halt> {
     let (model, describer, kinds) = (context.model(), context.describer(), kinds(context)?);
-    types = query::distinct_types(model, types);
+    types = ide::distinct_types(model, types);
     let wanted: Vec<TypeId> =
-        types.iter().copied().filter(|&id| query::is_of_kind(model, Symbol::Type(id), &kinds)).collect();
+        types.iter().copied().filter(|&id| ide::is_of_kind(model, Symbol::Type(id), &kinds)).collect();
     if wanted.is_empty() {
-        let candidates = if types.is_empty() { query::distinct_types(model, similar()) } else { types };
+        let candidates = if types.is_empty() { ide::distinct_types(model, similar()) } else { types };
         let candidates = candidates.into_iter().take(CANDIDATES).map(|id| describer.type_brief(id)).collect();
         return Ok(Page::miss(context, candidates, select::switched_off(context, name))?);
     }
@@ -78,5 +78,5 @@ pub fn in_namespace(context: &mut Context) -> Result<Page<Brief>, Halt> {
         None => false,
     };
     let similar = || if wanted.is_empty() { Vec::new() } else { suggest::in_similar_namespaces(model, wanted) };
-    list(context, query::declared_types(model).filter(is_inside).collect(), similar, wanted)
+    list(context, ide::declared_types(model).filter(is_inside).collect(), similar, wanted)
 }

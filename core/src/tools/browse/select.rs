@@ -1,13 +1,13 @@
 //! Finds what a call's declaration lines name, or says what they might have meant.
 
-use crate::base::{Order, counted};
+use crate::base::counted;
 use crate::error::Error;
-use crate::index::TypeId;
-use crate::query::declaration_line::{DeclarationLine, methods_of};
-use crate::query::{self, Brief, suggest};
+use crate::ide::declaration_line::{DeclarationLine, methods_of};
+use crate::ide::{self, Brief, suggest};
+use crate::model::MemberId;
+use crate::model::index::TypeId;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
-use crate::types::MemberId;
 
 /// How many types a miss offers.
 pub const CANDIDATES: usize = 20;
@@ -57,7 +57,7 @@ pub fn types(context: &Context) -> Result<Result<Vec<TypeId>, Miss>, Error> {
         return Ok(Ok(found));
     }
     let words = line.words();
-    let similar = query::distinct_types(model, suggest::similar_types(model, &words));
+    let similar = ide::distinct_types(model, suggest::similar_types(model, &words));
     Ok(Err(Miss {
         candidates: similar.into_iter().take(CANDIDATES).map(|id| describer.type_brief(id)).collect(),
         notes: words.first().and_then(|name| switched_off(context, name)).into_iter().collect(),
@@ -76,11 +76,11 @@ pub fn methods(context: &Context) -> Result<Result<Vec<MemberId>, Miss>, Error> 
         return Ok(Ok(found));
     }
     let name = line.method_name().unwrap_or("");
-    let mut all = methods_of(model, &query::distinct_types(model, types));
+    let mut all = methods_of(model, &ide::distinct_types(model, types));
     if all.iter().any(|&id| model.member_name(id) == name) {
         all.retain(|&id| model.member_name(id) == name);
     }
-    all.order_by_key(|&id| !model.member_name(id).to_lowercase().contains(&name.to_lowercase()));
+    all.sort_by_cached_key(|&id| !model.member_name(id).to_lowercase().contains(&name.to_lowercase()));
     let cut = (all.len() > METHOD_CANDIDATES)
         .then(|| format!("... [truncated: showing {METHOD_CANDIDATES} of {} candidates]", all.len()));
     Ok(Err(Miss {

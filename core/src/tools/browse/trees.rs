@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::select;
 use crate::error::Halt;
-use crate::query::{self, Brief};
+use crate::ide::{self, Brief};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 
@@ -31,7 +31,7 @@ pub fn inheritance(context: &mut Context) -> Result<Page<TreeLine>, Halt> {
     let describer = context.describer();
     Ok(match select::types(context)? {
         Err(miss) => miss.into_page(context),
-        Ok(roots) => Page::of(context, "types", &query::inheritance_tree(context.model(), &roots), |(depth, id)| {
+        Ok(roots) => Page::of(context, "types", &ide::inheritance_tree(context.model(), &roots), |(depth, id)| {
             TreeLine { depth, brief: describer.type_brief(id) }
         }),
     }?)
@@ -41,7 +41,7 @@ pub fn overrides(context: &mut Context) -> Result<Page<TreeLine>, Halt> {
     let describer = context.describer();
     Ok(match select::methods(context)? {
         Err(miss) => miss.into_page(context),
-        Ok(roots) => Page::of(context, "methods", &query::override_tree(context.model(), &roots), |(depth, id)| {
+        Ok(roots) => Page::of(context, "methods", &ide::override_tree(context.model(), &roots), |(depth, id)| {
             TreeLine { depth, brief: describer.method_brief(id) }
         }),
     }?)

@@ -2,15 +2,15 @@
 
 use super::snippet::Snippet;
 use super::{Judgement, Subject};
-use crate::analysis::Severity;
-use crate::analysis::check::{Checked, Checker, Gaps};
-use crate::base::{Order, counted};
-use crate::bind::Bindings;
+use crate::base::counted;
 use crate::decl::Language;
-use crate::index::DocumentId;
+use crate::ide::Severity;
+use crate::ide::check::{Checked, Checker, Gaps};
+use crate::lang::csharp::bind::Bindings;
+use crate::model::Model;
+use crate::model::index::DocumentId;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
-use crate::types::Model;
 
 const UNREAD_SHOWN: usize = 3;
 const SYNTAX_ONLY: &str = "in F# it proves only syntax errors";
@@ -51,7 +51,7 @@ fn run(context: &Context, checker: Checker, documents: &[DocumentId]) -> Judgeme
     let checked = checker.check(&documents);
     let gaps = documents.iter().map(|&id| &checker.gaps[model.document(id).assembly.index()]);
     let mut lines = Vec::from_iter(checked.findings.iter().map(|it| FindingLine::of(model, &context.view.base, it)));
-    lines.order();
+    lines.sort();
     lines.dedup();
     let mut notes = notes(context, model, &checked, gaps);
     if !snapshots.is_empty() {

@@ -16,10 +16,9 @@ use super::paging::{CURSOR, LIMIT, Page};
 use super::registry::{Tool, Toolset};
 use super::render::Output;
 use super::scope;
-use crate::analysis::Severity;
-use crate::base::Order;
 use crate::error::{Error, ErrorCode, Halt};
-use crate::index::DocumentId;
+use crate::ide::Severity;
+use crate::model::index::DocumentId;
 
 pub fn tool() -> Tool {
     Tool::new(
@@ -115,7 +114,7 @@ fn check(context: &mut Context) -> Result<CheckReport, Halt> {
         judgement.notes.extend(notes);
     }
     let Judgement { mut deciders, mut lines, notes } = judgement;
-    lines.order();
+    lines.sort();
     lines.dedup();
     let verdict = match lines.iter().any(|line| line.severity == Severity::Error) {
         true => Verdict::Errors,

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::analysis::Severity;
 use crate::base::{FilePath, SourceText};
 use crate::decl::Language;
 use crate::error::Error;
-use crate::index::DocumentId;
+use crate::ide::Severity;
+use crate::lang::fsharp::syntax::{Rules, first_error};
+use crate::model::Model;
+use crate::model::index::DocumentId;
+use crate::model::summary::Summary;
 use crate::project::Problem;
-use crate::summary::Summary;
-use crate::syntax::fsharp::{Rules, first_error};
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
 use crate::tools::project::chosen_projects;
-use crate::types::Model;
 
 pub const SNIPPET_NAME: &str = "(snippet)";
 

@@ -6,12 +6,12 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::snippet::{self, SNIPPET_NAME};
 use super::{Judgement, Subject, undefined};
-use crate::analysis::Severity;
 use crate::base::{FilePath, HashSet, counted};
 use crate::compiler::{self, Compile, Diagnostic, Join, Origin, Request, Snippet, StagedSource};
 use crate::decl::Language;
+use crate::ide::Severity;
+use crate::model::summary::Summary;
 use crate::project::{ProblemKind, Project};
-use crate::summary::Summary;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
 use crate::workspace::{Snapshot, StagedFile};

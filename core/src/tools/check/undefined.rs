@@ -2,9 +2,9 @@
 
 use super::Subject;
 use super::snippet::SNIPPET_NAME;
-use crate::analysis::check::fsharp::cause::Reason;
-use crate::analysis::check::fsharp::elsewhere::Declared;
-use crate::edit::copies_of;
+use crate::ide::check::fsharp::cause::Reason;
+use crate::ide::check::fsharp::elsewhere::Declared;
+use crate::ide::edit::copies_of;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
 

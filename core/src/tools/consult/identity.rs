@@ -1,6 +1,6 @@
 //! Tells from the compiler's documentation id whether a word means a symbol.
 
-use crate::types::Symbol;
+use crate::model::Symbol;
 
 pub struct Identity {
     pub symbol: Symbol,

@@ -16,14 +16,14 @@ pub use self::verdicts::{Subject, Verdict, judge};
 pub use self::words::{Standing, Word, words_in};
 use super::call::Context;
 use super::check::build_request;
-use crate::base::{FilePath, HashMap, Order, SourceText};
+use crate::base::{FilePath, HashMap, SourceText};
 use crate::compiler::{Request, StagedSource};
 use crate::decl::Language;
-use crate::edit::copies_of;
 use crate::error::{Error, ErrorCode};
-use crate::index::{Document, DocumentId};
+use crate::ide::edit::copies_of;
 use crate::language_server::{Conversation, File, LanguageServer, Place, Solution};
-use crate::types::Model;
+use crate::model::Model;
+use crate::model::index::{Document, DocumentId};
 use crate::workspace::Snapshot;
 
 /// Whether the language server answers for it.
@@ -61,7 +61,9 @@ impl<'a> Consultant<'a> {
         let is_fsharp = |&at: &usize| Language::of(&all[at].path) == Some(Language::FSharp);
         let mut projects = Vec::from_iter((0..all.len()).filter(is_fsharp));
         // A project sees all that its references see, and itself besides.
-        projects.order_by_key(|&at| model.index.assemblies[at].sees[..all.len()].iter().filter(|sees| **sees).count());
+        projects.sort_by_cached_key(|&at| {
+            model.index.assemblies[at].sees[..all.len()].iter().filter(|sees| **sees).count()
+        });
         let (mut documents, mut files) = (Vec::new(), HashMap::default());
         for source in projects.iter().flat_map(|&at| &all[at].sources) {
             let found = copies_of(model, &source.path).find(|&id| is_served(model.document(id)));

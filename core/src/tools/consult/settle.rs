@@ -3,12 +3,12 @@
 use super::verdicts::{Subject, Verdict, judge};
 use super::words::{Standing, words_in};
 use super::{Consultant, is_served, note};
-use crate::base::{HashMap, Order};
-use crate::index::{Document, DocumentId};
-use crate::query::position::Local;
-use crate::query::references::{Reference, names_of};
+use crate::base::HashMap;
+use crate::ide::position::Local;
+use crate::ide::references::{Reference, names_of};
+use crate::model::Symbol;
+use crate::model::index::{Document, DocumentId};
 use crate::tools::call::Context;
-use crate::types::Symbol;
 
 /// Proves or drops the built-in references in the server's files, and adds those that they lack. Returns notes.
 pub fn settle(
@@ -60,7 +60,7 @@ pub fn settle(
         verdict != Some(&Verdict::MeansOther)
     });
     let mut notes = Vec::from_iter(gaps.iter().filter_map(note));
-    notes.order();
+    notes.sort();
     notes.dedup();
     notes
 }

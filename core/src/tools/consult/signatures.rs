@@ -3,9 +3,9 @@
 use super::verdicts::anchor;
 use super::{Consultant, is_served, note};
 use crate::decl::MemberKind;
-use crate::index::DocumentId;
+use crate::model::Symbol;
+use crate::model::index::DocumentId;
 use crate::tools::call::Context;
-use crate::types::Symbol;
 
 /// One for each declaration: a member, or else a local at that place. Adds a note for what kept the server from it.
 pub fn inferred_signatures(

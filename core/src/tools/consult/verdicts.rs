@@ -4,13 +4,13 @@
 use super::identity::Identity;
 use super::words::{Standing, Word, declaration_word};
 use super::{Consultant, is_served};
-use crate::base::{HashMap, Order};
+use crate::base::HashMap;
 use crate::decl::{MemberKind, Modifiers};
 use crate::error::Error;
-use crate::index::DocumentId;
+use crate::ide::{documentation_id, name_of};
 use crate::language_server::{Conversation, Place};
-use crate::query::{documentation_id, name_of};
-use crate::types::{Model, Symbol};
+use crate::model::index::DocumentId;
+use crate::model::{Model, Symbol};
 
 pub struct Subject<'a> {
     pub symbols: &'a [Symbol],
@@ -116,7 +116,7 @@ pub fn judge(
     // In the order of compilation, so that the server checks each file once.
     let place_of = |(index, word): (usize, &Word)| Some((index, consultant.place(word.document, word.span.start)?));
     let mut places = Vec::from_iter(words.iter().enumerate().filter_map(place_of));
-    places.order_by_key(|(_, place)| place.file);
+    places.sort_by_cached_key(|(_, place)| place.file);
     let mut verdicts = vec![Verdict::Unknown; words.len()];
     for (index, place) in places {
         verdicts[index] = verdict(&words[index], place)?;

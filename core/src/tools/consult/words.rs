@@ -2,11 +2,11 @@
 
 use super::is_served;
 use crate::base::{HashMap, Name, Span};
-use crate::bind::{Target, UseKind};
-use crate::index::{Document, DocumentId};
-use crate::query::references::Reference;
-use crate::syntax::fsharp::words_named;
-use crate::types::Model;
+use crate::ide::references::Reference;
+use crate::lang::csharp::bind::{Target, UseKind};
+use crate::lang::fsharp::syntax::words_named;
+use crate::model::Model;
+use crate::model::index::{Document, DocumentId};
 use crate::workspace::Snapshot;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,17 +4,17 @@ use super::files::destination;
 use super::mutation::{Builds, StepReport, mutate, selected};
 use crate::base::FilePath;
 use crate::decl::Language;
-use crate::edit::member::{Action, Declaration};
-use crate::edit::{Plan, move_type, usings};
 use crate::error::{Error, ErrorCode, Halt};
-use crate::index::TypeId;
-use crate::query::mentions::whole_words;
-use crate::query::references::Search;
-use crate::query::{parts, short_name};
+use crate::ide::edit::member::{Action, Declaration};
+use crate::ide::edit::{Plan, move_type, usings};
+use crate::ide::mentions::whole_words;
+use crate::ide::references::Search;
+use crate::ide::{parts, short_name};
+use crate::model::index::TypeId;
+use crate::model::{Place, Symbol};
 use crate::tools::call::Context;
 use crate::tools::navigate::select::without_comment;
 use crate::tools::scope;
-use crate::types::{Place, Symbol};
 
 const ACTIONS: [(&str, Action); 5] = [
     ("replace", Action::Replace),

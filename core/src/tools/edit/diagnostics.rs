@@ -1,14 +1,14 @@
 //! The errors that the staged code has and the code without the transaction has not.
 
 use super::preview::text_of;
-use crate::analysis::check::{Checked, Checker};
-use crate::analysis::{Finding, Severity};
-use crate::base::{FilePath, HashMap, Name, Order, SourceText};
+use crate::base::{FilePath, HashMap, Name, SourceText};
 use crate::decl::Language;
-use crate::edit::{Build, NewText};
+use crate::ide::check::{Checked, Checker};
+use crate::ide::edit::{Build, NewText};
+use crate::ide::{Finding, Severity};
+use crate::model::Model;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
-use crate::types::Model;
 use crate::workspace::{Revision, Variant};
 
 /// A place that the parser cannot read counts too, since the parser could read it before.
@@ -75,7 +75,7 @@ pub fn added(context: &Context, revision: &Revision) -> Vec<FindingLine> {
         });
     }
     let mut lines = Vec::from_iter(now.iter().map(|finding| FindingLine::of(model, &context.view.base, finding)));
-    lines.order();
+    lines.sort();
     lines.dedup();
     lines
 }

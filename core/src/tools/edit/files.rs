@@ -4,9 +4,9 @@ use super::mutation::{Builds, StepReport, mutate};
 use super::stage;
 use crate::base::decode::decode;
 use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
-use crate::edit::layout::{line_end_of, with_line_ends};
-use crate::edit::{FileChange, Plan};
 use crate::error::{Error, ErrorCode, Halt};
+use crate::ide::edit::layout::{line_end_of, with_line_ends};
+use crate::ide::edit::{FileChange, Plan};
 use crate::tools::call::Context;
 
 pub fn edit_file(context: &mut Context) -> Result<StepReport, Halt> {

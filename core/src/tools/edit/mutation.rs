@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::stage;
 use crate::base::{FilePath, counted};
-use crate::edit::{Plan, Solution};
 use crate::error::{Error, ErrorCode, Halt};
-use crate::query::position::Found;
+use crate::ide::edit::{Plan, Solution};
+use crate::ide::position::Found;
 use crate::tools::call::Context;
 use crate::tools::navigate::select;
 use crate::tools::render::Output;

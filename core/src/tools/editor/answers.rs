@@ -4,12 +4,12 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use crate::base::{Order, SourceText, Span, TextEdit, TextEdits};
-use crate::edit::diff;
-use crate::edit::layout::line_end_of;
+use crate::base::{SourceText, Span, TextEdit, TextEdits};
 use crate::error::{Error, ErrorCode, Halt};
+use crate::ide::edit::diff;
+use crate::ide::edit::layout::line_end_of;
+use crate::ide::position::documents_at;
 use crate::language_server::{self, Conversation, Edit, Place};
-use crate::query::position::documents_at;
 use crate::tools::call::Context;
 use crate::tools::consult::{Consultant, no_server};
 use crate::tools::paging::{Entry, Page};
@@ -154,7 +154,7 @@ pub fn completions(context: &mut Context) -> Result<Page<Completion>, Halt> {
 pub fn signature_help(context: &mut Context) -> Result<Page<Overload>, Halt> {
     let (mut conversation, place, _) = at_cursor(context)?;
     let mut overloads = conversation.overloads(place)?;
-    overloads.order_by_key(|overload| !overload.fits_best);
+    overloads.sort_by_cached_key(|overload| !overload.fits_best);
     let describe = |it: &language_server::Overload| Overload {
         signature: it.signature.clone(),
         fits_best: it.fits_best && overloads.len() > 1,
@@ -181,7 +181,7 @@ pub fn code_actions(context: &mut Context) -> Result<Page<CodeAction>, Halt> {
     let mut actions = Vec::new();
     for language_server::CodeAction { title, edits } in consultant.converse(true)?.code_actions(Place { file, at })? {
         let mut files = Vec::from_iter(edits.iter().map(|edit| edit.file));
-        files.order();
+        files.sort();
         files.dedup();
         let of_file = |file| {
             let header = diff_header(&consultant.document(file).path.relative_to(&context.view.base));

@@ -9,7 +9,7 @@ use super::paging::{CURSOR, LIMIT, Page};
 use super::registry::{Declared, Tool, Toolset};
 use super::render::Output;
 use crate::error::Halt;
-use crate::query::Brief;
+use crate::ide::Brief;
 
 const PATH: Parameter = Parameter::required("path", Shape::Text, "An F# file.");
 const LINE: Parameter = Parameter::required("line", Shape::Count, "From 1.");

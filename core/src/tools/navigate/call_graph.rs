@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::select::select;
 use crate::base::counted;
 use crate::error::{Error, Halt};
-use crate::query::call_graph::{self, Direction, Line, Stop};
-use crate::query::references::Search;
-use crate::query::{self, Brief, Describer};
+use crate::ide::call_graph::{self, Direction, Line, Stop};
+use crate::ide::references::Search;
+use crate::ide::{self, Brief, Describer};
+use crate::model::{MemberId, Role, Symbol};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
-use crate::types::{MemberId, Role, Symbol};
 
 const DEFAULT_DEPTH: usize = 2;
 const MOST_DEPTH: usize = 10;
@@ -98,7 +98,7 @@ fn describe(describer: Describer, line: &Line) -> CallLine {
         brief: edge.node.brief(describer),
         lines: edge.lines.clone(),
         proved: edge.is_proved,
-        via: edge.via.map(|symbol| query::short_name(model, symbol)),
+        via: edge.via.map(|symbol| ide::short_name(model, symbol)),
         dispatch: edge.is_dispatch,
         stop: line.stop.map(|stop| word(stop).to_owned()),
         unbound: line.unbound,

@@ -5,14 +5,14 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::error::{Error, ErrorCode, Halt};
-use crate::index::{Document, DocumentId};
-use crate::query::outline::{self, Declared, Item};
-use crate::query::{self, Describer};
+use crate::ide::outline::{self, Declared, Item};
+use crate::ide::{self, Describer};
+use crate::model::index::{Document, DocumentId};
+use crate::model::{Model, Symbol};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::project;
 use crate::tools::render::{Output, line_range};
-use crate::types::{Model, Symbol};
 
 const SWITCHED_OFF_SHOWN: usize = 10;
 
@@ -107,9 +107,9 @@ fn describe(describer: Describer, document: DocumentId, item: Item, has_heading:
     let (kind, signature) = match item.declared {
         Declared::Statements => ("top level", "(top level)".to_owned()),
         Declared::Type(part) => {
-            (query::kind_name(model, Symbol::Type(model.index.type_of(part))), query::part_signature(model, part))
+            (ide::kind_name(model, Symbol::Type(model.index.type_of(part))), ide::part_signature(model, part))
         }
-        Declared::Member(_, id) => (query::kind_name(model, Symbol::Member(id)), query::listed_signature(model, id)),
+        Declared::Member(_, id) => (ide::kind_name(model, Symbol::Member(id)), ide::listed_signature(model, id)),
     };
     OutlineLine {
         path: document.path.relative_to(describer.base),

@@ -7,16 +7,16 @@ use serde::Serialize;
 
 use super::select::select;
 use crate::base::{FilePath, HashSet, SourceText, counted};
-use crate::bind::{Owner, UseKind};
 use crate::error::{Error, Halt};
+use crate::ide::references::{self, Reference, Search};
+use crate::ide::{self, Brief, mentions};
+use crate::lang::csharp::bind::{Owner, UseKind};
+use crate::model::Symbol;
 use crate::project::ProblemKind;
-use crate::query::references::{self, Reference, Search};
-use crate::query::{self, Brief, mentions};
 use crate::tools::call::Context;
 use crate::tools::consult;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::render::{Output, cut};
-use crate::types::Symbol;
 
 const KINDS: [(&str, UseKind); 8] = [
     ("type", UseKind::Type),
@@ -206,14 +206,14 @@ pub fn find(context: &mut Context) -> Result<References, Halt> {
                 Some(None) => "(switched off)".to_owned(),
                 Some(Some(Owner::Directive)) => "(file)".to_owned(),
                 Some(Some(Owner::Statements)) => "(top level)".to_owned(),
-                Some(Some(Owner::Member(id))) => query::short_name(model, Symbol::Member(id)),
-                Some(Some(Owner::Type(id) | Owner::Extension(id))) => query::short_name(model, Symbol::Type(id)),
+                Some(Some(Owner::Member(id))) => ide::short_name(model, Symbol::Member(id)),
+                Some(Some(Owner::Type(id) | Owner::Extension(id))) => ide::short_name(model, Symbol::Type(id)),
             },
             via: hit
                 .in_code
                 .and_then(|r| r.symbol)
                 .filter(|symbol| !selected.symbols.contains(symbol))
-                .map(|symbol| query::short_name(model, symbol)),
+                .map(|symbol| ide::short_name(model, symbol)),
             text: cut(text_of(line).unwrap_or("").trim().to_owned(), LINE_CHARS),
             context: lines
                 .filter_map(|line| Some((line, cut(text_of(line)?.trim_end().to_owned(), LINE_CHARS))))

@@ -4,17 +4,17 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::base::{HashSet, Name, Order};
+use crate::base::{HashSet, Name};
 use crate::decl::fsharp::Form;
 use crate::error::{Error, Halt};
-use crate::index::{AssemblyId, TypeId};
-use crate::query::search::{Query, is_constructor};
-use crate::query::{self, Brief, api, selector};
+use crate::ide::search::{Query, is_constructor};
+use crate::ide::{self, Brief, api, selector};
+use crate::model::index::{AssemblyId, TypeId};
+use crate::model::{Model, Symbol};
 use crate::tools::browse::{TYPE_KINDS, switched_off, type_kinds};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::project;
-use crate::types::{Model, Symbol};
 
 const MEMBER_KINDS: &[&str] =
     &["method", "property", "field", "event", "constructor", "indexer", "operator", "enum member"];
@@ -77,7 +77,7 @@ impl Haystack {
     fn new(model: &Model, projects: Option<&[AssemblyId]>, has_external: bool) -> Haystack {
         let (index, assembly_of) = (&model.index, |id| model.index.ty(id).assembly);
         let is_own = |&id: &TypeId| projects.is_none_or(|projects| projects.contains(&assembly_of(id)));
-        let mut types = query::distinct_types(model, query::declared_types(model).filter(is_own));
+        let mut types = ide::distinct_types(model, ide::declared_types(model).filter(is_own));
         let is_offered = |&id: &TypeId| {
             let sees = |project: &AssemblyId| index.assembly(*project).sees[assembly_of(id).index()];
             !selector::is_in_source(model, id)
@@ -92,7 +92,7 @@ impl Haystack {
             }
         }
         let mut namespaces: Vec<Name> = names.into_iter().map(Name::new).collect();
-        namespaces.order_by_key(|name| name.as_str());
+        namespaces.sort_by_cached_key(|name| name.as_str());
         Haystack { types, namespaces }
     }
 
@@ -115,13 +115,13 @@ pub fn find(context: &mut Context) -> Result<Page<SymbolMatch>, Halt> {
     let haystack = Haystack::new(model, projects.as_deref(), has_external);
     let (mut rows, mut missed) = (Vec::new(), Vec::new());
     for &text in &queries {
-        let found = haystack.search(model, text, |symbol| query::is_of_kind(model, symbol, &kinds));
+        let found = haystack.search(model, text, |symbol| ide::is_of_kind(model, symbol, &kinds));
         missed.extend(found.is_empty().then_some(text));
         rows.extend(found.into_iter().enumerate().map(|(rank, symbol)| (rank, text, symbol)));
     }
     // Each query's best come first, so that a broad one cannot push the others off the first page.
     let share = (SHARED_PAGE_MATCHES / queries.len()).max(1);
-    rows.order_by_key(|(rank, ..)| *rank >= share);
+    rows.sort_by_cached_key(|(rank, ..)| *rank >= share);
     let switched_off = missed.iter().filter_map(|text| switched_off(context, selector::last_word(text)));
     if rows.is_empty() {
         let everywhere = Haystack::new(model, None, has_external);

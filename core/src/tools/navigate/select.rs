@@ -1,13 +1,13 @@
 //! Reads a `symbol` argument.
 
 use crate::error::{Error, ErrorCode};
-use crate::query::position::{self, Found};
-use crate::query::search::{self, Query};
-use crate::query::selector::{self, BriefLine};
-use crate::query::{self, Describer};
+use crate::ide::position::{self, Found};
+use crate::ide::search::{self, Query};
+use crate::ide::selector::{self, BriefLine};
+use crate::ide::{self, Describer};
+use crate::model::Symbol;
 use crate::tools::browse::switched_off;
 use crate::tools::call::Context;
-use crate::types::Symbol;
 
 const AMBIGUOUS_SHOWN: usize = 20;
 const NEAR_SHOWN: usize = 8;
@@ -58,7 +58,7 @@ fn not_found(context: &Context, text: &str) -> Error {
     }
     let name = BriefLine::parse(text).map_or(text, |brief| brief.signature.split([':', '{', '=']).next().unwrap_or(""));
     let word = selector::last_word(name);
-    let types = query::distinct_types(model, query::declared_types(model));
+    let types = ide::distinct_types(model, ide::declared_types(model));
     let near = |text| Query::new(text).search(model, &types, &[], |symbol| !search::is_constructor(model, symbol));
     let near = Some(near(name)).filter(|found| !found.is_empty() || name == word).unwrap_or_else(|| near(word));
     let mut lines = vec![format!("no symbol matches {text}")];

@@ -9,13 +9,13 @@ use self::library_files::LibraryFiles;
 use self::plan::{Plan, Row, View};
 use self::sections::{SelectorFailure, SymbolSection, SymbolSource, SymbolSummary, TypeApi};
 use crate::error::{Error, Halt};
-use crate::index::TypeId;
-use crate::query::documentation::Documenter;
-use crate::query::{Describer, api, parts, position};
+use crate::ide::documentation::Documenter;
+use crate::ide::{Describer, api, parts, position};
+use crate::model::Symbol;
+use crate::model::index::TypeId;
 use crate::tools::call::Context;
 use crate::tools::consult::inferred_signatures;
 use crate::tools::paging::Page;
-use crate::types::Symbol;
 use crate::vfs::{Poll, all_ready};
 
 fn view(context: &Context) -> Result<View, Error> {

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::select::select;
 use crate::error::{Error, Halt};
-use crate::query::{self, Base, Brief};
+use crate::ide::{self, Base, Brief};
+use crate::model::{Model, Symbol};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
-use crate::types::{Model, Symbol};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -68,12 +68,12 @@ fn rows(model: &Model, copies: &[Symbol]) -> Vec<Row> {
     } else {
         ("overrides or implements", "overridden or implemented by")
     };
-    let derived = query::inheritance_tree(model, &types).into_iter().map(|(depth, id)| (depth, Symbol::Type(id)));
-    let overriders = query::override_tree(model, &members).into_iter().map(|(depth, id)| (depth, Symbol::Member(id)));
+    let derived = ide::inheritance_tree(model, &types).into_iter().map(|(depth, id)| (depth, Symbol::Type(id)));
+    let overriders = ide::override_tree(model, &members).into_iter().map(|(depth, id)| (depth, Symbol::Member(id)));
     let descendants = derived.chain(overriders).map(|(depth, symbol)| (depth, Base::Known(symbol))).collect();
     let mut rows = vec![Row { relation: Relation::Selected, depth: 0, node: Base::Known(copies[0]), heading: None }];
     for (relation, heading, tree) in
-        [(Relation::Base, above, query::base_tree(model, copies[0])), (Relation::Derived, below, descendants)]
+        [(Relation::Base, above, ide::base_tree(model, copies[0])), (Relation::Derived, below, descendants)]
     {
         let row = |(at, (depth, node))| Row { relation, depth, node, heading: (at == 0).then_some(heading) };
         rows.extend(tree.into_iter().skip(1).enumerate().map(row));
@@ -98,7 +98,7 @@ pub fn get(context: &mut Context) -> Result<Page<HierarchyLine>, Halt> {
     let (model, describer, selector) = (context.model(), context.describer(), context.arguments.filled("symbol")?);
     let mut declarations: IndexMap<_, Vec<Symbol>> = IndexMap::new();
     for symbol in select(context, selector)?.symbols {
-        declarations.entry(query::source_of(model, symbol).ok_or(symbol)).or_default().push(symbol);
+        declarations.entry(ide::source_of(model, symbol).ok_or(symbol)).or_default().push(symbol);
     }
     let rows: Vec<Row> = declarations.values().flat_map(|copies| rows(model, copies)).collect();
     if rows.is_empty() {

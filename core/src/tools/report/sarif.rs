@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::analysis::{Severity, rules};
 use crate::base::{FilePath, HashSet};
+use crate::ide::{Severity, rules};
 use crate::tools::findings::FindingLine;
 use crate::tools::paging::Page;
 use crate::workspace::View;

@@ -105,7 +105,7 @@ pub fn get(context: &mut Context) -> Result<Page<ProjectHealth>, Halt> {
         let project = &projects[at];
         let documents =
             model.documents.iter().filter(|document| document.assembly.index() == at && !document.is_generated);
-        let types = crate::query::declared_types(model).filter(|&id| model.index.ty(id).assembly.index() == at);
+        let types = crate::ide::declared_types(model).filter(|&id| model.index.ty(id).assembly.index() == at);
         let ordered = model.index.assemblies[at].compile_order.iter().filter(|_| !is_whole);
         let health = ProjectHealth {
             name: project.name.clone(),

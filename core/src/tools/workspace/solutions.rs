@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::base::{FilePath, Order};
+use crate::base::FilePath;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::project::is_never_source;
 use crate::tools::browse::WorkspaceState;
@@ -77,7 +77,7 @@ pub fn list(context: &mut SessionContext) -> Result<Page<SolutionLine>, Halt> {
     walk.finish(context.vfs, Links::Skip, wanted)?;
     let open: Vec<FilePath> = workspaces.all().iter().filter_map(|workspace| workspace.path()).collect();
     let mut paths: Vec<&FilePath> = walk.files.iter().map(|file| &file.path).chain(&open).collect();
-    paths.order();
+    paths.sort();
     paths.dedup();
     let (base, active) = (context.workspaces.base(), workspaces.active().and_then(|active| active.path()));
     let names: String = paths.iter().map(|path| path.relative_to(&base)).collect();

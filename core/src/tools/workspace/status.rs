@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::base::{counted, lock};
 use crate::error::Halt;
-use crate::query;
+use crate::ide;
 use crate::tools::call::SessionContext;
 use crate::tools::doctor::{ProblemReport, problems};
 use crate::tools::registry::{TOOLS, Toolset};
@@ -114,7 +114,7 @@ pub fn get(context: &mut SessionContext) -> Result<ServerStatus, Halt> {
             status.state = "ready".to_owned();
             status.snapshot = Some(snapshot.token());
             (status.projects, status.files) = (snapshot.set.projects.len(), files.count());
-            status.types = query::distinct_types(model, query::declared_types(model)).len();
+            status.types = ide::distinct_types(model, ide::declared_types(model)).len();
             status.also_found = snapshot.site.other_solutions.iter().map(|path| path.to_string()).collect();
             status.warning_count = snapshot.set.problems.len();
             if context.arguments.flag("detail") == Some(true) {

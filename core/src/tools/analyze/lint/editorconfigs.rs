@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::analysis::rules::{EditorConfig, EditorConfigs};
 use crate::base::{FilePath, HashMap, decode};
 use crate::error::Halt;
-use crate::index::DocumentId;
+use crate::ide::rules::{EditorConfig, EditorConfigs};
+use crate::model::index::DocumentId;
 use crate::tools::call::Context;
 use crate::vfs::{Found, Pending, Poll, Reach, Vfs, all_ready};
 

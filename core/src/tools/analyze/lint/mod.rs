@@ -4,10 +4,10 @@ mod editorconfigs;
 
 use serde::Serialize;
 
-use crate::analysis::Severity;
-use crate::analysis::rules::{self, Choice, Group, Linter};
 use crate::base::counted;
 use crate::error::{Error, Halt};
+use crate::ide::Severity;
+use crate::ide::rules::{self, Choice, Group, Linter};
 use crate::tools::arguments::{Parameter, Shape};
 use crate::tools::call::Context;
 use crate::tools::findings::{self, FindingLine};

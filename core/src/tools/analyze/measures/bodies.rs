@@ -1,15 +1,15 @@
 //! The members with code in them, within a call's scope.
 
 use crate::base::{Span, parallel};
-use crate::bind::{Owner, Unit};
 use crate::decl::MemberKind;
 use crate::error::Halt;
-use crate::index::DocumentId;
-use crate::query::{Brief, Describer};
-use crate::syntax::Kind;
+use crate::ide::{Brief, Describer};
+use crate::lang::csharp::bind::{Owner, Unit};
+use crate::lang::csharp::syntax::Kind;
+use crate::model::index::DocumentId;
+use crate::model::{Model, Symbol};
 use crate::tools::call::Context;
 use crate::tools::scope;
-use crate::types::{Model, Symbol};
 
 #[derive(Clone, Copy)]
 pub struct Located<'a> {

@@ -6,10 +6,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::bodies;
-use crate::analysis::complexity;
-use crate::base::{Order, parallel};
+use crate::base::parallel;
 use crate::error::{Error, Halt};
-use crate::query::Brief;
+use crate::ide::Brief;
+use crate::ide::complexity;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 
@@ -55,7 +55,7 @@ pub fn get(context: &mut Context) -> Result<Page<ComplexityLine>, Halt> {
         (body, [found.cognitive, found.cyclomatic, found.nesting, lines], found.is_partial)
     });
     measured.retain(|(_, figures, _)| figures[chosen] as usize >= threshold);
-    measured.order_by_key(|&(_, figures, _)| Reverse((figures[chosen], figures)));
+    measured.sort_by_cached_key(|&(_, figures, _)| Reverse((figures[chosen], figures)));
     Ok(Page::of(context, "members", &measured, |(body, [cognitive, cyclomatic, nesting, lines], partial)| {
         ComplexityLine { brief: body.brief(describer), cognitive, cyclomatic, nesting, lines, partial }
     })?)

@@ -5,9 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::bodies;
-use crate::analysis::duplicates;
 use crate::error::Halt;
-use crate::query::Brief;
+use crate::ide::Brief;
+use crate::ide::duplicates;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::spot::CodeSpot;
 use super::{abridged, choice, namespace_name, search};
-use crate::analysis::structure::architecture::{self, Architecture};
-use crate::analysis::structure::dependencies::TypeGraph;
-use crate::base::{HashMap, HashSet, Order, counted};
+use crate::base::{HashMap, HashSet, counted};
 use crate::error::Halt;
-use crate::query::{Brief, Describer};
+use crate::ide::structure::architecture::{self, Architecture};
+use crate::ide::structure::dependencies::TypeGraph;
+use crate::ide::{Brief, Describer};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::render::Output;
@@ -137,7 +137,7 @@ fn diagram(found: &Architecture) -> String {
     }
     let unusual: HashSet<_> = found.unusual.iter().map(|edge| edge.ends).collect();
     let mut links: Vec<_> = found.links.iter().collect();
-    links.order_by_key(|(_, link)| std::cmp::Reverse(link.uses));
+    links.sort_by_cached_key(|(_, link)| std::cmp::Reverse(link.uses));
     lines.extend(links.into_iter().take(EDGES_DRAWN).filter_map(|(ends, link)| {
         let arrow = if unusual.contains(ends) { "-.->" } else { "-->" };
         Some(format!("  n{} {arrow}|{}| n{}", numbers.get(&ends.0)?, link.uses, numbers.get(&ends.1)?))

@@ -7,16 +7,16 @@ use serde::Serialize;
 
 use super::spot::CodeSpot;
 use super::{abridged, choice, namespace_name, search};
-use crate::analysis::structure::cycles::{Edge, Tangle, tangles};
-use crate::analysis::structure::dependencies::{Links, TypeGraph, by_namespace};
-use crate::base::{HashMap, HashSet, Order, counted};
+use crate::base::{HashMap, HashSet, counted};
 use crate::error::{Error, Halt};
-use crate::index::DocumentId;
-use crate::query::selector::qualified_name;
+use crate::ide::selector::qualified_name;
+use crate::ide::structure::cycles::{Edge, Tangle, tangles};
+use crate::ide::structure::dependencies::{Links, TypeGraph, by_namespace};
+use crate::model::Symbol;
+use crate::model::index::DocumentId;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::scope;
-use crate::types::Symbol;
 
 const MEMBERS_SHOWN: usize = 12;
 
@@ -71,7 +71,7 @@ pub fn detect(context: &mut Context) -> Result<Page<DependencyCycle>, Halt> {
 
 fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
     let mut names: Vec<String> = names.collect();
-    names.order();
+    names.sort();
     names
 }
 

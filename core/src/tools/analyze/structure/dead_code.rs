@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::{abridged, search};
-use crate::analysis::structure::dead_code;
 use crate::decl::Access;
 use crate::error::Halt;
-use crate::query::Brief;
+use crate::ide::Brief;
+use crate::ide::structure::dead_code;
+use crate::model::{Model, Symbol};
 use crate::tools::call::Context;
 use crate::tools::paging::Page;
 use crate::tools::scope;
-use crate::types::{Model, Symbol};
 
 const FRIENDS_SHOWN: usize = 5;
 

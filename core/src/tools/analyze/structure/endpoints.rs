@@ -5,15 +5,15 @@ use std::fmt;
 use serde::Serialize;
 
 use super::search;
-use crate::analysis::structure::endpoints::{self, Endpoint, Handler};
 use crate::error::Halt;
-use crate::index::DocumentId;
-use crate::query::short_name;
+use crate::ide::short_name;
+use crate::ide::structure::endpoints::{self, Endpoint, Handler};
+use crate::model::Symbol;
+use crate::model::index::DocumentId;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::project::chosen_projects;
 use crate::tools::scope;
-use crate::types::Symbol;
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

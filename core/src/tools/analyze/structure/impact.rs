@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::endpoints::{EndpointLine, in_scope};
 use super::search;
-use crate::analysis::structure::impact::{self, Reached};
 use crate::base::{HashSet, counted};
 use crate::error::{Error, ErrorCode, Halt};
-use crate::index::DocumentId;
-use crate::query::call_graph::Node;
-use crate::query::{Brief, name_of, source_of};
+use crate::ide::call_graph::Node;
+use crate::ide::structure::impact::{self, Reached};
+use crate::ide::{Brief, name_of, source_of};
+use crate::model::index::DocumentId;
 use crate::tools::call::{Context, within_reach};
 use crate::tools::navigate::select::select;
 use crate::tools::paging::{Entry, Page};

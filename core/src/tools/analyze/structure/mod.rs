@@ -9,7 +9,7 @@ mod services;
 mod spot;
 
 use crate::error::Error;
-use crate::query::references::Search;
+use crate::ide::references::Search;
 use crate::tools::arguments::{Parameter, Shape};
 use crate::tools::call::Context;
 use crate::tools::paging::{CURSOR, LIMIT};

@@ -5,14 +5,14 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{abridged, search};
-use crate::analysis::structure::services::{self, Consumers, Registration};
 use crate::error::{Error, Halt};
-use crate::index::TypeId;
+use crate::ide::structure::services::{self, Consumers, Registration};
+use crate::model::index::TypeId;
+use crate::model::{Symbol, Ty};
 use crate::tools::call::Context;
 use crate::tools::navigate::select::select;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::scope;
-use crate::types::{Symbol, Ty};
 
 const CONSUMERS_SHOWN: usize = 6;
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::analysis::structure::dependencies::Link;
-use crate::query::Describer;
+use crate::ide::Describer;
+use crate::ide::structure::dependencies::Link;
 use crate::tools::render::cut;
 
 const CODE_CHARS: usize = 160;

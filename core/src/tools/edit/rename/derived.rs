@@ -4,14 +4,14 @@ use memchr::memmem::Finder;
 
 use crate::base::{Name, Span, TextEdit};
 use crate::decl::fsharp::Form;
-use crate::edit::rename::{Renamed, Sites};
-use crate::index::{Document, DocumentId};
-use crate::query::mentions::whole_words;
-use crate::query::references::Reference;
-use crate::query::selector::type_of;
-use crate::syntax::{self, Code};
+use crate::ide::edit::rename::{Renamed, Sites};
+use crate::ide::mentions::whole_words;
+use crate::ide::references::Reference;
+use crate::ide::selector::type_of;
+use crate::lang::csharp::syntax::{self, Code};
+use crate::model::Model;
+use crate::model::index::{Document, DocumentId};
 use crate::tools::consult::is_served;
-use crate::types::Model;
 use crate::workspace::Snapshot;
 
 enum Derived {

@@ -3,17 +3,17 @@
 use super::{derived, proof};
 use crate::base::{Name, TextEdit};
 use crate::decl::fsharp::Form;
-use crate::edit::FileChange;
-use crate::edit::rename::{Foreign, Renamed, Sites};
 use crate::error::{Error, ErrorCode};
-use crate::index::{Document, DocumentId};
-use crate::query::name_of;
-use crate::query::position::Local;
-use crate::query::references::{Reference, Search};
-use crate::syntax::fsharp::spelled;
+use crate::ide::edit::FileChange;
+use crate::ide::edit::rename::{Foreign, Renamed, Sites};
+use crate::ide::name_of;
+use crate::ide::position::Local;
+use crate::ide::references::{Reference, Search};
+use crate::lang::fsharp::syntax::spelled;
+use crate::model::Symbol;
+use crate::model::index::{Document, DocumentId};
 use crate::tools::call::Context;
 use crate::tools::consult::{self, Consultant, Standing, Subject, Verdict, Word, is_served};
-use crate::types::Symbol;
 use crate::workspace::View;
 
 pub struct FSharpSide<'a> {

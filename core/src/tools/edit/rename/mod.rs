@@ -6,9 +6,9 @@ mod proof;
 
 use self::fsharp::FSharpSide;
 use super::mutation::{Builds, StepReport, in_main_build, mutate, selected};
-use crate::edit::Plan;
-use crate::edit::rename::{Foreign, Rename, Request};
 use crate::error::Halt;
+use crate::ide::edit::Plan;
+use crate::ide::edit::rename::{Foreign, Rename, Request};
 use crate::project::ProblemKind;
 use crate::tools::call::Context;
 use crate::tools::navigate::select::is_position;

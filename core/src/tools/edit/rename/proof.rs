@@ -1,11 +1,11 @@
 //! Has the language server compile the code before and after a rename. Nothing but the name may differ.
 
-use crate::base::{FilePath, Order, SourceText, TextEdits};
-use crate::edit::FileChange;
-use crate::edit::rename::Renamed;
+use crate::base::{FilePath, SourceText, TextEdits};
 use crate::error::{Error, ErrorCode};
-use crate::index::{Document, DocumentId};
+use crate::ide::edit::FileChange;
+use crate::ide::edit::rename::Renamed;
 use crate::language_server::{CompileError, Conversation, Place};
+use crate::model::index::{Document, DocumentId};
 use crate::tools::consult::{Consultant, Standing, Word, words_in};
 
 pub struct Planned {
@@ -39,7 +39,7 @@ impl Questions {
         for &anchor in &self.anchors {
             references.extend(conversation.references(place(anchor))?);
         }
-        references.order_by_key(|end| (end.file, end.at));
+        references.sort_by_cached_key(|end| (end.file, end.at));
         Ok(Observed { errors, ids, references })
     }
 }
@@ -73,7 +73,7 @@ pub fn run(consultant: &Consultant, base: &FilePath, planned: &Planned, changes:
     };
     let (anchors, changed, namesakes) = (places(anchors), places(changed), places(&namesakes));
     let mut files = Vec::from_iter([&anchors, &changed, &namesakes].into_iter().flatten().map(|place| place.file));
-    files.order();
+    files.sort();
     files.dedup();
     // The references of a declaration cover its uses in one question.
     let words = [namesakes, if anchors.is_empty() { changed } else { Vec::new() }].concat();

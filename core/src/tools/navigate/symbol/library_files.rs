@@ -4,8 +4,8 @@ use std::collections::hash_map::Entry;
 
 use crate::base::HashMap;
 use crate::base::decode::decode;
-use crate::index::AssemblyId;
 use crate::metadata;
+use crate::model::index::AssemblyId;
 use crate::vfs::{Poll, Vfs};
 use crate::workspace::Snapshot;
 

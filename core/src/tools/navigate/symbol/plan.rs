@@ -2,13 +2,13 @@
 
 use crate::base::{HashSet, Span};
 use crate::error::Error;
-use crate::index::{DocumentId, TypeId};
-use crate::query::position::{Found, Local};
-use crate::query::{self, api, parts, selector};
+use crate::ide::position::{Found, Local};
+use crate::ide::{self, api, parts, selector};
+use crate::model::Symbol;
+use crate::model::index::{DocumentId, TypeId};
 use crate::tools::call::Context;
 use crate::tools::navigate::select::select;
 use crate::tools::project;
-use crate::types::Symbol;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum View {
@@ -71,7 +71,7 @@ impl Plan {
         }
         let mut seen = HashSet::default();
         symbols.retain(|&symbol| {
-            let place = query::source_of(model, symbol).map(|place| (place, query::documentation_id(model, symbol)));
+            let place = ide::source_of(model, symbol).map(|place| (place, ide::documentation_id(model, symbol)));
             place.is_none_or(|place| seen.insert(place))
         });
         // Each candidate of a use that is not proved may give it another type.
@@ -94,7 +94,7 @@ impl Plan {
                 return Err(Error::invalid(format!("{name} is a namespace"), "pass view api, or call get_outline"));
             }
             (View::Source, _) if spans.is_empty() => {
-                let name = query::short_name(model, symbol);
+                let name = ide::short_name(model, symbol);
                 self.notes.push(format!("... [no source: {name} is compiled, so this is its metadata]"));
                 return self.add_symbol(context, View::Api, symbol, ty);
             }

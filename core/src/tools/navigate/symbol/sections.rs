@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use serde::Serialize;
 
 use crate::error::{Error, ErrorCode};
-use crate::query::Brief;
-use crate::query::api::ApiLine;
+use crate::ide::Brief;
+use crate::ide::api::ApiLine;
 use crate::tools::paging::Entry;
 
 #[derive(Clone, Serialize)]

@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 
 use super::sections::SymbolSummary;
-use crate::base::{Name, Order};
-use crate::query::documentation::{Documentation, Documenter};
-use crate::query::position::Local;
-use crate::query::{self, Brief, Describer, api, parts, search, selector};
-use crate::types::{Model, Symbol};
+use crate::base::Name;
+use crate::ide::documentation::{Documentation, Documenter};
+use crate::ide::position::Local;
+use crate::ide::{self, Brief, Describer, api, parts, search, selector};
+use crate::model::{Model, Symbol};
 use crate::vfs::Poll;
 
 fn bare(model: &Model, brief: Brief, documentation: Documentation) -> SymbolSummary {
@@ -22,7 +22,7 @@ fn bare(model: &Model, brief: Brief, documentation: Documentation) -> SymbolSumm
         members: Vec::new(),
         inherited: Vec::new(),
         documentation: documentation.xml,
-        documented_by: documentation.sources.into_iter().map(|source| query::short_name(model, source)).collect(),
+        documented_by: documentation.sources.into_iter().map(|source| ide::short_name(model, source)).collect(),
     }
 }
 
@@ -34,7 +34,7 @@ pub fn of_symbol(documenter: &mut Documenter, symbol: Symbol, has_inherited: boo
         format!("{} L{}-{}", path.relative_to(base), text.line_of(span.start), text.line_of(span.end))
     });
     Ok(SymbolSummary {
-        id: Some(query::documentation_id(model, symbol)),
+        id: Some(ide::documentation_id(model, symbol)),
         attributes: parts::attributes(model, symbol),
         places: places.collect(),
         members: member_names(model, symbol),
@@ -59,7 +59,7 @@ pub fn of_local(documenter: &mut Documenter, local: &Local, ty: Option<&str>) ->
         brief.signature = format!("{} {}", ty.unwrap_or("?"), summary.code().one_line(header));
         brief.end_line = summary.text.line_of(end);
     }
-    let within = holder.map_or("(top level)".to_owned(), |holder| query::short_name(model, holder));
+    let within = holder.map_or("(top level)".to_owned(), |holder| ide::short_name(model, holder));
     Ok(SymbolSummary { within: Some(within), ..bare(model, brief, documentation) })
 }
 
@@ -71,11 +71,11 @@ fn member_names(model: &Model, symbol: Symbol) -> Vec<String> {
             let mut members: Vec<_> = search::listed_members(model, id).collect();
             members.retain(|&member| !search::is_constructor(model, member));
             // The list may be cut, so what callers use comes first.
-            members.order_by_key(|it| matches!(it, Symbol::Member(_)) && !api::is_exposed_by_owner(model, *it));
+            members.sort_by_cached_key(|it| matches!(it, Symbol::Member(_)) && !api::is_exposed_by_owner(model, *it));
             let is_listed = |&nested: &_| selector::is_in_source(model, id) || api::is_type_exposed(model, nested);
             let nested = model.index.ty(id).nested.iter().copied().filter(is_listed).map(Symbol::Type);
             let names: IndexSet<Name> =
-                members.into_iter().chain(nested).map(|member| query::name_of(model, member)).collect();
+                members.into_iter().chain(nested).map(|member| ide::name_of(model, member)).collect();
             names.iter().map(Name::to_string).collect()
         }
     }
@@ -90,11 +90,11 @@ fn names_in_namespace(model: &Model, namespace: Name) -> Vec<String> {
             below => Some((false, format!("{}.*", below.strip_prefix('.')?.split('.').next()?))),
         }
     };
-    let mut names: Vec<_> = query::declared_types(model).filter_map(name_of).collect();
+    let mut names: Vec<_> = ide::declared_types(model).filter_map(name_of).collect();
     if names.is_empty() {
         names.extend(model.index.type_ids().filter(|&id| api::is_type_exposed(model, id)).filter_map(name_of));
     }
-    names.order();
+    names.sort();
     names.dedup();
     names.into_iter().map(|(_, name)| name).collect()
 }

@@ -4,17 +4,17 @@ mod report;
 
 use self::report::FlowReport;
 use super::bodies::Located;
-use crate::analysis::Body;
-use crate::analysis::flow;
-use crate::analysis::flow::region::{self, NoRegion};
 use crate::base::{SourceText, Span};
 use crate::error::{Error, ErrorCode, Halt};
-use crate::query::position::Found;
-use crate::query::selector;
+use crate::ide::Body;
+use crate::ide::flow;
+use crate::ide::flow::region::{self, NoRegion};
+use crate::ide::position::Found;
+use crate::ide::selector;
+use crate::model::Symbol;
 use crate::tools::call::Context;
 use crate::tools::navigate::select::select;
 use crate::tools::scope;
-use crate::types::Symbol;
 
 type Lines = Option<(u32, u32)>;
 

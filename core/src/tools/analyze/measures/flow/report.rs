@@ -4,12 +4,12 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use crate::analysis::Body;
-use crate::analysis::flow::{Facts, Flow};
 use crate::base::Span;
-use crate::query::Brief;
+use crate::ide::Body;
+use crate::ide::Brief;
+use crate::ide::flow::{Facts, Flow};
+use crate::model::Ty;
 use crate::tools::render::Output;
-use crate::types::Ty;
 
 const SHOWN_CHARS: usize = 80;
 

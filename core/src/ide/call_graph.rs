@@ -1,0 +1,288 @@
+//! Trees of callers and of callees.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::hierarchy::{Base, base_tree, override_tree};
+use super::references::Search;
+use super::{Brief, Describer, position, source_of};
+use crate::base::{FilePath, HashMap, HashSet, Name, Span, parallel};
+use crate::decl::MemberKind;
+use crate::lang::csharp::bind::{Owner, Target, UseKind};
+use crate::model::index::DocumentId;
+use crate::model::{MemberId, Model, Role, Symbol};
+
+/// Past either bound no further member is followed. The lines of one member are always complete.
+const MOST_FOLLOWED: usize = 300;
+const MOST_LINES: usize = 3000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Callers,
+    Callees,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Node {
+    Symbol(Symbol),
+    TopLevel(DocumentId, Span),
+}
+
+impl Node {
+    pub fn brief(self, describer: Describer) -> Brief {
+        match self {
+            Node::Symbol(symbol) => describer.brief(symbol),
+            Node::TopLevel(document, span) => describer.top_level_brief(document, span),
+        }
+    }
+}
+
+/// How a line is tied to its parent.
+#[derive(Clone)]
+pub struct Edge {
+    pub node: Node,
+    /// In the caller's file. Empty for a root and for dispatch.
+    pub lines: Vec<u32>,
+    pub is_proved: bool,
+    /// The member that a caller names, where only dispatch leads on to the parent.
+    pub via: Option<Symbol>,
+    /// It overrides or implements the parent.
+    pub is_dispatch: bool,
+    /// Some call is not through `base`, so an override may answer it.
+    is_virtual: bool,
+}
+
+impl Edge {
+    fn to(node: Node) -> Edge {
+        Edge { node, lines: Vec::new(), is_proved: true, via: None, is_dispatch: false, is_virtual: true }
+    }
+}
+
+/// Why a line has no children of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    Cycle,
+    Repeat,
+    TooLarge,
+}
+
+pub struct Line {
+    pub edge: Edge,
+    pub depth: usize,
+    pub stop: Option<Stop>,
+    /// Calls in its body whose target is not known.
+    pub unbound: usize,
+    /// The calls between the root and it. Dispatch is no call.
+    calls: usize,
+    parent: Option<usize>,
+    children: Vec<usize>,
+}
+
+/// The same for each project's copy of a declaration.
+type Identity<'a> = Result<(&'a FilePath, u32, Name), Node>;
+
+fn identity(model: &Model, node: Node) -> Identity<'_> {
+    match node {
+        Node::Symbol(symbol) => {
+            let name = if let Symbol::Member(id) = symbol { model.member_name(id) } else { Name::EMPTY };
+            source_of(model, symbol).map(|(path, at)| (path, at, name)).ok_or(node)
+        }
+        Node::TopLevel(document, span) => Ok((&model.document(document).path, span.start, Name::EMPTY)),
+    }
+}
+
+/// Whether using the member runs code.
+pub fn is_callable(model: &Model, id: MemberId) -> bool {
+    !matches!(model.member_kind(id), MemberKind::Field | MemberKind::EnumMember)
+        && model.role(id) != Some(Role::Positional)
+}
+
+/// Depth first. Each member is followed once, where it is nearest to a root.
+pub fn call_tree(search: &Search, roots: &[MemberId], direction: Direction, most_calls: usize) -> Vec<Line> {
+    let model = search.model;
+    let line =
+        |edge, depth, calls, parent| Line { edge, depth, calls, parent, stop: None, unbound: 0, children: vec![] };
+    let mut distinct = HashSet::default();
+    let roots = roots.iter().map(|&id| Node::Symbol(Symbol::Member(id)));
+    let mut lines: Vec<Line> = roots
+        .filter(|&node| distinct.insert(identity(model, node)))
+        .map(|node| line(Edge::to(node), 0, 0, None))
+        .collect();
+    let root_count = lines.len();
+    let mut queue: std::collections::VecDeque<usize> = (0..root_count).collect();
+    let mut followed: HashMap<(Identity, bool), usize> = HashMap::default();
+    while let Some(at) = queue.pop_front() {
+        let Line { edge: Edge { node, is_virtual, is_dispatch, .. }, depth, calls, parent, .. } = lines[at];
+        let Node::Symbol(Symbol::Member(member)) = node else { continue };
+        let this = identity(model, node);
+        let mut ancestors = std::iter::successors(parent, |&above| lines[above].parent);
+        // A `base` call from an override runs the body above, which the dispatch to that override did not.
+        let is_cycle = ancestors.any(|above| identity(model, lines[above].edge.node) == this);
+        if is_cycle && (is_virtual || direction == Direction::Callers) {
+            lines[at].stop = Some(Stop::Cycle);
+            continue;
+        }
+        let follows_calls = calls < most_calls && (parent.is_none() || is_callable(model, member));
+        let dispatches = direction == Direction::Callees && is_virtual && !is_dispatch;
+        let overriders = if dispatches { overriders(model, member) } else { Vec::new() };
+        let has_source = model.member_place(member).is_some();
+        if overriders.is_empty() && !(follows_calls && (has_source || direction == Direction::Callers)) {
+            continue;
+        }
+        let key = (this, !overriders.is_empty());
+        if let Some(&first) = followed.get(&key) {
+            lines[at].stop = (!lines[first].children.is_empty()).then_some(Stop::Repeat);
+            continue;
+        }
+        if followed.len() >= MOST_FOLLOWED || lines.len() >= MOST_LINES {
+            lines[at].stop = Some(Stop::TooLarge);
+            continue;
+        }
+        followed.insert(key, at);
+        let (edges, unbound) = match direction {
+            _ if !follows_calls => Default::default(),
+            Direction::Callers => (callers(search, member), 0),
+            Direction::Callees => callees(search, member),
+        };
+        let first = lines.len();
+        lines.extend(edges.into_iter().map(|edge| line(edge, depth + 1, calls + 1, Some(at))));
+        let first_overrider = lines.len();
+        lines.extend(overriders.into_iter().map(|edge| line(edge, depth + 1, calls, Some(at))));
+        queue.extend(first..first_overrider);
+        (first_overrider..lines.len()).rev().for_each(|overrider| queue.push_front(overrider));
+        (lines[at].children, lines[at].unbound) = ((first..lines.len()).collect(), unbound);
+    }
+    depth_first(lines, root_count)
+}
+
+fn depth_first(lines: Vec<Line>, root_count: usize) -> Vec<Line> {
+    let mut lines: Vec<Option<Line>> = lines.into_iter().map(Some).collect();
+    let (mut stack, mut ordered) = (Vec::from_iter((0..root_count).rev()), Vec::new());
+    while let Some(line) = stack.pop().and_then(|at| lines[at].take()) {
+        stack.extend(line.children.iter().rev());
+        ordered.push(line);
+    }
+    ordered
+}
+
+/// The member in each project that compiles its file.
+fn copies(search: &Search, member: MemberId) -> Vec<MemberId> {
+    let (model, mut copies) = (search.model, IndexSet::from([member]));
+    if let Some((path, at)) = source_of(model, Symbol::Member(member)).filter(|_| model.is_authored(member)) {
+        let found = position::find(model, search.bindings, &position::documents_at(model, path), at).symbols;
+        copies.extend(
+            found.into_iter().filter_map(|symbol| if let Symbol::Member(id) = symbol { Some(id) } else { None }),
+        );
+    }
+    copies.into_iter().collect()
+}
+
+/// None for a library's member: `ToString` or `Dispose` would lead to much of the solution.
+fn overriders(model: &Model, member: MemberId) -> Vec<Edge> {
+    let below = model.member_place(member).map(|_| override_tree(model, &[member])).unwrap_or_default();
+    let edge = |(_, id)| Edge { is_dispatch: true, ..Edge::to(Node::Symbol(Symbol::Member(id))) };
+    below.into_iter().skip(1).map(edge).collect()
+}
+
+fn is_through_base(model: &Model, document: DocumentId, at: u32) -> bool {
+    let before = Span::new(0, at).of(model.document(document).summary.text.as_str()).trim_end();
+    let receiver = before.strip_suffix('.').unwrap_or(before).trim_end();
+    receiver
+        .strip_suffix("base")
+        .is_some_and(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '@'))
+}
+
+/// One edge for each node and way to it, in the order of their first calls.
+fn merged(model: &Model, calls: impl Iterator<Item = Edge>) -> Vec<Edge> {
+    let mut edges: IndexMap<_, Edge> = IndexMap::new();
+    for call in calls {
+        let key = (identity(model, call.node), call.is_proved, call.via);
+        let edge = edges.entry(key).or_insert_with(|| call.clone());
+        edge.is_virtual |= call.is_virtual;
+        edge.lines.extend(call.lines);
+        edge.lines.dedup();
+    }
+    edges.into_values().collect()
+}
+
+fn callers(search: &Search, member: MemberId) -> Vec<Edge> {
+    let model = search.model;
+    let own: Vec<Symbol> = copies(search, member).into_iter().map(Symbol::Member).collect();
+    let above = parallel::map(own.clone(), |symbol| base_tree(model, symbol)).into_iter().flatten();
+    let above = above.filter_map(|(_, base)| if let Base::Known(symbol) = base { Some(symbol) } else { None });
+    let symbols: IndexSet<Symbol> = own.iter().copied().chain(above).collect();
+    let references = search.references(&Vec::from_iter(symbols), |_| true);
+    let calls = references.into_iter().filter(|found| !matches!(found.kind, UseKind::Doc | UseKind::Type)).filter_map(
+        |found| {
+            let (via, summary) =
+                (found.symbol.filter(|symbol| !own.contains(symbol)), &model.document(found.document).summary);
+            let unit = search.bindings.unit_at(model, found.document, found.at)?;
+            if found.at < unit.span.start || via.is_some() && is_through_base(model, found.document, found.at) {
+                return None;
+            }
+            if matches!(unit.owner, Owner::Member(caller) if model.is_result_of(member, caller)) {
+                return None;
+            }
+            let node = match unit.owner {
+                Owner::Member(id) => Node::Symbol(Symbol::Member(model.canonical(id))),
+                // A header calls its base's constructor on behalf of the primary or the default one.
+                Owner::Type(id) if matches!(found.kind, UseKind::Call | UseKind::Implicit) => {
+                    let constructor =
+                        model.members_named(id, Name::new(".ctor")).find(|&one| model.role(one).is_some());
+                    Node::Symbol(constructor.map_or(Symbol::Type(id), Symbol::Member))
+                }
+                Owner::Type(id) | Owner::Extension(id) => Node::Symbol(Symbol::Type(id)),
+                Owner::Statements | Owner::Directive => Node::TopLevel(found.document, unit.span),
+            };
+            Some(Edge {
+                lines: vec![summary.text.line_of(found.at)],
+                is_proved: found.is_proved,
+                via,
+                ..Edge::to(node)
+            })
+        },
+    );
+    merged(model, calls)
+}
+
+/// Also counts the calls that did not bind.
+fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
+    let model = search.model;
+    let (mut calls, mut unbound) = (Vec::new(), HashSet::default());
+    // What the compiler supplies has the place of something else, whose calls are not its own.
+    let has_code = model.role(member).is_none() || model.member_kind(member) == MemberKind::Constructor;
+    let halves = model.members_named(member.owner, model.member_name(member));
+    let halves = halves.filter(|&half| has_code && (half == member || model.canonical(half) == member));
+    for place in halves.filter_map(|half| model.member_place(half)) {
+        let document = place.part.document;
+        let Some(unit) = search.bindings.unit_at(model, document, place.name_at) else { continue };
+        // Attributes are not called.
+        let first = if model.role(member).is_some() { unit.span.start } else { place.name_at };
+        for found in unit.uses(model).iter().filter(|found| found.at >= first && found.kind != UseKind::Doc) {
+            match found.target {
+                Target::Symbol(Symbol::Member(callee)) if model.is_result_of(callee, member) => {}
+                Target::Symbol(Symbol::Member(callee)) if is_worth_a_line(model, callee, found.kind) => {
+                    calls.push(Edge {
+                        lines: vec![model.document(document).summary.text.line_of(found.at)],
+                        is_proved: found.is_proved,
+                        is_virtual: !is_through_base(model, document, found.at),
+                        ..Edge::to(Node::Symbol(Symbol::Member(callee)))
+                    })
+                }
+                Target::Unknown | Target::UnknownExtension | Target::Other
+                    if matches!(found.kind, UseKind::Call | UseKind::New) =>
+                {
+                    unbound.insert((document, found.at));
+                }
+                _ => {}
+            }
+        }
+    }
+    (merged(model, calls.into_iter()), unbound.len())
+}
+
+/// A library's properties, operators and the calls behind `foreach` and `await` would bury the rest.
+fn is_worth_a_line(model: &Model, callee: MemberId, kind: UseKind) -> bool {
+    let is_plain_call =
+        kind != UseKind::Implicit && matches!(model.member_kind(callee), MemberKind::Method | MemberKind::Constructor);
+    is_callable(model, callee) && (is_plain_call || model.member_place(callee).is_some())
+}

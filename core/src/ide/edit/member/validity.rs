@@ -1,0 +1,39 @@
+//! Whether new code can stand where it is to go.
+
+use crate::base::{SourceText, Span};
+use crate::error::Error;
+use crate::ide::edit::layout::{self, end_of_code};
+use crate::lang::csharp::syntax::errors::first_token_error;
+use crate::lang::csharp::syntax::tree::Tree;
+use crate::lang::csharp::syntax::{self, Code, Shape};
+
+/// Refuses anything but whole declarations of that shape.
+pub fn check_syntax(text: &str, shape: Shape, defines: &[String]) -> Result<(), Error> {
+    let inactive = syntax::inactive_spans(text, defines);
+    let (code, all) = (Code { text, inactive: &inactive }, Span::new(0, text.len() as u32));
+    let source = SourceText::new(text.to_owned());
+    let at = |offset: u32| source.position(offset.min(all.end));
+    let outline = syntax::skim(code);
+    let has_directives = outline.namespaces.len() > 1 || !outline.namespaces[0].usings.is_empty();
+    let trailing = &text[end_of_code(text) as usize..];
+    let fault = match first_token_error(code) {
+        Some(error) => format!("at line {}, column {}, {}", at(error.at).0, at(error.at).1, error.message),
+        None if end_of_code(text) == 0 => "it declares nothing".to_owned(),
+        None if !layout::has_whole_directives(text) => "an #if or a #region does not end in it".to_owned(),
+        None if trailing.rfind("/*").is_some_and(|open| !trailing[open + 2..].contains("*/")) => {
+            "a comment does not end".to_owned()
+        }
+        None if has_directives => "it has a using directive or a namespace".to_owned(),
+        None if shape == Shape::Directive
+            && (outline.statements.is_some() || !outline.global_attributes.is_empty()) =>
+        {
+            "only a type can stand beside a type".to_owned()
+        }
+        None if Tree::parse(code, shape, all).has_errors => {
+            let doubtful = syntax::lower(code, shape, all).doubtful.iter().map(|span| span.start).min();
+            format!("it is not a whole declaration, from line {} on", at(doubtful.unwrap_or(0)).0)
+        }
+        None => return Ok(()),
+    };
+    Err(Error::invalid(format!("code does not parse: {fault}"), "correct it; edit_file writes text unchecked"))
+}

@@ -1,0 +1,146 @@
+//! Works out edits as plain data, and proves that those which must keep the meaning of the code do.
+
+pub mod diff;
+pub mod layout;
+mod meaning;
+pub mod member;
+pub mod move_type;
+pub mod rename;
+mod suspects;
+pub mod usings;
+
+use std::sync::Arc;
+
+pub use suspects::Suspects;
+
+use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
+use crate::ide::check::Gaps;
+use crate::lang::csharp::bind::Bindings;
+use crate::model::Model;
+use crate::model::index::{Document, DocumentId};
+
+/// The solution under one framework and one configuration.
+pub trait Build: Sync {
+    fn label(&self) -> &str;
+    fn model(&self) -> &Model;
+    fn bindings(&self) -> &Bindings;
+    /// By project.
+    fn gaps(&self) -> Vec<Gaps>;
+    fn edited(&self, texts: &[NewText]) -> (Model, Bindings);
+}
+
+pub struct NewText {
+    pub path: FilePath,
+    /// `None` removes the file.
+    pub text: Option<Arc<SourceText>>,
+    /// If no project compiles `path` yet, those that compile this file do.
+    pub like: FilePath,
+}
+
+#[derive(Clone, Copy)]
+pub struct Solution<'a> {
+    /// The first is the one in which symbols are selected.
+    pub builds: &'a [&'a dyn Build],
+    /// What paths in messages are relative to.
+    pub base: &'a FilePath,
+}
+
+/// What becomes of one file.
+pub struct FileChange {
+    pub path: FilePath,
+    /// The text that the edits are for. `None` for a new file, whose edits apply to an empty text.
+    pub old: Option<Arc<SourceText>>,
+    pub edits: TextEdits,
+    /// Where it ends up. `None` deletes it.
+    pub destination: Option<FilePath>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub title: String,
+    pub changes: Vec<FileChange>,
+    pub notes: Vec<String>,
+    /// Where a planner knows better than a comparison of the declarations.
+    pub suspects: Option<Suspects>,
+}
+
+impl FileChange {
+    pub fn editing(document: &Document, edits: Vec<TextEdit>) -> FileChange {
+        let (path, old) = (document.path.clone(), Some(document.summary.text.clone()));
+        FileChange { destination: Some(path.clone()), path, old, edits: TextEdits::new(edits) }
+    }
+
+    pub fn creating(path: FilePath, text: String) -> FileChange {
+        FileChange {
+            destination: Some(path.clone()),
+            path,
+            old: None,
+            edits: TextEdits::new(vec![TextEdit::insert(0, text)]),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        self.edits.apply(self.old.as_ref().map_or("", |old| old.as_str()))
+    }
+}
+
+/// New files join the projects that compile `like`.
+pub fn new_texts(changes: &[FileChange], like: &FilePath) -> Vec<NewText> {
+    let mut texts = Vec::new();
+    for change in changes {
+        let like = if change.old.is_some() { &change.path } else { like };
+        if change.destination.as_ref() != Some(&change.path) {
+            texts.push(NewText { path: change.path.clone(), text: None, like: like.clone() });
+        }
+        let text = || Some(SourceText::new(change.text()).into());
+        texts.extend(change.destination.clone().map(|path| NewText { path, text: text(), like: like.clone() }));
+    }
+    texts
+}
+
+/// Edits that are gathered across files and builds.
+#[derive(Default)]
+struct Gathered<'a>(Vec<(&'a Document, TextEdit)>);
+
+impl<'a> Gathered<'a> {
+    fn add(&mut self, document: &'a Document, span: Span, text: impl Into<String>) {
+        self.0.push((document, TextEdit::new(span, text)));
+    }
+
+    /// Sorted by path.
+    fn into_changes(mut self) -> Vec<FileChange> {
+        self.0.sort_by(|a, b| a.0.path.cmp(&b.0.path));
+        let files = self.0.chunk_by(|a, b| a.0.path == b.0.path);
+        files.map(|edits| FileChange::editing(edits[0].0, edits.iter().map(|it| it.1.clone()).collect())).collect()
+    }
+}
+
+impl Solution<'_> {
+    fn model(&self) -> &Model {
+        self.builds[0].model()
+    }
+
+    /// Whether any build compiles the code at that place.
+    fn compiles(&self, path: &FilePath, at: u32) -> bool {
+        let is_active =
+            |model: &Model| copies_of(model, path).any(|id| model.document(id).summary.code().is_active(at));
+        self.builds.iter().any(|build| is_active(build.model()))
+    }
+
+    /// `path L3:5`
+    fn place(&self, document: &Document, at: u32) -> String {
+        let (line, column) = document.summary.text.position(at);
+        format!("{} L{line}:{column}", document.path.relative_to(self.base))
+    }
+}
+
+/// ` (under net48 Release)`, or nothing for the main build.
+fn under(build: &dyn Build) -> String {
+    if build.label().is_empty() { String::new() } else { format!(" (under {})", build.label()) }
+}
+
+/// One for each project that compiles exactly this path.
+pub fn copies_of(model: &Model, path: &FilePath) -> impl Iterator<Item = DocumentId> + use<> {
+    let first = model.documents.partition_point(|document| document.path < *path);
+    (first..first + model.documents[first..].partition_point(|document| document.path == *path)).map(DocumentId::new)
+}

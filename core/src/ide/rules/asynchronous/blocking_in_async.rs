@@ -1,0 +1,85 @@
+use crate::base::Name;
+use crate::ide::rules::support::prelude::*;
+use crate::ide::rules::support::tasks;
+
+const BAD: &str = "class Orders
+{
+    async Task Copy(string from, string to)
+    {
+        var text = File.ReadAllText(from);
+        await File.WriteAllTextAsync(to, text);
+    }
+}";
+
+const GOOD: &str = "class Orders
+{
+    async Task Copy(string from, string to)
+    {
+        var text = await File.ReadAllTextAsync(from);
+        await File.WriteAllTextAsync(to, text);
+    }
+}";
+
+const WAITING: &[&str] = &[
+    "System.IO.File",
+    "System.IO.Stream",
+    "System.IO.StreamReader",
+    "System.IO.StreamWriter",
+    "System.Net.Http.HttpClient",
+    "System.Net.Sockets.Socket",
+    "System.Data.Common.DbCommand",
+    "System.Data.Common.DbConnection",
+    "System.Diagnostics.Process",
+    "System.Threading.SemaphoreSlim",
+];
+
+pub struct BlockingInAsync;
+
+impl Rule for BlockingInAsync {
+    fn about(&self) -> About {
+        About {
+            id: "SSC2002",
+            name: "blocking-in-async",
+            severity: Severity::Warning,
+            aliases: &["CA1849", "VSTHRD103", "AsyncFixer02"],
+            applies_to_tests: true,
+            summary: "An `async` function that blocks on a task, sleeps, or does input or output that has an asynchronous form.",
+            fix: "await the task, Task.Delay or the Async method",
+            bad: BAD,
+            good: GOOD,
+        }
+    }
+
+    fn may_occur(&self, unit: &Glance) -> bool {
+        unit.has("async")
+    }
+
+    fn suspects(&self, node: Node) -> bool {
+        (node.kind() == NodeKind::Call || tasks::may_block(node)) && is_in_async(node)
+    }
+
+    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+        let called = name(node);
+        if tasks::blocks(body, node) || tasks::sleeps(body, node) {
+            return hit(node, format!("{called} blocks the thread of an async function"));
+        }
+        has_async_twin(body, node)?
+            .then(|| hit(node, format!("{called} blocks, where {called}Async could be awaited")))?
+    }
+}
+
+fn has_async_twin(body: &Body, call: Node) -> Option<bool> {
+    let (model, method, subject) = (body.model, body.member(call)?, receiver_type(body, call));
+    let waits = is_kind_of(model, &subject, WAITING) && !is_kind_of(model, &subject, &["System.IO.MemoryStream"]);
+    if !waits
+        || has_only_zero(call)
+        || matches!(name(call), "Dispose" | "Close")
+        || surroundings(call).any(|it| it.kind() == NodeKind::Lock)
+    {
+        return None;
+    }
+    let wanted = &model.signature(method).parameters;
+    let twin_name = Name::new(&format!("{}Async", name(call)));
+    let mut twins = lineage(model, subject.id()?).flat_map(|owner| model.members_named(owner, twin_name));
+    Some(twins.any(|twin| Some(twin) != own_member(body) && model.signature(twin).parameters.starts_with(wanted)))
+}

@@ -1,0 +1,99 @@
+//! Rules about code that compiles but is likely to be wrong. `docs/rules.md` describes each.
+
+mod asynchronous;
+mod editorconfig;
+mod glance;
+mod opt_in;
+mod run;
+mod standard;
+mod support;
+mod suppression;
+
+pub use editorconfig::{EditorConfig, EditorConfigs};
+pub use run::{Choice, Linter};
+
+use self::glance::Glance;
+use super::{Body, Severity};
+use crate::lang::csharp::syntax::tree::Node;
+use crate::model::summary::Summary;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    Standard,
+    Async,
+    OptIn,
+}
+
+impl Group {
+    pub const ALL: [Group; 3] = [Group::Standard, Group::Async, Group::OptIn];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Group::Standard => "standard",
+            Group::Async => "async",
+            Group::OptIn => "opt-in",
+        }
+    }
+
+    pub fn rules(self) -> &'static [&'static dyn Rule] {
+        match self {
+            Group::Standard => standard::RULES,
+            Group::Async => asynchronous::RULES,
+            Group::OptIn => opt_in::RULES,
+        }
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static dyn Rule> {
+    Group::ALL.into_iter().flat_map(Group::rules).copied()
+}
+
+pub struct About {
+    /// It never changes, since suppressions name it.
+    pub id: &'static str,
+    pub name: &'static str,
+    pub severity: Severity,
+    /// Other analyzers' ids for the same fault. What silences one of them silences this rule.
+    pub aliases: &'static [&'static str],
+    pub applies_to_tests: bool,
+    pub summary: &'static str,
+    pub fix: &'static str,
+    pub bad: &'static str,
+    pub good: &'static str,
+}
+
+impl About {
+    /// Its own first.
+    fn ids(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once(self.id).chain(self.aliases.iter().copied())
+    }
+}
+
+pub struct Hit {
+    at: u32,
+    /// It may quote names, but never code, which could hold a secret.
+    message: String,
+}
+
+/// A unit is parsed only if its words allow a finding, and bound only if its syntax does.
+pub trait Rule: Sync {
+    fn about(&self) -> About;
+
+    fn may_occur(&self, _unit: &Glance) -> bool {
+        false
+    }
+
+    fn suspects(&self, _node: Node) -> bool {
+        false
+    }
+
+    /// Asked about each node that it suspects.
+    fn judge(&self, _body: &Body, _node: Node) -> Option<Hit> {
+        None
+    }
+
+    /// For a rule that needs no bodies.
+    fn judge_file(&self, _file: &Summary) -> Vec<Hit> {
+        Vec::new()
+    }
+}

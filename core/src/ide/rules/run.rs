@@ -1,0 +1,129 @@
+//! Runs rules over documents.
+
+use super::editorconfig::{EditorConfigs, Level, Settings};
+use super::glance::{self, Glance};
+use super::suppression::{self, Suppressions};
+use super::{About, Hit, Rule};
+use crate::base::{HashSet, parallel};
+use crate::ide::{Body, Finding, Severity};
+use crate::lang::csharp::bind::{Bindings, Owner, Unit};
+use crate::lang::csharp::syntax;
+use crate::model::Model;
+use crate::model::index::DocumentId;
+use crate::project::Project;
+
+pub struct Choice {
+    pub rule: &'static dyn Rule,
+    /// If not, it runs only where `.editorconfig` gives its own id a severity.
+    pub is_on: bool,
+}
+
+pub struct Linter<'a> {
+    pub model: &'a Model,
+    pub bindings: &'a Bindings,
+    pub projects: &'a [Project],
+    pub configs: &'a EditorConfigs,
+    pub choices: &'a [Choice],
+    pub least: Severity,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub findings: Vec<Finding>,
+    /// Units that could have had findings, but do not parse.
+    pub unreadable: usize,
+}
+
+/// A rule with the severity that it has in one file.
+struct Active {
+    rule: &'static dyn Rule,
+    about: About,
+    severity: Severity,
+}
+
+impl Linter<'_> {
+    pub fn run(&self, documents: Vec<DocumentId>) -> Outcome {
+        let (async_names, suppressions) = (glance::async_names(self.model), Suppressions::new(self.model));
+        let mut whole = Outcome::default();
+        for outcome in parallel::map(documents, |id| self.document(id, &async_names, &suppressions)) {
+            whole.findings.extend(outcome.findings);
+            whole.unreadable += outcome.unreadable;
+        }
+        whole
+    }
+
+    fn active(&self, settings: &Settings, is_test: bool) -> Vec<Active> {
+        let activate = |&Choice { rule, is_on }: &Choice| {
+            let about = rule.about();
+            let own = settings.level_of(about.id);
+            let inherited = || about.aliases.iter().find_map(|id| settings.level_of(id)).or(settings.general_level());
+            let severity = match own.or_else(|| is_on.then(|| inherited().unwrap_or(Level::Default)))? {
+                Level::At(severity) => severity,
+                Level::Default if is_on => about.severity,
+                Level::Default | Level::Off => return None,
+            };
+            (severity >= self.least && (about.applies_to_tests || !is_test)).then_some(Active { rule, about, severity })
+        };
+        self.choices.iter().filter_map(activate).collect()
+    }
+
+    fn document(&self, id: DocumentId, async_names: &HashSet<&str>, suppressions: &Suppressions) -> Outcome {
+        let (model, document) = (self.model, self.model.document(id));
+        let (settings, code) = (self.configs.settings_for(&document.path), document.summary.code());
+        if settings.is_generated().unwrap_or_else(|| suppression::looks_generated(document)) {
+            return Outcome::default();
+        }
+        let rules = self.active(&settings, self.projects[document.assembly.index()].test_framework().is_some());
+        let (mut hits, mut unreadable) = (Vec::new(), 0);
+        for active in &rules {
+            hits.extend(active.rule.judge_file(&document.summary).into_iter().map(|hit| (active, hit)));
+        }
+        for unit in self.bindings.units(model, id).iter().filter(|unit| unit.owner != Owner::Directive) {
+            let glance = Glance::new(model, unit.span.of(code.text), async_names);
+            match self.unit(id, unit, rules.iter().filter(|active| active.rule.may_occur(&glance)).collect()) {
+                Some(found) => hits.extend(found),
+                None => unreadable += 1,
+            }
+        }
+        let pragmas = if hits.is_empty() { Vec::new() } else { syntax::warning_pragmas(code) };
+        hits.retain(|(Active { about, .. }, hit)| {
+            !suppression::is_disabled(&pragmas, about, hit.at) && !suppressions.cover(id, about, hit.at)
+        });
+        let finding = |(active, Hit { at, message }): (&Active, Hit)| Finding {
+            document: id,
+            at,
+            severity: active.severity,
+            id: active.about.id,
+            message,
+            fix: Some(active.about.fix.to_owned()),
+        };
+        Outcome { findings: hits.into_iter().map(finding).collect(), unreadable }
+    }
+
+    /// `None` if it does not parse.
+    fn unit<'r>(
+        &self,
+        document: DocumentId,
+        unit: &Unit,
+        mut rules: Vec<&'r Active>,
+    ) -> Option<Vec<(&'r Active, Hit)>> {
+        let (model, mut hits) = (self.model, Vec::new());
+        if rules.is_empty() {
+            return Some(hits);
+        }
+        let tree = Some(unit.tree(model)).filter(|tree| !tree.has_errors)?;
+        rules.retain(|active| tree.root().descendants().any(|node| active.rule.suspects(node)));
+        if rules.is_empty() {
+            return Some(hits);
+        }
+        let body = Body { model, document, unit, tree, uses: unit.typed_uses(model) };
+        for active in rules {
+            for node in body.tree.root().descendants().filter(|&node| active.rule.suspects(node)) {
+                let hit = active.rule.judge(&body, node);
+                let is_wanted = |_: &Hit| !suppression::is_suppressed_locally(&body, node, &active.about);
+                hits.extend(hit.filter(is_wanted).map(|hit| (active, hit)));
+            }
+        }
+        Some(hits)
+    }
+}

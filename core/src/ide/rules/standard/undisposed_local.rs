@@ -1,0 +1,105 @@
+use crate::base::Name;
+use crate::ide::rules::support::locals;
+use crate::ide::rules::support::prelude::*;
+use crate::model::Model;
+
+const BAD: &str = "class Orders
+{
+    int First(string path)
+    {
+        var file = new FileStream(path, FileMode.Open);
+        return file.ReadByte();
+    }
+}";
+
+const GOOD: &str = "class Orders
+{
+    int First(string path)
+    {
+        using var file = new FileStream(path, FileMode.Open);
+        return file.ReadByte();
+    }
+}";
+
+const DISPOSABLE: &[&str] = &["System.IDisposable", "System.IAsyncDisposable"];
+/// They hold nothing but memory.
+const HARMLESS: &[&str] = &[
+    "System.IO.MemoryStream",
+    "System.IO.StringReader",
+    "System.IO.StringWriter",
+    "System.Threading.Tasks.Task",
+    "System.Threading.SemaphoreSlim",
+    "System.Data.DataTable",
+    "System.Data.DataSet",
+];
+const OPENERS: &[&str] = &["Open", "OpenRead", "OpenWrite", "OpenText", "Create", "CreateText", "AppendText"];
+const CLOSERS: &[&str] = &["Dispose", "DisposeAsync", "Close", "CloseAsync", "ConfigureAwait"];
+
+pub struct UndisposedLocal;
+
+impl Rule for UndisposedLocal {
+    fn about(&self) -> About {
+        About {
+            id: "SSC1011",
+            name: "undisposed-local",
+            severity: Severity::Warning,
+            aliases: &["CA2000", "IDISP001", "S2930"],
+            applies_to_tests: false,
+            summary: "A local that gets a new disposable object, and neither disposes it nor hands it on.",
+            fix: "declare it with using",
+            bad: BAD,
+            good: GOOD,
+        }
+    }
+
+    fn may_occur(&self, unit: &Glance) -> bool {
+        let is_owning = |word: &&str| {
+            let mut types = Name::existing(word).into_iter().flat_map(|it| unit.model.index.types_named(it));
+            types.any(|&id| needs_disposal(unit.model, &Ty::plain(id)))
+        };
+        // The type stands two words before a target-typed `new`, or after it and a short namespace.
+        let creations = unit.words.iter().enumerate().filter(|(_, word)| **word == "new");
+        let mut nearby = creations.flat_map(|(at, _)| unit.words.iter().skip(at.saturating_sub(2)).take(7));
+        unit.has("File") && unit.has_any(OPENERS) || nearby.any(is_owning)
+    }
+
+    fn suspects(&self, node: Node) -> bool {
+        node.kind() == NodeKind::Declarator
+            && initializer(node).is_some_and(|value| value.kind() == NodeKind::New || is_call_of(value, OPENERS))
+            && !locals::is_in_using(node)
+            && locals::stays_local(node)
+            && !locals::mentions(node).filter_map(locals::accessed_member).any(|member| CLOSERS.contains(&member))
+    }
+
+    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+        let (model, value) = (body.model, initializer(node)?);
+        let ty = body.type_of(value);
+        let is_new = value.kind() == NodeKind::New || is_member_of(body, value, &["System.IO.File"]);
+        // Disposing a wrapper would close what it was lent.
+        let is_lent = |argument: Node| {
+            matches!(argument.kind(), NodeKind::Identifier | NodeKind::Member | NodeKind::Token) && {
+                let ty = body.type_of(argument);
+                ty.is_opaque() || is_kind_of(model, &ty, DISPOSABLE)
+            }
+        };
+        // An extension method gets the object as an argument.
+        let is_handed_on = |mention: Node| {
+            let call = consumer(mention).and_then(consumer).filter(|it| it.kind() == NodeKind::Call);
+            call.is_some_and(|call| body.member(call).is_none_or(|id| receiver_parameters(body, call, id) > 0))
+        };
+        if !is_new
+            || locals::mentions(node).any(is_handed_on)
+            || !needs_disposal(model, &ty)
+            || argument_values(value).any(is_lent)
+            || is_in_entry_point(body, node)
+        {
+            return None;
+        }
+        hit(node, format!("the {} in {} is never disposed", model.show(&ty), name(node)))
+    }
+}
+
+fn needs_disposal(model: &Model, ty: &Ty) -> bool {
+    let is_class = ty.id().is_some_and(|id| model.index.ty(id).kind.is_class());
+    is_class && is_kind_of(model, ty, DISPOSABLE) && !is_kind_of(model, ty, HARMLESS)
+}

@@ -1,0 +1,19 @@
+//! What several rules ask of code.
+
+pub mod entity_framework;
+pub mod locals;
+pub mod meanings;
+pub mod shapes;
+pub mod tasks;
+pub mod tokens;
+
+/// What nearly every rule needs.
+pub mod prelude {
+    pub use super::meanings::*;
+    pub use super::shapes::*;
+    pub use crate::ide::rules::glance::Glance;
+    pub use crate::ide::rules::{About, Hit, Rule};
+    pub use crate::ide::{Body, Severity};
+    pub use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
+    pub use crate::model::Ty;
+}

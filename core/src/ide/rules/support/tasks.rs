@@ -1,0 +1,63 @@
+//! Tasks, and the ways to block on them.
+
+use super::locals;
+use super::prelude::*;
+use crate::model::{Known, Model};
+
+pub const TASK: &str = "System.Threading.Tasks.Task";
+pub const TASKS: &[&str] = &[TASK, "System.Threading.Tasks.ValueTask"];
+pub const BLOCKING_WORDS: &[&str] = &["Result", "GetResult", "Wait", "WaitAll", "WaitAny"];
+
+pub fn is_task(body: &Body, node: Node) -> bool {
+    is_type(body.model, &body.type_of(node), TASKS)
+}
+
+pub fn is_plain_task(model: &Model, ty: &Ty) -> bool {
+    model.is_known(ty, Known::Task)
+}
+
+/// `task` in `task.ConfigureAwait(false)`.
+pub fn unconfigured(node: Node) -> Node {
+    receiver(node).filter(|_| is_call_of(node, &["ConfigureAwait"])).unwrap_or(node)
+}
+
+pub fn may_block(node: Node) -> bool {
+    match node.kind() {
+        NodeKind::Member | NodeKind::MemberBinding => name(node) == "Result",
+        _ => is_call_of(node, BLOCKING_WORDS),
+    }
+}
+
+/// Whether it waits for a task that may still be running.
+pub fn blocks(body: &Body, node: Node) -> bool {
+    let task = match name(node) {
+        _ if !may_block(node) || has_only_zero(node) => None,
+        "WaitAll" | "WaitAny" => return is_member_of(body, node, TASKS),
+        "GetResult" => {
+            receiver(node).filter(|&it| is_call_of(it, &["GetAwaiter"])).and_then(receiver).map(unconfigured)
+        }
+        _ => receiver(node),
+    };
+    task.is_some_and(|task| is_task(body, task) && !may_be_complete(body, task))
+}
+
+/// Whether earlier code waits for it, or asks whether it is done.
+fn may_be_complete(body: &Body, task: Node) -> bool {
+    const GATHERERS: &[&str] = &["WhenAll", "WhenAny", "WhenEach", "WaitAll", "WaitAny", "ContinueWith"];
+    const PROBES: &[&str] =
+        &["IsCompleted", "IsCompletedSuccessfully", "IsFaulted", "Status", "Wait", "ConfigureAwait"];
+    if task.kind() == NodeKind::Call {
+        return name(task) == "FromResult";
+    }
+    let settles = |node: Node| {
+        node.text() == task.text()
+            && (consumer(node).is_some_and(|it| matches!(it.kind(), NodeKind::Await | NodeKind::Is))
+                || locals::accessed_member(node).is_some_and(|member| PROBES.contains(&member)))
+    };
+    let mut earlier = body.tree.root().descendants().take_while(|it| it.span().start < task.span().start);
+    earlier.any(|node| is_call_of(node, GATHERERS) || settles(node))
+}
+
+pub fn sleeps(body: &Body, call: Node) -> bool {
+    is_call_of(call, &["Sleep"]) && is_member_of(body, call, &["System.Threading.Thread"]) && !has_only_zero(call)
+}

@@ -1,0 +1,80 @@
+//! Brief lines as selectors. The signature decides, so a line still works after the code has moved.
+
+use super::{container_name, prefer};
+use crate::ide::describe::name_of;
+use crate::ide::{Describer, position};
+use crate::model::index::{Part, TypeId};
+use crate::model::{Model, Role, Symbol};
+
+pub struct BriefLine<'a> {
+    pub path: &'a str,
+    /// `None` for what an assembly holds.
+    pub line: Option<u32>,
+    namespace: &'a str,
+    pub signature: &'a str,
+}
+
+impl<'a> BriefLine<'a> {
+    pub fn parse(text: &'a str) -> Option<BriefLine<'a>> {
+        let (head, signature) = text.trim_start_matches(['\t', ' ', '-', '?']).split_once(": ")?;
+        // The marks of a call tree, then that of a partial type.
+        let signature = signature.trim();
+        // F# writes an array as `int []`.
+        let unmarked = if signature.ends_with(" []") { signature } else { without_mark(signature, " [", ']') };
+        let signature = without_mark(unmarked, "...(partial", ')');
+        let in_source = head.rmatch_indices(" L").find_map(|(at, _)| {
+            let (range, namespace) = head[at + 2..].split_once(' ').unwrap_or((&head[at + 2..], ""));
+            let line = range.split_once('-')?.0.parse().ok()?;
+            Some(BriefLine { path: &head[..at], line: Some(line), namespace, signature })
+        });
+        in_source.or_else(|| {
+            let (path, namespace) = head.split_once(' ').unwrap_or((head, ""));
+            Some(BriefLine { path: path.strip_suffix(".dll")?, line: None, namespace, signature })
+        })
+    }
+
+    fn types(&self, describer: Describer) -> Vec<TypeId> {
+        let model = describer.model;
+        if self.line.is_none() {
+            let holds = |&id: &TypeId| {
+                let entry = model.index.ty(id);
+                self.namespace.starts_with(entry.namespace.as_str())
+                    && model.index.assembly(entry.assembly).name == self.path
+            };
+            return model.index.type_ids().filter(holds).collect();
+        }
+        let parts = |document| {
+            (0..model.document(document).summary.types.len() as u32).map(move |index| Part { document, index })
+        };
+        let documents = position::documents_at(model, &describer.base.join(self.path));
+        documents.into_iter().flat_map(parts).map(|part| model.index.type_of(part)).collect()
+    }
+
+    pub(super) fn symbols(&self, describer: Describer) -> Vec<Symbol> {
+        let model = describer.model;
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        let wanted = squeezed(self.signature);
+        let with_members = |id| std::iter::once(Symbol::Type(id)).chain(model.members_of(id).map(Symbol::Member));
+        let mut found: Vec<(Symbol, u32)> = (self.types(describer).into_iter().flat_map(with_members))
+            .filter(|&symbol| {
+                model.item(symbol).is_some() || wanted.contains(name_of(model, symbol).trim_end_matches(']'))
+            })
+            .filter(|&symbol| self.line.is_some() || container_name(model, symbol) == self.namespace)
+            .map(|symbol| (symbol, describer.brief(symbol)))
+            .filter(|(_, brief)| squeezed(&brief.signature) == wanted)
+            .map(|(symbol, brief)| (symbol, brief.start_line.abs_diff(self.line.unwrap_or(0))))
+            .collect();
+        let nearest = found.iter().map(|(_, distance)| *distance).min();
+        found.retain(|(_, distance)| Some(*distance) == nearest);
+        prefer(&mut found, |(symbol, _)| !is_implicit(model, *symbol));
+        found.into_iter().map(|(symbol, _)| symbol).collect()
+    }
+}
+
+fn without_mark<'a>(text: &'a str, opening: &str, closing: char) -> &'a str {
+    text.rsplit_once(opening).filter(|_| text.ends_with(closing)).map_or(text, |(before, _)| before.trim_end())
+}
+
+fn is_implicit(model: &Model, symbol: Symbol) -> bool {
+    matches!(symbol, Symbol::Member(id) if model.role(id) == Some(Role::Implicit))
+}

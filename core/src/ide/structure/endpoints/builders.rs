@@ -1,0 +1,82 @@
+//! The route builders that start-up code makes, as a tree. A convention holds for all below it, whenever it is added.
+
+use super::{Authorization, Endpoint, join};
+use crate::model::index::AssemblyId;
+
+#[derive(Clone, Copy)]
+pub struct BuilderId(usize);
+
+struct Builder {
+    /// It was made earlier, so every walk upward ends.
+    parent: Option<BuilderId>,
+    pattern: String,
+    authorization: Authorization,
+}
+
+/// A call such as `MapControllers`.
+pub struct ControllerMapping {
+    pub host: AssemblyId,
+    pub prefix: String,
+    /// Of a conventional route.
+    pub pattern: Option<String>,
+    pub authorization: Authorization,
+}
+
+#[derive(Default)]
+pub struct Builders {
+    builders: Vec<Builder>,
+    endpoints: Vec<(BuilderId, Endpoint)>,
+    controllers: Vec<(BuilderId, AssemblyId, Option<String>)>,
+    pub is_cut_short: bool,
+}
+
+impl Builders {
+    pub fn add(&mut self, parent: Option<BuilderId>, pattern: String) -> BuilderId {
+        self.builders.push(Builder { parent, pattern, authorization: Authorization::default() });
+        BuilderId(self.builders.len() - 1)
+    }
+
+    pub fn is_root(&self, id: BuilderId) -> bool {
+        self.builders[id.0].parent.is_none()
+    }
+
+    pub fn authorize(&mut self, id: BuilderId, authorization: &Authorization) {
+        self.builders[id.0].authorization.add(authorization);
+    }
+
+    /// Its route is that of the builder.
+    pub fn add_endpoint(&mut self, id: BuilderId, endpoint: Endpoint) {
+        self.endpoints.push((id, endpoint));
+    }
+
+    pub fn add_controllers(&mut self, id: BuilderId, host: AssemblyId, pattern: Option<String>) {
+        self.controllers.push((id, host, pattern));
+    }
+
+    fn resolve(&self, id: BuilderId) -> (String, Authorization) {
+        let upward = std::iter::successors(Some(&self.builders[id.0]), |it| Some(&self.builders[it.parent?.0]));
+        let (mut route, mut authorization) = (String::new(), Authorization::default());
+        for builder in upward.collect::<Vec<_>>().into_iter().rev() {
+            route = join(&route, &builder.pattern);
+            authorization.add(&builder.authorization);
+        }
+        (route, authorization)
+    }
+
+    pub fn endpoints(&self) -> Vec<Endpoint> {
+        let complete = |(id, endpoint): &(BuilderId, Endpoint)| {
+            let (route, mut authorization) = self.resolve(*id);
+            authorization.add(&endpoint.authorization);
+            Endpoint { route, authorization, ..endpoint.clone() }
+        };
+        self.endpoints.iter().map(complete).collect()
+    }
+
+    pub fn controller_mappings(&self) -> Vec<ControllerMapping> {
+        let complete = |(id, host, pattern): &(BuilderId, AssemblyId, Option<String>)| {
+            let (prefix, authorization) = self.resolve(*id);
+            ControllerMapping { host: *host, prefix, pattern: pattern.clone(), authorization }
+        };
+        self.controllers.iter().map(complete).collect()
+    }
+}

@@ -1,0 +1,236 @@
+//! Declarations that clash, override nothing, or leave something unimplemented.
+
+use super::Fault;
+use crate::base::HashSet;
+use crate::decl::{MemberKind, Modifiers, TypeKind};
+use crate::lang::csharp::bind::type_facts::Fit;
+use crate::lang::csharp::bind::{Binder, Owner};
+use crate::lang::csharp::syntax::Body;
+use crate::model::index::{Part, TypeId};
+use crate::model::{MemberId, Ty};
+
+impl Binder<'_> {
+    /// `start` is the unit's.
+    pub(in crate::lang::csharp::bind) fn fault_declaration(&mut self, owner: Owner, start: u32) {
+        match owner {
+            Owner::Member(member) => {
+                self.fault_duplicate_member(member);
+                self.fault_override(member);
+            }
+            Owner::Type(id) => {
+                let (model, document) = (self.model, self.scope.document);
+                let is_here = |part: &&Part| part.document == document && model.part(**part).extent.span.start == start;
+                let Some(&part) = model.index.ty(id).parts.iter().find(is_here) else { return };
+                self.fault_duplicate_type(id, part);
+                let lists_bases = |part: &Part| !model.part(*part).decl.bases.is_empty();
+                if model.authored_parts(id).find(lists_bases) == Some(part) && !model.ancestry(id).is_incomplete {
+                    self.fault_abstract_members(id, model.part(part).name_at);
+                    self.fault_interface_members(id, model.part(part).name_at);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn has_known_signature(&self, member: MemberId) -> bool {
+        let signature = self.model.signature(member);
+        let types =
+            signature.parameters.iter().map(|(_, ty)| ty).chain([&signature.ty]).chain(&signature.explicit_interface);
+        !types.into_iter().any(|ty| ty.mentions(&Ty::is_opaque))
+    }
+
+    /// Whether every namesake in the type and above it can be compared with the member.
+    fn can_compare(&self, id: TypeId, member: MemberId) -> bool {
+        let (model, name) = (self.model, self.model.member_name(member));
+        let owners = std::iter::once(id).chain(model.ancestry(id).classes.iter().filter_map(Ty::id));
+        owners.flat_map(|owner| model.members_named(owner, name)).chain([member]).all(|it| self.has_known_signature(it))
+    }
+
+    fn show_member(&self, member: MemberId) -> String {
+        let (model, decl) = (self.model, self.model.member_decl(member));
+        let types: Vec<String> = model.signature(member).parameters.iter().map(|(_, ty)| model.show(ty)).collect();
+        let list = if decl.kind == MemberKind::Method { format!("({})", types.join(", ")) } else { String::new() };
+        format!("{}.{}{list}", model.index.ty(member.owner).name, decl.name)
+    }
+
+    fn fault_duplicate_type(&mut self, id: TypeId, part: Part) {
+        let (model, entry, written) = (self.model, self.model.index.ty(id), self.model.part(part));
+        let is_twin = |&other: &TypeId| {
+            let twin = model.index.ty(other);
+            (twin.assembly, twin.namespace, twin.parent, twin.arity)
+                == (entry.assembly, entry.namespace, entry.parent, entry.arity)
+                && other != id
+                && !(twin.modifiers | entry.modifiers).contains(Modifiers::FILE)
+                && model.authored_parts(other).next().is_some()
+        };
+        let (at, name) = (written.name_at, entry.name);
+        let fault = if model.index.types_named(name).iter().any(is_twin) {
+            Fault::new(
+                at,
+                if entry.parent.is_some() { "CS0102" } else { "CS0101" },
+                format!("{name} is declared more than once"),
+            )
+        } else if model.authored_parts(id).nth(1).is_some()
+            && !written.decl.modifiers.flags.contains(Modifiers::PARTIAL)
+        {
+            Fault::new(at, "CS0260", format!("{name} has other parts, so this one must be partial"))
+        } else {
+            return;
+        };
+        self.fault(fault);
+    }
+
+    fn fault_duplicate_member(&mut self, member: MemberId) {
+        let (model, decl, signature) = (self.model, self.model.member_decl(member), self.model.signature(member));
+        let is_overloadable = |id| {
+            !matches!(
+                model.member_kind(id),
+                MemberKind::EnumMember | MemberKind::Field | MemberKind::Property | MemberKind::Event
+            )
+        };
+        let positional = |ty: &Ty| {
+            ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::Variable(*at)) } else { None })
+        };
+        let shape = |id| {
+            let (decl, signature) = (model.member_decl(id), model.signature(id));
+            let parameters: Vec<_> =
+                signature.parameters.iter().map(|(passing, ty)| (*passing, positional(ty))).collect();
+            let is_static_constructor = decl.kind == MemberKind::Constructor && decl.is(Modifiers::STATIC);
+            let target = (decl.kind == MemberKind::Conversion).then_some(&signature.ty);
+            (decl.type_parameters.len(), parameters, decl.is(Modifiers::CHECKED), is_static_constructor, target)
+        };
+        let is_comparable = |id| {
+            let other = model.member_decl(id);
+            model.is_authored(id)
+                && !other.is(Modifiers::PARTIAL)
+                && other.extension.is_none()
+                && self.has_known_signature(id)
+        };
+        let clashes = |other: MemberId| {
+            is_comparable(other)
+                && model.signature(other).explicit_interface == signature.explicit_interface
+                && (!is_overloadable(member) || !is_overloadable(other) || shape(member) == shape(other))
+        };
+        let earlier = model
+            .members_named(member.owner, decl.name)
+            .take_while(|&other| other != member)
+            .find(|&other| clashes(other));
+        if let Some((other, place)) = earlier.filter(|_| is_comparable(member)).zip(model.member_place(member)) {
+            let id = if is_overloadable(member) && is_overloadable(other) { "CS0111" } else { "CS0102" };
+            self.fault(Fault::new(
+                place.name_at,
+                id,
+                format!("{} is declared more than once", self.show_member(member)),
+            ));
+        }
+    }
+
+    fn fault_override(&mut self, member: MemberId) {
+        let (model, decl, this) = (self.model, self.model.member_decl(member), self.model.self_type(member.owner));
+        let Some(at) = model.member_place(member).map(|place| place.name_at) else { return };
+        let (ancestry, shown) = (model.ancestry(member.owner), self.show_member(member));
+        if ancestry.is_incomplete || !self.can_compare(member.owner, member) {
+            return;
+        }
+        let interface = model.signature(member).explicit_interface.as_ref();
+        let fault = match (decl.is(Modifiers::OVERRIDE), model.overridden(member), interface) {
+            (true, None, _) => Fault::new(at, "CS0115", format!("{shown} has no virtual member to override")),
+            (true, Some(above), _) if decl.type_parameters.is_empty() => {
+                let base = ancestry.classes.iter().find(|base| base.id() == Some(above.owner)).unwrap_or(&this);
+                let (own, wanted) = (&model.signature(member).ty, model.signature(above).ty.seen_through(base));
+                if self.same(own, &wanted) != Fit::No
+                    || self.is_reference_type(own) && self.is_subtype(own, &wanted) != Fit::No
+                {
+                    return;
+                }
+                let id = if decl.kind == MemberKind::Method { "CS0508" } else { "CS1715" };
+                Fault::new(
+                    at,
+                    id,
+                    format!("{shown} must have the type {}, as what it overrides has", model.show(&wanted)),
+                )
+            }
+            (false, _, Some(interface))
+                if model.explicitly_implemented(member).is_none() && !self.is_incomplete(interface) =>
+            {
+                let namesakes = interface.id().into_iter().flat_map(|id| model.members_named(id, decl.name));
+                if !namesakes.into_iter().all(|it| self.has_known_signature(it)) {
+                    return;
+                }
+                Fault::new(at, "CS0539", format!("{} has no member like {shown}", model.show(interface)))
+            }
+            _ => return,
+        };
+        self.fault(fault.resting_on([&this].into_iter().chain(interface).cloned()));
+    }
+
+    fn fault_abstract_members(&mut self, id: TypeId, at: u32) {
+        let (model, entry) = (self.model, self.model.index.ty(id));
+        if !entry.kind.is_class() || entry.modifiers.contains(Modifiers::ABSTRACT) {
+            return;
+        }
+        let mut overridden: HashSet<MemberId> =
+            model.members_of(id).flat_map(|own| model.override_chain(own)).collect();
+        for base in model.ancestry(id).classes.iter().filter_map(Ty::id) {
+            for member in model.members_of(base) {
+                // The compiler overrides what a record's base has abstract of its own making.
+                let is_records = entry.kind == TypeKind::Record && model.index.ty(base).in_library.is_some();
+                let is_open =
+                    model.member_decl(member).is(Modifiers::ABSTRACT) && !overridden.contains(&member) && !is_records;
+                if is_open && self.can_compare(id, member) {
+                    let message = format!("{} does not override the abstract {}", entry.name, self.show_member(member));
+                    self.fault(Fault::new(at, "CS0534", message).resting_on([model.self_type(id)]));
+                }
+                overridden.extend(model.override_chain(member));
+            }
+        }
+    }
+
+    /// Whether an interface's member has no implementation of its own.
+    fn is_left_open(&self, member: MemberId) -> bool {
+        let (model, decl) = (self.model, self.model.member_decl(member));
+        let Some(place) = model.member_place(member) else {
+            return decl.is(Modifiers::ABSTRACT) && !decl.is(Modifiers::STATIC);
+        };
+        let code = model.document(place.part.document).summary.code();
+        let has_code = match place.body {
+            Body::None => false,
+            Body::Block(block) if decl.kind != MemberKind::Method => {
+                code.lexer_in(block).skip(1).any(|it| matches!(it.span.of(code.text), "{" | "=>"))
+            }
+            _ => true,
+        };
+        let is_fixed =
+            decl.is(Modifiers::STATIC | Modifiers::EXTERN | Modifiers::PARTIAL) && !decl.is(Modifiers::ABSTRACT);
+        !has_code && !is_fixed && decl.kind != MemberKind::Field && decl.explicit_interface.is_none()
+    }
+
+    fn fault_interface_members(&mut self, id: TypeId, at: u32) {
+        let (model, this, entry) = (self.model, self.model.self_type(id), self.model.index.ty(id));
+        if entry.kind == TypeKind::Interface {
+            return;
+        }
+        let (listed, ancestry) = (model.listed_interfaces(&this), model.ancestry(id));
+        for (interface, owner) in listed.iter().filter_map(|interface| Some((interface, interface.id()?))) {
+            // An assembly does not show explicit implementations, so what one of its types inherits may be done.
+            let is_inherited = ancestry.classes.iter().filter_map(Ty::id).any(|base| model.derives_from(base, owner));
+            let has_default = |other: &Ty, member| match other.id().filter(|&other| model.derives_from(other, owner)) {
+                Some(other) if model.index.ty(other).in_library.is_some() => {
+                    !model.index.ty(other).namespace.starts_with("System.Collections")
+                }
+                Some(_) => model.implementation(other, interface, member).is_some(),
+                None => false,
+            };
+            let open: Vec<_> =
+                model.members_of(owner).filter(|&member| !is_inherited && self.is_left_open(member)).collect();
+            for member in open {
+                let is_done = model.implementation(&this, interface, member).is_some()
+                    || ancestry.interfaces.iter().any(|it| has_default(it, member));
+                if !is_done && self.can_compare(id, member) && self.is_known_well(interface) {
+                    let message = format!("{} does not implement {}", entry.name, self.show_member(member));
+                    self.fault(Fault::new(at, "CS0535", message).resting_on([this.clone()]));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Type inference for generic methods (C# specification 12.6.3).
+
+use super::Binder;
+use super::overloads::{Callable, filled};
+use super::type_facts::{ARRAY_INTERFACES, Fit};
+use super::value::{Argument, Form, Value};
+use crate::decl::{Passing, Primitive, Variance};
+use crate::model::Ty;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Bound {
+    Exact,
+    Lower,
+    Upper,
+}
+
+#[derive(Clone, Default)]
+struct Variable {
+    bounds: Vec<(Bound, Ty)>,
+    /// An argument that would have told us is of an unknown type.
+    is_clouded: bool,
+    fixed: Option<Ty>,
+}
+
+type Variables = [Variable];
+
+fn mentions(ty: &Ty, variable: usize) -> bool {
+    ty.mentions(&|ty| *ty == Ty::Variable(variable))
+}
+
+fn is_open(ty: &Ty, variables: &Variables) -> bool {
+    ty.mentions(
+        &|ty| matches!(ty, Ty::Variable(at) if variables.get(*at).is_some_and(|variable| variable.fixed.is_none())),
+    )
+}
+
+fn cloud(ty: &Ty, variables: &mut Variables) {
+    variables.iter_mut().enumerate().for_each(|(at, variable)| variable.is_clouded |= mentions(ty, at));
+}
+
+/// The parameter types that must be fixed before a function argument can tell anything.
+fn inputs<'d>(value: &Value, delegate: &'d Callable) -> impl Iterator<Item = &'d Ty> {
+    let is_self_sufficient =
+        matches!(&value.form, Form::Lambda(lambda) if lambda.declared.is_some() || lambda.syntax.parameters.is_none());
+    delegate.parameters.iter().map(|parameter| &parameter.ty).filter(move |_| !is_self_sufficient)
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn infer(&mut self, count: usize, formals: &[Ty], arguments: &[Argument<'a>]) -> Option<Vec<Ty>> {
+        let mut variables = vec![Variable::default(); count];
+        let mut functions = Vec::new();
+        for (argument, formal) in arguments.iter().zip(formals) {
+            let bound =
+                if matches!(argument.passing, Passing::Value | Passing::In) { Bound::Lower } else { Bound::Exact };
+            self.first_phase(&argument.value, formal, bound, &mut variables, &mut functions);
+            // Most extension methods of a name are for other receivers, and no lambda need be tried to know that.
+            if argument.is_receiver
+                && is_open(formal, &variables)
+                && variables.iter().all(|v| v.bounds.is_empty() && !v.is_clouded)
+            {
+                return None;
+            }
+        }
+        while variables.iter().any(|variable| variable.fixed.is_none()) {
+            let ready: Vec<_> = functions
+                .extract_if(.., |(value, delegate)| !inputs(value, delegate).any(|ty| is_open(ty, &variables)))
+                .collect();
+            for (value, delegate) in ready {
+                self.infer_from_result(&value, delegate, &mut variables);
+            }
+            let can_fix = |&at: &usize| {
+                variables[at].fixed.is_none() && (variables[at].is_clouded || !variables[at].bounds.is_empty())
+            };
+            let is_independent = |&at: &usize| !functions.iter().any(|(_, delegate)| mentions(&delegate.returns, at));
+            let is_awaited = |&at: &usize| {
+                functions.iter().any(|(value, delegate)| inputs(value, delegate).any(|ty| mentions(ty, at)))
+            };
+            let mut next: Vec<usize> = (0..count).filter(can_fix).filter(is_independent).collect();
+            if next.is_empty() {
+                next.extend((0..count).filter(can_fix).filter(is_awaited));
+            }
+            next.first()?;
+            for at in next {
+                variables[at].fixed = Some(self.fix(&variables[at])?);
+            }
+        }
+        variables.into_iter().map(|variable| variable.fixed).collect()
+    }
+
+    fn first_phase(
+        &mut self,
+        value: &Value<'a>,
+        formal: &Ty,
+        bound: Bound,
+        variables: &mut Variables,
+        functions: &mut Vec<(Value<'a>, Callable)>,
+    ) {
+        if !is_open(formal, variables) {
+            return;
+        }
+        match (&value.form, self.underlying(formal)) {
+            (Form::Lambda(_) | Form::Group(_), _) => match self.delegate_of(formal) {
+                Some(delegate) => {
+                    if let Form::Lambda(lambda) = &value.form {
+                        let declared = lambda
+                            .declared
+                            .iter()
+                            .flatten()
+                            .zip(delegate.parameters.iter().map(|parameter| &parameter.ty));
+                        declared
+                            .chain(lambda.returns.iter().zip([&delegate.returns]))
+                            .for_each(|(ty, formal)| self.add_bound(ty, formal, Bound::Exact, variables));
+                    }
+                    functions.push((value.clone(), delegate));
+                }
+                None if formal.is_opaque() => cloud(formal, variables),
+                None => {
+                    if let Some(natural) = self.natural_type(value) {
+                        self.add_bound(&natural, formal, Bound::Lower, variables);
+                    }
+                }
+            },
+            (Form::Tuple(elements, _), Ty::Tuple(formals, _)) if elements.len() == formals.len() => {
+                elements
+                    .iter()
+                    .zip(formals.iter())
+                    .for_each(|(value, formal)| self.first_phase(value, formal, bound, variables, functions));
+            }
+            (Form::Collection(elements, _), _) => {
+                let element = self.collection_element(formal).unwrap_or_default();
+                elements.iter().for_each(|value| self.first_phase(value, &element, Bound::Lower, variables, functions));
+            }
+            _ if value.has_type() => self.add_bound(&value.ty, formal, bound, variables),
+            _ => {}
+        }
+    }
+
+    /// Output type inference (12.6.3.7).
+    fn infer_from_result(&mut self, value: &Value<'a>, mut delegate: Callable, variables: &mut Variables) {
+        if !is_open(&delegate.returns, variables) {
+            return;
+        }
+        let known: Vec<Ty> = variables.iter().map(|variable| variable.fixed.clone().unwrap_or_default()).collect();
+        delegate.parameters.iter_mut().for_each(|parameter| parameter.ty = filled(&parameter.ty, &known));
+        let formal = delegate.returns.clone();
+        match &value.form {
+            Form::Lambda(lambda) if lambda.takes(&delegate) => {
+                let trial = self.try_lambda(lambda, &delegate);
+                let result = lambda.returns.clone().or_else(|| self.lambda_result(lambda, &trial, Some(&formal)));
+                match (result, &trial.returns[..]) {
+                    (Some(result), _) if !self.is(&result, Primitive::Void) => {
+                        self.add_bound(&result, &formal, Bound::Lower, variables)
+                    }
+                    (None, [only]) if !lambda.syntax.is_async && !only.is_function() => {
+                        self.first_phase(only, &formal, Bound::Lower, variables, &mut Vec::new())
+                    }
+                    _ => {}
+                }
+            }
+            Form::Group(group) => match &self.resolve_for_delegate(group, &delegate).best[..] {
+                [only] if !self.is(&only.returns, Primitive::Void) => {
+                    self.add_bound(&only.returns, &formal, Bound::Lower, variables)
+                }
+                [_, _, ..] => cloud(&formal, variables),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    /// Exact, lower-bound and upper-bound inference (12.6.3.9 to 12.6.3.11).
+    fn add_bound(&self, actual: &Ty, formal: &Ty, bound: Bound, variables: &mut Variables) {
+        if !is_open(formal, variables) {
+            return;
+        }
+        // Only references vary; a value type in a variant position must match exactly.
+        let varying = |ty: &Ty, bound| if self.is_reference_type(ty) { bound } else { Bound::Exact };
+        let spans = (
+            self.span_element(actual),
+            self.span_element(formal).filter(|_| self.language_version >= 14 && bound == Bound::Lower),
+        );
+        match (actual, formal, spans) {
+            (Ty::Unknown, ..) => cloud(formal, variables),
+            (_, Ty::Variable(at), _) => variables[*at]
+                .bounds
+                .extend(Some((bound, actual.clone())).filter(|new| !variables[*at].bounds.contains(new))),
+            (Ty::Array(element, x), Ty::Array(wanted, y), _) if x == y => {
+                self.add_bound(element, wanted, varying(element, bound), variables)
+            }
+            (Ty::Array(element, 1), _, (_, Some((wanted, _)))) => {
+                self.add_bound(element, wanted, varying(element, bound), variables)
+            }
+            (_, _, (Some((element, _)), Some((wanted, true)))) => {
+                self.add_bound(element, wanted, varying(element, bound), variables)
+            }
+            (Ty::Array(element, 1), Ty::Named(_, wanted), _)
+                if ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(formal, known)) =>
+            {
+                self.add_bound(element, &wanted[0], varying(element, bound), variables);
+            }
+            (Ty::Tuple(..), Ty::Tuple(..), _)
+            | (Ty::Pointer(_), Ty::Pointer(_), _)
+            | (Ty::FunctionPointer(_), Ty::FunctionPointer(_), _) => {
+                let bound = if matches!(actual, Ty::Tuple(..)) { bound } else { Bound::Exact };
+                actual
+                    .parts()
+                    .iter()
+                    .zip(formal.parts())
+                    .for_each(|(actual, formal)| self.add_bound(actual, formal, bound, variables));
+            }
+            (Ty::MaybeNullable(inner), ..) => self.add_bound(inner, self.underlying(formal), bound, variables),
+            (_, Ty::MaybeNullable(inner), _) => self.add_bound(actual, inner, bound, variables),
+            (Ty::Missing(x, arguments), Ty::Missing(y, formals), _) if x == y => {
+                arguments
+                    .iter()
+                    .zip(formals.iter())
+                    .for_each(|(actual, formal)| self.add_bound(actual, formal, Bound::Exact, variables));
+            }
+            (_, Ty::Named(..), _) if self.is_nullable(actual) && self.is_nullable(formal) => {
+                self.add_bound(self.underlying(actual), self.underlying(formal), bound, variables);
+            }
+            (_, Ty::Named(..), _) => self.add_generic_bound(actual, formal, bound, variables),
+            _ if formal.is_opaque() && self.is_incomplete(actual) => cloud(formal, variables),
+            _ => {}
+        }
+    }
+
+    fn add_generic_bound(&self, actual: &Ty, formal: &Ty, bound: Bound, variables: &mut Variables) {
+        let (actuals, formals) = match bound {
+            _ if actual.id() == formal.id() => (vec![actual.clone()], vec![formal.clone()]),
+            Bound::Lower => (self.instances(actual, formal), vec![formal.clone()]),
+            Bound::Upper => (vec![actual.clone()], self.instances(formal, actual)),
+            Bound::Exact => return,
+        };
+        let ([Ty::Named(id, actuals)], [formals]) = (&actuals[..], &formals[..]) else {
+            return if actuals.is_empty() && self.is_incomplete(actual) {
+                cloud(formal, variables)
+            };
+        };
+        let (parameters, outer) = (&self.model.type_decl(*id).type_parameters, self.model.index.ty(*id).outer_arity);
+        for (position, (actual, formal)) in actuals.iter().zip(formals.parts()).enumerate() {
+            let variance = parameters
+                .get(position.wrapping_sub(outer))
+                .filter(|_| self.is_reference_type(actual))
+                .map(|p| p.variance);
+            let bound = match (bound, variance) {
+                (Bound::Lower, Some(Variance::Out)) | (Bound::Upper, Some(Variance::In)) => Bound::Lower,
+                (Bound::Lower, Some(Variance::In)) | (Bound::Upper, Some(Variance::Out)) => Bound::Upper,
+                _ => Bound::Exact,
+            };
+            self.add_bound(actual, formal, bound, variables);
+        }
+    }
+
+    /// 12.6.3.12.
+    fn fix(&self, variable: &Variable) -> Option<Ty> {
+        let of = |wanted| variable.bounds.iter().filter(move |(bound, _)| *bound == wanted).map(|(_, ty)| ty);
+        if let [(_, only)] = &variable.bounds[..] {
+            return Some(only.clone());
+        }
+        let mut candidates: Vec<Ty> = of(Bound::Exact).take(1).cloned().collect();
+        if candidates.is_empty() {
+            candidates.extend(variable.bounds.iter().map(|(_, ty)| ty.clone()).take(64));
+        }
+        candidates.retain(|candidate| {
+            of(Bound::Exact).all(|ty| self.same(ty, candidate) != Fit::No)
+                && of(Bound::Upper).all(|ty| self.converts(candidate, ty) != Fit::No)
+        });
+        let lower: Vec<Ty> = of(Bound::Lower).cloned().collect();
+        self.widest(&candidates, &lower).or(variable.is_clouded.then_some(Ty::Unknown))
+    }
+}

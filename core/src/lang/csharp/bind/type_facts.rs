@@ -1,0 +1,242 @@
+//! What the language asks of a type: what lies above it, and whether it is the same as another.
+
+use super::Binder;
+use super::overloads::Callable;
+use crate::base::Name;
+use crate::decl::{Primitive, TypeKind};
+use crate::model::{Constraints, Known, Ty};
+
+/// An answer that a missing type can leave open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    No,
+    Maybe,
+    Yes,
+}
+
+impl From<bool> for Fit {
+    fn from(fits: bool) -> Fit {
+        if fits { Fit::Yes } else { Fit::No }
+    }
+}
+
+impl Fit {
+    /// The worst of them, stopping at the first `No`.
+    pub fn all(fits: impl IntoIterator<Item = Fit>) -> Fit {
+        fits.into_iter().try_fold(Fit::Yes, |worst, fit| (fit != Fit::No).then_some(worst.min(fit))).unwrap_or(Fit::No)
+    }
+
+    pub fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
+        fits.into_iter().try_fold(Fit::No, |best, fit| (fit != Fit::Yes).then_some(best.max(fit))).unwrap_or(Fit::Yes)
+    }
+
+    pub fn or(self, other: impl FnOnce() -> Fit) -> Fit {
+        if self == Fit::Yes { self } else { self.max(other()) }
+    }
+}
+
+/// The interfaces that an array of one dimension has for its element.
+pub const ARRAY_INTERFACES: [Known; 5] =
+    [Known::Enumerable, Known::Collection, Known::List, Known::ReadOnlyCollection, Known::ReadOnlyList];
+
+impl Binder<'_> {
+    pub(super) fn is(&self, ty: &Ty, primitive: Primitive) -> bool {
+        ty.id().is_some() && *ty == self.model.primitive(primitive)
+    }
+
+    pub(super) fn kind_of(&self, ty: &Ty) -> Option<TypeKind> {
+        ty.id().map(|id| self.model.index.ty(id).kind)
+    }
+
+    pub(super) fn constraints(&self, parameter: &Ty) -> Constraints {
+        match parameter {
+            Ty::LocalParameter(at, _) => self.local_constraints.get(at).cloned().unwrap_or_default(),
+            _ => self.model.constraints(parameter),
+        }
+    }
+
+    /// A type parameter's constraints, with those of the type parameters among them. Cycles end.
+    fn all_constraints(&self, parameter: &Ty) -> Constraints {
+        let (mut all, mut next) = (self.constraints(parameter), 0);
+        while let Some(ty) = all.types.get(next) {
+            let further = if ty.is_type_parameter() { self.constraints(ty).types } else { Vec::new() };
+            for ty in further {
+                all.types.extend(Some(ty).filter(|ty| !all.types.contains(ty)));
+            }
+            next += 1;
+        }
+        all
+    }
+
+    pub(super) fn is_value_type(&self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Tuple(..))
+            || self.kind_of(ty).is_some_and(TypeKind::is_value_type)
+            || ty.is_type_parameter() && self.constraints(ty).is_struct
+    }
+
+    pub(super) fn is_reference_type(&self, ty: &Ty) -> bool {
+        match ty {
+            Ty::Named(..) => !self.is_value_type(ty),
+            Ty::Array(..) | Ty::Anonymous(..) | Ty::Dynamic => true,
+            _ if ty.is_type_parameter() => {
+                let constraints = self.all_constraints(ty);
+                let may_be_struct =
+                    |ty: &Ty| self.model.is_known(ty, Known::Enum) || self.model.is_known(ty, Known::ValueType);
+                constraints.is_class
+                    || constraints
+                        .types
+                        .iter()
+                        .any(|ty| self.kind_of(ty).is_some_and(TypeKind::is_class) && !may_be_struct(ty))
+            }
+            _ => false,
+        }
+    }
+
+    /// The `T` of `T?`, else the type itself.
+    pub(super) fn underlying<'t>(&self, ty: &'t Ty) -> &'t Ty {
+        if let Ty::MaybeNullable(inner) = ty {
+            inner
+        } else {
+            self.model.argument_of(ty, Known::Nullable).unwrap_or(ty)
+        }
+    }
+
+    pub(super) fn is_nullable(&self, ty: &Ty) -> bool {
+        self.model.is_known(ty, Known::Nullable)
+    }
+
+    /// What `?.` and lifted operators make of a type.
+    pub(super) fn lifted(&self, ty: Ty) -> Ty {
+        let needs_wrapping = self.is_value_type(&ty) && !self.is_nullable(&ty) && !self.is(&ty, Primitive::Void);
+        if needs_wrapping { self.model.known(Known::Nullable, &[ty]) } else { ty }
+    }
+
+    /// The named types that give a type its members: itself, what stands behind it, or its constraints.
+    pub(super) fn foundations(&self, ty: &Ty) -> Vec<Ty> {
+        let model = self.model;
+        match ty {
+            Ty::Named(..) => vec![ty.clone()],
+            Ty::Tuple(elements, _) => vec![model.value_tuple(elements)],
+            Ty::Array(..) => vec![model.known(Known::Array, &[])],
+            Ty::Anonymous(..) => vec![model.primitive(Primitive::Object)],
+            _ if ty.is_type_parameter() => {
+                let Constraints { mut types, is_struct, .. } = self.all_constraints(ty);
+                types.sort_by_cached_key(|ty| self.kind_of(ty) == Some(TypeKind::Interface));
+                types.push(if is_struct {
+                    model.known(Known::ValueType, &[])
+                } else {
+                    model.primitive(Primitive::Object)
+                });
+                types
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Each instance of the definition of `like` that `ty` is, derives from or implements.
+    pub(super) fn instances(&self, ty: &Ty, like: &Ty) -> Vec<Ty> {
+        let mut found = Vec::new();
+        if let (Ty::Array(element, 1), Ty::Named(id, _)) = (ty, like)
+            && ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(like, known))
+        {
+            found.push(Ty::Named(*id, [Ty::clone(element)].into()));
+        }
+        for foundation in self.foundations(ty) {
+            let Some(ancestry) = foundation.id().map(|id| self.model.ancestry(id)) else { continue };
+            let above =
+                ancestry.classes.iter().chain(&ancestry.interfaces).filter(|ancestor| ancestor.id() == like.id());
+            for instance in above
+                .map(|ancestor| ancestor.seen_through(&foundation))
+                .chain((foundation.id() == like.id()).then(|| foundation.clone()))
+            {
+                found.extend(
+                    Some(instance).filter(|instance| !found.iter().any(|other| self.same(instance, other) == Fit::Yes)),
+                );
+            }
+        }
+        found
+    }
+
+    /// Whether it may have members and bases that we cannot see.
+    pub(super) fn is_incomplete(&self, ty: &Ty) -> bool {
+        let is_open = |ty: &Ty| ty.is_opaque() || ty.id().is_some_and(|id| self.model.ancestry(id).is_incomplete);
+        is_open(ty) || ty.is_type_parameter() && self.foundations(ty).iter().any(is_open)
+    }
+
+    /// The identity conversion (C# specification 10.2.2).
+    pub(super) fn same(&self, a: &Ty, b: &Ty) -> Fit {
+        let parts = || {
+            if a.parts().len() == b.parts().len() {
+                Fit::all(a.parts().iter().zip(b.parts()).map(|(a, b)| self.same(a, b)))
+            } else {
+                Fit::No
+            }
+        };
+        match (a, b) {
+            (Ty::Unknown, _) | (_, Ty::Unknown) => Fit::Maybe,
+            (Ty::Named(x, _), Ty::Named(y, _)) => {
+                if x == y {
+                    parts()
+                } else {
+                    Fit::No
+                }
+            }
+            (Ty::Missing(x, _), Ty::Missing(y, _)) if x == y => parts(),
+            (Ty::Array(_, x), Ty::Array(_, y)) if x == y => parts(),
+            (Ty::Anonymous(_, x), Ty::Anonymous(_, y)) if x == y => parts(),
+            (Ty::Tuple(..), Ty::Tuple(..))
+            | (Ty::Pointer(_), Ty::Pointer(_))
+            | (Ty::FunctionPointer(_), Ty::FunctionPointer(_)) => parts(),
+            (Ty::MaybeNullable(_), Ty::MaybeNullable(_)) => parts(),
+            (Ty::MaybeNullable(inner), other) | (other, Ty::MaybeNullable(inner)) => {
+                self.same(inner, other).min(Fit::Maybe)
+            }
+            (Ty::Dynamic, other) | (other, Ty::Dynamic) => {
+                (*other == Ty::Dynamic || self.is(other, Primitive::Object)).into()
+            }
+            (Ty::Tuple(elements, _), named @ Ty::Named(..)) | (named @ Ty::Named(..), Ty::Tuple(elements, _))
+                if !named.parts().is_empty() =>
+            {
+                self.same(&self.model.value_tuple(elements), named)
+            }
+            (Ty::Missing(name, _), Ty::Named(id, _)) | (Ty::Named(id, _), Ty::Missing(name, _))
+                if self.model.index.ty(*id).name == *name =>
+            {
+                parts().min(Fit::Maybe)
+            }
+            _ => (a == b).into(),
+        }
+    }
+
+    /// How a delegate, an expression tree of one, or a function pointer is called.
+    pub(super) fn delegate_of(&self, ty: &Ty) -> Option<Callable> {
+        let ty = self.model.argument_of(ty, Known::Expression).unwrap_or(ty);
+        if let Ty::FunctionPointer(types) = ty {
+            return types.split_last().map(|(returns, parameters)| Callable::unnamed(parameters, returns));
+        }
+        let id = ty.id().filter(|_| self.kind_of(ty) == Some(TypeKind::Delegate))?;
+        Some(self.callable(self.model.members_named(id, Name::new("Invoke")).next()?, ty, false))
+    }
+
+    /// The element of a span, and whether the span is read-only.
+    pub(super) fn span_element<'t>(&self, ty: &'t Ty) -> Option<(&'t Ty, bool)> {
+        let read_only = self.model.argument_of(ty, Known::ReadOnlySpan);
+        read_only.or(self.model.argument_of(ty, Known::Span)).map(|element| (element, read_only.is_some()))
+    }
+
+    /// What an async function with this return type returns; `void` for a task with no result.
+    pub(super) fn async_result(&self, returns: &Ty) -> Ty {
+        match returns {
+            Ty::Named(_, arguments) => {
+                arguments.last().cloned().unwrap_or_else(|| self.model.primitive(Primitive::Void))
+            }
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// Whether an async function may return it. Other task-like types are known by an attribute on themselves.
+    pub(super) fn is_task_like(&self, ty: &Ty) -> bool {
+        let is_task = self.model.is_known(ty, Known::Task) || self.model.is_known(ty, Known::TaskOf);
+        is_task || ty.id().is_some_and(|id| self.model.has_attribute(id, "AsyncMethodBuilder"))
+    }
+}

@@ -1,0 +1,242 @@
+//! The pieces of a file that bind on their own, and the cache of what they use.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::cache::{Budget, Cell, Uses};
+use super::{Binder, Fault, Returns, Target, Use, UseKind};
+use crate::base::{HashSet, Span, interrupt, limits};
+use crate::decl::{MemberKind, TypeKind};
+use crate::lang::csharp::syntax::ast::Ident;
+use crate::lang::csharp::syntax::tree::Tree;
+use crate::lang::csharp::syntax::{self, Extent, Shape};
+use crate::model::index::{DocumentId, Part, TypeId};
+use crate::model::{MemberId, Model, Position, Scope, Ty};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// The first, where one declaration has several variables.
+    Member(MemberId),
+    /// Its header.
+    Type(TypeId),
+    /// The header of one of its extension blocks.
+    Extension(TypeId),
+    Directive,
+    Statements,
+}
+
+pub struct Unit {
+    pub owner: Owner,
+    /// The comments before it.
+    pub trivia: Span,
+    pub span: Span,
+    pub shape: Shape,
+    pub scope: Scope,
+    uses: Cell,
+}
+
+/// Sorted by position. They do not overlap.
+fn units_of(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
+    let summary = &model.document(document).summary;
+    let mut units = Vec::new();
+    let mut add = |owner, shape, scope, lead: u32, span: Span| {
+        units.push(Unit {
+            owner,
+            trivia: Span::new(lead, span.start),
+            span,
+            shape,
+            scope,
+            uses: Cell::new(budget.clone()),
+        });
+    };
+    let file = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
+    if let Some(fsharp) = summary.fsharp() {
+        for piece in &fsharp.pieces {
+            let part = piece.ty.map(|index| Part { document, index });
+            let ty = part.map(|part| model.index.type_of(part));
+            let member =
+                ty.zip(part).zip(piece.member).map(|((id, part), index)| model.member_in(id, part, index as usize));
+            let owner = member.map(Owner::Member).or(ty.map(Owner::Type)).unwrap_or(Owner::Directive);
+            add(owner, Shape::Member, Scope { ty, member, ..file }, piece.lead, piece.span);
+        }
+        return units;
+    }
+    for (level, namespace) in summary.namespaces.iter().enumerate() {
+        let scope = Scope { namespace: level as u32, position: Position::Using, ..file };
+        namespace
+            .usings
+            .iter()
+            .for_each(|using| add(Owner::Directive, Shape::Directive, scope, using.span.start, using.span));
+    }
+    summary.global_attributes.iter().for_each(|&span| add(Owner::Directive, Shape::Directive, file, span.start, span));
+    if let Some(span) = summary.statements {
+        // Top-level statements belong to `Program`, whose other parts they see.
+        let own = |id: &TypeId| model.index.ty(*id).assembly == model.document(document).assembly;
+        let programs = model.index.namespace_member(Default::default(), crate::base::Name::new("Program"));
+        add(
+            Owner::Statements,
+            Shape::Statements,
+            Scope { ty: programs.and_then(|p| p.types.iter().copied().find(own)), ..file },
+            span.start,
+            span,
+        );
+    }
+    let header = |extent: &Extent| Span::new(extent.span.start, extent.header.end);
+    for (index, ty) in summary.types.iter().enumerate() {
+        let part = Part { document, index: index as u32 };
+        let id = model.index.type_of(part);
+        let scope = model.scope_of(id, part, Position::Inside);
+        let shape = if ty.decl.kind == TypeKind::Delegate { Shape::Delegate } else { Shape::Type };
+        add(Owner::Type(id), shape, scope, ty.extent.lead, header(&ty.extent));
+        ty.extensions
+            .iter()
+            .for_each(|(extent, _)| add(Owner::Extension(id), Shape::Extension, scope, extent.lead, header(extent)));
+        for (index, member) in ty.members.iter().map(|member| &member.outline).enumerate() {
+            let id = model.member_in(id, part, index);
+            let shape = if member.kind == MemberKind::EnumMember { Shape::EnumMember } else { Shape::Member };
+            add(Owner::Member(id), shape, Scope { member: Some(id), ..scope }, member.extent.lead, member.extent.span);
+        }
+    }
+    units.sort_by_key(|unit| unit.span.start);
+    units.dedup_by_key(|unit| unit.span);
+    units.shrink_to_fit();
+    units
+}
+
+impl Unit {
+    pub fn holds(&self, offset: u32) -> bool {
+        self.trivia.start <= offset && offset < self.span.end
+    }
+
+    pub fn uses(&self, model: &Model) -> Uses {
+        self.uses.get(|| self.bind(model, 0..0))
+    }
+
+    pub fn is_bound(&self) -> bool {
+        self.uses.is_filled()
+    }
+
+    /// The uses at one place, with the type there.
+    pub fn probe(&self, model: &Model, at: u32) -> Vec<Use> {
+        self.bind(model, at..at + 1).into_iter().filter(|found| found.at == at).collect()
+    }
+
+    /// Like [`Unit::uses`], with every type. They are not kept.
+    pub fn typed_uses(&self, model: &Model) -> Vec<Use> {
+        self.bind(model, 0..u32::MAX)
+    }
+
+    /// Empty for any language but C#.
+    pub fn tree<'a>(&self, model: &'a Model) -> Tree<'a> {
+        let summary = &model.document(self.scope.document).summary;
+        let end = if summary.fsharp().is_some() { self.span.start } else { self.span.end };
+        Tree::parse(summary.code(), self.shape, Span::new(self.span.start, end))
+    }
+
+    /// The error is a place that the parser could not read.
+    pub fn faults(&self, model: &Model) -> Result<Vec<Fault>, Span> {
+        interrupt::check();
+        let unit = syntax::lower(model.document(self.scope.document).summary.code(), self.shape, self.span);
+        if let Some(&doubtful) = unit.doubtful.iter().min_by_key(|span| span.start) {
+            return Err(doubtful);
+        }
+        let mut binder = Binder { faults: Some(Vec::new()), ..self.binder(model, 0..0) };
+        binder.scoped(|binder| binder.unit(self.owner, &unit));
+        binder.fault_declaration(self.owner, self.span.start);
+        // Out of fuel, lambdas were bound with unknown parameters, and calls may have failed for that.
+        let faults = binder.faults.filter(|_| binder.fuel > 0).unwrap_or_default();
+        let adopted =
+            |found: &Use| if let Target::Fault(at) = found.target { faults.get(at as usize).cloned() } else { None };
+        Ok(binder.uses.iter().filter_map(adopted).collect())
+    }
+
+    fn binder<'a>(&self, model: &'a Model, probe: Range<u32>) -> Binder<'a> {
+        let document = model.document(self.scope.document);
+        Binder {
+            model,
+            scope: self.scope,
+            language_version: model.index.assembly(document.assembly).language_version,
+            env: Default::default(),
+            returns: Returns::To(Ty::Unknown),
+            yields: Ty::Unknown,
+            is_static: self.owner == Owner::Statements,
+            is_initializing: false,
+            ignores_access: false,
+            is_checked: false,
+            not_null: Vec::new(),
+            local_constraints: Default::default(),
+            uses: Vec::new(),
+            faults: None,
+            errors: 0,
+            fuel: limits::TRIAL_EXPRESSIONS + 4 * self.span.len() as usize,
+            probe,
+        }
+    }
+
+    fn bind(&self, model: &Model, probe: Range<u32>) -> Vec<Use> {
+        interrupt::check();
+        if let Some(file) = model.document(self.scope.document).summary.fsharp() {
+            return super::fsharp::bind(model, self, file, probe);
+        }
+        let code = model.document(self.scope.document).summary.code();
+        let unit = syntax::lower(code, self.shape, self.span);
+        let mut binder = self.binder(model, probe);
+        binder.scoped(|binder| binder.unit(self.owner, &unit));
+        binder.documentation(code, self.trivia);
+        let bound: HashSet<u32> =
+            binder.uses.iter().filter(|found| found.kind != UseKind::Implicit).map(|found| found.at).collect();
+        for &word in unit.words.iter().filter(|word| !bound.contains(&word.start)) {
+            binder.record_as(
+                Ident { name: code.name(word), at: word.start },
+                Target::Unknown,
+                UseKind::Other,
+                false,
+                None,
+            );
+        }
+        let mut uses = binder.uses;
+        for found in &mut uses {
+            found.is_proved &= !unit.doubtful.iter().any(|span| span.start <= found.at && found.at < span.end);
+        }
+        uses.sort_by_key(|found| found.at);
+        uses.dedup_by(|a, b| (a.at, a.target) == (b.at, b.target));
+        uses
+    }
+}
+
+/// The units of every document.
+pub struct Bindings {
+    documents: Vec<Arc<OnceLock<Vec<Unit>>>>,
+    budget: Arc<Budget>,
+}
+
+impl Bindings {
+    pub fn new(model: &Model, budget: Arc<Budget>) -> Bindings {
+        Bindings { documents: model.documents.iter().map(|_| Arc::default()).collect(), budget }
+    }
+
+    /// Shares those of the documents for which `holds` is true.
+    pub fn keeping(&self, holds: &[bool]) -> Bindings {
+        let documents = self.documents.iter().zip(holds);
+        let documents = documents.map(|(units, &holds)| if holds { units.clone() } else { Arc::default() });
+        Bindings { documents: documents.collect(), budget: self.budget.clone() }
+    }
+
+    pub fn budget(&self) -> &Arc<Budget> {
+        &self.budget
+    }
+
+    /// Forgets what was not used since the last time.
+    pub fn age(&self) {
+        self.documents.iter().filter_map(|units| units.get()).flatten().for_each(|unit| unit.uses.age());
+    }
+
+    pub fn units(&self, model: &Model, document: DocumentId) -> &[Unit] {
+        self.documents[document.index()].get_or_init(|| units_of(model, document, &self.budget))
+    }
+
+    pub fn unit_at(&self, model: &Model, document: DocumentId, offset: u32) -> Option<&Unit> {
+        let units = self.units(model, document);
+        units.get(units.partition_point(|unit| unit.span.end <= offset)).filter(|unit| unit.holds(offset))
+    }
+}

@@ -1,0 +1,4 @@
+//! C#: its syntax, and its binder.
+
+pub mod bind;
+pub mod syntax;

@@ -1,0 +1,104 @@
+//! The syntax errors that are certain. The grammar has gaps, so its failure alone proves nothing.
+
+use super::excerpt::Excerpt;
+use super::lexer::{Code, Kind, Token};
+use super::lower::Shape;
+use crate::base::{Span, limits};
+
+/// How many places are tried for a missing semicolon, nearest to the parser's complaint first.
+const SEMICOLON_TRIALS: usize = 12;
+
+pub struct SyntaxError {
+    pub at: u32,
+    pub id: &'static str,
+    pub message: String,
+}
+
+fn error(at: u32, id: &'static str, message: &str) -> SyntaxError {
+    SyntaxError { at, id, message: message.to_owned() }
+}
+
+fn is_unterminated(literal: &str) -> bool {
+    let text = literal.trim_start_matches(['$', '@']).trim_end_matches("u8").trim_end_matches("U8");
+    text.len() < 2 || !text.ends_with(&text[..1])
+}
+
+fn unclosed(opener: Token, at: u32) -> SyntaxError {
+    match opener.kind {
+        Kind::Mark(b'{') => error(at, "CS1513", "a } is missing"),
+        Kind::Mark(b'(') => error(at, "CS1026", "a ) is missing"),
+        _ => error(at, "CS1003", "a ] is missing"),
+    }
+}
+
+/// The first that the tokens alone show. Whatever follows it cannot be judged.
+pub fn first_token_error(code: Code) -> Option<SyntaxError> {
+    let (mut open, mut previous) = (Vec::<Token>::new(), None::<Token>);
+    for token in code.lexer() {
+        let (at, end_before) = (token.span.start, previous.map_or(0, |previous| previous.span.end));
+        match token.kind {
+            Kind::Quoted if is_unterminated(token.span.of(code.text)) => {
+                return Some(error(at, "CS1010", "the literal does not end"));
+            }
+            Kind::Mark(b'{' | b'(' | b'[') => open.push(token),
+            Kind::Mark(closer @ (b'}' | b')' | b']')) => {
+                let wanted = if closer == b')' { b'(' } else { closer - 2 };
+                match open.pop() {
+                    Some(opener) if opener.is(wanted) => {}
+                    Some(opener) if !opener.is(b'{') => return Some(unclosed(opener, end_before)),
+                    _ if closer == b'}' => return Some(error(at, "CS1022", "this } closes nothing")),
+                    _ => return Some(error(at, "CS1525", &format!("this {} closes nothing", char::from(closer)))),
+                }
+            }
+            _ => {}
+        }
+        let lacks_operand = previous
+            .is_some_and(|it| matches!(it.kind, Kind::Arrow | Kind::Equals | Kind::Mark(b'=' | b'/' | b'%' | b'|')));
+        let is_operators_name = || {
+            code.text[..end_before as usize]
+                .trim_end_matches(['=', '/', '%', '|', '<', '>', '!'])
+                .trim_end()
+                .ends_with("operator")
+        };
+        if lacks_operand && matches!(token.kind, Kind::Mark(b';' | b')' | b']' | b'}' | b',')) && !is_operators_name() {
+            return Some(error(at, "CS1525", "an expression is missing"));
+        }
+        if previous.is_some_and(|it| it.is(b'.') && !code.text[..it.span.start as usize].ends_with('.'))
+            && matches!(token.kind, Kind::Mark(b';' | b')' | b'}'))
+        {
+            return Some(error(end_before, "CS1001", "a name is missing after the dot"));
+        }
+        previous = Some(token);
+    }
+    open.pop().map(|opener| unclosed(opener, previous.map_or(0, |last| last.span.end)))
+}
+
+fn parses(code: Code, shape: Shape, span: Span) -> bool {
+    let (before, after) = shape.wrapping();
+    span.len() <= limits::BODY_BYTES
+        && Excerpt::new(code, before, span, after).parse().is_some_and(|tree| !tree.root_node().has_error())
+}
+
+/// For a unit that does not parse, around `doubtful`: a place where one semicolon makes it parse.
+pub fn missing_semicolon(code: Code, shape: Shape, span: Span, doubtful: Span) -> Option<SyntaxError> {
+    let tokens: Vec<Token> = code.lexer_in(span).collect();
+    let may_end = |at: &usize| {
+        let ends_value = matches!(
+            tokens[*at].kind,
+            Kind::Word | Kind::Number | Kind::Quoted | Kind::Mark(b')' | b']' | b'}' | b'+' | b'-' | b'!')
+        );
+        ends_value && tokens.get(at + 1).is_none_or(|next| next.starts_line || next.is(b'}'))
+    };
+    let places = (0..tokens.len()).filter(may_end).map(|at| tokens[at].span.end);
+    let mut places: Vec<u32> =
+        places.filter(|&at| code.text.as_bytes().get(at as usize).is_none_or(u8::is_ascii_whitespace)).collect();
+    places.sort_by_cached_key(|&at| {
+        (doubtful.start.saturating_sub(at) + at.saturating_sub(doubtful.end), at.abs_diff(doubtful.start))
+    });
+    let repairs = |&at: &u32| {
+        // It takes the place of a blank, so that no offset moves.
+        let text = [&code.text[..at as usize], ";", code.text.get(at as usize + 1..).unwrap_or("")].concat();
+        parses(Code { text: &text, ..code }, shape, Span::new(span.start, span.end.max(at + 1)))
+    };
+    places.into_iter().take(SEMICOLON_TRIALS).find(repairs).map(|at| error(at, "CS1002", "a ; is missing"))
+}

@@ -1,0 +1,180 @@
+//! Gives tree-sitter a piece of a file: only its tokens, repaired, with a map back to the source.
+
+use std::cell::RefCell;
+
+use tree_sitter::{Node, Parser, Tree};
+
+use super::ast::Ident;
+use super::lexer::{Code, Kind, Token};
+use super::{literal, repair};
+use crate::base::{Name, Span, limits};
+use crate::decl::render::is_keyword;
+
+pub struct Excerpt<'a> {
+    pub code: Code<'a>,
+    text: String,
+    /// Where each piece starts in `text`, and the source token that it stands for.
+    origins: Vec<(u32, Span)>,
+    words: Vec<Span>,
+    /// Where names stand that refer to nothing: those being declared, and labels.
+    declared: RefCell<Vec<u32>>,
+}
+
+/// The tokens of a span, each with the text for the parser. Literals are emptied, since their content costs time and
+/// says nothing, and `$"a{b}c{d}"` becomes the call `name(b, d)`, so that every identifier is a token.
+fn pieces<'a>(code: Code<'a>, span: Span, depth: usize, out: &mut Vec<(Token, &'a str)>) {
+    for token in code.lexer_in(span) {
+        let text = token.span.of(code.text);
+        let mark = |mark: &'static str, at: u32| {
+            (Token { kind: Kind::Mark(mark.as_bytes()[0]), span: Span::new(at, at), starts_line: false }, mark)
+        };
+        match token.kind {
+            Kind::Quoted if text.starts_with('$') || text.starts_with("@$") => {
+                out.extend([(Token { kind: Kind::Word, ..token }, "name"), mark("(", token.span.end)]);
+                for (index, hole) in
+                    literal::holes(code.text, token.span).into_iter().filter(|_| depth < limits::NESTING).enumerate()
+                {
+                    out.extend((index > 0).then(|| mark(",", hole.start)));
+                    pieces(code, hole, depth + 1, out);
+                }
+                out.push(mark(")", token.span.end));
+            }
+            Kind::Quoted => out.push((token, if text.starts_with('\'') { "'c'" } else { "\"\"" })),
+            _ => out.push((token, text)),
+        }
+    }
+}
+
+/// The tokens of a span, those in interpolations too, each with its text. That of a literal is emptied.
+pub fn tokens_in(code: Code<'_>, span: Span) -> Vec<(Token, &str)> {
+    let mut tokens = Vec::new();
+    pieces(code, span, 0, &mut tokens);
+    tokens
+}
+
+/// The identifiers of a span, those in interpolations too.
+pub fn words_in(code: Code, span: Span) -> Vec<Span> {
+    words_among(code, &tokens_in(code, span))
+}
+
+fn words_among(code: Code, tokens: &[(Token, &str)]) -> Vec<Span> {
+    let is_word = |(token, text): &&(Token, &str)| {
+        token.kind == Kind::Word && *text == token.span.of(code.text) && !is_keyword(text)
+    };
+    tokens.iter().filter(is_word).map(|(token, _)| token.span).collect()
+}
+
+fn is_contextual_keyword(word: &str) -> bool {
+    const WORDS: &str = "_ add alias allows and ascending assembly async await by descending dynamic equals extension field file from get global \
+        group init into join let managed method module nameof nint not notnull nuint on or orderby param partial property record remove required \
+        scoped select set type typevar u8 U8 unmanaged value var when where with yield";
+    word.len() <= 10
+        && !word.starts_with(|c: char| c.is_ascii_uppercase() && c != 'U')
+        && WORDS.split(' ').any(|keyword| keyword == word)
+}
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new({
+        let mut parser = Parser::new();
+        // On a version mismatch `parse` gives no tree, and every declaration is reported as unreadable.
+        parser.set_language(&tree_sitter_c_sharp::LANGUAGE.into()).ok();
+        parser
+    });
+}
+
+impl<'a> Excerpt<'a> {
+    /// `before` and `after` make the piece a whole compilation unit.
+    pub fn new(code: Code<'a>, before: &str, span: Span, after: &str) -> Excerpt<'a> {
+        let mut tokens = Vec::new();
+        pieces(code, span, 0, &mut tokens);
+        let mut text = String::with_capacity(span.len() as usize + 32);
+        let mut origins = Vec::with_capacity(tokens.len());
+        text.push_str(before);
+        let mut previous_end = 0;
+        for ((token, _), spelling) in tokens.iter().zip(repair::spellings(&tokens)) {
+            if token.span.start != previous_end {
+                text.push(' ');
+            }
+            origins.push((text.len() as u32, token.span));
+            text.push_str(&spelling);
+            previous_end = token.span.end;
+        }
+        origins.push((text.len() as u32, Span::new(span.end, span.end)));
+        text.push_str(after);
+        Excerpt { code, text, origins, words: words_among(code, &tokens), declared: RefCell::default() }
+    }
+
+    pub fn parse(&self) -> Option<Tree> {
+        PARSER.with_borrow_mut(|parser| parser.parse(&self.text, None))
+    }
+
+    fn origin(&self, offset: usize) -> Span {
+        let index = self.origins.partition_point(|(start, _)| *start as usize <= offset);
+        self.origins[index.saturating_sub(1)].1
+    }
+
+    /// The source of the node's first token.
+    pub fn token(&self, node: Node) -> Span {
+        if node.is_missing() { Span::default() } else { self.origin(node.start_byte()) }
+    }
+
+    pub fn word(&self, node: Node) -> &'a str {
+        self.token(node).of(self.code.text)
+    }
+
+    pub fn name(&self, node: Node) -> Name {
+        self.code.name(self.token(node))
+    }
+
+    pub fn ident(&self, node: Option<Node>) -> Ident {
+        node.map_or(Ident::NONE, |node| Ident { name: self.name(node), at: self.token(node).start })
+    }
+
+    pub fn declare(&self, node: Option<Node>) -> Ident {
+        let ident = self.ident(node);
+        self.declare_at(ident.at);
+        ident
+    }
+
+    pub fn declare_at(&self, at: u32) {
+        self.declared.borrow_mut().push(at);
+    }
+
+    /// The identifiers that may refer to something. A contextual keyword does only if the parse cannot be trusted.
+    pub fn words(&self, is_doubtful: bool) -> Vec<Span> {
+        let mut declared = self.declared.take();
+        declared.sort();
+        let may_refer = |word: &Span| {
+            declared.binary_search(&word.start).is_err()
+                && (is_doubtful || !is_contextual_keyword(word.of(self.code.text)))
+        };
+        self.words.iter().copied().filter(may_refer).collect()
+    }
+
+    /// Whether the node comes from the source alone, and not from the wrapping.
+    pub fn holds(&self, node: Node) -> bool {
+        let (first, last) = (self.origins[0].0 as usize, self.origins[self.origins.len() - 1].0 as usize);
+        first <= node.start_byte() && node.end_byte() <= last
+    }
+
+    /// Whether a call is what [`pieces`] made of an interpolated string.
+    pub fn is_interpolation(&self, call: Node) -> bool {
+        call.child(0).is_some_and(|callee| callee.kind() == "identifier" && self.word(callee).contains('"'))
+    }
+
+    pub fn span(&self, node: Node) -> Span {
+        Span::new(self.origin(node.start_byte()).start, self.origin(node.end_byte().saturating_sub(1)).end)
+    }
+}
+
+pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.children(&mut node.walk()).collect()
+}
+
+pub fn named_children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).collect()
+}
+
+pub fn child_of_kind<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
+    node.children(&mut node.walk()).find(|child| child.kind() == kind)
+}

@@ -1,0 +1,3 @@
+//! F#.
+
+pub mod syntax;

@@ -1,0 +1,4 @@
+//! The languages, one folder each.
+
+pub mod csharp;
+pub mod fsharp;

@@ -1,0 +1,200 @@
+//! Every type of every assembly, by name, with the parts of partial types joined. It resolves nothing.
+
+mod build;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use smallvec::SmallVec;
+
+use crate::base::{FilePath, HashMap, Name, id};
+use crate::decl::{Access, Modifiers, TypeKind};
+use crate::metadata::Library;
+use crate::model::summary::Summary;
+
+id!(AssemblyId);
+id!(DocumentId);
+id!(TypeId);
+
+/// A file as one project compiles it.
+#[derive(Clone)]
+pub struct Document {
+    pub path: FilePath,
+    pub assembly: AssemblyId,
+    pub summary: Arc<Summary>,
+    /// Build output: it takes part in resolution, but is not listed.
+    pub is_generated: bool,
+}
+
+#[derive(Default)]
+pub struct Assembly {
+    pub name: Name,
+    /// `None` for a project.
+    pub library: Option<Arc<Library>>,
+    /// The major version of C# that a project is written in.
+    pub language_version: u8,
+    /// Indexed by assembly: whether its types are in this one's global namespace.
+    pub sees: Vec<bool>,
+    pub extern_aliases: Vec<(Name, AssemblyId)>,
+    pub friends: Vec<Name>,
+    /// Empty for a language in which the order of files does not matter.
+    pub compile_order: Vec<FilePath>,
+    /// The documents that hold `global using` directives.
+    pub global_usings: Vec<DocumentId>,
+}
+
+impl Assembly {
+    /// Leaves out what its documents add: friends and global usings.
+    pub fn is_like(&self, other: &Assembly) -> bool {
+        let library = |assembly: &Assembly| assembly.library.as_ref().map(Arc::as_ptr);
+        (self.name, self.language_version, library(self)) == (other.name, other.language_version, library(other))
+            && (&self.sees, &self.extern_aliases) == (&other.sees, &other.extern_aliases)
+            && self.compile_order == other.compile_order
+    }
+}
+
+/// One declaration of a type: an index into a document's summary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub document: DocumentId,
+    pub index: u32,
+}
+
+pub struct TypeEntry {
+    pub assembly: AssemblyId,
+    pub namespace: Name,
+    pub parent: Option<TypeId>,
+    pub name: Name,
+    pub kind: TypeKind,
+    /// Of all its parts.
+    pub modifiers: Modifiers,
+    pub access: Access,
+    pub arity: usize,
+    /// The type parameters of the types around it.
+    pub outer_arity: usize,
+    /// Its index in its assembly's library; such a type has no parts.
+    pub in_library: Option<u32>,
+    /// In the order of their paths.
+    pub parts: SmallVec<[Part; 1]>,
+    pub nested: Vec<TypeId>,
+}
+
+/// What one name means in one namespace, across all assemblies.
+#[derive(Default)]
+pub struct NamespaceMember {
+    pub types: SmallVec<[TypeId; 2]>,
+    /// The full name of the namespace, and the assemblies that declare it.
+    pub namespace: Option<(Name, Vec<AssemblyId>)>,
+}
+
+#[derive(Default)]
+pub struct Index {
+    pub assemblies: Vec<Assembly>,
+    /// Those of source, in the order of their first parts; then those of libraries.
+    types: Vec<TypeEntry>,
+    /// For each document, the type of each of its parts.
+    document_types: Vec<Box<[TypeId]>>,
+    /// By namespace, the classes that may hold extension members.
+    pub static_classes: HashMap<Name, Vec<TypeId>>,
+    namespace_members: HashMap<(Name, Name), NamespaceMember>,
+    nested_types: HashMap<(TypeId, Name), SmallVec<[TypeId; 2]>>,
+    by_name: HashMap<Name, SmallVec<[TypeId; 2]>>,
+    /// The types whose base lists mention a name.
+    by_base_name: HashMap<Name, Vec<TypeId>>,
+    /// The aliases whose targets end in a name.
+    aliases: HashMap<Name, Vec<Name>>,
+    has_library_using_source: AtomicBool,
+}
+
+impl Index {
+    pub fn ty(&self, id: TypeId) -> &TypeEntry {
+        &self.types[id.index()]
+    }
+
+    pub fn type_ids(&self) -> impl ExactSizeIterator<Item = TypeId> + use<> {
+        (0..self.types.len()).map(TypeId::new)
+    }
+
+    pub fn assembly(&self, id: AssemblyId) -> &Assembly {
+        &self.assemblies[id.index()]
+    }
+
+    pub fn type_of(&self, part: Part) -> TypeId {
+        self.document_types[part.document.index()][part.index as usize]
+    }
+
+    pub fn library_of(&self, id: TypeId) -> Option<(&Library, u32)> {
+        let entry = self.ty(id);
+        self.assembly(entry.assembly).library.as_deref().zip(entry.in_library)
+    }
+
+    /// The type that an assembly means by a full name. If `assembly` lacks it, it was forwarded to another.
+    pub fn external_type(&self, assembly: Name, namespace: Name, name: Name, arity: usize) -> Option<TypeId> {
+        let namesakes =
+            self.namespace_member(namespace, name)?.types.iter().copied().filter(|&id| self.ty(id).arity == arity);
+        let found = namesakes.min_by_key(|&id| {
+            let entry = self.ty(id);
+            (self.assembly(entry.assembly).name != assembly, entry.in_library.is_none(), entry.access != Access::Public)
+        })?;
+        if self.ty(found).in_library.is_none() {
+            self.has_library_using_source.store(true, Ordering::Relaxed);
+        }
+        Some(found)
+    }
+
+    /// Whether a library was seen to mention a project's type. Then references no longer tell who depends on whom.
+    pub fn has_library_using_source(&self) -> bool {
+        self.has_library_using_source.load(Ordering::Relaxed)
+    }
+
+    /// The full name of every namespace, in no order.
+    pub fn namespaces(&self) -> impl Iterator<Item = Name> {
+        self.namespace_members.values().filter_map(|member| Some(member.namespace.as_ref()?.0))
+    }
+
+    pub fn namespace_member(&self, namespace: Name, name: Name) -> Option<&NamespaceMember> {
+        self.namespace_members.get(&(namespace, name))
+    }
+
+    pub fn nested_types(&self, parent: TypeId, name: Name) -> &[TypeId] {
+        self.nested_types.get(&(parent, name)).map_or(&[], |types| types)
+    }
+
+    pub fn types_named(&self, name: Name) -> &[TypeId] {
+        self.by_name.get(&name).map_or(&[], |types| types)
+    }
+
+    /// This type, then each type around it.
+    pub fn enclosing(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
+        std::iter::successors(Some(id), |&id| self.ty(id).parent)
+    }
+
+    pub fn aliases_of(&self, name: Name) -> &[Name] {
+        self.aliases.get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every name by which code may mention a type of this name: its own, and those of its aliases.
+    pub fn spellings(&self, name: Name) -> Vec<Name> {
+        let mut spellings = indexmap::IndexSet::from([name]);
+        let mut next = 0;
+        while let Some(spelling) = spellings.get_index(next) {
+            spellings.extend(self.aliases.get(spelling).into_iter().flatten());
+            next += 1;
+        }
+        spellings.into_iter().collect()
+    }
+
+    pub fn is_alias(&self, name: Name) -> bool {
+        self.aliases.values().flatten().any(|&alias| alias == name)
+    }
+
+    /// A superset of the types that list `id` as a base, in order.
+    pub fn may_derive_from(&self, id: TypeId) -> Vec<TypeId> {
+        let spellings = self.spellings(self.ty(id).name);
+        let mut types: Vec<TypeId> =
+            spellings.iter().filter_map(|name| self.by_base_name.get(name)).flatten().copied().collect();
+        types.sort_unstable();
+        types.dedup();
+        types
+    }
+}

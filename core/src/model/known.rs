@@ -1,0 +1,84 @@
+//! The types of the class library that the language itself relies on.
+
+use super::{Model, Ty};
+use crate::base::Name;
+use crate::decl::Primitive;
+use crate::model::index::{Index, TypeId};
+
+macro_rules! known {
+    ($($namespace:literal: $($variant:ident $name:literal $arity:literal),*;)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum Known { $($($variant,)*)* }
+
+        const KNOWN: &[(&str, &str, usize)] = &[$($(($namespace, $name, $arity),)*)*];
+    };
+}
+
+known! {
+    "System": Array "Array" 0, Attribute "Attribute" 0, Delegate "Delegate" 0, MulticastDelegate "MulticastDelegate" 0, Enum "Enum" 0,
+        ValueType "ValueType" 0, Nullable "Nullable" 1, Span "Span" 1, ReadOnlySpan "ReadOnlySpan" 1, Index "Index" 0, Range "Range" 0,
+        Type "Type" 0, Formattable "IFormattable" 0, FormattableString "FormattableString" 0, Equatable "IEquatable" 1,
+        Disposable "IDisposable" 0, AsyncDisposable "IAsyncDisposable" 0;
+    "System.Collections": UntypedEnumerable "IEnumerable" 0;
+    "System.Collections.Generic": Enumerable "IEnumerable" 1, AsyncEnumerable "IAsyncEnumerable" 1, Collection "ICollection" 1,
+        List "IList" 1, ReadOnlyCollection "IReadOnlyCollection" 1, ReadOnlyList "IReadOnlyList" 1;
+    "System.Linq.Expressions": Expression "Expression" 1, UntypedExpression "Expression" 0, LambdaExpression "LambdaExpression" 0;
+    "System.Threading.Tasks": Task "Task" 0, TaskOf "Task" 1;
+}
+
+pub struct KnownTypes {
+    types: Vec<Option<TypeId>>,
+    primitives: Vec<Option<TypeId>>,
+}
+
+impl KnownTypes {
+    pub fn new(index: &Index) -> KnownTypes {
+        let find =
+            |namespace, name, arity| index.external_type(Name::EMPTY, Name::new(namespace), Name::new(name), arity);
+        KnownTypes {
+            types: KNOWN.iter().map(|&(namespace, name, arity)| find(namespace, name, arity)).collect(),
+            primitives: Primitive::ALL.iter().map(|primitive| find("System", primitive.system_name(), 0)).collect(),
+        }
+    }
+}
+
+impl Model {
+    pub fn known(&self, known: Known, arguments: &[Ty]) -> Ty {
+        let id = self.known.types[known as usize];
+        id.map_or(Ty::Unknown, |id| if arguments.is_empty() { Ty::plain(id) } else { Ty::Named(id, arguments.into()) })
+    }
+
+    pub fn is_known(&self, ty: &Ty, known: Known) -> bool {
+        ty.id().is_some() && ty.id() == self.known.types[known as usize]
+    }
+
+    /// The `T` of `Known<T>`.
+    pub fn argument_of<'t>(&self, ty: &'t Ty, known: Known) -> Option<&'t Ty> {
+        ty.parts().first().filter(|_| self.is_known(ty, known))
+    }
+
+    pub fn primitive(&self, primitive: Primitive) -> Ty {
+        self.known.primitives[primitive as usize].map_or(Ty::Unknown, Ty::plain)
+    }
+
+    pub fn primitive_of(&self, ty: &Ty) -> Option<Primitive> {
+        let id = ty.id()?;
+        self.known.primitives.iter().position(|&known| known == Some(id)).map(|at| Primitive::ALL[at])
+    }
+
+    /// One of a family such as `Func` or `ValueTuple`.
+    pub fn system_type(&self, name: &str, arguments: &[Ty]) -> Ty {
+        let id = self.index.external_type(Name::EMPTY, Name::new("System"), Name::new(name), arguments.len());
+        id.map_or(Ty::Unknown, |id| Ty::Named(id, arguments.into()))
+    }
+
+    /// The struct behind a tuple, which has its members and interfaces.
+    pub fn value_tuple(&self, elements: &[Ty]) -> Ty {
+        match elements.split_at_checked(7).filter(|(_, rest)| !rest.is_empty()) {
+            Some((first, rest)) => {
+                self.system_type("ValueTuple", &[first, &[self.value_tuple(&rest[..rest.len().min(256)])]].concat())
+            }
+            None => self.system_type("ValueTuple", elements),
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! The members of a type, whether written, read from an assembly or supplied by the compiler, and their signatures.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::synthesized::{Role, Synthesized};
+use super::{Constraints, Model, Place, Position, Scope, Ty};
+use crate::base::{HashMap, Name};
+use crate::decl::{Access, MemberDecl, MemberKind, Modifiers, Passing, TypeKind};
+use crate::model::index::{Part, TypeId};
+use crate::model::summary::MemberSummary;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MemberId {
+    pub owner: TypeId,
+    index: u32,
+}
+
+#[derive(Default)]
+pub struct Members {
+    slots: Vec<Slot>,
+    by_name: HashMap<Name, SmallVec<[u32; 2]>>,
+}
+
+struct Slot {
+    name: Name,
+    origin: Origin,
+    signature: OnceLock<Box<Signature>>,
+}
+
+enum Origin {
+    /// By its index among the members of that part.
+    Source(Part, u32),
+    Library(u32),
+    Synthesized(Box<Synthesized>),
+}
+
+pub struct Signature {
+    pub ty: Ty,
+    pub parameters: Vec<(Passing, Ty)>,
+    pub explicit_interface: Option<Ty>,
+    /// Of its extension block.
+    pub receiver: Option<Ty>,
+    pub(super) constraints: Vec<Constraints>,
+    pub(super) overridden: OnceLock<Option<MemberId>>,
+}
+
+impl Members {
+    fn push(&mut self, name: Name, origin: Origin) {
+        self.by_name.entry(name).or_default().push(self.slots.len() as u32);
+        self.slots.push(Slot { name, origin, signature: OnceLock::new() });
+    }
+}
+
+impl Model {
+    fn members(&self, owner: TypeId) -> &Members {
+        self.types[owner.index()].members.get_or_init(|| {
+            let mut members = Members::default();
+            for &part in &self.index.ty(owner).parts {
+                for (index, member) in self.part(part).members.iter().enumerate() {
+                    members.push(member.outline.name, Origin::Source(part, index as u32));
+                }
+            }
+            for (index, decl) in self.library_members(owner).iter().enumerate() {
+                members.push(decl.name, Origin::Library(index as u32));
+            }
+            for member in self.synthesize(owner, &|name| members.by_name.contains_key(&name)) {
+                members.push(member.decl.name, Origin::Synthesized(member.into()));
+            }
+            members.into()
+        })
+    }
+
+    fn library_members(&self, owner: TypeId) -> &[MemberDecl] {
+        self.index.library_of(owner).map_or(&[], |(library, index)| library.members(index))
+    }
+
+    pub fn members_of(&self, owner: TypeId) -> impl Iterator<Item = MemberId> + use<> {
+        (0..self.members(owner).slots.len() as u32).map(move |index| MemberId { owner, index })
+    }
+
+    pub fn members_named(&self, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> {
+        self.members(owner).by_name.get(&name).into_iter().flatten().map(move |&index| MemberId { owner, index })
+    }
+
+    /// The member at `index` among those that one part declares.
+    pub fn member_in(&self, owner: TypeId, part: Part, index: usize) -> MemberId {
+        let earlier = self.index.ty(owner).parts.iter().take_while(|&&other| other != part);
+        MemberId { owner, index: (earlier.map(|&other| self.part(other).members.len()).sum::<usize>() + index) as u32 }
+    }
+
+    fn slot(&self, id: MemberId) -> &Slot {
+        &self.members(id.owner).slots[id.index as usize]
+    }
+
+    fn source_of(&self, id: MemberId) -> Option<&MemberSummary> {
+        let Origin::Source(part, index) = self.slot(id).origin else { return None };
+        Some(&self.part(part).members[index as usize])
+    }
+
+    pub fn member_name(&self, id: MemberId) -> Name {
+        self.slot(id).name
+    }
+
+    /// Unlike the declaration, this needs no parse.
+    pub fn member_kind(&self, id: MemberId) -> MemberKind {
+        self.source_of(id).map_or_else(|| self.member_decl(id).kind, |member| member.outline.kind)
+    }
+
+    /// Set for a member that nobody declared.
+    pub fn role(&self, id: MemberId) -> Option<Role> {
+        if let Origin::Synthesized(member) = &self.slot(id).origin { Some(member.role) } else { None }
+    }
+
+    /// Whether someone wrote it as a member.
+    pub fn is_authored(&self, id: MemberId) -> bool {
+        matches!(self.slot(id).origin, Origin::Source(part, _) if !self.document(part.document).is_generated)
+    }
+
+    /// For a synthesized member, the place of what gave rise to it.
+    pub fn member_place(&self, id: MemberId) -> Option<Place> {
+        match &self.slot(id).origin {
+            Origin::Source(part, index) => {
+                Some(Place::of_member(*part, &self.part(*part).members[*index as usize].outline))
+            }
+            Origin::Library(_) => None,
+            Origin::Synthesized(member) => member.place,
+        }
+    }
+
+    pub fn member_decl(&self, id: MemberId) -> &MemberDecl {
+        match &self.slot(id).origin {
+            Origin::Source(part, index) => {
+                let ty = self.part(*part);
+                self.document(part.document).summary.member_decl(ty, &ty.members[*index as usize])
+            }
+            Origin::Library(index) => &self.library_members(id.owner)[*index as usize],
+            Origin::Synthesized(member) => &member.decl,
+        }
+    }
+
+    pub fn is_static(&self, id: MemberId) -> bool {
+        let decl = self.member_decl(id);
+        decl.is(Modifiers::STATIC | Modifiers::CONST) || decl.kind == MemberKind::EnumMember
+    }
+
+    pub fn member_access(&self, id: MemberId) -> Access {
+        let is_open = matches!(self.index.ty(id.owner).kind, TypeKind::Interface | TypeKind::Enum);
+        self.member_decl(id).modifiers.flags.access().unwrap_or(if is_open { Access::Public } else { Access::Private })
+    }
+
+    pub fn member_scope(&self, id: MemberId, position: Position) -> Scope {
+        let scope = self
+            .member_place(id)
+            .map_or(Scope::of_library(id.owner), |place| self.scope_of(id.owner, place.part, position));
+        Scope { member: Some(id), ..scope }
+    }
+
+    pub fn signature(&self, id: MemberId) -> &Signature {
+        self.slot(id).signature.get_or_init(|| {
+            let (scope, decl) = (self.member_scope(id, Position::Signature), self.member_decl(id));
+            let resolve = |written| self.resolve(scope, written);
+            let constraints_of = |parameter| {
+                let mut constraints = Constraints::default();
+                constraints.add(parameter, |written| self.resolve(scope, written));
+                constraints
+            };
+            Box::new(Signature {
+                ty: if decl.kind == MemberKind::EnumMember { self.self_type(id.owner) } else { resolve(&decl.ty) },
+                parameters: decl.parameters.iter().map(|p| (p.passing, resolve(&p.ty))).collect(),
+                explicit_interface: decl.explicit_interface.as_ref().map(resolve),
+                receiver: decl.extension.as_ref().map(|block| resolve(&block.receiver.ty)),
+                constraints: decl.all_type_parameters().map(constraints_of).collect(),
+                overridden: OnceLock::new(),
+            })
+        })
+    }
+
+    /// The member that uses of this one bind to: the first half of a partial member, or the inherited property that a
+    /// record's parameter merely fills.
+    pub fn canonical(&self, id: MemberId) -> MemberId {
+        if self.role(id) == Some(Role::Positional) {
+            return self
+                .inherited_property(id)
+                .filter(|&base| !self.member_decl(base).is(Modifiers::ABSTRACT))
+                .unwrap_or(id);
+        }
+        if let Some(twin) = self.fsharp_twin(id) {
+            return twin;
+        }
+        if !self.source_of(id).is_some_and(|member| member.outline.modifiers.flags.contains(Modifiers::PARTIAL)) {
+            return id;
+        }
+        let owner = self.self_type(id.owner);
+        self.find_matching(&owner, id, &owner, |_, decl| decl.is(Modifiers::PARTIAL)).unwrap_or(id)
+    }
+
+    pub(super) fn inherited_property(&self, id: MemberId) -> Option<MemberId> {
+        let inherited = self
+            .ancestry(id.owner)
+            .classes
+            .iter()
+            .filter_map(Ty::id)
+            .flat_map(|base| self.members_named(base, self.member_name(id)));
+        let mut properties = inherited.filter(|&base| {
+            self.member_kind(base) <= MemberKind::Property && self.member_access(base) != Access::Private
+        });
+        // A parameter in between gives way as this one does, so the topmost of those is the one that counts.
+        let mut found = properties.next()?;
+        while let Some(above) = properties.next().filter(|_| self.role(found) == Some(Role::Positional)) {
+            if self.member_decl(above).is(Modifiers::ABSTRACT) {
+                break;
+            }
+            found = above;
+        }
+        Some(found)
+    }
+}

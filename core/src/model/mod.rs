@@ -1,0 +1,171 @@
+//! What names in declarations mean: type lookup, bases, signatures, overrides and implementations.
+
+mod bases;
+mod constraints;
+mod display;
+pub mod fsharp;
+pub mod index;
+mod known;
+mod lookup;
+mod members;
+mod memo;
+mod overrides;
+mod resolve;
+mod reuse;
+pub mod summary;
+mod synthesized;
+mod ty;
+
+use std::sync::{Arc, OnceLock};
+
+pub use constraints::Constraints;
+pub use known::Known;
+pub use lookup::{Meaning, Position, Scope};
+pub use members::MemberId;
+pub use resolve::Observer;
+pub use synthesized::Role;
+pub use ty::Ty;
+
+use self::memo::Memo;
+use crate::base::{HashMap, Name};
+use crate::decl::TypeDecl;
+use crate::decl::fsharp::Form;
+use crate::lang::csharp::syntax::{Body, Extent, MemberOutline};
+use crate::model::index::{Assembly, Document, DocumentId, Index, Part, TypeId};
+use crate::model::summary::TypeSummary;
+
+/// Anything that a name outside a body can stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Namespace(Name),
+    Type(TypeId),
+    Member(MemberId),
+}
+
+/// Where a type's part or a member is declared.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    /// Of the type, or of the member's type.
+    pub part: Part,
+    pub extent: Extent,
+    pub name_at: u32,
+    pub body: Body,
+}
+
+impl Place {
+    fn of_member(part: Part, outline: &MemberOutline) -> Place {
+        Place { part, extent: outline.extent, name_at: outline.name_at, body: outline.body }
+    }
+}
+
+/// The documents, their index, and what has been worked out about them so far.
+pub struct Model {
+    pub documents: Vec<Document>,
+    pub index: Arc<Index>,
+    known: Arc<known::KnownTypes>,
+    types: Vec<Arc<TypeFacts>>,
+    /// For each document, for each of its namespace declarations.
+    imports: Arc<[Box<[Memo<lookup::Imports>]>]>,
+    extenders: Extenders,
+    fsharp: OnceLock<fsharp::Tables>,
+}
+
+/// For each namespace with static classes, those that declare each member name.
+type Extenders = Arc<HashMap<Name, OnceLock<HashMap<Name, Vec<TypeId>>>>>;
+
+fn extenders_of(index: &Index) -> Extenders {
+    Arc::new(index.static_classes.keys().map(|&namespace| (namespace, OnceLock::new())).collect())
+}
+
+#[derive(Default)]
+struct TypeFacts {
+    bases: Memo<bases::Bases>,
+    ancestry: OnceLock<Box<bases::Ancestry>>,
+    constraints: OnceLock<Box<[Constraints]>>,
+    members: OnceLock<Box<members::Members>>,
+}
+
+impl Model {
+    pub fn new(assemblies: Vec<Assembly>, documents: Vec<Document>) -> Model {
+        let index = Index::new(assemblies, &documents);
+        Model {
+            known: known::KnownTypes::new(&index).into(),
+            types: index.type_ids().map(|_| Arc::default()).collect(),
+            imports: documents.iter().map(|d| d.summary.namespaces.iter().map(|_| Memo::default()).collect()).collect(),
+            extenders: extenders_of(&index),
+            fsharp: OnceLock::new(),
+            documents,
+            index: index.into(),
+        }
+    }
+
+    pub fn document(&self, id: DocumentId) -> &Document {
+        &self.documents[id.index()]
+    }
+
+    pub fn part(&self, part: Part) -> &TypeSummary {
+        &self.document(part.document).summary.types[part.index as usize]
+    }
+
+    pub fn part_place(&self, part: Part) -> Place {
+        let summary = self.part(part);
+        Place { part, extent: summary.extent, name_at: summary.name_at, body: Body::None }
+    }
+
+    /// The parts that someone wrote.
+    pub fn authored_parts(&self, id: TypeId) -> impl Iterator<Item = Part> {
+        self.index.ty(id).parts.iter().copied().filter(|&part| {
+            let document = self.document(part.document);
+            let item = || document.summary.fsharp()?.item(self.part(part).name_at, true);
+            !document.is_generated && item().is_none_or(|item| item.form != Form::CaseClass)
+        })
+    }
+
+    /// Where it is first declared, by someone if possible. `None` for a namespace, and for what an assembly holds.
+    pub fn place(&self, symbol: Symbol) -> Option<Place> {
+        match symbol {
+            Symbol::Namespace(_) => None,
+            Symbol::Type(id) => self
+                .authored_parts(id)
+                .next()
+                .or(self.index.ty(id).parts.first().copied())
+                .map(|part| self.part_place(part)),
+            Symbol::Member(id) => self.member_place(id),
+        }
+    }
+
+    /// What its first part, or its assembly, declares.
+    pub fn type_decl(&self, id: TypeId) -> &TypeDecl {
+        match self.index.library_of(id) {
+            Some((library, index)) => library.type_decl(index),
+            None => &self.part(self.index.ty(id).parts[0]).decl,
+        }
+    }
+
+    /// Each of its declarations, with the scope that its names are resolved in.
+    pub fn declarations(&self, id: TypeId, position: Position) -> impl Iterator<Item = (&TypeDecl, Scope)> {
+        let written =
+            self.index.ty(id).parts.iter().map(move |&part| (&self.part(part).decl, self.scope_of(id, part, position)));
+        written
+            .chain(self.index.library_of(id).map(|(library, index)| (library.type_decl(index), Scope::of_library(id))))
+    }
+
+    pub fn has_attribute(&self, id: TypeId, name: &str) -> bool {
+        self.declarations(id, Position::Inside)
+            .any(|(decl, _)| decl.attributes.iter().any(|attribute| attribute.name == name))
+    }
+
+    /// The static classes of a namespace that have a member of this name, which may be an extension.
+    pub fn extenders(&self, namespace: Name, name: Name) -> &[TypeId] {
+        let Some(cell) = self.extenders.get(&namespace) else { return &[] };
+        let by_name = cell.get_or_init(|| {
+            let mut by_name: HashMap<Name, Vec<TypeId>> = HashMap::default();
+            for member in self.index.static_classes[&namespace].iter().flat_map(|&class| self.members_of(class)) {
+                let classes = by_name.entry(self.member_name(member)).or_default();
+                classes.extend(Some(member.owner).filter(|owner| classes.last() != Some(owner)));
+            }
+            by_name
+        });
+        by_name.get(&name).map_or(&[], Vec::as_slice)
+    }
+}
