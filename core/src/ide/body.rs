@@ -1,9 +1,8 @@
 //! One unit's syntax tree, joined with what each of its names binds to.
 
-use crate::lang::csharp::bind::{Target, Unit, Use, UseKind};
 use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role, Tree};
 use crate::model::index::DocumentId;
-use crate::model::{MemberId, Model, Symbol, Ty};
+use crate::model::{MemberId, Model, Symbol, Target, Ty, Unit, Use, UseKind};
 
 pub struct Body<'a> {
     pub model: &'a Model,

@@ -7,9 +7,8 @@ use super::references::Search;
 use super::{Brief, Describer, position, source_of};
 use crate::base::{FilePath, HashMap, HashSet, Name, Span, parallel};
 use crate::decl::MemberKind;
-use crate::lang::csharp::bind::{Owner, Target, UseKind};
 use crate::model::index::DocumentId;
-use crate::model::{MemberId, Model, Role, Symbol};
+use crate::model::{MemberId, Model, Owner, Role, Symbol, Target, UseKind};
 
 /// Past either bound no further member is followed. The lines of one member are always complete.
 const MOST_FOLLOWED: usize = 300;

@@ -1,8 +1,7 @@
 //! How hard one member is to test and to read. `docs/measures.md` gives the rules.
 
-use crate::lang::csharp::bind::{Owner, Target, Unit, UseKind};
 use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
-use crate::model::{Model, Symbol};
+use crate::model::{Model, Owner, Symbol, Target, Unit, UseKind};
 
 #[derive(Clone, Copy, Default)]
 pub struct Complexity {

@@ -7,10 +7,9 @@ use super::hierarchy::direct_bases;
 use super::{Describer, documentation_id, parts, position, selector};
 use crate::base::Name;
 use crate::decl::MemberKind;
-use crate::lang::csharp::bind::Bindings;
 use crate::lang::csharp::syntax;
 use crate::model::index::AssemblyId;
-use crate::model::{MemberId, Model, Role, Symbol};
+use crate::model::{Bindings, MemberId, Model, Role, Symbol};
 use crate::vfs::Poll;
 
 /// The symbols that one answer may consult, since a comment can inherit from several that each do the same.

@@ -4,10 +4,9 @@ use memchr::memmem::Finder;
 
 use crate::base::{HashSet, Name, Span};
 use crate::decl::{Language, MemberKind};
-use crate::lang::csharp::bind::{Bindings, Unit};
 use crate::lang::csharp::syntax;
-use crate::model::Model;
 use crate::model::index::DocumentId;
+use crate::model::{Bindings, Model, Unit};
 
 /// Text that every use of such a member without its name has in its unit. An empty one matches every unit.
 pub fn signs_of(kind: MemberKind, name: &str) -> &'static [&'static str] {

@@ -3,10 +3,9 @@
 use super::position::Local;
 use crate::base::{Span, dedent};
 use crate::decl::{Attribute, Language, Parameter};
-use crate::lang::csharp::bind::{Bindings, Owner};
 use crate::lang::csharp::syntax::Kind;
 use crate::model::index::DocumentId;
-use crate::model::{Model, Place, Role, Symbol};
+use crate::model::{Bindings, Model, Owner, Place, Role, Symbol};
 
 /// Each part of a type, or each half of a partial member. Generated parts count only where there are no others.
 pub fn places(model: &Model, symbol: Symbol) -> Vec<Place> {

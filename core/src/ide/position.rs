@@ -1,10 +1,9 @@
 //! What stands at a place in a file.
 
 use crate::base::{FilePath, Name, Span};
-use crate::lang::csharp::bind::{Bindings, Target};
 use crate::lang::csharp::syntax;
 use crate::model::index::{DocumentId, Part, TypeId};
-use crate::model::{Model, Role, Symbol, Ty};
+use crate::model::{Bindings, Model, Role, Symbol, Target, Ty};
 
 /// A local, a parameter or a local function.
 #[derive(Clone)]
@@ -109,13 +108,8 @@ pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset
             Target::Symbol(Symbol::Member(_)) => 4,
             _ => 3,
         };
-        let best = uses
-            .iter()
-            .map(|found| rank(found.target, found.kind == crate::lang::csharp::bind::UseKind::Implicit))
-            .max();
-        uses.retain(|found| {
-            Some(rank(found.target, found.kind == crate::lang::csharp::bind::UseKind::Implicit)) == best
-        });
+        let best = uses.iter().map(|found| rank(found.target, found.kind == crate::model::UseKind::Implicit)).max();
+        uses.retain(|found| Some(rank(found.target, found.kind == crate::model::UseKind::Implicit)) == best);
         if let Some(ty) = uses.is_empty().then(|| type_of_var(model, bindings, document, at)).flatten() {
             found.symbols.extend(named_type(&ty).map(Symbol::Type).filter(|it| !found.symbols.contains(it)));
             found.is_uncertain |= ty.is_opaque();

@@ -6,9 +6,8 @@ use super::mentions::{Mentions, Spellings, signs_of};
 use super::position::Local;
 use crate::base::{Name, parallel};
 use crate::decl::{Access, MemberKind};
-use crate::lang::csharp::bind::{Bindings, Owner, Target, Unit, Use, UseKind};
 use crate::model::index::{Document, DocumentId};
-use crate::model::{MemberId, Model, Role, Symbol};
+use crate::model::{Bindings, MemberId, Model, Owner, Role, Symbol, Target, Unit, Use, UseKind};
 
 #[derive(Clone, Copy)]
 pub struct Reference {

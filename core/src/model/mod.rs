@@ -1,8 +1,11 @@
 //! What names in declarations mean: type lookup, bases, signatures, overrides and implementations.
 
 mod bases;
+mod bound;
+mod cache;
 mod constraints;
 mod display;
+mod frontend;
 pub mod fsharp;
 pub mod index;
 mod known;
@@ -15,16 +18,21 @@ mod reuse;
 pub mod summary;
 mod synthesized;
 mod ty;
+mod units;
 
 use std::sync::{Arc, OnceLock};
 
+pub use bound::{Target, Use, UseKind};
+pub use cache::Budget;
 pub use constraints::Constraints;
+pub use frontend::Frontend;
 pub use known::Known;
 pub use lookup::{Meaning, Position, Scope};
 pub use members::MemberId;
 pub use resolve::Observer;
 pub use synthesized::Role;
 pub use ty::Ty;
+pub use units::{Bindings, Owner, Shape, Unit};
 
 use self::memo::Memo;
 use crate::base::{HashMap, Name};
@@ -101,6 +109,10 @@ impl Model {
 
     pub fn document(&self, id: DocumentId) -> &Document {
         &self.documents[id.index()]
+    }
+
+    pub fn frontend(&self, id: DocumentId) -> &'static dyn Frontend {
+        self.document(id).summary.frontend
     }
 
     pub fn part(&self, part: Part) -> &TypeSummary {

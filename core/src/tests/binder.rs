@@ -3,7 +3,7 @@
 use super::fixture::Fixture;
 use crate::base::FilePath;
 use crate::ide::position;
-use crate::lang::csharp::bind::{Target, Use, UseKind};
+use crate::model::{Target, Use, UseKind};
 
 macro_rules! topics {
     ($($test:ident: $file:literal,)*) => {

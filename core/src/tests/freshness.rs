@@ -183,7 +183,7 @@ fn a_full_cache_changes_no_answer_and_stays_within_its_budget() {
             .bindings
             .units(&snapshot.model, crate::model::index::DocumentId::new(snapshot.model.documents.len() - 1));
         let kept = units.iter().filter(|unit| unit.is_bound()).count();
-        assert!(kept > 1000 && kept * 10 * size_of::<crate::lang::csharp::bind::Use>() <= 1 << 20, "{kept}");
+        assert!(kept > 1000 && kept * 10 * size_of::<crate::model::Use>() <= 1 << 20, "{kept}");
     }
 }
 

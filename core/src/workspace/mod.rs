@@ -25,7 +25,7 @@ pub use variants::{Variant, Variants};
 
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashSet};
-use crate::lang::csharp::bind::Budget;
+use crate::model::Budget;
 use crate::project::Settings;
 use crate::vfs::PathSet;
 

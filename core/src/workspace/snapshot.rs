@@ -9,11 +9,10 @@ use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
 use crate::decl::Language;
-use crate::lang::csharp::bind::{Bindings, Budget};
 use crate::lang::csharp::syntax;
-use crate::model::Model;
 use crate::model::index::{Assembly, AssemblyId, Document, DocumentId};
 use crate::model::summary::Summary;
+use crate::model::{Bindings, Budget, Model};
 use crate::project::ProjectSet;
 use crate::vfs::Reach;
 

@@ -10,9 +10,8 @@ use crate::base::{FilePath, HashSet, SourceText, parallel};
 use crate::error::Halt;
 use crate::ide::check::Gaps;
 use crate::ide::edit::{Build, NewText, copies_of};
-use crate::lang::csharp::bind::Bindings;
-use crate::model::Model;
 use crate::model::index::{AssemblyId, Document};
+use crate::model::{Bindings, Model};
 use crate::vfs::Vfs;
 
 pub struct Variant {

@@ -7,10 +7,10 @@ pub mod suggest;
 use super::{Finding, Severity};
 use crate::base::{Span, parallel};
 use crate::decl::{Language, Modifiers};
-use crate::lang::csharp::bind::{Bindings, Fault, Unit};
+use crate::lang::csharp::bind::Fault;
 use crate::lang::csharp::syntax::errors::{self, SyntaxError};
 use crate::model::index::{DocumentId, TypeId};
-use crate::model::{Model, Symbol, Ty};
+use crate::model::{Bindings, Model, Symbol, Ty, Unit};
 
 /// What we may not see of one project.
 #[derive(Clone, Default)]

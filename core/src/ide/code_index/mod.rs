@@ -10,9 +10,8 @@ use indexmap::IndexSet;
 use self::symbols::Key;
 use super::hierarchy::direct_bases;
 use crate::base::{FilePath, HashMap, counted, parallel};
-use crate::lang::csharp::bind::Bindings;
-use crate::model::Model;
 use crate::model::index::DocumentId;
+use crate::model::{Bindings, Model};
 
 pub struct CodeIndex {
     /// The absolute path that those of the files are relative to.

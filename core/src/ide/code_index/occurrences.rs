@@ -4,9 +4,8 @@ use super::OccurrenceRole;
 use super::symbols::Key;
 use crate::base::{HashMap, HashSet, Span};
 use crate::decl::MemberKind;
-use crate::lang::csharp::bind::{Bindings, Target, UseKind};
 use crate::model::index::{DocumentId, Part};
-use crate::model::{MemberId, Model, Role, Symbol};
+use crate::model::{Bindings, MemberId, Model, Role, Symbol, Target, UseKind};
 
 pub struct Found {
     pub span: Span,

@@ -9,9 +9,8 @@ use crate::base::{FilePath, HashMap, Name, parallel};
 use crate::error::{Error, ErrorCode};
 use crate::ide::documentation_id;
 use crate::ide::mentions::Spellings;
-use crate::lang::csharp::bind::{Bindings, Target, Unit, UseKind};
 use crate::model::index::{Document, DocumentId};
-use crate::model::{Model, Position, Symbol};
+use crate::model::{Bindings, Model, Position, Symbol, Target, Unit, UseKind};
 
 /// A type that changes its namespace.
 pub struct Moved<'a> {

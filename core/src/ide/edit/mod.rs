@@ -15,9 +15,8 @@ pub use suspects::Suspects;
 
 use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
 use crate::ide::check::Gaps;
-use crate::lang::csharp::bind::Bindings;
-use crate::model::Model;
 use crate::model::index::{Document, DocumentId};
+use crate::model::{Bindings, Model};
 
 /// The solution under one framework and one configuration.
 pub trait Build: Sync {

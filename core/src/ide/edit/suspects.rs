@@ -3,11 +3,10 @@
 use crate::base::{FilePath, HashSet, Name, Span, parallel};
 use crate::decl::MemberKind;
 use crate::ide::mentions::{Spellings, signs_of};
-use crate::lang::csharp::bind::{Bindings, Owner, Unit};
 use crate::lang::csharp::syntax::Extent;
-use crate::model::Model;
 use crate::model::index::{DocumentId, Part};
 use crate::model::summary::Summary;
+use crate::model::{Bindings, Model, Owner, Unit};
 
 use super::copies_of;
 

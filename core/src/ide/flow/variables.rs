@@ -4,9 +4,8 @@ use super::graph::{Access, Builder, StepId};
 use super::region;
 use crate::base::Name;
 use crate::decl::{MemberKind, Modifiers};
-use crate::lang::csharp::bind::{Owner, Target, Use, UseKind};
 use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
-use crate::model::{Symbol, Ty};
+use crate::model::{Owner, Symbol, Target, Ty, Use, UseKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key {

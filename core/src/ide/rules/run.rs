@@ -6,10 +6,9 @@ use super::suppression::{self, Suppressions};
 use super::{About, Hit, Rule};
 use crate::base::{HashSet, parallel};
 use crate::ide::{Body, Finding, Severity};
-use crate::lang::csharp::bind::{Bindings, Owner, Unit};
 use crate::lang::csharp::syntax;
-use crate::model::Model;
 use crate::model::index::DocumentId;
+use crate::model::{Bindings, Model, Owner, Unit};
 use crate::project::Project;
 
 pub struct Choice {

@@ -1,9 +1,8 @@
 //! The parts of a call or an attribute in a syntax tree.
 
 use crate::ide::Body;
-use crate::lang::csharp::bind::Target;
 use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
-use crate::model::{MemberId, Symbol};
+use crate::model::{MemberId, Symbol, Target};
 
 #[derive(Clone, Copy)]
 pub struct Argument<'t> {

@@ -6,9 +6,8 @@ use crate::base::{HashMap, Span};
 use crate::decl::{MemberKind, Modifiers};
 use crate::ide::Body;
 use crate::ide::references::Search;
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
-use crate::model::MemberId;
+use crate::model::{MemberId, Target, UseKind};
 
 /// Expressions followed for one text. It bounds the depth too, so constants may be cyclic.
 const STEPS: usize = 64;

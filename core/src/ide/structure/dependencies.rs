@@ -9,9 +9,8 @@ use crate::base::{HashMap, HashSet, Name, parallel};
 use crate::ide::references::Search;
 use crate::ide::selector::type_of;
 use crate::ide::{declared_types, source_of};
-use crate::lang::csharp::bind::{Owner, Target, UseKind};
 use crate::model::index::{DocumentId, TypeId};
-use crate::model::{Model, Symbol};
+use crate::model::{Model, Owner, Symbol, Target, UseKind};
 
 /// All the uses that one node makes of another.
 #[derive(Clone, Copy)]

@@ -11,9 +11,8 @@ use crate::ide::call_graph::Node;
 use crate::ide::references::{Search, related};
 use crate::ide::selector::{is_in_source, type_of};
 use crate::ide::{position, source_of};
-use crate::lang::csharp::bind::{Owner, Target, UseKind};
 use crate::model::index::DocumentId;
-use crate::model::{Model, Symbol};
+use crate::model::{Model, Owner, Symbol, Target, UseKind};
 
 pub struct Reached {
     pub node: Node,

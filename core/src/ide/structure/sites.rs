@@ -5,9 +5,8 @@ use memchr::memmem::Finder;
 use crate::base::parallel;
 use crate::ide::Body;
 use crate::ide::references::Search;
-use crate::lang::csharp::bind::{Owner, Unit};
 use crate::model::index::{AssemblyId, DocumentId, TypeId};
-use crate::model::{Model, Place, Symbol};
+use crate::model::{Model, Owner, Place, Symbol, Unit};
 
 /// A unit with its document.
 #[derive(Clone, Copy)]

@@ -18,6 +18,7 @@ pub fn summarize(path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> 
         TypeSummary { decl, name_at, extent, namespace, parent, members: members.collect(), extensions: Box::default() }
     };
     Summary {
+        frontend: &crate::lang::fsharp::FSharp,
         namespaces: namespaces.into_iter().map(|outline| NamespaceSummary::new(code, outline)).collect(),
         types: types.into_iter().map(summarize_type).collect(),
         friends: global_attributes.iter().filter_map(|&list| friend_in(code, list)).collect(),

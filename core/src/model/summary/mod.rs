@@ -7,12 +7,14 @@ use std::sync::{Arc, OnceLock};
 
 pub use change::Change;
 
+use super::Frontend;
 use crate::base::{FilePath, Name, SourceText, Span};
 use crate::decl::fsharp::File;
 use crate::decl::{Attribute, Extension, Language, MemberDecl, TypeDecl, Using};
 use crate::lang::csharp::syntax::{self, Code, Extent, Kind, MemberOutline, NamespaceOutline, Outline, TypeOutline};
 
 pub struct Summary {
+    pub frontend: &'static dyn Frontend,
     pub text: Arc<SourceText>,
     pub inactive: Box<[Span]>,
     /// The file itself comes first.
@@ -76,6 +78,7 @@ impl Summary {
         let Outline { namespaces, types, global_attributes, statements, is_unbalanced, is_too_deep } =
             syntax::skim(code);
         Summary {
+            frontend: &crate::lang::csharp::CSharp,
             namespaces: namespaces.into_iter().map(|outline| NamespaceSummary::new(code, outline)).collect(),
             types: types.into_iter().map(|outline| TypeSummary::new(code, outline)).collect(),
             friends: global_attributes.iter().flat_map(|&list| friends_in(code, list)).collect(),

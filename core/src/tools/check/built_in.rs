@@ -6,9 +6,8 @@ use crate::base::counted;
 use crate::decl::Language;
 use crate::ide::Severity;
 use crate::ide::check::{Checked, Checker, Gaps};
-use crate::lang::csharp::bind::Bindings;
-use crate::model::Model;
 use crate::model::index::DocumentId;
+use crate::model::{Bindings, Model};
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
 

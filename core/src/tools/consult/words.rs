@@ -3,10 +3,9 @@
 use super::is_served;
 use crate::base::{HashMap, Name, Span};
 use crate::ide::references::Reference;
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::fsharp::syntax::words_named;
-use crate::model::Model;
 use crate::model::index::{Document, DocumentId};
+use crate::model::{Model, Target, UseKind};
 use crate::workspace::Snapshot;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use crate::decl::Language;
 use crate::ide::check::suggest;
-use crate::lang::csharp::bind::{Fault, Missing, Target, Unit};
+use crate::lang::csharp::bind::{Fault, Missing};
 use crate::model::index::Document;
-use crate::model::{Model, Symbol};
+use crate::model::{Model, Symbol, Target, Unit};
 
 /// What the compiler adds to a name in source.
 const SUFFIXES: [&str; 2] = ["Module", "Exception"];

@@ -10,8 +10,8 @@ use self::elsewhere::Declared;
 use super::{Checker, of_syntax};
 use crate::base::parallel;
 use crate::ide::Finding;
-use crate::lang::csharp::bind::Unit;
 use crate::lang::fsharp::syntax::{Rules, first_error};
+use crate::model::Unit;
 use crate::model::index::DocumentId;
 
 impl Checker<'_> {

@@ -11,12 +11,11 @@ use crate::decl::fsharp::{Form, Opening};
 use crate::decl::{Segment, TypePath};
 use crate::ide::check::Gaps;
 use crate::ide::{Finding, Severity};
-use crate::lang::csharp::bind::{Target, Unit, Use};
 use crate::lang::fsharp::syntax::{Kind, Tokens};
 use crate::model::fsharp::core_names;
 use crate::model::fsharp::{Environment, Wanted};
 use crate::model::index::DocumentId;
-use crate::model::{Model, Symbol};
+use crate::model::{Model, Symbol, Target, Unit, Use};
 
 /// A name after one of these is being declared.
 const DECLARING: [&str; 20] = [

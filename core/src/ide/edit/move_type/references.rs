@@ -7,9 +7,8 @@ use crate::ide::edit::usings::{
     Filter, global_usings, is_extension, qualified_words, top_level_owner, unneeded, using_scope,
 };
 use crate::ide::mentions::{Spellings, signs_of};
-use crate::lang::csharp::bind::{Target, Unit, Use};
 use crate::model::index::{Document, DocumentId, Part, TypeId};
-use crate::model::{Meaning, MemberId, Model, Position, Symbol};
+use crate::model::{Meaning, MemberId, Model, Position, Symbol, Target, Unit, Use};
 
 pub(super) fn is_within(inner: Name, outer: Name) -> bool {
     outer.is_empty() || inner.strip_prefix(outer.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))

@@ -9,10 +9,9 @@ use crate::error::Error;
 use crate::ide::edit::{Build, Solution, copies_of, under};
 use crate::ide::selector::qualified_name;
 use crate::ide::{documentation_id, short_name};
-use crate::lang::csharp::bind::{Target, Use};
 use crate::lang::csharp::syntax;
 use crate::model::index::{Document, DocumentId, Part, TypeId};
-use crate::model::{MemberId, Model, Role, Symbol, Ty};
+use crate::model::{MemberId, Model, Role, Symbol, Target, Ty, Use};
 
 /// Members that the compiler looks up by name where the binder records no use.
 const CALLED_BY_NAME: [&str; 4] = ["AppendFormatted", "AppendLiteral", "GetPinnableReference", "UnsafeOnCompleted"];
@@ -306,9 +305,8 @@ impl Family {
             }
             Thing::Local(id, at) => {
                 let unit = build.bindings().unit_at(model, id, at);
-                let is_type = |found: &Use| {
-                    found.target == Target::Local(at) && found.kind == crate::lang::csharp::bind::UseKind::Type
-                };
+                let is_type =
+                    |found: &Use| found.target == Target::Local(at) && found.kind == crate::model::UseKind::Type;
                 let is_declared_type = |member| model.member_decl(member).all_type_parameters().any(|it| it.at == at);
                 return match unit
                     .filter(|it| it.uses(model).iter().any(is_type) || it.scope.member.is_some_and(is_declared_type))

@@ -2,9 +2,9 @@
 
 use crate::base::Name;
 use crate::ide::edit::{Build, Solution};
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role, Tree};
 use crate::model::index::DocumentId;
+use crate::model::{Target, UseKind};
 
 /// From this version on, what a lambda or a local function declares may hide a local around it.
 const SHADOWING_VERSION: u8 = 8;
@@ -78,7 +78,7 @@ pub fn check(solution: Solution, build: &dyn Build, (id, at): (DocumentId, u32),
             tree.root().descendants().filter(has_value).any(|setter| encloses(setter, own) || encloses(own, setter))
         }
         "field" => is_property && version >= 14,
-        "args" => unit.owner == crate::lang::csharp::bind::Owner::Statements && encloses(tree.root(), own),
+        "args" => unit.owner == crate::model::Owner::Statements && encloses(tree.root(), own),
         _ => false,
     };
     if is_taken {

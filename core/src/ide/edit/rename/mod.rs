@@ -272,7 +272,7 @@ fn documented_names(build: &dyn super::Build, thing: Thing) -> Vec<(DocumentId, 
             Span::new(before.map_or(unit.span.start, |token| token.span.end), function.span().start)
         }));
         // Otherwise only the receiver of an extension block has a place in documentation.
-        if matches!(unit.owner, crate::lang::csharp::bind::Owner::Extension(_)) {
+        if matches!(unit.owner, crate::model::Owner::Extension(_)) {
             comments.push(unit.trivia);
         }
     }

@@ -12,9 +12,8 @@ use crate::error::{Error, ErrorCode};
 use crate::ide::edit::{Build, Solution, under};
 use crate::ide::mentions::Spellings;
 use crate::ide::selector::qualified_name;
-use crate::lang::csharp::bind::{Target, Unit, Use, UseKind};
 use crate::model::index::{Document, DocumentId};
-use crate::model::{Model, Symbol};
+use crate::model::{Model, Symbol, Target, Unit, Use, UseKind};
 
 pub struct Tokens<'a> {
     /// With whether it names an attribute.

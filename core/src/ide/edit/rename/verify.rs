@@ -10,10 +10,9 @@ use crate::decl::{Language, MemberKind};
 use crate::error::{Error, ErrorCode};
 use crate::ide::edit::{Build, FileChange, Solution, new_texts, under};
 use crate::ide::mentions::{Spellings, signs_of};
-use crate::lang::csharp::bind::{Bindings, Target, Unit, Use, UseKind};
 use crate::lang::csharp::syntax::tree::NodeKind;
 use crate::model::index::DocumentId;
-use crate::model::{Model, Symbol};
+use crate::model::{Bindings, Model, Symbol, Target, Unit, Use, UseKind};
 
 pub struct Proof<'a> {
     pub solution: Solution<'a>,

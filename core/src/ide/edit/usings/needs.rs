@@ -6,10 +6,9 @@ use crate::decl::{MemberDecl, MemberKind, Using};
 use crate::ide::check::Gaps;
 use crate::ide::edit::layout::is_conditional;
 use crate::ide::edit::{Build, Solution, copies_of};
-use crate::lang::csharp::bind::{Target, Unit, Use, UseKind};
 use crate::lang::csharp::syntax::{self, Code, Kind};
 use crate::model::index::{Document, DocumentId, TypeId};
-use crate::model::{Meaning, Model, Position, Symbol, Ty};
+use crate::model::{Meaning, Model, Position, Symbol, Target, Ty, Unit, Use, UseKind};
 
 /// Which of a file's needs count.
 pub struct Filter<'a> {

@@ -1,5 +1,5 @@
 use crate::ide::rules::support::prelude::*;
-use crate::lang::csharp::bind::{Target, UseKind};
+use crate::model::{Target, UseKind};
 
 const BAD: &str = "class Orders
 {

@@ -5,10 +5,9 @@ use super::shapes::*;
 use crate::base::Name;
 use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
 use crate::ide::Body;
-use crate::lang::csharp::bind::{Owner, Target, UseKind};
 use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
 use crate::model::index::TypeId;
-use crate::model::{MemberId, Model, Symbol, Ty};
+use crate::model::{MemberId, Model, Owner, Symbol, Target, Ty, UseKind};
 
 pub fn is_one_of(model: &Model, id: TypeId, full_names: &[&str]) -> bool {
     let entry = model.index.ty(id);

@@ -6,11 +6,10 @@ use crate::ide::references::{Search, names_of};
 use crate::ide::selector::type_of;
 use crate::ide::source_of;
 use crate::ide::structure::sites::{Site, sites_in};
-use crate::lang::csharp::bind::{Owner, Target};
 use crate::lang::csharp::syntax::{self, Code, Kind};
 use crate::model::index::DocumentId;
 use crate::model::summary::Summary;
-use crate::model::{MemberId, Model, Symbol};
+use crate::model::{MemberId, Model, Owner, Symbol, Target};
 
 pub struct Mentions<'a> {
     model: &'a Model,

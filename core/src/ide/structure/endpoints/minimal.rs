@@ -15,10 +15,9 @@ use crate::ide::structure::calls::{self, Call};
 use crate::ide::structure::constants::{Texts, text_of};
 use crate::ide::structure::frameworks::web_lineage;
 use crate::ide::structure::sites::{Site, sees, sites_with};
-use crate::lang::csharp::bind::{Owner, Target};
 use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
 use crate::model::index::{AssemblyId, DocumentId};
-use crate::model::{MemberId, Model, Symbol, Ty};
+use crate::model::{MemberId, Model, Owner, Symbol, Target, Ty};
 
 /// Calls within one another, and in all, that are followed.
 const DEPTH: usize = 16;

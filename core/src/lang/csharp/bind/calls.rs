@@ -1,15 +1,15 @@
 //! Invocations (C# specification 12.8.10) and element access (12.8.12).
 
+use super::Binder;
 use super::lookup::{Found, Wanted};
 use super::names::Bound;
 use super::overloads::{Callable, Outcome, Parameter};
 use super::type_facts::Fit;
 use super::value::{Argument, Constant, Form, Group, LocalKind, Receiver, Value};
-use super::{Binder, Target, UseKind};
 use crate::base::Name;
 use crate::decl::{MemberKind, Passing, Primitive};
 use crate::lang::csharp::syntax::ast::{self, Expr, Ident};
-use crate::model::{Known, Symbol, Ty};
+use crate::model::{Known, Symbol, Target, Ty, UseKind};
 
 impl Receiver {
     pub(super) fn ty(&self) -> &Ty {

@@ -1,13 +1,13 @@
 //! `new`, initializers and attributes.
 
+use super::Binder;
 use super::lookup::Wanted;
 use super::names::Bound;
 use super::value::{Argument, Form, Receiver, Value};
-use super::{Binder, Target, UseKind};
 use crate::base::Name;
 use crate::decl::{TypeKind, TypeRef};
 use crate::lang::csharp::syntax::ast::{Attribute, Expr, Ident, New, NewArray};
-use crate::model::{Known, Meaning, Ty};
+use crate::model::{Known, Meaning, Target, Ty, UseKind};
 
 impl<'a> Binder<'a> {
     pub(super) fn new_object(&mut self, new: &'a New) -> Value<'a> {

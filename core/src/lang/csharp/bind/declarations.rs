@@ -1,12 +1,12 @@
 //! Binds a unit's own declaration: its signature, attributes, initializers and bodies.
 
+use super::Binder;
 use super::value::{Constant, LocalKind};
-use super::{Binder, Owner, Target, UseKind};
 use crate::base::Name;
 use crate::decl::{Constraint, MemberKind, Primitive, TypeKind};
 use crate::lang::csharp::syntax::ast::{self, Chained, Ident};
 use crate::model::index::TypeId;
-use crate::model::{MemberId, Position, Scope, Ty};
+use crate::model::{MemberId, Owner, Position, Scope, Target, Ty, UseKind};
 
 impl<'a> Binder<'a> {
     pub(super) fn unit(&mut self, owner: Owner, unit: &'a ast::Unit) {

@@ -1,14 +1,14 @@
 //! Binds the `cref` attributes of documentation comments.
 
+use super::Binder;
 use super::lookup::{Found, Method, Wanted};
 use super::type_facts::Fit;
 use super::value::LocalKind;
-use super::{Binder, Target, UseKind};
 use crate::base::{Name, Span};
 use crate::decl::{Passing, Segment, TypeRef};
 use crate::lang::csharp::syntax::ast::Ident;
 use crate::lang::csharp::syntax::{self, Code, Cref};
-use crate::model::{Meaning, Symbol, Ty};
+use crate::model::{Meaning, Symbol, Target, Ty, UseKind};
 
 impl Binder<'_> {
     pub(super) fn documentation(&mut self, code: Code, trivia: Span) {

@@ -1,13 +1,13 @@
 //! The dispatch over expressions.
 
+use super::Binder;
 use super::names::Bound;
 use super::type_facts::Fit;
 use super::value::{Constant, Form, LocalKind, Receiver, Value};
-use super::{Binder, UseKind};
 use crate::base::Name;
 use crate::decl::{Primitive, TypeRef};
 use crate::lang::csharp::syntax::ast::{self, Designation, Expr, Ident, Literal};
-use crate::model::{Known, Ty};
+use crate::model::{Known, Ty, UseKind};
 
 impl<'a> Binder<'a> {
     /// The value may still wait for its target; the caller must settle it.

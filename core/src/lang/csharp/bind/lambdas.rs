@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::overloads::{Callable, Outcome};
 use super::type_facts::Fit;
 use super::value::{Argument, Constant, Env, Form, Group, LocalKind, Value};
-use super::{Binder, Returns, Use, UseKind};
+use super::{Binder, Returns};
 use crate::decl::{Passing, Primitive, TypeRef};
 use crate::lang::csharp::syntax::ast::{Expr, Function, FunctionBody, Ident, Stmt};
-use crate::model::{Known, Ty};
+use crate::model::{Known, Ty, Use, UseKind};
 
 pub struct Lambda<'a> {
     pub syntax: &'a Function,

@@ -1,7 +1,6 @@
 //! Binds the names in bodies, one unit at a time. What cannot be proved is recorded as possible, never guessed.
 
 mod betterness;
-mod cache;
 mod calls;
 mod conversions;
 mod creation;
@@ -9,7 +8,6 @@ mod declarations;
 mod documentation;
 mod expressions;
 mod faults;
-mod fsharp;
 mod inference;
 mod lambdas;
 mod lookup;
@@ -24,58 +22,14 @@ mod type_facts;
 mod units;
 mod value;
 
-pub use cache::Budget;
 pub use faults::{Fault, Missing};
-pub use units::{Bindings, Owner, Unit};
+pub(super) use units::{bind, units};
 
 use self::value::{Env, Local, LocalKind, Value};
 use crate::base::{HashMap, Name};
 use crate::decl::{Segment, TypeRef};
 use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::{Constraints, Meaning, MemberId, Model, Observer, Scope, Symbol, Ty};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    Symbol(Symbol),
-    /// A local, a parameter or a local function, by where its name is declared.
-    Local(u32),
-    /// The name of an argument.
-    Parameter(MemberId, u16),
-    /// Known to be none of the above: a type parameter, a tuple's element, or something that a missing package has.
-    Other,
-    /// A member of a missing type, or else some extension member.
-    UnknownExtension,
-    /// Anything of that name.
-    Unknown,
-    /// Only while errors are gathered: the index of one.
-    Fault(u32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum UseKind {
-    Type,
-    Call,
-    New,
-    Read,
-    Write,
-    Doc,
-    Other,
-    /// No name token stands for it.
-    Implicit,
-    /// Of a local or a parameter.
-    Declaration,
-}
-
-#[derive(Clone, Debug)]
-pub struct Use {
-    pub at: u32,
-    pub name: Name,
-    pub target: Target,
-    pub kind: UseKind,
-    pub is_proved: bool,
-    /// The type there, where it was asked for.
-    pub ty: Option<Box<Ty>>,
-}
+use crate::model::{Constraints, Meaning, MemberId, Model, Observer, Scope, Symbol, Target, Ty, Use, UseKind};
 
 /// What `return` and `yield return` convert to.
 #[derive(Clone)]

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
+use super::Binder;
 use super::lookup::{Found, Method, Wanted};
 use super::overloads::Outcome;
 use super::value::{Argument, Constant, Form, Group, LocalKind, Receiver, Value};
-use super::{Binder, Target, UseKind};
 use crate::base::Name;
 use crate::decl::{MemberKind, Modifiers, TypeParameter};
 use crate::lang::csharp::syntax::ast::{Expr, Ident, Literal, SimpleName};
 use crate::lang::csharp::syntax::number;
-use crate::model::{Meaning, MemberId, Role, Ty};
+use crate::model::{Meaning, MemberId, Role, Target, Ty, UseKind};
 
 /// What may stand before a dot.
 pub enum Bound<'a> {

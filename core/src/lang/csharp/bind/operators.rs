@@ -1,15 +1,15 @@
 //! Unary and binary operators (C# specification 12.4): the user's where one applies, else the language's.
 
+use super::Binder;
 use super::conversions::widens;
 use super::lookup::{Found, Wanted};
 use super::overloads::Callable;
 use super::type_facts::Fit;
 use super::value::{Argument, Constant, Form, Value};
-use super::{Binder, Target, UseKind};
 use crate::decl::Primitive::{self, *};
 use crate::decl::{Modifiers, TypeKind};
 use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::{Known, MemberId, Ty};
+use crate::model::{Known, MemberId, Target, Ty, UseKind};
 
 /// The operand types of the predefined arithmetic operators, narrowest first.
 const ARITHMETIC: [Primitive; 9] = [Int32, UInt32, IntPtr, UIntPtr, Int64, UInt64, Single, Double, Decimal];

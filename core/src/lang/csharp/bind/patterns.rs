@@ -1,11 +1,11 @@
 //! Patterns (C# specification 11) and deconstruction (12.7).
 
+use super::Binder;
 use super::names::Bound;
 use super::value::{Argument, Constant, Form, LocalKind, Receiver, Value};
-use super::{Binder, UseKind};
 use crate::decl::{Passing, Primitive};
 use crate::lang::csharp::syntax::ast::{Designation, Expr, Ident, Label, ObjectPattern, Pattern};
-use crate::model::{Known, Meaning, Ty};
+use crate::model::{Known, Meaning, Ty, UseKind};
 
 impl<'a> Binder<'a> {
     pub(super) fn label(&mut self, label: &'a Label, input: &Ty) {

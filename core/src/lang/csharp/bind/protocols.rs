@@ -1,12 +1,12 @@
 //! Members that the language calls on its own, by their names: for `foreach`, `await`, `using` and the like.
 
+use super::Binder;
 use super::lookup::{Found, Wanted};
 use super::value::{Argument, Group, Receiver};
-use super::{Binder, Target, UseKind};
 use crate::base::Name;
 use crate::decl::Primitive;
 use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::{Known, Ty};
+use crate::model::{Known, Target, Ty, UseKind};
 
 impl<'a> Binder<'a> {
     /// The result's type; `None` if no such method applies, and then the arguments are left unsettled.

@@ -2,10 +2,10 @@
 
 use super::overloads::{Callable, Parameter};
 use super::value::{Constant, LocalKind, Value};
-use super::{Binder, Returns, Target, UseKind};
+use super::{Binder, Returns};
 use crate::decl::{Primitive, TypeRef};
 use crate::lang::csharp::syntax::ast::{Expr, Function, FunctionBody, Ident, Stmt, Variables};
-use crate::model::{Constraints, Ty};
+use crate::model::{Constraints, Target, Ty, UseKind};
 
 impl<'a> Binder<'a> {
     pub(super) fn block(&mut self, statements: &'a [Stmt]) {

@@ -1,12 +1,12 @@
 //! Expressions meeting a type: whether they convert to it, and settling the names that depended on it.
 
+use super::Binder;
 use super::type_facts::{ARRAY_INTERFACES, Fit};
 use super::value::{Form, Value};
-use super::{Binder, Target, UseKind};
 use crate::base::Name;
 use crate::decl::{Primitive, TypeKind};
 use crate::lang::csharp::syntax::ast::{Expr, Ident};
-use crate::model::{Known, Symbol, Ty};
+use crate::model::{Known, Symbol, Target, Ty, UseKind};
 
 impl<'a> Binder<'a> {
     /// Whether an expression converts implicitly. Nothing is recorded.

@@ -1,66 +1,23 @@
-//! The pieces of a file that bind on their own, and the cache of what they use.
+//! Cuts a C# file into the pieces that bind on their own, and binds one.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::cache::{Budget, Cell, Uses};
-use super::{Binder, Fault, Returns, Target, Use, UseKind};
+use super::{Binder, Fault, Returns};
 use crate::base::{HashSet, Span, interrupt, limits};
-use crate::decl::{MemberKind, TypeKind};
+use crate::decl::{Language, MemberKind, TypeKind};
 use crate::lang::csharp::syntax::ast::Ident;
 use crate::lang::csharp::syntax::tree::Tree;
 use crate::lang::csharp::syntax::{self, Extent, Shape};
 use crate::model::index::{DocumentId, Part, TypeId};
-use crate::model::{MemberId, Model, Position, Scope, Ty};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner {
-    /// The first, where one declaration has several variables.
-    Member(MemberId),
-    /// Its header.
-    Type(TypeId),
-    /// The header of one of its extension blocks.
-    Extension(TypeId),
-    Directive,
-    Statements,
-}
-
-pub struct Unit {
-    pub owner: Owner,
-    /// The comments before it.
-    pub trivia: Span,
-    pub span: Span,
-    pub shape: Shape,
-    pub scope: Scope,
-    uses: Cell,
-}
+use crate::model::{Budget, Model, Owner, Position, Scope, Target, Ty, Unit, Use, UseKind};
 
 /// Sorted by position. They do not overlap.
-fn units_of(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
+pub fn units(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
     let summary = &model.document(document).summary;
     let mut units = Vec::new();
-    let mut add = |owner, shape, scope, lead: u32, span: Span| {
-        units.push(Unit {
-            owner,
-            trivia: Span::new(lead, span.start),
-            span,
-            shape,
-            scope,
-            uses: Cell::new(budget.clone()),
-        });
-    };
+    let mut add = |owner, shape, scope, lead, span| units.push(Unit::new(owner, shape, scope, lead, span, budget));
     let file = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
-    if let Some(fsharp) = summary.fsharp() {
-        for piece in &fsharp.pieces {
-            let part = piece.ty.map(|index| Part { document, index });
-            let ty = part.map(|part| model.index.type_of(part));
-            let member =
-                ty.zip(part).zip(piece.member).map(|((id, part), index)| model.member_in(id, part, index as usize));
-            let owner = member.map(Owner::Member).or(ty.map(Owner::Type)).unwrap_or(Owner::Directive);
-            add(owner, Shape::Member, Scope { ty, member, ..file }, piece.lead, piece.span);
-        }
-        return units;
-    }
     for (level, namespace) in summary.namespaces.iter().enumerate() {
         let scope = Scope { namespace: level as u32, position: Position::Using, ..file };
         namespace
@@ -104,32 +61,10 @@ fn units_of(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Un
 }
 
 impl Unit {
-    pub fn holds(&self, offset: u32) -> bool {
-        self.trivia.start <= offset && offset < self.span.end
-    }
-
-    pub fn uses(&self, model: &Model) -> Uses {
-        self.uses.get(|| self.bind(model, 0..0))
-    }
-
-    pub fn is_bound(&self) -> bool {
-        self.uses.is_filled()
-    }
-
-    /// The uses at one place, with the type there.
-    pub fn probe(&self, model: &Model, at: u32) -> Vec<Use> {
-        self.bind(model, at..at + 1).into_iter().filter(|found| found.at == at).collect()
-    }
-
-    /// Like [`Unit::uses`], with every type. They are not kept.
-    pub fn typed_uses(&self, model: &Model) -> Vec<Use> {
-        self.bind(model, 0..u32::MAX)
-    }
-
     /// Empty for any language but C#.
     pub fn tree<'a>(&self, model: &'a Model) -> Tree<'a> {
         let summary = &model.document(self.scope.document).summary;
-        let end = if summary.fsharp().is_some() { self.span.start } else { self.span.end };
+        let end = if summary.language() == Language::CSharp { self.span.end } else { self.span.start };
         Tree::parse(summary.code(), self.shape, Span::new(self.span.start, end))
     }
 
@@ -172,71 +107,24 @@ impl Unit {
             probe,
         }
     }
-
-    fn bind(&self, model: &Model, probe: Range<u32>) -> Vec<Use> {
-        interrupt::check();
-        if let Some(file) = model.document(self.scope.document).summary.fsharp() {
-            return super::fsharp::bind(model, self, file, probe);
-        }
-        let code = model.document(self.scope.document).summary.code();
-        let unit = syntax::lower(code, self.shape, self.span);
-        let mut binder = self.binder(model, probe);
-        binder.scoped(|binder| binder.unit(self.owner, &unit));
-        binder.documentation(code, self.trivia);
-        let bound: HashSet<u32> =
-            binder.uses.iter().filter(|found| found.kind != UseKind::Implicit).map(|found| found.at).collect();
-        for &word in unit.words.iter().filter(|word| !bound.contains(&word.start)) {
-            binder.record_as(
-                Ident { name: code.name(word), at: word.start },
-                Target::Unknown,
-                UseKind::Other,
-                false,
-                None,
-            );
-        }
-        let mut uses = binder.uses;
-        for found in &mut uses {
-            found.is_proved &= !unit.doubtful.iter().any(|span| span.start <= found.at && found.at < span.end);
-        }
-        uses.sort_by_key(|found| found.at);
-        uses.dedup_by(|a, b| (a.at, a.target) == (b.at, b.target));
-        uses
-    }
 }
 
-/// The units of every document.
-pub struct Bindings {
-    documents: Vec<Arc<OnceLock<Vec<Unit>>>>,
-    budget: Arc<Budget>,
-}
-
-impl Bindings {
-    pub fn new(model: &Model, budget: Arc<Budget>) -> Bindings {
-        Bindings { documents: model.documents.iter().map(|_| Arc::default()).collect(), budget }
+pub fn bind(model: &Model, unit: &Unit, probe: Range<u32>) -> Vec<Use> {
+    let code = model.document(unit.scope.document).summary.code();
+    let lowered = syntax::lower(code, unit.shape, unit.span);
+    let mut binder = unit.binder(model, probe);
+    binder.scoped(|binder| binder.unit(unit.owner, &lowered));
+    binder.documentation(code, unit.trivia);
+    let bound: HashSet<u32> =
+        binder.uses.iter().filter(|found| found.kind != UseKind::Implicit).map(|found| found.at).collect();
+    for &word in lowered.words.iter().filter(|word| !bound.contains(&word.start)) {
+        binder.record_as(Ident { name: code.name(word), at: word.start }, Target::Unknown, UseKind::Other, false, None);
     }
-
-    /// Shares those of the documents for which `holds` is true.
-    pub fn keeping(&self, holds: &[bool]) -> Bindings {
-        let documents = self.documents.iter().zip(holds);
-        let documents = documents.map(|(units, &holds)| if holds { units.clone() } else { Arc::default() });
-        Bindings { documents: documents.collect(), budget: self.budget.clone() }
+    let mut uses = binder.uses;
+    for found in &mut uses {
+        found.is_proved &= !lowered.doubtful.iter().any(|span| span.start <= found.at && found.at < span.end);
     }
-
-    pub fn budget(&self) -> &Arc<Budget> {
-        &self.budget
-    }
-
-    /// Forgets what was not used since the last time.
-    pub fn age(&self) {
-        self.documents.iter().filter_map(|units| units.get()).flatten().for_each(|unit| unit.uses.age());
-    }
-
-    pub fn units(&self, model: &Model, document: DocumentId) -> &[Unit] {
-        self.documents[document.index()].get_or_init(|| units_of(model, document, &self.budget))
-    }
-
-    pub fn unit_at(&self, model: &Model, document: DocumentId, offset: u32) -> Option<&Unit> {
-        let units = self.units(model, document);
-        units.get(units.partition_point(|unit| unit.span.end <= offset)).filter(|unit| unit.holds(offset))
-    }
+    uses.sort_by_key(|found| found.at);
+    uses.dedup_by(|a, b| (a.at, a.target) == (b.at, b.target));
+    uses
 }

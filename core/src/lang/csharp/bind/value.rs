@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::Binder;
 use super::lambdas::Lambda;
 use super::lookup::Method;
 use super::overloads::Callable;
-use super::{Binder, Target, Use, UseKind};
 use crate::base::Name;
 use crate::decl::Passing;
 use crate::lang::csharp::syntax::ast::{Ident, New};
-use crate::model::Ty;
+use crate::model::{Target, Ty, Use, UseKind};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Constant {

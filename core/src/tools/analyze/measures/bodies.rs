@@ -4,10 +4,9 @@ use crate::base::{Span, parallel};
 use crate::decl::MemberKind;
 use crate::error::Halt;
 use crate::ide::{Brief, Describer};
-use crate::lang::csharp::bind::{Owner, Unit};
 use crate::lang::csharp::syntax::Kind;
 use crate::model::index::DocumentId;
-use crate::model::{Model, Symbol};
+use crate::model::{Model, Owner, Symbol, Unit};
 use crate::tools::call::Context;
 use crate::tools::scope;
 

@@ -3,11 +3,11 @@
 use super::Fault;
 use crate::base::HashSet;
 use crate::decl::{MemberKind, Modifiers, TypeKind};
+use crate::lang::csharp::bind::Binder;
 use crate::lang::csharp::bind::type_facts::Fit;
-use crate::lang::csharp::bind::{Binder, Owner};
 use crate::lang::csharp::syntax::Body;
 use crate::model::index::{Part, TypeId};
-use crate::model::{MemberId, Ty};
+use crate::model::{MemberId, Owner, Ty};
 
 impl Binder<'_> {
     /// `start` is the unit's.

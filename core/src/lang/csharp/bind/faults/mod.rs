@@ -4,12 +4,12 @@ mod calls;
 mod declarations;
 mod values;
 
+use super::Binder;
 use super::lookup::{Found, Wanted};
 use super::value::Receiver;
-use super::{Binder, Target, Use, UseKind};
 use crate::base::Name;
 use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::{Meaning, Symbol, Ty};
+use crate::model::{Meaning, Symbol, Target, Ty, Use, UseKind};
 
 #[derive(Clone)]
 pub struct Fault {

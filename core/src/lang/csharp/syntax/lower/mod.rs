@@ -15,20 +15,7 @@ use super::excerpt::{Excerpt, child_of_kind, children, named_children};
 use super::lexer::Code;
 use crate::base::{Span, limits};
 use crate::decl::{Passing, TypeRef};
-
-/// What a span holds, which decides how it is made a whole compilation unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Member,
-    EnumMember,
-    /// From its attributes to the end of its header.
-    Type,
-    Delegate,
-    Extension,
-    /// A using directive or a global attribute list.
-    Directive,
-    Statements,
-}
+pub use crate::model::Shape;
 
 impl Shape {
     /// What stands before it, and after it.

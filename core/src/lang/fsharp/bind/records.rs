@@ -7,11 +7,10 @@ use super::typing::{Expected, closed};
 use crate::base::{Name, Span};
 use crate::decl::fsharp::Form;
 use crate::decl::{Segment, TypePath};
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::fsharp::syntax::Kind;
 use crate::model::fsharp::Wanted;
 use crate::model::index::TypeId;
-use crate::model::{MemberId, Symbol, Ty};
+use crate::model::{MemberId, Symbol, Target, Ty, UseKind};
 
 /// `Label = value`
 struct Entry {

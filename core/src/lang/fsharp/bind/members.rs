@@ -7,8 +7,7 @@ use super::typing::{Expected, closed};
 use crate::base::Name;
 use crate::decl::fsharp::Form;
 use crate::decl::{MemberKind, Modifiers, Segment, TypeKind, TypePath};
-use crate::lang::csharp::bind::{Target, UseKind};
-use crate::model::{Known, MemberId, Role, Symbol, Ty};
+use crate::model::{Known, MemberId, Role, Symbol, Target, Ty, UseKind};
 
 /// A member, with the type that has it.
 pub type Candidate = (MemberId, Ty);

@@ -12,15 +12,16 @@ mod typing;
 mod written;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use self::typing::Types;
-use super::{Target, Unit, Use, UseKind};
 use crate::base::{HashMap, Name, Span};
 use crate::decl::fsharp::{File, Fragment, Piece};
 use crate::decl::{Segment, TypePath};
 use crate::lang::fsharp::syntax::Tokens;
 use crate::model::fsharp::{Environment, Wanted};
-use crate::model::{Model, Scope, Symbol, Ty};
+use crate::model::index::{DocumentId, Part};
+use crate::model::{Budget, Model, Owner, Position, Scope, Shape, Symbol, Target, Ty, Unit, Use, UseKind};
 
 struct Local {
     name: Name,
@@ -58,7 +59,27 @@ struct Bound {
     result: Ty,
 }
 
-pub fn bind(model: &Model, unit: &Unit, file: &File, probe: Range<u32>) -> Vec<Use> {
+/// One for each piece that the skim found.
+pub fn units(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
+    let Some(file) = model.document(document).summary.fsharp() else { return Vec::new() };
+    let mut units = Vec::with_capacity(file.pieces.len());
+    for piece in &file.pieces {
+        let mut scope = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
+        let mut owner = Owner::Directive;
+        if let Some(index) = piece.ty {
+            let part = Part { document, index };
+            let ty = model.index.type_of(part);
+            scope.ty = Some(ty);
+            scope.member = piece.member.map(|index| model.member_in(ty, part, index as usize));
+            owner = scope.member.map_or(Owner::Type(ty), Owner::Member);
+        }
+        units.push(Unit::new(owner, Shape::Member, scope, piece.lead, piece.span, budget));
+    }
+    units
+}
+
+pub fn bind(model: &Model, unit: &Unit, probe: Range<u32>) -> Vec<Use> {
+    let Some(file) = model.document(unit.scope.document).summary.fsharp() else { return Vec::new() };
     let Some(piece) = file.piece_at(unit.span.start) else { return Vec::new() };
     let mut uses = bind_piece(model, unit.scope, file, piece, Some(probe)).uses;
     uses.sort_by_cached_key(|found| found.at);

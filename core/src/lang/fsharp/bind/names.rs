@@ -7,10 +7,9 @@ use super::{Binder, Local};
 use crate::base::Name;
 use crate::decl::Segment;
 use crate::decl::fsharp::Form;
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::fsharp::syntax::Kind;
 use crate::model::fsharp::{Wanted, core_names};
-use crate::model::{MemberId, Symbol, Ty};
+use crate::model::{MemberId, Symbol, Target, Ty, UseKind};
 
 impl Binder<'_> {
     pub(super) fn local(&self, name: Name, at: u32) -> Option<&Local> {

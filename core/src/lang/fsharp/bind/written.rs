@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::Binder;
 use crate::base::{Name, limits};
 use crate::decl::{TypePath, TypeRef};
-use crate::lang::csharp::bind::UseKind;
-use crate::model::Ty;
 use crate::model::fsharp::{Wanted, core_names};
+use crate::model::{Ty, UseKind};
 
 impl Binder<'_> {
     /// Every type in a stretch that has labels, constraints and marks between them.

@@ -2,10 +2,9 @@
 
 use super::Binder;
 use crate::base::Name;
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::fsharp::syntax::Kind;
 use crate::model::fsharp::{BUILDER_METHODS, Wanted, core_names};
-use crate::model::{Symbol, Ty};
+use crate::model::{Symbol, Target, Ty, UseKind};
 
 impl Binder<'_> {
     /// Whether the braces follow a builder that source may define.

@@ -8,10 +8,9 @@ use super::typing::Expected;
 use crate::base::Name;
 use crate::decl::Passing;
 use crate::decl::fsharp::Form;
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::fsharp::syntax::Kind;
 use crate::model::fsharp::Wanted;
-use crate::model::{Symbol, Ty};
+use crate::model::{Symbol, Target, Ty, UseKind};
 
 struct Argument {
     /// The token before `=`.

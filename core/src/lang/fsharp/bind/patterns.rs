@@ -6,10 +6,9 @@ use super::Binder;
 use crate::base::{Name, Span, limits};
 use crate::decl::TypePath;
 use crate::decl::fsharp::Form;
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::fsharp::syntax::Kind;
 use crate::model::fsharp::{Wanted, core_names};
-use crate::model::{Symbol, Ty};
+use crate::model::{Symbol, Target, Ty, UseKind};
 
 /// What a pattern's name takes.
 enum Takes {

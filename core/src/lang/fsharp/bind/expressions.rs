@@ -6,10 +6,9 @@ use super::Binder;
 use super::typing::Expected;
 use crate::base::{Name, Span, interrupt};
 use crate::decl::{Primitive, TypeRef};
-use crate::lang::csharp::bind::{Target, UseKind};
 use crate::lang::fsharp::syntax::{self as fsharp, Kind, Scopes, Source, scopes};
-use crate::model::Ty;
 use crate::model::fsharp::Wanted;
+use crate::model::{Target, Ty, UseKind};
 
 /// Marks that are the language's own.
 const PUNCTUATION: [&str; 6] = ["", ".", "..", "->", "<-", "|"];

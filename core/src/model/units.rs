@@ -1,0 +1,116 @@
+//! The pieces of a file that bind on their own, and the cache of what they use.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::cache::{Budget, Cell, Uses};
+use super::index::{DocumentId, TypeId};
+use super::{MemberId, Model, Scope, Use};
+use crate::base::{Span, interrupt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// The first, where one declaration has several variables.
+    Member(MemberId),
+    /// Its header.
+    Type(TypeId),
+    /// The header of one of its extension blocks.
+    Extension(TypeId),
+    Directive,
+    Statements,
+}
+
+/// What a span holds, which decides how it is made a whole compilation unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Member,
+    EnumMember,
+    /// From its attributes to the end of its header.
+    Type,
+    Delegate,
+    Extension,
+    /// A using directive or a global attribute list.
+    Directive,
+    Statements,
+}
+
+pub struct Unit {
+    pub owner: Owner,
+    /// The comments before it.
+    pub trivia: Span,
+    pub span: Span,
+    pub shape: Shape,
+    pub scope: Scope,
+    uses: Cell,
+}
+
+impl Unit {
+    /// `lead` is where the comments before it begin.
+    pub fn new(owner: Owner, shape: Shape, scope: Scope, lead: u32, span: Span, budget: &Arc<Budget>) -> Unit {
+        Unit { owner, trivia: Span::new(lead, span.start), span, shape, scope, uses: Cell::new(budget.clone()) }
+    }
+
+    pub fn holds(&self, offset: u32) -> bool {
+        self.trivia.start <= offset && offset < self.span.end
+    }
+
+    pub fn uses(&self, model: &Model) -> Uses {
+        self.uses.get(|| self.bind(model, 0..0))
+    }
+
+    pub fn is_bound(&self) -> bool {
+        self.uses.is_filled()
+    }
+
+    /// The uses at one place, with the type there.
+    pub fn probe(&self, model: &Model, at: u32) -> Vec<Use> {
+        self.bind(model, at..at + 1).into_iter().filter(|found| found.at == at).collect()
+    }
+
+    /// Like [`Unit::uses`], with every type. They are not kept.
+    pub fn typed_uses(&self, model: &Model) -> Vec<Use> {
+        self.bind(model, 0..u32::MAX)
+    }
+
+    fn bind(&self, model: &Model, probe: Range<u32>) -> Vec<Use> {
+        interrupt::check();
+        model.frontend(self.scope.document).bind(model, self, probe)
+    }
+}
+
+/// The units of every document.
+pub struct Bindings {
+    documents: Vec<Arc<OnceLock<Vec<Unit>>>>,
+    budget: Arc<Budget>,
+}
+
+impl Bindings {
+    pub fn new(model: &Model, budget: Arc<Budget>) -> Bindings {
+        Bindings { documents: model.documents.iter().map(|_| Arc::default()).collect(), budget }
+    }
+
+    /// Shares those of the documents for which `holds` is true.
+    pub fn keeping(&self, holds: &[bool]) -> Bindings {
+        let documents = self.documents.iter().zip(holds);
+        let documents = documents.map(|(units, &holds)| if holds { units.clone() } else { Arc::default() });
+        Bindings { documents: documents.collect(), budget: self.budget.clone() }
+    }
+
+    pub fn budget(&self) -> &Arc<Budget> {
+        &self.budget
+    }
+
+    /// Forgets what was not used since the last time.
+    pub fn age(&self) {
+        self.documents.iter().filter_map(|units| units.get()).flatten().for_each(|unit| unit.uses.age());
+    }
+
+    pub fn units(&self, model: &Model, document: DocumentId) -> &[Unit] {
+        self.documents[document.index()].get_or_init(|| model.frontend(document).units(model, document, &self.budget))
+    }
+
+    pub fn unit_at(&self, model: &Model, document: DocumentId, offset: u32) -> Option<&Unit> {
+        let units = self.units(model, document);
+        units.get(units.partition_point(|unit| unit.span.end <= offset)).filter(|unit| unit.holds(offset))
+    }
+}
