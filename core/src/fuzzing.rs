@@ -60,11 +60,9 @@ pub fn bodies(bytes: &[u8]) {
     if let Some(index) = open(&[("a.cs", bytes)]).map(|session| session.code_index()) {
         assert!(index.is_ok());
     }
-    #[cfg(feature = "fsharp")]
     fsharp_bodies(bytes);
 }
 
-#[cfg(feature = "fsharp")]
 pub fn fsharp_bodies(bytes: &[u8]) {
     const PROJECT: &[u8] =
         b"<Project Sdk='Microsoft.NET.Sdk'><ItemGroup><Compile Include='a.fs'/></ItemGroup></Project>";

@@ -283,12 +283,6 @@ impl Job {
         }
     }
 
-    /// Whether it has met an F# project that this build skips. A host that has a build with F# starts over in that.
-    #[doc(hidden)]
-    pub fn needs_fsharp(&self) -> bool {
-        self.vfs.needs_fsharp
-    }
-
     /// `Some` while the job has a workspace to load or to bring up to date. What it needs then is what a host watches.
     pub fn progress(&self) -> Option<Progress> {
         match self.work.as_ref().ok()? {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use sharpscope_core::{Error, ErrorCode, HostFacts, Job, Need, Options, Session, Supply};
 
-use crate::reply::{Reply, State};
+use crate::reply::Reply;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -72,9 +72,9 @@ pub extern "C" fn sharpscope_buffer(length: u32) -> *mut u8 {
 #[unsafe(no_mangle)]
 pub extern "C" fn sharpscope_request() -> u64 {
     GUEST.with_borrow_mut(|guest| {
-        let reply = guest.handle().unwrap_or_else(Reply::failed);
+        let reply = guest.handle().unwrap_or_else(|error| Reply::Failed { error });
         guest.needs = reply.needs();
-        if !matches!(reply.state, State::Waiting { .. }) {
+        if !matches!(reply, Reply::Waiting { .. }) {
             guest.job = None;
         }
         guest.reply = serde_json::to_vec(&reply).unwrap_or_default();

@@ -5,16 +5,8 @@ use serde_json::Value;
 use sharpscope_core::{Error, Job, Need, Progress, SavedState, Session, Step};
 
 #[derive(Serialize)]
-pub struct Reply {
-    #[serde(flatten)]
-    pub state: State,
-    #[serde(rename = "needsFSharp", skip_serializing_if = "std::ops::Not::not")]
-    needs_fsharp: bool,
-}
-
-#[derive(Serialize)]
 #[serde(tag = "state", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum State {
+pub enum Reply {
     Waiting {
         needs: Vec<Need>,
         progress: Option<Progress>,
@@ -31,26 +23,20 @@ pub enum State {
 }
 
 impl Reply {
-    #[cfg(not(feature = "javascript"))]
-    pub fn failed(error: Error) -> Reply {
-        Reply { state: State::Failed { error }, needs_fsharp: false }
-    }
-
     /// The answer is the typed result, or else the array of text blocks.
     pub fn step(session: &Session, job: &mut Job, elapsed_ms: u64, is_typed: bool) -> Reply {
-        let state = match job.step(elapsed_ms) {
-            Step::Needs(needs) => State::Waiting { needs, progress: job.progress() },
-            Step::Done(Ok(answer)) => State::Done {
+        match job.step(elapsed_ms) {
+            Step::Needs(needs) => Reply::Waiting { needs, progress: job.progress() },
+            Step::Done(Ok(answer)) => Reply::Done {
                 answer: if is_typed { answer.to_json() } else { answer.blocks().into() },
                 base_directory: session.base_directory(),
                 saved: session.saved_state(),
             },
-            Step::Done(Err(error)) => State::Failed { error },
-        };
-        Reply { state, needs_fsharp: job.needs_fsharp() }
+            Step::Done(Err(error)) => Reply::Failed { error },
+        }
     }
 
     pub fn needs(&self) -> Vec<Need> {
-        if let State::Waiting { needs, .. } = &self.state { needs.clone() } else { Vec::new() }
+        if let Reply::Waiting { needs, .. } = self { needs.clone() } else { Vec::new() }
     }
 }

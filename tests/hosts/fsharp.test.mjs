@@ -1,10 +1,11 @@
-// The module that reads F# is loaded only once a workspace has an F# project.
+// F# in every host.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { csproj, folderWith, GIT, write } from '../e2e/support/workspace.mjs';
-import { importInstalled, inDist, install } from './support/dist.mjs';
+import { importInstalled, install } from './support/dist.mjs';
 import { installNodeHost, native, sandbox } from './support/hosts.mjs';
 
 const solution = (...paths) => `<Solution>${paths.map((path) => `<Project Path="${path}" />`).join('')}</Solution>`;
@@ -40,26 +41,16 @@ for (const host of [native, installNodeHost(), sandbox]) {
   });
 }
 
-test('the library asks for the larger module only when it is needed', async () => {
+test('a host that compiles the modules itself gets F# from either entry point', async () => {
   const { openWorkspace } = await importInstalled();
-  const file = join(install(), 'node_modules/sharpscope/lib/generated/sharpscope-fsharp.wasm');
-  let asked = 0;
-  const fsharpModule = () => {
-    asked += 1;
-    return WebAssembly.compile(readFileSync(file));
-  };
-  const workspace = await openWorkspace({ files: { ...CSHARP, ...FSHARP }, fsharpModule });
-  assert.deepEqual(await workspace.callText('list_classes_in_namespace'), TYPES.slice(0, 1));
-  assert.equal(asked, 0);
-  workspace.updateFile('All.slnx', BOTH);
-  assert.deepEqual(await workspace.callText('list_classes_in_namespace'), TYPES);
-  assert.equal(asked, 1);
-});
-
-test('a guest without F# that the user names says what it skips', () => {
-  const root = folderWith({ ...GIT, ...CSHARP, ...FSHARP, 'All.slnx': BOTH });
-  const { stdout } = sandbox.run(['doctor', '--workspace', root, '--sandbox-module', inDist('sharpscope-guest.wasm')]);
-  assert.match(stdout, /F\.fsproj.*this build of sharpscope does not read F#/);
+  const { resolve } = createRequire(join(install(), 'host.js'));
+  const compile = (name) => WebAssembly.compile(readFileSync(resolve(`sharpscope/${name}.wasm`)));
+  const fsharpModule = () => compile('sharpscope-fsharp');
+  for (const module of [await compile('sharpscope'), await fsharpModule()]) {
+    const files = { ...CSHARP, ...FSHARP, 'All.slnx': BOTH };
+    const workspace = await openWorkspace({ files, module, fsharpModule });
+    assert.deepEqual(await workspace.callText('list_classes_in_namespace'), TYPES);
+  }
 });
 
 for (const host of [installNodeHost(), sandbox]) {

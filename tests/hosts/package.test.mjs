@@ -55,9 +55,9 @@ test('nothing that gets installed has an install script', () => {
   assert.deepEqual(scripted, []);
 });
 
-test('the module is at most 3 MB gzipped', () => {
+test('the module is at most 5 MB gzipped', () => {
   const { length } = gzipSync(readFileSync(join(alone, 'node_modules/sharpscope/lib/generated/sharpscope.wasm')));
-  assert.ok(length <= 3_000_000, `${length} bytes`);
+  assert.ok(length <= 5_000_000, `${length} bytes`);
 });
 
 for (const module of ['nodenext', 'preserve']) {

@@ -1,4 +1,4 @@
-//! `cargo xtask dist`: the binary with its sandbox, the guests, and the npm packages.
+//! `cargo xtask dist`: the binary with its sandbox, the guest, and the npm packages.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
@@ -13,7 +13,7 @@ use crate::{modules, npm, paths};
 /// Returns the `dist` folder.
 pub fn build() -> Result<PathBuf> {
     let (dist, release) = (paths::root().join("dist"), paths::target().join("release"));
-    let guests = modules::guests()?;
+    let guest = modules::guest()?;
     // One environment for both builds, or each would undo the other's build script.
     let native = |target: [&str; 2]| -> Command {
         let mut build = cargo();
@@ -23,11 +23,9 @@ pub fn build() -> Result<PathBuf> {
     };
     native(["--example", "precompile"]).run()?;
     let precompile = release.join(format!("examples/precompile{EXE_SUFFIX}"));
-    for guest in &guests {
-        let precompiled = guest.with_extension("cwasm");
-        if !paths::is_newer(&precompiled, guest) || !paths::is_newer(&precompiled, &precompile) {
-            command(&precompile).arg(guest).arg(&precompiled).run()?;
-        }
+    let precompiled = guest.with_extension("cwasm");
+    if !paths::is_newer(&precompiled, &guest) || !paths::is_newer(&precompiled, &precompile) {
+        command(&precompile).arg(&guest).arg(&precompiled).run()?;
     }
     native(["--bin", "sharpscope"]).run()?;
 
@@ -36,9 +34,7 @@ pub fn build() -> Result<PathBuf> {
     // A running server keeps its file busy, but not its name.
     fs::remove_file(&binary).ok();
     fs::copy(release.join(format!("sharpscope{EXE_SUFFIX}")), &binary)?;
-    for guest in guests {
-        fs::copy(&guest, dist.join(format!("sharpscope-{}", guest.file_name().unwrap_or_default().display())))?;
-    }
+    fs::copy(&guest, dist.join("sharpscope-guest.wasm"))?;
     npm::pack_main(&dist)?;
     npm::pack_platform(&dist, &binary)?;
     Ok(dist)

@@ -25,7 +25,7 @@ pub fn build() -> Result<PathBuf> {
     fs::write(generated.join("tools.ts"), declarations)?;
     node.command("npx")?.current_dir(&package).args(["--no", "--", "tsc"]).run()?;
     node.command("node")?.current_dir(&package).arg("bundle.mjs").run()?;
-    for file in ["sharpscope.wasm", "sharpscope-fsharp.wasm", "bindings.js", "bindings.d.ts"] {
+    for file in ["sharpscope.wasm", "bindings.js", "bindings.d.ts"] {
         fs::copy(generated.join(file), package.join("lib/generated").join(file))?;
     }
     Ok(package)

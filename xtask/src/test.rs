@@ -129,10 +129,7 @@ fn clippy() -> Result<()> {
         .args(STRICT)
         .run()?;
     wasm::cargo_command("clippy", "sharpscope-wasm")?.args(STRICT).run()?;
-    wasm::cargo_command("clippy", "sharpscope-wasm")?
-        .args(["--no-default-features", "--features=fsharp"])
-        .args(STRICT)
-        .run()
+    wasm::cargo_command("clippy", "sharpscope-wasm")?.arg("--no-default-features").args(STRICT).run()
 }
 
 fn lint_python() -> Result<()> {

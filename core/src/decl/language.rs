@@ -10,13 +10,14 @@ pub enum Language {
 }
 
 impl Language {
-    /// Of a source file or a project. A build without the `fsharp` feature has none for F#, so all its code for F# is
-    /// left out by the optimiser.
+    /// Of a source file or a project.
     pub fn of(path: &FilePath) -> Option<Language> {
-        match () {
-            _ if path.has_extension(&["cs", "csproj"]) => Some(Language::CSharp),
-            _ if cfg!(feature = "fsharp") && path.has_extension(&["fs", "fsi", "fsproj"]) => Some(Language::FSharp),
-            _ => None,
+        if path.has_extension(&["cs", "csproj"]) {
+            Some(Language::CSharp)
+        } else if path.has_extension(&["fs", "fsi", "fsproj"]) {
+            Some(Language::FSharp)
+        } else {
+            None
         }
     }
 }

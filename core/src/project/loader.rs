@@ -162,10 +162,6 @@ impl ProjectLoader {
                 // A shared project's files belong to the projects that import them.
                 _ if path.has_extension(&["shproj"]) => {}
                 None => skip("the project file does not exist"),
-                Some(_) if Language::of(path).is_none() && path.has_extension(&["fsproj"]) => {
-                    files.vfs.needs_fsharp = true;
-                    skip(Problem::WITHOUT_FSHARP)
-                }
                 Some(_) if Language::of(path).is_none() => skip("it is neither a C# nor an F# project"),
                 Some(file) => {
                     self.open

@@ -219,7 +219,6 @@ pub struct Problem {
 impl Problem {
     pub const RESTORE: &str =
         "run dotnet restore, and do not pass --no-sdk; until then, uses that pass through these are marked ?";
-    pub const WITHOUT_FSHARP: &str = "this build of sharpscope does not read F#";
     const SET_PROPERTY: &str = "give the property its value with --property NAME=VALUE";
     const REPAIR: &str = "repair the file; it is read again as soon as it changes";
 

@@ -35,7 +35,6 @@ fn source_and_bodies() {
     survives(fuzzing::bodies, 40, &[CODE]);
 }
 
-#[cfg(feature = "fsharp")]
 #[test]
 fn fsharp_source_and_bodies() {
     let seeds = super::fsharp_limits::SAMPLES.map(str::as_bytes);

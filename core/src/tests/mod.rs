@@ -14,13 +14,9 @@ mod find_symbol;
 mod fixture;
 mod flow;
 mod freshness;
-#[cfg(feature = "fsharp")]
 mod fsharp_check;
-#[cfg(feature = "fsharp")]
 mod fsharp_limits;
-#[cfg(feature = "fsharp")]
 mod fsharp_references;
-#[cfg(feature = "fsharp")]
 mod fsharp_tools;
 mod fuzzed;
 mod get_symbol;

@@ -229,9 +229,8 @@ impl<'a> Context<'a> {
         &self.view.snapshot.model
     }
 
-    /// Never in a build without F#, so that the optimiser leaves out all that would use it.
     pub fn language_server(&self) -> Option<&'a dyn LanguageServer> {
-        self.server.filter(|_| cfg!(feature = "fsharp"))
+        self.server
     }
 
     pub fn describer(&self) -> Describer<'a> {

@@ -72,13 +72,11 @@ pub struct Vfs {
     contents: HashMap<FilePath, Result<Vec<u8>, String>>,
     folders: HashMap<FilePath, Option<Found>>,
     needs: IndexSet<Need>,
-    /// Set when a build without the `fsharp` feature meets an F# project.
-    pub needs_fsharp: bool,
 }
 
 impl Vfs {
     pub fn start_over(&mut self, known: Known) {
-        *self = Vfs { known, needs_fsharp: self.needs_fsharp, ..Vfs::default() };
+        *self = Vfs { known, ..Vfs::default() };
     }
 
     pub fn take_known(&mut self) -> Known {

@@ -18,16 +18,8 @@ const TICK: Duration = Duration::from_millis(20);
 const CHUNK: usize = 64;
 
 #[derive(Deserialize)]
-struct Reply {
-    #[serde(flatten)]
-    state: State,
-    #[serde(default, rename = "needsFSharp")]
-    needs_fsharp: bool,
-}
-
-#[derive(Deserialize)]
 #[serde(tag = "state", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum State {
+enum Reply {
     Waiting { needs: Vec<Need>, progress: Option<Progress> },
     Done { answer: Value, saved: Option<SavedState> },
     Failed { error: Error },
@@ -36,13 +28,6 @@ enum State {
 pub struct Finished {
     pub answer: Value,
     pub saved: Option<SavedState>,
-}
-
-/// The instance can no longer be used.
-pub enum Broken {
-    Failed(Error),
-    /// The request is to be made again, of the guest that reads F#.
-    Outgrown,
 }
 
 struct MemoryCap {
@@ -102,14 +87,15 @@ impl Instance {
         }
     }
 
-    /// Runs one request to its end, meeting the guest's needs through the gate.
+    /// Runs one request to its end, meeting the guest's needs through the gate. After the outer error, the instance
+    /// can no longer be used.
     pub fn run(
         &mut self,
         request: &Value,
         shared: &Shared,
         limit: &Limit,
         report: Report,
-    ) -> Result<Result<Finished, Error>, Broken> {
+    ) -> Result<Result<Finished, Error>, Error> {
         self.store.set_epoch_deadline(1);
         let (engine, started) = (self.store.engine().clone(), Instant::now());
         let (running, finished) = channel::<()>();
@@ -129,10 +115,9 @@ impl Instance {
             let _running = running;
             self.converse(request, shared, limit, started, report)
         });
-        outcome.map_err(|error| Broken::Failed(explain(&error, self.store.data(), limit)))?.ok_or(Broken::Outgrown)
+        outcome.map_err(|error| explain(&error, self.store.data(), limit))
     }
 
-    /// `None` if the guest is outgrown.
     fn converse(
         &mut self,
         request: &Value,
@@ -140,16 +125,13 @@ impl Instance {
         limit: &Limit,
         started: Instant,
         report: Report,
-    ) -> wasmtime::Result<Option<Result<Finished, Error>>> {
+    ) -> wasmtime::Result<Result<Finished, Error>> {
         let mut reply = self.exchange(request)?;
         loop {
-            if reply.needs_fsharp && shared.guests.switch_to_fsharp() {
-                return Ok(None);
-            }
-            let (needs, is_loading) = match reply.state {
-                State::Done { answer, saved } => return Ok(Some(Ok(Finished { answer, saved }))),
-                State::Failed { error } => return Ok(Some(Err(error))),
-                State::Waiting { needs, progress } => {
+            let (needs, is_loading) = match reply {
+                Reply::Done { answer, saved } => return Ok(Ok(Finished { answer, saved })),
+                Reply::Failed { error } => return Ok(Err(error)),
+                Reply::Waiting { needs, progress } => {
                     progress.into_iter().for_each(&mut *report);
                     limit.loading.send_replace(progress);
                     (needs, progress.is_some())

@@ -1,7 +1,7 @@
 //! `--sandbox`: `core` inside wasmtime, with no imports. It sees only what the gate hands it.
 
 mod gate;
-mod guests;
+mod guest;
 mod instance;
 mod runtime;
 
@@ -13,8 +13,7 @@ use serde_json::{Value, json};
 use sharpscope_core::{Error, Options};
 
 use self::gate::Gate;
-use self::guests::Guests;
-use self::instance::{Broken, Finished, Instance};
+use self::instance::{Finished, Instance};
 use crate::cli::Flags;
 use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
 use crate::watch::Watcher;
@@ -27,7 +26,7 @@ const LEAST_LOAD_TIME: Duration = Duration::from_secs(120);
 pub struct Sandbox(Arc<Shared>);
 
 struct Shared {
-    guests: Guests,
+    module: wasmtime::Module,
     gate: Gate,
     watcher: Watcher,
     memory_bytes: usize,
@@ -46,7 +45,7 @@ impl Sandbox {
     pub fn new(flags: &Flags, mut options: Options, watcher: Watcher) -> Result<Sandbox, Error> {
         options.confined = true;
         Ok(Sandbox(Arc::new(Shared {
-            guests: Guests::new(flags.sandbox_module.as_deref())?,
+            module: guest::load(flags.sandbox_module.as_deref())?,
             gate: Gate::new(&options),
             watcher,
             memory_bytes: flags.sandbox_memory_bytes(),
@@ -61,13 +60,10 @@ impl Sandbox {
 
     /// A new instance, and the lines for the log. One whose load has failed is still usable.
     fn open(&self, options: &Options, report: Report) -> Result<(Instance, Result<Vec<String>, Error>), Error> {
-        let mut instance = Instance::new(&self.0.guests.current()?, self.0.memory_bytes)?;
+        let mut instance = Instance::new(&self.0.module, self.0.memory_bytes)?;
         let limit = Limit { timeout: self.0.load_time, ..Limit::default() };
-        match instance.run(&json!({ "op": "open", "options": options }), &self.0, &limit, report) {
-            Ok(loaded) => Ok((instance, loaded.map(|loaded| blocks(loaded.answer, Format::Text)))),
-            Err(Broken::Outgrown) => self.open(options, report),
-            Err(Broken::Failed(error)) => Err(error),
-        }
+        let loaded = instance.run(&json!({ "op": "open", "options": options }), &self.0, &limit, report)?;
+        Ok((instance, loaded.map(|loaded| blocks(loaded.answer, Format::Text))))
     }
 
     fn ask(&self, mut request: Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
@@ -89,11 +85,7 @@ impl Sandbox {
         };
         let result = match outcome {
             Ok(result) => result,
-            Err(Broken::Outgrown) => {
-                drop((state, instance));
-                return self.ask(request, format, limit);
-            }
-            Err(Broken::Failed(error)) => {
+            Err(error) => {
                 self.reopen_in_background();
                 return Err(error);
             }

@@ -18,19 +18,15 @@ type Reply =
 /** Needs that an asynchronous provider works on at once. */
 const PARALLEL_NEEDS = 64;
 
-/** The module without F# has met an F# project. */
-export class NeedsFSharp extends Error {}
+let compiled: Promise<WebAssembly.Module> | undefined;
 
-const compiled = new Map<boolean, Promise<WebAssembly.Module>>();
-
-export function defaultModule(hasFSharp: boolean): Promise<WebAssembly.Module> {
-  const forget = (error: unknown): never => {
-    compiled.delete(hasFSharp);
+/** Compiled once for all workspaces. A failure is not kept, since a fetch may succeed the next time. */
+export function defaultModule(): Promise<WebAssembly.Module> {
+  compiled ??= compileModule().catch((error: unknown) => {
+    compiled = undefined;
     throw error;
-  };
-  const module = compiled.get(hasFSharp) ?? compileModule(hasFSharp).catch(forget);
-  compiled.set(hasFSharp, module);
-  return module;
+  });
+  return compiled;
 }
 
 /** One instance of the module, with its own memory. After a trap it must be dropped. */
@@ -63,8 +59,7 @@ export class Engine {
   async run(job: Job, files: FileProvider, onWait: (progress: Progress | undefined) => void): Promise<unknown> {
     const started = performance.now();
     for (;;) {
-      const reply: Reply & { needsFSharp?: true } = JSON.parse(job.step(performance.now() - started));
-      if (reply.needsFSharp) throw new NeedsFSharp('the module does not read F#');
+      const reply: Reply = JSON.parse(job.step(performance.now() - started));
       if (reply.state !== 'waiting') {
         job.free();
         return this.#finish(reply);

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 
 export const MAY_BLOCK: boolean = true;
 
-export async function compileModule(hasFSharp: boolean): Promise<WebAssembly.Module> {
-  const name = hasFSharp ? 'sharpscope-fsharp.wasm' : 'sharpscope.wasm';
-  return new WebAssembly.Module(readFileSync(new URL(`./generated/${name}`, import.meta.url)));
+export async function compileModule(): Promise<WebAssembly.Module> {
+  return new WebAssembly.Module(readFileSync(new URL('./generated/sharpscope.wasm', import.meta.url)));
 }

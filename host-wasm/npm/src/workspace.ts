@@ -1,4 +1,4 @@
-import { defaultModule, Engine, type Job, NeedsFSharp } from './engine.js';
+import { defaultModule, Engine, type Job } from './engine.js';
 import { SharpscopeError, toSharpscopeError } from './error.js';
 import { type FileContent, type FileMap, type FileProvider, resolvePath, splitPath } from './files.js';
 import type { DoctorReport, Progress, Tools } from './generated/tools.js';
@@ -16,7 +16,7 @@ export interface OpenOptions extends AnalysisOptions {
   onProgress?: (progress: Progress) => void;
   /** For a host that compiles `sharpscope/sharpscope.wasm` itself. */
   module?: WebAssembly.Module;
-  /** Likewise for `sharpscope/sharpscope-fsharp.wasm`. It is called only if the workspace has an F# project. */
+  /** @deprecated Never called: the one module reads F# too. */
   fsharpModule?: () => WebAssembly.Module | Promise<WebAssembly.Module>;
 }
 
@@ -82,7 +82,7 @@ interface Host {
 }
 
 type AllOptions = OpenOptions & HostOptions;
-type Start = (resume: unknown, hasFSharp: boolean) => Promise<Engine>;
+type Start = (resume: unknown) => Promise<Engine>;
 
 export class WasmWorkspace implements Workspace {
   readonly instructions: string;
@@ -105,7 +105,6 @@ export class WasmWorkspace implements Workspace {
   #changed = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
   #isClosed = false;
-  #hasFSharp = false;
 
   private constructor(options: AllOptions, host: Host, engine: Engine, start: Start) {
     const path = resolvePath('/', options.workspace);
@@ -125,16 +124,12 @@ export class WasmWorkspace implements Workspace {
 
   /** Checks the options, and reads nothing yet. */
   static async create(options: AllOptions, host: Host): Promise<WasmWorkspace> {
-    const { files, provider, onProgress: _, module, fsharpModule, ...analysis } = options;
+    const { files, provider, onProgress: _, module, fsharpModule: __, ...analysis } = options;
     if (!files && !provider) throw invalid('there are no files to open', 'pass files, a provider, or both');
     const workspace = options.workspace && resolvePath('/', options.workspace);
-    const start: Start = async (resume, hasFSharp) => {
-      const given = hasFSharp ? fsharpModule?.() : module;
-      return Engine.start(await (given ?? defaultModule(hasFSharp)), { ...analysis, workspace, resume });
-    };
-    const engine = await start(options.resume, false).catch((error: unknown) =>
-      Promise.reject(toSharpscopeError(error)),
-    );
+    const start: Start = async (resume) =>
+      Engine.start(await (module ?? defaultModule()), { ...analysis, workspace, resume });
+    const engine = await start(options.resume).catch((error: unknown) => Promise.reject(toSharpscopeError(error)));
     return new WasmWorkspace(options, host, engine, start);
   }
 
@@ -254,9 +249,7 @@ export class WasmWorkspace implements Workspace {
       } catch (error) {
         // Anything but an error that the module returned may have left it half way.
         if (!(error instanceof SharpscopeError)) this.#dropEngine();
-        if (!(error instanceof NeedsFSharp) || this.#hasFSharp) throw toSharpscopeError(error);
-        this.#hasFSharp = true;
-        return attempt();
+        throw toSharpscopeError(error);
       }
     };
     const result = this.#queue.then(attempt);
@@ -284,7 +277,7 @@ export class WasmWorkspace implements Workspace {
 
   /** After a failed load the session is still usable: each call tries again, and another solution can be opened. */
   async #loaded(): Promise<Engine> {
-    this.#engine ??= await this.#start(this.#saved, this.#hasFSharp);
+    this.#engine ??= await this.#start(this.#saved);
     const { session } = this.#engine;
     if (this.#log) session.invalidate(JSON.stringify([...this.#changed]));
     this.#changed.clear();

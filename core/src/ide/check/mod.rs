@@ -54,7 +54,7 @@ impl Checker<'_> {
         let (documents, other_documents): (Vec<_>, Vec<_>) = documents.iter().partition(|&&id| is_csharp(id));
         let (units, other_units): (Vec<_>, Vec<_>) = units.into_iter().partition(|unit| is_csharp(unit.0));
         let mut all = self.check_csharp(documents, units);
-        if cfg!(feature = "fsharp") && !(other_documents.is_empty() && other_units.is_empty()) {
+        if !(other_documents.is_empty() && other_units.is_empty()) {
             all.findings.extend(self.check_fsharp(other_documents, other_units));
         }
         all

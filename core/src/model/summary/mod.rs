@@ -65,7 +65,7 @@ impl Summary {
     }
 
     pub fn fsharp(&self) -> Option<&File> {
-        self.fsharp.as_deref().filter(|_| cfg!(feature = "fsharp"))
+        self.fsharp.as_deref()
     }
 
     pub fn language(&self) -> Language {

@@ -10,7 +10,6 @@ use crate::lang::fsharp::syntax::{Rules, first_error};
 use crate::model::Model;
 use crate::model::index::DocumentId;
 use crate::model::summary::Summary;
-use crate::project::Problem;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
 use crate::tools::project::chosen_projects;
@@ -63,8 +62,7 @@ fn asked_language(context: &Context) -> Result<Option<Language>, Error> {
     let Some(given) = context.arguments.given("language") else { return Ok(None) };
     match given.trim().to_ascii_lowercase().as_str() {
         "csharp" | "c#" => Ok(Some(Language::CSharp)),
-        "fsharp" | "f#" if cfg!(feature = "fsharp") => Ok(Some(Language::FSharp)),
-        "fsharp" | "f#" => Err(Error::invalid(Problem::WITHOUT_FSHARP, "use the native binary, or open an F# project")),
+        "fsharp" | "f#" => Ok(Some(Language::FSharp)),
         _ => Err(Error::invalid(format!("language has the unknown value \"{given}\""), "use csharp or fsharp")),
     }
 }

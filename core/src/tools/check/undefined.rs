@@ -11,7 +11,7 @@ use crate::tools::findings::FindingLine;
 const NOT_DEFINED: &str = "FS0039";
 
 pub fn add_fixes(context: &Context, subject: &Subject, project: Option<usize>, lines: &mut [FindingLine]) {
-    if !cfg!(feature = "fsharp") || lines.iter().all(|line| line.id != NOT_DEFINED) {
+    if lines.iter().all(|line| line.id != NOT_DEFINED) {
         return;
     }
     // For a snippet that stands alone, any project can tell where the class library has a name.

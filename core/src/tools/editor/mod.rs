@@ -3,13 +3,8 @@
 mod answers;
 
 use super::arguments::{Parameter, Shape};
-use super::call::Context;
-use super::consult::no_server;
-use super::paging::{CURSOR, LIMIT, Page};
-use super::registry::{Declared, Tool, Toolset};
-use super::render::Output;
-use crate::error::Halt;
-use crate::ide::Brief;
+use super::paging::{CURSOR, LIMIT};
+use super::registry::{Tool, Toolset};
 
 const PATH: Parameter = Parameter::required("path", Shape::Text, "An F# file.");
 const LINE: Parameter = Parameter::required("line", Shape::Count, "From 1.");
@@ -17,41 +12,32 @@ const COLUMN: Parameter = Parameter::required("column", Shape::Count, "From 1; t
 const TYPED: Parameter =
     Parameter::optional("typed", Shape::Text, "Text to suppose typed at the position first, such as \"order.\".");
 
-/// A build without F# lists the tool, but carries none of its code.
-fn tool<R: Output + Declared>(
-    name: &'static str,
-    description: &'static str,
-    parameters: &[Parameter],
-    handler: fn(&mut Context) -> Result<R, Halt>,
-) -> Tool {
-    match cfg!(any(feature = "fsharp", feature = "typescript")) {
-        true => Tool::new(Toolset::EDITOR, name, description, parameters, handler),
-        false => Tool::new::<Page<Brief>>(Toolset::EDITOR, name, description, parameters, |_| Err(no_server().into())),
-    }
-}
-
 pub fn tools() -> Vec<Tool> {
     let column = Parameter::optional("column", Shape::Count, "From 1. Default: the line's first word.");
     vec![
-        tool(
+        Tool::new(
+            Toolset::EDITOR,
             "get_completions",
             "Lists the names that fit at a position in F#, by the compiler. Use it to learn the members of a value whose type is inferred.",
             &[PATH, LINE, COLUMN, TYPED, LIMIT, CURSOR],
             answers::completions,
         ),
-        tool(
+        Tool::new(
+            Toolset::EDITOR,
             "get_signature_help",
             "Shows the overloads of the F# call around a position, and which parameter is there. Use it while writing arguments.",
             &[PATH, LINE, COLUMN, TYPED, LIMIT, CURSOR],
             answers::signature_help,
         ),
-        tool(
+        Tool::new(
+            Toolset::EDITOR,
             "get_code_actions",
             "Lists the fixes and refactorings for a line of F#, each as a diff. Writes nothing. Use it on a line with an error.",
             &[PATH, LINE, column, LIMIT, CURSOR],
             answers::code_actions,
         ),
-        tool(
+        Tool::new(
+            Toolset::EDITOR,
             "format_file",
             "Shows as a diff how Fantomas would format an F# file. Writes nothing. Use it after an edit.",
             &[PATH, LIMIT, CURSOR],

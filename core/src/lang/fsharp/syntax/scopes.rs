@@ -44,10 +44,8 @@ pub struct Scopes {
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
-        #[cfg_attr(not(feature = "fsharp"), expect(unused_mut))]
         let mut parser = Parser::new();
         // On a version mismatch `parse` gives no tree, and all of a body is doubtful.
-        #[cfg(feature = "fsharp")]
         parser.set_language(&tree_sitter_fsharp::LANGUAGE_FSHARP.into()).ok();
         parser
     });

@@ -26,7 +26,7 @@ pub struct FSharpSide<'a> {
 impl<'a> FSharpSide<'a> {
     /// `None` if the solution has no F#.
     pub fn of(context: &Context<'a>) -> Option<FSharpSide<'a>> {
-        let has_fsharp = cfg!(feature = "fsharp") && context.model().documents.iter().any(is_served);
+        let has_fsharp = context.model().documents.iter().any(is_served);
         has_fsharp.then(|| FSharpSide { view: context.view, consultant: Consultant::of(context), planned: None })
     }
 
