@@ -153,7 +153,7 @@ impl Session {
 
     #[doc(hidden)]
     pub fn look_up(&self, lookup: Lookup, arguments: &Value) -> Job {
-        let arguments = Arguments::read(lookup.tool().name, &lookup.tool().parameters, arguments);
+        let arguments = Arguments::read(lookup.tool().name, &lookup.tool().signature().parameters, arguments);
         let call = arguments.and_then(|arguments| Call::of(&self.workspaces, &self.toolsets, lookup.tool(), arguments));
         self.job(call.map(|call| Work::Call(call.into())))
     }

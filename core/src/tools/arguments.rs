@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::error::Error;
@@ -134,6 +135,13 @@ impl Arguments {
         }
     }
 
+    /// As the struct that the parameters were derived from.
+    pub fn parse<A: DeserializeOwned>(&self) -> Result<A, Error> {
+        let fields = self.0.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
+        serde_json::from_value(Value::Object(fields))
+            .map_err(|error| Error::invalid(format!("the arguments cannot be read: {error}"), "see the tool's schema"))
+    }
+
     pub fn text(&self, name: &str) -> Option<&str> {
         self.0.get(name)?.as_str()
     }
@@ -145,10 +153,7 @@ impl Arguments {
 
     /// A required argument for which an empty string means nothing.
     pub fn filled(&self, name: &str) -> Result<&str, Error> {
-        let text = self.text(name).filter(|text| !text.is_empty());
-        text.ok_or_else(|| {
-            Error::invalid(format!("{name} is empty"), format!("pass {name} as a string that is not empty"))
-        })
+        filled(name, self.text(name).unwrap_or_default())
     }
 
     /// One of `values`, in any letter case. It is `None` only if it is optional and absent.
@@ -203,4 +208,26 @@ impl Arguments {
         let asked = self.0.iter().filter(|(name, _)| !matches!(**name, "cursor" | "limit"));
         asked.map(|(name, value)| format!("{name}={value};")).collect()
     }
+}
+
+/// An optional argument, unless it is blank: clients send an empty string for one that they mean to omit.
+pub fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().filter(|text| !text.trim().is_empty())
+}
+
+/// The required argument `name`, for which an empty string means nothing.
+pub fn filled<'a>(name: &str, text: &'a str) -> Result<&'a str, Error> {
+    if text.is_empty() {
+        return Err(Error::invalid(format!("{name} is empty"), format!("pass {name} as a string that is not empty")));
+    }
+    Ok(text)
+}
+
+/// What the word `given`, a value of the argument `name`, stands for. Letter case does not matter.
+pub fn one_of<T: Copy>(name: &str, given: &str, choices: &[(&str, T)]) -> Result<T, Error> {
+    if let Some((_, value)) = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(given.trim())) {
+        return Ok(*value);
+    }
+    let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
+    Err(Error::invalid(format!("{name} has the unknown value \"{given}\""), format!("use {}", words.join(", "))))
 }

@@ -47,7 +47,10 @@ impl Call {
     pub fn new(workspaces: &Workspaces, toolsets: &Arc<[Toolset]>, name: &str, given: &Value) -> Result<Call, Error> {
         let tool = registry::find(toolsets, name)?;
         let (format, given) = report::split_format(name, given)?;
-        Ok(Call { format, ..Call::of(workspaces, toolsets, tool, Arguments::read(name, &tool.parameters, &given)?)? })
+        Ok(Call {
+            format,
+            ..Call::of(workspaces, toolsets, tool, Arguments::read(name, &tool.signature().parameters, &given)?)?
+        })
     }
 
     pub fn of(
@@ -254,7 +257,11 @@ impl<'a> Context<'a> {
 
     /// The file or folder that an argument names, if it is within reach.
     pub fn path_argument(&mut self, name: &str) -> Result<Found, Halt> {
-        let given = self.arguments.text(name).unwrap_or("");
+        self.find_path(name, self.arguments.text(name).unwrap_or(""))
+    }
+
+    /// The file or folder at `given`, the value of the argument `name`, if it is within reach.
+    pub fn find_path(&mut self, name: &str, given: &str) -> Result<Found, Halt> {
         let reach = std::slice::from_ref(&self.view.snapshot.site.reach);
         let found = within_reach(self.vfs, reach, name, given, &self.view.base.join(given.trim()))?;
         let next = format!("pass a path that is absolute or relative to {}", self.view.base);

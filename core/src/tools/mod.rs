@@ -17,6 +17,7 @@ mod project;
 mod registry;
 mod render;
 mod report;
+mod schema;
 mod scope;
 #[cfg(feature = "typescript")]
 mod typescript;

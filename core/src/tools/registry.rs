@@ -1,14 +1,18 @@
 //! What a tool is, and the list of them all.
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::arguments::Parameter;
 use super::call::{Context, SessionContext, WORKSPACE};
+use super::paging::{CURSOR, LIMIT};
 use super::render::{Answer, Output};
+use super::schema::Signature;
 use super::{analyze, browse, edit, editor, navigate, workspace};
 use crate::error::{Error, ErrorCode, Halt};
 
@@ -87,18 +91,62 @@ pub enum Effect {
     Destructive,
 }
 
+/// A tool is declared beside its handler, whose argument struct gives its [`Signature`].
 pub struct Tool {
     pub name: &'static str,
-    pub description: &'static str,
     pub toolset: Toolset,
-    pub parameters: Vec<Parameter>,
     effect: Effect,
+    is_paged: bool,
     pub handler: Handler,
+    derive_signature: fn() -> Signature,
+    /// Derived on first use, so that start-up does not pay for the tools that are off.
+    signature: OnceLock<Signature>,
     #[cfg(feature = "typescript")]
     pub declare_result: fn(&mut super::typescript::Declarations) -> String,
 }
 
 impl Tool {
+    /// A tool that answers from a snapshot. It also takes `workspace`, which chooses the snapshot.
+    pub fn query<A: DeserializeOwned + JsonSchema + 'static, R: Output + Declared>(
+        toolset: Toolset,
+        name: &'static str,
+        handler: fn(&mut Context, A) -> Result<R, Halt>,
+    ) -> Tool {
+        let handler = Handler::Query(Box::new(move |context| {
+            let arguments = context.arguments.parse()?;
+            handler(context, arguments).map(Answer::new)
+        }));
+        Tool::declare::<A, R>(toolset, name, handler)
+    }
+
+    /// A tool that works whether or not a solution is loaded.
+    #[allow(dead_code)]
+    pub fn session<A: DeserializeOwned + JsonSchema + 'static, R: Output + Declared>(
+        toolset: Toolset,
+        name: &'static str,
+        handler: fn(&mut SessionContext, A) -> Result<R, Halt>,
+    ) -> Tool {
+        let handler = Handler::Session(Box::new(move |context| {
+            let arguments = context.arguments.parse()?;
+            handler(context, arguments).map(Answer::new)
+        }));
+        Tool::declare::<A, R>(toolset, name, handler)
+    }
+
+    fn declare<A: JsonSchema, R: Output + Declared>(toolset: Toolset, name: &'static str, handler: Handler) -> Tool {
+        Tool {
+            name,
+            toolset,
+            effect: Effect::None,
+            is_paged: false,
+            handler,
+            derive_signature: Signature::of::<A>,
+            signature: OnceLock::new(),
+            #[cfg(feature = "typescript")]
+            declare_result: super::typescript::Declarations::declare::<R>,
+        }
+    }
+
     pub fn new<R: Output + Declared>(
         toolset: Toolset,
         name: &'static str,
@@ -107,7 +155,9 @@ impl Tool {
         handler: fn(&mut Context) -> Result<R, Halt>,
     ) -> Tool {
         let handler = Handler::Query(Box::new(move |context| handler(context).map(Answer::new)));
-        Tool::with::<R>(toolset, name, description, &[parameters, &[WORKSPACE]].concat(), handler)
+        let signature =
+            Signature { description: description.to_owned(), parameters: [parameters, &[WORKSPACE]].concat() };
+        Tool { signature: signature.into(), ..Tool::declare::<(), R>(toolset, name, handler) }
     }
 
     pub fn of_session<R: Output + Declared>(
@@ -118,34 +168,35 @@ impl Tool {
         handler: fn(&mut SessionContext) -> Result<R, Halt>,
     ) -> Tool {
         let handler = Handler::Session(Box::new(move |context| handler(context).map(Answer::new)));
-        Tool::with::<R>(toolset, name, description, parameters, handler)
-    }
-
-    fn with<R: Output + Declared>(
-        toolset: Toolset,
-        name: &'static str,
-        description: &'static str,
-        parameters: &[Parameter],
-        handler: Handler,
-    ) -> Tool {
-        Tool {
-            name,
-            description,
-            toolset,
-            parameters: parameters.to_vec(),
-            effect: Effect::None,
-            handler,
-            #[cfg(feature = "typescript")]
-            declare_result: super::typescript::Declarations::declare::<R>,
-        }
+        let signature = Signature { description: description.to_owned(), parameters: parameters.to_vec() };
+        Tool { signature: signature.into(), ..Tool::declare::<(), R>(toolset, name, handler) }
     }
 
     pub fn with_effect(self, effect: Effect) -> Tool {
         Tool { effect, ..self }
     }
 
+    /// Adds the arguments `limit` and `cursor`, which a [`Page`](super::paging::Page) obeys.
+    pub fn paged(self) -> Tool {
+        Tool { is_paged: true, ..self }
+    }
+
+    pub fn signature(&self) -> &Signature {
+        self.signature.get_or_init(|| {
+            let mut signature = (self.derive_signature)();
+            if self.is_paged {
+                signature.parameters.extend([LIMIT, CURSOR]);
+            }
+            if matches!(self.handler, Handler::Query(_)) {
+                signature.parameters.push(WORKSPACE);
+            }
+            signature
+        })
+    }
+
     fn info(&self) -> ToolInfo {
-        ToolInfo::new(self.name, self.description, &self.parameters, self.effect)
+        let Signature { description, parameters } = self.signature();
+        ToolInfo::new(self.name, description, parameters, self.effect)
     }
 }
 

@@ -46,8 +46,8 @@ pub fn typescript_declarations() -> String {
     declarations.declare::<Progress>();
     let mut tools = String::from("/** Each tool's arguments and typed result. */\nexport interface Tools {\n");
     for tool in TOOLS.iter() {
-        tools += &format!("  {}\n  {}: {{\n    arguments: {{\n", comment(tool.description), tool.name);
-        for parameter in &tool.parameters {
+        tools += &format!("  {}\n  {}: {{\n    arguments: {{\n", comment(&tool.signature().description), tool.name);
+        for parameter in &tool.signature().parameters {
             let ty = match parameter.shape {
                 Shape::Text => "string",
                 Shape::Flag => "boolean",

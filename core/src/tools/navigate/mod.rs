@@ -76,29 +76,7 @@ pub fn tools() -> Vec<Tool> {
             ],
             outline::get,
         ),
-        Tool::new(
-            set,
-            "find_references",
-            "Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before changing or removing anything.",
-            &[
-                SYMBOL,
-                Parameter::optional(
-                    "related",
-                    Shape::Flag,
-                    "Add uses of what it overrides or implements, and the reverse. Default true.",
-                ),
-                Parameter::optional(
-                    "kinds",
-                    Shape::List,
-                    "type, call, new, read, write, doc, other, implicit. Default: all.",
-                ),
-                Parameter::optional("path", Shape::Text, "Only uses under this file or folder."),
-                Parameter::optional("contextLines", Shape::Count, "Lines to show around each use. Default 0."),
-                LIMIT,
-                CURSOR,
-            ],
-            references::find,
-        ),
+        references::tool(),
         Tool::new(
             set,
             "get_call_graph",

@@ -3,19 +3,43 @@
 use std::fmt;
 
 use memchr::memmem::Finder;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::select::select;
+use super::select::{Selector, select};
 use crate::base::{FilePath, HashSet, SourceText, counted};
 use crate::error::{Error, Halt};
 use crate::ide::references::{self, Reference, Search};
 use crate::ide::{self, Brief, mentions};
 use crate::model::{Owner, Symbol, UseKind};
 use crate::project::ProblemKind;
+use crate::tools::arguments::{given, one_of};
 use crate::tools::call::Context;
 use crate::tools::consult;
 use crate::tools::paging::{Entry, Page};
+use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::{Output, cut};
+
+pub fn tool() -> Tool {
+    Tool::query(Toolset::NAVIGATE, "find_references", run).paged()
+}
+
+/// Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before changing or
+/// removing anything.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Arguments {
+    symbol: Selector,
+    /// Add uses of what it overrides or implements, and the reverse. Default true.
+    related: Option<bool>,
+    /// type, call, new, read, write, doc, other, implicit. Default: all.
+    #[serde(default)]
+    kinds: Vec<String>,
+    /// Only uses under this file or folder.
+    path: Option<String>,
+    /// Lines to show around each use. Default 0.
+    context_lines: Option<u32>,
+}
 
 const KINDS: [(&str, UseKind); 8] = [
     ("type", UseKind::Type),
@@ -107,21 +131,8 @@ impl Hit<'_> {
     }
 }
 
-fn kinds(context: &Context) -> Result<Option<Vec<UseKind>>, Error> {
-    let read = |value: &str| {
-        let known = KINDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(value.trim())).map(|(_, kind)| *kind);
-        known.ok_or_else(|| {
-            Error::invalid(
-                format!("kinds has the unknown value \"{value}\""),
-                format!("use {}", KINDS.map(|(name, _)| name).join(", ")),
-            )
-        })
-    };
-    context
-        .arguments
-        .list("kinds")
-        .map(|values| values.iter().flat_map(|list| list.split(',')).map(read).collect())
-        .transpose()
+fn kinds(given: &[String]) -> Result<Vec<UseKind>, Error> {
+    given.iter().flat_map(|list| list.split(',')).map(|word| one_of("kinds", word, &KINDS)).collect()
 }
 
 /// Markup is compiled by generators that we do not run, so a word there is a possible use.
@@ -155,16 +166,15 @@ fn in_markup<'a>(context: &Context<'a>, symbols: &[Symbol]) -> Vec<Hit<'a>> {
     hits
 }
 
-pub fn find(context: &mut Context) -> Result<References, Halt> {
-    let kinds = kinds(context)?;
-    let has_path = context.arguments.given("path").is_some();
-    let under = has_path.then(|| context.path_argument("path")).transpose()?;
+fn run(context: &mut Context, arguments: Arguments) -> Result<References, Halt> {
+    let kinds = kinds(&arguments.kinds)?;
+    let under = given(&arguments.path).map(|path| context.find_path("path", path)).transpose()?;
     let is_wanted =
         |path: &FilePath| under.as_ref().is_none_or(|under| path.is_within(&under.path) || path.is_within(&under.real));
     let (model, describer, selected) =
-        (context.model(), context.describer(), select(context, context.arguments.filled("symbol")?)?);
+        (context.model(), context.describer(), select(context, arguments.symbol.text()?)?);
     let mut symbols = selected.symbols.clone();
-    for &symbol in selected.symbols.iter().filter(|_| context.arguments.flag("related").unwrap_or(true)) {
+    for &symbol in selected.symbols.iter().filter(|_| arguments.related.unwrap_or(true)) {
         if let Symbol::Member(member) = symbol {
             symbols.extend(
                 references::related(model, member)
@@ -185,11 +195,11 @@ pub fn find(context: &mut Context) -> Result<References, Halt> {
         Hit { path: &document.path, text: &document.summary.text, at: reference.at, in_code: Some(reference) }
     });
     let mut hits: Vec<Hit> = in_code.chain(in_markup(context, &symbols)).collect();
-    hits.retain(|hit| is_wanted(hit.path) && kinds.as_ref().is_none_or(|kinds| kinds.contains(&hit.kind())));
+    hits.retain(|hit| is_wanted(hit.path) && (kinds.is_empty() || kinds.contains(&hit.kind())));
     hits.sort_by_key(|hit| (hit.path, hit.at));
     hits.dedup_by_key(|hit| (hit.path, hit.at));
 
-    let around = (context.arguments.count("contextLines").unwrap_or(0) as u32).min(MOST_CONTEXT_LINES);
+    let around = arguments.context_lines.unwrap_or(0).min(MOST_CONTEXT_LINES);
     let mut uses = Page::of(context, "uses", &hits, |hit| {
         let (line, column) = hit.text.position(hit.at);
         let text_of = |line| hit.text.line_span(line).map(|span| span.of(hit.text.as_str()));

@@ -1,16 +1,30 @@
 //! Reads a `symbol` argument.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use crate::error::{Error, ErrorCode};
 use crate::ide::position::{self, Found};
 use crate::ide::search::{self, Query};
 use crate::ide::selector::{self, BriefLine};
 use crate::ide::{self, Describer};
 use crate::model::Symbol;
+use crate::tools::arguments::filled;
 use crate::tools::browse::switched_off;
 use crate::tools::call::Context;
 
 const AMBIGUOUS_SHOWN: usize = 20;
 const NEAR_SHOWN: usize = 8;
+
+/// Name, Type.Member, Type.Method(int), a doc id, a brief line or path:line:word.
+#[derive(Deserialize, JsonSchema)]
+pub struct Selector(String);
+
+impl Selector {
+    pub fn text(&self) -> Result<&str, Error> {
+        filled("symbol", &self.0)
+    }
+}
 
 pub fn select(context: &Context, selector: &str) -> Result<Found, Error> {
     let (text, describer) = (without_comment(selector), context.describer());
