@@ -15,6 +15,7 @@ mod ide;
 mod lang;
 #[doc(hidden)]
 pub mod language_server;
+mod loggable;
 mod metadata;
 mod model;
 mod project;
@@ -38,10 +39,12 @@ pub use tools::{Answer, INSTRUCTIONS, ToolInfo};
 pub use vfs::{Entry, EntryKind, Need, Supply};
 pub use workspace::{HostFacts, Phase, Progress, SavedState, StagedFile};
 
-/// For the tools that a host adds.
+/// For our own hosts: what each tool needs of them, and the tools that they add.
 #[doc(hidden)]
 pub mod host_tools {
+    pub use crate::loggable::loggable;
     pub use crate::tools::debugging::{Lookup, NAMES as DEBUG_NAMES};
+    pub use crate::tools::hosting::{Hosting, ReportKind, Reporter, hosting_of, reporter};
     pub use crate::tools::{Arguments, Effect, Parameter, Shape};
 }
 

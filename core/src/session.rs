@@ -5,12 +5,14 @@ use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tracing::{Span, info_span};
 
 use crate::base::{FilePath, decode, interrupt, lock};
 use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::code_index::{self, CodeIndex};
 use crate::language_server::LanguageServer;
+use crate::loggable::loggable;
 use crate::model::Budget;
 use crate::project::Settings;
 use crate::store::Store;
@@ -61,6 +63,24 @@ pub struct Options {
 }
 
 impl Options {
+    /// The values of properties stay out, since one may be a secret.
+    fn log(&self) {
+        tracing::info!(
+            workspace = self.workspace,
+            search_folders = ?self.search_folders,
+            toolsets = ?self.toolsets,
+            framework = self.framework,
+            configuration = self.configuration,
+            properties = ?Vec::from_iter(self.properties.iter().filter_map(|text| Some(text.split_once('=')?.0))),
+            allow_paths = ?self.allow_paths,
+            encoding = self.encoding,
+            os = self.os,
+            dotnet_root = self.dotnet_root,
+            package_cache = self.package_cache,
+            "options"
+        );
+    }
+
     fn config(&self) -> Result<Config, Error> {
         let code_page = |name: &String| {
             let next = "name a code page such as windows-1252, gbk, shift_jis or 1251";
@@ -83,8 +103,12 @@ impl Options {
             let (name, value) = property(text)?;
             settings.set(&name, &value);
         }
-        self.configuration.iter().for_each(|name| settings.set("Configuration", name));
-        self.framework.iter().for_each(|moniker| settings.set("TargetFramework", moniker));
+        if let Some(name) = &self.configuration {
+            settings.set("Configuration", name);
+        }
+        if let Some(moniker) = &self.framework {
+            settings.set("TargetFramework", moniker);
+        }
         let paths = |paths: &[String]| paths.iter().map(|path| FilePath::new(path)).collect();
         Ok(Config {
             path: (!self.workspace.is_empty()).then(|| FilePath::new(&self.workspace)),
@@ -110,6 +134,7 @@ pub struct Session {
 impl Session {
     /// Checks the options. Nothing is read before [`Session::load`].
     pub fn new(options: &Options) -> Result<Session, Error> {
+        options.log();
         let workspaces = Workspaces::new(options.config()?, options.base_directory.clone(), options.resume.clone());
         Ok(Session { workspaces: workspaces.into(), toolsets: Toolset::parse(&options.toolsets)?.into() })
     }
@@ -122,7 +147,7 @@ impl Session {
     /// Reads the active workspace. The answer's blocks are lines for the log, one for each problem. After a failure
     /// the session is still usable: each call tries again, and `switch_solution` opens another.
     pub fn load(&self) -> Job {
-        self.job(self.active().map(|workspace| Work::Load(Load::whole(&workspace))))
+        self.job(info_span!("open"), || Ok(Work::Load(Load::whole(&self.active()?))))
     }
 
     /// Says that what is at or under these absolute paths may have changed, come or gone. Every later job sees it. A
@@ -137,13 +162,16 @@ impl Session {
     }
 
     pub fn call(&self, tool: &str, arguments: &Value) -> Job {
-        self.job(Call::new(&self.workspaces, &self.toolsets, tool, arguments).map(|call| Work::Call(call.into())))
+        let span = info_span!("call", tool, arguments = %loggable(arguments));
+        self.job(span, || Ok(Work::Call(Call::new(&self.workspaces, &self.toolsets, tool, arguments)?.into())))
     }
 
     /// What was found and loaded, what was not, and why.
     pub fn doctor(&self) -> Job {
-        let call = Call::of(&self.workspaces, &self.toolsets, &tools::DOCTOR, Arguments::default());
-        self.job(call.map(|call| Work::Call(call.into())))
+        self.job(info_span!("doctor"), || {
+            let call = Call::of(&self.workspaces, &self.toolsets, &tools::DOCTOR, Arguments::default())?;
+            Ok(Work::Call(call.into()))
+        })
     }
 
     #[doc(hidden)]
@@ -153,9 +181,11 @@ impl Session {
 
     #[doc(hidden)]
     pub fn look_up(&self, lookup: Lookup, arguments: &Value) -> Job {
-        let arguments = Arguments::read(lookup.tool().name, &lookup.tool().signature().parameters, arguments);
-        let call = arguments.and_then(|arguments| Call::of(&self.workspaces, &self.toolsets, lookup.tool(), arguments));
-        self.job(call.map(|call| Work::Call(call.into())))
+        let tool = lookup.tool();
+        self.job(info_span!("look_up", tool = tool.name), || {
+            let arguments = Arguments::read(tool.name, &tool.signature().parameters, arguments)?;
+            Ok(Work::Call(Call::of(&self.workspaces, &self.toolsets, tool, arguments)?.into()))
+        })
     }
 
     /// Every definition and proved reference, as last loaded. It binds all the code, so it costs far more than any tool.
@@ -207,8 +237,10 @@ impl Session {
         Ok(())
     }
 
-    fn job(&self, work: Result<Work, Error>) -> Job {
-        Job { workspaces: self.workspaces.clone(), vfs: Vfs::default(), cancellation: None, work }
+    fn job(&self, span: Span, start: impl FnOnce() -> Result<Work, Error>) -> Job {
+        let work = span.in_scope(start);
+        let workspaces = self.workspaces.clone();
+        Job { workspaces, vfs: Vfs::default(), cancellation: None, work, supplied: Supplied::default(), span }
     }
 }
 
@@ -223,6 +255,16 @@ pub struct Job {
     vfs: Vfs,
     cancellation: interrupt::Flag,
     work: Result<Work, Error>,
+    supplied: Supplied,
+    span: Span,
+}
+
+/// What the host has fetched for a job, for the log.
+#[derive(Default)]
+struct Supplied {
+    files: usize,
+    bytes: usize,
+    folders: usize,
 }
 
 pub enum Step {
@@ -234,6 +276,7 @@ pub enum Step {
 impl Job {
     /// Works until the job is done or needs something. `elapsed_ms` is its age, since `core` has no clock.
     pub fn step(&mut self, elapsed_ms: u64) -> Step {
+        let _entered = self.span.enter();
         let outcome = interrupt::catch(self.cancellation.clone(), || match &mut self.work {
             Err(error) => Err(Halt::Failed(error.clone())),
             Ok(Work::Load(load)) => load.run(&mut self.vfs).map(|view| tools::load_log(&view.snapshot)),
@@ -246,11 +289,26 @@ impl Job {
             Err(Halt::Failed(error)) => Err(error),
             Ok(answer) => Ok(answer),
         };
+        let Supplied { files, bytes, folders } = self.supplied;
+        match &result {
+            Ok(_) => tracing::info!(files, bytes, folders, "answered"),
+            // The cause stays out, since it may quote source text.
+            Err(error) => tracing::warn!(code = %error.code, files, bytes, folders, "failed"),
+        }
         self.work = Err(Error::invalid("this job is already done", "start another"));
         Step::Done(result)
     }
 
     pub fn supply(&mut self, need: &Need, supply: Supply) {
+        match &supply {
+            Supply::Bytes(bytes) => {
+                self.supplied.files += 1;
+                self.supplied.bytes = self.supplied.bytes.saturating_add(bytes.len());
+            }
+            Supply::Entries(_) => self.supplied.folders += 1,
+            Supply::Failed(reason) => tracing::info!(parent: &self.span, ?need, reason, "unreadable"),
+            _ => {}
+        }
         self.vfs.supply(need, self.workspaces.staging.lay_over(need, supply));
     }
 

@@ -46,7 +46,7 @@ pub struct Call {
 impl Call {
     pub fn new(workspaces: &Workspaces, toolsets: &Arc<[Toolset]>, name: &str, given: &Value) -> Result<Call, Error> {
         let tool = registry::find(toolsets, name)?;
-        let (format, given) = report::split_format(name, given)?;
+        let (format, given) = report::split_format(tool, given)?;
         Ok(Call {
             format,
             ..Call::of(workspaces, toolsets, tool, Arguments::read(name, &tool.signature().parameters, &given)?)?

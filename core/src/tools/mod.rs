@@ -11,6 +11,7 @@ mod doctor;
 mod edit;
 mod editor;
 mod findings;
+pub mod hosting;
 mod navigate;
 mod paging;
 mod project;

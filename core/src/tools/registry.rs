@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::arguments::Parameter;
 use super::call::{Context, SessionContext, WORKSPACE};
+use super::hosting::{Hosting, ReportKind};
 use super::paging::{CURSOR, LIMIT};
 use super::render::{Answer, Output};
 use super::schema::Signature;
@@ -95,7 +96,9 @@ pub enum Effect {
 pub struct Tool {
     pub name: &'static str,
     pub toolset: Toolset,
-    effect: Effect,
+    pub(super) effect: Effect,
+    pub(super) hosting: Hosting,
+    pub(super) reports: Option<ReportKind>,
     is_paged: bool,
     pub handler: Handler,
     derive_signature: fn() -> Signature,
@@ -138,6 +141,8 @@ impl Tool {
             name,
             toolset,
             effect: Effect::None,
+            hosting: Hosting::default(),
+            reports: None,
             is_paged: false,
             handler,
             derive_signature: Signature::of::<A>,

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
+use tracing::{Span, info_span};
+
 use super::loader::{Loaded, Loader};
 use super::{Config, Progress, Snapshot, View};
 use crate::base::{FilePath, interrupt, lock};
@@ -115,12 +117,13 @@ pub struct Load {
     loader: Box<Loader>,
     unseen: Unseen,
     progress: Arc<Mutex<Progress>>,
+    span: Span,
 }
 
 impl Load {
     /// Reads everything.
     pub fn whole(workspace: &Arc<Workspace>) -> Load {
-        Load::new(workspace, workspace.log.listen(), Loader::whole())
+        Load::new(workspace, workspace.log.listen(), Loader::whole(), info_span!("load"))
     }
 
     /// Reads what has changed.
@@ -130,13 +133,13 @@ impl Load {
         let installed = lock(&workspace.inner).installed.clone();
         let loader =
             installed.map_or_else(Loader::whole, |(loaded, since)| Loader::after(loaded, lock(&since).clone()));
-        Load::new(workspace, unseen, loader)
+        Load::new(workspace, unseen, loader, info_span!("catch_up"))
     }
 
-    fn new(workspace: &Arc<Workspace>, unseen: Unseen, loader: Loader) -> Load {
+    fn new(workspace: &Arc<Workspace>, unseen: Unseen, loader: Loader, span: Span) -> Load {
         let progress = Arc::new(Mutex::new(loader.progress()));
         lock(&workspace.inner).progress = Arc::downgrade(&progress);
-        Load { workspace: workspace.clone(), loader: loader.into(), unseen, progress }
+        Load { workspace: workspace.clone(), loader: loader.into(), unseen, progress, span }
     }
 
     pub fn progress(&self) -> Progress {
@@ -144,6 +147,7 @@ impl Load {
     }
 
     pub fn run(&mut self, vfs: &mut Vfs) -> Result<View, Halt> {
+        let _entered = self.span.enter();
         // Later calls need the result even if the one that began it has given up.
         let result = interrupt::under(None, || self.loader.run(&self.workspace.config, vfs));
         *lock(&self.progress) = self.loader.progress();
@@ -161,6 +165,20 @@ impl Load {
         // Freeing a snapshot takes a while, and others wait for the lock.
         drop(inner);
         drop(replaced);
+        log_loaded(&view.snapshot);
         Ok(view)
     }
+}
+
+/// A wrong answer most often comes of code that was not loaded. The reasons stay out, since they may quote a project file.
+fn log_loaded(snapshot: &Snapshot) {
+    let set = &snapshot.set;
+    tracing::info!(
+        path = %snapshot.site.path,
+        snapshot = snapshot.token(),
+        projects = set.projects.len(),
+        sources = snapshot.model.documents.len(),
+        problems = set.problems.len(),
+        "loaded"
+    );
 }

@@ -4,6 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tracing::{Span, info_span};
 
 use super::libraries::{LibraryLoader, LibrarySet};
 use super::locate::Locator;
@@ -85,8 +86,25 @@ enum Stage {
     Sources(Box<SourceLoader>, Arc<Basis>),
 }
 
+impl Stage {
+    fn span(&self) -> Span {
+        match self {
+            Stage::Starting(_) => Span::none(),
+            Stage::Comparing(..) => info_span!("compare"),
+            Stage::Locating(_) => info_span!("locate"),
+            Stage::Opening(..) => info_span!("solution"),
+            Stage::Projects(..) => info_span!("projects"),
+            Stage::Libraries(..) => info_span!("libraries"),
+            Stage::Markup(..) => info_span!("markup"),
+            Stage::Sources(..) => info_span!("sources"),
+        }
+    }
+}
+
 pub struct Loader {
     stage: Stage,
+    /// The stage's, for the log. It stays open while the host meets the stage's needs.
+    span: Option<Span>,
     cache: FileCache,
     before: Option<Arc<Loaded>>,
     previous: Option<Previous>,
@@ -96,7 +114,7 @@ pub struct Loader {
 impl Loader {
     pub fn whole() -> Loader {
         let (cache, evaluations) = Default::default();
-        Loader { stage: Stage::Starting(None), cache, before: None, previous: None, evaluations }
+        Loader { stage: Stage::Starting(None), span: None, cache, before: None, previous: None, evaluations }
     }
 
     pub fn after(loaded: Arc<Loaded>, changed: PathSet) -> Loader {
@@ -124,7 +142,16 @@ impl Loader {
     }
 
     pub fn run(&mut self, config: &Config, vfs: &mut Vfs) -> Result<Loaded, Halt> {
+        let result = self.run_stages(config, vfs);
+        if !matches!(result, Err(Halt::Pending)) {
+            self.span = None;
+        }
+        result
+    }
+
+    fn run_stages(&mut self, config: &Config, vfs: &mut Vfs) -> Result<Loaded, Halt> {
         loop {
+            self.span.get_or_insert_with(|| self.stage.span());
             let (code_page, cache) = (config.code_page, &mut self.cache);
             self.stage = match &mut self.stage {
                 Stage::Starting(changed) => {
@@ -182,6 +209,7 @@ impl Loader {
                     return Ok(Loaded { snapshot, known: vfs.take_known(), basis: basis.clone() });
                 }
             };
+            self.span = None;
         }
     }
 

@@ -93,7 +93,7 @@ pub fn tools() -> Vec<Tool> {
             ],
             search::search,
         ),
-        Tool::new(set, "reload_solution", "Reads the solution and its files again. Use it only under --no-watch.", &[], state::reload).with_effect(Effect::Setting),
+        Tool::new(set, "reload_solution", "Reads the solution and its files again. Use it only under --no-watch.", &[], state::reload).reopening().with_effect(Effect::Setting),
         Tool::new(
             set,
             "set_resolve_base_path",

@@ -12,6 +12,7 @@ pub use self::trusted::build_request;
 use super::arguments::{Parameter, Shape};
 use super::call::Context;
 use super::findings::{FindingLine, least_severity};
+use super::hosting::ReportKind;
 use super::paging::{CURSOR, LIMIT, Page};
 use super::registry::{Tool, Toolset};
 use super::render::Output;
@@ -36,6 +37,7 @@ pub fn tool() -> Tool {
         ],
         check,
     )
+    .reporting(ReportKind::Check)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]

@@ -55,7 +55,7 @@ pub fn tools() -> Vec<Tool> {
             "Writes all the staged files or none, and closes the transaction. Use it after transaction_preview.",
             &[EXPECTED],
             transaction::commit,
-        )
+        ).committing()
         .with_effect(Effect::Destructive),
         Tool::new(
             set,

@@ -7,11 +7,10 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::registry::Tool;
 use super::render::{Answer, Output};
 use crate::error::Error;
 use crate::workspace::View;
-
-const TOOLS: [&str; 2] = ["check", "detect_antipatterns"];
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -34,8 +33,8 @@ impl Output for Report {
 }
 
 /// The format that a call asks for, and its other arguments.
-pub fn split_format<'a>(tool: &str, given: &'a Value) -> Result<(Option<Format>, Cow<'a, Value>), Error> {
-    let Some(name) = given.get("format").filter(|_| TOOLS.contains(&tool)) else {
+pub fn split_format<'a>(tool: &Tool, given: &'a Value) -> Result<(Option<Format>, Cow<'a, Value>), Error> {
+    let Some(name) = given.get("format").filter(|_| tool.reports.is_some()) else {
         return Ok((None, Cow::Borrowed(given)));
     };
     let format = match name.as_str() {

@@ -20,7 +20,7 @@ pub fn tools() -> Vec<Tool> {
             "Gives the server's state, load progress, warnings and toolsets. Use it when a call is not ready or an answer looks incomplete.",
             &[Parameter::optional("detail", Shape::Flag, "List each warning."), super::call::WORKSPACE],
             status::get,
-        ),
+        ).wanting_host_facts(),
         Tool::of_session(
             set,
             "list_solutions",
@@ -38,7 +38,7 @@ pub fn tools() -> Vec<Tool> {
                 Parameter::optional("keepOpen", Shape::Flag, "Keep the one that was active open too."),
             ],
             solutions::switch,
-        )
+        ).reopening()
         .with_effect(Effect::Setting),
         Tool::of_session(
             set,
@@ -46,7 +46,7 @@ pub fn tools() -> Vec<Tool> {
             "Closes an open solution. Use it to free its memory.",
             &[Parameter::required("path", Shape::Text, "Its path or name.")],
             solutions::close,
-        )
+        ).reopening()
         .with_effect(Effect::Setting),
         Tool::new(
             set,

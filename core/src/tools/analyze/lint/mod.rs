@@ -11,6 +11,7 @@ use crate::ide::rules::{self, Choice, Group, Linter};
 use crate::tools::arguments::{Parameter, Shape};
 use crate::tools::call::Context;
 use crate::tools::findings::{self, FindingLine};
+use crate::tools::hosting::ReportKind;
 use crate::tools::paging::{CURSOR, LIMIT, Page};
 use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::Output;
@@ -32,7 +33,8 @@ pub fn tools() -> Vec<Tool> {
              built from strings, each with its fix. Use it to review a file, a project or the solution.",
             &[PATH, PROJECT, RULES, SEVERITY, LIMIT, CURSOR],
             |context| lint(context, &chosen_rules(context.arguments.list("rules").unwrap_or_default())?),
-        ),
+        )
+        .reporting(ReportKind::Lint),
         Tool::new(
             Toolset::ANALYZE,
             "analyze_async",
