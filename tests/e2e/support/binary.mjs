@@ -17,6 +17,7 @@ export function environment(extra = {}) {
   return { PATH: '', HOME: join(tmpdir(), 'sharpscope-no-home'), ...extra };
 }
 
+/** @type {(args: string[], options?: { cwd?: string, env?: object, input?: string, program?: string }) => any} */
 export function run(args, { cwd = tmpdir(), env, input = '', program = binary } = {}) {
   const options = { cwd, env: environment(env), input, encoding: 'utf8', timeout: PATIENCE_MS, maxBuffer: 1 << 28 };
   const { status, signal, stdout, stderr, error } = spawnSync(program, args, options);

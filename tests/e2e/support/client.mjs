@@ -51,7 +51,12 @@ class Server {
   }
 }
 
-/** Starts a server that ends with `scope`: a test's context, or `{ after }` for a whole file. */
+/**
+ * Starts a server that ends with `scope`: a test's context, or `{ after }` for a whole file.
+ * @param {{ after(end: () => unknown): void }} scope
+ * @param {string | undefined} workspace
+ * @param {{ flags?: string[], env?: object, cwd?: string, program?: string, options?: object, roots?: Function }} [settings]
+ */
 export async function open(
   scope,
   workspace,

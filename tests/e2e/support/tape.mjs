@@ -3,26 +3,9 @@
 import { spawn } from 'node:child_process';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { onMessages, send } from './dap.mjs';
 
 const [mode, tape, root, adapter] = process.argv.slice(2);
-
-function onMessages(stream, handle) {
-  let buffer = Buffer.alloc(0);
-  stream.on('data', (chunk) => {
-    buffer = Buffer.concat([buffer, chunk]);
-    for (let end = buffer.indexOf('\r\n\r\n'); end >= 0; end = buffer.indexOf('\r\n\r\n')) {
-      const last = end + 4 + Number(/\d+/.exec(buffer.subarray(0, end)));
-      if (buffer.length < last) return;
-      handle(JSON.parse(buffer.subarray(end + 4, last)));
-      buffer = buffer.subarray(last);
-    }
-  });
-}
-
-function send(stream, message) {
-  const body = JSON.stringify(message);
-  stream.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
-}
 
 function record() {
   const real = spawn(adapter, ['--interpreter=vscode'], { stdio: ['pipe', 'pipe', 'inherit'] });

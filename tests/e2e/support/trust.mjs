@@ -8,7 +8,10 @@ export const NO_FEEDS = { 'nuget.config': '<configuration><packageSources><clear
 export const root = process.env.DOTNET_ROOT;
 export const everything = (folder) => readdirSync(folder, { recursive: true }).sort();
 
-/** Each server has a temporary folder of its own, which marks all the processes that it starts. */
+/**
+ * Each server has a temporary folder of its own, which marks all the processes that it starts.
+ * @param {string[]} flags
+ */
 export function trusting(flags = []) {
   const temporary = folderWith();
   const env = { DOTNET_ROOT: root, HOME: folderWith(), TMPDIR: temporary, PATH: '/usr/bin:/bin' };

@@ -19,7 +19,7 @@ export async function replay(transcript, server, root) {
       json.replaceAll('$ROOT', root).replaceAll('$CURSOR', cursor).replaceAll('$SNAPSHOT', snapshot),
     );
     const { content, isError } = await server.client.callTool({ name, arguments: args }, { timeout: PATIENCE_MS });
-    cursor = /cursor : (\S+)$/.exec(content.at(-1)?.text)?.[1];
+    cursor = /cursor : (\S+)$/m.exec(content.map(({ text }) => text).join('\n'))?.[1];
     snapshot = /^snapshot : (\S+)$/m.exec(content.at(-1)?.text)?.[1] ?? snapshot;
     paragraphs.push([line, ...content.map(({ text }) => block(isError ? '!' : '<', text, root))].join('\n'));
   }
