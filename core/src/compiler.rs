@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-pub use crate::ide::Severity;
+use crate::lang;
+pub use crate::model::Severity;
 
 /// Gives one outcome for each of the request's projects, or one for a snippet that has none.
 pub type Compile = Box<dyn FnMut(&Request) -> Vec<Compiled> + Send>;
@@ -17,7 +18,7 @@ pub struct Request {
     /// Global MSBuild properties.
     pub properties: Vec<(String, String)>,
     pub projects: Vec<Project>,
-    /// Compiled against the one project, instead of it. With no project, it is F# that stands alone.
+    /// Compiled against the one project, instead of it. With no project, it stands alone.
     pub snippet: Option<Snippet>,
     pub wants_info: bool,
     /// Of every project of the solution, as are the next two.
@@ -108,7 +109,9 @@ impl fmt::Display for Failure {
             Failure::Reference { project, error } => {
                 write!(f, "it references {project}, which does not compile: {}: {}", error.id, error.message)
             }
-            Failure::OtherLanguage(project) => write!(f, "it references {project}, which is neither C# nor F#"),
+            Failure::OtherLanguage(project) => {
+                write!(f, "it references {project}, which is neither {}", lang::names(" nor "))
+            }
             Failure::Broken(message) => write!(f, "the compiler failed: {message}"),
         }
     }

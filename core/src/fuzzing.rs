@@ -1,14 +1,15 @@
 //! Feeds arbitrary bytes to each parser that we wrote. `tests/fuzz` and the seeded tests share these entry points.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::json;
 
 use crate::base::decode::decode;
 use crate::base::{FilePath, SourceText};
-use crate::lang::csharp::syntax;
+use crate::lang::{self, csharp};
 use crate::metadata::Library;
-use crate::model::summary::{Change, Summary};
+use crate::model::index::DocumentId;
+use crate::model::summary::Change;
 use crate::project::{FileCache, Files, ProjectLoader, Settings, Target};
 use crate::vfs::{Found, Poll, Reach, Vfs};
 use crate::{Entry, EntryKind, Job, Need, Options, Session, Step, Supply};
@@ -41,35 +42,45 @@ fn open(files: &[(&str, &[u8])]) -> Option<Session> {
     Some(session)
 }
 
-/// The preprocessor, the skim and the headers, of both languages.
+/// The preprocessor, the skim and the headers, of every language.
 pub fn source(bytes: &[u8]) {
     let Ok(decoded) = decode(bytes.to_vec(), None) else { return };
-    let inactive = syntax::inactive_spans(&decoded.text, &["A".to_owned()]);
-    let summary = Summary::new(SourceText::new(decoded.text).into(), inactive);
-    for ty in &summary.types {
-        assert!(summary.text.as_str().get(ty.extent.span.range()).is_some());
-        ty.members.iter().for_each(|member| _ = summary.member_decl(ty, member));
+    let text = Arc::new(SourceText::new(decoded.text));
+    for frontend in lang::ALL {
+        let path = FilePath::new(&format!("/a.{}", frontend.language().source_extensions[0]));
+        let summary = frontend.summarize(&path, text.clone(), &["A".to_owned()]);
+        for ty in &summary.types {
+            assert!(text.as_str().get(ty.extent.span.range()).is_some());
+            summary.documentation(&ty.extent);
+            ty.members.iter().for_each(|member| _ = summary.member_decl(ty, member));
+        }
+        // A front end either compares files, and then finds this one unchanged, or always gives the widest answer.
+        let change = summary.change_from(&summary);
+        assert_eq!(change, if csharp::is_csharp(&summary) { Change::Bodies } else { Change::Types });
     }
-    assert_eq!(summary.change_from(&summary), Change::Bodies);
-    let fsharp = Summary::of(&FilePath::new("/a.fs"), summary.text.clone(), &["A".to_owned()]);
-    assert!(fsharp.types.iter().all(|ty| fsharp.text.as_str().get(ty.extent.span.range()).is_some()));
 }
 
-/// Lowering and binding.
+/// Lowering and binding, of every language.
 pub fn bodies(bytes: &[u8]) {
     if let Some(index) = open(&[("a.cs", bytes)]).map(|session| session.code_index()) {
         assert!(index.is_ok());
     }
-    fsharp_bodies(bytes);
+    // The index has bound it as C#.
+    for language in lang::languages().filter(|language| **language != csharp::LANGUAGE) {
+        bodies_in(language.id, bytes);
+    }
 }
 
-pub fn fsharp_bodies(bytes: &[u8]) {
-    const PROJECT: &[u8] =
-        b"<Project Sdk='Microsoft.NET.Sdk'><ItemGroup><Compile Include='a.fs'/></ItemGroup></Project>";
-    let Some(snapshot) = open(&[("a.fsproj", PROJECT), ("a.fs", bytes)]).and_then(|it| it.snapshot().ok()) else {
-        return;
-    };
-    for document in (0..snapshot.model.documents.len()).map(crate::model::index::DocumentId::new) {
+/// `id` names the language, as the argument of `check` does.
+pub fn bodies_in(id: &str, bytes: &[u8]) {
+    let language = lang::languages().find(|language| language.id == id).expect("the id of a language");
+    let file = format!("a.{}", language.source_extensions[0]);
+    let project_file = format!("a.{}", language.project_extension);
+    let project =
+        format!("<Project Sdk='Microsoft.NET.Sdk'><ItemGroup><Compile Include='{file}'/></ItemGroup></Project>");
+    let Some(session) = open(&[(&project_file, project.as_bytes()), (&file, bytes)]) else { return };
+    let Ok(snapshot) = session.snapshot() else { return };
+    for document in (0..snapshot.model.documents.len()).map(DocumentId::new) {
         snapshot.bindings.units(&snapshot.model, document).iter().for_each(|unit| _ = unit.uses(&snapshot.model));
     }
 }

@@ -1,5 +1,6 @@
 //! Vocabulary that every other module shares.
 
+mod code;
 pub mod decode;
 pub mod encode;
 pub mod interrupt;
@@ -11,6 +12,7 @@ pub mod pattern;
 mod text;
 mod text_edit;
 
+pub use code::{Code, line_end, word_start};
 pub use name::Name;
 pub use path::FilePath;
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};

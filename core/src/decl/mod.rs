@@ -1,14 +1,11 @@
 //! The one shape of a declaration, whether source or an assembly holds it. Names in it are not yet resolved.
 
-pub mod fsharp;
-mod language;
 mod modifiers;
 pub mod render;
 mod type_ref;
 
 use std::sync::Arc;
 
-pub use language::Language;
 pub use modifiers::{Access, Modifiers, Written};
 pub use type_ref::{ExternalType, Primitive, Segment, TypePath, TypeRef};
 

@@ -24,7 +24,7 @@ pub fn is_type_exposed(model: &Model, id: TypeId) -> bool {
     model.index.enclosing(id).all(|id| is_exposed_by_owner(model, Symbol::Type(id)))
 }
 
-/// Whether whoever sees what holds it sees it too. An F# signature file hides what it leaves out.
+/// Whether whoever sees what holds it sees it too. A signature file hides what it leaves out.
 pub fn is_exposed_by_owner(model: &Model, symbol: Symbol) -> bool {
     let access = match symbol {
         Symbol::Namespace(_) => Access::Public,

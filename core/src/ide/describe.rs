@@ -6,12 +6,10 @@ use super::parts;
 use super::position::Local;
 use super::selector::container_name;
 use crate::base::{FilePath, HashSet, Name, Span, dedent};
-use crate::decl::fsharp::Form;
 use crate::decl::render::{self, TypeSignature};
 use crate::decl::{MemberKind, Modifiers, TypeKind};
-use crate::lang::csharp::syntax::{self, Body, Extent};
 use crate::model::index::{DocumentId, Part, TypeId};
-use crate::model::{MemberId, Model, Symbol};
+use crate::model::{Body, Extent, MemberId, Model, Symbol};
 
 /// Where a declaration is, and its signature.
 #[derive(Clone, Debug, Serialize)]
@@ -64,8 +62,12 @@ fn kind_of(model: &Model, id: TypeId) -> &'static str {
 /// What all of a type's parts say together.
 pub fn type_signature(model: &Model, id: TypeId) -> TypeSignature {
     let entry = model.index.ty(id);
-    if let Some(item) = model.item(Symbol::Type(id)) {
-        return TypeSignature { head: item.signature.to_string(), bases: String::new(), constraints: String::new() };
+    if let Some(spelling) = model.spelling(Symbol::Type(id)) {
+        return TypeSignature {
+            head: spelling.signature.to_string(),
+            bases: String::new(),
+            constraints: String::new(),
+        };
     }
     let Some(first) = model.authored_parts(id).next().filter(|_| entry.parts.len() > 1) else {
         return TypeSignature::of(model.type_decl(id));
@@ -91,8 +93,8 @@ pub fn type_signature(model: &Model, id: TypeId) -> TypeSignature {
 /// What one part says by itself.
 pub fn part_signature(model: &Model, part: Part) -> String {
     let (summary, ty) = (&model.document(part.document).summary, model.part(part));
-    let as_written = summary.fsharp().and_then(|file| file.item(ty.name_at, true));
-    as_written.map_or_else(|| TypeSignature::of(&ty.decl).to_string(), |item| item.signature.to_string())
+    let as_written = summary.frontend.type_spelling(summary, ty.name_at);
+    as_written.map_or_else(|| TypeSignature::of(&ty.decl).to_string(), |it| it.signature.to_string())
 }
 
 pub fn member_kind_name(kind: MemberKind) -> &'static str {
@@ -109,12 +111,12 @@ pub fn member_kind_name(kind: MemberKind) -> &'static str {
 }
 
 pub fn kind_name(model: &Model, symbol: Symbol) -> &'static str {
-    model.form(symbol).map_or_else(|| compiled_kind(model, symbol), Form::name)
+    model.spelling(symbol).map_or_else(|| compiled_kind(model, symbol), |it| it.kind)
 }
 
 /// Whether the symbol is of one of the kinds, as it is written or as C# sees it.
 pub fn is_of_kind(model: &Model, symbol: Symbol, kinds: &[&str]) -> bool {
-    kinds.contains(&compiled_kind(model, symbol)) || model.form(symbol).is_some_and(|it| kinds.contains(&it.name()))
+    kinds.contains(&compiled_kind(model, symbol)) || model.spelling(symbol).is_some_and(|it| kinds.contains(&it.kind))
 }
 
 fn compiled_kind(model: &Model, symbol: Symbol) -> &'static str {
@@ -144,14 +146,14 @@ pub fn short_name(model: &Model, symbol: Symbol) -> String {
 }
 
 pub fn member_signature(model: &Model, id: MemberId) -> String {
-    let as_written = model.item(Symbol::Member(id)).map(|item| item.signature.to_string());
+    let as_written = model.spelling(Symbol::Member(id)).map(|it| it.signature.to_string());
     as_written.unwrap_or_else(|| render::member(model.member_decl(id), model.index.ty(id.owner).name))
 }
 
 /// With its constraints, and the header of its extension block.
 pub fn listed_signature(model: &Model, id: MemberId) -> String {
-    if let Some(item) = model.item(Symbol::Member(id)) {
-        return item.signature.to_string();
+    if let Some(spelling) = model.spelling(Symbol::Member(id)) {
+        return spelling.signature.to_string();
     }
     let decl = model.member_decl(id);
     let signature = format!("{}{}", member_signature(model, id), render::constraints(&decl.type_parameters));
@@ -244,7 +246,7 @@ impl Describer<'_> {
     }
 
     fn documentation(&self, part: Part, extent: &Extent) -> String {
-        syntax::documentation(self.model.document(part.document).summary.code(), extent.trivia())
+        self.model.document(part.document).summary.documentation(extent)
     }
 
     pub fn type_section(&self, id: TypeId) -> TypeSection {

@@ -55,9 +55,9 @@ impl Documenter<'_> {
             let assembly = model.index.ty(id).assembly;
             return Ok((self.from_library)(assembly, &documentation_id(model, symbol))?.unwrap_or_default());
         }
-        let comments = parts::places(model, symbol).into_iter().map(|place| {
-            syntax::documentation(model.document(place.part.document).summary.code(), place.extent.trivia())
-        });
+        let comments = parts::places(model, symbol)
+            .into_iter()
+            .map(|place| model.document(place.part.document).summary.documentation(&place.extent));
         Ok(comments.filter(|comment| !comment.is_empty()).collect::<Vec<_>>().join("\n"))
     }
 

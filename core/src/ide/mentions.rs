@@ -3,27 +3,8 @@
 use memchr::memmem::Finder;
 
 use crate::base::{HashSet, Name, Span};
-use crate::decl::{Language, MemberKind};
-use crate::lang::csharp::syntax;
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model, Unit};
-
-/// Text that every use of such a member without its name has in its unit. An empty one matches every unit.
-pub fn signs_of(kind: MemberKind, name: &str) -> &'static [&'static str] {
-    match (kind, name) {
-        (MemberKind::Constructor, _) => &["new(", "new (", "base(", "base (", "this(", "this ("],
-        (MemberKind::Operator | MemberKind::Conversion, _) | (_, "Deconstruct") => &[""],
-        (MemberKind::Indexer, _) => &["["],
-        (_, "GetEnumerator" | "GetAsyncEnumerator" | "MoveNext" | "MoveNextAsync" | "Current") => &["foreach", ".."],
-        (_, "Dispose" | "DisposeAsync") => &["using", "foreach"],
-        (_, "GetAwaiter" | "GetResult" | "IsCompleted") => &["await"],
-        (_, "Add") => &["new", "["],
-        (_, "Length" | "Count" | "Slice") => &["^", "..", "is [", "case [", "or [", "not [", "] =>"],
-        (_, "Select" | "SelectMany" | "Where" | "Join" | "GroupJoin" | "GroupBy" | "Cast") => &["from "],
-        (_, "OrderBy" | "OrderByDescending" | "ThenBy" | "ThenByDescending") => &["orderby"],
-        _ => &[],
-    }
-}
 
 /// Where `finder`'s word stands on its own in `text`.
 pub fn whole_words<'t>(text: &'t str, finder: &'t Finder) -> impl Iterator<Item = u32> + 't {
@@ -79,29 +60,16 @@ impl Spellings {
             let mut last_seen = 0;
             for at in whole_words(code.text, finder) {
                 if !code.is_active(at) {
-                    let line = summary.text.line_span(summary.text.line_of(at)).unwrap_or_default();
-                    let is_code = match summary.language() {
-                        Language::CSharp => {
-                            syntax::words_in(syntax::Code::plain(code.text), line).iter().any(|word| word.holds(at))
-                        }
-                        Language::FSharp => summary.fsharp_name_start(at).is_some(),
-                    };
-                    switched_off.extend(is_code.then_some((at, *name)));
-                } else if let Some(unit) = bindings.unit_at(model, id, at).filter(|_| at >= last_seen) {
+                    if summary.frontend.is_name_on_line(summary, at) {
+                        switched_off.push((at, *name));
+                    }
+                } else if at >= last_seen
+                    && let Some(unit) = bindings.unit_at(model, id, at)
+                {
                     last_seen = unit.span.end;
-                    // Lexing costs far less than parsing, and most words in comments and strings are no uses.
-                    let is_mentioned = || {
-                        summary.language() != Language::CSharp
-                            || syntax::words_in(code, unit.span)
-                                .iter()
-                                .any(|word| word.of(code.text).trim_start_matches('@') == name.as_str())
-                    };
-                    let in_cref = || {
-                        syntax::crefs(code, unit.trivia).iter().any(|cref| cref.of(code.text).contains(name.as_str()))
-                    };
-                    units.extend(
-                        (self.takes_bound_units && unit.is_bound() || is_mentioned() || in_cref()).then_some(unit),
-                    );
+                    if self.takes_bound_units && unit.is_bound() || summary.frontend.may_use_name(code, unit, *name) {
+                        units.push(unit);
+                    }
                 }
             }
         }

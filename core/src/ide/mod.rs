@@ -6,14 +6,15 @@ pub mod call_graph;
 pub mod check;
 pub mod code_index;
 pub mod complexity;
+pub mod consult;
 pub mod declaration_line;
 mod describe;
 pub mod documentation;
 mod documentation_id;
 pub mod duplicates;
 pub mod edit;
+pub mod editor;
 pub mod entries;
-mod finding;
 pub mod flow;
 mod hierarchy;
 pub mod mentions;
@@ -34,11 +35,11 @@ pub use describe::{
     short_name,
 };
 pub use documentation_id::documentation_id;
-pub use finding::{Finding, Severity};
 pub use hierarchy::{Base, base_tree, inheritance_tree, override_tree};
 
 use crate::base::{FilePath, HashSet, Span};
 use crate::model::index::{Part, TypeId};
+pub use crate::model::{Finding, Severity};
 use crate::model::{Model, Symbol};
 
 /// The types that someone wrote, in the order of their paths.

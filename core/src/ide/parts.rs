@@ -2,7 +2,8 @@
 
 use super::position::Local;
 use crate::base::{Span, dedent};
-use crate::decl::{Attribute, Language, Parameter};
+use crate::decl::{Attribute, Parameter};
+use crate::lang::csharp::is_csharp;
 use crate::lang::csharp::syntax::Kind;
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model, Owner, Place, Role, Symbol};
@@ -84,7 +85,10 @@ pub fn local_span(model: &Model, local: &Local) -> Span {
 /// For a local function: from its name to the end of its parameters, and where its body ends.
 pub fn local_function(model: &Model, local: &Local) -> Option<(Span, u32)> {
     let summary = &model.document(local.document).summary;
-    let code = Some(summary.code()).filter(|_| summary.language() == Language::CSharp)?;
+    if !is_csharp(summary) {
+        return None;
+    }
+    let code = summary.code();
     let mut lexer = code.lexer_in(Span::new(local.at, code.text.len() as u32));
     lexer.bump();
     let mut opening = lexer.bump();

@@ -1,7 +1,6 @@
 //! What stands at a place in a file.
 
 use crate::base::{FilePath, Name, Span};
-use crate::lang::csharp::syntax;
 use crate::model::index::{DocumentId, Part, TypeId};
 use crate::model::{Bindings, Model, Role, Symbol, Target, Ty};
 
@@ -35,20 +34,10 @@ pub fn documents_at(model: &Model, path: &FilePath) -> Vec<DocumentId> {
     if exact.is_empty() { (0..model.documents.len()).filter(is_near).map(DocumentId::new).collect() } else { exact }
 }
 
-/// The start of the identifier that covers `offset`, or `offset` itself.
-fn word_start(text: &str, offset: u32) -> u32 {
-    let is_in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '@');
-    let (before, after) = text.split_at(offset as usize);
-    if after.starts_with(is_in_word) { before.trim_end_matches(is_in_word).len() as u32 } else { offset }
-}
-
 /// The offsets at which `word` is a whole word on a line: those in code first.
 pub fn words_on_line(model: &Model, document: DocumentId, line: Span, word: &str) -> Vec<u32> {
     let code = model.document(document).summary.code();
-    let in_code = syntax::words_in(code, line)
-        .into_iter()
-        .filter(|span| code.name(*span) == word.trim_start_matches('@'))
-        .map(|span| span.start);
+    let in_code = model.frontend(document).occurrences(code, line, word).into_iter();
     let anywhere = line.of(code.text).match_indices(word).filter(|_| !word.is_empty());
     in_code.chain(anywhere.map(|(at, _)| line.start + at as u32)).collect()
 }
@@ -62,7 +51,7 @@ fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
     types.filter(|(_, ty)| ty.holds(at)).find_map(|(index, ty)| {
         let part = Part { document, index: index as u32 };
         let id = model.index.type_of(part);
-        if ty.name_at == at && model.form(Symbol::Type(id)) != Some(crate::decl::fsharp::Form::CaseClass) {
+        if ty.name_at == at && !ty.is_derived {
             return Some(Symbol::Type(id));
         }
         let parameter = ty.decl.parameters.iter().flatten().find(|parameter| parameter.at == at);
@@ -94,7 +83,7 @@ pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset
     let mut found = Found::default();
     for &document in documents {
         let summary = &model.document(document).summary;
-        let at = summary.fsharp_name_start(offset).unwrap_or_else(|| word_start(summary.text.as_str(), offset));
+        let at = summary.frontend.name_start(summary, offset);
         if let Some(symbol) = declared_at(model, document, at) {
             found.symbols.push(symbol);
             continue;

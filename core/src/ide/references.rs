@@ -2,10 +2,11 @@
 
 use indexmap::IndexSet;
 
-use super::mentions::{Mentions, Spellings, signs_of};
+use super::mentions::{Mentions, Spellings};
 use super::position::Local;
 use crate::base::{Name, parallel};
 use crate::decl::{Access, MemberKind};
+use crate::lang;
 use crate::model::index::{Document, DocumentId};
 use crate::model::{Bindings, MemberId, Model, Owner, Role, Symbol, Target, Unit, Use, UseKind};
 
@@ -47,7 +48,7 @@ struct Query {
     /// The identifiers that may stand for it.
     names: Vec<Name>,
     /// Text that every use without a name has in its member. An empty one matches every member.
-    signs: &'static [&'static str],
+    signs: Vec<&'static str>,
     is_constructor: bool,
     is_extension: bool,
 }
@@ -65,8 +66,14 @@ impl Query {
                 )
                 .collect()
         };
-        let mut query =
-            Query { symbol, asked: symbol, names: Vec::new(), signs: &[], is_constructor: false, is_extension: false };
+        let mut query = Query {
+            symbol,
+            asked: symbol,
+            names: Vec::new(),
+            signs: Vec::new(),
+            is_constructor: false,
+            is_extension: false,
+        };
         match symbol {
             Symbol::Namespace(name) => query.names = spellings(Name::new(name.rsplit('.').next().unwrap_or(""))),
             Symbol::Type(id) => query.names = spellings(model.index.ty(id).name),
@@ -77,8 +84,10 @@ impl Query {
                     decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
                 query.names =
                     if query.is_constructor { spellings(model.index.ty(id.owner).name) } else { vec![decl.name] };
-                query.signs = model.fsharp_signs(id).unwrap_or_else(|| signs_of(decl.kind, &decl.name));
-                query.names.extend(model.item(symbol).and_then(|item| item.operation));
+                for frontend in lang::ALL {
+                    query.signs.extend(frontend.signs(model, id));
+                    query.names.extend(frontend.other_name(model, id));
+                }
             }
         }
         query
@@ -140,7 +149,7 @@ impl<'a> Search<'a> {
             .collect();
         let spellings = Spellings::new(
             &Vec::from_iter(queries.iter().flat_map(|query| &query.names).copied()),
-            &Vec::from_iter(queries.iter().flat_map(|query| query.signs).copied()),
+            &Vec::from_iter(queries.iter().flat_map(|query| &query.signs).copied()),
         )
         .hastily();
         let documents = model.documents.iter().enumerate().map(|(at, document)| (DocumentId::new(at), document));
@@ -166,10 +175,9 @@ impl<'a> Search<'a> {
         let bound = parallel::map(units, |(document, unit)| {
             let judge = |found: &Use| {
                 let is_guess = matches!(found.target, Target::Unknown | Target::UnknownExtension);
-                let is_any = found.kind == UseKind::Other;
                 let verdicts = queries.iter().filter_map(|query| {
                     let is_proved = query.judge(found)?;
-                    (!is_guess || model.may_mean(document, found.at, query.symbol, is_any))
+                    (!is_guess || model.frontend(document).may_mean(model, document, found, query.symbol))
                         .then_some((is_proved, query.asked))
                 });
                 let (is_proved, symbol) = verdicts.min_by_key(|&(is_proved, _)| !is_proved)?;

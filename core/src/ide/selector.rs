@@ -42,7 +42,7 @@ fn unusual(model: &Model, text: &str) -> Vec<Symbol> {
         _ => ("", plain.as_str()),
     };
     let wanted = format!(".{container}{name}");
-    let types = super::declared_types(model).filter(|&id| model.item(Symbol::Type(id)).is_some());
+    let types = super::declared_types(model).filter(|&id| model.spelling(Symbol::Type(id)).is_some());
     let symbols =
         types.flat_map(|id| std::iter::once(Symbol::Type(id)).chain(model.members_of(id).map(Symbol::Member)));
     let fits = |&symbol: &Symbol| {

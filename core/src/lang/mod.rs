@@ -1,4 +1,41 @@
-//! The languages, one folder each.
+//! The languages, one folder each. Adding one takes a [`Frontend`] and a place in [`ALL`].
 
 pub mod csharp;
-pub mod fsharp;
+pub mod directives;
+mod fsharp;
+
+use std::sync::Arc;
+
+use crate::base::{FilePath, SourceText};
+use crate::model::summary::Summary;
+use crate::model::{Frontend, Language};
+
+pub static ALL: &[&dyn Frontend] = &[&csharp::CSharp, &fsharp::FSharp];
+
+/// For a file that a project compiles whatever its extension, and for files that are in no project.
+pub static DEFAULT: &dyn Frontend = &csharp::CSharp;
+
+pub fn languages() -> impl Iterator<Item = &'static Language> {
+    ALL.iter().map(|frontend| frontend.language())
+}
+
+/// The names of all the languages, for a message.
+pub fn names(separator: &str) -> String {
+    languages().map(|language| language.name).collect::<Vec<_>>().join(separator)
+}
+
+/// Of a source file or a project file, by its extension.
+pub fn frontend_of(path: &FilePath) -> Option<&'static dyn Frontend> {
+    ALL.iter().copied().find(|frontend| {
+        let language = frontend.language();
+        path.has_extension(language.source_extensions) || path.has_extension(&[language.project_extension])
+    })
+}
+
+pub fn language_of(path: &FilePath) -> Option<&'static Language> {
+    frontend_of(path).map(|frontend| frontend.language())
+}
+
+pub fn summarize(path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary {
+    frontend_of(path).unwrap_or(DEFAULT).summarize(path, text, defines)
+}

@@ -92,7 +92,7 @@ impl Model {
         levels.map(|level| (level, namespaces[level as usize].full_name))
     }
 
-    pub(super) fn lookup_in_types(&self, scope: Scope, name: Name, arguments: &[Ty]) -> Option<Ty> {
+    pub fn lookup_in_types(&self, scope: Scope, name: Name, arguments: &[Ty]) -> Option<Ty> {
         if let Some(member) = scope.member.filter(|_| arguments.is_empty())
             && let Some(position) = self.member_decl(member).all_type_parameters().position(|p| p.name == name)
         {

@@ -186,8 +186,8 @@ impl Model {
                 .filter(|&base| !self.member_decl(base).is(Modifiers::ABSTRACT))
                 .unwrap_or(id);
         }
-        if let Some(twin) = self.fsharp_twin(id) {
-            return twin;
+        if let Some(original) = self.frontend_of_type(id.owner).and_then(|it| it.repeated_member(self, id)) {
+            return original;
         }
         if !self.source_of(id).is_some_and(|member| member.outline.modifiers.flags.contains(Modifiers::PARTIAL)) {
             return id;

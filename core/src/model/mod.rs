@@ -4,41 +4,44 @@ mod bases;
 mod bound;
 mod cache;
 mod constraints;
+mod diagnostics;
 mod display;
-mod frontend;
-pub mod fsharp;
+pub mod frontend;
 pub mod index;
 mod known;
 mod lookup;
 mod members;
-mod memo;
+pub mod memo;
+mod outline;
 mod overrides;
 mod resolve;
 mod reuse;
 pub mod summary;
-mod synthesized;
+pub mod synthesized;
 mod ty;
 mod units;
+mod written;
 
 use std::sync::{Arc, OnceLock};
 
 pub use bound::{Target, Use, UseKind};
 pub use cache::Budget;
 pub use constraints::Constraints;
-pub use frontend::Frontend;
+pub use diagnostics::{Checked, Checker, Finding, Gaps, Severity, SyntaxError};
+pub use frontend::{Frontend, Language};
 pub use known::Known;
 pub use lookup::{Meaning, Position, Scope};
 pub use members::MemberId;
+pub use outline::{Body, Extent, MemberOutline, NamespaceOutline};
 pub use resolve::Observer;
 pub use synthesized::Role;
 pub use ty::Ty;
 pub use units::{Bindings, Owner, Shape, Unit};
 
+use self::frontend::Present;
 use self::memo::Memo;
 use crate::base::{HashMap, Name};
 use crate::decl::TypeDecl;
-use crate::decl::fsharp::Form;
-use crate::lang::csharp::syntax::{Body, Extent, MemberOutline};
 use crate::model::index::{Assembly, Document, DocumentId, Index, Part, TypeId};
 use crate::model::summary::TypeSummary;
 
@@ -61,7 +64,7 @@ pub struct Place {
 }
 
 impl Place {
-    fn of_member(part: Part, outline: &MemberOutline) -> Place {
+    pub fn of_member(part: Part, outline: &MemberOutline) -> Place {
         Place { part, extent: outline.extent, name_at: outline.name_at, body: outline.body }
     }
 }
@@ -75,7 +78,8 @@ pub struct Model {
     /// For each document, for each of its namespace declarations.
     imports: Arc<[Box<[Memo<lookup::Imports>]>]>,
     extenders: Extenders,
-    fsharp: OnceLock<fsharp::Tables>,
+    /// The languages that its documents are in, sorted by name.
+    languages: Vec<Present>,
 }
 
 /// For each namespace with static classes, those that declare each member name.
@@ -101,7 +105,7 @@ impl Model {
             types: index.type_ids().map(|_| Arc::default()).collect(),
             imports: documents.iter().map(|d| d.summary.namespaces.iter().map(|_| Memo::default()).collect()).collect(),
             extenders: extenders_of(&index),
-            fsharp: OnceLock::new(),
+            languages: Present::among(&documents),
             documents,
             index: index.into(),
         }
@@ -109,10 +113,6 @@ impl Model {
 
     pub fn document(&self, id: DocumentId) -> &Document {
         &self.documents[id.index()]
-    }
-
-    pub fn frontend(&self, id: DocumentId) -> &'static dyn Frontend {
-        self.document(id).summary.frontend
     }
 
     pub fn part(&self, part: Part) -> &TypeSummary {
@@ -126,11 +126,8 @@ impl Model {
 
     /// The parts that someone wrote.
     pub fn authored_parts(&self, id: TypeId) -> impl Iterator<Item = Part> {
-        self.index.ty(id).parts.iter().copied().filter(|&part| {
-            let document = self.document(part.document);
-            let item = || document.summary.fsharp()?.item(self.part(part).name_at, true);
-            !document.is_generated && item().is_none_or(|item| item.form != Form::CaseClass)
-        })
+        let is_authored = |&part: &Part| !self.document(part.document).is_generated && !self.part(part).is_derived;
+        self.index.ty(id).parts.iter().copied().filter(is_authored)
     }
 
     /// Where it is first declared, by someone if possible. `None` for a namespace, and for what an assembly holds.

@@ -46,7 +46,7 @@ impl Model {
                 all(a, b).min(Match::Possible)
             }
             _ if a == b => Match::Same,
-            // F# leaves types to be inferred.
+            // A language may leave types to be inferred.
             (Ty::Unknown, _) | (_, Ty::Unknown) => Match::Possible,
             _ => Match::No,
         }
@@ -139,9 +139,13 @@ impl Model {
         find(interface).or_else(|| self.also_implemented(member, interface).iter().find_map(find))
     }
 
-    /// In F#, what stands under an interface's name may implement those that it inherits too.
+    /// In some languages, what stands under an interface's name may implement those that it inherits too.
     fn also_implemented(&self, member: MemberId, named: &Ty) -> Vec<Ty> {
-        if self.item(Symbol::Member(member)).is_some() { self.listed_interfaces(named) } else { Vec::new() }
+        let language = self.language_of(Symbol::Member(member));
+        if self.role(member).is_none() && language.is_some_and(|it| it.implements_inherited_interfaces) {
+            return self.listed_interfaces(named);
+        }
+        Vec::new()
     }
 
     /// The interface members that it implements, for its own type or for one that inherits it.

@@ -117,8 +117,10 @@ impl Model {
         let TypeRef::Path(path) = written else {
             return Meaning::Type(self.resolve_observed(scope, written, observer));
         };
-        if self.documents.get(scope.document.index()).is_some_and(|document| document.summary.fsharp().is_some()) {
-            return Meaning::Type(self.fsharp_type(scope, path));
+        if let Some(document) = self.documents.get(scope.document.index())
+            && let Some(ty) = document.summary.frontend.resolve_type(self, scope, path)
+        {
+            return Meaning::Type(ty);
         }
         let mut meaning = self.qualifier(scope, path);
         for segment in &path.segments {

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::frontend::Present;
 use super::{Model, extenders_of};
 use crate::model::index::{Assembly, Document, DocumentId, Part};
 use crate::model::summary::Change;
@@ -33,7 +34,8 @@ impl Model {
         }
         let extenders = if reshaped.is_empty() { self.extenders.clone() } else { extenders_of(&self.index) };
         let (index, known, imports) = (self.index.clone(), self.known.clone(), self.imports.clone());
-        Ok((Model { documents, index, known, types, imports, extenders, fsharp: Default::default() }, holds))
+        let languages = Present::among(&documents);
+        Ok((Model { documents, index, known, types, imports, extenders, languages }, holds))
     }
 
     fn changes(&self, assemblies: &[Assembly], documents: &[Document]) -> Option<Vec<(DocumentId, Change)>> {

@@ -1,12 +1,11 @@
-//! Members that nobody declared: the compiler's, and those of CommunityToolkit.Mvvm's generators.
+//! Members that nobody declared. Those that all languages share are made here, and each front end adds its own.
 
-use super::{Model, Place};
+use super::{Body, Extent, Model, Place};
 use crate::base::{Name, Span};
 use crate::decl::{
     AccessorKind, ExternalType, MemberDecl, MemberKind, Modifiers, Parameter, Passing, Primitive, Segment, TypeDecl,
     TypeKind, TypeRef, Written,
 };
-use crate::lang::csharp::syntax::{self, Body, Extent};
 use crate::model::index::{Part, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +34,7 @@ fn member(kind: MemberKind, modifiers: &str, ty: TypeRef, name: &str, parameters
     MemberDecl { ty, parameters: parameters.into(), ..MemberDecl::new(kind, Name::new(name), written) }
 }
 
-fn property(ty: TypeRef, name: &str, accessors: &[AccessorKind]) -> MemberDecl {
+pub fn property(ty: TypeRef, name: &str, accessors: &[AccessorKind]) -> MemberDecl {
     let accessors = accessors.iter().map(|&kind| (kind, Written::default())).collect();
     MemberDecl { accessors, ..member(MemberKind::Property, "public", ty, name, &[]) }
 }
@@ -44,7 +43,7 @@ fn parameter(ty: TypeRef, name: &str) -> Parameter {
     Parameter { name: Name::new(name), ty, ..Parameter::default() }
 }
 
-fn external(namespace: &str, name: &str, arguments: impl IntoIterator<Item = TypeRef>) -> TypeRef {
+pub fn external(namespace: &str, name: &str, arguments: impl IntoIterator<Item = TypeRef>) -> TypeRef {
     let segments = vec![Segment { name: Name::new(name), at: 0, arguments: arguments.into_iter().collect() }];
     TypeRef::External(ExternalType { assembly: Name::EMPTY, namespace: Name::new(namespace), segments }.into())
 }
@@ -96,26 +95,8 @@ impl Model {
         if let (TypeKind::Record | TypeKind::RecordStruct, Some(place)) = (entry.kind, place) {
             made.extend(record_members(decl, place, is_declared));
         }
-        made.extend(self.compiled_members(owner));
-        if entry.modifiers.contains(Modifiers::PARTIAL) {
-            for (part, source) in declared()
-                .filter(|(_, member)| member.outline.extent.after_attributes > member.outline.extent.span.start)
-            {
-                let summary = &self.document(part.document).summary;
-                let attributes = syntax::attributes(summary.code(), &source.outline.extent);
-                let generated = attributes.iter().flat_map(|(name, _)| match *name {
-                    "ObservableProperty" => observable_property(summary.member_decl(self.part(part), source)),
-                    "RelayCommand" => relay_command(summary.member_decl(self.part(part), source)),
-                    _ => Vec::new(),
-                });
-                // After a build, the generator's own output under `obj` may declare them.
-                let fresh = generated.filter(|decl| !is_declared(decl.name));
-                made.extend(fresh.map(|decl| Synthesized {
-                    decl,
-                    role: Role::Generated,
-                    place: Some(Place::of_member(part, &source.outline)),
-                }));
-            }
+        if let Some(frontend) = self.frontend_of_type(owner) {
+            made.extend(frontend.synthesize(self, owner, is_declared));
         }
         made
     }
@@ -168,33 +149,4 @@ fn record_members(decl: &TypeDecl, place: Place, is_declared: &dyn Fn(Name) -> b
     positional
         .chain(implicit.into_iter().map(|decl| Synthesized { decl, role: Role::Implicit, place: Some(place) }))
         .collect()
-}
-
-/// `_name`, `m_name` and `name` all give `Name`.
-fn observable_property(field: &MemberDecl) -> Vec<MemberDecl> {
-    let mut letters = field.name.strip_prefix("m_").unwrap_or(&field.name).trim_start_matches('_').chars();
-    let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    if field.kind != MemberKind::Field {
-        Vec::new()
-    } else {
-        vec![property(field.ty.clone(), &name, &[AccessorKind::Get, AccessorKind::Set])]
-    }
-}
-
-/// `OnSaveAsync` gives `SaveCommand`.
-fn relay_command(method: &MemberDecl) -> Vec<MemberDecl> {
-    let is_async = method.ty.last_name().is_some_and(|name| name == "Task");
-    let name = method
-        .name
-        .strip_prefix("On")
-        .filter(|rest| rest.starts_with(|c: char| !c.is_lowercase()))
-        .unwrap_or(&method.name);
-    let name = name.strip_suffix("Async").filter(|_| is_async).unwrap_or(name);
-    let argument = method.parameters.iter().find(|p| p.ty.last_name().is_none_or(|name| name != "CancellationToken"));
-    let ty = external(
-        "CommunityToolkit.Mvvm.Input",
-        if is_async { "IAsyncRelayCommand" } else { "IRelayCommand" },
-        argument.map(|p| p.ty.clone()),
-    );
-    vec![property(ty, &format!("{name}Command"), &[AccessorKind::Get])]
 }

@@ -41,9 +41,7 @@ impl Project {
     pub fn is_evaluated_in_part(&self) -> bool {
         // The SDKs of platforms leave out each other's folders.
         let is_for_platform = |moniker: &String| !matches!(&*Framework::parse(moniker).platform, "" | "windows");
-        !self.problems.is_empty()
-            || !self.path.has_extension(&["csproj", "fsproj"])
-            || self.frameworks.iter().any(is_for_platform)
+        !self.problems.is_empty() || !self.has_project_file() || self.frameworks.iter().any(is_for_platform)
     }
 
     /// Whether its real class library may have something that ours lacks.

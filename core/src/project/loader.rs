@@ -9,7 +9,6 @@ use super::csproj::Evaluation;
 use super::msbuild::Stop;
 use super::{Files, Problem, ProblemKind, Project, Settings, Target, global_json, loose, solution};
 use crate::base::{FilePath, HashMap};
-use crate::decl::Language;
 use crate::vfs::{Differences, Found, Pending, Poll, Trace};
 
 #[derive(Default)]
@@ -162,7 +161,7 @@ impl ProjectLoader {
                 // A shared project's files belong to the projects that import them.
                 _ if path.has_extension(&["shproj"]) => {}
                 None => skip("the project file does not exist"),
-                Some(_) if Language::of(path).is_none() => skip("it is neither a C# nor an F# project"),
+                Some(_) if !path.has_extension(super::READ_PROJECTS) => skip("it is neither a C# nor an F# project"),
                 Some(file) => {
                     self.open
                         .entry(file.path.clone())

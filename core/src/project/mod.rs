@@ -28,7 +28,6 @@ pub use search::Search;
 use serde::Serialize;
 
 use crate::base::FilePath;
-use crate::decl::Language;
 use crate::vfs::Found;
 
 /// What the user chose about how projects are evaluated.
@@ -108,13 +107,22 @@ pub struct Project {
     pub problems: Vec<Problem>,
 }
 
+/// The extensions of the project files that are evaluated. Others are skipped.
+const READ_PROJECTS: &[&str] = &["csproj", "fsproj"];
+
 /// The start of a package's name, and the framework that it shows.
 const TEST_FRAMEWORKS: [(&str, &str); 5] =
     [("xunit", "xUnit"), ("nunit", "NUnit"), ("mstest", "MSTest"), ("tunit", "TUnit"), ("expecto", "Expecto")];
 
 impl Project {
-    pub fn language(&self) -> Language {
-        Language::of(&self.path).unwrap_or_default()
+    /// False for the stand-in that holds source files which are in no project.
+    pub fn has_project_file(&self) -> bool {
+        self.path.has_extension(READ_PROJECTS)
+    }
+
+    /// Whether each of its files sees only those before it, as in F#.
+    pub fn has_ordered_sources(&self) -> bool {
+        self.path.has_extension(&["fsproj"])
     }
 
     pub fn test_framework(&self) -> Option<&'static str> {

@@ -19,7 +19,7 @@ const STACK_BYTES: usize = if cfg!(debug_assertions) { 8 << 20 } else { 1 << 20 
 fn text_may_end_anywhere() {
     for sample in SAMPLES.map(str::as_bytes) {
         (0..sample.len()).step_by(7).for_each(|end| fuzzing::source(&sample[..end]));
-        (0..sample.len()).step_by(401).for_each(|end| fuzzing::fsharp_bodies(&sample[..end]));
+        (0..sample.len()).step_by(401).for_each(|end| fuzzing::bodies_in("fsharp", &sample[..end]));
     }
 }
 

@@ -39,7 +39,7 @@ fn source_and_bodies() {
 fn fsharp_source_and_bodies() {
     let seeds = super::fsharp_limits::SAMPLES.map(str::as_bytes);
     survives(fuzzing::source, 300, &seeds);
-    survives(fuzzing::fsharp_bodies, 60, &seeds);
+    survives(|bytes| fuzzing::bodies_in("fsharp", bytes), 60, &seeds);
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn find_project(context: &mut Context) -> Result<Found, Halt> {
     let all = &context.view.snapshot.set.projects;
     let is_its_folder = |at: &usize| all[*at].path.folder() == context.view.base.join(given.trim());
     let at = named.first().map(|id| id.index()).or_else(|| (0..all.len()).find(is_its_folder));
-    let Some(project) = at.map(|at| &all[at]).filter(|it| it.path.has_extension(&["csproj", "fsproj"])) else {
+    let Some(project) = at.map(|at| &all[at]).filter(|it| it.has_project_file()) else {
         return Ok(Found::default());
     };
     let mut properties = context.workspace.config.settings.properties.clone();

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use super::call::Context;
-use super::consult::is_served;
 use super::registry::{Tool, Toolset};
 use super::render::{Answer, Output};
 use crate::base::{FilePath, counted};
 use crate::ide;
+use crate::ide::consult::is_served;
 use crate::project::{Package, ProblemKind};
 use crate::workspace::Snapshot;
 
@@ -24,7 +24,7 @@ pub struct DoctorReport {
     types: usize,
     projects: Vec<ProjectReport>,
     problems: Vec<ProblemReport>,
-    /// Where fsautocomplete is, or how to get it. Only for a solution with F#, in a host that can start it.
+    /// Where the language server is, or how to get it. Only for a solution with code that it serves, in a host that can start it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     language_server: Option<String>,

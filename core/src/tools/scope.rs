@@ -4,8 +4,8 @@ use super::arguments::{Parameter, Shape};
 use super::call::Context;
 use super::project::chosen_projects;
 use crate::base::counted;
-use crate::decl::Language;
 use crate::error::Halt;
+use crate::lang::csharp::is_csharp;
 use crate::model::index::DocumentId;
 
 pub const PATH: Parameter = Parameter::optional("path", Shape::Text, "Only this file or folder.");
@@ -29,11 +29,19 @@ pub fn documents(context: &mut Context) -> Result<Vec<DocumentId>, Halt> {
 /// For what reads C# alone. The answer then says how much it has left out.
 pub fn csharp_documents(context: &mut Context) -> Result<Vec<DocumentId>, Halt> {
     let model = context.model();
-    let is_csharp = |id: &DocumentId| model.document(*id).summary.language() == Language::CSharp;
-    let (csharp, mut others): (Vec<_>, Vec<_>) = documents(context)?.into_iter().partition(is_csharp);
+    let (csharp, mut others): (Vec<_>, Vec<_>) =
+        documents(context)?.into_iter().partition(|&id| is_csharp(&model.document(id).summary));
     others.dedup_by_key(|id| &model.document(*id).path);
-    context.left_out = (!others.is_empty()).then(|| {
-        format!("... [not analysed: {}, since {} reads only C#]", counted(others.len(), "F# file"), context.tool)
-    });
+    let mut counts = Vec::new();
+    for language in model.frontends().map(|frontend| frontend.language()) {
+        let count = others.iter().filter(|&&id| model.document(id).summary.language() == language).count();
+        if count > 0 {
+            counts.push(counted(count, &format!("{} file", language.name)));
+        }
+    }
+    if !counts.is_empty() {
+        context.left_out =
+            Some(format!("... [not analysed: {}, since {} reads only C#]", counts.join(", "), context.tool));
+    }
     Ok(csharp)
 }

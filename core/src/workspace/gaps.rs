@@ -2,8 +2,7 @@
 
 use super::Snapshot;
 use crate::base::HashSet;
-use crate::ide::check::Gaps;
-use crate::model::{Meaning, Position, Scope, Ty};
+use crate::model::{Gaps, Meaning, Position, Scope, Ty};
 use crate::project::{ProblemKind, adds_names};
 
 impl Snapshot {

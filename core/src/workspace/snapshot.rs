@@ -8,8 +8,7 @@ use super::libraries::LibrarySet;
 use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
-use crate::decl::Language;
-use crate::lang::csharp::syntax;
+use crate::lang::{self, csharp};
 use crate::model::index::{Assembly, AssemblyId, Document, DocumentId};
 use crate::model::summary::Summary;
 use crate::model::{Bindings, Budget, Model};
@@ -32,15 +31,13 @@ pub struct Site {
 pub struct SourceFile {
     pub text: Arc<SourceText>,
     pub guessed_encoding: Option<CodePage>,
-    has_conditionals: bool,
     /// One for each set of preprocessor symbols that makes a difference.
     summaries: Vec<(Arc<[String]>, Arc<Summary>)>,
 }
 
 impl SourceFile {
     pub fn new(text: SourceText, guessed_encoding: Option<CodePage>) -> SourceFile {
-        let has_conditionals = syntax::has_conditionals(text.as_str());
-        SourceFile { text: text.into(), guessed_encoding, has_conditionals, summaries: Vec::new() }
+        SourceFile { text: text.into(), guessed_encoding, summaries: Vec::new() }
     }
 
     /// One summary for each set of symbols. Those that no set asks for any more are dropped.
@@ -52,8 +49,9 @@ impl SourceFile {
         let earlier = std::mem::take(&mut self.summaries);
         for defines in symbols {
             let known =
-                self.summaries.iter().chain(&earlier).find(|(other, _)| !self.has_conditionals || other == defines);
-            let summary = known.map_or_else(|| Summary::of(path, self.text.clone(), defines).into(), |it| it.1.clone());
+                self.summaries.iter().chain(&earlier).find(|(other, it)| !it.has_conditionals || other == defines);
+            let summary =
+                known.map_or_else(|| lang::summarize(path, self.text.clone(), defines).into(), |it| it.1.clone());
             self.summaries.push((defines.clone(), summary));
         }
         self.summaries.iter().map(|(_, summary)| summary.clone()).collect()
@@ -97,7 +95,7 @@ impl Snapshot {
             documents.push(Document {
                 path: project.path.child("GlobalUsings.g.cs"),
                 assembly: AssemblyId::new(index),
-                summary: Summary::new(SourceText::new(text).into(), Vec::new()).into(),
+                summary: csharp::summarize(SourceText::new(text).into(), &[]).into(),
                 is_generated: true,
             });
         }
@@ -112,7 +110,7 @@ impl Snapshot {
 
     /// Of a text as one project would compile it.
     pub fn summary_in(&self, project: usize, path: &FilePath, text: Arc<SourceText>) -> Summary {
-        Summary::of(path, text, &self.set.projects[project].defines)
+        lang::summarize(path, text, &self.set.projects[project].defines)
     }
 
     /// The same projects with other documents.
@@ -198,8 +196,10 @@ fn assemblies(set: &ProjectSet, libraries: &LibrarySet) -> Vec<Assembly> {
         }
         let friends = project.friends.iter().map(|friend| Name::new(friend)).collect();
         let (name, language_version) = (Name::new(&project.assembly_name), project.language_version);
-        let is_ordered = Language::of(&project.path) == Some(Language::FSharp);
-        let compile_order = project.sources.iter().filter(|_| is_ordered).map(|file| file.path.clone()).collect();
+        let mut compile_order = Vec::new();
+        if project.has_ordered_sources() {
+            compile_order.extend(project.sources.iter().map(|file| file.path.clone()));
+        }
         Assembly { name, language_version, sees, extern_aliases, friends, compile_order, ..Assembly::default() }
     };
     let libraries = libraries.all.iter().map(|loaded| &loaded.library).map(|library| Assembly {

@@ -8,10 +8,9 @@ use super::loader::Loader;
 use super::{Config, Snapshot, Workspace};
 use crate::base::{FilePath, HashSet, SourceText, parallel};
 use crate::error::Halt;
-use crate::ide::check::Gaps;
 use crate::ide::edit::{Build, NewText, copies_of};
 use crate::model::index::{AssemblyId, Document};
-use crate::model::{Bindings, Model};
+use crate::model::{Bindings, Gaps, Model};
 use crate::vfs::Vfs;
 
 pub struct Variant {

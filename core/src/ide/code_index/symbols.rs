@@ -7,7 +7,6 @@ use crate::base::{FilePath, Name};
 use crate::decl::{MemberKind, Modifiers, TypeKind};
 use crate::ide::Describer;
 use crate::ide::documentation_id::documentation_id;
-use crate::lang::csharp::syntax;
 use crate::model::index::{DocumentId, TypeId};
 use crate::model::{MemberId, Model, Symbol};
 
@@ -96,9 +95,7 @@ fn documentation(model: &Model, symbol: Symbol) -> String {
         Symbol::Type(id) => model.authored_parts(id).map(|part| model.part_place(part)).collect(),
         _ => model.place(symbol).into_iter().collect(),
     };
-    let mut texts = places
-        .iter()
-        .map(|place| syntax::documentation(model.document(place.part.document).summary.code(), place.extent.trivia()));
+    let mut texts = places.iter().map(|place| model.document(place.part.document).summary.documentation(&place.extent));
     texts.find(|text| !text.is_empty()).unwrap_or_default()
 }
 

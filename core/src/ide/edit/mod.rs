@@ -14,9 +14,8 @@ use std::sync::Arc;
 pub use suspects::Suspects;
 
 use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
-use crate::ide::check::Gaps;
 use crate::model::index::{Document, DocumentId};
-use crate::model::{Bindings, Model};
+use crate::model::{Bindings, Gaps, Model};
 
 /// The solution under one framework and one configuration.
 pub trait Build: Sync {

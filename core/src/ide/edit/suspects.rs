@@ -2,11 +2,11 @@
 
 use crate::base::{FilePath, HashSet, Name, Span, parallel};
 use crate::decl::MemberKind;
-use crate::ide::mentions::{Spellings, signs_of};
-use crate::lang::csharp::syntax::Extent;
+use crate::ide::mentions::Spellings;
+use crate::lang::csharp::signs_of;
 use crate::model::index::{DocumentId, Part};
 use crate::model::summary::Summary;
-use crate::model::{Bindings, Model, Owner, Unit};
+use crate::model::{Bindings, Extent, Model, Owner, Unit};
 
 use super::copies_of;
 

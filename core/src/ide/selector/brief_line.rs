@@ -19,7 +19,7 @@ impl<'a> BriefLine<'a> {
         let (head, signature) = text.trim_start_matches(['\t', ' ', '-', '?']).split_once(": ")?;
         // The marks of a call tree, then that of a partial type.
         let signature = signature.trim();
-        // F# writes an array as `int []`.
+        // A signature may end in an array type, as in `int []`.
         let unmarked = if signature.ends_with(" []") { signature } else { without_mark(signature, " [", ']') };
         let signature = without_mark(unmarked, "...(partial", ')');
         let in_source = head.rmatch_indices(" L").find_map(|(at, _)| {
@@ -57,7 +57,7 @@ impl<'a> BriefLine<'a> {
         let with_members = |id| std::iter::once(Symbol::Type(id)).chain(model.members_of(id).map(Symbol::Member));
         let mut found: Vec<(Symbol, u32)> = (self.types(describer).into_iter().flat_map(with_members))
             .filter(|&symbol| {
-                model.item(symbol).is_some() || wanted.contains(name_of(model, symbol).trim_end_matches(']'))
+                model.spelling(symbol).is_some() || wanted.contains(name_of(model, symbol).trim_end_matches(']'))
             })
             .filter(|&symbol| self.line.is_some() || container_name(model, symbol) == self.namespace)
             .map(|symbol| (symbol, describer.brief(symbol)))

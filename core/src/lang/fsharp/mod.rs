@@ -1,22 +1,66 @@
-//! F#: its syntax, and its binder.
+//! The front end of F#.
+//!
+//! A summary has a file in the shape that it compiles to: a module is a static class, a function a method, and a value
+//! a property. What that shape cannot say is in `items`. The binder goes by `scope` and infers no types, so it leaves
+//! many uses possible, and fsautocomplete can settle them.
 
-pub mod bind;
-pub mod syntax;
+mod bind;
+mod check;
+mod declaring;
+mod items;
+mod scope;
+mod searching;
+mod summary;
+mod syntax;
+mod words;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::base::{FilePath, SourceText};
+use crate::model::frontend::{Server, Words};
 use crate::model::index::DocumentId;
-use crate::model::{Budget, Frontend, Model, Unit, Use};
+use crate::model::summary::Summary;
+use crate::model::{Budget, Frontend, Language, Model, Unit, Use};
+
+static LANGUAGE: Language = Language {
+    name: "F#",
+    article: "an",
+    id: "fsharp",
+    source_extensions: &["fs", "fsi"],
+    project_extension: "fsproj",
+    own_type_kinds: &["module", "union", "abbreviation", "exception"],
+    own_member_kinds: &["function", "value", "union case", "active pattern"],
+    has_partial_summaries: true,
+    implements_inherited_interfaces: true,
+    proves_only_syntax: true,
+    compiles_snippets_alone: true,
+    server: Some(Server {
+        name: "fsautocomplete",
+        source_name: |name| name.trim_start_matches("FSharp").trim_end_matches("Module"),
+    }),
+};
 
 pub struct FSharp;
 
 impl Frontend for FSharp {
+    fn language(&self) -> &'static Language {
+        &LANGUAGE
+    }
+
+    fn summarize(&self, path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary {
+        summary::summarize(path, text, defines)
+    }
+
     fn units(&self, model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
         bind::units(model, document, budget)
     }
 
     fn bind(&self, model: &Model, unit: &Unit, probe: Range<u32>) -> Vec<Use> {
         bind::bind(model, unit, probe)
+    }
+
+    fn words(&self) -> Option<&dyn Words> {
+        Some(self)
     }
 }

@@ -2,7 +2,6 @@
 
 use super::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeEntry, TypeId};
 use crate::base::{HashSet, Name};
-use crate::decl::fsharp::Form;
 use crate::decl::{Access, Modifiers, TypeDecl, TypeKind};
 use crate::metadata::Library;
 
@@ -77,11 +76,7 @@ impl Index {
         for (index, ty) in summary.types.iter().enumerate() {
             let namespace = summary.namespaces[ty.namespace as usize].full_name;
             let parent = ty.parent.map(|parent| ids[parent as usize]);
-            let item = summary.fsharp().and_then(|file| file.item(ty.name_at, true));
-            let key = item
-                .filter(|item| item.form != Form::CaseClass)
-                .and_then(|item| item.compiled_name)
-                .unwrap_or(ty.decl.name);
+            let key = ty.compiled_name.unwrap_or(ty.decl.name);
             let id = self.add_part(
                 Part { document: id, index: index as u32 },
                 document.assembly,

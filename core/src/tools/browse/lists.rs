@@ -1,9 +1,9 @@
 //! Lists of types.
 
 use super::select::{self, CANDIDATES};
-use crate::decl::fsharp::Form;
 use crate::error::{Error, Halt};
 use crate::ide::{self, Brief, suggest};
+use crate::lang;
 use crate::model::Symbol;
 use crate::model::index::TypeId;
 use crate::tools::call::Context;
@@ -22,7 +22,11 @@ pub fn type_kinds(value: &str) -> Option<&'static [&'static str]> {
         "static" => Some(&["static class"]),
         "record" => Some(&["record", "record struct"]),
         "struct" => Some(&["struct", "record struct"]),
-        kind => TYPE_KINDS.iter().chain(Form::OWN_TYPE_KINDS).find(|known| **known == kind).map(std::slice::from_ref),
+        kind => TYPE_KINDS
+            .iter()
+            .chain(lang::languages().flat_map(|it| it.own_type_kinds))
+            .find(|known| **known == kind)
+            .map(std::slice::from_ref),
     }
 }
 

@@ -6,8 +6,8 @@ use wildmatch::WildMatch;
 
 use crate::base::decode::decode;
 use crate::base::{FilePath, SourceText, counted, limits, parallel, pattern};
-use crate::decl::Language;
 use crate::error::{Error, ErrorCode, Halt};
+use crate::lang;
 use crate::tools::call::Context;
 use crate::tools::render::{Output, cut};
 use crate::vfs::{EntryKind, Found, Links, Walk};
@@ -95,11 +95,8 @@ impl Search {
         if self.is_walked {
             return Ok(());
         }
-        let filters = context.arguments.list("fileFilters").unwrap_or_else(|| {
-            let projects = &context.view.snapshot.set.projects;
-            let has_fsharp = projects.iter().any(|project| project.language() == Language::FSharp);
-            vec![if has_fsharp { "*.cs;*.fs;*.fsi" } else { "*.cs" }]
-        });
+        let sources = source_filters(context);
+        let filters = context.arguments.list("fileFilters").unwrap_or(vec![&sources]);
         let filters =
             filters.iter().flat_map(|list| list.split([';', ','])).map(|filter| filter.trim().replace('\\', "/"));
         let filters: Vec<_> = filters
@@ -180,4 +177,17 @@ fn matching_lines(regex: &Regex, text: &SourceText) -> Result<Vec<u32>, u32> {
         }
     }
     Ok(numbers)
+}
+
+/// Such as `*.cs`: the source files of the default language, and of each that a project is in.
+fn source_filters(context: &Context) -> String {
+    let projects = &context.view.snapshot.set.projects;
+    let mut filters = Vec::new();
+    for language in lang::languages() {
+        let is_used = projects.iter().any(|project| lang::language_of(&project.path) == Some(language));
+        if is_used || language == lang::DEFAULT.language() {
+            filters.extend(language.source_extensions.iter().map(|extension| format!("*.{extension}")));
+        }
+    }
+    filters.join(";")
 }

@@ -3,13 +3,13 @@
 use super::files::destination;
 use super::mutation::{Builds, StepReport, mutate, selected};
 use crate::base::FilePath;
-use crate::decl::Language;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::edit::member::{Action, Declaration};
 use crate::ide::edit::{Plan, move_type, usings};
 use crate::ide::mentions::whole_words;
 use crate::ide::references::Search;
 use crate::ide::{parts, short_name};
+use crate::lang::csharp::{self, is_csharp};
 use crate::model::index::TypeId;
 use crate::model::{Place, Symbol};
 use crate::tools::call::Context;
@@ -28,8 +28,10 @@ const ACTIONS: [(&str, Action); 5] = [
 fn declaration(context: &Context, takes_first: bool) -> Result<(Symbol, Place), Error> {
     let (model, found, selector) =
         (context.model(), selected(context)?, without_comment(context.arguments.filled("symbol")?));
-    if found.symbols.iter().any(|&symbol| model.item(model.as_written(symbol)).is_some()) {
-        return Err(Error::invalid(format!("{selector} is F#, and {} edits only C#", context.tool), "use edit_file"));
+    let mut languages = found.symbols.iter().filter_map(|&symbol| model.language_of(symbol));
+    if let Some(other) = languages.find(|it| **it != csharp::LANGUAGE) {
+        let cause = format!("{selector} is {}, and {} edits only C#", other.name, context.tool);
+        return Err(Error::invalid(cause, "use edit_file"));
     }
     let is_written = |symbol: &&Symbol| !matches!(symbol, Symbol::Member(id) if model.role(*id).is_some());
     let all = found
@@ -123,11 +125,13 @@ fn check_only_csharp_uses(context: &Context, id: TypeId) -> Result<(), Error> {
     let (model, bindings) = (context.model(), &context.view.snapshot.bindings);
     let extensions = model.members_of(id).filter(|&member| model.is_static(member)).map(Symbol::Member);
     let symbols = Vec::from_iter(extensions.chain([Symbol::Type(id)]));
-    let uses = Search { model, bindings }.references(&symbols, |it| it.summary.language() != Language::CSharp);
+    let uses = Search { model, bindings }.references(&symbols, |it| !is_csharp(&it.summary));
     let Some(first) = uses.first() else { return Ok(()) };
     let document = model.document(first.document);
     let (path, line) = (document.path.relative_to(&context.view.base), document.summary.text.line_of(first.at));
-    let cause = format!("F# uses {}, as at {path} L{line}, and move_type repairs only C#", model.index.ty(id).name);
+    let language = document.summary.language().name;
+    let cause =
+        format!("{language} uses {}, as at {path} L{line}, and move_type repairs only C#", model.index.ty(id).name);
     Err(Error::new(ErrorCode::Conflict, cause, "change the namespace and the open declarations with edit_file"))
 }
 

@@ -2,11 +2,10 @@
 
 use super::preview::text_of;
 use crate::base::{FilePath, HashMap, Name, SourceText};
-use crate::decl::Language;
-use crate::ide::check::{Checked, Checker};
 use crate::ide::edit::{Build, NewText};
 use crate::ide::{Finding, Severity};
-use crate::model::Model;
+use crate::lang::language_of;
+use crate::model::{Checked, Checker, Model};
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
 use crate::workspace::{Revision, Variant};
@@ -88,7 +87,7 @@ fn original_texts(context: &Context, revision: &Revision) -> Vec<NewText> {
         let text = file.before.as_ref().and_then(|bytes| text_of(Some(bytes), context.workspace.config.code_page));
         let neighbours = documents
             .iter()
-            .filter(|it| file.after.is_none() && !it.is_generated && Language::of(&it.path) == Language::of(&path));
+            .filter(|it| file.after.is_none() && !it.is_generated && language_of(&it.path) == language_of(&path));
         let neighbour = neighbours.max_by_key(|it| path.ancestors().filter(|folder| it.path.is_within(folder)).count());
         NewText {
             text: text.map(|text| SourceText::new(text).into()),
@@ -96,5 +95,5 @@ fn original_texts(context: &Context, revision: &Revision) -> Vec<NewText> {
             path,
         }
     };
-    revision.files.iter().filter(|file| Language::of(&FilePath::verbatim(&file.path)).is_some()).map(original).collect()
+    revision.files.iter().filter(|file| language_of(&FilePath::verbatim(&file.path)).is_some()).map(original).collect()
 }

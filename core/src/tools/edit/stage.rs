@@ -5,9 +5,9 @@ use std::sync::Arc;
 use crate::base::decode::decode;
 use crate::base::encode::splice;
 use crate::base::{FilePath, SourceText};
-use crate::decl::Language;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::edit::{FileChange, Plan, Suspects, copies_of};
+use crate::lang::language_of;
 use crate::tools::call::Context;
 use crate::vfs::{EntryKind, Found, Pending, all_ready};
 use crate::workspace::{Snapshot, StagedFile, Transaction, View};
@@ -205,7 +205,7 @@ pub fn suspects(snapshot: &Snapshot, plan: &Plan) -> Suspects {
     for change in plan
         .changes
         .iter()
-        .filter(|it| [&it.path].into_iter().chain(&it.destination).any(|path| Language::of(path).is_some()))
+        .filter(|it| [&it.path].into_iter().chain(&it.destination).any(|path| language_of(path).is_some()))
     {
         let old = copies_of(model, &change.path).next().map(|id| model.document(id));
         let text = || {

@@ -4,14 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use crate::base::{SourceText, Span, TextEdit, TextEdits};
+use crate::base::SourceText;
 use crate::error::{Error, ErrorCode, Halt};
-use crate::ide::edit::diff;
-use crate::ide::edit::layout::line_end_of;
-use crate::ide::position::documents_at;
-use crate::language_server::{self, Conversation, Edit, Place};
+use crate::ide::consult::{no_server, served};
+use crate::ide::editor::{self, Cursor, FileDiff, ServedFile};
+use crate::language_server;
 use crate::tools::call::Context;
-use crate::tools::consult::{Consultant, no_server};
+use crate::tools::consult;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::render::{Output, cut};
 
@@ -102,12 +101,17 @@ fn diff_header(path: &str) -> String {
     format!("--- a/{path}\n+++ b/{path}")
 }
 
-fn file_argument<'a>(context: &mut Context<'a>) -> Result<(Consultant<'a>, usize), Halt> {
-    let consultant = Consultant::of(context).ok_or_else(no_server)?;
-    let (path, model) = (context.path_argument("path")?.path, context.model());
-    let file = documents_at(model, &path).into_iter().find_map(|id| consultant.file(&model.document(id).path));
-    let cause = format!("{} is not an F# file that any project compiles", path.relative_to(&context.view.base));
-    Ok((consultant, file.ok_or_else(|| Error::invalid(cause, "pass a .fs or .fsi file that a project lists"))?))
+fn file_argument<'a>(context: &mut Context<'a>) -> Result<ServedFile<'a>, Halt> {
+    let server = consult::server(context).ok_or_else(no_server)?;
+    let path = context.path_argument("path")?.path;
+    if let Some(file) = ServedFile::at(&context.view.snapshot, &server, &path) {
+        return Ok(file);
+    }
+    let language = served().language;
+    let path = path.relative_to(&context.view.base);
+    let cause = format!("{path} is not {} file that any project compiles", language.name_with_article());
+    let next = format!("pass a .{} file that a project lists", language.source_extensions.join(" or ."));
+    Err(Error::invalid(cause, next).into())
 }
 
 /// A cursor may stand after a line's last character.
@@ -124,37 +128,25 @@ fn offset_argument(context: &Context, text: &SourceText) -> Result<u32, Error> {
     }
 }
 
-/// Also gives the text before the cursor, which has moved past what is `typed`.
-fn at_cursor<'a>(context: &mut Context<'a>) -> Result<(Box<dyn Conversation + 'a>, Place, String), Halt> {
-    let (consultant, file) = file_argument(context)?;
-    let document = consultant.document(file);
-    let (before, after) =
-        document.summary.text.as_str().split_at(offset_argument(context, &document.summary.text)? as usize);
-    let before = format!("{before}{}", context.arguments.text("typed").unwrap_or(""));
-    let conversation =
-        consultant.suppose(&[(document.path.clone(), SourceText::new(before.clone() + after).into())])?;
-    Ok((conversation, Place { file, at: before.len() as u32 }, before))
+fn cursor_argument<'a>(context: &Context<'a>, file: &ServedFile) -> Result<Cursor<'a>, Error> {
+    let at = offset_argument(context, &file.document().summary.text)?;
+    Ok(Cursor { at, typed: context.arguments.text("typed").unwrap_or("") })
 }
 
 pub fn completions(context: &mut Context) -> Result<Page<Completion>, Halt> {
-    let (mut conversation, place, before) = at_cursor(context)?;
-    // The protocol leaves it to the client to narrow the list down.
-    let begun = before[before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len()..].to_lowercase();
-    let all = conversation.completions(place)?;
-    let fitting =
-        Vec::from_iter(all.iter().filter(|it| it.name.trim_start_matches('`').to_lowercase().starts_with(&begun)));
+    let file = file_argument(context)?;
+    let completions = file.completions(cursor_argument(context, &file)?)?;
     let describe = |it: &language_server::Completion| Completion {
         name: it.name.clone(),
         kind: it.kind.clone(),
         full_name: it.full_name.clone().filter(|full_name| *full_name != it.name),
     };
-    Ok(Page::of(context, "completions", &fitting, describe)?)
+    Ok(Page::of(context, "completions", &Vec::from_iter(&completions), describe)?)
 }
 
 pub fn signature_help(context: &mut Context) -> Result<Page<Overload>, Halt> {
-    let (mut conversation, place, _) = at_cursor(context)?;
-    let mut overloads = conversation.overloads(place)?;
-    overloads.sort_by_cached_key(|overload| !overload.fits_best);
+    let file = file_argument(context)?;
+    let overloads = file.overloads(cursor_argument(context, &file)?)?;
     let describe = |it: &language_server::Overload| Overload {
         signature: it.signature.clone(),
         fits_best: it.fits_best && overloads.len() > 1,
@@ -164,38 +156,22 @@ pub fn signature_help(context: &mut Context) -> Result<Page<Overload>, Halt> {
     Ok(Page::of(context, "overloads", &Vec::from_iter(&overloads), describe)?)
 }
 
-/// What the edits do to one file. New text takes that file's line ends.
-fn hunks(consultant: &Consultant, file: usize, edits: &[Edit]) -> Vec<String> {
-    let old = consultant.document(file).summary.text.as_str();
-    let edit = |it: &Edit| {
-        let text = it.text.replace("\r\n", "\n").replace('\n', line_end_of(old));
-        TextEdit::new(Span::new(it.range.start, it.range.end), text)
-    };
-    let new = TextEdits::new(edits.iter().filter(|it| it.file == file).map(edit).collect()).apply(old);
-    diff::hunks(old, &new).into_iter().map(|hunk| hunk.text).collect()
-}
-
 pub fn code_actions(context: &mut Context) -> Result<Page<CodeAction>, Halt> {
-    let (consultant, file) = file_argument(context)?;
-    let at = offset_argument(context, &consultant.document(file).summary.text)?;
-    let mut actions = Vec::new();
-    for language_server::CodeAction { title, edits } in consultant.converse(true)?.code_actions(Place { file, at })? {
-        let mut files = Vec::from_iter(edits.iter().map(|edit| edit.file));
-        files.sort();
-        files.dedup();
-        let of_file = |file| {
-            let header = diff_header(&consultant.document(file).path.relative_to(&context.view.base));
-            [vec![header], hunks(&consultant, file, &edits)].concat().join("\n")
-        };
-        actions.push((title, Vec::from_iter(files.into_iter().map(of_file)).join("\n")));
-    }
-    let describe = |(title, diff): &(String, String)| CodeAction { title: title.clone(), diff: diff.clone() };
+    let file = file_argument(context)?;
+    let actions = file.code_actions(offset_argument(context, &file.document().summary.text)?)?;
+    let describe = |action: &editor::CodeAction| {
+        let mut blocks = Vec::new();
+        for FileDiff { path, hunks } in &action.diffs {
+            blocks.push(diff_header(&path.relative_to(&context.view.base)));
+            blocks.extend(hunks.iter().cloned());
+        }
+        CodeAction { title: action.title.clone(), diff: blocks.join("\n") }
+    };
     Ok(Page::of(context, "actions", &Vec::from_iter(&actions), describe)?)
 }
 
 pub fn format(context: &mut Context) -> Result<Formatting, Halt> {
-    let (consultant, file) = file_argument(context)?;
-    let hunks = hunks(&consultant, file, &consultant.converse(true)?.format(file)?);
+    let FileDiff { path, hunks } = file_argument(context)?.formatting()?;
     let diff = Page::of(context, "hunks", &Vec::from_iter(&hunks), |hunk| FormatHunk(hunk.clone()))?;
-    Ok(Formatting { path: consultant.document(file).path.relative_to(&context.view.base), diff })
+    Ok(Formatting { path: path.relative_to(&context.view.base), diff })
 }

@@ -5,10 +5,10 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::base::{HashSet, Name};
-use crate::decl::fsharp::Form;
 use crate::error::{Error, Halt};
 use crate::ide::search::{Query, is_constructor};
 use crate::ide::{self, Brief, api, selector};
+use crate::lang;
 use crate::model::index::{AssemblyId, TypeId};
 use crate::model::{Model, Symbol};
 use crate::tools::browse::{TYPE_KINDS, switched_off, type_kinds};
@@ -45,7 +45,8 @@ impl fmt::Display for SymbolMatch {
 
 /// By default no constructors, which would only repeat their types.
 fn kinds(context: &Context) -> Result<Vec<&'static str>, Error> {
-    let all = [TYPE_KINDS, MEMBER_KINDS, &["namespace"], Form::OWN_TYPE_KINDS, Form::OWN_MEMBER_KINDS].concat();
+    let mut all = [TYPE_KINDS, MEMBER_KINDS, &["namespace"]].concat();
+    all.extend(lang::languages().flat_map(|it| it.own_type_kinds.iter().chain(it.own_member_kinds)));
     let Some(values) = context.arguments.list("kinds") else {
         return Ok(all.into_iter().filter(|kind| *kind != "constructor").collect());
     };

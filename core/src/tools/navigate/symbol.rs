@@ -9,12 +9,13 @@ use self::library_files::LibraryFiles;
 use self::plan::{Plan, Row, View};
 use self::sections::{SelectorFailure, SymbolSection, SymbolSource, SymbolSummary, TypeApi};
 use crate::error::{Error, Halt};
+use crate::ide::consult::{Declaration, inferred_signatures};
 use crate::ide::documentation::Documenter;
 use crate::ide::{Describer, api, parts, position};
 use crate::model::Symbol;
 use crate::model::index::TypeId;
 use crate::tools::call::Context;
-use crate::tools::consult::inferred_signatures;
+use crate::tools::consult;
 use crate::tools::paging::Page;
 use crate::vfs::{Poll, all_ready};
 
@@ -96,15 +97,14 @@ fn add_namespace_headings(sections: &mut [SymbolSection]) {
 
 /// By row. Empty if the language server has nothing to add.
 fn inferred(context: &Context, plan: &mut Plan) -> Vec<Option<String>> {
+    let Some(server) = consult::server(context) else { return Vec::new() };
     let declaration = |row: &Row| match row {
-        &Row::Summary(symbol, _) => {
-            context.model().place(symbol).map(|it| (Some(symbol), it.part.document, it.name_at))
-        }
-        Row::Local(local) => Some((None, local.document, local.at)),
+        &Row::Summary(symbol, _) => Some(Declaration::Symbol(symbol)),
+        Row::Local(local) => Some(Declaration::Local(local.document, local.at)),
         _ => None,
     };
-    let declarations = context.language_server().map(|_| Vec::from_iter(plan.rows.iter().map(declaration)));
-    declarations.map_or(Vec::new(), |it| inferred_signatures(context, &it, &mut plan.notes))
+    let declarations: Vec<_> = plan.rows.iter().map(declaration).collect();
+    inferred_signatures(&context.view.snapshot, &server, &declarations, &mut plan.notes)
 }
 
 pub fn get(context: &mut Context) -> Result<Page<SymbolSection>, Halt> {

@@ -35,7 +35,7 @@ pub struct ProjectHealth {
     members: usize,
     /// The preprocessor's.
     symbols: Vec<String>,
-    /// The files of an F# project, each of which sees only those before it. Only for a project that is named.
+    /// The files of a project in which each sees only those before it. Only for a project that is named.
     compile_order: Vec<String>,
     test_framework: Option<String>,
     /// With those of the projects that it references.

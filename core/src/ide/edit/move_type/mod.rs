@@ -13,10 +13,9 @@ use crate::base::{FilePath, Name, Span, TextEdit};
 use crate::decl::Access;
 use crate::decl::render::is_keyword;
 use crate::error::{Error, ErrorCode};
-use crate::ide::check::Gaps;
 use crate::ide::selector::qualified_name;
 use crate::model::index::{Document, Part, TypeId};
-use crate::model::{Model, Symbol};
+use crate::model::{Gaps, Model, Symbol};
 
 pub struct Request<'a> {
     /// The one that goes to `to_file`. A new namespace takes all the parts of its type.

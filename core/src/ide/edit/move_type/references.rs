@@ -6,7 +6,8 @@ use crate::decl::{Modifiers, Using};
 use crate::ide::edit::usings::{
     Filter, global_usings, is_extension, qualified_words, top_level_owner, unneeded, using_scope,
 };
-use crate::ide::mentions::{Spellings, signs_of};
+use crate::ide::mentions::Spellings;
+use crate::lang::csharp::signs_of;
 use crate::model::index::{Document, DocumentId, Part, TypeId};
 use crate::model::{Meaning, MemberId, Model, Position, Symbol, Target, Unit, Use};
 

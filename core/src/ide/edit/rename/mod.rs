@@ -13,8 +13,8 @@ mod tokens;
 mod verify;
 
 use self::family::{Family, Thing};
-use self::foreign::is_csharp;
-pub use self::foreign::{Foreign, Renamed, Sites};
+pub use self::foreign::Foreign;
+use self::foreign::{Renamed, is_csharp};
 use self::name::Names;
 pub use self::name::is_identifier;
 use self::tokens::Tokens;
@@ -24,10 +24,13 @@ use crate::decl::{MemberKind, TypeRef};
 use crate::error::{Error, ErrorCode};
 use crate::ide::mentions::whole_words;
 use crate::ide::position::Found;
+use crate::lang;
 use crate::lang::csharp::syntax::tree::NodeKind;
 use crate::lang::csharp::syntax::{self, Code};
 use crate::model::Model;
 use crate::model::index::{Document, DocumentId};
+use crate::project::ProblemKind;
+use crate::workspace::Snapshot;
 
 const DOUBTS_SHOWN: usize = 20;
 const MENTIONS_SHOWN: usize = 3;
@@ -43,6 +46,23 @@ pub struct Request<'a> {
     pub markup: Vec<(&'a FilePath, usize, &'a SourceText)>,
     /// What may hold code that no build has read.
     pub unread: Vec<String>,
+}
+
+impl<'a> Request<'a> {
+    /// It is not forced, moves no file, and means only the overloads that are selected.
+    pub fn new(snapshot: &'a Snapshot, base: &FilePath, selected: &'a Found, new_name: &'a str) -> Request<'a> {
+        let problems = snapshot.set.problems.iter();
+        let unread = problems.filter(|it| it.kind != ProblemKind::Warning && !it.reason.ends_with("does not exist"));
+        Request {
+            selected,
+            means_all_overloads: false,
+            new_name,
+            renames_file: false,
+            is_forced: false,
+            markup: snapshot.markup.iter().map(|it| (&it.path, it.project, &*it.text)).collect(),
+            unread: unread.map(|it| format!("{}: {}", it.path.relative_to(base), it.reason)).collect(),
+        }
+    }
 }
 
 pub struct Rename<'a> {
@@ -62,17 +82,18 @@ impl<'a> Rename<'a> {
 
     /// A local means the same in every build, unless its own file has an `#if`.
     pub fn needs_other_builds(&self, model: &Model) -> bool {
-        let has_conditionals =
-            |path| copies_of(model, path).any(|id| syntax::has_conditionals(model.document(id).summary.text.as_str()));
+        let has_conditionals = |path| copies_of(model, path).any(|id| model.document(id).summary.has_conditionals);
         !self.family.is_local(model) || self.family.places.iter().any(|(path, _)| has_conditionals(path))
     }
 
     /// `foreign` takes care of the files that are not C#, if there are any.
-    pub fn plan(mut self, solution: Solution, mut foreign: Option<&mut dyn Foreign>) -> Result<Plan, Error> {
+    pub fn plan(mut self, solution: Solution, mut foreign: Option<Foreign>) -> Result<Plan, Error> {
         let (model, mut tokens) = (solution.model(), Tokens::gather(solution, &mut self.family, &self.names)?);
         let sites = foreign.as_mut().map(|it| it.sites(Renamed::of(model, &self.family, &self.names)));
         let sites = sites.transpose()?.unwrap_or_default();
-        tokens.possible.extend(sites.possible.iter().map(|&(id, at, reason)| (model.document(id), at, reason)));
+        tokens
+            .possible
+            .extend(sites.possible.iter().map(|(id, at, reason)| (model.document(*id), *at, reason.as_str())));
         let doubts = [self.doubts(solution, &tokens), sites.doubts].concat();
         if !doubts.is_empty() && !self.request.is_forced {
             let cause = format!("{} may have uses that cannot be proved:{}", self.names.old, listed(&doubts));
@@ -198,7 +219,7 @@ impl<'a> Rename<'a> {
     fn follow_with_files(&self, solution: Solution, changes: &mut [FileChange]) -> Option<String> {
         let (old, new) = (self.names.old, self.names.new);
         let mut namesakes = 0;
-        // An F# project lists its files by name, and a transaction does not edit projects.
+        // A project in another language lists its files by name, and a transaction does not edit projects.
         for change in changes.iter_mut().filter(|it| self.family.is_type && it.path.has_extension(&["cs"])) {
             let declares = self.family.places.iter().any(|(path, _)| *path == change.path);
             let rest = change
@@ -212,10 +233,17 @@ impl<'a> Rename<'a> {
                 change.destination = Some(change.path.folder().child(&format!("{new}{rest}")));
             }
         }
+        let mut languages = self.family.places.iter().filter_map(|(path, _)| lang::language_of(path));
+        if self.request.renames_file
+            && namesakes == 0
+            && let Some(other) = languages.find(|it| **it != lang::csharp::LANGUAGE)
+        {
+            return Some(format!(
+                "no file is renamed, since {} project lists its files by name",
+                other.name_with_article()
+            ));
+        }
         match (self.request.renames_file, namesakes) {
-            (true, 0) if self.family.places.iter().any(|(path, _)| !path.has_extension(&["cs"])) => {
-                Some("no file is renamed, since an F# project lists its files by name".to_owned())
-            }
             (true, 0) => Some(format!("no file is renamed, since none that declares a type {old} is named after it")),
             (false, 1..) => {
                 let path =

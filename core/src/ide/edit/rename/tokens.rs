@@ -19,7 +19,7 @@ pub struct Tokens<'a> {
     /// With whether it names an attribute.
     pub proved: Vec<(&'a Document, u32, bool)>,
     /// With why it is not proved.
-    pub possible: Vec<(&'a Document, u32, &'static str)>,
+    pub possible: Vec<(&'a Document, u32, &'a str)>,
 }
 
 /// One word in one build.

@@ -6,10 +6,12 @@ use super::name::Names;
 use super::tokens::{Tokens, describe};
 use super::{collisions, locals};
 use crate::base::{Name, Span, TextEdits, parallel};
-use crate::decl::{Language, MemberKind};
+use crate::decl::MemberKind;
 use crate::error::{Error, ErrorCode};
 use crate::ide::edit::{Build, FileChange, Solution, new_texts, under};
-use crate::ide::mentions::{Spellings, signs_of};
+use crate::ide::mentions::Spellings;
+use crate::lang;
+use crate::lang::csharp::signs_of;
 use crate::lang::csharp::syntax::tree::NodeKind;
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model, Symbol, Target, Unit, Use, UseKind};
@@ -90,8 +92,12 @@ impl Proof<'_> {
         const ANOTHER: &str = "choose another name";
         let model = build.model();
         // These are the rules of C#.
-        let is_declared_here =
-            self.family.places.first().is_none_or(|(path, _)| Language::of(path) != Some(Language::FSharp));
+        let is_declared_here = self
+            .family
+            .places
+            .first()
+            .and_then(|(path, _)| lang::language_of(path))
+            .is_none_or(|it| *it == lang::csharp::LANGUAGE);
         if is_declared_here {
             collisions::check(self.solution, model, &after, self.family, self.names.new)
                 .map_err(|cause| (cause, ANOTHER))?;

@@ -10,7 +10,7 @@ use super::{Build, FileChange, Plan, Solution, copies_of, meaning};
 use crate::base::{FilePath, Name, counted, parallel};
 use crate::decl::Using;
 use crate::error::Error;
-use crate::ide::check::suggest;
+use crate::lang::csharp::check::suggest;
 use crate::model::index::DocumentId;
 use crate::model::{Meaning, Model, Position, Scope, Ty};
 

@@ -3,12 +3,11 @@
 use super::using_scope;
 use crate::base::{FilePath, HashSet, Name, Span};
 use crate::decl::{MemberDecl, MemberKind, Using};
-use crate::ide::check::Gaps;
 use crate::ide::edit::layout::is_conditional;
 use crate::ide::edit::{Build, Solution, copies_of};
 use crate::lang::csharp::syntax::{self, Code, Kind};
 use crate::model::index::{Document, DocumentId, TypeId};
-use crate::model::{Meaning, Model, Position, Symbol, Target, Ty, Unit, Use, UseKind};
+use crate::model::{Gaps, Meaning, Model, Position, Symbol, Target, Ty, Unit, Use, UseKind};
 
 /// Which of a file's needs count.
 pub struct Filter<'a> {

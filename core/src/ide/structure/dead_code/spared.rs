@@ -3,9 +3,8 @@
 use crate::base::Name;
 use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, TypeKind};
 use crate::ide::structure::frameworks::{attribute_names, foreign_lineage, is_within, type_attribute_names};
-use crate::lang::csharp::syntax::Body;
 use crate::model::index::TypeId;
-use crate::model::{MemberId, Model, Role, Ty};
+use crate::model::{Body, MemberId, Model, Role, Ty};
 
 /// Attributes that only inform the compiler, the debugger or a reader. Any other may be how a framework finds its way.
 const INERT_ATTRIBUTES: &str = "AllowNull AttributeUsage CLSCompliant Conditional DebuggerDisplay DebuggerHidden \

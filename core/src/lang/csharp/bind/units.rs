@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Binder, Fault, Returns};
 use crate::base::{HashSet, Span, interrupt, limits};
-use crate::decl::{Language, MemberKind, TypeKind};
+use crate::decl::{MemberKind, TypeKind};
 use crate::lang::csharp::syntax::ast::Ident;
 use crate::lang::csharp::syntax::tree::Tree;
 use crate::lang::csharp::syntax::{self, Extent, Shape};
@@ -64,7 +64,7 @@ impl Unit {
     /// Empty for any language but C#.
     pub fn tree<'a>(&self, model: &'a Model) -> Tree<'a> {
         let summary = &model.document(self.scope.document).summary;
-        let end = if summary.language() == Language::CSharp { self.span.end } else { self.span.start };
+        let end = if crate::lang::csharp::is_csharp(summary) { self.span.end } else { self.span.start };
         Tree::parse(summary.code(), self.shape, Span::new(self.span.start, end))
     }
 

@@ -4,15 +4,10 @@ use super::excerpt::Excerpt;
 use super::lexer::{Code, Kind, Token};
 use super::lower::Shape;
 use crate::base::{Span, limits};
+use crate::model::SyntaxError;
 
 /// How many places are tried for a missing semicolon, nearest to the parser's complaint first.
 const SEMICOLON_TRIALS: usize = 12;
-
-pub struct SyntaxError {
-    pub at: u32,
-    pub id: &'static str,
-    pub message: String,
-}
 
 fn error(at: u32, id: &'static str, message: &str) -> SyntaxError {
     SyntaxError { at, id, message: message.to_owned() }

@@ -1,21 +1,11 @@
 //! A lexer that knows just enough to find where declarations begin and end. It is `Copy`, so looking ahead is free.
 
 use super::literal;
+pub use crate::base::{Code, line_end};
 use crate::base::{Name, Span, is_line_break};
 
-/// Text, with the parts that `#if` switched off.
-#[derive(Clone, Copy)]
-pub struct Code<'a> {
-    pub text: &'a str,
-    pub inactive: &'a [Span],
-}
-
+/// Reading it as C#.
 impl<'a> Code<'a> {
-    /// For text that has no directives, such as a tool's argument.
-    pub fn plain(text: &'a str) -> Code<'a> {
-        Code { text, inactive: &[] }
-    }
-
     pub fn lexer(self) -> Lexer<'a> {
         self.lexer_in(Span::new(0, self.text.len() as u32))
     }
@@ -28,10 +18,6 @@ impl<'a> Code<'a> {
     /// The token that starts at `at`, even within a comment.
     pub fn token_at(self, at: u32) -> Token {
         self.lexer_in(Span::new(at, self.text.len() as u32)).bump()
-    }
-
-    pub fn is_active(self, offset: u32) -> bool {
-        !self.inactive.iter().any(|span| span.holds(offset))
     }
 
     /// The identifier that a word spells: without `@`, and with its escapes resolved.
@@ -118,13 +104,6 @@ static WORD: [bool; 256] = byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOP
 
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{1A}')
-}
-
-/// The offset of the line break at or after `from`, or the end of the text.
-pub fn line_end(text: &str, from: usize) -> usize {
-    let bytes = &text.as_bytes()[from..];
-    let line = &text[from..from + memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len())];
-    from + if line.is_ascii() { line.len() } else { line.find(is_line_break).unwrap_or(line.len()) }
 }
 
 /// The offset after the comment that starts at `at`; `None` if the slash there starts none.

@@ -7,9 +7,9 @@ use super::members::Candidate;
 use super::typing::Expected;
 use crate::base::Name;
 use crate::decl::Passing;
-use crate::decl::fsharp::Form;
+use crate::lang::fsharp::items::Form;
+use crate::lang::fsharp::scope::Wanted;
 use crate::lang::fsharp::syntax::Kind;
-use crate::model::fsharp::Wanted;
 use crate::model::{Symbol, Target, Ty, UseKind};
 
 struct Argument {

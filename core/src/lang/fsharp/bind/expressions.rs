@@ -6,8 +6,8 @@ use super::Binder;
 use super::typing::Expected;
 use crate::base::{Name, Span, interrupt};
 use crate::decl::{Primitive, TypeRef};
+use crate::lang::fsharp::scope::Wanted;
 use crate::lang::fsharp::syntax::{self as fsharp, Kind, Scopes, Source, scopes};
-use crate::model::fsharp::Wanted;
 use crate::model::{Target, Ty, UseKind};
 
 /// Marks that are the language's own.

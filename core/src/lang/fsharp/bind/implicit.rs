@@ -2,8 +2,9 @@
 
 use super::Binder;
 use crate::base::Name;
+use crate::lang::fsharp::scope::{Wanted, core_names};
+use crate::lang::fsharp::searching::BUILDER_METHODS;
 use crate::lang::fsharp::syntax::Kind;
-use crate::model::fsharp::{BUILDER_METHODS, Wanted, core_names};
 use crate::model::{Symbol, Target, Ty, UseKind};
 
 impl Binder<'_> {

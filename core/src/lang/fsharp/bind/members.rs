@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Binder;
 use super::typing::{Expected, closed};
 use crate::base::Name;
-use crate::decl::fsharp::Form;
 use crate::decl::{MemberKind, Modifiers, Segment, TypeKind, TypePath};
+use crate::lang::fsharp::items::Form;
 use crate::model::{Known, MemberId, Role, Symbol, Target, Ty, UseKind};
 
 /// A member, with the type that has it.

@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 use self::typing::Types;
 use crate::base::{HashMap, Name, Span};
-use crate::decl::fsharp::{File, Fragment, Piece};
 use crate::decl::{Segment, TypePath};
+use crate::lang::fsharp::items::{File, Fragment, Piece};
+use crate::lang::fsharp::scope::{Environment, Wanted};
 use crate::lang::fsharp::syntax::Tokens;
-use crate::model::fsharp::{Environment, Wanted};
 use crate::model::index::{DocumentId, Part};
 use crate::model::{Budget, Model, Owner, Position, Scope, Shape, Symbol, Target, Ty, Unit, Use, UseKind};
 
@@ -119,7 +119,7 @@ impl<'a> Binder<'a> {
         self.uses.push(Use { at, name, target, kind, is_proved, ty });
     }
 
-    /// With the kind `Other` it may be anything; else see [`Model::may_mean`].
+    /// With the kind `Other` it may be anything; else see `Searching::may_mean`.
     fn record_unknown(&mut self, segment: &Segment, kind: UseKind) {
         self.record((segment.name, segment.at), Target::Unknown, kind, false, &Ty::Unknown);
     }

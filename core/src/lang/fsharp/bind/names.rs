@@ -6,9 +6,9 @@ use super::typing::{Expected, closed};
 use super::{Binder, Local};
 use crate::base::Name;
 use crate::decl::Segment;
-use crate::decl::fsharp::Form;
+use crate::lang::fsharp::items::Form;
+use crate::lang::fsharp::scope::{Wanted, core_names};
 use crate::lang::fsharp::syntax::Kind;
-use crate::model::fsharp::{Wanted, core_names};
 use crate::model::{MemberId, Symbol, Target, Ty, UseKind};
 
 impl Binder<'_> {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::Binder;
 use crate::base::{Name, Span, limits};
 use crate::decl::TypePath;
-use crate::decl::fsharp::Form;
+use crate::lang::fsharp::items::Form;
+use crate::lang::fsharp::scope::{Wanted, core_names};
 use crate::lang::fsharp::syntax::Kind;
-use crate::model::fsharp::{Wanted, core_names};
 use crate::model::{Symbol, Target, Ty, UseKind};
 
 /// What a pattern's name takes.

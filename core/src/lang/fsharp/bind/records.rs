@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::Binder;
 use super::typing::{Expected, closed};
 use crate::base::{Name, Span};
-use crate::decl::fsharp::Form;
 use crate::decl::{Segment, TypePath};
+use crate::lang::fsharp::items::Form;
+use crate::lang::fsharp::scope::Wanted;
 use crate::lang::fsharp::syntax::Kind;
-use crate::model::fsharp::Wanted;
 use crate::model::index::TypeId;
 use crate::model::{MemberId, Symbol, Target, Ty, UseKind};
 

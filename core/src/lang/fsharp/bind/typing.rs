@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{Binder, bind_piece};
 use crate::base::{HashMap, Name, limits};
-use crate::decl::fsharp::{Form, Fragment};
 use crate::decl::{Modifiers, TypeKind, TypeRef};
+use crate::lang::fsharp::items::{Form, Fragment};
 use crate::model::{Known, MemberId, Position, Symbol, Ty};
 
 /// The longest declaration that is bound again for the sake of its type.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Binder;
 use crate::base::{Name, limits};
 use crate::decl::{TypePath, TypeRef};
-use crate::model::fsharp::{Wanted, core_names};
+use crate::lang::fsharp::scope::{Wanted, core_names};
 use crate::model::{Ty, UseKind};
 
 impl Binder<'_> {

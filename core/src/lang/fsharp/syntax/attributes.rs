@@ -1,8 +1,7 @@
 //! The attributes before a declaration.
 
 use super::lexer::Tokens;
-use crate::base::Span;
-use crate::lang::csharp::syntax::Code;
+use crate::base::{Code, Span};
 
 /// Each as it is written, without its brackets.
 pub fn attributes(code: Code, span: Span) -> Vec<String> {

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::{Name, Span, limits};
-use crate::lang::csharp::syntax::lexer::{Code, line_end};
-use crate::lang::csharp::syntax::preprocess::{condition_holds, end_of_branch};
+use crate::base::{Code, Name, Span, limits, line_end};
+use crate::lang::directives::{condition_holds, end_of_branch};
 
 const KEYWORDS: &str = "abstract and as assert base begin class const default delegate do done downcast downto elif else end \
     exception extern false finally fixed for fun function global if in inherit inline interface internal lazy let match member \
@@ -67,7 +66,8 @@ pub fn inactive_spans(text: &str, defines: &[String]) -> Vec<Span> {
             _ => {}
         }
         if let ("if" | "elif" | "else", Some(was_taken)) = (keyword, taken.last_mut()) {
-            if !*was_taken && (keyword == "else" || condition_holds(rest, defines)) {
+            if !*was_taken && (keyword == "else" || condition_holds(rest, &|name| defines.iter().any(|it| it == name)))
+            {
                 *was_taken = true;
             } else {
                 let end = end_of_branch(text, at);

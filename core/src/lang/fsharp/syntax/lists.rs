@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{Kind, Tokens};
-use crate::base::Span;
-use crate::lang::csharp::syntax::Code;
+use crate::base::{Code, Span};
 
 impl Tokens<'_> {
     /// Like [`Tokens::outer`], but it also passes over type arguments.

@@ -1,8 +1,7 @@
 //! Finds names among the tokens, and spells them.
 
 use super::lexer::{Kind, Tokens};
-use crate::base::{Name, Span};
-use crate::lang::csharp::syntax::Code;
+use crate::base::{Code, Name, Span};
 
 /// Each identifier or operator that has one of the names, with its backticks. Code that is switched off counts too.
 pub fn words_named(code: Code, names: &[Name]) -> Vec<Span> {

@@ -1,8 +1,8 @@
 //! `let`, `use` and members: where they stand, their `=`, and their bodies.
 
 use super::{Rules, error, is_closer, margins, starts_declaration};
-use crate::lang::csharp::syntax::errors::SyntaxError;
 use crate::lang::fsharp::syntax::lexer::{Kind, Tokens};
+use crate::model::SyntaxError;
 
 /// No name, pattern or type has one outside brackets.
 const NOT_IN_HEADS: [&str; 22] = [

@@ -1,10 +1,9 @@
 //! Strings, comments, tabs and directives.
 
 use super::error;
-use crate::lang::csharp::syntax::Code;
-use crate::lang::csharp::syntax::errors::SyntaxError;
-use crate::lang::csharp::syntax::lexer::line_end;
+use crate::base::{Code, line_end};
 use crate::lang::fsharp::syntax::lexer::{Aside, Kind, Tokens};
+use crate::model::SyntaxError;
 
 /// Each directive's place, its keyword, and the rest of its line.
 fn directives<'a>(tokens: &'a Tokens) -> impl Iterator<Item = (u32, &'a str, &'a str)> {

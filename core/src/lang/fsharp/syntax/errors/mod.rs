@@ -7,9 +7,8 @@ mod operands;
 mod pairs;
 
 use super::lexer::{Kind, Tokens};
-use crate::base::Span;
-use crate::lang::csharp::syntax::Code;
-use crate::lang::csharp::syntax::errors::SyntaxError;
+use crate::base::{Code, Span};
+use crate::model::SyntaxError;
 
 /// What depends on the project.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! A token that needs something after it, followed by one that starts nothing.
 
 use super::{error, is_closer, is_opener, starts_declaration};
-use crate::lang::csharp::syntax::errors::SyntaxError;
 use crate::lang::fsharp::syntax::lexer::{Kind, Tokens};
+use crate::model::SyntaxError;
 
 /// They stand only between two operands.
 const INFIX: [&str; 12] = ["=", "->", "<-", "|>", "<|", "&&", "||", "<>", "::", ":>", ":?>", ":"];

@@ -1,8 +1,8 @@
 //! Brackets, and keywords that need a partner.
 
 use super::{error, is_closer, is_opener, margins, starts_declaration};
-use crate::lang::csharp::syntax::errors::SyntaxError;
 use crate::lang::fsharp::syntax::lexer::{Kind, Tokens};
+use crate::model::SyntaxError;
 
 /// Each of the first needs one of the second after it, within the same brackets. A partner that belongs to something
 /// else can only hide an error.

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{Container, Head, Skimmer};
 use crate::base::{Name, Span};
-use crate::decl::fsharp::{Form, Fragment};
 use crate::decl::{
     AccessorKind, MemberDecl, MemberKind, Modifiers, Parameter, TypeParameter, TypeRef, Variance, Written,
 };
+use crate::lang::fsharp::items::{Form, Fragment};
 use crate::lang::fsharp::syntax::lexer::Kind;
 
 /// What follows the name of a function or a member.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{Container, Head, Skimmer};
 use crate::base::{Name, Span};
-use crate::decl::fsharp::{Form, Fragment};
 use crate::decl::{AccessorKind, Extension, MemberDecl, MemberKind, Modifiers, Parameter, Primitive, TypeRef, Written};
+use crate::lang::fsharp::items::{Form, Fragment};
 use crate::lang::fsharp::syntax::lexer::Kind;
 
 /// Where members go.

@@ -7,10 +7,10 @@ mod types;
 use std::ops::Range;
 
 use super::lexer::{Kind, Tokens};
-use crate::base::{Name, Span, limits};
-use crate::decl::fsharp::{Directive, File, Form, Fragment, Item, Opening, Piece};
+use crate::base::{Code, Name, Span, limits};
 use crate::decl::{MemberDecl, Modifiers, Segment, TypeDecl, TypeKind, TypePath, Written};
-use crate::lang::csharp::syntax::{Body, Code, Extent, MemberOutline, NamespaceOutline};
+use crate::lang::fsharp::items::{Directive, File, Form, Fragment, Item, Opening, Piece};
+use crate::model::{Body, Extent, MemberOutline, NamespaceOutline};
 
 #[derive(Default)]
 pub struct Skimmed {

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::members::{Home, starts_member};
 use super::{Container, Head, Skimmer};
 use crate::base::{Name, Span};
-use crate::decl::fsharp::{Form, Fragment};
 use crate::decl::{
     AccessorKind, MemberDecl, MemberKind, Modifiers, Parameter, Passing, Segment, TypePath, TypeRef, Written,
 };
+use crate::lang::fsharp::items::{Form, Fragment};
 use crate::lang::fsharp::syntax::lexer::Kind;
 
 fn property(name: Name, ty: TypeRef, modifiers: Written, is_mutable: bool) -> MemberDecl {

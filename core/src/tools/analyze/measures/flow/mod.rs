@@ -11,6 +11,7 @@ use crate::ide::flow;
 use crate::ide::flow::region::{self, NoRegion};
 use crate::ide::position::Found;
 use crate::ide::selector;
+use crate::lang::csharp;
 use crate::model::Symbol;
 use crate::tools::call::Context;
 use crate::tools::navigate::select::select;
@@ -40,8 +41,10 @@ fn chosen<'a>(context: &mut Context<'a>, lines: Lines) -> Result<(Located<'a>, O
     let documents = scope::csharp_documents(context)?;
     let symbol = context.arguments.given("symbol");
     let found = symbol.map(|symbol| select(context, symbol)).transpose()?;
-    let is_fsharp = |found: &Found| found.symbols.iter().any(|&symbol| model.item(symbol).is_some());
-    if found.as_ref().map_or(documents.is_empty() && context.left_out.is_some(), is_fsharp) {
+    let is_foreign = |found: &Found| {
+        found.symbols.iter().filter_map(|&symbol| model.language_of(symbol)).any(|it| *it != csharp::LANGUAGE)
+    };
+    if found.as_ref().map_or(documents.is_empty() && context.left_out.is_some(), is_foreign) {
         return Err(Error::invalid("analyze_flow reads only C#", "name C# code").into());
     }
     let local = found.as_ref().and_then(|found| found.local.as_ref());

@@ -1,0 +1,119 @@
+//! The tier that every host has: the errors that the front ends can prove.
+
+use super::{Diagnostic, Origin, Scope, Snippet};
+use crate::model::index::DocumentId;
+use crate::model::{Bindings, Checker, Finding, Language, Severity};
+use crate::workspace::Snapshot;
+
+/// The expected outputs of snapshot tests, which the test package's own build files take out of the project.
+const SNAPSHOT_SUFFIXES: [&str; 2] = [".verified.cs", ".received.cs"];
+
+/// What the front ends judged, and what they could not.
+#[derive(Default)]
+pub struct BuiltIn {
+    pub files: usize,
+    pub errors: usize,
+    /// The languages among those files in which only errors of syntax are proved.
+    pub syntax_only: Vec<&'static Language>,
+    pub withheld: Option<Withheld>,
+    /// The members that our parser cannot read, each by its line.
+    pub unread: Vec<(Origin, u32)>,
+    /// How many files were left out as the outputs of snapshot tests.
+    pub snapshot_outputs: usize,
+}
+
+/// What would be errors, if we saw all that the compiler sees.
+pub struct Withheld {
+    pub places: usize,
+    pub reason: String,
+}
+
+pub(super) fn judge(snapshot: &Snapshot, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> BuiltIn {
+    let mut gaps = snapshot.gaps();
+    match scope {
+        Scope::Documents(documents) => {
+            let checker = Checker { model: &snapshot.model, bindings: &snapshot.bindings, gaps: &gaps };
+            run(&checker, documents, &|id| Origin::File(snapshot.model.document(id).path.clone()), diagnostics)
+        }
+        Scope::Snippet(snippet) => {
+            let Some(project) = snippet.project else { return alone(snippet, diagnostics) };
+            let (model, document) = snippet.added_to(snapshot, project);
+            // It may well restate a type of the project.
+            gaps[project].files = true;
+            let bindings = Bindings::new(&model, snapshot.bindings.budget().clone());
+            let checker = Checker { model: &model, bindings: &bindings, gaps: &gaps };
+            run(&checker, &[document], &|_| Origin::Snippet, diagnostics)
+        }
+    }
+}
+
+/// With no project there is nothing to bind it against.
+fn alone(snippet: &Snippet, diagnostics: &mut Vec<Diagnostic>) -> BuiltIn {
+    let summary = &snippet.summary;
+    let mut report = BuiltIn { files: 1, syntax_only: vec![summary.language()], ..BuiltIn::default() };
+    if let Some(error) = summary.frontend.syntax_error_alone(summary) {
+        let (line, column) = summary.text.position(error.at);
+        report.errors = 1;
+        diagnostics.push(Diagnostic {
+            origin: Origin::Snippet,
+            line,
+            column,
+            severity: Severity::Error,
+            id: error.id.to_owned(),
+            message: error.message,
+            fix: None,
+        });
+    }
+    report
+}
+
+fn run(
+    checker: &Checker,
+    documents: &[DocumentId],
+    origin: &dyn Fn(DocumentId) -> Origin,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BuiltIn {
+    let model = checker.model;
+    let path = |id: &DocumentId| &model.document(*id).path;
+    let count_files = |ids: &[DocumentId]| ids.chunk_by(|a, b| path(a) == path(b)).count();
+    let (snapshot_outputs, documents): (Vec<_>, Vec<_>) =
+        documents.iter().partition(|id| SNAPSHOT_SUFFIXES.iter().any(|end| path(id).name().ends_with(end)));
+    let checked = checker.check(&documents);
+
+    let diagnostic = |Finding { document, at, severity, id, message, fix }| {
+        let (line, column) = model.document(document).summary.text.position(at);
+        Diagnostic { origin: origin(document), line, column, severity, id: id.to_owned(), message, fix }
+    };
+    let mut found: Vec<Diagnostic> = checked.findings.into_iter().map(diagnostic).collect();
+    found.sort();
+    found.dedup();
+    let is_judged = |language: &Language| documents.iter().any(|&id| model.frontend(id).language() == language);
+    let languages = model.frontends().map(|frontend| frontend.language());
+    let line = |&(id, at): &(DocumentId, u32)| (origin(id), model.document(id).summary.text.line_of(at));
+    let mut report = BuiltIn {
+        files: count_files(&documents),
+        errors: found.iter().filter(|it| it.severity == Severity::Error).count(),
+        syntax_only: languages.filter(|language| language.proves_only_syntax && is_judged(language)).collect(),
+        withheld: None,
+        unread: checked.unread.iter().map(line).collect(),
+        snapshot_outputs: count_files(&snapshot_outputs),
+    };
+    if !checked.withheld.is_empty() {
+        report.withheld = Some(Withheld { places: checked.withheld.len(), reason: why_withheld(checker, &documents) });
+    }
+    diagnostics.extend(found);
+    report
+}
+
+fn why_withheld(checker: &Checker, documents: &[DocumentId]) -> String {
+    if let Some(reason) = documents.iter().find_map(|&id| checker.gaps_of(id).names) {
+        return reason.to_owned();
+    }
+    let mut adders = vec!["generators".to_owned()];
+    for language in checker.model.frontends().map(|frontend| frontend.language()) {
+        if language.has_partial_summaries {
+            adders.push(format!("the {} compiler", language.name));
+        }
+    }
+    format!("{} may add members", adders.join(" or "))
+}

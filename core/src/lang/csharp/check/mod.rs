@@ -1,0 +1,99 @@
+//! The errors in C# that are certain. What a missing package or a generator could explain is withheld.
+
+mod interop;
+pub mod suggest;
+
+use super::CSharp;
+use super::bind::Fault;
+use super::syntax::errors;
+use crate::base::{Span, parallel};
+use crate::decl::Modifiers;
+use crate::model::frontend::Checking;
+use crate::model::index::{DocumentId, TypeId};
+use crate::model::{Checked, Checker, Finding, Model, Severity, SyntaxError, Ty, Unit};
+
+impl Checking for CSharp {
+    fn syntax_error(&self, checker: &Checker, document: DocumentId) -> Option<SyntaxError> {
+        errors::first_token_error(checker.model.document(document).summary.code())
+    }
+
+    fn check_units(&self, checker: &Checker, units: Vec<&Unit>) -> Checked {
+        let mut all = Checked::default();
+        for checked in parallel::map(units, |unit| check_unit(checker, unit)) {
+            all.add(checked);
+        }
+        all
+    }
+}
+
+fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
+    let model = checker.model;
+    let document = unit.scope.document;
+    let faults = match unit.faults(model) {
+        Ok(faults) => faults,
+        Err(doubtful) => return explain(model, unit, doubtful),
+    };
+    let mut checked = Checked::default();
+    for fault in faults {
+        let is_error = is_certain(checker, document, &fault) && !interop::may_explain(model, unit, &fault);
+        let Fault { at, id, message, missing, .. } = fault;
+        if is_error {
+            let fix = missing.and_then(|missing| suggest::fix(model, unit.scope, &missing));
+            checked.findings.push(Finding { document, at, severity: Severity::Error, id, message, fix });
+        } else {
+            checked.withheld.push(Finding { document, at, severity: Severity::Warning, id, message, fix: None });
+        }
+    }
+    checked
+}
+
+/// The grammar has gaps, so a place that the parser cannot read is an error only if we can name the cause.
+fn explain(model: &Model, unit: &Unit, doubtful: Span) -> Checked {
+    let document = unit.scope.document;
+    match errors::missing_semicolon(model.document(document).summary.code(), unit.shape, unit.span, doubtful) {
+        Some(error) => Checked { findings: vec![error.in_document(document)], ..Checked::default() },
+        None => Checked { unread: vec![(document, doubtful.start)], ..Checked::default() },
+    }
+}
+
+fn is_certain(checker: &Checker, document: DocumentId, fault: &Fault) -> bool {
+    let model = checker.model;
+    let gaps = checker.gaps_of(document);
+    let is_whole = |id: TypeId| match model.index.ty(id).in_library {
+        Some(_) => gaps.names.is_none() || model.primitive(crate::decl::Primitive::Object).id() == Some(id),
+        None => !may_gain_members(checker, id) && !interop::is_known_in_part(model, id),
+    };
+    let with_ancestors = |id: TypeId| {
+        let ancestry = model.ancestry(id);
+        let of_source = |&above: &TypeId| model.index.ty(above).in_library.is_none();
+        let interfaces =
+            ancestry.interfaces.iter().filter_map(Ty::id).filter(move |it| fault.id == "CS0535" || of_source(it));
+        std::iter::once(id).chain(ancestry.classes.iter().filter_map(Ty::id)).chain(interfaces)
+    };
+    let is_of_library = |ty: &Ty| ty.id().is_some_and(|id| model.index.ty(id).in_library.is_some());
+    let is_doubtful = match fault.id {
+        "CS0101" | "CS0102" | "CS0111" | "CS0260" => gaps.files,
+        // Every project is shown all of the newest class library, ASP.NET Core's too.
+        "CS0104" => fault
+            .rests_on
+            .iter()
+            .filter(|ty| is_of_library(ty))
+            .filter_map(Ty::id)
+            .any(|id| gaps.has_older_library || !model.index.ty(id).namespace.starts_with("System")),
+        _ => fault.needs_all_names && gaps.names.is_some(),
+    };
+    !is_doubtful
+        && !fault
+            .rests_on
+            .iter()
+            .any(|ty| ty.mentions(&|ty| ty.id().is_some_and(|id| !with_ancestors(id).all(is_whole))))
+}
+
+/// The SDK's own generators go by an attribute on the type.
+fn may_gain_members(checker: &Checker, id: TypeId) -> bool {
+    let model = checker.model;
+    let entry = model.index.ty(id);
+    let has_attribute =
+        || entry.parts.iter().map(|&part| model.part(part).extent).any(|it| it.after_attributes > it.span.start);
+    entry.modifiers.contains(Modifiers::PARTIAL) && (checker.gaps[entry.assembly.index()].members || has_attribute())
+}

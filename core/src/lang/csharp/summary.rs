@@ -1,0 +1,66 @@
+//! What a C# file declares. Only the headers of types are parsed at once.
+
+use std::sync::Arc;
+
+use super::CSharp;
+use super::syntax::{self, Kind, NamespaceOutline, TypeOutline};
+use crate::base::{Code, Name, SourceText, Span};
+use crate::lang::directives;
+use crate::model::summary::{MemberSummary, NamespaceSummary, Summary, TypeSummary};
+
+pub fn summarize(text: Arc<SourceText>, defines: &[String]) -> Summary {
+    let has_conditionals = directives::has_conditionals(text.as_str());
+    let inactive = if has_conditionals { syntax::inactive_spans(text.as_str(), defines) } else { Vec::new() };
+    let code = Code { text: text.as_str(), inactive: &inactive };
+    let outline = syntax::skim(code);
+    Summary {
+        frontend: &CSharp,
+        namespaces: outline.namespaces.into_iter().map(|namespace| summarize_namespace(code, namespace)).collect(),
+        types: outline.types.into_iter().map(|ty| summarize_type(code, ty)).collect(),
+        friends: outline.global_attributes.iter().flat_map(|&list| friends_in(code, list)).collect(),
+        global_attributes: outline.global_attributes.into(),
+        statements: outline.statements,
+        is_unbalanced: outline.is_unbalanced,
+        is_too_deep: outline.is_too_deep,
+        is_signature: false,
+        details: None,
+        has_conditionals,
+        inactive: inactive.into(),
+        text,
+    }
+}
+
+fn summarize_namespace(code: Code, outline: NamespaceOutline) -> NamespaceSummary {
+    let usings = outline.usings.iter().filter_map(|&span| syntax::parse_using(code, span)).collect();
+    let NamespaceOutline { parent, full_name, name_at, body, .. } = outline;
+    NamespaceSummary { parent, full_name, name_at, body, usings }
+}
+
+fn summarize_type(code: Code, outline: TypeOutline) -> TypeSummary {
+    let extensions = outline.extensions.iter().map(|extent| (*extent, syntax::parse_extension(code, extent).into()));
+    TypeSummary {
+        decl: syntax::parse_type(code, &outline),
+        compiled_name: None,
+        is_derived: false,
+        name_at: outline.name_at,
+        extent: outline.extent,
+        namespace: outline.namespace,
+        parent: outline.parent,
+        extensions: extensions.collect(),
+        members: outline.members.into_iter().map(MemberSummary::unparsed).collect(),
+    }
+}
+
+fn friends_in(code: Code, attribute_list: Span) -> Vec<Name> {
+    let mut friends = Vec::new();
+    let mut is_wanted = false;
+    for token in code.lexer_in(attribute_list) {
+        let text = token.span.of(code.text);
+        if text.starts_with("InternalsVisibleTo") {
+            is_wanted = true;
+        } else if token.kind == Kind::Quoted && std::mem::take(&mut is_wanted) {
+            friends.extend(text.trim_matches(['@', '$', '"']).split(',').next().map(|name| Name::new(name.trim())));
+        }
+    }
+    friends
+}

@@ -1,0 +1,119 @@
+//! What a rule or a check has to say about one place, and the check that needs no compiler.
+
+use serde::Serialize;
+
+use super::index::DocumentId;
+use super::{Bindings, Model, Unit};
+use crate::base::parallel;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub const ALL: [(&str, Severity); 3] =
+        [("info", Severity::Info), ("warning", Severity::Warning), ("error", Severity::Error)];
+
+    pub fn name(self) -> &'static str {
+        Severity::ALL[self as usize].0
+    }
+}
+
+pub struct Finding {
+    pub document: DocumentId,
+    pub at: u32,
+    pub severity: Severity,
+    pub id: &'static str,
+    pub message: String,
+    pub fix: Option<String>,
+}
+
+pub struct SyntaxError {
+    pub at: u32,
+    pub id: &'static str,
+    pub message: String,
+}
+
+impl SyntaxError {
+    pub fn in_document(self, document: DocumentId) -> Finding {
+        Finding { document, at: self.at, severity: Severity::Error, id: self.id, message: self.message, fix: None }
+    }
+}
+
+/// What we may not see of one project.
+#[derive(Clone, Default)]
+pub struct Gaps {
+    /// Why it may have types and extension members that we do not know.
+    pub names: Option<&'static str>,
+    /// A generator may add to its partial types.
+    pub members: bool,
+    /// We may have given it files that it does not compile.
+    pub files: bool,
+    /// Ours has types that its class library lacks.
+    pub has_older_library: bool,
+    /// Its compiler only warns of code that is indented too little.
+    pub has_loose_layout: bool,
+}
+
+#[derive(Default)]
+pub struct Checked {
+    pub findings: Vec<Finding>,
+    /// Where the parser failed without a certain reason.
+    pub unread: Vec<(DocumentId, u32)>,
+    /// Errors that one of the gaps could explain, as warnings.
+    pub withheld: Vec<Finding>,
+}
+
+impl Checked {
+    pub fn add(&mut self, other: Checked) {
+        self.findings.extend(other.findings);
+        self.unread.extend(other.unread);
+        self.withheld.extend(other.withheld);
+    }
+}
+
+/// Has each front end find the errors that are certain. What a missing package or a generator could explain is withheld.
+pub struct Checker<'a> {
+    pub model: &'a Model,
+    pub bindings: &'a Bindings,
+    /// By project.
+    pub gaps: &'a [Gaps],
+}
+
+impl Checker<'_> {
+    pub fn check(&self, documents: &[DocumentId]) -> Checked {
+        self.check_with(documents, Vec::new())
+    }
+
+    /// With single units of other documents.
+    pub fn check_with<'u>(&'u self, documents: &[DocumentId], units: Vec<(DocumentId, &'u Unit)>) -> Checked {
+        let model = self.model;
+        let mut all = Checked::default();
+        let mut units: Vec<&Unit> = units.into_iter().map(|(_, unit)| unit).collect();
+        let errors = parallel::map(documents.to_vec(), |id| model.frontend(id).syntax_error(self, id));
+        for (&id, error) in documents.iter().zip(errors) {
+            match error {
+                Some(error) => all.findings.push(error.in_document(id)),
+                None => units.extend(self.bindings.units(model, id)),
+            }
+        }
+        for frontend in model.frontends() {
+            let is_own = |unit: &&Unit| model.frontend(unit.scope.document).language() == frontend.language();
+            let own: Vec<&Unit> = units.iter().copied().filter(is_own).collect();
+            if !own.is_empty() {
+                all.add(frontend.check_units(self, own));
+            }
+        }
+        all
+    }
+
+    /// Of the project that compiles the document.
+    pub fn gaps_of(&self, document: DocumentId) -> &Gaps {
+        &self.gaps[self.model.document(document).assembly.index()]
+    }
+}

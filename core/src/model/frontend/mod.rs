@@ -1,0 +1,92 @@
+//! The seam between the model and the languages.
+//!
+//! A front end turns a file into a [`Summary`], in the shape that all .NET languages compile to: namespaces, types and
+//! members. The summary remembers its front end, so the model and the queries ask a document and never a language by
+//! name. The interface has one part for each job, and a method has a default where most languages have nothing to add.
+
+mod checking;
+mod declaring;
+mod language;
+mod searching;
+mod words;
+
+use std::any::Any;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+pub use checking::{Checking, CompilerError};
+pub use declaring::{Declaring, Spelling};
+pub use language::{Language, Server};
+pub use searching::Searching;
+pub use words::{Companion, Derivation, DerivedName, ParameterMention, Words};
+
+use super::index::{Document, DocumentId, TypeId};
+use super::summary::Summary;
+use super::{Budget, Model, Symbol, Unit, Use};
+use crate::base::{FilePath, SourceText};
+
+/// All that is known of one language.
+pub trait Frontend: Declaring + Searching + Checking + Sync {
+    fn language(&self) -> &'static Language;
+
+    /// What a file declares, with these preprocessor symbols. It never fails: what cannot be read is left out.
+    fn summarize(&self, path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary;
+
+    /// The pieces of a document that bind on their own. They are sorted by position, and do not overlap.
+    fn units(&self, model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit>;
+
+    /// What the names in a unit mean, sorted by position. Those that start within `probe` come with their types.
+    fn bind(&self, model: &Model, unit: &Unit, probe: Range<u32>) -> Vec<Use>;
+
+    /// `None` for a language that the refactorings edit through its syntax trees.
+    fn words(&self) -> Option<&dyn Words> {
+        None
+    }
+}
+
+/// A language that some document of a model is in.
+pub(super) struct Present {
+    frontend: &'static dyn Frontend,
+    tables: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+impl Present {
+    pub(super) fn among(documents: &[Document]) -> Vec<Present> {
+        let mut present = Vec::<Present>::new();
+        for document in documents {
+            if !present.iter().any(|it| it.frontend.language() == document.summary.language()) {
+                present.push(Present { frontend: document.summary.frontend, tables: OnceLock::new() });
+            }
+        }
+        present.sort_by_key(|it| it.frontend.language().name);
+        present
+    }
+}
+
+impl Model {
+    pub fn frontend(&self, id: DocumentId) -> &'static dyn Frontend {
+        self.document(id).summary.frontend
+    }
+
+    /// Those of its documents, sorted by the names of their languages.
+    pub fn frontends(&self) -> impl Iterator<Item = &'static dyn Frontend> {
+        self.languages.iter().map(|it| it.frontend)
+    }
+
+    /// That of its first part. `None` for a type of an assembly.
+    pub fn frontend_of_type(&self, id: TypeId) -> Option<&'static dyn Frontend> {
+        Some(self.frontend(self.index.ty(id).parts.first()?.document))
+    }
+
+    /// `None` for a namespace, and for what an assembly holds.
+    pub fn language_of(&self, symbol: Symbol) -> Option<&'static Language> {
+        Some(self.frontend(self.place(symbol)?.part.document).language())
+    }
+
+    /// What a front end works out once about the whole model. It lasts until the next edit. `None` if no document is in
+    /// the language.
+    pub fn tables_of<T: Any + Send + Sync>(&self, language: &Language, make: impl FnOnce() -> T) -> Option<&T> {
+        let present = self.languages.iter().find(|it| it.frontend.language() == language)?;
+        present.tables.get_or_init(|| Box::new(make())).downcast_ref()
+    }
+}

@@ -1,0 +1,40 @@
+//! What a search for uses asks of a front end, so as to bind little and still miss nothing.
+
+use crate::base::{Code, Name, Span};
+use crate::model::index::DocumentId;
+use crate::model::summary::Summary;
+use crate::model::{MemberId, Model, Symbol, Unit, Use};
+
+pub trait Searching {
+    /// Where the name that covers `offset` starts, or else `offset` itself.
+    fn name_start(&self, summary: &Summary, offset: u32) -> u32;
+
+    /// Where `name` stands within `span` as an identifier, and not in a comment or a string.
+    fn occurrences(&self, code: Code, span: Span, name: &str) -> Vec<u32>;
+
+    /// Whether a name covers `at`, going by its line alone. That is all there is to go by where `#if` switches code off.
+    fn is_name_on_line(&self, summary: &Summary, at: u32) -> bool;
+
+    /// False if binding the unit would surely give no use of a name that its text has. It must be far cheaper than that.
+    fn may_use_name(&self, _code: Code, _unit: &Unit, _name: Name) -> bool {
+        true
+    }
+
+    /// Texts of which a unit has one, if it uses the member without naming it. An empty text matches every unit.
+    fn signs(&self, model: &Model, member: MemberId) -> &'static [&'static str];
+
+    /// Another name by which the language calls the member.
+    fn other_name(&self, _model: &Model, _member: MemberId) -> Option<Name> {
+        None
+    }
+
+    /// False if the rules of scope say that a use which could not be bound is not of `symbol`.
+    fn may_mean(&self, _model: &Model, _document: DocumentId, _unbound: &Use, _symbol: Symbol) -> bool {
+        true
+    }
+
+    /// Whether the body of `user` names `member` to give its own result, and not to call it.
+    fn is_result_of(&self, _model: &Model, _member: MemberId, _user: MemberId) -> bool {
+        false
+    }
+}

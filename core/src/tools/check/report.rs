@@ -1,0 +1,161 @@
+//! The answer of `check`.
+
+use serde::Serialize;
+
+use crate::base::{FilePath, counted};
+use crate::error::Error;
+use crate::ide::check::{self, BuiltIn, Compiled, Diagnostic, NotCompiled, Obstacle, Origin, Report, SNIPPET_NAME};
+use crate::project::ProblemKind;
+use crate::tools::call::Context;
+use crate::tools::findings::FindingLine;
+use crate::tools::paging::Page;
+use crate::tools::render::Output;
+
+const REASONS_SHOWN: usize = 5;
+const UNREAD_SHOWN: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Verdict {
+    Clean,
+    Errors,
+    Unknown,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CheckReport {
+    pub verdict: Verdict,
+    pub decided_by: String,
+    pub findings: Page<FindingLine>,
+    #[serde(skip)]
+    is_trusted: bool,
+}
+
+impl Output for CheckReport {
+    fn blocks(&self) -> Vec<String> {
+        let verdict = match self.verdict {
+            Verdict::Clean => "clean",
+            Verdict::Errors => "errors",
+            Verdict::Unknown => "unknown",
+        };
+        let header = format!("verdict : {verdict}\ndecided by : {}", self.decided_by);
+        let lines = self.findings.entries.iter().map(FindingLine::to_string);
+        std::iter::once(header).chain(lines).chain(self.findings.closing_blocks()).collect()
+    }
+
+    fn findings(&self) -> Option<&Page<FindingLine>> {
+        Some(&self.findings)
+    }
+
+    fn is_inconclusive(&self) -> bool {
+        self.is_trusted && self.verdict == Verdict::Unknown
+    }
+}
+
+impl CheckReport {
+    pub fn of(context: &Context, report: &Report, is_trusted: bool) -> Result<CheckReport, Error> {
+        let verdict = match report.verdict() {
+            check::Verdict::Clean => Verdict::Clean,
+            check::Verdict::Errors => Verdict::Errors,
+            check::Verdict::Unknown => Verdict::Unknown,
+        };
+        let mut deciders: Vec<String> = report.compiled.iter().map(compiler_decider).collect();
+        deciders.extend(report.built_in.iter().flat_map(built_in_deciders));
+        if verdict == Verdict::Unknown && !is_trusted {
+            deciders.push("only the compiler, under --trust, can say clean".to_owned());
+        }
+        let lines = sorted_lines(&report.diagnostics, &context.view.base);
+        let mut findings = Page::of(context, "findings", &Vec::from_iter(&lines), FindingLine::clone)?;
+        findings.notes.extend(notes(context, report).into_iter().map(|note| format!("... [{note}]")));
+        Ok(CheckReport { verdict, decided_by: deciders.join("; "), findings, is_trusted })
+    }
+}
+
+fn path_of(origin: &Origin, base: &FilePath) -> String {
+    match origin {
+        Origin::File(path) => path.relative_to(base),
+        Origin::Generated(name) => format!("(generated) {name}"),
+        Origin::Snippet => SNIPPET_NAME.to_owned(),
+    }
+}
+
+fn line_of(diagnostic: &Diagnostic, base: &FilePath) -> FindingLine {
+    let Diagnostic { origin, line, column, severity, id, message, fix } = diagnostic.clone();
+    FindingLine { path: path_of(&origin, base), line, column, severity, id, message, fix }
+}
+
+fn sorted_lines(diagnostics: &[Diagnostic], base: &FilePath) -> Vec<FindingLine> {
+    let mut lines: Vec<FindingLine> = diagnostics.iter().map(|it| line_of(it, base)).collect();
+    lines.sort();
+    lines.dedup();
+    lines
+}
+
+fn compiler_decider(compiled: &Compiled) -> String {
+    let what =
+        if compiled.projects == 0 { "the snippet alone".to_owned() } else { counted(compiled.projects, "project") };
+    format!("the {} compiler, on {what}", compiled.language.name)
+}
+
+fn built_in_deciders(built_in: &BuiltIn) -> Vec<String> {
+    let outcome = if built_in.errors == 0 { "no error".to_owned() } else { counted(built_in.errors, "error") };
+    let mut deciders =
+        vec![format!("the built-in binder, which in {} proved {outcome}", counted(built_in.files, "file"))];
+    deciders.extend(built_in.syntax_only.iter().map(|it| format!("in {} it proves only syntax errors", it.name)));
+    deciders
+}
+
+/// What was left unjudged, and why.
+fn notes(context: &Context, report: &Report) -> Vec<String> {
+    let mut notes: Vec<String> =
+        report.not_compiled.iter().take(REASONS_SHOWN).map(|it| not_compiled(context, it)).collect();
+    let more = report.not_compiled.len().saturating_sub(REASONS_SHOWN);
+    if more > 0 {
+        notes.push(format!("not compiled: {}", counted(more, "more project")));
+    }
+    if report.misses_projects {
+        let counts = context.count_problems(&[ProblemKind::ProjectFailed, ProblemKind::ProjectSkipped]);
+        notes.push(format!("not compiled: {}; project_health says why", counts.join(", ")));
+    }
+    if let Some(built_in) = &report.built_in {
+        notes.extend(not_judged(built_in, &context.view.base).into_iter().map(|what| format!("not judged: {what}")));
+    }
+    if !report.unbuilt.is_empty() {
+        notes.push(format!("not checked, since the solution does not build them: {}", report.unbuilt.join(", ")));
+    }
+    notes
+}
+
+fn not_compiled(context: &Context, NotCompiled { project, obstacle }: &NotCompiled) -> String {
+    let name = project.map_or(SNIPPET_NAME, |at| &context.view.snapshot.set.projects[at].name);
+    let reason = match obstacle {
+        Obstacle::NoProjectFile => "it has no project file".to_owned(),
+        Obstacle::Failure(failure) => failure.to_string(),
+        Obstacle::ErrorsElsewhere(errors) => {
+            let first = errors.iter().map(|it| line_of(it, &context.view.base)).min();
+            let first = first.map(|line| line.to_string()).unwrap_or_default();
+            format!("it has {} elsewhere, first {first}", counted(errors.len(), "error"))
+        }
+    };
+    format!("not compiled: {name}: {reason}")
+}
+
+fn not_judged(built_in: &BuiltIn, base: &FilePath) -> Vec<String> {
+    let mut left = Vec::new();
+    if let Some(check::Withheld { places, reason }) = &built_in.withheld {
+        left.push(format!("{} that may be no errors, since {reason}", counted(*places, "place")));
+    }
+    if !built_in.unread.is_empty() {
+        let shown = built_in.unread.iter().take(UNREAD_SHOWN);
+        let places: Vec<String> = shown.map(|(origin, line)| format!("{} L{line}", path_of(origin, base))).collect();
+        let members = counted(built_in.unread.len(), "member");
+        left.push(format!("{members} that our parser cannot read, as at {}", places.join(", ")));
+    }
+    if built_in.snapshot_outputs > 0 {
+        left.push(format!("{} of snapshot tests' output", counted(built_in.snapshot_outputs, "file")));
+    }
+    left
+}
