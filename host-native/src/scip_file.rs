@@ -76,8 +76,8 @@ fn metadata(index: &CodeIndex) -> proto::Metadata {
 
 fn document(index: &CodeIndex, file: &IndexedFile) -> proto::Document {
     let definitions = file.occurrences.iter().filter(|one| one.role == OccurrenceRole::Definition);
+    let language = file.language();
     let defined: BTreeSet<usize> = definitions.map(|one| one.symbol).collect();
-    let language = if file.path.ends_with(".fs") || file.path.ends_with(".fsi") { "FSharp" } else { CSHARP };
     proto::Document {
         language: language.to_owned(),
         relative_path: file.path.clone(),

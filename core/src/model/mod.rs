@@ -40,7 +40,7 @@ pub use units::{Bindings, Owner, Shape, Unit};
 
 use self::frontend::Present;
 use self::memo::Memo;
-use crate::base::{HashMap, Name};
+use crate::base::{FilePath, HashMap, Name};
 use crate::decl::TypeDecl;
 use crate::model::index::{Assembly, Document, DocumentId, Index, Part, TypeId};
 use crate::model::summary::TypeSummary;
@@ -80,6 +80,12 @@ pub struct Model {
     extenders: Extenders,
     /// The languages that its documents are in, sorted by name.
     languages: Vec<Present>,
+}
+
+/// One for each project that compiles exactly this path.
+pub fn copies_of(model: &Model, path: &FilePath) -> impl Iterator<Item = DocumentId> + use<> {
+    let first = model.documents.partition_point(|document| document.path < *path);
+    (first..first + model.documents[first..].partition_point(|document| document.path == *path)).map(DocumentId::new)
 }
 
 /// For each namespace with static classes, those that declare each member name.

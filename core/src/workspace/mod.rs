@@ -11,6 +11,7 @@ mod open;
 mod snapshot;
 mod sources;
 mod staging;
+mod suspects;
 mod variants;
 
 use std::sync::Arc;
@@ -21,7 +22,8 @@ pub use locate::reach_around;
 pub use open::{HostFacts, SavedState, Workspaces};
 pub use snapshot::Snapshot;
 pub use staging::{Revision, StagedFile, Staging, Transaction};
-pub use variants::{Variant, Variants};
+pub use suspects::Suspects;
+pub use variants::{Build, NewText, Variant, Variants};
 
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashSet};

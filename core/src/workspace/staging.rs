@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::Suspects;
 use super::live::ChangeLog;
 use crate::base::{FilePath, lock};
 use crate::error::{Error, ErrorCode};
-use crate::ide::edit::Suspects;
 use crate::vfs::{Entry, EntryKind, Need, Supply};
 
 /// What a transaction does to one file.

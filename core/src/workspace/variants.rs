@@ -8,10 +8,27 @@ use super::loader::Loader;
 use super::{Config, Snapshot, Workspace};
 use crate::base::{FilePath, HashSet, SourceText, parallel};
 use crate::error::Halt;
-use crate::ide::edit::{Build, NewText, copies_of};
 use crate::model::index::{AssemblyId, Document};
-use crate::model::{Bindings, Gaps, Model};
+use crate::model::{Bindings, Gaps, Model, copies_of};
 use crate::vfs::Vfs;
+
+/// The solution under one framework and one configuration.
+pub trait Build: Sync {
+    fn label(&self) -> &str;
+    fn model(&self) -> &Model;
+    fn bindings(&self) -> &Bindings;
+    /// By project.
+    fn gaps(&self) -> Vec<Gaps>;
+    fn edited(&self, texts: &[NewText]) -> (Model, Bindings);
+}
+
+pub struct NewText {
+    pub path: FilePath,
+    /// `None` removes the file.
+    pub text: Option<Arc<SourceText>>,
+    /// If no project compiles `path` yet, those that compile this file do.
+    pub like: FilePath,
+}
 
 pub struct Variant {
     /// Empty for the one that answers questions.

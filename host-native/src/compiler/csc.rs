@@ -80,6 +80,10 @@ fn server_option(scratch: &Path, compiler: &Path) -> String {
 }
 
 impl Dialect for Csc {
+    fn project_extension(&self) -> &'static str {
+        "csproj"
+    }
+
     fn compiler(&self, targets: &Path) -> PathBuf {
         targets.with_file_name("bincore").join("csc.dll")
     }

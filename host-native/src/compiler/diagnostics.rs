@@ -28,7 +28,7 @@ pub fn parse(line: &str, snippet: &Path, scratch: &Path) -> Option<Diagnostic> {
     })
 }
 
-/// The F# compiler flattens a message of several lines with control characters and their indentation.
+/// A compiler may flatten a message of several lines with control characters and their indentation.
 fn one_line(message: &str) -> String {
     let pieces = message.split(char::is_control).flat_map(|piece| piece.split("   ")).map(str::trim);
     Vec::from_iter(pieces.filter(|piece| !piece.is_empty())).join(" ")
@@ -38,7 +38,7 @@ fn origin(file: &Path, snippet: &Path, scratch: &Path) -> Origin {
     if file == snippet {
         Origin::Snippet
     } else if file.extension().is_none() {
-        // The F# compiler makes up a name, such as `unknown` or `startup`, for what is in no file.
+        // A compiler may make up a name, such as `unknown` or `startup`, for what is in no file.
         Origin::Project
     } else if file.starts_with(scratch) || file.is_relative() {
         Origin::Generated(file.file_name().unwrap_or_default().to_string_lossy().into_owned())

@@ -5,10 +5,40 @@ use std::path::{Path, PathBuf};
 
 use sharpscope_core::compiler::Snippet;
 
+use super::csc::Csc;
+use super::fsc::Fsc;
 use super::invocation::Invocation;
 use super::staged::Copies;
 
-pub trait Dialect {
+/// The first is for a project that no other claims.
+pub static ALL: [&dyn Dialect; 2] = [&Csc, &Fsc];
+
+pub fn of_project(project: &Path) -> &'static dyn Dialect {
+    ALL.into_iter().find(|dialect| dialect.compiles(project)).unwrap_or(ALL[0])
+}
+
+pub trait Dialect: Sync {
+    fn project_extension(&self) -> &'static str;
+
+    fn compiles(&self, project: &Path) -> bool {
+        project.extension().is_some_and(|it| it.eq_ignore_ascii_case(self.project_extension()))
+    }
+
+    /// Of the files from which a build step of its own generates code.
+    fn generator_extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// An MSBuild property for `describe.targets`, set on all projects of a solution that has one in this language.
+    fn solution_property(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// How the names of methods in its runtime library start, if that has symbols inside which name files that nobody has.
+    fn runtime_prefixes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// From a file that MSBuild knows to lie near it.
     fn compiler(&self, near: &Path) -> PathBuf;
 

@@ -97,6 +97,23 @@ pub fn request_for(snippet: &Snippet, scratch: &Path, wants_info: bool) -> io::R
 }
 
 impl Dialect for Fsc {
+    fn project_extension(&self) -> &'static str {
+        "fsproj"
+    }
+
+    /// Those of FsLex and FsYacc.
+    fn generator_extensions(&self) -> &'static [&'static str] {
+        &["fsl", "fsy"]
+    }
+
+    fn solution_property(&self) -> Option<&'static str> {
+        Some("SharpscopeHasFSharp=true")
+    }
+
+    fn runtime_prefixes(&self) -> &'static [&'static str] {
+        &["Microsoft.FSharp.", "<StartupCode$FSharp-Core>"]
+    }
+
     fn compiler(&self, near: &Path) -> PathBuf {
         near.with_file_name("fsc.dll")
     }

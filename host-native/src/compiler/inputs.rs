@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use sharpscope_core::compiler::Request;
 
+use super::dialect;
+
 /// Files whose content can change the compiler's arguments, or the code that a build step generates.
-const BUILD_EXTENSIONS: [&str; 12] =
-    ["csproj", "fsproj", "fsl", "fsy", "projitems", "props", "targets", "resx", "proto", "xaml", "axaml", "settings"];
+/// Each dialect adds its own.
+const BUILD_EXTENSIONS: [&str; 8] = ["projitems", "props", "targets", "resx", "proto", "xaml", "axaml", "settings"];
 /// Those that count in any folder above a project too.
 const BUILD_FILES: [&str; 5] = ["global.json", "nuget.config", "packages.lock.json", ".editorconfig", ".globalconfig"];
 const UNSEARCHED: [&str; 3] = ["bin", "obj", "node_modules"];
@@ -33,8 +35,10 @@ fn is_named(path: &Path, names: &[&str]) -> bool {
 }
 
 fn is_build_file(path: &Path) -> bool {
-    let is_known = |found: &std::ffi::OsStr| BUILD_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known));
-    path.extension().is_some_and(is_known) || is_named(path, &BUILD_FILES)
+    let has_extension = |known: &&str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(known));
+    BUILD_EXTENSIONS.iter().any(has_extension)
+        || dialect::ALL.iter().any(|it| it.compiles(path) || it.generator_extensions().iter().any(has_extension))
+        || is_named(path, &BUILD_FILES)
 }
 
 /// Each with whether it is a folder. A link to one is not.

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sharpscope_core::compiler::Project;
 
-use super::csc::Csc;
-use super::dialect::Dialect;
-use super::fsc::Fsc;
+use super::dialect::{self, Dialect};
 
 #[derive(Clone)]
 pub struct Invocation {
@@ -16,7 +14,7 @@ pub struct Invocation {
     /// Its reference assembly, which an edit to a body leaves as it was.
     pub surface: Option<PathBuf>,
     pub compiler: PathBuf,
-    /// As a response file spells them. Empty if the project is neither C# nor F#.
+    /// As a response file spells them. Empty if the project is in none of the dialects' languages.
     pub arguments: Vec<String>,
 }
 
@@ -26,7 +24,7 @@ impl Invocation {
         let mut field = |name: &str| lines.next()?.strip_prefix(name)?.strip_prefix('=');
         let (project, framework, assembly) = (field("project")?, field("framework")?, field("assembly")?);
         let (surface, targets) = (field("surface")?, field("targets")?);
-        let (dialect, folder) = (dialect_of(Path::new(project)), Path::new(project).parent()?);
+        let (dialect, folder) = (dialect::of_project(Path::new(project)), Path::new(project).parent()?);
         Some(Invocation {
             project: project.into(),
             framework: framework.to_owned(),
@@ -38,7 +36,7 @@ impl Invocation {
     }
 
     pub fn dialect(&self) -> &'static dyn Dialect {
-        dialect_of(&self.project)
+        dialect::of_project(&self.project)
     }
 
     pub fn is_for(&self, project: &Project) -> bool {
@@ -62,10 +60,6 @@ impl Invocation {
     pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
         self.arguments.iter().filter_map(|it| self.dialect().input(it)).map(|file| self.folder().join(file))
     }
-}
-
-fn dialect_of(project: &Path) -> &'static dyn Dialect {
-    if project.extension().is_some_and(|it| it.eq_ignore_ascii_case("fsproj")) { &Fsc } else { &Csc }
 }
 
 #[cfg(test)]

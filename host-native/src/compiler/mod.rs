@@ -3,7 +3,7 @@
 mod build;
 mod csc;
 mod diagnostics;
-mod dialect;
+pub mod dialect;
 pub mod dotnet;
 mod fsc;
 pub mod guard;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sharpscope_core::compiler::{Failure, Project, Request};
 
+use super::dialect::{self, Dialect};
 use super::dotnet::{Deadline, Dotnet, broken};
 use super::invocation::Invocation;
 
@@ -121,8 +122,9 @@ fn prepare(folder: &Path, request: &Request, projects: &[&Project]) -> io::Resul
     let pair = |(name, value): &(String, String)| format!("{}={}", escaped(name), escaped(value));
     // An audit would ask the network about every package, and decides nothing about compiling.
     let shared = properties.iter().map(pair).chain(["NuGetAudit=false".into()]);
-    let has_fsharp = request.build_files.iter().any(|file| file.to_ascii_lowercase().ends_with(".fsproj"));
-    let shared = shared.chain(has_fsharp.then(|| "SharpscopeHasFSharp=true".into()));
+    let is_used = |dialect: &&dyn Dialect| request.build_files.iter().any(|file| dialect.compiles(Path::new(file)));
+    let of_dialects = dialect::ALL.into_iter().filter(is_used).filter_map(Dialect::solution_property);
+    let shared = shared.chain(of_dialects.map(Into::into));
     let root = |(number, project): (usize, &&Project)| {
         let framework = project.framework.as_ref().map(|name| format!("TargetFramework={}", escaped(name)));
         let (path, framework) = (escaped(&project.path), framework.unwrap_or_default());

@@ -48,7 +48,7 @@ impl Frame {
         matches!(segments(self.method())[..], [.., class, "MoveNext"] if class.starts_with('<'))
     }
 
-    /// A lambda or a local function. F# names each after its line, as in `find@12`.
+    /// A lambda or a local function. Some compilers name each after its line, as in `find@12`.
     pub fn is_nested(&self) -> bool {
         self.is_nested_in_csharp() || self.method().contains('@')
     }

@@ -19,9 +19,10 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// `None` for code without symbols, and for FSharp.Core, which has them inside and names files that nobody has.
+    /// `None` for code without symbols, and for a language's runtime library, whose symbols name files that nobody has.
     pub fn path(&self) -> Option<&str> {
-        let is_library = ["Microsoft.FSharp.", "<StartupCode$FSharp-Core>"].iter().any(|it| self.name.starts_with(it));
+        let mut prefixes = crate::compiler::dialect::ALL.iter().flat_map(|dialect| dialect.runtime_prefixes());
+        let is_library = prefixes.any(|prefix| self.name.starts_with(prefix));
         self.source.path.as_deref().filter(|path| !path.is_empty() && self.line > 0 && !is_library)
     }
 }

@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 use self::symbols::Key;
 use super::hierarchy::direct_bases;
 use crate::base::{FilePath, HashMap, counted, parallel};
+use crate::lang;
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model};
 
@@ -29,6 +30,13 @@ pub struct IndexedFile {
     pub path: String,
     /// Sorted by position.
     pub occurrences: Vec<Occurrence>,
+}
+
+impl IndexedFile {
+    /// As a SCIP index names it, such as `CSharp`.
+    pub fn language(&self) -> &'static str {
+        lang::frontend_of(&FilePath::verbatim(&self.path)).unwrap_or(lang::DEFAULT).language().index_name
+    }
 }
 
 /// Lines and columns start at 0, and columns count UTF-16 units.

@@ -11,29 +11,11 @@ pub mod usings;
 
 use std::sync::Arc;
 
-pub use suspects::Suspects;
-
 use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
-use crate::model::index::{Document, DocumentId};
-use crate::model::{Bindings, Gaps, Model};
-
-/// The solution under one framework and one configuration.
-pub trait Build: Sync {
-    fn label(&self) -> &str;
-    fn model(&self) -> &Model;
-    fn bindings(&self) -> &Bindings;
-    /// By project.
-    fn gaps(&self) -> Vec<Gaps>;
-    fn edited(&self, texts: &[NewText]) -> (Model, Bindings);
-}
-
-pub struct NewText {
-    pub path: FilePath,
-    /// `None` removes the file.
-    pub text: Option<Arc<SourceText>>,
-    /// If no project compiles `path` yet, those that compile this file do.
-    pub like: FilePath,
-}
+use crate::model::Model;
+pub use crate::model::copies_of;
+use crate::model::index::Document;
+pub use crate::workspace::{Build, NewText, Suspects};
 
 #[derive(Clone, Copy)]
 pub struct Solution<'a> {
@@ -135,10 +117,4 @@ impl Solution<'_> {
 /// ` (under net48 Release)`, or nothing for the main build.
 fn under(build: &dyn Build) -> String {
     if build.label().is_empty() { String::new() } else { format!(" (under {})", build.label()) }
-}
-
-/// One for each project that compiles exactly this path.
-pub fn copies_of(model: &Model, path: &FilePath) -> impl Iterator<Item = DocumentId> + use<> {
-    let first = model.documents.partition_point(|document| document.path < *path);
-    (first..first + model.documents[first..].partition_point(|document| document.path == *path)).map(DocumentId::new)
 }

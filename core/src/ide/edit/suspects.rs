@@ -8,19 +8,7 @@ use crate::model::index::{DocumentId, Part};
 use crate::model::summary::Summary;
 use crate::model::{Bindings, Extent, Model, Owner, Unit};
 
-use super::copies_of;
-
-#[derive(Clone, Default)]
-pub struct Suspects {
-    /// Any unit that has one of these words.
-    names: Vec<Name>,
-    /// All of these files, and the headers of whatever derives from their types.
-    files: Vec<FilePath>,
-    /// All that can see one of these files.
-    roots: Vec<FilePath>,
-    /// Each old name and its new one, in order.
-    pub renames: Vec<(Name, Name)>,
-}
+use super::{Suspects, copies_of};
 
 /// What other files can see of one declaration.
 #[derive(PartialEq, Eq, Hash)]

@@ -24,6 +24,7 @@ pub static LANGUAGE: Language = Language {
     name: "C#",
     article: "a",
     id: "csharp",
+    index_name: "CSharp",
     source_extensions: &["cs"],
     project_extension: "csproj",
     own_type_kinds: &[],

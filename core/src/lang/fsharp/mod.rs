@@ -27,6 +27,7 @@ static LANGUAGE: Language = Language {
     name: "F#",
     article: "an",
     id: "fsharp",
+    index_name: "FSharp",
     source_extensions: &["fs", "fsi"],
     project_extension: "fsproj",
     own_type_kinds: &["module", "union", "abbreviation", "exception"],

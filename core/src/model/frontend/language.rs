@@ -7,6 +7,8 @@ pub struct Language {
     pub article: &'static str,
     /// As an argument names it.
     pub id: &'static str,
+    /// As a SCIP index names it.
+    pub index_name: &'static str,
     /// The usual one comes first.
     pub source_extensions: &'static [&'static str],
     pub project_extension: &'static str,
