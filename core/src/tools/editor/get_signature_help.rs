@@ -1,0 +1,60 @@
+//! `get_signature_help`.
+
+use std::fmt::{self, Display, Formatter};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::shared::{CursorArguments, served_file};
+use crate::error::Halt;
+use crate::language_server;
+use crate::tools::call::Context;
+use crate::tools::paging::{Entry, Page};
+use crate::tools::registry::{Tool, Toolset};
+use crate::tools::render::cut;
+
+const DOCUMENTATION_CHARS: usize = 600;
+
+pub fn tool() -> Tool {
+    Tool::query(Toolset::EDITOR, "get_signature_help", run).paged()
+}
+
+/// Shows the overloads of the F# call around a position, and which parameter is there. Use it while writing arguments.
+#[derive(Deserialize, JsonSchema)]
+struct Arguments {
+    #[serde(flatten)]
+    position: CursorArguments,
+}
+
+fn run(context: &mut Context, Arguments { position }: Arguments) -> Result<Page<Overload>, Halt> {
+    let file = served_file(context, &position.path)?;
+    let overloads = file.overloads(position.cursor_in(&file)?)?;
+    let describe = |it: &language_server::Overload| Overload {
+        signature: it.signature.clone(),
+        fits_best: it.fits_best && overloads.len() > 1,
+        parameter: it.parameter.clone(),
+        documentation: cut(it.documentation.trim().to_owned(), DOCUMENTATION_CHARS),
+    };
+    Ok(Page::of(context, "overloads", &Vec::from_iter(&overloads), describe)?)
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Overload {
+    signature: String,
+    fits_best: bool,
+    /// The one whose argument holds the position.
+    parameter: Option<String>,
+    documentation: String,
+}
+
+impl Entry for Overload {}
+
+impl Display for Overload {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.signature, if self.fits_best { "  // fits best" } else { "" })?;
+        self.parameter.iter().try_for_each(|name| write!(f, "\nparameter : {name}"))?;
+        if self.documentation.is_empty() { Ok(()) } else { write!(f, "\ndesc :\n{}", self.documentation) }
+    }
+}
