@@ -21,7 +21,7 @@ def score(path: str) -> dict[str, object]:
         for record in map(json.loads, lines):
             if record["t"] == "decl" and record["kind"] in KINDS:
                 names[record["id"]] = record["name"]
-            elif record["t"] in ("ref", "name") and not record["doc"]:
+            elif record["t"] in ("ref", "name") and not record["doc"] and "name" in record:
                 place = (record["path"], record["line"], record["col"])
                 uses[record["name"]].add(place)
                 if record["t"] == "ref":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 Place = tuple[str, int, int]  # path, line, column of a name
 Range = tuple[str, int, int]  # path, first line, last line of a declaration
@@ -15,6 +15,14 @@ TYPE_KINDS = {
 }  # fmt: skip
 
 
+class NamelessUse(NamedTuple):
+    """A use that the text does not name. An answer may place it from `start` up to `end`."""
+
+    form: str
+    start: Place
+    end: Place
+
+
 def range_of(decl: Decl) -> Range:
     return decl["path"], decl["start"], decl["end"]
 
@@ -23,10 +31,12 @@ class Truth:
     def __init__(self, dump: str) -> None:
         self.parts: dict[str, list[Decl]] = defaultdict(list)
         self.references: dict[str, set[Place]] = defaultdict(set)
+        self.nameless: dict[str, set[NamelessUse]] = defaultdict(set)
         self.projects: list[dict[str, Any]] = []
         self.files: set[str] = set()
         self._unbound: set[Place] = set()
         self._inactive: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self._uncertain: dict[str, list[tuple[int, int]]] = defaultdict(list)
         with open(dump, encoding="utf-8") as rows:
             for row in map(json.loads, rows):
                 self._add(row)
@@ -47,6 +57,12 @@ class Truth:
             self.files.update(row["files"])
         elif row["t"] == "decl":
             self.parts[row["id"]].append(row)
+        elif row["t"] == "ref" and row["kind"] == "implicit":
+            start = (row["path"], row["line"], row["col"])
+            end = (row["path"], row["endLine"], row["endCol"])
+            self.nameless[row["id"]].add(NamelessUse(row["form"], start, end))
+        elif row["t"] == "uncertain":
+            self._uncertain[row["path"]].append((row["start"], row["end"]))
         elif row["t"] == "ref":
             self.references[row["id"]].add((row["path"], row["line"], row["col"]))
         elif row["t"] == "unbound":
@@ -71,6 +87,11 @@ class Truth:
     def judges(self, place: Place) -> bool:
         """Whether Roslyn has a certain answer at this place."""
         return self.covers(place[0], place[1]) and place not in self._unbound
+
+    def knows_nameless_uses(self, place: Place) -> bool:
+        """Whether Roslyn knows every nameless use on this line."""
+        path, line, _ = place
+        return self.covers(path, line) and not any(a <= line <= b for a, b in self._uncertain[path])
 
     def ids(self, *kinds: str) -> list[str]:
         return sorted(id for id, parts in self.symbols.items() if parts[0]["kind"] in kinds)

@@ -1,5 +1,4 @@
 using System.Text.RegularExpressions;
-using Microsoft.CodeAnalysis.Operations;
 
 /// <summary>The `confirm` command: checks the comments that tests/fixtures/binder/README.md describes.</summary>
 static class Expectations
@@ -16,8 +15,8 @@ static class Expectations
             var file = new SourceFile(compilation.GetSemanticModel(tree), "", input.Relative(tree.FilePath));
             var nodes = file.Root.DescendantNodes(descendIntoTrivia: true).ToList();
             var named = nodes.SelectMany(node => References.Uses(node, file.Model)).ToLookup(use => use.Item1.Span.End, use => use.Item2);
-            var nameless = nodes.SelectMany(node => Nameless(node, file.Model), (node, symbol) => (node, symbol))
-                .ToLookup(use => file.At(use.node.SpanStart).Line, use => use.symbol);
+            var crefs = nodes.OfType<CrefSyntax>().Select(cref => new NamelessUse("cref", file.Model.GetSymbolInfo(cref).Symbol, cref.Span));
+            var nameless = new NamelessUses(file.Model).All().Concat(crefs).ToLookup(use => file.At(use.Span.Start).Line, use => use.Symbol);
             foreach (Match use in Use.Matches(tree.ToString()))
             {
                 count++;
@@ -36,25 +35,4 @@ static class Expectations
         && Label.Match(tree.ToString(), name.SourceSpan.Start) is { Success: true } label
             ? label.Groups[1].Value
             : null;
-
-    static IEnumerable<ISymbol?> Nameless(SyntaxNode node, SemanticModel model)
-    {
-        IEnumerable<ISymbol?> Deconstructors(DeconstructionInfo info) => info.Nested.SelectMany(Deconstructors).Append(info.Method);
-        IEnumerable<ISymbol?> Converters() => node is ExpressionSyntax value ? [model.GetConversion(value).MethodSymbol is { MethodKind: MethodKind.Conversion } method ? method : null] : [];
-        return Converters().Concat(node switch
-        {
-            CommonForEachStatementSyntax loop when model.GetForEachStatementInfo(loop) is var info =>
-                [info.GetEnumeratorMethod, info.MoveNextMethod, info.CurrentProperty, info.DisposeMethod],
-            AwaitExpressionSyntax wait when model.GetAwaitExpressionInfo(wait) is var info =>
-                [info.GetAwaiterMethod, info.IsCompletedProperty, info.GetResultMethod],
-            AssignmentExpressionSyntax { Left: TupleExpressionSyntax or DeclarationExpressionSyntax } split => Deconstructors(model.GetDeconstructionInfo(split)),
-            RecursivePatternSyntax => [(model.GetOperation(node) as IRecursivePatternOperation)?.DeconstructSymbol],
-            InitializerExpressionSyntax list => list.Expressions.Select(item => model.GetCollectionInitializerSymbolInfo(item).Symbol),
-            QueryClauseSyntax clause => [model.GetQueryClauseInfo(clause).OperationInfo.Symbol],
-            CrefSyntax or SelectOrGroupClauseSyntax or ElementAccessExpressionSyntax or ElementBindingExpressionSyntax or ImplicitElementAccessSyntax
-                or BinaryExpressionSyntax or PrefixUnaryExpressionSyntax or PostfixUnaryExpressionSyntax or AssignmentExpressionSyntax
-                or CastExpressionSyntax => [model.GetSymbolInfo(node).Symbol],
-            _ => [],
-        });
-    }
 }
