@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use super::ast::Ident;
 use super::excerpt::{Excerpt, child_of_kind, children, named_children};
+use super::lexer::Kind;
 use crate::base::{Name, limits};
 use crate::decl::{Constraint, Parameter, Passing, Primitive, Segment, TypeParameter, TypePath, TypeRef, Variance};
 
@@ -28,6 +29,8 @@ impl Excerpt<'_> {
         Some(match node.kind() {
             "predefined_type" => TypeRef::Primitive(Primitive::of_keyword(self.word(node))?),
             "ref_type" | "scoped_type" => inner(node),
+            // A repair added this `?` to a pointer's star.
+            "nullable_type" if node.child(1).is_some_and(|mark| self.word(mark) == "*") => inner(node),
             "nullable_type" => TypeRef::Nullable(inner(node).into()),
             "pointer_type" => TypeRef::Pointer(inner(node).into()),
             "array_type" => {
@@ -54,11 +57,26 @@ impl Excerpt<'_> {
                 let text = Name::new(&self.code.one_line(self.span(node)));
                 TypeRef::FunctionPointer(text, parameters.map(inner).chain(returns).collect())
             }
-            "generic_name" if self.word(node) == "(" => {
-                TypeRef::Tuple(self.segment(node, depth)?.arguments.into_iter().map(|ty| (ty, Name::EMPTY)).collect())
-            }
+            "generic_name" if self.word(node) == "(" => self.respelled_tuple(node, depth)?,
+            // A repair may have put this `var` on the name that it declares.
+            "implicit_type" if self.word(node) != "var" => TypeRef::named(Name::new("var"), Box::default()),
             _ => TypeRef::Path(self.path(node, depth)?.into()),
         })
+    }
+
+    /// A tuple type that a repair spelled as `Tuple<...>`, without the names of its elements.
+    fn respelled_tuple(&self, node: Node, depth: usize) -> Option<TypeRef> {
+        let mut elements = Vec::new();
+        for argument in named_children(child_of_kind(node, "type_argument_list")?) {
+            let next = self.code.token_at(self.span(argument).end);
+            let mut name = Name::EMPTY;
+            if next.kind == Kind::Word {
+                self.declare_at(next.span.start);
+                name = self.code.name(next.span);
+            }
+            elements.push((self.nested_type(Some(argument), depth + 1).unwrap_or_default(), name));
+        }
+        Some(TypeRef::Tuple(elements.into()))
     }
 
     fn path(&self, mut node: Node, depth: usize) -> Option<TypePath> {

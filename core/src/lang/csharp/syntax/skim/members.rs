@@ -48,7 +48,7 @@ impl Skimmer<'_> {
                 }
                 (Kind::Word, "event") => head.is_event = true,
                 (Kind::Word, "ref" | "readonly" | "delegate" | "implicit" | "explicit") => {}
-                (Kind::Word, "managed" | "unmanaged") if !after_type => {}
+                (Kind::Word, "managed" | "unmanaged") if !after_type && token.span != first.span => {}
                 (Kind::Word, _) if angles == 0 => {
                     // A third name in a row: the line before was only half typed.
                     if after_type && head.has_type {

@@ -163,7 +163,7 @@ impl<'a> Skimmer<'a> {
                 && token.starts_line
                 && Modifiers::ACCESS.contains(flag);
             if is_half_typed && !flags.contains(Modifiers::PROTECTED)
-                || is_contextual && next.kind != Kind::Word && !next.is(b'(')
+                || is_contextual && self.is_type_name(flag, next)
                 || flag == Modifiers::REF && !matches!(self.word(next), "struct" | "partial")
                 || flags.contains(flag)
             {
@@ -174,6 +174,28 @@ impl<'a> Skimmer<'a> {
             text.extend(self.word(token).bytes().chain([b' ']));
         }
         Written { flags, text: Name::new(str::from_utf8(&text).unwrap_or("")) }
+    }
+
+    /// Whether the contextual modifier that comes next is the name of a type instead, as in `async Result { get; }`.
+    fn is_type_name(&self, modifier: Modifiers, next: Token) -> bool {
+        if next.kind != Kind::Word && !next.is(b'(') {
+            return true;
+        }
+        // No type may be called `file` or `required`.
+        if modifier != Modifiers::ASYNC && modifier != Modifiers::PARTIAL {
+            return false;
+        }
+        let [_, _, third] = self.ahead();
+        if next.is(b'(') {
+            return third.is(b')');
+        }
+        let ends_name = match third.kind {
+            Kind::Arrow | Kind::Mark(b'{' | b';' | b'=' | b',') => true,
+            // `partial C()` is a constructor.
+            Kind::Mark(b'(') => modifier == Modifiers::ASYNC,
+            _ => false,
+        };
+        ends_name && !crate::decl::render::is_keyword(self.word(next))
     }
 
     /// Takes a using directive or an `extern alias`, but not a using statement.
