@@ -136,6 +136,7 @@ impl Walker<'_> {
             "(" => self.parenthesized(start, context),
             "var" if tokens.text(start + 1) == "(" => self.var_list(start + 1),
             "nameof" if tokens.text(start + 1) == "(" => self.constant_end(start, context),
+            _ if tokens.is_interpolation(start) => self.constant_end(start, context),
             _ => match self.type_end(start) {
                 Some(end) if tokens.text(end) == "(" => self.positional(end, context),
                 Some(end) if tokens.text(end) == "{" => self.primary(end, context),
@@ -314,7 +315,7 @@ mod tests {
     fn positional_patterns_are_no_tuples_or_calls() {
         assert_reads("recursive_pattern", "F(a is «(1, B)», a is «P()», a is [«P(_)»], a is { B: «P(1) c» });");
         assert_reads("recursive_pattern", "switch (a) { case («(1, 2)», «P<int>(b: 1)»): break; }");
-        assert_reads("invocation_expression", "x = a is «nameof(B)» or (int)C.D or (E);");
+        assert_reads("invocation_expression", "x = a is «nameof(B)» or (int)C.D or (E) or «$\"{F}\"»;");
     }
 
     #[test]

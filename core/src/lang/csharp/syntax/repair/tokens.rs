@@ -78,6 +78,11 @@ impl<'t> Tokens<'t> {
         self.is_word(at) && !is_keyword(self.text(at))
     }
 
+    /// Whether the call that stands for an interpolated string starts here. Its parenthesis is not in the source.
+    pub fn is_interpolation(&self, at: usize) -> bool {
+        self.pieces.get(at + 1).is_some_and(|(next, _)| next.is(b'(') && next.span.len() == 0)
+    }
+
     pub fn is_type_keyword(&self, at: usize) -> bool {
         Primitive::of_keyword(self.text(at)).is_some() && !self.is_name(at)
     }
