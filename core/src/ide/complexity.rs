@@ -1,6 +1,6 @@
 //! How hard one member is to test and to read. `docs/measures.md` gives the rules.
 
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Model, Owner, Symbol, Target, Unit, UseKind};
 
 #[derive(Clone, Copy, Default)]
@@ -14,7 +14,7 @@ pub struct Complexity {
 
 pub fn measure(model: &Model, unit: &Unit) -> Complexity {
     let tree = unit.tree(model);
-    let mut total = Complexity { cyclomatic: 1, is_partial: tree.has_errors, ..Complexity::default() };
+    let mut total = Complexity { cyclomatic: 1, is_partial: tree.has_errors(), ..Complexity::default() };
     let mut pending = vec![(tree.root(), 0)];
     while let Some((node, depth)) = pending.pop() {
         total.cyclomatic += u32::from(is_decision(node));

@@ -1,7 +1,6 @@
 //! Questions about a model, answered as plain data.
 
 pub mod api;
-mod body;
 pub mod call_graph;
 pub mod check;
 pub mod code_index;
@@ -29,7 +28,6 @@ pub mod selector;
 pub mod structure;
 pub mod suggest;
 
-pub use body::Body;
 pub use describe::{
     Brief, Describer, MethodSection, TypeSection, is_of_kind, kind_name, listed_signature, name_of, part_signature,
     short_name,

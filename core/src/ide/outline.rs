@@ -27,7 +27,7 @@ pub fn items(model: &Model, document: DocumentId, most_depth: usize) -> Vec<Item
     for (index, ty) in summary.types.iter().enumerate() {
         let part = Part { document, index: index as u32 };
         let id = model.index.type_of(part);
-        if model.as_written(Symbol::Type(id)) != Symbol::Type(id) {
+        if ty.is_implied() || model.as_written(Symbol::Type(id)) != Symbol::Type(id) {
             continue;
         }
         let depth = model.index.enclosing(id).count();

@@ -71,7 +71,7 @@ fn type_of_var(model: &Model, bindings: &Bindings, document: DocumentId, at: u32
     let (code, unit) = (model.document(document).summary.code(), bindings.unit_at(model, document, at)?);
     let mut lexer = code.lexer_in(Span::new(at, unit.span.end));
     (lexer.next()?.span.of(code.text) == "var").then_some(())?;
-    unit.probe(model, lexer.next()?.span.start).into_iter().find_map(|found| found.ty.map(|ty| *ty))
+    unit.body(model).uses_at(lexer.next()?.span.start).iter().find_map(|found| found.ty.as_deref().cloned())
 }
 
 /// An array stands for the type of its elements.
@@ -88,7 +88,8 @@ pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset
             found.symbols.push(symbol);
             continue;
         }
-        let mut uses = bindings.unit_at(model, document, at).map(|unit| unit.probe(model, at)).unwrap_or_default();
+        let mut uses =
+            bindings.unit_at(model, document, at).map_or(Vec::new(), |unit| unit.body(model).uses_at(at).to_vec());
         // `new T()` is a use of the type and of its constructor. The more exact wins, if someone wrote it.
         let rank = |target: Target, is_implicit: bool| match target {
             Target::Unknown | Target::UnknownExtension | Target::Other => 0,

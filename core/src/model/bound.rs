@@ -1,47 +1,219 @@
-//! What binding says of the names in a body, in any language.
+//! The bound tree: a unit's syntax tree, with what binding found out about each of its nodes.
+//!
+//! In `long size = Count + 1;`, the [`BoundBody`] knows that `Count` is a constant field, that the sum has the type
+//! `int` and the value 4, and that it widens to `long`. A feature that needs a type, a symbol, a conversion or a value
+//! asks here, and never works it out from the text.
 
-use super::{MemberId, Symbol, Ty};
-use crate::base::Name;
+use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    Symbol(Symbol),
-    /// A local, a parameter or a local function, by where its name is declared.
-    Local(u32),
-    /// The name of an argument.
-    Parameter(MemberId, u16),
-    /// Known to be none of the above: a type parameter, a tuple's element, or something that a missing package has.
+use super::index::DocumentId;
+use super::tree::{Limit, Node, NodeId, NodeKind, Role, Tree};
+use super::{Constant, Diagnostic, MemberId, Model, Owner, Target, Ty, Use, UseKind};
+
+/// How much binding keeps. The uses are the same either way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// What a search needs: the uses without their types, and the constants that decide what is reachable.
+    Uses,
+    Everything,
+}
+
+#[derive(Clone)]
+pub struct BoundExpression {
+    pub node: NodeId,
+    /// Before any conversion. A lambda, `new()` and the like have the type that they were given.
+    pub ty: Ty,
+    pub constant: Option<Constant>,
+}
+
+/// How an expression becomes the type that its place asks for.
+#[derive(Clone)]
+pub struct Conversion {
+    pub node: NodeId,
+    pub kind: ConversionKind,
+    pub to: Ty,
+}
+
+/// C# specification 10.2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConversionKind {
+    Identity,
+    /// A number widens, or a constant narrows.
+    Numeric,
+    Nullable,
+    Reference,
+    Boxing,
+    /// A lambda or a method group becomes a delegate or an expression tree.
+    Function,
+    /// The expression takes its type from its place, as `null`, `default`, `new()` and `[a, b]` do.
+    TargetTyped,
+    UserDefined(MemberId),
+    /// Any other that is implicit: of tuples, spans, pointers, `dynamic` and interpolated strings.
     Other,
-    /// A member of a missing type, or else some extension member.
-    UnknownExtension,
-    /// Anything of that name.
+    /// It takes a cast, and has one.
+    Explicit,
+    /// A type that we cannot see leaves it open.
     Unknown,
-    /// Only while errors are gathered: the index of one.
-    Fault(u32),
+    None,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum UseKind {
-    Type,
-    Call,
-    New,
-    Read,
-    Write,
-    Doc,
-    Other,
-    /// No name token stands for it.
-    Implicit,
-    /// Of a local or a parameter.
-    Declaration,
+/// What a binder finds, in the order that it finds it. A lambda's body is bound on trial for each overload, so findings
+/// can be set aside and added later.
+#[derive(Clone, Default)]
+pub struct Findings {
+    pub uses: Vec<Use>,
+    pub expressions: Vec<BoundExpression>,
+    pub conversions: Vec<Conversion>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Use {
-    pub at: u32,
-    pub name: Name,
-    pub target: Target,
-    pub kind: UseKind,
-    pub is_proved: bool,
-    /// The type there, where it was asked for.
-    pub ty: Option<Box<Ty>>,
+/// How far [`Findings`] had come.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    uses: usize,
+    expressions: usize,
+    conversions: usize,
+    diagnostics: usize,
+}
+
+impl Findings {
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            uses: self.uses.len(),
+            expressions: self.expressions.len(),
+            conversions: self.conversions.len(),
+            diagnostics: self.diagnostics.len(),
+        }
+    }
+
+    /// Takes back all that was found since.
+    pub fn take_since(&mut self, checkpoint: Checkpoint) -> Findings {
+        Findings {
+            uses: self.uses.split_off(checkpoint.uses),
+            expressions: self.expressions.split_off(checkpoint.expressions),
+            conversions: self.conversions.split_off(checkpoint.conversions),
+            diagnostics: self.diagnostics.split_off(checkpoint.diagnostics),
+        }
+    }
+
+    pub fn add(&mut self, other: &Findings) {
+        self.uses.extend_from_slice(&other.uses);
+        self.expressions.extend_from_slice(&other.expressions);
+        self.conversions.extend_from_slice(&other.conversions);
+        self.diagnostics.extend_from_slice(&other.diagnostics);
+    }
+}
+
+pub struct BoundBody<'a> {
+    pub model: &'a Model,
+    pub document: DocumentId,
+    pub owner: Owner,
+    pub tree: Arc<Tree<'a>>,
+    /// Sorted by position. A name that could be one of several symbols has a use for each.
+    pub uses: Vec<Use>,
+    /// Empty if the tree has errors or a limit was exceeded, since what was left out might explain them.
+    pub diagnostics: Vec<Diagnostic>,
+    pub exceeded: Option<Limit>,
+    /// Both are sorted by node.
+    expressions: Vec<BoundExpression>,
+    conversions: Vec<Conversion>,
+}
+
+impl<'a> BoundBody<'a> {
+    pub fn new(model: &'a Model, document: DocumentId, owner: Owner, tree: Arc<Tree<'a>>, found: Findings) -> Self {
+        let Findings { mut uses, mut expressions, mut conversions, mut diagnostics } = found;
+        uses.sort_by_key(|found| found.at);
+        uses.dedup_by(|a, b| a.at == b.at && a.target == b.target);
+        expressions.sort_by_key(|expression| expression.node);
+        conversions.sort_by_key(|conversion| conversion.node);
+        if tree.has_errors() {
+            diagnostics.clear();
+            for found in &mut uses {
+                found.is_proved &= !tree.unreadable.iter().any(|span| span.start <= found.at && found.at < span.end);
+            }
+        }
+        BoundBody { model, document, owner, exceeded: tree.exceeded, tree, uses, diagnostics, expressions, conversions }
+    }
+
+    fn expression(&self, node: Node) -> Option<&BoundExpression> {
+        let index = self.expressions.binary_search_by_key(&node.unwrapped().id(), |found| found.node).ok()?;
+        Some(&self.expressions[index])
+    }
+
+    /// Of an expression, of a type as written, or of the variable that a name declares.
+    pub fn type_of(&self, node: Node) -> Ty {
+        if let Some(expression) = self.expression(node) {
+            return expression.ty.clone();
+        }
+        self.uses_of(node).find_map(|found| found.ty.as_deref()).cloned().unwrap_or_default()
+    }
+
+    /// `None` if it is no constant expression.
+    pub fn constant(&self, node: Node) -> Option<&Constant> {
+        self.expression(node)?.constant.as_ref()
+    }
+
+    /// `None` if its place asks for no type, or for one that is unknown.
+    pub fn conversion(&self, node: Node) -> Option<&Conversion> {
+        let index = self.conversions.binary_search_by_key(&node.unwrapped().id(), |found| found.node).ok()?;
+        Some(&self.conversions[index])
+    }
+
+    pub fn uses_at(&self, at: u32) -> &[Use] {
+        let from_there = &self.uses[self.uses.partition_point(|found| found.at < at)..];
+        &from_there[..from_there.partition_point(|found| found.at == at)]
+    }
+
+    /// What an expression refers to, or may refer to: its last name, its callee, its operator or its indexer.
+    pub fn uses_of(&self, node: Node) -> impl Iterator<Item = &Use> {
+        let anchor = anchor(node);
+        let here = anchor.map_or(&[][..], |anchor| self.uses_at(anchor.start()));
+        // A conversion or an `Add` may stand at the same place, with no name of its own there.
+        let is_operator = anchor.is_some_and(|anchor| anchor.kind() == NodeKind::Token && anchor.name() != "new");
+        here.iter().filter(move |found| match found.kind {
+            UseKind::Implicit => is_operator && !found.name.is_empty(),
+            _ => !is_operator,
+        })
+    }
+
+    /// The member that an expression is proved to call, construct, read or write.
+    pub fn member(&self, node: Node) -> Option<MemberId> {
+        self.uses_of(node).filter(|found| found.is_proved).find_map(|found| found.target.member())
+    }
+
+    /// The members that it may stand for. There are several where a missing type leaves the overload open.
+    pub fn candidates(&self, node: Node) -> Vec<MemberId> {
+        self.uses_of(node).filter_map(|found| found.target.member()).collect()
+    }
+
+    /// Where the local or the parameter that a name stands for is declared.
+    pub fn local(&self, node: Node) -> Option<u32> {
+        self.uses_of(node).find_map(|found| if let Target::Local(at) = found.target { Some(at) } else { None })
+    }
+
+    /// The member that this is the body of.
+    pub fn own_member(&self) -> Option<MemberId> {
+        if let Owner::Member(member) = self.owner { Some(member) } else { None }
+    }
+}
+
+/// The token at which the uses of an expression stand.
+fn anchor(mut node: Node) -> Option<Node> {
+    use NodeKind::*;
+    loop {
+        node = match node.kind() {
+            Identifier | GenericName => return Some(node),
+            _ if node.is_wrapper() => node.first(),
+            Member | MemberBinding | AliasQualified | Attribute => node.child(Role::Name)?,
+            Call => node.child(Role::Callee)?,
+            New => match node.child(Role::Type) {
+                Some(ty) => ty,
+                None => return node.token("new"),
+            },
+            IfNotNull | Argument => node.last(),
+            Binary | Prefix | Postfix | Assignment => return node.operator_token(),
+            Element => return node.child(Role::Arguments).unwrap_or(node).token("["),
+            _ => return None,
+        };
+    }
 }

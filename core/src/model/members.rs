@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use super::synthesized::{Role, Synthesized};
-use super::{Constraints, Model, Place, Position, Scope, Ty};
+use super::{Constant, Constraints, Model, Place, Position, Scope, Ty};
 use crate::base::{HashMap, Name};
 use crate::decl::{Access, MemberDecl, MemberKind, Modifiers, Passing, TypeKind};
 use crate::model::index::{Part, TypeId};
@@ -15,6 +15,13 @@ use crate::model::summary::MemberSummary;
 pub struct MemberId {
     pub owner: TypeId,
     index: u32,
+}
+
+impl MemberId {
+    /// The member that its type declares before it.
+    pub fn previous(self) -> Option<MemberId> {
+        Some(MemberId { index: self.index.checked_sub(1)?, ..self })
+    }
 }
 
 #[derive(Default)]
@@ -44,6 +51,8 @@ pub struct Signature {
     pub receiver: Option<Ty>,
     pub(super) constraints: Vec<Constraints>,
     pub(super) overridden: OnceLock<Option<MemberId>>,
+    /// The value of a constant or an enum's member, once a binder has needed it.
+    pub constant: OnceLock<Box<Constant>>,
 }
 
 impl Members {
@@ -173,6 +182,7 @@ impl Model {
                 receiver: decl.extension.as_ref().map(|block| resolve(&block.receiver.ty)),
                 constraints: decl.all_type_parameters().map(constraints_of).collect(),
                 overridden: OnceLock::new(),
+                constant: OnceLock::new(),
             })
         })
     }

@@ -3,9 +3,12 @@
 mod bases;
 mod bound;
 mod cache;
+mod check;
+mod constant;
 mod constraints;
-mod diagnostics;
+mod diagnostic;
 mod display;
+pub mod flow;
 pub mod frontend;
 pub mod index;
 mod known;
@@ -18,16 +21,20 @@ mod resolve;
 mod reuse;
 pub mod summary;
 pub mod synthesized;
+pub mod tree;
 mod ty;
 mod units;
+mod uses;
 mod written;
 
 use std::sync::{Arc, OnceLock};
 
-pub use bound::{Target, Use, UseKind};
+pub use bound::{BoundBody, BoundExpression, Checkpoint, Conversion, ConversionKind, Detail, Findings};
 pub use cache::Budget;
+pub use check::{Checked, Checker, Finding, Gaps, Severity, SyntaxError, Unread};
+pub use constant::Constant;
 pub use constraints::Constraints;
-pub use diagnostics::{Checked, Checker, Finding, Gaps, Severity, SyntaxError};
+pub use diagnostic::{Diagnostic, Missing};
 pub use frontend::{Frontend, Language};
 pub use known::Known;
 pub use lookup::{Meaning, Position, Scope};
@@ -37,6 +44,7 @@ pub use resolve::Observer;
 pub use synthesized::Role;
 pub use ty::Ty;
 pub use units::{Bindings, Owner, Shape, Unit};
+pub use uses::{Target, Use, UseKind};
 
 use self::frontend::Present;
 use self::memo::Memo;

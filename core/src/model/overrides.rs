@@ -183,7 +183,9 @@ impl Model {
                 is_as_visible && self.compare(&self.signature(candidate).ty.seen_through(owner), &returns) != Match::No
             })
         };
-        std::iter::once(ty).chain(&self.base_classes(ty)).find_map(|owner| explicit(owner).or_else(|| implicit(owner)))
+        // The members of `object` and `ValueType` count too.
+        let bases = self.ancestry(ty.id()?).classes.iter().map(|base| base.seen_through(ty));
+        std::iter::once(ty.clone()).chain(bases).find_map(|owner| explicit(&owner).or_else(|| implicit(&owner)))
     }
 
     /// The members that directly override or implement this one, in order.

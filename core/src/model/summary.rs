@@ -98,6 +98,11 @@ impl Summary {
 }
 
 impl TypeSummary {
+    /// It has no text at all, as the `Program` of top-level statements has none.
+    pub fn is_implied(&self) -> bool {
+        self.is_derived && self.extent.span.len() == 0
+    }
+
     /// A member may lie outside the type's own span, where a language lets a file add it further down.
     pub fn holds(&self, at: u32) -> bool {
         self.extent.span.holds(at) || self.members.iter().any(|member| member.outline.extent.span.holds(at))

@@ -112,6 +112,12 @@ impl Ty {
         if owner.parts().is_empty() { self.clone() } else { self.substitute(&|ty| owner.argument_for(ty)) }
     }
 
+    /// Itself, or the unknown type if it has grown too large to work with.
+    pub fn within_size_limit(self) -> Ty {
+        const MOST_NODES: usize = 2048;
+        if self.fits(&mut { MOST_NODES }) { self } else { Ty::Unknown }
+    }
+
     /// Whether it has no more than `budget` nodes. Substitution can double a type at each step.
     pub fn fits(&self, budget: &mut usize) -> bool {
         let Some(left) = budget.checked_sub(1) else { return false };

@@ -1,11 +1,11 @@
 //! The pieces of a file that bind on their own, and the cache of what they use.
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{Budget, Cell, Uses};
 use super::index::{DocumentId, TypeId};
-use super::{MemberId, Model, Scope, Use};
+use super::tree::Tree;
+use super::{BoundBody, Detail, MemberId, Model, Scope};
 use crate::base::{Span, interrupt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,27 +54,33 @@ impl Unit {
         self.trivia.start <= offset && offset < self.span.end
     }
 
+    /// They are kept, within the budget.
     pub fn uses(&self, model: &Model) -> Uses {
-        self.uses.get(|| self.bind(model, 0..0))
+        self.uses.get(|| self.bind(model, self.tree(model), Detail::Uses).uses)
     }
 
     pub fn is_bound(&self) -> bool {
         self.uses.is_filled()
     }
 
-    /// The uses at one place, with the type there.
-    pub fn probe(&self, model: &Model, at: u32) -> Vec<Use> {
-        self.bind(model, at..at + 1).into_iter().filter(|found| found.at == at).collect()
-    }
-
-    /// Like [`Unit::uses`], with every type. They are not kept.
-    pub fn typed_uses(&self, model: &Model) -> Vec<Use> {
-        self.bind(model, 0..u32::MAX)
-    }
-
-    fn bind(&self, model: &Model, probe: Range<u32>) -> Vec<Use> {
+    /// It parses anew, since trees are not kept.
+    pub fn tree<'a>(&self, model: &'a Model) -> Tree<'a> {
         interrupt::check();
-        model.frontend(self.scope.document).bind(model, self, probe)
+        model.frontend(self.scope.document).parse(model, self)
+    }
+
+    /// It parses and binds anew, so rule out a unit by its text first where that is possible.
+    pub fn body<'a>(&self, model: &'a Model) -> BoundBody<'a> {
+        self.body_of(model, self.tree(model))
+    }
+
+    /// For a caller that has looked at the unit's tree first.
+    pub fn body_of<'a>(&self, model: &'a Model, tree: Tree<'a>) -> BoundBody<'a> {
+        self.bind(model, tree, Detail::Everything)
+    }
+
+    fn bind<'a>(&self, model: &'a Model, tree: Tree<'a>, detail: Detail) -> BoundBody<'a> {
+        model.frontend(self.scope.document).bind(model, self, tree, detail)
     }
 }
 

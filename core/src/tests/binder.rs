@@ -16,16 +16,25 @@ macro_rules! topics {
 }
 
 topics! {
+    building: "Building.cs",
+    constants: "Constants.cs",
     conversions: "Conversions.cs",
     declarations: "Declarations.cs",
+    disposal: "Disposal.cs",
     extensions: "Extensions.cs",
+    groups: "Groups.cs",
     inference: "Inference.cs",
     lookup: "Lookup.cs",
+    loops: "Loops.cs",
     operators: "Operators.cs",
     overloads: "Overloads.cs",
     protocols: "Protocols.cs",
+    queries: "Queries.cs",
+    reachability: "Reachability.cs",
     scopes: "Scopes.cs",
     shapes: "Shapes.cs",
+    signs: "Signs.cs",
+    splitting: "Splitting.cs",
     targets: "Targets.cs",
 }
 
@@ -62,7 +71,7 @@ fn check(text: &str) {
     assert!(!expectations.is_empty());
     let mut faults = Vec::new();
     for (at, comment) in expectations {
-        let name_at = text[..at].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
+        let name_at = text[..at].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_' || c == '@').len();
         let is_meant = |found: &Use| {
             let is_nameless = matches!(found.kind, UseKind::Implicit | UseKind::Doc);
             if comment.starts_with('~') {

@@ -47,6 +47,31 @@ fn the_binders_fixtures_have_no_error() {
 }
 
 #[test]
+fn top_level_statements_declare_program() {
+    let fixture = Fixture::new(
+        "//- Main.cs\nLog<Program>.Write(Greeting());\n\
+         //- Log.cs\nstatic class Log<T> { public static void Write(string text) => _ = new Program(); }\n\
+         //- More.cs\npartial class Program { static string Greeting() => nameof(Program); }",
+    );
+    assert_eq!(errors(&fixture), [""; 0]);
+    let answer = fixture.call("find_references", json!({ "symbol": "Program" }));
+    assert!(answer.contains("3 proved, 0 possible, 3 files"), "{answer}");
+    let alone = Fixture::new("_ = typeof(Program);");
+    assert!(alone.call("find_references", json!({ "symbol": "Program" })).contains("1 proved"));
+    assert!(!alone.types().contains("Program"));
+}
+
+#[test]
+fn a_member_past_a_limit_gets_no_error_and_the_limit_is_named() {
+    let deep = format!("{}Get(out var x){}", "(".repeat(700), ")".repeat(700));
+    let fixture = project("", &format!("class A {{ int Get(out int x) => x = 0; int M() => {deep} + x; }}"));
+    let answer = fixture.call("check", json!({}));
+    assert!(answer.contains("1 member past a limit, as at a.cs L1: it nests deeper than the limit of 600"), "{answer}");
+    assert_eq!(errors(&fixture), [""; 0]);
+    assert!(fixture.call("find_references", json!({ "symbol": "A.Get" })).contains("0 proved, 1 possible"));
+}
+
+#[test]
 fn what_a_missing_package_could_explain_is_counted_and_not_reported() {
     let code = "using Lost;
         partial class A : Base { override void M() => Inherited(); }

@@ -316,7 +316,7 @@ module Maths =
         C/Uses.cs L13:5 error CS0246: the type or namespace StringBuilder is not found
           fix: add using System.Text;
         C/Uses.cs L14:5 error CS0246: the type or namespace Nowhere is not found
-        C/Uses.cs L15:20 error CS0029: string does not convert to int"#]]
+        C/Uses.cs L15:24 error CS0029: string does not convert to int"#]]
     .assert_eq(&Vec::from_iter(answer.lines().filter(|line| !line.starts_with("..."))).join("\n"));
 }
 

@@ -3,7 +3,7 @@
 mod assemblies;
 mod binder;
 mod binder_limits;
-mod bodies;
+mod bound_tree;
 mod call_graph;
 mod check;
 mod code_index;

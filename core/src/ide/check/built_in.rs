@@ -1,7 +1,9 @@
 //! The tier that every host has: the errors that the front ends can prove.
 
 use super::{Diagnostic, Origin, Scope, Snippet};
+use crate::model::Unread;
 use crate::model::index::DocumentId;
+use crate::model::tree::Limit;
 use crate::model::{Bindings, Checker, Finding, Language, Severity};
 use crate::workspace::Snapshot;
 
@@ -9,6 +11,14 @@ use crate::workspace::Snapshot;
 const SNAPSHOT_SUFFIXES: [&str; 2] = [".verified.cs", ".received.cs"];
 
 /// What the front ends judged, and what they could not.
+/// A member that was not checked.
+pub struct UnreadMember {
+    pub origin: Origin,
+    pub line: u32,
+    /// `None` if our parser cannot read it.
+    pub limit: Option<Limit>,
+}
+
 #[derive(Default)]
 pub struct BuiltIn {
     pub files: usize,
@@ -16,8 +26,7 @@ pub struct BuiltIn {
     /// The languages among those files in which only errors of syntax are proved.
     pub syntax_only: Vec<&'static Language>,
     pub withheld: Option<Withheld>,
-    /// The members that our parser cannot read, each by its line.
-    pub unread: Vec<(Origin, u32)>,
+    pub unread: Vec<UnreadMember>,
     /// How many files were left out as the outputs of snapshot tests.
     pub snapshot_outputs: usize,
 }
@@ -89,13 +98,17 @@ fn run(
     found.dedup();
     let is_judged = |language: &Language| documents.iter().any(|&id| model.frontend(id).language() == language);
     let languages = model.frontends().map(|frontend| frontend.language());
-    let line = |&(id, at): &(DocumentId, u32)| (origin(id), model.document(id).summary.text.line_of(at));
+    let unread = |&Unread { document, at, limit }: &Unread| UnreadMember {
+        origin: origin(document),
+        line: model.document(document).summary.text.line_of(at),
+        limit,
+    };
     let mut report = BuiltIn {
         files: count_files(&documents),
         errors: found.iter().filter(|it| it.severity == Severity::Error).count(),
         syntax_only: languages.filter(|language| language.proves_only_syntax && is_judged(language)).collect(),
         withheld: None,
-        unread: checked.unread.iter().map(line).collect(),
+        unread: checked.unread.iter().map(unread).collect(),
         snapshot_outputs: count_files(&snapshot_outputs),
     };
     if !checked.withheld.is_empty() {

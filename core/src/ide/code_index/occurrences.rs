@@ -47,7 +47,7 @@ pub fn scan(model: &Model, bindings: &Bindings, copies: &[DocumentId]) -> Scan {
         };
         // A member's parameters can be named from other files, so they are no locals.
         let mut parameters = HashMap::default();
-        for (index, ty) in summary.types.iter().enumerate() {
+        for (index, ty) in summary.types.iter().enumerate().filter(|(_, ty)| !ty.is_implied()) {
             let part = Part { document, index: index as u32 };
             let owner = model.index.type_of(part);
             add(ty.name_at, Key::Symbol(Symbol::Type(owner)), OccurrenceRole::Definition, Some(ty.extent.span));
@@ -93,7 +93,7 @@ pub fn scan(model: &Model, bindings: &Bindings, copies: &[DocumentId]) -> Scan {
                         key
                     }
                 },
-                Target::Other | Target::Fault(_) | Target::Unknown | Target::UnknownExtension => continue,
+                Target::Other | Target::Unknown | Target::UnknownExtension => continue,
             };
             let role = match one.kind {
                 UseKind::Declaration => continue,

@@ -1,18 +1,13 @@
-//! What flows into and out of a run of statements, and how control enters and leaves it.
-//!
-//! The member becomes a graph of reads and writes, and each question is a search for a path in it.
+//! What flows into and out of a run of statements, and how control enters and leaves it. Each question is a search in
+//! the member's [`FlowGraph`].
 
-mod expressions;
-mod graph;
-mod jumps;
 pub mod region;
-mod statements;
-mod variables;
 
-use self::graph::{Access, Builder, ENTRY, Graph, StepId};
-pub use self::variables::Variable;
-use super::Body;
 use crate::base::{Span, interrupt};
+use crate::model::BoundBody;
+pub use crate::model::flow::Variable;
+use crate::model::flow::{Access, FlowGraph, StepId, Steps, Touch};
+use crate::model::tree::NodeKind;
 
 pub struct Flow {
     /// In the order of their declarations.
@@ -41,90 +36,150 @@ pub struct Facts {
 }
 
 /// `None` if the member is too large or too deeply nested.
-pub fn analyze(body: &Body, region: Span) -> Option<Flow> {
-    let graph = Builder::build(body, region)?;
-    let reachable = graph.reach([ENTRY], |_| false);
-    let live = |steps: &[StepId]| Vec::from_iter(steps.iter().copied().filter(|&step| reachable[step]));
-    let (starts, ends) = (live(&graph.starts), live(&graph.ends));
-    let entries = [&starts[..], &live(&graph.side_entries)].concat();
-    let leaves = [&ends[..], &live(&graph.side_exits)].concat();
-    let paths = Paths { graph: &graph, reachable: &reachable, entries, leaves };
-    let facts = |(index, variable): (usize, &Variable)| (variable.clone(), paths.facts(index, variable, region));
-    let mut variables = Vec::from_iter(graph.variables.values().enumerate().map(facts));
-    variables.sort_by_cached_key(|(variable, _)| variable.declared_at);
-    Some(Flow {
-        variables,
-        is_start_reachable: !starts.is_empty(),
-        is_end_reachable: !ends.is_empty(),
-        exits: in_order(&graph.exits),
-        entries: in_order(&graph.entries),
-        unreachable: unreachable(&graph, &reachable),
-    })
+pub fn analyze(body: &BoundBody, span: Span) -> Option<Flow> {
+    if body.tree.exceeded.is_some() {
+        return None;
+    }
+    let graph = FlowGraph::of(body, body.tree.root())?;
+    let mut region =
+        Region { graph: &graph, span, reachable: graph.reachable(), entries: Vec::new(), exits: Vec::new() };
+    region.add_own_ends();
+    let mut flow = Flow {
+        variables: Vec::new(),
+        is_start_reachable: !region.entries.is_empty(),
+        is_end_reachable: !region.exits.is_empty(),
+        exits: Vec::new(),
+        entries: Vec::new(),
+        unreachable: region.unreachable(),
+    };
+    region.add_jumps(&mut flow);
+    for (index, variable) in graph.variables.iter().enumerate() {
+        flow.variables.push((variable.clone(), region.facts(index, variable)));
+    }
+    flow.variables.sort_by_key(|(variable, _)| variable.declared_at);
+    Some(flow)
 }
 
-fn in_order(spans: &[Span]) -> Vec<Span> {
-    let mut spans = spans.to_vec();
-    spans.sort_by_cached_key(|span| span.start);
-    spans.dedup();
-    spans
-}
-
-fn unreachable(graph: &Graph, reachable: &[bool]) -> Vec<Span> {
-    let mut statements = graph.statements.clone();
-    statements.sort_by_cached_key(|(span, _)| span.start);
-    let copies = statements.chunk_by(|a, b| a.0 == b.0);
-    let dead = copies.filter(|copies| copies.iter().all(|&(_, step)| !reachable[step]));
-    let mut spans = Vec::from_iter(dead.map(|copies| copies[0].0));
-    spans.dedup_by(|later, outer| later.end <= outer.end);
-    spans
-}
-
-struct Paths<'a> {
-    graph: &'a Graph,
-    reachable: &'a [bool],
-    /// The reachable steps at which control enters the region, and those at which it leaves without an exception.
+struct Region<'a> {
+    graph: &'a FlowGraph,
+    span: Span,
+    reachable: Steps,
+    /// The reachable steps at which control enters it, and those at which it leaves without an exception.
     entries: Vec<StepId>,
-    leaves: Vec<StepId>,
+    exits: Vec<StepId>,
 }
 
-impl Paths<'_> {
-    fn facts(&self, index: usize, variable: &Variable, region: Span) -> Facts {
+impl Region<'_> {
+    fn covers(&self, span: Span) -> bool {
+        region::covers(self.span, span)
+    }
+
+    fn holds(&self, at: u32) -> bool {
+        self.span.start <= at && at < self.span.end
+    }
+
+    /// The start of its first statement and the end of its last.
+    fn add_own_ends(&mut self) {
+        let inside = Vec::from_iter(self.graph.statements.iter().filter(|statement| self.covers(statement.span)));
+        // In `if (a) b();`, two statements end together. The outer one counts.
+        let ending = inside.iter().filter(|statement| statement.span.end == self.span.end);
+        let last = ending.map(|statement| statement.span).min_by_key(|span| span.start);
+        for statement in inside {
+            if statement.span.start == self.span.start && self.reachable.contains(statement.start) {
+                self.entries.push(statement.start);
+            }
+            if Some(statement.span) == last && self.reachable.contains(statement.end) {
+                self.exits.push(statement.end);
+            }
+        }
+    }
+
+    fn add_jumps(&mut self, flow: &mut Flow) {
+        for jump in &self.graph.jumps {
+            let starts_inside = self.covers(jump.span);
+            let ends_inside = jump.destination.is_some_and(|destination| self.covers(destination));
+            if starts_inside && !ends_inside {
+                flow.exits.push(jump.span);
+                // It has left once it comes to a `finally` block outside.
+                let outside = jump.finally_blocks.iter().find(|(block, _)| !self.covers(*block));
+                self.exits.push(outside.map_or(jump.last, |&(_, before)| before));
+            } else if ends_inside && !starts_inside {
+                flow.entries.push(jump.span);
+                self.entries.push(jump.last);
+            }
+        }
+        for steps in [&mut self.entries, &mut self.exits] {
+            steps.retain(|&step| self.reachable.contains(step));
+        }
+        for spans in [&mut flow.entries, &mut flow.exits] {
+            spans.sort_by_key(|span| span.start);
+            spans.dedup();
+        }
+    }
+
+    fn unreachable(&self) -> Vec<Span> {
+        let mut statements = Vec::from_iter(self.graph.statements.iter().filter(|statement| {
+            self.covers(statement.span) && !matches!(statement.kind, NodeKind::LocalFunction | NodeKind::Labeled)
+        }));
+        statements.sort_by_key(|statement| statement.span.start);
+        let mut spans: Vec<Span> = Vec::new();
+        for copies in statements.chunk_by(|a, b| a.span == b.span) {
+            let is_dead = copies.iter().all(|copy| !self.reachable.contains(copy.start));
+            let is_nested = spans.last().is_some_and(|outer| copies[0].span.end <= outer.end);
+            if is_dead && !is_nested {
+                spans.push(copies[0].span);
+            }
+        }
+        spans
+    }
+
+    /// Whether it stands in the region, or the region calls the local function that it stands in.
+    fn runs_inside(&self, touch: &Touch) -> bool {
+        let calls = &self.graph.calls;
+        let mut callers = std::iter::successors(touch.call, |&call| calls[call].outer);
+        self.holds(touch.at) || callers.any(|call| self.holds(calls[call].at))
+    }
+
+    fn facts(&self, index: usize, variable: &Variable) -> Facts {
         interrupt::check();
-        let graph = self.graph;
-        let touches = || variable.touches.iter();
-        let is_spelled = |is_read: bool, is_inside: bool| {
-            let mut spelled = touches().filter(|touch| region::holds(region, touch.at) == is_inside);
-            spelled.any(|touch| (touch.access == Access::Read) == is_read)
-        };
-        let is_declared_inside = variable.declared_at.is_some_and(|at| region::holds(region, at));
+        let is_declared_inside = variable.declared_at.is_some_and(|at| self.holds(at));
         let caller_reads = variable.is_shared && !is_declared_inside;
         let mut facts = Facts {
             is_declared_inside,
-            is_read_inside: is_spelled(true, true),
-            is_written_inside: is_spelled(false, true),
-            is_read_outside: is_spelled(true, false) || caller_reads,
-            is_written_outside: is_spelled(false, false) || variable.is_given,
+            is_read_outside: caller_reads,
+            is_written_outside: variable.is_given,
             is_captured: variable.is_captured,
             ..Facts::default()
         };
-        if !touches().any(|touch| touch.is_inside) {
+        for touch in &variable.touches {
+            match (touch.access, self.holds(touch.at)) {
+                (Access::Read, true) => facts.is_read_inside = true,
+                (Access::Read, false) => facts.is_read_outside = true,
+                (_, true) => facts.is_written_inside = true,
+                (_, false) => facts.is_written_outside = true,
+            }
+        }
+        let (inside, outside): (Vec<&Touch>, Vec<&Touch>) =
+            variable.touches.iter().partition(|it| self.runs_inside(it));
+        if inside.is_empty() {
             return facts;
         }
-        let overwrites = |step: StepId| graph.steps[step].assigns == Some(index);
-        let is_read = |reached: &[bool], is_inside: bool| {
-            touches().any(|touch| touch.access == Access::Read && touch.is_inside == is_inside && reached[touch.step])
+        let reads_at = |touches: &[&Touch], steps: &Steps| {
+            touches.iter().any(|touch| touch.access == Access::Read && steps.contains(touch.step))
         };
-        let unassigned = graph.reach(self.entries.iter().copied(), overwrites);
-        facts.flows_in = !facts.is_declared_inside && is_read(&unassigned, true);
-        facts.is_always_assigned =
-            facts.is_written_inside && !self.leaves.is_empty() && !self.leaves.iter().any(|&step| unassigned[step]);
 
-        let writes = touches().filter(|it| it.access != Access::Read && it.is_inside && self.reachable[it.step]);
-        let writes = Vec::from_iter(writes.map(|touch| touch.step));
-        let holding = graph.reach(writes.iter().flat_map(|&step| graph.steps[step].next.iter().copied()), overwrites);
+        let unassigned = self.graph.unassigned_since(index, self.entries.iter().copied());
+        facts.flows_in = !is_declared_inside && reads_at(&inside, &unassigned);
+        facts.is_always_assigned = facts.is_written_inside
+            && !self.exits.is_empty()
+            && !self.exits.iter().any(|&step| unassigned.contains(step));
+
+        let writes = inside.iter().filter(|touch| touch.access != Access::Read && self.reachable.contains(touch.step));
+        let after_writes = Vec::from_iter(writes.flat_map(|touch| self.graph.successors(touch.step)).copied());
+        let holding = self.graph.unassigned_since(index, after_writes.iter().copied());
         // A loop around the region carries the value out and back in.
-        let comes_back = facts.flows_in && self.entries.iter().any(|&step| holding[step]);
-        facts.flows_out = is_read(&holding, false) || comes_back || caller_reads && !writes.is_empty();
+        let comes_back = facts.flows_in && self.entries.iter().any(|&step| holding.contains(step));
+        facts.flows_out = reads_at(&outside, &holding) || comes_back || caller_reads && !after_writes.is_empty();
         facts
     }
 }

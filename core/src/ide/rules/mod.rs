@@ -13,9 +13,10 @@ pub use editorconfig::{EditorConfig, EditorConfigs};
 pub use run::{Choice, Linter};
 
 use self::glance::Glance;
-use super::{Body, Severity};
-use crate::lang::csharp::syntax::tree::Node;
+use super::Severity;
+use crate::model::BoundBody;
 use crate::model::summary::Summary;
+use crate::model::tree::Node;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Group {
@@ -88,7 +89,7 @@ pub trait Rule: Sync {
     }
 
     /// Asked about each node that it suspects.
-    fn judge(&self, _body: &Body, _node: Node) -> Option<Hit> {
+    fn judge(&self, _body: &BoundBody, _node: Node) -> Option<Hit> {
         None
     }
 

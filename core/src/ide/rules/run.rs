@@ -5,7 +5,7 @@ use super::glance::{self, Glance};
 use super::suppression::{self, Suppressions};
 use super::{About, Hit, Rule};
 use crate::base::{HashSet, parallel};
-use crate::ide::{Body, Finding, Severity};
+use crate::ide::{Finding, Severity};
 use crate::lang::csharp::syntax;
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model, Owner, Unit};
@@ -79,7 +79,7 @@ impl Linter<'_> {
         }
         for unit in self.bindings.units(model, id).iter().filter(|unit| unit.owner != Owner::Directive) {
             let glance = Glance::new(model, unit.span.of(code.text), async_names);
-            match self.unit(id, unit, rules.iter().filter(|active| active.rule.may_occur(&glance)).collect()) {
+            match self.unit(unit, rules.iter().filter(|active| active.rule.may_occur(&glance)).collect()) {
                 Some(found) => hits.extend(found),
                 None => unreadable += 1,
             }
@@ -100,22 +100,20 @@ impl Linter<'_> {
     }
 
     /// `None` if it does not parse.
-    fn unit<'r>(
-        &self,
-        document: DocumentId,
-        unit: &Unit,
-        mut rules: Vec<&'r Active>,
-    ) -> Option<Vec<(&'r Active, Hit)>> {
+    fn unit<'r>(&self, unit: &Unit, mut rules: Vec<&'r Active>) -> Option<Vec<(&'r Active, Hit)>> {
         let (model, mut hits) = (self.model, Vec::new());
         if rules.is_empty() {
             return Some(hits);
         }
-        let tree = Some(unit.tree(model)).filter(|tree| !tree.has_errors)?;
+        let tree = unit.tree(model);
+        if tree.has_errors() {
+            return None;
+        }
         rules.retain(|active| tree.root().descendants().any(|node| active.rule.suspects(node)));
         if rules.is_empty() {
             return Some(hits);
         }
-        let body = Body { model, document, unit, tree, uses: unit.typed_uses(model) };
+        let body = unit.body_of(model, tree);
         for active in rules {
             for node in body.tree.root().descendants().filter(|&node| active.rule.suspects(node)) {
                 let hit = active.rule.judge(&body, node);

@@ -3,11 +3,11 @@
 use super::About;
 use super::support::shapes::is_function;
 use crate::base::Span;
-use crate::ide::Body;
 use crate::ide::documentation_id;
-use crate::lang::csharp::syntax::tree::{Node, NodeKind};
 use crate::lang::csharp::syntax::{self, Code, Extent, Kind, WarningPragma};
+use crate::model::BoundBody;
 use crate::model::index::{AssemblyId, Document, DocumentId, Part};
+use crate::model::tree::{Node, NodeKind};
 use crate::model::{Model, Symbol};
 
 pub fn looks_generated(document: &Document) -> bool {
@@ -85,7 +85,7 @@ fn extent_of(attribute_list: Span) -> Extent {
 }
 
 /// By an attribute of an accessor, a local function or a lambda.
-pub fn is_suppressed_locally(body: &Body, node: Node, about: &About) -> bool {
+pub fn is_suppressed_locally(body: &BoundBody, node: Node, about: &About) -> bool {
     let code = body.model.document(body.document).summary.code();
     let functions = std::iter::once(node).chain(node.ancestors()).filter(|&node| is_function(node));
     let lists = functions.flat_map(Node::children).filter(|child| child.kind() == NodeKind::AttributeList);

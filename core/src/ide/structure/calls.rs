@@ -1,8 +1,9 @@
 //! The parts of a call or an attribute in a syntax tree.
 
-use crate::ide::Body;
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
-use crate::model::{MemberId, Symbol, Target};
+use crate::lang::csharp::syntax::ast;
+use crate::model::BoundBody;
+use crate::model::MemberId;
+use crate::model::tree::{Node, NodeKind, Role};
 
 #[derive(Clone, Copy)]
 pub struct Argument<'t> {
@@ -23,7 +24,10 @@ pub struct Call<'t> {
 
 impl<'t> Call<'t> {
     pub fn of(node: Node<'t>) -> Option<Call<'t>> {
-        let callee = node.child(Role::Callee).filter(|_| node.kind() == NodeKind::Call)?;
+        if node.kind() != NodeKind::Call {
+            return None;
+        }
+        let callee = node.child(Role::Callee)?;
         let is_qualified = matches!(callee.kind(), NodeKind::Member | NodeKind::MemberBinding);
         let name = if is_qualified { callee.child(Role::Name)? } else { callee };
         let (identifier, type_arguments) = match name.kind() {
@@ -42,8 +46,8 @@ impl<'t> Call<'t> {
     }
 
     /// The methods that it is proved to call or may call.
-    pub fn candidates(&self, body: &Body) -> Vec<MemberId> {
-        candidates(body, self.node)
+    pub fn candidates(&self, body: &BoundBody) -> Vec<MemberId> {
+        body.candidates(self.node)
     }
 
     /// By its name where one has that, else by its position.
@@ -53,25 +57,8 @@ impl<'t> Call<'t> {
     }
 }
 
-pub fn candidates(body: &Body, node: Node) -> Vec<MemberId> {
-    let member = |target| if let Target::Symbol(Symbol::Member(id)) = target { Some(id) } else { None };
-    body.uses_of(node).filter_map(|found| member(found.target)).collect()
-}
-
 pub fn arguments(node: Node<'_>) -> Vec<Argument<'_>> {
-    let list = node.children().find(|child| child.kind() == NodeKind::ArgumentList);
-    let read = |argument| {
-        let value = Node::children(argument).last()?;
-        // The grammar may read an attribute's `Name = value` as an assignment.
-        let (name, value) = match value.kind() {
-            NodeKind::Assignment if node.kind() == NodeKind::Attribute => {
-                (value.child(Role::Left), value.child(Role::Right)?)
-            }
-            _ => (argument.child(Role::Name), value),
-        };
-        Some(Argument { name: name.map(Node::text), value })
-    };
-    list.into_iter().flat_map(Node::children).filter_map(read).collect()
+    ast::arguments(node).map(|it| Argument { name: it.name.map(|name| name.name.as_str()), value: it.value }).collect()
 }
 
 /// Without the parentheses, casts and `!` around it.
@@ -87,11 +74,6 @@ pub fn unwrapped(mut node: Node<'_>) -> Node<'_> {
     }
 }
 
-/// What a declarator assigns.
-pub fn initial_value(declarator: Node<'_>) -> Option<Node<'_>> {
-    declarator.children().last().filter(|_| declarator.has_token("="))
-}
-
 /// Of a method, a local function or a lambda.
 pub fn parameters(function: Node<'_>) -> Vec<Node<'_>> {
     let list = function.children().find(|child| child.kind() == NodeKind::ParameterList);
@@ -99,7 +81,7 @@ pub fn parameters(function: Node<'_>) -> Vec<Node<'_>> {
 }
 
 /// The local function whose name is declared there.
-pub fn local_function<'t>(body: &'t Body, at: u32) -> Option<Node<'t>> {
+pub fn local_function<'t>(body: &'t BoundBody, at: u32) -> Option<Node<'t>> {
     let is_named_there = |node: &Node| node.child(Role::Name).is_some_and(|name| name.span().start == at);
     body.tree.root().descendants().filter(|node| node.kind() == NodeKind::LocalFunction).find(is_named_there)
 }

@@ -3,8 +3,8 @@
 use memchr::memmem::Finder;
 
 use crate::base::parallel;
-use crate::ide::Body;
 use crate::ide::references::Search;
+use crate::model::BoundBody;
 use crate::model::index::{AssemblyId, DocumentId, TypeId};
 use crate::model::{Model, Owner, Place, Symbol, Unit};
 
@@ -28,8 +28,8 @@ impl<'a> Site<'a> {
         (self.document, self.unit.span.start)
     }
 
-    pub fn body(self, model: &'a Model) -> Body<'a> {
-        Body::new(model, self.document, self.unit)
+    pub fn body(self, model: &'a Model) -> BoundBody<'a> {
+        self.unit.body(model)
     }
 
     /// `None` for directives and top-level statements.
@@ -91,7 +91,7 @@ pub fn possible_users(model: &Model, documents: &[DocumentId]) -> Vec<DocumentId
 /// The types and members that are written in a document, each type before its members.
 pub fn declared_in(model: &Model, document: DocumentId) -> Vec<Symbol> {
     let mut symbols = Vec::new();
-    for (index, ty) in model.document(document).summary.types.iter().enumerate() {
+    for (index, ty) in model.document(document).summary.types.iter().enumerate().filter(|(_, ty)| !ty.is_implied()) {
         let part = crate::model::index::Part { document, index: index as u32 };
         let id = model.index.type_of(part);
         symbols.push(Symbol::Type(id));

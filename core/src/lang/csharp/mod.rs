@@ -1,6 +1,6 @@
 //! The front end of C#.
 
-pub mod bind;
+mod bind;
 mod change;
 pub mod check;
 mod declaring;
@@ -8,8 +8,8 @@ mod mvvm;
 mod searching;
 mod summary;
 pub mod syntax;
+mod units;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 pub use searching::signs_of;
@@ -18,7 +18,8 @@ pub use summary::summarize;
 use crate::base::{FilePath, SourceText};
 use crate::model::index::DocumentId;
 use crate::model::summary::Summary;
-use crate::model::{Budget, Frontend, Language, Model, Unit, Use};
+use crate::model::tree::Tree;
+use crate::model::{BoundBody, Budget, Detail, Frontend, Language, Model, Unit};
 
 pub static LANGUAGE: Language = Language {
     name: "C#",
@@ -53,10 +54,14 @@ impl Frontend for CSharp {
     }
 
     fn units(&self, model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
-        bind::units(model, document, budget)
+        units::units(model, document, budget)
     }
 
-    fn bind(&self, model: &Model, unit: &Unit, probe: Range<u32>) -> Vec<Use> {
-        bind::bind(model, unit, probe)
+    fn parse<'a>(&self, model: &'a Model, unit: &Unit) -> Tree<'a> {
+        syntax::parse(model.document(unit.scope.document).summary.code(), unit.shape, unit.span)
+    }
+
+    fn bind<'a>(&self, model: &'a Model, unit: &Unit, tree: Tree<'a>, detail: Detail) -> BoundBody<'a> {
+        bind::bind(model, unit, tree, detail)
     }
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::CSharp;
 use super::syntax::{self, Kind, NamespaceOutline, TypeOutline};
 use crate::base::{Code, Name, SourceText, Span};
+use crate::decl::{Modifiers, TypeDecl, TypeKind, Written};
 use crate::lang::directives;
+use crate::model::Extent;
 use crate::model::summary::{MemberSummary, NamespaceSummary, Summary, TypeSummary};
 
 pub fn summarize(text: Arc<SourceText>, defines: &[String]) -> Summary {
@@ -13,10 +15,12 @@ pub fn summarize(text: Arc<SourceText>, defines: &[String]) -> Summary {
     let inactive = if has_conditionals { syntax::inactive_spans(text.as_str(), defines) } else { Vec::new() };
     let code = Code { text: text.as_str(), inactive: &inactive };
     let outline = syntax::skim(code);
+    let mut types = Vec::from_iter(outline.types.into_iter().map(|ty| summarize_type(code, ty)));
+    types.extend(outline.statements.map(program_class));
     Summary {
         frontend: &CSharp,
         namespaces: outline.namespaces.into_iter().map(|namespace| summarize_namespace(code, namespace)).collect(),
-        types: outline.types.into_iter().map(|ty| summarize_type(code, ty)).collect(),
+        types: types.into(),
         friends: outline.global_attributes.iter().flat_map(|&list| friends_in(code, list)).collect(),
         global_attributes: outline.global_attributes.into(),
         statements: outline.statements,
@@ -48,6 +52,33 @@ fn summarize_type(code: Code, outline: TypeOutline) -> TypeSummary {
         parent: outline.parent,
         extensions: extensions.collect(),
         members: outline.members.into_iter().map(MemberSummary::unparsed).collect(),
+    }
+}
+
+/// Top-level statements declare `partial class Program`. It has no text of its own, so it stands where they start.
+fn program_class(statements: Span) -> TypeSummary {
+    let at = statements.start;
+    let nowhere = Span::new(at, at);
+    let decl = TypeDecl {
+        kind: TypeKind::Class,
+        name: Name::new("Program"),
+        modifiers: Written { flags: Modifiers::PARTIAL, text: Name::new("partial ") },
+        type_parameters: Box::default(),
+        bases: Box::default(),
+        parameters: None,
+        returns: None,
+        attributes: Box::default(),
+    };
+    TypeSummary {
+        decl,
+        compiled_name: None,
+        is_derived: true,
+        name_at: at,
+        extent: Extent { lead: at, span: nowhere, after_attributes: at, header: nowhere },
+        namespace: 0,
+        parent: None,
+        extensions: Box::default(),
+        members: Box::default(),
     }
 }
 

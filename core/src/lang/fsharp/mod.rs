@@ -14,14 +14,15 @@ mod summary;
 mod syntax;
 mod words;
 
-use std::ops::Range;
+use crate::model::tree::Tree;
+use crate::model::{BoundBody, Detail, Findings};
 use std::sync::Arc;
 
 use crate::base::{FilePath, SourceText};
 use crate::model::frontend::{Server, Words};
 use crate::model::index::DocumentId;
 use crate::model::summary::Summary;
-use crate::model::{Budget, Frontend, Language, Model, Unit, Use};
+use crate::model::{Budget, Frontend, Language, Model, Unit};
 
 static LANGUAGE: Language = Language {
     name: "F#",
@@ -57,8 +58,10 @@ impl Frontend for FSharp {
         bind::units(model, document, budget)
     }
 
-    fn bind(&self, model: &Model, unit: &Unit, probe: Range<u32>) -> Vec<Use> {
-        bind::bind(model, unit, probe)
+    fn bind<'a>(&self, model: &'a Model, unit: &Unit, tree: Tree<'a>, detail: Detail) -> BoundBody<'a> {
+        let typed = if detail == Detail::Everything { 0..u32::MAX } else { 0..0 };
+        let found = Findings { uses: bind::bind(model, unit, typed), ..Findings::default() };
+        BoundBody::new(model, unit.scope.document, unit.owner, tree.into(), found)
     }
 
     fn words(&self) -> Option<&dyn Words> {

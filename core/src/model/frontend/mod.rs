@@ -11,7 +11,6 @@ mod searching;
 mod words;
 
 use std::any::Any;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use checking::{Checking, CompilerError};
@@ -22,7 +21,8 @@ pub use words::{Companion, Derivation, DerivedName, ParameterMention, Words};
 
 use super::index::{Document, DocumentId, TypeId};
 use super::summary::Summary;
-use super::{Budget, Model, Symbol, Unit, Use};
+use super::tree::Tree;
+use super::{BoundBody, Budget, Detail, Model, Symbol, Unit};
 use crate::base::{FilePath, SourceText};
 
 /// All that is known of one language.
@@ -35,8 +35,13 @@ pub trait Frontend: Declaring + Searching + Checking + Sync {
     /// The pieces of a document that bind on their own. They are sorted by position, and do not overlap.
     fn units(&self, model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit>;
 
-    /// What the names in a unit mean, sorted by position. Those that start within `probe` come with their types.
-    fn bind(&self, model: &Model, unit: &Unit, probe: Range<u32>) -> Vec<Use>;
+    /// A language that binds from its tokens has no nodes to give, so rules and measures find nothing in it.
+    fn parse<'a>(&self, model: &'a Model, unit: &Unit) -> Tree<'a> {
+        Tree::empty(model.document(unit.scope.document).summary.text.as_str(), unit.span)
+    }
+
+    /// `tree` is what [`Frontend::parse`] gave for the unit.
+    fn bind<'a>(&self, model: &'a Model, unit: &Unit, tree: Tree<'a>, detail: Detail) -> BoundBody<'a>;
 
     /// `None` for a language that the refactorings edit through its syntax trees.
     fn words(&self) -> Option<&dyn Words> {

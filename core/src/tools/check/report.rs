@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::base::{FilePath, counted};
 use crate::error::Error;
 use crate::ide::check::{self, BuiltIn, Compiled, Diagnostic, NotCompiled, Obstacle, Origin, Report, SNIPPET_NAME};
+use crate::model::tree::Limit;
 use crate::project::ProblemKind;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
@@ -148,11 +149,18 @@ fn not_judged(built_in: &BuiltIn, base: &FilePath) -> Vec<String> {
     if let Some(check::Withheld { places, reason }) = &built_in.withheld {
         left.push(format!("{} that may be no errors, since {reason}", counted(*places, "place")));
     }
-    if !built_in.unread.is_empty() {
-        let shown = built_in.unread.iter().take(UNREAD_SHOWN);
-        let places: Vec<String> = shown.map(|(origin, line)| format!("{} L{line}", path_of(origin, base))).collect();
-        let members = counted(built_in.unread.len(), "member");
-        left.push(format!("{members} that our parser cannot read, as at {}", places.join(", ")));
+    for limit in [None, Some(Limit::Size), Some(Limit::Nesting), Some(Limit::Trials)] {
+        let unread = Vec::from_iter(built_in.unread.iter().filter(|member| member.limit == limit));
+        if unread.is_empty() {
+            continue;
+        }
+        let shown = unread.iter().take(UNREAD_SHOWN);
+        let places = Vec::from_iter(shown.map(|it| format!("{} L{}", path_of(&it.origin, base), it.line))).join(", ");
+        let members = counted(unread.len(), "member");
+        left.push(match limit {
+            Some(limit) => format!("{members} past a limit, as at {places}: {limit}"),
+            None => format!("{members} that our parser cannot read, as at {places}"),
+        });
     }
     if built_in.snapshot_outputs > 0 {
         left.push(format!("{} of snapshot tests' output", counted(built_in.snapshot_outputs, "file")));

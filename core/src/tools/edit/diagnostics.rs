@@ -5,6 +5,7 @@ use crate::base::{FilePath, HashMap, Name, SourceText};
 use crate::ide::edit::{Build, NewText};
 use crate::ide::{Finding, Severity};
 use crate::lang::language_of;
+use crate::model::Unread;
 use crate::model::{Checked, Checker, Model};
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
@@ -12,14 +13,12 @@ use crate::workspace::{Revision, Variant};
 
 /// A place that the parser cannot read counts too, since the parser could read it before.
 fn all_of(checked: Checked) -> Vec<Finding> {
-    let message = "our parser cannot read this";
-    let unread = |(document, at)| Finding {
-        document,
-        at,
-        severity: Severity::Warning,
-        id: "syntax",
-        message: message.to_owned(),
-        fix: None,
+    let unread = |Unread { document, at, limit }| {
+        let message = match limit {
+            Some(limit) => format!("this is not checked, since {limit}"),
+            None => "our parser cannot read this".to_owned(),
+        };
+        Finding { document, at, severity: Severity::Warning, id: "syntax", message, fix: None }
     };
     checked.findings.into_iter().chain(checked.withheld).chain(checked.unread.into_iter().map(unread)).collect()
 }

@@ -11,7 +11,8 @@ use super::layout::{self, Style, end_of_code, end_of_line, indentation_at, start
 use crate::base::{Span, TextEdit, is_line_break};
 use crate::decl::TypeKind;
 use crate::error::Error;
-use crate::lang::csharp::syntax::{self, Code, Extent, Shape};
+use crate::lang::csharp::syntax::{self, Code, Extent};
+use crate::model::Shape;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {

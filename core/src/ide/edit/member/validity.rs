@@ -4,8 +4,8 @@ use crate::base::{SourceText, Span};
 use crate::error::Error;
 use crate::ide::edit::layout::{self, end_of_code};
 use crate::lang::csharp::syntax::errors::first_token_error;
-use crate::lang::csharp::syntax::tree::Tree;
-use crate::lang::csharp::syntax::{self, Code, Shape};
+use crate::lang::csharp::syntax::{self, Code};
+use crate::model::Shape;
 
 /// Refuses anything but whole declarations of that shape.
 pub fn check_syntax(text: &str, shape: Shape, defines: &[String]) -> Result<(), Error> {
@@ -29,11 +29,10 @@ pub fn check_syntax(text: &str, shape: Shape, defines: &[String]) -> Result<(), 
         {
             "only a type can stand beside a type".to_owned()
         }
-        None if Tree::parse(code, shape, all).has_errors => {
-            let doubtful = syntax::lower(code, shape, all).doubtful.iter().map(|span| span.start).min();
-            format!("it is not a whole declaration, from line {} on", at(doubtful.unwrap_or(0)).0)
-        }
-        None => return Ok(()),
+        None => match syntax::parse(code, shape, all).unreadable.iter().map(|span| span.start).min() {
+            Some(start) => format!("it is not a whole declaration, from line {} on", at(start).0),
+            None => return Ok(()),
+        },
     };
     Err(Error::invalid(format!("code does not parse: {fault}"), "correct it; edit_file writes text unchecked"))
 }

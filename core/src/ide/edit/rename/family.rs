@@ -320,6 +320,9 @@ impl Family {
         if model.place(symbol).is_some_and(|place| model.document(place.part.document).is_generated) {
             return Err(format!("{shown} is declared in generated code"));
         }
+        if self.is_type && model.index.ty(owner).parts.iter().any(|&part| model.part(part).is_implied()) {
+            return Err(format!("top-level statements declare {shown}, and the compiler decides its name"));
+        }
         if is_polyfill(model, owner) && (self.is_type || model.index.ty(owner).namespace.starts_with("System.Runtime"))
         {
             return Err(format!(

@@ -2,8 +2,8 @@
 
 use crate::base::Name;
 use crate::ide::edit::{Build, Solution};
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role, Tree};
 use crate::model::index::DocumentId;
+use crate::model::tree::{Node, NodeKind, Role, Tree};
 use crate::model::{Target, UseKind};
 
 /// From this version on, what a lambda or a local function declares may hide a local around it.
@@ -44,7 +44,7 @@ fn scope_of(name: Node) -> Node {
             NodeKind::For | NodeKind::ForEach | NodeKind::While | NodeKind::Do | NodeKind::Using | NodeKind::Catch => {
                 return node;
             }
-            NodeKind::SwitchSection | NodeKind::SwitchArm | NodeKind::OtherStatement => return node,
+            NodeKind::SwitchSection | NodeKind::SwitchArm | NodeKind::Fixed => return node,
             NodeKind::If if node.role() == Role::Alternative => return node,
             _ if is_embedded => return node,
             _ => {}
@@ -106,14 +106,17 @@ pub fn check(solution: Solution, build: &dyn Build, (id, at): (DocumentId, u32),
     Ok(())
 }
 
+fn is_part_of_type(kind: NodeKind) -> bool {
+    use NodeKind::*;
+    matches!(kind, Member | GenericName | TypeArguments | AliasQualified | NullableType | ArrayType | PointerType)
+}
+
 /// Whether locals are searched for it.
 fn is_simple_name(name: Node) -> bool {
     let Some(parent) = name.parent() else { return false };
     let is_initialized =
         name.role() == Role::Left && parent.parent().is_some_and(|outer| outer.kind() == NodeKind::Initializer);
-    let within_name = name
-        .ancestors()
-        .take_while(|node| matches!(node.kind(), NodeKind::Member | NodeKind::GenericName | NodeKind::Other));
+    let within_name = name.ancestors().take_while(|node| is_part_of_type(node.kind()));
     let is_type = std::iter::once(name)
         .chain(within_name)
         .any(|node| node.role() == Role::Type || node.kind() == NodeKind::GenericName);

@@ -25,10 +25,10 @@ use crate::error::{Error, ErrorCode};
 use crate::ide::mentions::whole_words;
 use crate::ide::position::Found;
 use crate::lang;
-use crate::lang::csharp::syntax::tree::NodeKind;
 use crate::lang::csharp::syntax::{self, Code};
 use crate::model::Model;
 use crate::model::index::{Document, DocumentId};
+use crate::model::tree::NodeKind;
 use crate::project::ProblemKind;
 use crate::workspace::Snapshot;
 

@@ -12,8 +12,8 @@ use crate::ide::edit::{Build, FileChange, Solution, new_texts, under};
 use crate::ide::mentions::Spellings;
 use crate::lang;
 use crate::lang::csharp::signs_of;
-use crate::lang::csharp::syntax::tree::NodeKind;
 use crate::model::index::DocumentId;
+use crate::model::tree::NodeKind;
 use crate::model::{Bindings, Model, Symbol, Target, Unit, Use, UseKind};
 
 pub struct Proof<'a> {

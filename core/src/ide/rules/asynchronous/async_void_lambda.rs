@@ -36,7 +36,7 @@ impl Rule for AsyncVoidLambda {
         node.kind() == NodeKind::Lambda && is_async(node)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let (model, delegate) = (body.model, target_type(body, node)?);
         let kind = model.index.ty(delegate.id()?).name;
         if model.primitive_of(&delegate_result(model, &delegate)?) != Some(Primitive::Void)

@@ -58,7 +58,7 @@ impl Rule for BlockingInAsync {
         (node.kind() == NodeKind::Call || tasks::may_block(node)) && is_in_async(node)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let called = name(node);
         if tasks::blocks(body, node) || tasks::sleeps(body, node) {
             return hit(node, format!("{called} blocks the thread of an async function"));
@@ -68,7 +68,7 @@ impl Rule for BlockingInAsync {
     }
 }
 
-fn has_async_twin(body: &Body, call: Node) -> Option<bool> {
+fn has_async_twin(body: &BoundBody, call: Node) -> Option<bool> {
     let (model, method, subject) = (body.model, body.member(call)?, receiver_type(body, call));
     let waits = is_kind_of(model, &subject, WAITING) && !is_kind_of(model, &subject, &["System.IO.MemoryStream"]);
     if !waits
@@ -81,5 +81,5 @@ fn has_async_twin(body: &Body, call: Node) -> Option<bool> {
     let wanted = &model.signature(method).parameters;
     let twin_name = Name::new(&format!("{}Async", name(call)));
     let mut twins = lineage(model, subject.id()?).flat_map(|owner| model.members_named(owner, twin_name));
-    Some(twins.any(|twin| Some(twin) != own_member(body) && model.signature(twin).parameters.starts_with(wanted)))
+    Some(twins.any(|twin| Some(twin) != body.own_member() && model.signature(twin).parameters.starts_with(wanted)))
 }

@@ -37,7 +37,7 @@ impl Rule for NeedlessAsync {
         is_method(node) && is_async(node) && (awaits(node) == 0 || forwarded(node).is_some())
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let returned = Some(return_type(body, node)).filter(|ty| is_type(body.model, ty, tasks::TASKS))?;
         let Some(task) = forwarded(node) else {
             return hit(node, format!("{} is async but awaits nothing", name(node)));

@@ -39,7 +39,7 @@ impl Rule for NestedTask {
         is_call_of(node, NESTERS)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let (model, ty) = (body.model, body.type_of(node));
         let is_nested = model.argument_of(&ty, Known::TaskOf).is_some_and(|inner| is_type(model, inner, tasks::TASKS));
         if !is_nested || !loses_inner_task(body, node)? {
@@ -49,7 +49,7 @@ impl Rule for NestedTask {
     }
 }
 
-fn loses_inner_task(body: &Body, call: Node) -> Option<bool> {
+fn loses_inner_task(body: &BoundBody, call: Node) -> Option<bool> {
     let is_plain = |ty: Ty| tasks::is_plain_task(body.model, &ty);
     let value = match locals::accessed_member(call) {
         Some("ConfigureAwait") => consumer(call)?.parent()?,

@@ -45,7 +45,7 @@ impl Rule for NotAwaited {
         dropped_call(node).is_some()
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let call = dropped_call(node).filter(|&call| tasks::is_task(body, call))?;
         let calls_async = body.member(call).is_some_and(|method| body.model.member_decl(method).is(Modifiers::ASYNC));
         let top_level_awaits =

@@ -47,7 +47,7 @@ impl Rule for TaskOutlivesUsing {
             && !is_in_async(node)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let call = operand(node).filter(|&call| tasks::is_task(body, call))?;
         // `Task.FromResult` and its like are complete at once.
         if is_member_of(body, call, tasks::TASKS) && name(call).starts_with("From") {

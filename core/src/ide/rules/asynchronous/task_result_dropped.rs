@@ -43,7 +43,7 @@ impl Rule for TaskResultDropped {
             && sole_expression(node).is_some_and(|it| it.kind() == NodeKind::Call)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let (model, call) = (body.model, sole_expression(node)?);
         let given = body.type_of(call);
         let result = model.argument_of(&given, Known::TaskOf)?;

@@ -46,10 +46,10 @@ impl Rule for BareBadRequest {
         is_call_of(node, &["BadRequest"])
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let is_of_framework = is_member_of(body, node, OWNERS)
             || is_unbound(body, node) && is_kind_of(body.model, &receiver_type(body, node), OWNERS);
-        if !is_of_framework || !is_string(body.model, &value_type(body, argument_values(node).next()?)) {
+        if !is_of_framework || !is_string(body.model, &body.type_of(argument_values(node).next()?)) {
             return None;
         }
         hit(node, "the body of this response is a bare string")

@@ -39,7 +39,7 @@ impl Rule for ConsoleWrite {
         is_call_of(node, NAMES)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         hit(node, format!("Console.{} bypasses logging", name(node)))
             .filter(|_| is_member_of(body, node, &["System.Console"]))
     }

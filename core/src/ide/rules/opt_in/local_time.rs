@@ -37,7 +37,7 @@ impl Rule for LocalTime {
         node.kind() == NodeKind::Identifier && NAMES.contains(&node.text())
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         hit(node, format!("{} reads the local clock", node.text()))
             .filter(|_| is_member_of(body, node, &["System.DateTime", "System.DateTimeOffset"]))
     }

@@ -37,7 +37,7 @@ impl Rule for MissingConfigureAwait {
         node.kind() == NodeKind::Await && operand(node).is_some_and(|it| !is_call_of(it, &["ConfigureAwait"]))
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         operand(node).filter(|&task| tasks::is_task(body, task))?;
         hit(node, "this await resumes on the captured context")
     }

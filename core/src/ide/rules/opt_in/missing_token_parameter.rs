@@ -37,7 +37,7 @@ impl Rule for MissingTokenParameter {
         is_method(node) && is_async(node) && node.has_token("public")
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let (model, member) = (body.model, declared_member(body, node)?);
         // A request carries its own token.
         let brings_token =

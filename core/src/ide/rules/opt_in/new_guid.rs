@@ -35,7 +35,7 @@ impl Rule for NewGuid {
         is_call_of(node, &["NewGuid"])
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         hit(node, "NewGuid gives values with no order").filter(|_| is_member_of(body, node, &["System.Guid"]))
     }
 }

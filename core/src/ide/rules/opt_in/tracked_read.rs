@@ -64,7 +64,7 @@ impl Rule for TrackedRead {
         node.kind() == NodeKind::Call && is_loader(name(node))
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let source = std::iter::successors(receiver(node), |&it| receiver(it)).find(|&it| !is_call_of(it, FILTERS))?;
         if !entity_framework::is_entity_set(body, source) {
             return None;
@@ -85,7 +85,7 @@ fn is_loader(method: &str) -> bool {
 }
 
 /// Whether the entities go to a caller that can still reach their context, as a repository's do.
-fn may_be_saved_elsewhere(body: &Body, query: Node, source: Node) -> bool {
+fn may_be_saved_elsewhere(body: &BoundBody, query: Node, source: Node) -> bool {
     if receiver(source).and_then(|context| locals::declarator(body, context)).is_some() {
         return false;
     }

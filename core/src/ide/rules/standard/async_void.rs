@@ -38,7 +38,7 @@ impl Rule for AsyncVoid {
         is_method(node) && is_async(node) && node.child(Role::Type).is_some_and(|ty| ty.text() == "void")
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let model = body.model;
         let is_called_by_framework = declared_member(body, node).is_some_and(|member| {
             is_dictated(model, member)
@@ -51,7 +51,7 @@ impl Rule for AsyncVoid {
     }
 }
 
-fn has_handler_parameters(body: &Body, method: Node) -> bool {
+fn has_handler_parameters(body: &BoundBody, method: Node) -> bool {
     let is_event_data = |ty: &Ty| {
         is_kind_of(body.model, ty, &["System.EventArgs"])
             || missing_name(ty).is_some_and(|it| it.ends_with("EventArgs"))
@@ -63,9 +63,9 @@ fn has_handler_parameters(body: &Body, method: Node) -> bool {
 }
 
 /// Whether some part of its type has it after a `+=`.
-fn is_subscribed(body: &Body, method: &str) -> bool {
+fn is_subscribed(body: &BoundBody, method: &str) -> bool {
     let model = body.model;
-    let parts = own_member(body).into_iter().flat_map(|member| &model.index.ty(member.owner).parts);
+    let parts = body.own_member().into_iter().flat_map(|member| &model.index.ty(member.owner).parts);
     let texts =
         parts.map(|part| part.document).chain([body.document]).map(|id| model.document(id).summary.text.as_str());
     let mut handlers = texts.flat_map(|text| text.split("+=").skip(1)).filter_map(|rest| rest.split([';', '>']).next());

@@ -38,7 +38,7 @@ impl Rule for BlockingOnTask {
         tasks::may_block(node) && !is_in_async(node)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         if !tasks::blocks(body, node) || is_in_entry_point(body, node) {
             return None;
         }

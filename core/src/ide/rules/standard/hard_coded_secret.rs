@@ -71,7 +71,7 @@ impl Rule for HardCodedSecret {
         node.kind() == NodeKind::String && describe(node).is_some()
     }
 
-    fn judge(&self, _body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, _body: &BoundBody, node: Node) -> Option<Hit> {
         hit(node, describe(node)?)
     }
 }

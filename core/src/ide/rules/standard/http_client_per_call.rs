@@ -45,7 +45,7 @@ impl Rule for HttpClientPerCall {
             && locals::is_short_lived(node)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         if !is_type(body.model, &body.type_of(node), &["System.Net.Http.HttpClient"]) || !runs_on_each_call(body, node)
         {
             return None;

@@ -58,7 +58,7 @@ impl Rule for LogInterpolation {
         is_call_of(node, METHODS) && argument_values(node).any(is_joined)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let model = body.model;
         let is_logger = is_member_of(body, node, OWNERS)
             || is_unbound(body, node) && is_kind_of(model, &receiver_type(body, node), OWNERS);
@@ -68,8 +68,8 @@ impl Rule for LogInterpolation {
         // A level, an event id or an exception may come first. A value of unknown type may be the template itself.
         let values = argument_values(node).skip(usize::from(name(node) == "Log"));
         let (template, _) =
-            values.map(|it| (it, value_type(body, it))).find(|(_, ty)| is_string(model, ty) || *ty == Ty::Unknown)?;
-        if !is_joined(template) || is_constant(body, template) {
+            values.map(|it| (it, body.type_of(it))).find(|(_, ty)| is_string(model, ty) || *ty == Ty::Unknown)?;
+        if !is_joined(template) || body.constant(template).is_some() {
             return None;
         }
         hit(node, format!("the template of {} is built from values", name(node)))

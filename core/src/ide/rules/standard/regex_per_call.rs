@@ -43,9 +43,9 @@ impl Rule for RegexPerCall {
         node.kind() == NodeKind::New && (locals::is_short_lived(node) || consumer(node).is_some_and(is_property))
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let is_regex = is_type(body.model, &body.type_of(node), &["System.Text.RegularExpressions.Regex"]);
-        if !is_regex || !is_constant(body, argument_values(node).next()?) || !runs_on_each_call(body, node) {
+        if !is_regex || body.constant(argument_values(node).next()?).is_none() || !runs_on_each_call(body, node) {
             return None;
         }
         hit(node, "each call parses this constant pattern again")

@@ -85,7 +85,7 @@ impl Rule for SqlFromStrings {
         sql_of(node).is_some_and(|sql| is_built(sql) || sql.kind() == NodeKind::Identifier)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let model = body.model;
         let is_sink = match node.kind() {
             NodeKind::New => is_kind_of(model, &body.type_of(node), COMMANDS),
@@ -110,7 +110,9 @@ impl Rule for SqlFromStrings {
 
 fn sql_of(node: Node) -> Option<Node> {
     match node.kind() {
-        NodeKind::Assignment if name(node.child(Role::Left)?) == "CommandText" => node.child(Role::Right).map(bare),
+        NodeKind::Assignment if name(node.child(Role::Left)?) == "CommandText" => {
+            node.child(Role::Right).map(Node::unwrapped)
+        }
         NodeKind::New => argument_values(node).next(),
         NodeKind::Call if is_call_of(node, RAW) || is_call_of(node, DAPPER) => argument_values(node).next(),
         _ => None,
@@ -122,7 +124,7 @@ fn is_built(node: Node) -> bool {
 }
 
 /// A string from outside the function that is joined into the text, directly or through locals.
-fn joined_string<'t>(body: &'t Body, sql: Node<'t>) -> Option<Node<'t>> {
+fn joined_string<'t>(body: &'t BoundBody, sql: Node<'t>) -> Option<Node<'t>> {
     let (mut pending, mut followed) = (vec![(sql, false)], Vec::new());
     while let Some((node, is_piece)) = pending.pop() {
         if is_joined(node) {
@@ -146,8 +148,9 @@ fn joined_string<'t>(body: &'t Body, sql: Node<'t>) -> Option<Node<'t>> {
 }
 
 /// A call may well quote or check its result, and a static field is as good as a constant.
-fn is_open_string(body: &Body, node: Node) -> bool {
-    node.kind() != NodeKind::Call
+fn is_open_string(body: &BoundBody, node: Node) -> bool {
+    matches!(node.kind(), NodeKind::Identifier | NodeKind::Member | NodeKind::IfNotNull)
+        && body.constant(node).is_none()
         && is_string(body.model, &body.type_of(node))
         && body.member(node).is_none_or(|member| !body.model.is_static(member))
 }

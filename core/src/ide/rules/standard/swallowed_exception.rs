@@ -44,7 +44,7 @@ impl Rule for SwallowedException {
             && !["//", "/*"].iter().any(|comment| node.text().contains(comment))
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         // Turning failure into a result is the job of a method such as `TryParse`.
         if function_of(node).is_some_and(|function| name(function).starts_with("Try")) {
             return None;

@@ -41,7 +41,7 @@ impl Rule for SyncSaveChanges {
         is_call_of(node, &["SaveChanges"]) && function_of(node).is_none_or(|it| name(it) != "SaveChanges")
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         entity_framework::context_of(body, node)?;
         hit(node, "SaveChanges holds the thread while the database works")
     }

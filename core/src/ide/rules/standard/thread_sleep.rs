@@ -37,7 +37,7 @@ impl Rule for ThreadSleep {
         is_call_of(node, &["Sleep"]) && !is_in_async(node)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         hit(node, "Thread.Sleep holds the thread").filter(|_| tasks::sleeps(body, node))
     }
 }

@@ -42,7 +42,7 @@ impl Rule for ThrowEx {
         node.kind() == NodeKind::Throw && operand(node).is_some_and(|it| it.kind() == NodeKind::Identifier)
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let clause = surroundings(node).find(|it| it.kind() == NodeKind::Catch)?;
         let caught = clause.children().find(|it| it.kind() == NodeKind::CatchDeclaration)?.child(Role::Name)?;
         let variable = Target::Local(caught.span().start);

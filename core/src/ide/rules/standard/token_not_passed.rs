@@ -38,7 +38,7 @@ impl Rule for TokenNotPassed {
             && token_of(node).is_some_and(|token| argument_values(node).all(|it| it.text() != name(token)))
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let token = token_of(node)?;
         // Cleaning up, and work that is started and left, must outlast a cancellation.
         let must_finish = surroundings(node).any(|it| {

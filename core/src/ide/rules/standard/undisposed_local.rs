@@ -71,13 +71,13 @@ impl Rule for UndisposedLocal {
             && !locals::mentions(node).filter_map(locals::accessed_member).any(|member| CLOSERS.contains(&member))
     }
 
-    fn judge(&self, body: &Body, node: Node) -> Option<Hit> {
+    fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let (model, value) = (body.model, initializer(node)?);
         let ty = body.type_of(value);
         let is_new = value.kind() == NodeKind::New || is_member_of(body, value, &["System.IO.File"]);
         // Disposing a wrapper would close what it was lent.
         let is_lent = |argument: Node| {
-            matches!(argument.kind(), NodeKind::Identifier | NodeKind::Member | NodeKind::Token) && {
+            matches!(argument.kind(), NodeKind::Identifier | NodeKind::Member | NodeKind::This) && {
                 let ty = body.type_of(argument);
                 ty.is_opaque() || is_kind_of(model, &ty, DISPOSABLE)
             }

@@ -10,13 +10,13 @@ const CONTEXTS: &[&str] = &[
 ];
 
 /// The type of the database context that a member is accessed on.
-pub fn context_of(body: &Body, access: Node) -> Option<Ty> {
+pub fn context_of(body: &BoundBody, access: Node) -> Option<Ty> {
     let written = Some(receiver_type(body, access)).filter(|ty| is_kind_of(body.model, ty, CONTEXTS));
     written.or_else(|| made_by_factory(body, receiver(access)?))
 }
 
 /// Without the package the binder cannot type `factory.CreateDbContext()`, but the factory's type argument does.
-fn made_by_factory(body: &Body, local: Node) -> Option<Ty> {
+fn made_by_factory(body: &BoundBody, local: Node) -> Option<Ty> {
     let value = initializer(locals::declarator(body, local)?)?;
     let call = tasks::unconfigured(if value.kind() == NodeKind::Await { operand(value)? } else { value });
     let factory = receiver_type(body, call);
@@ -25,7 +25,7 @@ fn made_by_factory(body: &Body, local: Node) -> Option<Ty> {
     factory.parts().first().filter(|_| is_made).cloned()
 }
 
-pub fn is_entity_set(body: &Body, node: Node) -> bool {
+pub fn is_entity_set(body: &BoundBody, node: Node) -> bool {
     let model = body.model;
     let is_set = |ty: &Ty| is_kind_of(model, ty, &["Microsoft.EntityFrameworkCore.DbSet"]);
     let declares_set = |context| {

@@ -1,11 +1,11 @@
 //! Where a local's value comes from, and where it goes.
 
 use super::shapes::*;
-use crate::ide::Body;
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
+use crate::model::BoundBody;
+use crate::model::tree::{Node, NodeKind, Role};
 
 /// That of the local which a name stands for.
-pub fn declarator<'t>(body: &'t Body, node: Node) -> Option<Node<'t>> {
+pub fn declarator<'t>(body: &'t BoundBody, node: Node) -> Option<Node<'t>> {
     let at = body.local(node).filter(|_| node.kind() == NodeKind::Identifier)?;
     body.tree.root().descendants().find(|it| it.kind() == NodeKind::Declarator && it.span().start == at)
 }

@@ -1,13 +1,12 @@
 //! What the binder tells. Types go by their full names, whatever their arity.
 
-use super::locals;
 use super::shapes::*;
 use crate::base::Name;
 use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
-use crate::ide::Body;
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
+use crate::model::BoundBody;
 use crate::model::index::TypeId;
-use crate::model::{MemberId, Model, Owner, Symbol, Target, Ty, UseKind};
+use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{MemberId, Model, Owner, Ty, UseKind};
 
 pub fn is_one_of(model: &Model, id: TypeId, full_names: &[&str]) -> bool {
     let entry = model.index.ty(id);
@@ -45,70 +44,35 @@ pub fn is_string(model: &Model, ty: &Ty) -> bool {
     model.primitive_of(ty) == Some(Primitive::String)
 }
 
-/// The members that a name may stand for.
-fn candidates(body: &Body, node: Node) -> Vec<MemberId> {
-    let targets = body.uses_of(node).map(|found| found.target);
-    targets.filter_map(|it| if let Target::Symbol(Symbol::Member(id)) = it { Some(id) } else { None }).collect()
-}
-
 /// Whether it names a member of one of the types, even if the overload is open.
-pub fn is_member_of(body: &Body, node: Node, full_names: &[&str]) -> bool {
-    let members = candidates(body, node);
+pub fn is_member_of(body: &BoundBody, node: Node, full_names: &[&str]) -> bool {
+    let members = body.candidates(node);
     !members.is_empty() && members.iter().all(|member| is_one_of(body.model, member.owner, full_names))
 }
 
 /// Whether nothing that we can see has this name.
-pub fn is_unbound(body: &Body, node: Node) -> bool {
-    candidates(body, node).is_empty() && body.local(node).is_none()
-}
-
-/// Unlike [`Body::type_of`], it knows strings and casts too.
-pub fn value_type(body: &Body, node: Node) -> Ty {
-    let is_text = |piece: &Node| piece.kind() == NodeKind::String || is_string(body.model, &body.type_of(*piece));
-    match node.kind() {
-        NodeKind::String | NodeKind::Interpolated => body.model.primitive(Primitive::String),
-        NodeKind::Binary if is_joined(node) && pieces(node).iter().any(is_text) => {
-            body.model.primitive(Primitive::String)
-        }
-        NodeKind::Cast => node.child(Role::Type).map(|ty| body.type_of(ty)).unwrap_or_default(),
-        _ => body.type_of(node),
-    }
+pub fn is_unbound(body: &BoundBody, node: Node) -> bool {
+    body.candidates(node).is_empty() && body.local(node).is_none()
 }
 
 /// That of the enclosing type, where no receiver is written.
-pub fn receiver_type(body: &Body, node: Node) -> Ty {
-    match receiver(node).filter(|it| !matches!(it.text(), "this" | "base")) {
-        Some(receiver) => value_type(body, receiver),
-        None => own_member(body).map(|member| body.model.self_type(member.owner)).unwrap_or_default(),
+pub fn receiver_type(body: &BoundBody, node: Node) -> Ty {
+    match receiver(node) {
+        Some(receiver) => body.type_of(receiver),
+        None => body.own_member().map(|member| body.model.self_type(member.owner)).unwrap_or_default(),
     }
 }
 
-pub fn is_constant(body: &Body, node: Node) -> bool {
-    pieces(node).into_iter().all(|piece| match piece.kind() {
-        NodeKind::String | NodeKind::Literal => true,
-        NodeKind::Call => name(piece) == "nameof",
-        _ => {
-            let statement = locals::declarator(body, piece).and_then(locals::statement_of);
-            statement.is_some_and(|it| it.has_token("const"))
-                || body.member(piece).is_some_and(|member| body.model.member_decl(member).is(Modifiers::CONST))
-        }
-    })
-}
-
-pub fn own_member(body: &Body) -> Option<MemberId> {
-    if let Owner::Member(member) = body.unit.owner { Some(member) } else { None }
-}
-
 /// The member that a function declares, unless it is a local one.
-pub fn declared_member(body: &Body, function: Node) -> Option<MemberId> {
-    own_member(body).filter(|_| function.kind() == NodeKind::Other)
+pub fn declared_member(body: &BoundBody, function: Node) -> Option<MemberId> {
+    if function.kind() == NodeKind::MemberDeclaration { body.own_member() } else { None }
 }
 
-pub fn return_type(body: &Body, function: Node) -> Ty {
+pub fn return_type(body: &BoundBody, function: Node) -> Ty {
     function.child(Role::Type).map(|ty| body.type_of(ty)).unwrap_or_default()
 }
 
-pub fn parameter_types(body: &Body, function: Node) -> Vec<Ty> {
+pub fn parameter_types(body: &BoundBody, function: Node) -> Vec<Ty> {
     let type_of = |parameter: Node| parameter.child(Role::Name).map(|name| body.type_of(name)).unwrap_or_default();
     parameters(function).map(type_of).collect()
 }
@@ -121,16 +85,16 @@ pub fn is_dictated(model: &Model, member: MemberId) -> bool {
         || !model.implemented(member).is_empty()
 }
 
-pub fn is_in_entry_point(body: &Body, node: Node) -> bool {
+pub fn is_in_entry_point(body: &BoundBody, node: Node) -> bool {
     let is_main = |member| body.model.is_static(member) && body.model.member_name(member) == "Main";
     surroundings(node).all(|it| it.kind() != NodeKind::Query)
-        && function_of(node).is_none_or(|function| function.kind() == NodeKind::Other)
-        && (body.unit.owner == Owner::Statements || own_member(body).is_some_and(is_main))
+        && function_of(node).is_none_or(|function| function.kind() == NodeKind::MemberDeclaration)
+        && (body.owner == Owner::Statements || body.own_member().is_some_and(is_main))
 }
 
 /// Constructors, initializers and the entry point run once for their object or their process.
-pub fn runs_on_each_call(body: &Body, node: Node) -> bool {
-    match own_member(body).map(|member| body.model.member_kind(member)) {
+pub fn runs_on_each_call(body: &BoundBody, node: Node) -> bool {
+    match body.own_member().map(|member| body.model.member_kind(member)) {
         Some(MemberKind::Field | MemberKind::Constructor) => false,
         Some(MemberKind::Property) => {
             node.ancestors().any(|it| matches!(it.kind(), NodeKind::Arrow | NodeKind::Accessor))
@@ -140,33 +104,15 @@ pub fn runs_on_each_call(body: &Body, node: Node) -> bool {
 }
 
 /// 1 if the call's receiver fills the method's first parameter, else 0.
-pub fn receiver_parameters(body: &Body, call: Node, method: MemberId) -> usize {
+pub fn receiver_parameters(body: &BoundBody, call: Node, method: MemberId) -> usize {
     let is_type_name = |node| body.uses_of(node).any(|found| found.kind == UseKind::Type);
     let is_extension = body.model.member_decl(method).parameters.first().is_some_and(|first| first.is_this);
     usize::from(is_extension && receiver(call).is_some_and(|receiver| !is_type_name(receiver)))
 }
 
-/// The type that a value is passed, assigned or initialised as. A method's own type parameters stay open.
-pub fn target_type(body: &Body, value: Node) -> Option<Ty> {
-    let (model, taker) = (body.model, consumer(value)?);
-    match taker.kind() {
-        NodeKind::Assignment if taker.has_token("=") => Some(body.type_of(taker.child(Role::Left)?)),
-        NodeKind::Declarator => Some(body.type_of(taker.parent()?.child(Role::Type)?)),
-        NodeKind::Argument => {
-            let call = taker.parent()?.parent()?;
-            let created = Some(body.type_of(call)).filter(|_| call.kind() == NodeKind::New);
-            if let Some(delegate) = created.filter(|ty| delegate_result(model, ty).is_some()) {
-                return Some(delegate);
-            }
-            let method = body.member(call)?;
-            let position = match name(taker) {
-                "" => arguments(call).position(|it| it == taker)? + receiver_parameters(body, call, method),
-                label => model.member_decl(method).parameters.iter().position(|it| it.name == label)?,
-            };
-            Some(model.signature(method).parameters.get(position)?.1.clone())
-        }
-        _ => None,
-    }
+/// The type that a value is passed, assigned or returned as.
+pub fn target_type(body: &BoundBody, value: Node) -> Option<Ty> {
+    Some(body.conversion(value)?.to.clone())
 }
 
 /// What a delegate returns; `None` for any other type.

@@ -1,7 +1,7 @@
 //! What syntax alone tells.
 
 use crate::ide::rules::Hit;
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, NodeKind, Role};
 
 /// At the node's name, if it has one.
 pub fn hit(node: Node, message: impl Into<String>) -> Option<Hit> {
@@ -39,30 +39,17 @@ pub fn receiver(node: Node) -> Option<Node> {
         }
         _ => None,
     };
-    found.map(bare)
-}
-
-fn is_wrapper(node: Node) -> bool {
-    node.kind() == NodeKind::Parenthesized || node.kind() == NodeKind::Postfix && node.has_token("!")
-}
-
-/// Without parentheses and `!`.
-pub fn bare(mut node: Node) -> Node {
-    while let Some(inner) = node.children().next().filter(|_| is_wrapper(node)) {
-        node = inner;
-    }
-    node
+    found.map(Node::unwrapped)
 }
 
 /// What takes an expression's value, past parentheses and `!`.
 pub fn consumer(node: Node) -> Option<Node> {
-    node.ancestors().find(|&it| !is_wrapper(it))
+    node.ancestors().find(|it| !it.is_wrapper())
 }
 
 /// The value of an argument, an `await`, a `return`, a `throw` or a statement.
 pub fn operand(node: Node) -> Option<Node> {
-    let is_mark = |it: &Node| it.kind() == NodeKind::Token && it.text() != "this";
-    node.children_and_tokens().filter(|it| !is_mark(it)).last().map(bare)
+    node.children().last().map(Node::unwrapped)
 }
 
 /// Those of a call or a creation, or the holes of an interpolated string.
@@ -79,13 +66,13 @@ pub fn has_only_zero(call: Node) -> bool {
 }
 
 pub fn initializer(declarator: Node) -> Option<Node> {
-    operand(declarator).filter(|_| declarator.has_token("="))
+    declarator.initial_value().map(Node::unwrapped)
 }
 
 /// The operands of a concatenation and the holes of an interpolation. Any other expression is its only piece.
 pub fn pieces(node: Node) -> Vec<Node> {
     let (mut found, mut pending) = (Vec::new(), vec![node]);
-    while let Some(next) = pending.pop().map(bare) {
+    while let Some(next) = pending.pop().map(Node::unwrapped) {
         match next.kind() {
             NodeKind::Binary if next.has_token("+") => pending.extend(next.children()),
             NodeKind::Interpolated => pending.extend(argument_values(next)),
@@ -102,7 +89,8 @@ pub fn is_joined(node: Node) -> bool {
 
 /// A method, a constructor, an operator or a local function.
 pub fn is_method(node: Node) -> bool {
-    node.kind() == NodeKind::LocalFunction || node.kind() == NodeKind::Other && node.child(Role::Parameters).is_some()
+    matches!(node.kind(), NodeKind::LocalFunction | NodeKind::MemberDeclaration)
+        && node.child(Role::Parameters).is_some()
 }
 
 pub fn is_function(node: Node) -> bool {
@@ -152,6 +140,6 @@ pub fn sole_expression(function: Node) -> Option<Node> {
             operand(only)
         }
         (NodeKind::Block, _) => None,
-        _ => Some(bare(body)),
+        _ => Some(body.unwrapped()),
     }
 }

@@ -8,7 +8,7 @@ pub const TASK: &str = "System.Threading.Tasks.Task";
 pub const TASKS: &[&str] = &[TASK, "System.Threading.Tasks.ValueTask"];
 pub const BLOCKING_WORDS: &[&str] = &["Result", "GetResult", "Wait", "WaitAll", "WaitAny"];
 
-pub fn is_task(body: &Body, node: Node) -> bool {
+pub fn is_task(body: &BoundBody, node: Node) -> bool {
     is_type(body.model, &body.type_of(node), TASKS)
 }
 
@@ -29,7 +29,7 @@ pub fn may_block(node: Node) -> bool {
 }
 
 /// Whether it waits for a task that may still be running.
-pub fn blocks(body: &Body, node: Node) -> bool {
+pub fn blocks(body: &BoundBody, node: Node) -> bool {
     let task = match name(node) {
         _ if !may_block(node) || has_only_zero(node) => None,
         "WaitAll" | "WaitAny" => return is_member_of(body, node, TASKS),
@@ -42,7 +42,7 @@ pub fn blocks(body: &Body, node: Node) -> bool {
 }
 
 /// Whether earlier code waits for it, or asks whether it is done.
-fn may_be_complete(body: &Body, task: Node) -> bool {
+fn may_be_complete(body: &BoundBody, task: Node) -> bool {
     const GATHERERS: &[&str] = &["WhenAll", "WhenAny", "WhenEach", "WaitAll", "WaitAny", "ContinueWith"];
     const PROBES: &[&str] =
         &["IsCompleted", "IsCompletedSuccessfully", "IsFaulted", "Status", "Wait", "ConfigureAwait"];
@@ -58,6 +58,6 @@ fn may_be_complete(body: &Body, task: Node) -> bool {
     earlier.any(|node| is_call_of(node, GATHERERS) || settles(node))
 }
 
-pub fn sleeps(body: &Body, call: Node) -> bool {
+pub fn sleeps(body: &BoundBody, call: Node) -> bool {
     is_call_of(call, &["Sleep"]) && is_member_of(body, call, &["System.Threading.Thread"]) && !has_only_zero(call)
 }

@@ -9,13 +9,13 @@ pub fn is_token(model: &Model, ty: &Ty) -> bool {
 }
 
 /// Whether a call gives no token, though its method or an overload of it takes one.
-pub fn omits_token(body: &Body, call: Node) -> bool {
+pub fn omits_token(body: &BoundBody, call: Node) -> bool {
     let model = body.model;
     let Some(method) = body.member(call).filter(|_| call.kind() == NodeKind::Call) else { return false };
     let Some(position) = model.signature(method).parameters.iter().position(|(_, ty)| is_token(model, ty)) else {
         // The overload with a token may well be built on the one without.
         let mut overloads = model.members_named(method.owner, model.member_name(method));
-        return overloads.any(|overload| Some(overload) != own_member(body) && adds_token(model, method, overload));
+        return overloads.any(|overload| Some(overload) != body.own_member() && adds_token(model, method, overload));
     };
     let parameter = model.member_decl(method).parameters.get(position);
     let positional =

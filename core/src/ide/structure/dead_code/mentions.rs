@@ -156,7 +156,7 @@ fn in_unit(model: &Model, site: Site) -> UnitMentions {
             }
             Target::Unknown => found.unbound.push(one.name),
             Target::UnknownExtension => found.unknown_extensions.push(one.name),
-            Target::Local(_) | Target::Parameter(..) | Target::Other | Target::Fault(_) => {}
+            Target::Local(_) | Target::Parameter(..) | Target::Other => {}
         }
     }
     found

@@ -2,13 +2,13 @@
 
 use super::Authorization;
 use crate::base::Name;
-use crate::ide::Body;
 use crate::ide::references::Search;
 use crate::ide::structure::constants::{Texts, text_of};
 use crate::ide::structure::frameworks::web_lineage;
 use crate::ide::structure::{Site, calls};
-use crate::lang::csharp::syntax::tree::{Node, NodeKind};
+use crate::model::BoundBody;
 use crate::model::Place;
+use crate::model::tree::{Node, NodeKind};
 
 #[derive(Clone)]
 pub struct Attribute {
@@ -18,7 +18,7 @@ pub struct Attribute {
 
 impl Attribute {
     /// An attribute, or a `new` of one.
-    pub fn read(search: &Search, body: &Body, node: Node) -> Option<Attribute> {
+    pub fn read(search: &Search, body: &BoundBody, node: Node) -> Option<Attribute> {
         let lineage = Some(web_lineage(search.model, &body.type_of(node))).filter(|names| !names.is_empty())?;
         let initializer =
             node.children().filter(|child| child.kind() == NodeKind::Initializer).flat_map(Node::children);
@@ -58,7 +58,7 @@ pub fn of_declaration(search: &Search, place: Place) -> Vec<Attribute> {
 }
 
 /// Of a lambda or a local function.
-pub fn of_function(search: &Search, body: &Body, function: Node) -> Vec<Attribute> {
+pub fn of_function(search: &Search, body: &BoundBody, function: Node) -> Vec<Attribute> {
     let lists = function.children().filter(|child| child.kind() == NodeKind::AttributeList);
     lists.flat_map(Node::children).filter_map(|node| Attribute::read(search, body, node)).collect()
 }

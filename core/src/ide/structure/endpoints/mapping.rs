@@ -4,13 +4,13 @@ use super::attributes::{self, Attribute};
 use super::builders::{BuilderId, Builders};
 use super::{ANY_VERB, Authorization, Endpoint, Handler};
 use crate::base::Span;
-use crate::ide::Body;
 use crate::ide::references::Search;
 use crate::ide::structure::calls::{self, Call};
 use crate::ide::structure::constants::{Texts, text_of};
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
+use crate::model::BoundBody;
 use crate::model::Ty;
 use crate::model::index::AssemblyId;
+use crate::model::tree::{Node, NodeKind, Role};
 
 const DEFAULT_CONTROLLER_PATTERN: &str = "{controller=Home}/{action=Index}/{id?}";
 
@@ -33,7 +33,7 @@ pub const MAPPING_METHODS: [&str; 13] = [
 
 pub struct Mapping<'m, 'a> {
     pub search: &'m Search<'a>,
-    pub body: &'m Body<'a>,
+    pub body: &'m BoundBody<'a>,
     pub call: &'m Call<'m>,
     pub texts: &'m Texts,
     pub host: AssemblyId,
@@ -102,8 +102,7 @@ impl Mapping<'_, '_> {
         let Some(elements) = list.descendants().find(is_list) else {
             return vec![format!("<{}>", calls::one_line(list.text()))];
         };
-        let verb = |element: Node| {
-            let value = element.descendants().find(|node| node.kind() != NodeKind::Other).unwrap_or(element);
+        let verb = |value: Node| {
             let model = self.search.model;
             // The fields of `HttpMethods` are not constants, so its assembly does not tell their values.
             let field = self.body.member(value).filter(|id| model.index.ty(id.owner).name == "HttpMethods");
@@ -145,7 +144,7 @@ impl Mapping<'_, '_> {
             let name = call.type_arguments.first().map_or(built_in, |hub| hub.text());
             return (Handler::Code(name.to_owned(), Span::new(call.at, call.node.span().end)), Vec::new(), Vec::new());
         };
-        let group = calls::candidates(body, node).into_iter().filter(|_| node.kind() != NodeKind::Call);
+        let group = body.candidates(node).into_iter().filter(|_| node.kind() != NodeKind::Call);
         let mut methods = group.filter(|&id| search.model.member_kind(id) == crate::decl::MemberKind::Method);
         if let Some(id) = methods.next() {
             let parameters = search.model.signature(id).parameters.iter().map(|(_, ty)| ty.clone()).collect();

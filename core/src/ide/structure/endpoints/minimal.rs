@@ -8,15 +8,15 @@ use super::builders::{BuilderId, Builders};
 use super::mapping::{MAPPING_METHODS, Mapping};
 use crate::base::{HashMap, HashSet, Name, interrupt, parallel};
 use crate::decl::{MemberKind, Primitive};
-use crate::ide::Body;
 use crate::ide::references::Search;
 use crate::ide::selector::is_in_source;
 use crate::ide::structure::calls::{self, Call};
 use crate::ide::structure::constants::{Texts, text_of};
 use crate::ide::structure::frameworks::web_lineage;
 use crate::ide::structure::sites::{Site, sees, sites_with};
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
+use crate::model::BoundBody;
 use crate::model::index::{AssemblyId, DocumentId};
+use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{MemberId, Model, Owner, Symbol, Target, Ty};
 
 /// Calls within one another, and in all, that are followed.
@@ -152,7 +152,7 @@ impl<'a> Flow<'_, 'a> {
     }
 
     /// Gives what the function returns. Its lambdas run in place, and its local functions when they are called.
-    fn run(&mut self, body: &Body<'a>, function: Node, frame: &mut Frame) -> Option<BuilderId> {
+    fn run(&mut self, body: &BoundBody<'a>, function: Node, frame: &mut Frame) -> Option<BuilderId> {
         use NodeKind::{Arrow, Assignment, Declarator, Lambda, LocalFunction, Return};
         let is_step = |node: &Node| matches!(node.kind(), NodeKind::Call | Declarator | Assignment | Return | Arrow);
         let is_own =
@@ -163,7 +163,7 @@ impl<'a> Flow<'_, 'a> {
         for node in steps {
             let value = match node.kind() {
                 NodeKind::Call => Call::of(node).and_then(|call| self.call(body, &call, frame)),
-                Declarator => calls::initial_value(node).and_then(|value| self.value(body, value, frame)),
+                Declarator => node.initial_value().and_then(|value| self.value(body, value, frame)),
                 _ => node.children().last().and_then(|value| self.value(body, value, frame)),
             };
             let Some(value) = value else { continue };
@@ -182,7 +182,7 @@ impl<'a> Flow<'_, 'a> {
     }
 
     /// A builder that comes from nowhere that we follow is taken for an application.
-    fn value(&mut self, body: &Body, node: Node, frame: &mut Frame) -> Option<BuilderId> {
+    fn value(&mut self, body: &BoundBody, node: Node, frame: &mut Frame) -> Option<BuilderId> {
         let node = calls::unwrapped(node);
         let local = body.local(node).filter(|_| node.kind() == NodeKind::Identifier);
         let known = match node.kind() {
@@ -197,7 +197,7 @@ impl<'a> Flow<'_, 'a> {
         Some(root)
     }
 
-    fn call(&mut self, body: &Body<'a>, call: &Call, frame: &mut Frame) -> Option<BuilderId> {
+    fn call(&mut self, body: &BoundBody<'a>, call: &Call, frame: &mut Frame) -> Option<BuilderId> {
         let model = body.model;
         if let Some(function) = body.local(call.node).and_then(|at| calls::local_function(body, at)) {
             let names = calls::parameters(function).into_iter().filter_map(|it| it.child(Role::Name));
@@ -230,7 +230,7 @@ impl<'a> Flow<'_, 'a> {
         Some(mapping.apply(&mut self.builders, receiver))
     }
 
-    fn call_source(&mut self, body: &Body<'a>, call: &Call, id: MemberId, frame: &mut Frame) -> Option<BuilderId> {
+    fn call_source(&mut self, body: &BoundBody<'a>, call: &Call, id: MemberId, frame: &mut Frame) -> Option<BuilderId> {
         let (model, mut result) = (body.model, None);
         for (_, target) in crate::ide::override_tree(model, &[id]) {
             let decl = model.member_decl(target);
@@ -251,7 +251,7 @@ impl<'a> Flow<'_, 'a> {
     }
 
     /// The builders and strings among the arguments, by where their parameters are declared.
-    fn pass(&mut self, body: &Body, arguments: Vec<(u32, Node)>, frame: &mut Frame) -> Frame {
+    fn pass(&mut self, body: &BoundBody, arguments: Vec<(u32, Node)>, frame: &mut Frame) -> Frame {
         let mut passed = Frame::default();
         for (at, node) in arguments {
             let is_text = matches!(node.kind(), NodeKind::String | NodeKind::Interpolated | NodeKind::Binary)

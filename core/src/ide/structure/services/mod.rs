@@ -9,12 +9,12 @@ use super::frameworks::is_within;
 use super::sites::{Site, sites_with};
 use crate::base::parallel;
 use crate::decl::MemberKind;
-use crate::ide::Body;
 use crate::ide::references::Search;
 use crate::ide::selector::is_in_source;
-use crate::lang::csharp::syntax::tree::{Node, NodeKind, Role};
+use crate::model::BoundBody;
 use crate::model::Ty;
 use crate::model::index::DocumentId;
+use crate::model::tree::{Node, NodeKind, Role};
 
 const SIGNS: [&str; 6] = ["Singleton", "Scoped", "Transient", "AddHostedService", "AddHttpClient", "AddDbContext"];
 
@@ -54,7 +54,7 @@ pub fn registrations(search: &Search, scope: &[DocumentId]) -> Vec<Registration>
 }
 
 /// Whether it binds to the container's own method, or to nothing because a package is missing.
-fn is_of_container(body: &Body, call: &Call) -> bool {
+fn is_of_container(body: &BoundBody, call: &Call) -> bool {
     let (model, candidates) = (body.model, call.candidates(body));
     let is_own = |owner| {
         let namespace = model.index.ty(owner).namespace;
@@ -65,12 +65,12 @@ fn is_of_container(body: &Body, call: &Call) -> bool {
     candidates.iter().any(|id| is_own(id.owner)) || candidates.is_empty() && call.receiver.is_some() && is_distinctive
 }
 
-fn named(body: &Body, written: Node) -> Named {
+fn named(body: &BoundBody, written: Node) -> Named {
     Named { ty: body.type_of(written), text: calls::one_line(written.text()) }
 }
 
 /// The type arguments of a call, or else the types of its `typeof` arguments.
-fn types_given(body: &Body, call: &Call) -> Vec<Named> {
+fn types_given(body: &BoundBody, call: &Call) -> Vec<Named> {
     let type_ofs = call.arguments.iter().filter(|it| it.value.kind() == NodeKind::TypeOf);
     match call.type_arguments.is_empty() {
         true => type_ofs.filter_map(|it| Some(named(body, it.value.child(Role::Type)?))).collect(),
@@ -78,7 +78,7 @@ fn types_given(body: &Body, call: &Call) -> Vec<Named> {
     }
 }
 
-fn registration(body: &Body, call: &Call) -> Option<Registration> {
+fn registration(body: &BoundBody, call: &Call) -> Option<Registration> {
     let name = call.name.trim_start_matches("Try").trim_start_matches("Add");
     let (lifetime, made_by) = match name.trim_start_matches("Keyed") {
         "Singleton" => ("singleton", None),
@@ -125,7 +125,7 @@ fn context_lifetime(call: &Call) -> &'static str {
 }
 
 /// The type of an instance, or of what a factory returns.
-fn produced(body: &Body, value: Node) -> (Ty, &'static str) {
+fn produced(body: &BoundBody, value: Node) -> (Ty, &'static str) {
     let model = body.model;
     if let Some(code) = value.child(Role::Body).filter(|_| value.kind() == NodeKind::Lambda) {
         let is_own = |it: &Node| it.ancestors().find(|above| above.kind() == NodeKind::Lambda) == Some(value);
@@ -136,7 +136,7 @@ fn produced(body: &Body, value: Node) -> (Ty, &'static str) {
         return (types.pop().filter(|_| types.is_empty()).unwrap_or_default(), "factory");
     }
     let is_group = |id: &_| value.kind() != NodeKind::Call && model.member_kind(*id) == MemberKind::Method;
-    match calls::candidates(body, value).into_iter().find(is_group) {
+    match body.candidates(value).into_iter().find(is_group) {
         Some(method) => (model.signature(method).ty.clone(), "factory"),
         None => (body.type_of(calls::unwrapped(value)), "instance"),
     }

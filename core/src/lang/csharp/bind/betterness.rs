@@ -1,20 +1,40 @@
 //! The better function member (C# specification 12.6.4.3) and the better conversion (12.6.4.5).
 
-use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::cmp::Ordering::{self, Equal, Greater};
 
 use super::Binder;
-use super::overloads::Applicable;
+use super::overloads::{Applicable, Slot};
 use super::type_facts::{ARRAY_INTERFACES, Fit};
-use super::value::{Argument, Constant, Form, Value};
+use super::value::{Argument, Form, Value};
 use crate::decl::Passing;
 use crate::decl::Primitive::{self, *};
 use crate::model::Ty;
 
 /// `Greater` if some are and none is `Less`, and the reverse; `None` if they disagree.
 fn agreed(orders: impl IntoIterator<Item = Ordering>) -> Option<Ordering> {
-    orders
-        .into_iter()
-        .try_fold(Equal, |so_far, next| (so_far != next.reverse() || next == Equal).then_some(so_far.then(next)))
+    let mut so_far = Equal;
+    for order in orders {
+        if order != Equal && so_far == order.reverse() {
+            return None;
+        }
+        so_far = so_far.then(order);
+    }
+    Some(so_far)
+}
+
+/// How many parameters a call fills, with each element of `params` as one.
+fn parameters_used(candidate: &Applicable) -> usize {
+    if candidate.expanded.is_none() {
+        return candidate.parameter_count;
+    }
+    let last = candidate.parameter_count - 1;
+    last + candidate.slots.iter().filter(|slot| slot.position == last).count()
+}
+
+/// An argument is better passed by value than as `in`.
+fn better_passing(a: &Applicable, b: &Applicable) -> Ordering {
+    let is_by_value = |slot: &Slot| slot.passing == Passing::Value;
+    agreed(a.slots.iter().zip(&b.slots).map(|(x, y)| is_by_value(x).cmp(&is_by_value(y)))).unwrap_or(Equal)
 }
 
 fn is_preferred_as_signed(signed: Primitive, unsigned: Primitive) -> bool {
@@ -40,71 +60,64 @@ fn specificity(a: &Ty, b: &Ty) -> Ordering {
 impl<'a> Binder<'a> {
     /// False also where a missing type keeps us from knowing.
     pub(super) fn is_better(&mut self, a: &Applicable, b: &Applicable, arguments: &[Argument<'a>]) -> bool {
-        let (mut orders, mut are_same) = (Vec::new(), true);
-        for ((argument, (_, _, x)), (_, _, y)) in arguments.iter().zip(&a.slots).zip(&b.slots) {
-            if x == y || self.same(x, y) == Fit::Yes {
+        // A candidate that only might apply cannot rule out one that does.
+        if a.fit < b.fit {
+            return false;
+        }
+        let mut orders = Vec::new();
+        for (argument, (x, y)) in arguments.iter().zip(a.slots.iter().zip(&b.slots)) {
+            if x.ty == y.ty || self.same(&x.ty, &y.ty) == Fit::Yes {
                 continue;
             }
-            are_same = false;
-            let value = &argument.value;
-            let is_decided =
-                value.has_type() && (self.same(&value.ty, x) == Fit::Yes || self.same(&value.ty, y) == Fit::Yes);
-            let is_open = |this: &mut Self, to| {
-                a.fit.min(b.fit) == Fit::Maybe
-                    && argument.passing == Passing::Value
-                    && this.fits(value, to) == Fit::Maybe
-            };
-            if !is_decided && (is_open(self, x) || is_open(self, y)) {
+            if argument.passing != Passing::Value {
+                orders.push(Equal);
+            } else if b.fit == Fit::Maybe && self.is_undecided(&argument.value, [&x.ty, &y.ty]) {
                 return false;
+            } else {
+                orders.push(self.better_conversion(&argument.value, &x.ty, &y.ty));
             }
-            orders.push(if argument.passing == Passing::Value { self.better_conversion(value, x, y) } else { Equal });
         }
-        // A candidate that only might apply cannot rule out one that does.
-        (a.fit >= b.fit)
-            && agreed(orders).map(|order| order.then_with(|| self.break_tie(a, b, are_same))) == Some(Greater)
+        let have_same_types = orders.is_empty();
+        agreed(orders).is_some_and(|order| order.then_with(|| self.break_tie(a, b, have_same_types)) == Greater)
     }
 
-    fn break_tie(&self, a: &Applicable, b: &Applicable, are_same: bool) -> Ordering {
+    /// Whether the value only may convert to one of the types. An exact match wins whatever the other is.
+    fn is_undecided(&mut self, value: &Value<'a>, types: [&Ty; 2]) -> bool {
+        let is_exact = value.has_type() && types.iter().any(|ty| self.same(&value.ty, ty) == Fit::Yes);
+        !is_exact && types.iter().any(|ty| self.fits(value, ty) == Fit::Maybe)
+    }
+
+    fn break_tie(&self, a: &Applicable, b: &Applicable, have_same_types: bool) -> Ordering {
         let by_form = b.expanded.is_some().cmp(&a.expanded.is_some());
-        let by_defaults = b.uses_defaults.cmp(&a.uses_defaults);
-        let by_value = || {
-            agreed(a.slots.iter().zip(&b.slots).map(|(x, y)| (x.1 == Passing::Value).cmp(&(y.1 == Passing::Value))))
-                .unwrap_or(Equal)
-        };
         // The compiler weighs omitted parameters before anything else, and even where the types differ.
-        let used = |candidate: &Applicable| match candidate.expanded {
-            Some(_) => {
-                candidate.parameter_count - 1
-                    + candidate.slots.iter().filter(|slot| slot.0 + 1 == candidate.parameter_count).count()
-            }
-            None => candidate.parameter_count,
-        };
-        if used(a) != used(b) {
-            return by_form.then(by_defaults).then_with(by_value);
+        if parameters_used(a) != parameters_used(b) {
+            return by_form.then(b.uses_defaults.cmp(&a.uses_defaults)).then_with(|| better_passing(a, b));
         }
-        if !are_same {
-            return by_value();
+        if !have_same_types {
+            return better_passing(a, b);
         }
-        let declared = |candidate: &Applicable, position: usize| {
+        let declared = |candidate: &Applicable, slot: &Slot| {
             let signature = self.model.signature(candidate.member?);
-            signature.receiver.iter().chain(signature.parameters.iter().map(|(_, ty)| ty)).nth(position)
+            signature.receiver.iter().chain(signature.parameters.iter().map(|(_, ty)| ty)).nth(slot.position)
         };
-        let pairs = a.slots.iter().zip(&b.slots).filter_map(|(x, y)| declared(a, x.0).zip(declared(b, y.0)));
-        let by_collection =
-            || a.expanded.as_ref().zip(b.expanded.as_ref()).map_or(Equal, |(x, y)| self.better_collection_type(x, y));
+        let pairs = a.slots.iter().zip(&b.slots).filter_map(|(x, y)| declared(a, x).zip(declared(b, y)));
+        let by_collection = || match (&a.expanded, &b.expanded) {
+            (Some(x), Some(y)) => self.better_collection_type(x, y),
+            _ => Equal,
+        };
         (b.is_generic.cmp(&a.is_generic))
             .then(by_form)
             .then(if a.expanded.is_some() { a.parameter_count.cmp(&b.parameter_count) } else { Equal })
             .then_with(|| agreed(pairs.map(|(x, y)| specificity(x, y))).unwrap_or(Equal))
-            .then_with(by_value)
+            .then_with(|| better_passing(a, b))
             .then_with(by_collection)
     }
 
     fn better_conversion(&mut self, value: &Value<'a>, x: &Ty, y: &Ty) -> Ordering {
         let first = match &value.form {
             Form::Inferred(_) => return Equal,
-            Form::Collection(elements, _) => return self.better_collection(elements, x, y),
-            Form::Interpolated if value.constant == Constant::No => self.is_handler(x).cmp(&self.is_handler(y)),
+            Form::Collection(elements) => return self.better_collection(elements, x, y),
+            Form::Interpolated(_) if value.constant.is_none() => self.is_handler(x).cmp(&self.is_handler(y)),
             // Converting through its natural type is a function's last resort.
             Form::Lambda(_) | Form::Group(_) => self.delegate_of(x).is_some().cmp(&self.delegate_of(y).is_some()),
             _ => Equal,
@@ -126,8 +139,7 @@ impl<'a> Binder<'a> {
                     return false;
                 };
                 let trial = self.try_lambda(lambda, &delegate);
-                let wanted =
-                    if lambda.syntax.is_async { self.async_result(&delegate.returns) } else { delegate.returns };
+                let wanted = self.wanted_result(lambda, &delegate);
                 let inferred = self.common_type(&trial.returns);
                 inferred.is_some_and(|ty| self.same(&ty, &wanted) == Fit::Yes)
                     || !trial.returns.is_empty()
@@ -139,13 +151,15 @@ impl<'a> Binder<'a> {
 
     /// 12.6.4.7.
     fn better_target(&self, x: &Ty, y: &Ty, depth: usize) -> Ordering {
-        if let (Some((a, is_a_read_only)), Some((b, is_b_read_only)), 14..) =
-            (self.span_element(x), self.span_element(y), self.language_version)
-            && is_a_read_only != is_b_read_only
+        if self.language_version >= 14
+            && let (Some(a), Some(b)) = (self.span_of(x), self.span_of(y))
+            && a.is_read_only != b.is_read_only
         {
-            return if self.same(a, b) == Fit::Yes { is_a_read_only.cmp(&is_b_read_only) } else { Equal };
+            let have_same_element = self.same(a.element, b.element) == Fit::Yes;
+            return if have_same_element { a.is_read_only.cmp(&b.is_read_only) } else { Equal };
         }
-        let (to_y, to_x) = (self.converts(x, y) == Fit::Yes, self.converts(y, x) == Fit::Yes);
+        let to_y = self.converts(x, y) == Fit::Yes;
+        let to_x = self.converts(y, x) == Fit::Yes;
         if to_y || to_x || depth > 8 {
             return to_y.cmp(&to_x);
         }
@@ -162,7 +176,7 @@ impl<'a> Binder<'a> {
 
     fn better_collection(&mut self, elements: &[Value<'a>], x: &Ty, y: &Ty) -> Ordering {
         let (Some(a), Some(b)) = (self.collection_element(x), self.collection_element(y)) else { return Equal };
-        let have_span = self.span_element(x).is_some() || self.span_element(y).is_some();
+        let have_span = self.span_of(x).is_some() || self.span_of(y).is_some();
         let by_type = self.better_collection_type(x, y);
         if self.same(&a, &b) == Fit::Yes || !have_span && by_type != Equal {
             return by_type;
@@ -173,20 +187,15 @@ impl<'a> Binder<'a> {
 
     /// A read-only span, then a span, then an array or its interfaces; among the rest, the one that converts to the other.
     fn better_collection_type(&self, x: &Ty, y: &Ty) -> Ordering {
-        let rank = |ty: &Ty| match self.span_element(ty) {
-            Some((_, is_read_only)) => Some(1 + u8::from(is_read_only)),
-            None => (matches!(ty, Ty::Array(..))
-                || ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(ty, known)))
-            .then_some(0),
+        let is_array_like =
+            |ty: &Ty| matches!(ty, Ty::Array(..)) || ARRAY_INTERFACES.iter().any(|&it| self.model.is_known(ty, it));
+        let rank = |ty: &Ty| match self.span_of(ty) {
+            Some(span) => Some(1 + u8::from(span.is_read_only)),
+            None if is_array_like(ty) => Some(0),
+            None => None,
         };
         match (rank(x), rank(y)) {
-            (Some(a), Some(b)) if a != b => {
-                if a > b {
-                    Greater
-                } else {
-                    Less
-                }
-            }
+            (Some(a), Some(b)) if a != b => a.cmp(&b),
             (Some(1..), _) | (_, Some(1..)) => Equal,
             _ => (self.converts(x, y) == Fit::Yes).cmp(&(self.converts(y, x) == Fit::Yes)),
         }

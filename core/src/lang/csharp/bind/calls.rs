@@ -1,91 +1,103 @@
 //! Invocations (C# specification 12.8.10) and element access (12.8.12).
 
 use super::Binder;
-use super::lookup::{Found, Wanted};
+use super::lookup::{LookupResult, Method, Wanted};
 use super::names::Bound;
-use super::overloads::{Callable, Outcome, Parameter};
+use super::overloads::{Applicable, Callable, Outcome, Parameter};
+use super::scopes::LocalKind;
 use super::type_facts::Fit;
-use super::value::{Argument, Constant, Form, Group, LocalKind, Receiver, Value};
-use crate::base::Name;
+use super::value::{Argument, Form, Group, Receiver, Value};
 use crate::decl::{MemberKind, Passing, Primitive};
-use crate::lang::csharp::syntax::ast::{self, Expr, Ident};
-use crate::model::{Known, Symbol, Target, Ty, UseKind};
+use crate::lang::csharp::syntax::ast::{self, Ident};
+use crate::model::tree::{Node, Role};
+use crate::model::{Constant, Known, Symbol, Target, Ty, UseKind};
 
-impl Receiver {
-    pub(super) fn ty(&self) -> &Ty {
-        match self {
-            Receiver::Value(ty) | Receiver::Type(ty) | Receiver::Either(ty, _) => ty,
-            Receiver::Implied => &Ty::Unknown,
-        }
-    }
+pub struct ResolvedCall<'a> {
+    pub outcome: Outcome,
+    /// With the receiver among them if an extension won.
+    pub arguments: Vec<Argument<'a>>,
+}
+
+/// The type that all of them are, if they agree.
+fn agreed<'t>(mut types: impl Iterator<Item = &'t Ty>) -> Option<Ty> {
+    let first = types.next()?;
+    if types.all(|other| other == first) { Some(first.clone()) } else { None }
 }
 
 impl<'a> Binder<'a> {
-    pub(super) fn arguments(&mut self, arguments: &'a [ast::Argument]) -> Vec<Argument<'a>> {
-        let bind = |argument: &'a ast::Argument| {
-            let kind =
-                if matches!(argument.passing, Passing::Ref | Passing::Out) { UseKind::Write } else { UseKind::Read };
-            Argument {
-                name: argument.name,
-                passing: argument.passing,
-                value: self.bind_as(&argument.value, kind),
-                is_receiver: false,
-            }
-        };
-        arguments.iter().map(bind).collect()
+    pub(super) fn arguments(&mut self, owner: Node<'a>) -> Vec<Argument<'a>> {
+        ast::arguments(owner).map(|argument| self.argument(argument)).collect()
     }
 
-    pub(super) fn call(&mut self, callee: &'a Expr, arguments: &'a [ast::Argument]) -> Value<'a> {
-        if let (Expr::Name(name), [argument]) = (callee, arguments)
-            && name.ident.name == "nameof"
-        {
-            return self.name_of(&argument.value);
+    pub(super) fn argument(&mut self, argument: ast::Argument<'a>) -> Argument<'a> {
+        let ast::Argument { name, passing, value, .. } = argument;
+        let kind = if matches!(passing, Passing::Ref | Passing::Out) { UseKind::Write } else { UseKind::Read };
+        Argument { name, passing, value: self.bind_as(value, kind), is_receiver: false }
+    }
+
+    pub(super) fn call(&mut self, node: Node<'a>) -> Value<'a> {
+        let callee = node.part(Role::Callee);
+        if ast::is_keyword(callee, "nameof") && !self.is_declared_nearby(callee) {
+            return self.name_of_operand(node.part(Role::Arguments).first().last());
         }
-        let at = callee.last_name().map_or(Ident::NONE.at, |name| name.at);
-        let callee = match self.bind_any(callee, UseKind::Call) {
-            Bound::Value(value) => value,
-            Bound::Meaning(_) => Value::default(),
-        };
-        let arguments = self.arguments(arguments);
-        if let Form::Group(group) = &callee.form {
+        if ast::is_keyword(callee, "__arglist") {
+            // It holds any arguments, for the parameter of the same name.
+            for argument in ast::arguments(node) {
+                self.type_of(argument.value);
+            }
+            return Value::default();
+        }
+        let value = self.bind_as(callee, UseKind::Call);
+        let arguments = self.arguments(node);
+        if let Form::Group(group) = &value.form {
             return Value::of(self.invoke(group, arguments, UseKind::Call));
         }
-        let ty = self.settle(callee, None);
-        let delegate = self.delegate_of(&ty);
-        let invoke = delegate.as_ref().and_then(|delegate| delegate.member);
-        let callables = Vec::from_iter(delegate.map(|delegate| Callable { member: None, ..delegate }));
-        let outcome = self.resolve_overloads(&callables, &arguments, &[]);
-        if outcome.best.is_empty() && self.is_checking() {
-            self.fault_invocation(&ty, at, &callables, &arguments);
-        }
-        let target = |position, _: &Parameter| invoke.map_or(Target::Other, |it| Target::Parameter(it, position));
-        let result = self.finish_unnamed_call(&outcome, callables.first(), &target, arguments);
-        Value::of(
-            callables
-                .into_iter()
-                .next()
-                .map_or(if ty == Ty::Dynamic { ty } else { result }, |delegate| delegate.returns),
-        )
+        let ty = self.settle(value, None);
+        Value::of(self.invoke_delegate(&ty, Ident::last_of(callee).unwrap_or(Ident::NONE).at, arguments))
     }
 
-    fn name_of(&mut self, operand: &'a Expr) -> Value<'a> {
+    /// Whether a local or a member of an enclosing type has this name, which is then no keyword.
+    fn is_declared_nearby(&self, name: Node) -> bool {
+        let declares = |id| self.model.members_named(id, name.name()).next().is_some();
+        self.env.find(name.name()).is_some() || self.enclosing_types().any(declares)
+    }
+
+    fn name_of_operand(&mut self, operand: Node<'a>) -> Value<'a> {
         if let Bound::Value(value) = self.bind_any(operand, UseKind::Other) {
             match &value.form {
-                Form::Group(group) => drop(self.finish_group(group, None, UseKind::Other, Vec::new())),
-                _ => drop(self.settle(value, None)),
-            }
+                Form::Group(group) => self.finish_group(group, None, UseKind::Other, Vec::new()),
+                _ => self.settle(value, None),
+            };
         }
-        Value { constant: Constant::Other, ..Value::of(self.model.primitive(Primitive::String)) }
+        let text = Ident::last_of(operand).map(|last| last.name.to_string());
+        Value::constant(self.model.primitive(Primitive::String), Constant::of_text(text))
     }
 
     pub(super) fn invoke(&mut self, group: &Group, arguments: Vec<Argument<'a>>, kind: UseKind) -> Ty {
-        let (outcome, arguments) = self.resolve_group(group, &arguments, None);
+        let ResolvedCall { outcome, arguments } = self.resolve_group(group, &arguments, None);
         if outcome.best.is_empty() && self.is_checking() {
-            self.fault_call(group, &arguments);
+            self.diagnose_call(group, &arguments);
         }
-        let is_dynamic = arguments.iter().any(|argument| argument.value.ty == Ty::Dynamic) && group.local.is_none();
+        let is_dynamic = group.local.is_none() && arguments.iter().any(|argument| argument.value.ty == Ty::Dynamic);
         let result = self.finish_group(group, Some(outcome), kind, arguments);
         if is_dynamic { Ty::Dynamic } else { result }
+    }
+
+    pub(super) fn invoke_delegate(&mut self, ty: &Ty, at: u32, arguments: Vec<Argument<'a>>) -> Ty {
+        let mut delegate = self.delegate_of(ty);
+        // No name stands for `Invoke`, so it is no use.
+        let invoke = delegate.as_mut().and_then(|delegate| delegate.member.take());
+        let outcome = self.resolve_overloads(delegate.as_slice(), &arguments, &[]);
+        if outcome.best.is_empty() && self.is_checking() {
+            self.diagnose_invocation(ty, at, delegate.as_slice(), &arguments);
+        }
+        let target = |position, _: &Parameter| invoke.map_or(Target::Other, |it| Target::Parameter(it, position));
+        self.finish_unnamed_call(&outcome, delegate.as_ref(), &target, arguments);
+        match delegate {
+            Some(delegate) => delegate.returns,
+            None if *ty == Ty::Dynamic => Ty::Dynamic,
+            None => Ty::Unknown,
+        }
     }
 
     /// Those of the group's own methods that its receiver can use.
@@ -99,10 +111,22 @@ impl<'a> Binder<'a> {
             match group.receiver {
                 Receiver::Value(_) => !is_static,
                 Receiver::Type(_) => is_static,
-                Receiver::Implied | Receiver::Either(..) => true,
+                Receiver::Implied | Receiver::Either(_) => true,
             }
         });
         self.callables(&methods)
+    }
+
+    /// Those of one scope's extension members that are of this kind, and that the receiver can use.
+    pub(super) fn extension_candidates(
+        &self,
+        scope: &[Method],
+        kind: MemberKind,
+        receiver: &Receiver,
+    ) -> Vec<Callable> {
+        let is_usable =
+            |member: &&Method| self.model.member_kind(member.id) == kind && self.extends(member.id, receiver);
+        scope.iter().filter(is_usable).map(|member| self.callable(member.id, &member.owner, true)).collect()
     }
 
     /// Whether the name may be a method that we cannot see.
@@ -111,78 +135,72 @@ impl<'a> Binder<'a> {
             && self.is_incomplete(group.receiver.ty())
     }
 
-    /// Tries the group's own methods, then each scope of extension methods. Also gives the arguments, with the receiver
-    /// among them if an extension won. `returns` is that of the delegate, when the group is converted and not called.
+    /// Tries the group's own methods, then each scope of extension methods. `returns` is that of the delegate, when the
+    /// group is converted and not called.
     pub(super) fn resolve_group(
         &mut self,
         group: &Group,
         arguments: &[Argument<'a>],
         returns: Option<&Ty>,
-    ) -> (Outcome, Vec<Argument<'a>>) {
-        let resolve = |this: &mut Self, mut candidates: Vec<Callable>, arguments: &[Argument<'a>]| {
-            if let Some(returns) = returns {
-                candidates.retain(|candidate| this.can_stand_for(candidate, arguments, returns));
-                candidates
-                    .iter_mut()
-                    .filter_map(|candidate| candidate.parameters.last_mut())
-                    .for_each(|last| last.is_params = false);
-            }
-            this.resolve_overloads(&candidates, arguments, &group.type_arguments)
-        };
-        let mut outcome = resolve(self, self.candidates(group), arguments);
+    ) -> ResolvedCall<'a> {
+        let mut outcome = self.resolve_among(self.candidates(group), group, arguments, returns);
         let receiver = group.receiver.ty();
         // A method that applies only if a missing type allows it leaves room for an extension.
         let is_settled = outcome.best.iter().any(|candidate| candidate.fit == Fit::Yes);
-        if !is_settled && !matches!(receiver, Ty::Unknown | Ty::Dynamic) {
-            let first = Argument { is_receiver: true, ..Value::of(receiver.clone()).into() };
-            let extended: Vec<Argument> = std::iter::once(first).chain(arguments.iter().cloned()).collect();
-            let wanted = Wanted {
-                name: group.ident.name,
-                type_arguments: &group.type_arguments,
-                is_invoked: true,
-                is_through_instance: false,
-            };
-            for scope in self.extensions(wanted) {
-                let usable = scope.iter().filter(|method| {
-                    self.model.member_kind(method.id) == MemberKind::Method && self.extends(method.id, &group.receiver)
-                });
-                let candidates = usable.map(|method| self.callable(method.id, &method.owner, true)).collect();
-                let extension = resolve(self, candidates, &extended);
-                match (outcome.best.is_empty(), extension.best.is_empty()) {
-                    (true, false) => return (extension, extended),
-                    (true, true) => outcome.rejected.extend(extension.rejected),
-                    (false, false) => {
-                        outcome.rejected.extend(extension.best.iter().filter_map(|rival| rival.member));
-                        break;
-                    }
-                    (false, true) => {}
+        if is_settled || matches!(receiver, Ty::Unknown | Ty::Dynamic) {
+            return ResolvedCall { outcome, arguments: arguments.to_vec() };
+        }
+        let extended = [&[Argument::receiver(receiver)], arguments].concat();
+        for scope in self.extensions(Wanted::invoked(group)) {
+            let candidates = self.extension_candidates(&scope, MemberKind::Method, &group.receiver);
+            let extension = self.resolve_among(candidates, group, &extended, returns);
+            if outcome.best.is_empty() {
+                if !extension.best.is_empty() {
+                    return ResolvedCall { outcome: extension, arguments: extended };
                 }
+                outcome.rejected.extend(extension.rejected);
+            } else if !extension.best.is_empty() {
+                outcome.rejected.extend(extension.best.iter().filter_map(|rival| rival.member));
+                break;
             }
         }
-        (outcome, arguments.to_vec())
+        ResolvedCall { outcome, arguments: arguments.to_vec() }
     }
 
-    /// A method converts to a delegate only without defaults, and only by conversions that keep a reference as it is.
-    fn can_stand_for(&self, candidate: &Callable, arguments: &[Argument], returns: &Ty) -> bool {
-        let is_generic = |ty: &Ty| ty.mentions(&|ty| matches!(ty, Ty::Variable(_)));
-        let keeps = |from: &Ty, to: &Ty| {
-            is_generic(from)
-                || is_generic(to)
-                || Fit::No
-                    != if self.is_reference_type(from) || from.is_opaque() {
-                        self.is_subtype(from, to)
-                    } else {
-                        self.same(from, to)
-                    }
+    fn resolve_among(
+        &mut self,
+        mut candidates: Vec<Callable>,
+        group: &Group,
+        arguments: &[Argument<'a>],
+        returns: Option<&Ty>,
+    ) -> Outcome {
+        let Some(returns) = returns else {
+            return self.resolve_overloads(&candidates, arguments, &group.type_arguments);
         };
-        candidate.parameters.len() == arguments.len()
-            && arguments
-                .iter()
-                .zip(&candidate.parameters)
-                .all(|(argument, parameter)| argument.is_receiver || keeps(&argument.value.ty, &parameter.ty))
-            && (self.is(returns, Primitive::Void) == self.is(&candidate.returns, Primitive::Void)
-                || *returns == Ty::Unknown)
-            && keeps(&candidate.returns, returns)
+        // A method converts to a delegate only without defaults, and with `params` as a plain parameter.
+        candidates.retain(|candidate| candidate.parameters.len() == arguments.len());
+        for last in candidates.iter_mut().filter_map(|candidate| candidate.parameters.last_mut()) {
+            last.is_params = false;
+        }
+        let mut applicable = self.applicable(&candidates, arguments, &group.type_arguments);
+        applicable.retain(|candidate| self.can_stand_for(candidate, arguments, returns));
+        self.best_of(applicable, &candidates, arguments)
+    }
+
+    /// Whether a method, with its type arguments known, is compatible with a delegate (20.4): its parameters and its
+    /// result may differ only by conversions that keep a reference as it is.
+    fn can_stand_for(&self, method: &Applicable, arguments: &[Argument], returns: &Ty) -> bool {
+        let keeps = |from: &Ty, to: &Ty| {
+            let is_still_inferred = to.mentions(&|ty| matches!(ty, Ty::Variable(_)));
+            let may_be_reference = self.is_reference_type(from) || from.is_opaque();
+            is_still_inferred
+                || Fit::No != if may_be_reference { self.is_subtype(from, to) } else { self.same(from, to) }
+        };
+        let mut parameters = arguments.iter().zip(&method.slots);
+        let agree_on_void = self.is(returns, Primitive::Void) == self.is(&method.returns, Primitive::Void);
+        parameters.all(|(argument, slot)| argument.is_receiver || keeps(&argument.value.ty, &slot.ty))
+            && (agree_on_void || *returns == Ty::Unknown)
+            && keeps(&method.returns, returns)
     }
 
     /// With no outcome, nothing chose among the methods: each is possible, and a lone one is proved.
@@ -193,39 +211,41 @@ impl<'a> Binder<'a> {
         kind: UseKind,
         arguments: Vec<Argument<'a>>,
     ) -> Ty {
-        let (ident, receiver) = (group.ident, group.receiver.ty());
-        let chosen = outcome
-            .as_ref()
-            .and_then(|outcome| outcome.best.first()?.member)
-            .or(group.methods.first().map(|method| method.id));
-        let is_own = |id| group.methods.iter().any(|method| method.id == id);
-        let is_static = chosen.is_some_and(|id| {
-            self.model.is_static(id) && (is_own(id) || self.model.member_decl(id).extension.is_some())
-        });
-        self.choose_receiver(&group.receiver, is_static);
-        let is_resolved = outcome.as_ref().is_some_and(|outcome| !outcome.best.is_empty());
-        let mut outcome = outcome
-            .unwrap_or(Outcome { best: Vec::new(), rejected: group.methods.iter().map(|method| method.id).collect() });
+        let model = self.model;
+        let ident = group.ident;
+        let all = || group.methods.iter().map(|method| method.id);
+        let mut outcome = outcome.unwrap_or_else(|| Outcome { best: Vec::new(), rejected: all().collect() });
+        let is_resolved = !outcome.best.is_empty();
+        let chosen = outcome.best.first().and_then(|best| best.member).or(all().next());
+        // An extension method is static, but its receiver is a value.
+        let is_called_on_type = |id| model.member_decl(id).extension.is_some() || all().any(|own| own == id);
+        self.choose_receiver(&group.receiver, chosen.is_some_and(|id| model.is_static(id) && is_called_on_type(id)));
+
         if let Some(local) = &group.local {
             let function = if let LocalKind::Function(function) = &local.kind { Some(&**function) } else { None };
             let result = self.finish_unnamed_call(&outcome, function, &|_, it| Target::Local(it.at), arguments);
             self.record(ident, local.target(), kind, &result);
             return result;
         }
-        if let (false, UseKind::Other, [only]) = (is_resolved, kind, &group.methods[..]) {
+        if !is_resolved
+            && kind == UseKind::Other
+            && let [only] = &group.methods[..]
+        {
             self.record_member(ident, only.id, kind, &Ty::Unknown);
             return Ty::Unknown;
         }
-        if outcome.best.is_empty() && group.methods.is_empty() {
+        if !is_resolved && group.methods.is_empty() {
             outcome.rejected.clear();
             self.finish_call(&outcome, ident, kind, arguments);
-            return self.unbound_member(receiver, ident, kind);
+            return self.unbound_member(group.receiver.ty(), ident, kind);
         }
         // A member of a missing type would win over any extension method.
-        if receiver.is_opaque() && group.methods.is_empty() {
+        if group.receiver.ty().is_opaque() && group.methods.is_empty() {
             outcome.rejected.extend(outcome.best.drain(..).filter_map(|candidate| candidate.member));
         }
-        self.errors += usize::from(!is_resolved && kind != UseKind::Other && !self.is_open_group(group));
+        if !is_resolved && kind != UseKind::Other && !self.is_open_group(group) {
+            self.errors += 1;
+        }
         self.finish_call(&outcome, ident, kind, arguments)
     }
 
@@ -239,8 +259,8 @@ impl<'a> Binder<'a> {
     ) -> Ty {
         let parameters = callee.map_or(&[][..], |callee| &callee.parameters);
         for argument in &mut arguments {
-            let named = |name: Ident| Some((name, parameters.iter().position(|it| it.name == name.name)?));
-            if let Some((name, position)) = argument.name.and_then(named) {
+            let Some(name) = argument.name else { continue };
+            if let Some(position) = parameters.iter().position(|parameter| parameter.name == name.name) {
                 let parameter = &parameters[position];
                 self.record(name, target(position as u16, parameter), UseKind::Other, &parameter.ty);
                 argument.name = None;
@@ -255,87 +275,105 @@ impl<'a> Binder<'a> {
         outcome: &Outcome,
         ident: Ident,
         kind: UseKind,
-        arguments: Vec<Argument<'a>>,
+        mut arguments: Vec<Argument<'a>>,
     ) -> Ty {
         let best = &outcome.best;
-        let members = best.iter().filter_map(|candidate| candidate.member).chain(outcome.rejected.iter().copied());
-        let agreed = |mut types: &mut dyn Iterator<Item = &Ty>| {
-            types.next().filter(|first| (&mut types).all(|other| other == *first)).cloned()
-        };
-        let result = agreed(&mut best.iter().map(|candidate| &candidate.returns)).unwrap_or_default();
+        let result = agreed(best.iter().map(|candidate| &candidate.returns)).unwrap_or_default();
         let is_proved = best.len() == 1 && outcome.rejected.is_empty();
-        for member in members {
+        for member in best.iter().filter_map(|candidate| candidate.member).chain(outcome.rejected.iter().copied()) {
             self.record_as(ident, Target::Symbol(Symbol::Member(member)), kind, is_proved, Some(&result));
         }
+        if let [only] = &best[..] {
+            self.collect_params(only, &mut arguments, ident.at);
+        }
         for (index, argument) in arguments.into_iter().enumerate() {
-            let mut ty = agreed(&mut best.iter().map(|candidate| &candidate.slots[index].2));
-            if let (None, Form::Lambda(_)) = (&ty, &argument.value.form) {
-                ty = self.agreed_delegate(best.iter().map(|candidate| &candidate.slots[index].2));
-            }
+            let parameter_types = best.iter().map(|candidate| &candidate.slots[index].ty);
+            let ty = agreed(parameter_types.clone());
             if let Some(name) = argument.name {
-                let parameter =
-                    best.first().and_then(|first| Some(Target::Parameter(first.member?, first.slots[index].0 as u16)));
-                self.record_as(name, parameter.unwrap_or(Target::Other), UseKind::Other, is_proved, ty.as_ref());
+                let first = best.first().and_then(|first| Some((first.member?, first.slots[index].position)));
+                let target = first.map_or(Target::Other, |(member, at)| Target::Parameter(member, at as u16));
+                self.record_as(name, target, UseKind::Other, is_proved, ty.as_ref());
             }
-            // A literal has no place of its own, and the call's name is nearer than any before it.
-            let at = if ident.at == Ident::NONE.at { argument.value.at } else { argument.value.at.max(ident.at) };
             match ty {
-                Some(ty) if !argument.is_receiver => {
-                    self.note_conversion(&argument.value, &ty, at, false);
-                    self.settle(argument.value, Some(&ty));
+                Some(ty) if !argument.is_receiver => self.coerce(argument.value, &ty, ident.at),
+                None if matches!(argument.value.form, Form::Lambda(_)) => {
+                    let delegate = self.agreed_delegate(parameter_types).unwrap_or_default();
+                    self.settle(argument.value, Some(&delegate))
                 }
-                _ => drop(self.settle(argument.value, Some(&Ty::Unknown))),
-            }
+                _ => self.settle(argument.value, Some(&Ty::Unknown)),
+            };
         }
         result
     }
 
+    /// The last arguments of `params Bag items` make a collection as `[a, b]` would. Takes them off.
+    fn collect_params(&mut self, method: &Applicable, arguments: &mut Vec<Argument<'a>>, at: u32) {
+        let Some(collection) = &method.expanded else { return };
+        if self.is_from_source(collection) && arguments.iter().all(|argument| argument.name.is_none()) {
+            let fixed = arguments.len().min(method.parameter_count - 1);
+            let elements = Vec::from_iter(arguments.drain(fixed..).map(|argument| argument.value));
+            self.settle_collection(&elements, collection, at);
+        }
+    }
+
     /// Candidates that differ only in what a lambda returns still tell the types of its parameters.
     fn agreed_delegate<'t>(&self, types: impl Iterator<Item = &'t Ty>) -> Option<Ty> {
-        let lists: Option<Vec<Vec<Ty>>> =
-            types.map(|ty| Some(self.delegate_of(ty)?.parameters.into_iter().map(|p| p.ty).collect())).collect();
-        let lists = lists?;
-        let first = lists.first().filter(|first| lists.iter().all(|list| list == *first))?;
-        Some(Ty::FunctionPointer(first.iter().cloned().chain([Ty::Unknown]).collect()))
+        let mut shapes = Vec::new();
+        for ty in types {
+            let parameters = self.delegate_of(ty)?.parameters.into_iter().map(|parameter| parameter.ty);
+            shapes.push(Ty::FunctionPointer(parameters.chain([Ty::Unknown]).collect()));
+        }
+        agreed(shapes.iter())
     }
 
     pub(super) fn index(&mut self, receiver: &Ty, arguments: Vec<Argument<'a>>, at: u32) -> Ty {
         let model = self.model;
         let only = if let [only] = &arguments[..] { only.value.ty.clone() } else { Ty::Unknown };
         let is_range = model.is_known(&only, Known::Range);
-        let element = match receiver {
-            Ty::Array(..) if is_range => Some(receiver.clone()),
-            Ty::Array(element, _) | Ty::Pointer(element) => Some(Ty::clone(element)),
-            Ty::Dynamic => Some(Ty::Dynamic),
-            _ => self
-                .inline_array_element(receiver)
-                .map(|element| if is_range { model.known(Known::Span, &[element]) } else { element }),
-        };
+        if let Some(element) = self.built_in_element(receiver, is_range) {
+            for argument in arguments {
+                self.array_index(argument.value, at);
+            }
+            return element;
+        }
+        let ident = Ident::new("this[]", at);
         let indexers = match self.lookup(receiver, Wanted::named("this[]")) {
-            Found::Methods(indexers) if element.is_none() => self.callables(&indexers),
+            LookupResult::Methods(indexers) => self.callables(&indexers),
             _ => Vec::new(),
         };
-        for position in arguments.iter().filter(|_| element.is_some()) {
-            self.note_conversion(&position.value, &model.primitive(Primitive::Int32), at, false);
-        }
-        let ident = Ident { name: Name::new("this[]"), at };
         let outcome = self.resolve_overloads(&indexers, &arguments, &[]);
-        if outcome.best.is_empty() && element.is_none() && (is_range || model.is_known(&only, Known::Index)) {
-            // A type with a length takes `^1` and `1..` through its members for plain numbers.
-            let number = || Argument::from(Value::of(model.primitive(Primitive::Int32)));
-            self.length_of(receiver, at);
-            return match is_range {
-                true if self.is(receiver, Primitive::String) => receiver.clone(),
-                true => {
-                    self.call_by_pattern(receiver, "Slice", vec![number(), number()], at, false).unwrap_or_default()
-                }
-                false => self.index(receiver, vec![number()], at),
-            };
+        if outcome.best.is_empty() && (is_range || model.is_known(&only, Known::Index)) {
+            return self.index_from_end(receiver, is_range, at);
         }
         if matches!(receiver, Ty::Unknown | Ty::Dynamic) {
             self.record_as(ident, Target::Unknown, UseKind::Implicit, false, None);
         }
         let result = self.finish_call(&outcome, ident, UseKind::Implicit, arguments);
-        element.unwrap_or(result)
+        if *receiver == Ty::Dynamic { Ty::Dynamic } else { result }
+    }
+
+    /// What indexing gives where the language itself does it.
+    fn built_in_element(&self, receiver: &Ty, is_range: bool) -> Option<Ty> {
+        match receiver {
+            Ty::Array(..) if is_range => Some(receiver.clone()),
+            Ty::Array(element, _) | Ty::Pointer(element) => Some(Ty::clone(element)),
+            _ => {
+                let element = self.inline_array_element(receiver)?;
+                Some(if is_range { self.model.known(Known::Span, &[element]) } else { element })
+            }
+        }
+    }
+
+    /// A type with a length takes `^1` and `1..` through its members for plain numbers.
+    fn index_from_end(&mut self, receiver: &Ty, is_range: bool, at: u32) -> Ty {
+        let number = Argument::from(Value::of(self.model.primitive(Primitive::Int32)));
+        self.length_of(receiver, at);
+        if !is_range {
+            self.index(receiver, vec![number], at)
+        } else if self.is(receiver, Primitive::String) {
+            receiver.clone()
+        } else {
+            self.call_member(receiver, "Slice", vec![number.clone(), number], at).unwrap_or_default()
+        }
     }
 }

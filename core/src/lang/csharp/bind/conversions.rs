@@ -1,16 +1,19 @@
 //! Implicit conversions between types (C# specification 10.2), and user-defined ones (10.5).
 
 use super::Binder;
+use super::target_typing::Casting;
 use super::type_facts::{ARRAY_INTERFACES, Fit};
-use super::value::{Constant, Form, Value};
+use super::value::Value;
 use crate::base::Name;
 use crate::decl::Primitive::{self, *};
-use crate::decl::{Modifiers, TypeKind, Variance};
-use crate::model::{MemberId, Ty};
+use crate::decl::{MemberKind, Modifiers, TypeKind, Variance};
+use crate::model::index::TypeId;
+use crate::model::{Constant, MemberId, Ty};
 
 /// Variance can ask about ever larger types.
 const VARIANCE_DEPTH: usize = 16;
 
+/// 10.2.3.
 pub fn widens(from: Primitive, to: Primitive) -> bool {
     let targets: &[Primitive] = match from {
         SByte => &[Int16, Int32, Int64, IntPtr],
@@ -23,12 +26,13 @@ pub fn widens(from: Primitive, to: Primitive) -> bool {
         IntPtr => &[Int64],
         UIntPtr => &[UInt64],
         Int64 | UInt64 => &[],
-        _ => return (from, to) == (Single, Double),
+        _ => return from == Single && to == Double,
     };
     targets.contains(&to) || matches!(to, Single | Double | Decimal)
 }
 
-fn holds(primitive: Primitive, value: i128) -> bool {
+/// For the types that a constant `int` or `long` may narrow to.
+fn is_in_range(value: i128, primitive: Primitive) -> bool {
     match primitive {
         SByte => i8::try_from(value).is_ok(),
         Byte => u8::try_from(value).is_ok(),
@@ -36,6 +40,16 @@ fn holds(primitive: Primitive, value: i128) -> bool {
         UInt16 => u16::try_from(value).is_ok(),
         _ => value >= 0,
     }
+}
+
+/// A user-defined conversion that the value fits.
+struct Operator {
+    member: MemberId,
+    input: Ty,
+    output: Ty,
+    fit: Fit,
+    /// How many of its two ends need no further conversion.
+    exactness: u8,
 }
 
 impl<'a> Binder<'a> {
@@ -46,81 +60,84 @@ impl<'a> Binder<'a> {
 
     fn subtype_within(&self, from: &Ty, to: &Ty, depth: usize) -> Fit {
         let same = self.same(from, to);
-        if same != Fit::No || depth == 0 {
+        if same != Fit::No {
             return same;
         }
-        let by_reference = |from: &Ty, to: &Ty| match self.is_reference_type(from) || from.is_opaque() {
-            true => self.subtype_within(from, to, depth - 1),
-            false => self.same(from, to),
-        };
-        let is_ours = |ty: &Ty| ty.id().is_some_and(|id| self.model.index.ty(id).in_library.is_none());
+        if depth == 0 {
+            return Fit::Maybe;
+        }
+        // A nullable value is boxed as what it holds.
         let from = if self.is_value_type(to) { from } else { self.underlying(from) };
+        let is_array_interface = || ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(to, known));
         match (from, to) {
             (Ty::Pointer(_) | Ty::FunctionPointer(_), _) => Fit::No,
-            _ if from.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF))
-                || self.is(from, Void) =>
-            {
-                Fit::No
-            }
+            _ if self.is_ref_struct(from) || self.is(from, Void) => Fit::No,
             _ if *to == Ty::Dynamic || self.is(to, Object) => Fit::Yes,
-            (Ty::Array(a, x), Ty::Array(b, y)) if x == y => by_reference(a, b),
-            (Ty::Array(a, 1), Ty::Named(_, b))
-                if ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(to, known)) =>
-            {
-                by_reference(a, &b[0])
-            }
-            (_, Ty::Named(id, wanted)) if !self.is_value_type(to) => {
-                let parameters = &self.model.type_decl(*id).type_parameters;
-                let variance = |position: usize| {
-                    parameters.get(position.wrapping_sub(self.model.index.ty(*id).outer_arity)).map(|p| p.variance)
-                };
-                let varies = |instance: &Ty| {
-                    Fit::all(instance.parts().iter().zip(wanted.iter()).enumerate().map(|(position, (have, want))| {
-                        match variance(position) {
-                            Some(Variance::Out) => by_reference(have, want),
-                            Some(Variance::In) => by_reference(want, have),
-                            _ => self.same(have, want),
-                        }
-                    }))
-                };
+            (Ty::Array(a, x), Ty::Array(b, y)) if x == y => self.by_reference(a, b, depth),
+            (Ty::Array(a, 1), Ty::Named(_, b)) if is_array_interface() => self.by_reference(a, &b[0], depth),
+            (_, Ty::Named(id, _)) if !self.is_value_type(to) => {
+                let instances = self.instances(from, to);
+                let seen = Fit::any(instances.iter().map(|instance| self.varies_to(instance, to, *id, depth)));
                 // A type from a missing package cannot derive from one of ours.
-                let unseen = self.is_incomplete(from)
-                    && !is_ours(to)
+                let may_be_unseen = self.is_incomplete(from)
+                    && !self.is_from_source(to)
                     && !self.model.index.ty(*id).modifiers.contains(Modifiers::SEALED);
-                Fit::any(self.instances(from, to).iter().map(varies)).max(if unseen { Fit::Maybe } else { Fit::No })
+                seen.max(if may_be_unseen { Fit::Maybe } else { Fit::No })
             }
-            _ if to.is_type_parameter() => (from.is_type_parameter() && self.foundations(from).contains(to)).into(),
+            _ if to.is_type_parameter() => Fit::from(from.is_type_parameter() && self.foundations(from).contains(to)),
             _ if to.is_opaque() && self.is_incomplete(from) => Fit::Maybe,
             _ => Fit::No,
         }
     }
 
+    /// Only references vary: `string[]` is an `object[]`, but `int[]` is not.
+    fn by_reference(&self, from: &Ty, to: &Ty, depth: usize) -> Fit {
+        if self.is_reference_type(from) || from.is_opaque() {
+            self.subtype_within(from, to, depth - 1)
+        } else {
+            self.same(from, to)
+        }
+    }
+
+    /// 18.2.3.3, for two instances of the generic type `id`.
+    fn varies_to(&self, from: &Ty, to: &Ty, id: TypeId, depth: usize) -> Fit {
+        let pairs = from.parts().iter().zip(to.parts()).enumerate();
+        Fit::all(pairs.map(|(position, (have, want))| match self.variance(id, position) {
+            Variance::Out => self.by_reference(have, want, depth),
+            Variance::In => self.by_reference(want, have, depth),
+            Variance::None => self.same(have, want),
+        }))
+    }
+
     /// From an array, a span or a string to a span: a standard conversion since C# 14.
     pub(super) fn is_span_conversion(&self, from: &Ty, to: &Ty) -> bool {
-        let Some((wanted, is_read_only)) = self.span_element(to).filter(|_| self.language_version >= 14) else {
+        if self.language_version < 14 {
             return false;
-        };
-        let element = match (from, self.span_element(from)) {
+        }
+        let Some(wanted) = self.span_of(to) else { return false };
+        let element = match (from, self.span_of(from)) {
             (Ty::Array(element, 1), _) => element,
-            (_, Some((element, _))) if is_read_only => element,
-            _ => return is_read_only && self.is(from, String) && self.is(wanted, Char),
+            (_, Some(span)) if wanted.is_read_only => span.element,
+            _ => return wanted.is_read_only && self.is(from, String) && self.is(wanted.element, Char),
         };
-        self.same(element, wanted) == Fit::Yes
-            || is_read_only && self.is_reference_type(element) && self.is_subtype(element, wanted) == Fit::Yes
+        self.same(element, wanted.element) == Fit::Yes
+            || wanted.is_read_only
+                && self.is_reference_type(element)
+                && self.is_subtype(element, wanted.element) == Fit::Yes
     }
 
     /// The conversions that may stand before and after a user-defined one (10.4.2).
     pub(super) fn standard(&self, from: &Ty, to: &Ty) -> Fit {
-        let (source, target) =
-            if self.is_nullable(to) { (self.underlying(from), self.underlying(to)) } else { (from, to) };
+        let source = if self.is_nullable(to) { self.underlying(from) } else { from };
+        let target = if self.is_nullable(to) { self.underlying(to) } else { to };
         let special = match (source, target) {
             (Ty::Tuple(a, _), Ty::Tuple(b, _)) if a.len() == b.len() => {
                 Fit::all(a.iter().zip(b.iter()).map(|(a, b)| self.converts(a, b)))
             }
             (Ty::Pointer(_) | Ty::FunctionPointer(_), Ty::Pointer(target)) if self.is(target, Void) => Fit::Yes,
-            _ => match self.model.primitive_of(source).zip(self.model.primitive_of(target)) {
-                Some((a, b)) => (a == b || widens(a, b)).into(),
-                None => self.same(source, target).or(|| self.is_span_conversion(from, to).into()),
+            _ => match (self.model.primitive_of(source), self.model.primitive_of(target)) {
+                (Some(a), Some(b)) => Fit::from(a == b || widens(a, b)),
+                _ => self.same(source, target).or(|| self.is_span_conversion(from, to).into()),
             },
         };
         special.or(|| self.is_subtype(from, to))
@@ -128,29 +145,38 @@ impl<'a> Binder<'a> {
 
     /// Like [`Binder::standard`], with what `null` and constants add.
     pub(super) fn standard_from(&self, value: &Value, to: &Ty) -> Fit {
-        if matches!(value.form, Form::Null) {
-            let takes_null = self.is_reference_type(to)
-                || self.is_nullable(to)
-                || matches!(to, Ty::Pointer(_) | Ty::FunctionPointer(_) | Ty::MaybeNullable(_));
-            return if takes_null || !to.is_opaque() { takes_null.into() } else { Fit::Maybe };
+        if !value.is_null() {
+            return self.constant_fits(value, self.underlying(to)).or(|| self.standard(&value.ty, to));
         }
-        let target = self.underlying(to);
-        let narrows = match (self.model.primitive_of(&value.ty), self.model.primitive_of(target), value.constant) {
-            (_, _, Constant::No) => false,
-            (Some(source), None, Constant::Integer(0)) => {
-                source != Char && self.kind_of(target) == Some(TypeKind::Enum)
-            }
-            (Some(Int32), Some(to @ (SByte | Byte | Int16 | UInt16 | UInt32 | UInt64 | UIntPtr)), constant)
-            | (Some(Int64), Some(to @ UInt64), constant) => {
+        let takes_null = self.is_reference_type(to)
+            || self.is_nullable(to)
+            || matches!(to, Ty::Pointer(_) | Ty::FunctionPointer(_) | Ty::MaybeNullable(_));
+        if !takes_null && to.is_opaque() { Fit::Maybe } else { takes_null.into() }
+    }
+
+    /// A constant narrows to a type that holds its value (10.2.11), and a zero converts to any enum (10.2.4).
+    fn constant_fits(&self, value: &Value, to: &Ty) -> Fit {
+        let (Some(constant), Some(from)) = (&value.constant, self.model.primitive_of(&value.ty)) else {
+            return Fit::No;
+        };
+        if self.kind_of(to) == Some(TypeKind::Enum) {
+            return match (constant, from) {
+                (_, Char | Boolean | String) | (Constant::Unknown, Single | Double | Decimal) => Fit::No,
+                (Constant::Unknown, _) => Fit::Maybe,
+                _ => Fit::from(*constant == Constant::Integer(0) || *constant == Constant::Real(0.0)),
+            };
+        }
+        match (from, self.model.primitive_of(to)) {
+            (Int32, Some(to @ (SByte | Byte | Int16 | UInt16 | UInt32 | UInt64 | UIntPtr)))
+            | (Int64, Some(to @ UInt64)) => {
                 if let Constant::Integer(number) = constant {
-                    holds(to, number)
+                    is_in_range(*number, to).into()
                 } else {
-                    true
+                    Fit::Maybe
                 }
             }
-            _ => false,
-        };
-        Fit::from(narrows).or(|| self.standard(&value.ty, to))
+            _ => Fit::No,
+        }
     }
 
     /// Any implicit conversion from one type to another.
@@ -159,73 +185,104 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn converts_typed(&self, value: &Value, to: &Ty) -> Fit {
-        self.standard_from(value, to).or(|| match self.user_defined(value, to, false) {
-            Some((_, fit)) => fit,
-            // A missing type may declare a conversion with any type that its package can see.
-            None if value.has_type()
-                && (value.ty.is_opaque() && !self.is_only_ours(to)
-                    || to.is_opaque() && !self.is_only_ours(&value.ty)) =>
-            {
-                Fit::Maybe
+        self.standard_from(value, to).or(|| {
+            if let Some((_, fit)) = self.user_defined(value, to, Casting::Implicit) {
+                return fit;
             }
-            None => (self.inline_array_element(&value.ty).is_some() && self.span_element(to).is_some()).into(),
+            if value.has_type() && (self.may_convert_unseen(&value.ty, to) || self.may_convert_unseen(to, &value.ty)) {
+                return Fit::Maybe;
+            }
+            Fit::from(self.span_of(to).is_some() && self.inline_array_element(&value.ty).is_some())
         })
     }
 
-    fn is_only_ours(&self, ty: &Ty) -> bool {
-        let is_ours = |ty: &Ty| ty.id().is_some_and(|id| self.model.index.ty(id).in_library.is_none());
-        is_ours(self.underlying(ty)) || ty.is_type_parameter() || self.kind_of(ty) == Some(TypeKind::Interface)
+    /// A missing type may declare a conversion with any type that its package can see, but for an interface.
+    fn may_convert_unseen(&self, missing: &Ty, other: &Ty) -> bool {
+        missing.is_opaque()
+            && !self.is_from_source(other)
+            && !other.is_type_parameter()
+            && self.kind_of(other) != Some(TypeKind::Interface)
     }
 
     pub(super) fn inline_array_element(&self, ty: &Ty) -> Option<Ty> {
-        let id = ty.id().filter(|&id| self.is_value_type(ty) && self.model.has_attribute(id, "InlineArray"))?;
-        let field =
-            self.model.members_of(id).find(|&member| self.model.member_kind(member) == crate::decl::MemberKind::Field);
-        Some(field.map_or(Ty::Unknown, |field| self.model.signature(field).ty.seen_through(ty)))
-    }
-
-    /// The operator that converts `value` to `to`: the one with the most exact source and target.
-    pub(super) fn user_defined(&self, value: &Value, to: &Ty, is_cast: bool) -> Option<(MemberId, Fit)> {
-        let (source, target) = (self.underlying(&value.ty), self.underlying(to));
-        if self.kind_of(source) == Some(TypeKind::Interface) || self.kind_of(target) == Some(TypeKind::Interface) {
+        let model = self.model;
+        let id = ty.id()?;
+        if !self.is_value_type(ty) || !model.has_attribute(id, "InlineArray") {
             return None;
         }
-        // The conversions among numbers, `decimal` too, are the language's own.
-        let has_operators = |ty: &&Ty| self.model.primitive_of(ty).is_none_or(|primitive| primitive == String);
-        let mut owners: Vec<Ty> =
-            [source, target].into_iter().filter(has_operators).flat_map(|ty| self.foundations(ty)).collect();
-        if let Some((first, id)) = owners.first().cloned().and_then(|first| first.id().map(|id| (first, id))) {
-            owners.extend(self.model.ancestry(id).classes.iter().rev().skip(1).map(|base| base.seen_through(&first)));
-        }
-        let either_way = |a: &Ty, b: &Ty| if is_cast && !self.is(a, Object) { self.standard(a, b) } else { Fit::No };
-        let is_lifted = self.is_nullable(&value.ty) && (self.is_nullable(to) || self.is_reference_type(to));
-        let mut found = Vec::new();
-        for (owner, id) in owners.iter().filter_map(|owner| Some((owner, owner.id()?))) {
-            let names = ["implicit", "explicit"].into_iter().take(1 + usize::from(is_cast));
-            let operators = names.flat_map(|name| self.model.members_named(id, Name::new(name)));
-            for member in operators.filter(|&operator| self.suits_checking(operator)) {
-                let signature = self.model.signature(member);
-                let Some((_, input)) = signature.parameters.first() else { continue };
-                let (input, output) = (input.seen_through(owner), signature.ty.seen_through(owner));
-                let lifts = || if is_lifted { self.standard(source, &input) } else { Fit::No };
-                let fit = self.standard_from(value, &input).or(lifts).or(|| either_way(&input, &value.ty));
-                let fit = if fit == Fit::No {
-                    fit
-                } else {
-                    fit.min(self.standard(&output, to).or(|| either_way(to, &output)))
-                };
-                let exactness =
-                    u8::from(self.same(source, &input) == Fit::Yes) + u8::from(self.same(&output, target) == Fit::Yes);
-                found.extend((fit != Fit::No).then_some((fit, exactness, input, member)));
+        let field = model.members_of(id).find(|&member| model.member_kind(member) == MemberKind::Field);
+        Some(field.map_or(Ty::Unknown, |field| model.signature(field).ty.seen_through(ty)))
+    }
+
+    /// The operator that converts `value` to `to`: the one with the most specific source and target (10.5.4).
+    pub(super) fn user_defined(&self, value: &Value, to: &Ty, casting: Casting) -> Option<(MemberId, Fit)> {
+        let names: &[&str] = if casting == Casting::Explicit { &["implicit", "explicit"] } else { &["implicit"] };
+        let mut best: Option<Operator> = None;
+        for owner in self.conversion_owners(self.underlying(&value.ty), self.underlying(to)) {
+            let Some(id) = owner.id() else { continue };
+            for member in names.iter().flat_map(|name| self.model.members_named(id, Name::new(name))) {
+                let Some(next) = self.try_operator(member, &owner, value, to, casting) else { continue };
+                if best.as_ref().is_none_or(|best| self.is_more_specific(&next, best)) {
+                    best = Some(next);
+                }
             }
         }
-        // Among equals, the narrowest source.
-        let is_narrower = |a: &Ty, b: &Ty| self.standard(a, b) == Fit::Yes;
-        let best = found.into_iter().reduce(|best, next| match (next.0, next.1).cmp(&(best.0, best.1)) {
-            std::cmp::Ordering::Greater => next,
-            std::cmp::Ordering::Equal if is_narrower(&next.2, &best.2) && !is_narrower(&best.2, &next.2) => next,
-            _ => best,
-        });
-        best.map(|(fit, _, _, member)| (member, fit))
+        best.map(|best| (best.member, best.fit))
+    }
+
+    /// The types that may declare the conversion: the two ends, and the bases of the first.
+    fn conversion_owners(&self, source: &Ty, target: &Ty) -> Vec<Ty> {
+        let mut owners = Vec::new();
+        if self.kind_of(source) == Some(TypeKind::Interface) || self.kind_of(target) == Some(TypeKind::Interface) {
+            return owners;
+        }
+        for ty in [source, target] {
+            // The conversions among numbers, `decimal` too, are the language's own.
+            if self.model.primitive_of(ty).is_none_or(|primitive| primitive == String) {
+                owners.extend(self.foundations(ty));
+            }
+        }
+        if let Some(first @ Ty::Named(id, _)) = &owners.first().cloned() {
+            let below_object = self.model.ancestry(*id).classes.iter().rev().skip(1);
+            owners.extend(below_object.map(|base| base.seen_through(first)));
+        }
+        owners
+    }
+
+    fn try_operator(&self, member: MemberId, owner: &Ty, value: &Value, to: &Ty, casting: Casting) -> Option<Operator> {
+        if self.model.member_kind(member) != MemberKind::Conversion || !self.suits_checking(member) {
+            return None;
+        }
+        let signature = self.model.signature(member);
+        let input = signature.parameters.first()?.1.seen_through(owner);
+        let output = signature.ty.seen_through(owner);
+        let source = self.underlying(&value.ty);
+        // A cast may also narrow, before the operator and after it.
+        let narrows = |narrow: &Ty, wide: &Ty| {
+            if casting == Casting::Explicit && !self.is(narrow, Object) { self.standard(narrow, wide) } else { Fit::No }
+        };
+        let is_lifted = self.is_nullable(&value.ty)
+            && (casting == Casting::Explicit || self.is_nullable(to) || self.is_reference_type(to));
+        let lifts = || if is_lifted { self.standard(source, &input) } else { Fit::No };
+        let takes = self.standard_from(value, &input).or(lifts).or(|| narrows(&input, &value.ty));
+        if takes == Fit::No {
+            return None;
+        }
+        let fit = takes.min(self.standard(&output, to).or(|| narrows(to, &output)));
+        if fit == Fit::No {
+            return None;
+        }
+        let is_same = |a, b| u8::from(self.same(a, b) == Fit::Yes);
+        let exactness = is_same(source, &input) + is_same(&output, self.underlying(to));
+        Some(Operator { member, input, output, fit, exactness })
+    }
+
+    /// Among equals, the narrowest source, and then the widest target.
+    fn is_more_specific(&self, a: &Operator, b: &Operator) -> bool {
+        if (a.fit, a.exactness) != (b.fit, b.exactness) {
+            return (a.fit, a.exactness) > (b.fit, b.exactness);
+        }
+        let is_narrower = |x: &Ty, y: &Ty| self.standard(x, y) == Fit::Yes && self.standard(y, x) != Fit::Yes;
+        is_narrower(&a.input, &b.input) || a.input == b.input && is_narrower(&b.output, &a.output)
     }
 }

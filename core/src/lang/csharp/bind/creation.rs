@@ -1,30 +1,37 @@
-//! `new`, initializers and attributes.
+//! `new` (C# specification 12.8.17), initializers and attributes.
 
 use super::Binder;
 use super::lookup::Wanted;
-use super::names::Bound;
-use super::value::{Argument, Form, Receiver, Value};
+use super::value::{Argument, Form, TargetTypedNew, Value};
 use crate::base::Name;
-use crate::decl::{TypeKind, TypeRef};
-use crate::lang::csharp::syntax::ast::{Attribute, Expr, Ident, New, NewArray};
+use crate::decl::{Primitive, TypeKind, TypeRef};
+use crate::lang::csharp::syntax::ast::{self, Function, Ident};
+use crate::lang::csharp::syntax::{rank, type_ref};
+use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Known, Meaning, Target, Ty, UseKind};
 
 impl<'a> Binder<'a> {
-    pub(super) fn new_object(&mut self, new: &'a New) -> Value<'a> {
-        let ty = new.ty.as_ref().map(|written| self.resolve(written));
-        let arguments = self.arguments(&new.arguments);
-        let Some(ty) = ty else { return Value::typeless(Form::New((new, arguments, self.env.clone()).into())) };
-        self.construct(new, &ty, arguments);
+    pub(super) fn new_object(&mut self, node: Node<'a>) -> Value<'a> {
+        let ty = node.child(Role::Type).map(|written| self.resolve(written));
+        let arguments = self.arguments(node);
+        let Some(ty) = ty else {
+            return Value::typeless(Form::New(TargetTypedNew { node, arguments, env: self.env.clone() }.into()));
+        };
+        self.construct(node, &ty, arguments);
         Value::of(ty)
     }
 
-    pub(super) fn construct(&mut self, new: &'a New, ty: &Ty, mut arguments: Vec<Argument<'a>>) {
+    pub(super) fn construct(&mut self, new: Node<'a>, ty: &Ty, mut arguments: Vec<Argument<'a>>) {
         if self.kind_of(ty) == Some(TypeKind::Delegate) && arguments.len() == 1 {
             self.convert(arguments.remove(0).value, ty);
         } else {
-            self.call_constructor(ty, new.ident, UseKind::New, arguments);
+            let ident = match new.child(Role::Type) {
+                Some(written) => Ident::last_of(written).unwrap_or(Ident::NONE),
+                None => Ident::new("new", new.start()),
+            };
+            self.call_constructor(ty, ident, UseKind::New, arguments);
         }
-        if let Some(initializer) = &new.initializer {
+        if let Some(initializer) = new.child_of_kind(NodeKind::Initializer) {
             self.initialize(ty, initializer);
         }
     }
@@ -35,117 +42,156 @@ impl<'a> Binder<'a> {
         let constructors = self.callables(&self.declared_in(ty, ty, wanted));
         let outcome = self.resolve_overloads(&constructors, &arguments, &[]);
         if *ty == Ty::Unknown {
-            self.record_as(Ident { name: Name::new(".ctor"), ..ident }, Target::Unknown, kind, false, None);
+            self.record_as(Ident::new(".ctor", ident.at), Target::Unknown, kind, false, None);
         }
-        if outcome.best.is_empty() && self.is_checking() {
-            self.fault_constructor(ty, ident, &constructors, &arguments);
+        if outcome.best.is_empty() {
+            if self.is_checking() {
+                self.diagnose_constructor(ty, ident, &constructors, &arguments);
+            }
+            self.errors += usize::from(!constructors.is_empty());
         }
-        self.errors += usize::from(outcome.best.is_empty() && !constructors.is_empty());
         self.finish_call(&outcome, ident, kind, arguments);
     }
 
-    fn initialize(&mut self, ty: &Ty, initializer: &'a Expr) {
-        let Expr::Braces(elements) = initializer else { return };
-        for element in elements {
-            match element {
-                Expr::Assign { target, value, operator } if operator.name.is_empty() => match &**target {
-                    Expr::Name(name) => self.initialize_member(ty, name.ident, value),
-                    Expr::Index { arguments, at, .. } => {
-                        let arguments = self.arguments(arguments);
-                        let element = self.index(ty, arguments, *at);
-                        self.initialize_value(&element, value);
-                    }
-                    Expr::Collection(keys, at) => {
-                        let arguments = keys.iter().map(|(_, key)| self.bind(key).into()).collect();
-                        let element = self.index(ty, arguments, *at);
-                        self.initialize_value(&element, value);
-                    }
-                    _ => drop(self.type_of(element)),
-                },
-                _ => {
-                    let values =
-                        if let Expr::Braces(values) = element { values } else { std::slice::from_ref(element) };
-                    let arguments: Vec<Argument> = values.iter().map(|value| self.bind(value).into()).collect();
-                    let at = arguments.first().map_or(Ident::NONE.at, |first| first.value.at);
-                    if self.call_by_pattern(ty, "Add", arguments.clone(), at, true).is_none() {
-                        arguments.into_iter().for_each(|argument| self.convert(argument.value, &Ty::Unknown));
-                    }
+    /// An object initializer or a collection initializer.
+    fn initialize(&mut self, ty: &Ty, initializer: Node<'a>) {
+        for element in initializer.children() {
+            if element.kind() != NodeKind::Assignment || element.operator() != "=" {
+                self.add_element(ty, element);
+                continue;
+            }
+            let target = element.part(Role::Left);
+            let value = element.part(Role::Right);
+            let keys = match target.kind() {
+                NodeKind::Identifier => {
+                    self.initialize_member(ty, Ident::of(target), value);
+                    continue;
                 }
+                NodeKind::Element => self.arguments(target),
+                // The grammar may take `[key]` for a collection.
+                NodeKind::Collection => target.children().map(|key| self.bind(key).into()).collect(),
+                _ => {
+                    self.type_of(element);
+                    continue;
+                }
+            };
+            let indexed = self.index(ty, keys, target.start());
+            self.initialize_value(&indexed, value);
+        }
+    }
+
+    /// `a` or `{ a, b }` in a collection initializer, which calls `Add`.
+    fn add_element(&mut self, collection: &Ty, element: Node<'a>) {
+        let arguments: Vec<Argument> = match element.kind() {
+            NodeKind::Initializer => element.children().map(|value| self.bind(value).into()).collect(),
+            _ => vec![self.bind(element).into()],
+        };
+        let at = arguments.first().map_or(element.start(), |first| first.value.start());
+        if self.call_or_extend(collection, "Add", arguments.clone(), at).is_none() {
+            for argument in arguments {
+                self.settle(argument.value, Some(&Ty::Unknown));
             }
         }
     }
 
-    pub(super) fn initialize_member(&mut self, ty: &Ty, name: Ident, value: &'a Expr) {
-        let kind = if matches!(value, Expr::Braces(..)) { UseKind::Read } else { UseKind::Write };
-        let member = match self.member_of(Receiver::Value(ty.clone()), name, Vec::new(), kind, true) {
-            Bound::Value(member) => self.settle(member, None),
-            Bound::Meaning(_) => Ty::Unknown,
-        };
+    pub(super) fn initialize_member(&mut self, ty: &Ty, name: Ident, value: Node<'a>) {
+        // `Items = { a, b }` reads the member, and adds to what it holds.
+        let kind = if value.kind() == NodeKind::Initializer { UseKind::Read } else { UseKind::Write };
+        let member = self.type_of_member(ty, name, kind);
         self.initialize_value(&member, value);
     }
 
-    fn initialize_value(&mut self, ty: &Ty, value: &'a Expr) {
-        if matches!(value, Expr::Braces(..)) { self.initialize(ty, value) } else { drop(self.assign(value, ty)) }
+    fn initialize_value(&mut self, ty: &Ty, value: Node<'a>) {
+        if value.kind() == NodeKind::Initializer {
+            self.initialize(ty, value);
+        } else {
+            self.assign(value, ty);
+        }
     }
 
-    pub(super) fn new_array(&mut self, array: &'a NewArray) -> Ty {
-        array.sizes.iter().for_each(|size| drop(self.type_of(size)));
-        let ty = match &array.ty {
+    /// Also `stackalloc`.
+    pub(super) fn new_array(&mut self, node: Node<'a>) -> Ty {
+        let initializer = node.child_of_kind(NodeKind::Initializer);
+        let ty = match node.child(Role::Type) {
             Some(written) => {
+                let ranks =
+                    written.chain(Role::Type).into_iter().filter_map(|level| level.child_of_kind(NodeKind::Rank));
+                for size in ranks.flat_map(Node::children) {
+                    let size = self.bind(size);
+                    self.array_index(size, node.start());
+                }
                 let ty = self.resolve(written);
-                array.initializer.iter().for_each(|initializer| drop(self.assign(initializer, &ty)));
+                if let Some(initializer) = initializer {
+                    self.assign(initializer, &ty);
+                }
                 ty
             }
-            None => {
-                let (mut values, mut pending) = (Vec::new(), Vec::from_iter(&array.initializer));
-                while let Some(next) = pending.pop() {
-                    match next {
-                        Expr::Braces(elements) => pending.extend(elements.iter().rev()),
-                        _ => values.push(self.bind(next)),
-                    }
-                }
-                let element =
-                    self.common_type(&values).or_else(|| self.natural_type(values.first()?)).unwrap_or_default();
-                values.into_iter().for_each(|value| self.convert(value, &element));
-                Ty::Array(element.into(), array.rank)
-            }
+            None => Ty::Array(self.inferred_element(initializer).into(), rank(node)),
         };
-        if array.is_on_stack { self.model.known(Known::Span, ty.parts()) } else { ty }
+        if node.kind() == NodeKind::StackAlloc { self.model.known(Known::Span, ty.parts()) } else { ty }
     }
 
-    pub(super) fn attributes(&mut self, attributes: &'a [Attribute]) {
-        for attribute in attributes {
-            let (ty, ident) = self.attribute_type(&attribute.ty);
-            let arguments = self.arguments(&attribute.arguments);
-            self.call_constructor(&ty, ident, UseKind::New, arguments);
-            attribute.assignments.iter().for_each(|(name, value)| self.initialize_member(&ty, *name, value));
+    /// An index or a size, which may be of any of four integral types.
+    pub(super) fn array_index(&mut self, value: Value<'a>, nearby: u32) {
+        let integral = [Primitive::Int32, Primitive::UInt32, Primitive::Int64, Primitive::UInt64];
+        let mut types = integral.into_iter().map(|primitive| self.model.primitive(primitive));
+        let ty = types.find(|ty| self.converts_typed(&value, ty) == super::type_facts::Fit::Yes);
+        self.coerce(value, &ty.unwrap_or_default(), nearby);
+    }
+
+    /// Binds the elements of `new[] { ... }`.
+    fn inferred_element(&mut self, initializer: Option<Node<'a>>) -> Ty {
+        let mut values = Vec::new();
+        let mut pending = Vec::from_iter(initializer);
+        while let Some(next) = pending.pop() {
+            if next.kind() == NodeKind::Initializer {
+                pending.extend(Vec::from_iter(next.children()).into_iter().rev());
+            } else {
+                values.push(self.bind(next));
+            }
+        }
+        let element = self.common_type(&values).or_else(|| self.natural_type(values.first()?)).unwrap_or_default();
+        for value in values {
+            self.convert(value, &element);
+        }
+        element
+    }
+
+    pub(super) fn attributes(&mut self, function: Function<'a>) {
+        for attribute in function.attributes() {
+            let name = attribute.part(Role::Name);
+            let ty = self.attribute_type(&type_ref(name));
+            let (assignments, arguments): (Vec<_>, Vec<_>) = ast::arguments(attribute).partition(|it| it.is_assignment);
+            let arguments = arguments.into_iter().map(|argument| self.argument(argument)).collect();
+            self.call_constructor(&ty, Ident::last_of(name).unwrap_or(Ident::NONE), UseKind::New, arguments);
+            for assignment in assignments {
+                self.initialize_member(&ty, assignment.name.unwrap_or(Ident::NONE), assignment.value);
+            }
         }
     }
 
     /// Of a missing base, only the name tells.
     fn may_derive_from_missing_attribute(&self, ty: &Ty) -> bool {
-        let classes = ty.id().into_iter().flat_map(|id| self.model.ancestry(id).classes.clone());
+        let Some(id) = ty.id() else { return false };
         let is_attribute = |base: &Ty| matches!(base, Ty::Missing(name, _) if name.ends_with("Attribute"));
-        let mut lineage = classes.filter_map(|class| class.id()).chain(ty.id());
+        let mut lineage = self.model.ancestry(id).classes.iter().filter_map(Ty::id).chain([id]);
         lineage.any(|id| self.model.bases(id).missing.iter().any(is_attribute))
     }
 
-    /// `[Name]` means `NameAttribute` if there is one (C# specification 22.3).
-    fn attribute_type(&mut self, written: &TypeRef) -> (Ty, Ident) {
-        let TypeRef::Path(path) = written else { return (Ty::Unknown, Ident::NONE) };
+    fn is_attribute_class(&self, written: &TypeRef) -> bool {
+        let Meaning::Type(ty @ Ty::Named(..)) = self.model.meaning(self.scope, written, &mut ()) else { return false };
+        self.may_derive_from_missing_attribute(&ty)
+            || !self.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty()
+    }
+
+    /// `[Name]` means `NameAttribute` if there is one (22.3).
+    fn attribute_type(&mut self, written: &TypeRef) -> Ty {
+        let TypeRef::Path(path) = written else { return Ty::Unknown };
         let mut suffixed = path.clone();
-        let Some(last) = suffixed.segments.last_mut() else { return (Ty::Unknown, Ident::NONE) };
-        let ident = Ident { name: last.name, at: last.at };
+        let Some(last) = suffixed.segments.last_mut() else { return Ty::Unknown };
         last.name = Name::new(&format!("{}Attribute", last.name));
         let suffixed = TypeRef::Path(suffixed);
-        let is_attribute = |written| match self.model.meaning(self.scope, written, &mut ()) {
-            Meaning::Type(ty @ Ty::Named(..)) => {
-                self.may_derive_from_missing_attribute(&ty)
-                    || !self.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty()
-            }
-            _ => false,
-        };
-        let is_plain = !is_attribute(&suffixed) && is_attribute(written);
-        (self.resolve(if is_plain { written } else { &suffixed }), ident)
+        let is_plain = !self.is_attribute_class(&suffixed) && self.is_attribute_class(written);
+        self.resolve_written(if is_plain { written } else { &suffixed })
     }
 }

@@ -1,22 +1,25 @@
 //! Binds the `cref` attributes of documentation comments.
 
 use super::Binder;
-use super::lookup::{Found, Method, Wanted};
+use super::lookup::{LookupResult, Method, Wanted};
+use super::scopes::LocalKind;
 use super::type_facts::Fit;
-use super::value::LocalKind;
 use crate::base::{Name, Span};
 use crate::decl::{Passing, Segment, TypeRef};
 use crate::lang::csharp::syntax::ast::Ident;
 use crate::lang::csharp::syntax::{self, Code, Cref};
-use crate::model::{Meaning, Symbol, Target, Ty, UseKind};
+use crate::model::{Meaning, Symbol, Target, Ty, Use, UseKind};
 
 impl Binder<'_> {
     pub(super) fn documentation(&mut self, code: Code, trivia: Span) {
-        let before = self.uses.len();
+        let before = self.found.checkpoint();
         for cref in syntax::crefs(code, trivia).into_iter().filter_map(|span| syntax::parse_cref(code.text, span)) {
             self.scoped(|this| this.cref(&cref));
         }
-        self.uses[before..].iter_mut().for_each(|found| found.kind = UseKind::Doc);
+        // What a comment gets wrong is no error.
+        for found in self.found.take_since(before).uses {
+            self.found.uses.push(Use { kind: UseKind::Doc, ..found });
+        }
     }
 
     /// In `List{T}`, the `T` declares a type parameter for the rest of the reference.
@@ -47,7 +50,10 @@ impl Binder<'_> {
         }
         let is_conversion = matches!(last.name.as_str(), "implicit" | "explicit");
         let arguments = if is_conversion { Vec::new() } else { self.cref_type_parameters(last) };
-        let converts_to = last.arguments.first().filter(|_| is_conversion).map(|target| self.resolve(target));
+        let converts_to = match last.arguments.first() {
+            Some(target) if is_conversion => Some(self.resolve_written(target)),
+            _ => None,
+        };
         let parameters: Option<Vec<_>> = cref
             .parameters
             .as_ref()
@@ -84,7 +90,7 @@ impl Binder<'_> {
     }
 
     fn cref_type(&mut self, written: &TypeRef) -> Ty {
-        match (written, self.resolve(written)) {
+        match (written, self.resolve_written(written)) {
             // Nothing says whether a type parameter of the reference itself is a struct.
             (TypeRef::Nullable(_), ty @ Ty::LocalParameter(..)) => Ty::MaybeNullable(ty.into()),
             (_, ty) => ty,
@@ -100,18 +106,12 @@ impl Binder<'_> {
         has_parameters: bool,
     ) -> Result<Vec<Method>, Meaning> {
         let model = self.model;
-        let wanted = Wanted { name, type_arguments: arguments, is_invoked: false, is_through_instance: false };
+        let wanted = Wanted { is_identifier: false, ..Wanted::written(name, arguments) };
         let constructors = |ty: &Ty| Ok(self.declared_in(ty, ty, Wanted::named(".ctor")));
         let owners: Vec<Ty> = match within {
             Some(Meaning::Type(owner)) => vec![owner.clone()],
             Some(Meaning::Namespace(..)) => Vec::new(),
-            None => self
-                .scope
-                .ty
-                .into_iter()
-                .flat_map(|ty| model.index.enclosing(ty))
-                .map(|id| model.self_type(id))
-                .collect(),
+            None => self.enclosing_types().map(|id| model.self_type(id)).collect(),
         };
         let as_type = match within {
             Some(outer) => model.meaning_within(self.scope, outer, name, arguments),
@@ -120,11 +120,11 @@ impl Binder<'_> {
         for owner in &owners {
             match self.lookup(owner, wanted) {
                 // A type in scope comes before a member that is only inherited.
-                Found::Value(member) if as_type.is_none() || !has_parameters && member.owner == *owner => {
+                LookupResult::Value(member) if as_type.is_none() || !has_parameters && member.owner == *owner => {
                     return Ok(vec![member]);
                 }
-                Found::Methods(members) => return Ok(members),
-                Found::Type(_) => break,
+                LookupResult::Methods(members) => return Ok(members),
+                LookupResult::Type(_) => break,
                 _ => {}
             }
         }
@@ -135,8 +135,8 @@ impl Binder<'_> {
             (Some(meaning), _) => Err(meaning),
             (None, Some(owner)) => constructors(owner),
             (None, None) => Ok(match self.imported_static(wanted) {
-                Found::Value(member) if within.is_none() => vec![member],
-                Found::Methods(members) if within.is_none() => members,
+                LookupResult::Value(member) if within.is_none() => vec![member],
+                LookupResult::Methods(members) if within.is_none() => members,
                 _ => Vec::new(),
             }),
         }

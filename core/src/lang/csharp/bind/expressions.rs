@@ -1,273 +1,336 @@
-//! The dispatch over expressions.
+//! The dispatch over expressions (C# specification 12), and those that need no file of their own.
 
 use super::Binder;
 use super::names::Bound;
+use super::scopes::LocalKind;
 use super::type_facts::Fit;
-use super::value::{Constant, Form, LocalKind, Receiver, Value};
+use super::value::{Form, Value};
 use crate::base::Name;
-use crate::decl::{Primitive, TypeRef};
-use crate::lang::csharp::syntax::ast::{self, Designation, Expr, Ident, Literal};
-use crate::model::{Known, Ty, UseKind};
+use crate::decl::Primitive;
+use crate::lang::csharp::syntax::ast::{self, Designation, Ident};
+use crate::lang::csharp::syntax::{self, type_ref};
+use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{BoundExpression, Constant, Detail, Known, Meaning, Ty, UseKind};
 
 impl<'a> Binder<'a> {
     /// The value may still wait for its target; the caller must settle it.
-    pub(super) fn bind(&mut self, expression: &'a Expr) -> Value<'a> {
-        self.bind_as(expression, UseKind::Read)
+    pub(super) fn bind(&mut self, node: Node<'a>) -> Value<'a> {
+        self.bind_as(node, UseKind::Read)
     }
 
-    pub(super) fn bind_as(&mut self, expression: &'a Expr, kind: UseKind) -> Value<'a> {
+    /// `kind` is what the expression's last name is used for.
+    pub(super) fn bind_as(&mut self, node: Node<'a>, kind: UseKind) -> Value<'a> {
+        match self.bind_any(node, kind) {
+            Bound::Value(value) => value,
+            Bound::Meaning(_) => Value { node: Some(node), ..Value::default() },
+        }
+    }
+
+    /// An expression, a type or a namespace.
+    pub(super) fn bind_any(&mut self, node: Node<'a>, kind: UseKind) -> Bound<'a> {
+        use NodeKind::*;
         self.fuel = self.fuel.saturating_sub(1);
-        let before = self.uses.len();
-        let value = match expression {
-            Expr::Name(_) | Expr::Member { .. } | Expr::Type(_) => match self.bind_any(expression, kind) {
-                Bound::Value(value) => value,
-                Bound::Meaning(_) => Value::default(),
-            },
-            Expr::Call { callee, arguments } => self.call(callee, arguments),
-            Expr::Same(inner) => self.bind_as(inner, kind),
-            Expr::Checked(is_checked, inner) => self.with_checking(*is_checked, |this| this.bind_as(inner, kind)),
-            Expr::Lambda(function) => self.lambda(function),
-            Expr::New(new) => self.new_object(new),
-            _ => self.other(expression, kind),
+        let bound = match node.kind() {
+            Identifier | GenericName | Discard => self.simple_name(node, kind),
+            Member | MemberBinding => self.member_access(node, kind),
+            Call => Bound::Value(self.call(node)),
+            PredefinedType | AliasQualified | ArrayType | NullableType | TupleType | PointerType
+            | FunctionPointerType => Bound::Meaning(self.model.meaning(self.scope, &type_ref(node), self)),
+            Checked => {
+                let is_checked = node.has_token("checked");
+                return Bound::Value(self.with_checking(is_checked, |this| this.bind_as(node.first(), kind)));
+            }
+            _ if node.is_wrapper() => return Bound::Value(self.bind_as(node.first(), kind)),
+            _ => Bound::Value(self.other(node, kind)),
         };
-        // A literal has no place of its own, so the name before it stands in.
-        let nearest = self.uses.get(before).or(self.uses.last());
-        Value { at: nearest.map_or(Ident::NONE.at, |name| name.at), ..value }
+        match bound {
+            Bound::Value(value) => Bound::Value(self.placed(node, value)),
+            Bound::Meaning(meaning) => {
+                if let Meaning::Type(ty) = &meaning {
+                    self.record_type(node, ty);
+                }
+                Bound::Meaning(meaning)
+            }
+        }
     }
 
-    /// Kept out of [`Binder::bind_as`], whose frame a long chain of calls stacks hundreds of times.
+    /// Ties a value to its node. One that waits for its target is recorded when it is settled.
+    fn placed(&mut self, node: Node<'a>, mut value: Value<'a>) -> Value<'a> {
+        value.node = Some(node);
+        if !value.waits_for_target() {
+            self.record_value(&value, &value.ty);
+        }
+        value
+    }
+
+    pub(super) fn record_value(&mut self, value: &Value, ty: &Ty) {
+        let Some(node) = value.node else { return };
+        if self.detail == Detail::Everything || value.constant.is_some() {
+            let expression = BoundExpression { node: node.id(), ty: ty.clone(), constant: value.constant.clone() };
+            self.found.expressions.push(expression);
+        }
+    }
+
+    /// Kept out of [`Binder::bind_any`], whose frame a long chain of calls stacks hundreds of times.
     #[inline(never)]
-    fn other(&mut self, expression: &'a Expr, kind: UseKind) -> Value<'a> {
-        let model = self.model;
-        match expression {
-            Expr::Literal(literal) => self.literal(*literal),
-            Expr::Interpolated(holes) => {
-                holes.iter().for_each(|hole| drop(self.type_of(hole)));
-                let constant = if holes.is_empty() { Constant::Other } else { Constant::No };
-                Value { constant, form: Form::Interpolated, ..Value::of(model.primitive(Primitive::String)) }
-            }
-            Expr::Unary { operator, operand } => {
-                let operand = self.bind_as(
-                    operand,
-                    if matches!(operator.name.as_str(), "++" | "--") { UseKind::Write } else { UseKind::Read },
-                );
-                self.unary(*operator, operand)
-            }
-            Expr::Binary { first, rest } => {
-                let first = self.bind(first);
-                rest.iter().fold(first, |left, (operator, right)| {
-                    let right = self.bind(right);
-                    self.binary(*operator, left, right)
-                })
-            }
-            Expr::Choice { condition, branches } => {
-                let condition = self.bind(condition);
-                self.condition(condition);
-                let branches = branches.iter().map(|branch| self.bind(branch)).collect();
-                self.branches(branches)
-            }
-            Expr::Switch { value, arms } => {
-                let input = self.type_of(value);
-                let arm = |(label, result): &'a (ast::Label, Expr)| {
-                    self.scoped(|this| {
-                        this.label(label, &input);
-                        this.bind(result)
-                    })
-                };
-                let results = arms.iter().map(arm).collect();
-                self.branches(results)
-            }
-            Expr::Cast { ty, value, at } => {
-                let (ty, value) = (self.resolve(ty), self.bind(value));
-                self.note_conversion(&value, &ty, *at, true);
-                let constant = if model.primitive_of(&ty).is_some_and(Primitive::is_value_type) {
-                    value.constant
-                } else {
-                    Constant::No
-                };
-                self.settle(value, Some(&ty));
-                Value { constant, ..Value::of(ty) }
-            }
-            Expr::Collection(elements, at) => {
-                let element = |(is_spread, element): &'a (bool, Expr)| match is_spread {
-                    true => {
-                        let collection = self.type_of(element);
-                        Value::of(self.element_type(&collection, false, *at))
-                    }
-                    false => self.bind(element),
-                };
-                Value::typeless(Form::Collection(elements.iter().map(element).collect(), *at))
-            }
-            Expr::Tuple(elements) => self.tuple(elements),
-            Expr::Declaration { ty, designation } => self.out_variable(ty, designation),
-            Expr::Throw(exception) => {
-                self.assign(exception, &model.system_type("Exception", &[]));
+    fn other(&mut self, node: Node<'a>, kind: UseKind) -> Value<'a> {
+        use NodeKind::*;
+        match node.kind() {
+            Literal | String => self.literal(node),
+            Interpolated => self.interpolated(node),
+            Lambda => self.lambda(node),
+            New => self.new_object(node),
+            Prefix | Postfix => self.unary_expression(node),
+            Binary => self.binary_chain(node),
+            Conditional => self.conditional(node),
+            SwitchExpression => self.switch_expression(node),
+            Cast => self.cast(node),
+            Collection => self.collection(node),
+            Tuple => self.tuple(node),
+            Declaration => self.out_variable(node),
+            Throw => {
+                self.assign(node.first(), &self.model.system_type("Exception", &[]));
                 Value::typeless(Form::Anything)
             }
-            Expr::Default(None) => Value::typeless(Form::Anything),
-            Expr::SizeOf(ty) => {
-                self.resolve(ty);
-                Value { constant: Constant::Other, ..Value::of(model.primitive(Primitive::Int32)) }
+            Default => match node.child(Role::Type) {
+                Some(written) => {
+                    let ty = self.resolve(written);
+                    Value { constant: self.default_constant(&ty), ..Value::of(ty) }
+                }
+                None => Value::typeless(Form::Anything),
+            },
+            SizeOf => {
+                let ty = self.resolve(node.part(Role::Type));
+                Value { constant: self.size_constant(&ty), ..Value::of(self.model.primitive(Primitive::Int32)) }
             }
-            _ => Value::of(self.plain(expression, kind)),
+            _ => Value::of(self.plain(node, kind)),
         }
     }
 
     /// Expressions that always have a type, and are never constant.
-    fn plain(&mut self, expression: &'a Expr, kind: UseKind) -> Ty {
+    fn plain(&mut self, node: Node<'a>, kind: UseKind) -> Ty {
+        use NodeKind::*;
         let model = self.model;
-        match expression {
-            Expr::This => self.scope.ty.map(|id| model.self_type(id)).unwrap_or_default(),
-            Expr::Base => self.base_type(),
-            Expr::NotNull => self.not_null.last().cloned().unwrap_or_default(),
-            Expr::IfNotNull { receiver, rest } => {
-                let receiver = self.type_of(receiver);
+        match node.kind() {
+            This => self.scope.ty.map(|id| model.self_type(id)).unwrap_or_default(),
+            Base => self.base_type(),
+            IfNotNull => {
+                let receiver = self.type_of(node.part(Role::Condition));
                 self.not_null.push(self.underlying(&receiver).clone());
-                let rest = self.bind_as(rest, kind);
+                let rest = self.bind_as(node.last(), kind);
                 self.not_null.pop();
                 let ty = self.settle(rest, None);
                 self.lifted(ty)
             }
-            Expr::ImplicitCall { receiver, name, arguments } => {
-                let (receiver, type_arguments) = (Receiver::Value(self.type_of(receiver)), self.type_arguments(name));
-                let callee = self.member_of(receiver, name.ident, type_arguments, UseKind::Call, true);
-                let arguments = self.arguments(arguments);
-                match callee {
-                    Bound::Value(Value { form: Form::Group(group), .. }) => {
-                        self.invoke(&group, arguments, UseKind::Implicit)
-                    }
-                    _ => Ty::Unknown,
-                }
+            Element => {
+                let receiver = match node.child(Role::Subject) {
+                    Some(receiver) => self.type_of(receiver),
+                    None => self.conditional_receiver(),
+                };
+                let arguments = self.arguments(node);
+                self.index(&receiver, arguments, node.child(Role::Arguments).unwrap_or(node).start())
             }
-            Expr::Index { receiver, arguments, at } => {
-                let (receiver, arguments) = (self.type_of(receiver), self.arguments(arguments));
-                self.index(&receiver, arguments, *at)
+            Assignment => self.assignment(node),
+            As => {
+                self.type_of(node.part(Role::Left));
+                self.resolve(node.part(Role::Right))
             }
-            Expr::Assign { target, operator, value } => self.assignment(target, *operator, value),
-            Expr::As { value, ty } => {
-                self.type_of(value);
-                self.resolve(ty)
-            }
-            Expr::Is { value, pattern } => {
-                let input = self.type_of(value);
-                self.pattern(pattern, &input);
+            Is => {
+                let input = self.type_of(node.first());
+                self.pattern(node.child(Role::Pattern).unwrap_or(node.part(Role::Right)), &input);
                 model.primitive(Primitive::Boolean)
             }
-            Expr::NewArray(array) => self.new_array(array),
-            Expr::Anonymous(members) => {
-                let types: Vec<Ty> = members.iter().map(|(_, value)| self.type_of(value)).collect();
-                Some(Ty::Anonymous(types.into(), members.iter().map(|(name, _)| *name).collect()))
-                    .filter(|ty| ty.fits(&mut 2048))
-                    .unwrap_or_default()
+            NewArray | StackAlloc => self.new_array(node),
+            Anonymous => {
+                let members = ast::anonymous_members(node);
+                let types = Vec::from_iter(members.iter().map(|member| self.type_of(member.value)));
+                Ty::Anonymous(types.into(), members.iter().map(|member| member.name).collect()).within_size_limit()
             }
-            Expr::Await { value, at } => {
-                let task = self.type_of(value);
-                self.awaited(&task, *at)
+            Await => {
+                let task = self.type_of(node.first());
+                self.awaited(&task, node.start())
             }
-            Expr::Default(Some(ty)) => self.resolve(ty),
-            Expr::TypeOf(ty) => {
-                self.resolve(ty);
+            TypeOf => {
+                self.resolve(node.part(Role::Type));
                 model.known(Known::Type, &[])
             }
-            Expr::Range(bounds) => {
-                bounds.iter().for_each(|bound| drop(self.assign(bound, &model.known(Known::Index, &[]))));
+            Range => {
+                for bound in node.children() {
+                    self.assign(bound, &model.known(Known::Index, &[]));
+                }
                 model.known(Known::Range, &[])
             }
-            Expr::With { value, assignments } => {
-                let ty = self.type_of(value);
-                assignments.iter().for_each(|(name, value)| self.initialize_member(&ty, *name, value));
+            With => {
+                let ty = self.type_of(node.first());
+                for member in node.children_of_kind(WithMember) {
+                    self.initialize_member(&ty, Ident::of(member.first()), member.last());
+                }
                 ty
             }
-            Expr::Braces(..) => self.assign(expression, &Ty::Unknown).ty,
+            Query => self.query(node),
+            TypedReference => {
+                self.type_of(node.first());
+                match node.child(Role::Type) {
+                    Some(written) => self.resolve(written),
+                    None if node.has_token("__reftype") => model.known(Known::Type, &[]),
+                    None => model.system_type("TypedReference", &[]),
+                }
+            }
+            Initializer => self.assign(node, &Ty::Unknown).ty,
             _ => Ty::Unknown,
         }
+    }
+
+    /// What stands before the `?` of the innermost `?.` or `?[`.
+    pub(super) fn conditional_receiver(&self) -> Ty {
+        self.not_null.last().cloned().unwrap_or_default()
     }
 
     /// A base that is missing hides what lies above it.
     pub(super) fn base_type(&self) -> Ty {
         let Some(id) = self.scope.ty else { return Ty::Unknown };
         let bases = self.model.bases(id);
-        let missing = bases.missing.first().filter(|_| self.model.index.ty(id).kind.is_class());
+        let missing = if self.model.index.ty(id).kind.is_class() { bases.missing.first() } else { None };
         bases.class.as_ref().or(missing).or(self.model.ancestry(id).classes.first()).cloned().unwrap_or_default()
     }
 
-    fn literal(&self, literal: Literal) -> Value<'a> {
-        let (primitive, constant) = match literal {
-            Literal::Null => return Value { constant: Constant::Other, ..Value::typeless(Form::Null) },
-            Literal::Utf8 => {
-                return Value::of(self.model.known(Known::ReadOnlySpan, &[self.model.primitive(Primitive::Byte)]));
+    fn literal(&self, node: Node) -> Value<'a> {
+        let model = self.model;
+        match syntax::Literal::of(node.text()) {
+            Some(syntax::Literal::Typed(primitive, constant)) => Value::constant(model.primitive(primitive), constant),
+            Some(syntax::Literal::Null) => Value { constant: Some(Constant::Null), ..Value::typeless(Form::Null) },
+            Some(syntax::Literal::Utf8) => {
+                Value::of(model.known(Known::ReadOnlySpan, &[model.primitive(Primitive::Byte)]))
             }
-            Literal::Integer(primitive, value) => (primitive, Constant::Integer(value)),
-            Literal::Other(primitive) => (primitive, Constant::Other),
-        };
-        Value { constant, ..Value::of(self.model.primitive(primitive)) }
+            None => Value::default(),
+        }
+    }
+
+    fn unary_expression(&mut self, node: Node<'a>) -> Value<'a> {
+        let operator = node.operator_token().map_or(Ident::NONE, Ident::of);
+        let is_increment = matches!(operator.name.as_str(), "++" | "--");
+        let operand = self.bind_as(node.first(), if is_increment { UseKind::Write } else { UseKind::Read });
+        self.unary(operator, operand)
+    }
+
+    /// `a + b + c` can be thousands long, so it is bound from the left without recursion.
+    fn binary_chain(&mut self, node: Node<'a>) -> Value<'a> {
+        let links = node.chain(Role::Left);
+        let mut left = self.bind(links[links.len() - 1].part(Role::Left));
+        for &link in links.iter().rev() {
+            let right = self.bind(link.part(Role::Right));
+            left = self.binary(Ident::of(link.part(Role::Operator)), left, right);
+            if link != node {
+                left = self.placed(link, left);
+            }
+        }
+        left
+    }
+
+    fn conditional(&mut self, node: Node<'a>) -> Value<'a> {
+        let condition = self.condition(node.part(Role::Condition));
+        let arms = [self.bind(node.part(Role::Consequence)), self.bind(node.part(Role::Alternative))];
+        let value = self.branches(arms.to_vec());
+        Value { constant: self.conditional_constant(condition, &arms, &value.ty), ..value }
+    }
+
+    fn switch_expression(&mut self, node: Node<'a>) -> Value<'a> {
+        let input = self.type_of(node.first());
+        let mut results = Vec::new();
+        for arm in node.children_of_kind(NodeKind::SwitchArm) {
+            self.scoped(|this| {
+                this.label(arm, &input);
+                results.push(this.bind(arm.last()));
+            });
+        }
+        self.branches(results)
     }
 
     /// The arms have a type of their own only if each converts to their best common one.
-    fn branches(&mut self, values: Vec<Value<'a>>) -> Value<'a> {
-        // A constant may convert where its type does not, as in `flag ? 1u : 0`.
-        let by_value = |this: &mut Self| {
-            let mut types = values.iter().filter(|value| value.has_type()).map(|value| &value.ty).take(2);
-            types.find(|ty| values.iter().all(|value| this.fits(value, ty) == Fit::Yes)).cloned()
-        };
-        let common = self
-            .common_type(&values)
-            .or_else(|| by_value(self))
-            .filter(|common| values.iter().all(|value| self.fits(value, common) != Fit::No));
-        if common == Some(Ty::Unknown) && values.iter().all(Value::has_type) {
-            values.into_iter().for_each(|value| drop(self.settle(value, None)));
+    fn branches(&mut self, arms: Vec<Value<'a>>) -> Value<'a> {
+        let mut common = self.common_type(&arms);
+        if common.is_none() {
+            // A constant may convert where its type does not, as in `flag ? 1u : 0`.
+            let mut types = arms.iter().filter(|arm| arm.has_type()).map(|arm| &arm.ty).take(2);
+            common = types.find(|ty| arms.iter().all(|arm| self.fits(arm, ty) == Fit::Yes)).cloned();
+        }
+        if common.as_ref().is_some_and(|common| arms.iter().any(|arm| self.fits(arm, common) == Fit::No)) {
+            common = None;
+        }
+        if common == Some(Ty::Unknown) && arms.iter().all(Value::has_type) {
+            for arm in arms {
+                self.settle(arm, None);
+            }
             return Value::default();
         }
-        Value { ty: common.unwrap_or_default(), ..Value::typeless(Form::Branches(values.into())) }
+        Value { ty: common.unwrap_or_default(), ..Value::typeless(Form::Branches(arms.into())) }
     }
 
-    fn tuple(&mut self, elements: &'a [ast::Argument]) -> Value<'a> {
-        let names: Vec<Name> =
-            elements.iter().map(|e| e.name.or(e.value.last_name()).map_or(Name::EMPTY, |ident| ident.name)).collect();
-        let values: Vec<Value> = elements.iter().map(|element| self.bind(&element.value)).collect();
-        let ty = Ty::tuple(values.iter().map(|value| value.ty.clone()).zip(names.iter().copied()));
-        let ty = if values.iter().all(Value::has_type) && ty.fits(&mut 2048) { ty } else { Ty::Unknown };
+    fn cast(&mut self, node: Node<'a>) -> Value<'a> {
+        let ty = self.resolve(node.part(Role::Type));
+        let operand = self.bind(node.part(Role::Value));
+        let constant = self.converted_constant(&operand, &ty);
+        self.cast_to(operand, &ty, node.start());
+        Value { constant, ..Value::of(ty) }
+    }
+
+    fn tuple(&mut self, node: Node<'a>) -> Value<'a> {
+        let mut names = Vec::new();
+        let mut values = Vec::new();
+        for element in ast::arguments(node) {
+            names.push(element.name.or(Ident::last_of(element.value)).map_or(Name::EMPTY, |ident| ident.name));
+            values.push(self.bind(element.value));
+        }
+        let mut ty = Ty::Unknown;
+        if values.iter().all(Value::has_type) {
+            ty = Ty::tuple(values.iter().map(|value| value.ty.clone()).zip(names.iter().copied())).within_size_limit();
+        }
         Value { ty, ..Value::typeless(Form::Tuple(values.into(), names.into())) }
     }
 
-    fn out_variable(&mut self, written: &TypeRef, designation: &Designation) -> Value<'a> {
-        match (self.declared_type(written), designation) {
-            (None, Designation::One(ident)) => Value::typeless(Form::Inferred(Some(self.introduce(
-                *ident,
-                Ty::Unknown,
-                LocalKind::Variable(Constant::No),
-            )))),
-            (ty, _) => {
-                let ty = ty.unwrap_or_default();
-                self.designate(designation, &ty, Ident::NONE.at);
+    fn out_variable(&mut self, node: Node<'a>) -> Value<'a> {
+        let declared = self.declared_type(node.part(Role::Type));
+        match (declared, Designation::of(node.last())) {
+            (None, Designation::Discard) => Value::typeless(Form::Inferred(None)),
+            (None, Designation::Variable(ident)) => {
+                Value::typeless(Form::Inferred(Some(self.introduce(ident, Ty::Unknown, LocalKind::Variable))))
+            }
+            (declared, _) => {
+                let ty = declared.unwrap_or_default();
+                self.designate(node.last(), &ty);
                 Value::of(ty)
             }
         }
     }
 
-    /// `None` for `var`.
-    pub(super) fn declared_type(&mut self, written: &TypeRef) -> Option<Ty> {
-        (!written.is_var()).then(|| self.resolve(written))
-    }
-
-    fn assignment(&mut self, target: &'a Expr, operator: Ident, value: &'a Expr) -> Ty {
-        if let Expr::Tuple(_) | Expr::Declaration { .. } = target {
-            return self.deconstructing_assignment(target, value, operator.at);
+    fn assignment(&mut self, node: Node<'a>) -> Ty {
+        let target = node.part(Role::Left);
+        let value = node.part(Role::Right);
+        let operator = node.part(Role::Operator);
+        if matches!(target.kind(), NodeKind::Tuple | NodeKind::Declaration) {
+            let value = self.bind(value);
+            return self.deconstruct_into(target, value, operator.start());
         }
         let target = self.bind_as(target, UseKind::Write);
-        if matches!(target.form, Form::Inferred(None)) {
+        let is_discard = matches!(target.form, Form::Inferred(None));
+        if is_discard {
             return self.type_of(value);
         }
         let ty = self.settle(target, None);
-        if operator.name.is_empty() {
-            self.assign(value, &ty);
-            return ty;
+        match operator.name().trim_end_matches('=') {
+            "" => {
+                self.assign(value, &ty);
+                ty
+            }
+            "??" => {
+                let value = self.bind(value);
+                self.coalesce(Value::of(ty), value)
+            }
+            name => {
+                let value = self.bind(value);
+                self.compound(Ident::new(name, operator.start()), &ty, value);
+                ty
+            }
         }
-        let value = self.bind(value);
-        if operator.name == "??" {
-            return self.coalesce(Value::of(ty), value);
-        }
-        self.compound(operator, &ty, value);
-        ty
     }
 }

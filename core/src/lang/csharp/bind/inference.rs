@@ -1,4 +1,9 @@
 //! Type inference for generic methods (C# specification 12.6.3).
+//!
+//! In `names.Select(name => name.Length)`, each type parameter is a variable that gathers *bounds*. The receiver gives
+//! `TSource` the bound `string`, and it is *fixed*. That is the lambda's input, so its body can now be bound, and its
+//! result gives `TResult` the bound `int`. An argument of unknown type *clouds* the variables that it would have told us
+//! about, and those are fixed to the unknown type rather than failing the call.
 
 use super::Binder;
 use super::overloads::{Callable, filled};
@@ -35,14 +40,17 @@ fn is_open(ty: &Ty, variables: &Variables) -> bool {
 }
 
 fn cloud(ty: &Ty, variables: &mut Variables) {
-    variables.iter_mut().enumerate().for_each(|(at, variable)| variable.is_clouded |= mentions(ty, at));
+    for (at, variable) in variables.iter_mut().enumerate() {
+        variable.is_clouded |= mentions(ty, at);
+    }
 }
 
 /// The parameter types that must be fixed before a function argument can tell anything.
 fn inputs<'d>(value: &Value, delegate: &'d Callable) -> impl Iterator<Item = &'d Ty> {
     let is_self_sufficient =
-        matches!(&value.form, Form::Lambda(lambda) if lambda.declared.is_some() || lambda.syntax.parameters.is_none());
-    delegate.parameters.iter().map(|parameter| &parameter.ty).filter(move |_| !is_self_sufficient)
+        matches!(&value.form, Form::Lambda(lambda) if lambda.declared.is_some() || lambda.parameters.is_none());
+    let parameters = if is_self_sufficient { &[] } else { &delegate.parameters[..] };
+    parameters.iter().map(|parameter| &parameter.ty)
 }
 
 impl<'a> Binder<'a> {
@@ -79,7 +87,9 @@ impl<'a> Binder<'a> {
             if next.is_empty() {
                 next.extend((0..count).filter(can_fix).filter(is_awaited));
             }
-            next.first()?;
+            if next.is_empty() {
+                return None;
+            }
             for at in next {
                 variables[at].fixed = Some(self.fix(&variables[at])?);
             }
@@ -102,14 +112,12 @@ impl<'a> Binder<'a> {
             (Form::Lambda(_) | Form::Group(_), _) => match self.delegate_of(formal) {
                 Some(delegate) => {
                     if let Form::Lambda(lambda) = &value.form {
-                        let declared = lambda
-                            .declared
-                            .iter()
-                            .flatten()
-                            .zip(delegate.parameters.iter().map(|parameter| &parameter.ty));
-                        declared
-                            .chain(lambda.returns.iter().zip([&delegate.returns]))
-                            .for_each(|(ty, formal)| self.add_bound(ty, formal, Bound::Exact, variables));
+                        for (ty, parameter) in lambda.declared.iter().flatten().zip(&delegate.parameters) {
+                            self.add_bound(ty, &parameter.ty, Bound::Exact, variables);
+                        }
+                        if let Some(ty) = &lambda.returns {
+                            self.add_bound(ty, &delegate.returns, Bound::Exact, variables);
+                        }
                     }
                     functions.push((value.clone(), delegate));
                 }
@@ -121,14 +129,15 @@ impl<'a> Binder<'a> {
                 }
             },
             (Form::Tuple(elements, _), Ty::Tuple(formals, _)) if elements.len() == formals.len() => {
-                elements
-                    .iter()
-                    .zip(formals.iter())
-                    .for_each(|(value, formal)| self.first_phase(value, formal, bound, variables, functions));
+                for (value, formal) in elements.iter().zip(formals.iter()) {
+                    self.first_phase(value, formal, bound, variables, functions);
+                }
             }
-            (Form::Collection(elements, _), _) => {
+            (Form::Collection(elements), _) => {
                 let element = self.collection_element(formal).unwrap_or_default();
-                elements.iter().for_each(|value| self.first_phase(value, &element, Bound::Lower, variables, functions));
+                for value in elements.iter() {
+                    self.first_phase(value, &element, Bound::Lower, variables, functions);
+                }
             }
             _ if value.has_type() => self.add_bound(&value.ty, formal, bound, variables),
             _ => {}
@@ -141,7 +150,9 @@ impl<'a> Binder<'a> {
             return;
         }
         let known: Vec<Ty> = variables.iter().map(|variable| variable.fixed.clone().unwrap_or_default()).collect();
-        delegate.parameters.iter_mut().for_each(|parameter| parameter.ty = filled(&parameter.ty, &known));
+        for parameter in &mut delegate.parameters {
+            parameter.ty = filled(&parameter.ty, &known);
+        }
         let formal = delegate.returns.clone();
         match &value.form {
             Form::Lambda(lambda) if lambda.takes(&delegate) => {
@@ -151,7 +162,7 @@ impl<'a> Binder<'a> {
                     (Some(result), _) if !self.is(&result, Primitive::Void) => {
                         self.add_bound(&result, &formal, Bound::Lower, variables)
                     }
-                    (None, [only]) if !lambda.syntax.is_async && !only.is_function() => {
+                    (None, [only]) if !lambda.is_async && !only.is_function() => {
                         self.first_phase(only, &formal, Bound::Lower, variables, &mut Vec::new())
                     }
                     _ => {}
@@ -173,55 +184,59 @@ impl<'a> Binder<'a> {
         if !is_open(formal, variables) {
             return;
         }
-        // Only references vary; a value type in a variant position must match exactly.
-        let varying = |ty: &Ty, bound| if self.is_reference_type(ty) { bound } else { Bound::Exact };
-        let spans = (
-            self.span_element(actual),
-            self.span_element(formal).filter(|_| self.language_version >= 14 && bound == Bound::Lower),
-        );
-        match (actual, formal, spans) {
-            (Ty::Unknown, ..) => cloud(formal, variables),
-            (_, Ty::Variable(at), _) => variables[*at]
-                .bounds
-                .extend(Some((bound, actual.clone())).filter(|new| !variables[*at].bounds.contains(new))),
-            (Ty::Array(element, x), Ty::Array(wanted, y), _) if x == y => {
-                self.add_bound(element, wanted, varying(element, bound), variables)
+        if let Some((element, wanted)) = self.element_pair(actual, formal, bound) {
+            // Only references vary; a value type must match exactly.
+            let bound = if self.is_reference_type(element) { bound } else { Bound::Exact };
+            return self.add_bound(element, wanted, bound, variables);
+        }
+        match (actual, formal) {
+            (Ty::Unknown, _) => cloud(formal, variables),
+            (_, Ty::Variable(at)) => {
+                let bounds = &mut variables[*at].bounds;
+                let new = (bound, actual.clone());
+                if !bounds.contains(&new) {
+                    bounds.push(new);
+                }
             }
-            (Ty::Array(element, 1), _, (_, Some((wanted, _)))) => {
-                self.add_bound(element, wanted, varying(element, bound), variables)
+            (Ty::Tuple(..), Ty::Tuple(..)) => self.add_bounds(actual, formal, bound, variables),
+            (Ty::Pointer(_), Ty::Pointer(_)) | (Ty::FunctionPointer(_), Ty::FunctionPointer(_)) => {
+                self.add_bounds(actual, formal, Bound::Exact, variables);
             }
-            (_, _, (Some((element, _)), Some((wanted, true)))) => {
-                self.add_bound(element, wanted, varying(element, bound), variables)
+            (Ty::MaybeNullable(inner), _) => self.add_bound(inner, self.underlying(formal), bound, variables),
+            (_, Ty::MaybeNullable(inner)) => self.add_bound(actual, inner, bound, variables),
+            (Ty::Missing(x, _), Ty::Missing(y, _)) if x == y => {
+                self.add_bounds(actual, formal, Bound::Exact, variables)
             }
+            (_, Ty::Named(..)) if self.is_nullable(actual) && self.is_nullable(formal) => {
+                self.add_bound(self.underlying(actual), self.underlying(formal), bound, variables);
+            }
+            (_, Ty::Named(..)) => self.add_generic_bound(actual, formal, bound, variables),
+            _ if formal.is_opaque() && self.is_incomplete(actual) => cloud(formal, variables),
+            _ => {}
+        }
+    }
+
+    /// For each pair of their parts.
+    fn add_bounds(&self, actual: &Ty, formal: &Ty, bound: Bound, variables: &mut Variables) {
+        for (actual, formal) in actual.parts().iter().zip(formal.parts()) {
+            self.add_bound(actual, formal, bound, variables);
+        }
+    }
+
+    /// The elements of an array or a span, and of what it is passed as.
+    fn element_pair<'t>(&self, actual: &'t Ty, formal: &'t Ty, bound: Bound) -> Option<(&'t Ty, &'t Ty)> {
+        let takes_spans = self.language_version >= 14 && bound == Bound::Lower;
+        let span = if takes_spans { self.span_of(formal) } else { None };
+        match (actual, formal, span) {
+            (Ty::Array(element, x), Ty::Array(wanted, y), _) if x == y => Some((element, wanted)),
+            (Ty::Array(element, 1), _, Some(wanted)) => Some((element, wanted.element)),
+            (_, _, Some(wanted)) if wanted.is_read_only => Some((self.span_of(actual)?.element, wanted.element)),
             (Ty::Array(element, 1), Ty::Named(_, wanted), _)
                 if ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(formal, known)) =>
             {
-                self.add_bound(element, &wanted[0], varying(element, bound), variables);
+                Some((element, &wanted[0]))
             }
-            (Ty::Tuple(..), Ty::Tuple(..), _)
-            | (Ty::Pointer(_), Ty::Pointer(_), _)
-            | (Ty::FunctionPointer(_), Ty::FunctionPointer(_), _) => {
-                let bound = if matches!(actual, Ty::Tuple(..)) { bound } else { Bound::Exact };
-                actual
-                    .parts()
-                    .iter()
-                    .zip(formal.parts())
-                    .for_each(|(actual, formal)| self.add_bound(actual, formal, bound, variables));
-            }
-            (Ty::MaybeNullable(inner), ..) => self.add_bound(inner, self.underlying(formal), bound, variables),
-            (_, Ty::MaybeNullable(inner), _) => self.add_bound(actual, inner, bound, variables),
-            (Ty::Missing(x, arguments), Ty::Missing(y, formals), _) if x == y => {
-                arguments
-                    .iter()
-                    .zip(formals.iter())
-                    .for_each(|(actual, formal)| self.add_bound(actual, formal, Bound::Exact, variables));
-            }
-            (_, Ty::Named(..), _) if self.is_nullable(actual) && self.is_nullable(formal) => {
-                self.add_bound(self.underlying(actual), self.underlying(formal), bound, variables);
-            }
-            (_, Ty::Named(..), _) => self.add_generic_bound(actual, formal, bound, variables),
-            _ if formal.is_opaque() && self.is_incomplete(actual) => cloud(formal, variables),
-            _ => {}
+            _ => None,
         }
     }
 
@@ -233,19 +248,16 @@ impl<'a> Binder<'a> {
             Bound::Exact => return,
         };
         let ([Ty::Named(id, actuals)], [formals]) = (&actuals[..], &formals[..]) else {
-            return if actuals.is_empty() && self.is_incomplete(actual) {
-                cloud(formal, variables)
-            };
+            if actuals.is_empty() && self.is_incomplete(actual) {
+                cloud(formal, variables);
+            }
+            return;
         };
-        let (parameters, outer) = (&self.model.type_decl(*id).type_parameters, self.model.index.ty(*id).outer_arity);
         for (position, (actual, formal)) in actuals.iter().zip(formals.parts()).enumerate() {
-            let variance = parameters
-                .get(position.wrapping_sub(outer))
-                .filter(|_| self.is_reference_type(actual))
-                .map(|p| p.variance);
+            let variance = if self.is_reference_type(actual) { self.variance(*id, position) } else { Variance::None };
             let bound = match (bound, variance) {
-                (Bound::Lower, Some(Variance::Out)) | (Bound::Upper, Some(Variance::In)) => Bound::Lower,
-                (Bound::Lower, Some(Variance::In)) | (Bound::Upper, Some(Variance::Out)) => Bound::Upper,
+                (Bound::Lower, Variance::Out) | (Bound::Upper, Variance::In) => Bound::Lower,
+                (Bound::Lower, Variance::In) | (Bound::Upper, Variance::Out) => Bound::Upper,
                 _ => Bound::Exact,
             };
             self.add_bound(actual, formal, bound, variables);
@@ -267,6 +279,9 @@ impl<'a> Binder<'a> {
                 && of(Bound::Upper).all(|ty| self.converts(candidate, ty) != Fit::No)
         });
         let lower: Vec<Ty> = of(Bound::Lower).cloned().collect();
-        self.widest(&candidates, &lower).or(variable.is_clouded.then_some(Ty::Unknown))
+        match self.widest(&candidates, &lower) {
+            None if variable.is_clouded => Some(Ty::Unknown),
+            widest => widest,
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Member lookup (C# specification 12.5), accessibility (7.5) and the search for extension members (12.8.10.3).
 
 use super::Binder;
+use super::value::Group;
 use crate::base::Name;
 use crate::decl::{Access, MemberKind, Modifiers, Primitive, TypeKind};
 use crate::model::index::TypeId;
@@ -15,7 +16,7 @@ pub struct Method {
     pub level: TypeId,
 }
 
-pub enum Found {
+pub enum LookupResult {
     Nothing,
     /// A field, a property, an event or an enum member.
     Value(Method),
@@ -28,128 +29,185 @@ pub enum Found {
 pub struct Wanted<'t> {
     pub name: Name,
     pub type_arguments: &'t [Ty],
-    /// Then members that cannot be called are passed over.
+    /// In `x.M()`, lookup skips members that cannot be invoked, so a property `M` does not hide an extension method.
     pub is_invoked: bool,
     /// The receiver is an instance other than `this` or `base`, which restricts protected access.
     pub is_through_instance: bool,
+    /// Operators go by names such as `true` and `implicit`, but `x.@true` never means one.
+    pub is_identifier: bool,
 }
 
-impl Wanted<'_> {
+impl<'t> Wanted<'t> {
+    /// What the language asks for on its own: an operator, a constructor, an indexer or `GetEnumerator`.
     pub fn named(name: &str) -> Wanted<'static> {
-        Wanted { name: Name::new(name), type_arguments: &[], is_invoked: false, is_through_instance: false }
+        Wanted { is_identifier: false, ..Wanted::written(Name::new(name), &[]) }
     }
+
+    pub fn written(name: Name, type_arguments: &'t [Ty]) -> Wanted<'t> {
+        Wanted { name, type_arguments, is_invoked: false, is_through_instance: false, is_identifier: true }
+    }
+
+    pub fn invoked(group: &'t Group) -> Wanted<'t> {
+        let is_identifier = group.ident.name.starts_with(char::is_alphabetic);
+        Wanted { is_invoked: true, is_identifier, ..Wanted::written(group.ident.name, &group.type_arguments) }
+    }
+}
+
+pub fn is_value(kind: MemberKind) -> bool {
+    matches!(kind, MemberKind::EnumMember | MemberKind::Field | MemberKind::Property | MemberKind::Event)
+}
+
+pub fn is_operator(kind: MemberKind) -> bool {
+    matches!(kind, MemberKind::Operator | MemberKind::Conversion)
+}
+
+/// What a lookup has come across so far, from the most derived type upward.
+#[derive(Default)]
+struct Search {
+    hits: Vec<Method>,
+    overridden: Vec<MemberId>,
+    searched: Vec<Ty>,
 }
 
 impl Binder<'_> {
+    /// `through` is the type of the receiver, if that is another instance.
     pub(super) fn is_accessible(&self, member: MemberId, through: Option<&Ty>) -> bool {
-        let (model, access) = (self.model, self.model.member_access(member));
-        let around = || self.scope.ty.into_iter().flat_map(|ty| model.index.enclosing(ty));
-        let is_inside = || around().any(|ty| ty == member.owner);
+        let model = self.model;
         let is_friend = || model.sees_internals(model.assembly_of(self.scope), model.index.ty(member.owner).assembly);
-        let is_derived = || {
-            let receivers = through.filter(|_| !model.is_static(member)).map(|ty| self.foundations(ty));
-            let is_own_kind = |ty| {
-                receivers.as_ref().is_none_or(|types| {
-                    types.iter().filter_map(Ty::id).any(|id| id == ty || model.derives_from(id, ty))
-                })
-            };
-            is_inside() || around().any(|ty| model.derives_from(ty, member.owner) && is_own_kind(ty))
-        };
-        match access {
+        match model.member_access(member) {
             _ if self.ignores_access => true,
             Access::Public => true,
-            Access::Private => is_inside(),
+            Access::Private => self.enclosing_types().any(|ty| ty == member.owner),
             Access::Internal => is_friend(),
-            Access::Protected => is_derived(),
-            Access::ProtectedInternal => is_friend() || is_derived(),
-            Access::PrivateProtected => is_friend() && is_derived(),
+            Access::Protected => self.has_protected_access(member, through),
+            Access::ProtectedInternal => is_friend() || self.has_protected_access(member, through),
+            Access::PrivateProtected => is_friend() && self.has_protected_access(member, through),
         }
     }
 
-    fn is_viable(&self, member: MemberId, owner: &Ty, receiver: &Ty, wanted: Wanted) -> bool {
-        let (model, decl) = (self.model, self.model.member_decl(member));
-        let arity = wanted.type_arguments.len();
-        let is_invocable = || {
-            let ty = model.signature(member).ty.seen_through(owner);
-            ty.is_opaque()
-                || matches!(ty, Ty::Dynamic | Ty::FunctionPointer(_))
-                || self.kind_of(&ty) == Some(TypeKind::Delegate)
+    /// 7.5.4: a derived class reaches an instance member only through an instance of its own kind.
+    fn has_protected_access(&self, member: MemberId, through: Option<&Ty>) -> bool {
+        let model = self.model;
+        let is_own_kind = |class| match through {
+            Some(receiver) if !model.is_static(member) => self
+                .foundations(receiver)
+                .iter()
+                .filter_map(Ty::id)
+                .any(|id| id == class || model.derives_from(id, class)),
+            _ => true,
         };
-        decl.explicit_interface.is_none()
-            && (arity == 0 || arity == decl.all_type_parameters().count())
-            && (!wanted.is_invoked || !is_value(decl.kind) || is_invocable())
-            && !(decl.kind == MemberKind::Constructor && decl.is(Modifiers::STATIC))
-            && self.is_accessible(member, wanted.is_through_instance.then_some(receiver))
-            && model.canonical(member) == member
+        self.enclosing_types().any(|ty| ty == member.owner || model.derives_from(ty, member.owner) && is_own_kind(ty))
+    }
+
+    fn is_viable(&self, member: MemberId, owner: &Ty, receiver: &Ty, wanted: Wanted) -> bool {
+        let model = self.model;
+        let decl = model.member_decl(member);
+        let arity = wanted.type_arguments.len();
+        let is_unnameable = decl.explicit_interface.is_some()
+            || decl.kind == MemberKind::Constructor && decl.is(Modifiers::STATIC)
+            || wanted.is_identifier && is_operator(decl.kind);
+        if is_unnameable || arity != 0 && arity != decl.all_type_parameters().count() {
+            return false;
+        }
+        if wanted.is_invoked
+            && is_value(decl.kind)
+            && !self.is_invocable(&model.signature(member).ty.seen_through(owner))
+        {
+            return false;
+        }
+        let through = if wanted.is_through_instance { Some(receiver) } else { None };
+        self.is_accessible(member, through) && model.canonical(member) == member
+    }
+
+    fn is_invocable(&self, ty: &Ty) -> bool {
+        ty.is_opaque()
+            || matches!(ty, Ty::Dynamic | Ty::FunctionPointer(_))
+            || self.kind_of(ty) == Some(TypeKind::Delegate)
     }
 
     /// Those that one type declares, without what the compiler would supply only in their absence.
     pub(super) fn declared_in(&self, owner: &Ty, receiver: &Ty, wanted: Wanted) -> Vec<Method> {
-        let (model, mut found) = (self.model, Vec::<Method>::new());
-        for id in owner.id().into_iter().flat_map(|id| model.members_named(id, wanted.name)) {
-            let is_replaced =
-                || found.iter().any(|other| model.signature(other.id).parameters == model.signature(id).parameters);
-            if self.is_viable(id, owner, receiver, wanted) && !(model.role(id) == Some(Role::Implicit) && is_replaced())
-            {
+        let model = self.model;
+        let mut found: Vec<Method> = Vec::new();
+        let Some(owner_id) = owner.id() else { return found };
+        for id in model.members_named(owner_id, wanted.name) {
+            let is_replaced = model.role(id) == Some(Role::Implicit)
+                && found.iter().any(|other| model.signature(other.id).parameters == model.signature(id).parameters);
+            if !is_replaced && self.is_viable(id, owner, receiver, wanted) {
                 found.push(Method { id, owner: owner.clone(), level: id.owner });
             }
         }
         found
     }
 
-    pub(super) fn lookup(&self, ty: &Ty, wanted: Wanted) -> Found {
+    pub(super) fn lookup(&self, ty: &Ty, wanted: Wanted) -> LookupResult {
         let model = self.model;
-        let (mut hits, mut overridden, mut searched) = (Vec::<Method>::new(), Vec::new(), Vec::new());
+        let mut search = Search::default();
         'search: for foundation in self.foundations(ty) {
             let Some(id) = foundation.id() else { continue };
             let ancestry = model.ancestry(id);
-            let interfaces = ancestry.interfaces.iter().filter(|_| model.index.ty(id).kind == TypeKind::Interface);
-            for (position, ancestor) in
-                std::iter::once(&foundation).chain(interfaces).chain(&ancestry.classes).enumerate()
-            {
+            // A class has no use for the members of its interfaces.
+            let interfaces =
+                if model.index.ty(id).kind == TypeKind::Interface { &ancestry.interfaces[..] } else { &[] };
+            let lineage = std::iter::once(&foundation).chain(interfaces).chain(&ancestry.classes);
+            for (position, ancestor) in lineage.enumerate() {
                 let Some(id) = ancestor.id() else { continue };
                 let has_nested = !wanted.is_invoked && !model.index.nested_types(id, wanted.name).is_empty();
                 if !has_nested && model.members_named(id, wanted.name).next().is_none() {
                     continue;
                 }
                 let owner = if position == 0 { foundation.clone() } else { ancestor.seen_through(&foundation) };
-                if searched.contains(&owner) {
-                    continue;
-                }
-                if let Some(nested) = (has_nested && hits.is_empty())
-                    .then(|| model.nested_type(self.scope, &owner, wanted.name, wanted.type_arguments))
-                    .flatten()
+                if has_nested
+                    && search.hits.is_empty()
+                    && let Some(nested) = model.nested_type(self.scope, &owner, wanted.name, wanted.type_arguments)
                 {
-                    return Found::Type(nested);
+                    return LookupResult::Type(nested);
                 }
-                let mut declared = self.declared_in(&owner, ty, wanted);
-                declared.retain(|method| !overridden.contains(&method.id));
-                for method in &mut declared {
-                    overridden.extend(model.override_chain(method.id).inspect(|above| method.level = above.owner));
-                }
-                let hides_the_rest = model.index.ty(id).kind != TypeKind::Interface
-                    && declared.iter().any(|m| is_value(model.member_kind(m.id)));
-                hits.extend(declared);
-                searched.push(owner);
-                if hides_the_rest {
+                let has_value = self.search_in(owner, ty, wanted, &mut search);
+                if has_value && model.index.ty(id).kind != TypeKind::Interface {
                     break 'search;
                 }
             }
         }
-        // A member hides those of another kind above it; one that is no method hides everything.
-        let is_hidden = |hit: &Method| {
-            let differs = |other: &Method| is_value(model.member_kind(other.id)) || is_value(model.member_kind(hit.id));
-            hits.iter().any(|other| {
-                other.id.owner != hit.id.owner && differs(other) && model.derives_from(other.id.owner, hit.id.owner)
-            })
-        };
-        let (values, methods): (Vec<_>, Vec<_>) =
-            hits.iter().filter(|hit| !is_hidden(hit)).cloned().partition(|hit| is_value(model.member_kind(hit.id)));
-        match values.into_iter().next() {
-            _ if !methods.is_empty() => Found::Methods(methods),
-            Some(value) => Found::Value(value),
-            None => Found::Nothing,
+        self.without_hidden(search.hits)
+    }
+
+    /// Gives whether it found a member that is no method, which hides everything above it.
+    fn search_in(&self, owner: Ty, receiver: &Ty, wanted: Wanted, search: &mut Search) -> bool {
+        if search.searched.contains(&owner) {
+            return false;
         }
+        let mut has_value = false;
+        for mut method in self.declared_in(&owner, receiver, wanted) {
+            if search.overridden.contains(&method.id) {
+                continue;
+            }
+            for above in self.model.override_chain(method.id) {
+                method.level = above.owner;
+                search.overridden.push(above);
+            }
+            has_value |= is_value(self.model.member_kind(method.id));
+            search.hits.push(method);
+        }
+        search.searched.push(owner);
+        has_value
+    }
+
+    /// A method hides the other kinds of member above it, and those hide everything.
+    fn without_hidden(&self, hits: Vec<Method>) -> LookupResult {
+        let model = self.model;
+        let is_value = |hit: &Method| is_value(model.member_kind(hit.id));
+        let hides = |other: &Method, hit: &Method| {
+            other.id.owner != hit.id.owner
+                && (is_value(other) || is_value(hit))
+                && model.derives_from(other.id.owner, hit.id.owner)
+        };
+        let mut visible = hits.iter().filter(|hit| !hits.iter().any(|other| hides(other, hit)));
+        let methods = Vec::from_iter(visible.clone().filter(|hit| !is_value(hit)).cloned());
+        if !methods.is_empty() {
+            return LookupResult::Methods(methods);
+        }
+        visible.next().cloned().map_or(LookupResult::Nothing, LookupResult::Value)
     }
 
     /// Whether `level` is hidden by an applicable method of `other`.
@@ -160,36 +218,33 @@ impl Binder<'_> {
     /// The extension members of a name, one set for each scope that has any, innermost first.
     pub(super) fn extensions(&self, wanted: Wanted) -> Vec<Vec<Method>> {
         let model = self.model;
-        let own = model.index.assembly(model.assembly_of(self.scope));
-        let in_namespace = |namespace| {
-            let classes = model.extenders(namespace, wanted.name).iter().copied();
-            classes.filter(|&class| {
-                own.sees[model.index.ty(class).assembly.index()] && model.is_type_accessible(self.scope, class)
-            })
+        let sees = &model.index.assembly(model.assembly_of(self.scope)).sees;
+        let is_visible = |&class: &TypeId| {
+            sees[model.index.ty(class).assembly.index()] && model.is_type_accessible(self.scope, class)
         };
-        let members_of = |classes: &mut dyn Iterator<Item = TypeId>| {
-            let mut members: Vec<Method> = Vec::new();
-            for member in classes.map(Ty::plain).flat_map(|class| self.declared_in(&class, &class, wanted)) {
-                let decl = model.member_decl(member.id);
-                let extends = decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
-                members.extend(
-                    Some(member).filter(|member| extends && !members.iter().any(|other| other.id == member.id)),
-                );
-            }
-            members
-        };
+        let classes_in = |namespace| model.extenders(namespace, wanted.name).iter().copied().filter(is_visible);
         let mut scopes = Vec::new();
         for (level, namespace) in model.levels(self.scope) {
-            scopes.push(members_of(&mut in_namespace(namespace)));
+            scopes.push(self.extensions_in(classes_in(namespace), wanted));
             let imports = model.imports(self.scope.document, level);
-            let imported = imports.namespaces.iter().flat_map(|&(namespace, _)| in_namespace(namespace));
-            scopes.push(members_of(&mut imported.chain(imports.statics.iter().filter_map(Ty::id))));
+            let imported = imports.namespaces.iter().flat_map(|&(namespace, _)| classes_in(namespace));
+            scopes.push(self.extensions_in(imported.chain(imports.statics.iter().filter_map(Ty::id)), wanted));
         }
         scopes.retain(|members| !members.is_empty());
         scopes
     }
-}
 
-fn is_value(kind: MemberKind) -> bool {
-    matches!(kind, MemberKind::EnumMember | MemberKind::Field | MemberKind::Property | MemberKind::Event)
+    fn extensions_in(&self, classes: impl Iterator<Item = TypeId>, wanted: Wanted) -> Vec<Method> {
+        let mut members: Vec<Method> = Vec::new();
+        for class in classes.map(Ty::plain) {
+            for member in self.declared_in(&class, &class, wanted) {
+                let decl = self.model.member_decl(member.id);
+                let extends = decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
+                if extends && !members.iter().any(|other| other.id == member.id) {
+                    members.push(member);
+                }
+            }
+        }
+        members
+    }
 }

@@ -1,14 +1,24 @@
-//! Binds the names in bodies, one unit at a time. What cannot be proved is recorded as possible, never guessed.
+//! The C# binder: works out what each node of one unit's tree means.
+//!
+//! It walks the tree once. Most expressions have a type at once, but a lambda, a method group, `new()` or `[a, b]` means
+//! nothing until it meets its target. So binding an expression gives a [`Value`], which whoever knows the target then
+//! *settles* (`target_typing.rs`). What cannot be proved is recorded as possible, never guessed.
+//!
+//! The files are named for the parts of the C# specification.
 
 mod betterness;
 mod calls;
+mod collections;
+mod constants;
 mod conversions;
 mod creation;
 mod declarations;
+mod diagnostics;
 mod documentation;
 mod expressions;
-mod faults;
+mod folding;
 mod inference;
+mod interpolation;
 mod lambdas;
 mod lookup;
 mod names;
@@ -16,22 +26,50 @@ mod operators;
 mod overloads;
 mod patterns;
 mod protocols;
+mod queries;
+mod scopes;
 mod statements;
 mod target_typing;
 mod type_facts;
-mod units;
 mod value;
 
-pub use faults::{Fault, Missing};
-pub(super) use units::{bind, units};
+use std::sync::Arc;
 
-use self::value::{Env, Local, LocalKind, Value};
-use crate::base::{HashMap, Name};
-use crate::decl::{Segment, TypeRef};
-use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::{Constraints, Meaning, MemberId, Model, Observer, Scope, Symbol, Target, Ty, Use, UseKind};
+use self::scopes::{Env, LocalKind};
+use self::value::Value;
+use super::syntax::ast::{self, Ident};
+use super::syntax::{self, Code};
+use crate::base::{HashMap, HashSet, Name, Span, limits};
+use crate::decl::Segment;
+use crate::model::tree::{Limit, Node, NodeKind, Tree};
+use crate::model::{
+    BoundBody, BoundExpression, Constraints, Detail, Findings, Meaning, MemberId, Model, Observer, Owner, Scope,
+    Symbol, Target, Ty, Unit, Use, UseKind,
+};
 
-/// What `return` and `yield return` convert to.
+pub fn bind<'a>(model: &'a Model, unit: &Unit, tree: Tree<'a>, detail: Detail) -> BoundBody<'a> {
+    let code = model.document(unit.scope.document).summary.code();
+    let tree = Arc::new(tree);
+    let mut binder = Binder::new(model, unit.scope, unit.owner, &tree, detail);
+    binder.scoped(|binder| binder.unit());
+    if binder.is_checking() {
+        binder.diagnose_declaration(unit.owner, unit.span.start);
+    }
+    binder.documentation(code, unit.trivia);
+    binder.record_unbound_names(code);
+
+    let is_out_of_fuel = binder.fuel == 0;
+    let found = binder.found;
+    let mut body = BoundBody::new(model, unit.scope.document, unit.owner, tree.clone(), found);
+    if is_out_of_fuel {
+        // Lambdas were bound with unknown parameters, and calls may have failed for that.
+        body.diagnostics.clear();
+        body.exceeded = Some(Limit::Trials);
+    }
+    body
+}
+
+/// What `return` converts to.
 #[derive(Clone)]
 enum Returns<'a> {
     To(Ty),
@@ -44,10 +82,15 @@ enum Returns<'a> {
 
 struct Binder<'a> {
     model: &'a Model,
-    scope: Scope,
+    tree: &'a Arc<Tree<'a>>,
+    owner: Owner,
+    detail: Detail,
     language_version: u8,
+
+    scope: Scope,
     env: Env,
     returns: Returns<'a>,
+    /// What `yield return` converts to.
     yields: Ty,
     /// There is no `this`.
     is_static: bool,
@@ -60,27 +103,52 @@ struct Binder<'a> {
     /// The receivers of the `?.` that are being bound.
     not_null: Vec<Ty>,
     local_constraints: HashMap<u32, Constraints>,
-    uses: Vec<Use>,
-    /// `Some` if they are wanted.
-    faults: Option<Vec<Fault>>,
+    /// While a constant's initializer is bound: the other constants that it needs, and that have no value yet.
+    awaited_constants: Option<Vec<MemberId>>,
+
+    found: Findings,
     /// How often code surely failed to bind. It tells against the overload that a lambda is being tried for.
     errors: usize,
     /// Expressions that may still be bound on trial.
     fuel: usize,
-    /// The places whose types are wanted.
-    probe: std::ops::Range<u32>,
 }
 
-impl Binder<'_> {
-    fn record_as(&mut self, ident: Ident, target: Target, kind: UseKind, is_proved: bool, ty: Option<&Ty>) {
-        if ident.at != Ident::NONE.at {
-            let ty = ty.filter(|_| self.probe.contains(&ident.at)).cloned().map(Box::new);
-            self.uses.push(Use { at: ident.at, name: ident.name, target, kind, is_proved, ty });
+impl<'a> Binder<'a> {
+    fn new(model: &'a Model, scope: Scope, owner: Owner, tree: &'a Arc<Tree<'a>>, detail: Detail) -> Binder<'a> {
+        Binder {
+            model,
+            tree,
+            owner,
+            detail,
+            language_version: model.index.assembly(model.document(scope.document).assembly).language_version,
+            scope,
+            env: Env::default(),
+            returns: Returns::To(Ty::Unknown),
+            yields: Ty::Unknown,
+            is_static: owner == Owner::Statements,
+            is_initializing: false,
+            ignores_access: false,
+            is_checked: false,
+            not_null: Vec::new(),
+            local_constraints: HashMap::default(),
+            awaited_constants: None,
+            found: Findings::default(),
+            errors: 0,
+            fuel: limits::TRIAL_EXPRESSIONS + 4 * tree.root().span().len() as usize,
         }
     }
 
+    fn record_as(&mut self, ident: Ident, target: Target, kind: UseKind, is_proved: bool, ty: Option<&Ty>) {
+        if !ident.is_placed() {
+            return;
+        }
+        let ty = if self.detail == Detail::Everything { ty.cloned().map(Box::new) } else { None };
+        self.found.uses.push(Use { at: ident.at, name: ident.name, target, kind, is_proved, ty });
+    }
+
     fn record(&mut self, ident: Ident, target: Target, kind: UseKind, ty: &Ty) {
-        self.record_as(ident, target, kind, !matches!(target, Target::Unknown | Target::UnknownExtension), Some(ty));
+        let is_proved = !matches!(target, Target::Unknown | Target::UnknownExtension);
+        self.record_as(ident, target, kind, is_proved, Some(ty));
     }
 
     fn record_member(&mut self, ident: Ident, member: MemberId, kind: UseKind, ty: &Ty) {
@@ -89,31 +157,59 @@ impl Binder<'_> {
 
     fn record_meaning(&mut self, ident: Ident, meaning: &Meaning) {
         if self.is_checking() {
-            self.fault_meaning(ident, meaning);
+            self.diagnose_meaning(ident, meaning);
         }
-        match meaning {
+        let ty = match meaning {
+            Meaning::Type(ty) => ty,
             Meaning::Namespace(name, _) => {
-                self.record_as(ident, Target::Symbol(Symbol::Namespace(*name)), UseKind::Other, true, None)
+                return self.record_as(ident, Target::Symbol(Symbol::Namespace(*name)), UseKind::Other, true, None);
             }
-            Meaning::Type(ty) => {
-                let target = match ty {
-                    Ty::Named(id, _) => Target::Symbol(Symbol::Type(*id)),
-                    Ty::LocalParameter(at, _) => Target::Local(*at),
-                    Ty::MethodParameter(member, position) if self.scope.member == Some(*member) => {
-                        let declared = self.model.member_decl(*member).all_type_parameters().nth(*position);
-                        declared.map_or(Target::Other, |parameter| Target::Local(parameter.at))
-                    }
-                    // It may be ours behind a missing `using`, an ambiguity or a base that we cannot see.
-                    Ty::Missing(..) => Target::Unknown,
-                    _ => Target::Other,
-                };
-                self.record(ident, target, UseKind::Type, ty);
+        };
+        let target = match ty {
+            Ty::Named(id, _) => Target::Symbol(Symbol::Type(*id)),
+            Ty::LocalParameter(at, _) => Target::Local(*at),
+            Ty::MethodParameter(member, position) if self.scope.member == Some(*member) => {
+                let declared = self.model.member_decl(*member).all_type_parameters().nth(*position);
+                declared.map_or(Target::Other, |parameter| Target::Local(parameter.at))
             }
+            // It may be ours behind a missing `using`, an ambiguity or a base that we cannot see.
+            Ty::Missing(..) => Target::Unknown,
+            _ => Target::Other,
+        };
+        self.record(ident, target, UseKind::Type, ty);
+    }
+
+    fn record_type(&mut self, node: Node, ty: &Ty) {
+        if self.detail == Detail::Everything {
+            self.found.expressions.push(BoundExpression { node: node.id(), ty: ty.clone(), constant: None });
         }
     }
 
-    fn resolve(&mut self, written: &TypeRef) -> Ty {
-        self.model.resolve_observed(self.scope, written, self)
+    /// A name that the walk never reached could be anything, and a search must still show it.
+    fn record_unbound_names(&mut self, code: Code) {
+        let tree = self.tree;
+        let named = self.found.uses.iter().filter(|found| found.kind != UseKind::Implicit);
+        let mut settled: HashSet<u32> = named.map(|found| found.at).collect();
+        let mut unbound: Vec<Span> = Vec::new();
+        for node in tree.root().descendants().filter(|node| node.kind() == NodeKind::Identifier) {
+            if settled.contains(&node.start()) {
+                continue;
+            }
+            if ast::refers_to_nothing(node) {
+                settled.insert(node.start());
+            } else if syntax::is_plain_identifier(node.text()) {
+                unbound.push(node.span());
+            }
+        }
+        if tree.has_errors() {
+            // The parser may have taken any word for something else.
+            unbound = syntax::words_in(code, tree.root().span());
+            unbound.retain(|word| !settled.contains(&word.start));
+        }
+        for word in unbound {
+            let ident = Ident { name: code.name(word), at: word.start };
+            self.record_as(ident, Target::Unknown, UseKind::Other, false, None);
+        }
     }
 
     fn with_checking<T>(&mut self, is_checked: bool, bind: impl FnOnce(&mut Self) -> T) -> T {
@@ -122,22 +218,19 @@ impl Binder<'_> {
         self.is_checked = outer;
         result
     }
-
-    /// Runs `bind` in a scope of its own.
-    fn scoped<T>(&mut self, bind: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.env.clone();
-        let result = bind(self);
-        self.env = outer;
-        result
-    }
 }
 
+/// The model resolves a written type, and tells the binder of each name in it.
 impl Observer for Binder<'_> {
     fn local_type(&self, name: Name) -> Option<(Ty, bool)> {
         // Most bodies have no generic local function, and then no scope need be searched.
-        let is_type = |local: &&Local| local.ident.name == name && matches!(local.kind, LocalKind::Type { .. });
-        let local = (!self.local_constraints.is_empty()).then(|| self.env.locals().find(is_type))??;
-        Some((local.ty(), matches!(local.kind, LocalKind::Type { is_struct: true })))
+        if self.local_constraints.is_empty() {
+            return None;
+        }
+        self.env.locals().find_map(|local| match local.kind {
+            LocalKind::Type { is_struct } if local.ident.name == name => Some((local.ty(), is_struct)),
+            _ => None,
+        })
     }
 
     fn saw(&mut self, segment: &Segment, meaning: &Meaning) {

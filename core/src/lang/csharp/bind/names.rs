@@ -1,20 +1,23 @@
-//! Simple names (C# specification 12.8.4) and member access (12.8.7).
+//! Simple names (C# specification 12.8.4), member access (12.8.7), and types as they are written.
 
 use std::rc::Rc;
 
 use super::Binder;
-use super::lookup::{Found, Method, Wanted};
-use super::overloads::Outcome;
-use super::value::{Argument, Constant, Form, Group, LocalKind, Receiver, Value};
+use super::lookup::{LookupResult, Method, Wanted};
+use super::scopes::LocalKind;
+use super::value::{Argument, Form, Group, Receiver, Value, ValueOrType};
 use crate::base::Name;
-use crate::decl::{MemberKind, Modifiers, TypeParameter};
-use crate::lang::csharp::syntax::ast::{Expr, Ident, Literal, SimpleName};
-use crate::lang::csharp::syntax::number;
-use crate::model::{Meaning, MemberId, Role, Target, Ty, UseKind};
+use crate::decl::{MemberKind, Modifiers, TypeParameter, TypeRef};
+use crate::lang::csharp::syntax::ast::{self, Ident};
+use crate::lang::csharp::syntax::{self, type_ref};
+use crate::model::index::TypeId;
+use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{self, Checkpoint, Meaning, MemberId, Target, Ty, UseKind};
 
 /// What may stand before a dot.
 pub enum Bound<'a> {
     Value(Value<'a>),
+    /// A type or a namespace.
     Meaning(Meaning),
 }
 
@@ -24,25 +27,66 @@ impl From<Ty> for Bound<'_> {
     }
 }
 
-fn group<'a>(ident: Ident, type_arguments: Vec<Ty>, methods: Vec<Method>, receiver: Receiver) -> Bound<'a> {
-    Bound::Value(Value::typeless(Form::Group(Rc::new(Group { ident, type_arguments, methods, local: None, receiver }))))
+impl From<Group> for Bound<'_> {
+    fn from(group: Group) -> Self {
+        Bound::Value(Value::typeless(Form::Group(Rc::new(group))))
+    }
+}
+
+/// A name in an expression, with its type arguments resolved.
+pub struct SimpleName {
+    pub ident: Ident,
+    pub type_arguments: Vec<Ty>,
+    pub kind: UseKind,
+}
+
+impl SimpleName {
+    pub fn plain(ident: Ident, kind: UseKind) -> SimpleName {
+        SimpleName { ident, type_arguments: Vec::new(), kind }
+    }
+
+    fn wanted(&self) -> Wanted<'_> {
+        Wanted { is_invoked: self.kind == UseKind::Call, ..Wanted::written(self.ident.name, &self.type_arguments) }
+    }
+
+    /// Calling a variable reads it.
+    fn kind_as_variable(&self) -> UseKind {
+        if self.kind == UseKind::Call { UseKind::Read } else { self.kind }
+    }
+
+    fn group(&self, methods: Vec<Method>, receiver: Receiver) -> Group {
+        Group { ident: self.ident, type_arguments: self.type_arguments.clone(), methods, local: None, receiver }
+    }
 }
 
 impl<'a> Binder<'a> {
-    /// `kind` is what the last name is used for.
-    pub(super) fn bind_any(&mut self, expression: &'a Expr, kind: UseKind) -> Bound<'a> {
-        match expression {
-            Expr::Name(name) => self.simple_name(name, kind),
-            Expr::Member { receiver, name, is_through_pointer } => {
-                self.member_access(receiver, name, *is_through_pointer, kind)
-            }
-            Expr::Type(written) => Bound::Meaning(self.model.meaning(self.scope, written, self)),
-            _ => Bound::Value(self.bind_as(expression, kind)),
-        }
+    pub(super) fn resolve(&mut self, written: Node) -> Ty {
+        let ty = self.resolve_written(&type_ref(written));
+        self.record_type(written, &ty);
+        ty
     }
 
-    pub(super) fn type_arguments(&mut self, name: &SimpleName) -> Vec<Ty> {
-        name.arguments.iter().map(|argument| self.resolve(argument)).collect()
+    pub(super) fn resolve_written(&mut self, written: &TypeRef) -> Ty {
+        self.model.resolve_observed(self.scope, written, self)
+    }
+
+    /// `None` for `var`, unless a type of that name is in scope.
+    pub(super) fn declared_type(&mut self, written: Node) -> Option<Ty> {
+        let bare = if written.kind() == NodeKind::RefType { written.last() } else { written };
+        let is_a_type = || {
+            !self.model.index.types_named(bare.name()).is_empty()
+                && self.model.lookup(self.scope, bare.name(), &[]).is_some()
+        };
+        if bare.kind() == NodeKind::Missing || ast::is_keyword(bare, "var") && !is_a_type() {
+            return None;
+        }
+        Some(self.resolve(written))
+    }
+
+    fn name_of(&mut self, node: Node, kind: UseKind) -> SimpleName {
+        let written = syntax::type_arguments(node, 0);
+        let type_arguments = written.iter().map(|argument| self.resolve_written(argument)).collect();
+        SimpleName { ident: Ident::of(node), type_arguments, kind }
     }
 
     fn meaning(&mut self, ident: Ident, meaning: Meaning) -> Bound<'a> {
@@ -50,284 +94,254 @@ impl<'a> Binder<'a> {
         Bound::Meaning(meaning)
     }
 
-    fn simple_name(&mut self, name: &SimpleName, kind: UseKind) -> Bound<'a> {
-        let (model, ident, type_arguments) = (self.model, name.ident, self.type_arguments(name));
-        let wanted = Wanted {
-            name: ident.name,
-            type_arguments: &type_arguments,
-            is_invoked: kind == UseKind::Call,
-            is_through_instance: false,
-        };
-        let read = if kind == UseKind::Call { UseKind::Read } else { kind };
-        if let Some(local) = self.env.find(ident.name) {
-            match local.kind {
-                LocalKind::Function(_) => {
-                    let group = Group {
-                        ident,
-                        type_arguments,
-                        methods: Vec::new(),
-                        local: Some(local),
-                        receiver: Receiver::Implied,
-                    };
-                    return Bound::Value(Value::typeless(Form::Group(group.into())));
-                }
-                _ if !type_arguments.is_empty() => {}
-                LocalKind::Type { .. } => return self.meaning(ident, Meaning::Type(local.ty())),
-                LocalKind::Variable(constant) => {
-                    self.record(ident, local.target(), read, &local.ty());
-                    return Bound::Value(Value { constant, ..Value::of(local.ty()) });
-                }
-            }
+    /// Searches the locals, the enclosing types, the namespaces and then `using static`.
+    pub(super) fn simple_name(&mut self, node: Node<'a>, kind: UseKind) -> Bound<'a> {
+        let name = self.name_of(node, kind);
+        if let Some(bound) = self.local(&name).or_else(|| self.enclosing_member(&name)) {
+            return bound;
         }
-        let as_type = || model.lookup(self.scope, ident.name, &type_arguments).filter(|_| !wanted.is_invoked);
-        let is_it = |parameter: &TypeParameter| !wanted.is_invoked && parameter.name == ident.name;
-        let mut is_hidden = self.scope.member.is_some_and(|id| model.member_decl(id).all_type_parameters().any(is_it));
-        let mut may_be_inherited = false;
-        for id in self.scope.ty.into_iter().flat_map(|ty| model.index.enclosing(ty)) {
-            is_hidden |= model.type_decl(id).type_parameters.iter().any(is_it);
-            if is_hidden {
-                break;
-            }
-            let this = model.self_type(id);
-            let parameter =
-                Some(id).filter(|_| Some(id) == self.scope.ty).and_then(|id| self.primary_parameter(id, ident.name));
-            match if self.is_initializing && parameter.is_some() { Found::Nothing } else { self.lookup(&this, wanted) }
-            {
-                Found::Value(member) => return Bound::Value(self.member_value(ident, &member, read)),
-                Found::Type(ty) => return self.meaning(ident, Meaning::Type(ty)),
-                Found::Methods(methods) => {
-                    let has_instance = Some(id) == self.scope.ty && !self.is_static;
-                    return group(
-                        ident,
-                        type_arguments,
-                        methods,
-                        if has_instance { Receiver::Implied } else { Receiver::Type(Ty::Unknown) },
-                    );
-                }
-                Found::Nothing => {}
-            }
-            if let Some((constructor, position)) = parameter {
-                let ty = model.signature(constructor).parameters[position].1.clone();
-                self.record(ident, Target::Parameter(constructor, position as u16), read, &ty);
-                return ty.into();
-            }
-            may_be_inherited |= model.ancestry(id).is_incomplete;
-        }
-        if let Some(meaning) = as_type() {
-            return self.meaning(ident, meaning);
+        let wanted = name.wanted();
+        if !wanted.is_invoked
+            && let Some(meaning) = self.model.lookup(self.scope, wanted.name, wanted.type_arguments)
+        {
+            return self.meaning(name.ident, meaning);
         }
         match self.imported_static(wanted) {
-            Found::Value(member) => Bound::Value(self.member_value(ident, &member, read)),
-            Found::Methods(methods) => group(ident, type_arguments, methods, Receiver::Type(Ty::Unknown)),
-            _ if ident.name == "_" => Bound::Value(Value::typeless(Form::Inferred(None))),
+            LookupResult::Value(member) => Bound::Value(self.member_value(&name, &member)),
+            LookupResult::Methods(methods) => name.group(methods, Receiver::Type(Ty::Unknown)).into(),
+            _ if ast::is_keyword(node, "_") => Bound::Value(Value::typeless(Form::Inferred(None))),
             _ => {
                 if self.is_checking() {
-                    self.fault_name(ident, wanted);
+                    self.diagnose_name(name.ident, wanted);
                 }
                 // No member of ours is in scope by that name, but a type of ours may lack its `using`.
-                self.record(
-                    ident,
-                    if wanted.is_invoked || may_be_inherited { Target::Other } else { Target::Unknown },
-                    UseKind::Type,
-                    &Ty::Unknown,
-                );
+                let may_be_inherited = self.enclosing_types().any(|id| self.model.ancestry(id).is_incomplete);
+                let target = if wanted.is_invoked || may_be_inherited { Target::Other } else { Target::Unknown };
+                self.record(name.ident, target, UseKind::Type, &Ty::Unknown);
                 Ty::Unknown.into()
             }
         }
     }
 
-    fn primary_parameter(&self, id: crate::model::index::TypeId, name: Name) -> Option<(MemberId, usize)> {
+    /// From the innermost outward.
+    pub(super) fn enclosing_types(&self) -> impl Iterator<Item = TypeId> + use<'a> {
         let model = self.model;
-        model.index.ty(id).parts.iter().find(|&&part| model.part(part).decl.parameters.is_some())?;
-        let constructor = model
-            .members_named(id, Name::new(".ctor"))
-            .find(|&member| model.role(member) == Some(Role::PrimaryConstructor))?;
-        Some((
-            constructor,
-            model.member_decl(constructor).parameters.iter().position(|parameter| parameter.name == name)?,
-        ))
+        self.scope.ty.into_iter().flat_map(move |ty| model.index.enclosing(ty))
+    }
+
+    fn local(&mut self, name: &SimpleName) -> Option<Bound<'a>> {
+        let local = self.env.find(name.ident.name)?;
+        let constant = match &local.kind {
+            LocalKind::Function(_) => {
+                return Some(Group { local: Some(local), ..name.group(Vec::new(), Receiver::Implied) }.into());
+            }
+            _ if !name.type_arguments.is_empty() => return None,
+            LocalKind::Type { .. } => return Some(self.meaning(name.ident, Meaning::Type(local.ty()))),
+            LocalKind::Variable => None,
+            LocalKind::Constant(constant) => Some(constant.clone()),
+        };
+        self.record(name.ident, local.target(), name.kind_as_variable(), &local.ty());
+        Some(Bound::Value(Value { constant, ..Value::of(local.ty()) }))
+    }
+
+    /// A member of a type around the code, or a parameter of its own type's primary constructor.
+    fn enclosing_member(&mut self, name: &SimpleName) -> Option<Bound<'a>> {
+        let model = self.model;
+        let wanted = name.wanted();
+        let hides = |parameter: &TypeParameter| !wanted.is_invoked && parameter.name == wanted.name;
+        if self.scope.member.is_some_and(|id| model.member_decl(id).all_type_parameters().any(hides)) {
+            return None;
+        }
+        for id in self.enclosing_types() {
+            if model.type_decl(id).type_parameters.iter().any(hides) {
+                return None;
+            }
+            let is_own = Some(id) == self.scope.ty;
+            let parameter = if is_own { self.primary_parameter(id, wanted.name) } else { None };
+            let parameter_comes_first = self.is_initializing && parameter.is_some();
+            if !parameter_comes_first {
+                match self.lookup(&model.self_type(id), wanted) {
+                    LookupResult::Value(member) => return Some(Bound::Value(self.member_value(name, &member))),
+                    LookupResult::Type(ty) => return Some(self.meaning(name.ident, Meaning::Type(ty))),
+                    LookupResult::Methods(methods) => {
+                        let has_this = is_own && !self.is_static;
+                        let receiver = if has_this { Receiver::Implied } else { Receiver::Type(Ty::Unknown) };
+                        return Some(name.group(methods, receiver).into());
+                    }
+                    LookupResult::Nothing => {}
+                }
+            }
+            if let Some((constructor, position)) = parameter {
+                let ty = model.signature(constructor).parameters[position].1.clone();
+                self.record(name.ident, Target::Parameter(constructor, position as u16), name.kind_as_variable(), &ty);
+                return Some(ty.into());
+            }
+        }
+        None
+    }
+
+    fn primary_parameter(&self, id: TypeId, name: Name) -> Option<(MemberId, usize)> {
+        let model = self.model;
+        if model.index.ty(id).parts.iter().all(|&part| model.part(part).decl.parameters.is_none()) {
+            return None;
+        }
+        let mut constructors = model.members_named(id, Name::new(".ctor"));
+        let constructor = constructors.find(|&member| model.role(member) == Some(model::Role::PrimaryConstructor))?;
+        let position = model.member_decl(constructor).parameters.iter().position(|parameter| parameter.name == name)?;
+        Some((constructor, position))
     }
 
     /// What `using static` brings. Extension methods are not among it.
-    pub(super) fn imported_static(&self, wanted: Wanted) -> Found {
+    pub(super) fn imported_static(&self, wanted: Wanted) -> LookupResult {
         let model = self.model;
+        let is_imported = |member: &Method| {
+            let is_extension = model.member_decl(member.id).parameters.first().is_some_and(|first| first.is_this);
+            model.is_static(member.id) && !is_extension
+        };
         for (level, _) in model.levels(self.scope) {
             let mut methods = Vec::new();
             for owner in &model.imports(self.scope.document, level).statics {
-                let is_imported = |member: &Method| {
-                    model.is_static(member.id)
-                        && !model.member_decl(member.id).parameters.first().is_some_and(|p| p.is_this)
-                };
                 match self.lookup(owner, wanted) {
-                    Found::Value(member) if is_imported(&member) => return Found::Value(member),
-                    Found::Methods(found) => methods.extend(found.into_iter().filter(is_imported)),
+                    LookupResult::Value(member) if is_imported(&member) => return LookupResult::Value(member),
+                    LookupResult::Methods(found) => methods.extend(found.into_iter().filter(is_imported)),
                     _ => {}
                 }
             }
             if !methods.is_empty() {
                 methods.dedup_by_key(|method| method.id);
-                return Found::Methods(methods);
+                return LookupResult::Methods(methods);
             }
         }
-        Found::Nothing
+        LookupResult::Nothing
     }
 
-    fn member_value(&mut self, ident: Ident, member: &Method, kind: UseKind) -> Value<'a> {
-        let (ty, decl) =
-            (self.model.signature(member.id).ty.seen_through(&member.owner), self.model.member_decl(member.id));
-        self.record_member(ident, member.id, kind, &ty);
-        let written = decl.value.as_deref().map(|text| (text.starts_with('-'), number(text.trim_start_matches('-'))));
-        let constant = match written.filter(|_| decl.kind == MemberKind::Field) {
-            Some((is_negative, Literal::Integer(_, value))) => {
-                Constant::Integer(if is_negative { -value } else { value })
-            }
-            _ if decl.is(Modifiers::CONST) || decl.kind == MemberKind::EnumMember => Constant::Other,
-            _ => Constant::No,
-        };
+    fn member_value(&mut self, name: &SimpleName, member: &Method) -> Value<'a> {
+        let model = self.model;
+        let mut ty = model.signature(member.id).ty.seen_through(&member.owner);
+        self.record_member(name.ident, member.id, name.kind_as_variable(), &ty);
+        // In the initializers of an enum, its own members are plain numbers (19.4).
+        let is_enum_member = |id| model.member_kind(id) == MemberKind::EnumMember;
+        if self.scope.member.is_some_and(|own| own.owner == member.id.owner && is_enum_member(own)) {
+            ty = self.enum_base(member.id.owner);
+        }
+        let is_in_nameof = name.kind == UseKind::Other;
+        let constant = if is_in_nameof { None } else { self.member_constant(member.id) };
         Value { constant, ..Value::of(ty) }
     }
 
-    fn member_access(
-        &mut self,
-        receiver: &'a Expr,
-        name: &SimpleName,
-        is_through_pointer: bool,
-        kind: UseKind,
-    ) -> Bound<'a> {
-        let before = self.uses.len();
-        let bound = self.bind_any(receiver, if kind == UseKind::Other { kind } else { UseKind::Read });
-        let receiver_kind = match bound {
+    pub(super) fn member_access(&mut self, node: Node<'a>, kind: UseKind) -> Bound<'a> {
+        let subject = node.part(Role::Subject);
+        let before = self.found.checkpoint();
+        let left = match node.kind() {
+            NodeKind::MemberBinding => self.conditional_receiver().into(),
+            _ => self.bind_any(subject, if kind == UseKind::Other { kind } else { UseKind::Read }),
+        };
+        let receiver = match left {
             Bound::Meaning(Meaning::Type(ty)) => Receiver::Type(ty),
             Bound::Meaning(namespace) => {
-                let arguments = self.type_arguments(name);
-                let found = self.model.meaning_within(self.scope, &namespace, name.ident.name, &arguments);
-                return self.meaning(
-                    name.ident,
-                    found.unwrap_or_else(|| Meaning::Type(Ty::Missing(name.ident.name, arguments.into()))),
-                );
+                let SimpleName { ident, type_arguments, .. } = self.name_of(node.part(Role::Name), kind);
+                let found = self.model.meaning_within(self.scope, &namespace, ident.name, &type_arguments);
+                let missing = || Meaning::Type(Ty::Missing(ident.name, type_arguments.into()));
+                return self.meaning(ident, found.unwrap_or_else(missing));
             }
-            Bound::Value(value) => match (self.settle(value, None), receiver) {
-                (Ty::Pointer(target), _) if is_through_pointer => Receiver::Value(Ty::clone(&target)),
-                (ty, Expr::Name(simple)) if self.is_also_its_type(simple, &ty) => {
-                    let as_value = self.uses.split_off(before);
-                    self.record_meaning(simple.ident, &Meaning::Type(ty.clone()));
-                    Receiver::Either(ty, [as_value, self.uses.split_off(before)].into())
-                }
-                (ty, _) => Receiver::Value(ty),
+            Bound::Value(value) => match self.settle(value, None) {
+                Ty::Pointer(target) if node.has_token("->") => Receiver::Value(Ty::clone(&target)),
+                ty if self.is_also_its_type(subject, &ty) => self.value_or_type(subject, ty, before),
+                ty => Receiver::Value(ty),
             },
         };
-        let type_arguments = self.type_arguments(name);
-        self.member_of(receiver_kind, name.ident, type_arguments, kind, !matches!(receiver, Expr::This | Expr::Base))
+        let name = self.name_of(node.part(Role::Name), kind);
+        self.member_of(receiver, &name, !matches!(subject.kind(), NodeKind::This | NodeKind::Base))
     }
 
-    fn is_also_its_type(&self, name: &SimpleName, ty: &Ty) -> bool {
-        let has_that_name = ty.id().is_some_and(|id| self.model.index.ty(id).name == name.ident.name);
-        has_that_name
-            && name.arguments.is_empty()
-            && self.model.lookup(self.scope, name.ident.name, &[]) == Some(Meaning::Type(ty.clone()))
+    fn is_also_its_type(&self, node: Node, ty: &Ty) -> bool {
+        node.kind() == NodeKind::Identifier
+            && ty.id().is_some_and(|id| self.model.index.ty(id).name == node.name())
+            && self.model.lookup(self.scope, node.name(), &[]) == Some(Meaning::Type(ty.clone()))
+    }
+
+    /// `name` has been bound as a value since `before`.
+    fn value_or_type(&mut self, name: Node, ty: Ty, before: Checkpoint) -> Receiver {
+        let as_value = self.found.take_since(before);
+        self.record_meaning(Ident::of(name), &Meaning::Type(ty.clone()));
+        let as_type = self.found.take_since(before);
+        Receiver::Either(Rc::new(ValueOrType { ty, as_value, as_type }))
     }
 
     /// Now that the member is known, so is what `Color` meant in `Color.Red`.
     pub(super) fn choose_receiver(&mut self, receiver: &Receiver, is_static: bool) {
-        if let Receiver::Either(_, uses) = receiver {
-            self.uses.extend(uses[usize::from(is_static)].iter().cloned());
+        if let Receiver::Either(either) = receiver {
+            self.found.add(if is_static { &either.as_type } else { &either.as_value });
         }
     }
 
-    pub(super) fn member_of(
-        &mut self,
-        receiver: Receiver,
-        ident: Ident,
-        type_arguments: Vec<Ty>,
-        kind: UseKind,
-        is_other_instance: bool,
-    ) -> Bound<'a> {
-        let ty = match &receiver {
-            Receiver::Value(ty) | Receiver::Type(ty) | Receiver::Either(ty, _) => ty.clone(),
-            Receiver::Implied => Ty::Unknown,
-        };
-        let read = if kind == UseKind::Call { UseKind::Read } else { kind };
-        if let Ty::Tuple(types, names) | Ty::Anonymous(types, names) = &ty {
-            let item = || {
-                ident
-                    .name
-                    .strip_prefix("Item")?
-                    .parse::<usize>()
-                    .ok()?
-                    .checked_sub(1)
-                    .filter(|_| matches!(ty, Ty::Tuple(..)))
-            };
-            if let Some(element) =
-                names.iter().position(|&name| name == ident.name).or_else(item).and_then(|at| types.get(at))
-            {
-                self.record(ident, Target::Other, read, element);
-                return element.clone().into();
-            }
+    /// The type of a field or a property that a pattern or an initializer names.
+    pub(super) fn type_of_member(&mut self, owner: &Ty, ident: Ident, kind: UseKind) -> Ty {
+        match self.member_of(Receiver::Value(owner.clone()), &SimpleName::plain(ident, kind), true) {
+            Bound::Value(member) => self.settle(member, None),
+            Bound::Meaning(_) => Ty::Unknown,
+        }
+    }
+
+    /// `is_other_instance` is false for `this` and `base`.
+    pub(super) fn member_of(&mut self, receiver: Receiver, name: &SimpleName, is_other_instance: bool) -> Bound<'a> {
+        let ty = receiver.ty().clone();
+        if let Some(element) = element_named(&ty, name.ident.name) {
+            self.record(name.ident, Target::Other, name.kind_as_variable(), element);
+            return element.clone().into();
         }
         let is_through_instance = is_other_instance && matches!(receiver, Receiver::Value(_));
-        let wanted = Wanted {
-            name: ident.name,
-            type_arguments: &type_arguments,
-            is_invoked: kind == UseKind::Call,
-            is_through_instance,
-        };
+        let wanted = Wanted { is_through_instance, ..name.wanted() };
         match self.lookup(&ty, wanted) {
-            Found::Value(member) => {
+            LookupResult::Value(member) => {
                 self.choose_receiver(&receiver, self.model.is_static(member.id));
-                Bound::Value(self.member_value(ident, &member, read))
+                Bound::Value(self.member_value(name, &member))
             }
-            Found::Type(nested) => {
+            LookupResult::Type(nested) => {
                 self.choose_receiver(&receiver, true);
-                self.meaning(ident, Meaning::Type(nested))
+                self.meaning(name.ident, Meaning::Type(nested))
             }
-            Found::Methods(methods) => group(ident, type_arguments, methods, receiver),
-            Found::Nothing => {
-                let extensions =
-                    if matches!(ty, Ty::Unknown | Ty::Dynamic) { Vec::new() } else { self.extensions(wanted) };
-                if let Some(value) = self.extension_property(&receiver, &ty, &extensions, ident, read) {
-                    return Bound::Value(value);
-                }
-                if wanted.is_invoked
-                    || extensions.iter().flatten().any(|member| self.model.member_kind(member.id) == MemberKind::Method)
-                {
-                    return group(ident, type_arguments, Vec::new(), receiver);
-                }
-                if self.is_checking() {
-                    self.fault_member(&receiver, ident, wanted);
-                }
-                self.choose_receiver(&receiver, false);
-                self.unbound_member(&ty, ident, read).into()
-            }
+            LookupResult::Methods(methods) => name.group(methods, receiver).into(),
+            LookupResult::Nothing => self.extension_member(receiver, name, wanted),
         }
+    }
+
+    fn extension_member(&mut self, receiver: Receiver, name: &SimpleName, wanted: Wanted) -> Bound<'a> {
+        let is_untyped = matches!(receiver.ty(), Ty::Unknown | Ty::Dynamic);
+        let scopes = if is_untyped { Vec::new() } else { self.extensions(wanted) };
+        if let Some(ty) = self.extension_property(&receiver, &scopes, name) {
+            return ty.into();
+        }
+        let mut extensions = scopes.iter().flatten();
+        if wanted.is_invoked || extensions.any(|member| self.model.member_kind(member.id) == MemberKind::Method) {
+            return name.group(Vec::new(), receiver).into();
+        }
+        if self.is_checking() {
+            self.diagnose_member(&receiver, name.ident, wanted);
+        }
+        self.choose_receiver(&receiver, false);
+        self.unbound_member(receiver.ty(), name.ident, name.kind_as_variable()).into()
     }
 
     /// Records a member that was not found, as what it might still be, and gives the type of its use.
     pub(super) fn unbound_member(&mut self, receiver: &Ty, ident: Ident, kind: UseKind) -> Ty {
         let is_open = self.is_incomplete(receiver);
-        self.errors += usize::from(!is_open && *receiver != Ty::Dynamic);
+        if !is_open && *receiver != Ty::Dynamic {
+            self.errors += 1;
+        }
         let target = if is_open && *receiver != Ty::Unknown { Target::UnknownExtension } else { Target::Unknown };
         self.record_as(ident, target, kind, false, None);
         if *receiver == Ty::Dynamic { Ty::Dynamic } else { Ty::Unknown }
     }
 
-    fn extension_property(
-        &mut self,
-        receiver: &Receiver,
-        ty: &Ty,
-        scopes: &[Vec<Method>],
-        ident: Ident,
-        kind: UseKind,
-    ) -> Option<Value<'a>> {
-        let arguments = [Argument { is_receiver: true, ..Value::of(ty.clone()).into() }];
+    fn extension_property(&mut self, receiver: &Receiver, scopes: &[Vec<Method>], name: &SimpleName) -> Option<Ty> {
+        let arguments = [Argument::receiver(receiver.ty())];
         for members in scopes {
-            let properties = members.iter().filter(|member| {
-                self.model.member_kind(member.id) == MemberKind::Property && self.extends(member.id, receiver)
-            });
-            let callables: Vec<_> = properties.map(|member| self.callable(member.id, &member.owner, true)).collect();
-            let outcome: Outcome = self.resolve_overloads(&callables, &arguments, &[]);
+            let candidates = self.extension_candidates(members, MemberKind::Property, receiver);
+            let outcome = self.resolve_overloads(&candidates, &arguments, &[]);
             if let Some(first) = outcome.best.first().and_then(|best| best.member) {
                 self.choose_receiver(receiver, self.model.is_static(first));
-                return Some(Value::of(self.finish_call(&outcome, ident, kind, arguments.to_vec())));
+                return Some(self.finish_call(&outcome, name.ident, name.kind_as_variable(), arguments.to_vec()));
             }
         }
         None
@@ -340,8 +354,18 @@ impl<'a> Binder<'a> {
         match receiver {
             Receiver::Value(_) => !extends_type,
             Receiver::Type(_) => extends_type,
-            Receiver::Either(..) => true,
+            Receiver::Either(_) => true,
             Receiver::Implied => false,
         }
     }
+}
+
+/// Of a tuple or an anonymous type.
+fn element_named(ty: &Ty, name: Name) -> Option<&Ty> {
+    let (Ty::Tuple(types, names) | Ty::Anonymous(types, names)) = ty else { return None };
+    if let Some(position) = names.iter().position(|&own| own == name) {
+        return types.get(position);
+    }
+    let number: usize = name.strip_prefix("Item")?.parse().ok()?;
+    if matches!(ty, Ty::Tuple(..)) { types.get(number.checked_sub(1)?) } else { None }
 }

@@ -1,15 +1,17 @@
 //! Unary and binary operators (C# specification 12.4): the user's where one applies, else the language's.
 
-use super::Binder;
 use super::conversions::widens;
-use super::lookup::{Found, Wanted};
+use super::lookup::{LookupResult, Method, Wanted};
 use super::overloads::Callable;
+use super::target_typing::Casting;
 use super::type_facts::Fit;
-use super::value::{Argument, Constant, Form, Value};
+use super::value::{Argument, Form, Value};
+use super::{Binder, folding};
 use crate::decl::Primitive::{self, *};
-use crate::decl::{Modifiers, TypeKind};
+use crate::decl::{MemberKind, Modifiers, TypeKind};
 use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::{Known, MemberId, Target, Ty, UseKind};
+use crate::model::tree::Node;
+use crate::model::{Constant, Known, MemberId, Target, Ty, UseKind};
 
 /// The operand types of the predefined arithmetic operators, narrowest first.
 const ARITHMETIC: [Primitive; 9] = [Int32, UInt32, IntPtr, UIntPtr, Int64, UInt64, Single, Double, Decimal];
@@ -18,212 +20,304 @@ fn is_comparison(operator: &str) -> bool {
     matches!(operator, "==" | "!=" | "<" | ">" | "<=" | ">=")
 }
 
-fn fold(operator: &str, a: Constant, b: Constant) -> Constant {
-    let (Constant::Integer(a), Constant::Integer(b)) = (a, b) else {
-        return if a == Constant::No || b == Constant::No { Constant::No } else { Constant::Other };
-    };
-    let value = match operator {
-        "+" => a.checked_add(b),
-        "-" => a.checked_sub(b),
-        "*" => a.checked_mul(b),
-        "/" => a.checked_div(b),
-        "|" => Some(a | b),
-        "&" => Some(a & b),
-        "<<" => (0..31).contains(&b).then(|| a.checked_mul(1 << b)).flatten(),
-        _ => None,
-    };
-    value.map_or(Constant::Other, Constant::Integer)
+/// One of the language's own binary operators, by the types that it takes and gives.
+struct Predefined {
+    left: Ty,
+    right: Ty,
+    result: Ty,
 }
 
 impl<'a> Binder<'a> {
     /// Settles the operands if an operator applies.
     fn user_operator(&mut self, operator: Ident, operands: &[Value<'a>]) -> Option<Ty> {
+        let typed = operands.iter().filter(|value| value.has_type());
+        let types = Vec::from_iter(typed.map(|value| self.underlying(&value.ty).clone()));
+        if types.iter().all(|ty| self.constant_type(ty).is_some()) {
+            return None;
+        }
         let wanted = Wanted::named(match operator.name.as_str() {
             "&&" => "&",
             "||" => "|",
             other => other,
         });
-        let types: Vec<Ty> =
-            operands.iter().filter(|value| value.has_type()).map(|value| self.underlying(&value.ty).clone()).collect();
-        if types.iter().all(|ty| self.model.primitive_of(ty).is_some() || self.kind_of(ty) == Some(TypeKind::Enum)) {
-            return None;
+        let own = self.operators_of(&types, wanted);
+        let is_untyped = types.contains(&Ty::Unknown);
+        if own.is_empty() && is_untyped {
+            self.record_as(operator, Target::Unknown, UseKind::Implicit, false, None);
         }
+        let mut scopes = vec![own];
+        if self.language_version >= 14 && !is_untyped {
+            scopes.extend(self.extensions(wanted));
+        }
+        scopes.into_iter().find_map(|methods| self.call_operator(operator, methods, operands))
+    }
+
+    fn operators_of(&self, types: &[Ty], wanted: Wanted) -> Vec<Method> {
         let mut methods = Vec::new();
         for ty in types.iter().filter(|ty| self.model.primitive_of(ty).is_none()) {
-            if let Found::Methods(found) = self.lookup(ty, wanted) {
+            if let LookupResult::Methods(found) = self.lookup(ty, wanted) {
                 methods.extend(found);
             }
         }
-        methods.sort_by_cached_key(|method| method.id);
+        methods.sort_by_key(|method| method.id);
         methods.dedup_by(|a, b| a.id == b.id && a.owner == b.owner);
-        if methods.is_empty() && types.contains(&Ty::Unknown) {
-            self.record_as(operator, Target::Unknown, UseKind::Implicit, false, None);
+        methods
+    }
+
+    /// Tries the operators as they are, and then lifted to nullable operands (12.4.8).
+    fn call_operator(&mut self, operator: Ident, mut methods: Vec<Method>, operands: &[Value<'a>]) -> Option<Ty> {
+        let model = self.model;
+        methods.retain(|method| {
+            model.member_kind(method.id) == MemberKind::Operator
+                && model.is_static(method.id)
+                && self.suits_checking(method.id)
+        });
+        // Those of a derived type do not hide those of its base.
+        let candidates = Vec::from_iter(self.callables(&methods).into_iter().map(|it| Callable { level: None, ..it }));
+        let mut arguments = Vec::from_iter(operands.iter().cloned().map(Argument::from));
+        let outcome = self.resolve_overloads(&candidates, &arguments, &[]);
+        if !outcome.best.is_empty() {
+            return Some(self.finish_call(&outcome, operator, UseKind::Implicit, arguments));
         }
-        let extensions = if self.language_version >= 14 && !types.contains(&Ty::Unknown) {
-            self.extensions(wanted)
-        } else {
-            Vec::new()
-        };
-        let is_null = |value: &Value| matches!(value.form, Form::Null);
-        let can_lift = operands.iter().any(|value| self.is_nullable(&value.ty)) && !operands.iter().any(is_null);
-        for mut methods in std::iter::once(methods).chain(extensions) {
-            methods.retain(|method| self.model.is_static(method.id) && self.suits_checking(method.id));
-            let candidates: Vec<Callable> =
-                self.callables(&methods).into_iter().map(|callable| Callable { level: None, ..callable }).collect();
-            for is_lifted in [false, true].into_iter().take(1 + usize::from(can_lift)) {
-                let lower = |value: &Value<'a>| {
-                    if is_lifted && self.is_nullable(&value.ty) {
-                        Value::of(self.underlying(&value.ty).clone())
-                    } else {
-                        value.clone()
-                    }
-                };
-                let arguments: Vec<Argument> = operands.iter().map(|value| lower(value).into()).collect();
-                let outcome = self.resolve_overloads(&candidates, &arguments, &[]);
-                if !outcome.best.is_empty() {
-                    let result = self.finish_call(&outcome, operator, UseKind::Implicit, arguments);
-                    return Some(if is_lifted && !is_comparison(&operator.name) {
-                        self.lifted(result)
-                    } else {
-                        result
-                    });
-                }
-            }
+        if operands.iter().any(Value::is_null) || !operands.iter().any(|value| self.is_nullable(&value.ty)) {
+            return None;
         }
-        None
+        for argument in arguments.iter_mut().filter(|argument| self.is_nullable(&argument.value.ty)) {
+            argument.value.ty = self.underlying(&argument.value.ty).clone();
+        }
+        let outcome = self.resolve_overloads(&candidates, &arguments, &[]);
+        if outcome.best.is_empty() {
+            return None;
+        }
+        let result = self.finish_call(&outcome, operator, UseKind::Implicit, arguments);
+        Some(if is_comparison(&operator.name) { result } else { self.lifted(result) })
     }
 
     /// A `checked` operator counts only within `checked`, where it replaces its plain twin.
     pub(super) fn suits_checking(&self, operator: MemberId) -> bool {
         let model = self.model;
         let is_checked = |id| model.member_decl(id).is(Modifiers::CHECKED);
-        let shape = |id| (&model.signature(id).parameters, &model.signature(id).ty);
-        let mut namesakes = model.members_named(operator.owner, model.member_name(operator));
-        match (self.is_checked, is_checked(operator)) {
-            (true, false) => !namesakes.any(|twin| is_checked(twin) && shape(twin) == shape(operator)),
-            (is_wanted, is_checked) => is_wanted == is_checked,
+        if is_checked(operator) || !self.is_checked {
+            return self.is_checked == is_checked(operator);
         }
+        let own = model.signature(operator);
+        let is_twin = |id| model.signature(id).parameters == own.parameters && model.signature(id).ty == own.ty;
+        !model.members_named(operator.owner, model.member_name(operator)).any(|id| is_checked(id) && is_twin(id))
+    }
+
+    /// Whether an operand converts to a primitive type, once any `Nullable` around it is taken off.
+    fn is_operand_of(&self, value: &Value, primitive: Primitive) -> bool {
+        let ty = self.underlying(&value.ty);
+        if self.model.primitive_of(ty).is_some_and(|own| own == primitive || widens(own, primitive)) {
+            return true;
+        }
+        let bare = Value { ty: ty.clone(), ..value.clone() };
+        matches!(value.form, Form::Null | Form::Anything)
+            || self.converts_typed(&bare, &self.model.primitive(primitive)) == Fit::Yes
+    }
+
+    /// The first of the types to which all the operands convert.
+    fn first_taking(&self, types: impl IntoIterator<Item = Primitive>, operands: &[&Value]) -> Ty {
+        let takes_all = |&primitive: &Primitive| operands.iter().all(|value| self.is_operand_of(value, primitive));
+        types.into_iter().find(takes_all).map_or(Ty::Unknown, |primitive| self.model.primitive(primitive))
     }
 
     /// The type that predefined arithmetic brings its operands to (12.4.7).
     fn promoted(&self, operands: &[&Value]) -> Ty {
-        let takes = |primitive: Primitive, value: &Value| match self.model.primitive_of(self.underlying(&value.ty)) {
-            Some(own) if own == primitive || widens(own, primitive) => true,
-            _ => {
-                matches!(value.form, Form::Null | Form::Anything)
-                    || self.converts_typed(
-                        &Value { ty: self.underlying(&value.ty).clone(), ..value.clone() },
-                        &self.model.primitive(primitive),
-                    ) == Fit::Yes
-            }
-        };
-        let has_native = operands
-            .iter()
-            .any(|value| matches!(self.model.primitive_of(self.underlying(&value.ty)), Some(IntPtr | UIntPtr)));
-        let mut usable =
-            ARITHMETIC.into_iter().filter(|primitive| has_native || !matches!(primitive, IntPtr | UIntPtr));
-        usable
-            .find(|&primitive| operands.iter().all(|value| takes(primitive, value)))
-            .map_or(Ty::Unknown, |primitive| self.model.primitive(primitive))
+        let is_native = |primitive: Primitive| matches!(primitive, IntPtr | UIntPtr);
+        let has_native =
+            operands.iter().any(|it| self.model.primitive_of(self.underlying(&it.ty)).is_some_and(is_native));
+        self.first_taking(ARITHMETIC.into_iter().filter(|&primitive| has_native || !is_native(primitive)), operands)
+    }
+
+    /// What a lifted operator takes or gives, if an operand is nullable.
+    fn lifted_for(&self, ty: Ty, operands: &[&Value]) -> Ty {
+        if operands.iter().any(|value| self.is_nullable(&value.ty)) { self.lifted(ty) } else { ty }
     }
 
     pub(super) fn unary(&mut self, operator: Ident, operand: Value<'a>) -> Value<'a> {
         let model = self.model;
-        if let ("&", Form::Group(_)) = (operator.name.as_str(), &operand.form) {
-            return operand;
+        let name = operator.name.as_str();
+        match name {
+            // `&Method` is a function pointer, whose target chooses among the overloads.
+            "&" if matches!(operand.form, Form::Group(_)) => return operand,
+            "&" => return Value::of(Ty::Pointer(self.settle(operand, None).into())),
+            "*" => return Value::of(self.settle(operand, None).parts().first().cloned().unwrap_or_default()),
+            "^" => {
+                self.coerce(operand, &model.primitive(Int32), operator.at);
+                return Value::of(model.known(Known::Index, &[]));
+            }
+            "++" | "--" if self.call_in_place(operator, &operand.ty, Vec::new()) => return Value::of(operand.ty),
+            _ => {}
         }
-        let is_overloadable = !matches!(operator.name.as_str(), "&" | "*" | "^");
-        if let Some(ty) =
-            is_overloadable.then(|| self.user_operator(operator, std::slice::from_ref(&operand))).flatten()
-        {
+        if let Some(ty) = self.user_operator(operator, std::slice::from_ref(&operand)) {
             return Value::of(ty);
         }
-        let constant = match (operator.name.as_str(), operand.constant) {
-            ("-", Constant::Integer(value)) => Constant::Integer(-value),
-            ("~", Constant::Integer(value)) => Constant::Integer(!value),
-            (_, constant) => constant,
+        let ty = self.predefined_unary(name, &operand);
+        let constant = match (&operand.constant, self.constant_type(&ty)) {
+            (Some(constant), Some(result)) => folding::unary(name, constant, result),
+            _ => None,
         };
-        let (promoted, ty) = (self.promoted(&[&operand]), self.settle(operand, None));
-        let is_enum = self.kind_of(self.underlying(&ty)) == Some(TypeKind::Enum);
-        let ty = match operator.name.as_str() {
-            "&" => Ty::Pointer(ty.into()),
-            "*" => ty.parts().first().cloned().unwrap_or_default(),
-            "^" => model.known(Known::Index, &[]),
-            "!" if !self.is_nullable(&ty) && ty != Ty::Dynamic => model.primitive(Boolean),
-            "-" if constant == Constant::Integer(i32::MIN.into()) => model.primitive(Int32),
-            "-" if self.is(&promoted, UInt32) || self.is(&promoted, UInt64) => model.primitive(Int64),
-            "+" | "-" | "~" if !is_enum && ty != Ty::Dynamic => {
-                if self.is_nullable(&ty) {
-                    self.lifted(promoted)
-                } else {
-                    promoted
-                }
-            }
-            _ => ty,
-        };
+        self.record_conversion(&operand, &ty, operator.at, Casting::Implicit);
+        self.settle(operand, None);
         Value { constant, ..Value::of(ty) }
     }
 
+    fn predefined_unary(&self, operator: &str, operand: &Value) -> Ty {
+        let model = self.model;
+        let is_enum = self.kind_of(self.underlying(&operand.ty)) == Some(TypeKind::Enum);
+        if is_enum || operand.ty == Ty::Dynamic || matches!(operator, "++" | "--") {
+            return operand.ty.clone();
+        }
+        let promoted = self.promoted(&[operand]);
+        // 6.4.5.3: the literal 2147483648 is no `int`, but with a minus before it, it is.
+        let is_least_int = operand.constant == Some(Constant::Integer(1 << 31))
+            && operand.node.is_some_and(|node| node.text().replace('_', "") == "2147483648");
+        let ty = match operator {
+            "!" => model.primitive(Boolean),
+            "-" if is_least_int => model.primitive(Int32),
+            "-" if self.is(&promoted, UInt32) || self.is(&promoted, UInt64) => model.primitive(Int64),
+            _ => promoted,
+        };
+        self.lifted_for(ty, &[operand])
+    }
+
     pub(super) fn binary(&mut self, operator: Ident, left: Value<'a>, right: Value<'a>) -> Value<'a> {
-        if operator.name == "??" {
+        let name = operator.name.as_str();
+        if name == "??" {
             return Value::of(self.coalesce(left, right));
         }
         let operands = [left, right];
-        let takes_function = operands.iter().any(Value::is_function)
+        let combines_delegates = operands.iter().any(Value::is_function)
             && operands.iter().any(|value| self.delegate_of(&value.ty).is_some());
-        if let Some(ty) = (!takes_function).then(|| self.user_operator(operator, &operands)).flatten() {
+        if !combines_delegates && let Some(ty) = self.user_operator(operator, &operands) {
+            // 12.14.3: `a && b` is `T.false(a) ? a : T.&(a, b)`.
+            if matches!(name, "&&" | "||") {
+                let test = Ident::new(if name == "&&" { "false" } else { "true" }, operator.at);
+                self.user_operator(test, &[Value::of(ty.clone())]);
+            }
             return Value::of(ty);
         }
         let [left, right] = operands;
         if self.is_checking() {
-            self.fault_operands(operator, [&left, &right]);
+            self.diagnose_operands(operator, [&left, &right]);
         }
-        let (ty, constant) =
-            (self.predefined(&operator.name, &left, &right), fold(&operator.name, left.constant, right.constant));
-        let is_interpolated =
-            operator.name == "+" && [&left, &right].iter().all(|value| matches!(value.form, Form::Interpolated));
-        let operand_type = match operator.name.as_str() {
-            "&&" | "||" => self.model.primitive(Boolean),
-            name if is_comparison(name) => self.promoted(&[&left, &right]),
-            _ => ty.clone(),
-        };
-        [&left, &right]
-            .into_iter()
-            .for_each(|operand| self.note_conversion(operand, &operand_type, operator.at, false));
-        let (left_type, right_type) = (left.ty.clone(), right.ty.clone());
-        self.settle(left, Some(&right_type));
-        self.settle(right, Some(&left_type));
-        Value { constant, form: if is_interpolated { Form::Interpolated } else { Form::Plain }, ..Value::of(ty) }
-    }
-
-    fn predefined(&self, operator: &str, left: &Value<'a>, right: &Value<'a>) -> Ty {
-        let model = self.model;
-        let (a, b) = (self.underlying(&left.ty), self.underlying(&right.ty));
-        let of_kind = |kind| [a, b].into_iter().find(|ty| self.kind_of(ty) == Some(kind)).cloned();
-        let result = match operator {
-            _ if *a == Ty::Dynamic || *b == Ty::Dynamic => return Ty::Dynamic,
-            _ if is_comparison(operator) || matches!(operator, "&&" | "||") => return model.primitive(Boolean),
-            "+" if self.is(a, String) || self.is(b, String) => return model.primitive(String),
-            "&" | "|" | "^" if self.is(a, Boolean) || self.is(b, Boolean) => model.primitive(Boolean),
-            "<<" | ">>" | ">>>" => self.promoted(&[left]),
-            "-" if a == b && matches!(a, Ty::Pointer(_)) => model.primitive(Int64),
-            "-" if a == b && self.kind_of(a) == Some(TypeKind::Enum) => {
-                let written = a.id().and_then(|id| {
-                    model
-                        .declarations(id, crate::model::Position::BaseList)
-                        .find_map(|(d, scope)| Some(model.resolve(scope, d.bases.first()?)))
-                });
-                written.unwrap_or_else(|| model.primitive(Int32))
+        self.compare_elements(operator, &left, &right);
+        let predefined = self.predefined(name, &left, &right);
+        let constant = self.binary_constant(name, &left, &right, &predefined);
+        // A sum of interpolated strings is one, for a handler.
+        let form = match (&left.form, &right.form) {
+            (Form::Interpolated(a), Form::Interpolated(b)) if name == "+" => {
+                Form::Interpolated(a.iter().chain(b.iter()).cloned().collect())
             }
-            _ => (of_kind(TypeKind::Enum).or_else(|| of_kind(TypeKind::Delegate)))
-                .or_else(|| [a, b].into_iter().find(|ty| matches!(ty, Ty::Pointer(_))).cloned())
-                .unwrap_or_else(|| self.promoted(&[left, right])),
+            _ => Form::Plain,
         };
-        if self.is_nullable(&left.ty) || self.is_nullable(&right.ty) { self.lifted(result) } else { result }
+        self.record_conversion(&left, &predefined.left, left.start_or(operator.at), Casting::Implicit);
+        self.record_conversion(&right, &predefined.right, right.start_or(operator.at), Casting::Implicit);
+        // One that has no type takes the other's, as in `handler + (() => { })` and `x == default`.
+        let left_type = left.ty.clone();
+        self.settle(left, Some(&right.ty));
+        self.settle(right, Some(&left_type));
+        Value { constant, form, ..Value::of(predefined.result) }
     }
 
-    /// C# specification 12.15.
+    /// 12.12.11: tuples are compared element by element, each pair by its own operator.
+    fn compare_elements(&mut self, operator: Ident, left: &Value<'a>, right: &Value<'a>) {
+        let (Ty::Tuple(lefts, _), Ty::Tuple(rights, _)) = (self.underlying(&left.ty), self.underlying(&right.ty))
+        else {
+            return;
+        };
+        for (left, right) in lefts.iter().zip(rights.iter()) {
+            let operands = [Value::of(left.clone()), Value::of(right.clone())];
+            if self.user_operator(operator, &operands).is_none() {
+                self.compare_elements(operator, &operands[0], &operands[1]);
+            }
+        }
+    }
+
+    fn binary_constant(&self, operator: &str, left: &Value, right: &Value, taken: &Predefined) -> Option<Constant> {
+        let operand = |value: &Value, to: &Ty| match &value.constant {
+            // An enum, or a `null` beside one, is taken as it is.
+            Some(constant) if *to == Ty::Unknown => Some(constant.clone()),
+            Some(_) => self.converted_constant(value, to),
+            None => None,
+        };
+        let left = operand(left, &taken.left)?;
+        let right = operand(right, &taken.right)?;
+        folding::binary(operator, &left, &right, self.constant_type(&taken.result)?)
+    }
+
+    /// An operand's type is unknown where the operator takes it as it is.
+    fn predefined(&self, operator: &str, left: &Value<'a>, right: &Value<'a>) -> Predefined {
+        let model = self.model;
+        let operands = [left, right];
+        let types = operands.map(|value| self.underlying(&value.ty));
+        let taking = |ty: Ty, result: Ty| Predefined { left: ty.clone(), right: ty, result };
+        let as_they_are = |result: Ty| taking(Ty::Unknown, self.lifted_for(result, &operands));
+        let of_kind = |kind| types.into_iter().find(|ty| self.kind_of(ty) == Some(kind));
+
+        if types.contains(&&Ty::Dynamic) {
+            return taking(Ty::Unknown, Ty::Dynamic);
+        }
+        if matches!(operator, "&&" | "||") {
+            return taking(model.primitive(Boolean), model.primitive(Boolean));
+        }
+        if is_comparison(operator) {
+            return taking(self.lifted_for(self.compared_type(left, right), &operands), model.primitive(Boolean));
+        }
+        if matches!(operator, "<<" | ">>" | ">>>") {
+            let result = self.lifted_for(self.promoted(&[left]), &operands);
+            return Predefined {
+                left: result.clone(),
+                right: self.lifted_for(model.primitive(Int32), &operands),
+                result,
+            };
+        }
+        if operator == "+" && types.iter().any(|ty| self.is(ty, String)) {
+            let taken = |value| model.primitive(if self.is_operand_of(value, String) { String } else { Object });
+            return Predefined { left: taken(left), right: taken(right), result: model.primitive(String) };
+        }
+        if let Some(enumeration) = of_kind(TypeKind::Enum) {
+            return match enumeration.id() {
+                Some(id) if operator == "-" && types[0] == types[1] => as_they_are(self.enum_base(id)),
+                _ => as_they_are(enumeration.clone()),
+            };
+        }
+        if let Some(delegate) = of_kind(TypeKind::Delegate) {
+            return taking(delegate.clone(), delegate.clone());
+        }
+        if let Some(pointer) = types.into_iter().find(|ty| matches!(ty, Ty::Pointer(_))) {
+            let is_distance = operator == "-" && types[0] == types[1];
+            return as_they_are(if is_distance { model.primitive(Int64) } else { pointer.clone() });
+        }
+        let ty = match (self.promoted(&operands), operator) {
+            (_, "&" | "|" | "^") if types.iter().any(|ty| self.is(ty, Boolean)) => model.primitive(Boolean),
+            (Ty::Unknown, "&" | "|" | "^") => self.first_taking([Boolean], &operands),
+            (Ty::Unknown, "+") => self.first_taking([String], &operands),
+            (promoted, _) => promoted,
+        };
+        let ty = self.lifted_for(ty, &operands);
+        taking(ty.clone(), ty)
+    }
+
+    fn compared_type(&self, left: &Value<'a>, right: &Value<'a>) -> Ty {
+        // 12.12.7: two references are compared as they are, whatever they convert to, unless both are strings.
+        let is_reference = |value: &Value| value.is_null() || self.is_reference_type(&value.ty);
+        if is_reference(left) && is_reference(right) && !self.is(&left.ty, String) && !self.is(&right.ty, String) {
+            return Ty::Unknown;
+        }
+        if left.is_null() || right.is_null() {
+            return Ty::Unknown;
+        }
+        match self.promoted(&[left, right]) {
+            Ty::Unknown => self.first_taking([Boolean, String], &[left, right]),
+            promoted => promoted,
+        }
+    }
+
+    /// 12.15.
     pub(super) fn coalesce(&mut self, left: Value<'a>, right: Value<'a>) -> Ty {
+        let at = left.start();
         let left = self.settle(left, None);
         let unwrapped = self.underlying(&left).clone();
         let ty = match [&unwrapped, &left].into_iter().find(|ty| self.fits(&right, ty) != Fit::No) {
@@ -231,31 +325,40 @@ impl<'a> Binder<'a> {
             Some(Ty::Unknown) => Ty::Unknown,
             Some(_) if right.ty == Ty::Dynamic => Ty::Dynamic,
             Some(ty) => ty.clone(),
-            None => right.ty.clone(),
+            None => {
+                self.record_conversion(&Value::of(unwrapped.clone()), &right.ty, at, Casting::Implicit);
+                right.ty.clone()
+            }
         };
         self.convert(right, &ty);
         ty
     }
 
-    /// `x op= y`: an instance operator (C# 14), else `x op y`.
+    /// `x op= y`: an instance operator, else `x = x op y`.
     pub(super) fn compound(&mut self, operator: Ident, target: &Ty, value: Value<'a>) {
-        let in_place = format!("{}=", operator.name);
-        let may_have_one =
-            self.language_version >= 14 && self.model.primitive_of(target).is_none() && !target.is_opaque();
-        if !may_have_one
-            || self.call_by_pattern(target, &in_place, vec![value.clone().into()], operator.at, false).is_none()
-        {
-            self.binary(operator, Value::of(target.clone()), value);
+        let in_place = Ident::new(&format!("{}=", operator.name), operator.at);
+        if !self.call_in_place(in_place, target, vec![value.clone().into()]) {
+            let result = self.binary(operator, Value::of(target.clone()), value);
+            self.record_conversion(&result, target, operator.at, Casting::Implicit);
         }
     }
 
-    /// A condition takes `operator true` where there is no conversion to `bool`.
-    pub(super) fn condition(&mut self, value: Value<'a>) {
+    /// Since C# 14, `+=` and `++` may be instance members that change their receiver.
+    fn call_in_place(&mut self, operator: Ident, target: &Ty, arguments: Vec<Argument<'a>>) -> bool {
+        let may_have_one = self.language_version >= 14 && self.constant_type(target).is_none() && !target.is_opaque();
+        may_have_one && self.call_or_extend(target, &operator.name, arguments, operator.at).is_some()
+    }
+
+    /// A condition takes `operator true` where there is no conversion to `bool`. Gives its value, if it is constant.
+    pub(super) fn condition(&mut self, node: Node<'a>) -> Option<Constant> {
+        let value = self.bind(node);
+        let constant = value.constant.clone();
         let boolean = self.model.primitive(Boolean);
-        let operator = Ident { name: crate::base::Name::new("true"), at: value.at };
         let needs_operator = value.has_type() && self.converts_typed(&value, &boolean) == Fit::No;
+        let operator = Ident::new("true", value.start());
         if !needs_operator || self.user_operator(operator, std::slice::from_ref(&value)).is_none() {
             self.convert(value, &boolean);
         }
+        constant
     }
 }

@@ -1,4 +1,7 @@
 //! Overload resolution (C# specification 12.6.4): which candidates apply, and which of them are best.
+//!
+//! For `Write(1)` with `Write(long)` and `Write(object)`, both apply, and `betterness.rs` prefers the first. Where a
+//! missing type leaves a conversion open, several candidates stay best, and each is only a possible use.
 
 use super::Binder;
 use super::lookup::Method;
@@ -31,6 +34,17 @@ impl Parameter {
             is_params: declared.is_params,
         }
     }
+
+    fn accepts_passing(&self, argument: &Argument) -> bool {
+        match (self.passing, argument.passing) {
+            (Passing::In | Passing::RefReadonly, given) => given != Passing::Out,
+            // The compiler passes a receiver, and the handler of an interpolated string, by reference on its own.
+            (Passing::Ref, Passing::Value) => {
+                argument.is_receiver || matches!(argument.value.form, Form::Interpolated(_))
+            }
+            (declared, given) => declared == given,
+        }
+    }
 }
 
 /// Anything that takes arguments. Its own type parameters stand in its types as [`Ty::Variable`].
@@ -38,6 +52,7 @@ impl Parameter {
 pub struct Callable {
     pub member: Option<MemberId>,
     pub owner: Ty,
+    /// See [`Method::level`].
     pub level: Option<TypeId>,
     pub type_parameters: Vec<Ty>,
     pub parameters: Vec<Parameter>,
@@ -49,6 +64,29 @@ impl Callable {
         let parameters = parameters.iter().map(|ty| Parameter::new(&decl::Parameter::default(), ty.clone())).collect();
         Callable { parameters, returns: returns.clone(), ..Callable::default() }
     }
+
+    /// The ways in which it may be called, the preferred one first.
+    pub fn forms(&self) -> &'static [CallForm] {
+        let has_params = self.parameters.last().is_some_and(|last| last.is_params);
+        if has_params { &[CallForm::Normal, CallForm::Expanded] } else { &[CallForm::Normal] }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum CallForm {
+    Normal,
+    /// The `params` parameter takes its elements one by one.
+    Expanded,
+}
+
+/// Where one argument goes.
+#[derive(Clone)]
+pub struct Slot {
+    /// The index of its parameter.
+    pub position: usize,
+    pub passing: Passing,
+    /// What it converts to.
+    pub ty: Ty,
 }
 
 /// A candidate that the arguments fit, with its type arguments filled in.
@@ -56,12 +94,12 @@ impl Callable {
 pub struct Applicable {
     pub member: Option<MemberId>,
     pub level: Option<TypeId>,
-    /// For each argument: the index of its parameter, how that is passed, and the type to convert to.
-    pub slots: Vec<(usize, Passing, Ty)>,
+    /// One for each argument.
+    pub slots: Vec<Slot>,
     pub returns: Ty,
     pub parameter_count: usize,
     pub is_generic: bool,
-    /// The type of the `params` parameter, when it takes its elements one by one.
+    /// The type of the `params` parameter, in the expanded form.
     pub expanded: Option<Ty>,
     pub uses_defaults: bool,
     pub fit: Fit,
@@ -76,75 +114,93 @@ pub struct Outcome {
     pub rejected: Vec<MemberId>,
 }
 
+/// `ty` with type arguments in the place of its variables.
 pub fn filled(ty: &Ty, arguments: &[Ty]) -> Ty {
     if arguments.is_empty() {
-        ty.clone()
-    } else {
-        ty.substitute(&|ty| if let Ty::Variable(at) = ty { arguments.get(*at).cloned() } else { None })
+        return ty.clone();
     }
+    ty.substitute(&|ty| if let Ty::Variable(at) = ty { arguments.get(*at).cloned() } else { None })
 }
 
-/// The parameter of each argument (12.6.2.2), and whether any parameter is left to its default.
-pub fn correspond(parameters: &[Parameter], arguments: &[Argument], is_expanded: bool) -> Option<(Vec<usize>, bool)> {
-    let last = parameters.len().wrapping_sub(1);
+pub struct Correspondence {
+    /// The index of each argument's parameter.
+    pub positions: Vec<usize>,
+    pub uses_defaults: bool,
+}
+
+/// 12.6.2.2. `None` if an argument has no parameter, or a required parameter has no argument.
+pub fn correspond(parameters: &[Parameter], arguments: &[Argument], form: CallForm) -> Option<Correspondence> {
+    let expanded = if form == CallForm::Expanded { parameters.len().checked_sub(1) } else { None };
     let mut is_given = vec![false; parameters.len()];
     let mut positions = Vec::with_capacity(arguments.len());
     for (index, argument) in arguments.iter().enumerate() {
         let position = match argument.name {
             Some(name) => parameters.iter().position(|parameter| parameter.name == name.name)?,
-            None if is_expanded => index.min(last),
-            None => index,
+            None => expanded.map_or(index, |last| index.min(last)),
         };
-        let is_element = is_expanded && position == last && argument.name.is_none();
-        if std::mem::replace(is_given.get_mut(position)?, true) && !is_element {
+        let is_element = Some(position) == expanded && argument.name.is_none();
+        if *is_given.get(position)? && !is_element {
             return None;
         }
+        is_given[position] = true;
         positions.push(position);
     }
-    let mut omitted = parameters
-        .iter()
-        .zip(is_given)
-        .enumerate()
-        .filter(|(at, (_, is_given))| !(*is_given || is_expanded && *at == last))
-        .peekable();
-    let uses_defaults = omitted.peek().is_some();
-    omitted.all(|(_, (parameter, _))| parameter.is_optional).then_some((positions, uses_defaults))
+    let mut uses_defaults = false;
+    for (position, parameter) in parameters.iter().enumerate() {
+        if !is_given[position] && Some(position) != expanded {
+            if !parameter.is_optional {
+                return None;
+            }
+            uses_defaults = true;
+        }
+    }
+    Some(Correspondence { positions, uses_defaults })
+}
+
+/// The members that a failed call may be meant for: those with the right number of parameters, or else all.
+fn near_misses(candidates: &[Callable], arguments: &[Argument]) -> Vec<MemberId> {
+    let has_arity = |candidate: &&Callable| {
+        candidate.forms().iter().any(|&form| correspond(&candidate.parameters, arguments, form).is_some())
+    };
+    let near = Vec::from_iter(candidates.iter().filter(has_arity).filter_map(|candidate| candidate.member));
+    if near.is_empty() { candidates.iter().filter_map(|candidate| candidate.member).collect() } else { near }
 }
 
 impl<'a> Binder<'a> {
-    /// `with_receiver` makes the receiver of an extension block the first parameter.
+    /// `with_receiver` makes the receiver of an extension block the first parameter, even of a static member.
     pub(super) fn callable(&self, member: MemberId, owner: &Ty, with_receiver: bool) -> Callable {
-        let (decl, signature) = (self.model.member_decl(member), self.model.signature(member));
+        let decl = self.model.member_decl(member);
+        let signature = self.model.signature(member);
         // In one pass, since the owner's arguments may mention this very method's parameters.
         let open = |ty: &Ty| {
-            ty.substitute(&|ty| {
-                if let Ty::MethodParameter(_, at) = ty { Some(Ty::Variable(*at)) } else { owner.argument_for(ty) }
+            ty.substitute(&|ty| match ty {
+                Ty::MethodParameter(_, position) => Some(Ty::Variable(*position)),
+                _ => owner.argument_for(ty),
             })
         };
-        let receiver = decl
-            .extension
-            .as_ref()
-            .zip(signature.receiver.as_ref())
-            .filter(|_| with_receiver || !decl.is(Modifiers::STATIC));
-        let declared = decl.parameters.iter().zip(signature.parameters.iter().map(|(_, ty)| ty));
-        let parameters = receiver.map(|(block, ty)| (&block.receiver, ty)).into_iter().chain(declared);
+        let mut parameters = Vec::with_capacity(decl.parameters.len());
+        if let (Some(block), Some(ty)) = (&decl.extension, &signature.receiver)
+            && (with_receiver || !decl.is(Modifiers::STATIC))
+        {
+            parameters.push(Parameter::new(&block.receiver, open(ty)));
+        }
+        for (declared, (_, ty)) in decl.parameters.iter().zip(&signature.parameters) {
+            parameters.push(Parameter::new(declared, open(ty)));
+        }
+        let arity = decl.all_type_parameters().count();
         Callable {
             member: Some(member),
             owner: owner.clone(),
             level: None,
-            type_parameters: (0..decl.all_type_parameters().count())
-                .map(|at| Ty::MethodParameter(member, at))
-                .collect(),
-            parameters: parameters.map(|(declared, ty)| Parameter::new(declared, open(ty))).collect(),
+            type_parameters: (0..arity).map(|position| Ty::MethodParameter(member, position)).collect(),
+            parameters,
             returns: open(&signature.ty),
         }
     }
 
     pub(super) fn callables(&self, methods: &[Method]) -> Vec<Callable> {
-        methods
-            .iter()
-            .map(|method| Callable { level: Some(method.level), ..self.callable(method.id, &method.owner, false) })
-            .collect()
+        let callable = |it: &Method| Callable { level: Some(it.level), ..self.callable(it.id, &it.owner, false) };
+        methods.iter().map(callable).collect()
     }
 
     pub(super) fn resolve_overloads(
@@ -153,35 +209,37 @@ impl<'a> Binder<'a> {
         arguments: &[Argument<'a>],
         type_arguments: &[Ty],
     ) -> Outcome {
-        let mut applicable: Vec<Applicable> = Vec::new();
-        for candidate in candidates {
-            let has_params = candidate.parameters.last().is_some_and(|last| last.is_params);
-            let normal = self.apply(candidate, arguments, type_arguments, false);
-            applicable
-                .extend(normal.or_else(|| has_params.then(|| self.apply(candidate, arguments, type_arguments, true))?));
-        }
-        if applicable.iter().any(|candidate| !candidate.has_errors) {
-            applicable.retain(|candidate| !candidate.has_errors);
-        }
-        // 12.8.10.2: an applicable method of a derived type hides all those above it.
-        let levels: Vec<TypeId> = applicable
-            .iter()
-            .filter(|candidate| candidate.fit == Fit::Yes)
-            .filter_map(|candidate| candidate.level)
-            .collect();
-        applicable.retain(|candidate| {
-            !candidate.level.is_some_and(|level| levels.iter().any(|&other| self.is_above(level, other)))
-        });
-        let priorities: Vec<_> = applicable
-            .iter()
-            .map(|candidate| (candidate.member.map(|id| id.owner), self.priority(candidate)))
-            .collect();
-        applicable.retain(|candidate| {
-            !priorities
-                .iter()
-                .any(|&(owner, other)| owner == candidate.member.map(|id| id.owner) && other > self.priority(candidate))
-        });
+        let applicable = self.applicable(candidates, arguments, type_arguments);
+        self.best_of(applicable, candidates, arguments)
+    }
 
+    pub(super) fn applicable(
+        &mut self,
+        candidates: &[Callable],
+        arguments: &[Argument<'a>],
+        type_arguments: &[Ty],
+    ) -> Vec<Applicable> {
+        let mut applicable = Vec::new();
+        for candidate in candidates {
+            let mut forms = candidate.forms().iter();
+            applicable.extend(forms.find_map(|&form| self.apply(candidate, arguments, type_arguments, form)));
+        }
+        applicable
+    }
+
+    pub(super) fn best_of(
+        &mut self,
+        mut applicable: Vec<Applicable>,
+        candidates: &[Callable],
+        arguments: &[Argument<'a>],
+    ) -> Outcome {
+        if applicable.is_empty() {
+            return Outcome { best: Vec::new(), rejected: near_misses(candidates, arguments) };
+        }
+        if applicable.len() == 1 {
+            return Outcome { best: applicable, rejected: Vec::new() };
+        }
+        self.remove_hidden(&mut applicable);
         let mut best = Vec::new();
         for (index, candidate) in applicable.iter().enumerate() {
             let mut others = applicable.iter().enumerate().filter(|(other, _)| *other != index);
@@ -189,94 +247,89 @@ impl<'a> Binder<'a> {
                 best.push(candidate.clone());
             }
         }
-        if !applicable.is_empty() {
-            return Outcome { best: if best.is_empty() { applicable } else { best }, rejected: Vec::new() };
+        Outcome { best: if best.is_empty() { applicable } else { best }, rejected: Vec::new() }
+    }
+
+    /// Removes those that lose before any conversion is compared.
+    fn remove_hidden(&self, applicable: &mut Vec<Applicable>) {
+        if applicable.iter().any(|candidate| !candidate.has_errors) {
+            applicable.retain(|candidate| !candidate.has_errors);
         }
-        let has_arity = |candidate: &&Callable| {
-            [false, true].iter().any(|&is_expanded| {
-                (!is_expanded || candidate.parameters.last().is_some_and(|last| last.is_params))
-                    && correspond(&candidate.parameters, arguments, is_expanded).is_some()
-            })
-        };
-        let near: Vec<_> = candidates.iter().filter(has_arity).filter_map(|candidate| candidate.member).collect();
-        Outcome {
-            best,
-            rejected: if near.is_empty() {
-                candidates.iter().filter_map(|candidate| candidate.member).collect()
-            } else {
-                near
-            },
+        // 12.8.10.2: an applicable method of a derived type hides all those above it.
+        let certain = applicable.iter().filter(|candidate| candidate.fit == Fit::Yes);
+        let mut levels = Vec::from_iter(certain.filter_map(|candidate| candidate.level));
+        levels.dedup();
+        applicable.retain(|it| !it.level.is_some_and(|level| levels.iter().any(|&other| self.is_above(level, other))));
+
+        // Since C# 13, an attribute may rank the members of one type.
+        let members = applicable.iter().filter_map(|candidate| candidate.member);
+        let ranked = Vec::from_iter(members.map(|member| (member.owner, self.priority(member))));
+        if ranked.iter().any(|&(_, priority)| priority != 0) {
+            let is_outranked = |member: MemberId| {
+                ranked.iter().any(|&(owner, other)| owner == member.owner && other > self.priority(member))
+            };
+            applicable.retain(|candidate| !candidate.member.is_some_and(is_outranked));
         }
     }
 
-    fn priority(&self, candidate: &Applicable) -> i32 {
-        let attributes = candidate
-            .member
-            .filter(|_| self.language_version >= 13)
-            .into_iter()
-            .flat_map(|id| &self.model.member_decl(id).attributes);
-        attributes
-            .filter(|attribute| attribute.name == "OverloadResolutionPriority")
-            .find_map(|a| a.arguments.parse().ok())
-            .unwrap_or(0)
+    fn priority(&self, member: MemberId) -> i32 {
+        if self.language_version < 13 {
+            return 0;
+        }
+        let mut attributes = self.model.member_decl(member).attributes.iter();
+        let attribute = attributes.find(|attribute| attribute.name == "OverloadResolutionPriority");
+        attribute.and_then(|attribute| attribute.arguments.parse().ok()).unwrap_or(0)
     }
 
-    /// 12.6.4.2, in the normal or the expanded form.
+    /// 12.6.4.2.
     fn apply(
         &mut self,
         candidate: &Callable,
         arguments: &[Argument<'a>],
         type_arguments: &[Ty],
-        is_expanded: bool,
+        form: CallForm,
     ) -> Option<Applicable> {
         let parameters = &candidate.parameters;
-        let (positions, uses_defaults) = correspond(parameters, arguments, is_expanded)?;
-        let collection = parameters.last().filter(|_| is_expanded).map(|last| &last.ty);
-        let element = match collection {
-            Some(Ty::Array(element, _)) => Some(Ty::clone(element)),
-            Some(other) if self.language_version >= 13 => Some(self.collection_element(other)?),
-            Some(_) => return None,
-            None => None,
-        };
-        let formal = |&position: &usize| {
-            element.as_ref().filter(|_| position + 1 == parameters.len()).unwrap_or(&parameters[position].ty).clone()
-        };
-        let formals: Vec<Ty> = positions.iter().map(formal).collect();
-        let passes = |(argument, &position): (&Argument, &usize)| match (parameters[position].passing, argument.passing)
-        {
-            (Passing::In | Passing::RefReadonly, given) => given != Passing::Out,
-            (Passing::Ref, Passing::Value) => argument.is_receiver || matches!(argument.value.form, Form::Interpolated),
-            (declared, given) => declared == given,
-        };
-        if !arguments.iter().zip(&positions).all(passes) {
+        let Correspondence { positions, uses_defaults } = correspond(parameters, arguments, form)?;
+        if !arguments.iter().zip(&positions).all(|(argument, &at)| parameters[at].accepts_passing(argument)) {
             return None;
+        }
+        let mut formals = Vec::from_iter(positions.iter().map(|&position| parameters[position].ty.clone()));
+        let collection = if form == CallForm::Expanded { parameters.last().map(|last| &last.ty) } else { None };
+        if let Some(collection) = collection {
+            let element = match collection {
+                Ty::Array(element, _) => Ty::clone(element),
+                _ if self.language_version >= 13 => self.collection_element(collection)?,
+                _ => return None,
+            };
+            for (formal, _) in formals.iter_mut().zip(&positions).filter(|(_, at)| **at + 1 == parameters.len()) {
+                *formal = element.clone();
+            }
         }
         let inferred = match (candidate.type_parameters.len(), type_arguments.len()) {
             (wanted, given) if wanted == given => type_arguments.to_vec(),
             (wanted, 0) => self.infer(wanted, &formals, arguments)?,
             _ => return None,
         };
-        let mut fit = self.satisfies(candidate, &inferred);
-        let slots: Vec<_> = positions
-            .iter()
-            .zip(&formals)
-            .map(|(&at, ty)| (at, parameters[at].passing, filled(ty, &inferred)))
-            .collect();
-        let errors = self.errors;
-        // Lambdas last, since trying one costs the most.
-        for is_function in [false, true] {
-            for (argument, (_, _, ty)) in
-                arguments.iter().zip(&slots).filter(|(argument, _)| argument.value.is_function() == is_function)
-            {
-                fit = if fit == Fit::No { fit } else { fit.min(self.argument_fits(argument, ty)) };
-            }
+        let mut slots = Vec::with_capacity(positions.len());
+        for (position, formal) in positions.into_iter().zip(&formals) {
+            slots.push(Slot { position, passing: parameters[position].passing, ty: filled(formal, &inferred) });
         }
-        let has_errors = std::mem::replace(&mut self.errors, errors) > errors;
-        (fit != Fit::No).then(|| Applicable {
+
+        let errors_before = self.errors;
+        let fit = match self.satisfies(candidate, &inferred) {
+            Fit::No => Fit::No,
+            constraints => constraints.min(self.arguments_fit(arguments, &slots)),
+        };
+        let has_errors = std::mem::replace(&mut self.errors, errors_before) > errors_before;
+        if fit == Fit::No {
+            return None;
+        }
+        Some(Applicable {
             member: candidate.member,
             level: candidate.level,
             slots,
-            returns: Some(filled(&candidate.returns, &inferred)).filter(|ty| ty.fits(&mut 2048)).unwrap_or_default(),
+            returns: filled(&candidate.returns, &inferred).within_size_limit(),
             parameter_count: parameters.len(),
             is_generic: !inferred.is_empty(),
             expanded: collection.map(|ty| filled(ty, &inferred)),
@@ -284,6 +337,13 @@ impl<'a> Binder<'a> {
             fit,
             has_errors,
         })
+    }
+
+    fn arguments_fit(&mut self, arguments: &[Argument<'a>], slots: &[Slot]) -> Fit {
+        // Functions last, since trying a lambda costs the most.
+        let values = arguments.iter().zip(slots).filter(|(argument, _)| !argument.value.is_function());
+        let functions = arguments.iter().zip(slots).filter(|(argument, _)| argument.value.is_function());
+        Fit::all(values.chain(functions).map(|(argument, slot)| self.argument_fits(argument, &slot.ty)))
     }
 
     pub(super) fn argument_fits(&mut self, argument: &Argument<'a>, to: &Ty) -> Fit {
@@ -301,28 +361,29 @@ impl<'a> Binder<'a> {
 
     /// Whether type arguments meet their constraints (8.4.5). `new()` is not checked.
     fn satisfies(&self, candidate: &Callable, arguments: &[Ty]) -> Fit {
-        let close =
-            |ty: &Ty| candidate.type_parameters.iter().position(|own| own == ty).map(|at| arguments[at].clone());
+        let close = |ty: &Ty| match candidate.type_parameters.iter().position(|own| own == ty) {
+            Some(position) => Some(arguments[position].clone()),
+            None => candidate.owner.argument_for(ty),
+        };
         Fit::all(candidate.type_parameters.iter().zip(arguments).map(|(parameter, argument)| {
             let constraints = self.constraints(parameter);
-            let is_ref_struct =
-                argument.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF));
             let is_wrong_kind = constraints.is_class && !self.is_reference_type(argument)
                 || constraints.is_struct && (!self.is_value_type(argument) || self.is_nullable(argument))
-                || is_ref_struct && !constraints.allows_ref_struct
+                || self.is_ref_struct(argument) && !constraints.allows_ref_struct
                 || matches!(argument, Ty::Pointer(_));
             if is_wrong_kind {
                 return if self.is_incomplete(argument) { Fit::Maybe } else { Fit::No };
             }
-            Fit::all(constraints.types.iter().map(|bound| {
-                let bound = bound.substitute(&|ty| close(ty).or_else(|| candidate.owner.argument_for(ty)));
-                if self.is_nullable(argument) {
-                    self.same(argument, &bound)
-                } else {
-                    self.is_subtype(argument, &bound)
-                        .or(|| (is_ref_struct && !self.instances(argument, &bound).is_empty()).into())
-                }
-            }))
+            Fit::all(constraints.types.iter().map(|bound| self.meets_bound(argument, &bound.substitute(&close))))
         }))
+    }
+
+    fn meets_bound(&self, argument: &Ty, bound: &Ty) -> Fit {
+        if self.is_nullable(argument) {
+            return self.same(argument, bound);
+        }
+        // A ref struct has its interfaces, though it cannot be boxed to them.
+        let implements = || self.is_ref_struct(argument) && !self.instances(argument, bound).is_empty();
+        self.is_subtype(argument, bound).or(|| implements().into())
     }
 }

@@ -2,95 +2,112 @@
 
 use super::Binder;
 use super::names::Bound;
-use super::value::{Argument, Constant, Form, LocalKind, Receiver, Value};
+use super::scopes::LocalKind;
+use super::value::{Argument, Form, Value};
+use crate::base::Name;
 use crate::decl::{Passing, Primitive};
-use crate::lang::csharp::syntax::ast::{Designation, Expr, Ident, Label, ObjectPattern, Pattern};
+use crate::lang::csharp::syntax::ast::{self, Designation, Ident, ObjectPattern, Pattern};
+use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Known, Meaning, Ty, UseKind};
 
 impl<'a> Binder<'a> {
-    pub(super) fn label(&mut self, label: &'a Label, input: &Ty) {
-        self.pattern(&label.pattern, input);
-        if let Some(guard) = &label.guard {
-            self.type_of(guard);
+    /// The pattern and the guard of a switch's section or arm.
+    pub(super) fn label(&mut self, label: Node<'a>, input: &Ty) {
+        self.pattern(label.first(), input);
+        if let Some(guard) = label.child_of_kind(NodeKind::When) {
+            self.condition(guard.first());
         }
     }
 
     /// Gives the type that the input is known to have where the pattern matches.
-    pub(super) fn pattern(&mut self, pattern: &'a Pattern, input: &Ty) -> Ty {
-        match pattern {
+    pub(super) fn pattern(&mut self, node: Node<'a>, input: &Ty) -> Ty {
+        match Pattern::of(node) {
             Pattern::Any => {}
-            Pattern::Constant(expression) => match self.constant_or_type(expression) {
+            Pattern::ConstantOrType(name) => match self.constant_or_type(name) {
                 Bound::Meaning(Meaning::Type(ty)) => return ty,
-                Bound::Value(value) => drop(self.settle(value, Some(input))),
+                Bound::Value(value) => _ = self.settle(value, Some(input)),
                 Bound::Meaning(_) => {}
             },
-            Pattern::Object(object) => return self.object_pattern(object, input),
+            Pattern::Relational(constant) => _ = self.type_of(constant),
+            Pattern::Var(designation) => self.designate(designation, input),
+            Pattern::Object(object) => return self.object_pattern(&object, input),
             Pattern::List { elements, designation } => {
-                let (list, at) =
-                    (self.underlying(input).clone(), self.uses.last().map_or(Ident::NONE.at, |last| last.at));
-                let mut indexed = |known| self.index(&list, vec![Value::of(self.model.known(known, &[])).into()], at);
-                let (element, slice) = (
-                    indexed(Known::Index),
-                    elements.iter().any(|(is_slice, _)| *is_slice).then(|| indexed(Known::Range)),
-                );
-                for (is_slice, pattern) in elements {
-                    self.pattern(pattern, slice.as_ref().filter(|_| *is_slice).unwrap_or(&element));
+                let list = self.underlying(input).clone();
+                self.list_pattern(&elements, &list, node.start());
+                if let Some(designation) = designation {
+                    self.designate(designation, &list);
                 }
-                designation.iter().for_each(|designation| self.designate(designation, &list, at));
             }
-            Pattern::All(parts) => {
-                return parts.iter().fold(input.clone(), |narrowed, part| self.pattern(part, &narrowed));
+            Pattern::Not(negated) => _ = self.pattern(negated, input),
+            Pattern::And(parts) => {
+                let mut narrowed = input.clone();
+                for part in parts {
+                    narrowed = self.pattern(part, &narrowed);
+                }
+                return narrowed;
             }
-            Pattern::Either(parts) => parts.iter().for_each(|part| drop(self.pattern(part, input))),
+            Pattern::Or(parts) => {
+                for part in parts {
+                    self.pattern(part, input);
+                }
+            }
         }
         input.clone()
     }
 
     /// A name that is both a type and a value that is no constant, as a property named after its type, is the type.
-    fn constant_or_type(&mut self, expression: &'a Expr) -> Bound<'a> {
-        let before = self.uses.len();
-        let bound = self.bind_any(expression, UseKind::Read);
-        if let (Bound::Value(Value { constant: Constant::No, .. }), Expr::Name(name)) = (&bound, expression)
-            && let Some(meaning @ Meaning::Type(_)) = self.model.lookup(self.scope, name.ident.name, &[])
+    fn constant_or_type(&mut self, node: Node<'a>) -> Bound<'a> {
+        let before = self.found.checkpoint();
+        let bound = self.bind_any(node, UseKind::Read);
+        if node.kind() == NodeKind::Identifier
+            && matches!(bound, Bound::Value(Value { constant: None, .. }))
+            && let Some(meaning @ Meaning::Type(_)) = self.model.lookup(self.scope, node.name(), &[])
         {
-            self.uses.truncate(before);
-            self.record_meaning(name.ident, &meaning);
+            self.found.take_since(before);
+            self.record_meaning(Ident::of(node), &meaning);
             return Bound::Meaning(meaning);
         }
         bound
     }
 
-    fn object_pattern(&mut self, object: &'a ObjectPattern, input: &Ty) -> Ty {
-        let tests_for_null = object.positional.is_some()
-            || object.ty.is_none() && object.designation.is_some()
-            || !object.properties.is_empty();
-        let ty = match object.ty.as_ref().and_then(|written| self.declared_type(written)) {
-            Some(ty) => ty,
-            None if tests_for_null => self.underlying(input).clone(),
-            None => input.clone(),
+    /// It reads the length, takes an element by `^1`, and takes a slice with a pattern by `1..`.
+    fn list_pattern(&mut self, elements: &[Node<'a>], list: &Ty, at: u32) {
+        let indexed =
+            |this: &mut Self, known| this.index(list, vec![Value::of(this.model.known(known, &[])).into()], at);
+        self.length_of(list, at);
+        let element_type = indexed(self, Known::Index);
+        for &element in elements {
+            if element.kind() != NodeKind::SlicePattern {
+                self.pattern(element, &element_type);
+            } else if let Some(pattern) = element.children().next() {
+                let slice = indexed(self, Known::Range);
+                self.pattern(pattern, &slice);
+            }
+        }
+    }
+
+    fn object_pattern(&mut self, object: &ObjectPattern<'a>, input: &Ty) -> Ty {
+        let ty = match object.ty {
+            Some(written) => self.resolve(written),
+            // It matches no null.
+            None => self.underlying(input).clone(),
         };
-        if let Some((at, parts)) = &object.positional {
-            for (part, element) in parts.iter().zip(self.deconstruct(&ty, parts.len(), *at)) {
+        if let Some(positional) = &object.positional {
+            let elements = self.deconstruct(&ty, positional.parts.len(), positional.at);
+            for (&part, element) in positional.parts.iter().zip(elements) {
                 self.pattern(part, &element);
             }
         }
-        for (path, pattern) in &object.properties {
-            let member = path.iter().fold(ty.clone(), |owner, &name| {
-                match self.member_of(
-                    Receiver::Value(self.underlying(&owner).clone()),
-                    name,
-                    Vec::new(),
-                    UseKind::Read,
-                    true,
-                ) {
-                    Bound::Value(value) => self.settle(value, None),
-                    Bound::Meaning(_) => Ty::Unknown,
-                }
-            });
-            self.pattern(pattern, &member);
+        for property in &object.properties {
+            let mut member = ty.clone();
+            for &name in &property.path {
+                member = self.type_of_member(self.underlying(&member), name, UseKind::Read);
+            }
+            self.pattern(property.pattern, &member);
         }
-        let at = self.uses.last().map_or(Ident::NONE.at, |last| last.at);
-        object.designation.iter().for_each(|designation| self.designate(designation, &ty, at));
+        if let Some(designation) = object.designation {
+            self.designate(designation, &ty);
+        }
         ty
     }
 
@@ -101,70 +118,73 @@ impl<'a> Binder<'a> {
             return ty.parts().to_vec();
         }
         self.scoped(|this| {
-            let outputs: Vec<_> = (0..count)
-                .map(|_| this.introduce(Ident::NONE, Ty::Unknown, LocalKind::Variable(Constant::No)))
-                .collect();
-            let output =
-                |local| Argument { passing: Passing::Out, ..Value::typeless(Form::Inferred(Some(local))).into() };
-            let is_untyped = this
-                .call_by_pattern(ty, "Deconstruct", outputs.iter().cloned().map(output).collect(), at, true)
-                .is_none();
+            let outputs =
+                Vec::from_iter((0..count).map(|_| this.introduce(Ident::NONE, Ty::Unknown, LocalKind::Variable)));
+            let mut arguments = Vec::new();
+            for local in &outputs {
+                let output = Value::typeless(Form::Inferred(Some(local.clone())));
+                arguments.push(Argument { passing: Passing::Out, ..output.into() });
+            }
+            let has_method = this.call_or_extend(ty, "Deconstruct", arguments, at).is_some();
             // Any object may turn out to be a tuple.
-            outputs
-                .iter()
-                .map(|local| if is_untyped && this.is(ty, Primitive::Object) { ty.clone() } else { local.ty() })
-                .collect()
+            if !has_method && this.is(ty, Primitive::Object) {
+                return vec![ty.clone(); count];
+            }
+            outputs.iter().map(|local| local.ty()).collect()
         })
     }
 
-    pub(super) fn designate(&mut self, designation: &Designation, ty: &Ty, at: u32) {
-        match designation {
-            Designation::One(ident) => self.declare(*ident, ty.clone()),
-            Designation::Many(parts) => {
-                for (part, element) in parts.iter().zip(self.deconstruct(ty, parts.len(), at)) {
-                    self.designate(part, &element, at);
+    /// Declares the variables of `x` or `(a, b)`, which together have the type `ty`.
+    pub(super) fn designate(&mut self, designation: Node<'a>, ty: &Ty) {
+        self.designate_at(designation, ty, designation.start());
+    }
+
+    /// `at` is where a `Deconstruct` is reported.
+    fn designate_at(&mut self, designation: Node<'a>, ty: &Ty, at: u32) {
+        match Designation::of(designation) {
+            Designation::Discard => {}
+            Designation::Variable(ident) => self.declare(ident, ty.clone()),
+            Designation::Parts(parts) => {
+                for (&part, element) in parts.iter().zip(self.deconstruct(ty, parts.len(), at)) {
+                    self.designate_at(part, &element, at);
                 }
             }
         }
     }
 
-    pub(super) fn deconstructing_assignment(&mut self, target: &'a Expr, value: &'a Expr, at: u32) -> Ty {
-        let value = self.bind(value);
-        self.deconstruct_into(target, value, at)
-    }
-
     /// Assigns a value to a variable, a declaration, or a tuple of them.
-    pub(super) fn deconstruct_into(&mut self, target: &'a Expr, value: Value<'a>, at: u32) -> Ty {
-        match target {
-            Expr::Tuple(targets) => {
+    pub(super) fn deconstruct_into(&mut self, target: Node<'a>, value: Value<'a>, at: u32) -> Ty {
+        match target.kind() {
+            NodeKind::Tuple => {
+                let targets = Vec::from_iter(ast::arguments(target));
                 let values = match &value.form {
                     Form::Tuple(values, _) if values.len() == targets.len() => values.to_vec(),
                     _ => {
                         let ty = self.settle(value, None);
-                        self.deconstruct(&ty, targets.len(), at)
-                            .into_iter()
-                            .map(|ty| Value { at, ..Value::of(ty) })
-                            .collect()
+                        self.deconstruct(&ty, targets.len(), at).into_iter().map(Value::of).collect()
                     }
                 };
-                let types: Vec<Ty> = targets
-                    .iter()
-                    .zip(values)
-                    .map(|(target, value)| self.deconstruct_into(&target.value, value, at))
-                    .collect();
-                Ty::tuple(types.into_iter().map(|ty| (ty, Default::default())))
+                let mut elements = Vec::new();
+                for (target, value) in targets.iter().zip(values) {
+                    elements.push((self.deconstruct_into(target.value, value, at), Name::EMPTY));
+                }
+                Ty::tuple(elements)
             }
-            Expr::Declaration { ty, designation } => {
-                let declared = self.declared_type(ty);
-                let inferred = self.settle(value, declared.as_ref());
-                let ty = declared.unwrap_or(inferred);
-                self.designate(designation, &ty, at);
+            NodeKind::Declaration => {
+                let ty = match self.declared_type(target.part(Role::Type)) {
+                    Some(declared) => {
+                        self.coerce(value, &declared, at);
+                        declared
+                    }
+                    None => self.settle(value, None),
+                };
+                self.designate_at(target.last(), &ty, at);
                 ty
             }
             _ => {
                 let target = self.bind_as(target, UseKind::Write);
                 let ty = self.settle(target, Some(&value.ty));
-                self.convert(value, &ty);
+                self.convert_near(value, &ty, at);
                 ty
             }
         }

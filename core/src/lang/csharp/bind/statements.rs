@@ -1,120 +1,37 @@
-//! Statements, local functions, and the scopes that they make.
+//! Statements (C# specification 13), and the scopes that they make. What is reachable is the flow graph's business.
 
-use super::overloads::{Callable, Parameter};
-use super::value::{Constant, LocalKind, Value};
+use super::folding::width;
+use super::scopes::LocalKind;
+use super::value::Value;
 use super::{Binder, Returns};
-use crate::decl::{Primitive, TypeRef};
-use crate::lang::csharp::syntax::ast::{Expr, Function, FunctionBody, Ident, Stmt, Variables};
-use crate::model::{Constraints, Target, Ty, UseKind};
+use crate::base::Name;
+use crate::decl::Primitive::{Boolean, String};
+use crate::lang::csharp::syntax::ast::{Ident, SwitchSection};
+use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{Constant, Ty};
 
 impl<'a> Binder<'a> {
-    pub(super) fn block(&mut self, statements: &'a [Stmt]) {
+    /// The statements in `parent`, in a scope of their own.
+    pub(super) fn block(&mut self, parent: Node<'a>) {
         self.scoped(|this| {
-            this.hoist(statements);
-            statements.iter().for_each(|statement| this.statement(statement));
+            for statement in parent.children() {
+                this.hoist(statement);
+            }
+            for statement in parent.children() {
+                this.statement(statement);
+            }
         });
     }
 
-    /// A local function may be called before it is declared.
-    fn hoist(&mut self, statements: &'a [Stmt]) {
-        for statement in statements {
-            if let Stmt::Function(ident, function) = statement {
-                // The signature's names are recorded when the function itself is bound.
-                let before = self.uses.len();
-                let callable = self.scoped(|this| this.local_signature(function));
-                self.uses.truncate(before);
-                let open = |ty: &Ty| {
-                    ty.substitute(&|ty| callable.type_parameters.iter().position(|own| own == ty).map(Ty::Variable))
-                };
-                let parameters = callable
-                    .parameters
-                    .iter()
-                    .map(|parameter| Parameter { ty: open(&parameter.ty), ..parameter.clone() })
-                    .collect();
-                let callable = Callable { parameters, returns: open(&callable.returns), ..callable.clone() };
-                self.introduce(*ident, Ty::Unknown, LocalKind::Function(callable.into()));
-            }
-        }
+    /// The body of an `if` or a loop has a scope of its own, even without braces.
+    fn embedded(&mut self, statement: Node<'a>) {
+        self.scoped(|this| {
+            this.hoist(statement);
+            this.statement(statement);
+        });
     }
 
-    /// Brings its type parameters into scope.
-    fn local_signature(&mut self, function: &Function) -> Callable {
-        let mut type_parameters = Vec::new();
-        for parameter in &function.type_parameters {
-            let ty = Ty::LocalParameter(parameter.at, parameter.name);
-            self.local_constraints.entry(parameter.at).or_default();
-            self.introduce(
-                Ident { name: parameter.name, at: parameter.at },
-                ty.clone(),
-                LocalKind::Type { is_struct: parameter.is_struct() },
-            );
-            type_parameters.push(ty);
-        }
-        for parameter in &function.type_parameters {
-            let mut constraints = Constraints::default();
-            constraints.add(parameter, |written| self.resolve(written));
-            self.local_constraints.insert(parameter.at, constraints);
-        }
-        Callable { type_parameters, ..self.written_signature(function) }
-    }
-
-    pub(super) fn written_signature(&mut self, function: &Function) -> Callable {
-        let parameters = function
-            .parameters
-            .iter()
-            .flatten()
-            .map(|parameter| Parameter::new(parameter, self.resolve(&parameter.ty)))
-            .collect();
-        Callable {
-            parameters,
-            returns: self.resolve(function.returns.as_ref().unwrap_or(&TypeRef::Unreadable)),
-            ..Callable::default()
-        }
-    }
-
-    pub(super) fn default_values(&mut self, function: &'a Function, types: &[Ty]) {
-        for (position, value) in &function.defaults {
-            self.assign(value, types.get(*position).unwrap_or(&Ty::Unknown));
-        }
-    }
-
-    /// Declares the parameters, then binds the attributes, which may name them.
-    pub(super) fn enter(&mut self, function: &'a Function, signature: &Callable) {
-        let types: Vec<Ty> = signature.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
-        self.default_values(function, &types);
-        let outer = self.env.clone();
-        for (parameter, ty) in function.parameters.iter().flatten().zip(types) {
-            self.declare(Ident { name: parameter.name, at: parameter.at }, ty);
-        }
-        // Only `nameof` sees them there, so a constant of the same name must stay visible.
-        let mentions_parameter = function
-            .attributes
-            .iter()
-            .flat_map(|a| &a.arguments)
-            .any(|argument| matches!(argument.value, Expr::Call { .. }));
-        let inner = if mentions_parameter { self.env.clone() } else { std::mem::replace(&mut self.env, outer) };
-        self.attributes(&function.attributes);
-        self.env = inner;
-    }
-
-    pub(super) fn function_body(&mut self, body: &'a FunctionBody, returns: &Ty, is_async: bool) {
-        let result = if is_async { self.async_result(returns) } else { returns.clone() };
-        let element = if returns.is_opaque() {
-            Ty::Unknown
-        } else {
-            returns.parts().first().cloned().unwrap_or_else(|| self.model.primitive(Primitive::Object))
-        };
-        let outer =
-            (std::mem::replace(&mut self.returns, Returns::To(result)), std::mem::replace(&mut self.yields, element));
-        match body {
-            FunctionBody::None => {}
-            FunctionBody::Expression(value) => self.scoped(|this| this.return_value(Some(value))),
-            FunctionBody::Block(statements) => self.block(statements),
-        }
-        (self.returns, self.yields) = outer;
-    }
-
-    pub(super) fn return_value(&mut self, value: Option<&'a Expr>) {
+    pub(super) fn return_value(&mut self, value: Option<Node<'a>>) {
         let value = value.map(|value| self.bind(value));
         match (&mut self.returns, value) {
             (Returns::Gathered { values, .. }, Some(value)) => values.push(value),
@@ -127,81 +44,174 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn statement(&mut self, statement: &'a Stmt) {
-        match statement {
-            Stmt::Block(statements) => self.block(statements),
-            Stmt::Sequence(statements) => statements.iter().for_each(|statement| self.statement(statement)),
-            Stmt::Checked(is_checked, statements) => self.with_checking(*is_checked, |this| this.block(statements)),
-            Stmt::Expression(expression) => drop(self.type_of(expression)),
-            Stmt::Condition(expression) => {
-                let value = self.bind(expression);
-                self.condition(value);
+    fn statement(&mut self, node: Node<'a>) {
+        use NodeKind::*;
+        match node.kind() {
+            Block => self.block(node),
+            ExpressionStatement => _ = self.type_of(node.first()),
+            Throw => _ = self.bind(node),
+            LocalDeclaration => {
+                let Some(variables) = node.child_of_kind(Variables) else { return };
+                let ty = self.variables(variables, node.has_token("const"));
+                if let Some(keyword) = node.token("using") {
+                    self.dispose(&ty, node.has_token("await"), keyword.start());
+                }
             }
-            Stmt::Variables(variables) | Stmt::Fixed(variables) => drop(self.variables(variables)),
-            Stmt::Dispose { resource, is_async, at } => {
-                let ty = match &**resource {
-                    Stmt::Variables(variables) => self.variables(variables),
-                    Stmt::Expression(expression) => self.type_of(expression),
-                    _ => Ty::Unknown,
-                };
-                self.dispose(&ty, *is_async, *at);
-            }
-            Stmt::Function(ident, function) => self.scoped(|this| {
-                let signature = this.local_signature(function);
-                this.record(*ident, Target::Local(ident.at), UseKind::Declaration, &signature.returns);
-                this.enter(function, &signature);
-                this.function_body(&function.body, &signature.returns, function.is_async);
-            }),
-            Stmt::ForEach { variable, collection, is_async, at } => {
-                let collection = self.type_of(collection);
-                let element = self.element_type(&collection, *is_async, *at);
-                self.deconstruct_into(variable, Value::of(element), *at);
-            }
-            Stmt::Switch { value, sections } => {
-                let input = self.type_of(value);
-                self.scoped(|this| {
-                    sections.iter().for_each(|(_, statements)| this.hoist(statements));
-                    for (labels, statements) in sections {
-                        // The sections share the variables of their statements, but not those of their labels.
-                        let declared = this.scoped(|this| {
-                            labels.iter().for_each(|label| this.label(label, &input));
-                            let of_labels = this.env.clone();
-                            statements.iter().for_each(|statement| this.statement(statement));
-                            this.env.added_to(&of_labels)
-                        });
-                        for local in declared {
-                            let constant =
-                                if let LocalKind::Variable(constant) = local.kind { constant } else { Constant::No };
-                            this.introduce(local.ident, local.ty(), LocalKind::Variable(constant));
-                        }
-                    }
-                });
-            }
-            Stmt::Return(value) => self.return_value(value.as_ref()),
-            Stmt::Yield(value) => drop(self.assign(value, &self.yields.clone())),
+            LocalFunction => self.local_function(node),
+            If => self.if_statement(node),
+            Switch => self.switch_statement(node),
+            ForEach => self.scoped(|this| this.foreach(node)),
+            Using => self.scoped(|this| this.using(node)),
+            Fixed => self.scoped(|this| this.fixed(node)),
+            For | While | Do | Try | Catch | Finally => self.scoped(|this| this.parts(node)),
+            // What its expression declares stays in the scope around it.
+            Lock => self.parts(node),
+            ModifiedBlock if node.has_token("unsafe") => self.block(node.last()),
+            ModifiedBlock => self.with_checking(node.has_token("checked"), |this| this.block(node.last())),
+            Labeled => self.statement(node.last()),
+            Goto if node.has_token("case") => _ = self.type_of(node.first()),
+            Return => self.return_value(node.children().next()),
+            Yield if node.has_token("return") => _ = self.assign(node.first(), &self.yields.clone()),
+            _ => {}
         }
     }
 
-    /// Gives the type of the last.
-    fn variables(&mut self, variables: &'a Variables) -> Ty {
-        let declared = self.declared_type(&variables.ty);
-        let mut ty = Ty::Unknown;
-        for (ident, value) in &variables.declarators {
-            match (&declared, value) {
-                (None, _) => {
-                    ty = value.as_ref().map(|value| self.type_of(value)).unwrap_or_default();
-                    self.declare(*ident, ty.clone());
+    /// Each child in order, for a statement that does nothing with them but run them.
+    fn parts(&mut self, node: Node<'a>) {
+        for part in node.children() {
+            match part.kind() {
+                _ if part.is_statement() => self.embedded(part),
+                _ if part.role() == Role::Condition => _ = self.condition(part),
+                NodeKind::Variables => _ = self.variables(part, false),
+                NodeKind::Catch | NodeKind::Finally => self.statement(part),
+                NodeKind::CatchFilter => _ = self.condition(part.first()),
+                NodeKind::CatchDeclaration => {
+                    let ty = self.resolve(part.part(Role::Type));
+                    self.declare(Ident::of(part.part(Role::Name)), ty);
                 }
-                (Some(declared), _) => {
-                    // It is in scope in its own initializer, as a recursive lambda needs.
-                    ty = declared.clone();
-                    self.declare(*ident, ty.clone());
-                    let constant = value.as_ref().map(|value| self.assign(value, &ty).constant);
-                    if variables.is_constant {
-                        let constant = constant.filter(|&constant| constant != Constant::No).unwrap_or(Constant::Other);
-                        self.introduce(*ident, ty.clone(), LocalKind::Variable(constant));
+                _ => _ = self.type_of(part),
+            }
+        }
+    }
+
+    /// What the first condition declares stays in the scope around the statement; what an `else if` declares does not.
+    fn if_statement(&mut self, node: Node<'a>) {
+        let links = node.chain(Role::Alternative);
+        self.condition(node.part(Role::Condition));
+        self.scoped(|this| {
+            for &link in &links {
+                if link != node {
+                    this.condition(link.part(Role::Condition));
+                }
+                this.embedded(link.part(Role::Consequence));
+            }
+            this.embedded(links[links.len() - 1].part(Role::Alternative));
+        });
+    }
+
+    fn switch_statement(&mut self, node: Node<'a>) {
+        let input = self.governing_type(node.part(Role::Value));
+        let sections = SwitchSection::all_of(node);
+        self.scoped(|this| {
+            for &statement in sections.iter().flat_map(|section| &section.statements) {
+                this.hoist(statement);
+            }
+            for section in &sections {
+                // The sections share the variables of their statements, but not those of their labels.
+                let shared = this.scoped(|this| {
+                    for &label in section.labels.iter().filter(|label| label.has_token("case")) {
+                        this.label(label, &input);
                     }
+                    let of_labels = this.env.clone();
+                    for &statement in &section.statements {
+                        this.statement(statement);
+                    }
+                    this.env.added_to(&of_labels)
+                });
+                for local in shared {
+                    this.introduce(local.ident, local.ty(), local.kind.clone());
                 }
+            }
+        });
+    }
+
+    /// A subject with just one implicit conversion to an integer, a `bool` or a string is switched on as that (13.8.3).
+    fn governing_type(&mut self, subject: Node<'a>) -> Ty {
+        let model = self.model;
+        let value = self.bind(subject);
+        let mut targets = Vec::new();
+        for operator in value.ty.id().into_iter().flat_map(|id| model.members_named(id, Name::new("implicit"))) {
+            let target = &model.signature(operator).ty;
+            let is_switchable = |primitive| width(primitive).is_some() || matches!(primitive, Boolean | String);
+            if self.is_from_source(&value.ty) && model.primitive_of(self.underlying(target)).is_some_and(is_switchable)
+            {
+                targets.push(target);
+            }
+        }
+        let [only] = targets[..] else { return self.settle(value, None) };
+        self.coerce(value, only, subject.start());
+        only.clone()
+    }
+
+    fn foreach(&mut self, node: Node<'a>) {
+        let at = node.token("foreach").unwrap_or(node).start();
+        let collection = self.type_of(node.part(Role::Right));
+        let element = Value::of(self.element_type(&collection, node.has_token("await"), at));
+        let variable = node.part(Role::Left);
+        match node.child(Role::Type) {
+            Some(written) => {
+                let ty = self.declared_type(written).unwrap_or_else(|| element.ty.clone());
+                // Each element is cast to the type that is written.
+                self.cast_to(element, &ty, at);
+                self.designate(variable, &ty);
+            }
+            None => _ = self.deconstruct_into(variable, element, at),
+        }
+        self.embedded(node.part(Role::Body));
+    }
+
+    fn using(&mut self, node: Node<'a>) {
+        let resource = node.first();
+        let ty = match resource.kind() {
+            NodeKind::Variables => self.variables(resource, false),
+            _ => self.type_of(resource),
+        };
+        self.dispose(&ty, node.has_token("await"), node.token("using").unwrap_or(node).start());
+        self.embedded(node.part(Role::Body));
+    }
+
+    fn fixed(&mut self, node: Node<'a>) {
+        let variables = node.first();
+        let ty = self.resolve(variables.part(Role::Type));
+        for declarator in variables.children_of_kind(NodeKind::Declarator) {
+            self.declare(Ident::of(declarator.part(Role::Name)), ty.clone());
+            if let Some(value) = declarator.initial_value() {
+                let pinned = self.type_of(value);
+                self.pin(&pinned, value.start());
+            }
+        }
+        self.embedded(node.last());
+    }
+
+    /// Gives the type of the last.
+    fn variables(&mut self, node: Node<'a>, is_constant: bool) -> Ty {
+        let declared = self.declared_type(node.part(Role::Type));
+        let mut ty = Ty::Unknown;
+        for declarator in node.children_of_kind(NodeKind::Declarator) {
+            let ident = Ident::of(declarator.part(Role::Name));
+            let initializer = declarator.initial_value();
+            let Some(declared) = &declared else {
+                ty = initializer.map(|value| self.type_of(value)).unwrap_or_default();
+                self.declare(ident, ty.clone());
+                continue;
+            };
+            // It is in scope in its own initializer, as a recursive lambda needs.
+            ty = declared.clone();
+            self.declare(ident, ty.clone());
+            let value = initializer.map(|value| self.assign(value, &ty));
+            if is_constant {
+                let constant = value.and_then(|value| self.converted_constant(&value, &ty));
+                self.introduce(ident, ty.clone(), LocalKind::Constant(constant.unwrap_or(Constant::Unknown)));
             }
         }
         ty

@@ -1,32 +1,37 @@
 //! Expressions meeting a type: whether they convert to it, and settling the names that depended on it.
+//!
+//! Overload resolution asks [`Binder::fits`] of each candidate, which records nothing. Once the target is chosen,
+//! [`Binder::convert`] records the conversion and settles the value, exactly once.
 
 use super::Binder;
-use super::type_facts::{ARRAY_INTERFACES, Fit};
+use super::type_facts::Fit;
 use super::value::{Form, Value};
 use crate::base::Name;
-use crate::decl::{Primitive, TypeKind};
-use crate::lang::csharp::syntax::ast::{Expr, Ident};
-use crate::model::{Known, Symbol, Target, Ty, UseKind};
+use crate::lang::csharp::syntax::ast::Ident;
+use crate::model::tree::{Node, NodeKind};
+use crate::model::{Conversion, ConversionKind, Detail, Known, MemberId, Symbol, Target, Ty, UseKind};
+
+/// How many distinct types are weighed for the best common one.
+const MOST_COMMON_CANDIDATES: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Casting {
+    Implicit,
+    Explicit,
+}
 
 impl<'a> Binder<'a> {
-    /// Whether an expression converts implicitly. Nothing is recorded.
+    /// Whether an expression converts implicitly.
     pub(super) fn fits(&mut self, value: &Value<'a>, to: &Ty) -> Fit {
         if *to == Ty::Unknown {
             return Fit::Maybe;
         }
-        let model = self.model;
         match &value.form {
             Form::Anything | Form::Inferred(_) => Fit::Yes,
-            Form::New(_) => (!matches!(to, Ty::Pointer(_) | Ty::Dynamic)).into(),
+            Form::New(_) => Fit::from(!matches!(to, Ty::Pointer(_) | Ty::Dynamic)),
             Form::Lambda(_) | Form::Group(_) => self.function_fits(value, to),
-            Form::Interpolated
-                if model.is_known(to, Known::Formattable)
-                    || model.is_known(to, Known::FormattableString)
-                    || self.is_handler(to) =>
-            {
-                Fit::Yes
-            }
-            Form::Collection(elements, _) => match self.collection_element(to) {
+            Form::Interpolated(_) if self.takes_interpolation(to) => Fit::Yes,
+            Form::Collection(elements) => match self.collection_element(to) {
                 Some(element) => Fit::all(elements.iter().map(|value| self.fits(value, &element))),
                 None if to.is_opaque() => Fit::Maybe,
                 None => Fit::No,
@@ -47,149 +52,229 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(super) fn is_handler(&self, ty: &Ty) -> bool {
-        ty.id().is_some_and(|id| self.model.has_attribute(id, "InterpolatedStringHandler"))
+    fn takes_interpolation(&self, ty: &Ty) -> bool {
+        self.model.is_known(ty, Known::Formattable)
+            || self.model.is_known(ty, Known::FormattableString)
+            || self.is_handler(ty)
     }
 
-    /// The element type of what a collection expression or `params` can make.
-    pub(super) fn collection_element(&mut self, ty: &Ty) -> Option<Ty> {
-        let ty = self.underlying(ty);
-        if let Ty::Array(element, 1) = ty {
-            return Some(Ty::clone(element));
-        }
-        if self.span_element(ty).is_some() || ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(ty, known)) {
-            return ty.parts().first().cloned();
-        }
-        let is_built = ty.id().is_some_and(|id| self.model.has_attribute(id, "CollectionBuilder"));
-        let is_filled = self.kind_of(ty) != Some(TypeKind::Interface)
-            && !self.is(ty, Primitive::String)
-            && !self.instances(ty, &self.model.known(Known::UntypedEnumerable, &[])).is_empty();
-        (is_built || is_filled).then(|| self.element_type(ty, false, Ident::NONE.at))
-    }
-
-    /// Binds what waited for the target, and gives the value's type. Each value is settled exactly once.
-    pub(super) fn settle(&mut self, value: Value<'a>, to: Option<&Ty>) -> Ty {
-        let target = to.cloned().unwrap_or_default();
-        match &value.form {
-            Form::Plain | Form::Null | Form::Interpolated => return value.ty,
-            Form::Anything => {}
-            Form::Inferred(local) => {
-                if let Some(local) = local {
-                    local.ty.replace(target.clone());
-                    self.record(local.ident, local.target(), UseKind::Declaration, &target);
-                }
-            }
-            Form::Lambda(_) | Form::Group(_) => return self.settle_function(&value, to),
-            Form::New(new) => {
-                let (syntax, arguments, env) = &**new;
-                let outer = std::mem::replace(&mut self.env, env.clone());
-                self.construct(syntax, &self.underlying(&target).clone(), arguments.clone());
-                self.env = outer;
-            }
-            Form::Collection(elements, at) => {
-                let element = self.collection_element(&target);
-                for value in elements.iter() {
-                    let ty = self.settle(value.clone(), element.as_ref());
-                    let adds = target.id().is_some_and(|id| {
-                        self.model.index.ty(id).in_library.is_none()
-                            && !self.model.has_attribute(id, "CollectionBuilder")
-                    });
-                    if adds {
-                        self.call_by_pattern(&target, "Add", vec![Value::of(ty).into()], *at, true);
-                    }
-                }
-            }
-            Form::Tuple(elements, names) => {
-                let targets = Some(self.underlying(&target).parts())
-                    .filter(|types| types.len() == elements.len() && matches!(self.underlying(&target), Ty::Tuple(..)));
-                let types: Vec<Ty> = elements
-                    .iter()
-                    .enumerate()
-                    .map(|(at, value)| self.settle(value.clone(), targets.map(|types| &types[at])))
-                    .collect();
-                return Ty::tuple(types.into_iter().zip(names.iter().copied()));
-            }
-            Form::Branches(branches) => {
-                let is_natural = value.has_type() && to.is_none_or(|to| self.converts_typed(&value, to) != Fit::No);
-                let common = if is_natural { &value.ty } else { &target };
-                branches.iter().for_each(|branch| drop(self.settle(branch.clone(), Some(common))));
-                return common.clone();
-            }
-        }
-        target
-    }
-
-    /// Records the operator, if converting needs one of ours.
-    pub(super) fn note_conversion(&mut self, value: &Value<'a>, to: &Ty, at: u32, is_cast: bool) {
-        let is_ours = |ty: &Ty| self.underlying(ty).id().is_some_and(|id| self.model.index.ty(id).in_library.is_none());
-        if value.ty == *to || !value.has_type() || !is_ours(&value.ty) && !is_ours(to) || *to == Ty::Unknown {
-            return;
-        }
-        let is_built_in =
-            || self.standard_from(value, to) == Fit::Yes || is_cast && self.standard(to, &value.ty) == Fit::Yes;
-        if let Some((operator, fit)) = self.user_defined(value, to, is_cast).filter(|_| !is_built_in()) {
-            let target = Target::Symbol(Symbol::Member(operator));
-            self.record_as(Ident { name: Name::EMPTY, at }, target, UseKind::Implicit, fit == Fit::Yes, None);
-        }
-    }
-
-    pub(super) fn convert(&mut self, value: Value<'a>, to: &Ty) {
-        if self.is_checking() {
-            self.fault_conversion(&value, to);
-        }
-        self.note_conversion(&value, to, value.at, false);
-        self.settle(value, Some(to));
+    /// Binds an expression that has no target.
+    pub(super) fn type_of(&mut self, node: Node<'a>) -> Ty {
+        let value = self.bind(node);
+        self.settle(value, None)
     }
 
     /// Binds an expression whose target is known. An array's initializer may stand there, too.
-    pub(super) fn assign(&mut self, expression: &'a Expr, to: &Ty) -> Value<'a> {
-        if let Expr::Braces(elements) = expression {
+    pub(super) fn assign(&mut self, node: Node<'a>, to: &Ty) -> Value<'a> {
+        if node.kind() == NodeKind::Initializer {
             let element = to.parts().first().cloned().unwrap_or_default();
-            for nested in elements {
-                self.assign(nested, if matches!(nested, Expr::Braces(..)) { to } else { &element });
+            for nested in node.children() {
+                self.assign(nested, if nested.kind() == NodeKind::Initializer { to } else { &element });
             }
             return Value::of(to.clone());
         }
-        let value = self.bind(expression);
+        let value = self.bind(node);
         self.convert(value.clone(), to);
         value
     }
 
-    /// Binds an expression that has no target.
-    pub(super) fn type_of(&mut self, expression: &'a Expr) -> Ty {
-        let value = self.bind(expression);
-        self.settle(value, None)
+    /// Converts implicitly, or says why that fails.
+    pub(super) fn convert(&mut self, value: Value<'a>, to: &Ty) {
+        self.convert_near(value, to, Ident::NONE.at);
+    }
+
+    /// `nearby` stands in for the place of a value that is not written.
+    pub(super) fn convert_near(&mut self, value: Value<'a>, to: &Ty, nearby: u32) {
+        if self.is_checking() && value.ty != *to {
+            self.diagnose_conversion(&value, to, value.start_or(nearby));
+        }
+        self.coerce(value, to, nearby);
+    }
+
+    /// Converts implicitly, where whoever chose the target has seen to the errors. Gives the value's own type.
+    pub(super) fn coerce(&mut self, value: Value<'a>, to: &Ty, nearby: u32) -> Ty {
+        self.record_conversion(&value, to, value.start_or(nearby), Casting::Implicit);
+        if let (Form::Interpolated(holes), Some(node)) = (&value.form, value.node)
+            && self.is_from_source(to)
+            && self.is_handler(to)
+        {
+            self.build_handler(node, holes, to);
+        }
+        self.settle(value, Some(to))
+    }
+
+    pub(super) fn cast_to(&mut self, value: Value<'a>, to: &Ty, at: u32) {
+        self.record_conversion(&value, to, at, Casting::Explicit);
+        self.settle(value, Some(to));
+    }
+
+    /// An operator that is declared in source is also a use, at `at`.
+    pub(super) fn record_conversion(&mut self, value: &Value<'a>, to: &Ty, at: u32, casting: Casting) {
+        if *to == Ty::Unknown {
+            return;
+        }
+        if value.ty != *to
+            && (self.is_from_source(&value.ty) || self.is_from_source(to))
+            && let Some((operator, fit)) = self.conversion_operator(value, to, casting)
+        {
+            let target = Target::Symbol(Symbol::Member(operator));
+            self.record_as(Ident { name: Name::EMPTY, at }, target, UseKind::Implicit, fit == Fit::Yes, None);
+        }
+        if let (Ty::Tuple(from, _), Ty::Tuple(types, _), Form::Plain) = (&value.ty, self.underlying(to), &value.form) {
+            for (element, ty) in from.iter().zip(types.iter()) {
+                self.record_conversion(&Value::of(element.clone()), ty, at, casting);
+            }
+        }
+        if self.detail == Detail::Everything
+            && let Some(node) = value.node
+        {
+            let kind = self.classify(value, to, casting);
+            self.found.conversions.push(Conversion { node: node.id(), kind, to: to.clone() });
+        }
+    }
+
+    /// The user-defined operator, if none of the language's own conversions serves.
+    fn conversion_operator(&self, value: &Value, to: &Ty, casting: Casting) -> Option<(MemberId, Fit)> {
+        if !value.has_type() && !value.is_null() {
+            return None;
+        }
+        let operator = self.user_defined(value, to, casting)?;
+        let is_built_in = self.standard_from(value, to) == Fit::Yes
+            || casting == Casting::Explicit && self.standard(to, &value.ty) == Fit::Yes;
+        if is_built_in { None } else { Some(operator) }
+    }
+
+    fn classify(&self, value: &Value<'a>, to: &Ty, casting: Casting) -> ConversionKind {
+        let from = &value.ty;
+        if value.is_function() {
+            return ConversionKind::Function;
+        }
+        if !value.has_type() {
+            return match self.conversion_operator(value, to, casting) {
+                Some((operator, Fit::Yes)) => ConversionKind::UserDefined(operator),
+                _ => ConversionKind::TargetTyped,
+            };
+        }
+        if from == to || self.same(from, to) == Fit::Yes {
+            return ConversionKind::Identity;
+        }
+        if from.is_opaque() || to.is_opaque() {
+            return ConversionKind::Unknown;
+        }
+        let standard = self.standard_from(value, to);
+        if standard == Fit::Yes {
+            return self.classify_standard(from, to);
+        }
+        match self.conversion_operator(value, to, casting) {
+            Some((operator, Fit::Yes)) => ConversionKind::UserDefined(operator),
+            Some(_) => ConversionKind::Unknown,
+            None if standard == Fit::Maybe => ConversionKind::Unknown,
+            None if casting == Casting::Explicit => ConversionKind::Explicit,
+            None if value.waits_for_target() => ConversionKind::TargetTyped,
+            None if *from == Ty::Dynamic || matches!(value.form, Form::Interpolated(_)) => ConversionKind::Other,
+            None if self.converts_typed(value, to) == Fit::Yes => ConversionKind::Other,
+            None => ConversionKind::None,
+        }
+    }
+
+    fn classify_standard(&self, from: &Ty, to: &Ty) -> ConversionKind {
+        if self.is_nullable(to) {
+            ConversionKind::Nullable
+        } else if self.is_reference_type(to) {
+            if self.is_reference_type(from) { ConversionKind::Reference } else { ConversionKind::Boxing }
+        } else if self.constant_type(to).is_some() {
+            ConversionKind::Numeric
+        } else {
+            ConversionKind::Other
+        }
+    }
+
+    /// Binds what waited for the target, and gives the value's type.
+    pub(super) fn settle(&mut self, value: Value<'a>, to: Option<&Ty>) -> Ty {
+        if !value.waits_for_target() {
+            return value.ty;
+        }
+        let target = to.cloned().unwrap_or_default();
+        let ty = match &value.form {
+            Form::Inferred(Some(local)) => {
+                local.ty.replace(target.clone());
+                self.record(local.ident, local.target(), UseKind::Declaration, &target);
+                target
+            }
+            Form::Lambda(_) | Form::Group(_) => self.settle_function(&value, to),
+            Form::New(new) => {
+                let ty = self.underlying(&target).clone();
+                let outer = std::mem::replace(&mut self.env, new.env.clone());
+                self.construct(new.node, &ty, new.arguments.clone());
+                self.env = outer;
+                ty
+            }
+            Form::Collection(elements) => {
+                self.settle_collection(elements, &target, value.start());
+                target
+            }
+            Form::Tuple(elements, names) => self.settle_tuple(elements, names, &target),
+            Form::Branches(branches) => {
+                let is_natural = value.has_type() && to.is_none_or(|to| self.converts_typed(&value, to) != Fit::No);
+                let common = if is_natural { value.ty.clone() } else { target };
+                for branch in branches.iter() {
+                    self.coerce(branch.clone(), &common, Ident::NONE.at);
+                }
+                common
+            }
+            _ => target,
+        };
+        self.record_value(&value, &ty);
+        ty
+    }
+
+    fn settle_tuple(&mut self, elements: &[Value<'a>], names: &[Name], target: &Ty) -> Ty {
+        let targets = match self.underlying(target) {
+            Ty::Tuple(types, _) if types.len() == elements.len() => &types[..],
+            _ => &[],
+        };
+        let mut types = Vec::new();
+        for (position, element) in elements.iter().enumerate() {
+            types.push(match targets.get(position) {
+                Some(to) => self.coerce(element.clone(), to, Ident::NONE.at),
+                None => self.settle(element.clone(), None),
+            });
+        }
+        Ty::tuple(types.into_iter().zip(names.iter().copied()))
     }
 
     /// The best common type of several expressions (C# specification 12.6.3.15).
-    pub(super) fn common_type(&mut self, values: &[Value<'a>]) -> Option<Ty> {
-        let mut typed: Vec<&Value> = Vec::new();
+    pub(super) fn common_type(&self, values: &[Value<'a>]) -> Option<Ty> {
+        let mut types: Vec<Ty> = Vec::new();
         for value in values.iter().filter(|value| value.has_type()) {
-            typed.extend(
-                Some(value)
-                    .filter(|value| !typed.iter().any(|seen| seen.ty == value.ty && seen.constant == value.constant)),
-            );
+            if value.ty == Ty::Unknown || types.len() > MOST_COMMON_CANDIDATES {
+                return Some(Ty::Unknown);
+            }
+            if !types.contains(&value.ty) {
+                types.push(value.ty.clone());
+            }
         }
-        if typed.iter().any(|value| value.ty == Ty::Unknown) {
-            return Some(Ty::Unknown);
-        }
-        let mut types: Vec<Ty> = typed.iter().map(|value| value.ty.clone()).collect();
-        types.dedup();
-        types.truncate(64);
         self.widest(&types, &types)
     }
 
     /// The candidate to which all of `lower` convert, and all other such candidates too.
     pub(super) fn widest(&self, candidates: &[Ty], lower: &[Ty]) -> Option<Ty> {
         let takes_all = |to: &Ty, types: &[Ty]| Fit::all(types.iter().map(|from| self.converts(from, to)));
-        let ranked = candidates
-            .iter()
-            .map(|candidate| (takes_all(candidate, lower), candidate))
-            .filter(|(fit, _)| *fit != Fit::No);
-        let (fits, viable): (Vec<Fit>, Vec<Ty>) = ranked.map(|(fit, ty)| (fit, ty.clone())).unzip();
-        let best = fits.iter().max()?;
-        let viable: Vec<Ty> = viable.into_iter().zip(&fits).filter(|(_, fit)| *fit == best).map(|(ty, _)| ty).collect();
+        // Those that surely take all are preferred to those that only may.
+        let mut best = Fit::Maybe;
+        let mut viable = Vec::new();
+        for candidate in candidates {
+            let fit = takes_all(candidate, lower);
+            if fit > best {
+                best = fit;
+                viable.clear();
+            }
+            if fit == best {
+                viable.push(candidate.clone());
+            }
+        }
         let widest = viable.iter().filter(|candidate| takes_all(candidate, &viable) != Fit::No);
+        // `dynamic` wins over `object`.
         widest.min_by_key(|ty| **ty != Ty::Dynamic).cloned()
     }
 }

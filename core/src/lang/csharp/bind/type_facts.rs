@@ -3,7 +3,8 @@
 use super::Binder;
 use super::overloads::Callable;
 use crate::base::Name;
-use crate::decl::{Primitive, TypeKind};
+use crate::decl::{Modifiers, Primitive, TypeKind, Variance};
+use crate::model::index::TypeId;
 use crate::model::{Constraints, Known, Ty};
 
 /// An answer that a missing type can leave open.
@@ -23,11 +24,26 @@ impl From<bool> for Fit {
 impl Fit {
     /// The worst of them, stopping at the first `No`.
     pub fn all(fits: impl IntoIterator<Item = Fit>) -> Fit {
-        fits.into_iter().try_fold(Fit::Yes, |worst, fit| (fit != Fit::No).then_some(worst.min(fit))).unwrap_or(Fit::No)
+        let mut worst = Fit::Yes;
+        for fit in fits {
+            if fit == Fit::No {
+                return fit;
+            }
+            worst = worst.min(fit);
+        }
+        worst
     }
 
+    /// The best of them, stopping at the first `Yes`.
     pub fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
-        fits.into_iter().try_fold(Fit::No, |best, fit| (fit != Fit::Yes).then_some(best.max(fit))).unwrap_or(Fit::Yes)
+        let mut best = Fit::No;
+        for fit in fits {
+            if fit == Fit::Yes {
+                return fit;
+            }
+            best = best.max(fit);
+        }
+        best
     }
 
     pub fn or(self, other: impl FnOnce() -> Fit) -> Fit {
@@ -39,6 +55,13 @@ impl Fit {
 pub const ARRAY_INTERFACES: [Known; 5] =
     [Known::Enumerable, Known::Collection, Known::List, Known::ReadOnlyCollection, Known::ReadOnlyList];
 
+/// `Span<T>` or `ReadOnlySpan<T>`.
+#[derive(Clone, Copy)]
+pub struct SpanType<'t> {
+    pub element: &'t Ty,
+    pub is_read_only: bool,
+}
+
 impl Binder<'_> {
     pub(super) fn is(&self, ty: &Ty, primitive: Primitive) -> bool {
         ty.id().is_some() && *ty == self.model.primitive(primitive)
@@ -46,6 +69,21 @@ impl Binder<'_> {
 
     pub(super) fn kind_of(&self, ty: &Ty) -> Option<TypeKind> {
         ty.id().map(|id| self.model.index.ty(id).kind)
+    }
+
+    /// Whether it, or the `T` of its `T?`, is declared in source.
+    pub(super) fn is_from_source(&self, ty: &Ty) -> bool {
+        self.underlying(ty).id().is_some_and(|id| self.model.index.ty(id).in_library.is_none())
+    }
+
+    pub(super) fn is_ref_struct(&self, ty: &Ty) -> bool {
+        ty.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF))
+    }
+
+    /// Of a type argument, whose position counts those of the enclosing types too.
+    pub(super) fn variance(&self, id: TypeId, position: usize) -> Variance {
+        let own = position.checked_sub(self.model.index.ty(id).outer_arity);
+        own.and_then(|own| self.model.type_decl(id).type_parameters.get(own)).map_or(Variance::None, |it| it.variance)
     }
 
     pub(super) fn constraints(&self, parameter: &Ty) -> Constraints {
@@ -57,11 +95,14 @@ impl Binder<'_> {
 
     /// A type parameter's constraints, with those of the type parameters among them. Cycles end.
     fn all_constraints(&self, parameter: &Ty) -> Constraints {
-        let (mut all, mut next) = (self.constraints(parameter), 0);
+        let mut all = self.constraints(parameter);
+        let mut next = 0;
         while let Some(ty) = all.types.get(next) {
             let further = if ty.is_type_parameter() { self.constraints(ty).types } else { Vec::new() };
             for ty in further {
-                all.types.extend(Some(ty).filter(|ty| !all.types.contains(ty)));
+                if !all.types.contains(&ty) {
+                    all.types.push(ty);
+                }
             }
             next += 1;
         }
@@ -121,7 +162,7 @@ impl Binder<'_> {
             Ty::Anonymous(..) => vec![model.primitive(Primitive::Object)],
             _ if ty.is_type_parameter() => {
                 let Constraints { mut types, is_struct, .. } = self.all_constraints(ty);
-                types.sort_by_cached_key(|ty| self.kind_of(ty) == Some(TypeKind::Interface));
+                types.sort_by_key(|ty| self.kind_of(ty) == Some(TypeKind::Interface));
                 types.push(if is_struct {
                     model.known(Known::ValueType, &[])
                 } else {
@@ -143,15 +184,13 @@ impl Binder<'_> {
         }
         for foundation in self.foundations(ty) {
             let Some(ancestry) = foundation.id().map(|id| self.model.ancestry(id)) else { continue };
-            let above =
-                ancestry.classes.iter().chain(&ancestry.interfaces).filter(|ancestor| ancestor.id() == like.id());
-            for instance in above
-                .map(|ancestor| ancestor.seen_through(&foundation))
-                .chain((foundation.id() == like.id()).then(|| foundation.clone()))
-            {
-                found.extend(
-                    Some(instance).filter(|instance| !found.iter().any(|other| self.same(instance, other) == Fit::Yes)),
-                );
+            let lineage = ancestry.classes.iter().chain(&ancestry.interfaces);
+            let above = lineage.filter(|it| it.id() == like.id()).map(|it| it.seen_through(&foundation));
+            let own = if foundation.id() == like.id() { Some(foundation.clone()) } else { None };
+            for instance in above.chain(own) {
+                if !found.iter().any(|other| self.same(&instance, other) == Fit::Yes) {
+                    found.push(instance);
+                }
             }
         }
         found
@@ -174,13 +213,8 @@ impl Binder<'_> {
         };
         match (a, b) {
             (Ty::Unknown, _) | (_, Ty::Unknown) => Fit::Maybe,
-            (Ty::Named(x, _), Ty::Named(y, _)) => {
-                if x == y {
-                    parts()
-                } else {
-                    Fit::No
-                }
-            }
+            (Ty::Named(x, _), Ty::Named(y, _)) if x == y => parts(),
+            (Ty::Named(..), Ty::Named(..)) => Fit::No,
             (Ty::Missing(x, _), Ty::Missing(y, _)) if x == y => parts(),
             (Ty::Array(_, x), Ty::Array(_, y)) if x == y => parts(),
             (Ty::Anonymous(_, x), Ty::Anonymous(_, y)) if x == y => parts(),
@@ -214,14 +248,17 @@ impl Binder<'_> {
         if let Ty::FunctionPointer(types) = ty {
             return types.split_last().map(|(returns, parameters)| Callable::unnamed(parameters, returns));
         }
-        let id = ty.id().filter(|_| self.kind_of(ty) == Some(TypeKind::Delegate))?;
-        Some(self.callable(self.model.members_named(id, Name::new("Invoke")).next()?, ty, false))
+        if self.kind_of(ty) != Some(TypeKind::Delegate) {
+            return None;
+        }
+        Some(self.callable(self.model.members_named(ty.id()?, Name::new("Invoke")).next()?, ty, false))
     }
 
-    /// The element of a span, and whether the span is read-only.
-    pub(super) fn span_element<'t>(&self, ty: &'t Ty) -> Option<(&'t Ty, bool)> {
-        let read_only = self.model.argument_of(ty, Known::ReadOnlySpan);
-        read_only.or(self.model.argument_of(ty, Known::Span)).map(|element| (element, read_only.is_some()))
+    pub(super) fn span_of<'t>(&self, ty: &'t Ty) -> Option<SpanType<'t>> {
+        if let Some(element) = self.model.argument_of(ty, Known::ReadOnlySpan) {
+            return Some(SpanType { element, is_read_only: true });
+        }
+        Some(SpanType { element: self.model.argument_of(ty, Known::Span)?, is_read_only: false })
     }
 
     /// What an async function with this return type returns; `void` for a task with no result.

@@ -1,16 +1,16 @@
 //! C# that uses a language whose compiler infers types and adds members and classes, which we do not all know.
 
 use super::suggest;
-use crate::lang::csharp::bind::{Fault, Missing};
 use crate::model::index::TypeId;
+use crate::model::{Diagnostic, Missing};
 use crate::model::{Frontend, Model, Symbol, Target, Unit};
 
 pub fn is_known_in_part(model: &Model, id: TypeId) -> bool {
     model.frontend_of_type(id).is_some_and(|frontend| frontend.language().has_partial_summaries)
 }
 
-/// Whether something that a project in such a language compiles to could explain the fault.
-pub fn may_explain(model: &Model, unit: &Unit, fault: &Fault) -> bool {
+/// Whether something that a project in such a language compiles to could explain the diagnostic.
+pub fn may_explain(model: &Model, unit: &Unit, diagnostic: &Diagnostic) -> bool {
     let own = model.document(unit.scope.document);
     let sees = &model.index.assembly(own.assembly).sees;
     let is_suspect = |frontend: &&dyn Frontend| {
@@ -23,11 +23,11 @@ pub fn may_explain(model: &Model, unit: &Unit, fault: &Fault) -> bool {
         return false;
     }
     if let Some(missing @ (Missing::Type(name, _) | Missing::Simple(name, _) | Missing::Member(name, _))) =
-        &fault.missing
+        &diagnostic.missing
     {
         let is_lacking_using = !suggest::namespaces(model, unit.scope, missing).is_empty();
         let may_exist = suspects.iter().any(|frontend| frontend.may_supply(model, own, *name));
-        if fault.needs_all_names && may_exist && !is_lacking_using {
+        if diagnostic.needs_all_names && may_exist && !is_lacking_using {
             return true;
         }
         // A name alone rests on no expression's type.

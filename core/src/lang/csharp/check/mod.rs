@@ -4,13 +4,13 @@ mod interop;
 pub mod suggest;
 
 use super::CSharp;
-use super::bind::Fault;
 use super::syntax::errors;
 use crate::base::{Span, parallel};
 use crate::decl::Modifiers;
+use crate::model::Diagnostic;
 use crate::model::frontend::Checking;
 use crate::model::index::{DocumentId, TypeId};
-use crate::model::{Checked, Checker, Finding, Model, Severity, SyntaxError, Ty, Unit};
+use crate::model::{Checked, Checker, Finding, Model, Severity, SyntaxError, Ty, Unit, Unread};
 
 impl Checking for CSharp {
     fn syntax_error(&self, checker: &Checker, document: DocumentId) -> Option<SyntaxError> {
@@ -29,14 +29,18 @@ impl Checking for CSharp {
 fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
     let model = checker.model;
     let document = unit.scope.document;
-    let faults = match unit.faults(model) {
-        Ok(faults) => faults,
-        Err(doubtful) => return explain(model, unit, doubtful),
-    };
+    let body = unit.body(model);
+    if let Some(limit) = body.exceeded {
+        let at = body.tree.unreadable.first().unwrap_or(&unit.span).start;
+        return Checked { unread: vec![Unread { document, at, limit: Some(limit) }], ..Checked::default() };
+    }
+    if let Some(&first) = body.tree.unreadable.iter().min_by_key(|span| span.start) {
+        return explain(model, unit, first);
+    }
     let mut checked = Checked::default();
-    for fault in faults {
-        let is_error = is_certain(checker, document, &fault) && !interop::may_explain(model, unit, &fault);
-        let Fault { at, id, message, missing, .. } = fault;
+    for diagnostic in body.diagnostics {
+        let is_error = is_certain(checker, document, &diagnostic) && !interop::may_explain(model, unit, &diagnostic);
+        let Diagnostic { at, id, message, missing, .. } = diagnostic;
         if is_error {
             let fix = missing.and_then(|missing| suggest::fix(model, unit.scope, &missing));
             checked.findings.push(Finding { document, at, severity: Severity::Error, id, message, fix });
@@ -52,11 +56,11 @@ fn explain(model: &Model, unit: &Unit, doubtful: Span) -> Checked {
     let document = unit.scope.document;
     match errors::missing_semicolon(model.document(document).summary.code(), unit.shape, unit.span, doubtful) {
         Some(error) => Checked { findings: vec![error.in_document(document)], ..Checked::default() },
-        None => Checked { unread: vec![(document, doubtful.start)], ..Checked::default() },
+        None => Checked { unread: vec![Unread { document, at: doubtful.start, limit: None }], ..Checked::default() },
     }
 }
 
-fn is_certain(checker: &Checker, document: DocumentId, fault: &Fault) -> bool {
+fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) -> bool {
     let model = checker.model;
     let gaps = checker.gaps_of(document);
     let is_whole = |id: TypeId| match model.index.ty(id).in_library {
@@ -67,23 +71,23 @@ fn is_certain(checker: &Checker, document: DocumentId, fault: &Fault) -> bool {
         let ancestry = model.ancestry(id);
         let of_source = |&above: &TypeId| model.index.ty(above).in_library.is_none();
         let interfaces =
-            ancestry.interfaces.iter().filter_map(Ty::id).filter(move |it| fault.id == "CS0535" || of_source(it));
+            ancestry.interfaces.iter().filter_map(Ty::id).filter(move |it| diagnostic.id == "CS0535" || of_source(it));
         std::iter::once(id).chain(ancestry.classes.iter().filter_map(Ty::id)).chain(interfaces)
     };
     let is_of_library = |ty: &Ty| ty.id().is_some_and(|id| model.index.ty(id).in_library.is_some());
-    let is_doubtful = match fault.id {
+    let is_doubtful = match diagnostic.id {
         "CS0101" | "CS0102" | "CS0111" | "CS0260" => gaps.files,
         // Every project is shown all of the newest class library, ASP.NET Core's too.
-        "CS0104" => fault
+        "CS0104" => diagnostic
             .rests_on
             .iter()
             .filter(|ty| is_of_library(ty))
             .filter_map(Ty::id)
             .any(|id| gaps.has_older_library || !model.index.ty(id).namespace.starts_with("System")),
-        _ => fault.needs_all_names && gaps.names.is_some(),
+        _ => diagnostic.needs_all_names && gaps.names.is_some(),
     };
     !is_doubtful
-        && !fault
+        && !diagnostic
             .rests_on
             .iter()
             .any(|ty| ty.mentions(&|ty| ty.id().is_some_and(|id| !with_ancestors(id).all(is_whole))))

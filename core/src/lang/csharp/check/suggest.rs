@@ -1,7 +1,7 @@
 //! The missing `using`, or the near name.
 
 use crate::base::Name;
-use crate::lang::csharp::bind::Missing;
+use crate::model::Missing;
 use crate::model::index::TypeId;
 use crate::model::{Model, Scope, Ty};
 

@@ -2,9 +2,9 @@
 
 use super::excerpt::Excerpt;
 use super::lexer::{Code, Kind, Token};
-use super::lower::Shape;
+use super::parse::Wrapping;
 use crate::base::{Span, limits};
-use crate::model::SyntaxError;
+use crate::model::{Shape, SyntaxError};
 
 /// How many places are tried for a missing semicolon, nearest to the parser's complaint first.
 const SEMICOLON_TRIALS: usize = 12;
@@ -69,7 +69,7 @@ pub fn first_token_error(code: Code) -> Option<SyntaxError> {
 }
 
 fn parses(code: Code, shape: Shape, span: Span) -> bool {
-    let (before, after) = shape.wrapping();
+    let Wrapping { before, after } = Wrapping::of(shape);
     span.len() <= limits::BODY_BYTES
         && Excerpt::new(code, before, span, after).parse().is_some_and(|tree| !tree.root_node().has_error())
 }

@@ -4,10 +4,9 @@ use std::cell::RefCell;
 
 use tree_sitter::{Node, Parser, Tree};
 
-use super::ast::Ident;
 use super::lexer::{Code, Kind, Token};
 use super::{literal, repair};
-use crate::base::{Name, Span, limits};
+use crate::base::{Span, limits};
 use crate::decl::render::is_keyword;
 
 pub struct Excerpt<'a> {
@@ -15,9 +14,6 @@ pub struct Excerpt<'a> {
     text: String,
     /// Where each piece starts in `text`, and the source token that it stands for.
     origins: Vec<(u32, Span)>,
-    words: Vec<Span>,
-    /// Where names stand that refer to nothing: those being declared, and labels.
-    declared: RefCell<Vec<u32>>,
 }
 
 /// The tokens of a span, each with the text for the parser. Literals are emptied, since their content costs time and
@@ -54,14 +50,16 @@ pub fn tokens_in(code: Code<'_>, span: Span) -> Vec<(Token, &str)> {
 
 /// The identifiers of a span, those in interpolations too.
 pub fn words_in(code: Code, span: Span) -> Vec<Span> {
-    words_among(code, &tokens_in(code, span))
-}
-
-fn words_among(code: Code, tokens: &[(Token, &str)]) -> Vec<Span> {
+    let tokens = tokens_in(code, span);
     let is_word = |(token, text): &&(Token, &str)| {
         token.kind == Kind::Word && *text == token.span.of(code.text) && !is_keyword(text)
     };
     tokens.iter().filter(is_word).map(|(token, _)| token.span).collect()
+}
+
+/// Whether a token is a name that can never be a keyword.
+pub fn is_plain_identifier(token: &str) -> bool {
+    !token.is_empty() && !token.starts_with(['(', '"', '$']) && !is_contextual_keyword(token)
 }
 
 fn is_contextual_keyword(word: &str) -> bool {
@@ -101,7 +99,7 @@ impl<'a> Excerpt<'a> {
         }
         origins.push((text.len() as u32, Span::new(span.end, span.end)));
         text.push_str(after);
-        Excerpt { code, text, origins, words: words_among(code, &tokens), declared: RefCell::default() }
+        Excerpt { code, text, origins }
     }
 
     pub fn parse(&self) -> Option<Tree> {
@@ -122,39 +120,10 @@ impl<'a> Excerpt<'a> {
         self.token(node).of(self.code.text)
     }
 
-    pub fn name(&self, node: Node) -> Name {
-        self.code.name(self.token(node))
-    }
-
-    pub fn ident(&self, node: Option<Node>) -> Ident {
-        node.map_or(Ident::NONE, |node| Ident { name: self.name(node), at: self.token(node).start })
-    }
-
-    pub fn declare(&self, node: Option<Node>) -> Ident {
-        let ident = self.ident(node);
-        self.declare_at(ident.at);
-        ident
-    }
-
-    pub fn declare_at(&self, at: u32) {
-        self.declared.borrow_mut().push(at);
-    }
-
-    /// The identifiers that may refer to something. A contextual keyword does only if the parse cannot be trusted.
-    pub fn words(&self, is_doubtful: bool) -> Vec<Span> {
-        let mut declared = self.declared.take();
-        declared.sort();
-        let may_refer = |word: &Span| {
-            declared.binary_search(&word.start).is_err()
-                && (is_doubtful || !is_contextual_keyword(word.of(self.code.text)))
-        };
-        self.words.iter().copied().filter(may_refer).collect()
-    }
-
-    /// Whether the node comes from the source alone, and not from the wrapping.
-    pub fn holds(&self, node: Node) -> bool {
-        let (first, last) = (self.origins[0].0 as usize, self.origins[self.origins.len() - 1].0 as usize);
-        first <= node.start_byte() && node.end_byte() <= last
+    /// False for the nodes of the wrapping before the piece, and for those around it.
+    pub fn starts_in_source(&self, node: Node) -> bool {
+        let source = self.origins[0].0 as usize..self.origins[self.origins.len() - 1].0 as usize;
+        source.contains(&node.start_byte())
     }
 
     /// Whether a call is what [`pieces`] made of an interpolated string.
@@ -165,16 +134,4 @@ impl<'a> Excerpt<'a> {
     pub fn span(&self, node: Node) -> Span {
         Span::new(self.origin(node.start_byte()).start, self.origin(node.end_byte().saturating_sub(1)).end)
     }
-}
-
-pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.children(&mut node.walk()).collect()
-}
-
-pub fn named_children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).collect()
-}
-
-pub fn child_of_kind<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
-    node.children(&mut node.walk()).find(|child| child.kind() == kind)
 }

@@ -1,35 +1,29 @@
 //! Parses one declaration's header at a time, so that a broken one cannot spoil its neighbours.
 
-use tree_sitter::Node;
-
-use super::excerpt::{Excerpt, child_of_kind, named_children};
+use super::ast::{self, Function};
 use super::lexer::{Code, Kind};
 use super::outline::{Body, Extent, MemberOutline, TypeOutline};
+use super::parse::{Wrapping, parse_within};
+use super::type_syntax::{self, passing_of, type_ref};
 use crate::base::{Name, Span, limits};
 use crate::decl::{
     AccessorKind, Attribute, Extension, MemberDecl, MemberKind, Modifiers, Primitive, Segment, TypeDecl, TypeKind,
     TypePath, TypeRef, Using, Written,
 };
+use crate::model::tree::{Node, NodeKind, Role};
 
 /// Calls `read` with the declaration that `span` holds, if the parser finds one.
-fn with_declaration<T>(
-    code: Code,
-    span: Span,
-    in_type: bool,
-    after: &str,
-    read: impl FnOnce(&Excerpt, Node) -> T,
-) -> Option<T> {
+fn with_declaration<T>(code: Code, span: Span, wrapping: Wrapping, read: impl FnOnce(Node) -> T) -> Option<T> {
     if span.len() > limits::HEADER_BYTES {
         return None;
     }
-    let excerpt = Excerpt::new(code, if in_type { "class C{" } else { "" }, span, after);
-    let tree = excerpt.parse()?;
-    let first_in = |parent| named_children(parent).into_iter().find(|child| !child.is_error());
-    let mut node = first_in(tree.root_node())?;
-    if in_type {
-        node = first_in(node.child_by_field_name("body")?)?;
-    }
-    Some(read(&excerpt, node))
+    let tree = parse_within(code, wrapping, span);
+    Some(read(ast::declaration(tree.root())?))
+}
+
+/// For a member's header, which `after` completes.
+fn in_type(after: &'static str) -> Wrapping {
+    Wrapping { before: "class C{", after }
 }
 
 pub fn parse_type(code: Code, outline: &TypeOutline) -> TypeDecl {
@@ -48,25 +42,25 @@ pub fn parse_type(code: Code, outline: &TypeOutline) -> TypeDecl {
         return decl;
     }
     let is_delegate = outline.kind == TypeKind::Delegate;
-    with_declaration(code, outline.extent.header, false, if is_delegate { ";" } else { "{}" }, |excerpt, node| {
-        decl.type_parameters = excerpt.type_parameters(node);
-        decl.parameters = child_of_kind(node, "parameter_list").map(|list| excerpt.parameters(list));
-        decl.returns = is_delegate.then(|| excerpt.passed_type(node.child_by_field_name("type")));
-        let bases = child_of_kind(node, "base_list").map(named_children).unwrap_or_default().into_iter();
-        let bases = bases
-            .map(|base| if base.kind() == "primary_constructor_base_type" { base.named_child(0) } else { Some(base) });
-        decl.bases =
-            bases.map(|base| excerpt.type_ref(base)).filter(|base| !matches!(base, TypeRef::Unreadable)).collect();
+    let wrapping = Wrapping { before: "", after: if is_delegate { ";" } else { "{}" } };
+    with_declaration(code, outline.extent.header, wrapping, |node| {
+        decl.type_parameters = Function(node).type_parameters();
+        decl.parameters = Function(node).parameters();
+        if is_delegate {
+            decl.returns = Some((passing_of(node.part(Role::Type)), type_ref(node.part(Role::Type))));
+        }
+        let bases = ast::bases(node).types.into_iter().map(type_ref);
+        decl.bases = bases.filter(|base| !matches!(base, TypeRef::Unreadable)).collect();
     });
     decl
 }
 
 pub fn parse_extension(code: Code, extent: &Extent) -> Extension {
-    let read = |excerpt: &Excerpt, node: Node| Extension {
-        type_parameters: excerpt.type_parameters(node),
-        receiver: child_of_kind(node, "receiver_parameter").map(|node| excerpt.parameter(node)).unwrap_or_default(),
+    let read = |node: Node| Extension {
+        type_parameters: Function(node).type_parameters(),
+        receiver: node.child_of_kind(NodeKind::Parameter).map(type_syntax::parameter).unwrap_or_default(),
     };
-    with_declaration(code, extent.header, true, "{}}", read).unwrap_or_default()
+    with_declaration(code, extent.header, in_type("{}}"), read).unwrap_or_default()
 }
 
 pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
@@ -87,33 +81,40 @@ pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
         _ => ";}",
     };
     let header = outline.extent.header;
-    let mut read = |excerpt: &Excerpt, node: Node| {
-        let typed = child_of_kind(node, "variable_declaration").unwrap_or(node);
-        (decl.passing, decl.ty) =
-            excerpt.passed_type(typed.child_by_field_name("type").or(typed.child_by_field_name("returns")));
-        let interface = child_of_kind(node, "explicit_interface_specifier");
-        decl.explicit_interface = interface.map(|specifier| excerpt.type_ref(specifier.named_child(0)));
-        decl.type_parameters = excerpt.type_parameters(node);
-        decl.parameters =
-            node.child_by_field_name("parameters").map(|list| excerpt.parameters(list)).unwrap_or_default();
-        !matches!(decl.ty, TypeRef::Unreadable)
-    };
-    let is_read = with_declaration(code, header, true, after, &mut read) == Some(true);
-    if !is_read && outline.kind == MemberKind::Method {
+    with_declaration(code, header, in_type(after), |node| read_signature(node, &mut decl));
+    if matches!(decl.ty, TypeRef::Unreadable) && outline.kind == MemberKind::Method {
         // A half-typed parameter list: what comes before it still tells the return type.
         let open = code.lexer_in(header).filter(|token| token.is(b'(')).last();
-        with_declaration(
-            code,
-            Span::new(header.start, open.map_or(header.end, |open| open.span.end)),
-            true,
-            ");}",
-            read,
-        );
+        let before_parameters = Span::new(header.start, open.map_or(header.end, |open| open.span.end));
+        with_declaration(code, before_parameters, in_type(");}"), |node| read_signature(node, &mut decl));
     }
     if matches!(outline.kind, MemberKind::Constructor | MemberKind::Finalizer) {
         decl.ty = TypeRef::Primitive(Primitive::Void);
     }
     decl
+}
+
+fn read_signature(node: Node, decl: &mut MemberDecl) {
+    let function = Function(node);
+    decl.passing = function.returns().map(passing_of).unwrap_or_default();
+    decl.ty = function.returns().map(type_ref).unwrap_or_default();
+    decl.explicit_interface = node.child_of_kind(NodeKind::ExplicitInterface).map(|name| type_ref(name.first()));
+    decl.type_parameters = function.type_parameters();
+    decl.parameters = function.parameters().unwrap_or_default();
+}
+
+/// The type and the method's name in the arguments of `[CollectionBuilder(typeof(Bags), nameof(Bags.Create))]`.
+pub fn collection_builder(arguments: &str) -> Option<(TypeRef, Name)> {
+    let text = format!("({arguments})");
+    let tree = parse_within(Code::plain(&text), Wrapping::EXPRESSION, Span::new(0, text.len() as u32));
+    let pair = tree.root().first();
+    let builder = type_ref(pair.first().last().child(Role::Type)?);
+    let method = pair.last().last();
+    let name = match method.kind() {
+        NodeKind::String => Name::new(method.text().trim_matches('"')),
+        _ => ast::Ident::last_of(ast::arguments(method).next()?.value)?.name,
+    };
+    Some((builder, name))
 }
 
 /// All that [`parse_member`] takes from a member's body, in a form to compare.
@@ -207,9 +208,8 @@ pub fn parse_using(code: Code, span: Span) -> Option<Using> {
             _ => break,
         }
     }
-    let excerpt = Excerpt::new(code, "using ", Span::new(start, span.end), ";");
-    let tree = excerpt.parse()?;
-    let directive = child_of_kind(tree.root_node(), "using_directive")?;
-    let alias = child_of_kind(directive, "=").and(directive.child_by_field_name("name")).map(|name| excerpt.name(name));
-    Some(Using { span, is_global, is_static, alias, target: excerpt.type_ref(named_children(directive).pop()) })
+    let tree = parse_within(code, Wrapping { before: "using ", after: ";" }, Span::new(start, span.end));
+    let directive = tree.root();
+    let alias = if directive.has_token("=") { Some(directive.child(Role::Name)?.name()) } else { None };
+    Some(Using { span, is_global, is_static, alias, target: type_ref(directive.children().last()?) })
 }

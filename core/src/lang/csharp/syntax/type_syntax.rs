@@ -1,208 +1,199 @@
-//! Lowers types, parameters and type parameters, which declarations and bodies share.
+//! Reads types, parameters and type parameters from a tree. Declarations and bodies share them.
 
-use tree_sitter::Node;
-
-use super::ast::Ident;
-use super::excerpt::{Excerpt, child_of_kind, children, named_children};
-use super::lexer::Kind;
+use super::lexer::{Code, Kind};
 use crate::base::{Name, limits};
 use crate::decl::{Constraint, Parameter, Passing, Primitive, Segment, TypeParameter, TypePath, TypeRef, Variance};
+use crate::model::tree::{Node, NodeKind, Role};
 
-impl Excerpt<'_> {
-    pub fn type_ref(&self, node: Option<Node>) -> TypeRef {
-        self.nested_type(node, 0).unwrap_or_default()
+/// .NET's limit on the dimensions of an array.
+const MOST_DIMENSIONS: usize = 32;
+
+pub fn type_ref(node: Node) -> TypeRef {
+    nested_type(node, 0).unwrap_or_default()
+}
+
+/// A return or variable type may start with `ref` or `ref readonly`.
+pub fn passing_of(ty: Node) -> Passing {
+    if ty.kind() != NodeKind::RefType || !ty.has_token("ref") {
+        Passing::Value
+    } else if ty.has_token("readonly") {
+        Passing::RefReadonly
+    } else {
+        Passing::Ref
     }
+}
 
-    /// A return or variable type, which may start with `ref`.
-    pub fn passed_type(&self, node: Option<Node>) -> (Passing, TypeRef) {
-        let passing = match node.filter(|node| node.kind() == "ref_type") {
-            Some(node) if child_of_kind(node, "readonly").is_some() => Passing::RefReadonly,
-            Some(_) => Passing::Ref,
-            None => Passing::Value,
-        };
-        (passing, self.type_ref(node))
+/// The number of dimensions that the commas directly in `node` separate.
+pub fn rank(node: Node) -> u8 {
+    let commas = node.children_of_kind(NodeKind::Token).filter(|token| token.name() == ",").count();
+    (commas + 1).min(MOST_DIMENSIONS) as u8
+}
+
+fn one_line(node: Node) -> String {
+    Code::plain(node.source()).one_line(node.span())
+}
+
+fn nested_type(node: Node, depth: usize) -> Option<TypeRef> {
+    if depth > limits::NESTING {
+        return None;
     }
-
-    fn nested_type(&self, node: Option<Node>, depth: usize) -> Option<TypeRef> {
-        let node = node.filter(|_| depth <= limits::NESTING)?;
-        let inner = |node: Node| self.nested_type(node.child_by_field_name("type"), depth + 1).unwrap_or_default();
-        Some(match node.kind() {
-            "predefined_type" => TypeRef::Primitive(Primitive::of_keyword(self.word(node))?),
-            "ref_type" | "scoped_type" => inner(node),
-            // A repair added this `?` to a pointer's star.
-            "nullable_type" if node.child(1).is_some_and(|mark| self.word(mark) == "*") => inner(node),
-            "nullable_type" => TypeRef::Nullable(inner(node).into()),
-            "pointer_type" => TypeRef::Pointer(inner(node).into()),
-            "array_type" => {
-                // The grammar nests ranks from the right, but the leftmost is the outermost array.
-                let (mut element, mut ranks) = (node, Vec::new());
-                while element.kind() == "array_type" && ranks.len() <= limits::NESTING {
-                    let commas =
-                        children(element.child_by_field_name("rank")?).iter().filter(|c| c.kind() == ",").count();
-                    ranks.push(commas.min(31) as u8 + 1);
-                    element = element.child_by_field_name("type")?;
-                }
-                let element = self.nested_type(Some(element), depth + ranks.len())?;
-                ranks.into_iter().fold(element, |element, rank| TypeRef::Array(element.into(), rank))
+    let inner = |node: Node| nested_type(node.part(Role::Type), depth + 1).unwrap_or_default();
+    Some(match node.kind() {
+        NodeKind::PredefinedType => TypeRef::Primitive(Primitive::of_keyword(&node.name())?),
+        NodeKind::RefType => inner(node),
+        NodeKind::NullableType => TypeRef::Nullable(inner(node).into()),
+        NodeKind::PointerType => TypeRef::Pointer(inner(node).into()),
+        NodeKind::ArrayType => {
+            // The grammar nests ranks from the right, but the leftmost is the outermost array.
+            let levels = node.chain(Role::Type);
+            let mut ty = nested_type(levels.last()?.part(Role::Type), depth + levels.len())?;
+            for level in levels {
+                ty = TypeRef::Array(ty.into(), rank(level.child_of_kind(NodeKind::Rank)?));
             }
-            "tuple_type" => {
-                let name = |element: Node| self.declare(element.child_by_field_name("name")).name;
-                TypeRef::Tuple(
-                    named_children(node).into_iter().map(|element| (inner(element), name(element))).collect(),
-                )
-            }
-            "function_pointer_type" => {
-                let parameters = named_children(node).into_iter().filter(|c| c.kind() == "function_pointer_parameter");
-                let returns = self.nested_type(node.child_by_field_name("returns"), depth + 1);
-                let text = Name::new(&self.code.one_line(self.span(node)));
-                TypeRef::FunctionPointer(text, parameters.map(inner).chain(returns).collect())
-            }
-            "generic_name" if self.word(node) == "(" => self.respelled_tuple(node, depth)?,
-            // A repair may have put this `var` on the name that it declares.
-            "implicit_type" if self.word(node) != "var" => TypeRef::named(Name::new("var"), Box::default()),
-            _ => TypeRef::Path(self.path(node, depth)?.into()),
-        })
-    }
-
-    /// A tuple type that a repair spelled as `Tuple<...>`, without the names of its elements.
-    fn respelled_tuple(&self, node: Node, depth: usize) -> Option<TypeRef> {
-        let mut elements = Vec::new();
-        for argument in named_children(child_of_kind(node, "type_argument_list")?) {
-            let next = self.code.token_at(self.span(argument).end);
-            let mut name = Name::EMPTY;
-            if next.kind == Kind::Word {
-                self.declare_at(next.span.start);
-                name = self.code.name(next.span);
-            }
-            elements.push((self.nested_type(Some(argument), depth + 1).unwrap_or_default(), name));
+            ty
         }
-        Some(TypeRef::Tuple(elements.into()))
-    }
-
-    fn path(&self, mut node: Node, depth: usize) -> Option<TypePath> {
-        let mut path = TypePath::default();
-        while node.kind() == "qualified_name" {
-            path.segments.push(self.segment(node.child_by_field_name("name")?, depth)?);
-            node = node.child_by_field_name("qualifier")?;
+        NodeKind::TupleType => {
+            TypeRef::Tuple(node.children().map(|element| (inner(element), element.part(Role::Name).name())).collect())
         }
-        if node.kind() == "alias_qualified_name" {
-            path.qualifier = Some(self.declare(node.child_by_field_name("alias")).name);
-            node = node.child_by_field_name("name")?;
+        NodeKind::FunctionPointerType => {
+            let mut types = Vec::from_iter(node.children_of_kind(NodeKind::FunctionPointerParameter).map(inner));
+            types.extend(nested_type(node.part(Role::Type), depth + 1));
+            TypeRef::FunctionPointer(Name::new(&one_line(node)), types.into())
         }
-        path.segments.push(self.segment(node, depth)?);
-        path.segments.reverse();
-        Some(path)
-    }
+        NodeKind::GenericName if node.text().starts_with('(') => respelled_tuple(node, depth)?,
+        _ => TypeRef::Path(path(node, depth)?.into()),
+    })
+}
 
-    fn segment(&self, node: Node, depth: usize) -> Option<Segment> {
-        let arguments = match node.kind() {
-            "identifier" | "implicit_type" if !node.is_missing() => Box::default(),
-            "generic_name" => self.type_arguments(node, depth),
-            _ => return None,
-        };
-        Some(Segment { name: self.name(node), at: self.token(node).start, arguments })
+/// A tuple type that a repair spelled as `Tuple<...>`, without the names of its elements.
+fn respelled_tuple(node: Node, depth: usize) -> Option<TypeRef> {
+    let code = Code::plain(node.source());
+    let mut elements = Vec::new();
+    for argument in node.child_of_kind(NodeKind::TypeArguments)?.children() {
+        let next = code.token_at(argument.span().end);
+        let name = if next.kind == Kind::Word { code.name(next.span) } else { Name::EMPTY };
+        elements.push((nested_type(argument, depth + 1).unwrap_or_default(), name));
     }
+    Some(TypeRef::Tuple(elements.into()))
+}
 
-    /// Those left out of `Dictionary<,>` are unreadable.
-    pub fn type_arguments(&self, generic_name: Node, depth: usize) -> Box<[TypeRef]> {
-        let parts = child_of_kind(generic_name, "type_argument_list").map(children).unwrap_or_default();
-        let arguments = parts.split(|part| part.kind() == ",").map(|parts| parts.iter().copied().find(Node::is_named));
-        arguments.map(|argument| self.nested_type(argument, depth + 1).unwrap_or_default()).collect()
+fn path(mut node: Node, depth: usize) -> Option<TypePath> {
+    let mut path = TypePath::default();
+    while node.kind() == NodeKind::Member {
+        path.segments.push(segment(node.part(Role::Name), depth)?);
+        node = node.part(Role::Subject);
     }
-
-    pub fn untyped_parameter(&self, node: Node) -> Parameter {
-        let Ident { name, at } = self.declare(Some(node));
-        Parameter { name, at, ..Parameter::default() }
+    if node.kind() == NodeKind::AliasQualified {
+        path.qualifier = Some(node.part(Role::Alias).name());
+        node = node.part(Role::Name);
     }
+    path.segments.push(segment(node, depth)?);
+    path.segments.reverse();
+    Some(path)
+}
 
-    pub fn parameters(&self, list: Node) -> Box<[Parameter]> {
-        let mut parameters = Vec::new();
-        let mut nodes = children(list).into_iter();
-        while let Some(node) = nodes.next() {
-            match node.kind() {
-                "parameter" => parameters.push(self.parameter(node)),
-                // The grammar gives a `params` parameter no node of its own.
-                "params" => {
-                    let mut parts = nodes.by_ref().filter(|part| part.is_named() && part.kind() != "modifier");
-                    let (ty, Ident { name, at }) = (self.type_ref(parts.next()), self.declare(parts.next()));
-                    parameters.push(Parameter { name, at, ty, is_params: true, ..Parameter::default() });
-                }
-                _ => {}
-            }
+fn segment(node: Node, depth: usize) -> Option<Segment> {
+    match node.kind() {
+        NodeKind::Identifier => Some(Segment { name: node.name(), at: node.start(), arguments: Box::default() }),
+        NodeKind::GenericName => {
+            Some(Segment { name: node.first().name(), at: node.start(), arguments: type_arguments(node, depth) })
         }
-        parameters.into()
+        _ => None,
     }
+}
 
-    pub fn parameter(&self, node: Node) -> Parameter {
-        let (passing, ty) = self.passed_type(node.child_by_field_name("type"));
-        let Ident { name, at } = self.declare(node.child_by_field_name("name"));
-        let mut parameter = Parameter { name, at, ty, passing, ..Parameter::default() };
-        let mut parts = children(node).into_iter();
-        while let Some(part) = parts.next() {
-            match (part.kind(), self.word(part)) {
-                ("=", _) => parameter.default = parts.next().map(|value| self.code.one_line(self.span(value)).into()),
-                ("attribute_list", _) => {
-                    let names =
-                        named_children(part).into_iter().filter_map(|attribute| attribute.child_by_field_name("name"));
-                    if names
-                        .filter_map(|name| self.type_ref(Some(name)).last_name())
-                        .any(|name| matches!(&*name, "Optional" | "OptionalAttribute"))
-                    {
-                        parameter.default = Some("default".into());
-                    }
-                }
-                ("identifier", _) => {}
-                (_, "this") => parameter.is_this = true,
-                (_, "params") => parameter.is_params = true,
-                (_, "scoped") => parameter.is_scoped = true,
-                ("modifier", "ref") => parameter.passing = Passing::Ref,
-                (_, "readonly") => parameter.passing = Passing::RefReadonly,
-                (_, "out") => parameter.passing = Passing::Out,
-                (_, "in") => parameter.passing = Passing::In,
-                _ => {}
-            }
+/// Those of a generic name. The ones left out of `Dictionary<,>` are unreadable.
+pub fn type_arguments(name: Node, depth: usize) -> Box<[TypeRef]> {
+    let Some(list) = name.child_of_kind(NodeKind::TypeArguments) else { return Box::default() };
+    let mut arguments = Vec::new();
+    let mut current = TypeRef::Unreadable;
+    for part in list.children_and_tokens() {
+        if part.kind() != NodeKind::Token {
+            current = nested_type(part, depth + 1).unwrap_or_default();
+        } else if part.name() == "," {
+            arguments.push(std::mem::take(&mut current));
         }
-        parameter
     }
+    arguments.push(current);
+    arguments.into()
+}
 
-    /// Those of a declaration, with their constraints.
-    pub fn type_parameters(&self, declaration: Node) -> Box<[TypeParameter]> {
-        let Some(list) = child_of_kind(declaration, "type_parameter_list") else { return Box::default() };
-        let read = |node: Node| {
-            let variances = [("in", Variance::In), ("out", Variance::Out)];
-            let variance = variances.into_iter().find(|(keyword, _)| child_of_kind(node, keyword).is_some());
-            let Ident { name, at } = self.declare(Some(node.child_by_field_name("name")?));
-            Some(TypeParameter {
-                at,
-                name,
-                variance: variance.map_or(Variance::None, |(_, v)| v),
-                constraints: Vec::new(),
-            })
-        };
-        let mut parameters: Box<[_]> = named_children(list).into_iter().filter_map(read).collect();
-        for clause in
-            named_children(declaration).into_iter().filter(|c| c.kind() == "type_parameter_constraints_clause")
-        {
-            let mut parts = named_children(clause).into_iter();
-            let name = Some(self.declare(parts.next()).name);
-            if let Some(parameter) = parameters.iter_mut().find(|parameter| Some(parameter.name) == name) {
-                parameter.constraints.extend(parts.map(|constraint| self.constraint(constraint)));
-            }
+pub fn parameters(list: Node) -> Box<[Parameter]> {
+    list.children_of_kind(NodeKind::Parameter).map(parameter).collect()
+}
+
+pub fn parameter(node: Node) -> Parameter {
+    let ty = node.part(Role::Type);
+    let name = super::ast::Ident::of(node.part(Role::Name));
+    let mut parameter =
+        Parameter { name: name.name, at: name.at, ty: type_ref(ty), passing: passing_of(ty), ..Parameter::default() };
+    for part in node.children_and_tokens() {
+        match part.kind() {
+            NodeKind::AttributeList if has_optional_attribute(part) => parameter.default = Some("default".into()),
+            NodeKind::Modifier | NodeKind::Token => apply_modifier(&mut parameter, &part.name()),
+            _ => {}
         }
-        parameters
     }
+    if let Some(value) = node.initial_value() {
+        parameter.default = Some(one_line(value).into());
+    }
+    parameter
+}
 
-    fn constraint(&self, node: Node) -> Constraint {
-        match self.word(node) {
-            "class" if node.child_count() > 1 => Constraint::NullableClass,
-            "class" => Constraint::Class,
-            "struct" => Constraint::Struct,
-            "unmanaged" => Constraint::Unmanaged,
-            "notnull" => Constraint::NotNull,
-            "default" => Constraint::Default,
-            "new" => Constraint::New,
-            "allows" => Constraint::AllowsRefStruct,
-            _ => Constraint::Type(self.type_ref(node.child_by_field_name("type"))),
+pub fn apply_modifier(parameter: &mut Parameter, modifier: &str) {
+    match modifier {
+        "this" => parameter.is_this = true,
+        "params" => parameter.is_params = true,
+        "scoped" => parameter.is_scoped = true,
+        "ref" => parameter.passing = Passing::Ref,
+        "readonly" => parameter.passing = Passing::RefReadonly,
+        "out" => parameter.passing = Passing::Out,
+        "in" => parameter.passing = Passing::In,
+        _ => {}
+    }
+}
+
+fn has_optional_attribute(list: Node) -> bool {
+    let attributes = list.children_of_kind(NodeKind::Attribute);
+    let mut names = attributes.filter_map(|attribute| type_ref(attribute.part(Role::Name)).last_name());
+    names.any(|name| matches!(name.as_str(), "Optional" | "OptionalAttribute"))
+}
+
+/// Those of a declaration, with their constraints.
+pub fn type_parameters(declaration: Node) -> Box<[TypeParameter]> {
+    let Some(list) = declaration.child_of_kind(NodeKind::TypeParameterList) else { return Box::default() };
+    let mut parameters: Box<[TypeParameter]> = list.children().filter_map(type_parameter).collect();
+    for clause in declaration.children_of_kind(NodeKind::ConstraintClause) {
+        if let Some(parameter) = parameters.iter_mut().find(|parameter| parameter.name == clause.first().name()) {
+            parameter.constraints.extend(clause.children_of_kind(NodeKind::Constraint).map(constraint));
         }
+    }
+    parameters
+}
+
+fn type_parameter(node: Node) -> Option<TypeParameter> {
+    let name = node.child(Role::Name)?;
+    let variance = if node.has_token("in") {
+        Variance::In
+    } else if node.has_token("out") {
+        Variance::Out
+    } else {
+        Variance::None
+    };
+    Some(TypeParameter { name: name.name(), at: name.start(), variance, constraints: Vec::new() })
+}
+
+fn constraint(node: Node) -> Constraint {
+    let first_word = node.descendants().map(Node::name).find(|name| !name.is_empty()).unwrap_or_default();
+    match first_word.as_str() {
+        "class" if node.has_token("?") => Constraint::NullableClass,
+        "class" => Constraint::Class,
+        "struct" => Constraint::Struct,
+        "unmanaged" => Constraint::Unmanaged,
+        "notnull" => Constraint::NotNull,
+        "default" => Constraint::Default,
+        "new" => Constraint::New,
+        "allows" => Constraint::AllowsRefStruct,
+        _ => Constraint::Type(type_ref(node.part(Role::Type))),
     }
 }

@@ -105,7 +105,7 @@ impl Edits {
 #[cfg(test)]
 #[track_caller]
 fn assert_reads(kind: &str, marked: &str) {
-    use super::excerpt::{Excerpt, children};
+    use super::excerpt::Excerpt;
     use crate::base::Span;
 
     let mut statement = String::new();
@@ -123,7 +123,7 @@ fn assert_reads(kind: &str, marked: &str) {
     let tree = excerpt.parse().unwrap();
     let mut waiting = vec![tree.root_node()];
     while let Some(node) = waiting.pop() {
-        waiting.extend(children(node));
+        waiting.extend(node.children(&mut node.walk()));
         if node.kind() == kind {
             expected.retain(|&span| span != excerpt.span(node));
         }

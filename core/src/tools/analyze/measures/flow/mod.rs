@@ -6,7 +6,6 @@ use self::report::FlowReport;
 use super::bodies::Located;
 use crate::base::{SourceText, Span};
 use crate::error::{Error, ErrorCode, Halt};
-use crate::ide::Body;
 use crate::ide::flow;
 use crate::ide::flow::region::{self, NoRegion};
 use crate::ide::position::Found;
@@ -92,7 +91,7 @@ fn chosen<'a>(context: &mut Context<'a>, lines: Lines) -> Result<(Located<'a>, O
 pub fn analyze(context: &mut Context) -> Result<FlowReport, Halt> {
     let lines = lines(context)?;
     let (model, (located, local)) = (context.model(), chosen(context, lines)?);
-    let body = Body::new(model, located.document, located.unit);
+    let body = located.unit.body(model);
     let (root, text) = (body.tree.root(), &model.document(located.document).summary.text);
     let whole = local.and_then(|at| region::of_local_function(root, at)).unwrap_or(located.code);
     let region =

@@ -5,9 +5,9 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use crate::base::Span;
-use crate::ide::Body;
 use crate::ide::Brief;
 use crate::ide::flow::{Facts, Flow};
+use crate::model::BoundBody;
 use crate::model::Ty;
 use crate::tools::render::Output;
 
@@ -62,7 +62,7 @@ impl Display for FlowStatement {
 }
 
 impl FlowReport {
-    pub fn new(body: &Body, member: Brief, region: Span, flow: &Flow) -> FlowReport {
+    pub fn new(body: &BoundBody, member: Brief, region: Span, flow: &Flow) -> FlowReport {
         let summary = &body.model.document(body.document).summary;
         let described = flow.variables.iter().map(|(variable, facts)| {
             let ty = (variable.ty != Ty::Unknown).then(|| body.model.show(&variable.ty));
@@ -91,7 +91,7 @@ impl FlowReport {
             exits: flow.exits.iter().map(statement).collect(),
             entries: flow.entries.iter().map(statement).collect(),
             unreachable: flow.unreachable.iter().map(statement).collect(),
-            partial: body.tree.has_errors,
+            partial: body.tree.has_errors(),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Values that do not convert, and operands that no operator takes.
 
-use super::Fault;
 use crate::decl::{Primitive, TypeKind};
 use crate::lang::csharp::bind::Binder;
 use crate::lang::csharp::bind::type_facts::Fit;
-use crate::lang::csharp::bind::value::{Constant, Form, Value};
+use crate::lang::csharp::bind::value::{Form, Value};
 use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::Ty;
+use crate::model::Diagnostic;
+use crate::model::{Constant, Ty};
 
 impl<'a> Binder<'a> {
     pub(super) fn show_value(&self, value: &Value) -> String {
@@ -16,10 +16,9 @@ impl<'a> Binder<'a> {
     /// Only for the forms and the types whose conversions we model in full.
     pub(super) fn cannot_convert(&mut self, value: &Value<'a>, to: &Ty) -> bool {
         let is_exotic = |ty: &Ty| matches!(ty, Ty::Pointer(_) | Ty::FunctionPointer(_));
-        let may_be_zero = value.constant == Constant::Other && self.is_number(&value.ty);
         let is_modelled = match value.form {
             Form::Null => !to.is_type_parameter(),
-            Form::Plain | Form::Interpolated => self.is_known_well(&value.ty) && !is_exotic(&value.ty),
+            Form::Plain | Form::Interpolated(_) => self.is_known_well(&value.ty) && !is_exotic(&value.ty),
             // Whatever its body does, a function is neither a number nor a string.
             Form::Lambda(_) => return self.model.primitive_of(to).is_some_and(|it| it != Primitive::Object),
             _ => false,
@@ -28,7 +27,6 @@ impl<'a> Binder<'a> {
             && !(is_exotic(to)
                 || self.is_incomplete(to)
                 || to.mentions(&|ty| matches!(ty, Ty::Missing(..) | Ty::MaybeNullable(_))))
-            && !(may_be_zero && self.kind_of(self.underlying(to)) == Some(TypeKind::Enum))
             && self.fits(value, to) == Fit::No
     }
 
@@ -37,28 +35,33 @@ impl<'a> Binder<'a> {
         self.model.primitive_of(ty).is_some_and(|primitive| !matches!(primitive, Boolean | Object | String | Void))
     }
 
-    pub(in crate::lang::csharp::bind) fn fault_conversion(&mut self, value: &Value<'a>, to: &Ty) {
+    pub(in crate::lang::csharp::bind) fn diagnose_conversion(&mut self, value: &Value<'a>, to: &Ty, at: u32) {
         if self.is(to, Primitive::Void) || !self.cannot_convert(value, to) {
             return;
         }
         let is_scalar =
             |ty| self.is_number(self.underlying(ty)) || self.kind_of(self.underlying(ty)) == Some(TypeKind::Enum);
         let has_cast = is_scalar(&value.ty) && is_scalar(to) || self.standard(to, &value.ty) == Fit::Yes;
+        // Another constant of its type would convert.
+        let is_out_of_range = matches!(value.constant, Some(Constant::Integer(_)))
+            && self.model.primitive_of(self.underlying(to)).is_some()
+            && self.standard_from(&Value::constant(value.ty.clone(), Constant::Integer(1)), to) == Fit::Yes;
         let message = format!("{} does not convert to {}", self.show_value(value), self.model.show(to));
-        let fault = match value.form {
-            Form::Null => Fault::new(value.at, "CS0037", message),
+        let diagnostic = match value.form {
+            Form::Null => Diagnostic::new(at, "CS0037", message),
             Form::Lambda(_) => {
-                Fault::new(value.at, "CS1660", format!("a lambda does not convert to {}", self.model.show(to)))
+                Diagnostic::new(at, "CS1660", format!("a lambda does not convert to {}", self.model.show(to)))
             }
-            _ if has_cast => Fault::new(value.at, "CS0266", format!("{message} without a cast")),
-            _ => Fault::new(value.at, "CS0029", message),
+            _ if is_out_of_range => Diagnostic::new(at, "CS0031", format!("{message}, which cannot hold its value")),
+            _ if has_cast => Diagnostic::new(at, "CS0266", format!("{message} without a cast")),
+            _ => Diagnostic::new(at, "CS0029", message),
         };
         let involved = [&value.ty, to].into_iter().filter(|ty| self.model.primitive_of(ty).is_none()).cloned();
-        self.fault(fault.resting_on(involved.collect::<Vec<_>>()));
+        self.report(diagnostic.resting_on(involved.collect::<Vec<_>>()));
     }
 
     /// For operands that no user-defined operator takes.
-    pub(in crate::lang::csharp::bind) fn fault_operands(&mut self, operator: Ident, operands: [&Value<'a>; 2]) {
+    pub(in crate::lang::csharp::bind) fn diagnose_operands(&mut self, operator: Ident, operands: [&Value<'a>; 2]) {
         #[derive(Clone, Copy, PartialEq)]
         enum Sort {
             Number,
@@ -69,8 +72,10 @@ impl<'a> Binder<'a> {
             Reference,
         }
         let sort = |value: &Value| {
-            let ty = Some(self.underlying(&value.ty))
-                .filter(|ty| matches!(value.form, Form::Plain) && self.is_known_well(ty))?;
+            let ty = self.underlying(&value.ty);
+            if !matches!(value.form, Form::Plain) || !self.is_known_well(ty) {
+                return None;
+            }
             let converts = |id| self.model.members_named(id, crate::base::Name::new("implicit")).next().is_some();
             let is_convertible = || {
                 ty.id().is_some_and(|id| {
@@ -88,7 +93,7 @@ impl<'a> Binder<'a> {
         };
         let Some((a, b)) = sort(operands[0]).zip(sort(operands[1])) else { return };
         let either = |sort| a == sort || b == sort;
-        let is_constant_number = |(value, sort): (&Value, Sort)| sort == Sort::Number && value.constant != Constant::No;
+        let is_constant_number = |(value, sort): (&Value, Sort)| sort == Sort::Number && value.constant.is_some();
         let is_enum_pair =
             either(Sort::Enum) && (a == b || [(operands[0], a), (operands[1], b)].into_iter().any(is_constant_number));
         let is_numeric = (a, b) == (Sort::Number, Sort::Number);
@@ -103,11 +108,14 @@ impl<'a> Binder<'a> {
         };
         if !applies {
             let [left, right] = operands.map(|value| self.show_value(value));
-            let fault =
-                Fault::new(operator.at, "CS0019", format!("no operator {} takes {left} and {right}", operator.name));
+            let diagnostic = Diagnostic::new(
+                operator.at,
+                "CS0019",
+                format!("no operator {} takes {left} and {right}", operator.name),
+            );
             let involved: Vec<Ty> = operands.iter().map(|value| value.ty.clone()).collect();
             // An extension block may add an operator.
-            self.fault(Fault { needs_all_names: self.language_version >= 14, ..fault.resting_on(involved) });
+            self.report(Diagnostic { needs_all_names: self.language_version >= 14, ..diagnostic.resting_on(involved) });
         }
     }
 }

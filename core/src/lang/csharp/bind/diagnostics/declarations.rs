@@ -1,31 +1,32 @@
 //! Declarations that clash, override nothing, or leave something unimplemented.
 
-use super::Fault;
 use crate::base::HashSet;
 use crate::decl::{MemberKind, Modifiers, TypeKind};
 use crate::lang::csharp::bind::Binder;
+use crate::lang::csharp::bind::lookup::{is_operator, is_value};
 use crate::lang::csharp::bind::type_facts::Fit;
 use crate::lang::csharp::syntax::Body;
+use crate::model::Diagnostic;
 use crate::model::index::{Part, TypeId};
 use crate::model::{MemberId, Owner, Ty};
 
 impl Binder<'_> {
     /// `start` is the unit's.
-    pub(in crate::lang::csharp::bind) fn fault_declaration(&mut self, owner: Owner, start: u32) {
+    pub(in crate::lang::csharp::bind) fn diagnose_declaration(&mut self, owner: Owner, start: u32) {
         match owner {
             Owner::Member(member) => {
-                self.fault_duplicate_member(member);
-                self.fault_override(member);
+                self.diagnose_duplicate_member(member);
+                self.diagnose_override(member);
             }
             Owner::Type(id) => {
                 let (model, document) = (self.model, self.scope.document);
                 let is_here = |part: &&Part| part.document == document && model.part(**part).extent.span.start == start;
                 let Some(&part) = model.index.ty(id).parts.iter().find(is_here) else { return };
-                self.fault_duplicate_type(id, part);
+                self.diagnose_duplicate_type(id, part);
                 let lists_bases = |part: &Part| !model.part(*part).decl.bases.is_empty();
                 if model.authored_parts(id).find(lists_bases) == Some(part) && !model.ancestry(id).is_incomplete {
-                    self.fault_abstract_members(id, model.part(part).name_at);
-                    self.fault_interface_members(id, model.part(part).name_at);
+                    self.diagnose_abstract_members(id, model.part(part).name_at);
+                    self.diagnose_interface_members(id, model.part(part).name_at);
                 }
             }
             _ => {}
@@ -53,7 +54,7 @@ impl Binder<'_> {
         format!("{}.{}{list}", model.index.ty(member.owner).name, decl.name)
     }
 
-    fn fault_duplicate_type(&mut self, id: TypeId, part: Part) {
+    fn diagnose_duplicate_type(&mut self, id: TypeId, part: Part) {
         let (model, entry, written) = (self.model, self.model.index.ty(id), self.model.part(part));
         let is_twin = |&other: &TypeId| {
             let twin = model.index.ty(other);
@@ -64,8 +65,8 @@ impl Binder<'_> {
                 && model.authored_parts(other).next().is_some()
         };
         let (at, name) = (written.name_at, entry.name);
-        let fault = if model.index.types_named(name).iter().any(is_twin) {
-            Fault::new(
+        let diagnostic = if model.index.types_named(name).iter().any(is_twin) {
+            Diagnostic::new(
                 at,
                 if entry.parent.is_some() { "CS0102" } else { "CS0101" },
                 format!("{name} is declared more than once"),
@@ -73,21 +74,16 @@ impl Binder<'_> {
         } else if model.authored_parts(id).nth(1).is_some()
             && !written.decl.modifiers.flags.contains(Modifiers::PARTIAL)
         {
-            Fault::new(at, "CS0260", format!("{name} has other parts, so this one must be partial"))
+            Diagnostic::new(at, "CS0260", format!("{name} has other parts, so this one must be partial"))
         } else {
             return;
         };
-        self.fault(fault);
+        self.report(diagnostic);
     }
 
-    fn fault_duplicate_member(&mut self, member: MemberId) {
+    fn diagnose_duplicate_member(&mut self, member: MemberId) {
         let (model, decl, signature) = (self.model, self.model.member_decl(member), self.model.signature(member));
-        let is_overloadable = |id| {
-            !matches!(
-                model.member_kind(id),
-                MemberKind::EnumMember | MemberKind::Field | MemberKind::Property | MemberKind::Event
-            )
-        };
+        let is_overloadable = |id| !is_value(model.member_kind(id));
         let positional = |ty: &Ty| {
             ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::Variable(*at)) } else { None })
         };
@@ -108,6 +104,7 @@ impl Binder<'_> {
         };
         let clashes = |other: MemberId| {
             is_comparable(other)
+                && is_operator(model.member_kind(other)) == is_operator(decl.kind)
                 && model.signature(other).explicit_interface == signature.explicit_interface
                 && (!is_overloadable(member) || !is_overloadable(other) || shape(member) == shape(other))
         };
@@ -117,7 +114,7 @@ impl Binder<'_> {
             .find(|&other| clashes(other));
         if let Some((other, place)) = earlier.filter(|_| is_comparable(member)).zip(model.member_place(member)) {
             let id = if is_overloadable(member) && is_overloadable(other) { "CS0111" } else { "CS0102" };
-            self.fault(Fault::new(
+            self.report(Diagnostic::new(
                 place.name_at,
                 id,
                 format!("{} is declared more than once", self.show_member(member)),
@@ -125,7 +122,7 @@ impl Binder<'_> {
         }
     }
 
-    fn fault_override(&mut self, member: MemberId) {
+    fn diagnose_override(&mut self, member: MemberId) {
         let (model, decl, this) = (self.model, self.model.member_decl(member), self.model.self_type(member.owner));
         let Some(at) = model.member_place(member).map(|place| place.name_at) else { return };
         let (ancestry, shown) = (model.ancestry(member.owner), self.show_member(member));
@@ -133,8 +130,8 @@ impl Binder<'_> {
             return;
         }
         let interface = model.signature(member).explicit_interface.as_ref();
-        let fault = match (decl.is(Modifiers::OVERRIDE), model.overridden(member), interface) {
-            (true, None, _) => Fault::new(at, "CS0115", format!("{shown} has no virtual member to override")),
+        let diagnostic = match (decl.is(Modifiers::OVERRIDE), model.overridden(member), interface) {
+            (true, None, _) => Diagnostic::new(at, "CS0115", format!("{shown} has no virtual member to override")),
             (true, Some(above), _) if decl.type_parameters.is_empty() => {
                 let base = ancestry.classes.iter().find(|base| base.id() == Some(above.owner)).unwrap_or(&this);
                 let (own, wanted) = (&model.signature(member).ty, model.signature(above).ty.seen_through(base));
@@ -144,7 +141,7 @@ impl Binder<'_> {
                     return;
                 }
                 let id = if decl.kind == MemberKind::Method { "CS0508" } else { "CS1715" };
-                Fault::new(
+                Diagnostic::new(
                     at,
                     id,
                     format!("{shown} must have the type {}, as what it overrides has", model.show(&wanted)),
@@ -157,14 +154,14 @@ impl Binder<'_> {
                 if !namesakes.into_iter().all(|it| self.has_known_signature(it)) {
                     return;
                 }
-                Fault::new(at, "CS0539", format!("{} has no member like {shown}", model.show(interface)))
+                Diagnostic::new(at, "CS0539", format!("{} has no member like {shown}", model.show(interface)))
             }
             _ => return,
         };
-        self.fault(fault.resting_on([&this].into_iter().chain(interface).cloned()));
+        self.report(diagnostic.resting_on([&this].into_iter().chain(interface).cloned()));
     }
 
-    fn fault_abstract_members(&mut self, id: TypeId, at: u32) {
+    fn diagnose_abstract_members(&mut self, id: TypeId, at: u32) {
         let (model, entry) = (self.model, self.model.index.ty(id));
         if !entry.kind.is_class() || entry.modifiers.contains(Modifiers::ABSTRACT) {
             return;
@@ -179,7 +176,7 @@ impl Binder<'_> {
                     model.member_decl(member).is(Modifiers::ABSTRACT) && !overridden.contains(&member) && !is_records;
                 if is_open && self.can_compare(id, member) {
                     let message = format!("{} does not override the abstract {}", entry.name, self.show_member(member));
-                    self.fault(Fault::new(at, "CS0534", message).resting_on([model.self_type(id)]));
+                    self.report(Diagnostic::new(at, "CS0534", message).resting_on([model.self_type(id)]));
                 }
                 overridden.extend(model.override_chain(member));
             }
@@ -205,7 +202,7 @@ impl Binder<'_> {
         !has_code && !is_fixed && decl.kind != MemberKind::Field && decl.explicit_interface.is_none()
     }
 
-    fn fault_interface_members(&mut self, id: TypeId, at: u32) {
+    fn diagnose_interface_members(&mut self, id: TypeId, at: u32) {
         let (model, this, entry) = (self.model, self.model.self_type(id), self.model.index.ty(id));
         if entry.kind == TypeKind::Interface {
             return;
@@ -228,7 +225,7 @@ impl Binder<'_> {
                     || ancestry.interfaces.iter().any(|it| has_default(it, member));
                 if !is_done && self.can_compare(id, member) && self.is_known_well(interface) {
                     let message = format!("{} does not implement {}", entry.name, self.show_member(member));
-                    self.fault(Fault::new(at, "CS0535", message).resting_on([this.clone()]));
+                    self.report(Diagnostic::new(at, "CS0535", message).resting_on([this.clone()]));
                 }
             }
         }

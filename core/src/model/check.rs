@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::index::DocumentId;
+use super::tree::Limit;
 use super::{Bindings, Model, Unit};
 use crate::base::parallel;
 
@@ -60,11 +61,18 @@ pub struct Gaps {
     pub has_loose_layout: bool,
 }
 
+/// Code that was not checked, and may well be valid.
+pub struct Unread {
+    pub document: DocumentId,
+    pub at: u32,
+    /// `None` where the parser failed without a certain reason.
+    pub limit: Option<Limit>,
+}
+
 #[derive(Default)]
 pub struct Checked {
     pub findings: Vec<Finding>,
-    /// Where the parser failed without a certain reason.
-    pub unread: Vec<(DocumentId, u32)>,
+    pub unread: Vec<Unread>,
     /// Errors that one of the gaps could explain, as warnings.
     pub withheld: Vec<Finding>,
 }

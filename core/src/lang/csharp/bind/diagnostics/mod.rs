@@ -1,0 +1,172 @@
+//! The errors that binding proves, under Roslyn's ids. Each says what it rests on, since `check` must withhold one that a
+//! missing package or a generator could explain. This file has the names that are not found.
+
+mod calls;
+mod declarations;
+mod values;
+
+use super::Binder;
+use super::lookup::{LookupResult, Wanted};
+use super::value::Receiver;
+use crate::lang::csharp::syntax::ast::Ident;
+use crate::model::{Detail, Diagnostic, Meaning, Missing, Symbol, Target, Ty};
+
+impl Binder<'_> {
+    pub(super) fn is_checking(&self) -> bool {
+        self.detail == Detail::Everything && !self.ignores_access
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.at != Ident::NONE.at {
+            self.found.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Whether nothing in it or above it is missing.
+    fn is_known_well(&self, ty: &Ty) -> bool {
+        !ty.mentions(&|ty| *ty == Ty::Dynamic || self.is_incomplete(ty))
+    }
+
+    fn enclosing_self_types(&self) -> Vec<Ty> {
+        self.enclosing_types().map(|id| self.model.self_type(id)).collect()
+    }
+
+    /// Call it before the name's own use is recorded.
+    pub(super) fn diagnose_type(&mut self, ident: Ident, arity: usize) {
+        let model = self.model;
+        let name = ident.name;
+        let before = self.tree.root().source().get(..ident.at as usize).unwrap_or("").trim_end();
+        let is_qualified = before.ends_with('.') && !before.ends_with("..");
+        let mut qualifier = None;
+        if is_qualified {
+            let end = before.trim_end_matches('.').trim_end().len() as u32;
+            qualifier = self.found.uses.iter().rfind(|found| found.at + found.name.len() as u32 == end);
+        }
+        let diagnostic = match qualifier.map(|found| found.target) {
+            Some(Target::Symbol(Symbol::Namespace(outer))) => {
+                Diagnostic::new(ident.at, "CS0234", format!("the namespace {outer} has no type or namespace {name}"))
+            }
+            Some(Target::Symbol(Symbol::Type(outer))) => {
+                let message = format!("{} has no nested type {name}", model.index.ty(outer).name);
+                Diagnostic::new(ident.at, "CS0426", message).resting_on([model.self_type(outer)])
+            }
+            _ if is_qualified => return,
+            _ => self.unknown_simple_type(ident, arity),
+        };
+        self.report(Diagnostic { needs_all_names: true, missing: Some(Missing::Type(name, arity)), ..diagnostic });
+    }
+
+    fn unknown_simple_type(&self, Ident { name, at }: Ident, arity: usize) -> Diagnostic {
+        let model = self.model;
+        let mut in_scope = Vec::new();
+        for (level, own) in model.levels(self.scope) {
+            in_scope.push(own);
+            in_scope.extend(model.imports(self.scope.document, level).namespaces.iter().map(|&(name, _)| name));
+        }
+        let sees = &model.index.assembly(model.assembly_of(self.scope)).sees;
+        let namesakes = model.index.types_named(name).iter().map(|&id| (id, model.index.ty(id)));
+        let near = namesakes
+            .filter(|(_, it)| it.parent.is_none() && sees[it.assembly.index()] && in_scope.contains(&it.namespace));
+        let (fitting, others): (Vec<_>, Vec<_>) = near.partition(|(_, entry)| entry.arity == arity);
+        let usable: Vec<_> = fitting.iter().filter(|(id, _)| model.is_type_accessible(self.scope, *id)).collect();
+        let diagnostic = match (&usable[..], others.first()) {
+            ([(_, a), (_, b), ..], _) => {
+                let message = format!("{name} is ambiguous between {}.{name} and {}.{name}", a.namespace, b.namespace);
+                Diagnostic::new(at, "CS0104", message)
+            }
+            _ if fitting.iter().any(|(_, entry)| entry.in_library.is_none()) => {
+                Diagnostic::new(at, "CS0122", format!("{name} is not accessible here"))
+            }
+            (_, Some((_, other))) => {
+                let id = if other.arity == 0 { "CS0308" } else { "CS0305" };
+                Diagnostic::new(at, id, format!("{name} takes {} type arguments, not {arity}", other.arity))
+            }
+            _ => Diagnostic::new(at, "CS0246", format!("the type or namespace {name} is not found")),
+        };
+        let rivals = usable.iter().map(|(id, _)| Ty::plain(*id));
+        diagnostic.resting_on(rivals.chain(self.enclosing_self_types()))
+    }
+
+    /// Whether the lookup would find something if access did not matter.
+    fn is_hidden_by_access(&mut self, owner: &Ty, wanted: Wanted) -> bool {
+        self.ignores_access = true;
+        let found = self.lookup(owner, wanted);
+        self.ignores_access = false;
+        !matches!(found, LookupResult::Nothing)
+    }
+
+    pub(super) fn diagnose_name(&mut self, ident: Ident, wanted: Wanted) {
+        let model = self.model;
+        let name = ident.name;
+        let around = self.enclosing_self_types();
+        let statics =
+            model.levels(self.scope).flat_map(|(level, _)| model.imports(self.scope.document, level).statics.clone());
+        let owners: Vec<Ty> = around.iter().cloned().chain(statics).collect();
+        if name.is_empty() || !owners.iter().all(|owner| self.is_known_well(owner)) {
+            return;
+        }
+        let as_type = self.unknown_simple_type(ident, wanted.type_arguments.len());
+        let diagnostic = if !wanted.is_invoked && as_type.id != "CS0246" {
+            as_type
+        } else if around.iter().any(|owner| self.is_hidden_by_access(owner, wanted)) {
+            Diagnostic::new(ident.at, "CS0122", format!("{name} is not accessible here")).resting_on(owners)
+        } else {
+            Diagnostic::new(ident.at, "CS0103", format!("the name {name} does not exist here")).resting_on(owners)
+        };
+        let needs_all_names = !self.is_spelled_as_variable(ident) || diagnostic.id != "CS0103";
+        let locals = self.env.locals().map(|local| local.ident.name).collect();
+        self.report(Diagnostic { needs_all_names, missing: Some(Missing::Simple(name, locals)), ..diagnostic });
+    }
+
+    /// No package would add such a name. Before a dot, one word in lower case may well be a package's type.
+    fn is_spelled_as_variable(&self, Ident { name, at }: Ident) -> bool {
+        let text = self.tree.root().source();
+        let is_qualifier = text.get(at as usize + name.len()..).is_some_and(|rest| rest.trim_start().starts_with('.'));
+        let is_camel_case = name.find(char::is_uppercase).is_some_and(|hump| hump > 1);
+        name.starts_with('_') || name.starts_with(char::is_lowercase) && (is_camel_case || !is_qualifier)
+    }
+
+    pub(super) fn diagnose_member(&mut self, receiver: &Receiver, ident: Ident, wanted: Wanted) {
+        let owner = receiver.ty();
+        let name = ident.name;
+        // What a delegate, a tuple or a pointer has beyond what we model is not worth a false alarm.
+        let is_delegates = matches!(name.as_str(), "BeginInvoke" | "EndInvoke") && self.delegate_of(owner).is_some();
+        if name.is_empty() || is_delegates || self.is_incomplete(owner) || self.foundations(owner).is_empty() {
+            return;
+        }
+        let shown = self.model.show(owner);
+        let is_static = matches!(receiver, Receiver::Type(_));
+        let any_use = Wanted { is_invoked: false, type_arguments: &[], ..wanted };
+        let diagnostic = match self.lookup(owner, any_use) {
+            LookupResult::Value(_) | LookupResult::Type(_) => {
+                Diagnostic::new(ident.at, "CS1955", format!("{shown}.{name} is not a method"))
+            }
+            LookupResult::Methods(_) => {
+                Diagnostic::new(ident.at, "CS0305", format!("{shown}.{name} takes another number of type arguments"))
+            }
+            LookupResult::Nothing if self.is_hidden_by_access(owner, any_use) => {
+                Diagnostic::new(ident.at, "CS0122", format!("{shown}.{name} is not accessible here"))
+            }
+            LookupResult::Nothing if is_static => {
+                Diagnostic::new(ident.at, "CS0117", format!("{shown} has no member {name}"))
+            }
+            LookupResult::Nothing => Diagnostic::new(
+                ident.at,
+                "CS1061",
+                format!("{shown} has no member {name}, and no extension in scope gives it one"),
+            ),
+        };
+        let needs_all_names = !is_static || diagnostic.id == "CS0122";
+        let missing = Some(Missing::Member(name, owner.clone()));
+        self.report(Diagnostic { needs_all_names, missing, ..diagnostic.resting_on(self.foundations(owner)) });
+    }
+
+    pub(super) fn diagnose_meaning(&mut self, ident: Ident, meaning: &Meaning) {
+        if let Meaning::Type(Ty::Missing(name, arguments)) = meaning
+            && *name == ident.name
+            && !name.is_empty()
+        {
+            self.diagnose_type(ident, arguments.len());
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! The order of reads and writes in an expression, and its paths when true and when false.
+
+use super::builder::Builder;
+use super::{Access, Effect, StepId};
+use crate::decl::Primitive;
+use crate::model::Constant;
+use crate::model::tree::{Node, NodeKind, Role};
+
+/// The steps after a condition.
+#[derive(Clone, Copy)]
+pub struct Branches {
+    pub if_true: StepId,
+    pub if_false: StepId,
+}
+
+impl<'t> Builder<'t> {
+    /// Also whatever else is no statement.
+    pub fn expression(&mut self, node: Node<'t>) {
+        use NodeKind::*;
+        match node.kind() {
+            Identifier | GenericName => self.name(node),
+            This | Base => self.touch_this(node),
+            ConstructorInitializer => {
+                self.touch_this(node.token("this").or(node.token("base")).unwrap_or(node));
+                self.visit_children(node);
+            }
+            AttributeList | TypeOf => {}
+            Parameter => self.parameter(node),
+            Declarator => self.declarator(node),
+            Accessor => self.apart(|this| this.returning(None, |this| this.visit_children(node))),
+            Assignment => self.assignment(node),
+            Prefix | Postfix if matches!(node.operator(), "++" | "--" | "&") => {
+                self.visit(node.first());
+                self.store(node.first());
+            }
+            Is | Binary => {
+                let branches = self.test(node);
+                self.merge(branches);
+            }
+            Conditional => {
+                let Branches { if_true, if_false } = self.test(node.part(Role::Condition));
+                let consequence = self.visit_from(if_true, node.part(Role::Consequence));
+                let alternative = self.visit_from(if_false, node.part(Role::Alternative));
+                self.at = self.join(&[consequence, alternative]);
+            }
+            IfNotNull => {
+                self.visit(node.first());
+                self.optional(|this| this.visit(node.last()));
+            }
+            SwitchExpression => self.switch_expression(node),
+            Call => self.call(node),
+            ArgumentList => self.arguments(node),
+            Throw => {
+                self.visit_children(node);
+                self.stop();
+            }
+            // It may run at any later time, or never.
+            Lambda => self.optional(|this| this.enclosed(node.span(), |this| this.visit_children(node))),
+            Query => self.query(node),
+            // Top-level statements have no block of their own.
+            Root => self.block(node),
+            _ => self.visit_children(node),
+        }
+    }
+
+    fn name(&mut self, name: Node<'t>) {
+        if let Some(function) = self.local_function(name) {
+            self.optional(|this| this.call_local_function(function, name));
+        } else if self.implies_this(name) {
+            self.touch_this(name);
+        } else {
+            self.touch_name(name, if self.is_declaration(name) { Access::Write } else { Access::Read });
+        }
+    }
+
+    fn declarator(&mut self, node: Node<'t>) {
+        let name = node.part(Role::Name);
+        // It is one of the variables even if nothing ever touches it.
+        self.variable(name);
+        if let Some(value) = node.initial_value() {
+            self.visit(value);
+            self.store(name);
+        }
+    }
+
+    /// Evaluates what has to be known before a value can be stored in `target`.
+    fn locate(&mut self, target: Node<'t>) {
+        match target.kind() {
+            NodeKind::Tuple => {
+                for element in target.children() {
+                    self.locate(element.last());
+                }
+            }
+            NodeKind::Parenthesized => self.locate(target.first()),
+            NodeKind::Declaration => {}
+            _ if self.struct_holding(target).is_some() => {}
+            _ => self.visit(target),
+        }
+    }
+
+    pub fn store(&mut self, target: Node<'t>) {
+        match target.kind() {
+            NodeKind::Identifier => self.touch_name(target, Access::Write),
+            NodeKind::Tuple => {
+                for element in target.children() {
+                    self.store(element.last());
+                }
+            }
+            NodeKind::Parenthesized => self.store(target.first()),
+            NodeKind::Member => self.change_part(target),
+            NodeKind::Declaration => self.match_pattern(target, true),
+            _ => {}
+        }
+    }
+
+    fn change_part(&mut self, part: Node<'t>) {
+        if let Some((variable, name)) = self.struct_holding(part) {
+            self.touch(variable, Access::PartialWrite, name.start());
+        }
+    }
+
+    fn assignment(&mut self, node: Node<'t>) {
+        let target = node.part(Role::Left);
+        let assign = |this: &mut Self| {
+            this.visit(node.part(Role::Right));
+            this.store(target);
+        };
+        match node.operator() {
+            "=" => {
+                self.locate(target);
+                assign(self);
+            }
+            "??=" => {
+                self.visit(target);
+                self.optional(assign);
+            }
+            _ => {
+                self.visit(target);
+                assign(self);
+            }
+        }
+    }
+
+    /// The callee writes `ref` and `out` arguments after all have been evaluated.
+    fn arguments(&mut self, list: Node<'t>) {
+        for argument in list.children() {
+            if argument.has_token("out") {
+                self.locate(argument.last());
+            } else {
+                self.visit(argument.last());
+            }
+        }
+        for argument in list.children() {
+            if argument.has_token("out") || argument.has_token("ref") {
+                self.store(argument.last());
+            }
+        }
+    }
+
+    fn call(&mut self, node: Node<'t>) {
+        let callee = node.part(Role::Callee);
+        let arguments = node.part(Role::Arguments);
+        if let Some(function) = self.local_function(callee) {
+            self.visit(arguments);
+            // An async one or an iterator returns before its end, so what it assigns is not certain.
+            let is_deferred =
+                function.has_token("async") || function.descendants().any(|it| it.kind() == NodeKind::Yield);
+            let past = self.after(self.at, if is_deferred { Effect::None } else { Effect::PastCall });
+            self.call_local_function(function, callee);
+            self.at = self.join(&[past, self.at]);
+        } else if self.body.constant(node).is_some() {
+            // `nameof` mentions its operand without running or capturing it.
+            let before = self.at;
+            let closure = self.closure.take();
+            self.stop();
+            self.visit(arguments);
+            self.at = before;
+            self.closure = closure;
+        } else {
+            self.visit(callee);
+            self.visit(arguments);
+            if self.may_change_receiver(node) {
+                self.change_part(callee.part(Role::Subject));
+            }
+        }
+    }
+
+    fn switch_expression(&mut self, node: Node<'t>) {
+        self.visit(node.first());
+        let mut ends = Vec::new();
+        for arm in node.children_of_kind(NodeKind::SwitchArm) {
+            let matched = self.try_case(arm, node.first());
+            let missed = self.at;
+            ends.push(self.visit_from(matched, arm.last()));
+            self.at = missed;
+        }
+        self.at = self.join(&ends);
+    }
+
+    /// All but the first source stands for lambdas.
+    fn query(&mut self, node: Node<'t>) {
+        let from = node.first();
+        self.visit(from.last());
+        self.optional(|this| {
+            this.enclosed(node.span(), |this| {
+                this.visit(from.part(Role::Name));
+                for clause in node.children().skip(1) {
+                    this.visit(clause);
+                }
+            });
+        });
+    }
+
+    /// Assigns the variables that a pattern declares when it matches, or under `not` when it does not.
+    pub fn match_pattern(&mut self, pattern: Node<'t>, matches: bool) {
+        for name in pattern.descendants().filter(|node| node.kind() == NodeKind::Identifier) {
+            if self.is_declaration(name) {
+                let within = name.ancestors().take_while(|&outer| Some(outer) != pattern.parent());
+                let is_negated = within.filter(|outer| outer.kind() == NodeKind::NotPattern).count() % 2 == 1;
+                if matches != is_negated {
+                    self.touch_name(name, Access::Write);
+                }
+            } else if matches {
+                self.touch_name(name, Access::Read);
+            }
+        }
+    }
+
+    /// Both start here, but for the one that a known outcome rules out.
+    pub fn branch_on(&mut self, outcome: Option<bool>) -> Branches {
+        match outcome {
+            Some(true) => Branches { if_true: self.at, if_false: self.fresh() },
+            Some(false) => Branches { if_true: self.fresh(), if_false: self.at },
+            None => Branches { if_true: self.at, if_false: self.at },
+        }
+    }
+
+    fn merge(&mut self, Branches { if_true, if_false }: Branches) {
+        self.at = if if_true == if_false { if_true } else { self.join(&[if_true, if_false]) };
+    }
+
+    /// Walks a condition.
+    pub fn test(&mut self, node: Node<'t>) -> Branches {
+        match node.kind() {
+            _ if node.is_wrapper() => self.test(node.first()),
+            NodeKind::Prefix if node.operator() == "!" => {
+                let operand = self.test(node.first());
+                Branches { if_true: operand.if_false, if_false: operand.if_true }
+            }
+            NodeKind::Binary => self.test_chain(node),
+            NodeKind::Is => {
+                self.visit(node.first());
+                let subject = self.at;
+                self.match_pattern(node.part(Role::Pattern), true);
+                let if_true = std::mem::replace(&mut self.at, subject);
+                self.match_pattern(node.part(Role::Pattern), false);
+                Branches { if_true, if_false: self.at }
+            }
+            _ => {
+                self.visit(node);
+                self.branch_on_value(node)
+            }
+        }
+    }
+
+    fn branch_on_value(&mut self, node: Node) -> Branches {
+        let body = self.body;
+        match body.constant(node) {
+            Some(Constant::Boolean(value)) => self.branch_on(Some(*value)),
+            Some(Constant::Unknown) if body.model.primitive_of(&body.type_of(node)) == Some(Primitive::Boolean) => {
+                self.at = self.after(self.at, Effect::Doubtful);
+                self.branch_on(None)
+            }
+            _ => self.branch_on(None),
+        }
+    }
+
+    /// `a && b && c` can be thousands long, so it is walked from the left without recursion.
+    fn test_chain(&mut self, node: Node<'t>) -> Branches {
+        let links = node.chain(Role::Left);
+        let mut left = self.test(links[links.len() - 1].part(Role::Left));
+        for &link in links.iter().rev() {
+            let right = link.part(Role::Right);
+            left = match link.operator() {
+                "&&" => {
+                    self.at = left.if_true;
+                    let right = self.test(right);
+                    Branches { if_true: right.if_true, if_false: self.join(&[left.if_false, right.if_false]) }
+                }
+                "||" => {
+                    self.at = left.if_false;
+                    let right = self.test(right);
+                    Branches { if_true: self.join(&[left.if_true, right.if_true]), if_false: right.if_false }
+                }
+                "??" => {
+                    self.merge(left);
+                    self.optional(|this| this.visit(right));
+                    self.branch_on(None)
+                }
+                _ => {
+                    self.merge(left);
+                    self.visit(right);
+                    self.branch_on_value(link)
+                }
+            };
+        }
+        left
+    }
+}
