@@ -2,13 +2,14 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::hierarchy::{Base, base_tree, override_tree};
+use super::hierarchy::{TreeLine, base_tree, override_tree};
 use super::references::Search;
 use super::{Brief, Describer, position, source_of};
 use crate::base::{FilePath, HashMap, HashSet, Name, Span, parallel};
 use crate::decl::MemberKind;
 use crate::model::index::DocumentId;
 use crate::model::{MemberId, Model, Owner, Role, Symbol, Target, UseKind};
+use crate::workspace::Snapshot;
 
 /// Past either bound no further member is followed. The lines of one member are always complete.
 const MOST_FOLLOWED: usize = 300;
@@ -95,8 +96,25 @@ pub fn is_callable(model: &Model, id: MemberId) -> bool {
         && model.role(id) != Some(Role::Positional)
 }
 
+/// The members whose calls the symbols stand for. A type stands for those that it declares, and its default constructor.
+pub fn roots(model: &Model, symbols: &[Symbol]) -> Vec<MemberId> {
+    let is_root = |&id: &MemberId| {
+        is_callable(model, id) && (model.role(id) != Some(Role::Implicit) || model.member_name(id) == ".ctor")
+    };
+    let mut roots = Vec::new();
+    for &symbol in symbols {
+        match symbol {
+            Symbol::Member(id) => roots.push(id),
+            Symbol::Type(id) => roots.extend(model.members_of(id).filter(is_root)),
+            Symbol::Namespace(_) => {}
+        }
+    }
+    roots
+}
+
 /// Depth first. Each member is followed once, where it is nearest to a root.
-pub fn call_tree(search: &Search, roots: &[MemberId], direction: Direction, most_calls: usize) -> Vec<Line> {
+pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, most_calls: usize) -> Vec<Line> {
+    let search = &Search::of(snapshot);
     let model = search.model;
     let line =
         |edge, depth, calls, parent| Line { edge, depth, calls, parent, stop: None, unbound: 0, children: vec![] };
@@ -178,7 +196,8 @@ fn copies(search: &Search, member: MemberId) -> Vec<MemberId> {
 /// None for a library's member: `ToString` or `Dispose` would lead to much of the solution.
 fn overriders(model: &Model, member: MemberId) -> Vec<Edge> {
     let below = model.member_place(member).map(|_| override_tree(model, &[member])).unwrap_or_default();
-    let edge = |(_, id)| Edge { is_dispatch: true, ..Edge::to(Node::Symbol(Symbol::Member(id))) };
+    let edge =
+        |line: TreeLine<MemberId>| Edge { is_dispatch: true, ..Edge::to(Node::Symbol(Symbol::Member(line.item))) };
     below.into_iter().skip(1).map(edge).collect()
 }
 
@@ -207,7 +226,7 @@ fn callers(search: &Search, member: MemberId) -> Vec<Edge> {
     let model = search.model;
     let own: Vec<Symbol> = copies(search, member).into_iter().map(Symbol::Member).collect();
     let above = parallel::map(own.clone(), |symbol| base_tree(model, symbol)).into_iter().flatten();
-    let above = above.filter_map(|(_, base)| if let Base::Known(symbol) = base { Some(symbol) } else { None });
+    let above = above.filter_map(|line| line.item.known());
     let symbols: IndexSet<Symbol> = own.iter().copied().chain(above).collect();
     let references = search.references(&Vec::from_iter(symbols), |_| true);
     let calls = references.into_iter().filter(|found| !matches!(found.kind, UseKind::Doc | UseKind::Type)).filter_map(

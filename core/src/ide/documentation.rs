@@ -165,7 +165,7 @@ fn inherits_from(model: &Model, symbol: Symbol) -> Vec<Symbol> {
         Symbol::Type(_) => {
             // The nearest base may have no comment.
             let above = super::base_tree(model, symbol).into_iter().skip(1);
-            above.filter_map(|(_, base)| if let super::Base::Known(base) = base { Some(base) } else { None }).collect()
+            above.filter_map(|line| line.item.known()).collect()
         }
         Symbol::Member(id) if model.member_kind(id) == MemberKind::Constructor => base_constructors(model, id),
         _ => direct_bases(model, symbol),

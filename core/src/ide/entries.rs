@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::call_graph::{Direction, Node, Stop, call_tree};
-use super::references::Search;
 use super::{parts, short_name};
 use crate::base::{HashSet, Span, parallel};
 use crate::decl::MemberKind;
@@ -12,6 +11,7 @@ use crate::lang::csharp::syntax::{Body, Kind};
 use crate::model::index::Document;
 use crate::model::summary::Summary;
 use crate::model::{MemberId, Model, Place, Symbol};
+use crate::workspace::Snapshot;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,12 +31,17 @@ pub struct Entry {
 /// Its file, and the line and column of its start and of its end.
 pub type CatchBlock = (String, (u32, u32), (u32, u32));
 
-/// Of the roots, of what overrides or implements them, and of what those call up to `depth` calls away. Also whether
-/// the graph was too large to follow.
-pub fn reached(search: &Search, roots: &[MemberId], depth: usize) -> (Vec<Entry>, bool) {
-    let model = search.model;
-    let (named, all) =
-        (call_tree(search, roots, Direction::Callees, 0), call_tree(search, roots, Direction::Callees, depth));
+pub struct Reached {
+    pub entries: Vec<Entry>,
+    /// The call graph was too large to follow to its end.
+    pub is_cut: bool,
+}
+
+/// The entries of the roots, of what overrides or implements them, and of what those call up to `depth` calls away.
+pub fn reached(snapshot: &Snapshot, roots: &[MemberId], depth: usize) -> Reached {
+    let model = &snapshot.model;
+    let named = call_tree(snapshot, roots, Direction::Callees, 0);
+    let all = call_tree(snapshot, roots, Direction::Callees, depth);
     let member = |node| if let Node::Symbol(Symbol::Member(id)) = node { Some(id) } else { None };
     // Properties would bury the calls.
     let is_call = |&id: &MemberId| matches!(model.member_kind(id), MemberKind::Method | MemberKind::Constructor);
@@ -44,7 +49,7 @@ pub fn reached(search: &Search, roots: &[MemberId], depth: usize) -> (Vec<Entry>
     let members = named.iter().filter_map(|line| member(line.edge.node)).chain(callees);
     let mut seen = HashSet::default();
     let entries = members.flat_map(|id| entries_of(model, id)).filter(|it| seen.insert((it.path.clone(), it.line)));
-    (entries.collect(), all.iter().any(|line| line.stop == Some(Stop::TooLarge)))
+    Reached { entries: entries.collect(), is_cut: all.iter().any(|line| line.stop == Some(Stop::TooLarge)) }
 }
 
 fn entries_of(model: &Model, id: MemberId) -> Vec<Entry> {

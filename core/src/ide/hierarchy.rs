@@ -4,53 +4,23 @@ use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-use super::source_of;
+use super::Declaration;
+use crate::base::HashSet;
 use crate::model::index::TypeId;
 use crate::model::{MemberId, Model, Symbol};
+use crate::workspace::Snapshot;
 
-/// Depth first, with each node's depth. A node that several routes reach stands only on the shortest.
-fn tree<T: Copy + Eq + Hash>(root: T, children_of: impl Fn(T) -> Vec<T>) -> Vec<(usize, T)> {
-    // Breadth first, so each node's children are a run of the map.
-    let mut nodes = IndexMap::from([(root, 0..0)]);
-    let mut next = 0;
-    while let Some((&node, _)) = nodes.get_index(next) {
-        let first = nodes.len();
-        for child in children_of(node) {
-            nodes.entry(child).or_insert(0..0);
-        }
-        nodes[next] = first..nodes.len();
-        next += 1;
+/// A tree is a list of these, depth first. A line's parent is the nearest line above with a smaller depth.
+#[derive(Clone, Copy)]
+pub struct TreeLine<T> {
+    pub depth: usize,
+    pub item: T,
+}
+
+impl<T> TreeLine<T> {
+    fn map<U>(self, convert: impl FnOnce(T) -> U) -> TreeLine<U> {
+        TreeLine { depth: self.depth, item: convert(self.item) }
     }
-    let (mut stack, mut lines) = (vec![(0, 0)], Vec::new());
-    while let Some((depth, (&node, children))) = stack.pop().and_then(|(depth, at)| Some((depth, nodes.get_index(at)?)))
-    {
-        lines.push((depth, node));
-        stack.extend(children.clone().rev().map(|child| (depth + 1, child)));
-    }
-    lines
-}
-
-/// A file that two projects compile gives two nodes in one place. The second stays only to hold its children.
-fn without_repeats<T: Copy, P: Eq + Hash>(mut lines: Vec<(usize, T)>, place: impl Fn(T) -> P) -> Vec<(usize, T)> {
-    let mut seen = crate::base::HashSet::default();
-    let has_children: Vec<bool> =
-        (0..lines.len()).map(|at| lines.get(at + 1).is_some_and(|next| next.0 > lines[at].0)).collect();
-    let mut has_children = has_children.into_iter();
-    lines.retain(|&(_, node)| seen.insert(place(node)) | (has_children.next() == Some(true)));
-    lines
-}
-
-pub fn inheritance_tree(model: &Model, roots: &[TypeId]) -> Vec<(usize, TypeId)> {
-    let children_of = |id| {
-        let mut derived = model.derived_types(id);
-        derived.retain(|&child| model.authored_parts(child).next().is_some() || !model.derived_types(child).is_empty());
-        derived
-    };
-    trees(roots, children_of, |id| source_of(model, Symbol::Type(id)).ok_or(id))
-}
-
-pub fn override_tree(model: &Model, roots: &[MemberId]) -> Vec<(usize, MemberId)> {
-    trees(roots, |id| model.overriders(id), |id| source_of(model, Symbol::Member(id)).ok_or(id))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,6 +28,72 @@ pub enum Base {
     Known(Symbol),
     /// By its position among the missing bases of that type.
     Missing(TypeId, usize),
+}
+
+impl Base {
+    pub fn known(self) -> Option<Symbol> {
+        match self {
+            Base::Known(symbol) => Some(symbol),
+            Base::Missing(..) => None,
+        }
+    }
+}
+
+/// What lies above and below one declaration. Neither tree has the declaration itself, so their depths start at 1.
+pub struct Hierarchy {
+    pub symbol: Symbol,
+    /// Base types, or the members that it overrides or implements.
+    pub above: Vec<TreeLine<Base>>,
+    /// Derived types, or the members that override or implement it.
+    pub below: Vec<TreeLine<Symbol>>,
+    /// It is a member of a type with a missing base, so more may lie above.
+    pub is_incomplete: bool,
+}
+
+/// One for each type or member among the symbols, though several projects compile it.
+pub fn hierarchies(snapshot: &Snapshot, symbols: &[Symbol]) -> Vec<Hierarchy> {
+    let model = &snapshot.model;
+    let mut declarations: IndexMap<Declaration, Vec<Symbol>> = IndexMap::new();
+    for &symbol in symbols.iter().filter(|symbol| !matches!(symbol, Symbol::Namespace(_))) {
+        declarations.entry(Declaration::of(model, symbol)).or_default().push(symbol);
+    }
+    let hierarchy = |copies: &Vec<Symbol>| Hierarchy {
+        symbol: copies[0],
+        above: base_tree(model, copies[0]).split_off(1),
+        below: descendant_trees(model, copies).split_off(1),
+        is_incomplete: matches!(copies[0], Symbol::Member(id) if model.ancestry(id.owner).is_incomplete),
+    };
+    declarations.values().map(hierarchy).collect()
+}
+
+fn descendant_trees(model: &Model, roots: &[Symbol]) -> Vec<TreeLine<Symbol>> {
+    let mut types = Vec::new();
+    let mut members = Vec::new();
+    for &root in roots {
+        match root {
+            Symbol::Type(id) => types.push(id),
+            Symbol::Member(id) => members.push(id),
+            Symbol::Namespace(_) => {}
+        }
+    }
+    let derived = inheritance_tree(model, &types).into_iter().map(|line| line.map(Symbol::Type));
+    derived.chain(override_tree(model, &members).into_iter().map(|line| line.map(Symbol::Member))).collect()
+}
+
+/// Each root, then the types that derive from it or implement it.
+pub fn inheritance_tree(model: &Model, roots: &[TypeId]) -> Vec<TreeLine<TypeId>> {
+    let children_of = |id| {
+        let mut derived = model.derived_types(id);
+        // A library's type is shown only as a step towards others.
+        derived.retain(|&child| model.authored_parts(child).next().is_some() || !model.derived_types(child).is_empty());
+        derived
+    };
+    trees(roots, children_of, |id| Declaration::of(model, Symbol::Type(id)))
+}
+
+/// Each root, then the members that override or implement it.
+pub fn override_tree(model: &Model, roots: &[MemberId]) -> Vec<TreeLine<MemberId>> {
+    trees(roots, |id| model.overriders(id), |id| Declaration::of(model, Symbol::Member(id)))
 }
 
 /// The types that a type lists, or the members that a member directly overrides or implements.
@@ -75,7 +111,7 @@ pub fn direct_bases(model: &Model, symbol: Symbol) -> Vec<Symbol> {
 }
 
 /// The symbol, then everything above it.
-pub fn base_tree(model: &Model, root: Symbol) -> Vec<(usize, Base)> {
+pub fn base_tree(model: &Model, root: Symbol) -> Vec<TreeLine<Base>> {
     tree(Base::Known(root), |node| {
         let Base::Known(symbol) = node else { return Vec::new() };
         let mut bases: Vec<Base> = direct_bases(model, symbol).into_iter().map(Base::Known).collect();
@@ -86,15 +122,18 @@ pub fn base_tree(model: &Model, root: Symbol) -> Vec<(usize, Base)> {
     })
 }
 
-/// One tree for each place that holds a root; its copies in other projects bring their children to it.
-fn trees<T: Copy + Eq + Hash, P: Eq + Hash>(
+/// One tree for each declaration among the roots. Its copies in other projects bring their children to it.
+fn trees<'a, T: Copy + Eq + Hash>(
     roots: &[T],
     children_of: impl Fn(T) -> Vec<T>,
-    place: impl Fn(T) -> P,
-) -> Vec<(usize, T)> {
-    let mut copies: IndexMap<P, Vec<T>> = IndexMap::new();
-    roots.iter().for_each(|&root| copies.entry(place(root)).or_default().push(root));
-    let tree_of = |copies: &Vec<T>| {
+    declaration: impl Fn(T) -> Declaration<'a>,
+) -> Vec<TreeLine<T>> {
+    let mut declarations: IndexMap<Declaration, Vec<T>> = IndexMap::new();
+    for &root in roots {
+        declarations.entry(declaration(root)).or_default().push(root);
+    }
+    let mut lines = Vec::new();
+    for copies in declarations.values() {
         let children = |node| {
             if node == copies[0] {
                 copies.iter().flat_map(|&copy| children_of(copy)).collect()
@@ -102,7 +141,44 @@ fn trees<T: Copy + Eq + Hash, P: Eq + Hash>(
                 children_of(node)
             }
         };
-        without_repeats(tree(copies[0], children), &place)
-    };
-    copies.values().flat_map(tree_of).collect()
+        lines.extend(without_repeats(&tree(copies[0], children), &declaration));
+    }
+    lines
+}
+
+/// A node that several routes reach stands only on the shortest.
+fn tree<T: Copy + Eq + Hash>(root: T, children_of: impl Fn(T) -> Vec<T>) -> Vec<TreeLine<T>> {
+    // Breadth first, so that the shortest route wins, and each node's children are a run of the map.
+    let mut nodes = IndexMap::from([(root, 0..0)]);
+    let mut next = 0;
+    while let Some((&node, _)) = nodes.get_index(next) {
+        let first = nodes.len();
+        for child in children_of(node) {
+            nodes.entry(child).or_insert(0..0);
+        }
+        nodes[next] = first..nodes.len();
+        next += 1;
+    }
+    let mut stack = vec![TreeLine { depth: 0, item: root }];
+    let mut lines = Vec::new();
+    while let Some(line) = stack.pop() {
+        let children = &nodes[nodes[&line.item].clone()];
+        stack.extend(children.keys().rev().map(|&item| TreeLine { depth: line.depth + 1, item }));
+        lines.push(line);
+    }
+    lines
+}
+
+/// A file that two projects compile gives two nodes in one place. The second stays only to hold its children.
+fn without_repeats<'a, T: Copy>(lines: &[TreeLine<T>], declaration: impl Fn(T) -> Declaration<'a>) -> Vec<TreeLine<T>> {
+    let mut seen = HashSet::default();
+    let mut kept = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        let is_first = seen.insert(declaration(line.item));
+        let has_children = lines.get(at + 1).is_some_and(|next| next.depth > line.depth);
+        if is_first || has_children {
+            kept.push(*line);
+        }
+    }
+    kept
 }

@@ -1,65 +1,83 @@
-//! Questions about a model, answered as plain data.
+//! What sharpscope can say about code, as plain functions from a snapshot and typed arguments to plain data.
+//!
+//! Nothing here knows JSON, paging or a protocol: `tools` is one client, and a language server could be another. A
+//! client first turns text into a [`Selection`] with [`select()`], or into a [`Scope`], and then asks one question:
+//!
+//! ```text
+//! let selected = ide::select(view, "OrderService.Find")?;
+//! let found = ide::references(&view.snapshot, &selected, &options);
+//! ```
+//!
+//! Answers hold ids and byte offsets, which are cheap. A signature costs a parse, so a client has a [`Describer`] spell
+//! out only the entries that it shows. A function that reads or writes relative paths takes a `View`, which is a
+//! snapshot with a base directory.
 
 pub mod api;
+pub mod browse;
 pub mod call_graph;
 pub mod check;
 pub mod code_index;
 pub mod complexity;
 pub mod consult;
-pub mod declaration_line;
+mod coverage;
+mod declaration_line;
+mod declarations;
 mod describe;
+pub mod details;
 pub mod documentation;
 mod documentation_id;
-pub mod duplicates;
+mod duplicates;
 pub mod edit;
 pub mod editor;
 pub mod entries;
 pub mod flow;
+pub mod health;
 mod hierarchy;
+pub mod lint;
 pub mod mentions;
+pub mod metrics;
 pub mod outline;
 mod parameter_match;
 pub mod parts;
 pub mod position;
+mod projects;
 pub mod references;
+pub mod region_flow;
+pub mod routines;
 pub mod rules;
+mod scope;
 pub mod search;
+mod select;
 pub mod selector;
+pub mod solutions;
 pub mod structure;
 pub mod suggest;
+mod symbols;
+pub mod text_search;
 
+pub use call_graph::call_tree;
+pub use coverage::{LeftOut, NotLoaded, Unread, not_loaded};
+pub use declarations::{Declaration, declared_types, distinct_members, distinct_types, source_of};
 pub use describe::{
     Brief, Describer, MethodSection, TypeSection, is_of_kind, kind_name, listed_signature, name_of, part_signature,
     short_name,
 };
+pub use details::inspect;
 pub use documentation_id::documentation_id;
-pub use hierarchy::{Base, base_tree, inheritance_tree, override_tree};
+pub use duplicates::duplicates;
+pub use hierarchy::{Base, Hierarchy, TreeLine, base_tree, hierarchies, inheritance_tree, override_tree};
+pub use lint::lint;
+pub use metrics::metrics;
+pub use outline::outline;
+pub use position::Selection;
+pub use projects::{GraphNode, ProjectReference, project_graph, project_names_like, project_to_run, projects_named};
+pub use references::references;
+pub use region_flow::region_flow;
+pub use scope::{Scope, Subtree};
+pub use select::{NotSelected, is_position, select};
+pub use structure::architecture::architecture;
+pub use structure::cycles::cycles;
+pub use structure::{change_impact, dead_code, endpoints, services};
+pub use symbols::{SymbolMatches, SymbolOptions, find_symbols};
 
-use crate::base::{FilePath, HashSet, Span};
-use crate::model::index::{Part, TypeId};
 pub use crate::model::{Finding, Severity};
-use crate::model::{Model, Symbol};
-
-/// The types that someone wrote, in the order of their paths.
-pub fn declared_types(model: &Model) -> impl Iterator<Item = TypeId> {
-    model.index.type_ids().filter(|&id| model.authored_parts(id).next().is_some())
-}
-
-/// Drops the repeats that come from one file being compiled by several projects.
-pub fn distinct_types(model: &Model, types: impl IntoIterator<Item = TypeId>) -> Vec<TypeId> {
-    let mut seen = HashSet::default();
-    let place = |part| part_place(model, part);
-    types
-        .into_iter()
-        .filter(|&id| seen.insert(model.authored_parts(id).map(place).collect::<smallvec::SmallVec<[_; 1]>>()))
-        .collect()
-}
-
-/// The same for each project's copy of a declaration; `None` for what an assembly holds.
-pub fn source_of(model: &Model, symbol: Symbol) -> Option<(&FilePath, u32)> {
-    model.place(symbol).map(|place| (&model.document(place.part.document).path, place.name_at))
-}
-
-fn part_place(model: &Model, part: Part) -> (&FilePath, Span) {
-    (&model.document(part.document).path, model.part(part).extent.span)
-}

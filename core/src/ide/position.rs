@@ -13,8 +13,9 @@ pub struct Local {
     pub at: u32,
 }
 
+/// What a position or a selector stands for.
 #[derive(Default)]
-pub struct Found {
+pub struct Selection {
     /// One for each project that compiles the file, or for each candidate of a use that is not proved.
     pub symbols: Vec<Symbol>,
     pub local: Option<Local>,
@@ -79,8 +80,8 @@ fn named_type(ty: &Ty) -> Option<TypeId> {
     std::iter::successors(Some(ty), |ty| if let Ty::Array(element, _) = ty { Some(element) } else { None }).last()?.id()
 }
 
-pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset: u32) -> Found {
-    let mut found = Found::default();
+pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset: u32) -> Selection {
+    let mut found = Selection::default();
     for &document in documents {
         let summary = &model.document(document).summary;
         let at = summary.frontend.name_start(summary, offset);

@@ -12,7 +12,7 @@ use crate::model::{Model, Role, Symbol};
 
 /// Best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
+enum Rank {
     Exact,
     AnyCase,
     Glob,
@@ -82,7 +82,7 @@ impl Query {
         types: &[TypeId],
         namespaces: &[Name],
         accepts: impl Fn(Symbol) -> bool,
-    ) -> Vec<(Rank, Symbol)> {
+    ) -> Vec<Symbol> {
         let mut ranks: HashMap<Name, Option<Rank>> = HashMap::default();
         let symbols = types.iter().flat_map(|&id| std::iter::once(Symbol::Type(id)).chain(listed_members(model, id)));
         let mut found = Vec::new();
@@ -102,7 +102,7 @@ impl Query {
             };
             (rank, is_external, order, name_of(model, symbol).len())
         });
-        found
+        found.into_iter().map(|(_, symbol)| symbol).collect()
     }
 }
 

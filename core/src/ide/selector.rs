@@ -52,6 +52,11 @@ fn unusual(model: &Model, text: &str) -> Vec<Symbol> {
     symbols.filter(fits).collect()
 }
 
+/// Whether `namespace` is `outer` or lies below it. The global namespace is empty, and holds all.
+pub fn is_within_namespace(namespace: &str, outer: &str) -> bool {
+    outer.is_empty() || namespace.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 pub fn is_in_source(model: &Model, id: TypeId) -> bool {
     model.index.ty(id).in_library.is_none()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -187,20 +188,14 @@ impl Arguments {
         self.0.get(name).and_then(Value::as_object).cloned().unwrap_or_default()
     }
 
-    /// Sorted by name.
-    pub fn table(&self, name: &str) -> BTreeMap<&str, &str> {
-        let fields = self.0.get(name).and_then(Value::as_object).into_iter().flatten();
-        fields.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?.trim()))).collect()
-    }
-
     /// The distinct items of a required list, trimmed. At least one is not empty.
     pub fn filled_list(&self, name: &str) -> Result<Vec<&str>, Error> {
-        let items = self.list(name).into_iter().flatten().map(str::trim).filter(|item| !item.is_empty());
-        let items = Vec::from_iter(items.collect::<indexmap::IndexSet<_>>());
-        if items.is_empty() {
-            return Err(Error::invalid(format!("{name} is empty"), format!("pass {name} as one or more strings")));
-        }
-        Ok(items)
+        filled_list(name, self.list(name).unwrap_or_default())
+    }
+
+    /// The most entries that a page may have, if the caller has said; 0 for all.
+    pub fn limit(&self) -> Option<usize> {
+        self.count("limit")
     }
 
     /// What is asked, apart from which page of the answer.
@@ -230,4 +225,34 @@ pub fn one_of<T: Copy>(name: &str, given: &str, choices: &[(&str, T)]) -> Result
     }
     let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
     Err(Error::invalid(format!("{name} has the unknown value \"{given}\""), format!("use {}", words.join(", "))))
+}
+
+/// Like [`one_of`], for an optional argument whose default is the first choice.
+pub fn one_of_or_first<T: Copy>(name: &str, text: &Option<String>, choices: &[(&str, T)]) -> Result<T, Error> {
+    match given(text) {
+        Some(word) => one_of(name, word.trim(), choices),
+        None => Ok(choices[0].1),
+    }
+}
+
+/// An optional word, ready to be matched. It is empty if none is given.
+pub fn lower_case(text: &Option<String>) -> String {
+    text.as_deref().unwrap_or("").trim().to_ascii_lowercase()
+}
+
+/// The words of a list, which a client may also send as one string with commas.
+pub fn items(list: &[String]) -> impl Iterator<Item = &str> {
+    list.iter().flat_map(|item| item.split(','))
+}
+
+/// The distinct items of the required list `name`, trimmed. At least one is not empty.
+pub fn filled_list<'a, S: AsRef<str> + ?Sized + 'a>(
+    name: &str,
+    list: impl IntoIterator<Item = &'a S>,
+) -> Result<Vec<&'a str>, Error> {
+    let items: IndexSet<&str> = list.into_iter().map(|item| item.as_ref().trim()).filter(|it| !it.is_empty()).collect();
+    if items.is_empty() {
+        return Err(Error::invalid(format!("{name} is empty"), format!("pass {name} as one or more strings")));
+    }
+    Ok(items.into_iter().collect())
 }

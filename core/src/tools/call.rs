@@ -9,16 +9,15 @@ use super::arguments::{Arguments, Parameter, Shape};
 use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
 use super::report;
-use crate::base::{FilePath, counted};
+use crate::base::FilePath;
 use crate::compiler::Compile;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::Describer;
 use crate::language_server::LanguageServer;
 use crate::model::Model;
-use crate::project::ProblemKind;
 use crate::store::Store;
 use crate::vfs::{Found, Reach, Vfs};
-use crate::workspace::{Load, Progress, Staging, State, View, Workspace, Workspaces};
+use crate::workspace::{Load, Progress, Snapshot, Staging, State, View, Workspace, Workspaces};
 
 pub const WORKSPACE: Parameter = Parameter::optional("workspace", Shape::Text, "An open solution.");
 
@@ -115,7 +114,6 @@ impl Call {
             workspace,
             vfs,
             elapsed_ms,
-            left_out: None,
             compiler,
             server: server.as_deref(),
             staging,
@@ -191,6 +189,14 @@ impl SessionContext<'_> {
         chosen(self.workspaces, self.arguments)
     }
 
+    /// Until then, nobody knows which solution the load chose, or what paths are relative to.
+    pub fn check_first_load_is_over(&self) -> Result<(), Error> {
+        match self.workspaces.active().map(|active| active.state()) {
+            Some(State::Awaited) => Err(not_ready()),
+            _ => Ok(()),
+        }
+    }
+
     pub fn is_loading(&self) -> bool {
         self.load.is_some()
     }
@@ -213,8 +219,6 @@ pub struct Context<'a> {
     pub workspace: &'a Arc<Workspace>,
     pub vfs: &'a mut Vfs,
     pub elapsed_ms: u64,
-    /// A note for the answer, on files that the tool cannot read.
-    pub left_out: Option<String>,
     /// Only under `--trust`.
     pub compiler: Option<&'a mut Compile>,
     server: Option<&'a dyn LanguageServer>,
@@ -228,6 +232,10 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    pub fn snapshot(&self) -> &'a Snapshot {
+        &self.view.snapshot
+    }
+
     pub fn model(&self) -> &'a Model {
         &self.view.snapshot.model
     }
@@ -281,30 +289,13 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn folder_argument(&mut self, name: &str) -> Result<Found, Halt> {
-        let found = self.path_argument(name)?;
-        let cause = || format!("{name} \"{}\" is not a folder", found.path.relative_to(&self.view.base));
-        if found.is_folder() { Ok(found) } else { Err(Error::invalid(cause(), "pass the folder that holds it").into()) }
-    }
-
-    /// Such as `1 project` and `2 files`, for each of the kinds that loading met.
-    pub fn count_problems(&self, kinds: &[ProblemKind]) -> Vec<String> {
-        let count = |kind: &ProblemKind| {
-            let count = self.view.snapshot.set.problems.iter().filter(|problem| problem.kind == *kind).count();
-            let noun = match kind {
-                ProblemKind::ProjectFailed => "project",
-                ProblemKind::ProjectSkipped => "skipped project",
-                ProblemKind::FileSkipped => "file",
-                ProblemKind::Warning => "warning",
-            };
-            (count > 0).then(|| counted(count, noun))
-        };
-        kinds.iter().filter_map(count).collect()
-    }
-
-    /// Says how much code that exists is missing from the snapshot, if any is.
-    pub fn not_indexed(&self) -> Option<String> {
-        let counts = self.count_problems(&[ProblemKind::ProjectFailed, ProblemKind::FileSkipped]);
-        (!counts.is_empty()).then(|| format!("... [not indexed: {}; sharpscope doctor says why]", counts.join(", ")))
+    /// Like [`Context::find_path`], for an argument that must name a folder.
+    pub fn find_folder(&mut self, name: &str, given: &str) -> Result<Found, Halt> {
+        let found = self.find_path(name, given)?;
+        if !found.is_folder() {
+            let cause = format!("{name} \"{}\" is not a folder", found.path.relative_to(&self.view.base));
+            return Err(Error::invalid(cause, "pass the folder that holds it").into());
+        }
+        Ok(found)
     }
 }

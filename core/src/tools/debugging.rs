@@ -1,20 +1,21 @@
-//! What a host's debugger asks of the index. These tools are in no catalogue.
+//! What a host's debugger asks of the workspace. These tools are in no catalogue.
 
 use std::sync::LazyLock;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::arguments::{Parameter, Shape};
+use super::arguments::filled;
 use super::call::Context;
-use super::navigate::call_graph::members_of;
-use super::project;
+use super::navigate::get_call_graph::roots;
 use super::registry::{Tool, Toolset};
 use super::render::Output;
-use crate::base::SourceText;
+use super::selector::Selector;
 use crate::base::decode::decode;
+use crate::base::{FilePath, SourceText};
 use crate::error::{Error, ErrorCode, Halt};
+use crate::ide;
 use crate::ide::entries::{self, CatchBlock, Entry};
-use crate::ide::references::Search;
 
 /// The names of the `debug` toolset, so that a host without it can say why.
 pub const NAMES: &str = "debug_launch debug_attach debug_state debug_disconnect debug_continue debug_pause debug_step \
@@ -34,10 +35,25 @@ pub enum Lookup {
     CatchBlocks,
 }
 
+impl Lookup {
+    pub(crate) fn tool(self) -> &'static Tool {
+        /// In the order of the variants.
+        static TOOLS: LazyLock<[Tool; 4]> = LazyLock::new(|| {
+            [
+                Tool::query(Toolset::WORKSPACE, "debug", find_entries),
+                Tool::query(Toolset::WORKSPACE, "debug", find_path),
+                Tool::query(Toolset::WORKSPACE, "debug", find_project),
+                Tool::query(Toolset::WORKSPACE, "debug", find_catch_blocks),
+            ]
+        });
+        &TOOLS[self as usize]
+    }
+}
+
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-struct Found {
+struct LookedUp {
     path: Option<String>,
     lines: Vec<String>,
     properties: Vec<(String, String)>,
@@ -47,73 +63,81 @@ struct Found {
     is_cut: bool,
 }
 
-impl Output for Found {
+impl Output for LookedUp {
     fn blocks(&self) -> Vec<String> {
         Vec::new()
     }
 }
 
-const PATHS: [&str; 4] = ["program", "cwd", "sourcePath", "text"];
-
-impl Lookup {
-    pub(crate) fn tool(self) -> &'static Tool {
-        static TOOLS: LazyLock<[Tool; 4]> = LazyLock::new(|| {
-            let text = |name| Parameter::optional(name, Shape::Text, "");
-            let tool =
-                |parameters: &[Parameter], handler| Tool::new(Toolset::WORKSPACE, "debug", "", parameters, handler);
-            [
-                tool(&[text("symbol"), Parameter::optional("depth", Shape::Count, "")], find_entries),
-                tool(&PATHS.map(text), find_path),
-                tool(&[text("program")], find_project),
-                tool(&[], |context| {
-                    Ok(Found { catch_blocks: entries::catch_blocks(context.model()), ..Found::default() })
-                }),
-            ]
-        });
-        &TOOLS[self as usize]
-    }
+#[derive(Deserialize, JsonSchema)]
+struct EntriesArguments {
+    symbol: Selector,
+    depth: usize,
 }
 
-fn find_entries(context: &mut Context) -> Result<Found, Halt> {
-    let roots = members_of(context, context.arguments.filled("symbol")?)?;
-    let search = Search { model: context.model(), bindings: &context.view.snapshot.bindings };
-    let (entries, is_cut) = entries::reached(&search, &roots, context.arguments.count("depth").unwrap_or(0));
-    let staged = context.staging.revision();
-    let is_staged = |entry: &&Entry| staged.iter().flat_map(|it| &it.files).any(|file| file.path == entry.path);
-    if let Some(entry) = entries.iter().find(is_staged) {
+fn find_entries(context: &mut Context, arguments: EntriesArguments) -> Result<LookedUp, Halt> {
+    let reached = entries::reached(context.snapshot(), &roots(context, &arguments.symbol)?, arguments.depth);
+    if let Some(staged) = context.staging.revision()
+        && let Some(entry) = reached.entries.iter().find(|entry| staged.file(&entry.path).is_some())
+    {
         let cause = format!("the transaction changes the file of {}, so its lines are not the program's", entry.name);
         return Err(Error::new(ErrorCode::Conflict, cause, "commit or roll back the transaction").into());
     }
-    Ok(Found { entries, is_cut, ..Found::default() })
+    Ok(LookedUp { entries: reached.entries, is_cut: reached.is_cut, ..LookedUp::default() })
 }
 
-fn find_path(context: &mut Context) -> Result<Found, Halt> {
-    let name = PATHS.into_iter().find(|name| context.arguments.text(name).is_some()).unwrap_or_default();
-    let found = if name == "cwd" { context.folder_argument(name)? } else { context.path_argument(name)? };
-    if name != "cwd" && found.is_folder() {
-        return Err(Error::invalid(format!("{name} is the folder {}", found.path), "pass a file").into());
-    }
-    let mut lines = Vec::new();
-    if name == "text" {
-        let bytes = context.vfs.read(&found.real)?;
-        let decoded = bytes.ok().and_then(|bytes| decode(bytes, context.workspace.config.code_page).ok());
-        let text = SourceText::new(decoded.map(|it| it.text).unwrap_or_default());
-        lines.extend((1..).map_while(|line| Some(text.line_span(line)?.of(text.as_str()).trim_end().to_owned())));
-    }
-    Ok(Found { path: Some(found.path.to_string()), lines, ..Found::default() })
+// They have the names of the debugger's own arguments, so that an error names the one that the user gave.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct PathArguments {
+    program: Option<String>,
+    cwd: Option<String>,
+    source_path: Option<String>,
+    text: Option<String>,
 }
 
-fn find_project(context: &mut Context) -> Result<Found, Halt> {
-    let given = context.arguments.filled("program")?;
-    let named = project::named(context, given);
-    let all = &context.view.snapshot.set.projects;
-    let is_its_folder = |at: &usize| all[*at].path.folder() == context.view.base.join(given.trim());
-    let at = named.first().map(|id| id.index()).or_else(|| (0..all.len()).find(is_its_folder));
-    let Some(project) = at.map(|at| &all[at]).filter(|it| it.has_project_file()) else {
-        return Ok(Found::default());
+fn find_path(context: &mut Context, arguments: PathArguments) -> Result<LookedUp, Halt> {
+    let at = |path: &FilePath| LookedUp { path: Some(path.to_string()), ..LookedUp::default() };
+    let (name, given) = match &arguments {
+        PathArguments { cwd: Some(given), .. } => return Ok(at(&context.find_folder("cwd", given)?.path)),
+        PathArguments { program: Some(given), .. } => ("program", given),
+        PathArguments { source_path: Some(given), .. } => ("sourcePath", given),
+        PathArguments { text: Some(given), .. } => ("text", given),
+        _ => return Err(Error::invalid("no path is given", "pass program, cwd, sourcePath or text").into()),
+    };
+    let file = context.find_path(name, given)?;
+    if file.is_folder() {
+        return Err(Error::invalid(format!("{name} is the folder {}", file.path), "pass a file").into());
+    }
+    if arguments.text.is_none() {
+        return Ok(at(&file.path));
+    }
+    let decoded = context.vfs.read(&file.real)?.ok().and_then(|it| decode(it, context.workspace.config.code_page).ok());
+    let text = SourceText::new(decoded.map(|decoded| decoded.text).unwrap_or_default());
+    Ok(LookedUp { lines: text.lines().map(|line| line.trim_end().to_owned()).collect(), ..at(&file.path) })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ProjectArguments {
+    program: String,
+}
+
+fn find_project(context: &mut Context, arguments: ProjectArguments) -> Result<LookedUp, Halt> {
+    let Some(project) = ide::project_to_run(context.view, filled("program", &arguments.program)?) else {
+        return Ok(LookedUp::default());
     };
     let mut properties = context.workspace.config.settings.properties.clone();
-    let framework = project.framework.clone().filter(|_| project.is_multi_targeted);
-    properties.extend(framework.map(|moniker| ("TargetFramework".to_owned(), moniker)));
-    Ok(Found { path: Some(project.path.to_string()), properties, ..Found::default() })
+    if project.is_multi_targeted
+        && let Some(moniker) = &project.framework
+    {
+        properties.push(("TargetFramework".to_owned(), moniker.clone()));
+    }
+    Ok(LookedUp { path: Some(project.path.to_string()), properties, ..LookedUp::default() })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NoArguments {}
+
+fn find_catch_blocks(context: &mut Context, _: NoArguments) -> Result<LookedUp, Halt> {
+    Ok(LookedUp { catch_blocks: entries::catch_blocks(context.model()), ..LookedUp::default() })
 }

@@ -3,16 +3,43 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::call::Context;
 use super::registry::{Tool, Toolset};
 use super::render::{Answer, Output};
 use crate::base::{FilePath, counted};
-use crate::ide;
+use crate::error::Halt;
 use crate::ide::consult::is_served;
-use crate::project::{Package, ProblemKind};
+use crate::ide::health::{self, Inputs};
+use crate::model::index::AssemblyId;
+use crate::project::{Package, Problem, ProblemKind};
 use crate::workspace::Snapshot;
+
+/// It is in no catalogue: only the command line and the libraries call it.
+pub static DOCTOR: LazyLock<Tool> = LazyLock::new(|| Tool::query(Toolset::WORKSPACE, "doctor", run));
+
+#[derive(Deserialize, JsonSchema)]
+struct Arguments {}
+
+fn run(context: &mut Context, _: Arguments) -> Result<DoctorReport, Halt> {
+    let snapshot = context.snapshot();
+    let site = &snapshot.site;
+    let projects = snapshot.project_ids().zip(health::inputs(snapshot));
+    Ok(DoctorReport {
+        solution: site.path.to_string(),
+        root: site.reach.root().to_string(),
+        other_solutions: site.other_solutions.iter().map(|path| path.relative_to(&site.folder)).collect(),
+        types: health::solution_size(snapshot).types,
+        projects: projects.map(|(id, inputs)| ProjectReport::new(snapshot, id, &inputs)).collect(),
+        problems: problems(snapshot),
+        language_server: match context.language_server() {
+            Some(server) if snapshot.model.documents.iter().any(is_served) => Some(server.describe()),
+            _ => None,
+        },
+    })
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,10 +51,27 @@ pub struct DoctorReport {
     types: usize,
     projects: Vec<ProjectReport>,
     problems: Vec<ProblemReport>,
-    /// Where the language server is, or how to get it. Only for a solution with code that it serves, in a host that can start it.
+    /// Where the language server is, or how to get it. Only for a solution with code that it serves, in a host that can
+    /// start it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     language_server: Option<String>,
+}
+
+impl Output for DoctorReport {
+    fn blocks(&self) -> Vec<String> {
+        let mut lines = vec![format!("solution : {}", self.solution), format!("root : {}", self.root)];
+        lines.extend(self.other_solutions.iter().map(|other| format!("also found : {other}")));
+        lines.push(format!("types : {}", self.types));
+        lines.push(format!("projects : {}", self.projects.len()));
+        lines.extend(self.projects.iter().map(|project| format!("  {project}")));
+        if let Some(server) = &self.language_server {
+            lines.push(format!("language server : {server}"));
+        }
+        lines.push(format!("problems : {}", self.problems.len()));
+        lines.extend(self.problems.iter().map(|problem| format!("  {problem}")));
+        vec![lines.join("\n")]
+    }
 }
 
 #[derive(Serialize)]
@@ -46,6 +90,41 @@ struct ProjectReport {
     friends: Vec<String>,
 }
 
+impl ProjectReport {
+    fn new(snapshot: &Snapshot, id: AssemblyId, inputs: &Inputs) -> ProjectReport {
+        let project = snapshot.project(id);
+        let relative = |path: &FilePath| path.relative_to(&snapshot.site.folder);
+        let mut references: Vec<String> = inputs.visible.iter().map(|&it| snapshot.project(it).name.clone()).collect();
+        references.sort();
+        ProjectReport {
+            name: project.name.clone(),
+            path: relative(&project.path),
+            assembly: project.assembly_name.clone(),
+            framework: project.framework.clone(),
+            frameworks: project.frameworks.clone(),
+            defines: project.defines.clone(),
+            files: inputs.files.iter().map(|path| relative(path)).collect(),
+            references,
+            packages: project.packages.clone(),
+            usings: project.usings.clone(),
+            friends: snapshot.model.index.assembly(id).friends.iter().map(|friend| friend.to_string()).collect(),
+        }
+    }
+}
+
+impl fmt::Display for ProjectReport {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ({}): {}", self.name, self.path, counted(self.files.len(), "file"))?;
+        if let Some(chosen) = &self.framework {
+            write!(f, ", {chosen}")?;
+            if self.frameworks.len() > 1 {
+                write!(f, " of {}", self.frameworks.join(";"))?;
+            }
+        }
+        Ok(())
+    }
+}
+
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ProblemReport {
@@ -55,77 +134,12 @@ pub struct ProblemReport {
 }
 
 pub fn problems(snapshot: &Snapshot) -> Vec<ProblemReport> {
-    let report = |problem: &crate::project::Problem| ProblemReport {
+    let report = |problem: &Problem| ProblemReport {
         kind: problem.kind,
         path: problem.path.relative_to(&snapshot.site.folder),
         reason: problem.reason.clone(),
     };
     snapshot.set.problems.iter().map(report).collect()
-}
-
-/// It is in no catalogue: only the command line and the libraries call it.
-pub static DOCTOR: LazyLock<Tool> =
-    LazyLock::new(|| Tool::new(Toolset::WORKSPACE, "doctor", "", &[], |context| Ok(doctor(context))));
-
-fn doctor(context: &Context) -> DoctorReport {
-    let snapshot = &context.view.snapshot;
-    let (site, model, projects) = (&snapshot.site, &snapshot.model, &snapshot.set.projects);
-    let relative = |path: &FilePath| path.relative_to(&site.folder);
-    let mut files = vec![Vec::new(); projects.len()];
-    for document in model.documents.iter().filter(|document| !document.is_generated) {
-        files[document.assembly.index()].push(relative(&document.path));
-    }
-    let reports = projects.iter().zip(files).zip(snapshot.set.visibility()).zip(&model.index.assemblies);
-    let reports = reports.map(|(((project, files), visible), assembly)| {
-        let mut references: Vec<String> = visible.iter().map(|(other, _)| projects[*other].name.clone()).collect();
-        references.sort();
-        ProjectReport {
-            name: project.name.clone(),
-            path: relative(&project.path),
-            assembly: project.assembly_name.clone(),
-            framework: project.framework.clone(),
-            frameworks: project.frameworks.clone(),
-            defines: project.defines.clone(),
-            files,
-            references,
-            packages: project.packages.clone(),
-            usings: project.usings.clone(),
-            friends: assembly.friends.iter().map(|friend| friend.to_string()).collect(),
-        }
-    });
-    DoctorReport {
-        solution: site.path.to_string(),
-        root: site.reach.root().to_string(),
-        other_solutions: site.other_solutions.iter().map(relative).collect(),
-        types: ide::distinct_types(model, ide::declared_types(model)).len(),
-        projects: reports.collect(),
-        problems: problems(snapshot),
-        language_server: context
-            .language_server()
-            .filter(|_| model.documents.iter().any(is_served))
-            .map(|it| it.describe()),
-    }
-}
-
-impl Output for DoctorReport {
-    fn blocks(&self) -> Vec<String> {
-        let mut lines = vec![format!("solution : {}", self.solution), format!("root : {}", self.root)];
-        lines.extend(self.other_solutions.iter().map(|other| format!("also found : {other}")));
-        lines.push(format!("types : {}", self.types));
-        lines.push(format!("projects : {}", self.projects.len()));
-        for project in &self.projects {
-            let mut facts = vec![counted(project.files.len(), "file")];
-            facts.extend(project.framework.iter().map(|chosen| match project.frameworks.len() {
-                0 | 1 => chosen.clone(),
-                _ => format!("{chosen} of {}", project.frameworks.join(";")),
-            }));
-            lines.push(format!("  {} ({}): {}", project.name, project.path, facts.join(", ")));
-        }
-        lines.extend(self.language_server.iter().map(|server| format!("language server : {server}")));
-        lines.push(format!("problems : {}", self.problems.len()));
-        lines.extend(self.problems.iter().map(|problem| format!("  {problem}")));
-        vec![lines.join("\n")]
-    }
 }
 
 impl fmt::Display for ProblemReport {
@@ -140,6 +154,7 @@ impl fmt::Display for ProblemReport {
     }
 }
 
+/// The answer of a load: one line for the log for each problem.
 #[derive(Serialize)]
 struct LoadLog {
     problems: Vec<ProblemReport>,
@@ -152,10 +167,8 @@ pub fn load_log(snapshot: &Snapshot) -> Answer {
 impl Output for LoadLog {
     fn blocks(&self) -> Vec<String> {
         let line = |ProblemReport { kind, path, reason }: &ProblemReport| {
-            format!(
-                "[WorkspaceFailed] {}: {path}: {reason}",
-                if *kind == ProblemKind::ProjectFailed { "Failure" } else { "Warning" }
-            )
+            let kind = if *kind == ProblemKind::ProjectFailed { "Failure" } else { "Warning" };
+            format!("[WorkspaceFailed] {kind}: {path}: {reason}")
         };
         self.problems.iter().map(line).collect()
     }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::call::Context;
-use super::paging::{Entry, Page};
+use super::arguments::{given, one_of};
+use super::paging::Entry;
 use crate::base::FilePath;
 use crate::error::Error;
 use crate::ide::{Finding, Severity};
@@ -43,23 +43,11 @@ impl fmt::Display for FindingLine {
     }
 }
 
-/// The least severity that the `severity` argument asks for.
-pub fn least_severity(context: &Context) -> Result<Option<Severity>, Error> {
-    let Some(given) = context.arguments.text("severity").map(str::trim).filter(|it| !it.is_empty()) else {
-        return Ok(None);
-    };
-    let known = Severity::ALL.iter().find(|(name, _)| name.eq_ignore_ascii_case(given));
-    let unknown =
-        || Error::invalid(format!("severity has the unknown value \"{given}\""), "use info, warning or error");
-    known.map(|(_, severity)| Some(*severity)).ok_or_else(unknown)
-}
-
-/// By path and place, and once where several projects compile the file.
-pub fn page(context: &Context, mut findings: Vec<Finding>) -> Result<Page<FindingLine>, Error> {
-    let (model, base) = (context.model(), &context.view.base);
-    let key =
-        |finding: &Finding| (&model.document(finding.document).path, finding.at, finding.id, finding.message.clone());
-    findings.sort_by_cached_key(key);
-    findings.dedup_by_key(|finding| key(finding));
-    Page::of(context, "findings", &Vec::from_iter(&findings), |finding| FindingLine::of(model, base, finding))
+/// The least severity that the argument `severity` asks for.
+pub fn least_severity(severity: &Option<String>) -> Result<Option<Severity>, Error> {
+    let Some(word) = given(severity) else { return Ok(None) };
+    match one_of("severity", word.trim(), &Severity::ALL) {
+        Ok(severity) => Ok(Some(severity)),
+        Err(error) => Err(Error::invalid(error.cause, "use info, warning or error")),
+    }
 }

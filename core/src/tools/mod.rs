@@ -12,17 +12,20 @@ mod edit;
 mod editor;
 mod findings;
 pub mod hosting;
+mod kinds;
 mod navigate;
+mod notes;
 mod paging;
-mod project;
 mod registry;
 mod render;
 mod report;
 mod schema;
 mod scope;
+mod selector;
 #[cfg(feature = "typescript")]
 mod typescript;
 mod workspace;
+mod workspace_state;
 
 pub use arguments::{Arguments, Parameter, Shape};
 pub use call::{Call, not_ready};

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::arguments::{Arguments, Parameter, Shape};
 use super::call::{Context, SessionContext};
+use super::notes;
 use super::render::Output;
 use crate::base::parallel;
 use crate::error::{Error, ErrorCode};
@@ -48,26 +49,37 @@ impl Pager for Context<'_> {
     }
 
     fn gaps(&self) -> Vec<String> {
-        self.not_indexed().into_iter().chain(self.left_out.clone()).collect()
+        notes::not_indexed(self.snapshot()).into_iter().collect()
     }
 }
 
-/// For entries that come from no snapshot, with their own fingerprint.
-impl Pager for (&SessionContext<'_>, u64) {
+struct SessionPager<'a> {
+    context: &'a SessionContext<'a>,
+    fingerprint: u64,
+}
+
+impl SessionContext<'_> {
+    /// For entries that come from no snapshot, with their own fingerprint.
+    pub fn pager(&self, fingerprint: u64) -> impl Pager {
+        SessionPager { context: self, fingerprint }
+    }
+}
+
+impl Pager for SessionPager<'_> {
     fn tool(&self) -> &str {
-        self.0.tool.name
+        self.context.tool.name
     }
 
     fn arguments(&self) -> &Arguments {
-        self.0.arguments
+        self.context.arguments
     }
 
     fn page_chars(&self) -> usize {
-        self.0.workspaces.config.max_chars.unwrap_or(self.0.tool.toolset.page_chars())
+        self.context.workspaces.config.max_chars.unwrap_or(self.context.tool.toolset.page_chars())
     }
 
     fn fingerprint(&self) -> u64 {
-        self.1
+        self.fingerprint
     }
 
     fn gaps(&self) -> Vec<String> {
@@ -94,36 +106,44 @@ pub struct Page<T> {
 
 impl<T: Entry> Page<T> {
     /// The page of `items` that the call's `cursor` and `limit` ask for. Only that page is described.
-    pub fn of<I: Copy + Send>(
+    pub fn new<I: Sync>(
+        context: &impl Pager,
+        noun: &'static str,
+        items: &[I],
+        describe: impl Fn(&I) -> T + Sync + Send,
+    ) -> Result<Page<T>, Error> {
+        Self::within(context.page_chars(), context, noun, items, describe)
+    }
+
+    pub fn of<I: Copy + Sync>(
         context: &impl Pager,
         noun: &'static str,
         items: &[I],
         describe: impl Fn(I) -> T + Sync + Send,
     ) -> Result<Page<T>, Error> {
-        let budget = context.page_chars();
-        Self::within(budget, context, noun, items, describe)
+        Self::new(context, noun, items, |&item| describe(item))
     }
 
     /// For text that is asked for whole: only a `limit` ends the page.
-    pub fn whole<I: Copy + Send>(
+    pub fn whole<I: Sync>(
         context: &impl Pager,
         noun: &'static str,
         items: &[I],
-        describe: impl Fn(I) -> T + Sync + Send,
+        describe: impl Fn(&I) -> T + Sync + Send,
     ) -> Result<Page<T>, Error> {
         Self::within(0, context, noun, items, describe)
     }
 
-    fn within<I: Copy + Send>(
+    fn within<I: Sync>(
         budget: usize,
         context: &impl Pager,
         noun: &'static str,
         items: &[I],
-        describe: impl Fn(I) -> T + Sync + Send,
+        describe: impl Fn(&I) -> T + Sync + Send,
     ) -> Result<Page<T>, Error> {
         let start = start(context, items.len())?;
         let rest = &items[start..];
-        let entries = match context.arguments().count("limit") {
+        let entries = match context.arguments().limit() {
             None if budget > 0 => {
                 let mut used = 0;
                 let fits = |entry: &T| {
@@ -131,10 +151,10 @@ impl<T: Entry> Page<T> {
                     used += entry.to_string().chars().count() + 1;
                     is_first || used <= budget
                 };
-                rest.iter().map(|&item| describe(item)).take_while(fits).collect()
+                rest.iter().map(describe).take_while(fits).collect()
             }
-            None | Some(0) => parallel::map(rest.to_vec(), describe),
-            Some(limit) => parallel::map(rest[..limit.min(rest.len())].to_vec(), describe),
+            None | Some(0) => parallel::map(rest.iter().collect(), describe),
+            Some(limit) => parallel::map(rest.iter().take(limit).collect(), describe),
         };
         let end = start + entries.len();
         let cursor = (end < items.len()).then(|| format!("{}{end:x}", seal(context)));

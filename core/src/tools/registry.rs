@@ -123,7 +123,6 @@ impl Tool {
     }
 
     /// A tool that works whether or not a solution is loaded.
-    #[allow(dead_code)]
     pub fn session<A: DeserializeOwned + JsonSchema + 'static, R: Output + Declared>(
         toolset: Toolset,
         name: &'static str,
@@ -162,18 +161,6 @@ impl Tool {
         let handler = Handler::Query(Box::new(move |context| handler(context).map(Answer::new)));
         let signature =
             Signature { description: description.to_owned(), parameters: [parameters, &[WORKSPACE]].concat() };
-        Tool { signature: signature.into(), ..Tool::declare::<(), R>(toolset, name, handler) }
-    }
-
-    pub fn of_session<R: Output + Declared>(
-        toolset: Toolset,
-        name: &'static str,
-        description: &'static str,
-        parameters: &[Parameter],
-        handler: fn(&mut SessionContext) -> Result<R, Halt>,
-    ) -> Tool {
-        let handler = Handler::Session(Box::new(move |context| handler(context).map(Answer::new)));
-        let signature = Signature { description: description.to_owned(), parameters: parameters.to_vec() };
         Tool { signature: signature.into(), ..Tool::declare::<(), R>(toolset, name, handler) }
     }
 

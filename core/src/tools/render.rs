@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::findings::FindingLine;
-use super::paging::Page;
+use super::paging::{Entry, Page};
 use crate::ide::{Brief, MethodSection, TypeSection};
 
 /// A tool's typed result.
@@ -99,6 +99,33 @@ pub fn cut(text: String, limit: usize) -> String {
 pub fn line_range(start: u32, end: u32) -> String {
     if end > start { format!("L{start}-{end}") } else { format!("L{start}") }
 }
+
+/// What starts a line of a tree: a tab for each level, and a dash.
+pub fn branch(depth: usize) -> String {
+    if depth == 0 { String::new() } else { format!("{}-", "\t".repeat(depth)) }
+}
+
+/// ` [a, b]`, or nothing without marks.
+pub fn bracketed(marks: &[String]) -> String {
+    if marks.is_empty() { String::new() } else { format!(" [{}]", marks.join(", ")) }
+}
+
+/// The first few, and how many more there are.
+pub fn abridged(names: &[String], most: usize) -> String {
+    if names.len() <= most {
+        return names.join(", ");
+    }
+    format!("{} and {} more", names[..most].join(", "), names.len() - most)
+}
+
+/// Anything but letters and digits is written as an entity, so that no name can end its label.
+pub fn mermaid_label(text: &str) -> String {
+    let escape =
+        |c: char| if c.is_alphanumeric() || " .-".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) };
+    text.chars().map(escape).collect()
+}
+
+impl Entry for Brief {}
 
 impl Display for Brief {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -1,47 +1,48 @@
-//! The `path` and `project` arguments that narrow an analysis.
+//! The `path` and `project` arguments that narrow a question.
 
-use super::arguments::{Parameter, Shape};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::arguments::given;
 use super::call::Context;
-use super::project::chosen_projects;
-use crate::base::counted;
-use crate::error::Halt;
-use crate::lang::csharp::is_csharp;
-use crate::model::index::DocumentId;
+use crate::error::{Error, ErrorCode, Halt};
+use crate::ide::{self, Scope, Subtree};
+use crate::model::index::AssemblyId;
 
-pub const PATH: Parameter = Parameter::optional("path", Shape::Text, "Only this file or folder.");
-pub const PROJECT: Parameter = Parameter::optional("project", Shape::Text, "Only this project.");
+const NAMES_SHOWN: usize = 10;
 
-/// In the order of their paths, without build output. A file comes once for each project that compiles it.
-pub fn documents(context: &mut Context) -> Result<Vec<DocumentId>, Halt> {
-    let has_path = context.arguments.given("path").is_some();
-    let under = has_path.then(|| context.path_argument("path")).transpose()?;
-    let (projects, all) = (chosen_projects(context)?, &context.view.snapshot.set.projects);
-    let documents = context.model().documents.iter().enumerate().filter(|(_, document)| {
-        let (path, project) = (&document.path, document.assembly.index());
-        let is_under = under
-            .as_ref()
-            .is_none_or(|it| path.is_within(&it.path) || path.is_within(&it.real) || it.path == all[project].path);
-        !document.is_generated && is_under && projects.binary_search(&project).is_ok()
-    });
-    Ok(documents.map(|(at, _)| DocumentId::new(at)).collect())
+#[derive(Deserialize, JsonSchema)]
+pub struct ScopeArguments {
+    /// Only this file or folder.
+    pub path: Option<String>,
+    /// Only this project.
+    pub project: Option<String>,
 }
 
-/// For what reads C# alone. The answer then says how much it has left out.
-pub fn csharp_documents(context: &mut Context) -> Result<Vec<DocumentId>, Halt> {
-    let model = context.model();
-    let (csharp, mut others): (Vec<_>, Vec<_>) =
-        documents(context)?.into_iter().partition(|&id| is_csharp(&model.document(id).summary));
-    others.dedup_by_key(|id| &model.document(*id).path);
-    let mut counts = Vec::new();
-    for language in model.frontends().map(|frontend| frontend.language()) {
-        let count = others.iter().filter(|&&id| model.document(id).summary.language() == language).count();
-        if count > 0 {
-            counts.push(counted(count, &format!("{} file", language.name)));
-        }
+impl ScopeArguments {
+    pub fn read(&self, context: &mut Context) -> Result<Scope, Halt> {
+        Ok(Scope { under: subtree(context, &self.path)?, projects: projects(context, &self.project)? })
     }
-    if !counts.is_empty() {
-        context.left_out =
-            Some(format!("... [not analysed: {}, since {} reads only C#]", counts.join(", "), context.tool));
+}
+
+/// What the argument `path` names, if it is given.
+pub fn subtree(context: &mut Context, path: &Option<String>) -> Result<Option<Subtree>, Halt> {
+    let Some(path) = given(path) else { return Ok(None) };
+    Ok(Some(context.find_path("path", path)?.into()))
+}
+
+/// What the argument `project` names, if it is given.
+pub fn projects(context: &Context, project: &Option<String>) -> Result<Option<Vec<AssemblyId>>, Error> {
+    let Some(text) = given(project) else { return Ok(None) };
+    let found = ide::projects_named(context.view, text);
+    if !found.is_empty() {
+        return Ok(Some(found));
     }
-    Ok(csharp)
+    let mut names = ide::project_names_like(context.snapshot(), text);
+    if names.len() > NAMES_SHOWN {
+        names.truncate(NAMES_SHOWN);
+        names.push("...");
+    }
+    let next = format!("pass one of {}", names.join(", "));
+    Err(Error::new(ErrorCode::NotFound, format!("there is no project \"{}\"", text.trim()), next))
 }

@@ -12,7 +12,7 @@ use crate::lang::{self, csharp};
 use crate::model::index::{Assembly, AssemblyId, Document, DocumentId};
 use crate::model::summary::Summary;
 use crate::model::{Bindings, Budget, Model};
-use crate::project::ProjectSet;
+use crate::project::{Project, ProjectSet};
 use crate::vfs::Reach;
 
 /// Where the workspace is.
@@ -106,6 +106,15 @@ impl Snapshot {
         };
         let (model, bindings) = model_of(assemblies, documents, previous.filter(has_same_friends), budget);
         Snapshot { bindings, model, site, set, libraries, markup, files, fingerprint: OnceLock::new() }
+    }
+
+    /// Each project goes by the id of its assembly.
+    pub fn project_ids(&self) -> impl Iterator<Item = AssemblyId> + use<> {
+        (0..self.set.projects.len()).map(AssemblyId::new)
+    }
+
+    pub fn project(&self, id: AssemblyId) -> &Project {
+        &self.set.projects[id.index()]
     }
 
     /// Of a text as one project would compile it.

@@ -1,52 +1,81 @@
-//! Groups of nodes that all depend on one another, each with one cycle to show for it.
+//! Groups of projects, namespaces or types that all depend on one another, each with one cycle to show for it.
 
 use std::hash::Hash;
 
-use indexmap::IndexSet;
-use petgraph::algo::{astar, kosaraju_scc};
-use petgraph::graph::{DiGraph, NodeIndex};
+use super::dependencies::{Link, Links, TypeGraph, by_namespace};
+use super::tangles::{Edge, tangles};
+use crate::base::Name;
+use crate::ide::references::Search;
+use crate::ide::{Scope, project_graph};
+use crate::model::index::{AssemblyId, TypeId};
+use crate::workspace::Snapshot;
 
-pub struct Edge<N> {
-    pub from: N,
-    pub to: N,
-    pub weight: usize,
-    pub is_in_scope: bool,
+#[derive(Clone, Copy)]
+pub enum Level {
+    Projects,
+    Namespaces,
+    Types,
 }
 
-pub struct Tangle<N> {
-    pub nodes: Vec<N>,
-    /// Indices of edges: the shortest cycle that begins with the group's lightest edge within the scope.
-    pub cycle: Vec<usize>,
+#[derive(Clone, Copy)]
+pub enum Member {
+    Project(AssemblyId),
+    Namespace(Name),
+    Type(TypeId),
 }
 
-/// Those with an edge within the scope, largest first.
-pub fn tangles<N: Copy + Eq + Hash>(edges: &[Edge<N>]) -> Vec<Tangle<N>> {
-    let nodes: IndexSet<N> = edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
-    let index = |node: N| NodeIndex::new(nodes.get_index_of(&node).unwrap_or_default());
-    let graph: DiGraph<(), ()> = DiGraph::from_edges(edges.iter().map(|edge| (index(edge.from), index(edge.to))));
-    // Unlike Tarjan's, this one does not recurse.
-    let mut groups = kosaraju_scc(&graph);
-    let mut group_of = vec![0; nodes.len()];
-    for (at, group) in groups.iter_mut().enumerate() {
-        group.sort();
-        group.iter().for_each(|node| group_of[node.index()] = at);
+pub struct Cycle {
+    /// All that depend on one another, which may be more than the steps pass.
+    pub members: Vec<Member>,
+    /// The shortest cycle that begins with the step that has the fewest uses, and so is the easiest to remove.
+    pub steps: Vec<Step>,
+}
+
+pub struct Step {
+    pub from: Member,
+    pub to: Member,
+    /// `None` between projects, where a reference is the dependency.
+    pub link: Option<Link>,
+}
+
+/// Those with a step that starts within the scope, largest first.
+pub fn cycles(snapshot: &Snapshot, scope: &Scope, level: Level) -> Vec<Cycle> {
+    let between_types = || TypeGraph::new(&Search::of(snapshot), &scope.documents(snapshot)).links;
+    match level {
+        Level::Projects => of_projects(snapshot, scope),
+        Level::Namespaces => of_code(by_namespace(&snapshot.model, between_types()), Member::Namespace),
+        Level::Types => of_code(between_types(), Member::Type),
     }
-    let mut lightest: Vec<Option<usize>> = vec![None; groups.len()];
-    for (at, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.is_in_scope) {
-        let group = group_of[index(edge.from).index()];
-        let is_lighter = lightest[group].is_none_or(|other| edge.weight < edges[other].weight);
-        if is_lighter && group == group_of[index(edge.to).index()] {
-            lightest[group] = Some(at);
-        }
+}
+
+fn of_code<N: Copy + Eq + Hash>(mut links: Links<N>, member: fn(N) -> Member) -> Vec<Cycle> {
+    links.retain(|(from, to), _| from != to);
+    let edge =
+        |(&(from, to), link): (&(N, N), &Link)| Edge { from, to, weight: link.uses, is_in_scope: link.is_in_scope };
+    let edges: Vec<Edge<N>> = links.iter().map(edge).collect();
+    among(&edges, member, |at| Some(links[at]))
+}
+
+fn of_projects(snapshot: &Snapshot, scope: &Scope) -> Vec<Cycle> {
+    let chosen = scope.project_ids(snapshot);
+    let mut edges = Vec::new();
+    for node in project_graph(snapshot, None) {
+        let is_in_scope = chosen.contains(&node.id);
+        edges.extend(node.dependencies().map(|to| Edge { from: node.id, to, weight: 1, is_in_scope }));
     }
-    let tangle = |(group, first): (Vec<NodeIndex>, Option<usize>)| {
-        let Edge { from, to, .. } = edges[first?];
-        let (_, back) = astar(&graph, index(to), |node| node == index(from), |_| 1usize, |_| 0)?;
-        let steps = back.windows(2).filter_map(|pair| graph.find_edge(pair[0], pair[1]));
-        let cycle = first.into_iter().chain(steps.map(|edge| edge.index())).collect();
-        Some(Tangle { nodes: group.iter().map(|node| nodes[node.index()]).collect(), cycle })
-    };
-    let mut tangles: Vec<Tangle<N>> = groups.into_iter().zip(lightest).filter_map(tangle).collect();
-    tangles.sort_by_cached_key(|tangle| (std::cmp::Reverse(tangle.nodes.len()), tangle.cycle[0]));
-    tangles
+    among(&edges, Member::Project, |_| None)
+}
+
+fn among<N: Copy + Eq + Hash>(
+    edges: &[Edge<N>],
+    member: fn(N) -> Member,
+    link_of: impl Fn(usize) -> Option<Link>,
+) -> Vec<Cycle> {
+    let step = |&at: &usize| Step { from: member(edges[at].from), to: member(edges[at].to), link: link_of(at) };
+    let mut cycles = Vec::new();
+    for tangle in tangles(edges) {
+        let members = tangle.nodes.into_iter().map(member).collect();
+        cycles.push(Cycle { members, steps: tangle.cycle.iter().map(step).collect() });
+    }
+    cycles
 }

@@ -2,6 +2,7 @@
 
 pub mod architecture;
 mod calls;
+mod change;
 mod constants;
 pub mod cycles;
 pub mod dead_code;
@@ -9,7 +10,13 @@ pub mod dependencies;
 pub mod endpoints;
 mod frameworks;
 pub mod impact;
+mod listings;
 pub mod services;
 mod sites;
+mod tangles;
+mod unused;
 
+pub use change::{Change, ReachedEndpoint, change_impact};
+pub use listings::{endpoints, services};
 pub use sites::Site;
+pub use unused::{DeadCodeOptions, dead_code};

@@ -1,13 +1,32 @@
 //! The `analyze` toolset.
 
-mod lint;
-
-mod measures;
-
-mod structure;
+mod analyze_async;
+mod analyze_flow;
+mod dependency;
+mod detect_antipatterns;
+mod detect_circular_dependencies;
+mod detect_duplicates;
+mod find_dead_code;
+mod get_architecture;
+mod get_change_impact;
+mod get_complexity_metrics;
+mod list_endpoints;
+mod list_services;
 
 use super::registry::Tool;
 
 pub fn tools() -> Vec<Tool> {
-    [lint::tools(), structure::tools(), measures::tools()].into_iter().flatten().collect()
+    vec![
+        detect_antipatterns::tool(),
+        analyze_async::tool(),
+        find_dead_code::tool(),
+        get_change_impact::tool(),
+        detect_circular_dependencies::tool(),
+        get_architecture::tool(),
+        list_endpoints::tool(),
+        list_services::tool(),
+        get_complexity_metrics::tool(),
+        detect_duplicates::tool(),
+        analyze_flow::tool(),
+    ]
 }

@@ -2,46 +2,53 @@
 
 mod report;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 pub use self::report::CheckReport;
-use super::arguments::{Parameter, Shape};
+use super::arguments::given;
 use super::call::Context;
+use super::consult;
 use super::findings::least_severity;
 use super::hosting::ReportKind;
-use super::paging::{CURSOR, LIMIT};
-use super::project::chosen_projects;
 use super::registry::{Tool, Toolset};
-use super::{consult, scope};
+use super::scope::ScopeArguments;
 use crate::error::{Error, ErrorCode, Halt};
-use crate::ide::Severity;
 use crate::ide::check::{self, Compiler, Snippet, Subject};
+use crate::ide::{Scope, Severity};
 use crate::lang;
 use crate::model::Frontend;
-use crate::model::index::DocumentId;
+use crate::workspace::Snapshot;
 
 const PROJECTS_SHOWN: usize = 10;
 
 pub fn tool() -> Tool {
-    Tool::new(
-        Toolset::NAVIGATE,
-        "check",
-        "Reports compile errors. Use it after an edit. Only the compiler, under --trust, can say clean.",
-        &[
-            scope::PATH,
-            scope::PROJECT,
-            Parameter::optional("snippet", Shape::Text, "Code to check in the project."),
-            Parameter::optional("language", Shape::Text, "fsharp, for a snippet with no project."),
-            Parameter::optional("severity", Shape::Text, "The least: info, warning or error."),
-            LIMIT,
-            CURSOR,
-        ],
-        check,
-    )
-    .reporting(ReportKind::Check)
+    Tool::query(Toolset::NAVIGATE, "check", run).paged().reporting(ReportKind::Check)
 }
 
-fn check(context: &mut Context) -> Result<CheckReport, Halt> {
-    let least = least_severity(context)?.unwrap_or(Severity::Warning);
-    let subject = subject(context)?;
+/// Reports compile errors. Use it after an edit. Only the compiler, under --trust, can say clean.
+#[derive(Deserialize, JsonSchema)]
+struct Arguments {
+    #[serde(flatten)]
+    scope: ScopeArguments,
+    /// Code to check in the project.
+    snippet: Option<String>,
+    /// fsharp, for a snippet with no project.
+    language: Option<String>,
+    /// The least: info, warning or error.
+    severity: Option<String>,
+}
+
+fn run(context: &mut Context, arguments: Arguments) -> Result<CheckReport, Halt> {
+    let least = least_severity(&arguments.severity)?.unwrap_or(Severity::Warning);
+    let scope = arguments.scope.read(context)?;
+    let subject = match given(&arguments.snippet) {
+        Some(text) => {
+            let language = given(&arguments.language).map(frontend_named).transpose()?;
+            Subject::Snippet(snippet(context.snapshot(), &scope, language, text)?)
+        }
+        None => files(context.snapshot(), &scope)?,
+    };
     let inputs = consult::build_inputs(context);
     let compiler = context.compiler.take().map(|compile| Compiler { compile, inputs });
     let is_trusted = compiler.is_some();
@@ -49,46 +56,39 @@ fn check(context: &mut Context) -> Result<CheckReport, Halt> {
     Ok(CheckReport::of(context, &report, is_trusted)?)
 }
 
-fn is_placed(context: &Context) -> bool {
-    context.arguments.given("path").is_some() || context.arguments.given("project").is_some()
-}
-
-fn subject(context: &mut Context) -> Result<Subject, Halt> {
-    let documents = scope::documents(context)?;
-    if let Some(text) = context.arguments.given("snippet") {
-        return Ok(Subject::Snippet(snippet(context, &documents, text)?));
-    }
+fn files(snapshot: &Snapshot, scope: &Scope) -> Result<Subject, Error> {
+    let documents = scope.documents(snapshot);
     if documents.is_empty() {
         let cause = format!("there is no {} file to check there", lang::names(" or "));
         let next = "pass a source file that a project compiles, a folder of them, or a project";
-        return Err(Error::new(ErrorCode::NotFound, cause, next).into());
+        return Err(Error::new(ErrorCode::NotFound, cause, next));
     }
-    Ok(if is_placed(context) { Subject::Documents(documents) } else { Subject::Solution })
+    Ok(if scope.is_whole() { Subject::Solution } else { Subject::Documents(documents) })
 }
 
-/// `documents` are those that `path` and `project` choose.
-fn snippet(context: &Context, documents: &[DocumentId], text: &str) -> Result<Snippet, Error> {
-    let snapshot = &context.view.snapshot;
-    let asked = context.arguments.given("language").map(frontend_named).transpose()?;
-    if !is_placed(context)
+fn snippet(
+    snapshot: &Snapshot,
+    scope: &Scope,
+    asked: Option<&'static dyn Frontend>,
+    text: &str,
+) -> Result<Snippet, Error> {
+    if scope.is_whole()
         && let Some(snippet) = asked.and_then(|frontend| Snippet::alone(frontend, text))
     {
         return Ok(snippet);
     }
-    let all = &snapshot.set.projects;
-    let mut projects = chosen_projects(context)?;
-    if context.arguments.given("path").is_some() {
-        projects.retain(|&at| documents.iter().any(|&id| snapshot.model.document(id).assembly.index() == at));
-    }
+    let mut projects = scope.project_ids(snapshot);
     let had_any = !projects.is_empty();
     if let Some(asked) = asked {
-        projects.retain(|&at| lang::frontend_of(&all[at].path).unwrap_or(lang::DEFAULT).language() == asked.language());
+        let language_of = |id| lang::frontend_of(&snapshot.project(id).path).unwrap_or(lang::DEFAULT).language();
+        projects.retain(|&id| language_of(id) == asked.language());
     }
     match projects[..] {
-        [only] => Ok(Snippet::in_project(snapshot, only, text)),
+        [only] => Ok(Snippet::in_project(snapshot, only.index(), text)),
         [] if had_any => Err(Error::invalid("a snippet needs a project in its own language", "pass another project")),
         _ => {
-            let names: Vec<&str> = projects.iter().take(PROJECTS_SHOWN).map(|&at| all[at].name.as_str()).collect();
+            let names: Vec<&str> =
+                projects.iter().take(PROJECTS_SHOWN).map(|&id| &*snapshot.project(id).name).collect();
             Err(Error::invalid("a snippet needs one project", format!("pass project, such as {}", names.join(", "))))
         }
     }

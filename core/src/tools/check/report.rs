@@ -5,10 +5,11 @@ use serde::Serialize;
 use crate::base::{FilePath, counted};
 use crate::error::Error;
 use crate::ide::check::{self, BuiltIn, Compiled, Diagnostic, NotCompiled, Obstacle, Origin, Report, SNIPPET_NAME};
+use crate::ide::{NotLoaded, not_loaded};
 use crate::model::tree::Limit;
-use crate::project::ProblemKind;
 use crate::tools::call::Context;
 use crate::tools::findings::FindingLine;
+use crate::tools::notes;
 use crate::tools::paging::Page;
 use crate::tools::render::Output;
 
@@ -118,7 +119,7 @@ fn notes(context: &Context, report: &Report) -> Vec<String> {
         notes.push(format!("not compiled: {}", counted(more, "more project")));
     }
     if report.misses_projects {
-        let counts = context.count_problems(&[ProblemKind::ProjectFailed, ProblemKind::ProjectSkipped]);
+        let counts = notes::counts(NotLoaded { files: 0, ..not_loaded(context.snapshot()) });
         notes.push(format!("not compiled: {}; project_health says why", counts.join(", ")));
     }
     if let Some(built_in) = &report.built_in {

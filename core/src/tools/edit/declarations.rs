@@ -4,6 +4,7 @@ use super::files::destination;
 use super::mutation::{Builds, StepReport, mutate, selected};
 use crate::base::FilePath;
 use crate::error::{Error, ErrorCode, Halt};
+use crate::ide::Scope;
 use crate::ide::edit::member::{Action, Declaration};
 use crate::ide::edit::{Plan, move_type, usings};
 use crate::ide::mentions::whole_words;
@@ -13,8 +14,7 @@ use crate::lang::csharp::{self, is_csharp};
 use crate::model::index::TypeId;
 use crate::model::{Place, Symbol};
 use crate::tools::call::Context;
-use crate::tools::navigate::select::without_comment;
-use crate::tools::scope;
+use crate::tools::selector::without_comment;
 
 const ACTIONS: [(&str, Action); 5] = [
     ("replace", Action::Replace),
@@ -152,10 +152,16 @@ fn check_destination(context: &Context, place: Place, path: &FilePath) -> Result
 
 pub fn organize_usings(context: &mut Context) -> Result<StepReport, Halt> {
     mutate(context, |context, builds| {
-        context.arguments.filled("path")?;
+        let path = context.arguments.filled("path")?;
+        let under = if path.trim().is_empty() { None } else { Some(context.find_path("path", path)?.into()) };
         let model = context.model();
-        let mut paths =
-            Vec::from_iter(scope::csharp_documents(context)?.into_iter().map(|id| &model.document(id).path));
+        let mut paths = Vec::from_iter(
+            Scope { under, projects: None }
+                .csharp(context.snapshot())
+                .documents
+                .into_iter()
+                .map(|id| &model.document(id).path),
+        );
         paths.dedup();
         if paths.is_empty() {
             let next = "pass a C# file that a project compiles, a folder of them, or a project";

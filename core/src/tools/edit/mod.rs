@@ -10,10 +10,14 @@ mod stage;
 mod transaction;
 
 use super::arguments::{Parameter, Shape};
-use super::navigate::SYMBOL;
 use super::paging::{CURSOR, LIMIT};
 use super::registry::{Effect, Tool, Toolset};
 
+const SYMBOL: Parameter = Parameter::required(
+    "symbol",
+    Shape::Text,
+    "Name, Type.Member, Type.Method(int), a doc id, a brief line or path:line:word.",
+);
 const EXPECTED: Parameter = Parameter::optional(
     "expectedSnapshot",
     Shape::Text,

@@ -8,10 +8,11 @@ use super::stage;
 use crate::base::{FilePath, counted};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::edit::{Plan, Solution};
-use crate::ide::position::Found;
+use crate::ide::is_position;
+use crate::ide::position::Selection;
 use crate::tools::call::Context;
-use crate::tools::navigate::select;
 use crate::tools::render::Output;
+use crate::tools::selector::{select, without_comment};
 use crate::workspace::{Revision, StagedFile, Transaction, Variant, Variants, View};
 
 const FILES_SHOWN: usize = 30;
@@ -111,10 +112,11 @@ pub fn check_settled(context: &Context) -> Result<(), Error> {
 }
 
 /// The `symbol` argument.
-pub fn selected(context: &Context) -> Result<Found, Error> {
+pub fn selected(context: &Context) -> Result<Selection, Error> {
     let selector = context.arguments.filled("symbol")?;
-    let found = select::select(context, selector)?;
-    if (select::is_position(selector) || found.local.is_some()) && context.arguments.given("expectedSnapshot").is_none()
+    let found = select(context, selector)?;
+    if (is_position(without_comment(selector)) || found.local.is_some())
+        && context.arguments.given("expectedSnapshot").is_none()
     {
         let next = "pass the snapshot line of the answer that gave you the position";
         return Err(Error::invalid("a position needs expectedSnapshot, since it holds only for one text", next));

@@ -4,9 +4,10 @@ use super::mutation::{Builds, StepReport, in_main_build, mutate, selected};
 use crate::error::Halt;
 use crate::ide::edit::Plan;
 use crate::ide::edit::rename::{Foreign, Rename, Request};
+use crate::ide::is_position;
 use crate::tools::call::Context;
 use crate::tools::consult;
-use crate::tools::navigate::select::is_position;
+use crate::tools::selector::without_comment;
 
 pub fn rename(context: &mut Context) -> Result<StepReport, Halt> {
     mutate(context, plan)
@@ -18,7 +19,7 @@ fn plan(context: &mut Context, builds: &mut Builds) -> Result<Plan, Halt> {
     let found = selected(context)?;
     let selector = arguments.filled("symbol")?;
     let request = Request {
-        means_all_overloads: !is_position(selector) && !selector.contains(['(', ':']),
+        means_all_overloads: !is_position(without_comment(selector)) && !selector.contains(['(', ':']),
         renames_file: arguments.flag("renameFile") == Some(true),
         is_forced: arguments.flag("force") == Some(true),
         ..Request::new(&view.snapshot, &view.base, &found, arguments.filled("newName")?)

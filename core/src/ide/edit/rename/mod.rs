@@ -23,7 +23,7 @@ use crate::base::{FilePath, Name, SourceText, Span, counted};
 use crate::decl::{MemberKind, TypeRef};
 use crate::error::{Error, ErrorCode};
 use crate::ide::mentions::whole_words;
-use crate::ide::position::Found;
+use crate::ide::position::Selection;
 use crate::lang;
 use crate::lang::csharp::syntax::{self, Code};
 use crate::model::Model;
@@ -36,7 +36,7 @@ const DOUBTS_SHOWN: usize = 20;
 const MENTIONS_SHOWN: usize = 3;
 
 pub struct Request<'a> {
-    pub selected: &'a Found,
+    pub selected: &'a Selection,
     /// It was selected by its name alone, so overloads that only other builds have are meant too.
     pub means_all_overloads: bool,
     pub new_name: &'a str,
@@ -50,7 +50,7 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     /// It is not forced, moves no file, and means only the overloads that are selected.
-    pub fn new(snapshot: &'a Snapshot, base: &FilePath, selected: &'a Found, new_name: &'a str) -> Request<'a> {
+    pub fn new(snapshot: &'a Snapshot, base: &FilePath, selected: &'a Selection, new_name: &'a str) -> Request<'a> {
         let problems = snapshot.set.problems.iter();
         let unread = problems.filter(|it| it.kind != ProblemKind::Warning && !it.reason.ends_with("does not exist"));
         Request {

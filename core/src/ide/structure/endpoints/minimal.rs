@@ -232,7 +232,7 @@ impl<'a> Flow<'_, 'a> {
 
     fn call_source(&mut self, body: &BoundBody<'a>, call: &Call, id: MemberId, frame: &mut Frame) -> Option<BuilderId> {
         let (model, mut result) = (body.model, None);
-        for (_, target) in crate::ide::override_tree(model, &[id]) {
+        for target in crate::ide::override_tree(model, &[id]).into_iter().map(|line| line.item) {
             let decl = model.member_decl(target);
             let has_this = decl.parameters.first().is_some_and(|first| first.is_this);
             let is_on_value = call.receiver.is_some_and(|it| body.type_of(it).id() != Some(target.owner));

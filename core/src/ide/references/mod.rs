@@ -1,0 +1,141 @@
+//! Every use of a symbol.
+//!
+//! There is no index of uses. [`Search`] looks for the symbol's names in the text, and binds only the units that have
+//! one. A language server, where one is trusted, then corrects that for its own files, and markup adds its words.
+
+mod markup;
+mod search;
+
+pub use self::search::{Reference, Search, names_of, related};
+use super::consult::{self, Server};
+use super::position::Selection;
+use super::{NotLoaded, Subtree, not_loaded};
+use crate::base::{FilePath, SourceText};
+use crate::model::{Model, Owner, Symbol, UseKind};
+use crate::workspace::Snapshot;
+
+pub struct ReferenceOptions<'a> {
+    /// Adds the uses of what the symbol overrides or implements, and the reverse.
+    pub includes_related: bool,
+    /// Empty for all.
+    pub kinds: &'a [UseKind],
+    pub under: Option<Subtree>,
+    /// Settles the uses that the binder of its language leaves possible.
+    pub server: Option<Server<'a>>,
+}
+
+pub struct References<'a> {
+    /// By path and position.
+    pub uses: Vec<Usage<'a>>,
+    /// What could hold further uses.
+    pub not_searched: NotLoaded,
+    /// Why the language server could not correct the answer, where it could not.
+    pub notes: Vec<String>,
+}
+
+/// One use, in code or in markup.
+pub struct Usage<'a> {
+    pub path: &'a FilePath,
+    /// Of the whole file.
+    pub text: &'a SourceText,
+    /// The offset of the name.
+    pub at: u32,
+    pub kind: UseKind,
+    /// If not, it could be a use of the symbol, but binding cannot tell.
+    pub is_proved: bool,
+    pub holder: Holder,
+    /// The related symbol that it is a use of, if not the one asked for.
+    pub via: Option<Symbol>,
+}
+
+/// What a use stands in.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    /// A member, or the header of a type.
+    Declaration(Symbol),
+    TopLevel,
+    /// A directive, such as `using`.
+    File,
+    /// Declarations that `#if` leaves out.
+    SwitchedOff,
+    Markup,
+}
+
+pub fn references<'a>(snapshot: &'a Snapshot, selected: &Selection, options: &ReferenceOptions) -> References<'a> {
+    let model = &snapshot.model;
+    let under = options.under.as_ref();
+    let is_wanted = |path: &FilePath| under.is_none_or(|under| under.contains(path));
+    let mut symbols = selected.symbols.clone();
+    if options.includes_related {
+        symbols.extend(related_to(model, &selected.symbols));
+    }
+
+    let search = Search::of(snapshot);
+    let mut in_code = match &selected.local {
+        Some(local) => search.local_references(local),
+        None => search.references(&symbols, |document| is_wanted(&document.path)),
+    };
+    let mut notes = Vec::new();
+    if let Some(server) = &options.server {
+        let local = selected.local.as_ref();
+        notes = consult::settle(snapshot, server, &symbols, local, &|it| is_wanted(&it.path), &mut in_code);
+    }
+
+    let mut uses: Vec<Usage> = in_code.iter().map(|found| Usage::in_code(model, found, selected)).collect();
+    uses.extend(markup::uses(snapshot, &symbols));
+    uses.retain(|usage| is_wanted(usage.path));
+    if !options.kinds.is_empty() {
+        uses.retain(|usage| options.kinds.contains(&usage.kind));
+    }
+    uses.sort_by_key(|usage| (usage.path, usage.at));
+    uses.dedup_by_key(|usage| (usage.path, usage.at));
+    References { uses, not_searched: not_loaded(snapshot), notes }
+}
+
+/// Without the symbols themselves.
+fn related_to(model: &Model, symbols: &[Symbol]) -> Vec<Symbol> {
+    let mut all = Vec::new();
+    for &symbol in symbols {
+        if let Symbol::Member(member) = symbol {
+            all.extend(related(model, member).into_iter().map(Symbol::Member));
+        }
+    }
+    all.retain(|other| !symbols.contains(other));
+    all
+}
+
+impl References<'_> {
+    pub fn proved(&self) -> usize {
+        self.uses.iter().filter(|usage| usage.is_proved).count()
+    }
+
+    pub fn possible(&self) -> usize {
+        self.uses.len() - self.proved()
+    }
+
+    pub fn files(&self) -> usize {
+        self.uses.chunk_by(|a, b| a.path == b.path).count()
+    }
+}
+
+impl<'a> Usage<'a> {
+    fn in_code(model: &'a Model, reference: &Reference, selected: &Selection) -> Usage<'a> {
+        let document = model.document(reference.document);
+        let holder = match reference.owner {
+            Some(Owner::Member(id)) => Holder::Declaration(Symbol::Member(id)),
+            Some(Owner::Type(id) | Owner::Extension(id)) => Holder::Declaration(Symbol::Type(id)),
+            Some(Owner::Statements) => Holder::TopLevel,
+            Some(Owner::Directive) => Holder::File,
+            None => Holder::SwitchedOff,
+        };
+        Usage {
+            path: &document.path,
+            text: &document.summary.text,
+            at: reference.at,
+            kind: reference.kind,
+            is_proved: reference.is_proved,
+            holder,
+            via: reference.symbol.filter(|symbol| !selected.symbols.contains(symbol)),
+        }
+    }
+}

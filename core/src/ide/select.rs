@@ -1,0 +1,146 @@
+//! From the text that names a symbol to the symbol.
+//!
+//! A selector is a position (`path:line:col` or `path:line:word`), or else a name in one of the forms that
+//! [`selector`] reads. Most questions start here, and pass the [`Selection`] on.
+
+use super::position::{self, Selection};
+use super::search::{Query, is_constructor};
+use super::selector::{self, BriefLine};
+use super::suggest::{self, SwitchedOff};
+use super::{Describer, declared_types, distinct_types};
+use crate::model::{Model, Symbol};
+use crate::workspace::View;
+
+/// A generated line can repeat a word thousands of times, and each try binds.
+const MOST_TRIES_ON_A_LINE: usize = 16;
+
+/// Why a selector selects nothing.
+pub enum NotSelected {
+    Empty,
+    /// One entry for each unrelated match, with its overloads and its copies in other projects.
+    Ambiguous(Vec<Vec<Symbol>>),
+    IsPath,
+    NoMatch {
+        /// Best first.
+        candidates: Vec<Symbol>,
+        switched_off: Option<SwitchedOff>,
+    },
+    NoSuchFile {
+        path: String,
+    },
+    NoSuchLine {
+        path: String,
+        line: u32,
+    },
+    /// A name stands at the position, but nothing known has it.
+    Unbound,
+    /// No name stands at the position.
+    NoName {
+        line_text: String,
+    },
+}
+
+pub fn select(view: &View, selector: &str) -> Result<Selection, NotSelected> {
+    if selector.is_empty() {
+        return Err(NotSelected::Empty);
+    }
+    if let Some(position) = Position::parse(selector) {
+        return at_position(view, &position);
+    }
+    let model = &view.snapshot.model;
+    let mut matches = selector::resolve(Describer { model, base: &view.base }, selector);
+    if matches.len() > 1 {
+        return Err(NotSelected::Ambiguous(matches));
+    }
+    if let Some(symbols) = matches.pop() {
+        return Ok(Selection { symbols, ..Selection::default() });
+    }
+    local_of_brief_line(view, selector).ok_or_else(|| no_match(model, selector))
+}
+
+/// Whether the selector holds only for one version of a file's text.
+pub fn is_position(selector: &str) -> bool {
+    Position::parse(selector).is_some()
+}
+
+struct Position<'a> {
+    path: &'a str,
+    line: u32,
+    column_or_word: &'a str,
+}
+
+impl Position<'_> {
+    fn parse(selector: &str) -> Option<Position<'_>> {
+        if BriefLine::parse(selector).is_some() {
+            return None;
+        }
+        // From the right, since a Windows path has a colon of its own.
+        let mut parts = selector.rsplitn(3, ':').map(str::trim);
+        let column_or_word = parts.next()?;
+        let line = parts.next()?.trim_start_matches('L').parse().ok()?;
+        Some(Position { path: parts.next()?, line, column_or_word })
+    }
+}
+
+fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelected> {
+    let &Position { path, line, column_or_word } = position;
+    let model = &view.snapshot.model;
+    let documents = position::documents_at(model, &view.base.join(path));
+    let Some(&first) = documents.first() else {
+        return Err(NotSelected::NoSuchFile { path: path.to_owned() });
+    };
+    let text = &model.document(first).summary.text;
+    let Some(span) = text.line_span(line) else {
+        return Err(NotSelected::NoSuchLine { path: path.to_owned(), line });
+    };
+    let offsets = match column_or_word.parse() {
+        Ok(column) => Vec::from_iter(text.offset(line, column)),
+        Err(_) => position::words_on_line(model, first, span, column_or_word),
+    };
+    let mut has_unbound_name = false;
+    for offset in offsets.into_iter().take(MOST_TRIES_ON_A_LINE) {
+        let mut selection = position::find(model, &view.snapshot.bindings, &documents, offset);
+        if selection.symbols.is_empty() && selection.local.is_none() {
+            has_unbound_name |= selection.is_uncertain;
+            continue;
+        }
+        for symbol in &mut selection.symbols {
+            *symbol = model.as_written(*symbol);
+        }
+        selection.symbols.dedup();
+        return Ok(selection);
+    }
+    if has_unbound_name {
+        return Err(NotSelected::Unbound);
+    }
+    Err(NotSelected::NoName { line_text: span.of(text.as_str()).trim().to_owned() })
+}
+
+/// The index has no locals, so the brief line of one is read as a position.
+fn local_of_brief_line(view: &View, selector: &str) -> Option<Selection> {
+    let brief = BriefLine::parse(selector)?;
+    let head = brief.signature.split(" = ").next()?;
+    // A local function's name stands before its parameters, and a variable's comes last.
+    let name = selector::last_word(if head.ends_with(')') { head } else { head.rsplit(' ').next()? });
+    let selection = at_position(view, &Position { path: brief.path, line: brief.line?, column_or_word: name }).ok()?;
+    if selection.local.is_some() { Some(selection) } else { None }
+}
+
+fn no_match(model: &Model, selector: &str) -> NotSelected {
+    if [".cs", ".fs", ".fsi"].iter().any(|extension| selector.ends_with(extension)) {
+        return NotSelected::IsPath;
+    }
+    let name = match BriefLine::parse(selector) {
+        Some(brief) => brief.signature.split([':', '{', '=']).next().unwrap_or(""),
+        None => selector,
+    };
+    let word = selector::last_word(name);
+    let types = distinct_types(model, declared_types(model));
+    let near = |text| Query::new(text).search(model, &types, &[], |symbol| !is_constructor(model, symbol));
+    let mut candidates = near(name);
+    // The container may be what is wrong.
+    if candidates.is_empty() && name != word {
+        candidates = near(word);
+    }
+    NotSelected::NoMatch { candidates, switched_off: suggest::switched_off(model, word) }
+}

@@ -1,0 +1,197 @@
+//! `find_references`.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{HashSet, SourceText, counted};
+use crate::error::{Error, Halt};
+use crate::ide::references::{Holder, ReferenceOptions, Usage};
+use crate::ide::{self, Brief, Describer, Selection};
+use crate::model::UseKind;
+use crate::tools::arguments::{items, one_of};
+use crate::tools::call::Context;
+use crate::tools::paging::{Entry, Page};
+use crate::tools::registry::{Tool, Toolset};
+use crate::tools::render::{Output, cut};
+use crate::tools::selector::Selector;
+use crate::tools::{consult, notes, scope};
+
+pub fn tool() -> Tool {
+    Tool::query(Toolset::NAVIGATE, "find_references", run).paged()
+}
+
+/// Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before changing or
+/// removing anything.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Arguments {
+    symbol: Selector,
+    /// Add uses of what it overrides or implements, and the reverse. Default true.
+    related: Option<bool>,
+    /// type, call, new, read, write, doc, other, implicit. Default: all.
+    #[serde(default)]
+    kinds: Vec<String>,
+    /// Only uses under this file or folder.
+    path: Option<String>,
+    /// Lines to show around each use. Default 0.
+    context_lines: Option<u32>,
+}
+
+const KINDS: [(&str, UseKind); 8] = [
+    ("type", UseKind::Type),
+    ("call", UseKind::Call),
+    ("new", UseKind::New),
+    ("read", UseKind::Read),
+    ("write", UseKind::Write),
+    ("doc", UseKind::Doc),
+    ("other", UseKind::Other),
+    ("implicit", UseKind::Implicit),
+];
+const LINE_CHARS: usize = 200;
+const MOST_CONTEXT_LINES: u32 = 50;
+
+fn run(context: &mut Context, arguments: Arguments) -> Result<References, Halt> {
+    let kinds = items(&arguments.kinds).map(|word| one_of("kinds", word, &KINDS));
+    let options = ReferenceOptions {
+        includes_related: arguments.related.unwrap_or(true),
+        kinds: &kinds.collect::<Result<Vec<_>, Error>>()?,
+        under: scope::subtree(context, &arguments.path)?,
+        server: consult::server(context),
+    };
+    let selected = arguments.symbol.select(context)?;
+
+    let found = ide::references(context.snapshot(), &selected, &options);
+
+    let describer = context.describer();
+    let around = arguments.context_lines.unwrap_or(0).min(MOST_CONTEXT_LINES);
+    let mut uses = Page::new(context, "uses", &found.uses, |usage| UseLine::new(describer, usage, around))?;
+    // These replace the usual note on what is not indexed, which the line of counts has.
+    uses.notes = found.notes.clone();
+    Ok(References {
+        symbols: briefs(describer, &selected),
+        proved: found.proved(),
+        possible: found.possible(),
+        files: found.files(),
+        not_searched: notes::counts(found.not_searched),
+        uses,
+    })
+}
+
+fn briefs(describer: Describer, selected: &Selection) -> Vec<Brief> {
+    let mut briefs: Vec<Brief> = selected.symbols.iter().map(|&symbol| describer.brief(symbol)).collect();
+    // Each project that compiles a file has its own symbol for the same declaration.
+    let mut shown = HashSet::default();
+    briefs.retain(|brief| shown.insert(brief.to_string()));
+    if let Some(local) = &selected.local {
+        briefs.push(describer.local_brief(local, selected.ty.as_deref()));
+    }
+    briefs
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct References {
+    symbols: Vec<Brief>,
+    proved: usize,
+    possible: usize,
+    files: usize,
+    /// What could hold further uses.
+    not_searched: Vec<String>,
+    uses: Page<UseLine>,
+}
+
+impl Output for References {
+    fn blocks(&self) -> Vec<String> {
+        let mut header = String::new();
+        for symbol in &self.symbols {
+            header += &format!("{symbol}\n");
+        }
+        header += &format!("{} proved, {} possible, {}", self.proved, self.possible, counted(self.files, "file"));
+        if !self.not_searched.is_empty() {
+            header += &format!("; not searched: {}", self.not_searched.join(", "));
+        }
+        let mut blocks = vec![header];
+        for file in self.uses.entries.chunk_by(|a, b| a.path == b.path) {
+            let lines: Vec<String> = file.iter().map(UseLine::to_string).collect();
+            blocks.push(format!("{}\n{}", file[0].path, lines.join("\n")));
+        }
+        blocks.extend(self.uses.closing_blocks());
+        blocks
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct UseLine {
+    path: String,
+    line: u32,
+    column: u32,
+    /// False for a use that is only possible.
+    proved: bool,
+    kind: String,
+    /// The member or type that holds it.
+    within: String,
+    /// The related symbol that it is a use of, if not the one asked for.
+    via: Option<String>,
+    text: String,
+    /// The lines around it, each with its number.
+    context: Vec<(u32, String)>,
+}
+
+impl UseLine {
+    fn new(describer: Describer, usage: &Usage, around: u32) -> UseLine {
+        let (line, column) = usage.text.position(usage.at);
+        let within = match usage.holder {
+            Holder::Declaration(symbol) => ide::short_name(describer.model, symbol),
+            Holder::TopLevel => "(top level)".to_owned(),
+            Holder::File => "(file)".to_owned(),
+            Holder::SwitchedOff => "(switched off)".to_owned(),
+            Holder::Markup => "(markup)".to_owned(),
+        };
+        UseLine {
+            path: usage.path.relative_to(describer.base),
+            line,
+            column,
+            proved: usage.is_proved,
+            kind: KINDS.iter().find(|(_, kind)| *kind == usage.kind).map_or("other", |(word, _)| word).to_owned(),
+            within,
+            via: usage.via.map(|symbol| ide::short_name(describer.model, symbol)),
+            text: cut(text_of_line(usage.text, line).unwrap_or("").trim().to_owned(), LINE_CHARS),
+            context: lines_around(usage.text, line, around),
+        }
+    }
+}
+
+fn text_of_line(text: &SourceText, line: u32) -> Option<&str> {
+    Some(text.line_span(line)?.of(text.as_str()))
+}
+
+fn lines_around(text: &SourceText, line: u32, around: u32) -> Vec<(u32, String)> {
+    if around == 0 {
+        return Vec::new();
+    }
+    let numbered = |number| Some((number, cut(text_of_line(text, number)?.trim_end().to_owned(), LINE_CHARS)));
+    (line.saturating_sub(around)..=line + around).filter_map(numbered).collect()
+}
+
+impl Entry for UseLine {}
+
+impl fmt::Display for UseLine {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let UseLine { line, column, kind, within, text, .. } = self;
+        let doubt = if self.proved { "" } else { "?" };
+        write!(f, "  L{line}:{column}{doubt} {kind} {within}")?;
+        if let Some(via) = &self.via {
+            write!(f, " (via {via})")?;
+        }
+        write!(f, ": {text}")?;
+        for (number, text) in &self.context {
+            write!(f, "\n    {number}| {text}")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! The lines that say what an answer leaves out.
+
+use crate::base::{FilePath, counted};
+use crate::ide::suggest::SwitchedOff;
+use crate::ide::{self, LeftOut, NotLoaded};
+use crate::workspace::Snapshot;
+
+pub fn truncated(shown: usize, total: usize, noun: &str) -> String {
+    format!("... [truncated: showing {shown} of {total} {noun}]")
+}
+
+/// Such as `1 project` and `2 files`.
+pub fn counts(not_loaded: NotLoaded) -> Vec<String> {
+    let NotLoaded { failed_projects, skipped_projects, files } = not_loaded;
+    let all = [(failed_projects, "project"), (skipped_projects, "skipped project"), (files, "file")];
+    all.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect()
+}
+
+/// Says how much code that we could have read is missing from the snapshot, if any is.
+pub fn not_indexed(snapshot: &Snapshot) -> Option<String> {
+    let counts = counts(NotLoaded { skipped_projects: 0, ..ide::not_loaded(snapshot) });
+    if counts.is_empty() {
+        return None;
+    }
+    Some(format!("... [not indexed: {}; sharpscope doctor says why]", counts.join(", ")))
+}
+
+pub fn switched_off(base: &FilePath, found: &SwitchedOff) -> String {
+    let mut place = format!("{} L{}", found.path.relative_to(base), found.line);
+    if found.other_files > 0 {
+        place += &format!(" and in {}", counted(found.other_files, "more file"));
+    }
+    format!(
+        "... [switched off: {} occurs in code that #if leaves out, at {place}; see --framework and --configuration]",
+        found.word
+    )
+}
+
+/// For a tool that reads only C#.
+pub fn left_out(tool: &str, left_out: &[LeftOut]) -> Option<String> {
+    if left_out.is_empty() {
+        return None;
+    }
+    let counts: Vec<String> =
+        left_out.iter().map(|it| counted(it.files, &format!("{} file", it.language.name))).collect();
+    Some(format!("... [not analysed: {}, since {tool} reads only C#]", counts.join(", ")))
+}
