@@ -44,8 +44,11 @@ impl Candidate {
         };
         let (entry, name) = (model.index.ty(owner), written.name);
         if !model.index.assembly(own.assembly).sees[entry.assembly.index()] {
+            if entry.in_library.is_some() {
+                return None;
+            }
             let fix = format!("reference {}, which declares {name}", model.index.assembly(entry.assembly).name);
-            return entry.in_library.is_none().then_some(Cause { reason: Reason::Reference, fix });
+            return Some(Cause { reason: Reason::Reference, fix });
         }
         if !here.may_access(self.symbol) || !model.index.enclosing(owner).all(|it| here.may_access(Symbol::Type(it))) {
             return None;

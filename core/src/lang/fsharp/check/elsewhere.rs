@@ -23,9 +23,11 @@ impl<'a> Declared<'a> {
     pub fn new(model: &'a Model) -> Declared<'a> {
         let mut declared = Declared { model, members: HashMap::default(), namespaces: HashMap::default() };
         for (id, form) in model.index.type_ids().filter_map(|id| Some((id, model.form(Symbol::Type(id))?))) {
-            let segments = model.index.ty(id).namespace.split('.').filter(|it| !it.is_empty());
-            for segment in segments.filter(|_| model.index.ty(id).parent.is_none()) {
-                declared.namespaces.entry(Name::new(segment)).or_default().push(id);
+            let entry = model.index.ty(id);
+            if entry.parent.is_none() {
+                for segment in entry.namespace.split('.').filter(|it| !it.is_empty()) {
+                    declared.namespaces.entry(Name::new(segment)).or_default().push(id);
+                }
             }
             for member in model.members_of(id).filter(|&member| model.canonical(member) == member) {
                 let own = model.form(Symbol::Member(member));
@@ -84,69 +86,86 @@ impl<'a> Declared<'a> {
         path
     }
 
+    /// The declarations that the name may have been meant for.
     fn candidates(&self, here: Environment, written: &Written) -> Vec<Candidate> {
-        let (model, mut found) = (self.model, Vec::new());
-        let mut add = |symbol, mut home: Vec<(Name, Container)>, qualifier: &[Name]| {
-            let kept = home.len().saturating_sub(qualifier.len());
-            if home.drain(kept..).map(|it| it.0).eq(qualifier.iter().copied()) {
-                found.push(Candidate { symbol, home });
-            }
-        };
-        let is_path = written.follows_dot != written.before.is_empty();
-        for &id in
-            self.members.get(&written.name).into_iter().flatten().filter(|_| !written.is_opened && !written.is_type)
-        {
-            let (mut home, owner) = (self.path_to(id.owner), model.item(Symbol::Type(id.owner)));
-            let is_module = owner.is_some_and(|it| it.form == Form::Module);
-            let is_bare =
-                !owner.is_some_and(|it| it.requires_qualifier) && written.before.last() != home.last().map(|it| &it.0);
-            match is_extension(model, id) {
-                true if !written.follows_dot => {}
-                true => add(Symbol::Member(id), home[..home.len() - usize::from(!is_module)].to_vec(), &[]),
-                false if is_path && (written.is_label || model.form(Symbol::Member(id)) != Some(Form::RecordField)) => {
-                    home.truncate(home.len() - usize::from(!is_module && is_bare));
-                    add(Symbol::Member(id), home, &written.before);
-                }
-                false => {}
-            }
+        let mut found = Vec::new();
+        if !written.is_opened && !written.is_type {
+            found.extend(
+                self.members.get(&written.name).into_iter().flatten().filter_map(|&id| self.as_member(id, written)),
+            );
         }
-        for id in self.types_named(written.name).filter(|_| is_path) {
-            let (mut home, form) = (self.path_to(id), model.form(Symbol::Type(id)));
-            home.pop();
-            let is_in_class =
-                model.index.ty(id).parent.is_some_and(|it| model.form(Symbol::Type(it)) != Some(Form::Module));
-            if !is_in_class && form != Some(Form::CaseClass) && written.after.is_none_or(|it| self.may_hold(id, it)) {
-                add(Symbol::Type(id), home, &written.before);
+        if is_path(written) {
+            found.extend(self.types_named(written.name).filter_map(|id| self.as_type(id, written)));
+        }
+        self.add_library_classes(written, &mut found);
+        if is_path(written) && (written.is_opened || written.after.is_some()) {
+            found.extend(self.as_namespace(here, written));
+        }
+        if written.follows_dot {
+            // The extension methods of C# and of libraries.
+            let namespaces = self.model.index.static_classes.keys();
+            for &class in namespaces.flat_map(|&namespace| self.model.extenders(namespace, written.name)) {
+                found.extend(candidate(Symbol::Type(class), self.path_around(class), &[]));
             }
-        }
-        // FSharp.Core's module `String` hides that `String.IsNullOrEmpty` needs the class.
-        if let [qualifier @ .., last] = &written.before[..] {
-            for id in self.types_named(*last).filter(|&id| model.index.ty(id).in_library.is_some()) {
-                let mut home = self.path_to(id);
-                home.pop();
-                if model.members_named(id, written.name).any(|member| model.is_static(member)) {
-                    add(Symbol::Type(id), home, qualifier);
-                }
-            }
-        }
-        let in_namespace =
-            self.namespaces.get(&written.name).filter(|_| is_path && (written.is_opened || written.after.is_some()));
-        // A namespace exists from its first declaration on.
-        let first =
-            in_namespace.into_iter().flatten().min_by_key(|&&id| (!here.sees(Symbol::Type(id)), order_of(model, id)));
-        if let Some(&id) = first {
-            let mut home = self.path_to(id);
-            home.truncate(home.iter().position(|it| it.0 == written.name).unwrap_or(0));
-            add(Symbol::Type(id), home, &written.before);
-        }
-        // The extension methods of C# and of libraries.
-        let namespaces = model.index.static_classes.keys().filter(|_| written.follows_dot);
-        for &class in namespaces.flat_map(|&namespace| model.extenders(namespace, written.name)) {
-            let mut home = self.path_to(class);
-            home.pop();
-            add(Symbol::Type(class), home, &[]);
         }
         found
+    }
+
+    /// The path to what holds the type.
+    fn path_around(&self, id: TypeId) -> Vec<(Name, Container)> {
+        let mut path = self.path_to(id);
+        path.pop();
+        path
+    }
+
+    fn as_member(&self, id: MemberId, written: &Written) -> Option<Candidate> {
+        let model = self.model;
+        let symbol = Symbol::Member(id);
+        let owner = model.item(Symbol::Type(id.owner));
+        let is_in_module = owner.is_some_and(|it| it.form == Form::Module);
+        if is_extension(model, id) {
+            let home = if is_in_module { self.path_to(id.owner) } else { self.path_around(id.owner) };
+            return if written.follows_dot { candidate(symbol, home, &[]) } else { None };
+        }
+        if !is_path(written) || !written.is_label && model.form(symbol) == Some(Form::RecordField) {
+            return None;
+        }
+        // A case or a field is in scope wherever its type is, unless the type is written before it or has to be.
+        let names_owner = written.before.last() == Some(&model.index.ty(id.owner).name);
+        let needs_owner = is_in_module || names_owner || owner.is_some_and(|it| it.requires_qualifier);
+        let home = if needs_owner { self.path_to(id.owner) } else { self.path_around(id.owner) };
+        candidate(symbol, home, &written.before)
+    }
+
+    fn as_type(&self, id: TypeId, written: &Written) -> Option<Candidate> {
+        let model = self.model;
+        let is_in_class =
+            model.index.ty(id).parent.is_some_and(|it| model.form(Symbol::Type(it)) != Some(Form::Module));
+        let is_case = model.form(Symbol::Type(id)) == Some(Form::CaseClass);
+        if is_in_class || is_case || written.after.is_some_and(|it| !self.may_hold(id, it)) {
+            return None;
+        }
+        candidate(Symbol::Type(id), self.path_around(id), &written.before)
+    }
+
+    /// FSharp.Core's module `String` hides that `String.IsNullOrEmpty` needs the class.
+    fn add_library_classes(&self, written: &Written, found: &mut Vec<Candidate>) {
+        let model = self.model;
+        let [qualifier @ .., last] = &written.before[..] else { return };
+        for id in self.types_named(*last).filter(|&id| model.index.ty(id).in_library.is_some()) {
+            if model.members_named(id, written.name).any(|member| model.is_static(member)) {
+                found.extend(candidate(Symbol::Type(id), self.path_around(id), qualifier));
+            }
+        }
+    }
+
+    /// A namespace exists from its first declaration on.
+    fn as_namespace(&self, here: Environment, written: &Written) -> Option<Candidate> {
+        let types = self.namespaces.get(&written.name)?;
+        let &first = types.iter().min_by_key(|&&id| (!here.sees(Symbol::Type(id)), order_of(self.model, id)))?;
+        let mut home = self.path_to(first);
+        home.truncate(home.iter().position(|it| it.0 == written.name).unwrap_or(0));
+        candidate(Symbol::Type(first), home, &written.before)
     }
 
     /// Whether a name can follow this type's after a dot.
@@ -159,6 +178,20 @@ impl<'a> Declared<'a> {
                 .iter()
                 .any(|&it| model.index.ty(it).name == name || model.members_named(it, name).next().is_some())
     }
+}
+
+/// Whether only names stand before it, and no other expression.
+fn is_path(written: &Written) -> bool {
+    written.follows_dot != written.before.is_empty()
+}
+
+/// `None` unless `path` ends in the names that are written before the name. The rest is what has to be open.
+fn candidate(symbol: Symbol, mut path: Vec<(Name, Container)>, qualifier: &[Name]) -> Option<Candidate> {
+    let end = path.split_off(path.len().saturating_sub(qualifier.len()));
+    if !end.iter().map(|it| it.0).eq(qualifier.iter().copied()) {
+        return None;
+    }
+    Some(Candidate { symbol, home: path })
 }
 
 fn is_extension(model: &Model, id: MemberId) -> bool {

@@ -99,6 +99,9 @@ fn open(
     depth: usize,
 ) {
     opened.push(Opened { container, scope, alias: None, is_inside: false });
+    if depth >= limits::NESTING {
+        return;
+    }
     let here = Environment { model, document, at: scope.start, opened: &[] };
     let mut inner = Vec::from_iter(
         model
@@ -111,10 +114,9 @@ fn open(
             .filter(|&id| here.sees(Symbol::Type(id))),
     );
     inner.sort_by_cached_key(|&id| here.rank(Symbol::Type(id)));
-    inner
-        .into_iter()
-        .filter(|_| depth < limits::NESTING)
-        .for_each(|id| open(model, document, opened, Container::Type(id), scope, depth + 1));
+    for id in inner {
+        open(model, document, opened, Container::Type(id), scope, depth + 1);
+    }
 }
 
 /// Those that the file declares within `scope` open from their end on.
@@ -142,9 +144,14 @@ fn add_own_auto_opened(
 impl Environment<'_> {
     /// Whether a declaration comes before this place in the compile order.
     fn follows(&self, place: Place, is_type: bool) -> bool {
-        let (model, order) = (self.model, &self.model.tables().order);
-        let (own, other) = (model.document(self.document), model.document(place.part.document));
-        let Some(file) = other.summary.fsharp().filter(|_| own.assembly == other.assembly) else { return true };
+        let model = self.model;
+        let order = &model.tables().order;
+        let own = model.document(self.document);
+        let other = model.document(place.part.document);
+        if own.assembly != other.assembly {
+            return true;
+        }
+        let Some(file) = other.summary.fsharp() else { return true };
         if place.part.document == self.document {
             return file.item(place.name_at, is_type).is_none_or(|item| item.visible_from <= self.at);
         }
@@ -253,8 +260,9 @@ impl Environment<'_> {
                     .place(symbol)
                     .filter(|place| place.part.document == self.document && opened.alias.is_none());
                 let since = own.map_or(0, |place| place.name_at).max(opened.scope.start);
-                found
-                    .extend((since >= start).then(|| ((since, self.origin(symbol), index, self.rank(symbol)), symbol)));
+                if since >= start {
+                    found.push(((since, self.origin(symbol), index, self.rank(symbol)), symbol));
+                }
             }
         }
         found.sort_by(|a, b| b.0.cmp(&a.0));
@@ -286,7 +294,9 @@ impl Environment<'_> {
         for container in
             rest.iter().map(|segment| segment.name).fold(start, inward).into_iter().filter_map(as_container)
         {
-            found.extend(Some(container).filter(|it| !found.contains(it)));
+            if !found.contains(&container) {
+                found.push(container);
+            }
         }
         found
     }
@@ -310,8 +320,13 @@ impl Environment<'_> {
             container => self.values_in(container, name, wanted),
         };
         let is_core = |it: &&Opened| matches!(it.container, Container::Namespace(name) if name == CORE);
-        let core = self.in_scope().map(|it| it.1).filter(is_core).last().filter(|_| core_names::is_value(&name));
-        self.gather_since(core.map_or(0, |it| it.scope.start), &find).first().copied()
+        let mut start = 0;
+        if core_names::is_value(&name)
+            && let Some(core) = self.in_scope().map(|it| it.1).filter(is_core).last()
+        {
+            start = core.scope.start;
+        }
+        self.gather_since(start, &find).first().copied()
     }
 
     /// Of F# and of C#, in any order.
@@ -333,7 +348,9 @@ impl Environment<'_> {
             {
                 let extends = model.member_decl(member).parameters.first().is_some_and(|first| first.is_this)
                     && model.canonical(member) == member;
-                found.extend((extends && !found.contains(&member)).then_some(member));
+                if extends && !found.contains(&member) {
+                    found.push(member);
+                }
             }
         }
         found.retain(|&id| self.sees(Symbol::Member(id)));

@@ -39,7 +39,10 @@ pub struct Tables {
 impl Model {
     /// `None` for what is not written in F#, or by nobody.
     pub(super) fn item(&self, symbol: Symbol) -> Option<&Item> {
-        let place = self.place(symbol).filter(|_| !matches!(symbol, Symbol::Member(id) if self.role(id).is_some()))?;
+        if matches!(symbol, Symbol::Member(id) if self.role(id).is_some()) {
+            return None;
+        }
+        let place = self.place(symbol)?;
         self.document(place.part.document).summary.fsharp()?.item(place.name_at, matches!(symbol, Symbol::Type(_)))
     }
 

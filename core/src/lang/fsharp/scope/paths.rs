@@ -120,14 +120,19 @@ impl Environment<'_> {
         if let Some(value) = value.filter(|value| rest.is_empty() || is_plain(value)) {
             let is_newer_class =
                 |ty: &&Symbol| self.model.form(**ty) == Some(Form::Class) && self.rank(**ty) > self.rank(value);
-            let class = types.first().filter(is_newer_class).filter(|_| rest.is_empty() && wanted == Wanted::Value);
-            return vec![class.copied().unwrap_or(value)];
+            if rest.is_empty()
+                && wanted == Wanted::Value
+                && let Some(&class) = types.first().filter(is_newer_class)
+            {
+                return vec![class];
+            }
+            return vec![value];
         }
         let containers = self.containers(first.name);
         // With no such member it is an extension's type, or else FSharp.Core's namesake.
         let is_extended = |ty: &Symbol| {
-            let member = rest.first().filter(|_| matches!(wanted, Wanted::Value));
-            let extensions = member.map(|member| self.extensions(member.name)).unwrap_or_default();
+            let (Some(member), Wanted::Value) = (rest.first(), wanted) else { return false };
+            let extensions = self.extensions(member.name);
             let receiver = |&id: &MemberId| self.model.signature(id).receiver.as_ref().and_then(Ty::id);
             let is_it = |id| {
                 Symbol::Type(id) == *ty
@@ -136,8 +141,13 @@ impl Environment<'_> {
             extensions.iter().filter_map(receiver).any(is_it)
         };
         let is_ours = !rest.is_empty() && !core_names::contains(&first.name);
-        let namesake = types.first().copied().filter(|_| containers.is_empty() && wanted != Wanted::Container);
-        let fallback = types.iter().copied().find(is_extended).or(value.or(namesake).filter(|_| is_ours));
+        let mut fallback = types.iter().copied().find(is_extended);
+        if is_ours {
+            fallback = fallback.or(value);
+            if containers.is_empty() && wanted != Wanted::Container {
+                fallback = fallback.or(types.first().copied());
+            }
+        }
         self.among(containers, types, &path.segments, wanted).unwrap_or_else(|| Vec::from_iter(fallback))
     }
 
@@ -196,10 +206,11 @@ impl Environment<'_> {
             let nested = || self.among(Vec::new(), self.types_in(Container::Type(id), rest[0].name), rest, wanted);
             Some([vec![outer], if has_member { Vec::new() } else { nested()? }].concat())
         };
-        containers
-            .iter()
-            .find_map(in_container)
-            .or_else(|| types.iter().filter(|_| wanted != Wanted::Container).find_map(in_type))
+        let found = containers.iter().find_map(in_container);
+        if found.is_some() || wanted == Wanted::Container {
+            return found;
+        }
+        types.iter().find_map(in_type)
     }
 }
 
@@ -235,12 +246,16 @@ impl Model {
         }
         let primitive =
             PRIMITIVES.iter().find(|it| last.name == it.0).map(|it| it.1).or(Primitive::of_keyword(&last.name));
-        match (last.name.as_str(), &arguments[..], primitive.filter(|_| path.segments.len() == 1)) {
-            (.., Some(primitive)) => self.primitive(primitive),
-            ("exn", [], _) => self.system_type("Exception", &[]),
-            ("seq", [_], _) => self.known(Known::Enumerable, &arguments),
-            ("array", [element], _) => Ty::Array(element.clone().into(), 1),
-            ("ResizeArray", [_], _) => {
+        if path.segments.len() == 1
+            && let Some(primitive) = primitive
+        {
+            return self.primitive(primitive);
+        }
+        match (last.name.as_str(), &arguments[..]) {
+            ("exn", []) => self.system_type("Exception", &[]),
+            ("seq", [_]) => self.known(Known::Enumerable, &arguments),
+            ("array", [element]) => Ty::Array(element.clone().into(), 1),
+            ("ResizeArray", [_]) => {
                 let list = self.index.external_type(
                     Name::EMPTY,
                     Name::new("System.Collections.Generic"),
@@ -249,12 +264,12 @@ impl Model {
                 );
                 list.map_or(Ty::Unknown, |id| Ty::Named(id, arguments.into()))
             }
-            ("Lazy", [_], _) => self.system_type("Lazy", &arguments),
-            ("list" | "List", [_], _) => self.core_type("FSharpList", &arguments),
-            ("option" | "Option", [_], _) => self.core_type("FSharpOption", &arguments),
-            ("voption" | "ValueOption", [_], _) => self.core_type("FSharpValueOption", &arguments),
-            ("Result", [_, _], _) => self.core_type("FSharpResult", &arguments),
-            ("Async", [_], _) => self.core_type("FSharpAsync", &arguments),
+            ("Lazy", [_]) => self.system_type("Lazy", &arguments),
+            ("list" | "List", [_]) => self.core_type("FSharpList", &arguments),
+            ("option" | "Option", [_]) => self.core_type("FSharpOption", &arguments),
+            ("voption" | "ValueOption", [_]) => self.core_type("FSharpValueOption", &arguments),
+            ("Result", [_, _]) => self.core_type("FSharpResult", &arguments),
+            ("Async", [_]) => self.core_type("FSharpAsync", &arguments),
             _ => Ty::Missing(last.name, arguments.into()),
         }
     }

@@ -17,7 +17,9 @@ pub fn words_named(code: Code, names: &[Name]) -> Vec<Span> {
                 Kind::Name => (tokens.word(at), tokens.get(at).span),
                 _ => (tokens.operator(at), tokens.span(at..at + tokens.operator(at).len())),
             };
-            words.extend((!word.is_empty() && names.iter().any(|name| *name == word)).then_some(span));
+            if !word.is_empty() && names.iter().any(|name| *name == word) {
+                words.push(span);
+            }
         }
     }
     words.sort_by_cached_key(|word| word.start);
