@@ -22,6 +22,7 @@ mod fuzzed;
 mod get_symbol;
 mod hierarchy;
 mod inheritdoc;
+mod layers;
 mod libraries;
 mod loading;
 mod measures;
