@@ -54,6 +54,7 @@ pub mod structure;
 pub mod suggest;
 mod symbols;
 pub mod text_search;
+pub mod unloaded;
 
 pub use call_graph::call_tree;
 pub use coverage::{LeftOut, NotLoaded, Unread, not_loaded};

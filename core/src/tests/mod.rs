@@ -41,4 +41,5 @@ mod surface;
 mod tiny_assembly;
 mod transaction;
 mod type_hierarchy;
+mod unloaded;
 mod workspaces;

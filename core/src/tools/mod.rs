@@ -24,6 +24,7 @@ mod scope;
 mod selector;
 #[cfg(feature = "typescript")]
 mod typescript;
+mod unloaded;
 mod workspace;
 mod workspace_state;
 

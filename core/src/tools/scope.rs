@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::arguments::given;
 use super::call::Context;
+use super::unloaded;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::{self, Scope, Subtree};
 use crate::model::index::AssemblyId;
@@ -37,6 +38,9 @@ pub fn projects(context: &Context, project: &Option<String>) -> Result<Option<Ve
     let found = ide::projects_named(context.view, text);
     if !found.is_empty() {
         return Ok(Some(found));
+    }
+    if let Some(error) = unloaded::project(context.view, text) {
+        return Err(error);
     }
     let mut names = ide::project_names_like(context.snapshot(), text);
     if names.len() > NAMES_SHOWN {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::arguments::filled;
 use super::call::Context;
 use super::notes;
+use super::unloaded;
 use crate::error::{Error, ErrorCode};
 use crate::ide::{self, Describer, NotSelected, Selection, selector};
 use crate::model::Symbol;
@@ -43,7 +44,14 @@ pub fn explain(context: &Context, text: &str, reason: NotSelected) -> Error {
     let not_found = |cause: String, next: &str| Error::new(ErrorCode::NotFound, cause, next);
     match reason {
         NotSelected::Empty => Error::invalid("symbol is empty", "pass a name such as Type.Member"),
-        NotSelected::Ambiguous(matches) => ambiguous(describer, text, &matches),
+        NotSelected::Ambiguous(matches) => {
+            let mut error = ambiguous(describer, text, &matches);
+            // What is meant may be none of them.
+            if let Some(note) = notes::not_indexed(context.snapshot()) {
+                error.cause += &format!("\n{note}");
+            }
+            error
+        }
         NotSelected::IsPath => {
             not_found(format!("{text} is a path, not a symbol"), "pass path:line:word, or call get_outline")
         }
@@ -59,10 +67,12 @@ pub fn explain(context: &Context, text: &str, reason: NotSelected) -> Error {
             lines.extend(notes::not_indexed(context.snapshot()));
             not_found(lines.join("\n"), next)
         }
-        NotSelected::NoSuchFile { path } => not_found(
-            format!("{path} is not a source file that any project compiles"),
-            "use a path from an earlier answer",
-        ),
+        NotSelected::NoSuchFile { path } => {
+            let file = context.view.base.join(&path);
+            let cause = format!("{path} is not a source file that any project compiles");
+            unloaded::under(context.view, Some(&ide::Subtree { path: file.clone(), real: file }))
+                .unwrap_or(not_found(cause, "use a path from an earlier answer"))
+        }
         NotSelected::NoSuchLine { path, line } => {
             not_found(format!("{path} has no line {line}"), "use a position from a fresh answer")
         }

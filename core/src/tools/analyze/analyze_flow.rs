@@ -19,6 +19,7 @@ use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::Output;
 use crate::tools::scope::ScopeArguments;
 use crate::tools::selector::select;
+use crate::tools::unloaded;
 
 pub fn tool() -> Tool {
     Tool::query(Toolset::ANALYZE, "analyze_flow", run)
@@ -52,6 +53,12 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<FlowReport, Halt> 
         }
     };
     let scope = arguments.scope.read(context)?;
+    if scope.under.is_some()
+        && scope.documents(context.snapshot()).is_empty()
+        && let Some(error) = unloaded::under(context.view, scope.under.as_ref())
+    {
+        return Err(error.into());
+    }
     let symbol = given(&arguments.symbol);
     let selected = symbol.map(|symbol| select(context, symbol)).transpose()?;
 

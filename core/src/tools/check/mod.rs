@@ -13,12 +13,13 @@ use super::findings::least_severity;
 use super::hosting::ReportKind;
 use super::registry::{Tool, Toolset};
 use super::scope::ScopeArguments;
+use super::unloaded;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::check::{self, Compiler, Snippet, Subject};
 use crate::ide::{Scope, Severity};
 use crate::lang;
 use crate::model::Frontend;
-use crate::workspace::Snapshot;
+use crate::workspace::View;
 
 const PROJECTS_SHOWN: usize = 10;
 
@@ -45,9 +46,9 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<CheckReport, Halt>
     let subject = match given(&arguments.snippet) {
         Some(text) => {
             let language = given(&arguments.language).map(frontend_named).transpose()?;
-            Subject::Snippet(snippet(context.snapshot(), &scope, language, text)?)
+            Subject::Snippet(snippet(context.view, &scope, language, text)?)
         }
-        None => files(context.snapshot(), &scope)?,
+        None => files(context.view, &scope)?,
     };
     let inputs = consult::build_inputs(context);
     let compiler = context.compiler.take().map(|compile| Compiler { compile, inputs });
@@ -56,29 +57,32 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<CheckReport, Halt>
     Ok(CheckReport::of(context, &report, is_trusted)?)
 }
 
-fn files(snapshot: &Snapshot, scope: &Scope) -> Result<Subject, Error> {
-    let documents = scope.documents(snapshot);
+fn files(view: &View, scope: &Scope) -> Result<Subject, Error> {
+    let documents = scope.documents(&view.snapshot);
     if documents.is_empty() {
         let cause = format!("there is no {} file to check there", lang::names(" or "));
         let next = "pass a source file that a project compiles, a folder of them, or a project";
-        return Err(Error::new(ErrorCode::NotFound, cause, next));
+        return Err(unloaded::under(view, scope.under.as_ref()).unwrap_or(Error::new(
+            ErrorCode::NotFound,
+            cause,
+            next,
+        )));
     }
     Ok(if scope.is_whole() { Subject::Solution } else { Subject::Documents(documents) })
 }
 
-fn snippet(
-    snapshot: &Snapshot,
-    scope: &Scope,
-    asked: Option<&'static dyn Frontend>,
-    text: &str,
-) -> Result<Snippet, Error> {
+fn snippet(view: &View, scope: &Scope, asked: Option<&'static dyn Frontend>, text: &str) -> Result<Snippet, Error> {
     if scope.is_whole()
         && let Some(snippet) = asked.and_then(|frontend| Snippet::alone(frontend, text))
     {
         return Ok(snippet);
     }
+    let snapshot = &view.snapshot;
     let mut projects = scope.project_ids(snapshot);
     let had_any = !projects.is_empty();
+    if !had_any && let Some(error) = unloaded::under(view, scope.under.as_ref()) {
+        return Err(error);
+    }
     if let Some(asked) = asked {
         let language_of = |id| lang::frontend_of(&snapshot.project(id).path).unwrap_or(lang::DEFAULT).language();
         projects.retain(|&id| language_of(id) == asked.language());

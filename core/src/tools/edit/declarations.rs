@@ -15,6 +15,7 @@ use crate::model::index::TypeId;
 use crate::model::{Place, Symbol};
 use crate::tools::call::Context;
 use crate::tools::selector::without_comment;
+use crate::tools::unloaded;
 
 const ACTIONS: [(&str, Action); 5] = [
     ("replace", Action::Replace),
@@ -155,15 +156,14 @@ pub fn organize_usings(context: &mut Context) -> Result<StepReport, Halt> {
         let path = context.arguments.filled("path")?;
         let under = if path.trim().is_empty() { None } else { Some(context.find_path("path", path)?.into()) };
         let model = context.model();
-        let mut paths = Vec::from_iter(
-            Scope { under, projects: None }
-                .csharp(context.snapshot())
-                .documents
-                .into_iter()
-                .map(|id| &model.document(id).path),
-        );
+        let scope = Scope { under, projects: None };
+        let mut paths =
+            Vec::from_iter(scope.csharp(context.snapshot()).documents.into_iter().map(|id| &model.document(id).path));
         paths.dedup();
         if paths.is_empty() {
+            if let Some(error) = unloaded::under(context.view, scope.under.as_ref()) {
+                return Err(error.into());
+            }
             let next = "pass a C# file that a project compiles, a folder of them, or a project";
             return Err(Error::new(ErrorCode::NotFound, "there is no C# file there", next).into());
         }

@@ -13,6 +13,7 @@ use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::{Output, line_range};
+use crate::tools::unloaded;
 
 pub fn tool() -> Tool {
     Tool::query(Toolset::NAVIGATE, "get_outline", run).paged()
@@ -78,7 +79,11 @@ fn target(context: &mut Context, given: &str) -> Result<Target, Halt> {
     if found.path == context.snapshot().site.path {
         return Ok(Target::Several(Scope::default()));
     }
-    let Some(file) = outline::source_file(context.snapshot(), &found.into()) else {
+    let subtree = found.into();
+    let Some(file) = outline::source_file(context.snapshot(), &subtree) else {
+        if let Some(error) = unloaded::under(context.view, Some(&subtree)) {
+            return Err(error.into());
+        }
         let cause = format!("{} is neither a loaded project nor a source file that one compiles", given.trim());
         return Err(Error::new(ErrorCode::NotFound, cause, "search_regex reads any file").into());
     };
