@@ -1,6 +1,6 @@
 use crate::ide::rules::support::prelude::*;
 use crate::ide::rules::support::{locals, tasks};
-use crate::model::Known;
+use crate::model::{ConversionKind, Known};
 
 const BAD: &str = "class Orders
 {
@@ -50,19 +50,19 @@ impl Rule for NestedTask {
 }
 
 fn loses_inner_task(body: &BoundBody, call: Node) -> Option<bool> {
-    let is_plain = |ty: Ty| tasks::is_plain_task(body.model, &ty);
     let value = match locals::accessed_member(call) {
         Some("ConfigureAwait") => consumer(call)?.parent()?,
         Some(member) => return Some(member == "Wait"),
         None => call,
     };
     let taker = consumer(value)?;
-    Some(match taker.kind() {
-        NodeKind::Await => match consumer(taker)?.kind() {
-            NodeKind::Arrow => is_plain(return_type(body, function_of(call)?)),
-            kind => kind == NodeKind::ExpressionStatement,
-        },
-        NodeKind::Return | NodeKind::Arrow => is_plain(return_type(body, function_of(call)?)),
-        _ => is_plain(target_type(body, value)?),
+    if taker.kind() != NodeKind::Await {
+        // As a plain `Task`, it no longer shows that there is another inside.
+        let conversion = body.conversion(value)?;
+        return Some(conversion.kind == ConversionKind::Reference && tasks::is_plain_task(body.model, &conversion.to));
+    }
+    Some(match consumer(taker)?.kind() {
+        NodeKind::Arrow => tasks::is_plain_task(body.model, &return_type(body, function_of(call)?)),
+        kind => kind == NodeKind::ExpressionStatement,
     })
 }
