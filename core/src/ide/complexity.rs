@@ -29,10 +29,6 @@ pub fn measure(model: &Model, unit: &Unit) -> Complexity {
     total
 }
 
-fn operator(node: Node<'_>) -> &str {
-    node.child(Role::Operator).map_or("", Node::text)
-}
-
 fn is_decision(node: Node) -> bool {
     use NodeKind::*;
     match node.kind() {
@@ -40,7 +36,7 @@ fn is_decision(node: Node) -> bool {
         AndPattern | OrPattern => true,
         SwitchSection => node.has_token("case"),
         SwitchArm => node.children().next().is_some_and(|pattern| pattern.text() != "_"),
-        Binary | Assignment => matches!(operator(node), "&&" | "||" | "??" | "??="),
+        Binary | Assignment => matches!(node.operator(), "&&" | "||" | "??" | "??="),
         _ => false,
     }
 }
@@ -58,7 +54,7 @@ fn reading_cost(node: Node, depth: u32) -> u32 {
         }
         Conditional | Switch | SwitchExpression | For | ForEach | While | Do | Catch => 1 + depth,
         Goto => 1,
-        Binary if matches!(operator(node), "&&" | "||") => u32::from(starts_run(node)),
+        Binary if matches!(node.operator(), "&&" | "||") => u32::from(starts_run(node)),
         AndPattern | OrPattern => u32::from(starts_run(node)),
         _ => 0,
     }
@@ -67,7 +63,7 @@ fn reading_cost(node: Node, depth: u32) -> u32 {
 /// A run of one logical operator is read as a whole.
 fn starts_run(node: Node) -> bool {
     let outer = node.ancestors().find(|outer| outer.kind() != NodeKind::Parenthesized);
-    outer.is_none_or(|outer| outer.kind() != node.kind() || operator(outer) != operator(node))
+    outer.is_none_or(|outer| outer.kind() != node.kind() || outer.operator() != node.operator())
 }
 
 fn nests(parent: Node, child: Node) -> bool {
@@ -84,7 +80,8 @@ fn nests(parent: Node, child: Node) -> bool {
 /// Only a body that spells its own name is worth binding, and an overload of that name does not count.
 fn calls_itself(model: &Model, unit: &Unit, root: Node) -> bool {
     let Owner::Member(member) = unit.owner else { return false };
-    let (name, itself) = (model.member_name(member), Target::Symbol(Symbol::Member(member)));
+    let name = model.member_name(member);
+    let itself = Target::Symbol(Symbol::Member(member));
     let mut callees = root.descendants().filter(|node| node.role() == Role::Callee);
     callees.any(|callee| callee.text().contains(name.as_str()))
         && unit.uses(model).iter().any(|found| found.is_proved && found.kind == UseKind::Call && found.target == itself)

@@ -23,7 +23,8 @@ struct Section {
 impl EditorConfig {
     /// As the compiler does, it skips the lines that it cannot read.
     pub fn parse(text: &str) -> EditorConfig {
-        let (mut is_root, mut sections) = (false, Vec::<(&str, Vec<_>)>::new());
+        let mut is_root = false;
+        let mut sections = Vec::<(&str, Vec<_>)>::new();
         for line in text.lines().map(str::trim) {
             if let Some((glob, _)) = line.strip_prefix('[').and_then(|rest| rest.rsplit_once(']')) {
                 sections.push((glob, Vec::new()));
@@ -31,7 +32,8 @@ impl EditorConfig {
             }
             let pair = line.split(['#', ';']).next().and_then(|setting| setting.split_once(['=', ':']));
             let Some((key, value)) = pair else { continue };
-            let (key, value) = (key.trim().to_ascii_lowercase(), value.trim().to_ascii_lowercase());
+            let key = key.trim().to_ascii_lowercase();
+            let value = value.trim().to_ascii_lowercase();
             match sections.last_mut() {
                 Some((_, pairs)) if key.ends_with(".severity") || key == "generated_code" => pairs.push((key, value)),
                 None if key == "root" => is_root = value == "true",
@@ -49,7 +51,8 @@ impl EditorConfig {
 /// A regular expression matches in linear time, where a glob matcher that backtracks can be made to hang.
 fn compile(glob: &str) -> Option<Regex> {
     let mut pattern = String::from(if glob.contains('/') { "^" } else { "^(?:.*/)?" });
-    let (mut rest, mut depth) = (glob.strip_prefix('/').unwrap_or(glob), 0);
+    let mut rest = glob.strip_prefix('/').unwrap_or(glob);
+    let mut depth = 0;
     let literal = |letter: char| regex::escape(letter.encode_utf8(&mut [0; 4]));
     while let Some(letter) = rest.chars().next() {
         rest = &rest[letter.len_utf8()..];
@@ -95,9 +98,13 @@ fn compile(glob: &str) -> Option<Regex> {
 fn number_range(text: &str) -> Option<(String, &str)> {
     let (range, after) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !".-".contains(c))?);
     let (low, high) = range.split_once("..")?;
-    let (low, high, after) = (low.parse::<i64>().ok()?, high.parse::<i64>().ok()?, after.strip_prefix('}')?);
-    let numbers = (low.abs_diff(high) < LONGEST_RANGE).then_some(low..=high)?;
-    Some((numbers.map(|number| number.to_string()).collect::<Vec<_>>().join("|"), after))
+    let low = low.parse::<i64>().ok()?;
+    let high = high.parse::<i64>().ok()?;
+    let after = after.strip_prefix('}')?;
+    if low.abs_diff(high) >= LONGEST_RANGE {
+        return None;
+    }
+    Some(((low..=high).map(|number| number.to_string()).collect::<Vec<_>>().join("|"), after))
 }
 
 /// By the folder that each lies in.

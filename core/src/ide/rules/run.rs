@@ -42,7 +42,8 @@ struct Active {
 
 impl Linter<'_> {
     pub fn run(&self, documents: Vec<DocumentId>) -> Outcome {
-        let (async_names, suppressions) = (glance::async_names(self.model), Suppressions::new(self.model));
+        let async_names = glance::async_names(self.model);
+        let suppressions = Suppressions::new(self.model);
         let mut whole = Outcome::default();
         for outcome in parallel::map(documents, |id| self.document(id, &async_names, &suppressions)) {
             whole.findings.extend(outcome.findings);
@@ -52,28 +53,37 @@ impl Linter<'_> {
     }
 
     fn active(&self, settings: &Settings, is_test: bool) -> Vec<Active> {
-        let activate = |&Choice { rule, is_on }: &Choice| {
+        let mut active = Vec::new();
+        for &Choice { rule, is_on } in self.choices {
             let about = rule.about();
-            let own = settings.level_of(about.id);
-            let inherited = || about.aliases.iter().find_map(|id| settings.level_of(id)).or(settings.general_level());
-            let severity = match own.or_else(|| is_on.then(|| inherited().unwrap_or(Level::Default)))? {
-                Level::At(severity) => severity,
-                Level::Default if is_on => about.severity,
-                Level::Default | Level::Off => return None,
+            let mut level = settings.level_of(about.id);
+            if level.is_none() && is_on {
+                let of_alias = about.aliases.iter().find_map(|id| settings.level_of(id));
+                level = of_alias.or(settings.general_level());
+            }
+            let severity = match level {
+                Some(Level::At(severity)) => severity,
+                Some(Level::Default) | None if is_on => about.severity,
+                _ => continue,
             };
-            (severity >= self.least && (about.applies_to_tests || !is_test)).then_some(Active { rule, about, severity })
-        };
-        self.choices.iter().filter_map(activate).collect()
+            if severity >= self.least && (about.applies_to_tests || !is_test) {
+                active.push(Active { rule, about, severity });
+            }
+        }
+        active
     }
 
     fn document(&self, id: DocumentId, async_names: &HashSet<&str>, suppressions: &Suppressions) -> Outcome {
-        let (model, document) = (self.model, self.model.document(id));
-        let (settings, code) = (self.configs.settings_for(&document.path), document.summary.code());
+        let model = self.model;
+        let document = self.model.document(id);
+        let settings = self.configs.settings_for(&document.path);
+        let code = document.summary.code();
         if settings.is_generated().unwrap_or_else(|| suppression::looks_generated(document)) {
             return Outcome::default();
         }
         let rules = self.active(&settings, self.projects[document.assembly.index()].test_framework().is_some());
-        let (mut hits, mut unreadable) = (Vec::new(), 0);
+        let mut hits = Vec::new();
+        let mut unreadable = 0;
         for active in &rules {
             hits.extend(active.rule.judge_file(&document.summary).into_iter().map(|hit| (active, hit)));
         }
@@ -101,7 +111,8 @@ impl Linter<'_> {
 
     /// `None` if it does not parse.
     fn unit<'r>(&self, unit: &Unit, mut rules: Vec<&'r Active>) -> Option<Vec<(&'r Active, Hit)>> {
-        let (model, mut hits) = (self.model, Vec::new());
+        let model = self.model;
+        let mut hits = Vec::new();
         if rules.is_empty() {
             return Some(hits);
         }
@@ -116,9 +127,11 @@ impl Linter<'_> {
         let body = unit.body_of(model, tree);
         for active in rules {
             for node in body.tree.root().descendants().filter(|&node| active.rule.suspects(node)) {
-                let hit = active.rule.judge(&body, node);
-                let is_wanted = |_: &Hit| !suppression::is_suppressed_locally(&body, node, &active.about);
-                hits.extend(hit.filter(is_wanted).map(|hit| (active, hit)));
+                if let Some(hit) = active.rule.judge(&body, node)
+                    && !suppression::is_suppressed_locally(&body, node, &active.about)
+                {
+                    hits.push((active, hit));
+                }
             }
         }
         Some(hits)

@@ -37,7 +37,8 @@ impl Rule for AsyncVoidLambda {
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
-        let (model, delegate) = (body.model, target_type(body, node)?);
+        let model = body.model;
+        let delegate = target_type(body, node)?;
         let kind = model.index.ty(delegate.id()?).name;
         if model.primitive_of(&delegate_result(model, &delegate)?) != Some(Primitive::Void)
             || kind.ends_with("EventHandler")

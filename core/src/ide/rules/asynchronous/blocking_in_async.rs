@@ -63,13 +63,17 @@ impl Rule for BlockingInAsync {
         if tasks::blocks(body, node) || tasks::sleeps(body, node) {
             return hit(node, format!("{called} blocks the thread of an async function"));
         }
-        has_async_twin(body, node)?
-            .then(|| hit(node, format!("{called} blocks, where {called}Async could be awaited")))?
+        if !has_async_twin(body, node)? {
+            return None;
+        }
+        hit(node, format!("{called} blocks, where {called}Async could be awaited"))
     }
 }
 
 fn has_async_twin(body: &BoundBody, call: Node) -> Option<bool> {
-    let (model, method, subject) = (body.model, body.member(call)?, receiver_type(body, call));
+    let model = body.model;
+    let method = body.member(call)?;
+    let subject = receiver_type(body, call);
     let waits = is_kind_of(model, &subject, WAITING) && !is_kind_of(model, &subject, &["System.IO.MemoryStream"]);
     if !waits
         || has_only_zero(call)

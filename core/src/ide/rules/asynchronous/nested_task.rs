@@ -40,7 +40,8 @@ impl Rule for NestedTask {
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
-        let (model, ty) = (body.model, body.type_of(node));
+        let model = body.model;
+        let ty = body.type_of(node);
         let is_nested = model.argument_of(&ty, Known::TaskOf).is_some_and(|inner| is_type(model, inner, tasks::TASKS));
         if !is_nested || !loses_inner_task(body, node)? {
             return None;

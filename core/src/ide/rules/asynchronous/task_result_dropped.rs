@@ -44,7 +44,8 @@ impl Rule for TaskResultDropped {
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
-        let (model, call) = (body.model, sole_expression(node)?);
+        let model = body.model;
+        let call = sole_expression(node)?;
         let given = body.type_of(call);
         let result = model.argument_of(&given, Known::TaskOf)?;
         if !tasks::is_plain_task(model, &delegate_result(model, &target_type(body, node)?)?) {

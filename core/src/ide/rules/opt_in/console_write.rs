@@ -40,7 +40,9 @@ impl Rule for ConsoleWrite {
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
+        if !is_member_of(body, node, &["System.Console"]) {
+            return None;
+        }
         hit(node, format!("Console.{} bypasses logging", name(node)))
-            .filter(|_| is_member_of(body, node, &["System.Console"]))
     }
 }

@@ -38,7 +38,9 @@ impl Rule for LocalTime {
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
+        if !is_member_of(body, node, &["System.DateTime", "System.DateTimeOffset"]) {
+            return None;
+        }
         hit(node, format!("{} reads the local clock", node.text()))
-            .filter(|_| is_member_of(body, node, &["System.DateTime", "System.DateTimeOffset"]))
     }
 }

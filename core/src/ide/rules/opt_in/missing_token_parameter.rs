@@ -38,7 +38,8 @@ impl Rule for MissingTokenParameter {
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
-        let (model, member) = (body.model, declared_member(body, node)?);
+        let model = body.model;
+        let member = declared_member(body, node)?;
         // A request carries its own token.
         let brings_token =
             |ty: &Ty| tokens::is_token(model, ty) || is_kind_of(model, ty, &["Microsoft.AspNetCore.Http.HttpContext"]);

@@ -36,6 +36,9 @@ impl Rule for NewGuid {
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
-        hit(node, "NewGuid gives values with no order").filter(|_| is_member_of(body, node, &["System.Guid"]))
+        if !is_member_of(body, node, &["System.Guid"]) {
+            return None;
+        }
+        hit(node, "NewGuid gives values with no order")
     }
 }

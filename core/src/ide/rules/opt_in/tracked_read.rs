@@ -94,7 +94,7 @@ fn may_be_saved_elsewhere(body: &BoundBody, query: Node, source: Node) -> bool {
     let leaves =
         |it: Node| matches!(it.kind(), NodeKind::Return | NodeKind::Arrow | NodeKind::Assignment | NodeKind::Lambda);
     query.ancestors().find(|it| !passes_on(it)).is_some_and(|taker| match taker.kind() {
-        NodeKind::Declarator => locals::mentions(taker).filter_map(consumer).any(leaves),
+        NodeKind::Declarator => locals::mentions(body, taker).filter_map(consumer).any(leaves),
         _ => leaves(taker),
     })
 }

@@ -88,13 +88,17 @@ fn describe(literal: Node) -> Option<String> {
         return Some("this connection string holds a credential".to_owned());
     }
     let holder = holder_of(literal)?;
-    let shortest = if PASSWORD_NAME.is_match(holder) { 6 } else { KEY_NAME.is_match(holder).then_some(16)? };
+    let is_password = PASSWORD_NAME.is_match(holder);
+    if !is_password && !KEY_NAME.is_match(holder) {
+        return None;
+    }
+    let shortest = if is_password { 6 } else { 16 };
     // The name of a setting or a header repeats the word, and seldom has digits.
     let looks_secret = value.len() >= shortest
         && value.contains(|c: char| c.is_ascii_digit())
         && !value.contains(char::is_whitespace)
         && !MENTION.is_match(value);
-    looks_secret.then(|| format!("{holder} is given a secret in the source"))
+    if looks_secret { Some(format!("{holder} is given a secret in the source")) } else { None }
 }
 
 /// The variable, property or named argument that gets the literal.

@@ -42,12 +42,11 @@ impl Rule for HttpClientPerCall {
         // The connections belong to the handler, so a client over a shared one is cheap.
         node.kind() == NodeKind::New
             && argument_values(node).next().is_none_or(|handler| handler.kind() == NodeKind::New)
-            && locals::is_short_lived(node)
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
-        if !is_type(body.model, &body.type_of(node), &["System.Net.Http.HttpClient"]) || !runs_on_each_call(body, node)
-        {
+        let is_client = is_type(body.model, &body.type_of(node), &["System.Net.Http.HttpClient"]);
+        if !is_client || !locals::is_short_lived(body, node) || !runs_on_each_call(body, node) {
             return None;
         }
         hit(node, "each call makes an HttpClient with its own connections")

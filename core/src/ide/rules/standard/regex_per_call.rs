@@ -39,13 +39,16 @@ impl Rule for RegexPerCall {
     }
 
     fn suspects(&self, node: Node) -> bool {
-        let is_property = |it: Node| it.kind() == NodeKind::Arrow && function_of(it).is_none();
-        node.kind() == NodeKind::New && (locals::is_short_lived(node) || consumer(node).is_some_and(is_property))
+        node.kind() == NodeKind::New
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
         let is_regex = is_type(body.model, &body.type_of(node), &["System.Text.RegularExpressions.Regex"]);
         if !is_regex || body.constant(argument_values(node).next()?).is_none() || !runs_on_each_call(body, node) {
+            return None;
+        }
+        let is_property = |it: Node| it.kind() == NodeKind::Arrow && function_of(it).is_none();
+        if !locals::is_short_lived(body, node) && !consumer(node).is_some_and(is_property) {
             return None;
         }
         hit(node, "each call parses this constant pattern again")

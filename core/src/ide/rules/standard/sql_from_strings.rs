@@ -97,14 +97,11 @@ impl Rule for SqlFromStrings {
             _ if is_call_of(node, RAW) => is_unbound(body, node) || is_member_of(body, node, RAW_OWNERS),
             _ => is_kind_of(model, &receiver_type(body, node), CONNECTIONS),
         };
-        let value = joined_string(body, sql_of(node).filter(|_| is_sink)?)?;
-        hit(
-            node,
-            format!(
-                "the SQL has {} joined into it",
-                Some(name(value)).filter(|it| !it.is_empty()).unwrap_or("a string")
-            ),
-        )
+        if !is_sink {
+            return None;
+        }
+        let joined = name(joined_string(body, sql_of(node)?)?);
+        hit(node, format!("the SQL has {} joined into it", if joined.is_empty() { "a string" } else { joined }))
     }
 }
 
@@ -125,7 +122,8 @@ fn is_built(node: Node) -> bool {
 
 /// A string from outside the function that is joined into the text, directly or through locals.
 fn joined_string<'t>(body: &'t BoundBody, sql: Node<'t>) -> Option<Node<'t>> {
-    let (mut pending, mut followed) = (vec![(sql, false)], Vec::new());
+    let mut pending = vec![(sql, false)];
+    let mut followed = Vec::new();
     while let Some((node, is_piece)) = pending.pop() {
         if is_joined(node) {
             pending.extend(pieces(node).into_iter().map(|piece| (piece, true)));
@@ -137,7 +135,8 @@ fn joined_string<'t>(body: &'t BoundBody, sql: Node<'t>) -> Option<Node<'t>> {
             }
             followed.push(local);
             pending.extend(initializer(local).map(|value| (value, is_piece)));
-            let assignments = locals::mentions(local).filter(|it| it.role() == Role::Left).filter_map(Node::parent);
+            let assignments =
+                locals::mentions(body, local).filter(|it| it.role() == Role::Left).filter_map(Node::parent);
             let assignments = assignments.filter(|it| it.kind() == NodeKind::Assignment);
             pending.extend(assignments.filter_map(|it| Some((operand(it)?, is_piece || it.has_token("+=")))));
         } else if is_piece && is_open_string(body, node) {

@@ -1,4 +1,5 @@
 use crate::ide::rules::support::prelude::*;
+use crate::model::{Target, UseKind};
 
 const BAD: &str = "class Orders
 {
@@ -50,10 +51,8 @@ impl Rule for SwallowedException {
             return None;
         }
         if let Some(caught) = node.children().find(|it| it.kind() == NodeKind::CatchDeclaration) {
-            let is_used = node
-                .child(Role::Body)?
-                .descendants()
-                .any(|it| it.kind() == NodeKind::Identifier && it.text() == name(caught));
+            let variable = Target::Local(caught.part(Role::Name).start());
+            let is_used = body.uses.iter().any(|found| found.target == variable && found.kind != UseKind::Declaration);
             if is_used || !is_type(body.model, &body.type_of(caught.child(Role::Type)?), &["System.Exception"]) {
                 return None;
             }

@@ -38,6 +38,9 @@ impl Rule for ThreadSleep {
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
-        hit(node, "Thread.Sleep holds the thread").filter(|_| tasks::sleeps(body, node))
+        if !tasks::sleeps(body, node) {
+            return None;
+        }
+        hit(node, "Thread.Sleep holds the thread")
     }
 }

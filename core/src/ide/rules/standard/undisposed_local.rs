@@ -67,12 +67,11 @@ impl Rule for UndisposedLocal {
         node.kind() == NodeKind::Declarator
             && initializer(node).is_some_and(|value| value.kind() == NodeKind::New || is_call_of(value, OPENERS))
             && !locals::is_in_using(node)
-            && locals::stays_local(node)
-            && !locals::mentions(node).filter_map(locals::accessed_member).any(|member| CLOSERS.contains(&member))
     }
 
     fn judge(&self, body: &BoundBody, node: Node) -> Option<Hit> {
-        let (model, value) = (body.model, initializer(node)?);
+        let model = body.model;
+        let value = initializer(node)?;
         let ty = body.type_of(value);
         let is_new = value.kind() == NodeKind::New || is_member_of(body, value, &["System.IO.File"]);
         // Disposing a wrapper would close what it was lent.
@@ -87,9 +86,11 @@ impl Rule for UndisposedLocal {
             let call = consumer(mention).and_then(consumer).filter(|it| it.kind() == NodeKind::Call);
             call.is_some_and(|call| body.member(call).is_none_or(|id| receiver_parameters(body, call, id) > 0))
         };
+        let closes = |mention| locals::accessed_member(mention).is_some_and(|member| CLOSERS.contains(&member));
         if !is_new
-            || locals::mentions(node).any(is_handed_on)
             || !needs_disposal(model, &ty)
+            || !locals::stays_local(body, node)
+            || locals::mentions(body, node).any(|mention| closes(mention) || is_handed_on(mention))
             || argument_values(value).any(is_lent)
             || is_in_entry_point(body, node)
         {

@@ -28,7 +28,8 @@ impl Rule for UnrestoredPragma {
     }
 
     fn judge_file(&self, file: &Summary) -> Vec<Hit> {
-        let (mut hits, mut restored) = (Vec::new(), HashSet::default());
+        let mut hits = Vec::new();
+        let mut restored = HashSet::default();
         for pragma in syntax::warning_pragmas(file.code()).into_iter().rev() {
             if !pragma.disables && pragma.ids.is_empty() {
                 break;

@@ -22,7 +22,7 @@ fn made_by_factory(body: &BoundBody, local: Node) -> Option<Ty> {
     let factory = receiver_type(body, call);
     let is_made = is_call_of(call, &["CreateDbContext", "CreateDbContextAsync"])
         && missing_name(&factory) == Some("IDbContextFactory");
-    factory.parts().first().filter(|_| is_made).cloned()
+    if is_made { factory.parts().first().cloned() } else { None }
 }
 
 pub fn is_entity_set(body: &BoundBody, node: Node) -> bool {

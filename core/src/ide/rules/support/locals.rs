@@ -6,7 +6,10 @@ use crate::model::tree::{Node, NodeKind, Role};
 
 /// That of the local which a name stands for.
 pub fn declarator<'t>(body: &'t BoundBody, node: Node) -> Option<Node<'t>> {
-    let at = body.local(node).filter(|_| node.kind() == NodeKind::Identifier)?;
+    if node.kind() != NodeKind::Identifier {
+        return None;
+    }
+    let at = body.local(node)?;
     body.tree.root().descendants().find(|it| it.kind() == NodeKind::Declarator && it.span().start == at)
 }
 
@@ -19,15 +22,12 @@ pub fn is_in_using(declarator: Node) -> bool {
     statement_of(declarator).is_some_and(|statement| statement.has_token("using"))
 }
 
-/// The later names in its scope that are spelled like it, and are not some member's.
-pub fn mentions(declarator: Node) -> impl Iterator<Item = Node> {
-    let (spelling, scope) = (name(declarator), statement_of(declarator).and_then(Node::parent));
-    scope.into_iter().flat_map(Node::descendants).filter(move |it| {
-        it.kind() == NodeKind::Identifier
-            && it.role() != Role::Name
-            && it.span().start >= declarator.span().end
-            && it.text() == spelling
-    })
+/// The names that are bound to its variable.
+pub fn mentions<'t>(body: &'t BoundBody, declarator: Node<'t>) -> impl Iterator<Item = Node<'t>> {
+    let declared = declarator.part(Role::Name);
+    let scope = statement_of(declarator).and_then(Node::parent);
+    let namesakes = scope.into_iter().flat_map(Node::descendants).filter(move |it| it.name() == declared.name());
+    namesakes.filter(move |&it| it != declared && body.local(it) == Some(declared.start()))
 }
 
 /// The name of the member that is accessed on a value.
@@ -41,17 +41,17 @@ pub fn accessed_member(value: Node<'_>) -> Option<&str> {
 }
 
 /// Whether only its members are used, and only by the function that declares it.
-pub fn stays_local(declarator: Node) -> bool {
+pub fn stays_local(body: &BoundBody, declarator: Node) -> bool {
     let is_local =
         statement_of(declarator).is_some_and(|it| matches!(it.kind(), NodeKind::LocalDeclaration | NodeKind::Using));
     let function = function_of(declarator);
-    is_local && mentions(declarator).all(|it| accessed_member(it).is_some() && function_of(it) == function)
+    is_local && mentions(body, declarator).all(|it| accessed_member(it).is_some() && function_of(it) == function)
 }
 
 /// Whether a new object is surely gone when its function ends.
-pub fn is_short_lived(creation: Node) -> bool {
+pub fn is_short_lived(body: &BoundBody, creation: Node) -> bool {
     consumer(creation).is_some_and(|taker| match taker.kind() {
-        NodeKind::Declarator => is_in_using(taker) || stays_local(taker),
+        NodeKind::Declarator => is_in_using(taker) || stays_local(body, taker),
         kind => kind == NodeKind::Member,
     })
 }

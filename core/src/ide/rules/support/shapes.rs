@@ -71,7 +71,8 @@ pub fn initializer(declarator: Node) -> Option<Node> {
 
 /// The operands of a concatenation and the holes of an interpolation. Any other expression is its only piece.
 pub fn pieces(node: Node) -> Vec<Node> {
-    let (mut found, mut pending) = (Vec::new(), vec![node]);
+    let mut found = Vec::new();
+    let mut pending = vec![node];
     while let Some(next) = pending.pop().map(Node::unwrapped) {
         match next.kind() {
             NodeKind::Binary if next.has_token("+") => pending.extend(next.children()),

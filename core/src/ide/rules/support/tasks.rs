@@ -18,7 +18,7 @@ pub fn is_plain_task(model: &Model, ty: &Ty) -> bool {
 
 /// `task` in `task.ConfigureAwait(false)`.
 pub fn unconfigured(node: Node) -> Node {
-    receiver(node).filter(|_| is_call_of(node, &["ConfigureAwait"])).unwrap_or(node)
+    if is_call_of(node, &["ConfigureAwait"]) { receiver(node).unwrap_or(node) } else { node }
 }
 
 pub fn may_block(node: Node) -> bool {

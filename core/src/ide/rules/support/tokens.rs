@@ -11,7 +11,10 @@ pub fn is_token(model: &Model, ty: &Ty) -> bool {
 /// Whether a call gives no token, though its method or an overload of it takes one.
 pub fn omits_token(body: &BoundBody, call: Node) -> bool {
     let model = body.model;
-    let Some(method) = body.member(call).filter(|_| call.kind() == NodeKind::Call) else { return false };
+    if call.kind() != NodeKind::Call {
+        return false;
+    }
+    let Some(method) = body.member(call) else { return false };
     let Some(position) = model.signature(method).parameters.iter().position(|(_, ty)| is_token(model, ty)) else {
         // The overload with a token may well be built on the one without.
         let mut overloads = model.members_named(method.owner, model.member_name(method));
@@ -26,7 +29,8 @@ pub fn omits_token(body: &BoundBody, call: Node) -> bool {
 }
 
 fn adds_token(model: &Model, method: MemberId, overload: MemberId) -> bool {
-    let (short, long) = (model.signature(method), model.signature(overload));
+    let short = model.signature(method);
+    let long = model.signature(overload);
     let Some(((_, last), others)) = long.parameters.split_last() else { return false };
     // Each method has type parameters of its own, so only their spellings can agree.
     let show = |(passing, ty): &(_, Ty)| (*passing, model.show(ty));

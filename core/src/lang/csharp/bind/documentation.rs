@@ -25,8 +25,8 @@ impl Binder<'_> {
     /// In `List{T}`, the `T` declares a type parameter for the rest of the reference.
     fn cref_type_parameters(&mut self, segment: &Segment) -> Vec<Ty> {
         let declare = |argument: &TypeRef| {
-            let (name, at) =
-                (argument.last_name().unwrap_or_default(), segment.at + 1 + self.local_constraints.len() as u32);
+            let name = argument.last_name().unwrap_or_default();
+            let at = segment.at + 1 + self.local_constraints.len() as u32;
             self.local_constraints.entry(at).or_default();
             self.introduce(Ident { name, at }, Ty::LocalParameter(at, name), LocalKind::Type { is_struct: false }).ty()
         };

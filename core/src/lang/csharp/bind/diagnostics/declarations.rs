@@ -19,7 +19,8 @@ impl Binder<'_> {
                 self.diagnose_override(member);
             }
             Owner::Type(id) => {
-                let (model, document) = (self.model, self.scope.document);
+                let model = self.model;
+                let document = self.scope.document;
                 let is_here = |part: &&Part| part.document == document && model.part(**part).extent.span.start == start;
                 let Some(&part) = model.index.ty(id).parts.iter().find(is_here) else { return };
                 self.diagnose_duplicate_type(id, part);
@@ -42,20 +43,24 @@ impl Binder<'_> {
 
     /// Whether every namesake in the type and above it can be compared with the member.
     fn can_compare(&self, id: TypeId, member: MemberId) -> bool {
-        let (model, name) = (self.model, self.model.member_name(member));
+        let model = self.model;
+        let name = self.model.member_name(member);
         let owners = std::iter::once(id).chain(model.ancestry(id).classes.iter().filter_map(Ty::id));
         owners.flat_map(|owner| model.members_named(owner, name)).chain([member]).all(|it| self.has_known_signature(it))
     }
 
     fn show_member(&self, member: MemberId) -> String {
-        let (model, decl) = (self.model, self.model.member_decl(member));
+        let model = self.model;
+        let decl = self.model.member_decl(member);
         let types: Vec<String> = model.signature(member).parameters.iter().map(|(_, ty)| model.show(ty)).collect();
         let list = if decl.kind == MemberKind::Method { format!("({})", types.join(", ")) } else { String::new() };
         format!("{}.{}{list}", model.index.ty(member.owner).name, decl.name)
     }
 
     fn diagnose_duplicate_type(&mut self, id: TypeId, part: Part) {
-        let (model, entry, written) = (self.model, self.model.index.ty(id), self.model.part(part));
+        let model = self.model;
+        let entry = self.model.index.ty(id);
+        let written = self.model.part(part);
         let is_twin = |&other: &TypeId| {
             let twin = model.index.ty(other);
             (twin.assembly, twin.namespace, twin.parent, twin.arity)
@@ -64,7 +69,8 @@ impl Binder<'_> {
                 && !(twin.modifiers | entry.modifiers).contains(Modifiers::FILE)
                 && model.authored_parts(other).next().is_some()
         };
-        let (at, name) = (written.name_at, entry.name);
+        let at = written.name_at;
+        let name = entry.name;
         let diagnostic = if model.index.types_named(name).iter().any(is_twin) {
             Diagnostic::new(
                 at,
@@ -82,17 +88,20 @@ impl Binder<'_> {
     }
 
     fn diagnose_duplicate_member(&mut self, member: MemberId) {
-        let (model, decl, signature) = (self.model, self.model.member_decl(member), self.model.signature(member));
+        let model = self.model;
+        let decl = self.model.member_decl(member);
+        let signature = self.model.signature(member);
         let is_overloadable = |id| !is_value(model.member_kind(id));
         let positional = |ty: &Ty| {
             ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::Variable(*at)) } else { None })
         };
         let shape = |id| {
-            let (decl, signature) = (model.member_decl(id), model.signature(id));
+            let decl = model.member_decl(id);
+            let signature = model.signature(id);
             let parameters: Vec<_> =
                 signature.parameters.iter().map(|(passing, ty)| (*passing, positional(ty))).collect();
             let is_static_constructor = decl.kind == MemberKind::Constructor && decl.is(Modifiers::STATIC);
-            let target = (decl.kind == MemberKind::Conversion).then_some(&signature.ty);
+            let target = if decl.kind == MemberKind::Conversion { Some(&signature.ty) } else { None };
             (decl.type_parameters.len(), parameters, decl.is(Modifiers::CHECKED), is_static_constructor, target)
         };
         let is_comparable = |id| {
@@ -112,7 +121,9 @@ impl Binder<'_> {
             .members_named(member.owner, decl.name)
             .take_while(|&other| other != member)
             .find(|&other| clashes(other));
-        if let Some((other, place)) = earlier.filter(|_| is_comparable(member)).zip(model.member_place(member)) {
+        if let (Some(other), Some(place)) = (earlier, model.member_place(member))
+            && is_comparable(member)
+        {
             let id = if is_overloadable(member) && is_overloadable(other) { "CS0111" } else { "CS0102" };
             self.report(Diagnostic::new(
                 place.name_at,
@@ -123,9 +134,12 @@ impl Binder<'_> {
     }
 
     fn diagnose_override(&mut self, member: MemberId) {
-        let (model, decl, this) = (self.model, self.model.member_decl(member), self.model.self_type(member.owner));
+        let model = self.model;
+        let decl = self.model.member_decl(member);
+        let this = self.model.self_type(member.owner);
         let Some(at) = model.member_place(member).map(|place| place.name_at) else { return };
-        let (ancestry, shown) = (model.ancestry(member.owner), self.show_member(member));
+        let ancestry = model.ancestry(member.owner);
+        let shown = self.show_member(member);
         if ancestry.is_incomplete || !self.can_compare(member.owner, member) {
             return;
         }
@@ -134,7 +148,8 @@ impl Binder<'_> {
             (true, None, _) => Diagnostic::new(at, "CS0115", format!("{shown} has no virtual member to override")),
             (true, Some(above), _) if decl.type_parameters.is_empty() => {
                 let base = ancestry.classes.iter().find(|base| base.id() == Some(above.owner)).unwrap_or(&this);
-                let (own, wanted) = (&model.signature(member).ty, model.signature(above).ty.seen_through(base));
+                let own = &model.signature(member).ty;
+                let wanted = model.signature(above).ty.seen_through(base);
                 if self.same(own, &wanted) != Fit::No
                     || self.is_reference_type(own) && self.is_subtype(own, &wanted) != Fit::No
                 {
@@ -162,7 +177,8 @@ impl Binder<'_> {
     }
 
     fn diagnose_abstract_members(&mut self, id: TypeId, at: u32) {
-        let (model, entry) = (self.model, self.model.index.ty(id));
+        let model = self.model;
+        let entry = self.model.index.ty(id);
         if !entry.kind.is_class() || entry.modifiers.contains(Modifiers::ABSTRACT) {
             return;
         }
@@ -185,7 +201,8 @@ impl Binder<'_> {
 
     /// Whether an interface's member has no implementation of its own.
     fn is_left_open(&self, member: MemberId) -> bool {
-        let (model, decl) = (self.model, self.model.member_decl(member));
+        let model = self.model;
+        let decl = self.model.member_decl(member);
         let Some(place) = model.member_place(member) else {
             return decl.is(Modifiers::ABSTRACT) && !decl.is(Modifiers::STATIC);
         };
@@ -203,11 +220,14 @@ impl Binder<'_> {
     }
 
     fn diagnose_interface_members(&mut self, id: TypeId, at: u32) {
-        let (model, this, entry) = (self.model, self.model.self_type(id), self.model.index.ty(id));
+        let model = self.model;
+        let this = self.model.self_type(id);
+        let entry = self.model.index.ty(id);
         if entry.kind == TypeKind::Interface {
             return;
         }
-        let (listed, ancestry) = (model.listed_interfaces(&this), model.ancestry(id));
+        let listed = model.listed_interfaces(&this);
+        let ancestry = model.ancestry(id);
         for (interface, owner) in listed.iter().filter_map(|interface| Some((interface, interface.id()?))) {
             // An assembly does not show explicit implementations, so what one of its types inherits may be done.
             let is_inherited = ancestry.classes.iter().filter_map(Ty::id).any(|base| model.derives_from(base, owner));
