@@ -83,6 +83,7 @@ fn an_expression_knows_how_it_converts() {
     check("int M(object o) => (int)«o»;", "object -> int (Explicit)");
     check("Action M() => «() => { }»;", "Action -> Action (Function)");
     check("int[] M() => «[1]»;", "int[] -> int[] (TargetTyped)");
+    check("System.Collections.Immutable.ImmutableArray<long> M() => [«1»];", "int = 1 -> long (Numeric)");
     check("double M(int n) => «n» / 2.0;", "int -> double (Numeric)");
     check("public static implicit operator C(int n) => «n»;", "int -> C (implicit)");
     check("Lost M(int n) => «n»;", "int -> Lost (Unknown)");

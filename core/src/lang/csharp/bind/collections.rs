@@ -56,7 +56,10 @@ impl<'a> Binder<'a> {
         let adds = !is_built && self.is_filled_by_add(target);
         if adds {
             self.call_constructor(target, Ident::new("new", at), UseKind::Implicit, Vec::new());
-        } else if is_built && let Some(id) = target.id() {
+        } else if is_built
+            && self.is_from_source(target)
+            && let Some(id) = target.id()
+        {
             self.call_builder(id, &element_type, at);
         }
         for element in elements {
@@ -66,7 +69,8 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// `[CollectionBuilder(typeof(Bags), "Create")]` names a static method that takes a span of the elements.
+    /// `[CollectionBuilder(typeof(Bags), "Create")]` names a static method that takes a span of the elements. An
+    /// assembly does not keep those arguments in a form that we read.
     fn call_builder(&mut self, collection: TypeId, element: &Ty, at: u32) -> Option<Ty> {
         let model = self.model;
         let (written, scope) = model.declarations(collection, Position::Inside).find_map(|(decl, scope)| {
