@@ -98,9 +98,17 @@ fn utf32(bytes: &[u8], read: fn([u8; 4]) -> u32) -> String {
 /// Source is mostly ASCII, so in UTF-16 every second byte is mostly zero.
 fn utf16_without_mark(head: &[u8]) -> Option<CodePage> {
     let zeros = |parity| head.iter().skip(parity).step_by(2).filter(|&&b| b == 0).count();
-    let (even, odd, units) = (zeros(0), zeros(1), head.len() / 2);
+    let even = zeros(0);
+    let odd = zeros(1);
+    let units = head.len() / 2;
     let dominates = |many: usize, few: usize| many * 3 > units && few * 10 < many;
-    if dominates(odd, even) { Some(UTF_16LE) } else { dominates(even, odd).then_some(UTF_16BE) }
+    if dominates(odd, even) {
+        Some(UTF_16LE)
+    } else if dominates(even, odd) {
+        Some(UTF_16BE)
+    } else {
+        None
+    }
 }
 
 /// An editor that saves in a code page often leaves `encoding="utf-8"` behind, so Unicode claims are ignored.
@@ -112,7 +120,8 @@ fn declared_in_xml(bytes: &[u8]) -> Option<CodePage> {
 
 /// UTF-8 with a few stray bytes pasted in, which a code page would turn wholly into nonsense.
 fn is_damaged_utf8(bytes: &[u8]) -> bool {
-    let (mut valid, mut invalid) = (0, 0);
+    let mut valid = 0;
+    let mut invalid = 0;
     for chunk in bytes.utf8_chunks() {
         valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
         invalid += usize::from(!chunk.invalid().is_empty());

@@ -14,7 +14,8 @@ pub fn splice(
 ) -> Result<Vec<u8>, String> {
     let bounds = edits.all().iter().flat_map(|edit| [edit.span.start, edit.span.end]);
     let bounds = byte_offsets(&bytes[decoded.mark..], decoded, bounds.collect());
-    let (mut spliced, mut kept) = (Vec::with_capacity(bytes.len()), 0);
+    let mut spliced = Vec::with_capacity(bytes.len());
+    let mut kept = 0;
     for (edit, bounds) in edits.all().iter().zip(bounds.chunks(2)) {
         spliced.extend(bytes.get(kept..decoded.mark + bounds[0]).unwrap_or_default());
         encode(&edit.text, decoded.scheme, &mut spliced)?;
@@ -54,7 +55,8 @@ fn encode(text: &str, scheme: Scheme, bytes: &mut Vec<u8>) -> Result<(), String>
 /// For each of the ascending offsets in the text, the offset in `bytes`, which start after any byte order mark.
 fn byte_offsets(bytes: &[u8], decoded: &Decoded, offsets: Vec<u32>) -> Vec<usize> {
     let by_units = |count: fn(&str) -> usize| {
-        let (mut text_at, mut byte_at) = (0, 0);
+        let mut text_at = 0;
+        let mut byte_at = 0;
         let advance = |&offset: &u32| {
             byte_at += count(Span::new(std::mem::replace(&mut text_at, offset), offset).of(&decoded.text));
             byte_at
@@ -66,8 +68,10 @@ fn byte_offsets(bytes: &[u8], decoded: &Decoded, offsets: Vec<u32>) -> Vec<usize
         Scheme::Other(it) if it == UTF_16LE || it == UTF_16BE => by_units(|text| 2 * text.encode_utf16().count()),
         Scheme::Other(it) if it == UTF_8 && bytes == decoded.text.as_bytes() => by_units(str::len),
         Scheme::Other(encoding) => {
-            let (mut decoder, mut output) = (encoding.new_decoder_without_bom_handling(), [0; 32]);
-            let (mut text_at, mut byte_at) = (0, 0);
+            let mut decoder = encoding.new_decoder_without_bom_handling();
+            let mut output = [0; 32];
+            let mut text_at = 0;
+            let mut byte_at = 0;
             let advance = |&offset: &u32| {
                 while text_at < offset as usize && byte_at < bytes.len() {
                     text_at += decoder.decode_to_utf8(&bytes[byte_at..=byte_at], &mut output, false).2;

@@ -50,11 +50,12 @@ impl Name {
         if let Some(entry) = table.get(text) {
             return Some(Name(entry));
         }
-        create.then(|| {
-            let entry: &'static Entry = Box::leak(Box::new(Entry(Box::leak(text.into()))));
-            table.insert(entry);
-            Name(entry)
-        })
+        if !create {
+            return None;
+        }
+        let entry: &'static Entry = Box::leak(Box::new(Entry(Box::leak(text.into()))));
+        table.insert(entry);
+        Some(Name(entry))
     }
 
     pub fn as_str(self) -> &'static str {

@@ -73,7 +73,10 @@ impl FilePath {
 
     pub fn parent(&self) -> Option<FilePath> {
         let root = root_len(&self.0);
-        (self.0.len() > root).then(|| FilePath(self.0[..self.0.rfind('/').unwrap_or(0).max(root)].into()))
+        if self.0.len() <= root {
+            return None;
+        }
+        Some(FilePath(self.0[..self.0.rfind('/').unwrap_or(0).max(root)].into()))
     }
 
     /// The parent, or the root itself.

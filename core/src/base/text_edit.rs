@@ -35,7 +35,8 @@ impl TextEdits {
     }
 
     pub fn apply(&self, text: &str) -> String {
-        let (mut edited, mut kept) = (String::with_capacity(text.len()), 0);
+        let mut edited = String::with_capacity(text.len());
+        let mut kept = 0;
         for edit in &self.0 {
             edited.push_str(Span::new(kept, edit.span.start).of(text));
             edited.push_str(&edit.text);

@@ -119,7 +119,8 @@ impl Display for TypeRef {
             TypeRef::Variable { name, .. } => identifier(*name).fmt(f),
             TypeRef::Dynamic => f.write_str("dynamic"),
             TypeRef::Array(..) => {
-                let (mut element, mut ranks) = (self, String::new());
+                let mut element = self;
+                let mut ranks = String::new();
                 while let TypeRef::Array(inner, rank) = element {
                     ranks += &format!("[{}]", ",".repeat(usize::from(*rank).saturating_sub(1)));
                     element = inner;
@@ -248,7 +249,9 @@ impl Display for TypeSignature {
 /// `owner` names constructors and finalizers.
 pub fn member(decl: &MemberDecl, owner: Name) -> String {
     let interface = decl.explicit_interface.as_ref().map(|interface| format!("{interface}.")).unwrap_or_default();
-    let (passing, ty, name) = (decl.passing, &decl.ty, decl.name);
+    let passing = decl.passing;
+    let ty = &decl.ty;
+    let name = decl.name;
     let checked = if decl.is(Modifiers::CHECKED) { "checked " } else { "" };
     let arguments = parameters('(', &decl.parameters, ')');
     let signature = fmt::from_fn(|f| {

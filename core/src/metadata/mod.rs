@@ -72,7 +72,8 @@ impl Library {
     }
 
     pub fn type_decl(&self, index: u32) -> &TypeDecl {
-        let (slot, ty) = (&self.slots[index as usize], &self.types[index as usize]);
+        let slot = &self.slots[index as usize];
+        let ty = &self.types[index as usize];
         slot.decl.get_or_init(|| match &self.source {
             Source::Assembly(assembly) => Box::new(assembly.type_decl(slot.place, ty)),
             Source::Surface => Box::new(surface::type_decl(slot.place)),
@@ -80,7 +81,8 @@ impl Library {
     }
 
     pub fn members(&self, index: u32) -> &[MemberDecl] {
-        let (slot, ty) = (&self.slots[index as usize], &self.types[index as usize]);
+        let slot = &self.slots[index as usize];
+        let ty = &self.types[index as usize];
         slot.members.get_or_init(|| match &self.source {
             Source::Assembly(assembly) => assembly.members(slot.place, ty).into(),
             Source::Surface => surface::members(slot.place),

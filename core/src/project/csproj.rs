@@ -53,7 +53,7 @@ impl Evaluation {
             let monikers = listed.split(';').map(str::trim).filter(|moniker| !moniker.is_empty());
             self.frameworks = Some(monikers.map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect());
             self.is_multi_targeted = single.is_empty() && !listed.is_empty();
-            self.evaluated = (!single.is_empty() || !outer.uses_sdk()).then_some(outer);
+            self.evaluated = if single.is_empty() && outer.uses_sdk() { None } else { Some(outer) };
         }
         let frameworks = self.frameworks.as_deref().unwrap_or_default();
         let evaluated = match &mut self.evaluated {
@@ -111,7 +111,8 @@ fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Resu
     });
     let sources: Vec<_> = compiled.into_iter().map(|(_, item)| (item, locate(item))).collect();
     let references: Vec<_> = items.of("ProjectReference").iter().map(|item| (item, locate(item))).collect();
-    let (mut seen, mut missing) = (HashSet::default(), Vec::new());
+    let mut seen = HashSet::default();
+    let mut missing = Vec::new();
     for (item, found) in sources {
         match found? {
             Some(file) if seen.insert(file.path.clone()) => project.sources.push(file),
@@ -140,7 +141,8 @@ fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Resu
 /// The references that give a path. Any other is taken to be part of the class library.
 fn locate_assemblies(files: &mut Files, items: &Items, folder: &FilePath) -> Poll<Dependencies> {
     let paths = items.of("Reference").iter().filter_map(|item| match item.metadata("HintPath") {
-        "" => item.path.has_extension(&["dll", "exe"]).then(|| item.path.clone()),
+        "" if item.path.has_extension(&["dll", "exe"]) => Some(item.path.clone()),
+        "" => None,
         hint => Some(folder.join(hint)),
     });
     let mut located = Dependencies::default();
@@ -171,7 +173,7 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
         project.framework = Some(moniker);
     } else {
         let version = evaluated.property("TargetFrameworkVersion").replace(['v', '.'], "");
-        project.framework = (!version.is_empty()).then(|| format!("net{version}"));
+        project.framework = if version.is_empty() { None } else { Some(format!("net{version}")) };
     }
     if project.frameworks.is_empty() {
         project.frameworks.extend(project.framework.clone());

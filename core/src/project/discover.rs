@@ -18,8 +18,10 @@ impl Target {
     pub fn of_file(file: Found) -> Option<Target> {
         if file.path.has_extension(solution::EXTENSIONS) {
             Some(Target::Solution(file))
+        } else if file.path.has_extension(PROJECT_EXTENSIONS) {
+            Some(Target::Projects(vec![file]))
         } else {
-            file.path.has_extension(PROJECT_EXTENSIONS).then(|| Target::Projects(vec![file]))
+            None
         }
     }
 }
@@ -36,7 +38,7 @@ pub fn rank_solutions(mut solutions: Vec<Found>) -> Option<(Found, Vec<Found>)> 
         let is_namesake = file.path.stem().eq_ignore_ascii_case(file.path.folder().name());
         (!is_namesake, file.path.stem().len(), !file.path.has_extension(&["slnx"]))
     });
-    (!solutions.is_empty()).then(|| (solutions.remove(0), solutions))
+    if solutions.is_empty() { None } else { Some((solutions.remove(0), solutions)) }
 }
 
 /// Searches a folder breadth first: the shallowest solution, else every project, else plain sources.

@@ -46,8 +46,8 @@ impl Project {
 
     /// Whether its real class library may have something that ours lacks.
     pub fn has_other_class_library(&self) -> bool {
-        let (newest, own) =
-            (Framework::parse(framework::NEWEST), Framework::parse(self.framework.as_deref().unwrap_or("")));
+        let newest = Framework::parse(framework::NEWEST);
+        let own = Framework::parse(self.framework.as_deref().unwrap_or(""));
         !matches!(own.family, Family::Core | Family::Standard)
             || own.version > newest.version
             || !own.platform.is_empty()

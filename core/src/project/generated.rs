@@ -44,7 +44,8 @@ fn intermediate_folder(evaluated: &Evaluated, project: &Project) -> FilePath {
     };
     let framework = appended("TargetFramework", "AppendTargetFrameworkToOutputPath");
     let runtime = appended("RuntimeIdentifier", "AppendRuntimeIdentifierToOutputPath");
-    let (base, configuration) = (base_folder(evaluated, project), property("Configuration"));
+    let base = base_folder(evaluated, project);
+    let configuration = property("Configuration");
     let folder = match (property("IntermediateOutputPath"), property("Platform")) {
         (chosen, _) if !chosen.is_empty() => project.path.folder().join(&chosen),
         _ if !property("ArtifactsPath").is_empty() => {

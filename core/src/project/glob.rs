@@ -46,7 +46,8 @@ impl Glob {
 
     /// Bit `n` is set if the path can be matched by the first `n` segments.
     fn states(&self, path: &FilePath) -> u64 {
-        let (base, path) = (self.base.as_str().trim_end_matches('/'), path.as_str());
+        let base = self.base.as_str().trim_end_matches('/');
+        let path = path.as_str();
         let Some((head, rest)) = path.split_at_checked(base.len()) else { return 0 };
         if !same_name(head, base) || !(rest.is_empty() || rest.starts_with('/')) {
             return 0;

@@ -25,10 +25,12 @@ impl ProjectSet {
         let visible_from = |(start, project): (usize, &Project)| {
             let mut seen: IndexMap<usize, &[String]> = IndexMap::from([(start, &[][..])]);
             let mut next = 0;
-            while let Some((&owner, _)) = seen.get_index(next).filter(|_| next == 0 || project.sees_transitively) {
+            while let Some((&owner, _)) = seen.get_index(next)
+                && (next == 0 || project.sees_transitively)
+            {
                 for reference in &self.projects[owner].references {
                     let flows = reference.is_visible && (next == 0 || !reference.is_private);
-                    if let Some(&index) = by_path.get(&reference.path).filter(|_| flows) {
+                    if flows && let Some(&index) = by_path.get(&reference.path) {
                         seen.entry(index).or_insert(if next == 0 { &reference.aliases } else { &[] });
                     }
                 }
@@ -91,7 +93,9 @@ impl ProjectLoader {
         folder: FilePath,
         settings: &Settings,
     ) -> Poll<Result<Self, String>> {
-        let (mut solution, mut unbuilt, mut loose) = (None, Vec::new(), None);
+        let mut solution = None;
+        let mut unbuilt = Vec::new();
+        let mut loose = None;
         let named = match target {
             Target::Solution(file) => match solution::read(files, file)? {
                 Ok(read) => {
@@ -211,7 +215,8 @@ impl ProjectLoader {
     }
 
     fn finish(&mut self) -> ProjectSet {
-        let (mut projects, mut problems) = (take(&mut self.projects), take(&mut self.problems));
+        let mut projects = take(&mut self.projects);
+        let mut problems = take(&mut self.problems);
         projects.sort_by(|a, b| a.path.cmp(&b.path));
         if let Some(wanted) = &self.settings.framework
             && !projects.iter().filter_map(|project| project.framework.as_ref()).any(|f| f.eq_ignore_ascii_case(wanted))

@@ -154,7 +154,9 @@ fn unity_symbols(version_file: &str) -> Vec<String> {
         ((2018, 3), "CSHARP_7_OR_LATER CSHARP_7_3_OR_NEWER NET_STANDARD_2_0"),
         ((2021, 2), "NET_STANDARD NET_STANDARD_2_1 NETSTANDARD NETSTANDARD2_1"),
     ] {
-        symbols.extend(names.split(' ').filter(|_| (major, minor) >= since).map(str::to_owned));
+        if (major, minor) >= since {
+            symbols.extend(names.split(' ').map(str::to_owned));
+        }
     }
     symbols
 }

@@ -53,7 +53,7 @@ impl Search {
         };
         let with_projects = self.folders.iter().find_map(|folder| {
             let projects = under(folder, PROJECT_EXTENSIONS);
-            (!projects.is_empty()).then_some((folder, Target::Projects(projects)))
+            if projects.is_empty() { None } else { Some((folder, Target::Projects(projects))) }
         });
         let has_sources = |folder: &&Found| !under(folder, &["cs"]).is_empty();
         let loose = games.first().copied().or(self.folders.iter().find(has_sources));

@@ -18,7 +18,8 @@ pub struct Solution {
 }
 
 pub fn read(files: &mut Files, file: &Found) -> Read<Solution> {
-    let (mut path, mut unbuilt) = (file.path.clone(), Vec::new());
+    let mut path = file.path.clone();
+    let mut unbuilt = Vec::new();
     let names = if path.has_extension(&["slnx"]) {
         files.xml(file)?.and_then(|root| {
             if !root.is("Solution") {
@@ -60,7 +61,8 @@ fn projects_in_sln(text: &str, unbuilt: &mut Vec<String>) -> Result<Vec<String>,
     if !text.replace('\u{A0}', " ").contains("Microsoft Visual Studio Solution File") {
         return Err("it lacks the line \"Microsoft Visual Studio Solution File, Format Version ...\"".to_owned());
     }
-    let (mut projects, idle) = (Vec::new(), &configured(text, ".ActiveCfg") - &configured(text, ".Build.0"));
+    let mut projects = Vec::new();
+    let idle = &configured(text, ".ActiveCfg") - &configured(text, ".Build.0");
     for (number, line) in text.replace("\r\n", "\n").split(is_line_break).map(str::trim).enumerate() {
         if line.starts_with("<<<<<<<") {
             return Err(format!("line {} is a merge conflict marker", number + 1));
@@ -73,7 +75,9 @@ fn projects_in_sln(text: &str, unbuilt: &mut Vec<String>) -> Result<Vec<String>,
             [kind, _, _, _] if kind.eq_ignore_ascii_case(SOLUTION_FOLDER) => {}
             [_, _, path, id] => {
                 projects.push(path.to_owned());
-                unbuilt.extend(idle.contains(&id.to_ascii_uppercase()).then(|| path.to_owned()));
+                if idle.contains(&id.to_ascii_uppercase()) {
+                    unbuilt.push(path.to_owned());
+                }
             }
             _ => return Err(format!("line {} is not Project(\"type\") = \"name\", \"path\", \"id\"", number + 1)),
         }

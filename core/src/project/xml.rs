@@ -51,7 +51,9 @@ fn own(node: roxmltree::Node) -> Element {
 }
 
 fn depth(text: &str) -> usize {
-    let (mut rest, mut depth, mut deepest) = (text, 0usize, 0);
+    let mut rest = text;
+    let mut depth = 0usize;
+    let mut deepest = 0;
     while let Some((_, tag)) = rest.split_once('<') {
         let after = |end: &str| tag.split_once(end).map_or("", |(_, after)| after);
         rest = match tag.as_bytes() {

@@ -180,7 +180,9 @@ impl Vfs {
     }
 
     pub fn find_folder(&mut self, path: &FilePath) -> Poll<Option<Found>> {
-        if let Some(known) = self.folders.get(path).filter(|_| !self.has_followed_link) {
+        if !self.has_followed_link
+            && let Some(known) = self.folders.get(path)
+        {
             self.trace.look_up(path);
             return Ok(known.clone());
         }

@@ -41,7 +41,8 @@ pub struct TypeGraph {
 
 impl TypeGraph {
     pub fn new(search: &Search, scope: &[DocumentId]) -> TypeGraph {
-        let (model, nodes) = (search.model, nodes(search.model));
+        let model = search.model;
+        let nodes = nodes(search.model);
         let is_in_scope = |document: DocumentId| scope.binary_search(&document).is_ok();
         let of_site = |site: Site| {
             let uses = site.unit.uses(model);
@@ -56,10 +57,12 @@ impl TypeGraph {
         };
         let mut sites = sites_in(search, &authored_documents(model));
         sites.retain(|site| site.unit.owner != Owner::Directive);
-        let (mut links, mut otherwise_used, mut seen) = (Links::new(), HashSet::default(), HashSet::default());
+        let mut links = Links::new();
+        let mut otherwise_used = HashSet::default();
+        let mut seen = HashSet::default();
         for (document, from, used) in parallel::map(sites, of_site) {
             for (to, at, is_proved) in used.into_iter().filter(|&(to, ..)| Some(to) != from) {
-                let Some(from) = from.filter(|_| is_proved) else {
+                let (Some(from), true) = (from, is_proved) else {
                     otherwise_used.insert(to);
                     continue;
                 };

@@ -12,7 +12,8 @@ const TEST_ATTRIBUTES: &[&str] =
 pub fn foreign_lineage(model: &Model, ty: &Ty) -> Vec<(Option<Name>, Name)> {
     let missing = |ty: &Ty| if let Ty::Missing(name, _) = ty { Some((None, *name)) } else { None };
     let Some(id) = ty.id() else { return missing(ty).into_iter().collect() };
-    let (ancestry, mut lineage) = (model.ancestry(id), Vec::new());
+    let ancestry = model.ancestry(id);
+    let mut lineage = Vec::new();
     for id in std::iter::once(id).chain(ancestry.classes.iter().chain(&ancestry.interfaces).filter_map(Ty::id)) {
         let entry = model.index.ty(id);
         lineage.extend(entry.in_library.map(|_| (Some(entry.namespace), entry.name)));
@@ -55,6 +56,6 @@ pub fn is_test(model: &Model, member: MemberId) -> bool {
             _ => marks_test(written),
         }
     };
-    let place = model.member_place(member).filter(|_| model.role(member).is_none());
-    place.is_some_and(|place| attribute_names(model, place).into_iter().any(is_test_attribute))
+    let Some(place) = model.member_place(member) else { return false };
+    model.role(member).is_none() && attribute_names(model, place).into_iter().any(is_test_attribute)
 }

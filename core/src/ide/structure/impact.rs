@@ -36,7 +36,7 @@ pub fn contents(model: &Model, documents: &[DocumentId]) -> Vec<Node> {
     let of_document = |&id: &DocumentId| {
         let statements = model.document(id).summary.statements.map(|span| Node::TopLevel(id, span));
         let supplied = move |symbol| {
-            let members = type_of(symbol).filter(|_| matches!(symbol, Symbol::Type(_))).map(|id| model.members_of(id));
+            let members = if let Symbol::Type(id) = symbol { Some(model.members_of(id)) } else { None };
             let is_here = move |member: &_| {
                 model.role(*member).is_some() && model.member_place(*member).is_some_and(|it| it.part.document == id)
             };
@@ -49,7 +49,8 @@ pub fn contents(model: &Model, documents: &[DocumentId]) -> Vec<Node> {
 
 /// The symbols with all that they hold.
 pub fn with_members(model: &Model, symbols: &[Symbol]) -> Vec<Node> {
-    let (mut all, mut next) = (IndexSet::<Symbol>::from_iter(symbols.iter().copied()), 0);
+    let mut all = IndexSet::<Symbol>::from_iter(symbols.iter().copied());
+    let mut next = 0;
     while let Some(&symbol) = all.get_index(next) {
         match symbol {
             Symbol::Namespace(name) => {
@@ -120,7 +121,7 @@ impl Users {
             .flatten()
             .copied()
             .collect();
-        if let Some(owner) = type_of(symbol).filter(|_| is_changed) {
+        if is_changed && let Some(owner) = type_of(symbol) {
             let home = model.index.ty(owner).assembly;
             let namesakes = self.of_unbound_name.get(&crate::ide::name_of(model, symbol)).into_iter().flatten();
             users.extend(namesakes.filter(|it| super::sites::sees(model, model.document(it.document).assembly, home)));
@@ -166,7 +167,8 @@ struct Walk {
 
 impl Walk {
     fn new(model: &Model, users: &Users, start: &[(Node, usize)], needs_proof: bool) -> Walk {
-        let (mut walk, mut next) = (Walk { depths: IndexMap::new(), places: HashMap::default() }, 0);
+        let mut walk = Walk { depths: IndexMap::new(), places: HashMap::default() };
+        let mut next = 0;
         start.iter().for_each(|&(node, depth)| _ = walk.depths.entry(node).or_insert(depth));
         while let Some((&node, &depth)) = walk.depths.get_index(next) {
             next += 1;
@@ -209,28 +211,32 @@ fn start(search: &Search, changed: &[Node]) -> Vec<(Node, usize)> {
     for symbol in symbols() {
         let Symbol::Member(id) = symbol else { continue };
         let is_below = |other: &crate::model::MemberId| !model.derives_from(id.owner, other.owner);
-        let below = is_in_source(model, id.owner).then(|| related(model, id)).into_iter().flatten().filter(is_below);
+        let related = if is_in_source(model, id.owner) { Vec::from_iter(related(model, id)) } else { Vec::new() };
+        let below = related.into_iter().filter(is_below);
         start.extend(below.map(|other| (Node::Symbol(Symbol::Member(other)), 1)));
     }
     start
 }
 
 pub fn of(search: &Search, changed: &[Node]) -> Impact {
-    let (model, start) = (search.model, start(search, changed));
+    let model = search.model;
+    let start = start(search, changed);
     let users = Users::gather(search, &changed.iter().copied().collect());
-    let (proved, possible) = (Walk::new(model, &users, &start, true), Walk::new(model, &users, &start, false));
+    let proved = Walk::new(model, &users, &start, true);
+    let possible = Walk::new(model, &users, &start, false);
     let describe = |(&node, &depth): (&Node, &usize)| {
         let (document, at, is_public, is_test) = match node {
             Node::TopLevel(document, span) => (document, span.start, false, false),
             Node::Symbol(Symbol::Member(id)) if model.role(id) == Some(crate::model::Role::Implicit) => return None,
             Node::Symbol(symbol) => {
-                let (place, is_test) =
-                    (model.place(symbol)?, matches!(symbol, Symbol::Member(id) if is_test(model, id)));
+                let place = model.place(symbol)?;
+                let is_test = matches!(symbol, Symbol::Member(id) if is_test(model, id));
                 (place.part.document, place.name_at, is_public(model, symbol) && !is_test, is_test)
             }
         };
         let proved_depth = proved.depths.get(&node).copied();
-        let (depth, is_proved) = (proved_depth.unwrap_or(depth), proved_depth.is_some());
+        let depth = proved_depth.unwrap_or(depth);
+        let is_proved = proved_depth.is_some();
         Some((at, Reached { node, document, depth, is_proved, is_public, is_test }))
     };
     let mut reached: Vec<_> = parallel::map(possible.depths.iter().collect(), describe).into_iter().flatten().collect();

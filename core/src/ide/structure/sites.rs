@@ -55,7 +55,8 @@ pub fn authored_documents(model: &Model) -> Vec<DocumentId> {
 }
 
 pub fn sites_in<'a>(search: &Search<'a>, documents: &[DocumentId]) -> Vec<Site<'a>> {
-    let (model, bindings) = (search.model, search.bindings);
+    let model = search.model;
+    let bindings = search.bindings;
     let of_document = |&document| bindings.units(model, document).iter().map(move |unit| Site { document, unit });
     documents.iter().flat_map(of_document).collect()
 }

@@ -49,7 +49,9 @@ impl Tables {
             Token(Table::Method, method) => self.blob(METHOD_SIGNATURE, method),
             Token(_, member) => self.blob(MEMBER_REF_SIGNATURE, member),
         };
-        let (_convention, count, _void) = (signature.u8()?, signature.u8()?, signature.u8()?);
+        let _convention = signature.u8()?;
+        let count = signature.u8()?;
+        let _void = signature.u8()?;
         let mut values = self.arguments(attribute);
         let arguments = (0..count.min(4)).map(|_| match signature.u8()? {
             element::STRING => Some(quoted(values.text()?.chars())),

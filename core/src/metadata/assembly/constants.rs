@@ -66,7 +66,8 @@ fn real(value: impl Debug, keyword: &str, suffix: &str) -> String {
 }
 
 fn decimal(mut arguments: Cursor) -> Option<String> {
-    let (scale, is_negative) = (usize::from(arguments.u8()?), arguments.u8()? != 0);
+    let scale = usize::from(arguments.u8()?);
+    let is_negative = arguments.u8()? != 0;
     let magnitude = (0..3).try_fold(0, |high, _| Some(high << 32 | u128::from(arguments.u32()?)))?;
     let digits = format!("{magnitude:0width$}", width = scale + 1);
     let (whole, fraction) = digits.split_at(digits.len() - scale);

@@ -14,15 +14,20 @@ pub fn is_executable(file: &[u8]) -> bool {
 /// `None` for a native library too.
 pub fn metadata(file: &[u8]) -> Option<&[u8]> {
     let mut header = Cursor::at(file, Cursor::at(file, 0x3C).u32()? as usize);
-    (header.take(4)? == b"PE\0\0").then_some(())?;
+    if header.take(4)? != b"PE\0\0" {
+        return None;
+    }
     let coff = header.take(20)?;
     let optional = header.take(Cursor::at(coff, 16).u16()?.into())?;
     let sections = header.take(usize::from(Cursor::at(coff, 2).u16()?) * SECTION_HEADER_BYTES)?;
     let mapped = |mut directory: Cursor| {
-        let (address, size) = (directory.u32()?, directory.u32()?);
+        let address = directory.u32()?;
+        let size = directory.u32()?;
         sections.chunks_exact(SECTION_HEADER_BYTES).find_map(|section| {
             let mut fields = Cursor::at(section, 12);
-            let (start, length, offset) = (fields.u32()?, fields.u32()?, fields.u32()?);
+            let start = fields.u32()?;
+            let length = fields.u32()?;
+            let offset = fields.u32()?;
             let inside = address.checked_sub(start).filter(|inside| *inside < length)?;
             Cursor::at(file, offset.checked_add(inside)? as usize).take(size as usize)
         })
@@ -43,13 +48,16 @@ pub struct Streams {
 /// Every range lies inside `metadata`.
 pub fn streams(metadata: &[u8]) -> Option<Streams> {
     let mut root = Cursor(metadata);
-    root.take(12)?.starts_with(b"BSJB").then_some(())?;
+    if !root.take(12)?.starts_with(b"BSJB") {
+        return None;
+    }
     let version_length = root.u32()?;
     root.take(version_length as usize)?;
     let _flags = root.u16()?;
     let mut streams = Streams::default();
     for _ in 0..root.u16()? {
-        let (offset, size) = (root.u32()?, root.u32()?);
+        let offset = root.u32()?;
+        let size = root.u32()?;
         let range = offset as usize..offset.checked_add(size)? as usize;
         metadata.get(range.clone())?;
         let length = memchr::memchr(0, root.0)?;

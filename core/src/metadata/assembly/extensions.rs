@@ -33,7 +33,8 @@ impl Scope<'_> {
     }
 
     fn block(&self, group: u32, marker: u32) -> Option<Vec<MemberDecl>> {
-        let (tables, token) = (self.tables, Token(Table::TypeDef, marker));
+        let tables = self.tables;
+        let token = Token(Table::TypeDef, marker);
         let scope = Scope { type_variables: tables.variable_names(token), is_extension_block: true, ..self.clone() };
         let mut methods = tables.list(TYPE_DEF_METHODS, marker).take_while(|_| self.spend(1).is_some());
         let method = methods.find(|method| tables.text(METHOD_NAME, *method) == RECEIVER_METHOD)?;
@@ -70,7 +71,8 @@ impl Shape {
 }
 
 fn twins(member: &MemberDecl) -> Vec<Shape> {
-    let receiver = member.extension.iter().map(|block| &block.receiver).filter(|_| !member.is(Modifiers::STATIC));
+    let block = if member.is(Modifiers::STATIC) { None } else { member.extension.as_ref() };
+    let receiver = block.into_iter().map(|block| &block.receiver);
     let parameters = receiver.chain(&member.parameters).map(|parameter| (&parameter.ty, parameter.passing));
     if member.kind != MemberKind::Property {
         return vec![Shape::new(member.name, member, parameters)];

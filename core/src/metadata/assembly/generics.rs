@@ -39,8 +39,12 @@ impl Scope<'_> {
         });
         let is_implied = |ty: &TypeRef| has(STRUCT) && ty.last_name().is_some_and(|name| name == "ValueType");
         constraints.extend(types.filter(|ty| !is_implied(ty)).map(Constraint::Type));
-        constraints.extend((has(NEW) && !has(STRUCT)).then_some(Constraint::New));
-        constraints.extend(has(ALLOWS_REF_STRUCT).then_some(Constraint::AllowsRefStruct));
+        if has(NEW) && !has(STRUCT) {
+            constraints.push(Constraint::New);
+        }
+        if has(ALLOWS_REF_STRUCT) {
+            constraints.push(Constraint::AllowsRefStruct);
+        }
         let variance = match flags & 3 {
             1 => Variance::Out,
             2 => Variance::In,

@@ -74,7 +74,8 @@ impl<'a> Scope<'a> {
     }
 
     fn field(&self, row: u32) -> Option<MemberDecl> {
-        let (flags, name) = (self.tables.get(FIELD_FLAGS, row), self.tables.text(FIELD_NAME, row));
+        let flags = self.tables.get(FIELD_FLAGS, row);
+        let name = self.tables.text(FIELD_NAME, row);
         let mut modifiers = modifiers::member_access(flags);
         if !self.is_visible(modifiers) || !is_speakable(name) || flags & RUNTIME_SPECIAL_NAME != 0 {
             return None;
@@ -83,7 +84,8 @@ impl<'a> Scope<'a> {
         let Typed { ty, is_by_ref, modifier, .. } = self.field_type(row, &attributes);
         let is_enum_member = self.owner.kind == TypeKind::Enum;
         let is_const = flags & LITERAL != 0 || attributes.has("DecimalConstant");
-        let value = self.tables.constant(Token(Table::Field, row), &attributes, (!is_enum_member).then_some(&ty));
+        let cast_to = if is_enum_member { None } else { Some(&ty) };
+        let value = self.tables.constant(Token(Table::Field, row), &attributes, cast_to);
         modifiers.set(Modifiers::CONST, is_const);
         modifiers.set(Modifiers::STATIC, flags & STATIC != 0 && !is_const);
         modifiers.set(Modifiers::READONLY, flags & INIT_ONLY != 0 && !is_const);
@@ -96,7 +98,7 @@ impl<'a> Scope<'a> {
         Some(MemberDecl {
             ty,
             passing: result_passing(is_by_ref, attributes.has("IsReadOnly")),
-            value: value.filter(|_| is_const),
+            value: if is_const { value } else { None },
             attributes: attributes.kept(),
             ..MemberDecl::new(kind, Name::new(name), modifiers)
         })

@@ -43,7 +43,8 @@ impl<'a> Scope<'a> {
         let mut flags = Some(self.method_modifiers(row)).filter(|flags| self.is_visible(*flags))?;
         let name = self.tables.text(METHOD_NAME, row);
         let is_special = self.tables.get(METHOD_FLAGS, row) & SPECIAL_NAME != 0;
-        let (kind, name) = match operator(name).filter(|_| is_special) {
+        let operator = if is_special { operator(name) } else { None };
+        let (kind, name) = match operator {
             Some((kind, symbol, is_checked)) => {
                 flags.set(Modifiers::CHECKED, is_checked);
                 (kind, symbol)
@@ -101,7 +102,8 @@ impl<'a> Scope<'a> {
     }
 
     fn parameter(&self, row: u32, blob: &mut Cursor<'a>) -> Parameter {
-        let (flags, attributes) = (self.tables.get(PARAM_FLAGS, row), self.attributes(Table::Param, row));
+        let flags = self.tables.get(PARAM_FLAGS, row);
+        let attributes = self.attributes(Table::Param, row);
         let Typed { ty, is_by_ref, is_struct, .. } = self.typed(blob, &attributes);
         let passing = match is_by_ref {
             false => Passing::Value,
@@ -112,10 +114,11 @@ impl<'a> Scope<'a> {
         };
         let is_params = attributes.has("ParamArray") || attributes.has("ParamCollection");
         let takes_null = !matches!(ty, TypeRef::Variable { .. }) && (!is_struct || matches!(ty, TypeRef::Nullable(_)));
-        let default = (flags & OPTIONAL != 0).then(|| {
+        let mut default = None;
+        if flags & OPTIONAL != 0 {
             let value = self.tables.constant(Token(Table::Param, row), &attributes, Some(&ty));
-            value.filter(|value| takes_null || &**value != "null").unwrap_or_else(|| "default".into())
-        });
+            default = Some(value.filter(|value| takes_null || &**value != "null").unwrap_or_else(|| "default".into()));
+        }
         Parameter {
             name: Name::new(self.tables.text(PARAM_NAME, row)),
             at: 0,

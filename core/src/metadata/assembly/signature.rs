@@ -70,7 +70,7 @@ impl Header {
         }
         let parameter_count = blob.compressed()? as usize;
         let is_plausible = parameter_count <= blob.0.len().min(limits::METADATA_LIST);
-        is_plausible.then_some(Header { convention: flags & 0x0F, parameter_count })
+        if is_plausible { Some(Header { convention: flags & 0x0F, parameter_count }) } else { None }
     }
 }
 
@@ -238,14 +238,16 @@ impl<'s, 'a> Reader<'s, 'a> {
             element::POINTER => TypeRef::Pointer(self.ty(blob, depth)?.into()),
             element::VECTOR => TypeRef::Array(self.ty(blob, depth)?.into(), 1),
             element::ARRAY => {
-                let (element, rank) = (self.ty(blob, depth)?, blob.compressed()?);
+                let element = self.ty(blob, depth)?;
+                let rank = blob.compressed()?;
                 for _sizes_then_bounds in 0..2 {
                     (0..blob.compressed()?).try_for_each(|_| self.scope.spend(1).and(blob.compressed()).map(drop))?;
                 }
                 TypeRef::Array(element.into(), rank.try_into().ok().filter(|rank| *rank > 0)?)
             }
             element::GENERIC => {
-                let (_class_or_struct, token) = (blob.u8()?, type_token(blob)?);
+                let _class_or_struct = blob.u8()?;
+                let token = type_token(blob)?;
                 let arguments = (0..blob.compressed()?).map(|_| self.ty(blob, depth)).collect::<Option<_>>()?;
                 self.scope.named(token, arguments)?
             }

@@ -17,8 +17,11 @@ impl Token {
 
     pub fn decode(choices: &[Table], coded: u32) -> Token {
         let bits = tag_bits(choices);
-        let table = choices.get((coded & ((1 << bits) - 1)) as usize).filter(|_| coded >> bits != 0);
-        table.map_or(Token::NONE, |table| Token(*table, coded >> bits))
+        let row = coded >> bits;
+        match choices.get((coded & ((1 << bits) - 1)) as usize) {
+            Some(&table) if row != 0 => Token(table, row),
+            _ => Token::NONE,
+        }
     }
 }
 
@@ -135,7 +138,7 @@ impl Tables {
             }
             _ => Some(row),
         };
-        let key = key.filter(|_| row != 0 && table != Table::Unused);
+        let key = if row == 0 || table == Table::Unused { None } else { key };
         let rows = key.map_or(0..0, |key| self.first_row_from(column, key)..self.rows(column.0).end);
         rows.take(limits::METADATA_LIST).take_while(move |row| Some(self.get(column, *row)) == key)
     }

@@ -45,7 +45,8 @@ impl Tables {
     }
 
     fn kind(&self, row: u32) -> TypeKind {
-        let (flags, base) = (self.get(TYPE_DEF_FLAGS, row), self.token(TYPE_DEF_EXTENDS, row));
+        let flags = self.get(TYPE_DEF_FLAGS, row);
+        let base = self.token(TYPE_DEF_EXTENDS, row);
         let kind = match self.type_name(base) {
             _ if flags & INTERFACE != 0 => return TypeKind::Interface,
             "Enum" => TypeKind::Enum,
@@ -81,7 +82,8 @@ impl Assembly {
                 let outer = listed[index].0;
                 let children = &nested[nested.partition_point(|(parent, _)| *parent < outer)..];
                 for &(_, row) in children.iter().take_while(|(parent, _)| *parent == outer) {
-                    let (parent, namespace) = (Some(index as u32), listed[index].1.namespace);
+                    let parent = Some(index as u32);
+                    let namespace = listed[index].1.namespace;
                     listed.extend(
                         self.list_type(row, Some(outer)).map(|ty| (row, LibraryType { parent, namespace, ..ty })),
                     );
@@ -132,7 +134,9 @@ impl Assembly {
 
 impl Scope<'_> {
     pub fn type_decl(&self, row: u32) -> TypeDecl {
-        let (tables, ty, token) = (self.tables, self.owner, Token(Table::TypeDef, row));
+        let tables = self.tables;
+        let ty = self.owner;
+        let token = Token(Table::TypeDef, row);
         let attributes = self.attributes(Table::TypeDef, row);
         let mut decl = TypeDecl {
             kind: ty.kind,
@@ -158,7 +162,10 @@ impl Scope<'_> {
         let base = base.filter(|base| !matches!(base, TypeRef::Primitive(Primitive::Object | Primitive::Int32)));
         let interfaces = tables.owned_by(INTERFACE_IMPL_CLASS, token).filter_map(|row| {
             let interface = tables.token(INTERFACE_IMPL_INTERFACE, row);
-            (!self.is_hidden(interface)).then(|| self.type_of(interface, &self.attributes(Table::InterfaceImpl, row)))
+            if self.is_hidden(interface) {
+                return None;
+            }
+            Some(self.type_of(interface, &self.attributes(Table::InterfaceImpl, row)))
         });
         decl.bases = base.into_iter().chain(interfaces).collect();
         decl

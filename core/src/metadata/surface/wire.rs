@@ -17,7 +17,8 @@ impl Input {
 
     /// Seven bits a byte, the lowest first.
     pub fn number(&mut self) -> u32 {
-        let (mut number, mut shift) = (0, 0);
+        let mut number = 0;
+        let mut shift = 0;
         while let Some(byte) = self.0.split_off_first() {
             number |= u32::from(byte & 0x7F) << shift;
             if *byte < 0x80 {

@@ -93,7 +93,8 @@ impl Output {
 
     fn file(&mut self, packs: &[Pack]) {
         let places = Vec::from_iter(packs.iter().flat_map(|pack| &pack.1).map(|library| self.declarations(library)));
-        let (root, mut places) = (self.bytes.len(), places.iter());
+        let root = self.bytes.len();
+        let mut places = places.iter();
         self.number(packs.len());
         for (pack, libraries) in packs {
             pack.write(self);
@@ -126,7 +127,8 @@ impl Output {
 
 /// The surface holds names and signatures only.
 pub fn without_prose(library: &Library, index: u32) -> (TypeDecl, Vec<MemberDecl>) {
-    let (mut decl, mut members) = (library.type_decl(index).clone(), library.members(index).to_vec());
+    let mut decl = library.type_decl(index).clone();
+    let mut members = library.members(index).to_vec();
     let attributes = members.iter_mut().flat_map(|member| &mut member.attributes).chain(&mut decl.attributes);
     attributes
         .filter(|attribute| attribute.name == "Obsolete")

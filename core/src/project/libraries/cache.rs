@@ -73,7 +73,8 @@ impl PackageCache {
         if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }
-        let (name, range) = (request.0.to_ascii_lowercase(), &request.1);
+        let name = request.0.to_ascii_lowercase();
+        let range = &request.1;
         let is_name = name.starts_with(|c| c != '.') && !name.contains(['/', '\\', ':']);
         let versions = if is_name { children(files.vfs, &cache.child(&name), EntryKind::Folder)? } else { Vec::new() };
         let contents = best_version(&versions, range).map(|(release, folder)| {
@@ -94,13 +95,15 @@ fn best_version<'a>(folders: &'a [Found], range: &str) -> Option<(Version, &'a F
     let bounds = range.trim_matches(['[', '(', ']', ')']);
     let (lower, upper) = bounds.split_once(',').unwrap_or((bounds, if range.starts_with('[') { bounds } else { "" }));
     let versions = folders.iter().filter_map(|folder| Some((release_order(folder.path.name())?, folder)));
-    let best = match lower.split_once('*').map(|(prefix, _)| prefix).or(range.is_empty().then_some("")) {
+    let floating = if range.is_empty() { Some("") } else { lower.split_once('*').map(|(prefix, _)| prefix) };
+    let best = match floating {
         Some(prefix) => {
             let matching = versions.filter(|(_, folder)| folder.path.name().starts_with(prefix.trim_end_matches('-')));
             matching.max_by_key(|(order, _)| (order.1 || lower.contains('-'), order.clone()))
         }
         None => {
-            let (lower, upper) = (release_order(lower), release_order(upper));
+            let lower = release_order(lower);
+            let upper = release_order(upper);
             let in_range = versions.filter(|(order, _)| {
                 lower.as_ref().is_none_or(|lower| order > lower || order == lower && !range.starts_with('('))
                     && upper.as_ref().is_none_or(|upper| order < upper || order == upper && range.ends_with(']'))

@@ -52,11 +52,13 @@ impl<'t> Parser<'t> {
             return Some(Expression::Not(Box::new(self.term(depth + 1)?)));
         }
         if self.eat("(") {
-            return self.any(depth + 1).filter(|_| self.eat(")"));
+            let inner = self.any(depth + 1)?;
+            return if self.eat(")") { Some(inner) } else { None };
         }
         let left = self.operand()?;
         if self.eat("(") {
-            return Some(Expression::Call(left, self.operand()?)).filter(|_| self.eat(")"));
+            let call = Expression::Call(left, self.operand()?);
+            return if self.eat(")") { Some(call) } else { None };
         }
         match ["==", "!=", "<=", ">=", "<", ">"].into_iter().find(|operator| self.eat(operator)) {
             Some(operator) => Some(Expression::Compare(left, operator, self.operand()?)),
@@ -79,7 +81,7 @@ impl<'t> Parser<'t> {
             }
         }
         self.rest = if is_quoted { text[end..].strip_prefix('\'')? } else { &text[end..] };
-        (is_quoted || end > 0).then(|| &text[..end])
+        if is_quoted || end > 0 { Some(&text[..end]) } else { None }
     }
 }
 
@@ -159,7 +161,7 @@ pub fn holds(expander: &mut Expander, element: &Element, items: Option<&Items>) 
         return Ok(true);
     };
     let mut parser = Parser { rest: condition };
-    let Some(expression) = parser.any(0).filter(|_| parser.rest.trim().is_empty()) else {
+    let (Some(expression), "") = (parser.any(0), parser.rest.trim()) else {
         let shown: String = condition.trim().chars().take(200).collect();
         expander.state.warn(
             expander.file,

@@ -73,7 +73,8 @@ pub fn closing(text: &str) -> Option<usize> {
 
 /// Characters outside quotes, each with the depth of brackets after it.
 fn top_level(text: &str) -> impl Iterator<Item = (usize, char, i32)> {
-    let (mut depth, mut quote) = (0, None);
+    let mut depth = 0;
+    let mut quote = None;
     text.char_indices().filter_map(move |(at, c)| {
         match (quote, c) {
             (Some(open), _) if open == c => quote = None,
@@ -90,7 +91,8 @@ fn top_level(text: &str) -> impl Iterator<Item = (usize, char, i32)> {
 
 /// Splits at each `separator` that is outside brackets and quotes.
 pub fn split_outside(text: &str, separator: char) -> Vec<&str> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     for (at, ..) in top_level(text).filter(|&(_, c, depth)| c == separator && depth == 0) {
         pieces.push(&text[start..at]);
         start = at + 1;
@@ -176,11 +178,12 @@ impl Expander<'_, '_> {
             if after.is_empty() || name.eq_ignore_ascii_case("Registry") {
                 return Ok(Some(text));
             }
-            (value, rest) = (unknown_part(&text).is_none().then(|| unescape(&text).into()), after);
+            value = if unknown_part(&text).is_none() { Some(unescape(&text).into()) } else { None };
+            rest = after;
         }
         while let (Some(receiver), false) = (&value, rest.trim().is_empty()) {
             rest = rest.trim_start();
-            let indexer = rest.starts_with('[').then_some(rest);
+            let indexer = if rest.starts_with('[') { Some(rest) } else { None };
             let Some(call) = rest.strip_prefix('.').or(indexer) else { return Ok(None) };
             let Some((member, arguments, after)) = self.member(call, depth)? else { return Ok(None) };
             (value, rest) = (string_methods::call(receiver, &member, &arguments), after);

@@ -10,7 +10,7 @@ const FRIEND: &str = "InternalsVisibleTo";
 pub fn granted_by(target: &Element) -> Option<Arc<Element>> {
     let item = |name: &str| element(FRIEND, vec![("Include".to_owned(), unbatched(name.trim()))], Vec::new());
     let items = Vec::from_iter(target.descendants().filter_map(friend_of).map(item));
-    (!items.is_empty()).then(|| element("ItemGroup", Vec::new(), items))
+    if items.is_empty() { None } else { Some(element("ItemGroup", Vec::new(), items)) }
 }
 
 fn friend_of(item: &Element) -> Option<&str> {
@@ -19,7 +19,7 @@ fn friend_of(item: &Element) -> Option<&str> {
         let child = || item.children.iter().find(|child| child.is("_Parameter1")).map(|child| child.text.as_str());
         return item.attribute("_Parameter1").or_else(child)?.split(',').next();
     }
-    item.is(FRIEND).then_some(include)
+    if item.is(FRIEND) { Some(include) } else { None }
 }
 
 /// `A%(List.Identity)B` becomes `@(List->'A%(List.Identity)B')`.

@@ -170,7 +170,10 @@ fn string(member: &str, arguments: &[&str]) -> Option<Value> {
             let mut pieces = format.split('{');
             let mut text = pieces.next()?.to_owned();
             for piece in pieces {
-                let (index, after) = piece.split_once('}').filter(|_| text.len() <= limits::PROPERTY_BYTES)?;
+                if text.len() > limits::PROPERTY_BYTES {
+                    return None;
+                }
+                let (index, after) = piece.split_once('}')?;
                 text.extend([*values.get(index.parse::<usize>().ok()?)?, after]);
             }
             text.into()

@@ -227,7 +227,9 @@ impl Items {
     /// Replaces each list reference in a condition's operand with its items.
     pub fn expand_lists(&self, mut text: &str) -> String {
         let mut expanded = String::new();
-        while let Some(start) = text.find("@(").filter(|_| expanded.len() <= limits::PROPERTY_BYTES) {
+        while expanded.len() <= limits::PROPERTY_BYTES
+            && let Some(start) = text.find("@(")
+        {
             let Some(end) = closing(&text[start + 1..]).map(|length| start + length + 2) else { break };
             let items = self.referenced(&text[start..end], &FilePath::new("/")).unwrap_or_default();
             expanded += &text[..start];

@@ -11,8 +11,9 @@ const BLANKS: [char; 2] = [' ', '\t'];
 
 /// The commonest; `\n` for a text of one line.
 pub fn line_end_of(text: &str) -> &'static str {
-    let (feeds, returns, pairs) =
-        (text.matches('\n').count(), text.matches('\r').count(), text.matches("\r\n").count());
+    let feeds = text.matches('\n').count();
+    let returns = text.matches('\r').count();
+    let pairs = text.matches("\r\n").count();
     [(returns - pairs, "\r"), (pairs, "\r\n"), (feeds - pairs, "\n")]
         .into_iter()
         .max_by_key(|it| it.0)
@@ -47,7 +48,8 @@ pub fn end_of_line(text: &str, at: u32) -> Option<u32> {
     while let Some((_, after)) = rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
         rest = after.trim_start();
     }
-    (rest.is_empty() || rest.starts_with("//") && !rest.starts_with("///")).then_some(at + line.len() as u32)
+    let is_remark = rest.starts_with("//") && !rest.starts_with("///");
+    if rest.is_empty() || is_remark { Some(at + line.len() as u32) } else { None }
 }
 
 /// Where the white space before `at` begins.
@@ -71,12 +73,14 @@ pub fn end_of_code(text: &str) -> u32 {
 /// `span` with its lines, if it has them to itself, and with a blank line that would otherwise be one too many.
 pub fn with_its_lines(source: &SourceText, span: Span) -> Span {
     let text = source.as_str();
-    let Some(end) = end_of_line(text, span.end).filter(|_| starts_line(text, span.start)) else {
+    let line_end = if starts_line(text, span.start) { end_of_line(text, span.end) } else { None };
+    let Some(end) = line_end else {
         let end = span.end + blanks_of(&text[span.end as usize..]).len() as u32;
         let ends_line = text[end as usize..].starts_with(is_line_break);
         return Span::new(if ends_line { filled_up_to(text, span.start) } else { span.start }, end);
     };
-    let (mut first, mut next) = (source.line_of(span.start), source.line_of(end) + 1);
+    let mut first = source.line_of(span.start);
+    let mut next = source.line_of(end) + 1;
     let line = |number| source.line_span(number).map(|line| line.of(text).trim());
     let opens = line(first - 1).is_none_or(|above| above.is_empty() || above.ends_with('{'));
     if opens && line(next) == Some("") && line(next + 1).is_some() {
@@ -111,7 +115,8 @@ pub fn start_of_comments_above(text: &str, gap: Span) -> u32 {
 
 /// The lines of the preprocessor, without their `#`. A line of a literal is none.
 pub fn directives(text: &str) -> Vec<&str> {
-    let (mut found, mut end) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut end = 0;
     let starts = Code::plain(text).lexer().map(|token| token.span);
     for token in starts.chain([Span::new(text.len() as u32, 0)]) {
         let lines = Span::new(end, token.start).of(text).split(is_line_break);

@@ -21,13 +21,16 @@ struct Line<'a> {
 /// The blanks in a literal are part of its value, except for the margin that ends a raw one.
 fn lines_of(code: &str) -> Vec<Line<'_>> {
     let tokens = Code::plain(code).lexer().map(|token| token.span);
-    let (literals, mut start) = (Vec::from_iter(tokens.filter(|span| span.of(code).contains('\n'))), 0);
+    let literals = Vec::from_iter(tokens.filter(|span| span.of(code).contains('\n')));
+    let mut start = 0;
     let mut lines = Vec::new();
     for line in code.split('\n') {
         let (margin, line) = match literals.iter().find(|literal| literal.start < start && start < literal.end) {
-            Some(literal) => (margin_of_raw(literal.of(code)).filter(|_| !line.is_empty()), line),
+            Some(_) if line.is_empty() => (None, line),
+            Some(literal) => (margin_of_raw(literal.of(code)), line),
             None if line.trim().is_empty() => (None, ""),
-            None => (Some(blanks_of(line)).filter(|_| !line.starts_with('#')), line),
+            None if line.starts_with('#') => (None, line),
+            None => (Some(blanks_of(line)), line),
         };
         lines.push(Line { margin, rest: &line[margin.map_or(0, str::len)..] });
         start += code[start as usize..].find('\n').map_or(0, |length| length as u32 + 1);
@@ -40,7 +43,7 @@ fn margin_of_raw(literal: &str) -> Option<&str> {
     let margin = blanks_of(literal.rsplit('\n').next()?);
     let may_hold_verbatim = literal.starts_with('$') && (literal.contains("@\"") || literal.contains("@$"));
     let is_raw = literal.trim_start_matches('$').starts_with("\"\"\"") && !may_hold_verbatim;
-    (is_raw && lines.all(|line| line.is_empty() || line.starts_with(margin))).then_some(margin)
+    if is_raw && lines.all(|line| line.is_empty() || line.starts_with(margin)) { Some(margin) } else { None }
 }
 
 /// The margin of the outermost level. Code that was copied from a file often lacks it on its first line.

@@ -87,7 +87,7 @@ impl<'a> Declaration<'a> {
     }
 
     pub(super) fn whole(&self, span: Span) -> Result<Span, Error> {
-        layout::has_whole_directives(span.of(self.text)).then_some(span).ok_or_else(split_by_directive)
+        if layout::has_whole_directives(span.of(self.text)) { Ok(span) } else { Err(split_by_directive()) }
     }
 
     pub fn with_comments(&self) -> Result<Span, Error> {
@@ -102,9 +102,12 @@ impl<'a> Declaration<'a> {
 
     /// With its comments and its lines, unless other variables share them.
     pub(super) fn removed(&self) -> Result<Span, Error> {
-        let (names, at, span) = (self.variables(), self.name_at, self.extent.span);
+        let names = self.variables();
+        let at = self.name_at;
+        let span = self.extent.span;
         let start_of_last = |span| self.document.summary.code().lexer_in(span).last().map_or(at, |it| it.span.start);
-        match names.iter().position(|&name| name == at).filter(|_| names.len() > 1) {
+        let position = if names.len() > 1 { names.iter().position(|&name| name == at) } else { None };
+        match position {
             Some(index) if index + 1 < names.len() => self.whole(Span::new(at, names[index + 1])),
             Some(_) => self.whole(Span::new(start_of_last(Span::new(span.start, at)), start_of_last(span))),
             None => Ok(layout::with_its_lines(self.source(), self.with_comments()?)),

@@ -63,7 +63,8 @@ impl Declaration<'_> {
     }
 
     fn insert_before(&self, fitted: &str) -> Result<TextEdit, Error> {
-        let (start, added) = (self.start()?, self.listed(fitted, true) + &self.gap(fitted));
+        let start = self.start()?;
+        let added = self.listed(fitted, true) + &self.gap(fitted);
         if !starts_line(self.text, start) {
             return Ok(self.set_apart(Span::new(start, start), added));
         }
@@ -72,7 +73,8 @@ impl Declaration<'_> {
     }
 
     fn insert_after(&self, fitted: &str) -> Vec<TextEdit> {
-        let (end, has_comma) = (self.end(), self.end() > self.extent.span.end);
+        let end = self.end();
+        let has_comma = self.end() > self.extent.span.end;
         let comma = TextEdit::insert(end, if self.is_enum_member() && !has_comma { "," } else { "" });
         let at = end_of_line(self.text, end).unwrap_or(end);
         vec![comma, self.set_apart(Span::new(at, at), joined(&self.gap(fitted), &self.listed(fitted, has_comma)))]
@@ -124,9 +126,10 @@ impl Declaration<'_> {
             return Err(Error::invalid(cause, "repeat the attributes in the code"));
         }
         let has_own_remark = declaration[end_of_code(declaration) as usize..].trim_start().starts_with('/');
-        let end = end_of_line(self.text, self.end()).filter(|_| has_own_remark).unwrap_or(self.end());
+        let end = if has_own_remark { end_of_line(self.text, self.end()).unwrap_or(self.end()) } else { self.end() };
         // An `#if` that is replaced may have stood further left.
-        let margin = self.indentation().strip_prefix(indentation_at(self.text, start)).filter(|_| start == head);
+        let margin =
+            if start == head { self.indentation().strip_prefix(indentation_at(self.text, start)) } else { None };
         let declaration = self.listed(declaration, self.end() > span.end);
         Ok(vec![
             TextEdit::insert(head, margin.unwrap_or("")),
@@ -148,24 +151,32 @@ impl Declaration<'_> {
 
     /// After the type's last member.
     fn add(&self, code: &str, style: Style) -> Vec<TextEdit> {
-        let (text, end, outer) = (self.text, style.line_end, self.new_line());
+        let text = self.text;
+        let end = style.line_end;
+        let outer = self.new_line();
         let members = self.ty.members.iter().map(|member| &member.outline).filter(|it| it.extension.is_none());
         let first = members.map(|it| it.extent.span.start).find(|&at| starts_line(text, at));
         let indentation =
             first.map_or(self.indentation().to_owned() + style.unit, |at| indentation_at(text, at).to_owned());
-        let (inner, mut fitted) = (format!("{end}{indentation}"), style.fit(code, &indentation));
+        let inner = format!("{end}{indentation}");
+        let mut fitted = style.fit(code, &indentation);
         let body = Span::new(self.extent.header.end, self.extent.span.end);
         let tokens = Vec::from_iter(self.document.summary.code().lexer_in(body));
         let Some(closing) = tokens.iter().rposition(|token| token.is(b'}')).filter(|&at| at > 0) else {
             let semicolon = tokens.last().filter(|token| token.is(b';')).map_or(body.end, |token| token.span.start);
             return vec![TextEdit::new(Span::new(semicolon, body.end), format!("{outer}{{{inner}{fitted}{outer}}}"))];
         };
-        let (opening, last, closing) = (tokens[0].span, tokens[closing - 1], tokens[closing].span.start);
-        let (filled, is_enum) = (layout::filled_up_to(text, closing), self.ty.decl.kind == TypeKind::Enum);
+        let opening = tokens[0].span;
+        let last = tokens[closing - 1];
+        let closing = tokens[closing].span.start;
+        let filled = layout::filled_up_to(text, closing);
+        let is_enum = self.ty.decl.kind == TypeKind::Enum;
         let mut edits = Vec::new();
         if is_enum {
             fitted = with_comma(&fitted, last.is(b','));
-            edits.extend((!last.is(b'{') && !last.is(b',')).then(|| TextEdit::insert(last.span.end, ",")));
+            if !last.is(b'{') && !last.is(b',') {
+                edits.push(TextEdit::insert(last.span.end, ","));
+            }
         }
         let is_tight = filled == opening.end || is_enum && !fitted.contains(is_line_break);
         let added = if is_tight { "" } else { end }.to_owned() + &joined(&inner, &fitted);
@@ -176,7 +187,9 @@ impl Declaration<'_> {
             edits.push(TextEdit::insert(end_of_line(text, filled).unwrap_or(filled), added));
         } else {
             edits.push(TextEdit::new(Span::new(filled, closing), added + &outer));
-            edits.extend(is_one_line.then(|| self.unfold(opening, filled, &inner)).into_iter().flatten());
+            if is_one_line {
+                edits.extend(self.unfold(opening, filled, &inner));
+            }
         }
         edits
     }
@@ -185,11 +198,14 @@ impl Declaration<'_> {
     fn unfold(&self, opening: Span, filled: u32, inner: &str) -> Vec<TextEdit> {
         let before = Span::new(layout::filled_up_to(self.text, opening.start), opening.start);
         let content = past_blanks(self.text, opening.end);
-        let edits = [
-            (!starts_line(self.text, opening.start)).then(|| TextEdit::new(before, self.new_line())),
-            (content < filled).then(|| TextEdit::new(Span::new(opening.end, content), inner)),
-        ];
-        edits.into_iter().flatten().collect()
+        let mut edits = Vec::new();
+        if !starts_line(self.text, opening.start) {
+            edits.push(TextEdit::new(before, self.new_line()));
+        }
+        if content < filled {
+            edits.push(TextEdit::new(Span::new(opening.end, content), inner));
+        }
+        edits
     }
 }
 

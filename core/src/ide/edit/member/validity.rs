@@ -10,7 +10,8 @@ use crate::model::Shape;
 /// Refuses anything but whole declarations of that shape.
 pub fn check_syntax(text: &str, shape: Shape, defines: &[String]) -> Result<(), Error> {
     let inactive = syntax::inactive_spans(text, defines);
-    let (code, all) = (Code { text, inactive: &inactive }, Span::new(0, text.len() as u32));
+    let code = Code { text, inactive: &inactive };
+    let all = Span::new(0, text.len() as u32);
     let source = SourceText::new(text.to_owned());
     let at = |offset: u32| source.position(offset.min(all.end));
     let outline = syntax::skim(code);

@@ -66,8 +66,11 @@ impl<'a> Mover<'a> {
     /// With the heading and the style of the file that it leaves.
     pub(super) fn new_file(&self, cutting: Cutting) -> Result<String, Error> {
         let (source, Cutting { model, part, span, code, directives, mut needs }) = (cutting.source(), cutting);
-        let (summary, text) = (&source.summary, source.summary.text.as_str());
-        let (style, heading, mut conditional) = (Style::of(text), heading(summary), String::new());
+        let summary = &source.summary;
+        let text = source.summary.text.as_str();
+        let style = Style::of(text);
+        let heading = heading(summary);
+        let mut conditional = String::new();
         let end = style.line_end;
         for (directive, span) in directives {
             match layout::conditions_at(text, span.start)[..] {
@@ -93,7 +96,8 @@ impl<'a> Mover<'a> {
     }
 
     pub(super) fn paste(&mut self, target: &'a Document, cutting: Cutting) -> Result<(), Error> {
-        let (text, shown) = (cutting.source().summary.text.as_str(), target.path.relative_to(self.solution.base));
+        let text = cutting.source().summary.text.as_str();
+        let shown = target.path.relative_to(self.solution.base);
         if let Some((directive, _)) = cutting.directives.iter().find(|it| is_conditional(text, it.1.start)) {
             let cause = format!("{} needs a directive that stands under an #if: {directive}", self.name);
             return Err(Error::invalid(cause, "move it to a new file"));
@@ -116,7 +120,8 @@ impl<'a> Mover<'a> {
 /// At the end of the file's declaration of the namespace, or else of the file.
 fn insertion(summary: &Summary, namespace: Name, code: &str) -> Result<TextEdit, String> {
     let text = summary.text.as_str();
-    let (style, end) = (Style::of(text), layout::line_end_of(text));
+    let style = Style::of(text);
+    let end = layout::line_end_of(text);
     if let Some(other) = summary.namespaces.iter().find(|it| is_file_scoped(summary, it) && it.full_name != namespace) {
         return Err(format!("has the file-scoped namespace {}", other.full_name));
     }
@@ -127,7 +132,8 @@ fn insertion(summary: &Summary, namespace: Name, code: &str) -> Result<TextEdit,
     if let Some((name_at, body)) =
         declared.filter(|it| !is_file_scoped(summary, it)).and_then(|it| Some((it.name_at, it.body?)))
     {
-        let (outer, filled) = (layout::indentation_at(text, name_at), layout::filled_up_to(text, body.end));
+        let outer = layout::indentation_at(text, name_at);
+        let filled = layout::filled_up_to(text, body.end);
         let gap = end.repeat(if filled == body.start { 1 } else { 2 });
         let inner = format!("{outer}{}", style.unit);
         return Ok(TextEdit::new(

@@ -41,10 +41,12 @@ fn is_imported_globally(model: &Model, document: &Document, namespace: Name) -> 
 impl<'a> Mover<'a> {
     /// Returns the words by which code uses the type.
     pub(super) fn repair_references(&mut self) -> Vec<Name> {
-        let (mut words, mut users) = (vec![self.name], Vec::<&Document>::new());
+        let mut words = vec![self.name];
+        let mut users = Vec::<&Document>::new();
         words.extend(self.name.strip_suffix("Attribute").map(Name::new).filter(|short| !short.is_empty()));
         for &build in self.solution.builds {
-            let (model, bindings) = (build.model(), build.bindings());
+            let model = build.model();
+            let bindings = build.bindings();
             let moved = Vec::from_iter(
                 model.index.types_named(self.name).iter().copied().filter(|&id| self.is_moved(model, id)),
             );
@@ -66,7 +68,9 @@ impl<'a> Mover<'a> {
                 for unit in units {
                     is_user |= self.repair(model, unit, &moved);
                 }
-                users.extend(Some(document).filter(|_| is_user && !users.iter().any(|it| it.path == document.path)));
+                if is_user && !users.iter().any(|it| it.path == document.path) {
+                    users.push(document);
+                }
                 let is_dead =
                     |&&(at, _): &&(u32, Name)| build.label().is_empty() && !self.solution.compiles(&document.path, at);
                 let dead = switched_off.iter().find(is_dead).map(|&(at, _)| self.solution.place(document, at));
@@ -93,7 +97,8 @@ impl<'a> Mover<'a> {
     /// Whether the unit reaches the type through a directive or the namespace around it.
     fn repair(&mut self, model: &'a Model, unit: &Unit, moved: &[TypeId]) -> bool {
         let document = model.document(unit.scope.document);
-        let (qualified, uses) = (qualified_words(document.summary.code(), unit), unit.uses(model));
+        let qualified = qualified_words(document.summary.code(), unit);
+        let uses = unit.uses(model);
         let is_directive = unit.scope.position == Position::Using;
         let is_moving =
             self.is_moving(&document.path, unit.span.start) || is_directive && self.keeps_its_file(document);

@@ -16,14 +16,17 @@ use crate::model::{Meaning, Model};
 
 /// The dotted name, if the file has exactly one namespace declaration.
 fn only_namespace(summary: &Summary) -> Option<Span> {
-    let last =
-        summary.namespaces.last().filter(|_| summary.namespaces.iter().filter(|it| it.body.is_some()).count() == 1)?;
+    if summary.namespaces.iter().filter(|it| it.body.is_some()).count() != 1 {
+        return None;
+    }
+    let last = summary.namespaces.last()?;
     Some(Span::new(summary.namespaces.get(1)?.name_at, summary.code().token_at(last.name_at).span.end))
 }
 
 /// `span` with the namespace declarations that hold nothing else, and whether no other is around those.
 fn with_its_namespaces(summary: &Summary, level: u32, span: Span) -> (Span, bool) {
-    let (text, own) = (summary.text.as_str(), &summary.namespaces[level as usize]);
+    let text = summary.text.as_str();
+    let own = &summary.namespaces[level as usize];
     let mut first = own;
     while let Some(outer) = first.parent.filter(|&it| it > 0 && summary.namespaces[it as usize].body.is_none()) {
         first = &summary.namespaces[outer as usize];
@@ -47,7 +50,8 @@ fn is_scaffolding(line: &str) -> bool {
 impl<'a> Mover<'a> {
     /// Whether the file declares nothing but the type, even where `#if` switches code off.
     fn is_alone(&self, document: &Document) -> bool {
-        let (summary, code) = (&document.summary, document.summary.code());
+        let summary = &document.summary;
+        let code = document.summary.code();
         let own = self.parts.iter().filter(|(model, part)| model.document(part.document).path == document.path);
         let own = Vec::from_iter(own.map(|(model, part)| model.part(*part).extent.span));
         let is_outside = |at: u32| !own.iter().any(|span| span.holds(at));
@@ -110,20 +114,20 @@ impl<'a> Mover<'a> {
     fn change_namespace_in_place(&mut self, model: &'a Model, part: Part) -> Result<Option<Vec<TextEdit>>, Error> {
         let source = model.document(part.document);
         if self.keeps_its_file(source) {
-            let name = only_namespace(&source.summary).filter(|_| self.from != self.to);
+            let name = if self.from == self.to { None } else { only_namespace(&source.summary) };
             return Ok(Some(Vec::from_iter(name.map(|name| TextEdit::new(name, self.to.as_str())))));
         }
         let (span, code) = self.text_of(model, part)?;
         let (whole, is_outermost) = with_its_namespaces(&source.summary, model.part(part).namespace, span);
         let wrapped = in_namespace(self.to, &code, Style::of(source.summary.text.as_str()), false);
-        Ok(is_outermost.then(|| vec![TextEdit::new(whole, wrapped)]))
+        Ok(if is_outermost { Some(vec![TextEdit::new(whole, wrapped)]) } else { None })
     }
 
     /// With its comments and the edits that lie in it, at its old indentation.
     fn text_of(&mut self, model: &'a Model, part: Part) -> Result<(Span, String), Error> {
         let source = model.document(part.document);
-        let (text, span) =
-            (source.summary.text.as_str(), Declaration::new(model, model.part_place(part))?.with_comments()?);
+        let text = source.summary.text.as_str();
+        let span = Declaration::new(model, model.part_place(part))?.with_comments()?;
         let span = Span::new(span.start, layout::end_of_line(text, span.end).unwrap_or(span.end));
         if span.of(text).contains('\u{FFFD}') {
             return Err(self.stuck("it has bytes that are not valid text"));
@@ -154,13 +158,18 @@ impl<'a> Mover<'a> {
 
     /// Drops the directives that only the part needed, and returns all that it needs, each with its place.
     fn leave(&mut self, model: &'a Model, part: Part, span: Span) -> Vec<(String, Span)> {
-        let (source, solution, to) = (model.document(part.document), self.solution, self.to);
+        let source = model.document(part.document);
+        let solution = self.solution;
+        let to = self.to;
         let unneeded_by = |holds: &(dyn Fn(u32) -> bool + Sync)| {
             unneeded(solution, &self.gaps, &source.path, &Filter { holds, ..Filter::ALL }).0
         };
-        let (by_all, by_part, by_rest) =
-            (unneeded_by(&|_| true), unneeded_by(&|at| span.holds(at)), unneeded_by(&|at| !span.holds(at)));
-        let (touch, text, mut directives) = (self.touch(source), source.summary.text.as_str(), Vec::new());
+        let by_all = unneeded_by(&|_| true);
+        let by_part = unneeded_by(&|at| span.holds(at));
+        let by_rest = unneeded_by(&|at| !span.holds(at));
+        let touch = self.touch(source);
+        let text = source.summary.text.as_str();
+        let mut directives = Vec::new();
         for model in solution.builds.iter().map(|build| build.model()) {
             for id in copies_of(model, &source.path) {
                 let summary = &model.document(id).summary;
@@ -188,8 +197,8 @@ impl<'a> Mover<'a> {
                 }
             }
         }
-        let now_needed = touch.is_user.then(|| format!("using {to};"));
-        let is_spare = |span: &Span| !by_all.contains(span) && now_needed.as_deref() != Some(span.of(text));
+        let is_now_needed = |span: &Span| touch.is_user && span.of(text) == format!("using {to};");
+        let is_spare = |span: &Span| !by_all.contains(span) && !is_now_needed(span);
         touch.drop.extend(by_rest.into_iter().filter(is_spare));
         directives
     }

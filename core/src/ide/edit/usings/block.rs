@@ -35,7 +35,8 @@ fn rank(directive: &str) -> (bool, u8, bool, String) {
 
 fn group(directive: &str) -> (bool, u8, String) {
     let (is_local, kind, _, name) = rank(directive);
-    (is_local, kind, name.split(' ').next().filter(|_| kind == 0).unwrap_or("").to_owned())
+    let first_name = if kind == 0 { name.split(' ').next().unwrap_or("") } else { "" };
+    (is_local, kind, first_name.to_owned())
 }
 
 /// In order, each once and on its own line.
@@ -65,16 +66,20 @@ fn removal(source: &SourceText, span: Span) -> TextEdit {
     let above = source.line_span(source.line_of(span.start) - 1).filter(|line| line.of(text).trim().starts_with("#if"));
     let below = source.line_span(source.line_of(span.end) + 1).filter(|line| line.of(text).trim() == "#endif");
     let is_alone = layout::starts_line(text, span.start) && layout::end_of_line(text, span.end).is_some();
-    let span = above.zip(below).filter(|_| is_alone).map_or(span, |(above, below)| {
-        Span::new(above.start + layout::indentation_at(text, above.start).len() as u32, below.end)
-    });
+    let span = match (above, below) {
+        (Some(above), Some(below)) if is_alone => {
+            Span::new(above.start + layout::indentation_at(text, above.start).len() as u32, below.end)
+        }
+        _ => span,
+    };
     TextEdit::new(layout::with_its_lines(source, span), "")
 }
 
 impl Rewrite<'_> {
     /// Includes the other edits.
     pub fn edits(&self, document: &Document) -> Vec<TextEdit> {
-        let (summary, text) = (&document.summary, document.summary.text.as_str());
+        let summary = &document.summary;
+        let text = document.summary.text.as_str();
         let continues = |a: &Span, b: &Span| {
             let gap = Span::new(layout::end_of_line(text, a.end).unwrap_or(a.end), b.start).of(text);
             gap.split(is_line_break).map(str::trim).all(|line| line.is_empty() || line.starts_with("//"))
@@ -106,7 +111,9 @@ impl Rewrite<'_> {
 
     fn rewrite(&self, source: &SourceText, run: &[Span], add: &[String]) -> Option<TextEdit> {
         let text = source.as_str();
-        let (mut entries, mut end, mut has_groups) = (Vec::new(), run[0].start, false);
+        let mut entries = Vec::new();
+        let mut end = run[0].start;
+        let mut has_groups = false;
         // The comments above a dropped directive may be about anything, so they pass to the next.
         let mut next = Entry::default();
         for &span in run {
@@ -116,11 +123,13 @@ impl Rewrite<'_> {
             next.follows_blank_line |= layout::line_breaks_in(&gap[..gap.len() - gap.trim_start().len()]) > 1;
             has_groups |= next.follows_blank_line;
             if !self.drop.contains(&span) {
-                let (directive, after) = (edited(text, span, self.others), Span::new(span.end, end).of(text));
+                let directive = edited(text, span, self.others);
+                let after = Span::new(span.end, end).of(text);
                 entries.push(Entry { directive, after, ..std::mem::take(&mut next) });
             }
         }
-        let (whole, kept) = (Span::new(run[0].start, end), entries.clone());
+        let whole = Span::new(run[0].start, end);
+        let kept = entries.clone();
         for directive in add {
             let at = entries.iter().position(|other| rank(&other.directive) > rank(directive));
             entries.insert(at.unwrap_or(entries.len()), Entry { directive: directive.clone(), ..Entry::default() });
@@ -131,12 +140,16 @@ impl Rewrite<'_> {
         if entries == kept && kept.len() == run.len() {
             return None;
         }
-        entries.extend((!next.above.is_empty()).then(|| Entry { above: next.above.trim_end().to_owned(), ..next }));
+        if !next.above.is_empty() {
+            entries.push(Entry { above: next.above.trim_end().to_owned(), ..next });
+        }
         if entries.is_empty() {
             return Some(removal(source, whole));
         }
-        let (line_end, indentation) = (line_end_of(text), layout::indentation_at(text, whole.start));
-        let (mut written, regroups) = (String::new(), self.sorts || !add.is_empty());
+        let line_end = line_end_of(text);
+        let indentation = layout::indentation_at(text, whole.start);
+        let mut written = String::new();
+        let regroups = self.sorts || !add.is_empty();
         for (at, Entry { above, directive, after, follows_blank_line }) in entries.iter().enumerate() {
             if let Some(previous) = entries[..at].last() {
                 let starts_group = has_groups && group(&previous.directive) != group(directive);
@@ -165,7 +178,8 @@ fn without_overlaps(mut edits: Vec<TextEdit>) -> Vec<TextEdit> {
 /// After the file's heading, `#define`s, extern aliases and global usings, and before any code that needs a directive.
 fn start_of_code(source: &SourceText) -> u32 {
     let text = source.as_str();
-    let (mut lexer, mut after) = (Code::plain(text).lexer(), 0);
+    let mut lexer = Code::plain(text).lexer();
+    let mut after = 0;
     while matches!(lexer.text_of(lexer.peek()), "extern" | "global") {
         lexer.find(|token| token.is(b';'));
         after = lexer.offset();

@@ -48,13 +48,16 @@ pub fn top_level_owner(model: &Model, found: &Use, is_qualified: bool) -> Option
             if is_extension(decl) {
                 return Some(id.owner);
             }
-            (decl.kind == MemberKind::Constructor && found.kind == UseKind::Doc).then_some(id.owner)?
+            if decl.kind != MemberKind::Constructor || found.kind != UseKind::Doc {
+                return None;
+            }
+            id.owner
         }
         Target::Symbol(Symbol::Type(id)) => id,
         _ => return None,
     };
     let entry = model.index.ty(id);
-    (!is_qualified && entry.parent.is_none() && entry.name == found.name).then_some(id)
+    if !is_qualified && entry.parent.is_none() && entry.name == found.name { Some(id) } else { None }
 }
 
 #[derive(Default)]
@@ -70,10 +73,12 @@ struct Needs {
 
 impl Needs {
     fn of(build: &dyn Build, id: DocumentId, filter: &Filter, is_compiled: &dyn Fn(u32) -> bool) -> Needs {
-        let (model, mut needs) = (build.model(), Needs::default());
+        let model = build.model();
+        let mut needs = Needs::default();
         let code = model.document(id).summary.code();
         for unit in build.bindings().units(model, id).iter().filter(|unit| (filter.holds)(unit.span.start)) {
-            let (qualified, is_directive) = (qualified_words(code, unit), unit.scope.position == Position::Using);
+            let qualified = qualified_words(code, unit);
+            let is_directive = unit.scope.position == Position::Using;
             let crefs = syntax::crefs(code, unit.trivia)
                 .into_iter()
                 .flat_map(|cref| syntax::words_in(Code::plain(code.text), cref));
@@ -157,11 +162,14 @@ pub fn global_usings<'a>(model: &'a Model, document: &Document) -> impl Iterator
 /// The directives of a file that no build needs, and whether others were spared only for fear of a missing package.
 pub fn unneeded(solution: Solution, gaps: &[Vec<Gaps>], path: &FilePath, filter: &Filter) -> (Vec<Span>, bool) {
     let is_compiled = |at| solution.compiles(path, at);
-    let (mut all, mut needed, mut feared) = (Vec::new(), HashSet::default(), HashSet::default());
+    let mut all = Vec::new();
+    let mut needed = HashSet::default();
+    let mut feared = HashSet::default();
     for (&build, gaps) in solution.builds.iter().zip(gaps) {
         let model = build.model();
         for id in copies_of(model, path) {
-            let (document, needs) = (model.document(id), Needs::of(build, id, filter, &is_compiled));
+            let document = model.document(id);
+            let needs = Needs::of(build, id, filter, &is_compiled);
             let gaps = &gaps[document.assembly.index()];
             let is_read_in_part = document.summary.is_unbalanced || document.summary.is_too_deep;
             let identity =

@@ -56,7 +56,8 @@ fn is_named_by_convention(model: &Model, id: TypeId) -> bool {
 }
 
 pub fn is_spared_type(model: &Model, id: TypeId) -> bool {
-    let (entry, ancestry) = (model.index.ty(id), model.ancestry(id));
+    let entry = model.index.ty(id);
+    let ancestry = model.ancestry(id);
     // Plug-ins and handlers are found by a scan for what they implement.
     let mut ancestors = ancestry.classes.iter().chain(&ancestry.interfaces).filter_map(Ty::id);
     let implements = ancestors.any(|id| !is_within(&model.index.ty(id).namespace, "System"));
@@ -114,7 +115,8 @@ fn is_in_contract(model: &Model, id: MemberId) -> bool {
 
 /// By the language, a serializer, ASP.NET Core or Unity.
 fn is_called_by_name(model: &Model, id: MemberId) -> bool {
-    let (name, access) = (model.member_name(id), model.member_access(id));
+    let name = model.member_name(id);
+    let access = model.member_access(id);
     let has = |name: &str| model.members_named(id.owner, Name::new(name)).next().is_some();
     let serialized =
         name.strip_prefix("ShouldSerialize").or(name.strip_prefix("Reset")).or(name.strip_suffix("Specified"));

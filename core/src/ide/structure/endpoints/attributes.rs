@@ -51,7 +51,10 @@ impl Attribute {
 
 pub fn of_declaration(search: &Search, place: Place) -> Vec<Attribute> {
     let end = place.extent.after_attributes;
-    let Some(site) = Site::of(search, place).filter(|_| end > place.extent.span.start) else { return Vec::new() };
+    if end <= place.extent.span.start {
+        return Vec::new();
+    }
+    let Some(site) = Site::of(search, place) else { return Vec::new() };
     let body = site.body(search.model);
     let nodes = body.tree.root().descendants().filter(|it| it.kind() == NodeKind::Attribute && it.span().end <= end);
     nodes.filter_map(|node| Attribute::read(search, &body, node)).collect()

@@ -55,7 +55,8 @@ impl Builders {
 
     fn resolve(&self, id: BuilderId) -> (String, Authorization) {
         let upward = std::iter::successors(Some(&self.builders[id.0]), |it| Some(&self.builders[it.parent?.0]));
-        let (mut route, mut authorization) = (String::new(), Authorization::default());
+        let mut route = String::new();
+        let mut authorization = Authorization::default();
         for builder in upward.collect::<Vec<_>>().into_iter().rev() {
             route = join(&route, &builder.pattern);
             authorization.add(&builder.authorization);

@@ -37,7 +37,8 @@ struct Controller<'m> {
 
 impl<'m> Controller<'m> {
     fn of(search: &Search, id: TypeId, mappings: &'m [ControllerMapping]) -> Option<Controller<'m>> {
-        let (model, entry) = (search.model, search.model.index.ty(id));
+        let model = search.model;
+        let entry = search.model.index.ty(id);
         let is_concrete = !entry.modifiers.intersects(Modifiers::ABSTRACT | Modifiers::STATIC) && entry.arity == 0;
         if entry.kind != TypeKind::Class || entry.access != Access::Public || entry.parent.is_some() || !is_concrete {
             return None;
@@ -64,11 +65,12 @@ impl<'m> Controller<'m> {
         if mappings.iter().any(|mapping| mapping.host == entry.assembly) {
             mappings.retain(|mapping| mapping.host == entry.assembly);
         }
-        is_controller.then_some(Controller { classes, attributes, mappings })
+        if is_controller { Some(Controller { classes, attributes, mappings }) } else { None }
     }
 
     fn methods(&self, model: &Model) -> Vec<MemberId> {
-        let (mut overridden, mut methods) = (HashSet::default(), Vec::new());
+        let mut overridden = HashSet::default();
+        let mut methods = Vec::new();
         let members = self.classes.iter().flat_map(|&class| model.members_of(class));
         for id in members.filter(|&id| model.member_kind(id) == MemberKind::Method && model.is_authored(id)) {
             let decl = model.member_decl(id);
@@ -79,20 +81,24 @@ impl<'m> Controller<'m> {
                 && !is_framework_hook
                 && model.canonical(id) == id
                 && !(decl.name == "Dispose" && decl.parameters.is_empty());
-            methods.extend((is_action && !overridden.contains(&id)).then_some(id));
+            if is_action && !overridden.contains(&id) {
+                methods.push(id);
+            }
             overridden.extend(model.overridden(id));
         }
         methods
     }
 
     fn endpoints(&self, search: &Search, id: MemberId) -> Vec<Endpoint> {
-        let (model, entry) = (search.model, search.model.index.ty(self.classes[0]));
+        let model = search.model;
+        let entry = search.model.index.ty(self.classes[0]);
         let places = std::iter::once(id).chain(model.override_chain(id)).filter_map(|it| model.member_place(it));
         let own: Vec<Vec<Attribute>> = places.map(|place| attributes::of_declaration(search, place)).collect();
         let all = || own.iter().chain(&self.attributes).flatten();
-        let Some(place) = model.member_place(id).filter(|_| !all().any(|it| it.is("NonAction"))) else {
+        if all().any(|it| it.is("NonAction")) {
             return Vec::new();
-        };
+        }
+        let Some(place) = model.member_place(id) else { return Vec::new() };
         let given = |name| all().find(|it| it.is(name)).and_then(|it| it.positional().next());
         let name = model.member_name(id);
         let tokens = [
@@ -102,7 +108,9 @@ impl<'m> Controller<'m> {
         ];
         let mut prefixes: Vec<Option<&str>> =
             nearest_routing(&self.attributes).iter().filter_map(template).map(Some).collect();
-        prefixes.extend(prefixes.is_empty().then_some(None));
+        if prefixes.is_empty() {
+            prefixes.push(None);
+        }
         let mut endpoints = Vec::new();
         for (verb, template) in selectors(nearest_routing(&own)) {
             for (route, mapping) in prefixes.iter().flat_map(|&prefix| self.routes(prefix, template, &tokens)) {
@@ -132,7 +140,7 @@ impl<'m> Controller<'m> {
         if prefix.is_some() || template.is_some() {
             let template = template.unwrap_or("");
             let is_absolute = template.starts_with('/') || template.starts_with("~/");
-            let route = join(prefix.filter(|_| !is_absolute).unwrap_or(""), template);
+            let route = join(if is_absolute { "" } else { prefix.unwrap_or("") }, template);
             return vec![(with_tokens(&route, tokens), self.mappings.first().copied())];
         }
         let mapped =
@@ -157,20 +165,26 @@ fn verbs(attribute: &Attribute) -> Vec<String> {
         Some(verb) => vec![verb.to_ascii_uppercase()],
         None if attribute.is("AcceptVerbs") => attribute.positional().map(str::to_ascii_uppercase).collect(),
         // An attribute of the solution's own passes its verb to its base in code.
-        None => Vec::from_iter(attribute.is("HttpMethod").then(|| "?".to_owned())),
+        None if attribute.is("HttpMethod") => vec!["?".to_owned()],
+        None => Vec::new(),
     }
 }
 
 fn template(attribute: &Attribute) -> Option<&str> {
-    match attribute.is("AcceptVerbs") {
-        true => attribute.named("route"),
-        false => attribute.first_or("template").filter(|_| attribute.is("Route") || !verbs(attribute).is_empty()),
+    if attribute.is("AcceptVerbs") {
+        attribute.named("route")
+    } else if attribute.is("Route") || !verbs(attribute).is_empty() {
+        attribute.first_or("template")
+    } else {
+        None
     }
 }
 
 /// Each verb with its template. A verb without one goes with each `[Route]`, or else stands alone.
 fn selectors(attributes: &[Attribute]) -> Vec<(String, Option<&str>)> {
-    let (mut selectors, mut bare_verbs, mut bare_templates) = (Vec::new(), Vec::new(), Vec::new());
+    let mut selectors = Vec::new();
+    let mut bare_verbs = Vec::new();
+    let mut bare_templates = Vec::new();
     for attribute in attributes {
         match (verbs(attribute), template(attribute)) {
             (verbs, None) => bare_verbs.extend(verbs),
@@ -181,14 +195,17 @@ fn selectors(attributes: &[Attribute]) -> Vec<(String, Option<&str>)> {
     if bare_templates.is_empty() && (selectors.is_empty() || !bare_verbs.is_empty()) {
         bare_templates.push(None);
     }
-    bare_verbs.extend(bare_verbs.is_empty().then(|| ANY_VERB.to_owned()));
+    if bare_verbs.is_empty() {
+        bare_verbs.push(ANY_VERB.to_owned());
+    }
     selectors.extend(bare_templates.into_iter().flat_map(|it| bare_verbs.iter().map(move |verb| (verb.clone(), it))));
     selectors
 }
 
 /// Fills in `[controller]` and its like. A doubled bracket is a plain one.
 fn with_tokens(route: &str, tokens: &[(&str, &str)]) -> String {
-    let (mut filled, mut rest) = (String::new(), route);
+    let mut filled = String::new();
+    let mut rest = route;
     while let Some((before, after)) = rest.split_once('[') {
         let token = after.split_once(']').and_then(|(name, after)| {
             Some((tokens.iter().find(|(token, _)| token.eq_ignore_ascii_case(name))?.1, after))

@@ -42,7 +42,8 @@ pub struct Mapping<'m, 'a> {
 impl Mapping<'_, '_> {
     /// Gives the builder that the call returns.
     pub fn apply(&self, builders: &mut Builders, receiver: BuilderId) -> BuilderId {
-        let (call, name) = (self.call, self.call.name);
+        let call = self.call;
+        let name = self.call.name;
         let verbs = match name {
             "MapGet" | "MapPost" | "MapPut" | "MapDelete" | "MapPatch" => {
                 vec![name["Map".len()..].to_ascii_uppercase()]
@@ -130,28 +131,34 @@ impl Mapping<'_, '_> {
                 NodeKind::Lambda => "<inline>".to_owned(),
                 _ => text_of(self.search, self.body, value, self.texts),
             };
-            all.requirements.extend(takes_policies.then(|| format!("policy {policy}")));
+            if takes_policies {
+                all.requirements.push(format!("policy {policy}"));
+            }
         }
         all
     }
 
     /// With the types of its parameters, and its attributes.
     fn handler(&self) -> (Handler, Vec<Ty>, Vec<Attribute>) {
-        let (search, body, call) = (self.search, self.body, self.call);
+        let search = self.search;
+        let body = self.body;
+        let call = self.call;
         let given = call.argument(call.arguments.len().saturating_sub(1), "handler").map(calls::unwrapped);
-        let Some(node) = given.filter(|_| !matches!(call.name, "MapHealthChecks" | "MapHub" | "MapForwarder")) else {
+        let handler = if matches!(call.name, "MapHealthChecks" | "MapHub" | "MapForwarder") { None } else { given };
+        let Some(node) = handler else {
             let built_in = if call.name == "MapForwarder" { "(forwarder)" } else { "(health checks)" };
             let name = call.type_arguments.first().map_or(built_in, |hub| hub.text());
             return (Handler::Code(name.to_owned(), Span::new(call.at, call.node.span().end)), Vec::new(), Vec::new());
         };
-        let group = body.candidates(node).into_iter().filter(|_| node.kind() != NodeKind::Call);
-        let mut methods = group.filter(|&id| search.model.member_kind(id) == crate::decl::MemberKind::Method);
+        let group = if node.kind() == NodeKind::Call { Vec::new() } else { body.candidates(node) };
+        let mut methods =
+            group.into_iter().filter(|&id| search.model.member_kind(id) == crate::decl::MemberKind::Method);
         if let Some(id) = methods.next() {
             let parameters = search.model.signature(id).parameters.iter().map(|(_, ty)| ty.clone()).collect();
             let attributes = search.model.member_place(id).map(|place| attributes::of_declaration(search, place));
             return (Handler::Member(id), parameters, attributes.unwrap_or_default());
         }
-        let local = body.local(node).filter(|_| node.kind() == NodeKind::Identifier);
+        let local = if node.kind() == NodeKind::Identifier { body.local(node) } else { None };
         let function = local.and_then(|at| calls::local_function(body, at)).unwrap_or(node);
         let name = match node.kind() {
             NodeKind::Lambda => "(lambda)".to_owned(),

@@ -26,7 +26,8 @@ const CALLS: usize = 20_000;
 type SiteKey = (DocumentId, u32);
 
 pub fn follow(search: &Search) -> Builders {
-    let (model, sites) = (search.model, mapping_sites(search));
+    let model = search.model;
+    let sites = mapping_sites(search);
     let mut by_name: HashMap<Name, Vec<MemberId>> = HashMap::default();
     for id in sites.values().filter_map(|(site, _)| method_of(model, *site)) {
         by_name.entry(model.member_name(id)).or_default().push(id);
@@ -47,7 +48,7 @@ pub fn follow(search: &Search) -> Builders {
 
 fn method_of(model: &Model, site: Site) -> Option<MemberId> {
     let Owner::Member(id) = site.unit.owner else { return None };
-    (model.member_kind(id) == MemberKind::Method).then_some(id)
+    if model.member_kind(id) == MemberKind::Method { Some(id) } else { None }
 }
 
 fn is_builder(model: &Model, ty: &Ty) -> bool {
@@ -71,7 +72,8 @@ fn mapping_sites<'a>(search: &Search<'a>) -> IndexMap<SiteKey, (Site<'a>, bool)>
     };
     let signed = sites_with(search, &[&MAPPING_METHODS[..], &[".Map("]].concat());
     let mut fresh: Vec<Site> = parallel::map(signed, |site| maps(site).then_some(site)).into_iter().flatten().collect();
-    let (mut sites, mut called) = (IndexMap::new(), HashSet::default());
+    let mut sites = IndexMap::new();
+    let mut called = HashSet::default();
     while !fresh.is_empty() {
         fresh.retain(|&site| sites.insert(site.key(), (site, false)).is_none());
         let methods = fresh.iter().filter_map(|&site| method_of(model, site)).filter(|&id| passes_builder(model, id));
@@ -184,7 +186,7 @@ impl<'a> Flow<'_, 'a> {
     /// A builder that comes from nowhere that we follow is taken for an application.
     fn value(&mut self, body: &BoundBody, node: Node, frame: &mut Frame) -> Option<BuilderId> {
         let node = calls::unwrapped(node);
-        let local = body.local(node).filter(|_| node.kind() == NodeKind::Identifier);
+        let local = if node.kind() == NodeKind::Identifier { body.local(node) } else { None };
         let known = match node.kind() {
             NodeKind::Call => frame.results.get(&node.span().end),
             _ => local.and_then(|at| frame.variables.get(&at)).or_else(|| self.fields.get(&body.member(node)?)),
@@ -192,7 +194,10 @@ impl<'a> Flow<'_, 'a> {
         if let Some(&known) = known {
             return Some(known);
         }
-        let root = is_builder(body.model, &body.type_of(node)).then(|| self.builders.add(None, String::new()))?;
+        if !is_builder(body.model, &body.type_of(node)) {
+            return None;
+        }
+        let root = self.builders.add(None, String::new());
         frame.variables.extend(local.map(|at| (at, root)));
         Some(root)
     }
@@ -225,13 +230,17 @@ impl<'a> Flow<'_, 'a> {
             true => MAPPING_METHODS.contains(&call.name) && !call.arguments.is_empty(),
             false => candidates.iter().any(|&id| is_routing(model, id)),
         };
-        let receiver = receiver.or_else(|| is_mapping.then(|| self.builders.add(None, String::new())))?;
+        if receiver.is_none() && !is_mapping {
+            return None;
+        }
+        let receiver = receiver.unwrap_or_else(|| self.builders.add(None, String::new()));
         let mapping = Mapping { search: self.search, body, call, texts: &frame.texts, host: self.host };
         Some(mapping.apply(&mut self.builders, receiver))
     }
 
     fn call_source(&mut self, body: &BoundBody<'a>, call: &Call, id: MemberId, frame: &mut Frame) -> Option<BuilderId> {
-        let (model, mut result) = (body.model, None);
+        let model = body.model;
+        let mut result = None;
         for target in crate::ide::override_tree(model, &[id]).into_iter().map(|line| line.item) {
             let decl = model.member_decl(target);
             let has_this = decl.parameters.first().is_some_and(|first| first.is_this);
@@ -243,7 +252,9 @@ impl<'a> Flow<'_, 'a> {
                 self.pass(body, this.map(|it| it.at).zip(call.receiver).into_iter().chain(given).collect(), frame);
             let returns_builder = is_builder(model, &model.signature(target).ty);
             let site = model.member_place(target).and_then(|place| Site::of(self.search, place));
-            if let Some(site) = site.filter(|_| returns_builder || !passed.variables.is_empty()) {
+            if let Some(site) = site
+                && (returns_builder || !passed.variables.is_empty())
+            {
                 result = self.enter(site, passed).or(result);
             }
         }
@@ -256,7 +267,9 @@ impl<'a> Flow<'_, 'a> {
         for (at, node) in arguments {
             let is_text = matches!(node.kind(), NodeKind::String | NodeKind::Interpolated | NodeKind::Binary)
                 || body.model.primitive_of(&body.type_of(node)) == Some(Primitive::String);
-            passed.texts.extend(is_text.then(|| (at, text_of(self.search, body, node, &frame.texts))));
+            if is_text {
+                passed.texts.insert(at, text_of(self.search, body, node, &frame.texts));
+            }
             passed.variables.extend(self.value(body, node, frame).map(|builder| (at, builder)));
         }
         passed

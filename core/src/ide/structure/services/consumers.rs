@@ -47,7 +47,8 @@ impl Consumers {
                 Handler::Member(id) => short_name(model, Symbol::Member(id)),
                 Handler::Code(..) => format!("{} {}", endpoint.verb, endpoint.route),
             };
-            let (document, at) = (endpoint.document, endpoint.at);
+            let document = endpoint.document;
+            let at = endpoint.at;
             all.extend(endpoint.parameters.into_iter().map(|ty| Consumer { name: name.clone(), document, at, ty }));
         }
         all.sort_by_cached_key(|it| (it.document, it.at));
@@ -65,7 +66,8 @@ impl Consumers {
 
     /// Those that can run in one program with the registration.
     pub fn of(&self, model: &Model, registration: &Registration) -> Vec<&Consumer> {
-        let (service, home) = (&registration.service, model.document(registration.document).assembly);
+        let service = &registration.service;
+        let home = model.document(registration.document).assembly;
         let projects = (0..model.index.assemblies.len()).map(AssemblyId::new);
         let programs: Vec<_> =
             projects.filter(|&id| model.index.assembly(id).library.is_none() && sees(model, id, home)).collect();
@@ -101,7 +103,8 @@ fn injected(model: &Model, id: TypeId) -> Vec<Consumer> {
             MemberKind::Property if is_injected() => vec![model.signature(member).ty.clone()],
             _ => Vec::new(),
         };
-        let (name, document) = (model.index.ty(id).name, place.part.document);
+        let name = model.index.ty(id).name;
+        let document = place.part.document;
         consumers.extend(types.into_iter().map(|ty| Consumer {
             name: name.to_string(),
             document,

@@ -55,7 +55,8 @@ pub fn registrations(search: &Search, scope: &[DocumentId]) -> Vec<Registration>
 
 /// Whether it binds to the container's own method, or to nothing because a package is missing.
 fn is_of_container(body: &BoundBody, call: &Call) -> bool {
-    let (model, candidates) = (body.model, call.candidates(body));
+    let model = body.model;
+    let candidates = call.candidates(body);
     let is_own = |owner| {
         let namespace = model.index.ty(owner).namespace;
         !is_in_source(model, owner) && (is_within(&namespace, "Microsoft.Extensions") || namespace == "System")
@@ -99,19 +100,25 @@ fn registration(body: &BoundBody, call: &Call) -> Option<Registration> {
     let computed = values.first().filter(|it| call.type_arguments.is_empty() && !leading_type && is_type_value(it));
     let computed = computed.map(|it| Named { ty: Ty::Unknown, text: format!("<{}>", calls::one_line(it.text())) });
     values.drain(..usize::from(leading_type || computed.is_some()));
-    let key = (name.starts_with("Keyed") && !values.is_empty()).then(|| calls::one_line(values.remove(0).text()));
-    let (service, written) = (computed.or_else(|| types.next()), types.next());
+    let has_key = name.starts_with("Keyed") && !values.is_empty();
+    let key = if has_key { Some(calls::one_line(values.remove(0).text())) } else { None };
+    let service = computed.or_else(|| types.next());
+    let written = types.next();
     let (implementation, made_by) = match values.first().filter(|it| made_by.is_none() && it.kind() != NodeKind::TypeOf)
     {
         None => (written.or(service.clone()), made_by.unwrap_or("type")),
         Some(value) if is_type_value(value) => (None, "type"),
         Some(&value) => {
             let (ty, made_by) = produced(body, value);
-            (written.or((ty != Ty::Unknown).then(|| Named { text: body.model.show(&ty), ty })), made_by)
+            let produced = if ty == Ty::Unknown { None } else { Some(Named { text: body.model.show(&ty), ty }) };
+            (written.or(produced), made_by)
         }
     };
-    let unknown = || (made_by != "HTTP client").then(|| Named { ty: Ty::Unknown, text: "?".to_owned() });
-    let service = service.or(implementation.clone()).or_else(unknown)?;
+    let service = match service.or(implementation.clone()) {
+        Some(service) => service,
+        None if made_by == "HTTP client" => return None,
+        None => Named { ty: Ty::Unknown, text: "?".to_owned() },
+    };
     Some(Registration { document: body.document, at: call.at, lifetime, service, implementation, made_by, key })
 }
 
@@ -127,13 +134,17 @@ fn context_lifetime(call: &Call) -> &'static str {
 /// The type of an instance, or of what a factory returns.
 fn produced(body: &BoundBody, value: Node) -> (Ty, &'static str) {
     let model = body.model;
-    if let Some(code) = value.child(Role::Body).filter(|_| value.kind() == NodeKind::Lambda) {
+    if value.kind() == NodeKind::Lambda
+        && let Some(code) = value.child(Role::Body)
+    {
         let is_own = |it: &Node| it.ancestors().find(|above| above.kind() == NodeKind::Lambda) == Some(value);
         let returns = code.descendants().filter(|it| it.kind() == NodeKind::Return).filter(is_own);
         let mut types: Vec<Ty> = returns.filter_map(|it| Some(body.type_of(it.children().next()?))).collect();
-        types.extend((code.kind() != NodeKind::Block).then(|| body.type_of(calls::unwrapped(code))));
+        if code.kind() != NodeKind::Block {
+            types.push(body.type_of(calls::unwrapped(code)));
+        }
         types.dedup();
-        return (types.pop().filter(|_| types.is_empty()).unwrap_or_default(), "factory");
+        return (if let [only] = &types[..] { only.clone() } else { Ty::Unknown }, "factory");
     }
     let is_group = |id: &_| value.kind() != NodeKind::Call && model.member_kind(*id) == MemberKind::Method;
     match body.candidates(value).into_iter().find(is_group) {
