@@ -136,7 +136,8 @@ test('a project that fails is logged on stderr, and the others load', async (t) 
   assert.equal((await wire.reply(1)).result.content[0].text, `Good/${A}`);
   await wire.closeStdin();
   assert.match(wire.stderr, /^\[WorkspaceFailed\] Failure: .*Bad\.csproj/m);
-  assert.match(wire.stderr, /^\[WorkspaceFailed\] Warning: .*absent\.props/m);
+  assert.match(wire.stderr, /^warning: .*absent\.props.* \(remedy: .+\)$/m);
+  assert.doesNotMatch(wire.stderr, /WorkspaceFailed.*absent\.props/);
 });
 
 test('a call that outlasts --timeout is an error, and the server carries on', async (t) => {

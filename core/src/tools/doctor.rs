@@ -69,7 +69,7 @@ impl Output for DoctorReport {
             lines.push(format!("language server : {server}"));
         }
         lines.push(format!("problems : {}", self.problems.len()));
-        lines.extend(self.problems.iter().map(|problem| format!("  {problem}")));
+        lines.extend(self.problems.iter().map(|problem| format!("  {problem}\n    remedy: {}", problem.remedy)));
         vec![lines.join("\n")]
     }
 }
@@ -131,6 +131,8 @@ pub struct ProblemReport {
     kind: ProblemKind,
     path: String,
     reason: String,
+    #[serde(skip)]
+    remedy: &'static str,
 }
 
 pub fn problems(snapshot: &Snapshot) -> Vec<ProblemReport> {
@@ -138,6 +140,7 @@ pub fn problems(snapshot: &Snapshot) -> Vec<ProblemReport> {
         kind: problem.kind,
         path: problem.path.relative_to(&snapshot.site.folder),
         reason: problem.reason.clone(),
+        remedy: problem.remedy,
     };
     snapshot.set.problems.iter().map(report).collect()
 }
@@ -166,9 +169,14 @@ pub fn load_log(snapshot: &Snapshot) -> Answer {
 
 impl Output for LoadLog {
     fn blocks(&self) -> Vec<String> {
-        let line = |ProblemReport { kind, path, reason }: &ProblemReport| {
-            let kind = if *kind == ProblemKind::ProjectFailed { "Failure" } else { "Warning" };
-            format!("[WorkspaceFailed] {kind}: {path}: {reason}")
+        // Clients look for this label, so it stays for a project that is not loaded, and only for that.
+        let line = |problem: &ProblemReport| {
+            let ProblemReport { kind, path, reason, remedy } = problem;
+            match kind {
+                ProblemKind::ProjectFailed => format!("[WorkspaceFailed] Failure: {path}: {reason}"),
+                ProblemKind::ProjectSkipped => format!("[WorkspaceFailed] Warning: {path}: {reason}"),
+                ProblemKind::Warning | ProblemKind::FileSkipped => format!("{problem} (remedy: {remedy})"),
+            }
         };
         self.problems.iter().map(line).collect()
     }
