@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::hierarchy::{TreeLine, base_tree, override_tree};
 use super::references::Search;
-use super::{Brief, Describer, position, source_of};
+use super::{Brief, Declaration, Describer, position, source_of};
 use crate::base::{FilePath, HashMap, HashSet, Name, Span, parallel};
 use crate::decl::MemberKind;
 use crate::model::index::DocumentId;
@@ -78,15 +78,20 @@ pub struct Line {
 }
 
 /// The same for each project's copy of a declaration.
-type Identity<'a> = Result<(&'a FilePath, u32, Name), Node>;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    /// The name tells apart the members that one declaration gives, as a record's does.
+    Symbol(Declaration<'a>, Name),
+    TopLevel(&'a FilePath, u32),
+}
 
 fn identity(model: &Model, node: Node) -> Identity<'_> {
     match node {
         Node::Symbol(symbol) => {
             let name = if let Symbol::Member(id) = symbol { model.member_name(id) } else { Name::EMPTY };
-            source_of(model, symbol).map(|(path, at)| (path, at, name)).ok_or(node)
+            Identity::Symbol(Declaration::of(model, symbol), name)
         }
-        Node::TopLevel(document, span) => Ok((&model.document(document).path, span.start, Name::EMPTY)),
+        Node::TopLevel(document, span) => Identity::TopLevel(&model.document(document).path, span.start),
     }
 }
 
@@ -147,7 +152,9 @@ pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, 
         }
         let key = (this, !overriders.is_empty());
         if let Some(&first) = followed.get(&key) {
-            lines[at].stop = (!lines[first].children.is_empty()).then_some(Stop::Repeat);
+            if !lines[first].children.is_empty() {
+                lines[at].stop = Some(Stop::Repeat);
+            }
             continue;
         }
         if followed.len() >= MOST_FOLLOWED || lines.len() >= MOST_LINES {
@@ -165,15 +172,20 @@ pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, 
         let first_overrider = lines.len();
         lines.extend(overriders.into_iter().map(|edge| line(edge, depth + 1, calls, Some(at))));
         queue.extend(first..first_overrider);
-        (first_overrider..lines.len()).rev().for_each(|overrider| queue.push_front(overrider));
-        (lines[at].children, lines[at].unbound) = ((first..lines.len()).collect(), unbound);
+        // Dispatch is no call, so an override is as near to the root as the member itself.
+        for overrider in (first_overrider..lines.len()).rev() {
+            queue.push_front(overrider);
+        }
+        lines[at].children = (first..lines.len()).collect();
+        lines[at].unbound = unbound;
     }
     depth_first(lines, root_count)
 }
 
 fn depth_first(lines: Vec<Line>, root_count: usize) -> Vec<Line> {
     let mut lines: Vec<Option<Line>> = lines.into_iter().map(Some).collect();
-    let (mut stack, mut ordered) = (Vec::from_iter((0..root_count).rev()), Vec::new());
+    let mut stack = Vec::from_iter((0..root_count).rev());
+    let mut ordered = Vec::new();
     while let Some(line) = stack.pop().and_then(|at| lines[at].take()) {
         stack.extend(line.children.iter().rev());
         ordered.push(line);
@@ -183,8 +195,11 @@ fn depth_first(lines: Vec<Line>, root_count: usize) -> Vec<Line> {
 
 /// The member in each project that compiles its file.
 fn copies(search: &Search, member: MemberId) -> Vec<MemberId> {
-    let (model, mut copies) = (search.model, IndexSet::from([member]));
-    if let Some((path, at)) = source_of(model, Symbol::Member(member)).filter(|_| model.is_authored(member)) {
+    let model = search.model;
+    let mut copies = IndexSet::from([member]);
+    if model.is_authored(member)
+        && let Some((path, at)) = source_of(model, Symbol::Member(member))
+    {
         let found = position::find(model, search.bindings, &position::documents_at(model, path), at).symbols;
         copies.extend(
             found.into_iter().filter_map(|symbol| if let Symbol::Member(id) = symbol { Some(id) } else { None }),
@@ -195,7 +210,10 @@ fn copies(search: &Search, member: MemberId) -> Vec<MemberId> {
 
 /// None for a library's member: `ToString` or `Dispose` would lead to much of the solution.
 fn overriders(model: &Model, member: MemberId) -> Vec<Edge> {
-    let below = model.member_place(member).map(|_| override_tree(model, &[member])).unwrap_or_default();
+    if model.member_place(member).is_none() {
+        return Vec::new();
+    }
+    let below = override_tree(model, &[member]);
     let edge =
         |line: TreeLine<MemberId>| Edge { is_dispatch: true, ..Edge::to(Node::Symbol(Symbol::Member(line.item))) };
     below.into_iter().skip(1).map(edge).collect()
@@ -210,7 +228,7 @@ fn is_through_base(model: &Model, document: DocumentId, at: u32) -> bool {
 }
 
 /// One edge for each node and way to it, in the order of their first calls.
-fn merged(model: &Model, calls: impl Iterator<Item = Edge>) -> Vec<Edge> {
+fn merged(model: &Model, calls: Vec<Edge>) -> Vec<Edge> {
     let mut edges: IndexMap<_, Edge> = IndexMap::new();
     for call in calls {
         let key = (identity(model, call.node), call.is_proved, call.via);
@@ -228,44 +246,39 @@ fn callers(search: &Search, member: MemberId) -> Vec<Edge> {
     let above = parallel::map(own.clone(), |symbol| base_tree(model, symbol)).into_iter().flatten();
     let above = above.filter_map(|line| line.item.known());
     let symbols: IndexSet<Symbol> = own.iter().copied().chain(above).collect();
-    let references = search.references(&Vec::from_iter(symbols), |_| true);
-    let calls = references.into_iter().filter(|found| !matches!(found.kind, UseKind::Doc | UseKind::Type)).filter_map(
-        |found| {
-            let (via, summary) =
-                (found.symbol.filter(|symbol| !own.contains(symbol)), &model.document(found.document).summary);
-            let unit = search.bindings.unit_at(model, found.document, found.at)?;
-            if found.at < unit.span.start || via.is_some() && is_through_base(model, found.document, found.at) {
-                return None;
+    let mut calls = Vec::new();
+    for found in search.references(&Vec::from_iter(symbols), |_| true) {
+        let Some(unit) = search.bindings.unit_at(model, found.document, found.at) else { continue };
+        if matches!(found.kind, UseKind::Doc | UseKind::Type) || found.at < unit.span.start {
+            continue;
+        }
+        // `base.M()` runs that very member, and never an override of it.
+        let via = found.symbol.filter(|symbol| !own.contains(symbol));
+        if via.is_some() && is_through_base(model, found.document, found.at) {
+            continue;
+        }
+        let node = match unit.owner {
+            Owner::Member(caller) if model.is_result_of(member, caller) => continue,
+            Owner::Member(caller) => Node::Symbol(Symbol::Member(model.canonical(caller))),
+            // A header calls its base's constructor on behalf of the primary or the default one.
+            Owner::Type(id) if matches!(found.kind, UseKind::Call | UseKind::Implicit) => {
+                let constructor = model.members_named(id, Name::new(".ctor")).find(|&one| model.role(one).is_some());
+                Node::Symbol(constructor.map_or(Symbol::Type(id), Symbol::Member))
             }
-            if matches!(unit.owner, Owner::Member(caller) if model.is_result_of(member, caller)) {
-                return None;
-            }
-            let node = match unit.owner {
-                Owner::Member(id) => Node::Symbol(Symbol::Member(model.canonical(id))),
-                // A header calls its base's constructor on behalf of the primary or the default one.
-                Owner::Type(id) if matches!(found.kind, UseKind::Call | UseKind::Implicit) => {
-                    let constructor =
-                        model.members_named(id, Name::new(".ctor")).find(|&one| model.role(one).is_some());
-                    Node::Symbol(constructor.map_or(Symbol::Type(id), Symbol::Member))
-                }
-                Owner::Type(id) | Owner::Extension(id) => Node::Symbol(Symbol::Type(id)),
-                Owner::Statements | Owner::Directive => Node::TopLevel(found.document, unit.span),
-            };
-            Some(Edge {
-                lines: vec![summary.text.line_of(found.at)],
-                is_proved: found.is_proved,
-                via,
-                ..Edge::to(node)
-            })
-        },
-    );
+            Owner::Type(id) | Owner::Extension(id) => Node::Symbol(Symbol::Type(id)),
+            Owner::Statements | Owner::Directive => Node::TopLevel(found.document, unit.span),
+        };
+        let line = model.document(found.document).summary.text.line_of(found.at);
+        calls.push(Edge { lines: vec![line], is_proved: found.is_proved, via, ..Edge::to(node) });
+    }
     merged(model, calls)
 }
 
 /// Also counts the calls that did not bind.
 fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
     let model = search.model;
-    let (mut calls, mut unbound) = (Vec::new(), HashSet::default());
+    let mut calls = Vec::new();
+    let mut unbound = HashSet::default();
     // What the compiler supplies has the place of something else, whose calls are not its own.
     let has_code = model.role(member).is_none() || model.member_kind(member) == MemberKind::Constructor;
     let halves = model.members_named(member.owner, model.member_name(member));
@@ -295,7 +308,7 @@ fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
             }
         }
     }
-    (merged(model, calls.into_iter()), unbound.len())
+    (merged(model, calls), unbound.len())
 }
 
 /// A library's properties, operators and the calls behind `foreach` and `await` would bury the rest.

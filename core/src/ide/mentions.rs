@@ -38,7 +38,8 @@ pub struct Mentions<'a> {
 
 impl Spellings {
     pub fn new(names: &[Name], signs: &[&'static str]) -> Spellings {
-        let (mut seen_names, mut seen_signs) = (HashSet::default(), HashSet::default());
+        let mut seen_names = HashSet::default();
+        let mut seen_signs = HashSet::default();
         let names = names.iter().filter(|&&name| seen_names.insert(name));
         Spellings {
             words: names.map(|&name| (name, Finder::new(name.as_str()))).collect(),
@@ -55,7 +56,9 @@ impl Spellings {
 
     pub fn scan<'a>(&self, model: &Model, bindings: &'a Bindings, id: DocumentId) -> Mentions<'a> {
         let summary = &model.document(id).summary;
-        let (code, mut switched_off, mut units) = (summary.code(), Vec::new(), Vec::<&Unit>::new());
+        let code = summary.code();
+        let mut switched_off = Vec::new();
+        let mut units = Vec::<&Unit>::new();
         for (name, finder) in &self.words {
             let mut last_seen = 0;
             for at in whole_words(code.text, finder) {

@@ -95,8 +95,11 @@ pub fn local_function(model: &Model, local: &Local) -> Option<(Span, u32)> {
     if opening.is(b'<') && lexer.skip_type_arguments() {
         opening = lexer.bump();
     }
-    (opening.is(b'(') && lexer.skip_brackets()).then_some(())?;
-    let (header, mut is_expression) = (Span::new(local.at, lexer.offset()), false);
+    if !opening.is(b'(') || !lexer.skip_brackets() {
+        return None;
+    }
+    let header = Span::new(local.at, lexer.offset());
+    let mut is_expression = false;
     loop {
         match lexer.next()?.kind {
             Kind::Arrow => is_expression = true,

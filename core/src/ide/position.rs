@@ -2,7 +2,7 @@
 
 use crate::base::{FilePath, Name, Span};
 use crate::model::index::{DocumentId, Part, TypeId};
-use crate::model::{Bindings, Model, Role, Symbol, Target, Ty};
+use crate::model::{Bindings, Model, Role, Symbol, Target, Ty, Use, UseKind};
 
 /// A local, a parameter or a local function.
 #[derive(Clone)]
@@ -21,6 +21,7 @@ pub struct Selection {
     pub local: Option<Local>,
     /// The type at a use, as C# writes it.
     pub ty: Option<String>,
+    /// It was selected at a use that is not proved.
     pub is_uncertain: bool,
 }
 
@@ -69,61 +70,99 @@ fn declared_at(model: &Model, document: DocumentId, at: u32) -> Option<Symbol> {
 
 /// If `var` stands at `at`, the type of the variable that it declares.
 fn type_of_var(model: &Model, bindings: &Bindings, document: DocumentId, at: u32) -> Option<Ty> {
-    let (code, unit) = (model.document(document).summary.code(), bindings.unit_at(model, document, at)?);
+    let code = model.document(document).summary.code();
+    let unit = bindings.unit_at(model, document, at)?;
     let mut lexer = code.lexer_in(Span::new(at, unit.span.end));
-    (lexer.next()?.span.of(code.text) == "var").then_some(())?;
+    if lexer.next()?.span.of(code.text) != "var" {
+        return None;
+    }
     unit.body(model).uses_at(lexer.next()?.span.start).iter().find_map(|found| found.ty.as_deref().cloned())
 }
 
 /// An array stands for the type of its elements.
-fn named_type(ty: &Ty) -> Option<TypeId> {
-    std::iter::successors(Some(ty), |ty| if let Ty::Array(element, _) = ty { Some(element) } else { None }).last()?.id()
+fn named_type(mut ty: &Ty) -> Option<TypeId> {
+    while let Ty::Array(element, _) = ty {
+        ty = element;
+    }
+    ty.id()
 }
 
+/// What is declared or used at `offset`. `documents` are each project's copy of one file.
 pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset: u32) -> Selection {
-    let mut found = Selection::default();
+    let mut selection = Selection::default();
     for &document in documents {
         let summary = &model.document(document).summary;
         let at = summary.frontend.name_start(summary, offset);
         if let Some(symbol) = declared_at(model, document, at) {
-            found.symbols.push(symbol);
+            selection.symbols.push(symbol);
             continue;
         }
-        let mut uses =
-            bindings.unit_at(model, document, at).map_or(Vec::new(), |unit| unit.body(model).uses_at(at).to_vec());
-        // `new T()` is a use of the type and of its constructor. The more exact wins, if someone wrote it.
-        let rank = |target: Target, is_implicit: bool| match target {
-            Target::Unknown | Target::UnknownExtension | Target::Other => 0,
-            _ if is_implicit => 1,
-            Target::Symbol(Symbol::Member(id)) if model.role(id) == Some(Role::Implicit) => 2,
-            Target::Symbol(Symbol::Member(_)) => 4,
-            _ => 3,
-        };
-        let best = uses.iter().map(|found| rank(found.target, found.kind == crate::model::UseKind::Implicit)).max();
-        uses.retain(|found| Some(rank(found.target, found.kind == crate::model::UseKind::Implicit)) == best);
-        if let Some(ty) = uses.is_empty().then(|| type_of_var(model, bindings, document, at)).flatten() {
-            found.symbols.extend(named_type(&ty).map(Symbol::Type).filter(|it| !found.symbols.contains(it)));
-            found.is_uncertain |= ty.is_opaque();
-            found.ty = Some(model.show(&ty));
-        }
-        for one in uses {
-            found.is_uncertain |= !one.is_proved;
-            found.ty = found.ty.or(one.ty.map(|ty| model.show(&ty)));
-            match one.target {
-                Target::Symbol(symbol) if !found.symbols.contains(&symbol) => found.symbols.push(symbol),
-                Target::Local(at) => found.local = Some(Local { document, name: one.name, at }),
-                Target::Parameter(member, position) => {
-                    let (place, parameter) =
-                        (model.member_place(member), model.member_decl(member).parameters.get(usize::from(position)));
-                    found.local = place.zip(parameter).map(|(place, p)| Local {
-                        document: place.part.document,
-                        name: p.name,
-                        at: p.at,
-                    });
-                }
-                _ => {}
+        let Some(unit) = bindings.unit_at(model, document, at) else { continue };
+        let body = unit.body(model);
+        let uses = body.uses_at(at);
+        if let Some(best) = uses.iter().map(|found| Exactness::of(model, found)).max() {
+            for found in uses.iter().filter(|found| Exactness::of(model, found) == best) {
+                selection.add_use(model, document, found);
             }
+        } else if let Some(ty) = type_of_var(model, bindings, document, at) {
+            if let Some(id) = named_type(&ty) {
+                selection.add_symbol(Symbol::Type(id));
+            }
+            selection.is_uncertain |= ty.is_opaque();
+            selection.ty = Some(model.show(&ty));
         }
     }
-    found
+    selection
+}
+
+/// Several uses can share a name, as the type and the constructor of `new T()` do. The most exact is selected.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exactness {
+    Unbound,
+    /// A conversion or the like, which the name does not spell.
+    Nameless,
+    /// A default constructor has no declaration to go to, so its type is the better answer.
+    SuppliedMember,
+    TypeOrLocal,
+    Member,
+}
+
+impl Exactness {
+    fn of(model: &Model, found: &Use) -> Exactness {
+        match found.target {
+            Target::Unknown | Target::UnknownExtension | Target::Other => Exactness::Unbound,
+            _ if found.kind == UseKind::Implicit => Exactness::Nameless,
+            Target::Symbol(Symbol::Member(id)) if model.role(id) == Some(Role::Implicit) => Exactness::SuppliedMember,
+            Target::Symbol(Symbol::Member(_)) => Exactness::Member,
+            _ => Exactness::TypeOrLocal,
+        }
+    }
+}
+
+impl Selection {
+    fn add_symbol(&mut self, symbol: Symbol) {
+        if !self.symbols.contains(&symbol) {
+            self.symbols.push(symbol);
+        }
+    }
+
+    fn add_use(&mut self, model: &Model, document: DocumentId, found: &Use) {
+        self.is_uncertain |= !found.is_proved;
+        if self.ty.is_none() {
+            self.ty = found.ty.as_ref().map(|ty| model.show(ty));
+        }
+        match found.target {
+            Target::Symbol(symbol) => self.add_symbol(symbol),
+            Target::Local(at) => self.local = Some(Local { document, name: found.name, at }),
+            Target::Parameter(member, position) => {
+                let parameter = model.member_decl(member).parameters.get(usize::from(position));
+                self.local = model.member_place(member).zip(parameter).map(|(place, parameter)| Local {
+                    document: place.part.document,
+                    name: parameter.name,
+                    at: parameter.at,
+                });
+            }
+            _ => {}
+        }
+    }
 }

@@ -52,21 +52,27 @@ impl Query {
             return glob.matches(name).then_some(Rank::Glob);
         }
         let lower = name.to_lowercase();
-        let allowed = (self.lower.len() / 4).min(3);
-        match lower.find(&self.lower).filter(|_| !self.lower.is_empty()) {
+        let found_at = if self.lower.is_empty() { None } else { lower.find(&self.lower) };
+        match found_at {
             Some(_) if lower.len() == self.lower.len() => Some(Rank::AnyCase),
             Some(0) => Some(Rank::Prefix),
             _ if fits_humps(&self.name, name) => Some(Rank::Humps),
+            // One or two letters are part of too many names to mean anything.
             Some(_) if self.lower.len() >= 3 => Some(Rank::Substring),
-            _ => {
-                let is_near = allowed > 0 && lower.len().abs_diff(self.lower.len()) <= allowed;
-                let typos = is_near.then(|| strsim::osa_distance(&self.lower, &lower)).filter(|&it| it <= allowed);
-                let is_lower = self.name == self.lower && self.name.len() >= 4;
-                typos
-                    .map(Rank::Typos)
-                    .or_else(|| (is_lower && fits_lower_humps(&self.name, name)).then_some(Rank::LowerHumps))
+            _ => self.guess(name, &lower),
+        }
+    }
+
+    fn guess(&self, name: &str, lower: &str) -> Option<Rank> {
+        let allowed = (self.lower.len() / 4).min(3);
+        if allowed > 0 && lower.len().abs_diff(self.lower.len()) <= allowed {
+            let typos = strsim::osa_distance(&self.lower, lower);
+            if typos <= allowed {
+                return Some(Rank::Typos(typos));
             }
         }
+        let may_be_humps = self.name == self.lower && self.name.len() >= 4;
+        if may_be_humps && fits_lower_humps(&self.name, name) { Some(Rank::LowerHumps) } else { None }
     }
 
     fn fits_container(&self, model: &Model, symbol: Symbol) -> bool {
@@ -89,7 +95,12 @@ impl Query {
         for symbol in symbols.chain(namespaces.iter().copied().map(Symbol::Namespace)) {
             let name = name_of(model, symbol);
             let rank = *ranks.entry(name).or_insert_with(|| self.rank(name.rsplit('.').next().unwrap_or(&name)));
-            found.extend(rank.filter(|_| accepts(symbol) && self.fits_container(model, symbol)).map(|it| (it, symbol)));
+            if let Some(rank) = rank
+                && accepts(symbol)
+                && self.fits_container(model, symbol)
+            {
+                found.push((rank, symbol));
+            }
         }
         if found.iter().any(|(rank, _)| *rank < Rank::Typos(0)) {
             found.retain(|(rank, _)| *rank < Rank::Typos(0));
@@ -127,13 +138,15 @@ fn humps(name: &str) -> impl Iterator<Item = &str> {
         let next = rest.char_indices().skip(1).find(|(_, c)| c.is_uppercase()).map_or(rest.len(), |(at, _)| at);
         let hump;
         (hump, rest) = rest.split_at(next);
-        (!hump.is_empty()).then_some(hump)
+        if hump.is_empty() { None } else { Some(hump) }
     })
 }
 
 /// `ordser` fits `OrderService`: it is made of the starts of the first humps.
 fn fits_lower_humps(query: &str, name: &str) -> bool {
-    let (query, mut reached) = (query.as_bytes(), vec![0]);
+    let query = query.as_bytes();
+    // The lengths of the query that the humps so far can spell.
+    let mut reached = vec![0];
     humps(name).any(|hump| {
         let shared = |at: usize| hump.bytes().zip(&query[at..]).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
         reached = reached.iter().flat_map(|&at| at + 1..=at + shared(at)).collect();

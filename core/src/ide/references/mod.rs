@@ -4,6 +4,7 @@
 //! one. A language server, where one is trusted, then corrects that for its own files, and markup adds its words.
 
 mod markup;
+mod query;
 mod search;
 
 pub use self::search::{Reference, Search, names_of, related};
