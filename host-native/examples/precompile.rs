@@ -6,5 +6,6 @@ mod runtime;
 fn main() -> wasmtime::Result<()> {
     let [module, output] = <[_; 2]>::try_from(std::env::args_os().skip(1).collect::<Vec<_>>())
         .map_err(|_| wasmtime::Error::msg("usage: precompile GUEST.wasm OUTPUT"))?;
-    Ok(std::fs::write(output, runtime::engine()?.precompile_module(&std::fs::read(module)?)?)?)
+    let engine = wasmtime::Engine::new(&runtime::config()?)?;
+    Ok(std::fs::write(output, engine.precompile_module(&std::fs::read(module)?)?)?)
 }

@@ -7,32 +7,19 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::{Value, json};
-use sharpscope_core::{Error, ErrorCode, Phase, ToolInfo};
+use serde_json::Value;
+use sharpscope_core::Error;
+use sharpscope_hosting::cli::{self, Client, Flags, describe, start_failure};
+use sharpscope_hosting::watch::Freshness;
 
-use crate::cli::{Flags, ReportArguments};
-use crate::disk;
 use crate::engine::{Engine, Format, Limit, no_index_in_sandbox};
+use crate::machine::ThisMachine;
 use crate::scip_file::ScipFile;
-use crate::watch::Freshness;
 
 /// A shorter load shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-/// For an error that ends the process before any call, where a code would mean nothing.
-pub fn start_failure(error: Error) -> String {
-    format!("{}\nnext: {}", error.cause, error.next)
-}
-
-pub fn describe(phase: Phase) -> &'static str {
-    match phase {
-        Phase::Solution => "Reading the solution",
-        Phase::Projects => "Evaluating projects",
-        _ => "Indexing files",
-    }
-}
-
-pub fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), String> {
+fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), String> {
     let mut stdout = BufWriter::new(std::io::stdout().lock());
     match lines.into_iter().try_for_each(|line| writeln!(stdout, "{line}")).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the answer: {error}")),
@@ -46,14 +33,15 @@ fn format(json: bool) -> Format {
 
 /// It answers once, so there is nothing to watch for.
 fn one_off_engine(flags: &Flags) -> Result<Engine, Error> {
-    Engine::new(flags, flags.options(&[]), Freshness::Fixed)
+    Engine::new(flags, flags.options(&[], &ThisMachine), Freshness::Fixed)
 }
 
 /// Returns the lines for the log, too. The bar draws only on a terminal.
 fn load(flags: &Flags) -> Result<(&'static Engine, Vec<String>), String> {
     // Freeing a large index just before exit is wasted time.
     let engine = Box::leak(Box::new(one_off_engine(flags).map_err(start_failure)?));
-    let (started, mut bar) = (Instant::now(), None);
+    let started = Instant::now();
+    let mut bar = None;
     let log = engine.analyzer.load(&mut |progress| {
         if started.elapsed() > PATIENCE {
             let bar = bar.get_or_insert_with(|| {
@@ -69,29 +57,12 @@ fn load(flags: &Flags) -> Result<(&'static Engine, Vec<String>), String> {
     Ok((engine, log.map_err(start_failure)?))
 }
 
-pub fn call(flags: &Flags, tool: &str, arguments: Option<&str>, json: bool) -> Result<(), String> {
-    let arguments: Value = serde_json::from_str(arguments.unwrap_or("{}")).map_err(|error| {
-        let next = "pass one JSON object in quotes, such as '{\"folderPath\": \"src\"}'";
-        Error::new(ErrorCode::InvalidArgs, format!("the arguments are not valid JSON: {error}"), next).to_string()
-    })?;
-    print_lines(answer(flags, tool, &arguments, format(json))?)
+pub fn call(flags: &Flags, tool: &str, arguments: &Value, json: bool) -> Result<(), String> {
+    print_lines(answer(flags, tool, arguments, format(json))?)
 }
 
-pub fn check(flags: &Flags, given: &ReportArguments) -> Result<ExitCode, String> {
-    report(&flags.with_toolset("navigate"), "check", given, json!({ "severity": "error" }))
-}
-
-pub fn lint(flags: &Flags, given: &ReportArguments, rules: &[String]) -> Result<ExitCode, String> {
-    report(&flags.with_toolset("analyze"), "detect_antipatterns", given, json!({ "rules": rules }))
-}
-
-/// Given a `format`, `core` renders the whole report and says whether it has passed.
-fn report(flags: &Flags, tool: &str, given: &ReportArguments, mut arguments: Value) -> Result<ExitCode, String> {
-    arguments["path"] = json!(given.path.as_deref().map(disk::absolute));
-    arguments["format"] = json!(given.format);
-    given.severity.iter().for_each(|severity| arguments["severity"] = json!(severity));
-    arguments["limit"] = json!(0);
-    let report: Value = serde_json::from_str(&answer(flags, tool, &arguments, Format::Json)?.concat())
+pub fn report(flags: &Flags, tool: &str, arguments: &Value) -> Result<ExitCode, String> {
+    let report: Value = serde_json::from_str(&answer(flags, tool, arguments, Format::Json)?.concat())
         .map_err(|error| format!("cannot read the report: {error}"))?;
     print_lines(report["text"].as_str().map(str::to_owned))?;
     Ok(if report["passed"] == true { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -138,8 +109,13 @@ pub fn index(flags: &Flags, output: &Path) -> Result<(), String> {
 
 pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
     let tools = one_off_engine(flags).map_err(start_failure)?.tools;
-    if json {
-        return print_lines([format!("{:#}", json!({ "tools": tools }))]);
-    }
-    print_lines(tools.iter().map(ToolInfo::to_string))
+    print_lines(cli::catalogue(&tools, json))
+}
+
+pub fn config(flags: &Flags, client: Client) -> Result<(), String> {
+    let binary = std::env::current_exe().map_err(|error| format!("the path of this binary is not known: {error}"))?;
+    let program = dunce::simplified(&binary).to_string_lossy();
+    let configuration = client.configuration(&program, &flags.to_arguments(&ThisMachine));
+    crate::log(&configuration.advice);
+    print_lines([configuration.text])
 }

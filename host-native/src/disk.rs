@@ -78,21 +78,3 @@ pub fn workspace_roots(options: &Options) -> Vec<PathBuf> {
     };
     if options.workspace.is_empty() { &options.search_folders } else { named }.iter().map(root_of).collect()
 }
-
-/// The folder of an installed .NET. It is only ever listed and read.
-pub fn dotnet_root() -> Option<String> {
-    let named = std::env::var_os("DOTNET_ROOT").map(Into::into);
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let on_path = std::env::split_paths(&path).filter_map(|folder| {
-        let program =
-            dunce::canonicalize(folder.join("dotnet").with_extension(std::env::consts::EXE_EXTENSION)).ok()?;
-        Some(program.parent()?.to_owned())
-    });
-    named.into_iter().chain(on_path).find(|root: &PathBuf| root.join("sdk").is_dir()).map(|root| absolute(&root))
-}
-
-/// NuGet's global packages folder. It need not exist yet: a restore may make it before the next load.
-pub fn package_cache() -> Option<String> {
-    let named = std::env::var_os("NUGET_PACKAGES").filter(|folder| !folder.is_empty()).map(Into::into);
-    named.or_else(|| Some(std::env::home_dir()?.join(".nuget").join("packages"))).map(|folder| absolute(&folder))
-}

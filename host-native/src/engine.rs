@@ -1,20 +1,22 @@
 //! Chooses where `core` runs, and what both places have in common.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use sharpscope_core::{CodeIndex, Error, ErrorCode, HostFacts, Options, Progress, Session, ToolInfo};
+use sharpscope_hosting::cli::Flags;
+use sharpscope_hosting::watch::Freshness;
 use tokio::sync::watch;
 
-use crate::cli::Flags;
 use crate::compiler::Compiler;
 use crate::debug::{self, Debugger};
 use crate::in_process::InProcess;
 use crate::language_server::{Fsac, Program};
 use crate::store::DiskStore;
-use crate::watch::{Freshness, Watcher};
+use crate::watch::{Disk, Watcher};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -82,20 +84,16 @@ pub fn no_index_in_sandbox() -> Error {
     Error::new(ErrorCode::Unavailable, "index does not run in the sandbox", "drop --sandbox")
 }
 
-/// Only the one tool that shows them is worth the cost of finding them out.
-pub fn host_facts(tool: &str, host: &str, watcher: &Watcher) -> Option<HostFacts> {
-    (tool == "server_status").then(|| {
-        let mut facts = HostFacts::default();
-        (facts.name, facts.freshness) = (Some(host.to_owned()), Some(watcher.describe()));
-        facts.memory_bytes = memory_stats::memory_stats().map(|usage| usage.physical_mem as u64);
-        facts
-    })
+/// For a tool that declares that it wants them, since finding them out has a cost.
+pub fn host_facts(host: &str, watcher: &Watcher) -> HostFacts {
+    let mut facts = HostFacts::default();
+    facts.name = Some(host.to_owned());
+    facts.freshness = Some(watcher.describe());
+    facts.memory_bytes = memory_stats::memory_stats().map(|usage| usage.physical_mem as u64);
+    facts
 }
 
 pub const HOW_TO_GET_A_SANDBOX: &str = "use a release package, or build one with `cargo xtask dist` in a checkout";
-
-/// Once it has begun it runs to its end, so its caller has to hear how that went.
-pub const COMMIT_TOOL: &str = "transaction_commit";
 
 pub struct Engine {
     pub tools: Vec<ToolInfo>,
@@ -106,30 +104,19 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(flags: &Flags, options: Options, freshness: Freshness) -> Result<Engine, Error> {
-        if flags.sets_up_unused_sandbox() {
-            return Err(Error::new(
-                ErrorCode::InvalidArgs,
-                "--sandbox-memory and --sandbox-module need --sandbox",
-                "add --sandbox",
-            ));
-        }
-        if flags.trust && flags.sandbox {
-            let cause = "--trust starts programs, which the sandbox cannot contain";
-            return Err(Error::new(ErrorCode::InvalidArgs, cause, "drop --trust or --sandbox"));
-        }
-        if flags.sandbox && (flags.fsac_command.is_some() || flags.fsac_args.is_some()) {
-            let cause = "--fsac-command and --fsac-args start a program, which the sandbox cannot contain";
-            return Err(Error::new(ErrorCode::InvalidArgs, cause, "drop them or --sandbox"));
-        }
-        let program = Program::new(flags.fsac_command.as_deref(), flags.fsac_args.as_deref());
+        flags.check()?;
+        let program = Program::new(flags.fsac_command.as_deref().map(Path::new), flags.fsac_args.as_deref());
         let fsac = Arc::new(Fsac::new(program, options.dotnet_root.as_deref(), flags.trust));
         let compiler = flags.trust.then(|| Arc::new(Compiler::new(options.dotnet_root.as_deref())));
         let session = Session::new(&options)?;
         // Before anything is read, so that no answer comes from half a commit.
         let store = Arc::new(DiskStore::open(&options));
-        let (mut tools, watcher) = (session.tools(), Watcher::new(freshness));
+        let mut tools = session.tools();
+        let watcher = Watcher::new(Disk, freshness);
         let debugger = (flags.trust && session.wants_debugger()).then(|| Debugger::new(&options));
-        tools.extend(debugger.iter().flat_map(|_| debug::catalogue()));
+        if debugger.is_some() {
+            tools.extend(debug::catalogue());
+        }
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {
             false => Box::new(InProcess::new(session, watcher, compiler, fsac.clone(), store.clone(), debugger)),
             #[cfg(feature = "sandbox")]

@@ -6,18 +6,16 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use serde_json::Value;
-use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, Job, Need, Progress, Session, Step, ToolInfo};
+use sharpscope_core::host_tools::{hosting_of, loggable};
+use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, HostFacts, Job, Need, Progress, Session, Step};
 
 use crate::compiler::Compiler;
 use crate::debug::{self, Debugger, Index};
 use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
 use crate::language_server::Fsac;
 use crate::store::DiskStore;
-use crate::watch::Watcher;
+use crate::watch::{self, Watcher};
 use crate::{disk, workers};
-
-/// After these, a language server has nothing left to serve, or is meant to start over.
-const REOPENING_TOOLS: [&str; 3] = ["reload_solution", "switch_solution", "close_solution"];
 
 pub struct InProcess {
     session: Session,
@@ -28,8 +26,7 @@ pub struct InProcess {
     /// Calls that find the same changes take turns, so that only the first does the work.
     catching_up: Mutex<()>,
     store: Arc<DiskStore>,
-    /// The tools that step the transaction. They take turns, so that each edit sees the one before it.
-    changing: Vec<String>,
+    /// Held by the tools that step the transaction, so that each edit sees the one before it.
     editing: Mutex<()>,
     /// Only under `--trust`, with its toolset on.
     debugger: Option<Debugger>,
@@ -44,8 +41,6 @@ impl InProcess {
         store: Arc<DiskStore>,
         debugger: Option<Debugger>,
     ) -> InProcess {
-        let is_edit = |tool: &ToolInfo| tool.annotations["idempotentHint"] == false;
-        let changing = session.tools().into_iter().filter(is_edit).map(|tool| tool.name).collect();
         InProcess {
             session,
             watcher,
@@ -53,7 +48,6 @@ impl InProcess {
             fsac,
             catching_up: Mutex::new(()),
             store,
-            changing,
             editing: Mutex::new(()),
             debugger,
         }
@@ -68,6 +62,16 @@ impl InProcess {
                 Format::Json => vec![format!("{:#}", answer.to_json())],
             })
         })
+    }
+
+    fn facts(&self) -> HostFacts {
+        let mut facts = host_facts("native", &self.watcher);
+        if let Some(compiler) = &self.compiler {
+            let mut programs = vec![compiler.describe(), self.fsac.describe()];
+            programs.extend(self.debugger.as_ref().map(Debugger::describe));
+            facts.programs = Some(programs);
+        }
+        facts
     }
 
     fn debug(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
@@ -109,12 +113,14 @@ impl InProcess {
             };
             let is_loading = job.progress().is_some();
             report(job.progress());
-            turn.take_if(|_| !is_loading);
+            if !is_loading {
+                drop(turn.take());
+            }
             // Later calls need a load even if this one's caller has given up.
             if !is_loading && limit.is_over(started) {
                 return Err(limit.timed_out());
             }
-            let supply = |need: &Need| if is_loading { self.watcher.supply(need) } else { disk::supply(need) };
+            let supply = |need: &Need| if is_loading { watch::supply(&self.watcher, need) } else { disk::supply(need) };
             let supplies: Vec<_> = needs.par_iter().with_min_len(8).map(supply).collect();
             needs.iter().zip(supplies).for_each(|(need, supply)| job.supply(need, supply));
         }
@@ -129,26 +135,31 @@ impl Analyzer for InProcess {
 
     fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
         if self.session.wants_debugger() && debug::is_tool(tool) {
-            return self.debug(tool, arguments, format, limit);
+            let _span = tracing::info_span!("call", tool, arguments = %loggable(arguments)).entered();
+            let answer = self.debug(tool, arguments, format, limit);
+            match &answer {
+                Ok(_) => tracing::info!("answered"),
+                Err(error) => tracing::warn!(code = %error.code, "failed"),
+            }
+            return answer;
         }
-        let is_edit = self.changing.iter().any(|name| name == tool);
-        let _turn = is_edit.then(|| self.editing.lock().unwrap_or_else(PoisonError::into_inner));
+        let hosting = hosting_of(tool);
+        let _turn = hosting.takes_turns.then(|| self.editing.lock().unwrap_or_else(PoisonError::into_inner));
         let start = || {
-            if let Some(mut facts) = host_facts(tool, "native", &self.watcher) {
-                facts.programs = self.compiler.as_ref().map(|compiler| vec![compiler.describe(), self.fsac.describe()]);
-                facts.programs.iter_mut().for_each(|all| all.extend(self.debugger.iter().map(Debugger::describe)));
-                self.session.describe_host(facts);
+            if hosting.wants_host_facts {
+                self.session.describe_host(self.facts());
             }
             let mut job = self.session.call(tool, arguments);
             job.store_in(self.store.clone());
             job.consult(self.fsac.for_call(limit));
-            if let Some((compiler, limit)) = self.compiler.clone().map(|compiler| (compiler, limit.clone())) {
+            if let Some(compiler) = self.compiler.clone() {
+                let limit = limit.clone();
                 job.compile_with(Box::new(move |request| compiler.compile(request, &limit)));
             }
             job
         };
         let answer = self.ask(start, format, limit);
-        if answer.is_ok() && REOPENING_TOOLS.contains(&tool) {
+        if answer.is_ok() && hosting.reopens {
             self.fsac.end_servers();
         }
         answer
@@ -180,6 +191,8 @@ impl Analyzer for InProcess {
 fn contain_panic<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
     workers::run(|| catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        // The message may quote source text.
+        tracing::error!("panicked");
         let cause = format!("sharpscope failed internally: {}", message.unwrap_or("no message"));
         Err(Error::new(ErrorCode::Unavailable, cause, "report this as a bug; other calls still work"))
     })

@@ -1,15 +1,15 @@
 //! The `sharpscope` binary: a stdio MCP server and a command line over `sharpscope-core`.
 
-mod cli;
 mod commands;
 mod compiler;
-mod config;
 mod debug;
 mod disk;
 mod engine;
 mod framing;
 mod in_process;
 mod language_server;
+mod log_file;
+mod machine;
 mod roots;
 mod running;
 #[cfg(feature = "sandbox")]
@@ -25,9 +25,9 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::thread::JoinHandle;
 
-use clap::Parser;
+use sharpscope_hosting::cli::{self, Exit, Invocation, Task, start_failure};
 
-use crate::cli::{Cli, Command, Flags, IndexFormat};
+use crate::machine::ThisMachine;
 
 fn main() -> ExitCode {
     #[cfg(unix)]
@@ -36,9 +36,16 @@ fn main() -> ExitCode {
     }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     workers::limit_heaps();
-    let Cli { command, flags } = Cli::parse();
+    let invocation = match cli::parse(std::env::args_os().skip(1).collect(), &ThisMachine) {
+        Ok(invocation) => invocation,
+        Err(Exit::Usage(usage)) => usage.exit(),
+        Err(Exit::Failed(error)) => {
+            log(&error.to_string());
+            return ExitCode::FAILURE;
+        }
+    };
     // The main thread's stack is whatever the platform gives, as little as 1 MB.
-    let worker = std::thread::Builder::new().stack_size(workers::STACK_BYTES).spawn(move || run(command, &flags));
+    let worker = std::thread::Builder::new().stack_size(workers::STACK_BYTES).spawn(move || run(invocation));
     match worker.map(JoinHandle::join) {
         Ok(Ok(Ok(code))) => return code,
         Ok(Ok(Err(message))) => log(&message),
@@ -48,16 +55,21 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run(command: Option<Command>, flags: &Flags) -> Result<ExitCode, String> {
-    let outcome = match command {
-        None => server::serve(flags),
-        Some(Command::Call { tool, arguments, json }) => commands::call(flags, &tool, arguments.as_deref(), json),
-        Some(Command::Tools { json }) => commands::tools(flags, json),
-        Some(Command::Doctor { json }) => commands::doctor(flags, json),
-        Some(Command::Check(given)) => return commands::check(flags, &given),
-        Some(Command::Lint { report, rules }) => return commands::lint(flags, &report, &rules),
-        Some(Command::Config { client }) => config::print(flags, client),
-        Some(Command::Index { format: IndexFormat::Scip, output }) => commands::index(flags, &output),
+fn run(Invocation { task, flags }: Invocation) -> Result<ExitCode, String> {
+    // `config` only passes the flag on.
+    if let Some(destination) = flags.log_destination()
+        && !matches!(task, Task::Config(_))
+    {
+        log_file::start(destination, if flags.sandbox { "sandbox" } else { "native" }).map_err(start_failure)?;
+    }
+    let outcome = match task {
+        Task::Serve => server::serve(&flags),
+        Task::Call { tool, arguments, json } => commands::call(&flags, &tool, &arguments, json),
+        Task::Report { tool, arguments } => return commands::report(&flags, tool, &arguments),
+        Task::Tools { json } => commands::tools(&flags, json),
+        Task::Doctor { json } => commands::doctor(&flags, json),
+        Task::Config(client) => commands::config(&flags, client),
+        Task::Index { output } => commands::index(&flags, output.as_ref()),
     };
     outcome.map(|()| ExitCode::SUCCESS)
 }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::Value;
+use sharpscope_core::host_tools::hosting_of;
 use sharpscope_core::{Error, ErrorCode, Phase, Progress};
 use tokio::sync::watch;
 
-use crate::engine::{COMMIT_TOOL, Engine, Format, Limit};
+use crate::engine::{Engine, Format, Limit};
 
 enum Load {
     Running(Option<Progress>),
@@ -21,7 +22,7 @@ pub struct Running {
 
 impl Running {
     pub fn start(engine: Engine) -> Running {
-        engine.store.announce(engine.tools.iter().any(|tool| tool.name == COMMIT_TOOL));
+        engine.store.announce(engine.tools.iter().any(|tool| hosting_of(&tool.name).commits));
         let (engine, (sender, load)) = (Arc::new(engine), watch::channel(Load::Running(None)));
         let loading = engine.clone();
         tokio::task::spawn_blocking(move || {

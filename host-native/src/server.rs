@@ -1,6 +1,7 @@
 //! The MCP server. The handshake never waits for the load; a call does.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -11,16 +12,17 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
+use sharpscope_core::host_tools::hosting_of;
 use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Progress, ToolInfo};
+use sharpscope_hosting::cli::{Flags, Notice, start_failure};
+use sharpscope_hosting::watch::Freshness;
 use tokio::sync::{Mutex, Notify, watch};
 
-use crate::cli::Flags;
-use crate::commands::{describe, start_failure};
-use crate::engine::{COMMIT_TOOL, Engine, Limit};
+use crate::engine::{Engine, Limit};
+use crate::machine::ThisMachine;
 use crate::roots;
 use crate::running::Running;
 use crate::transport::Stdio;
-use crate::watch::Freshness;
 use crate::workers::STACK_BYTES;
 
 /// How long calls in flight may still answer after standard input has closed.
@@ -30,19 +32,22 @@ struct Server {
     flags: Flags,
     tools: Vec<ToolInfo>,
     /// With the roots that it searched. Without `--workspace`, nothing starts until the client can be asked for them.
-    running: Mutex<Option<(Running, Vec<PathBuf>)>>,
+    running: Mutex<Option<(Running, Vec<OsString>)>>,
 }
 
 pub fn serve(flags: &Flags) -> Result<(), String> {
     let freshness = if flags.workspace.is_some() { flags.freshness() } else { Freshness::Fixed };
-    let engine = Engine::new(flags, flags.options(&[]), freshness).map_err(start_failure)?;
+    let options = flags.options(&[], &ThisMachine);
+    let workspace = options.workspace.clone();
+    let engine = Engine::new(flags, options, freshness).map_err(start_failure)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build();
     let runtime = runtime.map_err(|error| format!("cannot start: {error}"))?;
     let result = runtime.block_on(async {
         let tools = engine.tools.clone();
         let running = flags.workspace.as_ref().map(|_| Running::start(engine));
         // Searching a folder for its solution can take long, and a failure there is told to each call instead.
-        if let Some(running) = running.as_ref().filter(|_| !flags.workspace.as_ref().is_some_and(|path| path.is_dir()))
+        if let Some(running) = &running
+            && !Path::new(&workspace).is_dir()
         {
             running.solution_is_read().await.map_err(start_failure)?;
         }
@@ -70,12 +75,12 @@ impl Server {
         let mut slot = self.running.lock().await;
         let roots = match &*slot {
             Some((_, roots)) if !roots_may_differ || self.flags.workspace.is_some() => roots.clone(),
-            _ => roots::ask(client).await,
+            _ => roots::ask(client).await.into_iter().map(OsString::from).collect(),
         };
         if let Some((running, _)) = slot.as_ref().filter(|(_, searched)| *searched == roots) {
             return Ok(running.clone());
         }
-        let engine = Engine::new(&self.flags, self.flags.options(&roots), self.flags.freshness())?;
+        let engine = Engine::new(&self.flags, self.flags.options(&roots, &ThisMachine), self.flags.freshness())?;
         Ok(slot.insert((Running::start(engine), roots)).0.clone())
     }
 }
@@ -89,7 +94,7 @@ async fn relay_progress(mut loading: watch::Receiver<Option<Progress>>, context:
         // The protocol wants each notification to show more progress than the last.
         let Some(progress) = loading.borrow_and_update().filter(|it| Some(it.percent()) > reported) else { continue };
         reported = Some(progress.percent());
-        let message = format!("{} ({} of {})", describe(progress.phase), progress.done, progress.total);
+        let message = Notice::of(progress).message;
         let notification = ProgressNotificationParam::new(token, progress.percent().into());
         context.peer.notify_progress(notification.with_total(100.0).with_message(message)).await.ok();
     }
@@ -135,7 +140,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let limit = Limit { timeout: self.flags.timeout().filter(|_| request.name != COMMIT_TOOL), ..Limit::default() };
+        // Once a commit has begun it runs to its end, so its caller has to hear how that went.
+        let timeout = if hosting_of(&request.name).commits { None } else { self.flags.timeout() };
+        let limit = Limit { timeout, ..Limit::default() };
         let answer = async {
             let running = self.running(&context.peer, false).await?;
             running.call(request.name.into(), request.arguments.unwrap_or_default().into(), &limit).await
@@ -144,8 +151,14 @@ impl ServerHandler for Server {
             biased;
             never = relay_progress(limit.loading.subscribe(), &context) => Err(never),
             result = answer => result,
-            () = tokio::time::sleep(limit.timeout.unwrap_or(Duration::MAX)) => Err(gave_up(&limit)),
-            () = context.ct.cancelled() => Err(Error::new(ErrorCode::Unavailable, "the call was cancelled", "call again")),
+            () = tokio::time::sleep(limit.timeout.unwrap_or(Duration::MAX)) => {
+                tracing::warn!("a call has run out of time");
+                Err(gave_up(&limit))
+            }
+            () = context.ct.cancelled() => {
+                tracing::info!("the client has cancelled a call");
+                Err(Error::new(ErrorCode::Unavailable, "the call was cancelled", "call again"))
+            }
         };
         limit.is_cancelled.store(true, Ordering::Relaxed);
         Ok(match result {

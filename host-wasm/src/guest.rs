@@ -2,10 +2,12 @@
 #![expect(unsafe_code, reason = "exports need fixed names")]
 
 use std::cell::RefCell;
+use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sharpscope_core::{Error, ErrorCode, HostFacts, Job, Need, Options, Session, Supply};
+use sharpscope_hosting::log::{self, Sink};
 
 use crate::reply::Reply;
 
@@ -13,7 +15,9 @@ use crate::reply::Reply;
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
     Open {
-        options: Options,
+        options: Box<Options>,
+        #[serde(default)]
+        log: bool,
     },
     Call {
         tool: String,
@@ -41,11 +45,28 @@ struct Question {
 }
 
 impl Question {
-    fn start(self, session: &Session, start: impl FnOnce() -> Job) -> (Job, bool) {
+    fn start(self, session: &Session, start: impl FnOnce() -> Job) -> Running {
         session.invalidate(&self.changed);
-        self.host.into_iter().for_each(|facts| session.describe_host(facts));
-        (start(), self.typed)
+        if let Some(facts) = self.host {
+            session.describe_host(facts);
+        }
+        Running { job: start(), is_typed: self.typed, needs: Vec::new() }
     }
+}
+
+#[derive(Serialize)]
+struct Message {
+    #[serde(flatten)]
+    reply: Reply,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    log: Vec<String>,
+}
+
+struct Running {
+    job: Job,
+    is_typed: bool,
+    /// Those of its last step.
+    needs: Vec<Need>,
 }
 
 #[derive(Default)]
@@ -53,13 +74,25 @@ struct Guest {
     buffers: Vec<Vec<u8>>,
     reply: Vec<u8>,
     session: Option<Session>,
-    /// The job that waits, and whether its result is to be typed.
-    job: Option<(Job, bool)>,
-    needs: Vec<Need>,
+    waiting: Option<Running>,
 }
 
 thread_local! {
     static GUEST: RefCell<Guest> = RefCell::default();
+    /// The lines since the last reply.
+    static LOG: RefCell<Vec<String>> = RefCell::default();
+}
+
+struct WithNextReply;
+
+impl Sink for WithNextReply {
+    fn now(&self) -> Option<Duration> {
+        None
+    }
+
+    fn write(&self, line: &str) {
+        LOG.with_borrow_mut(|lines| lines.push(line.to_owned()));
+    }
 }
 
 /// Makes room for the host to write `length` bytes.
@@ -73,11 +106,7 @@ pub extern "C" fn sharpscope_buffer(length: u32) -> *mut u8 {
 pub extern "C" fn sharpscope_request() -> u64 {
     GUEST.with_borrow_mut(|guest| {
         let reply = guest.handle().unwrap_or_else(|error| Reply::Failed { error });
-        guest.needs = reply.needs();
-        if !matches!(reply, Reply::Waiting { .. }) {
-            guest.job = None;
-        }
-        guest.reply = serde_json::to_vec(&reply).unwrap_or_default();
+        guest.reply = serde_json::to_vec(&Message { reply, log: LOG.take() }).unwrap_or_default();
         (guest.reply.as_ptr() as u64) << 32 | guest.reply.len() as u64
     })
 }
@@ -88,31 +117,46 @@ fn misuse(cause: impl Into<String>) -> Error {
 
 impl Guest {
     fn handle(&mut self) -> Result<Reply, Error> {
+        // Any request but the one that resumes it cancels the job that waits.
+        let waiting = self.waiting.take();
         let mut buffers = std::mem::take(&mut self.buffers);
         let request = serde_json::from_slice(&buffers.pop().unwrap_or_default());
         let request = request.map_err(|error| misuse(format!("the request cannot be read: {error}")))?;
-        if let Request::Open { options } = &request {
+        if let Request::Open { options, log } = &request {
+            if *log {
+                log::start("guest", WithNextReply);
+            }
             self.session = Some(Session::new(options)?);
         }
         let session = self.session.as_ref().ok_or_else(|| misuse("no workspace is open"))?;
-        let ((job, is_typed), elapsed_ms) = match request {
-            Request::Open { .. } => (self.job.insert((session.load(), false)), 0),
-            Request::Call { tool, arguments, question } => {
-                (self.job.insert(question.start(session, || session.call(&tool, &arguments))), 0)
-            }
-            Request::Doctor(question) => (self.job.insert(question.start(session, || session.doctor())), 0),
+        let mut age_ms = 0;
+        let mut running = match request {
+            Request::Open { .. } => Running { job: session.load(), is_typed: false, needs: Vec::new() },
+            Request::Call { tool, arguments, question } => question.start(session, || session.call(&tool, &arguments)),
+            Request::Doctor(question) => question.start(session, || session.doctor()),
             Request::Resume { supplies, elapsed_ms } => {
-                let waiting = self.job.as_mut().filter(|_| supplies.len() == self.needs.len());
-                let waiting = waiting.ok_or_else(|| misuse("the supplies do not match the needs of a waiting job"))?;
-                let mut buffers = buffers.into_iter().map(Supply::Bytes);
-                for (need, supply) in self.needs.iter().zip(supplies) {
-                    waiting
-                        .0
-                        .supply(need, supply.or_else(|| buffers.next()).ok_or_else(|| misuse("a buffer is missing"))?);
-                }
-                (waiting, elapsed_ms)
+                age_ms = elapsed_ms;
+                resume(waiting, supplies, buffers)?
             }
         };
-        Ok(Reply::step(session, job, elapsed_ms, *is_typed))
+        let reply = Reply::step(session, &mut running.job, age_ms, running.is_typed);
+        if let Reply::Waiting { needs, .. } = &reply {
+            running.needs = needs.clone();
+            self.waiting = Some(running);
+        }
+        Ok(reply)
     }
+}
+
+fn resume(waiting: Option<Running>, supplies: Vec<Option<Supply>>, buffers: Vec<Vec<u8>>) -> Result<Running, Error> {
+    let mut running = match waiting {
+        Some(running) if running.needs.len() == supplies.len() => running,
+        _ => return Err(misuse("the supplies do not match the needs of a waiting job")),
+    };
+    let mut buffers = buffers.into_iter().map(Supply::Bytes);
+    for (need, supply) in running.needs.iter().zip(supplies) {
+        let supply = supply.or_else(|| buffers.next()).ok_or_else(|| misuse("a buffer is missing"))?;
+        running.job.supply(need, supply);
+    }
+    Ok(running)
 }

@@ -1,9 +1,9 @@
-//! `sharpscope-core` as a WebAssembly module, for JavaScript or for a runtime that gives it no imports.
+//! `sharpscope-core` as a WebAssembly module, for JavaScript and for a runtime that gives it no imports.
+//!
+//! It is compiled once, with both sets of exports. `xtask/src/modules.rs` then makes each host's file from that.
 
-#[cfg(feature = "javascript")]
 mod allocator;
-#[cfg(not(feature = "javascript"))]
 mod guest;
-#[cfg(feature = "javascript")]
 mod javascript;
 mod reply;
+mod unpack;

@@ -35,8 +35,4 @@ impl Reply {
             Step::Done(Err(error)) => Reply::Failed { error },
         }
     }
-
-    pub fn needs(&self) -> Vec<Need> {
-        if let Reply::Waiting { needs, .. } = self { needs.clone() } else { Vec::new() }
-    }
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { test } from 'node:test';
+import { appWith } from '../e2e/support/workspace.mjs';
 import { awkwardWorkspace } from './support/awkward.mjs';
 import { copyOfShop } from './support/dist.mjs';
 import { installNodeHost, native, sandbox } from './support/hosts.mjs';
@@ -46,8 +47,32 @@ for (const host of [node, sandbox]) {
   });
 }
 
-test('both help texts offer the same flags', () => {
-  const flags = (host) => host.run(['--help']).stdout.match(/(?<=^ +(-\w, )?)--[a-z-]+/gm);
-  assert.ok(flags(native).includes('--workspace'));
-  assert.deepEqual(flags(node).sort(), flags(native).sort());
-});
+const warned = appWith({ 'A.cs': 'class A { void F() { int unused; } }\n#warning mind this' });
+
+/** The exit code and the words of each. */
+const COMMAND_LINES = [
+  [0, '--help'],
+  [0, 'help', 'lint'],
+  [0, 'doctor', '--version'],
+  [0, '--json', 'tools'],
+  [0, '--format', 'json', 'check', '-p', warned],
+  [0, 'call', 'list_classes_in_namespace', '-p', awkward, '-p', shop, '--max-chars', '1e2', '--timeout', '1e30'],
+  [0, 'call', 'list_classes_in_namespace', '-p', shop, '--cache-size', '5000000000'],
+  [1, 'call', 'get_method', '{oops'],
+  [1, 'tools', '--toolsets', 'bogus'],
+  [1, '-p', shop, '--encoding', 'bogus'],
+  [2, '--bogus'],
+  [2, 'call'],
+  [2, 'check', '--json'],
+  [2, 'config', 'bogus'],
+  [2, 'doctor', '--timeout', 'soon'],
+];
+
+for (const [status, ...words] of COMMAND_LINES) {
+  test(`Node reads ${words.filter((word) => !isAbsolute(word)).join(' ')} as native does`, () => {
+    const variables = { SHARPSCOPE_WORKSPACE: '', SHARPSCOPE_NO_SDK: 'yes' };
+    const expected = native.run(words, variables);
+    assert.equal(expected.status, status, expected.stderr);
+    assert.deepEqual(node.run(words, variables), expected);
+  });
+}

@@ -12,18 +12,19 @@ use crate::{modules, npm, paths};
 
 /// Returns the `dist` folder.
 pub fn build() -> Result<PathBuf> {
-    let (dist, release) = (paths::root().join("dist"), paths::target().join("release"));
-    let guest = modules::guest()?;
+    let dist = paths::root().join("dist");
+    let release = paths::target().join("release");
+    let guest = modules::build()?.join(modules::GUEST);
+    let precompiled = guest.with_extension("cwasm");
     // One environment for both builds, or each would undo the other's build script.
     let native = |target: [&str; 2]| -> Command {
         let mut build = cargo();
         build.args(["build", "--release", "--package", "sharpscope", "--features", "sandbox"]).args(target);
-        build.env("SHARPSCOPE_EMBED_GUESTS", paths::tool(""));
+        build.env("SHARPSCOPE_EMBED_GUEST", &precompiled);
         build
     };
     native(["--example", "precompile"]).run()?;
     let precompile = release.join(format!("examples/precompile{EXE_SUFFIX}"));
-    let precompiled = guest.with_extension("cwasm");
     if !paths::is_newer(&precompiled, &guest) || !paths::is_newer(&precompiled, &precompile) {
         command(&precompile).arg(&guest).arg(&precompiled).run()?;
     }
@@ -34,7 +35,10 @@ pub fn build() -> Result<PathBuf> {
     // A running server keeps its file busy, but not its name.
     fs::remove_file(&binary).ok();
     fs::copy(release.join(format!("sharpscope{EXE_SUFFIX}")), &binary)?;
-    fs::copy(&guest, dist.join("sharpscope-guest.wasm"))?;
+    // The same guest twice, since scripts fetch it by either name.
+    for name in ["sharpscope-guest.wasm", "sharpscope-guest-fsharp.wasm"] {
+        fs::copy(&guest, dist.join(name))?;
+    }
     npm::pack_main(&dist)?;
     npm::pack_platform(&dist, &binary)?;
     Ok(dist)

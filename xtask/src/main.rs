@@ -18,6 +18,7 @@ mod python;
 mod score;
 mod scratch;
 mod surface;
+mod tables;
 mod test;
 mod wasm;
 

@@ -1,5 +1,6 @@
 //! Builds the npm package, and packs it with this platform's.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::node::Node;
-use crate::process::{Run, cargo};
+use crate::process::{Run, cargo, command};
 use crate::{modules, paths};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -17,18 +18,32 @@ const PLATFORMS: [&str; 5] = ["darwin-arm64", "darwin-x64", "linux-arm64", "linu
 
 /// Fills `host-wasm/npm/lib`, and returns the package's folder.
 pub fn build() -> Result<PathBuf> {
-    let (node, package) = (Node::set_up()?, paths::root().join("host-wasm/npm"));
+    let node = Node::set_up()?;
+    let package = paths::root().join("host-wasm/npm");
     node.install(&package)?;
-    let generated = package.join("src/generated");
-    modules::javascript(&generated)?;
-    let declarations = cargo().args(["run", "--package", "sharpscope-wasm", "--example", "typescript"]).read()?;
-    fs::write(generated.join("tools.ts"), declarations)?;
+    // What an earlier build left there would be packed too.
+    let lib = package.join("lib");
+    if lib.exists() {
+        fs::remove_dir_all(&lib)?;
+    }
+    let modules = modules::build()?;
+    for folder in [package.join("src/generated"), lib.join("generated")] {
+        fs::create_dir_all(&folder)?;
+        for file in modules::JAVASCRIPT {
+            fs::copy(modules.join(file), folder.join(file))?;
+        }
+    }
+    fs::write(package.join("src/generated/tools.ts"), declarations()?)?;
     node.command("npx")?.current_dir(&package).args(["--no", "--", "tsc"]).run()?;
     node.command("node")?.current_dir(&package).arg("bundle.mjs").run()?;
-    for file in ["sharpscope.wasm", "bindings.js", "bindings.d.ts"] {
-        fs::copy(generated.join(file), package.join("lib/generated").join(file))?;
-    }
     Ok(package)
+}
+
+/// The TypeScript types of every tool's arguments and result.
+fn declarations() -> Result<String> {
+    // Selecting the whole workspace gives `core` the features that it has in the unit tests, so one compilation serves.
+    cargo().args(["build", "--workspace", "--example", "typescript"]).run()?;
+    command(paths::target().join(format!("debug/examples/typescript{EXE_SUFFIX}"))).read()
 }
 
 /// The platform packages are named only here, since `npm ci` in the checkout could not find them.

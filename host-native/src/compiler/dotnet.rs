@@ -101,13 +101,17 @@ impl Dotnet {
         use_dotnet(&mut command, &self.root);
         self.guard.adopt(&mut command);
         let cannot_start = |error| Failure::Broken(format!("cannot start {}: {error}", program.display()));
+        // Only the verb, since a property's value may be a secret.
+        let _span = tracing::info_span!("child", ?program, verb = ?arguments.first(), ?folder).entered();
         let mut child = command.spawn().map_err(cannot_start)?;
         loop {
             if let Some(status) = child.try_wait().map_err(broken)? {
+                tracing::info!(%status, "exited");
                 let output = String::from_utf8_lossy(&fs::read(log.path()).map_err(broken)?).into_owned();
                 return Ok(Finished { has_succeeded: status.success(), output });
             }
             if let Err(failure) = deadline.pause() {
+                tracing::warn!("killed");
                 child.kill().and_then(|()| child.wait()).ok();
                 self.guard.end_programs().ok();
                 return Err(failure);

@@ -33,6 +33,7 @@ pub struct Adapter {
     last_sequence: AtomicI64,
     stderr: Arc<Mutex<Vec<u8>>>,
     patience: Duration,
+    span: tracing::Span,
     /// Only for a program that we launch, which must not outlive us.
     guard: Mutex<Option<Guard>>,
 }
@@ -68,6 +69,7 @@ impl Adapter {
             // The program is to see the temporary folder that it would without us.
             command.env("TMPDIR", std::env::temp_dir());
         }
+        let span = tracing::info_span!(parent: None, "child", program = ?command.get_program());
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let streams = process.stdin.take().zip(process.stdout.take()).zip(process.stderr.take());
         let ((stdin, stdout), stderr) = streams.ok_or(io::ErrorKind::BrokenPipe)?;
@@ -82,6 +84,7 @@ impl Adapter {
             last_sequence: 0.into(),
             stderr: tail,
             patience,
+            span,
             guard: guard.into(),
         };
         Ok((adapter, stdout))
@@ -122,6 +125,7 @@ impl Adapter {
         while matches!(lock(&self.process).try_wait(), Ok(None)) {
             std::thread::sleep(HEARTBEAT);
         }
+        tracing::info!(parent: &self.span, status = ?lock(&self.process).try_wait(), "exited");
         // Its last messages are still to be heard.
         std::thread::sleep(HEARTBEAT);
         self.with_stderr(ENDED.to_owned())
@@ -146,6 +150,7 @@ impl Adapter {
     pub fn send(&self, command: &'static str, arguments: Value) -> Pending {
         let (sequence, (waiter, response)) = (self.next_sequence(), channel());
         lock(&self.waiting).as_mut().map(|waiting| waiting.insert(sequence, waiter));
+        tracing::info!(parent: &self.span, command, sequence, "request");
         self.post(sequence, json!({ "type": "request", "command": command, "arguments": arguments }));
         Pending { command, sequence, response }
     }

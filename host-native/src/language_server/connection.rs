@@ -33,6 +33,7 @@ pub struct Connection {
     last_id: u64,
     has_ended: bool,
     log: PathBuf,
+    span: tracing::Span,
     /// Dropping it ends the child, and all that the child started.
     _guard: Guard,
 }
@@ -41,6 +42,7 @@ impl Connection {
     pub fn start(mut command: Command, guard: Guard) -> io::Result<Connection> {
         let log = guard.scratch().join("stderr.log");
         guard.adopt(&mut command);
+        let span = tracing::info_span!(parent: None, "child", program = ?command.get_program());
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&log)?).spawn()?;
         let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let ((outgoing, to_write), (was_read, incoming)) = (channel(), channel());
@@ -62,7 +64,7 @@ impl Connection {
                 }
             }
         })?;
-        Ok(Connection { child, outgoing, incoming, last_id: 0, has_ended: false, log, _guard: guard })
+        Ok(Connection { child, outgoing, incoming, last_id: 0, has_ended: false, log, span, _guard: guard })
     }
 
     pub fn is_alive(&mut self) -> bool {
@@ -76,6 +78,7 @@ impl Connection {
     /// Returns the id that its response will have.
     pub fn send(&mut self, method: &str, parameters: Value) -> u64 {
         self.last_id += 1;
+        tracing::info!(parent: &self.span, method, id = self.last_id, "request");
         self.outgoing
             .send(json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": parameters }))
             .ok();
@@ -86,13 +89,19 @@ impl Connection {
     pub fn receive(&mut self, deadline: &Deadline) -> Result<Option<Value>, Error> {
         deadline.check().map_err(|_| timed_out())?;
         let fault = match self.incoming.recv_timeout(POLL) {
-            Ok(Ok(message)) => return Ok(Some(message)),
+            Ok(Ok(message)) => {
+                if let Some(id) = message["id"].as_u64() {
+                    tracing::info!(parent: &self.span, id, failed = message.get("error").is_some(), "response");
+                }
+                return Ok(Some(message));
+            }
             // What it started may keep the pipe open after it has ended.
             Err(RecvTimeoutError::Timeout) if self.is_alive() => return Ok(None),
             Ok(Err(error)) if error.kind() == io::ErrorKind::InvalidData => format!("does not speak LSP: {error}"),
             _ => self.how_it_ended(),
         };
         self.has_ended = true;
+        tracing::warn!(parent: &self.span, "lost");
         Err(unavailable(format!("fsautocomplete {fault}"), "call again, which starts it anew"))
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sharpscope_core::{Entry, EntryKind, Need, Options, Supply};
 
 use crate::disk;
-use crate::watch::Watcher;
+use crate::watch::{self, Watcher};
 
 /// What the guest may read among the installed packs and packages.
 const LIBRARY_FILES: [&str; 3] = ["dll", "xml", "nuspec"];
@@ -35,7 +35,7 @@ impl Gate {
     }
 
     pub fn supply_watched(&self, need: &Need, watcher: &Watcher) -> Supply {
-        self.supply_from(need, |need| watcher.supply(need))
+        self.supply_from(need, |need| watch::supply(watcher, need))
     }
 
     fn supply_from(&self, need: &Need, source: impl FnOnce(&Need) -> Supply) -> Supply {

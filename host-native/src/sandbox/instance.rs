@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sharpscope_core::{Error, ErrorCode, Need, Progress, SavedState, Supply};
-use wasmtime::{Memory, Module, ResourceLimiter, Store, Trap, TypedFunc};
+use wasmtime::{Engine, Memory, Module, ResourceLimiter, Store, Trap, TypedFunc};
 
 use super::Shared;
 use crate::engine::{Limit, Report};
@@ -16,6 +16,14 @@ use crate::engine::{Limit, Report};
 const TICK: Duration = Duration::from_millis(20);
 /// Files that the host holds at once, however many the guest asks for.
 const CHUNK: usize = 64;
+
+#[derive(Deserialize)]
+struct Message {
+    #[serde(flatten)]
+    reply: Reply,
+    #[serde(default)]
+    log: Vec<String>,
+}
 
 #[derive(Deserialize)]
 #[serde(tag = "state", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -67,11 +75,32 @@ fn explain(error: &wasmtime::Error, cap: &MemoryCap, limit: &Limit) -> Error {
     }
 }
 
+/// Interrupts the guest's code in `work` once `is_over` holds.
+fn under_deadline<T>(engine: &Engine, is_over: impl Fn() -> bool + Send, work: impl FnOnce() -> T) -> T {
+    let (running, finished) = channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if is_over() {
+                    engine.increment_epoch();
+                }
+            }
+        });
+        let _running = running;
+        work()
+    })
+}
+
 impl Instance {
-    pub fn new(module: &Module, memory_bytes: usize) -> Result<Instance, Error> {
+    pub fn new(module: &Module, memory_bytes: usize, limit: &Limit) -> Result<Instance, Error> {
         let mut store = Store::new(module.engine(), MemoryCap { bytes: memory_bytes, was_reached: false });
         store.limiter(|cap| cap);
-        let exports = wasmtime::Instance::new(&mut store, module, &[]).and_then(|instance| {
+        // Starting runs code too: wasmtime's own, which fills the memory, and the module's start function.
+        store.set_epoch_deadline(1);
+        let started = Instant::now();
+        let start = || wasmtime::Instance::new(&mut store, module, &[]);
+        let instance = under_deadline(module.engine(), || limit.is_over(started), start);
+        let exports = instance.and_then(|instance| {
             let memory = instance
                 .get_memory(&mut store, "memory")
                 .ok_or_else(|| wasmtime::Error::msg("the module exports no memory"))?;
@@ -83,7 +112,7 @@ impl Instance {
         });
         match exports {
             Ok((memory, buffer, request)) => Ok(Instance { store, memory, buffer, request }),
-            Err(error) => Err(explain(&error, store.data(), &Limit::default())),
+            Err(error) => Err(explain(&error, store.data(), limit)),
         }
     }
 
@@ -97,25 +126,20 @@ impl Instance {
         report: Report,
     ) -> Result<Result<Finished, Error>, Error> {
         self.store.set_epoch_deadline(1);
-        let (engine, started) = (self.store.engine().clone(), Instant::now());
-        let (running, finished) = channel::<()>();
-        let outcome = std::thread::scope(|scope| {
-            scope.spawn(move || {
-                while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    // Later calls need a load even if this one's caller has given up.
-                    let is_over = match limit.loading.borrow().is_some() {
-                        true => shared.load_time.is_some_and(|most| started.elapsed() > most),
-                        false => limit.is_over(started),
-                    };
-                    if is_over {
-                        engine.increment_epoch();
-                    }
-                }
-            });
-            let _running = running;
-            self.converse(request, shared, limit, started, report)
-        });
-        outcome.map_err(|error| explain(&error, self.store.data(), limit))
+        let engine = self.store.engine().clone();
+        let started = Instant::now();
+        let is_over = || {
+            // Later calls need a load even if this one's caller has given up.
+            if limit.loading.borrow().is_some() {
+                shared.load_time.is_some_and(|most| started.elapsed() > most)
+            } else {
+                limit.is_over(started)
+            }
+        };
+        let outcome = under_deadline(&engine, is_over, || self.converse(request, shared, limit, started, report));
+        outcome
+            .map_err(|error| explain(&error, self.store.data(), limit))
+            .inspect_err(|error| tracing::warn!(cause = error.cause, "the instance is lost"))
     }
 
     fn converse(
@@ -164,8 +188,11 @@ impl Instance {
         let packed = self.request.call(&mut self.store, ())?;
         let (address, length) = ((packed >> 32) as usize, packed as u32 as usize);
         let bytes = self.memory.data(&self.store).get(address..address + length);
-        Ok(serde_json::from_slice(
-            bytes.ok_or_else(|| wasmtime::Error::msg("the reply lies outside the guest's memory"))?,
-        )?)
+        let bytes = bytes.ok_or_else(|| wasmtime::Error::msg("the reply lies outside the guest's memory"))?;
+        let Message { reply, log } = serde_json::from_slice(bytes)?;
+        for line in log {
+            tracing::info!("{line}");
+        }
+        Ok(reply)
     }
 }

@@ -1,20 +1,24 @@
 //! `--sandbox`: `core` inside wasmtime, with no imports. It sees only what the gate hands it.
 
+#[cfg(embedded_guest)]
+mod embedded;
 mod gate;
 mod guest;
 mod instance;
 mod runtime;
 
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use sharpscope_core::host_tools::hosting_of;
 use sharpscope_core::{Error, Options};
+use sharpscope_hosting::cli::Flags;
 
 use self::gate::Gate;
 use self::instance::{Finished, Instance};
-use crate::cli::Flags;
 use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
 use crate::watch::Watcher;
 use crate::workers::STACK_BYTES;
@@ -30,6 +34,7 @@ struct Shared {
     gate: Gate,
     watcher: Watcher,
     memory_bytes: usize,
+    is_logged: bool,
     load_time: Option<Duration>,
     /// The guest has one thread, so calls take turns.
     state: Mutex<State>,
@@ -45,10 +50,11 @@ impl Sandbox {
     pub fn new(flags: &Flags, mut options: Options, watcher: Watcher) -> Result<Sandbox, Error> {
         options.confined = true;
         Ok(Sandbox(Arc::new(Shared {
-            module: guest::load(flags.sandbox_module.as_deref())?,
+            module: guest::load(flags.sandbox_module.as_deref().map(Path::new))?,
             gate: Gate::new(&options),
             watcher,
             memory_bytes: flags.sandbox_memory_bytes(),
+            is_logged: flags.log_destination().is_some(),
             load_time: flags.timeout().map(|timeout| timeout.max(LEAST_LOAD_TIME)),
             state: Mutex::new(State { options, instance: None }),
         })))
@@ -60,13 +66,18 @@ impl Sandbox {
 
     /// A new instance, and the lines for the log. One whose load has failed is still usable.
     fn open(&self, options: &Options, report: Report) -> Result<(Instance, Result<Vec<String>, Error>), Error> {
-        let mut instance = Instance::new(&self.0.module, self.0.memory_bytes)?;
+        let _span = tracing::info_span!("sandbox", op = "open").entered();
         let limit = Limit { timeout: self.0.load_time, ..Limit::default() };
-        let loaded = instance.run(&json!({ "op": "open", "options": options }), &self.0, &limit, report)?;
+        let mut instance = Instance::new(&self.0.module, self.0.memory_bytes, &limit)?;
+        let request = json!({ "op": "open", "options": options, "log": self.0.is_logged });
+        let loaded = instance.run(&request, &self.0, &limit, report)?;
         Ok((instance, loaded.map(|loaded| blocks(loaded.answer, Format::Text))))
     }
 
     fn ask(&self, mut request: Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
+        let tool = request["tool"].as_str();
+        let _span = tracing::info_span!("sandbox", op = request["op"].as_str(), tool).entered();
+        let wants_host_facts = tool.is_some_and(|tool| hosting_of(tool).wants_host_facts);
         let mut state = self.state();
         let mut instance = match state.instance.take() {
             Some(instance) => instance,
@@ -78,8 +89,9 @@ impl Sandbox {
             false => {
                 request["changed"] = self.0.watcher.barrier(Value::from);
                 request["typed"] = (format == Format::Json).into();
-                let tool = request["tool"].as_str().unwrap_or("");
-                request["host"] = json!(host_facts(tool, "sandbox", &self.0.watcher));
+                if wants_host_facts {
+                    request["host"] = json!(host_facts("sandbox", &self.0.watcher));
+                }
                 instance.run(&request, &self.0, limit, &mut drop)
             }
         };

@@ -67,6 +67,7 @@ impl DiskStore {
     }
 
     fn note(&self, root: &Path, line: String) {
+        tracing::warn!(line, "recovery");
         crate::log(&format!("[Recovery] {line}"));
         self.log.lock().unwrap_or_else(PoisonError::into_inner).push((root.to_owned(), line));
     }
@@ -110,9 +111,11 @@ impl DiskStore {
 
 impl Store for DiskStore {
     fn commit(&self, root: &str, files: &[StagedFile]) -> Result<(), Error> {
+        let _span = tracing::info_span!("commit", root, files = files.len()).entered();
         let root = Path::new(root);
         let state = self.state_outside(root)?;
         let _lock = state.lock(root)?;
+        tracing::info!("locked");
         self.recover_locked(state, root);
         self.refuse_if_unsettled(root)?;
         commit::run(state, root, files, &self.io)

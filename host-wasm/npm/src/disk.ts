@@ -1,7 +1,6 @@
 import {
   closeSync,
   type Dirent,
-  existsSync,
   fstatSync,
   openSync,
   readdirSync,
@@ -10,8 +9,7 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { FileTooLarge, type FolderEntry } from './files.js';
 import type { AnalysisOptions } from './options.js';
 
@@ -83,16 +81,10 @@ export function hostOs(): AnalysisOptions['os'] {
   return process.platform === 'darwin' ? 'macos' : 'linux';
 }
 
-/** The folder of an installed .NET. */
-export function dotnetRoot(): string | undefined {
-  const program = process.platform === 'win32' ? 'dotnet.exe' : 'dotnet';
-  const programs = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, program));
-  const onPath = programs.filter((path) => existsSync(path)).map((path) => dirname(absolute(path)));
-  const root = [process.env.DOTNET_ROOT, ...onPath].find((folder) => folder && existsSync(join(folder, 'sdk')));
-  return root && absolute(root);
-}
-
-/** NuGet's global packages folder. It need not exist yet. */
-export function packageCache(): string {
-  return absolute(process.env.NUGET_PACKAGES || join(homedir(), '.nuget', 'packages'));
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }

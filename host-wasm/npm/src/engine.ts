@@ -6,7 +6,7 @@ import type { Progress } from './generated/tools.js';
 import type { HostOptions } from './options.js';
 
 type Bindings = ReturnType<typeof createBindings>;
-type Session = InstanceType<Bindings['CoreSession']>;
+export type Session = InstanceType<Bindings['CoreSession']>;
 export type Job = ReturnType<Session['load']>;
 type Need = { kind: 'read' | 'list'; path: string };
 
@@ -29,7 +29,41 @@ export function defaultModule(): Promise<WebAssembly.Module> {
   return compiled;
 }
 
-/** One instance of the module, with its own memory. After a trap it must be dropped. */
+/** One instance of the module, with its own memory. */
+export interface Instance {
+  bindings: Bindings;
+  memory: WebAssembly.Memory;
+}
+
+export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
+  const bindings = createBindings();
+  // The asynchronous start looks at `Request`, which makes Node load its whole HTTP client.
+  const { memory } = MAY_BLOCK ? bindings.initSync({ module }) : await bindings({ module_or_path: module });
+  return { bindings, memory };
+}
+
+/** What the module calls. It is `Sink` in `core/hosting/src/log.rs`. */
+interface LogSink {
+  nowMs(): number;
+  write(line: string): void;
+}
+
+/** `restart` says why an earlier instance was given up. */
+export function startLog({ bindings }: Instance, host: string, onLog: (line: string) => void, restart?: string): void {
+  const sink: LogSink = {
+    nowMs: () => performance.now(),
+    write(line) {
+      try {
+        onLog(line);
+      } catch {
+        // An exception that passed through the module would leave it half way, and a log is not worth a call.
+      }
+    },
+  };
+  bindings.startLog(host, sink, restart);
+}
+
+/** A session in an instance. After a trap it must be dropped. */
 export class Engine {
   readonly session: Session;
   readonly #memory: WebAssembly.Memory;
@@ -38,17 +72,10 @@ export class Engine {
   baseDirectory: string | undefined;
   saved: unknown;
 
-  private constructor(bindings: Bindings, memory: WebAssembly.Memory, options: string) {
-    this.session = new bindings.CoreSession(options);
+  constructor({ bindings, memory }: Instance, options: HostOptions) {
+    this.session = new bindings.CoreSession(JSON.stringify(options));
     this.#memory = memory;
     this.#maxFileBytes = bindings.maxFileBytes();
-  }
-
-  static async start(module: WebAssembly.Module, options: HostOptions): Promise<Engine> {
-    const bindings = createBindings();
-    // The asynchronous start looks at `Request`, which makes Node load its whole HTTP client.
-    const { memory } = MAY_BLOCK ? bindings.initSync({ module }) : await bindings({ module_or_path: module });
-    return new Engine(bindings, memory, JSON.stringify(options));
   }
 
   get memoryBytes(): number {

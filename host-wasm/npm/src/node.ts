@@ -1,5 +1,5 @@
 import { absolute, hostOs } from './disk.js';
-import { DiskWatcher, type Freshness } from './watch/watcher.js';
+import { DiskWatcher, type Freshness } from './watch/disk-watcher.js';
 import { type OpenOptions, WasmWorkspace, type Workspace } from './workspace.js';
 
 export interface DiskOptions extends Omit<OpenOptions, 'workspace' | 'provider'> {

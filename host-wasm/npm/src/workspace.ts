@@ -1,5 +1,5 @@
-import { defaultModule, Engine, type Job } from './engine.js';
-import { SharpscopeError, toSharpscopeError } from './error.js';
+import { defaultModule, Engine, type Instance, instantiate, type Job, type Session, startLog } from './engine.js';
+import { messageOf, SharpscopeError, toSharpscopeError } from './error.js';
 import { type FileContent, type FileMap, type FileProvider, resolvePath, splitPath } from './files.js';
 import type { DoctorReport, Progress, Tools } from './generated/tools.js';
 import type { AnalysisOptions, HostOptions, ToolInfo } from './options.js';
@@ -14,6 +14,8 @@ export interface OpenOptions extends AnalysisOptions {
   files?: FileMap;
   provider?: FileProvider;
   onProgress?: (progress: Progress) => void;
+  /** Gets each line of a log of loads, calls and changes. It holds no source text. */
+  onLog?: (line: string) => void;
   /** For a host that compiles `sharpscope/sharpscope.wasm` itself. */
   module?: WebAssembly.Module;
   /** @deprecated Never called: the one module reads F# too. */
@@ -66,28 +68,35 @@ export function openWorkspace(options: OpenOptions): Promise<Workspace> {
 
 /** A provider's side that finds changes by itself. */
 export interface ChangeSource {
-  /** What is read while this is set has to be watched. */
-  isLoading: boolean;
+  /** Has a new session watch what it loads. */
+  attach(session: Session): void;
   /** Every change that finished before now. */
   changes(): Promise<string[]>;
-  describe(): string;
-  close(): void;
+  /** Ends the watches, without calling the session, which may have trapped. */
+  detach(): void;
+}
+
+/** What an MCP client is told of a load. */
+export interface Notice {
+  phase: Progress['phase'];
+  percent: number;
+  message: string;
 }
 
 interface Host {
   name: string;
   changes?: ChangeSource;
   /** How far any load has come, or that it is over. */
-  onWait?: (progress: Progress | undefined) => void;
+  onWait?: (notice: Notice | undefined) => void;
+  /** Why an earlier workspace was given up, for the log. */
+  restart?: string;
 }
 
 type AllOptions = OpenOptions & HostOptions;
-type Start = (resume: unknown) => Promise<Engine>;
+type Start = (resume: unknown, restart: string | undefined) => Promise<Engine>;
 
 export class WasmWorkspace implements Workspace {
   readonly instructions: string;
-  /** The text of `sharpscope tools`. */
-  readonly usage: string[];
   readonly #tools: ToolInfo[];
   readonly #files: Overlay;
   readonly #folder: string;
@@ -105,6 +114,8 @@ export class WasmWorkspace implements Workspace {
   #changed = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
   #isClosed = false;
+  /** Why the last instance was dropped. */
+  #restart: string | undefined;
 
   private constructor(options: AllOptions, host: Host, engine: Engine, start: Start) {
     const path = resolvePath('/', options.workspace);
@@ -116,21 +127,29 @@ export class WasmWorkspace implements Workspace {
     this.#folder = /\.(sln[xf]?|\w+proj)$/i.test(path) ? (splitPath(path)?.[0] ?? path) : path;
     this.#tools = engine.session.tools();
     this.instructions = engine.session.instructions();
-    this.usage = engine.session.usage();
     this.#files = new Overlay(options.provider);
     const files = options.files instanceof Map ? options.files : Object.entries(options.files ?? {});
     for (const [name, content] of files) this.#files.write(resolvePath('/', name), checked(name, content));
   }
 
-  /** Checks the options, and reads nothing yet. */
-  static async create(options: AllOptions, host: Host): Promise<WasmWorkspace> {
-    const { files, provider, onProgress: _, module, fsharpModule: __, ...analysis } = options;
+  /** Checks the options, and reads nothing yet. The command line passes the instance that has read its words. */
+  static async create(options: AllOptions, host: Host, first?: Instance): Promise<WasmWorkspace> {
+    const { files, provider, onProgress: _, onLog, module, fsharpModule: __, ...analysis } = options;
     if (!files && !provider) throw invalid('there are no files to open', 'pass files, a provider, or both');
     const workspace = options.workspace && resolvePath('/', options.workspace);
-    const start: Start = async (resume) =>
-      Engine.start(await (module ?? defaultModule()), { ...analysis, workspace, resume });
-    const engine = await start(options.resume).catch((error: unknown) => Promise.reject(toSharpscopeError(error)));
-    return new WasmWorkspace(options, host, engine, start);
+    const start: Start = async (resume, restart) => {
+      const instance = first ?? (await instantiate(await (module ?? defaultModule())));
+      first = undefined;
+      if (onLog) startLog(instance, host.name, onLog, restart);
+      const engine = new Engine(instance, { ...analysis, workspace, resume });
+      host.changes?.attach(engine.session);
+      return engine;
+    };
+    try {
+      return new WasmWorkspace(options, host, await start(options.resume, host.restart), start);
+    } catch (error) {
+      throw toSharpscopeError(error);
+    }
   }
 
   static async open(options: AllOptions, host: Host): Promise<WasmWorkspace> {
@@ -139,7 +158,7 @@ export class WasmWorkspace implements Workspace {
       await workspace.load();
       return workspace;
     } catch (error) {
-      host.changes?.close();
+      host.changes?.detach();
       throw error;
     }
   }
@@ -179,11 +198,12 @@ export class WasmWorkspace implements Workspace {
   async answer(tool: string, args: unknown, isTyped: boolean): Promise<unknown> {
     const json = JSON.stringify(args ?? {});
     return this.#withEngine((engine) => {
-      const { name, changes } = this.#host;
-      engine.session.describeHost(
-        JSON.stringify({ name, freshness: changes?.describe(), memoryBytes: this.memoryBytes }),
-      );
-      return this.#run(engine, engine.session.call(String(tool), json, isTyped));
+      const { session } = engine;
+      if (session.wantsHostFacts(String(tool))) {
+        const facts = { name: this.#host.name, freshness: session.freshness(), memoryBytes: this.memoryBytes };
+        session.describeHost(JSON.stringify(facts));
+      }
+      return this.#run(engine, session.call(String(tool), json, isTyped));
     });
   }
 
@@ -221,7 +241,7 @@ export class WasmWorkspace implements Workspace {
     this.#isClosed = true;
     this.#queue = this.#queue.then(() => {
       this.#engine = undefined;
-      this.#host.changes?.close();
+      this.#host.changes?.detach();
     });
   }
 
@@ -239,16 +259,17 @@ export class WasmWorkspace implements Workspace {
     const attempt = async (): Promise<T> => {
       try {
         for (const path of (await this.#host.changes?.changes()) ?? []) this.#changed.add(path);
-        if (this.#changed.size > 0 && this.#isBloated) this.#dropEngine();
+        if (this.#changed.size > 0 && this.#isBloated) this.#dropEngine('its memory has doubled');
         const isRefresh = this.#log !== undefined && this.#changed.size > 0;
         const engine = await this.#loaded();
         const answer = await work(engine);
         if (isRefresh) this.#settledBytes ??= engine.memoryBytes;
-        [this.#baseDirectory, this.#saved] = [engine.baseDirectory, engine.saved];
+        this.#baseDirectory = engine.baseDirectory;
+        this.#saved = engine.saved;
         return answer;
       } catch (error) {
         // Anything but an error that the module returned may have left it half way.
-        if (!(error instanceof SharpscopeError)) this.#dropEngine();
+        if (!(error instanceof SharpscopeError)) this.#dropEngine(messageOf(error));
         throw toSharpscopeError(error);
       }
     };
@@ -263,21 +284,24 @@ export class WasmWorkspace implements Workspace {
     return hasDoubled && this.#engine?.session.stagedPaths() === 'null';
   }
 
-  #dropEngine(): void {
-    [this.#engine, this.#log, this.#settledBytes] = [undefined, undefined, undefined];
+  #dropEngine(reason: string): void {
+    this.#host.changes?.detach();
+    this.#restart = reason;
+    this.#engine = undefined;
+    this.#log = undefined;
+    this.#settledBytes = undefined;
   }
 
   #run(engine: Engine, job: Job, onProgress?: OpenOptions['onProgress']): Promise<unknown> {
     return engine.run(job, this.#files, (progress) => {
-      if (this.#host.changes) this.#host.changes.isLoading = progress !== undefined;
-      this.#host.onWait?.(progress);
+      this.#host.onWait?.(progress && JSON.parse(job.notice()));
       if (progress) onProgress?.(progress);
     });
   }
 
   /** After a failed load the session is still usable: each call tries again, and another solution can be opened. */
   async #loaded(): Promise<Engine> {
-    this.#engine ??= await this.#start(this.#saved);
+    this.#engine ??= await this.#start(this.#saved, this.#restart);
     const { session } = this.#engine;
     if (this.#log) session.invalidate(JSON.stringify([...this.#changed]));
     this.#changed.clear();

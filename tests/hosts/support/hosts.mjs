@@ -6,7 +6,7 @@ import { inDist, install } from './dist.mjs';
 function host(name, program, prefix, env) {
   return {
     name,
-    run: (args) => run([...prefix, ...args], { program, env }),
+    run: (args, variables) => run([...prefix, ...args], { program, env: { ...env, ...variables } }),
     discover: (scope, settings) =>
       open(scope, undefined, { ...settings, program, env: { ...env, ...settings.env }, flags: prefix }),
     open: (scope, workspace, flags = []) =>

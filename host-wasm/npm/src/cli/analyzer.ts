@@ -1,31 +1,37 @@
 import { EventEmitter } from 'node:events';
-import { Worker } from 'node:worker_threads';
-import { SharpscopeError, toSharpscopeError } from '../error.js';
-import type { Progress } from '../generated/tools.js';
-import type { Catalogue, Message, Request, Setup } from './worker.js';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
+import { messageOf, SharpscopeError, toSharpscopeError } from '../error.js';
+import type { Notice } from '../workspace.js';
+import type { Plan, Setup } from './plan.js';
+import type { Message, Request, Start } from './worker.js';
 
 type Waiter = { resolve(answer: unknown): void; reject(error: Error): void };
 
 /** The worker's side of the command line and the server. It replaces a worker that dies or overruns. */
-export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
-  readonly #setup: Setup;
-  readonly #timeoutSeconds: number | undefined;
+export class Analyzer extends EventEmitter<{ progress: [Notice] }> {
+  /** What the words ask for. Await it before anything else. */
+  readonly planned: Promise<Plan>;
+  #plan: Plan | undefined;
   #worker: Worker | undefined;
+  /** Why the last worker was ended. */
+  #restart = '';
   #waiters: Waiter[] = [];
   #loaded: Promise<string[]> | undefined;
   #turn: Promise<unknown> = Promise.resolve();
-  /** Of a load that is running. */
-  progress: Progress | undefined;
+  #isLoading = false;
+  /** Of a load that is running, once it has reported. */
+  progress: Notice | undefined;
 
-  constructor(setup: Setup, timeoutSeconds: number | undefined) {
+  constructor(words: string[]) {
     super();
     this.setMaxListeners(0);
-    this.#setup = setup;
-    this.#timeoutSeconds = timeoutSeconds;
+    this.#worker = this.#spawn({ words });
+    this.planned = this.#nextAnswer() as Promise<Plan>;
   }
 
-  catalogue(): Promise<Catalogue> {
-    return this.#send({ op: 'catalogue' }) as Promise<Catalogue>;
+  get #setup(): Setup {
+    if (!this.#plan || this.#plan.kind === 'exit') throw new Error('the command line asks for no analysis');
+    return this.#plan.setup;
   }
 
   /** Starts over in these folders, unless they are the ones in use. */
@@ -33,7 +39,8 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
     const { options } = this.#setup;
     if (folders.join('\0') === options.searchFolders?.join('\0')) return;
     this.stop(new Error("the client's roots have changed"));
-    [options.searchFolders, options.resume] = [folders, undefined];
+    options.searchFolders = folders;
+    options.resume = undefined;
   }
 
   get hasStartedLoading(): boolean {
@@ -43,10 +50,8 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
   /** The lines for the log. */
   load(): Promise<string[]> {
     if (!this.#loaded) {
-      this.progress = { phase: 'solution', done: 0, total: 1 };
-      this.#loaded = (this.#send({ op: 'load' }) as Promise<string[]>).finally(() => {
-        this.progress = undefined;
-      });
+      this.#isLoading = true;
+      this.#loaded = (this.#send({ op: 'load' }) as Promise<string[]>).finally(() => this.#note(undefined));
     }
     return this.#loaded;
   }
@@ -66,13 +71,13 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
       return this.#send({ op: 'call', tool, args, isTyped });
     });
     this.#turn = answer.catch(() => {});
-    const seconds = this.#timeoutSeconds;
-    if (seconds === undefined) return answer;
+    const seconds = this.#setup.timeoutSeconds;
+    if (seconds === null) return answer;
     return new Promise((resolve, reject) => {
       const giveUp = (): void => {
         const error = this.#overdue(seconds);
         // Later calls need a load even if this one's caller has given up.
-        if (state === 'running' && !this.progress) {
+        if (state === 'running' && !this.#isLoading) {
           this.stop(error);
           this.load().catch(() => {});
         }
@@ -85,8 +90,8 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
   }
 
   #overdue(seconds: number): SharpscopeError {
-    if (this.progress) {
-      const cause = `the workspace is still loading (${percent(this.progress)}%)`;
+    if (this.#isLoading) {
+      const cause = `the workspace is still loading (${this.progress?.percent ?? 0}%)`;
       return new SharpscopeError({ code: 'not_ready', cause, next: 'call again in a moment' });
     }
     const cause = `the call took longer than ${seconds} s`;
@@ -95,49 +100,53 @@ export class Analyzer extends EventEmitter<{ progress: [Progress] }> {
 
   stop(reason: unknown = new Error('it was stopped')): void {
     this.#worker?.removeAllListeners('message').terminate();
-    [this.#worker, this.#loaded] = [undefined, undefined];
+    this.#worker = undefined;
+    this.#loaded = undefined;
+    this.#restart = messageOf(reason);
     for (const waiter of this.#waiters.splice(0)) waiter.reject(toSharpscopeError(reason));
   }
 
+  #note(progress: Notice | undefined): void {
+    this.#isLoading = progress !== undefined;
+    this.progress = progress;
+    if (progress) this.emit('progress', progress);
+  }
+
   #send(request: Request): Promise<unknown> {
-    this.#worker ??= this.#spawn();
-    this.#worker.postMessage(request);
+    if (this.#plan) this.#worker ??= this.#spawn({ plan: this.#plan, restart: this.#restart });
+    this.#worker?.postMessage(request);
+    return this.#nextAnswer();
+  }
+
+  #nextAnswer(): Promise<unknown> {
     return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }));
   }
 
-  #spawn(): Worker {
-    const settings = { workerData: this.#setup, resourceLimits: { stackSizeMb: 16 } };
+  #spawn(start: Start): Worker {
+    // On Windows, a copy of the environment would no longer ignore the case of names.
+    const settings = { workerData: start, env: SHARE_ENV, resourceLimits: { stackSizeMb: 16 } } as const;
     const worker = new Worker(new URL('./worker.js', import.meta.url), settings);
     worker.on('error', (error) => worker === this.#worker && this.stop(error));
-    return worker.on('message', (message: Message) => {
-      if ('progress' in message) {
-        this.progress = message.progress;
-        if (message.progress) this.emit('progress', message.progress);
-      } else if ('log' in message) {
-        console.error(message.log);
-      } else if ('error' in message) {
-        if (this.#waiters.length === 1) this.progress = undefined;
-        this.#waiters.shift()?.reject(new SharpscopeError(message.error));
-      } else {
-        if (this.#waiters.length === 1) this.progress = undefined;
-        this.#setup.options.resume = message.saved;
-        this.#waiters.shift()?.resolve(message.answer);
-      }
-    });
+    return worker.on('message', (message: Message) => this.#hear(message));
   }
-}
 
-const PHASES = {
-  solution: { from: 0, to: 1, label: 'Reading the solution' },
-  projects: { from: 1, to: 20, label: 'Evaluating projects' },
-  sources: { from: 20, to: 100, label: 'Indexing files' },
-};
-
-export function percent({ phase, done, total }: Progress): number {
-  const { from, to } = PHASES[phase];
-  return Math.floor(from + ((to - from) * done) / Math.max(total, 1));
-}
-
-export function describe({ phase, done, total }: Progress): string {
-  return `${PHASES[phase].label} (${done} of ${total})`;
+  #hear(message: Message): void {
+    if ('plan' in message) {
+      this.#plan = message.plan;
+      this.#waiters.shift()?.resolve(message.plan);
+    } else if ('notice' in message) {
+      this.#note(message.notice);
+    } else if ('warning' in message) {
+      console.error(message.warning);
+    } else {
+      const waiter = this.#waiters.shift();
+      if (this.#waiters.length === 0) this.#note(undefined);
+      if ('error' in message) {
+        waiter?.reject(new SharpscopeError(message.error));
+      } else {
+        this.#setup.options.resume = message.saved;
+        waiter?.resolve(message.answer);
+      }
+    }
+  }
 }

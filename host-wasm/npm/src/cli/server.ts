@@ -1,12 +1,14 @@
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { Server as McpServer, ServerContext } from '@modelcontextprotocol/server';
-import { absolute } from '../disk.js';
-import type { Progress } from '../generated/tools.js';
+import { absolute, isFolder } from '../disk.js';
 import { toolResult } from '../mcp.js';
-import { type Analyzer, describe, percent } from './analyzer.js';
+import type { Notice } from '../workspace.js';
+import type { Analyzer } from './analyzer.js';
+import type { Serve } from './plan.js';
+
+export type Sdk = typeof import('./sdk.js');
 
 /** How long calls in flight may still answer after standard input has closed. */
 const GRACE_MS = 2000;
@@ -14,8 +16,9 @@ const GRACE_MS = 2000;
 const ROOTS_PATIENCE_MS = 3000;
 
 /** Serves MCP until standard input closes. The handshake never waits for the load; a call does. */
-export async function serve(analyzer: Analyzer, workspace: string, version: string): Promise<void> {
-  const catalogue = analyzer.catalogue();
+export async function serve(plan: Serve, analyzer: Analyzer, sdk: Promise<Sdk>): Promise<void> {
+  const { tools, instructions, version } = plan;
+  const { workspace } = plan.setup.options;
   const solutionIsRead = new Promise<unknown>((resolve, reject) => {
     // Without a workspace, nothing starts until the client can be asked for its roots.
     if (!workspace) return resolve(undefined);
@@ -24,12 +27,7 @@ export async function serve(analyzer: Analyzer, workspace: string, version: stri
     // Searching a folder for its solution can take long, and a failure there is told to each call instead.
     if (isFolder(workspace)) resolve(undefined);
   });
-  // The SDK takes about as long to import as a solution to load, so the two overlap.
-  const [{ tools, instructions }, { Server, serveStdio }] = await Promise.all([
-    catalogue,
-    import('./sdk.js'),
-    solutionIsRead,
-  ]);
+  const [{ Server, serveStdio }] = await Promise.all([sdk, solutionIsRead]);
 
   const inFlight = new Set<Promise<unknown>>();
   const closed = once(process.stdin, 'close');
@@ -71,14 +69,6 @@ async function load(analyzer: Analyzer): Promise<void> {
   if (log.length > 0) console.error(log.join('\n'));
 }
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
 /** The client's roots that are folders on this machine, else the working folder. */
 async function rootsOf(server: McpServer): Promise<string[]> {
   const asked = server.getClientCapabilities()?.roots && server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS });
@@ -93,14 +83,14 @@ async function rootsOf(server: McpServer): Promise<string[]> {
   return (folders.length > 0 ? folders : ['.']).map(absolute);
 }
 
-function progressReporter({ mcpReq }: ServerContext): (progress: Progress) => void {
+function progressReporter({ mcpReq }: ServerContext): (notice: Notice) => void {
   const progressToken = mcpReq._meta?.progressToken;
   let reported = -1;
-  return (progress) => {
+  return ({ percent, message }) => {
     // The protocol wants each notification to show more progress than the last.
-    if (progressToken === undefined || percent(progress) <= reported) return;
-    reported = percent(progress);
-    const params = { progressToken, progress: reported, total: 100, message: describe(progress) };
+    if (progressToken === undefined || percent <= reported) return;
+    reported = percent;
+    const params = { progressToken, progress: reported, total: 100, message };
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
   };
 }
