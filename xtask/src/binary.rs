@@ -8,14 +8,16 @@ use crate::paths;
 use crate::process::{Run, cargo};
 
 pub fn debug() -> Result<PathBuf> {
-    build("dev", "debug")
+    // This selection gives every crate the features that it has in `cargo test --workspace`, so one compilation serves.
+    cargo().args(["build", "--workspace", "--bin", "sharpscope", "--example", "typescript"]).run()?;
+    Ok(built_in("debug"))
 }
 
 pub fn release() -> Result<PathBuf> {
-    build("release", "release")
+    cargo().args(["build", "--package", "sharpscope", "--release"]).run()?;
+    Ok(built_in("release"))
 }
 
-fn build(profile: &str, folder: &str) -> Result<PathBuf> {
-    cargo().args(["build", "--package", "sharpscope", "--profile", profile]).run()?;
-    Ok(paths::target().join(folder).join(format!("sharpscope{}", std::env::consts::EXE_SUFFIX)))
+fn built_in(folder: &str) -> PathBuf {
+    paths::target().join(folder).join(format!("sharpscope{}", std::env::consts::EXE_SUFFIX))
 }

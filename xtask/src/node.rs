@@ -9,7 +9,8 @@ use anyhow::Result;
 use crate::process::{Run, command, path_folders};
 use crate::{conda, paths};
 
-const OLDEST_MAJOR: u32 = 20;
+/// The major and the minor version that brought `--test-concurrency`.
+const OLDEST: [u32; 2] = [20, 10];
 
 pub struct Node {
     folders: Vec<PathBuf>,
@@ -18,8 +19,8 @@ pub struct Node {
 impl Node {
     pub fn set_up() -> Result<Node> {
         let mut folders = path_folders();
-        if installed_major().is_none_or(|major| major < OLDEST_MAJOR) {
-            let need = format!("Node.js {OLDEST_MAJOR} or later with npm");
+        if installed_version().is_none_or(|version| version < OLDEST) {
+            let need = format!("Node.js {}.{} or later with npm", OLDEST[0], OLDEST[1]);
             folders.insert(0, conda::install("node", &["nodejs=22"], &need)?.join("bin"));
         }
         let node = Node { folders };
@@ -51,7 +52,9 @@ fn launcher(program: &str) -> String {
     if cfg!(windows) && program != "node" { format!("{program}.cmd") } else { program.to_owned() }
 }
 
-fn installed_major() -> Option<u32> {
+fn installed_version() -> Option<[u32; 2]> {
     command(launcher("npm")).arg("--version").probe()?;
-    command("node").arg("--version").probe()?.trim_start_matches('v').split('.').next()?.parse().ok()
+    let version = command("node").arg("--version").probe()?;
+    let mut numbers = version.trim_start_matches('v').split('.').map(|number| number.parse().ok());
+    Some([numbers.next()??, numbers.next()??])
 }

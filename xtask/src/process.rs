@@ -1,8 +1,10 @@
 //! Finds and runs outside programs.
 
+use std::cell::OnceCell;
 use std::env;
 use std::ffi::OsStr;
 use std::fmt;
+use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -22,6 +24,19 @@ impl fmt::Display for Missing {
 
 impl std::error::Error for Missing {}
 
+thread_local! {
+    static LOG: OnceCell<File> = const { OnceCell::new() };
+}
+
+/// From now on, the programs that this thread runs show their output there.
+pub fn log_this_thread_to(file: File) {
+    LOG.with(|log| _ = log.set(file));
+}
+
+fn log() -> Result<Option<File>> {
+    Ok(LOG.with(|log| log.get().map(File::try_clone)).transpose()?)
+}
+
 pub trait Run {
     /// Shows the output; fails unless the exit status is 0.
     fn run(&mut self) -> Result<()>;
@@ -33,13 +48,16 @@ pub trait Run {
 
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
+        if let Some(log) = log()? {
+            self.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        }
         let status = self.status().with_context(|| format!("cannot start `{}`", shown(self)))?;
         ensure!(status.success(), "`{}` failed ({status})", shown(self));
         Ok(())
     }
 
     fn read(&mut self) -> Result<String> {
-        let output = self.stderr(Stdio::inherit()).output();
+        let output = self.stderr(log()?.map_or_else(Stdio::inherit, Stdio::from)).output();
         let output = output.with_context(|| format!("cannot start `{}`", shown(self)))?;
         ensure!(output.status.success(), "`{}` failed ({})", shown(self), output.status);
         Ok(String::from_utf8(output.stdout)?)

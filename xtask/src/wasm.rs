@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::process::{Run, cargo, command, find, path_folders, rustup_add};
+use crate::process::{Run, cargo, command, path_folders, rustup_add};
 use crate::{conda, paths};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
@@ -80,26 +80,9 @@ impl Compiler {
         if let Some(compiler) = Compiler::find_in(&path_folders()) {
             return Ok(compiler);
         }
-        let is_root = command("id").arg("-u").probe().is_some_and(|id| id.trim() == "0");
-        let folders = if is_root && find("apt-get").is_some() {
-            command("apt-get").args(["update", "-qq"]).run()?;
-            command("apt-get")
-                .args(["install", "-qq", "--yes", "--no-install-recommends"])
-                .args(Compiler::debian_packages())
-                .env("DEBIAN_FRONTEND", "noninteractive")
-                .run()?;
-            path_folders()
-        } else {
-            let need = "a clang with the wasm32 target and llvm-ar on PATH";
-            vec![conda::install("clang", &["clang=19", "llvm-tools=19"], need)?.join("bin")]
-        };
-        Compiler::find_in(&folders).context("clang was installed, but it has no wasm32 target or no llvm-ar")
-    }
-
-    /// Version 19 is known to work; releases that lack it get their default.
-    fn debian_packages() -> [&'static str; 2] {
-        let has_19 = command("apt-cache").args(["show", "clang-19"]).probe().is_some_and(|text| !text.is_empty());
-        if has_19 { ["clang-19", "llvm-19"] } else { ["clang", "llvm"] }
+        let need = "a clang with the wasm32 target and llvm-ar on PATH";
+        let folder = conda::install("clang", &["clang-19", "llvm-tools-19"], need)?.join("bin");
+        Compiler::find_in(&[folder]).context("clang was installed, but it has no wasm32 target or no llvm-ar")
     }
 
     fn find_in(folders: &[PathBuf]) -> Option<Compiler> {

@@ -2,7 +2,6 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "these tests use the installed .NET")]
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
@@ -54,14 +53,8 @@ public ref struct Ref { public ref readonly int Field; public readonly int Get()
 public delegate ref T Getter<T>(out T value);
 "#;
 
-fn dotnet_root() -> Option<PathBuf> {
-    let root = env::var_os("DOTNET_ROOT").map(PathBuf::from);
-    if root.is_none() {
-        assert!(env::var("CI").as_deref() != Ok("true"), "set DOTNET_ROOT to a .NET SDK 10 or later");
-        // The harness hides what `eprintln!` writes.
-        writeln!(std::io::stderr(), "SKIPPED: a test of the assembly reader needs DOTNET_ROOT").unwrap();
-    }
-    root
+fn dotnet_root() -> PathBuf {
+    env::var_os("DOTNET_ROOT").expect("DOTNET_ROOT names a .NET SDK 10 or later").into()
 }
 
 fn entries(folder: PathBuf) -> Vec<PathBuf> {
@@ -69,16 +62,17 @@ fn entries(folder: PathBuf) -> Vec<PathBuf> {
 }
 
 /// Of the same release as the built-in surface.
-fn pack_files((name, version): (&str, &str)) -> Option<Vec<PathBuf>> {
-    let versions = entries(dotnet_root()?.join("packs").join(name));
+fn pack_files((name, version): (&str, &str)) -> Vec<PathBuf> {
+    let versions = entries(dotnet_root().join("packs").join(name));
     let folder = versions.iter().map(|v| v.join(format!("ref/net{version}"))).filter(|f| f.is_dir()).max();
     let mut files = entries(folder.unwrap_or_else(|| panic!("DOTNET_ROOT lacks {name} {version}")));
     files.retain(|file| file.extension().is_some_and(|extension| extension == "dll"));
-    Some(files)
+    files
 }
 
-static COMPILED: LazyLock<Option<Vec<u8>>> = LazyLock::new(|| {
-    let (references, root) = (pack_files(surface::PACKS[0])?, dotnet_root()?);
+static COMPILED: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let references = pack_files(surface::PACKS[0]);
+    let root = dotnet_root();
     let major = |sdk: &PathBuf| sdk.file_name()?.to_str()?.split('.').next()?.parse::<u32>().ok();
     let sdk = entries(root.join("sdk")).into_iter().max_by_key(major).unwrap();
     let scratch = tempfile::tempdir().unwrap();
@@ -93,7 +87,7 @@ static COMPILED: LazyLock<Option<Vec<u8>>> = LazyLock::new(|| {
         .output()
         .unwrap();
     assert!(output.status.success(), "{output:?}");
-    Some(fs::read(scratch.path().join("Sample.dll")).unwrap())
+    fs::read(scratch.path().join("Sample.dll")).unwrap()
 });
 
 fn outline(library: &Library) -> String {
@@ -115,9 +109,9 @@ fn outline(library: &Library) -> String {
 }
 
 #[test]
+#[ignore = "it needs a .NET SDK: run `cargo xtask test sdk`"]
 fn a_compiled_assembly_reads_as_its_source() {
-    let Some(bytes) = COMPILED.clone() else { return };
-    let library = Library::read(bytes).unwrap();
+    let library = Library::read(COMPILED.clone()).unwrap();
     assert_eq!(library.friends, ["Friend"]);
     expect![[r#"
         public static class Extensions
@@ -165,10 +159,11 @@ fn a_compiled_assembly_reads_as_its_source() {
 }
 
 #[test]
+#[ignore = "it needs a .NET SDK: run `cargo xtask test sdk`"]
 fn the_built_in_surface_is_what_the_reader_finds_in_the_packs() {
     let mut packs = Vec::new();
     for (pack, libraries) in surface::PACKS.into_iter().zip(&surface::built_in().packs) {
-        let Some(files) = pack_files(pack) else { return };
+        let files = pack_files(pack);
         let assemblies: Vec<_> = files.iter().map(|file| fs::read(file).unwrap()).collect();
         assert_eq!(assemblies.len(), libraries.len());
         for bytes in &assemblies {
@@ -189,26 +184,34 @@ fn the_built_in_surface_is_what_the_reader_finds_in_the_packs() {
 
 #[test]
 fn a_corrupt_assembly_never_panics() {
+    read_corrupted(&assembly("A", 1, "C"));
+}
+
+#[test]
+#[ignore = "it needs a .NET SDK: run `cargo xtask test sdk`"]
+fn a_corrupt_compiled_assembly_never_panics() {
+    read_corrupted(&COMPILED);
+}
+
+fn read_corrupted(original: &[u8]) {
     let mut state = 0x2545_F491_4F6C_DD1D_u64;
     let mut below = |bound: usize| {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 33) as usize % bound
     };
-    for original in COMPILED.iter().chain([&assembly("A", 1, "C")]) {
-        let mut readable = 0;
-        for round in 0..3000 {
-            let mut bytes = original.clone();
-            for _ in 0..=below(24) {
-                let at = below(bytes.len());
-                bytes[at] = [0, 0xFF, bytes[at].wrapping_add(1), below(32) as u8, below(256) as u8][below(5)];
-            }
-            if round % 10 == 0 {
-                bytes.truncate(below(bytes.len()));
-            }
-            readable += Library::read(bytes).map(|library| outline(&library)).iter().count();
+    let mut readable = 0;
+    for round in 0..3000 {
+        let mut bytes = original.to_vec();
+        for _ in 0..=below(24) {
+            let at = below(bytes.len());
+            bytes[at] = [0, 0xFF, bytes[at].wrapping_add(1), below(32) as u8, below(256) as u8][below(5)];
         }
-        assert!(readable > 100, "only {readable} got past the headers");
+        if round % 10 == 0 {
+            bytes.truncate(below(bytes.len()));
+        }
+        readable += Library::read(bytes).map(|library| outline(&library)).iter().count();
     }
+    assert!(readable > 100, "only {readable} got past the headers");
 }
 
 #[test]

@@ -1,0 +1,146 @@
+//! `cargo xtask test`: every check, each run even when an earlier one fails.
+//!
+//! The steps run one after another, so that their output stays readable. What the later ones need is downloaded and
+//! built meanwhile: see [`background`].
+
+mod background;
+mod lint;
+mod suites;
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+
+use self::background::{Background, Job};
+use crate::process::{Missing, Run, cargo};
+use crate::{agreement, dotnet, fcs, paths, wasm};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Run only these steps
+    steps: Vec<Step>,
+}
+
+/// Those that need the least come first.
+#[derive(Clone, Copy, ValueEnum)]
+enum Step {
+    /// rustfmt
+    Format,
+    /// cargo test
+    Unit,
+    /// The unit tests that need a .NET SDK
+    Sdk,
+    /// Biome, and the types of the tests
+    Javascript,
+    /// ruff and mypy
+    Python,
+    /// Drive the built binary
+    E2e,
+    /// Have Roslyn confirm the binder's fixtures, and score references and renames against it
+    Roslyn,
+    /// Score F# declarations and references against the F# compiler service
+    Fcs,
+    /// Build the WebAssembly module
+    Wasm,
+    /// Build dist, and drive it natively, in Node and in the sandbox
+    Hosts,
+    /// The unit tests of the sandbox's feature
+    Sandbox,
+    /// Build the page, and drive it in Chromium
+    Browser,
+    /// clippy, with warnings as errors
+    Clippy,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let started = Instant::now();
+    // A single step has nothing to overlap with, and shows its own set-up.
+    let (steps, background) = match args.steps.is_empty() {
+        true => (Step::value_variants(), Background::start()?),
+        false => (args.steps.as_slice(), Background::none()),
+    };
+    let may_skip = !std::env::var("CI").is_ok_and(|value| value == "true");
+    let mut summary = Vec::new();
+    let mut failures = 0;
+    for step in steps {
+        let name = step.name();
+        eprintln!("\n== {name}");
+        let step_started = Instant::now();
+        if let Some(job) = step.waits_for() {
+            background.wait_for(job);
+        }
+        let waited = step_started.elapsed();
+        let outcome = step.run(&background);
+        let mut timed = format!("{:>7}  {name}", minutes(step_started.elapsed()));
+        if waited.as_secs() > 0 {
+            timed += &format!(" ({} of it waiting for the background)", minutes(waited));
+        }
+        summary.push(match outcome {
+            Ok(()) => format!("ok      {timed}"),
+            Err(error) if may_skip && error.is::<Missing>() => format!("SKIPPED {timed}: {error}"),
+            Err(error) => {
+                failures += 1;
+                format!("FAILED  {timed}: {error:#}")
+            }
+        });
+    }
+    summary.push(format!("        {:>7}  in all", minutes(started.elapsed())));
+    eprintln!("\n{}", summary.join("\n"));
+    if failures > 0 {
+        bail!("{failures} of {} steps failed", steps.len());
+    }
+    Ok(())
+}
+
+fn minutes(duration: Duration) -> String {
+    format!("{}:{:02}", duration.as_secs() / 60, duration.as_secs() % 60)
+}
+
+impl Step {
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    /// The last job of the background that writes what this step reads or writes.
+    fn waits_for(self) -> Option<Job> {
+        match self {
+            Step::Format | Step::Unit => None,
+            Step::Sdk | Step::Javascript | Step::Python | Step::E2e | Step::Roslyn | Step::Fcs => Some(Job::SetUp),
+            Step::Wasm | Step::Hosts | Step::Sandbox | Step::Browser => Some(Job::Packages),
+            Step::Clippy => Some(Job::Clippy),
+        }
+    }
+
+    fn run(self, background: &Background) -> Result<()> {
+        match self {
+            Step::Format => lint::format(),
+            Step::Unit => cargo().args(["test", "--workspace", "--no-fail-fast"]).run(),
+            // The same selection as above, so that nothing is compiled again.
+            Step::Sdk => cargo()
+                .args(["test", "--workspace", "--lib", "--", "--ignored", "tests::assemblies::"])
+                .env("DOTNET_ROOT", dotnet::root()?)
+                .run(),
+            Step::Javascript => lint::javascript(),
+            Step::Python => lint::python(),
+            Step::E2e => suites::end_to_end(),
+            Step::Roslyn => agreement::run(),
+            Step::Fcs => fcs::run(),
+            // As `dist` builds it, so that one compilation serves.
+            Step::Wasm => wasm::build_command("sharpscope-wasm")?.args(["--profile", "wasm"]).run(),
+            Step::Hosts if background.has_succeeded(Job::Packages) => suites::hosts(&paths::root().join("dist")),
+            Step::Hosts => suites::hosts(&suites::build_packages()?),
+            // In release, where `dist` has compiled wasmtime already.
+            Step::Sandbox => cargo()
+                .args(["test", "--release", "--package=sharpscope", "--features=sandbox", "--bins", "sandbox::"])
+                .run(),
+            Step::Browser => {
+                if !background.has_succeeded(Job::Packages) {
+                    crate::npm::build()?;
+                }
+                suites::browser()
+            }
+            Step::Clippy => lint::clippy(),
+        }
+    }
+}
