@@ -1,5 +1,7 @@
 //! Bounds that keep hostile or broken input from exhausting time, stack or memory. `docs/loading.md` lists them.
 
+use std::fmt;
+
 /// The largest file that a host reads.
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Namespaces and types within one another, type arguments, XML elements, conditions and property functions.
@@ -16,6 +18,8 @@ pub const TRIAL_EXPRESSIONS: usize = 50_000;
 pub const FLOW_STEPS: usize = 200_000;
 /// Base types and interfaces of one type.
 pub const ANCESTORS: usize = 1024;
+/// Names in one base type, once its type arguments are filled in. `class B<T> : A<(T, T)>` doubles them at each level.
+pub const BASE_TYPE_NAMES: usize = 512;
 pub const IMPORT_DEPTH: usize = 64;
 /// One expanded MSBuild value.
 pub const PROPERTY_BYTES: usize = 1 << 20;
@@ -35,3 +39,25 @@ pub const METADATA_STEPS: usize = 1 << 21;
 pub const REGEX_BYTES: usize = 10 << 20;
 /// Backtracking steps of a regular expression on one line.
 pub const REGEX_STEPS: usize = 1_000_000;
+
+/// A limit that some declarations pass, so that we know only a part of them. It displays as what they have too much of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeclarationLimit {
+    Nesting,
+    HeaderBytes,
+    Ancestors,
+    BaseTypeNames,
+}
+
+impl fmt::Display for DeclarationLimit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            DeclarationLimit::Nesting => write!(f, "declarations past the limit of {NESTING} levels"),
+            DeclarationLimit::HeaderBytes => write!(f, "a header past the limit of {} KiB", HEADER_BYTES >> 10),
+            DeclarationLimit::Ancestors => write!(f, "bases past the limit of {ANCESTORS}"),
+            DeclarationLimit::BaseTypeNames => {
+                write!(f, "a base past the limit of {BASE_TYPE_NAMES} names in one type")
+            }
+        }
+    }
+}

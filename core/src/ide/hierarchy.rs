@@ -48,6 +48,8 @@ pub struct Hierarchy {
     pub below: Vec<TreeLine<Symbol>>,
     /// It is a member of a type with a missing base, so more may lie above.
     pub is_incomplete: bool,
+    /// Why more may lie above or below, if that is a limit.
+    pub past_limit: Option<String>,
 }
 
 /// One for each type or member among the symbols, though several projects compile it.
@@ -62,8 +64,15 @@ pub fn hierarchies(snapshot: &Snapshot, symbols: &[Symbol]) -> Vec<Hierarchy> {
         above: base_tree(model, copies[0]).split_off(1),
         below: descendant_trees(model, copies).split_off(1),
         is_incomplete: matches!(copies[0], Symbol::Member(id) if model.ancestry(id.owner).is_incomplete),
+        past_limit: past_limit(model, copies[0]),
     };
     declarations.values().map(hierarchy).collect()
+}
+
+/// Says which limit keeps us from knowing all that a member overrides or implements, or the reverse.
+pub fn past_limit(model: &Model, symbol: Symbol) -> Option<String> {
+    let Symbol::Member(member) = symbol else { return None };
+    Some(model.describe_cut(&model.cut_ancestry_around(member)?))
 }
 
 fn descendant_trees(model: &Model, roots: &[Symbol]) -> Vec<TreeLine<Symbol>> {

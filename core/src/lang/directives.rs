@@ -1,7 +1,7 @@
 //! `#if` lines, which several languages write alike. Each language finds them with its own lexer, since only that
 //! knows what is a string or a comment.
 
-use crate::base::{limits, line_end};
+use crate::base::line_end;
 
 /// False only if the text surely has no `#if`, so that its meaning does not depend on any symbol.
 pub fn has_conditionals(text: &str) -> bool {
@@ -37,12 +37,26 @@ pub fn end_of_branch(text: &str, mut at: usize) -> usize {
 
 /// Evaluates what follows `#if`, such as `DEBUG && !(A || B == false)`. It stops at what it cannot read, a comment too.
 pub fn condition_holds(condition: &str, is_defined: &dyn Fn(&str) -> bool) -> bool {
-    Condition { rest: condition, is_defined }.disjunction(0)
+    Condition { rest: condition, is_defined }.evaluate()
 }
 
 struct Condition<'a> {
     rest: &'a str,
     is_defined: &'a dyn Fn(&str) -> bool,
+}
+
+/// One level of parentheses, as far as it has been read.
+struct Group {
+    /// Whether an alternative before the last `||` holds.
+    any: bool,
+    /// Whether all that `&&` has joined since then holds.
+    all: bool,
+    /// The value that the next operand must have for the `==` and `!=` before it to hold. A `!` turns it round.
+    wanted: bool,
+}
+
+impl Group {
+    const START: Group = Group { any: false, all: true, wanted: true };
 }
 
 impl Condition<'_> {
@@ -52,47 +66,45 @@ impl Condition<'_> {
         true
     }
 
-    fn disjunction(&mut self, depth: usize) -> bool {
-        let mut value = self.conjunction(depth);
-        while self.eat("||") {
-            value |= self.conjunction(depth);
-        }
-        value
-    }
-
-    fn conjunction(&mut self, depth: usize) -> bool {
-        let mut value = self.equality(depth);
-        while self.eat("&&") {
-            value &= self.equality(depth);
-        }
-        value
-    }
-
-    fn equality(&mut self, depth: usize) -> bool {
-        let mut value = self.operand(depth);
+    /// It keeps its own stack, so that no depth of parentheses is too deep.
+    fn evaluate(&mut self) -> bool {
+        let mut group = Group::START;
+        let mut enclosing = Vec::new();
         loop {
-            if self.eat("==") {
-                value = value == self.operand(depth);
-            } else if self.eat("!=") {
-                value = value != self.operand(depth);
+            if self.eat("!") {
+                group.wanted = !group.wanted;
+            } else if self.eat("(") {
+                enclosing.push(std::mem::replace(&mut group, Group::START));
             } else {
-                return value;
+                let mut operand = self.symbol();
+                while let Some(value) = self.after_operand(&mut group, operand) {
+                    let Some(outer) = enclosing.pop() else { return value };
+                    self.eat(")");
+                    group = outer;
+                    operand = value;
+                }
             }
         }
     }
 
-    fn operand(&mut self, depth: usize) -> bool {
-        if depth > limits::NESTING {
-            return false;
+    /// Adds an operand to the group, and reads the operator after it. Gives the group's value if none follows.
+    fn after_operand(&mut self, group: &mut Group, operand: bool) -> Option<bool> {
+        let value = operand == group.wanted;
+        if self.eat("==") {
+            group.wanted = value;
+        } else if self.eat("!=") {
+            group.wanted = !value;
+        } else if self.eat("&&") {
+            *group = Group { any: group.any, all: group.all && value, wanted: true };
+        } else if self.eat("||") {
+            *group = Group { any: group.any || group.all && value, ..Group::START };
+        } else {
+            return Some(group.any || group.all && value);
         }
-        if self.eat("!") {
-            return !self.operand(depth + 1);
-        }
-        if self.eat("(") {
-            let value = self.disjunction(depth + 1);
-            self.eat(")");
-            return value;
-        }
+        None
+    }
+
+    fn symbol(&mut self) -> bool {
         let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace();
         let rest = self.rest.trim_start();
         self.rest = rest.trim_start_matches(is_in_word);

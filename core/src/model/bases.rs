@@ -1,13 +1,15 @@
 //! Base classes and interfaces, upward and downward. Every walk ends, even where inheritance is cyclic.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Known, Model, Position, Ty};
-use crate::base::limits;
+use super::{Known, MemberId, Model, Position, Ty, memo};
+use crate::base::limits::{self, DeclarationLimit};
+use crate::base::{HashSet, Name};
 use crate::decl::{Primitive, TypeKind};
-use crate::model::index::TypeId;
+use crate::model::index::{DocumentId, Part, TypeId};
 
 /// What the base lists of a type's parts name, as far as it resolves.
 #[derive(Default)]
@@ -15,6 +17,8 @@ pub struct Bases {
     pub class: Option<Ty>,
     pub interfaces: Vec<Ty>,
     pub missing: Vec<Ty>,
+    /// The limit that kept the lists from being read.
+    cut: Option<DeclarationLimit>,
 }
 
 /// Everything above a type, in terms of its own type parameters.
@@ -22,15 +26,61 @@ pub struct Ancestry {
     /// Nearest first, down to `object`.
     pub classes: Vec<Ty>,
     pub interfaces: Vec<Ty>,
-    /// Some base is missing, so there may be more.
+    /// Some base is missing or lies past a limit, so there may be more.
     pub is_incomplete: bool,
+    /// The limit at which the walk upward stopped.
+    pub cut: Option<DeclarationLimit>,
 }
 
-/// Larger instantiations come only from generics that expand without end.
-const TYPE_NODES: usize = 512;
+/// A type whose ancestry is known only up to a limit.
+pub struct CutAncestry {
+    pub ty: TypeId,
+    pub limit: DeclarationLimit,
+}
+
+/// The types that one walk upward found, and the limit at which it stopped.
+struct Walk {
+    types: Vec<Ty>,
+    cut: Option<DeclarationLimit>,
+}
+
+thread_local! {
+    /// The type whose bases were being resolved when the lookups came to nest too deep.
+    static DEEPEST: Cell<Option<TypeId>> = const { Cell::new(None) };
+}
 
 impl Model {
+    /// In `class C : B.Inner`, `Inner` may be inherited, so the bases of `C` need those of `B`, and so on without
+    /// bound. Where that nests too deep for the stack, the deepest type is resolved first, and the others tried again.
     pub fn bases(&self, id: TypeId) -> Arc<Bases> {
+        if let Some(known) = self.types[id.index()].bases.known() {
+            return known;
+        }
+        if memo::is_computing() {
+            let bases = self.resolve_bases(id);
+            if memo::has_overflowed() && DEEPEST.get().is_none() {
+                DEEPEST.set(Some(id));
+            }
+            return bases;
+        }
+        let mut waiting = vec![id];
+        while let Some(&next) = waiting.last() {
+            DEEPEST.set(None);
+            self.resolve_bases(next);
+            let memo = &self.types[next.index()].bases;
+            match DEEPEST.take() {
+                Some(deepest) if memo.known().is_none() && !waiting.contains(&deepest) => waiting.push(deepest),
+                _ => {
+                    // If it is still unknown, it depends on itself, which is an error.
+                    memo.give_up();
+                    waiting.pop();
+                }
+            }
+        }
+        self.resolve_bases(id)
+    }
+
+    fn resolve_bases(&self, id: TypeId) -> Arc<Bases> {
         self.types[id.index()].bases.get(|| {
             let (entry, mut bases) = (self.index.ty(id), Bases::default());
             for (decl, scope) in self.declarations(id, Position::BaseList) {
@@ -44,6 +94,9 @@ impl Model {
                     }
                 }
             }
+            if entry.parts.iter().any(|&part| self.part(part).extent.header.len() > limits::HEADER_BYTES) {
+                bases.cut = Some(DeclarationLimit::HeaderBytes);
+            }
             bases
         })
     }
@@ -52,7 +105,7 @@ impl Model {
     pub fn ancestry(&self, id: TypeId) -> &Ancestry {
         self.types[id.index()].ancestry.get_or_init(|| {
             let (this, kind) = (self.self_type(id), self.index.ty(id).kind);
-            let mut classes = self.base_classes(&this);
+            let Walk { types: mut classes, mut cut } = self.walk_classes(&this);
             let implied: &[Known] = match kind {
                 TypeKind::Struct | TypeKind::RecordStruct => &[Known::ValueType],
                 TypeKind::Enum => &[Known::Enum, Known::ValueType],
@@ -64,7 +117,9 @@ impl Model {
             classes.extend((this != object && classes.last() != Some(&object)).then_some(object));
             let mut interfaces = IndexSet::new();
             for class in std::iter::once(&this).chain(&classes) {
-                interfaces.extend(self.listed_interfaces(class));
+                let listed = self.walk_interfaces(class);
+                cut = cut.or(listed.cut);
+                interfaces.extend(listed.types);
                 if class
                     .id()
                     .is_some_and(|id| matches!(self.index.ty(id).kind, TypeKind::Record | TypeKind::RecordStruct))
@@ -72,10 +127,43 @@ impl Model {
                     interfaces.insert(self.known(Known::Equatable, std::slice::from_ref(class)));
                 }
             }
-            let mut all = std::iter::once(&this).chain(&classes).chain(&interfaces).filter_map(Ty::id);
-            let is_incomplete = all.any(|id| !self.bases(id).missing.is_empty());
-            Box::new(Ancestry { classes, interfaces: interfaces.into_iter().collect(), is_incomplete })
+            let mut has_missing_base = false;
+            for id in std::iter::once(&this).chain(&classes).chain(&interfaces).filter_map(Ty::id) {
+                let bases = self.bases(id);
+                has_missing_base |= !bases.missing.is_empty();
+                cut = cut.or(bases.cut);
+            }
+            let is_incomplete = has_missing_base || cut.is_some();
+            Box::new(Ancestry { classes, interfaces: interfaces.into_iter().collect(), is_incomplete, cut })
         })
+    }
+
+    /// A type in which `member` may override, implement, or be overridden or implemented, without our seeing it.
+    pub fn cut_ancestry_around(&self, member: MemberId) -> Option<CutAncestry> {
+        // The furthest descendants have the most bases.
+        let mut family = self.descendants(member.owner).into_iter().rev().chain([member.owner]);
+        family.find_map(|ty| Some(CutAncestry { ty, limit: self.ancestry(ty).cut? }))
+    }
+
+    /// A type that declares a member `name`, and may derive from anything, since a base list above it is cut.
+    pub fn cut_base_list_with_member(&self, name: Name) -> Option<CutAncestry> {
+        for (at, document) in self.documents.iter().enumerate() {
+            for (index, summary) in document.summary.types.iter().enumerate() {
+                if !summary.members.iter().any(|member| member.outline.name == name) {
+                    continue;
+                }
+                let ty = self.index.type_of(Part { document: DocumentId::new(at), index: index as u32 });
+                if let Some(limit @ DeclarationLimit::HeaderBytes) = self.ancestry(ty).cut {
+                    return Some(CutAncestry { ty, limit });
+                }
+            }
+        }
+        None
+    }
+
+    /// As a clause, such as `Last has bases past the limit of 1024`.
+    pub fn describe_cut(&self, cut: &CutAncestry) -> String {
+        format!("{} has {}", self.index.ty(cut.ty).name, cut.limit)
     }
 
     /// Whether `base` is among the definitions above `id`.
@@ -86,38 +174,59 @@ impl Model {
 
     /// Its base class, that one's, and so on, with their type arguments filled in.
     pub fn base_classes(&self, ty: &Ty) -> Vec<Ty> {
+        self.walk_classes(ty).types
+    }
+
+    fn walk_classes(&self, ty: &Ty) -> Walk {
+        /// Up to this length, searching the chain for a cycle is cheaper than keeping a set.
+        const SHORT_CHAIN: usize = 16;
         let mut chain: Vec<Ty> = Vec::new();
-        while chain.len() < limits::ANCESTORS {
+        let mut further = HashSet::default();
+        let cut = loop {
             let derived = chain.last().unwrap_or(ty);
-            let Some(base) =
-                derived.id().and_then(|id| self.bases(id).class.as_ref().map(|base| base.seen_through(derived)))
-            else {
-                break;
-            };
-            if std::iter::once(ty).chain(&chain).any(|seen| seen.id() == base.id()) || !base.fits(&mut { TYPE_NODES }) {
-                break;
+            let Some(id) = derived.id() else { break None };
+            let Some(base) = self.bases(id).class.as_ref().map(|base| base.seen_through(derived)) else { break None };
+            let is_cycle = std::iter::once(ty).chain(chain.iter().take(SHORT_CHAIN)).any(|seen| seen.id() == base.id())
+                || chain.len() >= SHORT_CHAIN && !further.insert(base.id());
+            if is_cycle {
+                break None;
+            }
+            if chain.len() == limits::ANCESTORS {
+                break Some(DeclarationLimit::Ancestors);
+            }
+            if !base.fits(&mut { limits::BASE_TYPE_NAMES }) {
+                break Some(DeclarationLimit::BaseTypeNames);
             }
             chain.push(base);
-        }
-        chain
+        };
+        Walk { types: chain, cut }
     }
 
     /// The interfaces that the type itself lists, and theirs; not those of its base classes.
     pub fn listed_interfaces(&self, ty: &Ty) -> Vec<Ty> {
+        self.walk_interfaces(ty).types
+    }
+
+    fn walk_interfaces(&self, ty: &Ty) -> Walk {
         let mut found = IndexSet::from([ty.clone()]);
+        let mut cut = None;
         let mut next = 0;
-        while let Some(derived) = found.get_index(next).filter(|_| found.len() < limits::ANCESTORS).cloned() {
+        while let Some(derived) = found.get_index(next).cloned() {
+            if found.len() > limits::ANCESTORS {
+                cut = Some(DeclarationLimit::Ancestors);
+                break;
+            }
             let bases = derived.id().map(|id| self.bases(id)).unwrap_or_default();
-            found.extend(
-                bases
-                    .interfaces
-                    .iter()
-                    .map(|base| base.seen_through(&derived))
-                    .filter(|base| base.fits(&mut { TYPE_NODES })),
-            );
+            for base in bases.interfaces.iter().map(|base| base.seen_through(&derived)) {
+                if base.fits(&mut { limits::BASE_TYPE_NAMES }) {
+                    found.insert(base);
+                } else {
+                    cut = Some(DeclarationLimit::BaseTypeNames);
+                }
+            }
             next += 1;
         }
-        found.into_iter().skip(1).collect()
+        Walk { types: found.into_iter().skip(1).collect(), cut }
     }
 
     /// The types whose members it inherits, nearest first.

@@ -51,6 +51,8 @@ impl SyntaxError {
 pub struct Gaps {
     /// Why it may have types and extension members that we do not know.
     pub names: Option<&'static str>,
+    /// It sees declarations that we have read only in part, so that any error beyond syntax could be ours.
+    pub is_past_limit: bool,
     /// A generator may add to its partial types.
     pub members: bool,
     /// We may have given it files that it does not compile.
@@ -114,7 +116,10 @@ impl Checker<'_> {
             let is_own = |unit: &&Unit| model.frontend(unit.scope.document).language() == frontend.language();
             let own: Vec<&Unit> = units.iter().copied().filter(is_own).collect();
             if !own.is_empty() {
-                all.add(frontend.check_units(self, own));
+                let mut checked = frontend.check_units(self, own);
+                let doubtful = checked.findings.extract_if(.., |found| self.gaps_of(found.document).is_past_limit);
+                checked.withheld.extend(doubtful.map(|found| Finding { severity: Severity::Warning, ..found }));
+                all.add(checked);
             }
         }
         all

@@ -5,6 +5,7 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use super::{Extent, Frontend, Language, MemberOutline};
+use crate::base::limits::{self, DeclarationLimit};
 use crate::base::{Code, Name, SourceText, Span};
 use crate::decl::{Extension, MemberDecl, TypeDecl, Using};
 
@@ -71,6 +72,23 @@ pub enum Change {
 impl Summary {
     pub fn language(&self) -> &'static Language {
         self.frontend.language()
+    }
+
+    /// The limit that keeps some of its declarations from being known, if there is one.
+    pub fn passed_limit(&self) -> Option<DeclarationLimit> {
+        if self.is_too_deep {
+            return Some(DeclarationLimit::Nesting);
+        }
+        if self.text.as_str().len() <= limits::HEADER_BYTES as usize {
+            return None;
+        }
+        let is_too_long = |extent: &Extent| extent.header.len() > limits::HEADER_BYTES;
+        for ty in &self.types {
+            if is_too_long(&ty.extent) || ty.members.iter().any(|member| is_too_long(&member.outline.extent)) {
+                return Some(DeclarationLimit::HeaderBytes);
+            }
+        }
+        None
     }
 
     pub fn code(&self) -> Code<'_> {

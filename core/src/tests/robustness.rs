@@ -1,5 +1,7 @@
 //! No input may panic, overflow the stack or hang. Seeds are fixed, so a failure repeats.
 
+mod past_limits;
+
 use super::fixture::Fixture;
 
 const SOURCE: &[&str] = &[

@@ -13,7 +13,10 @@ impl Snapshot {
         let loaded: HashSet<_> = projects.iter().map(|project| &project.path).collect();
         let skipped: Vec<_> =
             self.set.problems.iter().filter(|problem| problem.kind == ProblemKind::FileSkipped).collect();
+        let past_limit = self.model.documents.iter().filter(|document| document.summary.passed_limit().is_some());
+        let past_limit: HashSet<usize> = past_limit.map(|document| document.assembly.index()).collect();
         let own = projects.iter().enumerate().map(|(at, project)| match () {
+            _ if past_limit.contains(&at) => Some("a file has declarations past a limit"),
             _ if self.libraries.missing_packages[at].iter().any(|name| adds_names(name)) => {
                 Some("packages are missing")
             }
@@ -41,6 +44,7 @@ impl Snapshot {
                 (&projects[at], own[at].or_else(|| visible.iter().find_map(|(other, _)| own[*other])));
             Gaps {
                 names,
+                is_past_limit: past_limit.contains(&at) || visible.iter().any(|(other, _)| past_limit.contains(other)),
                 members: own[at].is_some() || project.may_generate_members(),
                 files: project.is_evaluated_in_part(),
                 has_older_library: !project.has_newest_class_library(),

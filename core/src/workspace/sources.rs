@@ -153,6 +153,9 @@ fn problems_of(file: &SourceFile, summary: &Summary, path: &FilePath) -> Vec<Pro
     if summary.is_too_deep {
         let reason = format!("its declarations nest more than {} deep; the deeper ones are left out", limits::NESTING);
         problems.push(Problem::new(ProblemKind::FileSkipped, path, reason));
+    } else if let Some(limit) = summary.passed_limit() {
+        let reason = format!("it has {limit}, of which only the name and the modifiers are read");
+        problems.push(Problem::new(ProblemKind::FileSkipped, path, reason));
     }
     problems
 }

@@ -30,7 +30,7 @@ pub struct References<'a> {
     pub uses: Vec<Usage<'a>>,
     /// What could hold further uses.
     pub not_searched: NotLoaded,
-    /// Why the language server could not correct the answer, where it could not.
+    /// Why the language server could not correct the answer, or which limit may hide related symbols.
     pub notes: Vec<String>,
 }
 
@@ -80,6 +80,12 @@ pub fn references<'a>(snapshot: &'a Snapshot, selected: &Selection, options: &Re
     if let Some(server) = &options.server {
         let local = selected.local.as_ref();
         notes = consult::settle(snapshot, server, &symbols, local, &|it| is_wanted(&it.path), &mut in_code);
+    }
+
+    if options.includes_related
+        && let Some(reason) = selected.symbols.iter().find_map(|&symbol| super::hierarchy::past_limit(model, symbol))
+    {
+        notes.push(format!("... [not followed: {reason}]"));
     }
 
     let mut uses: Vec<Usage> = in_code.iter().map(|found| Usage::in_code(model, found, selected)).collect();

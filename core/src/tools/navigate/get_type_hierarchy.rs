@@ -42,7 +42,9 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<HierarchyLine
         brief: brief(describer, row.line.item),
         heading: row.heading,
     })?;
-    if hierarchies.iter().any(|hierarchy| hierarchy.is_incomplete) {
+    if let Some(reason) = hierarchies.iter().find_map(|hierarchy| hierarchy.past_limit.as_ref()) {
+        page.notes.push(format!("... [not followed: {reason}]"));
+    } else if hierarchies.iter().any(|hierarchy| hierarchy.is_incomplete) {
         page.notes.push("... [a base of its type is missing, so it may override or implement more]".to_owned());
     } else if rows.len() == hierarchies.len() {
         page.notes.push("(nothing above or below it)".to_owned());

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Request;
+use crate::base::limits::DeclarationLimit;
 use crate::base::{FilePath, Name, Span};
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
 use crate::error::Error;
@@ -278,7 +279,21 @@ impl Family {
             }
             next += 1;
         }
+        let model = solution.model();
+        if !self.is_type
+            && self.things(model).iter().any(|thing| matches!(thing, Thing::Member(_)))
+            && let Some(cut) = model.cut_base_list_with_member(self.name)
+        {
+            self.doubts.insert(format!("not followed: {}", model.describe_cut(&cut)));
+        }
         Ok(())
+    }
+
+    /// What lies past a limit may be tied to the member, and would keep the old name.
+    fn doubt_past_limit(&mut self, model: &Model, member: MemberId) {
+        if let Some(cut) = model.cut_ancestry_around(member) {
+            self.doubts.insert(format!("not followed: {}", model.describe_cut(&cut)));
+        }
     }
 
     /// The error is why it cannot be renamed.
@@ -294,6 +309,7 @@ impl Family {
             Thing::Type(id) => (Symbol::Type(id), id),
             Thing::Member(id) => (Symbol::Member(id), id.owner),
             Thing::Parameter(id, ..) => {
+                self.doubt_past_limit(model, id);
                 let mut tied = related(model, id);
                 if model.role(id) == Some(Role::PrimaryConstructor) && is_record(model, id.owner) {
                     let properties = model.members_named(id.owner, self.name);
@@ -336,6 +352,10 @@ impl Family {
                 .extend(parts.map(|part| (model.document(part.document).path.clone(), model.part(part).name_at)));
             return Ok(());
         };
+        if let Some(limit) = limit_on_overridden(model, id) {
+            return Err(format!("what {shown} overrides is not known, because of {limit}"));
+        }
+        self.doubt_past_limit(model, id);
         if let Some(reason) = fixed_name(model, id) {
             return Err(format!("{shown} {reason}"));
         }
@@ -428,6 +448,15 @@ fn fixed_name(model: &Model, id: MemberId) -> Option<&'static str> {
         }
         _ => return None,
     })
+}
+
+/// The limit that hides what an override overrides.
+fn limit_on_overridden(model: &Model, id: MemberId) -> Option<DeclarationLimit> {
+    if !model.member_decl(id).is(Modifiers::OVERRIDE) || model.overridden(id).is_some() {
+        return None;
+    }
+    let in_file = || model.document(model.member_place(id)?.part.document).summary.passed_limit();
+    model.ancestry(id.owner).cut.or_else(in_file)
 }
 
 /// One that its type or a derived type lists. A missing base class is told from an interface by convention.

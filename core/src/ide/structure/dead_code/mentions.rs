@@ -55,6 +55,11 @@ impl<'a> Mentions<'a> {
                 }
             }
             all.loose.extend(in_strings);
+            let summary = &model.document(id).summary;
+            // What lies past a limit is not bound, and may use anything that it names.
+            if summary.passed_limit().is_some() {
+                all.loose.extend(words(summary.text.as_str()));
+            }
         }
         // A page's class has the name of its file.
         all.loose.extend(markup.iter().flat_map(|(path, text)| words(path.stem()).chain(words(text))));

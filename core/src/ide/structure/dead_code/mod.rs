@@ -23,7 +23,11 @@ pub fn find(search: &Search, markup: &[(&FilePath, &str)], scope: &[DocumentId],
             _ if mentions.is_used(symbol) || !is_wanted() || mentions.may_be_used(symbol) => false,
             Symbol::Namespace(_) => false,
             Symbol::Type(id) => is_dead_type(model, &mentions, id),
-            Symbol::Member(id) => !spared::is_spared_member(model, id) && is_replaceable(model, &mentions, id),
+            Symbol::Member(id) => {
+                !spared::is_spared_member(model, id)
+                    && is_replaceable(model, &mentions, id)
+                    && model.cut_ancestry_around(id).is_none()
+            }
         }
     };
     let of_document = |document| declared_in(model, document).into_iter().filter(is_dead).collect::<Vec<_>>();

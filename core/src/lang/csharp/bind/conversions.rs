@@ -80,7 +80,7 @@ impl<'a> Binder<'a> {
                 let seen = Fit::any(instances.iter().map(|instance| self.varies_to(instance, to, *id, depth)));
                 // A type from a missing package cannot derive from one of ours.
                 let may_be_unseen = self.is_incomplete(from)
-                    && !self.is_from_source(to)
+                    && (!self.is_from_source(to) || self.has_bases_past_limit(from))
                     && !self.model.index.ty(*id).modifiers.contains(Modifiers::SEALED);
                 seen.max(if may_be_unseen { Fit::Maybe } else { Fit::No })
             }

@@ -116,11 +116,17 @@ impl<'a> Binder<'a> {
                 }
                 // No member of ours is in scope by that name, but a type of ours may lack its `using`.
                 let may_be_inherited = self.enclosing_types().any(|id| self.model.ancestry(id).is_incomplete);
-                let target = if wanted.is_invoked || may_be_inherited { Target::Other } else { Target::Unknown };
+                let is_outside = (wanted.is_invoked || may_be_inherited) && !self.is_within_bases_past_limit();
+                let target = if is_outside { Target::Other } else { Target::Unknown };
                 self.record(name.ident, target, UseKind::Type, &Ty::Unknown);
                 Ty::Unknown.into()
             }
         }
+    }
+
+    /// Whether a simple name here may be inherited from a base past a limit.
+    pub(super) fn is_within_bases_past_limit(&self) -> bool {
+        self.enclosing_types().any(|id| self.model.ancestry(id).cut.is_some())
     }
 
     /// From the innermost outward.
@@ -329,7 +335,8 @@ impl<'a> Binder<'a> {
         if !is_open && *receiver != Ty::Dynamic {
             self.errors += 1;
         }
-        let target = if is_open && *receiver != Ty::Unknown { Target::UnknownExtension } else { Target::Unknown };
+        let is_outside = is_open && *receiver != Ty::Unknown && !self.has_bases_past_limit(receiver);
+        let target = if is_outside { Target::UnknownExtension } else { Target::Unknown };
         self.record_as(ident, target, kind, false, None);
         if *receiver == Ty::Dynamic { Ty::Dynamic } else { Ty::Unknown }
     }

@@ -202,6 +202,12 @@ impl Binder<'_> {
         is_open(ty) || ty.is_type_parameter() && self.foundations(ty).iter().any(is_open)
     }
 
+    /// Whether its bases are known only up to a limit. Unlike a missing base, those past it may be our own types.
+    pub(super) fn has_bases_past_limit(&self, ty: &Ty) -> bool {
+        let is_cut = |ty: &Ty| ty.id().is_some_and(|id| self.model.ancestry(id).cut.is_some());
+        is_cut(ty) || ty.is_type_parameter() && self.foundations(ty).iter().any(is_cut)
+    }
+
     /// The identity conversion (C# specification 10.2.2).
     pub(super) fn same(&self, a: &Ty, b: &Ty) -> Fit {
         let parts = || {

@@ -27,17 +27,33 @@ fn pieces<'a>(code: Code<'a>, span: Span, depth: usize, out: &mut Vec<(Token, &'
         match token.kind {
             Kind::Quoted if text.starts_with('$') || text.starts_with("@$") => {
                 out.extend([(Token { kind: Kind::Word, ..token }, "name"), mark("(", token.span.end)]);
-                for (index, hole) in
-                    literal::holes(code.text, token.span).into_iter().filter(|_| depth < limits::NESTING).enumerate()
-                {
-                    out.extend((index > 0).then(|| mark(",", hole.start)));
-                    pieces(code, hole, depth + 1, out);
+                for (index, hole) in literal::holes(code.text, token.span).into_iter().enumerate() {
+                    if index > 0 {
+                        out.push(mark(",", hole.start));
+                    }
+                    if depth < limits::NESTING {
+                        pieces(code, hole, depth + 1, out);
+                    } else {
+                        // No expression starts with `?`, so the statement is unreadable, and its words possible uses.
+                        out.push(mark("?", hole.start));
+                        loose_words(code, hole, out);
+                    }
                 }
                 out.push(mark(")", token.span.end));
             }
             Kind::Quoted => out.push((token, if text.starts_with('\'') { "'c'" } else { "\"\"" })),
             _ => out.push((token, text)),
         }
+    }
+}
+
+/// Whatever looks like a name, in code or in a literal.
+fn loose_words<'a>(code: Code<'a>, span: Span, out: &mut Vec<(Token, &'a str)>) {
+    let text = span.of(code.text);
+    for word in text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()) {
+        let start = span.start + (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
+        let span = Span::new(start, start + word.len() as u32);
+        out.push((Token { kind: Kind::Word, span, starts_line: false }, word));
     }
 }
 

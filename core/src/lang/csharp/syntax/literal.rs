@@ -63,7 +63,7 @@ fn nested_end(text: &str, quote: usize, depth: usize, on_hole: &mut dyn FnMut(Sp
 /// The offset of the `}` or the format's `:` that ends the code of an interpolation.
 fn hole_end(text: &str, mut at: usize, depth: usize) -> Option<usize> {
     if depth > limits::NESTING {
-        return None;
+        return closing_brace(text, at);
     }
     let bytes = text.as_bytes();
     let (mut brackets, mut braces) = (0usize, 0usize);
@@ -83,4 +83,20 @@ fn hole_end(text: &str, mut at: usize, depth: usize) -> Option<usize> {
         }
         at += 1;
     }
+}
+
+/// Past the limit on nesting, a hole is taken to end where the braces on its line pair up. That is wrong only if a
+/// literal within it has a lone brace.
+fn closing_brace(text: &str, start: usize) -> Option<usize> {
+    let mut open = 0usize;
+    for (at, byte) in (start..).zip(&text.as_bytes()[start..]) {
+        match byte {
+            b'{' => open += 1,
+            b'}' if open == 0 => return Some(at),
+            b'}' => open -= 1,
+            b'\n' | b'\r' => break,
+            _ => {}
+        }
+    }
+    None
 }

@@ -46,11 +46,12 @@ impl Binder<'_> {
             Some(Target::Symbol(Symbol::Namespace(outer))) => {
                 Diagnostic::new(ident.at, "CS0234", format!("the namespace {outer} has no type or namespace {name}"))
             }
+            Some(Target::Symbol(Symbol::Type(outer))) if model.ancestry(outer).cut.is_some() => return,
             Some(Target::Symbol(Symbol::Type(outer))) => {
                 let message = format!("{} has no nested type {name}", model.index.ty(outer).name);
                 Diagnostic::new(ident.at, "CS0426", message).resting_on([model.self_type(outer)])
             }
-            _ if is_qualified => return,
+            _ if is_qualified || self.is_within_bases_past_limit() => return,
             _ => self.unknown_simple_type(ident, arity),
         };
         self.report(Diagnostic { needs_all_names: true, missing: Some(Missing::Type(name, arity)), ..diagnostic });
