@@ -89,6 +89,40 @@ for (const isStateShared of [true, false]) {
   });
 }
 
+for (const flags of [[], ['--no-watch']]) {
+  test(`of two servers that give one name to two types at once, one wins ${flags}`, async (t) => {
+    const files = { 'A.cs': 'class A { }', 'B.cs': 'class B { }', 'C.cs': 'class C { }', 'D.cs': 'class D { }' };
+    const root = appWith(files);
+    const settings = { flags: ['--toolsets', 'all', ...flags], env: { XDG_STATE_HOME: folderWith() } };
+    const servers = [await open(t, root, settings), await open(t, root, settings)];
+    const commitBoth = () => Promise.all(servers.map(({ client }) => client.callTool({ name: 'transaction_commit' })));
+
+    await Promise.all([stageRename(servers[0], 'A', 'Same'), stageRename(servers[1], 'B', 'Same')]);
+    const answers = await commitBoth();
+    const loser = answers.findIndex((answer) => answer.isError);
+    assert.match(answers[loser].content[0].text, /^conflict: the code has changed since it was staged, and step 1 /);
+    assert.deepEqual(filesIn(root), { ...files, [['B.cs', 'A.cs'][loser]]: 'class Same { }' });
+    assert.match(await servers[loser].text('transaction_rollback'), /^rolled back : 1 step/);
+
+    await Promise.all([stageRename(servers[0], 'C', 'One'), stageRename(servers[1], 'D', 'Two')]);
+    for (const answer of await commitBoth()) assert.match(answer.content[0].text, /^committed : 1 file/);
+  });
+}
+
+test('a use that is written after a rename was staged stops the commit, and nothing is lost', async (t) => {
+  const root = appWith(sources('Shared'));
+  const server = await stageRename(await editing(t, root), 'Shared', 'Common');
+  const late = { 'late/Late.cs': 'class Late : Shared { }' };
+  write(root, late);
+  assert.match(await server.error('conflict', 'transaction_commit'), /other changes to late\/Late\.cs/);
+  assert.deepEqual(filesIn(root), { ...sources('Shared'), ...late });
+
+  const unrelated = { 'late/Late.cs': 'class Late { }' };
+  write(root, unrelated);
+  await server.call('transaction_commit');
+  assert.deepEqual(filesIn(root), { ...sources('Common'), ...unrelated });
+});
+
 const MOUNT = ['--user', '--map-root-user', '--mount'];
 const canMount = spawnSync('unshare', [...MOUNT, 'mount', '-t', 'tmpfs', 'none', folderWith()]).status === 0;
 

@@ -1,3 +1,5 @@
+mod reproof;
+
 use std::collections::BTreeMap;
 
 use expect_test::expect;

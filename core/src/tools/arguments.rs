@@ -198,6 +198,11 @@ impl Arguments {
         self.count("limit")
     }
 
+    /// As a client would pass them, to make the same call again.
+    pub fn to_json(&self) -> Value {
+        json!(self.0)
+    }
+
     /// What is asked, apart from which page of the answer.
     pub fn question(&self) -> String {
         let asked = self.0.iter().filter(|(name, _)| !matches!(**name, "cursor" | "limit"));

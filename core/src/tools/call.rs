@@ -85,6 +85,21 @@ impl Call {
 
     /// The handler starts over each time its needs are met, so a long one keeps its progress in `state`.
     pub fn run(&mut self, workspaces: &Workspaces, vfs: &mut Vfs, elapsed_ms: u64) -> Result<Answer, Halt> {
+        self.run_with(None, workspaces, vfs, elapsed_ms)
+    }
+
+    /// As a part of another call, whose language server it uses.
+    pub fn run_within(&mut self, outer: &Context, workspaces: &Workspaces, vfs: &mut Vfs) -> Result<Answer, Halt> {
+        self.run_with(outer.server, workspaces, vfs, outer.elapsed_ms)
+    }
+
+    fn run_with(
+        &mut self,
+        outer_server: Option<&dyn LanguageServer>,
+        workspaces: &Workspaces,
+        vfs: &mut Vfs,
+        elapsed_ms: u64,
+    ) -> Result<Answer, Halt> {
         let Call { tool, toolsets, arguments, format, workspace, view, load, state, compiler, server, store, epoch } =
             self;
         let (staging, store) = (&workspaces.staging, store.as_deref());
@@ -115,7 +130,7 @@ impl Call {
             vfs,
             elapsed_ms,
             compiler,
-            server: server.as_deref(),
+            server: server.as_deref().or(outer_server),
             staging,
             epoch,
             store,

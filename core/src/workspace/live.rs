@@ -62,6 +62,16 @@ impl Workspace {
         Workspace { config, overrides, log, inner: Mutex::default() }
     }
 
+    /// A copy that hears of changes from `log` alone. Its first load reads every file again, and shares with this one
+    /// whatever turns out the same.
+    pub(super) fn copy(&self, log: Arc<ChangeLog>) -> Workspace {
+        let unseen = log.listen();
+        lock(&unseen).insert("/");
+        let installed = lock(&self.inner).installed.as_ref().map(|(loaded, _)| (loaded.clone(), unseen));
+        let inner = Mutex::new(Inner { installed, base: self.moved_base(), ..Inner::default() });
+        Workspace { config: self.config.clone(), overrides: self.overrides.clone(), log, inner }
+    }
+
     pub(super) fn await_first_load(&self) {
         lock(&self.inner).is_awaited = true;
     }

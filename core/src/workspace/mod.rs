@@ -8,9 +8,11 @@ mod loader;
 mod locate;
 mod markup;
 mod open;
+mod promise;
 mod snapshot;
 mod sources;
 mod staging;
+mod step;
 mod suspects;
 mod variants;
 
@@ -20,8 +22,10 @@ pub use live::{Load, State, Workspace};
 pub use loader::{Phase, Progress};
 pub use locate::reach_around;
 pub use open::{HostFacts, SavedState, Workspaces};
+pub use promise::Promise;
 pub use snapshot::Snapshot;
 pub use staging::{Revision, StagedFile, Staging, Transaction};
+pub use step::{Digest, StepRecord};
 pub use suspects::Suspects;
 pub use variants::{Build, NewText, Variant, Variants};
 

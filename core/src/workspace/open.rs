@@ -64,6 +64,13 @@ impl Workspaces {
         workspaces
     }
 
+    /// A set of its own, with a transaction of its own, in which only a copy of `workspace` is open.
+    pub fn with_copy_of(workspace: &Workspace) -> Workspaces {
+        let workspaces = Workspaces::new(workspace.config.clone(), None, None);
+        workspaces.activate(workspace.copy(workspaces.log.clone()).into(), false);
+        workspaces
+    }
+
     pub fn save(&self) -> SavedState {
         let save = |workspace: &Arc<Workspace>| SavedWorkspace {
             path: workspace.config.path.as_ref().map(FilePath::to_string),

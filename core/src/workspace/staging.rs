@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::Suspects;
 use super::live::ChangeLog;
+use super::{StepRecord, Suspects};
 use crate::base::{FilePath, lock};
 use crate::error::{Error, ErrorCode};
 use crate::vfs::{Entry, EntryKind, Need, Supply};
@@ -35,6 +35,8 @@ pub struct Revision {
     /// Sorted by path.
     pub files: Vec<StagedFile>,
     pub suspects: Suspects,
+    /// The last of those steps. `None` before the first.
+    pub step: Option<Arc<StepRecord>>,
 }
 
 #[derive(Clone)]
@@ -49,6 +51,12 @@ pub struct Transaction {
 impl Transaction {
     pub fn revision(&self) -> &Arc<Revision> {
         &self.revisions[self.current]
+    }
+
+    /// Those that are not undone, each with its number, which is the index of the revision that it leads to.
+    pub fn steps(&self) -> impl Iterator<Item = (usize, &StepRecord)> {
+        let revisions = self.revisions[..=self.current].iter().enumerate();
+        revisions.filter_map(|(number, revision)| Some((number, revision.step.as_deref()?)))
     }
 }
 
@@ -72,6 +80,15 @@ impl Revision {
 
     pub fn file(&self, path: &str) -> Option<&StagedFile> {
         self.position(path).ok().map(|at| &self.files[at])
+    }
+
+    /// The sorted paths of the files that the two leave differently.
+    pub fn differences<'a>(&'a self, other: &'a Revision) -> Vec<&'a str> {
+        let mut paths = Vec::from_iter(self.files.iter().chain(&other.files).map(|file| file.path.as_str()));
+        paths.retain(|path| self.file(path) != other.file(path));
+        paths.sort_unstable();
+        paths.dedup();
+        paths
     }
 
     /// `step.before` is what this revision holds, or else the host.
@@ -171,17 +188,21 @@ impl Staging {
             ));
         }
         let next = step()?;
-        let [old, new] =
-            [&state.transaction, &next].map(|it| it.as_ref().map(|it| it.revision().clone()).unwrap_or_default());
+        let revision_of = |transaction: &Option<Transaction>| match transaction {
+            Some(transaction) => transaction.revision().clone(),
+            None => Arc::default(),
+        };
+        let old = revision_of(&state.transaction);
+        let new = revision_of(&next);
         let mut changed = Vec::new();
-        for (these, those) in [(&old, &new), (&new, &old)] {
-            for file in these.files.iter().filter(|file| those.file(&file.path) != Some(file)) {
-                let path = FilePath::verbatim(&file.path);
+        for path in old.differences(&new) {
+            let is_created = old.file(path).into_iter().chain(new.file(path)).any(|file| file.before.is_none());
+            let path = FilePath::verbatim(path);
+            if is_created {
                 // A new file may bring new folders.
-                let folders = path.ancestors().skip(1).filter(|_| file.before.is_none());
-                changed.extend(folders.map(|folder| folder.child("*")));
-                changed.push(path);
+                changed.extend(path.ancestors().skip(1).map(|folder| folder.child("*")));
             }
+            changed.push(path);
         }
         *state = State { transaction: next, is_lost: false, epoch: epoch + 1 };
         self.log.report(&changed);

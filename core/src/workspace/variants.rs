@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::loader::Loader;
-use super::{Config, Snapshot, Workspace};
+use super::{Config, Digest, Snapshot, Workspace};
 use crate::base::{FilePath, HashSet, SourceText, parallel};
 use crate::error::Halt;
 use crate::model::index::{AssemblyId, Document};
@@ -80,6 +80,11 @@ impl Variants {
         waiting.reverse();
         waiting.pop();
         Variants { loaded: vec![Variant::main(snapshot)], waiting, loader: None }
+    }
+
+    /// Of those that are loaded, without the main one.
+    pub fn digests(&self) -> Vec<Digest> {
+        self.loaded[1..].iter().map(|variant| Digest::of_code(&variant.snapshot)).collect()
     }
 
     /// The main one, then each that compiles other code than those before it.

@@ -14,13 +14,19 @@ use super::target::{Fault, Target, sync_folders};
 
 const UNCHANGED: &str = "no file was changed";
 
-pub fn run(state: &StateFolder, root: &Path, files: &[StagedFile], io: &Io) -> Result<(), Error> {
+/// Returns the journal that a commit of the files would write.
+pub fn verify(root: &Path, files: &[StagedFile]) -> Result<Journal, Error> {
     let journal = plan(root, files)?;
-    let targets = Target::all(&journal);
-    for target in &targets {
+    for target in Target::all(&journal) {
         let verified = target.expect(&target.record.old).and_then(|()| target.check_writable());
         verified.map_err(|fault| explain(&target.record.path, fault, UNCHANGED))?;
     }
+    Ok(journal)
+}
+
+pub fn run(state: &StateFolder, root: &Path, files: &[StagedFile], io: &Io) -> Result<(), Error> {
+    let journal = verify(root, files)?;
+    let targets = Target::all(&journal);
     let path = state.make("journals").map_err(|error| state.failure(&error))?.join(format!("{}.journal", journal.id));
     let unfinished = path.with_extension(recovery::UNFINISHED);
     let written = journal.encode().map_err(Into::into).and_then(|bytes| io.write(&unfinished, &bytes, None));

@@ -5,6 +5,7 @@ mod commit;
 mod instances;
 mod io;
 mod journal;
+mod locked;
 mod recovery;
 mod state;
 mod target;
@@ -14,11 +15,12 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use sharpscope_core::store::Store;
-use sharpscope_core::{Error, ErrorCode, Options, StagedFile};
+use sharpscope_core::store::{Commit, Store};
+use sharpscope_core::{Error, ErrorCode, Options};
 
 use self::instances::Presence;
 use self::io::Io;
+use self::locked::LockedCommit;
 use self::recovery::Conflict;
 use self::state::StateFolder;
 
@@ -110,15 +112,14 @@ impl DiskStore {
 }
 
 impl Store for DiskStore {
-    fn commit(&self, root: &str, files: &[StagedFile]) -> Result<(), Error> {
-        let _span = tracing::info_span!("commit", root, files = files.len()).entered();
+    fn begin_commit(&self, root: &str) -> Result<Box<dyn Commit + '_>, Error> {
         let root = Path::new(root);
         let state = self.state_outside(root)?;
-        let _lock = state.lock(root)?;
+        let lock = state.lock(root)?;
         tracing::info!("locked");
         self.recover_locked(state, root);
         self.refuse_if_unsettled(root)?;
-        commit::run(state, root, files, &self.io)
+        Ok(Box::new(LockedCommit { state, root: root.to_owned(), io: &self.io, _lock: lock }))
     }
 
     fn check_settled(&self, root: &str) -> Result<(), Error> {

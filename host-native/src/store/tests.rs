@@ -54,6 +54,12 @@ struct Scene {
     root: PathBuf,
 }
 
+impl DiskStore {
+    fn commit(&self, root: &str, files: &[StagedFile]) -> Result<(), Error> {
+        self.begin_commit(root)?.write(files)
+    }
+}
+
 impl Scene {
     fn new() -> Scene {
         // Thousands of commits are synced, which costs nothing in memory.

@@ -15,7 +15,7 @@ use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
 use crate::model::Model;
 pub use crate::model::copies_of;
 use crate::model::index::Document;
-pub use crate::workspace::{Build, NewText, Suspects};
+pub use crate::workspace::{Build, NewText, Promise, Suspects};
 
 #[derive(Clone, Copy)]
 pub struct Solution<'a> {
@@ -42,6 +42,7 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// Where a planner knows better than a comparison of the declarations.
     pub suspects: Option<Suspects>,
+    pub promise: Promise,
 }
 
 impl FileChange {

@@ -1,15 +1,14 @@
 //! The errors that the staged code has and the code without the transaction has not.
 
 use super::preview::text_of;
+use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText};
-use crate::ide::edit::{Build, NewText};
+use crate::ide::edit::{Build, NewText, Suspects};
 use crate::ide::{Finding, Severity};
 use crate::lang::language_of;
-use crate::model::Unread;
-use crate::model::{Checked, Checker, Model};
-use crate::tools::call::Context;
+use crate::model::{Bindings, Checked, Checker, Model, Unread};
 use crate::tools::findings::FindingLine;
-use crate::workspace::{Revision, Variant};
+use crate::workspace::{Revision, Snapshot, Variant, View};
 
 /// A place that the parser cannot read counts too, since the parser could read it before.
 fn all_of(checked: Checked) -> Vec<Finding> {
@@ -36,16 +35,23 @@ fn renamed(message: &str, renames: &[(Name, Name)]) -> String {
     message.split_inclusive(|c| !is_in_word(c)).map(rename).collect()
 }
 
-pub fn added(context: &Context, revision: &Revision) -> Vec<FindingLine> {
-    let (snapshot, suspects, model) = (&context.view.snapshot, &revision.suspects, context.model());
+/// All that is wrong where the suspects could have caused it. `model` is that of `snapshot`, or an edited one.
+pub fn suspected(snapshot: &Snapshot, model: &Model, bindings: &Bindings, suspects: &Suspects) -> Vec<Finding> {
+    let (whole, units) = suspects.select(model, bindings);
+    all_of(Checker { model, bindings, gaps: &snapshot.gaps() }.check_with(&whole, units))
+}
+
+pub fn added(view: &View, code_page: Option<CodePage>, revision: &Revision) -> Vec<FindingLine> {
+    let snapshot = &view.snapshot;
+    let suspects = &revision.suspects;
+    let model = &snapshot.model;
     let gaps = snapshot.gaps();
-    let (whole, units) = suspects.select(model, &snapshot.bindings);
-    let mut now = all_of(Checker { model, bindings: &snapshot.bindings, gaps: &gaps }.check_with(&whole, units));
+    let mut now = suspected(snapshot, model, &snapshot.bindings, suspects);
     let origin = |path: &FilePath| {
         revision.file(path.as_str()).and_then(|it| it.moved_from.as_deref()).map_or(path.clone(), FilePath::verbatim)
     };
     if !now.is_empty() {
-        let (before, bindings) = Variant::main(snapshot).edited(&original_texts(context, revision));
+        let (before, bindings) = Variant::main(snapshot).edited(&texts_between(snapshot, code_page, revision, None));
         let affected = Vec::from_iter(now.iter().map(|finding| origin(&model.document(finding.document).path)));
         // Code may have moved between the files that the transaction changes.
         let is_staged = |path: &FilePath| revision.file(path.as_str()).is_some();
@@ -72,27 +78,42 @@ pub fn added(context: &Context, revision: &Revision) -> Vec<FindingLine> {
             known.get_mut(&key(model, finding)).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
         });
     }
-    let mut lines = Vec::from_iter(now.iter().map(|finding| FindingLine::of(model, &context.view.base, finding)));
+    let mut lines = Vec::from_iter(now.iter().map(|finding| FindingLine::of(model, &view.base, finding)));
     lines.sort();
     lines.dedup();
     lines
 }
 
-/// A file that is gone returns to the projects of its new path, or of its nearest neighbour.
-fn original_texts(context: &Context, revision: &Revision) -> Vec<NewText> {
-    let documents = &context.model().documents;
-    let original = |file: &crate::workspace::StagedFile| {
-        let path = FilePath::verbatim(&file.path);
-        let text = file.before.as_ref().and_then(|bytes| text_of(Some(bytes), context.workspace.config.code_page));
-        let neighbours = documents
-            .iter()
-            .filter(|it| file.after.is_none() && !it.is_generated && language_of(&it.path) == language_of(&path));
-        let neighbour = neighbours.max_by_key(|it| path.ancestors().filter(|folder| it.path.is_within(folder)).count());
-        NewText {
-            text: text.map(|text| SourceText::new(text).into()),
-            like: neighbour.map_or(&path, |it| &it.path).clone(),
-            path,
+/// What turns `snapshot`, over which `from` is laid, into one with `to` instead, or with no transaction.
+pub fn texts_between(
+    snapshot: &Snapshot,
+    code_page: Option<CodePage>,
+    from: &Revision,
+    to: Option<&Revision>,
+) -> Vec<NewText> {
+    let unstaged = Revision::default();
+    let to = to.unwrap_or(&unstaged);
+    let mut texts = Vec::new();
+    for path in from.differences(to) {
+        let bytes = match to.file(path) {
+            Some(file) => file.after.as_ref(),
+            None => from.file(path).and_then(|file| file.before.as_ref()),
+        };
+        let path = FilePath::verbatim(path);
+        if language_of(&path).is_none() {
+            continue;
         }
-    };
-    revision.files.iter().filter(|file| language_of(&FilePath::verbatim(&file.path)).is_some()).map(original).collect()
+        let text = bytes.and_then(|bytes| text_of(Some(bytes), code_page)).map(|text| SourceText::new(text).into());
+        let is_new = from.file(path.as_str()).is_none_or(|file| file.after.is_none());
+        let like = if is_new { nearest_neighbour(&snapshot.model, &path) } else { &path };
+        texts.push(NewText { text, like: like.clone(), path });
+    }
+    texts
+}
+
+/// A file that no project compiles yet joins the projects of this one.
+fn nearest_neighbour<'a>(model: &'a Model, path: &'a FilePath) -> &'a FilePath {
+    let sources = model.documents.iter().filter(|document| !document.is_generated).map(|document| &document.path);
+    let alike = sources.filter(|other| language_of(other) == language_of(path));
+    alike.max_by_key(|other| path.ancestors().filter(|folder| other.is_within(folder)).count()).unwrap_or(path)
 }

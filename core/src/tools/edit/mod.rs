@@ -4,8 +4,10 @@ mod declarations;
 mod diagnostics;
 mod files;
 mod mutation;
+mod new_errors;
 mod preview;
 mod rename;
+mod reproof;
 mod stage;
 mod transaction;
 

@@ -1,6 +1,7 @@
 //! What every mutation goes through: the checks, its plan, the new revision, and the answer.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use serde::Serialize;
 
@@ -13,7 +14,7 @@ use crate::ide::position::Selection;
 use crate::tools::call::Context;
 use crate::tools::render::Output;
 use crate::tools::selector::{select, without_comment};
-use crate::workspace::{Revision, StagedFile, Transaction, Variant, Variants, View};
+use crate::workspace::{Digest, Revision, StagedFile, StepRecord, Transaction, Variant, Variants, View};
 
 const FILES_SHOWN: usize = 30;
 const NOTES_SHOWN: usize = 20;
@@ -145,7 +146,8 @@ pub fn in_main_build<T>(view: &View, work: impl FnOnce(Solution) -> T) -> T {
 
 enum Progress {
     Planning(Transaction, Builds),
-    Staging(Transaction, Plan),
+    /// With the digests of the other builds, if the planner read them.
+    Staging(Transaction, Plan, Option<Vec<Digest>>),
     /// With the files of this step.
     CatchingUp(StepReport, Vec<StagedFile>),
 }
@@ -165,14 +167,16 @@ pub fn mutate(
         loop {
             *progress = match progress {
                 Progress::Planning(transaction, builds) => {
-                    Progress::Staging(transaction.clone(), plan(context, builds)?)
+                    let plan = plan(context, builds)?;
+                    Progress::Staging(transaction.clone(), plan, builds.0.as_deref().map(Variants::digests))
                 }
-                Progress::Staging(transaction, plan) => {
+                Progress::Staging(transaction, plan, variant_digests) => {
                     let (step, notes) = stage::files(context, transaction, plan)?;
                     let summary = match step.is_empty() {
                         true => "staged : nothing, since no byte would change".to_owned(),
                         false => {
-                            push(context, transaction, plan, &step)?;
+                            let record = record(context, transaction, plan, variant_digests.clone());
+                            push(context, transaction, plan, &step, record)?;
                             format!("staged : {}", plan.title)
                         }
                     };
@@ -182,6 +186,9 @@ pub fn mutate(
                 }
                 Progress::CatchingUp(report, step) => {
                     let view = context.catch_up()?;
+                    if let Some(record) = context.staging.revision().and_then(|revision| revision.step.clone()) {
+                        record.digest_after.get_or_init(|| Digest::with_libraries(&view.snapshot));
+                    }
                     report.notes.splice(0..0, stage::items_to_follow(context.view, &view, step));
                     return Ok(StepReport { snapshot: view.snapshot.token(), ..std::mem::take(report) });
                 }
@@ -190,8 +197,38 @@ pub fn mutate(
     })
 }
 
-fn push(context: &Context, transaction: &Transaction, plan: &mut Plan, step: &[StagedFile]) -> Result<(), Error> {
+fn record(
+    context: &Context,
+    transaction: &Transaction,
+    plan: &Plan,
+    variant_digests: Option<Vec<Digest>>,
+) -> StepRecord {
+    let digest = Digest::with_libraries(&context.view.snapshot);
+    let previous = transaction.revision().step.as_ref();
+    let follows_previous = previous.is_some_and(|previous| previous.digest_after.get() == Some(&digest));
+    let keeps_snapshot = context.store.is_some() && !follows_previous;
+    StepRecord {
+        tool: context.tool,
+        arguments: context.arguments.to_json(),
+        workspace: context.workspace.clone(),
+        base: context.view.base.clone(),
+        promise: plan.promise.clone(),
+        digest,
+        variant_digests,
+        digest_after: OnceLock::new(),
+        snapshot: keeps_snapshot.then(|| context.view.snapshot.clone()),
+    }
+}
+
+fn push(
+    context: &Context,
+    transaction: &Transaction,
+    plan: &mut Plan,
+    step: &[StagedFile],
+    record: StepRecord,
+) -> Result<(), Error> {
     let mut revision = Revision::clone(transaction.revision());
+    revision.step = Some(record.into());
     revision.title = format!("{}, in {}", plan.title, counted(with_origins(step).len(), "file"));
     revision.suspects.add(plan.suspects.take().unwrap_or_else(|| stage::suspects(&context.view.snapshot, plan)));
     step.iter().for_each(|file| revision.add(file.clone()));

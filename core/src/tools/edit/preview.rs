@@ -127,7 +127,11 @@ pub fn get(context: &mut Context) -> Result<Preview, Halt> {
         added,
         removed,
         diff: Page::of(context, "hunks", &Vec::from_iter(&hunks), DiffHunk::clone)?,
-        diagnostics: context.arguments.given("cursor").is_none().then(|| diagnostics::added(context, revision)),
+        diagnostics: context
+            .arguments
+            .given("cursor")
+            .is_none()
+            .then(|| diagnostics::added(context.view, code_page, revision)),
         snapshot: context.view.snapshot.token(),
     })
 }

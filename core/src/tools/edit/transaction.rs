@@ -1,6 +1,7 @@
 //! The tools that open, close and step through the transaction.
 
 use super::mutation::{StepReport, check_settled, check_snapshot, describe_all, with_origins};
+use super::reproof;
 use crate::base::counted;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::tools::call::Context;
@@ -75,9 +76,15 @@ pub fn commit(context: &mut Context) -> Result<StepReport, Halt> {
         let transaction = context.staging.require()?;
         check_snapshot(context)?;
         let files = &transaction.revision().files;
-        context.staging.advance(context.epoch, &mut || {
-            if files.is_empty() { Ok(None) } else { store.commit(transaction.root.as_str(), files).map(|()| None) }
-        })?;
+        if files.is_empty() {
+            context.staging.advance(context.epoch, &mut || Ok(None))?;
+        } else {
+            // The lock is held from the proof to the last write, so no other server's commit can come between them.
+            let commit = store.begin_commit(transaction.root.as_str())?;
+            commit.verify(files)?;
+            reproof::check(context, &*commit, &transaction)?;
+            context.staging.advance(context.epoch, &mut || commit.write(files).map(|()| None))?;
+        }
         let summary = format!("committed : {}", counted(with_origins(files).len(), "file"));
         Ok(StepReport { summary, files: describe_all(files, &context.view.base), ..StepReport::default() })
     })

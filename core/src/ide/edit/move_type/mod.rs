@@ -116,6 +116,7 @@ pub fn plan(solution: Solution, request: Request) -> Result<Plan, Error> {
     Ok(Plan {
         title: format!("move {} to {}", entry.name, targets.join(" in ")),
         changes,
+        promise: super::Promise::KeepsMeaning { doubts: mover.notes.clone() },
         notes: mover.notes,
         suspects: None,
     })

@@ -117,6 +117,7 @@ impl<'a> Rename<'a> {
             changes,
             notes,
             suspects: Some(Suspects::of_rename(old, new, self.names.all_spellings())),
+            promise: super::Promise::KeepsMeaning { doubts },
         })
     }
 

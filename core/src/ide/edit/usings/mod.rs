@@ -41,6 +41,7 @@ pub fn organize(solution: Solution, paths: Vec<&FilePath>) -> Result<Plan, Error
         (added, dropped) = (added + more, dropped + fewer);
     }
     meaning::check(solution, &plan.changes, solution.base, None)?;
+    plan.promise = super::Promise::EachFileKeepsMeaning;
     plan.title =
         format!("organize the usings of {} ({added} added, {dropped} dropped)", counted(plan.changes.len(), "file"));
     Ok(plan)
