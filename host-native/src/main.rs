@@ -14,6 +14,11 @@ mod roots;
 mod running;
 #[cfg(feature = "sandbox")]
 mod sandbox;
+// The gate needs no wasmtime, so its tests run with all the others.
+#[cfg(all(test, not(feature = "sandbox")))]
+#[path = "sandbox/gate.rs"]
+#[allow(dead_code, reason = "the rest of the sandbox is not built")]
+mod sandbox_gate;
 mod scip_file;
 mod server;
 mod store;

@@ -47,7 +47,8 @@ function cargo(...args) {
 test('cargo install of the last commit gives a binary that works outside the checkout', options, async (t) => {
   const prefix = folderWith();
   // Cargo takes files from git to be unchanging, so it would install what an earlier commit left here.
-  if (existsSync(targetDir)) cargo('clean', '--package', 'sharpscope', '--package', 'sharpscope-core');
+  if (existsSync(targetDir))
+    cargo('clean', '--package=sharpscope', '--package=sharpscope-core', '--package=sharpscope-hosting');
   else borrowDependencies();
   const log = cargo(
     'install',

@@ -45,8 +45,6 @@ enum Step {
     Wasm,
     /// Build dist, and drive it natively, in Node and in the sandbox
     Hosts,
-    /// The unit tests of the sandbox's feature
-    Sandbox,
     /// Build the page, and drive it in Chromium
     Browser,
     /// clippy, with warnings as errors
@@ -107,7 +105,7 @@ impl Step {
         match self {
             Step::Format | Step::Unit => None,
             Step::Sdk | Step::Javascript | Step::Python | Step::E2e | Step::Roslyn | Step::Fcs => Some(Job::SetUp),
-            Step::Wasm | Step::Hosts | Step::Sandbox | Step::Browser => Some(Job::Packages),
+            Step::Wasm | Step::Hosts | Step::Browser => Some(Job::Packages),
             Step::Clippy => Some(Job::Clippy),
         }
     }
@@ -130,10 +128,6 @@ impl Step {
             Step::Wasm => wasm::build_command("sharpscope-wasm")?.args(["--profile", "wasm"]).run(),
             Step::Hosts if background.has_succeeded(Job::Packages) => suites::hosts(&paths::root().join("dist")),
             Step::Hosts => suites::hosts(&suites::build_packages()?),
-            // In release, where `dist` has compiled wasmtime already.
-            Step::Sandbox => cargo()
-                .args(["test", "--release", "--package=sharpscope", "--features=sandbox", "--bins", "sandbox::"])
-                .run(),
             Step::Browser => {
                 if !background.has_succeeded(Job::Packages) {
                     crate::npm::build()?;
