@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::node::Node;
-use crate::process::{Run, cargo, command};
-use crate::{modules, paths};
+use crate::process::{Run, command};
+use crate::{binary, modules, paths};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -41,8 +41,8 @@ pub fn build() -> Result<PathBuf> {
 
 /// The TypeScript types of every tool's arguments and result.
 fn declarations() -> Result<String> {
-    // Selecting the whole workspace gives `core` the features that it has in the unit tests, so one compilation serves.
-    cargo().args(["build", "--workspace", "--example", "typescript"]).run()?;
+    // It builds the example too, from the compilation of `core` that the tests use.
+    binary::debug()?;
     command(paths::target().join(format!("debug/examples/typescript{EXE_SUFFIX}"))).read()
 }
 

@@ -116,7 +116,7 @@ impl Step {
             Step::Unit => cargo().args(["test", "--workspace", "--no-fail-fast"]).run(),
             // The same selection as above, so that nothing is compiled again.
             Step::Sdk => cargo()
-                .args(["test", "--workspace", "--lib", "--", "--ignored", "tests::assemblies::"])
+                .args(["test", "--workspace", "--", "--ignored", "tests::assemblies::"])
                 .env("DOTNET_ROOT", dotnet::root()?)
                 .run(),
             Step::Javascript => lint::javascript(),
