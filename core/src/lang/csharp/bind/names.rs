@@ -116,9 +116,13 @@ impl<'a> Binder<'a> {
                 }
                 // No member of ours is in scope by that name, but a type of ours may lack its `using`.
                 let may_be_inherited = self.enclosing_types().any(|id| self.model.ancestry(id).is_incomplete);
-                let is_outside = (wanted.is_invoked || may_be_inherited) && !self.is_within_bases_past_limit();
-                let target = if is_outside { Target::Other } else { Target::Unknown };
-                self.record(name.ident, target, UseKind::Type, &Ty::Unknown);
+                if self.is_within_bases_past_limit() {
+                    // It may be any member or nested type of ours.
+                    self.record(name.ident, Target::Unknown, UseKind::Other, &Ty::Unknown);
+                } else {
+                    let target = if wanted.is_invoked || may_be_inherited { Target::Other } else { Target::Unknown };
+                    self.record(name.ident, target, UseKind::Type, &Ty::Unknown);
+                }
                 Ty::Unknown.into()
             }
         }

@@ -47,12 +47,13 @@ fn pieces<'a>(code: Code<'a>, span: Span, depth: usize, out: &mut Vec<(Token, &'
     }
 }
 
-/// Whatever looks like a name, in code or in a literal.
+/// Whatever looks like a name, in code or in a literal. Each follows a dot, so that none reads as a declaration.
 fn loose_words<'a>(code: Code<'a>, span: Span, out: &mut Vec<(Token, &'a str)>) {
     let text = span.of(code.text);
     for word in text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()) {
         let start = span.start + (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
         let span = Span::new(start, start + word.len() as u32);
+        out.push((Token { kind: Kind::Mark(b'.'), span: Span::new(start, start), starts_line: false }, "."));
         out.push((Token { kind: Kind::Word, span, starts_line: false }, word));
     }
 }
