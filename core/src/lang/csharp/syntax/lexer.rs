@@ -33,9 +33,7 @@ impl<'a> Code<'a> {
             name.extend(piece.get(1..end).and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?)));
             name.push_str(piece.get(end..).unwrap_or(""));
         }
-        name.retain(
-            |c| !matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2064}'),
-        );
+        name.retain(|c| !is_formatting(c));
         Name::new(&name)
     }
 
@@ -101,6 +99,12 @@ const fn byte_set(members: &[u8]) -> [bool; 256] {
 
 static STRUCTURAL: [bool; 256] = byte_set(b"{}\"'/#");
 static WORD: [bool; 256] = byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_\\");
+
+/// Unicode's category Cf, which is no part of an identifier that holds it. The compiler knows only the basic plane's.
+fn is_formatting(c: char) -> bool {
+    matches!(c as u32, 0xAD | 0x600..=0x605 | 0x61C | 0x6DD | 0x70F | 0x890 | 0x891 | 0x8E2 | 0x180E | 0xFEFF)
+        || matches!(c as u32, 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x2064 | 0x2066..=0x206F | 0xFFF9..=0xFFFB)
+}
 
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{1A}')
