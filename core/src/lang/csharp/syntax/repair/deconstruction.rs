@@ -4,12 +4,13 @@ use super::Edits;
 use super::tokens::Tokens;
 
 /// `(A a, var (b, c)) = d` and `() => var (b, c) = d` declare `b` and `c`. The grammar knows this only at the start
-/// of a statement or of a loop's header.
+/// of a statement or of `foreach`.
 pub fn nested_var(tokens: &Tokens, open: usize, edits: &mut Edits) {
     if tokens.before(open) != "var" || !matches!(tokens.before(open - 1), "(" | "," | "=" | "=>") {
         return;
     }
-    if tokens.opens_header(open - 2) || !is_designation_list(tokens, open) {
+    let is_alone = tokens.before(open - 1) == "(" && tokens.partner(open - 2) == tokens.partner(open).map(|at| at + 1);
+    if is_alone || tokens.before(open - 2) == "foreach" || !is_designation_list(tokens, open) {
         return;
     }
     let is_assigned = tokens.partner(open).is_some_and(|close| tokens.text(close + 1) == "=");
@@ -65,6 +66,6 @@ mod tests {
 
     #[test]
     fn var_elsewhere_is_a_method() {
-        assert_reads("invocation_expression", "F(«var(a, b)»);");
+        assert_reads("invocation_expression", "F(«var(a, b)», c); («var(a, b)») = c;");
     }
 }

@@ -13,6 +13,7 @@ mod operands;
 mod patterns;
 mod pointers;
 mod scan;
+mod targets;
 mod tokens;
 
 use std::borrow::Cow;
@@ -29,11 +30,15 @@ pub fn spellings<'a>(pieces: &[(Token, &'a str)]) -> Vec<Cow<'a, str>> {
     pattern_brackets.sort_unstable();
     for (at, (token, _)) in pieces.iter().enumerate() {
         match token.kind {
-            Kind::Word => names::contextual_keyword(&tokens, at, &mut edits),
+            Kind::Word => {
+                names::contextual_keyword(&tokens, at, &mut edits);
+                names::attribute_target(&tokens, at, &mut edits);
+            }
             Kind::Mark(b'(' | b'[') if pattern_brackets.binary_search(&at).is_ok() => {}
             Kind::Mark(b'(') => {
                 casts::parenthesized_operand(&tokens, at, &mut edits);
                 deconstruction::nested_var(&tokens, at, &mut edits);
+                targets::rare_variable(&tokens, at, &mut edits);
             }
             Kind::Mark(b'[') => operands::spreads(&tokens, at, &mut edits),
             Kind::Mark(b'?') => {

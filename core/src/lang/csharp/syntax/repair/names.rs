@@ -13,6 +13,18 @@ pub fn contextual_keyword(tokens: &Tokens, at: usize, edits: &mut Edits) {
     }
 }
 
+/// An attribute with an unknown target, as in `[delegate: A]`, is only a warning. `type` is a target and also a name,
+/// so it serves in `a[index: 1]` too.
+pub fn attribute_target(tokens: &Tokens, at: usize, edits: &mut Edits) {
+    if tokens.text(at + 1) == ":" && tokens.before(at) == "[" && !is_known_target(tokens.text(at)) {
+        edits.replace(at, "type");
+    }
+}
+
+fn is_known_target(word: &str) -> bool {
+    matches!(word, "assembly" | "module" | "field" | "event" | "method" | "param" | "property" | "return" | "typevar")
+}
+
 fn is_misread_name(tokens: &Tokens, at: usize) -> bool {
     let next = tokens.text(at + 1);
     match tokens.text(at) {
@@ -73,6 +85,11 @@ mod tests {
         assert_reads("identifier", "«await» = 1; «await»++; «await» += 1; x = new { «await» };");
         assert_reads("identifier", "List<int> «and» = F(«or», «not»); foreach (var «or» in a) { } x = y is A «with»;");
         assert_reads("identifier", "x = from «_» in a where b is { «_»: 1 } select 1; int «nint» = 1;");
+    }
+
+    #[test]
+    fn any_word_is_an_attribute_target() {
+        assert_reads("attribute", "[delegate: «A»] [return: «B»] int F() => a[index: 1];");
     }
 
     #[test]

@@ -16,6 +16,7 @@ pub fn pointer_type(tokens: &Tokens, star: usize, edits: &mut Edits) {
             let is_tuple = tokens.partner(last).is_some_and(|open| tokens.tuple_type_end(open, 0) == Some(star));
             is_tuple && is_in_declaration(tokens, star)
         }
+        _ if tokens.is_type_keyword(last) => tokens.rank_end(star + 1).is_some(),
         _ => tokens.is_name(last) && tokens.follows_operand(star) && is_in_declaration(tokens, star),
     };
     if is_pointer {
@@ -76,6 +77,7 @@ mod tests {
     fn pointers_to_any_type_are_declared() {
         assert_reads("pointer_type", "«Cell<int>*» p; «A<B, C<D>>**» q = («A<B, C<D>>**»)r; «(int, A)*» s = t;");
         assert_reads("pointer_type", "for («A*» p = q; ; ) { } foreach («A.B*» p in q) { } F(out «A<B, C>*» p);");
+        assert_reads("pointer_type", "F(a is «byte*»[], a is «A*»[]);");
     }
 
     #[test]
