@@ -69,7 +69,7 @@ enum Ancestor {
     Skipped,
     /// A level of the `{name: ...}` that a repair puts around a pattern. The pattern takes its place and its role.
     Fence(Role),
-    /// Parentheses or a `?` that a repair added. What it holds takes its place and its role.
+    /// Parentheses, a `*` or a `?` that a repair added. What it holds takes its place and its role.
     Added(Role),
 }
 
@@ -181,7 +181,7 @@ impl<'a> Copier<'_, 'a> {
             ObjectPattern | PropertyClause | Subpattern if excerpt.word(node) == "is" => {
                 return Some(Ancestor::Fence(role));
             }
-            Parenthesized | ParenthesizedPattern
+            Parenthesized | ParenthesizedPattern | Prefix
                 if node.child(1).is_some_and(|inner| excerpt.span(inner) == excerpt.span(node)) =>
             {
                 return Some(Ancestor::Added(role));
@@ -198,7 +198,13 @@ impl<'a> Copier<'_, 'a> {
                 self.builder.leaf(kind, role, span, excerpt.code.name(span));
             }
             Token | String | Literal => self.builder.leaf(kind, role, excerpt.span(node), Name::EMPTY),
-            _ if self.builder.open(kind, role) => return Some(Ancestor::Copied),
+            _ if self.builder.open(kind, role) => {
+                // The grammar hides the first token of `(ref a) => b`.
+                if kind == Lambda && node.child(0).is_some_and(|first| first.start_byte() > node.start_byte()) {
+                    self.builder.leaf(Token, Role::Other, excerpt.token(node), Name::new("("));
+                }
+                return Some(Ancestor::Copied);
+            }
             _ => self.builder.leave_out(role, excerpt.span(node), Limit::Nesting),
         }
         None

@@ -1,6 +1,7 @@
 //! Parentheses that are no cast.
 
 use super::Edits;
+use super::names::is_query_keyword;
 use super::tokens::Tokens;
 
 /// `(a) - 1`, `(a[0]) * 2` and `(F<int>) * b` are operations: before a mark that may be a binary operator, only what
@@ -16,6 +17,19 @@ pub fn parenthesized_operand(tokens: &Tokens, open: usize, edits: &mut Edits) {
     let holds_arguments = tokens.follows_operand(open) && tokens.before(open) != ")";
     let is_keywords = tokens.opens_header(open) || matches!(tokens.before(open), "typeof" | "sizeof");
     if !holds_arguments && !is_keywords && !tokens.is_cast(open) && looks_like_type(tokens, open + 1, close) {
+        edits.group(open, close + 1);
+    }
+}
+
+/// In `from a in (b) where (c) select a`, the grammar sees a cast of the call `where(c)`.
+pub fn parenthesized_clause(tokens: &Tokens, open: usize, edits: &mut Edits) {
+    let Some(close) = tokens.partner(open) else { return };
+    if !is_query_keyword(tokens.text(close + 1)) || !tokens.starts_operand(close + 2) {
+        return;
+    }
+    let is_source = tokens.before(open) == "in" && matches!(tokens.text(open.wrapping_sub(3)), "from" | "join");
+    let is_in_query = is_source || is_query_keyword(tokens.before(open)) && !tokens.follows_dot(open - 1);
+    if is_in_query && tokens.is_cast(open) && !tokens.is_sure_cast(open) {
         edits.group(open, close + 1);
     }
 }
@@ -43,6 +57,11 @@ mod tests {
         assert_reads("binary_expression", "F(«(a[0]) - 1», «(b?[0]) + 1», «(int)(c) - 1», «d > (e) - 1»);");
         assert_reads("element_access_expression", "F(«(a)[0]», «(b)[..2]»);");
         assert_reads("range_expression", "x = «(a)..b»;");
+    }
+
+    #[test]
+    fn a_name_in_parentheses_before_a_clause_is_an_operand() {
+        assert_reads("where_clause", "x = from a in (b) «where (c)» select (T)a; y = (T)where(c);");
     }
 
     #[test]

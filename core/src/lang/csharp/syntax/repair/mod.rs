@@ -37,6 +37,7 @@ pub fn spellings<'a>(pieces: &[(Token, &'a str)]) -> Vec<Cow<'a, str>> {
             Kind::Mark(b'(' | b'[') if pattern_brackets.binary_search(&at).is_ok() => {}
             Kind::Mark(b'(') => {
                 casts::parenthesized_operand(&tokens, at, &mut edits);
+                casts::parenthesized_clause(&tokens, at, &mut edits);
                 deconstruction::nested_var(&tokens, at, &mut edits);
                 targets::rare_variable(&tokens, at, &mut edits);
             }
