@@ -118,3 +118,24 @@ fn a_method_that_a_missing_type_may_rule_out_leaves_room_for_an_extension() {
     assert_eq!(uses(&fixture, "A.Save"), ["2? call", "3 call"]);
     assert_eq!(uses(&fixture, "E.Save"), ["2? call"]);
 }
+
+#[test]
+fn a_search_finds_uses_without_a_name_however_they_are_written() {
+    let fixture = Fixture::new(
+        "using System; using System.Collections; using System.Runtime.CompilerServices;
+        class Row { public int Count => 0; public int this[int at] => 0; public Row Select(Func<int, int> map) => this; }
+        class Bag : IEnumerable { public Bag() { } public void Add(int item) { } IEnumerator IEnumerable.GetEnumerator() => null; }
+        class Plain { public Plain() { } }
+        class User { int Last(Row row, Index last) => row[last];
+            bool Single(Row row) => row is[1];
+            Row Query(Row row) => from
+                n in row select n + 1;
+            Bag Listed() => [1];
+            Plain Made() => new
+                (); }",
+    );
+    assert_eq!(uses(&fixture, "Row.Count"), ["5 implicit", "6 implicit"]);
+    assert_eq!(uses(&fixture, "Row.Select"), ["8 implicit"]);
+    assert_eq!(uses(&fixture, "Bag.Bag"), ["9 implicit"]);
+    assert_eq!(uses(&fixture, "Plain.Plain"), ["10 new"]);
+}

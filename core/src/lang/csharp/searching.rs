@@ -4,21 +4,26 @@ use super::{CSharp, syntax};
 use crate::base::{Code, Name, Span, word_start};
 use crate::decl::MemberKind;
 use crate::model::frontend::Searching;
+use crate::model::index::TypeId;
 use crate::model::summary::Summary;
 use crate::model::{MemberId, Model, Unit};
+
+const EVERY_UNIT: &[&str] = &[""];
 
 /// Text that every use of such a member without its name has in its unit. An empty one matches every unit.
 pub fn signs_of(kind: MemberKind, name: &str) -> &'static [&'static str] {
     match (kind, name) {
-        (MemberKind::Constructor, _) => &["new(", "new (", "base(", "base (", "this(", "this ("],
-        (MemberKind::Operator | MemberKind::Conversion, _) | (_, "Deconstruct") => &[""],
-        (MemberKind::Indexer, _) => &["["],
+        // A search finds `base(...)` and `this(...)` through the hierarchy.
+        (MemberKind::Constructor, _) => &["new(", "new (", "new  ", "new\t", "new\n", "new\r", "new/", "new /"],
+        (MemberKind::Operator | MemberKind::Conversion, _) | (_, "Deconstruct") => EVERY_UNIT,
+        (MemberKind::Indexer, _) | (_, "Length" | "Count" | "Slice") => &["["],
         (_, "GetEnumerator" | "GetAsyncEnumerator" | "MoveNext" | "MoveNextAsync" | "Current") => &["foreach", ".."],
-        (_, "Dispose" | "DisposeAsync") => &["using", "foreach"],
+        (_, "Dispose" | "DisposeAsync") => &["using", "foreach", ".."],
         (_, "GetAwaiter" | "GetResult" | "IsCompleted") => &["await"],
         (_, "Add") => &["new", "["],
-        (_, "Length" | "Count" | "Slice") => &["^", "..", "is [", "case [", "or [", "not [", "] =>"],
-        (_, "Select" | "SelectMany" | "Where" | "Join" | "GroupJoin" | "GroupBy" | "Cast") => &["from "],
+        (_, "AppendLiteral" | "AppendFormatted") => &["$"],
+        (_, "GetPinnableReference") => &["fixed"],
+        (_, "Select" | "SelectMany" | "Where" | "Join" | "GroupJoin" | "GroupBy" | "Cast") => &["from"],
         (_, "OrderBy" | "OrderByDescending" | "ThenBy" | "ThenByDescending") => &["orderby"],
         _ => &[],
     }
@@ -48,6 +53,45 @@ impl Searching for CSharp {
 
     fn signs(&self, model: &Model, member: MemberId) -> &'static [&'static str] {
         let decl = model.member_decl(member);
+        let is_constructor = decl.kind == MemberKind::Constructor;
+        if builds_collection(model, member)
+            || is_constructor && model.has_attribute(member.owner, "InterpolatedStringHandler")
+        {
+            // The arguments of any call may become a `params` collection or a handler.
+            return EVERY_UNIT;
+        }
+        if matches!(decl.name.as_str(), "Length" | "Count") && !may_be_indexed(model, member.owner) {
+            // Most such properties are not a list's, and most units have a bracket.
+            return &["^", ".."];
+        }
         signs_of(decl.kind, &decl.name)
     }
+}
+
+/// Whether a collection expression may call the member to make its value.
+fn builds_collection(model: &Model, member: MemberId) -> bool {
+    let decl = model.member_decl(member);
+    let needs_arguments = decl.parameters.iter().any(|parameter| parameter.default.is_none() && !parameter.is_params);
+    if decl.kind == MemberKind::Constructor && !needs_arguments || decl.name == "Add" {
+        return declares_or_inherits(model, member.owner, "GetEnumerator");
+    }
+    let is_static_method = decl.kind == MemberKind::Method && model.is_static(member);
+    is_static_method && model.signature(member).ty.id().is_some_and(|id| has_builder(model, id))
+}
+
+fn has_builder(model: &Model, id: TypeId) -> bool {
+    model.index.ty(id).in_library.is_none() && model.has_attribute(id, "CollectionBuilder")
+}
+
+fn may_be_indexed(model: &Model, owner: TypeId) -> bool {
+    let mut types = model.descendants(owner).into_iter().chain([owner]);
+    types.any(|id| declares_or_inherits(model, id, "this[]") || declares_or_inherits(model, id, "Slice"))
+}
+
+/// An interface's member counts too, since the type may implement it explicitly.
+fn declares_or_inherits(model: &Model, id: TypeId, name: &str) -> bool {
+    let ty = model.self_type(id);
+    let ancestors = model.base_classes(&ty).into_iter().chain(model.listed_interfaces(&ty));
+    let mut owners = ancestors.filter_map(|ancestor| ancestor.id()).chain([id]);
+    owners.any(|owner| model.members_named(owner, Name::new(name)).next().is_some())
 }
