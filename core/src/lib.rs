@@ -28,6 +28,9 @@ mod workspace;
 
 pub use error::{Error, ErrorCode};
 pub use ide::code_index::{CodeIndex, IndexedFile, IndexedKind, IndexedSymbol, Occurrence, OccurrenceRole};
+#[cfg(feature = "measure")]
+#[doc(hidden)]
+pub use lang::csharp::syntax::reading::read as read_csharp;
 #[cfg(feature = "surface")]
 #[doc(hidden)]
 pub use metadata::surface::{PackFiles, write as write_surface};

@@ -14,6 +14,8 @@ mod outline;
 mod parse;
 mod pragma;
 pub mod preprocess;
+#[cfg(feature = "measure")]
+pub mod reading;
 mod repair;
 mod skim;
 mod trivia;
