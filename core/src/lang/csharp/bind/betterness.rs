@@ -140,6 +140,10 @@ impl<'a> Binder<'a> {
                 };
                 let trial = self.try_lambda(lambda, &delegate);
                 let wanted = self.wanted_result(lambda, &delegate);
+                if lambda.is_async && trial.returns.is_empty() {
+                    // Its inferred return type is a task with no result, even if its body never ends.
+                    return self.is(&wanted, Void);
+                }
                 let inferred = self.common_type(&trial.returns);
                 inferred.is_some_and(|ty| self.same(&ty, &wanted) == Fit::Yes)
                     || !trial.returns.is_empty()
