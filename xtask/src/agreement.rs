@@ -1,9 +1,9 @@
 //! The `roslyn` test step: Roslyn confirms the binder's fixtures, and judges our references there and in pythonnet,
-//! and our renames in pythonnet.
+//! and our syntax trees and renames in pythonnet.
 
 use anyhow::Result;
 
-use crate::oracle::{Subject, quoted, require_sdk};
+use crate::oracle::{Subject, oracle, quoted, require_sdk};
 use crate::process::Run;
 use crate::{binary, paths, python, score};
 
@@ -28,7 +28,11 @@ pub fn run() -> Result<()> {
     let fixtures = Subject::folder(paths::root().join("tests/fixtures/binder"));
     let confirmed = fixtures.ask_roslyn("confirm", &[]).map(drop).and(judge(&fixtures));
     let pythonnet = Subject::copied(python::pythonnet()?.join("src/runtime/Python.Runtime.csproj"));
-    confirmed.and(judge(&pythonnet)).and(renames(&pythonnet, &server))
+    confirmed.and(judge(&pythonnet)).and(grammar()).and(renames(&pythonnet, &server))
+}
+
+fn grammar() -> Result<()> {
+    oracle("tests/roslyn/grammar")?.arg(python::pythonnet()?.join("src")).run()
 }
 
 fn renames(subject: &Subject, server: &str) -> Result<()> {

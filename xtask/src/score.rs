@@ -9,6 +9,8 @@ use crate::oracle::{Subject, existing_path, quoted};
 use crate::process::Run;
 
 const BROWSE_SHARE: &str = "0.999";
+/// For the measures without a share of their own, which are those of uses without a name. A workspace may have none.
+const NAMELESS_SHARE: &str = "0.99";
 const REFERENCE_SHARES: [&str; 8] = [
     "types.precision=0.999",
     "types.recall=0.999",
@@ -61,7 +63,8 @@ pub fn references(subject: &Subject, server: &str, dump: &Path, show: usize) -> 
     let score = |title: &str, server: &str| {
         println!("\nreferences in {}, {title}", subject.workspace.display());
         let needs = REFERENCE_SHARES.map(|need| format!("--need={need}"));
-        subject.scorer("references", server)?.arg(dump).args(needs).arg(format!("--show={show}")).run()
+        let mut scorer = subject.scorer("references", server)?;
+        scorer.arg(dump).args(needs).args(["--min", NAMELESS_SHARE]).arg(format!("--show={show}")).run()
     };
     score("with an SDK", server).and(score("with --no-sdk", &format!("{server} --no-sdk")))
 }
