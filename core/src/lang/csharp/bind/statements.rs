@@ -187,7 +187,7 @@ impl<'a> Binder<'a> {
             self.declare(Ident::of(declarator.part(Role::Name)), ty.clone());
             if let Some(value) = declarator.initial_value() {
                 let pinned = self.type_of(value);
-                self.pin(&pinned, value.start());
+                self.pin(&pinned, node.start());
             }
         }
         self.embedded(node.last());
