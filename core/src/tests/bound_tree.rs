@@ -142,6 +142,8 @@ fn an_end_is_unknown_where_the_compiler_may_know_more() {
     };
     assert_eq!(end_of("while (flag) { }"), Reachability::Reachable);
     assert_eq!(end_of("while (true) { }"), Reachability::Unreachable);
+    assert_eq!(end_of("while (true || flag) { }"), Reachability::Reachable);
+    assert_eq!(end_of("_ = any switch { _ => throw null };"), Reachability::Reachable);
     assert_eq!(end_of("while (Lost) { }"), Reachability::Unknown);
     assert_eq!(end_of("while (Package.Forever) { }"), Reachability::Unknown);
     assert_eq!(end_of("switch (flag) { case true: throw null; case false: throw null; }"), Reachability::Unknown);
@@ -164,6 +166,8 @@ fn the_graph_tells_what_is_definitely_assigned() {
     };
     assert!(is_assigned("if (a) x = 1; else x = 2;"));
     assert!(is_assigned("if (1 < 2) x = 1;"));
+    assert!(is_assigned("if (true || a) x = 1;"));
+    assert!(is_assigned("_ = a ? x = 1 : throw null;"));
     assert!(is_assigned("if (!a || !Get(out x)) throw null;"));
     assert!(is_assigned("Set(); void Set() => x = 1;"));
     assert!(is_assigned("try { } finally { x = 1; }"));

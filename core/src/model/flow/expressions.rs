@@ -2,7 +2,6 @@
 
 use super::builder::Builder;
 use super::{Access, Effect, StepId};
-use crate::decl::Primitive;
 use crate::model::Constant;
 use crate::model::tree::{Node, NodeKind, Role};
 
@@ -52,7 +51,7 @@ impl<'t> Builder<'t> {
             ArgumentList => self.arguments(node),
             Throw => {
                 self.visit_children(node);
-                self.stop();
+                self.at = self.after(self.at, Effect::Bypass);
             }
             // It may run at any later time, or never.
             Lambda => self.optional(|this| this.enclosed(node.span(), |this| this.visit_children(node))),
@@ -165,7 +164,7 @@ impl<'t> Builder<'t> {
             // An async one or an iterator returns before its end, so what it assigns is not certain.
             let is_deferred =
                 function.has_token("async") || function.descendants().any(|it| it.kind() == NodeKind::Yield);
-            let past = self.after(self.at, if is_deferred { Effect::None } else { Effect::PastCall });
+            let past = self.after(self.at, if is_deferred { Effect::None } else { Effect::Bypass });
             self.call_local_function(function, callee);
             self.at = self.join(&[past, self.at]);
         } else if self.body.constant(node).is_some() {
@@ -194,6 +193,8 @@ impl<'t> Builder<'t> {
             ends.push(self.visit_from(matched, arm.last()));
             self.at = missed;
         }
+        // With no match, it throws.
+        ends.push(self.after(self.at, Effect::Bypass));
         self.at = self.join(&ends);
     }
 
@@ -239,8 +240,23 @@ impl<'t> Builder<'t> {
         self.at = if if_true == if_false { if_true } else { self.join(&[if_true, if_false]) };
     }
 
-    /// Walks a condition.
-    pub fn test(&mut self, node: Node<'t>) -> Branches {
+    /// Walks the condition of a statement. Only if all of it is a constant is a branch unreachable (13.2).
+    pub fn test_for_statement(&mut self, condition: Node<'t>) -> Branches {
+        let branches = self.test(condition);
+        match self.body.constant(condition) {
+            None => return branches,
+            Some(Constant::Boolean(value)) => {
+                self.merge(branches);
+                return self.branch_on(Some(*value));
+            }
+            Some(_) => self.merge(branches),
+        }
+        self.at = self.after(self.at, Effect::Doubtful);
+        self.branch_on(None)
+    }
+
+    /// Walks a condition within an expression.
+    fn test(&mut self, node: Node<'t>) -> Branches {
         match node.kind() {
             _ if node.is_wrapper() => self.test(node.first()),
             NodeKind::Prefix if node.operator() == "!" => {
@@ -264,14 +280,11 @@ impl<'t> Builder<'t> {
     }
 
     fn branch_on_value(&mut self, node: Node) -> Branches {
-        let body = self.body;
-        match body.constant(node) {
-            Some(Constant::Boolean(value)) => self.branch_on(Some(*value)),
-            Some(Constant::Unknown) if body.model.primitive_of(&body.type_of(node)) == Some(Primitive::Boolean) => {
-                self.at = self.after(self.at, Effect::Doubtful);
-                self.branch_on(None)
-            }
-            _ => self.branch_on(None),
+        let taken = self.at;
+        match self.body.constant(node) {
+            Some(Constant::Boolean(true)) => Branches { if_true: taken, if_false: self.after(taken, Effect::Bypass) },
+            Some(Constant::Boolean(false)) => Branches { if_true: self.after(taken, Effect::Bypass), if_false: taken },
+            _ => Branches { if_true: taken, if_false: taken },
         }
     }
 

@@ -171,7 +171,7 @@ impl<'t> Builder<'t> {
                 self.visit(declaration);
             }
             let filter = match clause.child_of_kind(NodeKind::CatchFilter) {
-                Some(filter) => self.test(filter.first()),
+                Some(filter) => self.test_for_statement(filter.first()),
                 None => self.branch_on(Some(true)),
             };
             tried = self.join(&[tried, filter.if_false]);

@@ -5,7 +5,7 @@
 //! steps. In `int x; if (a) x = 1; Use(x);`, `x` is not definitely assigned, since a path leads from the entry to its
 //! read without passing a step that assigns it.
 //!
-//! A constant condition has no edge to its other branch. Code that runs from several places, which is a `finally` block
+//! A statement's constant condition has no edge to its other branch. Code that runs from several places, which is a `finally` block
 //! or a local function, is in the graph once for each.
 
 mod builder;
@@ -39,9 +39,9 @@ enum Effect {
     Assigns(usize),
     /// The compiler may know that it is never taken: by a constant that we cannot see, or by a switch that is exhaustive.
     Doubtful,
-    /// It leads past a call of a local function. What follows counts as reachable even if the function never ends, but
-    /// no value flows this way.
-    PastCall,
+    /// It is never taken, so no value flows this way, but what follows counts as reachable all the same. Reachability
+    /// does not look inside an expression: at `true || a`, at `a ?? throw b`, or at a local function that never ends.
+    Bypass,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,7 +135,7 @@ impl FlowGraph {
     /// The steps at which a variable may still have the value that it had at one of `from`. Where that is the entry, it is
     /// definitely assigned at all the others.
     pub fn unassigned_since(&self, variable: usize, from: impl IntoIterator<Item = StepId>) -> Steps {
-        self.search(from, |effect| effect == Effect::Assigns(variable) || effect == Effect::PastCall)
+        self.search(from, |effect| effect == Effect::Assigns(variable) || effect == Effect::Bypass)
     }
 
     pub fn successors(&self, step: StepId) -> &[StepId] {

@@ -30,7 +30,10 @@ impl<'t> Builder<'t> {
                 self.visit_children(node);
                 self.jump(node, Jump::Return);
             }
-            NodeKind::Throw => self.expression(node),
+            NodeKind::Throw => {
+                self.visit_children(node);
+                self.stop();
+            }
             NodeKind::LocalFunction => self.apart(|this| this.run_local_function(node)),
             NodeKind::Using => {
                 self.visit_children(node);
@@ -66,7 +69,7 @@ impl<'t> Builder<'t> {
         let mut open = Vec::new();
         for &link in &links {
             let start = self.advance();
-            let Branches { if_true, if_false } = self.test(link.part(Role::Condition));
+            let Branches { if_true, if_false } = self.test_for_statement(link.part(Role::Condition));
             open.push((start, self.visit_from(if_true, link.part(Role::Consequence))));
             self.at = if_false;
         }
@@ -115,7 +118,7 @@ impl<'t> Builder<'t> {
     /// Leads to `after` if it is false. One that is left out never is.
     fn loop_condition(&mut self, node: Node<'t>, after: StepId) {
         let Some(condition) = node.child(Role::Condition) else { return };
-        let Branches { if_true, mut if_false } = self.test(condition);
+        let Branches { if_true, mut if_false } = self.test_for_statement(condition);
         if self.may_be_unseen_constant(condition) {
             if_false = self.after(if_false, Effect::Doubtful);
         }
@@ -153,7 +156,7 @@ impl<'t> Builder<'t> {
         self.at = matched;
         self.match_pattern(pattern, true);
         let guard = match case.child_of_kind(NodeKind::When) {
-            Some(guard) => self.test(guard.first()),
+            Some(guard) => self.test_for_statement(guard.first()),
             None => self.branch_on(Some(true)),
         };
         self.at = self.join(&[missed, guard.if_false]);
