@@ -1,6 +1,7 @@
 //! Interned identifiers.
 
 use std::borrow::Borrow;
+use std::cell::Cell;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
@@ -28,6 +29,12 @@ static TABLE: [Mutex<HashSet<&'static Entry>>; SHARDS] =
     [const { Mutex::new(HashSet::with_hasher(FxBuildHasher)) }; SHARDS];
 static EMPTY: Entry = Entry("");
 
+const RECENT_SLOTS: usize = 1024;
+thread_local! {
+    /// The last name seen, for each remainder of a hash. Code repeats its names, and threads would contend for locks.
+    static RECENT: [Cell<Name>; RECENT_SLOTS] = const { [const { Cell::new(Name::EMPTY) }; RECENT_SLOTS] };
+}
+
 impl Name {
     /// Also names the global namespace.
     pub const EMPTY: Name = Name(&EMPTY);
@@ -45,7 +52,17 @@ impl Name {
         if text.is_empty() {
             return Some(Name::EMPTY);
         }
-        let shard = (FxBuildHasher.hash_one(text) >> 18) as usize % SHARDS;
+        let hash = (FxBuildHasher.hash_one(text) >> 18) as usize;
+        RECENT.with(|recent| {
+            let slot = &recent[hash % RECENT_SLOTS];
+            if slot.get() != text {
+                slot.set(Self::find_in_shard(hash % SHARDS, text, create)?);
+            }
+            Some(slot.get())
+        })
+    }
+
+    fn find_in_shard(shard: usize, text: &str, create: bool) -> Option<Name> {
         let mut table = TABLE[shard].lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(entry) = table.get(text) {
             return Some(Name(entry));

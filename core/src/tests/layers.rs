@@ -47,8 +47,7 @@ const HOMES_OF_FSHARP: &[&str] = &[
 ];
 
 /// A doc comment here may name it too, since those describe tools, arguments, results and flags to users.
-const DESCRIPTIONS: &[&str] =
-    &["core/src/tools/", "core/src/session.rs", "core/hosting/src/cli/", "host-native/src/cli.rs"];
+const DESCRIPTIONS: &[&str] = &["core/src/tools/", "core/src/session.rs", "core/hosting/src/cli/"];
 
 struct Source {
     /// From the repository's root.

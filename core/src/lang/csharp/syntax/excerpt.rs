@@ -88,6 +88,12 @@ fn is_contextual_keyword(word: &str) -> bool {
         && WORDS.split(' ').any(|keyword| keyword == word)
 }
 
+/// Whether a word is valid and no keyword, told cheaply: only the suffix `U8` has a capital letter and a meaning.
+fn is_surely_a_name(word: &str) -> bool {
+    let is_ascii_word = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    is_ascii_word && word.bytes().any(|byte| byte.is_ascii_uppercase()) && word != "U8"
+}
+
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
         let mut parser = Parser::new();
@@ -111,7 +117,8 @@ impl<'a> Excerpt<'a> {
                 text.push(' ');
             }
             origins.push((text.len() as u32, token.span));
-            text.push_str(&spelling);
+            // The parser's time goes by the letter, and names are read from the source.
+            text.push_str(if token.kind == Kind::Word && is_surely_a_name(&spelling) { "A" } else { &spelling });
             previous_end = token.span.end;
         }
         origins.push((text.len() as u32, Span::new(span.end, span.end)));

@@ -265,7 +265,7 @@ impl Environment<'_> {
                 }
             }
         }
-        found.sort_by(|a, b| b.0.cmp(&a.0));
+        found.sort_by_key(|(order, _)| std::cmp::Reverse(*order));
         found.into_iter().map(|it| it.1).collect()
     }
 
