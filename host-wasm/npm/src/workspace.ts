@@ -66,7 +66,7 @@ export function openWorkspace(options: OpenOptions): Promise<Workspace> {
   return WasmWorkspace.open({ ...options, workspace: options.workspace || '/' }, { name: 'wasm' });
 }
 
-/** A provider's side that finds changes by itself. */
+/** A provider's side that finds changes by itself. @internal */
 export interface ChangeSource {
   /** Has a new session watch what it loads. */
   attach(session: Session): void;
@@ -95,6 +95,7 @@ interface Host {
 type AllOptions = OpenOptions & HostOptions;
 type Start = (resume: unknown, restart: string | undefined) => Promise<Engine>;
 
+/** Left out of the declarations, which would otherwise need those of the generated bindings. @internal */
 export class WasmWorkspace implements Workspace {
   readonly instructions: string;
   readonly #tools: ToolInfo[];

@@ -27,7 +27,7 @@ function stat(path: string): Float64Array | undefined {
   }
 }
 
-/** The disk, and the system calls under the module's watcher. What to watch and what has changed is decided there. */
+/** The disk, and the system calls under the module's watcher. What to watch and what has changed is decided there. @internal */
 export class DiskWatcher implements ChangeSource, FileProvider {
   readonly #freshness: Freshness;
   readonly #warn: Platform['warn'];
