@@ -299,6 +299,8 @@ fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
                         ..Edge::to(Node::Symbol(Symbol::Member(callee)))
                     })
                 }
+                // An operator that nothing declares is taken for a built-in one.
+                _ if !found.name.contains(|c: char| c.is_alphanumeric() || c == '_') => {}
                 Target::Unknown | Target::UnknownExtension | Target::Other
                     if matches!(found.kind, UseKind::Call | UseKind::New) =>
                 {

@@ -74,8 +74,9 @@ impl<'a> Binder<'a> {
             let arguments = self.arguments(arguments);
             self.call_constructor(&self.base_type(), base_name, UseKind::Call, arguments);
         } else if node.child_of_kind(NodeKind::ParameterList).is_some() || self.has_only_default_constructor(id) {
-            let name = if base_name.is_placed() { base_name } else { Ident::of(node.part(Role::Name)) };
-            self.call_base_constructor(id, name.at);
+            // The call has no text of its own, so it stands at the first name that the header uses.
+            let first_use = self.found.uses.first().map(|found| found.at);
+            self.call_base_constructor(id, first_use.unwrap_or(node.part(Role::Name).start()));
         }
     }
 
@@ -83,8 +84,10 @@ impl<'a> Binder<'a> {
     fn has_only_default_constructor(&self, id: TypeId) -> bool {
         let model = self.model;
         let mut constructors = model.members_named(id, Name::new(".ctor"));
+        // Another part may have the primary constructor.
+        let is_declared = |member| matches!(model.role(member), None | Some(crate::model::Role::PrimaryConstructor));
         model.index.ty(id).parts.first().is_some_and(|part| part.document == self.scope.document)
-            && !constructors.any(|member| model.role(member).is_none() && !model.is_static(member))
+            && !constructors.any(|member| is_declared(member) && !model.is_static(member))
     }
 
     /// A constructor that says nothing else calls `base()`.
