@@ -10,7 +10,7 @@ struct PageAligned<Bytes: ?Sized>(Bytes);
 static GUEST: &PageAligned<[u8]> = &PageAligned(*include_bytes!(env!("SHARPSCOPE_EMBED_GUEST")));
 
 pub fn load(engine: &Engine) -> wasmtime::Result<Module> {
-    // It is refused where pages are larger, or where a policy forbids it.
+    // It is refused the second time, where pages are larger, and where a policy forbids it.
     #[cfg(target_os = "linux")]
     if let Ok(module) = in_place::load() {
         return Ok(module);
@@ -25,6 +25,7 @@ pub fn load(engine: &Engine) -> wasmtime::Result<Module> {
 mod in_place {
     use std::ptr::NonNull;
     use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering};
 
     use rustix::mm::{MprotectFlags, mprotect};
     use wasmtime::{CustomCodeMemory, Engine, Module};
@@ -32,7 +33,13 @@ mod in_place {
     use super::GUEST;
     use crate::sandbox::runtime;
 
+    /// wasmtime knows code by its address, so only one module can lie there. A change of roots makes a second.
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
     pub fn load() -> wasmtime::Result<Module> {
+        if IS_TAKEN.swap(true, Ordering::Relaxed) {
+            return Err(wasmtime::Error::msg("the guest's pages are in use"));
+        }
         let engine = Engine::new(runtime::config()?.with_custom_code_memory(Some(Arc::new(Pages))))?;
         // SAFETY: they are this build's own guest, and as a constant they never change or go.
         unsafe { Module::deserialize_raw(&engine, NonNull::from(&GUEST.0)) }
@@ -51,7 +58,7 @@ mod in_place {
             Ok(unsafe { mprotect(code.cast_mut().cast(), length, MprotectFlags::READ | MprotectFlags::EXEC) }?)
         }
 
-        /// Another module may be running the same pages.
+        /// Nothing else ever uses the pages.
         fn unpublish_executable(&self, _: *const u8, _: usize) -> wasmtime::Result<()> {
             Ok(())
         }
