@@ -48,7 +48,7 @@ pub mod host_tools {
     pub use crate::loggable::loggable;
     pub use crate::tools::debugging::{Lookup, NAMES as DEBUG_NAMES};
     pub use crate::tools::hosting::{Hosting, ReportKind, Reporter, hosting_of, reporter};
-    pub use crate::tools::{Arguments, Effect, Parameter, Shape};
+    pub use crate::tools::{CheckedArguments, Effect, Signature, filled, filled_list, given, one_of};
 }
 
 /// A host answers [`Supply::TooLarge`] for a larger file instead of reading it.

@@ -17,7 +17,7 @@ use crate::model::Budget;
 use crate::project::Settings;
 use crate::store::Store;
 use crate::tools::debugging::Lookup;
-use crate::tools::{self, Answer, Arguments, Call, ToolInfo, Toolset};
+use crate::tools::{self, Answer, Call, ToolInfo, Toolset};
 use crate::vfs::{Need, Supply, Vfs};
 use crate::workspace::{Config, HostFacts, Load, Progress, SavedState, Snapshot, StagedFile, Workspace, Workspaces};
 
@@ -169,7 +169,7 @@ impl Session {
     /// What was found and loaded, what was not, and why.
     pub fn doctor(&self) -> Job {
         self.job(info_span!("doctor"), || {
-            let call = Call::of(&self.workspaces, &self.toolsets, &tools::DOCTOR, Arguments::default())?;
+            let call = Call::of(&self.workspaces, &self.toolsets, &tools::DOCTOR, &Value::Null)?;
             Ok(Work::Call(call.into()))
         })
     }
@@ -183,7 +183,6 @@ impl Session {
     pub fn look_up(&self, lookup: Lookup, arguments: &Value) -> Job {
         let tool = lookup.tool();
         self.job(info_span!("look_up", tool = tool.name), || {
-            let arguments = Arguments::read(tool.name, &tool.signature().parameters, arguments)?;
             Ok(Work::Call(Call::of(&self.workspaces, &self.toolsets, tool, arguments)?.into()))
         })
     }

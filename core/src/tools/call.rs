@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::arguments::{Arguments, Parameter, Shape};
+use super::checked::CheckedArguments;
 use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
 use super::report;
@@ -19,8 +19,6 @@ use crate::store::Store;
 use crate::vfs::{Found, Reach, Vfs};
 use crate::workspace::{Load, Progress, Snapshot, Staging, State, View, Workspace, Workspaces};
 
-pub const WORKSPACE: Parameter = Parameter::optional("workspace", Shape::Text, "An open solution.");
-
 pub fn not_ready() -> Error {
     Error::new(ErrorCode::NotReady, "the workspace is not loaded yet", "load it first")
 }
@@ -28,7 +26,7 @@ pub fn not_ready() -> Error {
 pub struct Call {
     tool: &'static Tool,
     toolsets: Arc<[Toolset]>,
-    arguments: Arguments,
+    arguments: CheckedArguments,
     format: Option<report::Format>,
     workspace: Option<Arc<Workspace>>,
     /// Taken once, so that the call sees one snapshot.
@@ -46,20 +44,20 @@ impl Call {
     pub fn new(workspaces: &Workspaces, toolsets: &Arc<[Toolset]>, name: &str, given: &Value) -> Result<Call, Error> {
         let tool = registry::find(toolsets, name)?;
         let (format, given) = report::split_format(tool, given)?;
-        Ok(Call {
-            format,
-            ..Call::of(workspaces, toolsets, tool, Arguments::read(name, &tool.signature().parameters, &given)?)?
-        })
+        Ok(Call { format, ..Call::of(workspaces, toolsets, tool, &given)? })
     }
 
     pub fn of(
         workspaces: &Workspaces,
         toolsets: &Arc<[Toolset]>,
         tool: &'static Tool,
-        arguments: Arguments,
+        given: &Value,
     ) -> Result<Call, Error> {
-        let workspace =
-            matches!(tool.handler, Handler::Query(_)).then(|| chosen(workspaces, &arguments)).transpose()?;
+        let arguments = CheckedArguments::read(tool.name, tool.signature(), given)?;
+        let workspace = match tool.handler {
+            Handler::Query(_) => Some(chosen(workspaces, &arguments)?),
+            Handler::Session(_) => None,
+        };
         workspaces.trim_caches();
         Ok(Call {
             tool,
@@ -155,8 +153,8 @@ fn run_load(
 }
 
 /// The one that the `workspace` argument names, else the active one.
-fn chosen(workspaces: &Workspaces, arguments: &Arguments) -> Result<Arc<Workspace>, Error> {
-    match arguments.given("workspace") {
+fn chosen(workspaces: &Workspaces, arguments: &CheckedArguments) -> Result<Arc<Workspace>, Error> {
+    match arguments.workspace() {
         Some(name) => workspaces.named("workspace", name),
         None => workspaces.require_active(),
     }
@@ -192,7 +190,7 @@ pub fn within_reach(
 pub struct SessionContext<'a> {
     pub tool: &'static Tool,
     pub toolsets: &'a [Toolset],
-    pub arguments: &'a Arguments,
+    pub arguments: &'a CheckedArguments,
     pub workspaces: &'a Workspaces,
     pub vfs: &'a mut Vfs,
     pub store: Option<&'a dyn Store>,
@@ -229,7 +227,7 @@ impl SessionContext<'_> {
 pub struct Context<'a> {
     pub tool: &'static str,
     pub toolset: Toolset,
-    pub arguments: &'a Arguments,
+    pub arguments: &'a CheckedArguments,
     pub view: &'a View,
     pub workspace: &'a Arc<Workspace>,
     pub vfs: &'a mut Vfs,
@@ -276,11 +274,6 @@ impl<'a> Context<'a> {
         let result = work(self, &mut state);
         *self.state = Some(state);
         result
-    }
-
-    /// The file or folder that an argument names, if it is within reach.
-    pub fn path_argument(&mut self, name: &str) -> Result<Found, Halt> {
-        self.find_path(name, self.arguments.text(name).unwrap_or(""))
     }
 
     /// The file or folder at `given`, the value of the argument `name`, if it is within reach.

@@ -10,6 +10,7 @@ use crate::base::FilePath;
 use crate::error::Error;
 use crate::ide::{Finding, Severity};
 use crate::model::Model;
+use crate::workspace::View;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -24,6 +25,15 @@ pub struct FindingLine {
 }
 
 impl FindingLine {
+    /// By path and place, and once where several projects compile the file.
+    pub fn sorted(view: &View, findings: &[Finding]) -> Vec<FindingLine> {
+        let mut lines: Vec<_> =
+            findings.iter().map(|it| FindingLine::of(&view.snapshot.model, &view.base, it)).collect();
+        lines.sort();
+        lines.dedup();
+        lines
+    }
+
     pub fn of(model: &Model, base: &FilePath, finding: &Finding) -> FindingLine {
         let document = model.document(finding.document);
         let (line, column) = document.summary.text.position(finding.at);
@@ -39,7 +49,10 @@ impl fmt::Display for FindingLine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let FindingLine { path, line, column, severity, id, message, fix } = self;
         write!(f, "{path} L{line}:{column} {} {id}: {message}", severity.name())?;
-        fix.iter().try_for_each(|fix| write!(f, "\n  fix: {fix}"))
+        if let Some(fix) = fix {
+            write!(f, "\n  fix: {fix}")?;
+        }
+        Ok(())
     }
 }
 

@@ -5,6 +5,7 @@ mod arguments;
 mod browse;
 mod call;
 mod check;
+mod checked;
 mod consult;
 pub mod debugging;
 mod doctor;
@@ -28,11 +29,13 @@ mod unloaded;
 mod workspace;
 mod workspace_state;
 
-pub use arguments::{Arguments, Parameter, Shape};
+pub use arguments::{filled, filled_list, given, one_of};
 pub use call::{Call, not_ready};
+pub use checked::CheckedArguments;
 pub use doctor::{DOCTOR, load_log};
 pub use registry::{Effect, ToolInfo, Toolset, catalogue};
 pub use render::Answer;
+pub use schema::Signature;
 #[cfg(feature = "typescript")]
 pub use typescript::typescript_declarations;
 

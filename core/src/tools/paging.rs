@@ -5,16 +5,13 @@ use std::fmt::Display;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::arguments::{Arguments, Parameter, Shape};
 use super::call::{Context, SessionContext};
+use super::checked::CheckedArguments;
 use super::notes;
 use super::render::Output;
 use crate::base::parallel;
 use crate::error::{Error, ErrorCode};
 use crate::ide::Brief;
-
-pub const LIMIT: Parameter = Parameter::optional("limit", Shape::Count, "Most entries; 0 for all.");
-pub const CURSOR: Parameter = Parameter::optional("cursor", Shape::Text, "Of the next page.");
 
 pub trait Entry: Display + Serialize + Send + Sync + 'static {
     /// Sections share one block, and so do the lines of their miss.
@@ -24,7 +21,7 @@ pub trait Entry: Display + Serialize + Send + Sync + 'static {
 /// What paging needs to know of a call.
 pub trait Pager {
     fn tool(&self) -> &str;
-    fn arguments(&self) -> &Arguments;
+    fn arguments(&self) -> &CheckedArguments;
     fn page_chars(&self) -> usize;
     /// Of what the entries were made from.
     fn fingerprint(&self) -> u64;
@@ -36,7 +33,7 @@ impl Pager for Context<'_> {
         self.tool
     }
 
-    fn arguments(&self) -> &Arguments {
+    fn arguments(&self) -> &CheckedArguments {
         self.arguments
     }
 
@@ -70,7 +67,7 @@ impl Pager for SessionPager<'_> {
         self.context.tool.name
     }
 
-    fn arguments(&self) -> &Arguments {
+    fn arguments(&self) -> &CheckedArguments {
         self.context.arguments
     }
 
@@ -115,15 +112,6 @@ impl<T: Entry> Page<T> {
         Self::within(context.page_chars(), context, noun, items, describe)
     }
 
-    pub fn of<I: Copy + Sync>(
-        context: &impl Pager,
-        noun: &'static str,
-        items: &[I],
-        describe: impl Fn(I) -> T + Sync + Send,
-    ) -> Result<Page<T>, Error> {
-        Self::new(context, noun, items, |&item| describe(item))
-    }
-
     /// For text that is asked for whole: only a `limit` ends the page.
     pub fn whole<I: Sync>(
         context: &impl Pager,
@@ -157,7 +145,7 @@ impl<T: Entry> Page<T> {
             Some(limit) => parallel::map(rest.iter().take(limit).collect(), describe),
         };
         let end = start + entries.len();
-        let cursor = (end < items.len()).then(|| format!("{}{end:x}", seal(context)));
+        let cursor = if end < items.len() { Some(format!("{}{end:x}", seal(context))) } else { None };
         Ok(Page { entries, total: items.len(), cursor, candidates: Vec::new(), notes: context.gaps(), noun })
     }
 
@@ -172,29 +160,30 @@ impl<T: Entry> Page<T> {
     }
 }
 
-/// Four digits for the question, then six for the snapshot that answered it.
+const QUESTION_DIGITS: usize = 4;
+
+/// How a cursor begins: four hex digits for the question, then six for the snapshot that answered it. The index of the
+/// next entry follows, so the server keeps nothing between pages.
 fn seal(context: &impl Pager) -> String {
     let question = xxh3_64(format!("{} {}", context.tool(), context.arguments().question()).as_bytes());
     format!("{:04x}{:06x}", question & 0xFFFF, context.fingerprint() & 0xFF_FFFF)
 }
 
+/// The index of the first entry of the page that the call asks for.
 fn start(context: &impl Pager, total: usize) -> Result<usize, Error> {
-    let Some(cursor) = context.arguments().text("cursor").map(str::trim).filter(|cursor| !cursor.is_empty()) else {
-        return Ok(0);
-    };
+    let Some(cursor) = context.arguments().cursor() else { return Ok(0) };
     let seal = seal(context);
-    let offset = cursor
-        .get(seal.len()..)
-        .and_then(|digits| usize::from_str_radix(digits, 16).ok())
-        .filter(|_| cursor.starts_with(&seal[..4]));
     let next = "repeat the call without a cursor";
-    match offset {
-        Some(_) if !cursor.starts_with(&seal) => {
-            Err(Error::new(ErrorCode::StaleSnapshot, "the code has changed since this cursor was given", next))
-        }
-        Some(offset) if offset < total => Ok(offset),
-        _ => Err(Error::invalid("cursor is not one that this tool gave for these arguments", next)),
+    let foreign = || Error::invalid("cursor is not one that this tool gave for these arguments", next);
+    let offset =
+        cursor.get(seal.len()..).and_then(|digits| usize::from_str_radix(digits, 16).ok()).ok_or_else(foreign)?;
+    if !cursor.starts_with(&seal[..QUESTION_DIGITS]) {
+        return Err(foreign());
     }
+    if !cursor.starts_with(&seal) {
+        return Err(Error::new(ErrorCode::StaleSnapshot, "the code has changed since this cursor was given", next));
+    }
+    if offset < total { Ok(offset) } else { Err(foreign()) }
 }
 
 impl<T: Entry> Output for Page<T> {
@@ -202,7 +191,9 @@ impl<T: Entry> Output for Page<T> {
         let mut blocks: Vec<String> = self.entries.iter().map(T::to_string).collect();
         if self.entries.is_empty() {
             blocks.push("(no match)".to_owned());
-            blocks.extend((!self.candidates.is_empty()).then(|| "candidates :".to_owned()));
+            if !self.candidates.is_empty() {
+                blocks.push("candidates :".to_owned());
+            }
             blocks.extend(self.candidates.iter().map(Brief::to_string));
             blocks.extend(self.notes.iter().cloned());
             return if T::IS_SECTION { vec![blocks.join("\n")] } else { blocks };
@@ -217,12 +208,11 @@ impl<T: Entry> Output for Page<T> {
 
 impl<T> Page<T> {
     /// The notes, and last the line that gives the cursor.
-    pub fn closing_blocks(&self) -> impl Iterator<Item = String> {
-        let (shown, total, noun) = (self.entries.len(), self.total, self.noun);
-        let truncated = self
-            .cursor
-            .iter()
-            .map(move |cursor| format!("... [truncated: showing {shown} of {total} {noun}] cursor : {cursor}"));
-        self.notes.iter().cloned().chain(truncated)
+    pub fn closing_blocks(&self) -> Vec<String> {
+        let mut blocks = self.notes.clone();
+        if let Some(cursor) = &self.cursor {
+            blocks.push(format!("{} cursor : {cursor}", notes::truncated(self.entries.len(), self.total, self.noun)));
+        }
+        blocks
     }
 }

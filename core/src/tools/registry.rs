@@ -1,4 +1,7 @@
 //! What a tool is, and the list of them all.
+//!
+//! To add one, write a file in its toolset's folder with an argument struct, a handler that asks `ide` and a result that
+//! implements [`Output`], and list its `tool()` in that folder's `mod.rs`. `navigate/find_references.rs` is a model.
 
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
@@ -6,14 +9,12 @@ use std::sync::{LazyLock, OnceLock};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use super::arguments::Parameter;
-use super::call::{Context, SessionContext, WORKSPACE};
+use super::call::{Context, SessionContext};
 use super::hosting::{Hosting, ReportKind};
-use super::paging::{CURSOR, LIMIT};
 use super::render::{Answer, Output};
-use super::schema::Signature;
+use super::schema::{CURSOR, LIMIT, Shape, Signature, WORKSPACE};
 use super::{analyze, browse, edit, editor, navigate, workspace};
 use crate::error::{Error, ErrorCode, Halt};
 
@@ -151,19 +152,6 @@ impl Tool {
         }
     }
 
-    pub fn new<R: Output + Declared>(
-        toolset: Toolset,
-        name: &'static str,
-        description: &'static str,
-        parameters: &[Parameter],
-        handler: fn(&mut Context) -> Result<R, Halt>,
-    ) -> Tool {
-        let handler = Handler::Query(Box::new(move |context| handler(context).map(Answer::new)));
-        let signature =
-            Signature { description: description.to_owned(), parameters: [parameters, &[WORKSPACE]].concat() };
-        Tool { signature: signature.into(), ..Tool::declare::<(), R>(toolset, name, handler) }
-    }
-
     pub fn with_effect(self, effect: Effect) -> Tool {
         Tool { effect, ..self }
     }
@@ -177,29 +165,24 @@ impl Tool {
         self.signature.get_or_init(|| {
             let mut signature = (self.derive_signature)();
             if self.is_paged {
-                signature.parameters.extend([LIMIT, CURSOR]);
+                signature.add_optional(LIMIT, Shape::Count, "Most entries; 0 for all.");
+                signature.add_optional(CURSOR, Shape::Text, "Of the next page.");
             }
             if matches!(self.handler, Handler::Query(_)) {
-                signature.parameters.push(WORKSPACE);
+                signature.add_optional(WORKSPACE, Shape::Text, "An open solution.");
             }
             signature
         })
     }
 
     fn info(&self) -> ToolInfo {
-        let Signature { description, parameters } = self.signature();
-        ToolInfo::new(self.name, description, parameters, self.effect)
+        ToolInfo::new(self.name, self.signature(), self.effect)
     }
 }
 
 impl ToolInfo {
     #[doc(hidden)]
-    pub fn new(name: &str, description: &str, parameters: &[Parameter], effect: Effect) -> ToolInfo {
-        let properties: Map<_, _> = parameters.iter().map(|p| (p.name.to_owned(), p.schema())).collect();
-        let required: Vec<_> = parameters.iter().filter(|p| p.is_required).map(|p| p.name).collect();
-        let mut input_schema =
-            Map::from_iter([("type".to_owned(), json!("object")), ("properties".to_owned(), properties.into())]);
-        input_schema.extend((!required.is_empty()).then(|| ("required".to_owned(), json!(required))));
+    pub fn new(name: &str, signature: &Signature, effect: Effect) -> ToolInfo {
         let hints = [
             ("readOnlyHint", effect == Effect::None),
             ("destructiveHint", effect == Effect::Destructive),
@@ -207,7 +190,12 @@ impl ToolInfo {
             ("openWorldHint", false),
         ];
         let annotations = hints.into_iter().map(|(hint, value)| (hint.to_owned(), value.into())).collect();
-        ToolInfo { name: name.to_owned(), description: description.to_owned(), input_schema, annotations }
+        ToolInfo {
+            name: name.to_owned(),
+            description: signature.description.clone(),
+            input_schema: signature.input_schema(),
+            annotations,
+        }
     }
 }
 
@@ -266,12 +254,9 @@ pub fn find(toolsets: &[Toolset], name: &str) -> Result<&'static Tool, Error> {
         ));
     };
     let Toolset(toolset) = tool.toolset;
-    let is_off = || {
-        Error::new(
-            ErrorCode::Unavailable,
-            format!("{name} is in the {toolset} toolset, which is off"),
-            format!("add {toolset} to --toolsets"),
-        )
-    };
-    toolsets.contains(&tool.toolset).then_some(tool).ok_or_else(is_off)
+    if !toolsets.contains(&tool.toolset) {
+        let cause = format!("{name} is in the {toolset} toolset, which is off");
+        return Err(Error::new(ErrorCode::Unavailable, cause, format!("add {toolset} to --toolsets")));
+    }
+    Ok(tool)
 }

@@ -89,7 +89,10 @@ impl Answer {
 
 /// `text` if it has at most `limit` characters or `limit` is 0; else its start, and how much is missing.
 pub fn cut(text: String, limit: usize) -> String {
-    match text.char_indices().nth(limit).filter(|_| limit > 0) {
+    if limit == 0 {
+        return text;
+    }
+    match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}... [truncated: showing {limit} of {} chars]", &text[..end], text.chars().count()),
         None => text,
     }
@@ -146,7 +149,9 @@ fn section(f: &mut fmt::Formatter, brief: &Brief, documentation: &str, class: Op
         writeln!(f, "desc :\n{documentation}")?;
     }
     writeln!(f, "namespace : {}", if brief.namespace.is_empty() { "global" } else { &brief.namespace })?;
-    class.iter().try_for_each(|class| writeln!(f, "class : {class}"))?;
+    if let Some(class) = class {
+        writeln!(f, "class : {class}")?;
+    }
     write!(f, "signature : {}", brief.signature)?;
     if body.is_empty() { Ok(()) } else { write!(f, "\nbody :\n{body}") }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::arguments::Shape;
 use super::doctor::DoctorReport;
 use super::registry::{TOOLS, Toolset};
+use super::schema::Shape;
 use crate::{ErrorCode, Progress};
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ pub fn typescript_declarations() -> String {
     for tool in TOOLS.iter() {
         tools += &format!("  {}\n  {}: {{\n    arguments: {{\n", comment(&tool.signature().description), tool.name);
         for parameter in &tool.signature().parameters {
-            let ty = match parameter.shape {
+            let ty = match &parameter.shape {
                 Shape::Text => "string",
                 Shape::Flag => "boolean",
                 Shape::Count => "number",
@@ -57,7 +57,7 @@ pub fn typescript_declarations() -> String {
                 Shape::Table(names) => &format!("Partial<Record<'{}', string>>", names.join("' | '")),
             };
             let optional = if parameter.is_required { "" } else { "?" };
-            tools += &format!("      {}\n      {}{optional}: {ty};\n", comment(parameter.description), parameter.name);
+            tools += &format!("      {}\n      {}{optional}: {ty};\n", comment(&parameter.description), parameter.name);
         }
         let snapshot = if tool.toolset == Toolset::NAVIGATE { " & { snapshot?: string }" } else { "" };
         tools += &format!("    }};\n    result: {}{snapshot};\n  }};\n", (tool.declare_result)(&mut declarations));

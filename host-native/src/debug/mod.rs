@@ -23,7 +23,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
-use sharpscope_core::host_tools::Arguments;
 use sharpscope_core::{Error, ErrorCode, Options, ToolInfo};
 
 pub use self::index::Index;
@@ -49,7 +48,7 @@ pub fn is_tool(name: &str) -> bool {
 }
 
 pub fn catalogue() -> impl Iterator<Item = ToolInfo> {
-    TOOLS.iter().map(|tool| ToolInfo::new(tool.name, tool.description, tool.parameters, tool.effect))
+    TOOLS.iter().map(|tool| tool.info())
 }
 
 fn find_adapter() -> Result<PathBuf, Error> {
@@ -92,8 +91,7 @@ impl Debugger {
     pub fn call(&self, name: &str, arguments: &Value, index: &Index, limit: &Limit) -> Result<Vec<String>, Error> {
         let unknown = || Error::new(ErrorCode::InvalidArgs, format!("there is no tool \"{name}\""), "call debug_state");
         let tool = TOOLS.iter().find(|tool| tool.name == name).ok_or_else(unknown)?;
-        let arguments = &Arguments::read(name, tool.parameters, arguments)?;
-        let lines = (tool.handler)(&Call { debugger: self, shared: &self.shared, arguments, index, limit })?;
+        let lines = tool.run(&Call { debugger: self, shared: &self.shared, index, limit }, arguments)?;
         Ok(vec![lines.join("\n")])
     }
 }

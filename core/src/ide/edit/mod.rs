@@ -1,12 +1,16 @@
 //! Works out edits as plain data, and proves that those which must keep the meaning of the code do.
 
+pub mod diagnostics;
 pub mod diff;
+pub mod file;
 pub mod layout;
 mod meaning;
 pub mod member;
 pub mod move_type;
 pub mod rename;
+pub mod staged;
 mod suspects;
+pub mod target;
 pub mod usings;
 
 use std::sync::Arc;

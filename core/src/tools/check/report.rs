@@ -70,7 +70,7 @@ impl CheckReport {
             deciders.push("only the compiler, under --trust, can say clean".to_owned());
         }
         let lines = sorted_lines(&report.diagnostics, &context.view.base);
-        let mut findings = Page::of(context, "findings", &Vec::from_iter(&lines), FindingLine::clone)?;
+        let mut findings = Page::new(context, "findings", &lines, FindingLine::clone)?;
         findings.notes.extend(notes(context, report).into_iter().map(|note| format!("... [{note}]")));
         Ok(CheckReport { verdict, decided_by: deciders.join("; "), findings, is_trusted })
     }

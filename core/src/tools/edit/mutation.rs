@@ -1,128 +1,37 @@
 //! What every mutation goes through: the checks, its plan, the new revision, and the answer.
 
-use std::fmt;
 use std::sync::OnceLock;
 
-use serde::Serialize;
-
+use super::report::{ChangedFile, StepReport};
+use super::shared::Expected;
 use super::stage;
-use crate::base::{FilePath, counted};
-use crate::error::{Error, ErrorCode, Halt};
-use crate::ide::edit::{Plan, Solution};
-use crate::ide::is_position;
-use crate::ide::position::Selection;
+use crate::base::counted;
+use crate::error::{Error, Halt};
+use crate::ide::edit::{Plan, Solution, staged};
 use crate::tools::call::Context;
-use crate::tools::render::Output;
-use crate::tools::selector::{select, without_comment};
 use crate::workspace::{Digest, Revision, StagedFile, StepRecord, Transaction, Variant, Variants, View};
-
-const FILES_SHOWN: usize = 30;
-const NOTES_SHOWN: usize = 20;
-
-#[derive(Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct ChangedFile {
-    pub path: String,
-    /// `modified`, `created`, `deleted` or `renamed`.
-    pub change: String,
-    /// For a renamed one.
-    pub from: Option<String>,
-}
-
-/// What a step of the transaction did.
-#[derive(Default, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct StepReport {
-    pub summary: String,
-    pub files: Vec<ChangedFile>,
-    pub notes: Vec<String>,
-    pub snapshot: String,
-}
-
-impl fmt::Display for ChangedFile {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{} {}{}",
-            self.change,
-            self.from.as_ref().map(|from| format!("{from} to ")).unwrap_or_default(),
-            self.path
-        )
-    }
-}
-
-impl Output for StepReport {
-    fn blocks(&self) -> Vec<String> {
-        let mut lines = vec![self.summary.clone()];
-        lines.extend(capped(self.files.iter().map(|file| format!("  {file}")).collect(), FILES_SHOWN, "files"));
-        lines.extend(capped(self.notes.iter().map(|note| format!("note : {note}")).collect(), NOTES_SHOWN, "notes"));
-        lines.push(format!("snapshot : {}", self.snapshot));
-        vec![lines.join("\n")]
-    }
-}
-
-pub fn capped(mut lines: Vec<String>, most: usize, noun: &str) -> Vec<String> {
-    let rest = (lines.len() > most).then(|| format!("... [truncated: showing {most} of {} {noun}]", lines.len()));
-    lines.truncate(most);
-    lines.extend(rest);
-    lines
-}
-
-/// Each with the file that it was moved from, which is then not listed by itself.
-pub fn with_origins(files: &[StagedFile]) -> Vec<(&StagedFile, Option<&StagedFile>)> {
-    let origin = |file: &StagedFile| {
-        files
-            .iter()
-            .find(|it| Some(&it.path) == file.moved_from.as_ref() && it.after.is_none() && file.before.is_none())
-    };
-    let moved =
-        Vec::from_iter(files.iter().filter(|file| file.moved_from.is_some()).filter_map(origin).map(|it| &it.path));
-    files
-        .iter()
-        .filter(|file| !moved.contains(&&file.path))
-        .map(|file| (file, file.moved_from.as_ref().and_then(|_| origin(file))))
-        .collect()
-}
-
-pub fn describe(file: &StagedFile, origin: Option<&StagedFile>, base: &FilePath) -> ChangedFile {
-    let relative = |file: &StagedFile| FilePath::verbatim(&file.path).relative_to(base);
-    let change = match (origin, &file.before, &file.after) {
-        (Some(_), ..) => "renamed",
-        (_, None, _) => "created",
-        (.., None) => "deleted",
-        _ => "modified",
-    };
-    ChangedFile { path: relative(file), change: change.to_owned(), from: origin.map(relative) }
-}
-
-pub fn describe_all(files: &[StagedFile], base: &FilePath) -> Vec<ChangedFile> {
-    with_origins(files).into_iter().map(|(file, origin)| describe(file, origin, base)).collect()
-}
-
-pub fn check_snapshot(context: &Context) -> Result<(), Error> {
-    let Some(given) = context.arguments.given("expectedSnapshot") else { return Ok(()) };
-    let (given, token) = (given.trim().trim_start_matches("snapshot :").trim(), context.view.snapshot.token());
-    let cause = format!("expectedSnapshot is {given}, but the code has changed, and is now at snapshot {token}");
-    let next = "look up the symbol or the position again, and pass the snapshot of that answer";
-    if given == token { Ok(()) } else { Err(Error::new(ErrorCode::StaleSnapshot, cause, next)) }
-}
 
 pub fn check_settled(context: &Context) -> Result<(), Error> {
     context.store.map_or(Ok(()), |store| store.check_settled(context.view.snapshot.site.reach.root().as_str()))
 }
 
-/// The `symbol` argument.
-pub fn selected(context: &Context) -> Result<Selection, Error> {
-    let selector = context.arguments.filled("symbol")?;
-    let found = select(context, selector)?;
-    if (is_position(without_comment(selector)) || found.local.is_some())
-        && context.arguments.given("expectedSnapshot").is_none()
-    {
-        let next = "pass the snapshot line of the answer that gave you the position";
-        return Err(Error::invalid("a position needs expectedSnapshot, since it holds only for one text", next));
-    }
-    Ok(found)
+/// For a step that changes no file by itself. Runs `step` once, and adds the snapshot that follows from it.
+pub fn stepping(
+    context: &mut Context,
+    step: impl FnOnce(&Context) -> Result<StepReport, Error>,
+) -> Result<StepReport, Halt> {
+    context.resume(
+        |context| Ok(step(context)?),
+        |context, report| {
+            // The step is done, so no failure to load may be taken for its own.
+            report.snapshot = match context.catch_up() {
+                Ok(view) => view.snapshot.token(),
+                Err(Halt::Failed(_)) => "none, since the workspace no longer loads".to_owned(),
+                Err(pending) => return Err(pending),
+            };
+            Ok(std::mem::take(report))
+        },
+    )
 }
 
 /// The other builds, for a planner that wants them.
@@ -155,12 +64,13 @@ enum Progress {
 /// `plan` runs again each time that the host has met its needs.
 pub fn mutate(
     context: &mut Context,
-    plan: fn(&mut Context, &mut Builds) -> Result<Plan, Halt>,
+    expected: &Expected,
+    plan: impl Fn(&mut Context, &mut Builds) -> Result<Plan, Halt>,
 ) -> Result<StepReport, Halt> {
     let start = |context: &mut Context| {
         let transaction = context.staging.require()?;
         check_settled(context)?;
-        check_snapshot(context)?;
+        expected.check(context)?;
         Ok(Progress::Planning(transaction, Builds(None)))
     };
     context.resume(start, |context, progress| {
@@ -172,16 +82,15 @@ pub fn mutate(
                 }
                 Progress::Staging(transaction, plan, variant_digests) => {
                     let (step, notes) = stage::files(context, transaction, plan)?;
-                    let summary = match step.is_empty() {
-                        true => "staged : nothing, since no byte would change".to_owned(),
-                        false => {
-                            let record = record(context, transaction, plan, variant_digests.clone());
-                            push(context, transaction, plan, &step, record)?;
-                            format!("staged : {}", plan.title)
-                        }
+                    let summary = if step.is_empty() {
+                        "staged : nothing, since no byte would change".to_owned()
+                    } else {
+                        let record = record(context, transaction, plan, variant_digests.clone());
+                        push(context, transaction, plan, &step, record)?;
+                        format!("staged : {}", plan.title)
                     };
-                    let (files, notes) =
-                        (describe_all(&step, &context.view.base), [notes, std::mem::take(&mut plan.notes)].concat());
+                    let files = ChangedFile::all(&step, &context.view.base);
+                    let notes = [notes, std::mem::take(&mut plan.notes)].concat();
                     Progress::CatchingUp(StepReport { summary, files, notes, snapshot: String::new() }, step)
                 }
                 Progress::CatchingUp(report, step) => {
@@ -229,9 +138,11 @@ fn push(
 ) -> Result<(), Error> {
     let mut revision = Revision::clone(transaction.revision());
     revision.step = Some(record.into());
-    revision.title = format!("{}, in {}", plan.title, counted(with_origins(step).len(), "file"));
+    revision.title = format!("{}, in {}", plan.title, counted(staged::changes(step).len(), "file"));
     revision.suspects.add(plan.suspects.take().unwrap_or_else(|| stage::suspects(&context.view.snapshot, plan)));
-    step.iter().for_each(|file| revision.add(file.clone()));
+    for file in step {
+        revision.add(file.clone());
+    }
     let mut next = transaction.clone();
     next.current += 1;
     next.revisions.splice(next.current.., [revision.into()]);

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use memchr::memmem::Finder;
 
-use super::diagnostics;
-use super::mutation::capped;
+use super::report::capped;
 use crate::base::{FilePath, HashMap, HashSet, Name};
+use crate::ide::edit::diagnostics;
 use crate::ide::edit::{Build, copies_of};
 use crate::ide::mentions::whole_words;
 use crate::model::{Bindings, Model};
@@ -23,7 +23,7 @@ pub fn since_staging(view: &View, transaction: &Transaction, workspace: &Arc<Wor
     let revision = transaction.revision();
     let code_page = workspace.config.code_page;
     let today = &view.snapshot;
-    let added = diagnostics::added(view, code_page, revision);
+    let added = FindingLine::sorted(view, &diagnostics::added(today, code_page, revision));
     let (on_disk, _) = Variant::main(today).edited(&diagnostics::texts_between(today, code_page, revision, None));
     let removed = removed_names(&on_disk, &today.model, revision);
     let mut counts_today = ErrorCounts::default();

@@ -26,7 +26,7 @@ struct Arguments {
 
 fn run(context: &mut Context, arguments: Arguments) -> Result<Formatting, Halt> {
     let FileDiff { path, hunks } = served_file(context, &arguments.path)?.formatting()?;
-    let diff = Page::of(context, "hunks", &Vec::from_iter(&hunks), |hunk| FormatHunk(hunk.clone()))?;
+    let diff = Page::new(context, "hunks", &hunks, |hunk| FormatHunk(hunk.clone()))?;
     Ok(Formatting { path: path.relative_to(&context.view.base), diff })
 }
 

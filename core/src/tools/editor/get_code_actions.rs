@@ -38,7 +38,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<CodeAction>, 
         }
         CodeAction { title: action.title.clone(), diff: blocks.join("\n") }
     };
-    Ok(Page::of(context, "actions", &Vec::from_iter(&actions), describe)?)
+    Ok(Page::new(context, "actions", &actions, describe)?)
 }
 
 #[derive(Serialize)]

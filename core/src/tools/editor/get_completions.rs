@@ -32,7 +32,7 @@ fn run(context: &mut Context, Arguments { position }: Arguments) -> Result<Page<
         kind: it.kind.clone(),
         full_name: it.full_name.clone().filter(|full_name| *full_name != it.name),
     };
-    Ok(Page::of(context, "completions", &Vec::from_iter(&completions), describe)?)
+    Ok(Page::new(context, "completions", &completions, describe)?)
 }
 
 #[derive(Serialize)]

@@ -35,7 +35,7 @@ fn run(context: &mut Context, Arguments { position }: Arguments) -> Result<Page<
         parameter: it.parameter.clone(),
         documentation: cut(it.documentation.trim().to_owned(), DOCUMENTATION_CHARS),
     };
-    Ok(Page::of(context, "overloads", &Vec::from_iter(&overloads), describe)?)
+    Ok(Page::new(context, "overloads", &overloads, describe)?)
 }
 
 #[derive(Serialize)]

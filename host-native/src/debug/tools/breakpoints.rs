@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::json;
+use sharpscope_core::host_tools::{filled, given, one_of};
 use sharpscope_core::{Error, ErrorCode};
 
 use super::{CHANGED, Call, Lines, invalid};
@@ -81,11 +84,23 @@ pub fn unbound(call: &Call) -> Vec<String> {
     unbound.map(|(&id, breakpoint)| describe(call, &state, id, breakpoint)).collect()
 }
 
-fn add(call: &Call, target: Target) -> Lines {
-    let given = |name| call.arguments.given(name).map(str::to_owned);
-    let hit_condition = call.arguments.given("hitCondition").map(HitCondition::parse).transpose()?;
-    let breakpoint =
-        Breakpoint { target, condition: given("condition"), hit_condition, log_message: given("logMessage"), hits: 0 };
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Conditions {
+    /// Only when this C# expression is true.
+    condition: Option<String>,
+    /// Only on these hits: 5, >5, >=5, <5, <=5 or %5.
+    hit_condition: Option<String>,
+}
+
+fn add(call: &Call, target: Target, conditions: &Conditions, log_message: Option<&str>) -> Lines {
+    let breakpoint = Breakpoint {
+        target,
+        condition: given(&conditions.condition).map(str::to_owned),
+        hit_condition: given(&conditions.hit_condition).map(HitCondition::parse).transpose()?,
+        log_message: log_message.map(str::to_owned),
+        hits: 0,
+    };
     let turn = call.shared.turn();
     let before = call.shared.state().breakpoints.by_id.clone();
     let id = call.shared.change(|state| state.breakpoints.add(breakpoint.clone()));
@@ -95,27 +110,52 @@ fn add(call: &Call, target: Target) -> Lines {
     Ok(vec![describe(call, &call.shared.state(), id, &breakpoint)])
 }
 
-pub fn set_line(call: &Call) -> Lines {
-    let path = call.index.path("sourcePath", call.arguments.filled("sourcePath")?)?;
-    let (line, length) = (call.arguments.count("line").unwrap_or(0), call.index.lines(&path).len());
+/// Sets a breakpoint on a line, before or during a run. It replaces one on the same line.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SetLine {
+    /// A source file.
+    source_path: String,
+    /// 1-based.
+    line: usize,
+    #[serde(flatten)]
+    conditions: Conditions,
+    /// Print this instead of stopping. {x} is the value of x.
+    log_message: Option<String>,
+}
+
+pub fn set_line(call: &Call, arguments: SetLine) -> Lines {
+    let path = call.index.path("sourcePath", filled("sourcePath", &arguments.source_path)?)?;
+    let line = arguments.line;
+    let length = call.index.lines(&path).len();
     if !(1..=length).contains(&line) {
         return Err(invalid(
             format!("{} has no line {line}", call.index.relative(&path)),
             format!("pass a line from 1 to {length}"),
         ));
     }
-    add(call, Target::Line { path, line: line as u32 })
+    add(call, Target::Line { path, line: line as u32 }, &arguments.conditions, given(&arguments.log_message))
 }
 
-pub fn set_function(call: &Call) -> Lines {
-    let name = call.arguments.filled("functionName")?.trim().to_owned();
+/// Sets a breakpoint at the start of a method, async or not. An interface method means all its implementations.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SetFunction {
+    /// Any symbol selector, such as Type.Method or Type.Method(int).
+    function_name: String,
+    #[serde(flatten)]
+    conditions: Conditions,
+}
+
+pub fn set_function(call: &Call, arguments: SetFunction) -> Lines {
+    let name = filled("functionName", &arguments.function_name)?.trim().to_owned();
     // A full name may be that of code outside the workspace. Anything shorter is more likely a slip.
     let is_full = name.split('(').next().is_some_and(|head| head.matches('.').count() > 1 && !head.contains(':'));
     let entries = match call.index.entries(&name, 0) {
         Err(error) if error.code == ErrorCode::NotFound && is_full => Vec::new(),
         found => found?.entries,
     };
-    add(call, Target::Function { name, entries })
+    add(call, Target::Function { name, entries }, &arguments.conditions, None)
 }
 
 /// One that no longer resolves is left to the adapter, and the list says so.
@@ -133,13 +173,18 @@ pub fn resolve_again(call: &Call) {
     call.shared.state().breakpoints.by_id = breakpoints;
 }
 
-pub fn set_exception(call: &Call) -> Lines {
-    let (known, mut filters) = ([ALL_EXCEPTIONS, "user-unhandled"], Vec::new());
-    for given in call.arguments.list("filters").unwrap_or_default() {
-        let filter = known.iter().find(|known| known.eq_ignore_ascii_case(given.trim()));
-        let unknown =
-            || invalid(format!("filters has the unknown value \"{given}\""), format!("use {}", known.join(", ")));
-        filters.push((*filter.ok_or_else(unknown)?).to_owned());
+/// Chooses which exceptions stop the program. An unhandled one always does.
+#[derive(Deserialize, JsonSchema)]
+pub struct SetException {
+    /// all, user-unhandled, both, or empty for neither.
+    filters: Vec<String>,
+}
+
+pub fn set_exception(call: &Call, arguments: SetException) -> Lines {
+    let known = [ALL_EXCEPTIONS, "user-unhandled"].map(|word| (word, word));
+    let mut filters = Vec::new();
+    for filter in &arguments.filters {
+        filters.push(one_of("filters", filter, &known)?.to_owned());
     }
     let _turn = call.shared.turn();
     call.shared.state().breakpoints.exception_filters = filters;
@@ -152,9 +197,23 @@ fn exceptions(state: &State) -> String {
     format!("stops on exceptions : {}", Vec::from_iter(filters).join(", "))
 }
 
-pub fn set_data(call: &Call) -> Lines {
-    let access = call.arguments.choice("accessType", &["read", "write", "readWrite"])?.unwrap_or("write");
-    let (name, container) = (call.arguments.filled("name")?, call.arguments.count("variablesReference"));
+/// Stops when a variable is accessed, if the adapter can. netcoredbg cannot: use a condition.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SetData {
+    /// Of its container, from variables_get.
+    variables_reference: usize,
+    /// The variable's.
+    name: String,
+    /// read, write (default) or readWrite.
+    access_type: Option<String>,
+}
+
+pub fn set_data(call: &Call, arguments: SetData) -> Lines {
+    let known = ["read", "write", "readWrite"].map(|word| (word, word));
+    let access = one_of("accessType", arguments.access_type.as_deref().unwrap_or("write"), &known)?;
+    let name = filled("name", &arguments.name)?;
+    let container = arguments.variables_reference;
     let turn = call.shared.turn();
     let (adapter, _) = call.shared.state().stopped()?;
     let lacking = |why: &str| {
@@ -171,11 +230,20 @@ pub fn set_data(call: &Call) -> Lines {
     let id =
         info["dataId"].as_str().ok_or_else(|| lacking(info["description"].as_str().unwrap_or("it gives no reason")))?;
     drop(turn);
-    add(call, Target::Data { name: name.to_owned(), request: json!({ "dataId": id, "accessType": access }) })
+    let request = json!({ "dataId": id, "accessType": access });
+    add(call, Target::Data { name: name.to_owned(), request }, &Conditions::default(), None)
 }
 
-pub fn remove(call: &Call) -> Lines {
-    let (given, _turn) = (call.arguments.filled("id")?.trim(), call.shared.turn());
+/// Removes a breakpoint.
+#[derive(Deserialize, JsonSchema)]
+pub struct Remove {
+    /// From breakpoint_list, or all.
+    id: String,
+}
+
+pub fn remove(call: &Call, arguments: Remove) -> Lines {
+    let given = filled("id", &arguments.id)?.trim();
+    let _turn = call.shared.turn();
     let is_named = |id: &u32, _: &mut Breakpoint| given == "all" || given == id.to_string();
     let removed = call.shared.state().breakpoints.by_id.extract_if(.., is_named).count();
     if removed == 0 && given != "all" {
@@ -185,9 +253,17 @@ pub fn remove(call: &Call) -> Lines {
     Ok(vec![format!("removed : {}", counted(removed, "breakpoint"))])
 }
 
-pub fn list(call: &Call) -> Lines {
+/// Each breakpoint, whether it is bound, and its hits.
+#[derive(Deserialize, JsonSchema)]
+pub struct List {}
+
+pub fn list(call: &Call, _: List) -> Lines {
     let state = call.shared.state();
     let all = state.breakpoints.by_id.iter().map(|(&id, breakpoint)| describe(call, &state, id, breakpoint));
-    let none = state.breakpoints.by_id.is_empty().then(|| "(no breakpoints)".to_owned());
-    Ok(all.chain(none).chain([exceptions(&state)]).collect())
+    let mut lines: Vec<String> = all.collect();
+    if lines.is_empty() {
+        lines.push("(no breakpoints)".to_owned());
+    }
+    lines.push(exceptions(&state));
+    Ok(lines)
 }

@@ -2,15 +2,21 @@
 
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::json;
+use sharpscope_core::host_tools::one_of;
 use sharpscope_core::{Error, ErrorCode};
 
-use super::{Call, Lines, breakpoints, threads};
+use super::{Call, Lines, ThreadId, breakpoints, named_thread, threads};
 use crate::debug::adapter::Adapter;
 use crate::debug::state::{Phase, Stop};
 use crate::debug::text::one_line;
 use crate::debug::{frames, sites, variables};
 
+const CONTINUE: &str = "continue";
+/// With the adapter's command for each.
+const STEPS: [(&str, &str); 3] = [("in", "stepIn"), ("over", "next"), ("out", "stepOut")];
 const PAUSE_WAIT: Duration = Duration::from_secs(10);
 /// `terminated` may come before `exited`, which has the code.
 const CODE_WAIT: Duration = Duration::from_millis(300);
@@ -18,10 +24,11 @@ const LOCALS_SHOWN: usize = 20;
 const OUTPUT_SHOWN: usize = 8;
 
 /// Sends a request that lets the program run. Its next stop may be heard before the response.
-fn set_going(call: &Call, command: &'static str, is_step: bool) -> Result<(), Error> {
+fn set_going(call: &Call, command: &'static str, thread: Option<ThreadId>) -> Result<(), Error> {
+    let is_step = command != CONTINUE;
     let _turn = call.shared.turn();
     let (adapter, stop) = call.shared.state().stopped()?;
-    let thread = call.named_thread(&adapter)?.unwrap_or(stop.thread);
+    let thread = named_thread(&adapter, thread)?.unwrap_or(stop.thread);
     call.shared.change(|state| state.run.is_stepping = is_step);
     let sent = sites::arm(call.shared).and_then(|()| adapter.request(command, json!({ "threadId": thread })));
     if sent.as_ref().is_err_and(|error| error.code == ErrorCode::InvalidArgs) {
@@ -32,24 +39,39 @@ fn set_going(call: &Call, command: &'static str, is_step: bool) -> Result<(), Er
         if state.is_live() {
             state.phase = Phase::Running;
         }
-        is_step.then(|| state.trace.note_gap("calls during a step"));
+        if is_step {
+            state.trace.note_gap("calls during a step");
+        }
     });
     sent.map(drop)
 }
 
-pub fn resume(call: &Call) -> Lines {
-    set_going(call, "continue", false)?;
+/// Lets all threads run, and returns at once. Then call breakpoint_wait.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Resume {
+    thread_id: Option<ThreadId>,
+}
+
+pub fn resume(call: &Call, arguments: Resume) -> Lines {
+    set_going(call, CONTINUE, arguments.thread_id)?;
     Ok(vec!["state : running".to_owned(), "next : breakpoint_wait".to_owned()])
 }
 
-pub fn step(call: &Call) -> Lines {
-    let command = match call.arguments.choice("kind", &["in", "over", "out"])? {
-        Some("in") => "stepIn",
-        Some("out") => "stepOut",
-        _ => "next",
-    };
-    set_going(call, command, true)?;
-    let report = report_next_stop(call, call.seconds("waitTimeoutSeconds", 10));
+/// Takes one step, and shows where it ended, with the locals.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    /// in, over or out.
+    kind: String,
+    thread_id: Option<ThreadId>,
+    /// Default 10.
+    wait_timeout_seconds: Option<u64>,
+}
+
+pub fn step(call: &Call, arguments: Step) -> Lines {
+    set_going(call, one_of("kind", &arguments.kind, &STEPS)?, arguments.thread_id)?;
+    let report = report_next_stop(call, Duration::from_secs(arguments.wait_timeout_seconds.unwrap_or(10)));
     // A step out of a request may never end, and tracing must not wait for it.
     let _turn = call.shared.turn();
     if call.shared.change(|state| std::mem::take(&mut state.run.is_stepping)) {
@@ -59,14 +81,14 @@ pub fn step(call: &Call) -> Lines {
 }
 
 /// Returns once the program has stopped or exited.
-pub fn halt(call: &Call) -> Result<(), Error> {
+pub(super) fn halt(call: &Call, thread: Option<ThreadId>) -> Result<(), Error> {
     let turn = call.shared.turn();
     let adapter = call.shared.state().live()?;
     if !call.shared.state().is_running() {
         return Ok(());
     }
     // netcoredbg refuses any id but a real thread's.
-    let thread = match call.named_thread(&adapter)? {
+    let thread = match named_thread(&adapter, thread)? {
         Some(id) => Some(id),
         None => threads(&adapter)?.first().map(|thread| thread.id),
     };
@@ -83,13 +105,29 @@ pub fn halt(call: &Call) -> Result<(), Error> {
     asked.and(Err(Error::new(ErrorCode::Timeout, "the program did not pause", "call again, or debug_disconnect")))
 }
 
-pub fn pause(call: &Call) -> Lines {
-    halt(call)?;
+/// Stops all threads, and shows one.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Pause {
+    /// Default: the first.
+    thread_id: Option<ThreadId>,
+}
+
+pub fn pause(call: &Call, arguments: Pause) -> Lines {
+    halt(call, arguments.thread_id)?;
     report_next_stop(call, Duration::ZERO)
 }
 
-pub fn wait(call: &Call) -> Lines {
-    report_next_stop(call, call.seconds("timeoutSeconds", 30))
+/// Waits until the program stops or exits. Shows the reason, top frame, source, locals and recent output.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Wait {
+    /// Default 30.
+    timeout_seconds: Option<u64>,
+}
+
+pub fn wait(call: &Call, arguments: Wait) -> Lines {
+    report_next_stop(call, Duration::from_secs(arguments.timeout_seconds.unwrap_or(30)))
 }
 
 pub fn exited(code: Option<i64>) -> String {
@@ -103,7 +141,9 @@ pub fn report_next_stop(call: &Call, most: Duration) -> Lines {
         .wait(CODE_WAIT, call.limit, |state| !matches!(state.phase, Phase::Exited) || state.run.exit_code.is_some());
     let _turn = call.shared.turn();
     let mut state = call.shared.state();
-    let (phase, adapter, code) = (state.phase.clone(), state.live(), state.run.exit_code);
+    let phase = state.phase.clone();
+    let adapter = state.live();
+    let code = state.run.exit_code;
     let output = state.run.output.recent(OUTPUT_SHOWN);
     drop(state);
     let mut lines = match phase {
@@ -118,8 +158,10 @@ pub fn report_next_stop(call: &Call, most: Duration) -> Lines {
             std::iter::once(heading).chain(breakpoints::unbound(call)).collect()
         }
     };
-    lines.extend((!output.is_empty()).then(|| "output :".to_owned()));
-    lines.extend(output.iter().map(|line| format!("  {line}")));
+    if !output.is_empty() {
+        lines.push("output :".to_owned());
+        lines.extend(output.iter().map(|line| format!("  {line}")));
+    }
     Ok(lines)
 }
 
@@ -135,17 +177,19 @@ pub fn exception_stage(mode: &str) -> &'static str {
 fn describe_stop(call: &Call, adapter: &Adapter, stop: &Stop) -> Vec<String> {
     let mut lines = vec![format!("state : stopped ({}, thread {})", stop.reason, stop.thread)];
     lines.extend(stop.notes.iter().map(|note| format!("note : {note}")));
-    let exception = stop.exception.iter();
-    lines.extend(
-        exception
-            .map(|it| format!("exception : {} [{}]", one_line(&it.summary(), 600), exception_stage(&it.break_mode))),
-    );
+    if let Some(exception) = &stop.exception {
+        let summary = one_line(&exception.summary(), 600);
+        lines.push(format!("exception : {summary} [{}]", exception_stage(&exception.break_mode)));
+    }
     if let Some(frame) = frames::focus(&stop.stack) {
         lines.push(frame.describe(call.index, false));
         lines.extend(call.source(frame));
         let locals =
             frame.path().map(|_| variables::local_lines(adapter, frame.id, LOCALS_SHOWN, "  ")).unwrap_or_default();
-        lines.extend((!locals.is_empty()).then(|| "locals :".to_owned()).into_iter().chain(locals));
+        if !locals.is_empty() {
+            lines.push("locals :".to_owned());
+            lines.extend(locals);
+        }
     }
     lines
 }

@@ -1,8 +1,11 @@
 //! The tools that read threads, stacks, variables and output.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::json;
+use sharpscope_core::host_tools::{filled, given, one_of};
 
-use super::{Call, Lines, invalid, threads};
+use super::{Call, FrameId, Lines, ThreadId, invalid, most, named_thread, threads};
 use crate::debug::frames;
 use crate::debug::output::CATEGORIES;
 use crate::debug::state::Phase;
@@ -12,55 +15,91 @@ use crate::debug::variables::{self, Tree};
 const MOST_DEPTH: usize = 8;
 const CHILDREN_SHOWN: usize = 50;
 
-pub fn list_threads(call: &Call) -> Lines {
+/// The program's threads, with their ids.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListThreads {}
+
+pub fn list_threads(call: &Call, _: ListThreads) -> Lines {
     let _turn = call.shared.turn();
     let adapter = call.shared.state().live()?;
     let stopped = if let Phase::Stopped(stop) = &call.shared.state().phase { Some(stop.thread) } else { None };
     let mark = |id| if Some(id) == stopped { " [stopped here]" } else { "" };
     let all = threads(&adapter)?;
-    let lines = all.iter().map(|it| format!("thread {} : {}{}", it.id, one_line(&it.name, 200), mark(it.id)));
-    Ok(lines.chain(all.is_empty().then(|| "(no threads yet)".to_owned())).collect())
+    if all.is_empty() {
+        return Ok(vec!["(no threads yet)".to_owned()]);
+    }
+    Ok(all.iter().map(|it| format!("thread {} : {}{}", it.id, one_line(&it.name, 200), mark(it.id))).collect())
 }
 
-pub fn stack(call: &Call) -> Lines {
+/// A thread's frames with their ids, innermost first. Async methods go by their own names.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GetStack {
+    thread_id: Option<ThreadId>,
+    /// How many to skip.
+    #[serde(default)]
+    start_frame: usize,
+    /// Default 50; 0 for all.
+    levels: Option<usize>,
+    /// Every frame, as the runtime names it.
+    #[serde(default)]
+    raw: bool,
+}
+
+pub fn stack(call: &Call, arguments: GetStack) -> Lines {
     let _turn = call.shared.turn();
     let (adapter, stop) = call.shared.state().stopped()?;
-    let thread = call.named_thread(&adapter)?.unwrap_or(stop.thread);
-    let (stack, is_raw) = (call.stack_of(&adapter, &stop, thread)?, call.arguments.flag("raw").unwrap_or(false));
-    let all = if is_raw { stack.iter().collect() } else { frames::shown(&stack) };
-    let page = all.iter().skip(call.arguments.count("startFrame").unwrap_or(0)).take(call.most("levels", 50));
-    let mut lines = Vec::from_iter(page.map(|frame| frame.describe(call.index, is_raw)));
-    lines.extend(
-        (lines.len() < all.len()).then(|| format!("... [truncated: showing {} of {} frames]", lines.len(), all.len())),
-    );
-    lines.extend(frames::hidden_note(&stack).filter(|_| !is_raw));
+    let thread = named_thread(&adapter, arguments.thread_id)?.unwrap_or(stop.thread);
+    let stack = call.stack_of(&adapter, &stop, thread)?;
+    let all = if arguments.raw { stack.iter().collect() } else { frames::shown(&stack) };
+    let page = all.iter().skip(arguments.start_frame).take(most(arguments.levels, 50));
+    let mut lines: Vec<String> = page.map(|frame| frame.describe(call.index, arguments.raw)).collect();
+    if lines.len() < all.len() {
+        lines.push(format!("... [truncated: showing {} of {} frames]", lines.len(), all.len()));
+    }
+    if !arguments.raw {
+        lines.extend(frames::hidden_note(&stack));
+    }
     lines.insert(0, format!("thread : {thread}"));
     Ok(lines)
 }
 
-pub fn get_variables(call: &Call) -> Lines {
-    let depth = call.arguments.count("depth").unwrap_or(1);
+/// A frame's arguments and locals. Going deeper runs property getters.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GetVariables {
+    frame_id: Option<FrameId>,
+    /// Default 1.
+    depth: Option<usize>,
+    /// For each object. Default 50.
+    max_children: Option<usize>,
+}
+
+pub fn get_variables(call: &Call, arguments: GetVariables) -> Lines {
+    let depth = arguments.depth.unwrap_or(1);
     if !(1..=MOST_DEPTH).contains(&depth) {
         return Err(invalid(format!("depth is {depth}"), format!("use a depth from 1 to {MOST_DEPTH}")));
     }
     let _turn = call.shared.turn();
     let (adapter, stop) = call.shared.state().stopped()?;
-    let frame = call.frame(&stop)?;
+    let frame = call.frame(&stop, arguments.frame_id)?;
     let (reference, locals) = variables::locals(&adapter, frame)?;
     let heading = format!(
         "locals of frame {frame} (variablesReference {reference}) :{}",
         if locals.is_empty() { " none" } else { "" }
     );
     let mut tree =
-        Tree { adapter: &adapter, most_children: call.most("maxChildren", CHILDREN_SHOWN), lines: vec![heading] };
+        Tree { adapter: &adapter, most_children: most(arguments.max_children, CHILDREN_SHOWN), lines: vec![heading] };
     tree.add(&locals, None, "  ", depth);
     Ok(tree.lines)
 }
 
-fn show(call: &Call, levels: usize, new_value: Option<&str>) -> Lines {
-    let (expression, _turn) = (call.arguments.filled("expression")?, call.shared.turn());
+/// Assigns `new_value` first, if there is one.
+fn show(call: &Call, expression: &str, frame: Option<FrameId>, levels: usize, new_value: Option<&str>) -> Lines {
+    let expression = filled("expression", expression)?;
+    let _turn = call.shared.turn();
     let (adapter, stop) = call.shared.state().stopped()?;
-    let frame = call.frame(&stop)?;
+    let frame = call.frame(&stop, frame)?;
     if let Some(value) = new_value {
         let assignment = json!({ "expression": expression, "value": value, "frameId": frame });
         // Its response has a property's old value.
@@ -72,26 +111,48 @@ fn show(call: &Call, levels: usize, new_value: Option<&str>) -> Lines {
     Ok(tree.lines)
 }
 
-pub fn evaluate(call: &Call) -> Lines {
-    show(call, 2, None)
+/// Evaluates a C# expression in the program, and shows its members. No lambdas, casts, new or ?:.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Evaluate {
+    /// It may call methods.
+    expression: String,
+    frame_id: Option<FrameId>,
 }
 
-pub fn set_variable(call: &Call) -> Lines {
-    show(call, 1, Some(call.arguments.filled("value")?))
+pub fn evaluate(call: &Call, arguments: Evaluate) -> Lines {
+    show(call, &arguments.expression, arguments.frame_id, 2, None)
 }
 
-/// A limit that is given replaces the page's.
-pub fn page(call: &Call, name: &str) -> (usize, usize) {
-    (
-        call.most(name, usize::MAX),
-        if call.arguments.count(name).is_some() { usize::MAX } else { call.debugger.page_chars },
-    )
+/// Assigns a variable, field or property, and shows its new value.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SetVariable {
+    /// What to assign.
+    expression: String,
+    /// A C# expression; quote a string.
+    value: String,
+    frame_id: Option<FrameId>,
 }
 
-pub fn read_output(call: &Call) -> Lines {
-    let category =
-        call.arguments.given("category").map(|_| call.arguments.choice("category", CATEGORIES)).transpose()?;
-    let (most_lines, most_chars) = page(call, "maxLines");
-    let lines = call.shared.state().run.output.read(category.flatten(), most_lines, most_chars);
+pub fn set_variable(call: &Call, arguments: SetVariable) -> Lines {
+    show(call, &arguments.expression, arguments.frame_id, 1, Some(filled("value", &arguments.value)?))
+}
+
+/// What the program has printed since the last read.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadOutput {
+    /// stdout, stderr, or console for log messages. Default: all.
+    category: Option<String>,
+    /// Default: a page; 0 for all.
+    max_lines: Option<usize>,
+}
+
+pub fn read_output(call: &Call, arguments: ReadOutput) -> Lines {
+    let known: Vec<_> = CATEGORIES.iter().map(|&word| (word, word)).collect();
+    let category = given(&arguments.category).map(|word| one_of("category", word, &known)).transpose()?;
+    let page = call.page_size(arguments.max_lines);
+    let lines = call.shared.state().run.output.read(category, page.entries, page.chars);
     Ok(if lines.is_empty() { vec!["(no new output)".to_owned()] } else { lines })
 }

@@ -9,10 +9,10 @@ mod start;
 mod tracing;
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::json;
-use sharpscope_core::host_tools::Arguments;
 use sharpscope_core::{Error, ErrorCode};
 
 pub use self::catalogue::TOOLS;
@@ -31,7 +31,6 @@ type Lines = Result<Vec<String>, Error>;
 pub struct Call<'a> {
     pub debugger: &'a Debugger,
     pub shared: &'a Arc<Shared>,
-    pub arguments: &'a Arguments,
     pub index: &'a Index<'a>,
     pub limit: &'a Limit,
 }
@@ -44,23 +43,43 @@ fn threads(adapter: &Adapter) -> Result<Vec<Thread>, Error> {
     adapter.ask("threads", json!({}), "threads")
 }
 
+/// Default: the thread that stopped.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+struct ThreadId(u32);
+
+/// From this stop. Default: the innermost frame with source.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+struct FrameId(u32);
+
+/// The id of the thread that `threadId` names, if it is given.
+fn named_thread(adapter: &Adapter, given: Option<ThreadId>) -> Result<Option<i64>, Error> {
+    let Some(ThreadId(id)) = given else { return Ok(None) };
+    if !threads(adapter)?.iter().any(|thread| thread.id == i64::from(id)) {
+        return Err(Error::new(ErrorCode::NotFound, format!("there is no thread {id}"), "call threads_list"));
+    }
+    Ok(Some(id.into()))
+}
+
+/// A limit on entries, where 0 means none.
+fn most(given: Option<usize>, default: usize) -> usize {
+    match given {
+        None => default,
+        Some(0) => usize::MAX,
+        Some(count) => count,
+    }
+}
+
+/// How much of a log one read takes.
+struct PageSize {
+    entries: usize,
+    chars: usize,
+}
+
 impl Call<'_> {
-    /// A limit on entries, where 0 means none.
-    fn most(&self, name: &str, default: usize) -> usize {
-        self.arguments.count(name).map_or(default, |count| if count == 0 { usize::MAX } else { count })
-    }
-
-    fn seconds(&self, name: &str, default: usize) -> Duration {
-        Duration::from_secs(self.arguments.count(name).unwrap_or(default) as u64)
-    }
-
-    /// The one that `threadId` names, if it is given.
-    fn named_thread(&self, adapter: &Adapter) -> Result<Option<i64>, Error> {
-        let Some(id) = self.arguments.count("threadId").map(|id| id as i64) else { return Ok(None) };
-        match threads(adapter)?.iter().any(|thread| thread.id == id) {
-            true => Ok(Some(id)),
-            false => Err(Error::new(ErrorCode::NotFound, format!("there is no thread {id}"), "call threads_list")),
-        }
+    /// A limit that is given replaces the page's.
+    fn page_size(&self, limit: Option<usize>) -> PageSize {
+        let chars = if limit.is_some() { usize::MAX } else { self.debugger.page_chars };
+        PageSize { entries: most(limit, usize::MAX), chars }
     }
 
     /// Its frames' ids can be passed to other tools from now on.
@@ -73,14 +92,18 @@ impl Call<'_> {
     /// The lines around the frame's, and a warning if they may not be what runs.
     fn source(&self, frame: &Frame) -> Vec<String> {
         let mut lines = frames::source(self.index, frame);
-        let changed = frame.path().filter(|path| !lines.is_empty() && self.shared.state().run.is_older_than(path));
-        lines.extend(changed.map(|path| format!("note : {} {CHANGED}", self.index.relative(path))));
+        if let Some(path) = frame.path()
+            && !lines.is_empty()
+            && self.shared.state().run.is_older_than(path)
+        {
+            lines.push(format!("note : {} {CHANGED}", self.index.relative(path)));
+        }
         lines
     }
 
     /// The one that `frameId` names, else the innermost with source.
-    fn frame(&self, stop: &Stop) -> Result<i64, Error> {
-        let given = self.arguments.count("frameId").map(|id| id as i64);
+    fn frame(&self, stop: &Stop, given: Option<FrameId>) -> Result<i64, Error> {
+        let given = given.map(|FrameId(id)| i64::from(id));
         let known = given.or(frames::focus(&stop.stack).map(|frame| frame.id));
         known.filter(|id| self.shared.state().run.frames.contains(id)).ok_or_else(|| {
             let cause = given.map_or("the stopped thread has no frame".to_owned(), |id| {

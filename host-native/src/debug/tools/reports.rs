@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::json;
 use sharpscope_core::{Error, ErrorCode};
 
-use super::{Call, Lines, control, threads};
+use super::{Call, Lines, ThreadId, control, most, named_thread, threads};
 use crate::debug::protocol::{Exception, ExceptionDetails, Frame};
 use crate::debug::text::{counted, one_line};
 use crate::debug::{frames, variables, waits};
@@ -15,29 +17,41 @@ const MOST_INNER: usize = 10;
 const LOCALS_SHOWN: usize = 20;
 
 fn cut(shown: usize, all: usize) -> Option<String> {
-    (shown < all).then(|| format!("... [truncated: showing {shown} of {all} frames]"))
+    if shown < all { Some(format!("... [truncated: showing {shown} of {all} frames]")) } else { None }
 }
 
-pub fn explore(call: &Call) -> Lines {
+/// The call chain as a tree, outermost first, with each frame's locals.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Explore {
+    thread_id: Option<ThreadId>,
+    /// Default 10.
+    max_frames: Option<usize>,
+    /// Default 10.
+    max_locals_per_frame: Option<usize>,
+}
+
+pub fn explore(call: &Call, arguments: Explore) -> Lines {
     let _turn = call.shared.turn();
     let (adapter, stop) = call.shared.state().stopped()?;
-    let thread = call.named_thread(&adapter)?.unwrap_or(stop.thread);
+    let thread = named_thread(&adapter, arguments.thread_id)?.unwrap_or(stop.thread);
     let stack = call.stack_of(&adapter, &stop, thread)?;
-    let (all, most) = (frames::shown(&stack), call.most("maxFrames", 10));
+    let all = frames::shown(&stack);
+    let most_frames = most(arguments.max_frames, 10);
     let mut lines = vec![format!("thread : {thread}")];
-    for (depth, frame) in all.iter().take(most).rev().enumerate() {
+    for (depth, frame) in all.iter().take(most_frames).rev().enumerate() {
         let tabs = "\t".repeat(depth);
         lines.push(format!("{tabs}{}{}", if depth > 0 { "-" } else { "" }, frame.describe(call.index, false)));
         if frame.path().is_some() {
             lines.extend(variables::local_lines(
                 &adapter,
                 frame.id,
-                call.most("maxLocalsPerFrame", 10),
+                most(arguments.max_locals_per_frame, 10),
                 &format!("{tabs}  "),
             ));
         }
     }
-    Ok(lines.into_iter().chain(cut(most, all.len())).chain(frames::hidden_note(&stack)).collect())
+    Ok(lines.into_iter().chain(cut(most_frames, all.len())).chain(frames::hidden_note(&stack)).collect())
 }
 
 /// Each with the innermost place in source that it passed, else where it was thrown.
@@ -46,8 +60,8 @@ fn inner_lines(call: &Call, details: &ExceptionDetails, depth: usize, lines: &mu
         if lines.len() > 2 * MOST_INNER {
             return lines.push("... [truncated: more inner exceptions]".to_owned());
         }
-        let (indent, text) =
-            ("  ".repeat(depth), |text: &Option<String>| one_line(text.as_deref().unwrap_or("?"), MESSAGE_CHARS));
+        let indent = "  ".repeat(depth);
+        let text = |text: &Option<String>| one_line(text.as_deref().unwrap_or("?"), MESSAGE_CHARS);
         lines.push(format!("{indent}inner : {}: {}", text(&inner.full_type_name), text(&inner.message)));
         let in_source = inner.stack_trace.lines().find_map(|line| {
             let (method, (path, line)) =
@@ -66,10 +80,19 @@ fn inner_lines(call: &Call, details: &ExceptionDetails, depth: usize, lines: &mu
     }
 }
 
-pub fn autopsy(call: &Call) -> Lines {
+/// At a stop for an exception: its type, inner exceptions, frames, and the locals and source at the throw.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Autopsy {
+    thread_id: Option<ThreadId>,
+    /// Default 10.
+    frame_count: Option<usize>,
+}
+
+pub fn autopsy(call: &Call, arguments: Autopsy) -> Lines {
     let _turn = call.shared.turn();
     let (adapter, stop) = call.shared.state().stopped()?;
-    let thread = call.named_thread(&adapter)?.unwrap_or(stop.thread);
+    let thread = named_thread(&adapter, arguments.thread_id)?.unwrap_or(stop.thread);
     let of_other = || adapter.ask::<Exception>("exceptionInfo", json!({ "threadId": thread }), "").ok();
     let exception = if thread == stop.thread { stop.exception.clone() } else { of_other() }.ok_or_else(|| {
         let next = "call breakpoint_set_exception with all, then debug_continue and breakpoint_wait";
@@ -81,9 +104,12 @@ pub fn autopsy(call: &Call) -> Lines {
     ];
     inner_lines(call, &exception.details, 0, &mut lines);
     let stack = call.stack_of(&adapter, &stop, thread)?;
-    let (all, most) = (frames::shown(&stack), call.most("frameCount", 10));
+    let all = frames::shown(&stack);
+    let most_frames = most(arguments.frame_count, 10);
     lines.push(format!("thread : {thread}"));
-    lines.extend(all.iter().take(most).map(|frame| frame.describe(call.index, false)).chain(cut(most, all.len())));
+    lines.extend(
+        all.iter().take(most_frames).map(|frame| frame.describe(call.index, false)).chain(cut(most_frames, all.len())),
+    );
     if let Some(frame) = frames::focus(&stack).filter(|frame| frame.path().is_some()) {
         lines.push("source :".to_owned());
         lines.extend(call.source(frame));
@@ -100,11 +126,21 @@ fn wait_of(call: &Call, stack: &[Frame]) -> &'static str {
     if is_at_lock { waits::LOCK } else { waits::classify(stack) }
 }
 
-pub fn hang(call: &Call) -> Lines {
-    control::halt(call)?;
+/// Pauses, and classes each thread by what it waits on: monitor, wait handle, semaphore, task, join, sleep or await.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Hang {
+    /// Default 5.
+    top_frames_per_thread: Option<usize>,
+}
+
+pub fn hang(call: &Call, arguments: Hang) -> Lines {
+    control::halt(call, None)?;
     let _turn = call.shared.turn();
     let (adapter, stop) = call.shared.state().stopped()?;
-    let (mut own, mut others, mut at_locks) = (Vec::new(), BTreeMap::<&str, Vec<String>>::new(), 0);
+    let mut at_locks = Vec::new();
+    let mut in_own_code = Vec::new();
+    let mut others = BTreeMap::<&str, Vec<String>>::new();
     for thread in threads(&adapter)? {
         let name = format!("{} ({})", thread.id, one_line(&thread.name, 100));
         let stack = match call.stack_of(&adapter, &stop, thread.id) {
@@ -112,20 +148,20 @@ pub fn hang(call: &Call) -> Lines {
             Err(error) if error.code == ErrorCode::InvalidArgs => Vec::new(),
             stack => stack?,
         };
-        let (wait, shown) = (wait_of(call, &stack), frames::shown(&stack));
-        at_locks += usize::from(wait == waits::LOCK);
+        let wait = wait_of(call, &stack);
+        let shown = frames::shown(&stack);
         if wait != waits::LOCK && shown.iter().all(|frame| frame.path().is_none()) {
             others.entry(wait).or_default().push(name);
             continue;
         }
         let top = shown
             .iter()
-            .take(call.most("topFramesPerThread", 5))
+            .take(most(arguments.top_frames_per_thread, 5))
             .map(|it| format!("\n  {}", it.describe(call.index, false)));
-        own.push((wait != waits::LOCK, format!("thread {name} waits on : {wait}{}", String::from_iter(top))));
+        let list = if wait == waits::LOCK { &mut at_locks } else { &mut in_own_code };
+        list.push(format!("thread {name} waits on : {wait}{}", String::from_iter(top)));
     }
-    own.sort_by_key(|(is_later, _)| *is_later);
-    let verdict = match at_locks {
+    let verdict = match at_locks.len() {
         0 => "no thread waits to enter a lock; an await that never completes holds no thread, and is not shown"
             .to_owned(),
         1 => "1 thread waits to enter a lock; look for its holder among the others".to_owned(),
@@ -137,5 +173,5 @@ pub fn hang(call: &Call) -> Lines {
     let others = others.iter().map(|(wait, names)| {
         format!("{} outside your code on {wait} : {}", counted(names.len(), "thread"), names.join(", "))
     });
-    Ok(heading.into_iter().chain(own.into_iter().map(|(_, text)| text)).chain(others).collect())
+    Ok(heading.into_iter().chain(at_locks).chain(in_own_code).chain(others).collect())
 }

@@ -1,9 +1,13 @@
 //! `debug_launch`, `debug_attach`, `debug_state` and `debug_disconnect`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::{Map, json};
+use sharpscope_core::host_tools::{filled, given};
 use sharpscope_core::{Error, ErrorCode};
 
 use super::{Call, Lines, breakpoints, control, invalid, tracing};
@@ -31,40 +35,70 @@ fn begin(call: &Call, start: Start) -> Result<(), Error> {
     run::begin(call.shared, command, start, call.limit)
 }
 
-pub fn launch(call: &Call) -> Lines {
-    let (index, given) = (call.index, call.arguments.filled("program")?);
-    check_free(call)?;
-    let cwd = call.arguments.given("cwd").map(|folder| index.path("cwd", folder)).transpose()?;
-    let named = index.project(given)?;
-    // netcoredbg reports success for a file that does not exist.
-    let path = named.path.clone().map_or_else(|| index.path("program", given), Ok)?;
-    let folder = Path::new(&path).parent().unwrap_or(Path::new(&path)).display().to_string();
-    let (program, mut env) = match named.path.is_some() || path.ends_with("proj") {
-        true => {
-            // Before the build, which takes long.
-            find_adapter()?;
-            let settings = index.lines(&format!("{folder}/Properties/launchSettings.json")).join("\n");
-            let env = if settings.trim().is_empty() { Map::new() } else { project::environment(&settings)? };
-            (
-                project::build(call.debugger.dotnet_root.as_deref(), Path::new(&path), &named.properties, call.limit)?,
-                env,
-            )
-        }
-        false => (project::assembly(path)?, Map::new()),
-    };
-    env.extend(call.arguments.map("env"));
-    let stops_at_entry = call.arguments.flag("stopAtEntry").unwrap_or(false);
-    let arguments = json!({
-        "program": program, "args": call.arguments.list("args").unwrap_or_default(), "cwd": cwd.unwrap_or(folder),
-        "env": env, "stopAtEntry": stops_at_entry, "justMyCode": true, "console": "internalConsole",
-    });
-    let (origin, built) = (format!("launched {}", index.relative(&program)), project::built_at(&program));
-    begin(call, Start { request: "launch", arguments, origin, built })?;
-    if stops_at_entry { control::report_next_stop(call, ENTRY_WAIT) } else { state(call) }
+/// Starts a .NET program under the debugger. Set breakpoints first to catch its start. Then breakpoint_wait, or
+/// trace_start and trace_get.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Launch {
+    /// A project, by name or path, which is built first; or a built .dll.
+    program: String,
+    /// The program's arguments.
+    #[serde(default)]
+    args: Vec<String>,
+    /// Default: the folder of the project or program.
+    cwd: Option<String>,
+    /// Environment variables, over those of launchSettings.json.
+    #[serde(default)]
+    env: BTreeMap<String, String>,
+    /// Stop at the first line of Main.
+    #[serde(default)]
+    stop_at_entry: bool,
 }
 
-pub fn attach(call: &Call) -> Lines {
-    let id = call.arguments.count("processId").unwrap_or(0);
+pub fn launch(call: &Call, arguments: Launch) -> Lines {
+    let index = call.index;
+    let program = filled("program", &arguments.program)?;
+    check_free(call)?;
+    let cwd = given(&arguments.cwd).map(|folder| index.path("cwd", folder)).transpose()?;
+    let named = index.project(program)?;
+    let path = match &named.path {
+        Some(path) => path.clone(),
+        // netcoredbg reports success for a file that does not exist.
+        None => index.path("program", program)?,
+    };
+    let folder = Path::new(&path).parent().unwrap_or(Path::new(&path)).display().to_string();
+    let mut env = Map::new();
+    let program = if named.path.is_some() || path.ends_with("proj") {
+        // Before the build, which takes long.
+        find_adapter()?;
+        let settings = index.lines(&format!("{folder}/Properties/launchSettings.json")).join("\n");
+        if !settings.trim().is_empty() {
+            env = project::environment(&settings)?;
+        }
+        project::build(call.debugger.dotnet_root.as_deref(), Path::new(&path), &named.properties, call.limit)?
+    } else {
+        project::assembly(path)?
+    };
+    env.extend(arguments.env.into_iter().map(|(name, value)| (name, value.into())));
+    let request = json!({
+        "program": program, "args": arguments.args, "cwd": cwd.unwrap_or(folder),
+        "env": env, "stopAtEntry": arguments.stop_at_entry, "justMyCode": true, "console": "internalConsole",
+    });
+    let origin = format!("launched {}", index.relative(&program));
+    begin(call, Start { request: "launch", arguments: request, origin, built: project::built_at(&program) })?;
+    if arguments.stop_at_entry { control::report_next_stop(call, ENTRY_WAIT) } else { state(call, GetState {}) }
+}
+
+/// Attaches to a running .NET process, which is left running afterwards.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Attach {
+    /// Of a process of this user.
+    process_id: usize,
+}
+
+pub fn attach(call: &Call, arguments: Attach) -> Lines {
+    let id = arguments.process_id;
     if id == 0 || id == std::process::id() as usize {
         return Err(invalid(format!("{id} is not the id of a .NET process"), "pass the id of the program to debug"));
     }
@@ -77,15 +111,17 @@ pub fn attach(call: &Call) -> Lines {
             Error::new(ErrorCode::NotFound, cause, "pass the id of a running process of this user")
         })?;
     }
-    let (origin, built) = ("attached".to_owned(), Some(SystemTime::now()));
+    let origin = "attached".to_owned();
+    let built = Some(SystemTime::now());
     begin(call, Start { request: "attach", arguments: json!({ "processId": id }), origin, built })
         .map_err(|error| explain_refusal(id, error))?;
-    state(call)
+    state(call, GetState {})
 }
 
 /// netcoredbg answers with a bare error number where the runtime's pipe is not in the temporary folder.
 fn explain_refusal(process: usize, error: Error) -> Error {
-    let (folder, pipe) = (std::env::temp_dir(), format!("clr-debug-pipe-{process}-"));
+    let folder = std::env::temp_dir();
+    let pipe = format!("clr-debug-pipe-{process}-");
     let mut files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
     let has_pipe = files.any(|file| file.file_name().to_string_lossy().starts_with(&pipe));
     if cfg!(windows) || has_pipe || error.code != ErrorCode::InvalidArgs {
@@ -97,7 +133,11 @@ fn explain_refusal(process: usize, error: Error) -> Error {
     )
 }
 
-pub fn state(call: &Call) -> Lines {
+/// Whether a program is running, stopped or gone, and what to call next.
+#[derive(Deserialize, JsonSchema)]
+pub struct GetState {}
+
+pub fn state(call: &Call, _: GetState) -> Lines {
     let state = call.shared.state();
     let run = &state.run;
     let (phase, next) = match &state.phase {
@@ -111,19 +151,26 @@ pub fn state(call: &Call) -> Lines {
         Phase::Lost(cause) => (format!("idle, since {cause}"), "debug_launch or debug_attach"),
     };
     let mut lines = vec![format!("state : {phase}")];
-    let process = run.process.map(|id| format!(", process {id}")).unwrap_or_default();
-    lines.extend(state.is_live().then(|| format!("program : {}{process}", run.origin)));
-    lines.extend(
-        Some(state.breakpoints.by_id.len()).filter(|&count| count > 0).map(|count| format!("breakpoints : {count}")),
-    );
-    let unread = counted(state.trace.unread(), "unread event");
-    lines.extend(state.trace.plan.as_ref().map(|plan| format!("trace : {}; {unread}", plan.methods.join(", "))));
+    if state.is_live() {
+        let process = run.process.map(|id| format!(", process {id}")).unwrap_or_default();
+        lines.push(format!("program : {}{process}", run.origin));
+    }
+    if !state.breakpoints.by_id.is_empty() {
+        lines.push(format!("breakpoints : {}", state.breakpoints.by_id.len()));
+    }
+    if let Some(plan) = &state.trace.plan {
+        lines.push(format!("trace : {}; {}", plan.methods.join(", "), counted(state.trace.unread(), "unread event")));
+    }
     lines.push(format!("next : {next}"));
     Ok(lines)
 }
 
+/// Ends a launched program, or detaches from an attached one. Breakpoints are kept.
+#[derive(Deserialize, JsonSchema)]
+pub struct Disconnect {}
+
 /// It does not wait for its turn, so it ends a call that hangs on the adapter, too.
-pub fn disconnect(call: &Call) -> Lines {
+pub fn disconnect(call: &Call, _: Disconnect) -> Lines {
     let outcome = match &*call.shared.state() {
         state if !state.is_live() => "no program was being debugged",
         state if state.run.is_attached => "the program is left running",

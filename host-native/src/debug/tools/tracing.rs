@@ -1,9 +1,12 @@
 //! `trace_start`, `trace_get` and `trace_stop`.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sharpscope_core::host_tools::filled_list;
 use sharpscope_core::{Error, ErrorCode};
 
-use super::{CHANGED, Call, Lines, inspect, invalid};
-use crate::debug::index::Entry;
+use super::{CHANGED, Call, Lines, invalid};
+use crate::debug::index::{Entry, Found};
 use crate::debug::sites::{self, Owner};
 use crate::debug::state::{Phase, State};
 use crate::debug::text::counted;
@@ -13,9 +16,9 @@ const MOST_DEPTH: usize = 10;
 const MOST_ENTRIES: usize = 500;
 const NAMES_SHOWN: usize = 40;
 
-/// Also whether the call graph was too large to follow.
-fn resolve(call: &Call, methods: &[String], depth: usize) -> Result<(Vec<Entry>, bool), Error> {
-    let (mut entries, mut is_cut) = (Vec::new(), false);
+fn resolve(call: &Call, methods: &[String], depth: usize) -> Result<Found, Error> {
+    let mut entries = Vec::new();
+    let mut is_cut = false;
     for method in methods {
         let found = call.index.entries(method, depth)?;
         is_cut |= found.is_cut;
@@ -26,7 +29,7 @@ fn resolve(call: &Call, methods: &[String], depth: usize) -> Result<(Vec<Entry>,
         let cause = format!("that is {} methods, and a trace takes {MOST_ENTRIES}", entries.len());
         return Err(Error::new(ErrorCode::TooLarge, cause, "name fewer, or lower depth"));
     }
-    Ok((entries, is_cut))
+    Ok(Found { entries, is_cut, ..Found::default() })
 }
 
 pub fn resolve_again(call: &Call) {
@@ -35,9 +38,14 @@ pub fn resolve_again(call: &Call) {
     let catch_blocks = call.index.catch_blocks().unwrap_or_default();
     let trace = &mut call.shared.state().trace;
     match (resolved, &mut trace.plan) {
-        (Ok((entries, _)), Some(plan)) => (plan.entries, plan.catch_blocks) = (entries, catch_blocks),
+        (Ok(found), Some(plan)) => {
+            plan.entries = found.entries;
+            plan.catch_blocks = catch_blocks;
+        }
         (resolved, _) => {
-            resolved.err().inspect(|error| trace.note_gap(error.cause.lines().next().unwrap_or("")));
+            if let Err(error) = resolved {
+                trace.note_gap(error.cause.lines().next().unwrap_or(""));
+            }
             trace.plan = None;
         }
     }
@@ -50,26 +58,42 @@ fn names<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
     format!("{}{more}", names[..names.len().min(NAMES_SHOWN)].join(", "))
 }
 
-pub fn start(call: &Call) -> Lines {
-    let methods = Vec::from_iter(call.arguments.filled_list("methods")?.into_iter().map(str::to_owned));
-    let depth = call.arguments.count("depth").unwrap_or(0);
+/// Records each call of some methods with its arguments, and lets the program run on. Read it with trace_get.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StartTrace {
+    /// Symbol selectors. A type means all its methods.
+    methods: Vec<String>,
+    /// Also trace their callees, this many calls down. Default 0.
+    #[serde(default)]
+    depth: usize,
+    /// Indent each call under its traced callers. Default true.
+    capture_stack: Option<bool>,
+    /// Show arguments. Default true.
+    capture_locals: Option<bool>,
+    /// Record each throw. Default true.
+    include_exceptions: Option<bool>,
+}
+
+pub fn start(call: &Call, arguments: StartTrace) -> Lines {
+    let methods = Vec::from_iter(filled_list("methods", &arguments.methods)?.into_iter().map(str::to_owned));
+    let depth = arguments.depth;
     if depth > MOST_DEPTH {
         return Err(invalid(format!("depth is {depth}"), format!("use a depth from 0 to {MOST_DEPTH}")));
     }
-    let (entries, is_cut) = resolve(call, &methods, depth)?;
+    let Found { entries, is_cut, .. } = resolve(call, &methods, depth)?;
     let mut lines = vec![format!("tracing {} : {}", counted(entries.len(), "method"), names(entries.iter()))];
-    lines.extend(is_cut.then(|| "... [the call graph is too large: some callees are not traced]".to_owned()));
-    let flag = |name| call.arguments.flag(name).unwrap_or(true);
-    let (captures_stack, captures_locals) = (flag("captureStack"), flag("captureLocals"));
-    let catch_blocks = call.index.catch_blocks()?;
+    if is_cut {
+        lines.push("... [the call graph is too large: some callees are not traced]".to_owned());
+    }
     let plan = Plan {
         methods,
         depth,
         entries,
-        catch_blocks,
-        captures_stack,
-        captures_locals,
-        includes_exceptions: flag("includeExceptions"),
+        catch_blocks: call.index.catch_blocks()?,
+        captures_stack: arguments.capture_stack.unwrap_or(true),
+        captures_locals: arguments.capture_locals.unwrap_or(true),
+        includes_exceptions: arguments.include_exceptions.unwrap_or(true),
     };
     let _turn = call.shared.turn();
     if call.shared.state().trace.plan.is_some() {
@@ -91,31 +115,55 @@ fn obstacles(state: &State) -> Vec<String> {
     let is_unbound =
         |(at, _): &(usize, &Entry)| state.run.sites.bindings(Owner::Trace(*at)).iter().any(|it| !it.verified);
     let unbound = names(plan.entries.iter().enumerate().filter(is_unbound).map(|(_, entry)| entry));
-    let unbound = (!unbound.is_empty()).then(|| format!("... [not bound, so not traced: {unbound}]"));
     let changed = names(plan.entries.iter().filter(|entry| state.run.is_older_than(&entry.path)));
-    let changed = (!changed.is_empty()).then(|| format!("... [the file of {changed} {CHANGED}]"));
-    let standing = match &state.phase {
-        Phase::Running => None,
-        Phase::Stopped(stop) => Some(format!("... [the program is stopped ({}); call debug_continue]", stop.reason)),
-        _ => state.live().err().map(|error| format!("... [{}]", error.cause)),
-    };
-    unbound.into_iter().chain(changed).chain(standing).collect()
+    let mut notes = Vec::new();
+    if !unbound.is_empty() {
+        notes.push(format!("... [not bound, so not traced: {unbound}]"));
+    }
+    if !changed.is_empty() {
+        notes.push(format!("... [the file of {changed} {CHANGED}]"));
+    }
+    match &state.phase {
+        Phase::Running => {}
+        Phase::Stopped(stop) => {
+            notes.push(format!("... [the program is stopped ({}); call debug_continue]", stop.reason))
+        }
+        _ => notes.extend(state.live().err().map(|error| format!("... [{}]", error.cause))),
+    }
+    notes
 }
 
 fn check_begun(state: &State) -> Result<(), Error> {
-    let none = || Error::new(ErrorCode::NotReady, "no trace has been started", "call trace_start");
-    state.trace.has_begun().then_some(()).ok_or_else(none)
+    if !state.trace.has_begun() {
+        return Err(Error::new(ErrorCode::NotReady, "no trace has been started", "call trace_start"));
+    }
+    Ok(())
 }
 
-pub fn get(call: &Call) -> Lines {
-    let ((most_events, most_chars), mut state) = (inspect::page(call, "maxEvents"), call.shared.state());
+/// The trace's events since the last read: → is a call, ⚠ an exception, and each -- a traced caller.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GetTrace {
+    /// Default: a page; 0 for all.
+    max_events: Option<usize>,
+}
+
+pub fn get(call: &Call, arguments: GetTrace) -> Lines {
+    let page = call.page_size(arguments.max_events);
+    let mut state = call.shared.state();
     check_begun(&state)?;
-    let mut lines = state.trace.read(most_events, most_chars);
-    lines.extend(lines.is_empty().then(|| "(no new events)".to_owned()));
+    let mut lines = state.trace.read(page.entries, page.chars);
+    if lines.is_empty() {
+        lines.push("(no new events)".to_owned());
+    }
     Ok(lines.into_iter().chain(obstacles(&state)).collect())
 }
 
-pub fn stop(call: &Call) -> Lines {
+/// Stops tracing. Unread events and your breakpoints stay.
+#[derive(Deserialize, JsonSchema)]
+pub struct StopTrace {}
+
+pub fn stop(call: &Call, _: StopTrace) -> Lines {
     let _turn = call.shared.turn();
     check_begun(&call.shared.state())?;
     call.shared.state().trace.plan = None;

@@ -1,14 +1,15 @@
 //! The errors that the staged code has and the code without the transaction has not.
 
-use super::preview::text_of;
+use std::sync::Arc;
+
+use super::staged::text_of;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText};
 use crate::ide::edit::{Build, NewText, Suspects};
 use crate::ide::{Finding, Severity};
 use crate::lang::language_of;
 use crate::model::{Bindings, Checked, Checker, Model, Unread};
-use crate::tools::findings::FindingLine;
-use crate::workspace::{Revision, Snapshot, Variant, View};
+use crate::workspace::{Revision, Snapshot, Variant};
 
 /// A place that the parser cannot read counts too, since the parser could read it before.
 fn all_of(checked: Checked) -> Vec<Finding> {
@@ -41,8 +42,7 @@ pub fn suspected(snapshot: &Snapshot, model: &Model, bindings: &Bindings, suspec
     all_of(Checker { model, bindings, gaps: &snapshot.gaps() }.check_with(&whole, units))
 }
 
-pub fn added(view: &View, code_page: Option<CodePage>, revision: &Revision) -> Vec<FindingLine> {
-    let snapshot = &view.snapshot;
+pub fn added(snapshot: &Arc<Snapshot>, code_page: Option<CodePage>, revision: &Revision) -> Vec<Finding> {
     let suspects = &revision.suspects;
     let model = &snapshot.model;
     let gaps = snapshot.gaps();
@@ -78,10 +78,7 @@ pub fn added(view: &View, code_page: Option<CodePage>, revision: &Revision) -> V
             known.get_mut(&key(model, finding)).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
         });
     }
-    let mut lines = Vec::from_iter(now.iter().map(|finding| FindingLine::of(model, &view.base, finding)));
-    lines.sort();
-    lines.dedup();
-    lines
+    now
 }
 
 /// What turns `snapshot`, over which `from` is laid, into one with `to` instead, or with no transaction.

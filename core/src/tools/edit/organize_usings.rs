@@ -1,0 +1,47 @@
+//! `organize_usings`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::mutation::mutate;
+use super::report::StepReport;
+use super::shared::Expected;
+use crate::error::{Error, ErrorCode, Halt};
+use crate::ide::Scope;
+use crate::ide::edit::usings;
+use crate::tools::arguments::filled;
+use crate::tools::call::Context;
+use crate::tools::registry::{Effect, Tool, Toolset};
+use crate::tools::{scope, unloaded};
+
+pub fn tool() -> Tool {
+    Tool::query(Toolset::EDIT, "organize_usings", run).with_effect(Effect::Step)
+}
+
+/// Stages adding the missing usings, dropping the unused ones and sorting them. Use it after an edit.
+#[derive(Deserialize, JsonSchema)]
+struct Arguments {
+    /// A file, folder or project.
+    path: String,
+    #[serde(flatten)]
+    expected: Expected,
+}
+
+fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> {
+    mutate(context, &arguments.expected, |context, builds| {
+        let path = filled("path", &arguments.path)?.to_owned();
+        let scope = Scope { under: scope::subtree(context, &Some(path))?, projects: None };
+        let model = context.model();
+        let documents = scope.csharp(context.snapshot()).documents;
+        let mut paths: Vec<_> = documents.into_iter().map(|id| &model.document(id).path).collect();
+        paths.dedup();
+        if paths.is_empty() {
+            if let Some(error) = unloaded::under(context.view, scope.under.as_ref()) {
+                return Err(error.into());
+            }
+            let next = "pass a C# file that a project compiles, a folder of them, or a project";
+            return Err(Error::new(ErrorCode::NotFound, "there is no C# file there", next).into());
+        }
+        builds.all(context, |solution| usings::organize(solution, paths))
+    })
+}
