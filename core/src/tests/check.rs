@@ -211,3 +211,8 @@ fn a_report_suggests_the_using_or_the_near_name() {
         not_found: path "nothing.cs" does not exist
         next: pass a path that is absolute or relative to /w"#]].assert_eq(&answers.map(|arguments| fixture.call("check", arguments)).join("\n\n"));
 }
+
+#[test]
+fn an_enums_initializer_takes_the_constants_of_another_as_numbers() {
+    check("", "enum A { X } class C { public const A Y = A.X; } enum B { P = A.X, Q = 1 + A.X, R = C.Y | P }");
+}

@@ -7,7 +7,7 @@ use super::lookup::{LookupResult, Method, Wanted};
 use super::scopes::LocalKind;
 use super::value::{Argument, Form, Group, Receiver, Value, ValueOrType};
 use crate::base::Name;
-use crate::decl::{MemberKind, Modifiers, TypeParameter, TypeRef};
+use crate::decl::{MemberKind, Modifiers, TypeKind, TypeParameter, TypeRef};
 use crate::lang::csharp::syntax::ast::{self, Ident};
 use crate::lang::csharp::syntax::{self, type_ref};
 use crate::model::index::TypeId;
@@ -229,10 +229,12 @@ impl<'a> Binder<'a> {
         let model = self.model;
         let mut ty = model.signature(member.id).ty.seen_through(&member.owner);
         self.record_member(name.ident, member.id, name.kind_as_variable(), &ty);
-        // In the initializers of an enum, its own members are plain numbers (19.4).
-        let is_enum_member = |id| model.member_kind(id) == MemberKind::EnumMember;
-        if self.scope.member.is_some_and(|own| own.owner == member.id.owner && is_enum_member(own)) {
-            ty = self.enum_base(member.id.owner);
+        // In the initializers of an enum, the constants of every enum are plain numbers (19.4).
+        if self.scope.member.is_some_and(|own| model.member_kind(own) == MemberKind::EnumMember)
+            && let Some(id) = ty.id()
+            && model.index.ty(id).kind == TypeKind::Enum
+        {
+            ty = self.enum_base(id);
         }
         let is_in_nameof = name.kind == UseKind::Other;
         let constant = if is_in_nameof { None } else { self.member_constant(member.id) };
