@@ -21,14 +21,14 @@ const RENAME_SHARES: [&str; 7] = [
 
 pub fn run() -> Result<()> {
     let server = quoted(&binary::debug()?);
-    let judge = |subject: &Subject, nameless_share: &str| {
+    let judge = |subject: &Subject| {
         let dump = subject.dump()?;
-        score::references(subject, &server, dump.path(), nameless_share, WRONG_ANSWERS_SHOWN)
+        score::references(subject, &server, dump.path(), WRONG_ANSWERS_SHOWN)
     };
     let fixtures = Subject::folder(paths::root().join("tests/fixtures/binder"));
-    let confirmed = fixtures.ask_roslyn("confirm", &[]).map(drop).and(judge(&fixtures, "1"));
+    let confirmed = fixtures.ask_roslyn("confirm", &[]).map(drop).and(judge(&fixtures));
     let pythonnet = Subject::copied(python::pythonnet()?.join("src/runtime/Python.Runtime.csproj"));
-    confirmed.and(judge(&pythonnet, "0")).and(grammar()).and(renames(&pythonnet, &server))
+    confirmed.and(judge(&pythonnet)).and(grammar()).and(renames(&pythonnet, &server))
 }
 
 fn grammar() -> Result<()> {

@@ -9,7 +9,7 @@ use crate::oracle::{Subject, existing_path, quoted};
 use crate::process::Run;
 
 const BROWSE_SHARE: &str = "0.999";
-const NAMELESS_SHARE: &str = "0.99";
+const NAMELESS_SHARE: &str = "0.999";
 const REFERENCE_SHARES: [&str; 8] = [
     "types.precision=0.999",
     "types.recall=0.999",
@@ -54,17 +54,17 @@ pub fn run(args: &Args) -> Result<()> {
     };
     // The oracle makes one compilation of a folder, whatever project files it holds.
     let projects = if args.subject.workspace.is_dir() { Ok(()) } else { score("projects", "1") };
-    score("browse", BROWSE_SHARE).and(projects).and(references(&args.subject, &server, dump, NAMELESS_SHARE, args.show))
+    score("browse", BROWSE_SHARE).and(projects).and(references(&args.subject, &server, dump, args.show))
 }
 
 /// Scores twice: with the installed class library, and with the built-in one.
-pub fn references(subject: &Subject, server: &str, dump: &Path, nameless_share: &str, show: usize) -> Result<()> {
+pub fn references(subject: &Subject, server: &str, dump: &Path, show: usize) -> Result<()> {
     let score = |title: &str, server: &str| {
         println!("\nreferences in {}, {title}", subject.workspace.display());
         let needs = REFERENCE_SHARES.map(|need| format!("--need={need}"));
         // `--min` holds for the measures with no need of their own. A workspace may have no nameless use to count.
         let mut scorer = subject.scorer("references", server)?;
-        scorer.arg(dump).args(needs).args(["--min", nameless_share]).arg(format!("--show={show}")).run()
+        scorer.arg(dump).args(needs).args(["--min", NAMELESS_SHARE]).arg(format!("--show={show}")).run()
     };
     score("with an SDK", server).and(score("with --no-sdk", &format!("{server} --no-sdk")))
 }
