@@ -16,7 +16,12 @@ pub fn contextual_keyword(tokens: &Tokens, at: usize, edits: &mut Edits) {
 /// An attribute with an unknown target, as in `[delegate: A]`, is only a warning. `type` is a target and also a name,
 /// so it serves in `a[index: 1]` too.
 pub fn attribute_target(tokens: &Tokens, at: usize, edits: &mut Edits) {
-    if tokens.text(at + 1) == ":" && tokens.before(at) == "[" && !is_known_target(tokens.text(at)) {
+    if tokens.text(at + 1) != ":" || tokens.before(at) != "[" || is_known_target(tokens.text(at)) {
+        return;
+    }
+    // In `new A { [index: 1] = b }`, the grammar would take `type` for a target.
+    let is_assigned = tokens.partner(at - 1).is_some_and(|close| tokens.text(close + 1) == "=");
+    if !is_assigned {
         edits.replace(at, "type");
     }
 }
@@ -90,6 +95,7 @@ mod tests {
     #[test]
     fn any_word_is_an_attribute_target() {
         assert_reads("attribute", "[delegate: «A»] [return: «B»] int F() => a[index: 1];");
+        assert_reads("element_binding_expression", "x = new A { «[index: 1]» = b };");
     }
 
     #[test]
