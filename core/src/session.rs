@@ -174,6 +174,12 @@ impl Session {
         })
     }
 
+    /// Whether one of the enabled tools writes files.
+    #[doc(hidden)]
+    pub fn can_commit(&self) -> bool {
+        tools::hosting::any_commits(&self.toolsets)
+    }
+
     #[doc(hidden)]
     pub fn wants_debugger(&self) -> bool {
         self.toolsets.contains(&Toolset::DEBUG)

@@ -108,7 +108,7 @@ pub fn index(flags: &Flags, output: &Path) -> Result<(), String> {
 }
 
 pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
-    let tools = one_off_engine(flags).map_err(start_failure)?.tools;
+    let tools = one_off_engine(flags).map_err(start_failure)?.catalogue.tools();
     print_lines(cli::catalogue(&tools, json))
 }
 

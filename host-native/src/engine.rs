@@ -95,8 +95,29 @@ pub fn host_facts(host: &str, watcher: &Watcher) -> HostFacts {
 
 pub const HOW_TO_GET_A_SANDBOX: &str = "use a release package, or build one with `cargo xtask dist` in a checkout";
 
+/// The tools on offer. Their schemas are derived only when they are listed, which keeps that out of the handshake.
+#[derive(Clone)]
+pub struct Catalogue {
+    session: Session,
+    has_debugger: bool,
+}
+
+impl Catalogue {
+    pub fn tools(&self) -> Vec<ToolInfo> {
+        let mut tools = self.session.tools();
+        if self.has_debugger {
+            tools.extend(debug::catalogue());
+        }
+        tools
+    }
+
+    pub fn can_commit(&self) -> bool {
+        self.session.can_commit()
+    }
+}
+
 pub struct Engine {
-    pub tools: Vec<ToolInfo>,
+    pub catalogue: Catalogue,
     pub analyzer: Box<dyn Analyzer>,
     pub store: Arc<DiskStore>,
     pub fsac: Arc<Fsac>,
@@ -111,12 +132,9 @@ impl Engine {
         let session = Session::new(&options)?;
         // Before anything is read, so that no answer comes from half a commit.
         let store = Arc::new(DiskStore::open(&options));
-        let mut tools = session.tools();
         let watcher = Watcher::new(Disk, freshness);
         let debugger = (flags.trust && session.wants_debugger()).then(|| Debugger::new(&options));
-        if debugger.is_some() {
-            tools.extend(debug::catalogue());
-        }
+        let catalogue = Catalogue { session: session.clone(), has_debugger: debugger.is_some() };
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {
             false => Box::new(InProcess::new(session, watcher, compiler, fsac.clone(), store.clone(), debugger)),
             #[cfg(feature = "sandbox")]
@@ -130,6 +148,6 @@ impl Engine {
                 ));
             }
         };
-        Ok(Engine { tools, analyzer, store, fsac })
+        Ok(Engine { catalogue, analyzer, store, fsac })
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use sharpscope_core::host_tools::hosting_of;
 use sharpscope_core::{Error, ErrorCode, Phase, Progress};
 use tokio::sync::watch;
 
@@ -22,7 +21,7 @@ pub struct Running {
 
 impl Running {
     pub fn start(engine: Engine) -> Running {
-        engine.store.announce(engine.tools.iter().any(|tool| hosting_of(&tool.name).commits));
+        engine.store.announce(engine.catalogue.can_commit());
         let (engine, (sender, load)) = (Arc::new(engine), watch::channel(Load::Running(None)));
         let loading = engine.clone();
         tokio::task::spawn_blocking(move || {

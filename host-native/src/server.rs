@@ -13,12 +13,12 @@ use rmcp::model::{
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
 use sharpscope_core::host_tools::hosting_of;
-use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Progress, ToolInfo};
+use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Progress};
 use sharpscope_hosting::cli::{Flags, Notice, start_failure};
 use sharpscope_hosting::watch::Freshness;
 use tokio::sync::{Mutex, Notify, watch};
 
-use crate::engine::{Engine, Limit};
+use crate::engine::{Catalogue, Engine, Limit};
 use crate::machine::ThisMachine;
 use crate::roots;
 use crate::running::Running;
@@ -30,7 +30,7 @@ const GRACE: Duration = Duration::from_secs(2);
 
 struct Server {
     flags: Flags,
-    tools: Vec<ToolInfo>,
+    catalogue: Catalogue,
     /// With the roots that it searched. Without `--workspace`, nothing starts until the client can be asked for them.
     running: Mutex<Option<(Running, Vec<OsString>)>>,
 }
@@ -43,7 +43,7 @@ pub fn serve(flags: &Flags) -> Result<(), String> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build();
     let runtime = runtime.map_err(|error| format!("cannot start: {error}"))?;
     let result = runtime.block_on(async {
-        let tools = engine.tools.clone();
+        let catalogue = engine.catalogue.clone();
         let running = flags.workspace.as_ref().map(|_| Running::start(engine));
         // Searching a folder for its solution can take long, and a failure there is told to each call instead.
         if let Some(running) = &running
@@ -52,7 +52,7 @@ pub fn serve(flags: &Flags) -> Result<(), String> {
             running.solution_is_read().await.map_err(start_failure)?;
         }
         let running = Mutex::new(running.map(|running| (running, Vec::new())));
-        let server = Arc::new(Server { flags: flags.clone(), tools, running });
+        let server = Arc::new(Server { flags: flags.clone(), catalogue, running });
         // Freeing the index must not delay the exit.
         std::mem::forget(server.clone());
         let closed = Arc::new(Notify::new());
@@ -131,7 +131,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = serde_json::to_value(&self.tools).and_then(serde_json::from_value);
+        let tools = serde_json::to_value(self.catalogue.tools()).and_then(serde_json::from_value);
         Ok(ListToolsResult::with_all_items(tools.map_err(|error| ErrorData::internal_error(error.to_string(), None))?))
     }
 

@@ -129,7 +129,8 @@ fn staged_files_are_handed_to_the_host() {
     let staged: Vec<StagedFile> = session.staged_files().unwrap();
     assert_eq!(staged, [StagedFile::new("/app/A.cs".to_owned(), Some(SOURCE.as_bytes().into()), None)]);
     let StagedFile { path, before, after, moved_from, .. } = staged[0].clone();
-    let _: (String, [Option<Arc<[u8]>>; 2], Option<String>) = (path, [before, after], moved_from);
+    let _: (String, Option<String>) = (path, moved_from);
+    let _: [Option<Arc<[u8]>>; 2] = [before, after];
 }
 
 #[test]
@@ -152,7 +153,8 @@ fn the_code_index_keeps_its_shape() {
     let IndexedFile { path, occurrences } = &files[0];
     assert_eq!(path, "A.cs");
     let Occurrence { line, columns, symbol, role, declaration } = &occurrences[0];
-    let _: (&u32, &Range<u32>, &Option<[(u32, u32); 2]>) = (line, columns, declaration);
+    let _: (&u32, &Range<u32>) = (line, columns);
+    let _: &Option<[(u32, u32); 2]> = declaration;
     let IndexedSymbol { id, name, kind, signature, documentation, bases, is_external } = &symbols[*symbol];
     let _: ([&String; 2], &Vec<usize>) = ([id, documentation], bases);
     assert_eq!((name.as_str(), signature.as_str(), *is_external), ("A", "class A", false));

@@ -1,6 +1,6 @@
 //! What a tool needs of its host. Each tool declares it, so that no host has to know a tool by name.
 
-use super::registry::{Effect, TOOLS, Tool};
+use super::registry::{Effect, TOOLS, Tool, Toolset};
 
 #[derive(Clone, Copy, Default)]
 pub struct Hosting {
@@ -57,6 +57,10 @@ pub fn hosting_of(name: &str) -> Hosting {
         }
         None => Hosting::default(),
     }
+}
+
+pub fn any_commits(toolsets: &[Toolset]) -> bool {
+    TOOLS.iter().any(|tool| tool.hosting.commits && toolsets.contains(&tool.toolset))
 }
 
 pub fn reporter(kind: ReportKind) -> Reporter {
