@@ -63,6 +63,9 @@ test('an outside edit, a read-only file and a link each stop the commit with not
   await server.error('outside_workspace', 'transaction_commit');
   assert.deepEqual([filesIn(elsewhere), filesIn(root)], [{}, sources('Shared')]);
   await server.call('transaction_history', { action: 'undo' });
+  // The project's sources now include whatever lies behind the link, so the rename is no longer proved.
+  assert.match(await server.error('conflict', 'transaction_commit'), /not searched: later: a symbolic link/);
+  unlinkSync(join(root, 'later'));
   await server.call('transaction_commit');
   assert.deepEqual(filesIn(root), sources('Common'));
 });
