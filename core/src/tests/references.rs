@@ -139,3 +139,12 @@ fn a_search_finds_uses_without_a_name_however_they_are_written() {
     assert_eq!(uses(&fixture, "Bag.Bag"), ["9 implicit"]);
     assert_eq!(uses(&fixture, "Plain.Plain"), ["10 new"]);
 }
+
+#[test]
+fn a_using_in_another_file_calls_an_explicit_dispose() {
+    let fixture = Fixture::new(&format!(
+        "{PROJECT}//- a.cs\nclass Reader : System.IDisposable {{ void System.IDisposable.Dispose() {{ }} }}
+//- b.cs\nclass User {{ void M() {{ using (new Reader()) {{ }} }} }}"
+    ));
+    assert_eq!(uses_with(&fixture, json!({ "symbol": "a.cs:1:Dispose", "related": false })), ["1 implicit"]);
+}

@@ -98,6 +98,10 @@ impl Query {
         let (owner, access) = match self.symbol {
             Symbol::Namespace(_) => return true,
             Symbol::Type(id) => (id, model.index.ty(id).access),
+            // An explicit implementation is private, yet a `using` anywhere may call it.
+            Symbol::Member(member) if model.member_decl(member).explicit_interface.is_some() => {
+                (member.owner, Access::Public)
+            }
             Symbol::Member(member) => (member.owner, model.member_access(member)),
         };
         let declaring = model.index.ty(owner).assembly;

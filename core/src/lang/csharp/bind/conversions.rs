@@ -48,7 +48,7 @@ struct Operator {
     input: Ty,
     output: Ty,
     fit: Fit,
-    /// How many of its two ends need no further conversion.
+    /// The higher, the less its two ends need to be converted further.
     exactness: u8,
 }
 
@@ -272,9 +272,19 @@ impl<'a> Binder<'a> {
         if fit == Fit::No {
             return None;
         }
-        let is_same = |a, b| u8::from(self.same(a, b) == Fit::Yes);
-        let exactness = is_same(source, &input) + is_same(&output, self.underlying(to));
+        let exactness = self.exactness(&input, &value.ty) + self.exactness(&output, to);
         Some(Operator { member, input, output, fit, exactness })
+    }
+
+    /// For `int?`, an operator that is declared with `int?` beats one with `int`, and that beats one with `long`.
+    fn exactness(&self, declared: &Ty, wanted: &Ty) -> u8 {
+        if self.same(declared, wanted) == Fit::Yes {
+            2
+        } else if self.same(declared, self.underlying(wanted)) == Fit::Yes {
+            1
+        } else {
+            0
+        }
     }
 
     /// Among equals, the narrowest source, and then the widest target.
