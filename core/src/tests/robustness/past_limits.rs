@@ -212,12 +212,32 @@ fn long_headers() {
 }
 
 #[test]
+fn an_overload_with_a_long_header_is_not_ruled_out() {
+    let long = "x".repeat(HEADER_BYTES as usize);
+    let code = format!(
+        "class A {{ void Run(object any) {{ }}\nvoid Run(int n, string text = \"{long}\") {{ }}\nvoid M() => Run(1); }}"
+    );
+    with_valid(code, |editor| assert_has(&editor.about("find_references", "A.Run(object)"), "0 proved, 1 possible"));
+}
+
+#[test]
+fn a_type_argument_with_too_many_bounds_stays_unknown() {
+    let heirs: String = (0..70).map(|n| format!("class D{n} : Base {{ }}\n")).collect();
+    let arguments: String = (0..70).map(|n| format!("new D{n}(), ")).collect();
+    let code = format!(
+        "class Base {{ public void Run() {{ }} }}\n{heirs}\
+         class User {{ T First<T>(params T[] all) => all[0]; void M() => First({arguments}new Base()).Run(); }}"
+    );
+    with_valid(code, |editor| assert_has(&editor.about("find_references", "Base.Run"), "0 proved, 1 possible"));
+}
+
+#[test]
 fn a_use_that_lies_too_deep_or_in_too_long_a_body_is_possible() {
-    for member in [
-        format!("int M() => {};", nested("(", "Used.Run()", ")", EXPRESSION_NESTING + 2)),
-        format!("void M() {{ Used.Run(); _ = \"{}\"; }}", "x".repeat(BODY_BYTES as usize)),
-        format!("void M({} x) => x{}.Run2();", nested("L<", "Used", ">", NESTING + 2), ".Item".repeat(NESTING + 2)),
-    ] {
+    let deep = format!("int M() => {};", nested("(", "Used.Run()", ")", EXPRESSION_NESTING + 2));
+    let long = format!("void M() {{ Used.Run(); _ = \"{}\"; }}", "x".repeat(BODY_BYTES as usize));
+    let deep_type =
+        format!("void M({} x) => x{}.Run2();", nested("L<", "Used", ">", NESTING + 2), ".Item".repeat(NESTING + 2));
+    for (member, reason) in [(deep, "the limit of 600"), (long, "the limit of 4 MB"), (deep_type, "cannot be proved")] {
         let name = if member.contains("Run2") { "Run2" } else { "Run" };
         let code = format!(
             "class Used {{ public static int Run() => 1; public void Run2() {{ }} }} class L<T> {{ public T Item; }}\n\
@@ -226,7 +246,7 @@ fn a_use_that_lies_too_deep_or_in_too_long_a_body_is_possible() {
         with_valid(code, move |editor| {
             let symbol = format!("Used.{name}");
             assert_has(&editor.about("find_references", &symbol), "0 proved, 1 possible");
-            editor.refuses_to_rename(&symbol, "cannot be proved");
+            editor.refuses_to_rename(&symbol, reason);
             editor.keeps_alive(&format!(" {name}()"));
         });
     }

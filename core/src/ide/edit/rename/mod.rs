@@ -28,7 +28,7 @@ use crate::lang;
 use crate::lang::csharp::syntax::{self, Code};
 use crate::model::Model;
 use crate::model::index::{Document, DocumentId};
-use crate::model::tree::NodeKind;
+use crate::model::tree::{Limit, NodeKind};
 use crate::project::ProblemKind;
 use crate::workspace::Snapshot;
 
@@ -128,8 +128,16 @@ impl<'a> Rename<'a> {
                 text.line_span(line).map_or("", |line| line.of(text.as_str())).trim().chars().take(120).collect();
             format!("{path} L{line}:{column}? {reason}: {code}")
         };
-        let possible = tokens.possible.iter();
-        let mut doubts = Vec::from_iter(possible.map(|&(it, at, reason)| line(&it.path, &it.summary.text, at, reason)));
+        let mut doubts = Vec::new();
+        for &(document, at, reason) in &tokens.possible {
+            // Finding a limit binds the member again, which only a doubt that is shown is worth.
+            let limit = if doubts.len() < DOUBTS_SHOWN { limit_at(solution, &document.path, at) } else { None };
+            let reason = match limit {
+                Some(limit) => format!("its member is not fully read, since {limit}"),
+                None => reason.to_owned(),
+            };
+            doubts.push(line(&document.path, &document.summary.text, at, &reason));
+        }
         let reach = self.family.reach(solution.model());
         if reach.is_named_in_markup {
             // XAML drops this suffix, as attributes drop theirs.
@@ -254,6 +262,14 @@ impl<'a> Rename<'a> {
             _ => None,
         }
     }
+}
+
+/// The limit that the member around a place has passed, if any.
+fn limit_at(solution: Solution, path: &FilePath, at: u32) -> Option<Limit> {
+    let build = solution.builds[0];
+    let model = build.model();
+    let unit = build.bindings().unit_at(model, copies_of(model, path).next()?, at)?;
+    unit.body(model).exceeded
 }
 
 fn listed(lines: &[String]) -> String {

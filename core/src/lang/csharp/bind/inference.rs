@@ -12,6 +12,9 @@ use super::value::{Argument, Form, Value};
 use crate::decl::{Passing, Primitive, Variance};
 use crate::model::Ty;
 
+/// Each is compared with each, so a variable with more stays unknown.
+const MOST_BOUNDS: usize = 64;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Bound {
     Exact,
@@ -272,7 +275,10 @@ impl<'a> Binder<'a> {
         }
         let mut candidates: Vec<Ty> = of(Bound::Exact).take(1).cloned().collect();
         if candidates.is_empty() {
-            candidates.extend(variable.bounds.iter().map(|(_, ty)| ty.clone()).take(64));
+            if variable.bounds.len() > MOST_BOUNDS {
+                return Some(Ty::Unknown);
+            }
+            candidates.extend(variable.bounds.iter().map(|(_, ty)| ty.clone()));
         }
         candidates.retain(|candidate| {
             of(Bound::Exact).all(|ty| self.same(ty, candidate) != Fit::No)

@@ -7,7 +7,7 @@ use super::Binder;
 use super::lookup::Method;
 use super::type_facts::Fit;
 use super::value::{Argument, Form};
-use crate::base::Name;
+use crate::base::{Name, limits};
 use crate::decl::{self, Modifiers, Passing};
 use crate::model::index::TypeId;
 use crate::model::{MemberId, Ty};
@@ -236,6 +236,11 @@ impl<'a> Binder<'a> {
         if applicable.is_empty() {
             return Outcome { best: Vec::new(), rejected: near_misses(candidates, arguments) };
         }
+        if candidates.len() > 1 && candidates.iter().any(|candidate| self.is_unread(candidate)) {
+            let members = candidates.iter().filter_map(|candidate| candidate.member);
+            let rivals = members.filter(|&member| !applicable.iter().any(|it| it.member == Some(member))).collect();
+            return Outcome { best: applicable, rejected: rivals };
+        }
         if applicable.len() == 1 {
             return Outcome { best: applicable, rejected: Vec::new() };
         }
@@ -248,6 +253,15 @@ impl<'a> Binder<'a> {
             }
         }
         Outcome { best: if best.is_empty() { applicable } else { best }, rejected: Vec::new() }
+    }
+
+    /// A header past the limit is read as if it had no parameters, so nothing tells which calls it takes.
+    fn is_unread(&self, candidate: &Callable) -> bool {
+        if !candidate.parameters.is_empty() {
+            return false;
+        }
+        let place = candidate.member.and_then(|member| self.model.member_place(member));
+        place.is_some_and(|place| place.extent.header.len() > limits::HEADER_BYTES)
     }
 
     /// Removes those that lose before any conversion is compared.
