@@ -93,6 +93,16 @@ fn an_editorconfig_out_of_reach_is_not_read() {
 }
 
 #[test]
+fn an_editorconfig_may_end_its_lines_in_any_way() {
+    for end in ["\n", "\r\n", "\r"] {
+        let mut fixture = analyzing(&format!("class A {{ {SLEEP} }}"));
+        let text = format!("[*.cs]{end}dotnet_diagnostic.SSC1012.severity = error{end}");
+        fixture.files.insert("/w/.editorconfig".to_owned(), text.into());
+        assert!(fixture.call("detect_antipatterns", json!({})).starts_with("a.cs L1:30 error SSC1012"), "{end:?}");
+    }
+}
+
+#[test]
 fn pragmas_hold_until_they_are_restored() {
     let text = "#pragma warning disable SSC1012, 618 // why
 class A { SLEEP }

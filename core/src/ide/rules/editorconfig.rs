@@ -25,7 +25,7 @@ impl EditorConfig {
     pub fn parse(text: &str) -> EditorConfig {
         let mut is_root = false;
         let mut sections = Vec::<(&str, Vec<_>)>::new();
-        for line in text.lines().map(str::trim) {
+        for line in text.split(['\r', '\n']).map(str::trim) {
             if let Some((glob, _)) = line.strip_prefix('[').and_then(|rest| rest.rsplit_once(']')) {
                 sections.push((glob, Vec::new()));
                 continue;
