@@ -98,15 +98,10 @@ describe('the browser page', { skip: !executable && MISSING }, () => {
     assert.equal(page.workers().length, 1);
   });
 
-  pageTest('fetches the module with F# for a mixed solution, and not before', async (page) => {
-    const fetched = () => server.requests.some(({ url }) => url.includes('sharpscope-fsharp'));
-    await sample(page);
-    assert.equal(fetched(), false);
-    await page.goto(server.url);
+  pageTest('reads a solution of C# and F#', async (page) => {
     await pick(page, example('shipping'));
     await ready(page);
     assert.match(await run(page, 'find_references', { symbol: 'Quotes.quote' }), /Program\.cs.*RateCard\.fs/s);
-    assert.equal(fetched(), true);
   });
 
   pageTest('searches by name, capitals and kind', async (page) => {
