@@ -10,6 +10,15 @@ pub type Compile = Box<dyn FnMut(&Request) -> Vec<Compiled> + Send>;
 
 pub type Compiled = Result<Vec<Diagnostic>, Failure>;
 
+/// Runs the source generators of the request's projects. Gives one outcome for each.
+pub type Generate = Box<dyn FnMut(&Request) -> Vec<Result<Vec<GeneratedFile>, Failure>> + Send>;
+
+pub struct GeneratedFile {
+    /// `{assembly}/{generator's type}/{name}`
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
 /// All paths are absolute.
 #[derive(Clone)]
 pub struct Request {

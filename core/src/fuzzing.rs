@@ -6,8 +6,10 @@ use serde_json::json;
 
 use crate::base::decode::decode;
 use crate::base::{FilePath, SourceText};
+use crate::lang::csharp::generators::{self, Input};
 use crate::lang::{self, csharp};
-use crate::metadata::Library;
+use crate::metadata::pdb::{self, Pdb};
+use crate::metadata::{Library, generator};
 use crate::model::index::DocumentId;
 use crate::model::summary::Change;
 use crate::project::{FileCache, Files, ProjectLoader, Settings, Target};
@@ -111,7 +113,7 @@ pub fn solution(bytes: &[u8]) {
     }
 }
 
-/// As a whole project file, and as a condition, a property and an item in one.
+/// As a whole project file, as a condition, a property and an item in one, and as the directives of a file-based app.
 pub fn msbuild(bytes: &[u8]) {
     load_projects(&[("a.csproj", bytes), ("a.cs", b"")]);
     let text = String::from_utf8_lossy(bytes).replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
@@ -120,6 +122,8 @@ pub fn msbuild(bytes: &[u8]) {
          <ItemGroup><Compile Include=\"a.cs;{text}\" Exclude=\"{text}\"/><Using Include=\"a\" Alias=\"{text}\"/></ItemGroup></Project>"
     );
     load_projects(&[("a.csproj", project.as_bytes()), ("a.cs", b"")]);
+    load_projects(&[("a.cs", bytes)]);
+    load_projects(&[("a.cs", &[&b"#:include "[..], bytes].concat())]);
 }
 
 pub fn metadata(bytes: &[u8]) {
@@ -127,6 +131,30 @@ pub fn metadata(bytes: &[u8]) {
     for index in 0..library.types.len() as u32 {
         library.type_decl(index);
         library.members(index);
+    }
+}
+
+/// As a PDB, as an assembly that embeds one, and as an analyzer.
+pub fn pdb(bytes: &[u8]) {
+    generator::read(bytes).ok();
+    pdb::module_id(bytes);
+    for pdb in Pdb::read(bytes).into_iter().chain(Pdb::read_embedded(bytes).into_iter().flatten()) {
+        let mut budget = 1 << 20;
+        pdb.documents.iter().for_each(|document| _ = pdb.source(document, &mut budget));
+        pdb.types_declared_in(bytes, |_| true);
+    }
+}
+
+/// As each kind of file that our models of generators read.
+pub fn generator_input(bytes: &[u8]) {
+    let text = Arc::new(SourceText::new(String::from_utf8_lossy(bytes).into_owned()));
+    let path = FilePath::new("/a");
+    for switch in ["StronglyTypedLanguage", "EmitFormatMethods"] {
+        let metadata = &[(switch.to_owned(), "true".to_owned())];
+        let inputs = [Input { project: 0, path: &path, text: &text, root_namespace: "N", logical_path: "a", metadata }];
+        for declarations in generators::ALL.iter().flat_map(|generator| generator.declare(&inputs)).flatten() {
+            assert_eq!(SourceText::new(declarations.text).lines().count(), declarations.origins.len() + 1);
+        }
     }
 }
 

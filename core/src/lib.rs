@@ -46,9 +46,11 @@ pub use workspace::{HostFacts, Phase, Progress, SavedState, StagedFile};
 #[doc(hidden)]
 pub mod host_tools {
     pub use crate::loggable::loggable;
+    pub use crate::project::PackageFolder;
     pub use crate::tools::debugging::{Lookup, NAMES as DEBUG_NAMES};
     pub use crate::tools::hosting::{Hosting, ReportKind, Reporter, hosting_of, reporter};
     pub use crate::tools::{CheckedArguments, Effect, Signature, filled, filled_list, given, one_of};
+    pub use crate::vfs::is_library_file;
 }
 
 /// A host answers [`Supply::TooLarge`] for a larger file instead of reading it.

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tracing::{Span, info_span};
 
 use crate::base::{FilePath, decode, interrupt, lock};
-use crate::compiler::Compile;
+use crate::compiler::{Compile, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::code_index::{self, CodeIndex};
 use crate::language_server::LanguageServer;
@@ -54,6 +54,16 @@ pub struct Options {
     pub dotnet_root: Option<String>,
     /// NuGet's global packages folder.
     pub package_cache: Option<String>,
+    /// Further installations of .NET, for a `global.json` that the first does not satisfy.
+    pub other_dotnet_roots: Vec<String>,
+    /// Lets `sdk.paths` in a `global.json` name an installation.
+    pub follow_global_json: bool,
+    /// Lets a `nuget.config` name another folder than `package_cache`.
+    pub follow_nuget_config: bool,
+    /// The reference assemblies of .NET Framework, with a folder such as `v4.8` for each version.
+    pub framework_assemblies: Option<String>,
+    /// Where the SDK restores file-based apps.
+    pub app_artifacts: Option<String>,
     /// What paths are relative to at first.
     pub base_directory: Option<String>,
     /// The most that the results of binding may take. Default 256.
@@ -97,6 +107,11 @@ impl Options {
             os: self.os.clone().unwrap_or_else(|| "linux".to_owned()),
             dotnet_root: self.dotnet_root.as_deref().map(FilePath::new),
             package_cache: self.package_cache.as_deref().map(FilePath::new),
+            other_dotnet_roots: self.other_dotnet_roots.iter().map(|root| FilePath::new(root)).collect(),
+            follows_global_json: self.follow_global_json,
+            follows_nuget_config: self.follow_nuget_config,
+            framework_assemblies: self.framework_assemblies.as_deref().map(FilePath::new),
+            app_artifacts: self.app_artifacts.as_deref().map(FilePath::new),
             ..Settings::default()
         };
         for text in &self.properties {
@@ -120,6 +135,7 @@ impl Options {
             max_chars: self.max_chars,
             settings,
             budget: Budget::new(self.cache_mb.unwrap_or(CACHE_MB).saturating_mul(1 << 20)).into(),
+            runs: Arc::default(),
         })
     }
 }
@@ -327,6 +343,14 @@ impl Job {
     pub fn compile_with(&mut self, compile: Compile) {
         if let Ok(Work::Call(call)) = &mut self.work {
             call.compiler = Some(compile);
+        }
+    }
+
+    /// Lets the tools that bind code run the real source generators first.
+    #[doc(hidden)]
+    pub fn generate_with(&mut self, generate: Generate) {
+        if let Ok(Work::Call(call)) = &mut self.work {
+            call.generator = Some(generate);
         }
     }
 

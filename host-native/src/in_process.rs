@@ -153,6 +153,8 @@ impl Analyzer for InProcess {
             job.store_in(self.store.clone());
             job.consult(self.fsac.for_call(limit));
             if let Some(compiler) = self.compiler.clone() {
+                let (generator, generator_limit) = (compiler.clone(), limit.clone());
+                job.generate_with(Box::new(move |request| generator.generate(request, &generator_limit)));
                 let limit = limit.clone();
                 job.compile_with(Box::new(move |request| compiler.compile(request, &limit)));
             }

@@ -1,12 +1,14 @@
 //! This machine, as the command line sees it.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
+use std::{env, fs};
 
 use sharpscope_hosting::cli::Machine;
 
 use crate::disk;
+
+const LARGEST_SETTINGS: u64 = 1 << 20;
 
 pub struct ThisMachine;
 
@@ -33,6 +35,12 @@ impl Machine for ThisMachine {
 
     fn is_folder(&self, path: &OsStr) -> bool {
         Path::new(path).is_dir()
+    }
+
+    fn read(&self, path: &OsStr) -> Option<Vec<u8>> {
+        // Opening a pipe would block for good.
+        let metadata = fs::metadata(path).ok()?;
+        if metadata.is_file() && metadata.len() <= LARGEST_SETTINGS { fs::read(path).ok() } else { None }
     }
 
     fn split_paths(&self, list: &OsStr) -> Vec<OsString> {

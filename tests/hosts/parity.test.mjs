@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { isAbsolute, join } from 'node:path';
 import { test } from 'node:test';
+import { machineWithDotnet } from '../e2e/support/machine.mjs';
 import { appWith } from '../e2e/support/workspace.mjs';
 import { awkwardWorkspace } from './support/awkward.mjs';
 import { copyOfShop } from './support/dist.mjs';
@@ -35,6 +36,13 @@ for (const host of [node, sandbox]) {
       assert.deepEqual(host.run(args), expected);
     });
   }
+
+  test(`${host.name} finds the .NET and the packages that native finds`, () => {
+    const { repo, env } = machineWithDotnet();
+    const expected = native.run(['doctor', '--json', '-p', repo], env);
+    assert.match(expected.stdout, /FromKit/);
+    assert.deepEqual(host.run(['doctor', '--json', '-p', repo], env), expected);
+  });
 
   test(`${host.name} has native's catalogue and instructions`, async (t) => {
     const describe = async ({ open }) => {

@@ -30,7 +30,7 @@ pub fn splice(
     }
 }
 
-fn encode(text: &str, scheme: Scheme, bytes: &mut Vec<u8>) -> Result<(), String> {
+pub fn encode(text: &str, scheme: Scheme, bytes: &mut Vec<u8>) -> Result<(), String> {
     match scheme {
         Scheme::Utf32 { is_big_endian } => {
             let spell = if is_big_endian { u32::to_be_bytes } else { u32::to_le_bytes };

@@ -29,12 +29,18 @@ pub const EXPANSION_BYTES: usize = 256 << 20;
 pub const ITEMS: usize = 500_000;
 /// Folders that one wildcard or search may visit.
 pub const WALKED_FOLDERS: usize = 200_000;
+/// Source files directly in an opened folder, among which file-based apps are looked for.
+pub const APPS_IN_FOLDER: usize = 100;
 /// A name in an assembly.
 pub const METADATA_NAME_BYTES: usize = 1024;
 /// The parameters, type parameters, interfaces or attributes of one declaration in an assembly.
 pub const METADATA_LIST: usize = 1024;
 /// The rows and signature elements decoded for one type of an assembly.
 pub const METADATA_STEPS: usize = 1 << 21;
+/// The paths and the generated files that are taken from one PDB, and a PDB that an assembly embeds, once inflated.
+pub const PDB_BYTES: usize = 128 << 20;
+/// The types that one JSON context reaches.
+pub const SERIALIZED_TYPES: usize = 20_000;
 /// A compiled regular expression.
 pub const REGEX_BYTES: usize = 10 << 20;
 /// Backtracking steps of a regular expression on one line.

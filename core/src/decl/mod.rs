@@ -1,5 +1,6 @@
 //! The one shape of a declaration, whether source or an assembly holds it. Names in it are not yet resolved.
 
+mod identity;
 mod modifiers;
 pub mod render;
 mod type_ref;

@@ -127,7 +127,7 @@ impl Display for TypeRef {
                 }
                 write!(f, "{element}{ranks}")
             }
-            TypeRef::Nullable(inner) => write!(f, "{inner}?"),
+            TypeRef::Nullable(inner) | TypeRef::Annotated(inner) => write!(f, "{inner}?"),
             TypeRef::Pointer(inner) => write!(f, "{inner}*"),
             TypeRef::Tuple(elements) => list(f, "(", elements.iter().map(|(ty, name)| named(ty, *name)), ")"),
             TypeRef::FunctionPointer(text, _) => f.write_str(text),

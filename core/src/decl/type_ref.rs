@@ -20,7 +20,10 @@ pub enum TypeRef {
     Dynamic,
     /// The element and the rank. `int[,][]` is an array of rank 2 whose elements are `int[]`.
     Array(Box<TypeRef>, u8),
+    /// In source, any `T?`. In an assembly, only a `Nullable<T>`.
     Nullable(Box<TypeRef>),
+    /// In an assembly, a reference type or a type parameter that is annotated as one that may be null.
+    Annotated(Box<TypeRef>),
     Pointer(Box<TypeRef>),
     /// An element with no name has [`Name::EMPTY`].
     Tuple(Box<[(TypeRef, Name)]>),
@@ -34,12 +37,16 @@ impl TypeRef {
         TypeRef::Path(TypePath { qualifier: None, segments: vec![Segment { name, at: u32::MAX, arguments }] }.into())
     }
 
+    pub fn without_annotation(&self) -> &TypeRef {
+        if let TypeRef::Annotated(inner) = self { inner } else { self }
+    }
+
     /// `C` in `A.B.C<int>`.
     pub fn last_name(&self) -> Option<Name> {
         match self {
             TypeRef::Path(path) => path.segments.last().map(|segment| segment.name),
             TypeRef::External(external) => external.segments.last().map(|segment| segment.name),
-            TypeRef::Nullable(inner) => inner.last_name(),
+            TypeRef::Nullable(inner) | TypeRef::Annotated(inner) => inner.last_name(),
             _ => None,
         }
     }

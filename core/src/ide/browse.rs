@@ -26,7 +26,7 @@ pub fn types_in_folder(snapshot: &Snapshot, folder: &Subtree, kinds: &[&str]) ->
     let model = &snapshot.model;
     let is_inside =
         |&id: &TypeId| model.authored_parts(id).any(|part| folder.contains(&model.document(part.document).path));
-    let types = distinct_types(model, model.index.type_ids().filter(is_inside));
+    let types = distinct_types(model, declared_types(model).filter(is_inside));
     let wanted = of_kinds(model, &types, kinds);
     if wanted.is_empty() {
         return Err(Miss { candidates: Candidates::Types(types), switched_off: None });

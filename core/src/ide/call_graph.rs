@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::hierarchy::{TreeLine, base_tree, override_tree};
 use super::references::Search;
-use super::{Brief, Declaration, Describer, position, source_of};
+use super::{Brief, Declaration, Describer, frameworks, position, source_of};
 use crate::base::{FilePath, HashMap, HashSet, Name, Span, parallel};
 use crate::decl::MemberKind;
 use crate::model::index::DocumentId;
@@ -89,7 +89,7 @@ fn identity(model: &Model, node: Node) -> Identity<'_> {
     match node {
         Node::Symbol(symbol) => {
             let name = if let Symbol::Member(id) = symbol { model.member_name(id) } else { Name::EMPTY };
-            Identity::Symbol(Declaration::of(model, symbol), name)
+            Identity::Symbol(Declaration::of(model, frameworks::under_main_framework(model, symbol)), name)
         }
         Node::TopLevel(document, span) => Identity::TopLevel(&model.document(document).path, span.start),
     }
@@ -201,9 +201,7 @@ fn copies(search: &Search, member: MemberId) -> Vec<MemberId> {
         && let Some((path, at)) = source_of(model, Symbol::Member(member))
     {
         let found = position::find(model, search.bindings, &position::documents_at(model, path), at).symbols;
-        copies.extend(
-            found.into_iter().filter_map(|symbol| if let Symbol::Member(id) = symbol { Some(id) } else { None }),
-        );
+        copies.extend(frameworks::under_all_frameworks(model, &found).into_iter().filter_map(Symbol::member));
     }
     copies.into_iter().collect()
 }

@@ -102,7 +102,7 @@ impl<'a> DeclarationLine<'a> {
             names.flat_map(|name| model.index.types_named(name)).copied().filter(is_in_namespace).collect();
         found.sort();
         found.dedup();
-        found.retain(|id| model.authored_parts(*id).next().is_some() && (has_first_line(id) || has_signature(id)));
+        found.retain(|id| model.is_listed(*id) && (has_first_line(id) || has_signature(id)));
         if found.is_empty() {
             // A first line may end before the name.
             found.extend(declared_types(model).filter(is_in_namespace).filter(has_first_line));

@@ -32,9 +32,9 @@ pub fn source_of(model: &Model, symbol: Symbol) -> Option<(&FilePath, u32)> {
     model.place(symbol).map(|place| (&model.document(place.part.document).path, place.name_at))
 }
 
-/// The types that someone wrote, in the order of their paths.
+/// The types that someone wrote, in the order of their paths. Each project has those of its main framework.
 pub fn declared_types(model: &Model) -> impl Iterator<Item = TypeId> {
-    model.index.type_ids().filter(|&id| model.authored_parts(id).next().is_some())
+    model.index.type_ids().filter(|&id| model.is_listed(id))
 }
 
 /// Keeps the first of the types that have the same parts.

@@ -127,6 +127,8 @@ pub fn catch_blocks(model: &Model) -> Vec<CatchBlock> {
         let words = code.lexer().filter(|token| token.kind == Kind::Word && token.span.of(code.text) == "catch");
         Vec::from_iter(words.filter_map(|word| block_after(word.span.start)))
     };
-    let may_catch = |it: &&Document| is_csharp(&it.summary) && it.summary.text.as_str().contains("catch");
+    let may_catch = |it: &&Document| {
+        model.index.is_main(it.assembly) && is_csharp(&it.summary) && it.summary.text.as_str().contains("catch")
+    };
     parallel::map(model.documents.iter().filter(may_catch).collect(), of_document).concat()
 }

@@ -1,14 +1,16 @@
 //! How much of a solution was loaded, and so how far its answers can be trusted.
 
+use std::collections::BTreeSet;
+
 use super::{declared_types, distinct_types};
 use crate::base::{FilePath, HashSet};
-use crate::model::index::AssemblyId;
+use crate::model::index::{AssemblyId, Document};
 use crate::project::{Problem, ProblemKind};
 use crate::workspace::Snapshot;
 
 pub struct Health<'a> {
-    /// With those of the projects that it references.
-    pub missing_packages: &'a [String],
+    /// Under any of its frameworks, with those of the projects that it references.
+    pub missing_packages: Vec<String>,
     /// All but the missing packages.
     pub problems: Vec<&'a Problem>,
 }
@@ -38,8 +40,10 @@ pub fn of_project(snapshot: &Snapshot, id: AssemblyId) -> Health<'_> {
     let project = snapshot.project(id);
     let sources: HashSet<&FilePath> = project.sources.iter().map(|file| &file.path).collect();
     let is_its = |problem: &&Problem| project.problems.contains(problem) || sources.contains(&problem.path);
+    let frameworks = snapshot.model.index.frameworks_of(id);
+    let missing = BTreeSet::from_iter(frameworks.flat_map(|it| &snapshot.libraries.missing_packages[it.index()]));
     Health {
-        missing_packages: &snapshot.libraries.missing_packages[id.index()],
+        missing_packages: missing.into_iter().cloned().collect(),
         problems: snapshot.set.problems.iter().filter(is_its).collect(),
     }
 }
@@ -49,7 +53,7 @@ pub fn of_solution(snapshot: &Snapshot) -> Option<Health<'_>> {
     let claimed: HashSet<&Problem> = snapshot.project_ids().flat_map(|id| of_project(snapshot, id).problems).collect();
     let is_unclaimed = |problem: &&Problem| !claimed.contains(problem) && problem.remedy != Problem::RESTORE;
     let problems: Vec<&Problem> = snapshot.set.problems.iter().filter(is_unclaimed).collect();
-    if problems.is_empty() { None } else { Some(Health { missing_packages: &[], problems }) }
+    if problems.is_empty() { None } else { Some(Health { missing_packages: Vec::new(), problems }) }
 }
 
 /// Of what someone wrote.
@@ -79,9 +83,10 @@ pub struct SolutionSize {
 
 pub fn solution_size(snapshot: &Snapshot) -> SolutionSize {
     let model = &snapshot.model;
-    let files = model.documents.chunk_by(|a, b| a.path == b.path).filter(|copies| !copies[0].is_generated);
+    let is_listed = |document: &Document| !document.is_generated && model.index.is_main(document.assembly);
+    let files = model.documents.chunk_by(|a, b| a.path == b.path).filter(|copies| copies.iter().any(is_listed));
     SolutionSize {
-        projects: snapshot.set.projects.len(),
+        projects: snapshot.set.main_projects().len(),
         files: files.count(),
         types: distinct_types(model, declared_types(model)).len(),
     }
@@ -92,18 +97,25 @@ pub fn solution_size(snapshot: &Snapshot) -> SolutionSize {
 pub struct Inputs<'a> {
     /// Without build output.
     pub files: Vec<&'a FilePath>,
+    /// Only what its project file names.
+    pub build_output: Vec<&'a FilePath>,
     /// The projects that it sees, directly or through others.
     pub visible: Vec<AssemblyId>,
 }
 
-/// By project.
+/// By compilation.
 pub fn inputs(snapshot: &Snapshot) -> Vec<Inputs<'_>> {
     let mut all = vec![Inputs::default(); snapshot.set.projects.len()];
-    for document in snapshot.model.documents.iter().filter(|document| !document.is_generated) {
-        all[document.assembly.index()].files.push(&document.path);
+    for document in &snapshot.model.documents {
+        let inputs = &mut all[document.assembly.index()];
+        if !document.is_generated {
+            inputs.files.push(&document.path);
+        } else if snapshot.project(document.assembly).sources.iter().any(|file| file.path == document.path) {
+            inputs.build_output.push(&document.path);
+        }
     }
     for (inputs, visible) in all.iter_mut().zip(snapshot.set.visibility()) {
-        inputs.visible = visible.iter().map(|(other, _)| AssemblyId::new(*other)).collect();
+        inputs.visible = visible.iter().map(|(other, _)| AssemblyId::new(snapshot.set.main_of(*other))).collect();
     }
     all
 }

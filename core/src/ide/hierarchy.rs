@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-use super::Declaration;
+use super::selector::type_of;
+use super::{Declaration, frameworks};
 use crate::base::HashSet;
 use crate::model::index::TypeId;
 use crate::model::{MemberId, Model, Symbol};
@@ -57,7 +58,7 @@ pub fn hierarchies(snapshot: &Snapshot, symbols: &[Symbol]) -> Vec<Hierarchy> {
     let model = &snapshot.model;
     let mut declarations: IndexMap<Declaration, Vec<Symbol>> = IndexMap::new();
     for &symbol in symbols.iter().filter(|symbol| !matches!(symbol, Symbol::Namespace(_))) {
-        declarations.entry(Declaration::of(model, symbol)).or_default().push(symbol);
+        declarations.entry(declaration(model, symbol)).or_default().push(symbol);
     }
     let hierarchy = |copies: &Vec<Symbol>| Hierarchy {
         symbol: copies[0],
@@ -92,17 +93,44 @@ fn descendant_trees(model: &Model, roots: &[Symbol]) -> Vec<TreeLine<Symbol>> {
 /// Each root, then the types that derive from it or implement it.
 pub fn inheritance_tree(model: &Model, roots: &[TypeId]) -> Vec<TreeLine<TypeId>> {
     let children_of = |id| {
-        let mut derived = model.derived_types(id);
+        let below = below_any_framework(model, Symbol::Type(id), |symbol| {
+            type_of(symbol).into_iter().flat_map(|id| model.derived_types(id)).map(Symbol::Type).collect()
+        });
+        let mut derived = Vec::from_iter(below.into_iter().filter_map(type_of));
         // A library's type is shown only as a step towards others.
         derived.retain(|&child| model.authored_parts(child).next().is_some() || !model.derived_types(child).is_empty());
         derived
     };
-    trees(roots, children_of, |id| Declaration::of(model, Symbol::Type(id)))
+    trees(roots, children_of, |id| declaration(model, Symbol::Type(id)))
 }
 
 /// Each root, then the members that override or implement it.
 pub fn override_tree(model: &Model, roots: &[MemberId]) -> Vec<TreeLine<MemberId>> {
-    trees(roots, |id| model.overriders(id), |id| Declaration::of(model, Symbol::Member(id)))
+    let children_of = |id| {
+        let below = below_any_framework(model, Symbol::Member(id), |symbol| {
+            symbol.member().into_iter().flat_map(|id| model.overriders(id)).map(Symbol::Member).collect()
+        });
+        below.into_iter().filter_map(Symbol::member).collect()
+    };
+    trees(roots, children_of, |id| declaration(model, Symbol::Member(id)))
+}
+
+fn declaration(model: &Model, symbol: Symbol) -> Declaration<'_> {
+    Declaration::of(model, frameworks::under_main_framework(model, symbol))
+}
+
+/// A project may derive from another's type under any framework of that one. What is listed is of the main frameworks,
+/// unless the parent itself exists only under others.
+fn below_any_framework(model: &Model, parent: Symbol, children_of: impl Fn(Symbol) -> Vec<Symbol>) -> Vec<Symbol> {
+    let parents = frameworks::under_all_frameworks(model, &[parent]);
+    let mut children = Vec::from_iter(parents.iter().flat_map(|&it| children_of(it)));
+    if frameworks::is_main(model, parents[0]) {
+        children.retain(|&child| frameworks::is_main(model, child));
+    }
+    if parents.len() > 1 {
+        children.sort_by_key(|&child| (type_of(child), child.member()));
+    }
+    children
 }
 
 /// The types that a type lists, or the members that a member directly overrides or implements.

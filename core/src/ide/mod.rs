@@ -31,6 +31,8 @@ pub mod edit;
 pub mod editor;
 pub mod entries;
 pub mod flow;
+pub mod frameworks;
+pub mod generated;
 pub mod health;
 mod hierarchy;
 pub mod lint;

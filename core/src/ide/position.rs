@@ -153,8 +153,8 @@ impl Selection {
         }
         match found.target {
             Target::Symbol(symbol) => self.add_symbol(symbol),
-            Target::Local(at) => self.local = Some(Local { document, name: found.name, at }),
-            Target::Parameter(member, position) => {
+            Target::Local(at) => _ = self.local.get_or_insert(Local { document, name: found.name, at }),
+            Target::Parameter(member, position) if self.local.is_none() => {
                 let parameter = model.member_decl(member).parameters.get(usize::from(position));
                 self.local = model.member_place(member).zip(parameter).map(|(place, parameter)| Local {
                     document: place.part.document,

@@ -32,7 +32,7 @@ pub fn project_to_run<'a>(view: &'a View, text: &str) -> Option<&'a Project> {
 
 /// The names of all projects, those most like `text` first.
 pub fn project_names_like<'a>(snapshot: &'a Snapshot, text: &str) -> Vec<&'a str> {
-    let mut names: Vec<&str> = snapshot.set.projects.iter().map(|project| project.name.as_str()).collect();
+    let mut names: Vec<&str> = snapshot.set.main_projects().iter().map(|project| project.name.as_str()).collect();
     names.sort_by_cached_key(|name| (strsim::osa_distance(name, text), *name));
     names
 }

@@ -58,13 +58,22 @@ impl Scope {
         if self.under.is_none() {
             return snapshot.project_ids().filter(|&id| self.has_project(id)).collect();
         }
-        let documents = self.documents(snapshot);
-        let projects: BTreeSet<AssemblyId> = documents.iter().map(|&id| snapshot.model.document(id).assembly).collect();
+        let model = &snapshot.model;
+        let documents = self.documents_of_all_frameworks(snapshot).into_iter();
+        let projects = BTreeSet::from_iter(documents.map(|id| model.index.main_of(model.document(id).assembly)));
         projects.into_iter().collect()
     }
 
-    /// In the order of their paths, without build output. A file comes once for each project that compiles it.
+    /// In the order of their paths, without build output. A file comes once for each project that compiles it under its
+    /// main framework.
     pub fn documents(&self, snapshot: &Snapshot) -> Vec<DocumentId> {
+        let model = &snapshot.model;
+        let mut documents = self.documents_of_all_frameworks(snapshot);
+        documents.retain(|&id| model.index.is_main(model.document(id).assembly));
+        documents
+    }
+
+    pub fn documents_of_all_frameworks(&self, snapshot: &Snapshot) -> Vec<DocumentId> {
         let mut documents = Vec::new();
         for (at, document) in snapshot.model.documents.iter().enumerate() {
             if self.has_document(snapshot, document) {
@@ -76,7 +85,7 @@ impl Scope {
 
     /// One document for each file, though several projects compile it.
     pub fn files(&self, snapshot: &Snapshot) -> Vec<DocumentId> {
-        let mut files = self.documents(snapshot);
+        let mut files = self.documents_of_all_frameworks(snapshot);
         files.dedup_by_key(|id| &snapshot.model.document(*id).path);
         files
     }
@@ -98,7 +107,7 @@ impl Scope {
     }
 
     fn has_document(&self, snapshot: &Snapshot, document: &Document) -> bool {
-        if document.is_generated || !self.has_project(document.assembly) {
+        if document.is_generated || !self.has_project(snapshot.model.index.main_of(document.assembly)) {
             return false;
         }
         let Some(under) = &self.under else { return true };

@@ -120,7 +120,7 @@ impl Query {
 /// Those that someone wrote, or that a library offers.
 pub fn listed_members(model: &Model, owner: TypeId) -> impl Iterator<Item = Symbol> {
     let is_listed = move |&id: &_| match model.role(id) {
-        Some(role) => role != Role::Implicit && model.canonical(id) == id,
+        Some(role) => role != Role::Implicit && !model.is_generated_for_type(id) && model.canonical(id) == id,
         None if is_in_source(model, owner) => model.is_authored(id) && model.canonical(id) == id,
         None => !matches!(model.member_access(id), Access::Private | Access::Internal | Access::PrivateProtected),
     };

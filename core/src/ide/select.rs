@@ -7,7 +7,7 @@ use super::position::{self, Selection};
 use super::search::{Query, is_constructor};
 use super::selector::{self, BriefLine};
 use super::suggest::{self, SwitchedOff};
-use super::{Describer, declared_types, distinct_types};
+use super::{Describer, declared_types, distinct_types, frameworks};
 use crate::model::{Model, Symbol};
 use crate::workspace::View;
 
@@ -107,7 +107,7 @@ fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelecte
         for symbol in &mut selection.symbols {
             *symbol = model.as_written(*symbol);
         }
-        selection.symbols.dedup();
+        selection.symbols = frameworks::under_all_frameworks(model, &selection.symbols);
         return Ok(selection);
     }
     if has_unbound_name {

@@ -4,7 +4,7 @@ mod brief_line;
 mod dotted;
 
 use super::describe::name_of;
-use super::{Describer, documentation_id, references, source_of};
+use super::{Describer, documentation_id, frameworks, references, source_of};
 use crate::base::{FilePath, HashMap, HashSet, Name};
 use crate::model::index::TypeId;
 use crate::model::{Model, Symbol};
@@ -20,10 +20,11 @@ pub fn resolve(describer: Describer, text: &str) -> Vec<Vec<Symbol>> {
         (None, Some(("T" | "M" | "P" | "F" | "E", _))) => by_id(model, text),
         _ => Some(dotted::symbols(model, text)).filter(|it| !it.is_empty()).unwrap_or_else(|| unusual(model, text)),
     };
-    let mut seen = HashSet::default();
     let canonical = |symbol| if let Symbol::Member(id) = symbol { Symbol::Member(model.canonical(id)) } else { symbol };
-    let groups =
-        group(model, symbols.into_iter().map(|it| canonical(model.as_written(it))).filter(|&it| seen.insert(it)));
+    let symbols = Vec::from_iter(symbols.into_iter().map(|it| canonical(model.as_written(it))));
+    let mut groups = group(model, frameworks::under_all_frameworks(model, &symbols).into_iter());
+    // What only a further framework has does not make a name ambiguous.
+    prefer(&mut groups, |group| frameworks::is_main(model, group[0]));
     match common_root(model, &groups) {
         Some(root) => vec![root.clone()],
         None => groups,
@@ -174,7 +175,9 @@ fn group(model: &Model, symbols: impl Iterator<Item = Symbol>) -> Vec<Vec<Symbol
     let (mut groups, mut known) = (Vec::<Vec<Symbol>>::new(), HashMap::default());
     for symbol in symbols {
         let own = source_of(model, symbol).map(|(path, at)| Identity::Source(path, at));
-        let keys: Vec<_> = own.into_iter().chain([identity(type_of(symbol).map_or(symbol, Symbol::Type))]).collect();
+        let holder = type_of(symbol).map_or(symbol, Symbol::Type);
+        let holders = std::iter::once(holder).chain(frameworks::counterparts(model, holder));
+        let keys: Vec<_> = own.into_iter().chain(holders.map(identity)).collect();
         let at = keys.iter().find_map(|key| known.get(key).copied()).unwrap_or(groups.len());
         known.extend(keys.into_iter().map(|key| (key, at)));
         match groups.get_mut(at) {

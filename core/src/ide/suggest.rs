@@ -109,7 +109,7 @@ pub fn switched_off(model: &Model, word: &str) -> Option<SwitchedOff> {
     if word.is_empty() {
         return None;
     }
-    let authored = model.documents.iter().filter(|document| !document.is_generated);
+    let authored = model.documents.iter().filter(|it| !it.is_generated && model.index.is_main(it.assembly));
     let mut places: Vec<_> = authored.filter_map(|it| Some((it, first_switched_off(it, word)?))).collect();
     places.dedup_by_key(|(document, _)| &document.path);
     let &(document, at) = places.first()?;

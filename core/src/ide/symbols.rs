@@ -61,7 +61,7 @@ impl Haystack {
         let mut types = distinct_types(model, declared_types(model).filter(is_own));
         if includes_external {
             let is_offered = |&id: &TypeId| {
-                let sees_it = |project: &AssemblyId| index.assembly(*project).sees[index.ty(id).assembly.index()];
+                let sees_it = |project: &AssemblyId| index.sees_type(*project, id);
                 !selector::is_in_source(model, id)
                     && api::is_type_exposed(model, id)
                     && projects.is_none_or(|projects| projects.iter().any(sees_it))

@@ -6,8 +6,9 @@ mod assembly;
 mod documentation;
 pub mod surface;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
+pub use assembly::{generator, pdb, shape};
 pub use documentation::documentation;
 
 use crate::base::Name;
@@ -39,7 +40,8 @@ pub struct LibraryType {
 
 enum Source {
     Assembly(Box<assembly::Assembly>),
-    Surface,
+    /// As one of its packs has it.
+    Surface(surface::PackId),
 }
 
 /// What is decoded of one type on first use.
@@ -62,13 +64,16 @@ impl Library {
         assembly::read(bytes)
     }
 
-    /// The assemblies of .NET and of ASP.NET Core.
-    pub fn built_in() -> &'static [Arc<Library>] {
-        &surface::built_in().libraries
-    }
-
     pub fn version(&self) -> [u16; 4] {
         self.version
+    }
+
+    /// The assembly that has taken over one of its outermost types.
+    pub fn forwards(&self, namespace: Name, name: Name, arity: usize) -> Option<Name> {
+        match &self.source {
+            Source::Assembly(assembly) => assembly.forwards(&namespace, &name, arity),
+            Source::Surface(_) => None,
+        }
     }
 
     pub fn type_decl(&self, index: u32) -> &TypeDecl {
@@ -76,7 +81,7 @@ impl Library {
         let ty = &self.types[index as usize];
         slot.decl.get_or_init(|| match &self.source {
             Source::Assembly(assembly) => Box::new(assembly.type_decl(slot.place, ty)),
-            Source::Surface => Box::new(surface::type_decl(slot.place)),
+            Source::Surface(pack) => Box::new(pack.type_decl(slot.place)),
         })
     }
 
@@ -85,7 +90,7 @@ impl Library {
         let ty = &self.types[index as usize];
         slot.members.get_or_init(|| match &self.source {
             Source::Assembly(assembly) => assembly.members(slot.place, ty).into(),
-            Source::Surface => surface::members(slot.place),
+            Source::Surface(pack) => pack.members(slot.place),
         })
     }
 }

@@ -1,15 +1,15 @@
 //! Base classes and interfaces, upward and downward. Every walk ends, even where inheritance is cyclic.
 
 use std::cell::Cell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
-use super::{Known, MemberId, Model, Position, Ty, memo};
+use super::{Known, MemberId, Model, Position, Scope, Ty, memo};
 use crate::base::limits::{self, DeclarationLimit};
 use crate::base::{HashSet, Name};
-use crate::decl::{Primitive, TypeKind};
-use crate::model::index::{DocumentId, Part, TypeId};
+use crate::decl::{Primitive, TypeDecl, TypeKind};
+use crate::model::index::{AssemblyId, DocumentId, Part, TypeId};
 
 /// What the base lists of a type's parts name, as far as it resolves.
 #[derive(Default)]
@@ -81,61 +81,94 @@ impl Model {
     }
 
     fn resolve_bases(&self, id: TypeId) -> Arc<Bases> {
-        self.types[id.index()].bases.get(|| {
-            let (entry, mut bases) = (self.index.ty(id), Bases::default());
-            for (decl, scope) in self.declarations(id, Position::BaseList) {
-                for written in &decl.bases {
-                    let base = self.resolve(scope, written);
-                    match base.id().filter(|&base| base != id).map(|base| self.index.ty(base).kind) {
-                        Some(TypeKind::Interface) if !bases.interfaces.contains(&base) => bases.interfaces.push(base),
-                        Some(kind) if kind.is_class() && entry.kind.is_class() => drop(bases.class.get_or_insert(base)),
-                        None if base.is_opaque() => bases.missing.push(base),
-                        _ => {}
-                    }
+        self.types[id.index()].bases.get(|| self.read_base_lists(id, self.declarations(id, Position::BaseList)))
+    }
+
+    fn read_base_lists<'a>(&self, id: TypeId, declarations: impl Iterator<Item = (&'a TypeDecl, Scope)>) -> Bases {
+        let entry = self.index.ty(id);
+        let mut bases = Bases::default();
+        for (decl, scope) in declarations {
+            for written in &decl.bases {
+                let base = self.resolve(scope, written);
+                match base.id().filter(|&base| base != id).map(|base| self.index.ty(base).kind) {
+                    Some(TypeKind::Interface) if !bases.interfaces.contains(&base) => bases.interfaces.push(base),
+                    Some(kind) if kind.is_class() && entry.kind.is_class() => drop(bases.class.get_or_insert(base)),
+                    None if base.is_opaque() => bases.missing.push(base),
+                    _ => {}
                 }
             }
-            if entry.parts.iter().any(|&part| self.part(part).extent.header.len() > limits::HEADER_BYTES) {
-                bases.cut = Some(DeclarationLimit::HeaderBytes);
-            }
-            bases
-        })
+        }
+        if entry.parts.iter().any(|&part| self.part(part).extent.header.len() > limits::HEADER_BYTES) {
+            bases.cut = Some(DeclarationLimit::HeaderBytes);
+        }
+        bases
+    }
+
+    /// Those of the edition that the user references. `Stream` is an `IAsyncDisposable` only from .NET Core 3 on.
+    fn bases_for(&self, user: AssemblyId, id: TypeId) -> Arc<Bases> {
+        let position = self.index.edition_for(user, id);
+        let Some(edition) = self.index.editions(id).nth(position).filter(|_| position > 0) else {
+            return self.bases(id);
+        };
+        let decl = self.index.library_with(edition).type_decl(edition.in_library);
+        // An assembly names its bases in full, so this is quick, and cannot come back to itself.
+        self.read_base_lists(id, std::iter::once((decl, Scope::of_library(id)))).into()
+    }
+
+    /// Whose editions count where nobody in particular asks: a project's own, or else the newest.
+    pub(super) fn own_user(&self, ty: &Ty) -> AssemblyId {
+        ty.id().map_or(AssemblyId::new(0), |id| self.index.ty(id).assembly)
     }
 
     /// Not for use while bases are being resolved.
     pub fn ancestry(&self, id: TypeId) -> &Ancestry {
-        self.types[id.index()].ancestry.get_or_init(|| {
-            let (this, kind) = (self.self_type(id), self.index.ty(id).kind);
-            let Walk { types: mut classes, mut cut } = self.walk_classes(&this);
-            let implied: &[Known] = match kind {
-                TypeKind::Struct | TypeKind::RecordStruct => &[Known::ValueType],
-                TypeKind::Enum => &[Known::Enum, Known::ValueType],
-                TypeKind::Delegate => &[Known::MulticastDelegate, Known::Delegate],
-                _ => &[],
-            };
-            classes.extend(implied.iter().map(|&known| self.known(known, &[])));
-            let object = self.primitive(Primitive::Object);
-            classes.extend((this != object && classes.last() != Some(&object)).then_some(object));
-            let mut interfaces = IndexSet::new();
-            for class in std::iter::once(&this).chain(&classes) {
-                let listed = self.walk_interfaces(class);
-                cut = cut.or(listed.cut);
-                interfaces.extend(listed.types);
-                if class
-                    .id()
-                    .is_some_and(|id| matches!(self.index.ty(id).kind, TypeKind::Record | TypeKind::RecordStruct))
-                {
-                    interfaces.insert(self.known(Known::Equatable, std::slice::from_ref(class)));
-                }
+        self.types[id.index()].ancestry.get_or_init(|| self.walk_ancestry(self.index.ty(id).assembly, id).into())
+    }
+
+    /// With the editions of library types that the user references.
+    pub fn ancestry_for(&self, user: AssemblyId, id: TypeId) -> &Ancestry {
+        match self.index.viewpoint(user) {
+            Some(viewpoint) if self.index.viewpoint(self.index.ty(id).assembly) != Some(viewpoint) => {
+                let cells = || (0..self.index.viewpoint_count()).map(|_| OnceLock::new()).collect();
+                let by_viewpoint = self.types[id.index()].ancestry_by_viewpoint.get_or_init(cells);
+                by_viewpoint[viewpoint].get_or_init(|| self.walk_ancestry(user, id).into())
             }
-            let mut has_missing_base = false;
-            for id in std::iter::once(&this).chain(&classes).chain(&interfaces).filter_map(Ty::id) {
-                let bases = self.bases(id);
-                has_missing_base |= !bases.missing.is_empty();
-                cut = cut.or(bases.cut);
+            _ => self.ancestry(id),
+        }
+    }
+
+    fn walk_ancestry(&self, user: AssemblyId, id: TypeId) -> Ancestry {
+        let this = self.self_type(id);
+        let Walk { types: mut classes, mut cut } = self.walk_classes(user, &this);
+        let implied: &[Known] = match self.index.ty(id).kind {
+            TypeKind::Struct | TypeKind::RecordStruct => &[Known::ValueType],
+            TypeKind::Enum => &[Known::Enum, Known::ValueType],
+            TypeKind::Delegate => &[Known::MulticastDelegate, Known::Delegate],
+            _ => &[],
+        };
+        classes.extend(implied.iter().map(|&known| self.known(known, &[])));
+        let object = self.primitive(Primitive::Object);
+        if this != object && classes.last() != Some(&object) {
+            classes.push(object);
+        }
+        let mut interfaces = IndexSet::new();
+        for class in std::iter::once(&this).chain(&classes) {
+            let listed = self.walk_interfaces(user, class);
+            cut = cut.or(listed.cut);
+            interfaces.extend(listed.types);
+            if class.id().is_some_and(|id| matches!(self.index.ty(id).kind, TypeKind::Record | TypeKind::RecordStruct))
+            {
+                interfaces.insert(self.known(Known::Equatable, std::slice::from_ref(class)));
             }
-            let is_incomplete = has_missing_base || cut.is_some();
-            Box::new(Ancestry { classes, interfaces: interfaces.into_iter().collect(), is_incomplete, cut })
-        })
+        }
+        let mut has_missing_base = false;
+        for id in std::iter::once(&this).chain(&classes).chain(&interfaces).filter_map(Ty::id) {
+            let bases = self.bases_for(user, id);
+            has_missing_base |= !bases.missing.is_empty();
+            cut = cut.or(bases.cut);
+        }
+        let is_incomplete = has_missing_base || cut.is_some();
+        Ancestry { classes, interfaces: interfaces.into_iter().collect(), is_incomplete, cut }
     }
 
     /// A type in which `member` may override, implement, or be overridden or implemented, without our seeing it.
@@ -174,10 +207,10 @@ impl Model {
 
     /// Its base class, that one's, and so on, with their type arguments filled in.
     pub fn base_classes(&self, ty: &Ty) -> Vec<Ty> {
-        self.walk_classes(ty).types
+        self.walk_classes(self.own_user(ty), ty).types
     }
 
-    fn walk_classes(&self, ty: &Ty) -> Walk {
+    fn walk_classes(&self, user: AssemblyId, ty: &Ty) -> Walk {
         /// Up to this length, searching the chain for a cycle is cheaper than keeping a set.
         const SHORT_CHAIN: usize = 16;
         let mut chain: Vec<Ty> = Vec::new();
@@ -185,7 +218,9 @@ impl Model {
         let cut = loop {
             let derived = chain.last().unwrap_or(ty);
             let Some(id) = derived.id() else { break None };
-            let Some(base) = self.bases(id).class.as_ref().map(|base| base.seen_through(derived)) else { break None };
+            let Some(base) = self.bases_for(user, id).class.as_ref().map(|base| base.seen_through(derived)) else {
+                break None;
+            };
             let is_cycle = std::iter::once(ty).chain(chain.iter().take(SHORT_CHAIN)).any(|seen| seen.id() == base.id())
                 || chain.len() >= SHORT_CHAIN && !further.insert(base.id());
             if is_cycle {
@@ -204,10 +239,10 @@ impl Model {
 
     /// The interfaces that the type itself lists, and theirs; not those of its base classes.
     pub fn listed_interfaces(&self, ty: &Ty) -> Vec<Ty> {
-        self.walk_interfaces(ty).types
+        self.walk_interfaces(self.own_user(ty), ty).types
     }
 
-    fn walk_interfaces(&self, ty: &Ty) -> Walk {
+    fn walk_interfaces(&self, user: AssemblyId, ty: &Ty) -> Walk {
         let mut found = IndexSet::from([ty.clone()]);
         let mut cut = None;
         let mut next = 0;
@@ -216,7 +251,7 @@ impl Model {
                 cut = Some(DeclarationLimit::Ancestors);
                 break;
             }
-            let bases = derived.id().map(|id| self.bases(id)).unwrap_or_default();
+            let bases = derived.id().map(|id| self.bases_for(user, id)).unwrap_or_default();
             for base in bases.interfaces.iter().map(|base| base.seen_through(&derived)) {
                 if base.fits(&mut { limits::BASE_TYPE_NAMES }) {
                     found.insert(base);

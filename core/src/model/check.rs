@@ -55,10 +55,12 @@ pub struct Gaps {
     pub is_past_limit: bool,
     /// A generator may add to its partial types.
     pub members: bool,
+    /// We have all that its last build generated, and nothing has changed since.
+    pub is_all_generated: bool,
     /// We may have given it files that it does not compile.
     pub files: bool,
-    /// Ours has types that its class library lacks.
-    pub has_older_library: bool,
+    /// We may have given it library types and members that its compiler does not see.
+    pub has_other_library: bool,
     /// Its compiler only warns of code that is indented too little.
     pub has_loose_layout: bool,
 }

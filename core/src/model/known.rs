@@ -2,8 +2,8 @@
 
 use super::{Model, Ty};
 use crate::base::Name;
-use crate::decl::Primitive;
-use crate::model::index::{Index, TypeId};
+use crate::decl::{Access, Primitive};
+use crate::model::index::{AssemblyId, Index, TypeId};
 
 macro_rules! known {
     ($($namespace:literal: $($variant:ident $name:literal $arity:literal),*;)*) => {
@@ -46,6 +46,23 @@ impl Model {
     pub fn known(&self, known: Known, arguments: &[Ty]) -> Ty {
         let id = self.known.types[known as usize];
         id.map_or(Ty::Unknown, |id| if arguments.is_empty() { Ty::plain(id) } else { Ty::Named(id, arguments.into()) })
+    }
+
+    /// For a type without type parameters that a project may declare itself where its framework lacks it, as many do
+    /// with `Index` and `Range`. The compiler takes the project's own, else the one that it can see.
+    pub fn known_for(&self, user: AssemblyId, known: Known) -> Ty {
+        let (namespace, name, arity) = KNOWN[known as usize];
+        let member = self.index.namespace_member(Name::new(namespace), Name::new(name));
+        let namesakes = member.into_iter().flat_map(|member| &member.types).copied();
+        let usable = namesakes.filter(|&id| {
+            let entry = self.index.ty(id);
+            entry.arity == arity
+                && self.index.sees_type(user, id)
+                && (entry.access == Access::Public || self.sees_internals_of(user, id))
+        });
+        let best =
+            usable.min_by_key(|&id| (self.index.ty(id).assembly != user, self.index.ty(id).in_library.is_none()));
+        best.map_or_else(|| Ty::Missing(Name::new(name), Default::default()), Ty::plain)
     }
 
     pub fn is_known(&self, ty: &Ty, known: Known) -> bool {

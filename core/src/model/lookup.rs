@@ -113,7 +113,11 @@ impl Model {
     pub fn nested_type(&self, scope: Scope, owner: &Ty, name: Name, arguments: &[Ty]) -> Option<Ty> {
         let declared_in = |owner: &Ty| {
             let Ty::Named(id, outer) = owner else { return None };
-            let nested = self.choose(scope, self.index.nested_types(*id, name).iter().copied(), arguments.len())?;
+            let user = self.assembly_of(scope);
+            let home = self.index.home_for(user, *id);
+            let namesakes = self.index.nested_types(*id, name).iter().copied();
+            let in_edition = namesakes.filter(|&nested| self.index.homes(nested).any(|it| it == home));
+            let nested = self.choose(scope, in_edition, arguments.len())?;
             Some(Ty::Named(nested, outer.iter().chain(arguments).cloned().collect()))
         };
         // Resolving bases costs more than knowing that no type of this name is nested anywhere.
@@ -137,7 +141,7 @@ impl Model {
             Some(alias) => own.extern_aliases.contains(&(alias, assembly)),
             None => own.sees[assembly.index()],
         };
-        let visible = member.types.iter().copied().filter(|&id| sees(self.index.ty(id).assembly));
+        let visible = member.types.iter().copied().filter(|&id| self.index.homes(id).any(sees));
         let ty = self.choose(scope, visible, arguments.len());
         let namespace = member
             .namespace
@@ -183,7 +187,7 @@ impl Model {
             is_inside()
                 || settled.flat_map(|ty| self.member_sources(&self.self_type(ty))).any(|base| base.id() == entry.parent)
         };
-        let is_friend = || self.sees_internals(self.assembly_of(scope), entry.assembly);
+        let is_friend = || self.sees_internals_of(self.assembly_of(scope), id);
         match entry.access {
             Access::Public => true,
             Access::Internal => is_friend(),
@@ -192,6 +196,10 @@ impl Model {
             Access::ProtectedInternal => is_friend() || is_derived(),
             Access::PrivateProtected => is_friend() && is_derived(),
         }
+    }
+
+    pub fn sees_internals_of(&self, user: AssemblyId, id: TypeId) -> bool {
+        self.sees_internals(user, self.index.home_for(user, id))
     }
 
     pub fn sees_internals(&self, user: AssemblyId, owner: AssemblyId) -> bool {

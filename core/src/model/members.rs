@@ -8,7 +8,7 @@ use super::synthesized::{Role, Synthesized};
 use super::{Constant, Constraints, Model, Place, Position, Scope, Ty};
 use crate::base::{HashMap, Name};
 use crate::decl::{Access, MemberDecl, MemberKind, Modifiers, Passing, TypeKind};
-use crate::model::index::{Part, TypeId};
+use crate::model::index::{AssemblyId, Editions, Part, TypeId};
 use crate::model::summary::MemberSummary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,8 +39,16 @@ struct Slot {
 enum Origin {
     /// By its index among the members of that part.
     Source(Part, u32),
-    Library(u32),
+    Library(LibraryMember),
     Synthesized(Box<Synthesized>),
+}
+
+struct LibraryMember {
+    /// The position of the newest of its type's editions that has it.
+    edition: u8,
+    /// Among that edition's members.
+    index: u32,
+    editions: Editions,
 }
 
 pub struct Signature {
@@ -71,8 +79,8 @@ impl Model {
                     members.push(member.outline.name, Origin::Source(part, index as u32));
                 }
             }
-            for (index, decl) in self.library_members(owner).iter().enumerate() {
-                members.push(decl.name, Origin::Library(index as u32));
+            for edition in 0..self.index.editions(owner).count() {
+                self.add_edition(&mut members, owner, edition);
             }
             for member in self.synthesize(owner, &|name| members.by_name.contains_key(&name)) {
                 members.push(member.decl.name, Origin::Synthesized(member.into()));
@@ -81,16 +89,69 @@ impl Model {
         })
     }
 
-    fn library_members(&self, owner: TypeId) -> &[MemberDecl] {
-        self.index.library_of(owner).map_or(&[], |(library, index)| library.members(index))
+    fn library_members(&self, owner: TypeId, edition: usize) -> &[MemberDecl] {
+        let Some(edition) = self.index.editions(owner).nth(edition) else { return &[] };
+        self.index.library_with(edition).members(edition.in_library)
     }
 
+    fn library_decl(&self, owner: TypeId, member: &LibraryMember) -> &MemberDecl {
+        &self.library_members(owner, member.edition.into())[member.index as usize]
+    }
+
+    /// A member that a newer edition has too keeps its one id.
+    fn add_edition(&self, members: &mut Members, owner: TypeId, edition: usize) {
+        for (index, decl) in (0..).zip(self.library_members(owner, edition)) {
+            let is_same = |&&at: &&u32| match &members.slots[at as usize].origin {
+                Origin::Library(known) => {
+                    !known.editions.contains(edition) && self.library_decl(owner, known).is_same_member(decl)
+                }
+                _ => false,
+            };
+            let namesakes = if edition > 0 { members.by_name.get(&decl.name) } else { None };
+            let known = namesakes.into_iter().flatten().find(is_same).map(|&at| at as usize);
+            let at = known.unwrap_or(members.slots.len());
+            if known.is_none() {
+                let member = LibraryMember { edition: edition as u8, index, editions: Editions::default() };
+                members.push(decl.name, Origin::Library(member));
+            }
+            if let Origin::Library(member) = &mut members.slots[at].origin {
+                member.editions.insert(edition);
+            }
+        }
+    }
+
+    /// Whether the edition of its type that the user references has it.
+    pub fn exists_for(&self, user: AssemblyId, id: MemberId) -> bool {
+        if !self.index.has_editions(id.owner) {
+            return true;
+        }
+        match &self.slot(id).origin {
+            Origin::Library(member) => member.editions.contains(self.index.edition_for(user, id.owner)),
+            _ => true,
+        }
+    }
+
+    /// As the edition that the user references declares it: a parameter may have another name there, or no default.
+    pub fn member_decl_for(&self, user: AssemblyId, id: MemberId) -> &MemberDecl {
+        let newest = self.member_decl(id);
+        let edition = self.index.edition_for(user, id.owner);
+        if edition == 0 {
+            return newest;
+        }
+        self.library_members(id.owner, edition).iter().find(|decl| decl.is_same_member(newest)).unwrap_or(newest)
+    }
+
+    /// Those of all its editions.
     pub fn members_of(&self, owner: TypeId) -> impl Iterator<Item = MemberId> + use<> {
         (0..self.members(owner).slots.len() as u32).map(move |index| MemberId { owner, index })
     }
 
     pub fn members_named(&self, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> {
         self.members(owner).by_name.get(&name).into_iter().flatten().map(move |&index| MemberId { owner, index })
+    }
+
+    pub fn members_named_for(&self, user: AssemblyId, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> {
+        self.members_named(owner, name).filter(move |&id| self.exists_for(user, id))
     }
 
     /// The member at `index` among those that one part declares.
@@ -144,7 +205,7 @@ impl Model {
                 let ty = self.part(*part);
                 self.document(part.document).summary.member_decl(ty, &ty.members[*index as usize])
             }
-            Origin::Library(index) => &self.library_members(id.owner)[*index as usize],
+            Origin::Library(member) => self.library_decl(id.owner, member),
             Origin::Synthesized(member) => &member.decl,
         }
     }
@@ -203,7 +264,11 @@ impl Model {
             return id;
         }
         let owner = self.self_type(id.owner);
-        self.find_matching(&owner, id, &owner, |_, decl| decl.is(Modifiers::PARTIAL)).unwrap_or(id)
+        let half = |accepts: &dyn Fn(MemberId) -> bool| {
+            self.find_matching(&owner, id, &owner, |other, decl| decl.is(Modifiers::PARTIAL) && accepts(other))
+        };
+        // The half that a generator supplies may well come first by its path.
+        half(&|other| self.is_authored(other)).or_else(|| half(&|_| true)).unwrap_or(id)
     }
 
     pub(super) fn inherited_property(&self, id: MemberId) -> Option<MemberId> {

@@ -29,6 +29,7 @@ mod written;
 
 use std::sync::{Arc, OnceLock};
 
+pub use bases::Ancestry;
 pub use bound::{BoundBody, BoundExpression, Checkpoint, Conversion, ConversionKind, Detail, Findings};
 pub use cache::Budget;
 pub use check::{Checked, Checker, Finding, Gaps, Severity, SyntaxError, Unread};
@@ -50,7 +51,7 @@ use self::frontend::Present;
 use self::memo::Memo;
 use crate::base::{FilePath, HashMap, Name};
 use crate::decl::TypeDecl;
-use crate::model::index::{Assembly, Document, DocumentId, Index, Part, TypeId};
+use crate::model::index::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeId};
 use crate::model::summary::TypeSummary;
 
 /// Anything that a name outside a body can stand for.
@@ -59,6 +60,12 @@ pub enum Symbol {
     Namespace(Name),
     Type(TypeId),
     Member(MemberId),
+}
+
+impl Symbol {
+    pub fn member(self) -> Option<MemberId> {
+        if let Symbol::Member(id) = self { Some(id) } else { None }
+    }
 }
 
 /// Where a type's part or a member is declared.
@@ -90,10 +97,15 @@ pub struct Model {
     languages: Vec<Present>,
 }
 
-/// One for each project that compiles exactly this path.
+/// One for each project and framework that compiles exactly this path.
 pub fn copies_of(model: &Model, path: &FilePath) -> impl Iterator<Item = DocumentId> + use<> {
     let first = model.documents.partition_point(|document| document.path < *path);
     (first..first + model.documents[first..].partition_point(|document| document.path == *path)).map(DocumentId::new)
+}
+
+/// Whether any project compiles the code at that place, under any of its frameworks.
+pub fn is_compiled(model: &Model, path: &FilePath, at: u32) -> bool {
+    copies_of(model, path).any(|id| model.document(id).summary.code().is_active(at))
 }
 
 /// For each namespace with static classes, those that declare each member name.
@@ -107,6 +119,7 @@ fn extenders_of(index: &Index) -> Extenders {
 struct TypeFacts {
     bases: Memo<bases::Bases>,
     ancestry: OnceLock<Box<bases::Ancestry>>,
+    ancestry_by_viewpoint: OnceLock<Box<[OnceLock<Box<bases::Ancestry>>]>>,
     constraints: OnceLock<Box<[Constraints]>>,
     members: OnceLock<Box<members::Members>>,
 }
@@ -144,6 +157,11 @@ impl Model {
         self.index.ty(id).parts.iter().copied().filter(is_authored)
     }
 
+    /// Whether listings show it: someone wrote it, and its project has it under its main framework.
+    pub fn is_listed(&self, id: TypeId) -> bool {
+        self.authored_parts(id).next().is_some() && self.index.is_main(self.index.ty(id).assembly)
+    }
+
     /// Where it is first declared, by someone if possible. `None` for a namespace, and for what an assembly holds.
     pub fn place(&self, symbol: Symbol) -> Option<Place> {
         match symbol {
@@ -162,6 +180,14 @@ impl Model {
         match self.index.library_of(id) {
             Some((library, index)) => library.type_decl(index),
             None => &self.part(self.index.ty(id).parts[0]).decl,
+        }
+    }
+
+    /// As the user's own class library declares it. In .NET Framework 3.5, `IEnumerable<T>` is not covariant.
+    pub fn type_decl_for(&self, user: AssemblyId, id: TypeId) -> &TypeDecl {
+        match self.index.editions(id).nth(self.index.edition_for(user, id)) {
+            Some(edition) => self.index.library_with(edition).type_decl(edition.in_library),
+            None => self.type_decl(id),
         }
     }
 

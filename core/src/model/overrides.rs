@@ -6,6 +6,8 @@ use super::{MemberId, Model, Role, Symbol, Ty};
 use crate::decl::{Access, MemberDecl, Modifiers, Passing, Primitive, TypeKind};
 use crate::model::index::TypeId;
 
+const OVERRIDABLE: Modifiers = Modifiers::VIRTUAL.union(Modifiers::ABSTRACT).union(Modifiers::OVERRIDE);
+
 /// How well two types agree. A missing type is known only by its name, so agreement can be merely possible.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Match {
@@ -111,19 +113,21 @@ impl Model {
         }
         *self.signature(member).overridden.get_or_init(|| {
             let owner = self.self_type(member.owner);
-            let is_inherited = |id, _: &MemberDecl| self.member_access(id) != Access::Private;
+            let user = self.index.ty(member.owner).assembly;
+            let is_inherited =
+                |id, _: &MemberDecl| self.member_access(id) != Access::Private && self.exists_for(user, id);
             let nearest = self
                 .ancestry(member.owner)
                 .classes
                 .iter()
                 .find_map(|base| self.find_matching(base, member, &owner, is_inherited))?;
-            self.is_virtual(nearest).then_some(nearest)
+            let is_virtual = self.member_decl_for(user, nearest).is(OVERRIDABLE) || self.overridden(nearest).is_some();
+            is_virtual.then_some(nearest)
         })
     }
 
     fn is_virtual(&self, member: MemberId) -> bool {
-        self.member_decl(member).is(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE)
-            || self.overridden(member).is_some()
+        self.member_decl(member).is(OVERRIDABLE) || self.overridden(member).is_some()
     }
 
     /// What it overrides, what that overrides, and so on.
@@ -134,7 +138,8 @@ impl Model {
 
     pub fn explicitly_implemented(&self, member: MemberId) -> Option<MemberId> {
         let interface = self.signature(member).explicit_interface.as_ref()?;
-        let is_declared = |_, decl: &MemberDecl| decl.explicit_interface.is_none();
+        let user = self.index.ty(member.owner).assembly;
+        let is_declared = |id, decl: &MemberDecl| decl.explicit_interface.is_none() && self.exists_for(user, id);
         let find = |interface: &Ty| self.find_matching(interface, member, &self.self_type(member.owner), is_declared);
         find(interface).or_else(|| self.also_implemented(member, interface).iter().find_map(find))
     }
@@ -154,8 +159,9 @@ impl Model {
         let heirs =
             if self.member_access(member) == Access::Public { self.descendants(member.owner) } else { Vec::new() };
         for ty in std::iter::once(member.owner).chain(heirs).map(|id| self.self_type(id)) {
+            let user = self.own_user(&ty);
             for interface in self.listed_interfaces(&ty) {
-                let namesakes = interface.id().into_iter().flat_map(|id| self.members_named(id, name));
+                let namesakes = interface.id().into_iter().flat_map(|id| self.members_named_for(user, id, name));
                 let open = namesakes
                     .filter(|&wanted| wanted != member && self.member_decl(wanted).explicit_interface.is_none());
                 found.extend(open.filter(|&wanted| self.implementation(&ty, &interface, wanted) == Some(member)));

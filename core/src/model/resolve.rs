@@ -35,6 +35,7 @@ impl Model {
             TypeRef::Dynamic => Ty::Dynamic,
             TypeRef::Primitive(primitive) => self.primitive(*primitive),
             TypeRef::Array(element, rank) => Ty::Array(resolve(element).into(), *rank),
+            TypeRef::Annotated(inner) => resolve(inner),
             TypeRef::Pointer(target) => Ty::Pointer(resolve(target).into()),
             TypeRef::Tuple(elements) => Ty::tuple(elements.iter().map(|(ty, name)| (resolve(ty), *name))),
             TypeRef::FunctionPointer(_, types) => Ty::FunctionPointer(types.iter().map(resolve).collect()),

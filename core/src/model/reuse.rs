@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::frontend::Present;
 use super::{Model, extenders_of};
-use crate::model::index::{Assembly, Document, DocumentId, Part};
+use crate::model::index::{Assembly, AssemblyId, Document, DocumentId, Part};
 use crate::model::summary::Change;
 
 impl Model {
@@ -63,9 +63,7 @@ impl Model {
         let mut is_affected = vec![!open.is_empty() && self.index.has_library_using_source(); assemblies.len()];
         while let Some(changed) = open.pop() {
             if !std::mem::replace(&mut is_affected[changed], true) {
-                let uses = |user: &Assembly| {
-                    user.sees.get(changed) == Some(&true) || user.extern_aliases.iter().any(|a| a.1.index() == changed)
-                };
+                let uses = |user: &Assembly| user.references(AssemblyId::new(changed));
                 open.extend((0..assemblies.len()).filter(|&user| !is_affected[user] && uses(&assemblies[user])));
             }
         }

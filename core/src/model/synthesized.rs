@@ -13,7 +13,7 @@ pub enum Role {
     PrimaryConstructor,
     /// The property of a record's parameter.
     Positional,
-    /// Made by a source generator from the member whose place it has.
+    /// Made by a source generator from the member, or for the type, whose place it has.
     Generated,
     /// A default constructor, a delegate's `Invoke`, or a record's equality.
     Implicit,
@@ -25,10 +25,10 @@ pub struct Synthesized {
     pub place: Option<Place>,
 }
 
-const VOID: TypeRef = TypeRef::Primitive(Primitive::Void);
+pub const VOID: TypeRef = TypeRef::Primitive(Primitive::Void);
 const BOOL: TypeRef = TypeRef::Primitive(Primitive::Boolean);
 
-fn member(kind: MemberKind, modifiers: &str, ty: TypeRef, name: &str, parameters: &[Parameter]) -> MemberDecl {
+pub fn member(kind: MemberKind, modifiers: &str, ty: TypeRef, name: &str, parameters: &[Parameter]) -> MemberDecl {
     let flags = modifiers.split_whitespace().filter_map(Modifiers::of_keyword).collect();
     let written = Written { flags, text: Name::new(&format!("{modifiers} ")) };
     MemberDecl { ty, parameters: parameters.into(), ..MemberDecl::new(kind, Name::new(name), written) }
@@ -39,7 +39,7 @@ pub fn property(ty: TypeRef, name: &str, accessors: &[AccessorKind]) -> MemberDe
     MemberDecl { accessors, ..member(MemberKind::Property, "public", ty, name, &[]) }
 }
 
-fn parameter(ty: TypeRef, name: &str) -> Parameter {
+pub fn parameter(ty: TypeRef, name: &str) -> Parameter {
     Parameter { name: Name::new(name), ty, ..Parameter::default() }
 }
 

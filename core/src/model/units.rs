@@ -112,6 +112,9 @@ impl Bindings {
     }
 
     pub fn units(&self, model: &Model, document: DocumentId) -> &[Unit] {
+        if model.index.assembly(model.document(document).assembly).is_retargeted {
+            return &[];
+        }
         self.documents[document.index()].get_or_init(|| model.frontend(document).units(model, document, &self.budget))
     }
 

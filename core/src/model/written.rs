@@ -16,6 +16,12 @@ impl Model {
         }
     }
 
+    /// Whether a generator adds it for its type as a whole. It then has that type's place, and is not listed.
+    pub fn is_generated_for_type(&self, id: MemberId) -> bool {
+        self.role(id) == Some(Role::Generated)
+            && self.member_place(id).is_some_and(|place| place.name_at == self.part(place.part).name_at)
+    }
+
     /// The other symbols that are compiled from the same declaration.
     pub fn compiled_forms(&self, symbol: Symbol) -> Vec<Symbol> {
         let Symbol::Member(id) = symbol else { return Vec::new() };

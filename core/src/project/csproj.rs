@@ -2,14 +2,14 @@
 
 use indexmap::IndexSet;
 
-use super::framework::{self, Framework};
+use super::framework::{self, Framework, Version};
 use super::msbuild::{Evaluated, Item, Items, Stop, evaluate};
 use super::{
-    AssemblyFile, Dependencies, Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings, generated,
-    names_compile_assets,
+    CompilerOptions, Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings, generated, libraries,
+    names_compile_assets, other_kinds,
 };
 use crate::base::{FilePath, HashSet};
-use crate::vfs::{Found, Poll, all_ready};
+use crate::vfs::Found;
 
 const ITEM_TYPES: &[&str] = &[
     "Compile",
@@ -33,11 +33,24 @@ pub struct Evaluation {
     is_multi_targeted: bool,
     evaluated: Option<Evaluated>,
     items: Items,
+    generators: generated::SetupFinder,
 }
 
 impl Evaluation {
     pub fn new(file: Found) -> Evaluation {
-        Evaluation { file, frameworks: None, is_multi_targeted: false, evaluated: None, items: Items::default() }
+        Evaluation {
+            file,
+            frameworks: None,
+            is_multi_targeted: false,
+            evaluated: None,
+            items: Items::default(),
+            generators: Default::default(),
+        }
+    }
+
+    /// For another of the frameworks that `main` lists. The settings must then name that one.
+    pub fn further(file: Found, main: &Project) -> Evaluation {
+        Evaluation { frameworks: Some(main.frameworks.clone()), is_multi_targeted: true, ..Evaluation::new(file) }
     }
 
     pub fn run(
@@ -78,12 +91,11 @@ impl Evaluation {
         project.frameworks = frameworks.to_vec();
         project.is_multi_targeted = self.is_multi_targeted;
         let missing = locate_items(files, &self.items, &mut project)?;
-        let assemblies = locate_assemblies(files, &self.items, &project.path.folder());
+        let assemblies = libraries::named_by(files, evaluated, &self.items, &project.path.folder());
         project.generated = generated::find(files, evaluated, &project)?;
         project.assemblies = assemblies?;
+        project.generators = Some(self.generators.run(files, evaluated, &self.items, &project)?.into());
         project.folder = files.vfs.find_folder(&project.path.folder())?;
-        project.assets_file = Some(generated::base_folder(evaluated, &project).child("project.assets.json"));
-        project.uses_desktop = uses_desktop(evaluated, &self.items);
         read_properties(evaluated, &mut project);
         read_items(&self.items, &mut project);
         project.problems = evaluated.take_problems().into_iter().chain(missing).collect();
@@ -126,41 +138,21 @@ fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Resu
             }
         }
     }
+    project.has_packages_config = files.vfs.find_file(&project.path.folder().child("packages.config"))?.is_some();
     for (item, found) in references {
+        if other_kinds::holds_no_dotnet_code(files, &item.path)? {
+            continue;
+        }
         let list = |name| item.metadata(name).split([';', ',']).map(str::trim).filter(|entry| !entry.is_empty());
         project.references.push(ProjectReference {
             path: found?.map_or_else(|| item.path.clone(), |file| file.path),
             is_visible: !item.metadata("ReferenceOutputAssembly").eq_ignore_ascii_case("false"),
             is_private: names_compile_assets(item.metadata("PrivateAssets")),
             aliases: list("Aliases").map(str::to_owned).collect(),
+            framework: item.metadata("SetTargetFramework").split_once('=').map(|(_, it)| it.trim().to_owned()),
         });
     }
     Ok(missing)
-}
-
-/// The references that give a path. Any other is taken to be part of the class library.
-fn locate_assemblies(files: &mut Files, items: &Items, folder: &FilePath) -> Poll<Dependencies> {
-    let paths = items.of("Reference").iter().filter_map(|item| match item.metadata("HintPath") {
-        "" if item.path.has_extension(&["dll", "exe"]) => Some(item.path.clone()),
-        "" => None,
-        hint => Some(folder.join(hint)),
-    });
-    let mut located = Dependencies::default();
-    for (file, path) in all_ready(paths.map(|path| Ok((files.vfs.find_file(&path)?, path))))? {
-        match file {
-            Some(file) => located.assemblies.push(AssemblyFile::new(file)),
-            None => located.missing.push(path.stem().to_owned()),
-        }
-    }
-    Ok(located)
-}
-
-fn uses_desktop(evaluated: &Evaluated, items: &Items) -> bool {
-    let names = ["Microsoft.WindowsDesktop.App", "PresentationFramework", "System.Windows.Forms"];
-    let mut references = items.of("FrameworkReference").iter().chain(items.of("Reference"));
-    evaluated.is_true("UseWPF")
-        || evaluated.is_true("UseWindowsForms")
-        || references.any(|item| names.iter().any(|name| item.spec.starts_with(name)))
 }
 
 fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
@@ -168,7 +160,7 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
     let moniker = evaluated.consume("TargetFramework");
     if evaluated.uses_sdk() {
         if !evaluated.is_true("DisableImplicitFrameworkDefines") {
-            symbols = format!("{symbols};{}", Framework::parse(&moniker).symbols().join(";"));
+            symbols = format!("{symbols};{}", framework_of(evaluated, &moniker).symbols().join(";"));
         }
         project.framework = Some(moniker);
     } else {
@@ -194,7 +186,26 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
     if !assembly_name.is_empty() {
         project.assembly_name = assembly_name;
     }
+    project.options = CompilerOptions::of(evaluated);
+    project.has_unseen_packages = evaluated.has_unseen_packages;
+    project.assets_file = Some(evaluated.assets_file());
+    for file in &evaluated.added_by_targets {
+        if project.sources.iter().chain(&project.generated).all(|known| known.path != file.path) {
+            project.generated.push(file.clone());
+        }
+    }
+    project.generated.sort_by(|a, b| a.path.cmp(&b.path));
     project.sees_transitively = !evaluated.is_true("DisableTransitiveProjectReferences");
+}
+
+/// A project may call its framework anything if it also says what that stands for, and may choose a platform's version
+/// apart from it.
+fn framework_of(evaluated: &Evaluated, moniker: &str) -> Framework {
+    let named = Framework::parse(moniker);
+    let version = evaluated.property("TargetFrameworkVersion");
+    let spelled = Framework::parse(&format!("{},Version={version}", evaluated.property("TargetFrameworkIdentifier")));
+    let platform_version = Version::parse(&evaluated.property("TargetPlatformVersion")).or(named.platform_version);
+    Framework { platform: named.platform, platform_version, ..spelled }
 }
 
 /// The distinct identifiers in a `DefineConstants` value. The compiler ignores anything else.

@@ -1,6 +1,6 @@
 //! Decides what a workspace path stands for.
 
-use super::solution;
+use super::{file_based, solution};
 use crate::vfs::{EntryKind, Found, Links, Poll, Vfs, Walk};
 
 pub const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
@@ -18,7 +18,7 @@ impl Target {
     pub fn of_file(file: Found) -> Option<Target> {
         if file.path.has_extension(solution::EXTENSIONS) {
             Some(Target::Solution(file))
-        } else if file.path.has_extension(PROJECT_EXTENSIONS) {
+        } else if file.path.has_extension(PROJECT_EXTENSIONS) || file_based::is_app(&file.path) {
             Some(Target::Projects(vec![file]))
         } else {
             None

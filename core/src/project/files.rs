@@ -47,6 +47,11 @@ impl Files<'_> {
         Ok(document)
     }
 
+    /// One that was read earlier.
+    pub(super) fn known_xml(&self, real: &FilePath) -> Option<&Element> {
+        self.cache.documents.get(real)?.as_deref().ok()
+    }
+
     /// .NET's and Unity's JSON files may hold comments and trailing commas.
     pub(super) fn json(&mut self, file: &Found) -> Read<serde_json::Value> {
         Ok(self.text(file)?.and_then(|text| {

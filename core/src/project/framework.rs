@@ -29,7 +29,7 @@ impl Version {
         Some(Version(parts))
     }
 
-    const fn of(major: u32, minor: u32, patch: u32) -> Version {
+    pub const fn of(major: u32, minor: u32, patch: u32) -> Version {
         Version([major, minor, patch, 0])
     }
 
@@ -76,6 +76,13 @@ impl Framework {
         };
         let (platform, platform_version) = split_version(if version.0[0] >= 5 { platform } else { "" });
         Framework { family, version, platform: platform.to_owned(), platform_version: Version::parse(platform_version) }
+    }
+
+    /// For asking what it can use. Where it names no version of its platform, the SDK picks one that we do not know.
+    pub fn of_user(moniker: &str) -> Framework {
+        let mut framework = Framework::parse(moniker);
+        framework.platform_version.get_or_insert(Version([u32::MAX; 4]));
+        framework
     }
 
     pub fn identifier(&self) -> &'static str {
@@ -191,4 +198,18 @@ pub fn choose<'a>(monikers: &'a [String], wanted: Option<&str>) -> Option<&'a St
         let framework = Framework::parse(moniker);
         (wanted.is_some_and(|wanted| wanted.eq_ignore_ascii_case(moniker)), framework.family, framework.version)
     })
+}
+
+/// As NuGet chooses among the frameworks that a library is built for, each given by its moniker. Failing all else, .NET
+/// may use what was built for .NET Framework.
+pub fn nearest<'a, T>(target: &str, choices: impl Iterator<Item = (&'a str, T)>) -> Option<T> {
+    let target = Framework::of_user(target);
+    let usable = choices.map(|(moniker, choice)| (Framework::parse(moniker), choice)).filter(|(framework, _)| {
+        target.can_use(framework) || framework.family == Family::Framework && target.family != Family::Framework
+    });
+    let best = usable.max_by_key(|(framework, _)| {
+        let Framework { family, version, platform, platform_version } = framework;
+        (*family == target.family, *family, *version, !platform.is_empty(), *platform_version)
+    });
+    best.map(|(_, choice)| choice)
 }

@@ -5,47 +5,20 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::csproj::Evaluation;
+use super::compilations::Compilations;
 use super::msbuild::Stop;
-use super::{Files, Problem, ProblemKind, Project, Settings, Target, global_json, loose, solution};
+use super::{
+    Files, Problem, ProblemKind, Project, ProjectSet, Settings, Target, file_based, global_json, loose, other_kinds,
+    solution,
+};
 use crate::base::{FilePath, HashMap};
 use crate::vfs::{Differences, Found, Pending, Poll, Trace};
-
-#[derive(Default)]
-pub struct ProjectSet {
-    /// Sorted by path.
-    pub projects: Vec<Project>,
-    pub problems: Vec<Problem>,
-}
-
-impl ProjectSet {
-    /// For each project, the others whose types it sees, with their `extern alias` names.
-    pub fn visibility(&self) -> Vec<Vec<(usize, &[String])>> {
-        let by_path: HashMap<_, _> = self.projects.iter().enumerate().map(|(index, p)| (&p.path, index)).collect();
-        let visible_from = |(start, project): (usize, &Project)| {
-            let mut seen: IndexMap<usize, &[String]> = IndexMap::from([(start, &[][..])]);
-            let mut next = 0;
-            while let Some((&owner, _)) = seen.get_index(next)
-                && (next == 0 || project.sees_transitively)
-            {
-                for reference in &self.projects[owner].references {
-                    let flows = reference.is_visible && (next == 0 || !reference.is_private);
-                    if flows && let Some(&index) = by_path.get(&reference.path) {
-                        seen.entry(index).or_insert(if next == 0 { &reference.aliases } else { &[] });
-                    }
-                }
-                next += 1;
-            }
-            seen.into_iter().skip(1).collect()
-        };
-        self.projects.iter().enumerate().map(visible_from).collect()
-    }
-}
 
 /// What came of evaluating one project file, and what that looked at.
 struct Outcome {
     real: FilePath,
-    result: Result<Project, String>,
+    /// The project under each of its frameworks.
+    result: Result<Vec<Project>, String>,
     trace: Trace,
 }
 
@@ -78,7 +51,7 @@ pub struct ProjectLoader {
     /// Paths as a solution or a reference spelled them.
     named: IndexSet<FilePath>,
     next_named: usize,
-    open: IndexMap<FilePath, Option<(Evaluation, Trace)>>,
+    open: IndexMap<FilePath, Option<(Compilations, Trace)>>,
     earlier: Evaluations,
     outcomes: HashMap<FilePath, Arc<Outcome>>,
     projects: Vec<Project>,
@@ -96,6 +69,7 @@ impl ProjectLoader {
         let mut solution = None;
         let mut unbuilt = Vec::new();
         let mut loose = None;
+        let apps = file_based::apps_beside(files, target, &folder)?;
         let named = match target {
             Target::Solution(file) => match solution::read(files, file)? {
                 Ok(read) => {
@@ -116,7 +90,7 @@ impl ProjectLoader {
             solution,
             unbuilt,
             loose,
-            named: named.into_iter().collect(),
+            named: named.into_iter().chain(apps).collect(),
             next_named: 0,
             open: IndexMap::new(),
             earlier: Evaluations::default(),
@@ -134,7 +108,8 @@ impl ProjectLoader {
 
     /// Projects done, and known so far.
     pub fn progress(&self) -> (usize, usize) {
-        (self.projects.len(), self.named.len().max(self.projects.len()))
+        let done = self.projects.iter().filter(|project| project.is_main).count();
+        (done, self.named.len().max(done))
     }
 
     pub fn run(&mut self, files: &mut Files) -> Poll<(ProjectSet, Evaluations)> {
@@ -164,12 +139,13 @@ impl ProjectLoader {
             match found? {
                 // A shared project's files belong to the projects that import them.
                 _ if path.has_extension(&["shproj"]) => {}
+                _ if other_kinds::holds_no_dotnet_code(files, path)? => {}
                 None => skip("the project file does not exist"),
                 Some(_) if !path.has_extension(super::READ_PROJECTS) => skip("it is neither a C# nor an F# project"),
                 Some(file) => {
                     self.open
                         .entry(file.path.clone())
-                        .or_insert_with(|| Some((Evaluation::new(file), Trace::default())));
+                        .or_insert_with(|| Some((Compilations::new(file), Trace::default())));
                 }
             }
             self.next_named += 1;
@@ -181,7 +157,7 @@ impl ProjectLoader {
         let mut result = Ok(());
         for (path, slot) in &mut self.open {
             let Some((evaluation, trace)) = slot else { continue };
-            let real = evaluation.file.real.clone();
+            let real = evaluation.file().real.clone();
             let outcome = match self.earlier.by_path.remove(path).filter(|earlier| earlier.real == real) {
                 Some(earlier) => earlier,
                 None => {
@@ -194,18 +170,25 @@ impl ProjectLoader {
                             continue;
                         }
                         Err(Stop::Failed(reason)) => Err(reason),
-                        Ok(project) => Ok(Project { build_files: trace.read.iter().cloned().collect(), ..project }),
+                        Ok(mut compilations) => {
+                            for project in &mut compilations {
+                                project.build_files = trace.read.iter().cloned().collect();
+                            }
+                            Ok(compilations)
+                        }
                     };
                     Arc::new(Outcome { real, result: evaluated, trace: take(trace) })
                 }
             };
             match &outcome.result {
                 Err(reason) => self.problems.push(Problem::new(ProblemKind::ProjectFailed, path, reason)),
-                Ok(project) => {
-                    self.named.extend(project.references.iter().map(|reference| reference.path.clone()));
-                    self.problems.extend(project.problems.iter().cloned());
+                Ok(compilations) => {
                     let is_built = !self.unbuilt.iter().any(|other| other.as_str().eq_ignore_ascii_case(path.as_str()));
-                    self.projects.push(Project { is_built, ..project.clone() });
+                    for project in compilations {
+                        self.named.extend(project.references.iter().map(|reference| reference.path.clone()));
+                        self.problems.extend(project.problems.iter().cloned());
+                        self.projects.push(Project { is_built, ..project.clone() });
+                    }
                 }
             }
             self.outcomes.insert(path.clone(), outcome);
@@ -217,16 +200,18 @@ impl ProjectLoader {
     fn finish(&mut self) -> ProjectSet {
         let mut projects = take(&mut self.projects);
         let mut problems = take(&mut self.problems);
-        projects.sort_by(|a, b| a.path.cmp(&b.path));
+        projects.sort_by(|a, b| (!a.is_main, &a.path).cmp(&(!b.is_main, &b.path)));
         if let Some(wanted) = &self.settings.framework
             && !projects.iter().filter_map(|project| project.framework.as_ref()).any(|f| f.eq_ignore_ascii_case(wanted))
         {
-            let reason = format!("no project targets {wanted}; each is analysed under its newest framework");
+            let reason = format!("no project targets {wanted}; each is analysed under its own frameworks");
             problems.push(
                 Problem::new(ProblemKind::Warning, &self.folder, reason)
                     .with_remedy("name a framework that get_project_graph lists"),
             );
         }
-        ProjectSet { projects, problems }
+        let mut set = ProjectSet { projects, problems };
+        super::retarget::add_copies(&mut set);
+        set
     }
 }

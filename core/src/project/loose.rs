@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::discover::is_never_source;
 use super::framework::{self, Framework};
 use super::libraries::unity;
-use super::{Files, Problem, ProblemKind, Project, ProjectReference, Settings, csproj};
+use super::{Files, Problem, ProblemKind, Project, ProjectReference, Settings, csproj, file_based};
 use crate::base::{FilePath, HashMap};
 use crate::vfs::{Found, Links, Pending, Poll, Vfs, Walk};
 
@@ -30,6 +30,8 @@ pub fn load(files: &mut Files, folder: &Found, settings: &Settings, problems: &m
         let is_unity_output = found.path.folder() == folder.path && !matches!(name, "Assets" | "Packages");
         !(is_never_source(found) || is_unity && (is_unity_output || name.ends_with('~')))
     })?;
+    let apps = file_based::apps_in(files, &folder.path)?;
+    walk.files.retain(|file| !apps.contains(&file.path));
     let plug_ins = walk.files.extract_if(.., |file| file.path.has_extension(&["dll"])).collect();
     let (sources, definitions): (Vec<_>, Vec<_>) = walk.files.into_iter().partition(|f| f.path.has_extension(&["cs"]));
     let mut found: Vec<_> =

@@ -1,7 +1,9 @@
 //! Solutions and projects, evaluated without running anything. No other module has heard of MSBuild.
 
+mod compilations;
 mod csproj;
 mod discover;
+mod file_based;
 mod files;
 mod framework;
 mod gaps;
@@ -13,17 +15,29 @@ mod loader;
 mod loose;
 mod markup;
 mod msbuild;
+mod nuget_config;
+mod options;
+mod other_kinds;
+mod restore_command;
+mod retarget;
 mod search;
+mod set;
 mod solution;
 mod xml;
 
 pub use discover::{Discovery, Target, is_never_source};
 pub use files::{FileCache, Files};
-pub use gaps::adds_names;
-pub use libraries::{AssemblyFile, Dependencies, DependencyFinder, installed_pack};
-pub use loader::{Evaluations, ProjectLoader, ProjectSet};
+pub use framework::Version;
+pub use generated::{GeneratorSetup, PackageAnalyzers, RestoredAnalyzers, is_boilerplate};
+pub use global_json::choose_sdk;
+pub use libraries::{AssemblyFile, Dependencies, DependencyFinder, packs};
+pub use loader::{Evaluations, ProjectLoader};
 pub use markup::MarkupFinder;
+pub use nuget_config::{PackageFolder, package_folder};
+pub use options::CompilerOptions;
+pub use restore_command::restore_advice;
 pub use search::Search;
+pub use set::ProjectSet;
 
 use serde::Serialize;
 
@@ -31,7 +45,7 @@ use crate::base::FilePath;
 use crate::vfs::Found;
 
 /// What the user chose about how projects are evaluated.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
     pub framework: Option<String>,
     /// Global properties, `Configuration` among them.
@@ -42,6 +56,18 @@ pub struct Settings {
     pub dotnet_root: Option<FilePath>,
     /// NuGet's global packages folder, likewise.
     pub package_cache: Option<FilePath>,
+    /// The reference assemblies of .NET Framework, with a folder such as `v4.8` for each version.
+    pub framework_assemblies: Option<FilePath>,
+    /// Where the SDK restores file-based apps.
+    pub app_artifacts: Option<FilePath>,
+    /// Further installations, for a `global.json` that the first does not satisfy.
+    pub other_dotnet_roots: Vec<FilePath>,
+    /// Whether `sdk.paths` in a `global.json` may name an installation.
+    pub follows_global_json: bool,
+    /// Whether a `nuget.config` may name another package folder.
+    pub follows_nuget_config: bool,
+    /// The SDK in `dotnet_root` that a build would use. It is chosen once the workspace is found.
+    pub sdk_version: Option<String>,
 }
 
 impl Settings {
@@ -61,21 +87,27 @@ impl Settings {
     }
 }
 
-/// One compilation.
+/// One compilation: a project under one of its frameworks.
 #[derive(Clone, Debug)]
 pub struct Project {
     pub name: String,
     /// The project file, the `.asmdef`, or the folder of loose sources.
     pub path: FilePath,
     pub assembly_name: String,
-    /// The one it is analysed under.
     pub framework: Option<String>,
+    /// Whether that is the framework under which the project is listed.
+    pub is_main: bool,
+    /// For a [retargeted](retarget) copy, the index of the compilation that is really built.
+    pub original: Option<usize>,
+    /// Pairs of indices: a compilation that its references lead to, and the one that it sees instead.
+    substitutes: Vec<(usize, usize)>,
     pub frameworks: Vec<String>,
     /// Whether it names them in `TargetFrameworks`, even if there is one.
     pub is_multi_targeted: bool,
     /// Those that its `Configurations` property names.
     pub configurations: Vec<String>,
     pub defines: Vec<String>,
+    pub options: CompilerOptions,
     /// The major version of C#.
     pub language_version: u8,
     /// For F#: as before version 8, too little indentation is only a warning.
@@ -83,18 +115,22 @@ pub struct Project {
     pub sources: Vec<Found>,
     /// Further sources, which an earlier build left. Sorted by path.
     pub generated: Vec<Found>,
+    /// What adds code to it during a build. `None` if it has no project file.
+    pub generators: Option<std::sync::Arc<GeneratorSetup>>,
     /// Where its markup lies.
     folder: Option<Found>,
     pub references: Vec<ProjectReference>,
     /// Whether the references of referenced projects are visible too.
     pub sees_transitively: bool,
     pub packages: Vec<Package>,
+    /// Whether a restore may have seen other packages than we do: a target adds some, or an import is missing.
+    has_unseen_packages: bool,
+    /// Whether it lists its packages in the old way.
+    has_packages_config: bool,
     /// Where a restore would have recorded them.
     assets_file: Option<FilePath>,
-    /// Those that it names by their paths.
+    /// What its project file names, apart from packages and projects.
     assemblies: Dependencies,
-    /// Whether it needs WPF or Windows Forms.
-    pub uses_desktop: bool,
     /// The directives after `global using`: `System`, `static System.Math` or `Id = System.Guid`.
     pub usings: Vec<String>,
     /// Assemblies that may see its internals.
@@ -107,8 +143,8 @@ pub struct Project {
     pub problems: Vec<Problem>,
 }
 
-/// The extensions of the project files that are evaluated. Others are skipped.
-const READ_PROJECTS: &[&str] = &["csproj", "fsproj"];
+/// The extensions of the project files that are evaluated. Others are skipped. A file-based app is its own.
+const READ_PROJECTS: &[&str] = &["csproj", "fsproj", "cs"];
 
 /// The start of a package's name, and the framework that it shows.
 const TEST_FRAMEWORKS: [(&str, &str); 5] =
@@ -118,6 +154,11 @@ impl Project {
     /// False for the stand-in that holds source files which are in no project.
     pub fn has_project_file(&self) -> bool {
         self.path.has_extension(READ_PROJECTS)
+    }
+
+    /// Whether its project is one that the SDK makes in memory, and that MSBuild cannot be given.
+    pub fn is_file_based(&self) -> bool {
+        file_based::is_app(&self.path)
     }
 
     /// Whether each of its files sees only those before it, as in F#.
@@ -136,23 +177,29 @@ impl Project {
             path,
             assembly_name: name.to_owned(),
             framework: None,
+            is_main: true,
+            original: None,
+            substitutes: Vec::new(),
             frameworks: Vec::new(),
             is_multi_targeted: false,
             is_built: true,
             build_files: Vec::new(),
             configurations: Vec::new(),
             defines: Vec::new(),
+            options: CompilerOptions { assembly_name: name.to_owned(), ..CompilerOptions::default() },
             language_version: framework::NEWEST_LANGUAGE,
             has_loose_layout: false,
             sources: Vec::new(),
             generated: Vec::new(),
+            generators: None,
             folder: None,
             references: Vec::new(),
             sees_transitively: true,
             packages: Vec::new(),
+            has_unseen_packages: false,
+            has_packages_config: false,
             assets_file: None,
             assemblies: Dependencies::default(),
-            uses_desktop: false,
             usings: Vec::new(),
             friends: Vec::new(),
             problems: Vec::new(),
@@ -169,11 +216,13 @@ pub struct ProjectReference {
     pub is_private: bool,
     /// Names for `extern alias`. Without `global` among them, its types are reached only that way.
     pub aliases: Vec<String>,
+    /// What `SetTargetFramework` chooses instead of the nearest one.
+    framework: Option<String>,
 }
 
 impl ProjectReference {
     fn to(path: FilePath) -> ProjectReference {
-        ProjectReference { path, is_visible: true, is_private: false, aliases: Vec::new() }
+        ProjectReference { path, is_visible: true, is_private: false, aliases: Vec::new(), framework: None }
     }
 }
 
@@ -225,8 +274,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub const RESTORE: &str =
-        "run dotnet restore, and do not pass --no-sdk; until then, uses that pass through these are marked ?";
+    /// Answers do not repeat it for each problem: they end with [`restore_advice`].
+    pub const RESTORE: &str = "restore the packages";
     const SET_PROPERTY: &str = "give the property its value with --property NAME=VALUE";
     const REPAIR: &str = "repair the file; it is read again as soon as it changes";
 

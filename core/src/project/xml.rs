@@ -1,7 +1,5 @@
 //! An owned XML tree with the leniency of MSBuild's names.
 
-use crate::base::limits;
-
 #[derive(Debug)]
 pub struct Element {
     pub name: String,
@@ -11,6 +9,23 @@ pub struct Element {
 }
 
 impl Element {
+    pub fn new(name: &str) -> Element {
+        Element { name: name.to_owned(), attributes: Vec::new(), children: Vec::new(), text: String::new() }
+    }
+
+    pub fn property(name: &str, value: &str) -> Element {
+        Element { text: value.to_owned(), ..Element::new(name) }
+    }
+
+    pub fn with(mut self, attribute: &str, value: impl Into<String>) -> Element {
+        self.attributes.push((attribute.to_owned(), value.into()));
+        self
+    }
+
+    pub fn holding(self, children: Vec<Element>) -> Element {
+        Element { children: children.into_iter().map(Into::into).collect(), ..self }
+    }
+
     pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
@@ -31,14 +46,7 @@ impl Element {
 }
 
 pub fn parse(text: &str) -> Result<Element, String> {
-    // The parser recurses, so depth has to be refused before it starts.
-    if depth(text) > limits::NESTING {
-        return Err(format!("its elements nest more than {} deep", limits::NESTING));
-    }
-    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\u{1A}', '\0']);
-    let text = if text.trim_start().starts_with("<?xml") { text.trim_start() } else { text };
-    let document = roxmltree::Document::parse(text).map_err(|error| format!("it is not valid XML: {error}"))?;
-    Ok(own(document.root_element()))
+    Ok(own(crate::base::xml::parse(text)?.root_element()))
 }
 
 fn own(node: roxmltree::Node) -> Element {
@@ -48,42 +56,4 @@ fn own(node: roxmltree::Node) -> Element {
         children: node.children().filter(|child| child.is_element()).map(|child| own(child).into()).collect(),
         text: node.children().filter(|child| child.is_text()).filter_map(|child| child.text()).collect(),
     }
-}
-
-fn depth(text: &str) -> usize {
-    let mut rest = text;
-    let mut depth = 0usize;
-    let mut deepest = 0;
-    while let Some((_, tag)) = rest.split_once('<') {
-        let after = |end: &str| tag.split_once(end).map_or("", |(_, after)| after);
-        rest = match tag.as_bytes() {
-            [b'!', b'-', b'-', ..] => after("-->"),
-            [b'!', b'[', ..] => after("]]>"),
-            [b'?', ..] => after("?>"),
-            [b'/', ..] => {
-                depth = depth.saturating_sub(1);
-                tag
-            }
-            _ => {
-                let end = end_of_tag(tag);
-                depth += usize::from(!tag[..end].ends_with('/'));
-                deepest = deepest.max(depth);
-                &tag[end..]
-            }
-        };
-    }
-    deepest
-}
-
-fn end_of_tag(tag: &str) -> usize {
-    let mut quote = None;
-    for (at, byte) in tag.bytes().enumerate() {
-        match (quote, byte) {
-            (None, b'>') => return at,
-            (None, b'"' | b'\'') => quote = Some(byte),
-            (Some(open), _) if open == byte => quote = None,
-            _ => {}
-        }
-    }
-    tag.len()
 }

@@ -51,6 +51,12 @@ public abstract class Derived : Outer<int> { public sealed override string Covar
 [Flags] public enum Small : byte { A = 1, B = 2 }
 public ref struct Ref { public ref readonly int Field; public readonly int Get() => 0; }
 public delegate ref T Getter<T>(out T value);
+#nullable enable
+public abstract class Annotated<T, U> : List<string?> where T : notnull where U : class? {
+    public Dictionary<string, object?[]>? Nested;
+    public abstract (int, string?)? Mixed(KeyValuePair<int?, T?> pair, string plain, U?[]?[] jagged);
+    public abstract string? Property { get; set; }
+}
 "#;
 
 fn dotnet_root() -> PathBuf {
@@ -62,7 +68,8 @@ fn entries(folder: PathBuf) -> Vec<PathBuf> {
 }
 
 /// Of the same release as the built-in surface.
-fn pack_files((name, version): (&str, &str)) -> Vec<PathBuf> {
+fn pack_files(pack: &surface::Pack) -> Vec<PathBuf> {
+    let (name, version) = (&*pack.name, &*pack.version);
     let versions = entries(dotnet_root().join("packs").join(name));
     let folder = versions.iter().map(|v| v.join(format!("ref/net{version}"))).filter(|f| f.is_dir()).max();
     let mut files = entries(folder.unwrap_or_else(|| panic!("DOTNET_ROOT lacks {name} {version}")));
@@ -71,7 +78,7 @@ fn pack_files((name, version): (&str, &str)) -> Vec<PathBuf> {
 }
 
 static COMPILED: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let references = pack_files(surface::PACKS[0]);
+    let references = pack_files(&surface::packs()[0]);
     let root = dotnet_root();
     let major = |sdk: &PathBuf| sdk.file_name()?.to_str()?.split('.').next()?.parse::<u32>().ok();
     let sdk = entries(root.join("sdk")).into_iter().max_by_key(major).unwrap();
@@ -145,6 +152,11 @@ fn a_compiled_assembly_reads_as_its_source() {
           public ref readonly int Field
           public readonly int Get()
         public delegate ref T Getter<T>(out T value)
+        public abstract class Annotated<T, U> : List<string?> where T : notnull where U : class?
+          public Dictionary<string, object?[]>? Nested
+          public abstract string? Property { get; set; }
+          public abstract (int, string?)? Mixed(KeyValuePair<int?, T?> pair, string plain, U?[]?[] jagged)
+          protected Annotated()
         protected internal class Inner<U> where U : unmanaged, IComparable<T>
           public Dictionary<U, T>.Enumerator Swap(T t)
           public Inner()
@@ -161,25 +173,21 @@ fn a_compiled_assembly_reads_as_its_source() {
 #[test]
 #[ignore = "it needs a .NET SDK: run `cargo xtask test sdk`"]
 fn the_built_in_surface_is_what_the_reader_finds_in_the_packs() {
-    let mut packs = Vec::new();
-    for (pack, libraries) in surface::PACKS.into_iter().zip(&surface::built_in().packs) {
+    for pack in &surface::packs()[..2] {
         let files = pack_files(pack);
-        let assemblies: Vec<_> = files.iter().map(|file| fs::read(file).unwrap()).collect();
-        assert_eq!(assemblies.len(), libraries.len());
-        for bytes in &assemblies {
-            let read = Library::read(bytes.clone()).unwrap();
-            let built_in = Library::built_in().iter().find(|library| library.name == read.name).unwrap();
+        assert_eq!(files.len(), pack.libraries().len());
+        for file in files {
+            let read = Library::read(fs::read(file).unwrap()).unwrap();
+            let built_in = pack.libraries().iter().find(|library| library.name == read.name).unwrap();
             assert_eq!(format!("{:?}", read.types), format!("{:?}", built_in.types));
             for index in 0..read.types.len() as u32 {
                 let [read, built_in] =
-                    [&read, &**built_in].map(|library| format!("{:?}", surface::without_prose(library, index)));
+                    [&read, &**built_in].map(|library| format!("{:?}", surface::as_stored(library, index)));
                 assert!(!read.contains("Unreadable") || read.contains("__arglist"), "{read}");
                 assert_eq!(read, built_in, "run `cargo xtask surface`");
             }
         }
-        packs.push(surface::PackFiles { name: pack.0.into(), version: pack.1.into(), assemblies });
     }
-    assert_eq!(surface::write(packs).unwrap().len(), surface::FILE.len(), "run `cargo xtask surface`");
 }
 
 #[test]

@@ -47,6 +47,14 @@ fn the_binders_fixtures_have_no_error() {
 }
 
 #[test]
+fn an_extension_method_is_no_member_to_initialize_or_match() {
+    let code = "using System.Linq; class Order { }
+        class A { object M() => new Order { Count = 1 }; // CS0117
+            bool N(Order order) => order is { Count: 1 }; } // CS0117";
+    check("", code);
+}
+
+#[test]
 fn top_level_statements_declare_program() {
     let fixture = Fixture::new(
         "//- Main.cs\nLog<Program>.Write(Greeting());\n\
@@ -156,7 +164,10 @@ fn a_target_can_grant_access_to_internals() {
 
 #[test]
 fn what_a_generator_could_add_is_not_reported() {
-    check("", "[System.Serializable] partial class Context { } class A { object o = Context.Default; }");
+    check(
+        "",
+        "using System.Text.Json.Serialization; [JsonSerializable(typeof(A))] partial class C; class A { object o = C.Default.B; }",
+    );
     check("", "partial class Context { } class A { object o = Context.Default; } // CS0117");
     assert_eq!(errors(&project("", "class A { Counter c; }\n//- Counter.razor\n<p/>")), [""; 0]);
 }

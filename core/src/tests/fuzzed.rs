@@ -66,6 +66,21 @@ fn metadata() {
 }
 
 #[test]
+fn pdbs() {
+    let pdb = super::tiny_pdb::pdb(
+        &[("/w/a.cs", b"class A { }")],
+        &[("/w/obj/G/G.T/a.g.cs", &"class B { } ".repeat(30))],
+        "A,B",
+    );
+    survives(fuzzing::pdb, 3000, &[&pdb, &assembly("A", 1, "C")]);
+}
+
+#[test]
+fn inputs_of_generators() {
+    survives(fuzzing::generator_input, 1000, &[super::generated::PROTO, super::generated::RESX].map(str::as_bytes));
+}
+
+#[test]
 fn selectors() {
     let seeds: [&[u8]; 5] = [
         b"N.M.A<T>.M(int, T[])",

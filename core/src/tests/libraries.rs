@@ -42,7 +42,7 @@ fn report(fixture: &Fixture) -> String {
     let snapshot = fixture.session.snapshot().unwrap();
     let (libraries, mut text) = (&snapshot.libraries, String::new());
     for (index, project) in snapshot.set.projects.iter().enumerate() {
-        let visible = libraries.visible[index].iter().map(|at| &libraries.all[*at]);
+        let visible = libraries.references[index].visible.iter().map(|at| &libraries.all[*at]);
         let tiny = visible.filter(|loaded| matches!(&loaded.library.types[..], [ty] if ty.namespace.is_empty()));
         let classes =
             tiny.map(|l| format!(" {}{}", l.library.types[0].name, l.documentation.as_ref().map_or("", |_| "+xml")));
@@ -58,30 +58,85 @@ fn report(fixture: &Fixture) -> String {
 }
 
 #[test]
-fn the_newest_pack_replaces_the_built_in_one_unless_it_is_older() {
+fn each_project_takes_the_pack_of_its_own_framework() {
+    let no_implicit = "</TargetFramework><DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>";
+    let targeting = |name, framework: &str, items| project(name, "", items).replace("net8.0", framework);
     let text = project("App", "", "")
         + &project("Ui", "<UseWPF>true</UseWPF>", "")
-        + "//- ../dotnet/packs/Microsoft.NETCore.App.Ref/99.0.9/ref/net99.0/R.dll\nR 1 Older
-//- ../dotnet/packs/Microsoft.NETCore.App.Ref/99.0.10-rc.1/ref/net99.0/R.dll\nR 1 Preview
-//- ../dotnet/packs/Microsoft.NETCore.App.Ref/99.0.10/ref/net99.0/R.dll\nR 1 Newest
-//- ../dotnet/packs/Microsoft.NETCore.App.Ref/99.0.10/ref/net99.0/R.xml
-//- ../dotnet/packs/Microsoft.AspNetCore.App.Ref/8.0.0/ref/net8.0/W.dll\nW 1 OldWeb
-//- ../dotnet/packs/Microsoft.WindowsDesktop.App.Ref/8.0.0/ref/net8.0/D.dll\nD 1 Desktop";
-    let has = |fixture: &Fixture, name: &str| {
-        fixture.session.snapshot().unwrap().libraries.all.iter().any(|l| l.library.name == name)
-    };
+        + &targeting("Nine", "net9.0", "")
+        + &targeting("Next", "net98.0", "")
+        + &targeting("Old", "net48", "<Reference Include='Named' />").replace("</TargetFramework>", no_implicit)
+        + &targeting("Portable", "netstandard2.0", "")
+        + "//- ../dotnet/packs/Microsoft.NETCore.App.Ref/8.0.9/ref/net8.0/R.dll\nR 1 Older
+//- ../dotnet/packs/Microsoft.NETCore.App.Ref/8.0.10-rc.1/ref/net8.0/R.dll\nR 1 Preview
+//- ../cache/microsoft.netcore.app.ref/8.0.10/ref/net8.0/R.dll\nR 1 Newest
+//- ../cache/microsoft.netcore.app.ref/8.0.10/ref/net8.0/R.xml
+//- ../dotnet/packs/Microsoft.NETCore.App.Ref/99.0.0/ref/net99.0/R.dll\nR 1 Later
+//- ../dotnet/packs/Microsoft.NETCore.App.Ref/99.0.0/ref/net99.0/System.Linq.xml
+//- ../dotnet/packs/Microsoft.WindowsDesktop.App.Ref/8.0.0/ref/net8.0/D.dll\nD 1 Desktop
+//- ../cache/netstandard.library/2.0.3/build/netstandard2.0/ref/netstandard.dll\nnetstandard 2 Standard
+//- ../cache/microsoft.netframework.referenceassemblies.net48/1.0.3/build/.NETFramework/v4.8/Named.dll\nNamed 4 Named
+//- ../cache/microsoft.netframework.referenceassemblies.net48/1.0.3/build/.NETFramework/v4.8/mscorlib.dll\nmscorlib 4 Core
+//- ../cache/microsoft.netframework.referenceassemblies.net48/1.0.3/build/.NETFramework/v4.8/Not.dll\nNot 4 Not"
+;
     for confined in [false, true] {
         let fixture = load_with(&text, |options| options.confined = confined);
-        assert_eq!(report(&fixture), "App: Newest+xml lacks []\nUi: Newest+xml Desktop lacks []\n");
-        assert!(has(&fixture, "Microsoft.AspNetCore.Http") && !has(&fixture, "System.Runtime"));
+        expect![[r#"
+            App: Newest+xml lacks []
+            Next: Later lacks []
+            Nine: lacks []
+            Old: Named Core lacks []
+            Portable: Standard lacks []
+            Ui: Newest+xml Desktop lacks []
+        "#]]
+        .assert_eq(&report(&fixture));
+        let snapshot = fixture.session.snapshot().unwrap();
+        let exact = Vec::from_iter(snapshot.libraries.references.iter().map(|it| it.has_exact_packs));
+        assert_eq!(exact, [true, false, true, true, true, true]);
+        let linq = snapshot.libraries.all.iter().find(|it| it.library.name == "System.Linq").unwrap();
+        assert!(linq.documentation.is_some());
     }
-    let fixture = load_with(&text, |options| options.dotnet_root = None);
-    assert!(has(&fixture, "System.Runtime"));
+    let fixture = load_with(&project("Ui", "<UseWPF>true</UseWPF>", ""), |options| options.dotnet_root = None);
     expect![[r#"
-        App: lacks []
         Ui: lacks ["Microsoft.WindowsDesktop.App.Ref"]
         /w/Ui/Ui.csproj: these packages or assemblies were not found, so their types are unknown: Microsoft.WindowsDesktop.App.Ref
     "#]].assert_eq(&report(&fixture));
+}
+
+#[test]
+fn two_versions_of_an_assembly_give_one_type_and_an_alias_keeps_a_namesake_apart() {
+    let text = project("App", "", "<ProjectReference Include='../Lib/Lib.csproj' /><PackageReference Include='W' Version='2.0' />
+            <PackageReference Include='Other' Version='1.0' Aliases='other' />")
+        + &project("Lib", "", "<PackageReference Include='W' Version='1.0' />")
+        + "//- Lib/a.cs\npublic static class Use { public static void It(Widget widget) { } public static void It(object any) { } }
+//- App/a.cs\nextern alias other;
+class A { void Go(Widget own, other::Widget foreign) {
+Use.It(own);
+Use.It(foreign); } }
+//- ../cache/w/1.0.0/lib/net8.0/W.dll\nW 1 Widget
+//- ../cache/w/2.0.0/lib/net8.0/W.dll\nW 2 Widget
+//- ../cache/other/1.0.0/lib/net8.0/Other.dll\nOther 1 Widget";
+    let found = load(&text).call("find_references", serde_json::json!({ "symbol": "Use.It(Widget)" }));
+    assert!(found.contains("1 proved, 0 possible") && found.contains("Use.It(own)"), "{found}");
+}
+
+#[test]
+fn a_package_replaces_an_assembly_of_the_framework_only_if_it_is_newer() {
+    let json = |name, version| {
+        project(name, "", &format!("<PackageReference Include='System.Text.Json' Version='{version}' />"))
+    };
+    let text = json("Absent", "10.0.0")
+        + &json("Newer", "9.0.0")
+        + &json("Older", "[7.0.0]")
+        + "//- ../cache/system.text.json/9.0.0/lib/net8.0/System.Text.Json.dll\nSystem.Text.Json 9 Nine
+//- ../cache/system.text.json/7.0.0/lib/net8.0/System.Text.Json.dll\nSystem.Text.Json 7 Seven";
+    expect![[r#"
+        Absent: lacks ["System.Text.Json"]
+        Newer: Nine lacks []
+        Older: lacks []
+        /w/Absent/Absent.csproj: these packages or assemblies were not found, so their types are unknown: System.Text.Json
+        /w/Newer/Newer.csproj: it is not restored, so the package cache decides the versions of its packages; likewise for 1 more project
+    "#]].assert_eq(&report(&load(&text)));
 }
 
 #[test]
@@ -140,10 +195,11 @@ fn without_a_restore_the_cache_is_searched() {
 //- ../cache/own/1.10.0/lib/Own.dll\nOwn 1 Floating
 //- ../cache/system.text.json/8.0.0/lib/net8.0/System.Text.Json.dll\nSystem.Text.Json 8 Twice";
     expect![[r#"
-        App: Nearest HigherB lacks ["Absent"]
-        Lib: Nearest HigherB Floating lacks ["Absent"]
+        App: Nearest LowerB lacks ["Absent"]
+        Lib: Nearest LowerB Floating lacks ["Absent"]
         Newer: HigherB lacks []
         /w/Lib/Lib.csproj: these packages or assemblies were not found, so their types are unknown: Absent
+        /w/Newer/Newer.csproj: it is not restored, so the package cache decides the versions of its packages
     "#]]
     .assert_eq(&report(&load(&text)));
 }

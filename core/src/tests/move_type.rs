@@ -645,7 +645,7 @@ class B { A a; }
         "",
         "New",
         expect![[r#"
-            conflict: a using directive would name New, which does not exist (under net8.0 Debug)
+            conflict: a using directive would name New, which does not exist (under net8.0)
             next: choose another place, or use edit_file
         "#]],
     );

@@ -31,7 +31,7 @@ fn selector(text: &str) -> (String, String) {
 
 /// Also renames back, which must leave nothing staged.
 #[track_caller]
-fn renames(text: &str) {
+pub fn renames(text: &str) {
     let (editor, (position, old)) = (Editor::new(&unmarked(text)), selector(text));
     let answer = editor.call("rename_symbol", json!({ "symbol": position, "newName": "Fresh" }));
     assert!(answer.starts_with("staged : rename"), "{answer}");
@@ -44,7 +44,7 @@ fn renames(text: &str) {
 }
 
 #[track_caller]
-fn refuses(text: &str, new_name: &str, reason: &str) {
+pub fn refuses(text: &str, new_name: &str, reason: &str) {
     let editor = Editor::new(&unmarked(text));
     let answer = editor.call("rename_symbol", json!({ "symbol": selector(text).0, "newName": new_name }));
     assert!(answer.contains(reason) && answer.contains("\nnext: "), "{answer}");
@@ -187,7 +187,7 @@ fn code_that_only_another_framework_or_configuration_compiles_follows() {
     refuses(
         &fixture("class A { void $M() { }\n#if NETSTANDARD\nvoid N() { }\n#endif\n}"),
         "N",
-        "(under netstandard2.0 Debug): it would collide with A.N",
+        "(under netstandard2.0): it would collide with A.N",
     );
     refuses(
         &fixture("class A\n#if NETSTANDARD\n: System.IDisposable\n#endif\n{ public void $Dispose() { } }"),
@@ -262,6 +262,8 @@ fn declarations_that_would_collide_are_refused() {
         ("class A { void $M(ref int n) { } void N(out int n) => n = 0; }", "N", "collide with A.N"),
         ("class A { void $M(Gone n) { } void N(Gone n) { } }", "N", "collide with A.N"),
         ("class A { int $x; class B { } }", "B", "collide with A.B"),
+        ("class A { void $M() { } class B<T> { } }", "B", "collide with A.B"),
+        ("class A { void M<T>() { } class $B<T> { } }", "M", "collide with A.M"),
         ("class A { int P { get; } int $M() => 1; }", "get_P", "collide with A.P"),
         ("class A { public int y; } class B : A { int $x; }", "y", "it would hide A.y"),
         ("class A { public int $x; } class B : A { int y; }", "y", "B.y at a.cs L1:45 would hide it"),
@@ -276,6 +278,22 @@ fn declarations_that_would_collide_are_refused() {
         ("record A(int $X) { public int Y => 1; }", "Y", "collide with A.Y"),
     ] {
         refuses(code, new_name, reason);
+    }
+}
+
+#[test]
+fn a_needless_new_is_refused_where_it_breaks_the_build() {
+    let strict = |code: &str, more: &str| {
+        let properties = format!("<TreatWarningsAsErrors>true</TreatWarningsAsErrors>{more}<LangVersion>");
+        TWO_FRAMEWORKS.replacen("<LangVersion>", &properties, 1) + code
+    };
+    for code in [
+        "class A { public void M() { } } class B : A { public new void $M() { } }",
+        "class A { public int $Size; } class B : A { public new void Size() { } }",
+    ] {
+        refuses(&strict(code, ""), "Fresh", "would hide nothing");
+        renames(&strict(code, "<NoWarn>109</NoWarn>"));
+        renames(code);
     }
 }
 
@@ -350,7 +368,6 @@ fn names_that_something_else_depends_on_are_refused() {
             "class A { [System.Runtime.InteropServices.DllImport(\"c\")] static extern int $puts(); }",
             "a native function",
         ),
-        ("partial class A { [ObservableProperty] int $_size; }", "a generated member"),
         (
             "namespace System.Runtime.CompilerServices { class $IsExternalInit { } }",
             "stands in for a type of the class library",

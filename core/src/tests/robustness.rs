@@ -2,6 +2,8 @@
 
 mod past_limits;
 
+use std::ops::Range;
+
 use super::fixture::Fixture;
 
 const SOURCE: &[&str] = &[
@@ -102,24 +104,43 @@ fn random_text(seed: u64, pieces: &[&str], length: u64) -> String {
     (0..length).map(|at| pieces[pick(at) as usize]).collect()
 }
 
+/// Opening a workspace costs more than what these tests do in it, so the seeds share workspaces.
+fn in_batches(seeds: u64) -> impl Iterator<Item = Range<u64>> {
+    const BATCH: u64 = 50;
+    (0..seeds / BATCH).map(|batch| batch * BATCH..(batch + 1) * BATCH)
+}
+
 #[test]
 fn random_source_keeps_the_type_before_it() {
-    for seed in 0..1500 {
-        let noise = random_text(seed, SOURCE, 10 + seed % 60);
-        let outline = Fixture::new(&format!("class First {{ }}\nclass Second {{ {noise}")).outline();
-        assert!(outline.starts_with("a.cs L1-1: class First\n"), "seed {seed}: {noise:?}");
+    let noise = |seed| random_text(seed, SOURCE, 10 + seed % 60);
+    let file = |seed| format!("//- {seed}.cs\nclass First{seed} {{ }}\nclass Second{seed} {{ {}", noise(seed));
+    for seeds in in_batches(1500) {
+        let outline = Fixture::new(&seeds.clone().map(file).collect::<String>()).outline();
+        for seed in seeds {
+            let first = format!("{seed}.cs L1-1: class First{seed}");
+            assert!(outline.lines().any(|line| line == first), "seed {seed}: {:?}", noise(seed));
+        }
     }
 }
 
 #[test]
 fn random_project_expressions_leave_the_project_loaded() {
-    for seed in 0..600 {
-        let noise = random_text(seed, EXPRESSION, 2 + seed % 12);
-        let fixture = Fixture::new(&format!(
-            "class A {{ }}\n//- P.csproj\n<Project Sdk=\"Microsoft.NET.Sdk\"><PropertyGroup><X Condition=\"{noise}\">$({noise})</X></PropertyGroup>\
+    let noise = |seed| random_text(seed, EXPRESSION, 2 + seed % 12);
+    let project = |seed| {
+        let noise = noise(seed);
+        format!(
+            "//- {seed}/a.cs\nclass A {{ }}\n//- {seed}/P{seed}.csproj\n<Project Sdk=\"Microsoft.NET.Sdk\">\
+             <PropertyGroup><X Condition=\"{noise}\">$({noise})</X></PropertyGroup>\
              <ItemGroup><Using Include=\"{noise}\" Alias=\"{noise}\" Exclude=\"{noise}\" /></ItemGroup></Project>"
-        ));
-        assert_eq!(fixture.doctor()["projects"][0]["files"][0], "a.cs", "seed {seed}: {noise:?}");
+        )
+    };
+    for seeds in in_batches(600) {
+        let doctor = Fixture::new(&seeds.clone().map(project).collect::<String>()).doctor();
+        let projects = doctor["projects"].as_array().unwrap();
+        for seed in seeds {
+            let is_loaded = projects.iter().any(|project| project["files"][0] == format!("{seed}/a.cs"));
+            assert!(is_loaded, "seed {seed}: {:?}", noise(seed));
+        }
     }
 }
 

@@ -332,6 +332,13 @@ fn malformed_selectors_are_errors() {
 }
 
 #[test]
+fn a_brief_line_of_a_library_needs_no_annotations() {
+    let line = |parameters| format!("System.Runtime.dll System.String: public static bool Equals({parameters})");
+    let answer = Fixture::new("class A { }").call("get_symbol", json!({ "symbol": [line("string a, string b")] }));
+    assert_eq!(answer.lines().next(), Some(&*line("string? a, string? b")));
+}
+
+#[test]
 fn every_brief_line_and_id_selects_its_symbol_again() {
     let binder_cases = [
         include_str!("../../../tests/fixtures/binder/Conversions.cs"),

@@ -2,12 +2,13 @@
 
 use expect_test::expect;
 
+use super::tiny_assembly::assembly;
 use crate::decl::render::{self, TypeSignature};
-use crate::metadata::Library;
+use crate::metadata::surface;
 
 /// The type's header if `member` is empty, else the first overloads of that name.
 fn signatures(ty: &str, arity: usize, member: &str, count: usize) -> String {
-    let found = Library::built_in().iter().find_map(|library| {
+    let found = surface::packs().iter().flat_map(|pack| pack.libraries()).find_map(|library| {
         Some((library, library.types.iter().position(|t| t.name == ty && t.arity == arity)? as u32))
     });
     let (library, index) = found.unwrap_or_else(|| panic!("no {ty}"));
@@ -45,7 +46,7 @@ fn types_read_as_declared() {
         public abstract class MulticastDelegate : Delegate
         public struct Nullable<T> where T : struct
         public enum EventKeywords : long
-        public readonly struct AlternateLookup<TAlternateKey> where TAlternateKey : allows ref struct
+        public readonly struct AlternateLookup<TAlternateKey> where TAlternateKey : notnull, allows ref struct
         public static class Enumerable
         public abstract class ControllerBase
     "#]].assert_eq(&types.map(|(name, arity)| signatures(name, arity, "", 0)).concat());
@@ -90,7 +91,7 @@ fn members_read_as_declared() {
         public List()
         public static IEnumerable<TResult> Select<TSource, TResult>(this IEnumerable<TSource> source, Func<TSource, int, TResult> selector)
         public static IEnumerable<(int Index, TSource Item)> Index<TSource>(this IEnumerable<TSource> source)
-        public static IEnumerable<KeyValuePair<TKey, int>> CountBy<TSource, TKey>(this IEnumerable<TSource> source, Func<TSource, TKey> keySelector, IEqualityComparer<TKey> keyComparer = null)
+        public static IEnumerable<KeyValuePair<TKey, int>> CountBy<TSource, TKey>(this IEnumerable<TSource> source, Func<TSource, TKey> keySelector, IEqualityComparer<TKey>? keyComparer = null) where TKey : notnull
         public TResult Result { get; }
         public static Task WhenAll(IEnumerable<Task> tasks)
         public static Task WhenAll(params ReadOnlySpan<Task> tasks)
@@ -116,7 +117,7 @@ fn members_read_as_declared() {
         static abstract TResult operator +(TSelf left, TOther right)
         static virtual TResult operator checked +(TSelf left, TOther right)
         void Dispose()
-        event PropertyChangedEventHandler PropertyChanged
+        event PropertyChangedEventHandler? PropertyChanged
         ~Object()
         public static ValueTuple<T1> ToValueTuple<T1>(this Tuple<T1> value)
         public static (T1, T2, T3, T4, T5, T6, T7, T8, T9, T10) ToValueTuple<T1, T2, T3, T4, T5, T6, T7, T8, T9, T10>(this Tuple<T1, T2, T3, T4, T5, T6, T7, Tuple<T8, T9, T10>> value)
@@ -125,4 +126,30 @@ fn members_read_as_declared() {
         public dynamic ViewBag { get; }
         public required string Id { get; init; }
     "#]].assert_eq(&members.map(|(ty, arity, name, count)| signatures(ty, arity, name, count)).concat());
+}
+
+#[test]
+fn a_pack_without_annotations_shares_the_declarations_of_those_with_them() {
+    let is_interned = |name: &str, version: &str| {
+        let pack = surface::packs().iter().find(|pack| pack.name == name && pack.version == version).unwrap();
+        let mut types =
+            pack.libraries().iter().flat_map(|library| (0..).zip(&library.types).map(move |it| (library, it)));
+        let (library, (index, ty)) = types.find(|(_, (_, ty))| ty.name == "String").unwrap();
+        render::member(library.members(index).iter().find(|it| it.name == "IsInterned").unwrap(), ty.name)
+    };
+    assert_eq!(is_interned("Microsoft.NETCore.App.Ref", "8.0"), "public static string? IsInterned(string str)");
+    assert_eq!(is_interned("NETStandard.Library.Ref", "2.0"), "public static string IsInterned(string str)");
+}
+
+#[test]
+fn a_type_that_several_packs_have_is_stored_once() {
+    let class = "AClassWithALongName";
+    let pack = |version: &str| surface::PackFiles {
+        name: "P".into(),
+        version: version.into(),
+        assemblies: vec![assembly("A", 1, class)],
+    };
+    let [one, two] = [vec![pack("2.0")], vec![pack("2.0"), pack("1.0")]].map(|packs| surface::write(packs).unwrap());
+    assert!(two.len() > one.len());
+    assert_eq!(memchr::memmem::find_iter(&two, class).count(), 1);
 }

@@ -228,13 +228,15 @@ fn the_graph_and_the_health_of_projects() {
         T (t/T.csproj): types missing
           net8.0, 0 files, 0 types, 0 members, xUnit tests
           missing : xunit
-            remedy: run dotnet restore, and do not pass --no-sdk; until then, uses that pass through these are marked ?
+            remedy: restore the packages
+        restore : run dotnet restore All.slnx, and do not pass --no-sdk; until then, uses that pass through what is missing are marked ?
         > project_health {"project":"T"}
         T (t/T.csproj): types missing
           net8.0, 0 files, 0 types, 0 members, xUnit tests
           symbols : TRACE, DEBUG, NET, NET8_0, NETCOREAPP, NET5_0_OR_GREATER, NET6_0_OR_GREATER, NET7_0_OR_GREATER, NET8_0_OR_GREATER, NETCOREAPP1_0_OR_GREATER, NETCOREAPP1_1_OR_GREATER, NETCOREAPP2_0_OR_GREATER, NETCOREAPP2_1_OR_GREATER, NETCOREAPP2_2_OR_GREATER, NETCOREAPP3_0_OR_GREATER, NETCOREAPP3_1_OR_GREATER
           missing : xunit
-            remedy: run dotnet restore, and do not pass --no-sdk; until then, uses that pass through these are marked ?
+            remedy: restore the packages
+        restore : run dotnet restore All.slnx, and do not pass --no-sdk; until then, uses that pass through what is missing are marked ?
     "#]].assert_eq(&transcript(&fixture, &calls));
 }
 

@@ -10,7 +10,7 @@ use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
 use super::report;
 use crate::base::FilePath;
-use crate::compiler::Compile;
+use crate::compiler::{Compile, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::Describer;
 use crate::language_server::LanguageServer;
@@ -34,6 +34,7 @@ pub struct Call {
     load: Option<Load>,
     state: Option<Box<dyn Any + Send>>,
     pub compiler: Option<Compile>,
+    pub generator: Option<Generate>,
     pub server: Option<Box<dyn LanguageServer>>,
     pub store: Option<Arc<dyn Store>>,
     /// Of the transaction, from before the view was taken.
@@ -69,6 +70,7 @@ impl Call {
             load: None,
             state: None,
             compiler: None,
+            generator: None,
             server: None,
             store: None,
             epoch: None,
@@ -98,8 +100,21 @@ impl Call {
         vfs: &mut Vfs,
         elapsed_ms: u64,
     ) -> Result<Answer, Halt> {
-        let Call { tool, toolsets, arguments, format, workspace, view, load, state, compiler, server, store, epoch } =
-            self;
+        let Call {
+            tool,
+            toolsets,
+            arguments,
+            format,
+            workspace,
+            view,
+            load,
+            state,
+            compiler,
+            generator,
+            server,
+            store,
+            epoch,
+        } = self;
         let (staging, store) = (&workspaces.staging, store.as_deref());
         let epoch = *epoch.get_or_insert_with(|| staging.epoch());
         let handler = match &tool.handler {
@@ -110,11 +125,20 @@ impl Call {
         };
         let workspace = workspace.as_ref().ok_or_else(not_ready)?;
         let Some(view) = view else {
-            *view = Some(match workspace.state() {
-                State::Fresh(view) if load.is_none() => view,
-                State::Awaited => return Err(not_ready().into()),
-                _ => run_load(load, vfs, || Load::catching_up(workspace))?.1,
-            });
+            let mut catch_up = || -> Result<View, Halt> {
+                match workspace.state() {
+                    State::Fresh(view) if load.is_none() => Ok(view),
+                    State::Awaited => Err(not_ready().into()),
+                    _ => Ok(run_load(load, vfs, || Load::catching_up(workspace))?.1),
+                }
+            };
+            let mut current = catch_up()?;
+            if let Some(generate) = generator.take()
+                && super::generate::run(tool, workspace, staging, &current.snapshot, generate)
+            {
+                current = catch_up()?;
+            }
+            *view = Some(current);
             // A step of its own, so that the host knows that no load runs before the tool begins.
             return Err(Halt::Pending);
         };

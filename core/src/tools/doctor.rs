@@ -14,7 +14,7 @@ use crate::error::Halt;
 use crate::ide::consult::is_served;
 use crate::ide::health::{self, Inputs};
 use crate::model::index::AssemblyId;
-use crate::project::{Package, Problem, ProblemKind};
+use crate::project::{CompilerOptions, Package, Problem, ProblemKind, Settings, restore_advice};
 use crate::workspace::Snapshot;
 
 /// It is in no catalogue: only the command line and the libraries call it.
@@ -34,6 +34,8 @@ fn run(context: &mut Context, _: Arguments) -> Result<DoctorReport, Halt> {
         types: health::solution_size(snapshot).types,
         projects: projects.map(|(id, inputs)| ProjectReport::new(snapshot, id, &inputs)).collect(),
         problems: problems(snapshot),
+        restore: restore_advice(&snapshot.set, &site.path, &site.folder),
+        installed: InstalledReport::new(&site.settings),
         language_server: match context.language_server() {
             Some(server) if snapshot.model.documents.iter().any(is_served) => Some(server.describe()),
             _ => None,
@@ -51,6 +53,11 @@ pub struct DoctorReport {
     types: usize,
     projects: Vec<ProjectReport>,
     problems: Vec<ProblemReport>,
+    /// How to get the packages that problems name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    restore: Option<String>,
+    installed: InstalledReport,
     /// Where the language server is, or how to get it. Only for a solution with code that it serves, in a host that can
     /// start it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +69,10 @@ impl Output for DoctorReport {
     fn blocks(&self) -> Vec<String> {
         let mut lines = vec![format!("solution : {}", self.solution), format!("root : {}", self.root)];
         lines.extend(self.other_solutions.iter().map(|other| format!("also found : {other}")));
+        if let Some(root) = &self.installed.dotnet_root {
+            let sdk = self.installed.sdk.as_ref().map(|version| format!(" (SDK {version})")).unwrap_or_default();
+            lines.push(format!("dotnet : {root}{sdk}"));
+        }
         lines.push(format!("types : {}", self.types));
         lines.push(format!("projects : {}", self.projects.len()));
         lines.extend(self.projects.iter().map(|project| format!("  {project}")));
@@ -69,12 +80,42 @@ impl Output for DoctorReport {
             lines.push(format!("language server : {server}"));
         }
         lines.push(format!("problems : {}", self.problems.len()));
-        lines.extend(self.problems.iter().map(|problem| format!("  {problem}\n    remedy: {}", problem.remedy)));
+        for problem in &self.problems {
+            lines.push(format!("  {problem}"));
+            if problem.remedy != Problem::RESTORE {
+                lines.push(format!("    remedy: {}", problem.remedy));
+            }
+        }
+        lines.extend(self.restore.iter().map(|advice| format!("restore : {advice}")));
         vec![lines.join("\n")]
     }
 }
 
+/// What was chosen for this workspace among the things that the machine has.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct InstalledReport {
+    dotnet_root: Option<String>,
+    sdk: Option<String>,
+    package_cache: Option<String>,
+    framework_assemblies: Option<String>,
+}
+
+impl InstalledReport {
+    fn new(settings: &Settings) -> InstalledReport {
+        let text = |path: &Option<FilePath>| path.as_ref().map(FilePath::to_string);
+        InstalledReport {
+            dotnet_root: text(&settings.dotnet_root),
+            sdk: settings.sdk_version.clone(),
+            package_cache: text(&settings.package_cache),
+            framework_assemblies: text(&settings.framework_assemblies),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct ProjectReport {
     name: String,
@@ -83,7 +124,10 @@ struct ProjectReport {
     framework: Option<String>,
     frameworks: Vec<String>,
     defines: Vec<String>,
+    options: CompilerOptions,
     files: Vec<String>,
+    /// Its further `Compile` items, under `bin` or `obj`. They are bound but not listed.
+    build_output: Vec<String>,
     references: Vec<String>,
     packages: Vec<Package>,
     usings: Vec<String>,
@@ -103,7 +147,9 @@ impl ProjectReport {
             framework: project.framework.clone(),
             frameworks: project.frameworks.clone(),
             defines: project.defines.clone(),
+            options: project.options.clone(),
             files: inputs.files.iter().map(|path| relative(path)).collect(),
+            build_output: inputs.build_output.iter().map(|path| relative(path)).collect(),
             references,
             packages: project.packages.clone(),
             usings: project.usings.clone(),
@@ -161,10 +207,13 @@ impl fmt::Display for ProblemReport {
 #[derive(Serialize)]
 struct LoadLog {
     problems: Vec<ProblemReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    restore: Option<String>,
 }
 
 pub fn load_log(snapshot: &Snapshot) -> Answer {
-    Answer::new(LoadLog { problems: problems(snapshot) })
+    let restore = restore_advice(&snapshot.set, &snapshot.site.path, &snapshot.site.folder);
+    Answer::new(LoadLog { problems: problems(snapshot), restore })
 }
 
 impl Output for LoadLog {
@@ -175,9 +224,10 @@ impl Output for LoadLog {
             match kind {
                 ProblemKind::ProjectFailed => format!("[WorkspaceFailed] Failure: {path}: {reason}"),
                 ProblemKind::ProjectSkipped => format!("[WorkspaceFailed] Warning: {path}: {reason}"),
+                ProblemKind::Warning if *remedy == Problem::RESTORE => problem.to_string(),
                 ProblemKind::Warning | ProblemKind::FileSkipped => format!("{problem} (remedy: {remedy})"),
             }
         };
-        self.problems.iter().map(line).collect()
+        self.problems.iter().map(line).chain(self.restore.iter().map(|advice| format!("restore: {advice}"))).collect()
     }
 }

@@ -12,6 +12,7 @@ mod doctor;
 mod edit;
 mod editor;
 mod findings;
+mod generate;
 pub mod hosting;
 mod kinds;
 mod navigate;

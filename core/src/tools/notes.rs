@@ -25,6 +25,21 @@ pub fn not_indexed(snapshot: &Snapshot) -> Option<String> {
     Some(format!("... [not indexed: {}; sharpscope doctor says why]", counts.join(", ")))
 }
 
+/// Says which projects have a source generator whose present output we lack, if any has.
+pub fn outdated(snapshot: &Snapshot) -> Option<String> {
+    const SHOWN: usize = 3;
+    let mut names: Vec<&str> =
+        snapshot.generated.outdated().map(|at| snapshot.set.projects[at].name.as_str()).collect();
+    names.sort_unstable();
+    names.dedup();
+    let projects = match names.len() {
+        0 => return None,
+        1..=SHOWN => names.join(", "),
+        count => counted(count, "project"),
+    };
+    Some(format!("... [generated code: missing or older than its inputs in {projects}; dotnet build renews it]"))
+}
+
 pub fn switched_off(base: &FilePath, found: &SwitchedOff) -> String {
     let mut place = format!("{} L{}", found.path.relative_to(base), found.line);
     if found.other_files > 0 {

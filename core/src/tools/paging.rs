@@ -46,7 +46,7 @@ impl Pager for Context<'_> {
     }
 
     fn gaps(&self) -> Vec<String> {
-        notes::not_indexed(self.snapshot()).into_iter().collect()
+        notes::not_indexed(self.snapshot()).into_iter().chain(notes::outdated(self.snapshot())).collect()
     }
 }
 

@@ -21,7 +21,7 @@ impl WorkspaceState {
         WorkspaceState {
             solution: view.snapshot.site.path.to_string(),
             resolve_base_directory: view.base.to_string(),
-            projects: view.snapshot.set.projects.len(),
+            projects: view.snapshot.set.main_projects().len(),
             reloaded_ms,
         }
     }

@@ -3,7 +3,7 @@
 use super::Snapshot;
 use crate::base::HashSet;
 use crate::model::{Gaps, Meaning, Position, Scope, Ty};
-use crate::project::{ProblemKind, adds_names};
+use crate::project::ProblemKind;
 
 impl Snapshot {
     /// By project.
@@ -17,7 +17,7 @@ impl Snapshot {
         let past_limit: HashSet<usize> = past_limit.map(|document| document.assembly.index()).collect();
         let own = projects.iter().enumerate().map(|(at, project)| match () {
             _ if past_limit.contains(&at) => Some("a file has declarations past a limit"),
-            _ if self.libraries.missing_packages[at].iter().any(|name| adds_names(name)) => {
+            _ if self.libraries.missing_packages[at].iter().any(|name| project.may_get_names_from(name)) => {
                 Some("packages are missing")
             }
             // Its targets add them during a build.
@@ -28,8 +28,10 @@ impl Snapshot {
                 Some("a referenced project is not loaded")
             }
             _ if !project.problems.is_empty() => Some("its project file is evaluated only in part"),
-            _ if project.has_other_class_library() => Some("its class library is not the one at hand"),
-            _ if project.may_generate_types() || with_markup.contains(&at) => Some("generators may add to it"),
+            _ if !self.libraries.references[at].has_exact_packs => Some("its class library is not the one at hand"),
+            _ if self.generated.may_lack_types(at) || with_markup.contains(&self.set.main_of(at)) => {
+                Some("generators may add to it")
+            }
             _ if skipped.iter().any(|problem| project.sources.iter().any(|it| it.path == problem.path)) => {
                 Some("a file is not indexed")
             }
@@ -42,12 +44,14 @@ impl Snapshot {
         let gaps = self.set.visibility().into_iter().enumerate().map(|(at, visible)| {
             let (project, names) =
                 (&projects[at], own[at].or_else(|| visible.iter().find_map(|(other, _)| own[*other])));
+            let references = &self.libraries.references[at];
             Gaps {
                 names,
                 is_past_limit: past_limit.contains(&at) || visible.iter().any(|(other, _)| past_limit.contains(other)),
-                members: own[at].is_some() || project.may_generate_members(),
+                members: own[at].is_some() || self.generated.may_lack_members(at),
+                is_all_generated: self.generated.is_fresh(at),
                 files: project.is_evaluated_in_part(),
-                has_older_library: !project.has_newest_class_library(),
+                has_other_library: !references.has_exact_packs || references.has_stand_ins,
                 has_loose_layout: project.has_loose_layout,
             }
         });

@@ -105,6 +105,12 @@ impl Workspace {
         Loader::like(snapshot.clone(), lock(&self.inner).installed.as_ref().map(|(loaded, _)| loaded.clone()))
     }
 
+    /// Has the next call see what was added to the runs of generators.
+    pub fn note_run(&self, project: &crate::project::Project) {
+        // A change to a source makes the snapshot anew, and keeps all that is the same.
+        self.log.report(&Vec::from_iter(project.sources.first().map(|file| file.real.clone())));
+    }
+
     pub fn set_base(&self, base: Option<FilePath>) {
         lock(&self.inner).base = base;
     }
@@ -186,7 +192,7 @@ fn log_loaded(snapshot: &Snapshot) {
     tracing::info!(
         path = %snapshot.site.path,
         snapshot = snapshot.token(),
-        projects = set.projects.len(),
+        projects = set.main_projects().len(),
         sources = snapshot.model.documents.len(),
         problems = set.problems.len(),
         "loaded"

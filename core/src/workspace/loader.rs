@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tracing::{Span, info_span};
 
+use super::generated::{MaterialLoader, Materials};
 use super::libraries::{LibraryLoader, LibrarySet};
 use super::locate::Locator;
 use super::snapshot::{Parts, Site, Snapshot};
@@ -82,6 +83,7 @@ enum Stage {
     /// With whether the workspace is a folder that has no project file.
     Projects(Site, Box<ProjectLoader>, bool),
     Libraries(Site, ProjectSet, Box<LibraryLoader>),
+    Generators(Site, ProjectSet, LibrarySet, Box<MaterialLoader>),
     Markup(Site, ProjectSet, LibrarySet, MarkupFinder),
     Sources(Box<SourceLoader>, Arc<Basis>),
 }
@@ -95,6 +97,7 @@ impl Stage {
             Stage::Opening(..) => info_span!("solution"),
             Stage::Projects(..) => info_span!("projects"),
             Stage::Libraries(..) => info_span!("libraries"),
+            Stage::Generators(..) => info_span!("generators"),
             Stage::Markup(..) => info_span!("markup"),
             Stage::Sources(..) => info_span!("sources"),
         }
@@ -109,12 +112,13 @@ pub struct Loader {
     before: Option<Arc<Loaded>>,
     previous: Option<Previous>,
     evaluations: Evaluations,
+    materials: Arc<Materials>,
 }
 
 impl Loader {
     pub fn whole() -> Loader {
-        let (cache, evaluations) = Default::default();
-        Loader { stage: Stage::Starting(None), span: None, cache, before: None, previous: None, evaluations }
+        let (cache, evaluations, materials) = Default::default();
+        Loader { stage: Stage::Starting(None), span: None, cache, before: None, previous: None, evaluations, materials }
     }
 
     pub fn after(loaded: Arc<Loaded>, changed: PathSet) -> Loader {
@@ -123,7 +127,8 @@ impl Loader {
 
     /// Evaluates every project again, for other settings, and shares the files of `snapshot`.
     pub fn like(snapshot: Arc<Snapshot>, loaded: Option<Arc<Loaded>>) -> Loader {
-        let previous = Previous { snapshot, changed: PathSet::default(), outdated: Default::default() };
+        let previous =
+            Previous { snapshot, changed: PathSet::default(), outdated: Default::default(), is_sibling: true };
         Loader { before: loaded, previous: Some(previous), ..Loader::whole() }
     }
 
@@ -133,8 +138,8 @@ impl Loader {
                 return Progress::START;
             }
             Stage::Projects(_, projects, _) => (Phase::Projects, projects.progress()),
-            Stage::Libraries(_, set, _) | Stage::Markup(_, set, ..) => {
-                (Phase::Projects, (set.projects.len(), set.projects.len()))
+            Stage::Libraries(_, set, _) | Stage::Generators(_, set, ..) | Stage::Markup(_, set, ..) => {
+                (Phase::Projects, (set.main_projects().len(), set.main_projects().len()))
             }
             Stage::Sources(sources, _) => (Phase::Sources, sources.progress()),
         };
@@ -175,10 +180,10 @@ impl Loader {
                 }
                 Stage::Opening(site, target) => {
                     let mut files = Files { vfs, reach: &site.reach, code_page, cache };
-                    let projects = ProjectLoader::new(&mut files, target, site.folder.clone(), &config.settings)?;
+                    let projects = ProjectLoader::new(&mut files, target, site.folder.clone(), &site.settings)?;
                     let mut projects = projects
                         .map_err(|cause| Error::invalid(cause, "repair the file, or open a project or a folder"))?;
-                    if self.before.as_ref().is_some_and(|before| before.snapshot.site.reach == site.reach) {
+                    if self.before.as_ref().is_some_and(|before| before.snapshot.site.evaluates_like(site)) {
                         projects.reuse(take(&mut self.evaluations));
                     }
                     Stage::Projects(site.clone(), projects.into(), matches!(target, Target::Sources(_)))
@@ -187,14 +192,20 @@ impl Loader {
                     let mut set;
                     (set, self.evaluations) = projects.run(&mut Files { vfs, reach: &site.reach, code_page, cache })?;
                     set.problems.extend(empty_folder_warning(site, &set).filter(|_| *is_loose));
-                    let libraries = LibraryLoader::new(&set, &config.settings);
+                    let libraries = LibraryLoader::new(&set, &site.settings);
                     Stage::Libraries(site.clone(), set, libraries.into())
                 }
-                Stage::Libraries(site, set, libraries) => {
+                Stage::Libraries(site, set, loader) => {
                     let mut files = Files { vfs, reach: &site.reach, code_page, cache };
-                    let libraries = libraries.run(&mut files, set, &config.settings, self.previous.as_ref())?;
-                    let finder = MarkupFinder::new(&set.projects);
-                    Stage::Markup(site.clone(), take(set), libraries, finder)
+                    let libraries = loader.run(&mut files, set, &site.settings, self.previous.as_ref())?;
+                    let generators = MaterialLoader::new(loader.analyzers());
+                    Stage::Generators(site.clone(), take(set), libraries, generators.into())
+                }
+                Stage::Generators(site, set, libraries, loader) => {
+                    let mut files = Files { vfs, reach: &site.reach, code_page, cache };
+                    self.materials = loader.run(&mut files, set, &site.settings, self.previous.as_ref())?.into();
+                    let finder = MarkupFinder::new(set.main_projects());
+                    Stage::Markup(site.clone(), take(set), take(libraries), finder)
                 }
                 Stage::Markup(site, set, libraries, finder) => {
                     let mut files = Files { vfs, reach: &site.reach, code_page, cache };
@@ -202,7 +213,10 @@ impl Loader {
                     let (trace, evaluations) = (take(&mut vfs.trace), take(&mut self.evaluations));
                     let basis = Basis { trace, evaluations, problems: set.problems.clone() };
                     let parts = Parts { site: site.clone(), set: take(set), libraries: take(libraries).into(), markup };
-                    Stage::Sources(SourceLoader::new(parts, self.previous.take()).into(), basis.into())
+                    Stage::Sources(
+                        SourceLoader::new(parts, self.materials.clone(), self.previous.take()).into(),
+                        basis.into(),
+                    )
                 }
                 Stage::Sources(sources, basis) => {
                     let snapshot = sources.run(vfs, config)?.into();
@@ -225,7 +239,8 @@ impl Loader {
         let holds = differences.contents.is_empty()
             && self.evaluations.len() == basis.evaluations.len()
             && !basis.trace.is_touched_by(&differences);
-        let previous = Previous { snapshot: snapshot.clone(), changed, outdated: differences.contents };
+        let previous =
+            Previous { snapshot: snapshot.clone(), changed, outdated: differences.contents, is_sibling: false };
         if !holds {
             self.previous = Some(previous);
             return Ok(Stage::Locating(Box::default()));
@@ -237,7 +252,15 @@ impl Loader {
         }
         let set = ProjectSet { projects: snapshot.set.projects.clone(), problems: basis.problems.clone() };
         let (site, libraries, markup) = (snapshot.site.clone(), snapshot.libraries.clone(), snapshot.markup.clone());
-        Ok(Stage::Sources(SourceLoader::new(Parts { site, set, libraries, markup }, Some(previous)).into(), basis))
+        Ok(Stage::Sources(
+            SourceLoader::new(
+                Parts { site, set, libraries, markup },
+                snapshot.generated.materials.clone(),
+                Some(previous),
+            )
+            .into(),
+            basis,
+        ))
     }
 }
 

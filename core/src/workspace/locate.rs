@@ -1,6 +1,7 @@
 //! Works out where a workspace is, what it consists of, and how far its reach goes.
 
 use super::Config;
+use super::installed::Chooser;
 use super::snapshot::Site;
 use crate::base::FilePath;
 use crate::error::{Error, ErrorCode, Halt};
@@ -13,6 +14,7 @@ const NEXT: &str = "pass --workspace a .sln, .slnx, .slnf, .csproj or a folder";
 pub struct Locator {
     discovery: Option<Discovery>,
     search: Option<Search>,
+    chooser: Chooser,
 }
 
 impl Locator {
@@ -23,8 +25,10 @@ impl Locator {
         };
         let folder = if start.is_folder() { start.path.clone() } else { start.path.folder() };
         let path = if let Target::Solution(file) = &target { file.path.clone() } else { start.path };
-        let reach = reach_around(config, &folder, vfs)?;
-        Ok((Site { path, folder, reach, other_solutions: others.into_iter().map(|file| file.path).collect() }, target))
+        let mut reach = reach_around(config, &folder, vfs)?;
+        let settings = self.chooser.run(config, &folder, &mut reach, vfs)?;
+        let other_solutions = others.into_iter().map(|file| file.path).collect();
+        Ok((Site { path, folder, reach, settings, other_solutions }, target))
     }
 
     fn open(&mut self, path: &FilePath, vfs: &mut Vfs) -> Result<(Found, Target, Vec<Found>), Halt> {
@@ -36,7 +40,7 @@ impl Locator {
             let target = Target::of_file(found.clone());
             return Ok((
                 found.clone(),
-                target.ok_or_else(|| unreadable("it is not a .sln, .slnx, .slnf or project file"))?,
+                target.ok_or_else(|| unreadable("it is not a .sln, .slnx, .slnf or project file, nor a C# file"))?,
                 Vec::new(),
             ));
         }
@@ -87,8 +91,11 @@ pub fn reach_around(config: &Config, folder: &FilePath, vfs: &mut Vfs) -> Result
         };
         allowed.push(vfs.find_folder(path)?.ok_or_else(missing)?.real);
     }
-    let packs = config.settings.dotnet_root.as_ref().map(|root| root.child("packs"));
-    let libraries = all_ready(packs.iter().chain(&config.settings.package_cache).map(|path| vfs.find_folder(path)))?;
+    let settings = &config.settings;
+    let packs = settings.dotnet_root.iter().chain(&settings.other_dotnet_roots).map(|root| root.child("packs"));
+    let others = [&settings.package_cache, &settings.framework_assemblies, &settings.app_artifacts];
+    let libraries = packs.chain(others.into_iter().flatten().cloned());
+    let libraries = all_ready(libraries.map(|path| vfs.find_folder(&path)))?;
     let libraries = libraries.into_iter().flatten().map(|folder| folder.real).collect();
     Ok(Reach::new(root, allowed, libraries, config.is_confined))
 }

@@ -21,7 +21,7 @@ pub fn load(
     set: &mut ProjectSet,
     previous: Option<&Previous>,
 ) -> Poll<Vec<Markup>> {
-    let found = finder.run(files, &set.projects)?;
+    let found = finder.run(files, set.main_projects())?;
     let kept = previous.into_iter().flat_map(|previous| {
         previous.snapshot.markup.iter().filter(|markup| !previous.outdated.contains(&markup.real))
     });

@@ -1,7 +1,11 @@
 //! Loading, the immutable snapshots that it makes, and the solutions that are open.
 
 mod assembly_files;
+mod backports;
+mod class_libraries;
 mod gaps;
+pub mod generated;
+mod installed;
 mod libraries;
 mod live;
 mod loader;
@@ -47,6 +51,7 @@ pub struct Config {
     pub max_chars: Option<usize>,
     pub settings: Settings,
     pub budget: Arc<Budget>,
+    pub runs: Arc<generated::Runs>,
 }
 
 impl Config {
@@ -63,6 +68,8 @@ pub struct Previous {
     changed: PathSet,
     /// The other files whose bytes differ.
     outdated: HashSet<FilePath>,
+    /// Whether it is of the same moment, under other settings.
+    is_sibling: bool,
 }
 
 impl Previous {

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::generated::{Generated, SavedForm};
 use super::libraries::LibrarySet;
 use super::markup::Markup;
 use crate::base::decode::CodePage;
@@ -12,7 +13,7 @@ use crate::lang::{self, csharp};
 use crate::model::index::{Assembly, AssemblyId, Document, DocumentId};
 use crate::model::summary::Summary;
 use crate::model::{Bindings, Budget, Model};
-use crate::project::{Project, ProjectSet};
+use crate::project::{Project, ProjectSet, Settings};
 use crate::vfs::Reach;
 
 /// Where the workspace is.
@@ -23,21 +24,32 @@ pub struct Site {
     /// The default base directory.
     pub folder: FilePath,
     pub reach: Reach,
+    /// With the installation and the package folder that this workspace asks for.
+    pub settings: Settings,
     /// Those that a search of the folder found beside the chosen one.
     pub other_solutions: Vec<FilePath>,
+}
+
+impl Site {
+    /// Whether a project whose files have not changed comes out the same in both.
+    pub(super) fn evaluates_like(&self, other: &Site) -> bool {
+        self.reach == other.reach && self.settings == other.settings
+    }
 }
 
 #[derive(Clone)]
 pub struct SourceFile {
     pub text: Arc<SourceText>,
     pub guessed_encoding: Option<CodePage>,
+    /// What a PDB's checksum of it is compared with.
+    pub(super) saved: Arc<SavedForm>,
     /// One for each set of preprocessor symbols that makes a difference.
     summaries: Vec<(Arc<[String]>, Arc<Summary>)>,
 }
 
 impl SourceFile {
-    pub fn new(text: SourceText, guessed_encoding: Option<CodePage>) -> SourceFile {
-        SourceFile { text: text.into(), guessed_encoding, summaries: Vec::new() }
+    pub fn new(text: SourceText, guessed_encoding: Option<CodePage>, saved: Arc<SavedForm>) -> SourceFile {
+        SourceFile { text: text.into(), guessed_encoding, saved, summaries: Vec::new() }
     }
 
     /// One summary for each set of symbols. Those that no set asks for any more are dropped.
@@ -59,6 +71,7 @@ impl SourceFile {
 }
 
 /// What a snapshot has besides its sources.
+#[derive(Clone)]
 pub struct Parts {
     pub site: Site,
     pub set: ProjectSet,
@@ -68,13 +81,14 @@ pub struct Parts {
 
 pub struct Snapshot {
     pub site: Site,
-    /// A project's index is its assembly's.
+    /// A compilation's index is its assembly's.
     pub set: ProjectSet,
     pub libraries: Arc<LibrarySet>,
     /// Sorted by path.
     pub markup: Arc<[Markup]>,
     pub model: Model,
     pub bindings: Bindings,
+    pub generated: Generated,
     /// By real path.
     pub(super) files: HashMap<FilePath, SourceFile>,
     fingerprint: OnceLock<u64>,
@@ -83,6 +97,7 @@ pub struct Snapshot {
 impl Snapshot {
     pub(super) fn new(
         Parts { site, mut set, libraries, markup }: Parts,
+        generated: Generated,
         mut documents: Vec<Document>,
         files: HashMap<FilePath, SourceFile>,
         previous: Option<&Snapshot>,
@@ -100,17 +115,17 @@ impl Snapshot {
             });
         }
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
-        let assemblies = assemblies(&set, &libraries);
+        let assemblies = assemblies(&set, &libraries, &generated);
         let has_same_friends = |previous: &&Snapshot| {
             previous.set.projects.iter().map(|project| &project.friends).eq(set.projects.iter().map(|p| &p.friends))
         };
         let (model, bindings) = model_of(assemblies, documents, previous.filter(has_same_friends), budget);
-        Snapshot { bindings, model, site, set, libraries, markup, files, fingerprint: OnceLock::new() }
+        Snapshot { bindings, model, site, set, libraries, markup, files, generated, fingerprint: OnceLock::new() }
     }
 
-    /// Each project goes by the id of its assembly.
+    /// Each project goes by the id of its main compilation's assembly.
     pub fn project_ids(&self) -> impl Iterator<Item = AssemblyId> + use<> {
-        (0..self.set.projects.len()).map(AssemblyId::new)
+        (0..self.set.main_projects().len()).map(AssemblyId::new)
     }
 
     pub fn project(&self, id: AssemblyId) -> &Project {
@@ -122,16 +137,20 @@ impl Snapshot {
         lang::summarize(path, text, &self.set.projects[project].defines)
     }
 
+    fn assemblies(&self) -> Vec<Assembly> {
+        assemblies(&self.set, &self.libraries, &self.generated)
+    }
+
     /// The same projects with other documents.
     pub(super) fn with_documents(&self, documents: Vec<Document>) -> (Model, Bindings) {
-        model_of(assemblies(&self.set, &self.libraries), documents, Some(self), self.bindings.budget())
+        model_of(self.assemblies(), documents, Some(self), self.bindings.budget())
     }
 
     /// A model in which a project has one more file.
     pub fn with_snippet(&self, project: usize, path: FilePath, summary: Arc<Summary>) -> (Model, DocumentId) {
         let snippet = Document { path, assembly: AssemblyId::new(project), summary, is_generated: false };
         let documents = self.model.documents.iter().cloned().chain([snippet]).collect();
-        (Model::new(assemblies(&self.set, &self.libraries), documents), DocumentId::new(self.model.documents.len()))
+        (Model::new(self.assemblies(), documents), DocumentId::new(self.model.documents.len()))
     }
 
     /// Names this snapshot to a client.
@@ -192,24 +211,37 @@ fn model_of(
     })
 }
 
-/// The projects, then the libraries.
-fn assemblies(set: &ProjectSet, libraries: &LibrarySet) -> Vec<Assembly> {
+/// The compilations, then the libraries.
+fn assemblies(set: &ProjectSet, libraries: &LibrarySet, generated: &Generated) -> Vec<Assembly> {
     let build = |(index, visible): (usize, Vec<(usize, &[String])>)| {
         let project = &set.projects[index];
-        let (mut sees, mut extern_aliases) = (vec![false; set.projects.len() + libraries.all.len()], Vec::new());
-        sees[index] = true;
-        libraries.visible[index].iter().for_each(|library| sees[set.projects.len() + library] = true);
+        let first_library = set.projects.len();
+        let mut assembly = Assembly {
+            name: Name::new(&project.assembly_name),
+            framework: Name::new(project.framework.as_deref().unwrap_or_default()),
+            main: if project.is_main { None } else { Some(AssemblyId::new(set.main_of(index))) },
+            is_retargeted: project.original.is_some(),
+            lacks_generated_code: generated.may_lack_types(index),
+            language_version: project.language_version,
+            sees: vec![false; first_library + libraries.all.len()],
+            friends: project.friends.iter().map(|friend| Name::new(friend)).collect(),
+            ..Assembly::default()
+        };
+        assembly.sees[index] = true;
+        for library in &libraries.references[index].visible {
+            assembly.sees[first_library + library] = true;
+        }
+        for (alias, library) in &libraries.references[index].aliased {
+            assembly.extern_aliases.push((Name::new(alias), AssemblyId::new(first_library + library)));
+        }
         for (other, aliases) in visible {
-            sees[other] = aliases.is_empty() || aliases.iter().any(|alias| alias == "global");
-            extern_aliases.extend(aliases.iter().map(|alias| (Name::new(alias), AssemblyId::new(other))));
+            assembly.sees[other] = aliases.is_empty() || aliases.iter().any(|alias| alias == "global");
+            assembly.extern_aliases.extend(aliases.iter().map(|alias| (Name::new(alias), AssemblyId::new(other))));
         }
-        let friends = project.friends.iter().map(|friend| Name::new(friend)).collect();
-        let (name, language_version) = (Name::new(&project.assembly_name), project.language_version);
-        let mut compile_order = Vec::new();
         if project.has_ordered_sources() {
-            compile_order.extend(project.sources.iter().map(|file| file.path.clone()));
+            assembly.compile_order.extend(project.sources.iter().map(|file| file.path.clone()));
         }
-        Assembly { name, language_version, sees, extern_aliases, friends, compile_order, ..Assembly::default() }
+        assembly
     };
     let libraries = libraries.all.iter().map(|loaded| &loaded.library).map(|library| Assembly {
         name: library.name,
@@ -217,5 +249,9 @@ fn assemblies(set: &ProjectSet, libraries: &LibrarySet) -> Vec<Assembly> {
         library: Some(library.clone()),
         ..Assembly::default()
     });
-    set.visibility().into_iter().enumerate().map(build).chain(libraries).collect()
+    let mut all: Vec<Assembly> = set.visibility().into_iter().enumerate().map(build).chain(libraries).collect();
+    for further in set.main_projects().len()..set.projects.len() {
+        all[set.main_of(further)].further.push(AssemblyId::new(further));
+    }
+    all
 }

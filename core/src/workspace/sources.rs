@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::generated::{self, Materials, SavedForm};
 use super::snapshot::{Parts, Snapshot, SourceFile};
 use super::{Config, Previous};
 use crate::base::decode::{CodePage, decode};
@@ -23,6 +24,7 @@ type Users = Vec<(usize, FilePath)>;
 
 pub struct SourceLoader {
     parts: Parts,
+    materials: Arc<Materials>,
     previous: Option<Previous>,
     /// By real path.
     wanted: IndexMap<FilePath, Users, FxBuildHasher>,
@@ -33,7 +35,7 @@ pub struct SourceLoader {
 }
 
 impl SourceLoader {
-    pub fn new(mut parts: Parts, previous: Option<Previous>) -> SourceLoader {
+    pub fn new(mut parts: Parts, materials: Arc<Materials>, previous: Option<Previous>) -> SourceLoader {
         let (mut wanted, ProjectSet { projects, problems }) = (IndexMap::<_, Users, _>::default(), &mut parts.set);
         for (index, project) in projects.iter().enumerate() {
             for file in project.sources.iter().chain(&project.generated) {
@@ -48,7 +50,16 @@ impl SourceLoader {
             users.dedup_by_key(|(project, _)| *project);
         }
         let defines = projects.iter().map(|project| project.defines.as_slice().into()).collect();
-        SourceLoader { parts, previous, wanted, done: 0, files: HashMap::default(), documents: Vec::new(), defines }
+        SourceLoader {
+            parts,
+            materials,
+            previous,
+            wanted,
+            done: 0,
+            files: HashMap::default(),
+            documents: Vec::new(),
+            defines,
+        }
     }
 
     pub fn progress(&self) -> (usize, usize) {
@@ -108,7 +119,8 @@ impl SourceLoader {
         let (documents, files) = (take(&mut self.documents), take(&mut self.files));
         let (libraries, markup) = (self.parts.libraries.clone(), self.parts.markup.clone());
         let parts = Parts { site: self.parts.site.clone(), set: take(&mut self.parts.set), libraries, markup };
-        Ok(Snapshot::new(parts, documents, files, previous.map(|previous| &*previous.snapshot), &config.budget))
+        let previous = previous.map(|previous| &*previous.snapshot);
+        Ok(generated::snapshot_with(&self.materials, parts, documents, files, previous, config))
     }
 }
 
@@ -124,9 +136,15 @@ impl Input<'_> {
             Input::Kept(file) => Ok(file.clone()),
             Input::Read(bytes, old) => {
                 let decoded = decode(bytes?, code_page)?;
-                let same =
-                    old.filter(|old| old.text.as_str() == decoded.text && old.guessed_encoding == decoded.guessed);
-                Ok(same.cloned().unwrap_or_else(|| SourceFile::new(SourceText::new(decoded.text), decoded.guessed)))
+                let saved = Arc::new(SavedForm::of(&decoded));
+                match old {
+                    Some(old) if old.text.as_str() == decoded.text && old.guessed_encoding == decoded.guessed => {
+                        let mut same = old.clone();
+                        same.saved = saved;
+                        Ok(same)
+                    }
+                    _ => Ok(SourceFile::new(SourceText::new(decoded.text), decoded.guessed, saved)),
+                }
             }
         }
     }

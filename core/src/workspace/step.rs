@@ -51,7 +51,7 @@ impl Digest {
                 source.path.hash(&mut hasher);
             }
         }
-        snapshot.libraries.visible.hash(&mut hasher);
+        snapshot.libraries.references.hash(&mut hasher);
         Digest(hasher.finish())
     }
 

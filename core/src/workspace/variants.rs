@@ -1,9 +1,11 @@
-//! The solution under its other frameworks and configurations, whose code an edit has to reach too.
+//! The solution under its other configurations, whose code an edit has to reach too. Likewise under the frameworks
+//! that `--framework` has left out.
 
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::generated::Generated;
 use super::loader::Loader;
 use super::{Config, Digest, Snapshot, Workspace};
 use crate::base::{FilePath, HashSet, SourceText, parallel};
@@ -12,13 +14,16 @@ use crate::model::index::{AssemblyId, Document};
 use crate::model::{Bindings, Gaps, Model, copies_of};
 use crate::vfs::Vfs;
 
-/// The solution under one framework and one configuration.
+/// The solution under one configuration.
 pub trait Build: Sync {
     fn label(&self) -> &str;
     fn model(&self) -> &Model;
     fn bindings(&self) -> &Bindings;
     /// By project.
     fn gaps(&self) -> Vec<Gaps>;
+    fn generated(&self) -> &Generated;
+    /// Whether the compilation treats the C# warning of this number as an error.
+    fn is_error(&self, compilation: AssemblyId, warning: u32) -> bool;
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings);
 }
 
@@ -61,24 +66,21 @@ impl Variant {
 impl Variants {
     pub fn new(config: &Config, snapshot: &Arc<Snapshot>) -> Variants {
         let projects = &snapshot.set.projects;
-        let frameworks = projects.iter().filter(|it| it.frameworks.len() > 1).flat_map(|it| &it.frameworks);
-        let frameworks: IndexSet<&str> = std::iter::once("").chain(frameworks.map(String::as_str)).collect();
         let own = config.settings.configuration();
         let named = projects.iter().flat_map(|project| &project.configurations).map(String::as_str);
         let configurations: IndexSet<&str> = [own, "Debug", "Release"].into_iter().chain(named).collect();
+        let compilations: usize = snapshot.set.main_projects().iter().map(|it| it.frameworks.len().max(1)).sum();
+        let has_all_frameworks = projects.iter().filter(|it| it.original.is_none()).count() >= compilations;
         let mut waiting = Vec::new();
-        for (configuration, framework) in configurations.iter().flat_map(|c| frameworks.iter().map(move |f| (c, f))) {
+        for configuration in configurations.into_iter().filter(|&it| it != own || !has_all_frameworks).rev() {
             let mut config = config.clone();
             config.path = Some(snapshot.site.path.clone());
             config.settings.set("Configuration", configuration);
-            if !framework.is_empty() {
-                config.settings.set("TargetFramework", framework);
+            if !has_all_frameworks {
+                config.settings.framework = None;
             }
-            waiting.push((format!("{framework} {configuration}").trim().to_owned(), config));
+            waiting.push((configuration.to_owned(), config));
         }
-        // The first is the snapshot itself.
-        waiting.reverse();
-        waiting.pop();
         Variants { loaded: vec![Variant::main(snapshot)], waiting, loader: None }
     }
 
@@ -119,6 +121,14 @@ impl Build for Variant {
         self.snapshot.gaps()
     }
 
+    fn generated(&self) -> &Generated {
+        &self.snapshot.generated
+    }
+
+    fn is_error(&self, compilation: AssemblyId, warning: u32) -> bool {
+        self.snapshot.set.projects.get(compilation.index()).is_some_and(|it| it.options.treats_as_error(warning))
+    }
+
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings) {
         let (snapshot, model) = (&self.snapshot, &self.snapshot.model);
         let mut wanted: Vec<(&FilePath, AssemblyId, &Arc<SourceText>)> = Vec::new();
@@ -130,7 +140,7 @@ impl Build for Variant {
         }
         let mut documents = parallel::map(wanted, |(path, assembly, text)| {
             let summary = snapshot.summary_in(assembly.index(), path, text.clone()).into();
-            Document { path: path.clone(), assembly, summary, is_generated: false }
+            Document { path: path.clone(), assembly, summary, is_generated: snapshot.generated.maker(path).is_some() }
         });
         let replaced: HashSet<_> = texts.iter().map(|text| &text.path).collect();
         documents.extend(model.documents.iter().filter(|document| !replaced.contains(&document.path)).cloned());

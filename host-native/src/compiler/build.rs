@@ -10,7 +10,7 @@ use sharpscope_core::compiler::{Compiled, Diagnostic, Failure, Request, Severity
 use super::dotnet::{Deadline, Dotnet, broken};
 use super::invocation::Invocation;
 use super::staged::Copies;
-use super::{diagnostics, inputs};
+use super::{diagnostics, generated, inputs};
 
 /// An assembly that is absent, and an analyzer or a generator that could not be loaded or that threw.
 const INCOMPLETE: [&str; 10] =
@@ -80,6 +80,7 @@ impl<'a> Build<'a> {
         self.results.remove(&invocation.assembly);
         let outputs = [Some(&invocation.assembly), invocation.surface.as_ref()].into_iter().flatten();
         outputs.filter_map(|file| file.parent()).try_for_each(fs::create_dir_all).map_err(broken)?;
+        generated::clear(invocation).map_err(broken)?;
         let found =
             self.run(invocation, [invocation.arguments.clone(), invocation.dialect().outputs(invocation)].concat())?;
         if found.iter().all(|found| found.severity != Severity::Error) {

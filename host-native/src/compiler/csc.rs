@@ -129,7 +129,12 @@ impl Dialect for Csc {
     }
 
     fn outputs(&self, invocation: &Invocation) -> Vec<String> {
-        let outputs = [("out", Some(&invocation.assembly)), ("refout", invocation.surface.as_ref())];
+        let generated = super::generated::folder(invocation);
+        let outputs = [
+            ("out", Some(&invocation.assembly)),
+            ("refout", invocation.surface.as_ref()),
+            ("generatedfilesout", Some(&generated)),
+        ];
         outputs.into_iter().filter_map(|(name, file)| Some(format!("/{name}:{}", quoted(file?)))).collect()
     }
 

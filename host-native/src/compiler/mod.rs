@@ -6,6 +6,7 @@ mod diagnostics;
 pub mod dialect;
 pub mod dotnet;
 mod fsc;
+mod generated;
 pub mod guard;
 pub mod inputs;
 mod invocation;
@@ -17,7 +18,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
-use sharpscope_core::compiler::{Compiled, Failure, Project, Request};
+use sharpscope_core::compiler::{Compiled, Failure, GeneratedFile, Project, Request};
 
 use self::build::{Build, Results};
 pub use self::dotnet::{Deadline, use_dotnet};
@@ -76,6 +77,17 @@ impl Compiler {
         attempt().unwrap_or_else(|failure: Failure| vec![Err(failure); request.projects.len().max(1)])
     }
 
+    /// What the source generators of each of the request's projects make. They run as a part of its compilation.
+    pub fn generate(&self, request: &Request, limit: &Limit) -> Vec<Result<Vec<GeneratedFile>, Failure>> {
+        let deadline = Deadline::within(limit);
+        let attempt = || {
+            let root = self.root.as_deref().ok_or(Failure::NoSdk)?;
+            let mut slot = self.turn(&deadline)?;
+            Ok(State::usable(&mut slot, root)?.generate(request, &deadline))
+        };
+        attempt().unwrap_or_else(|failure: Failure| request.projects.iter().map(|_| Err(failure.clone())).collect())
+    }
+
     /// Checks take turns, since they share their outputs.
     fn turn(&self, deadline: &Deadline) -> Result<MutexGuard<'_, Option<State>>, Failure> {
         loop {
@@ -127,5 +139,16 @@ impl State {
             }
         };
         request.projects.iter().map(compile).collect()
+    }
+
+    fn generate(&mut self, request: &Request, deadline: &Deadline) -> Vec<Result<Vec<GeneratedFile>, Failure>> {
+        let (folder, report) = self.describe(request, deadline);
+        let (dotnet, solution) = (&mut self.dotnet, self.solutions.entry(folder).or_default());
+        let mut build = Build::new(dotnet, &solution.invocations, &mut solution.results, request, deadline);
+        let generate = |project: &Project| {
+            let at = find(&solution.invocations, project).ok_or_else(|| report.failure_of(project))?;
+            generated::read(&solution.invocations[at], &build.project(at)?)
+        };
+        request.projects.iter().map(generate).collect()
     }
 }

@@ -2,31 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
+use sharpscope_core::host_tools::is_library_file;
 use sharpscope_core::{Entry, EntryKind, Need, Options, Supply};
 
 use crate::disk;
 use crate::watch::{self, Watcher};
 
-/// What the guest may read among the installed packs and packages.
-const LIBRARY_FILES: [&str; 3] = ["dll", "xml", "nuspec"];
-
 pub struct Gate {
     folders: Vec<PathBuf>,
     /// Of the installed packs and packages.
     libraries: Vec<PathBuf>,
-    /// Only its names are shown, to check `global.json`.
-    installed_sdks: Option<PathBuf>,
+    /// Only their names are shown, for `global.json` to choose from.
+    installed_sdks: Vec<PathBuf>,
 }
 
 impl Gate {
     pub fn new(options: &Options) -> Gate {
         let roots = disk::workspace_roots(options);
-        let packs = options.dotnet_root.as_ref().map(|root| Path::new(root).join("packs"));
-        let libraries = packs.into_iter().chain(options.package_cache.as_ref().map(PathBuf::from));
+        let installations = || options.dotnet_root.iter().chain(&options.other_dotnet_roots).map(Path::new);
+        let others = [&options.package_cache, &options.framework_assemblies, &options.app_artifacts];
+        let packs = installations().map(|root| root.join("packs"));
+        let libraries = packs.chain(others.into_iter().flatten().map(PathBuf::from));
         Gate {
             libraries: libraries.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder)).collect(),
             folders: options.allow_paths.iter().map(PathBuf::from).chain(roots).collect(),
-            installed_sdks: options.dotnet_root.as_ref().map(|root| Path::new(root).join("sdk")),
+            installed_sdks: installations().map(|root| root.join("sdk")).collect(),
         }
     }
 
@@ -45,7 +45,7 @@ impl Gate {
         if is_listing && let Some(entry) = self.link_inwards(need, path) {
             return Supply::Entries(vec![entry]);
         }
-        let is_sdk_listing = is_listing && self.installed_sdks.as_deref() == Some(path);
+        let is_sdk_listing = is_listing && self.installed_sdks.iter().any(|folder| folder == path);
         if !is_sdk_listing && !self.allows(need, path) {
             return Supply::Failed("it lies outside the workspace; pass --allow-path to read it".to_owned());
         }
@@ -81,9 +81,9 @@ impl Gate {
     }
 
     fn is_library(&self, need: &Need, real: &Path) -> bool {
-        let has = |extension: &&str| real.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
+        let name = real.file_name().unwrap_or_default().to_string_lossy();
         self.libraries.iter().any(|folder| real.starts_with(folder))
-            && (matches!(need, Need::List(_)) || LIBRARY_FILES.iter().any(has))
+            && (matches!(need, Need::List(_)) || is_library_file(&name))
     }
 }
 
@@ -128,8 +128,9 @@ mod tests {
     fn of_packs_and_packages_a_guest_reads_only_library_files() {
         let scratch = tempfile::tempdir().unwrap();
         let top = dunce::canonicalize(scratch.path()).unwrap();
-        let readable = ["dotnet/packs/p/a.dll", "cache/p/a.XML", "cache/p/p.nuspec"];
-        let refused = ["dotnet/other.dll", "cache/p/notes.txt", "private/a.xml"];
+        let readable = ["dotnet/packs/p/a.dll", "cache/p/a.XML", "cache/p/p.nuspec", "cache/p/p.props", "cache/p/a.cs"];
+        let refused =
+            ["dotnet/other.dll", "cache/p/notes.txt", "cache/p/keys.json", "cache/p/p.nupkg", "private/a.xml"];
         for file in readable.iter().chain(&refused).chain(&["repo/a.cs"]).map(|file| top.join(file)) {
             std::fs::create_dir_all(file.parent().unwrap()).unwrap();
             std::fs::write(file, "text").unwrap();

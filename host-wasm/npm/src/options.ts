@@ -20,6 +20,8 @@ export interface AnalysisOptions {
   dotnetRoot?: string;
   /** NuGet's global packages folder, as the provider knows it. */
   packageCache?: string;
+  /** The reference assemblies of .NET Framework, with a folder such as `v4.8` for each version. */
+  frameworkAssemblies?: string;
   /** What paths in answers are relative to at first. Default: the workspace's folder. */
   baseDirectory?: string;
   /** The most that the results of binding may take. Default: 256. */
@@ -32,6 +34,10 @@ export interface HostOptions extends AnalysisOptions {
   workspace: string;
   searchFolders?: readonly string[];
   homeFolder?: string;
+  otherDotnetRoots?: readonly string[];
+  followGlobalJson?: boolean;
+  followNugetConfig?: boolean;
+  appArtifacts?: string;
   /** Which solutions an earlier instance had open. */
   resume?: unknown;
 }

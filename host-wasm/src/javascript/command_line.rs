@@ -35,6 +35,8 @@ extern "C" {
     fn path_exists(this: &JsMachine, path: &str) -> bool;
     #[wasm_bindgen(method, js_name = isFolder)]
     fn path_is_folder(this: &JsMachine, path: &str) -> bool;
+    #[wasm_bindgen(method, js_name = read)]
+    fn read_file(this: &JsMachine, path: &str) -> Option<Vec<u8>>;
 }
 
 impl Machine for JsMachine {
@@ -60,6 +62,10 @@ impl Machine for JsMachine {
 
     fn is_folder(&self, path: &OsStr) -> bool {
         self.path_is_folder(&path.to_string_lossy())
+    }
+
+    fn read(&self, path: &OsStr) -> Option<Vec<u8>> {
+        self.read_file(&path.to_string_lossy())
     }
 
     fn split_paths(&self, list: &OsStr) -> Vec<OsString> {
@@ -134,9 +140,7 @@ fn plan(Invocation { task, flags }: Invocation, machine: &JsMachine) -> Result<P
             Plan::Exit { code: 0, stdout, stderr: String::new() }
         }
         Task::Config(client) => {
-            let mut arguments = flags.to_arguments(machine);
-            arguments.insert(0, machine.script());
-            let configuration = client.configuration(&machine.program(), &arguments);
+            let configuration = client.configuration(&machine.program(), Some(machine.script()), &flags, machine);
             Plan::Exit { code: 0, stdout: configuration.text + "\n", stderr: configuration.advice + "\n" }
         }
         Task::Index { .. } => return Err(needs_native("index", "", machine)),

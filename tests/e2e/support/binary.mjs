@@ -14,7 +14,8 @@ export const PATIENCE_MS = 120_000;
 
 /** An environment with no .NET and none of the developer's own settings. */
 export function environment(extra = {}) {
-  return { PATH: '', HOME: join(tmpdir(), 'sharpscope-no-home'), ...extra };
+  const nowhere = join(tmpdir(), 'sharpscope-no-home');
+  return { PATH: '', HOME: nowhere, SHARPSCOPE_SYSROOT: nowhere, ...extra };
 }
 
 /** @type {(args: string[], options?: { cwd?: string, env?: object, input?: string, program?: string }) => any} */

@@ -39,10 +39,21 @@ export function assertTranscript(file, actual) {
     assert.notEqual(at, -1, `${file} has no answer to ${call} with ${was}`);
     expected[at] = expected[at].replace(was, () => is);
   }
-  const answers = paragraphsOf(withoutTokens(actual));
+  const answers = paragraphsOf(withoutTokens(actual)).map((answer, at) => withReleasedFields(expected[at], answer));
   const differs = expected.map((paragraph, at) => paragraph !== answers[at]);
   const differing = (/** @type {string[]} */ paragraphs) => paragraphs.filter((_, at) => differs[at]).join('\n\n');
   assert.equal(differing(answers), differing(expected));
+}
+
+/**
+ * Where a command prints a typed result, that may have gained fields like any other.
+ * @type {(released: string | undefined, answer: string) => string}
+ */
+function withReleasedFields(released, answer) {
+  const start = /^\$ sharpscope doctor --json.*\nexit 0\n/.exec(answer)?.[0];
+  if (start === undefined || !released?.startsWith(start)) return answer;
+  const parsed = (/** @type {string} */ paragraph) => JSON.parse(paragraph.slice(start.length).replace(/^\|/gm, ''));
+  return start + JSON.stringify(withFieldsOf(parsed(released), parsed(answer)), null, 2).replace(/^/gm, '| ');
 }
 
 /**

@@ -1,7 +1,12 @@
 //! `sharpscope config`: what each MCP client needs in order to start the server.
 
 use clap::ValueEnum;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
+
+use super::{Flags, Machine, installed};
+
+/// They say where the programs are that `--trust` starts.
+const TRUSTED_VARIABLES: [&str; 4] = ["PATH", "FSAC_COMMAND", "FSAC_ARGS", "NETCOREDBG_PATH"];
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Client {
@@ -18,17 +23,40 @@ pub struct Configuration {
 }
 
 impl Client {
-    pub fn configuration(self, program: &str, arguments: &[String]) -> Configuration {
-        let command = json!(program);
-        let args = json!(arguments);
-        let servers = |key: &str, server: Value| format!("{:#}", json!({ key: { "sharpscope": server } }));
-        let text = match self {
-            Client::Claude | Client::Cursor => servers("mcpServers", json!({ "command": command, "args": args })),
-            Client::Vscode => servers("servers", json!({ "type": "stdio", "command": command, "args": args })),
-            // JSON's strings and arrays are TOML's too.
-            Client::Codex => format!("[mcp_servers.sharpscope]\ncommand = {command}\nargs = {args}"),
+    /// `script` is what `program` has to be given before the flags, if it is an interpreter.
+    pub fn configuration(
+        self,
+        program: &str,
+        script: Option<String>,
+        flags: &Flags,
+        machine: &dyn Machine,
+    ) -> Configuration {
+        let args = json!(Vec::from_iter(script.into_iter().chain(flags.to_arguments(machine))));
+        let variables = variables(flags, machine);
+        let servers = |key: &str, mut server: Value| {
+            if !variables.is_empty() {
+                server["env"] = Value::Object(variables.clone());
+            }
+            format!("{:#}", json!({ key: { "sharpscope": server } }))
         };
-        Configuration { advice: format!("Add this to {}:", self.file()), text }
+        let text = match self {
+            Client::Claude | Client::Cursor => servers("mcpServers", json!({ "command": program, "args": args })),
+            Client::Vscode => servers("servers", json!({ "type": "stdio", "command": program, "args": args })),
+            Client::Codex => {
+                // JSON's strings and arrays are TOML's too.
+                let mut text = format!("[mcp_servers.sharpscope]\ncommand = {}\nargs = {args}", json!(program));
+                if !variables.is_empty() {
+                    let pairs: Vec<_> = variables.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+                    text += &format!("\nenv = {{ {} }}", pairs.join(", "));
+                }
+                text
+            }
+        };
+        let mut advice = format!("Add this to {}:", self.file());
+        if flags.workspace.is_none() {
+            advice.insert_str(0, "For a client that starts servers outside your code, add the solution's path.\n");
+        }
+        Configuration { advice, text }
     }
 
     fn file(self) -> &'static str {
@@ -39,4 +67,16 @@ impl Client {
             Client::Codex => "~/.codex/config.toml",
         }
     }
+}
+
+/// What this shell has and the server needs. A client may pass on none of it.
+fn variables(flags: &Flags, machine: &dyn Machine) -> Map<String, Value> {
+    let mut variables = if flags.no_sdk { Vec::new() } else { installed::needed_variables(machine) };
+    if flags.trust {
+        for name in TRUSTED_VARIABLES {
+            let value = machine.variable(name).filter(|value| !value.is_empty());
+            variables.extend(value.map(|value| (name, value.to_string_lossy().into_owned())));
+        }
+    }
+    variables.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect()
 }

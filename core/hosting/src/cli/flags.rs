@@ -7,7 +7,7 @@ use clap::Args;
 use sharpscope_core::{Error, ErrorCode, Options};
 
 use super::machine::{self, Machine, absolute};
-use super::numbers;
+use super::{installed, numbers};
 use crate::log::Destination;
 use crate::watch::Freshness;
 
@@ -18,13 +18,13 @@ const DEFAULT_SANDBOX_MB: u16 = 2048;
 
 #[derive(Args, Clone)]
 pub struct Flags {
-    /// A .sln, .slnx, .slnf, project file or folder [default: looked for in the client's roots, else the working folder]
+    /// A .sln, .slnx, .slnf, project file, file-based app or folder [default: looked for in the client's roots, else the working folder]
     #[arg(long, short = 'p', visible_aliases = ["solution", "project"], global = true, value_name = "PATH")]
     pub workspace: Option<OsString>,
     /// Comma-separated toolsets, or all [default: browse,navigate,workspace]
     #[arg(long, global = true, value_name = "NAMES")]
     pub(super) toolsets: Vec<String>,
-    /// The framework to analyse projects under, where they have it [default: each one's newest]
+    /// Analyse the projects that have this framework under it alone [default: all of their frameworks]
     #[arg(long, global = true, value_name = "TFM")]
     framework: Option<String>,
     /// The build configuration [default: Debug]
@@ -56,7 +56,7 @@ pub struct Flags {
     cache_size: Option<usize>,
     /// Ignore any installed .NET
     #[arg(long, global = true)]
-    no_sdk: bool,
+    pub(super) no_sdk: bool,
     /// Append a log of loads, calls and changes to this file, or with - to stderr. It holds no source text
     #[arg(long, global = true, value_name = "FILE")]
     log_file: Option<OsString>,
@@ -176,8 +176,15 @@ impl Flags {
         options.max_chars = self.max_chars;
         options.os = Some(machine.os());
         if !self.no_sdk {
-            options.dotnet_root = machine::dotnet_root(machine);
-            options.package_cache = machine::package_cache(machine);
+            let installed = installed::find(machine);
+            let mut roots = installed.dotnet_roots.into_iter();
+            options.dotnet_root = roots.next();
+            options.other_dotnet_roots = roots.collect();
+            options.follow_global_json = true;
+            options.package_cache = installed.package_cache;
+            options.follow_nuget_config = !installed.is_package_cache_forced;
+            options.framework_assemblies = installed.framework_assemblies;
+            options.app_artifacts = installed.app_artifacts;
         }
         options
     }

@@ -53,9 +53,11 @@ pub enum Command {
         #[arg(long, value_name = "RULES")]
         rules: Vec<String>,
     },
-    /// Prints an MCP client's configuration for this binary and these flags
+    /// Prints an MCP client's configuration for this binary, these flags and this machine's .NET
     Config {
         client: Client,
+        /// What the server is to open, as for --workspace
+        path: Option<OsString>,
         /// Accepted and ignored, since the client decides the format.
         #[arg(long = "json", hide = true)]
         _json: bool,

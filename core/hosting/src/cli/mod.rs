@@ -3,6 +3,7 @@
 mod config;
 mod flags;
 mod grammar;
+mod installed;
 mod machine;
 mod numbers;
 #[cfg(test)]
@@ -83,7 +84,10 @@ pub fn parse(words: Vec<OsString>, machine: &dyn Machine) -> Result<Invocation, 
         Some(Command::Lint { report: given, rules }) => {
             report(ReportKind::Lint, &given, json!({ "rules": rules }), &mut flags, machine)
         }
-        Some(Command::Config { client, .. }) => Task::Config(client),
+        Some(Command::Config { client, path, .. }) => {
+            flags.workspace = path.or(flags.workspace);
+            Task::Config(client)
+        }
         Some(Command::Index { output, .. }) => Task::Index { output },
     };
     Ok(Invocation { task, flags })

@@ -11,15 +11,17 @@ use crate::watch::Freshness;
 /// Its working folder is `/here`. A path that ends in a separator is a folder.
 #[derive(Default)]
 struct Imagined {
-    is_windows: bool,
+    /// Empty for Linux.
+    os: &'static str,
     variables: &'static [(&'static str, &'static str)],
     paths: &'static [&'static str],
     links: &'static [(&'static str, &'static str)],
+    texts: &'static [(&'static str, &'static str)],
 }
 
 impl Machine for Imagined {
     fn os(&self) -> String {
-        if self.is_windows { "windows" } else { "linux" }.to_owned()
+        if self.os.is_empty() { "linux" } else { self.os }.to_owned()
     }
 
     fn variable(&self, name: &str) -> Option<OsString> {
@@ -27,7 +29,7 @@ impl Machine for Imagined {
     }
 
     fn home_folder(&self) -> Option<OsString> {
-        Some(if self.is_windows { r"C:\me" } else { "/me" }.into())
+        Some(if self.os == "windows" { r"C:\me" } else { "/me" }.into())
     }
 
     fn absolute(&self, path: &OsStr) -> String {
@@ -50,8 +52,12 @@ impl Machine for Imagined {
         self.paths.iter().any(|known| known.strip_suffix(['/', '\\']) == path.to_str())
     }
 
+    fn read(&self, path: &OsStr) -> Option<Vec<u8>> {
+        self.texts.iter().find(|(known, _)| path == *known).map(|(_, text)| text.as_bytes().to_vec())
+    }
+
     fn split_paths(&self, list: &OsStr) -> Vec<OsString> {
-        list.to_str().unwrap().split(if self.is_windows { ';' } else { ':' }).map(Into::into).collect()
+        list.to_str().unwrap().split(if self.os == "windows" { ';' } else { ':' }).map(Into::into).collect()
     }
 }
 
@@ -199,18 +205,87 @@ fn dotnet_is_found_through_a_link_on_path() {
         variables: &[("DOTNET_ROOT", "/runtime"), ("PATH", "/bin:/usr/bin/")],
         paths: &["/usr/bin/dotnet", "/opt/dotnet/sdk/"],
         links: &[("/usr/bin/dotnet", "/opt/dotnet/dotnet")],
-        is_windows: false,
+        ..Imagined::default()
     };
     assert_eq!(options_on(&unix, "").dotnet_root.unwrap(), "/opt/dotnet");
     assert_eq!(options_on(&unix, "--no-sdk").dotnet_root, None);
     let windows = Imagined {
         variables: &[("PATH", r"C:\bin;C:\dotnet")],
         paths: &[r"C:\dotnet\dotnet.exe", r"C:\dotnet\sdk\"],
-        links: &[],
-        is_windows: true,
+        os: "windows",
+        ..Imagined::default()
     };
     assert_eq!(options_on(&windows, "").dotnet_root.unwrap(), r"C:\dotnet");
     assert_eq!(options_on(&windows, "").package_cache.unwrap(), r"C:\me\.nuget\packages");
+}
+
+#[test]
+fn with_a_bare_environment_dotnet_is_found_where_installers_put_it() {
+    let root_on = |os, paths| options_on(&Imagined { os, paths, ..Imagined::default() }, "").dotnet_root;
+    assert_eq!(root_on("linux", &[]), None);
+    assert_eq!(root_on("linux", &["/usr/lib/dotnet/sdk/", "/me/.dotnet/sdk/"]).unwrap(), "/usr/lib/dotnet");
+    assert_eq!(root_on("linux", &["/usr/lib/dotnet/shared/", "/me/.dotnet/sdk/"]).unwrap(), "/me/.dotnet");
+    assert_eq!(root_on("macos", &["/usr/local/share/dotnet/sdk/"]).unwrap(), "/usr/local/share/dotnet");
+    let homebrew = &["/opt/homebrew/opt/", "/opt/homebrew/opt/dotnet@8/libexec/sdk/"];
+    assert_eq!(root_on("macos", homebrew).unwrap(), "/opt/homebrew/opt/dotnet@8/libexec");
+    assert_eq!(root_on("windows", &[r"C:\Program Files\dotnet\sdk\"]).unwrap(), r"C:\Program Files\dotnet");
+
+    let registered = Imagined {
+        paths: &["/srv/net/sdk/", "/usr/share/dotnet/sdk/"],
+        texts: &[("/etc/dotnet/install_location", "/srv/net\n")],
+        ..Imagined::default()
+    };
+    let options = options_on(&registered, "");
+    assert_eq!(options.dotnet_root.unwrap(), "/srv/net");
+    assert_eq!(options.other_dotnet_roots, ["/usr/share/dotnet"]);
+}
+
+#[test]
+fn a_wrapper_on_path_leads_to_its_installation() {
+    let machine = Imagined {
+        variables: &[("PATH", "/brew/bin")],
+        paths: &["/brew/bin/dotnet", "/brew/Cellar/dotnet/10/libexec/sdk/"],
+        links: &[("/brew/bin/dotnet", "/brew/Cellar/dotnet/10/bin/dotnet")],
+        ..Imagined::default()
+    };
+    assert_eq!(options_on(&machine, "").dotnet_root.unwrap(), "/brew/Cellar/dotnet/10/libexec");
+}
+
+#[test]
+fn windows_has_reference_assemblies_and_its_own_place_for_nuget_config() {
+    let machine = Imagined {
+        os: "windows",
+        variables: &[("DRIVE", "C:")],
+        paths: &[r"C:\Program Files (x86)\Reference Assemblies\Microsoft\Framework\.NETFramework\"],
+        texts: &[(
+            r"C:\me\AppData\Roaming\NuGet\NuGet.Config",
+            r"<configuration><config><add key='globalPackagesFolder' value='%DRIVE%\p' /></config></configuration>",
+        )],
+        ..Imagined::default()
+    };
+    let options = options_on(&machine, "");
+    assert_eq!(options.framework_assemblies.unwrap() + "\\", machine.paths[0]);
+    assert_eq!(options.package_cache.unwrap(), r"C:\p");
+    assert!(options.follow_nuget_config);
+    assert_eq!(options_on(&machine, "--no-sdk").framework_assemblies, None);
+}
+
+#[test]
+fn config_passes_on_only_the_variables_that_make_a_difference() {
+    let printed = |machine: &Imagined, line: &str| {
+        let Invocation { task: Task::Config(client), flags } = try_on(machine, line).unwrap() else { panic!() };
+        client.configuration("s", None, &flags, machine).text
+    };
+    let paths = &["/usr/lib/dotnet/sdk/", "/own/sdk/"];
+    let usual = Imagined { variables: &[("DOTNET_ROOT", "/usr/lib/dotnet")], paths, ..Imagined::default() };
+    assert!(printed(&usual, "config codex A.sln").ends_with(r#"args = ["--workspace","/here/A.sln"]"#));
+
+    let variables = &[("DOTNET_ROOT", "/own"), ("NUGET_PACKAGES", "p"), ("PATH", "/tools")];
+    let own = Imagined { variables, paths, ..Imagined::default() };
+    assert!(printed(&own, "config codex").ends_with(r#"env = { DOTNET_ROOT = "/own", NUGET_PACKAGES = "/here/p" }"#));
+    assert!(printed(&own, "config codex --no-sdk --trust").ends_with(r#"env = { PATH = "/tools" }"#));
+    let json: Value = serde_json::from_str(&printed(&own, "config vscode")).unwrap();
+    assert_eq!(json["servers"]["sharpscope"]["env"], json!({ "DOTNET_ROOT": "/own", "NUGET_PACKAGES": "/here/p" }));
 }
 
 proptest! {

@@ -1,6 +1,7 @@
 //! The tier that every host has: the errors that the front ends can prove.
 
-use super::{Diagnostic, Origin, Scope, Snippet};
+use super::{Diagnostic, Origin, Scope, Snippet, one_for_all_frameworks};
+use crate::base::HashSet;
 use crate::model::Unread;
 use crate::model::index::DocumentId;
 use crate::model::tree::Limit;
@@ -10,7 +11,6 @@ use crate::workspace::Snapshot;
 /// The expected outputs of snapshot tests, which the test package's own build files take out of the project.
 const SNAPSHOT_SUFFIXES: [&str; 2] = [".verified.cs", ".received.cs"];
 
-/// What the front ends judged, and what they could not.
 /// A member that was not checked.
 pub struct UnreadMember {
     pub origin: Origin,
@@ -19,6 +19,7 @@ pub struct UnreadMember {
     pub limit: Option<Limit>,
 }
 
+/// What the front ends judged, and what they could not.
 #[derive(Default)]
 pub struct BuiltIn {
     pub files: usize,
@@ -91,11 +92,11 @@ fn run(
 
     let diagnostic = |Finding { document, at, severity, id, message, fix }| {
         let (line, column) = model.document(document).summary.text.position(at);
-        Diagnostic { origin: origin(document), line, column, severity, id: id.to_owned(), message, fix }
+        let diagnostic =
+            Diagnostic { origin: origin(document), line, column, severity, id: id.to_owned(), message, fix };
+        (diagnostic, model.document(document).assembly)
     };
-    let mut found: Vec<Diagnostic> = checked.findings.into_iter().map(diagnostic).collect();
-    found.sort();
-    found.dedup();
+    let found = one_for_all_frameworks(model, checked.findings.into_iter().map(diagnostic).collect());
     let is_judged = |language: &Language| documents.iter().any(|&id| model.frontend(id).language() == language);
     let languages = model.frontends().map(|frontend| frontend.language());
     let unread = |&Unread { document, at, limit }: &Unread| UnreadMember {
@@ -103,16 +104,18 @@ fn run(
         line: model.document(document).summary.text.line_of(at),
         limit,
     };
+    let mut seen = HashSet::default();
     let mut report = BuiltIn {
         files: count_files(&documents),
         errors: found.iter().filter(|it| it.severity == Severity::Error).count(),
         syntax_only: languages.filter(|language| language.proves_only_syntax && is_judged(language)).collect(),
         withheld: None,
-        unread: checked.unread.iter().map(unread).collect(),
+        unread: checked.unread.iter().filter(|it| seen.insert((path(&it.document), it.at))).map(unread).collect(),
         snapshot_outputs: count_files(&snapshot_outputs),
     };
     if !checked.withheld.is_empty() {
-        report.withheld = Some(Withheld { places: checked.withheld.len(), reason: why_withheld(checker, &documents) });
+        let places: HashSet<_> = checked.withheld.iter().map(|it| (path(&it.document), it.at, &it.message)).collect();
+        report.withheld = Some(Withheld { places: places.len(), reason: why_withheld(checker, &documents) });
     }
     diagnostics.extend(found);
     report

@@ -10,8 +10,9 @@ pub use self::request::BuildInputs;
 pub use self::snippet::{SNIPPET_NAME, Snippet};
 pub use self::trusted::{Compiled, Compiler, NotCompiled, Obstacle};
 use crate::base::FilePath;
-use crate::model::Severity;
-use crate::model::index::DocumentId;
+use crate::ide::frameworks::{frameworks_if_they_differ, only_under};
+use crate::model::index::{AssemblyId, DocumentId};
+use crate::model::{Model, Severity};
 use crate::project::ProblemKind;
 use crate::workspace::Snapshot;
 
@@ -125,11 +126,29 @@ fn built_documents(snapshot: &Snapshot, unbuilt: &mut Vec<String>) -> Vec<Docume
     let projects = &snapshot.set.projects;
     let builds_none = projects.iter().all(|project| !project.is_built);
     if !builds_none {
-        unbuilt.extend(projects.iter().filter(|project| !project.is_built).map(|project| project.name.clone()));
+        unbuilt.extend(snapshot.set.main_projects().iter().filter(|it| !it.is_built).map(|it| it.name.clone()));
     }
     let is_checked = |&id: &DocumentId| {
         let document = snapshot.model.document(id);
         !document.is_generated && (builds_none || projects[document.assembly.index()].is_built)
     };
     (0..snapshot.model.documents.len()).map(DocumentId::new).filter(is_checked).collect()
+}
+
+/// Takes each diagnostic with the compilation that has it. One that only some of a project's frameworks have names them.
+fn one_for_all_frameworks(model: &Model, mut found: Vec<(Diagnostic, AssemblyId)>) -> Vec<Diagnostic> {
+    fn key((it, _): &(Diagnostic, AssemblyId)) -> (&Origin, u32, u32, &str, &str) {
+        (&it.origin, it.line, it.column, &it.id, &it.message)
+    }
+    found.sort_by(|a, b| (key(a), a.1).cmp(&(key(b), b.1)));
+    let mut diagnostics = Vec::new();
+    for alike in found.chunk_by(|a, b| key(a) == key(b)) {
+        let mut diagnostic = alike[0].0.clone();
+        // A snippet is compiled under the main framework alone.
+        if diagnostic.origin != Origin::Snippet {
+            diagnostic.message += &only_under(&frameworks_if_they_differ(model, alike.iter().map(|it| it.1)));
+        }
+        diagnostics.push(diagnostic);
+    }
+    diagnostics
 }

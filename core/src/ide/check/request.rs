@@ -37,10 +37,15 @@ impl BuildInputs<'_> {
             projects: projects.iter().map(|&at| describe(&all[at])).collect(),
             snippet: None,
             wants_info: false,
-            project_folders: all.iter().map(|project| project.path.folder().to_string()).collect(),
+            project_folders: snapshot
+                .set
+                .main_projects()
+                .iter()
+                .map(|project| project.path.folder().to_string())
+                .collect(),
             build_files: all.iter().flat_map(|project| &project.build_files).map(FilePath::to_string).collect(),
             sources: sources.digest(),
-            staged: staged.iter().map(|file| stage(all, file)).collect(),
+            staged: staged.iter().map(|file| stage(snapshot.set.main_projects(), file)).collect(),
         }
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::request::{BuildInputs, describe_snippet};
-use super::{Diagnostic, Origin, Report, Scope};
+use super::{Diagnostic, Origin, Report, Scope, one_for_all_frameworks};
 use crate::base::{FilePath, HashSet};
 use crate::compiler::{self, Compile, Failure};
 use crate::ide::edit::copies_of;
 use crate::lang;
 use crate::model::frontend::CompilerError;
+use crate::model::index::AssemblyId;
 use crate::model::{Frontend, Language, Severity};
 use crate::workspace::Snapshot;
 
@@ -58,21 +59,25 @@ pub(super) fn judge(snapshot: &Snapshot, compiler: Compiler, scope: Scope, least
         request.snippet = Some(describe_snippet(snapshot, snippet));
     }
     let mut judged = Vec::new();
+    let mut all = Vec::new();
     for (compilation, outcome) in compilations.into_iter().zip((compiler.compile)(&request)) {
         let project = compilation.project;
         match outcome.map_err(Obstacle::Failure).and_then(|found| within_scope(snapshot, scope, project, found)) {
             Ok(mut diagnostics) => {
                 add_fixes(snapshot, scope, compilation, &mut diagnostics);
-                report.diagnostics.extend(diagnostics);
+                let assembly = AssemblyId::new(project.unwrap_or(0));
+                all.extend(diagnostics.into_iter().map(|diagnostic| (diagnostic, assembly)));
                 judged.push(compilation);
             }
             Err(obstacle) => report.not_compiled.push(NotCompiled { project, obstacle }),
         }
     }
+    report.diagnostics.extend(one_for_all_frameworks(&snapshot.model, all));
     for language in lang::languages() {
         let own: Vec<_> = judged.iter().filter(|it| it.frontend.language() == language).collect();
         if !own.is_empty() {
-            report.compiled.push(Compiled { language, projects: own.iter().filter(|it| it.project.is_some()).count() });
+            let projects = BTreeSet::from_iter(own.iter().filter_map(|it| Some(snapshot.set.main_of(it.project?))));
+            report.compiled.push(Compiled { language, projects: projects.len() });
         }
     }
 }
@@ -89,9 +94,15 @@ fn compilations(snapshot: &Snapshot, scope: Scope, not_compiled: &mut Vec<NotCom
     };
     let mut compilations = Vec::new();
     for at in projects {
-        match lang::frontend_of(&snapshot.set.projects[at].path) {
-            Some(frontend) => compilations.push(Compilation { project: Some(at), frontend }),
-            None => not_compiled.push(NotCompiled { project: Some(at), obstacle: Obstacle::NoProjectFile }),
+        let project = &snapshot.set.projects[at];
+        if project.original.is_some() {
+            continue;
+        }
+        match lang::frontend_of(&project.path) {
+            Some(frontend) if !project.is_file_based() => {
+                compilations.push(Compilation { project: Some(at), frontend })
+            }
+            _ => not_compiled.push(NotCompiled { project: Some(at), obstacle: Obstacle::NoProjectFile }),
         }
     }
     compilations

@@ -11,7 +11,7 @@ use self::symbols::Key;
 use super::hierarchy::direct_bases;
 use crate::base::{FilePath, HashMap, counted, parallel};
 use crate::lang;
-use crate::model::index::DocumentId;
+use crate::model::index::{Document, DocumentId};
 use crate::model::{Bindings, Model};
 
 pub struct CodeIndex {
@@ -105,8 +105,9 @@ impl fmt::Display for CodeIndex {
 }
 
 pub fn build(model: &Model, bindings: &Bindings, root: &FilePath) -> CodeIndex {
+    let is_indexed = |document: &Document| !document.is_generated && model.index.is_main(document.assembly);
     let ids = (0..model.documents.len()).map(DocumentId::new);
-    let ids: Vec<DocumentId> = ids.filter(|&id| !model.document(id).is_generated).collect();
+    let ids: Vec<DocumentId> = ids.filter(|&id| is_indexed(model.document(id))).collect();
     let (inside, outside): (Vec<_>, Vec<_>) = ids
         .chunk_by(|&a, &b| model.document(a).path == model.document(b).path)
         .partition(|copies| model.document(copies[0]).path.is_within(root));

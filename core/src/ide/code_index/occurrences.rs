@@ -33,7 +33,7 @@ fn token_at(text: &str, at: u32) -> Span {
 
 /// Whether anything in a file stands for it. Where `new T()` calls a default constructor, `T` is reference enough.
 fn is_spelled(model: &Model, id: MemberId) -> bool {
-    model.role(id) != Some(Role::Implicit)
+    model.role(id) != Some(Role::Implicit) && !model.is_generated_for_type(id)
 }
 
 /// `copies` is the file in each project that compiles it.

@@ -29,7 +29,7 @@ pub struct Consultant<'a> {
 impl<'a> Consultant<'a> {
     /// Nothing starts before [`Consultant::converse`].
     pub fn new(snapshot: &'a Snapshot, server: &Server<'a>) -> Consultant<'a> {
-        let all = &snapshot.set.projects;
+        let all = snapshot.set.main_projects();
         let model = &snapshot.model;
         let mut projects: Vec<usize> =
             (0..all.len()).filter(|&at| lang::language_of(&all[at].path) == Some(served().language)).collect();
@@ -133,5 +133,5 @@ impl<'a> Consultant<'a> {
 /// The projects whose types one can name, itself among them.
 fn seen_by(snapshot: &Snapshot, user: usize) -> impl Iterator<Item = usize> {
     let sees = &snapshot.model.index.assemblies[user].sees;
-    (0..snapshot.set.projects.len()).filter(move |&other| sees[other])
+    (0..snapshot.set.projects.len()).filter(move |&other| sees[other]).map(|other| snapshot.set.main_of(other))
 }

@@ -80,7 +80,15 @@ fn apply(snapshot: &Snapshot, words: &[Word], verdicts: Vec<Verdict>, found: &mu
             && matches!(word.standing, Standing::Excluded | Standing::Unbound)
         {
             let owner = snapshot.bindings.unit_at(model, document, at).map(|unit| unit.owner);
-            found.push(Reference { document, at, kind: word.kind, is_proved: true, owner, symbol });
+            found.push(Reference {
+                frameworks: Vec::new(),
+                document,
+                at,
+                kind: word.kind,
+                is_proved: true,
+                owner,
+                symbol,
+            });
         }
     }
     found.retain_mut(|reference| match settled.get(&key(reference.document, reference.at)) {

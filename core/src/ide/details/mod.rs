@@ -10,7 +10,7 @@ pub use self::library_files::LibraryFiles;
 pub use self::summary::{SymbolDetails, of_local, of_symbol};
 use super::consult::Declaration;
 use super::position::{Local, Selection};
-use super::{NotSelected, api, documentation_id, parts, projects_named, select, selector, source_of};
+use super::{NotSelected, api, documentation_id, frameworks, parts, projects_named, select, selector, source_of};
 use crate::base::{HashSet, Name, Span};
 use crate::model::index::{DocumentId, TypeId};
 use crate::model::{Model, Symbol};
@@ -100,6 +100,7 @@ pub fn inspect(view: &View, selector: &str, aspect: Aspect) -> Result<Inspection
         inspection.caveats.push(Caveat::NotProved);
     }
     let mut seen = HashSet::default();
+    symbols.retain(|&symbol| frameworks::under_main_framework(model, symbol) == symbol);
     symbols.retain(|&symbol| match source_of(model, symbol) {
         Some(place) => seen.insert((place, documentation_id(model, symbol))),
         None => true,

@@ -81,6 +81,10 @@ pub fn of_local(documenter: &mut Documenter, local: &Local) -> Poll<SymbolDetail
 
 fn names_in_type(model: &Model, id: TypeId) -> Vec<String> {
     let mut members: Vec<Symbol> = search::listed_members(model, id).collect();
+    // Generated members are not listed, but they are all that a generated type has.
+    if model.place(Symbol::Type(id)).is_some_and(|place| model.document(place.part.document).is_generated) {
+        members = model.members_of(id).map(Symbol::Member).collect();
+    }
     members.retain(|&member| !search::is_constructor(model, member));
     // A client may cut the list, so what callers use comes first.
     members.sort_by_cached_key(|&member| !api::is_exposed_by_owner(model, member));

@@ -4,12 +4,12 @@
 use indexmap::IndexMap;
 
 use super::usings::unresolved;
-use super::{FileChange, Solution, new_texts, under};
+use super::{FileChange, Solution, new_texts, under_framework};
 use crate::base::{FilePath, HashMap, Name, parallel};
 use crate::error::{Error, ErrorCode};
 use crate::ide::documentation_id;
 use crate::ide::mentions::Spellings;
-use crate::model::index::{Document, DocumentId};
+use crate::model::index::{AssemblyId, Document, DocumentId};
 use crate::model::{Bindings, Model, Position, Symbol, Target, Unit, UseKind};
 
 /// A type that changes its namespace.
@@ -22,17 +22,27 @@ pub struct Moved<'a> {
 }
 
 /// Where each name means each thing.
-type Tally<'a> = IndexMap<(Name, String), Vec<(&'a Document, u32)>>;
+type Tally<'a> = IndexMap<Meant, Vec<(&'a Document, u32)>>;
+
+#[derive(PartialEq, Eq, Hash)]
+struct Meant {
+    name: Name,
+    documentation_id: String,
+    /// Under a further framework the same name may mean something else.
+    further_compilation: Option<AssemblyId>,
+}
 
 fn is_changed(changes: &[FileChange], path: &FilePath) -> bool {
     changes.iter().any(|it| it.path == *path || it.destination.as_ref() == Some(path))
 }
 
 /// What the directives of the changed files name in vain.
-fn unresolved_imports(model: &Model, changes: &[FileChange]) -> Vec<String> {
+fn unresolved_imports(model: &Model, changes: &[FileChange]) -> Vec<(String, AssemblyId)> {
     let ids =
         (0..model.documents.len()).map(DocumentId::new).filter(|&id| is_changed(changes, &model.document(id).path));
-    ids.flat_map(|id| unresolved(model, id)).map(|using| using.target.to_string()).collect()
+    let of_document =
+        |id| unresolved(model, id).into_iter().map(move |it| (it.target.to_string(), model.document(id).assembly));
+    ids.flat_map(of_document).collect()
 }
 
 fn tally<'a>(model: &'a Model, bindings: &Bindings, changes: &[FileChange], moved: Option<&Moved>) -> Tally<'a> {
@@ -59,7 +69,12 @@ fn tally<'a>(model: &'a Model, bindings: &Bindings, changes: &[FileChange], move
                 moved.map_or(id.clone(), |moved| in_new_namespace(&id, moved))
             });
             let name = if found.kind == UseKind::Implicit { Name::EMPTY } else { found.name };
-            tally.entry((name, description.clone())).or_default().push((model.document(id), found.at));
+            let compilation = model.document(id).assembly;
+            let further_compilation = if model.index.is_main(compilation) { None } else { Some(compilation) };
+            tally
+                .entry(Meant { name, documentation_id: description.clone(), further_compilation })
+                .or_default()
+                .push((model.document(id), found.at));
         }
     }
     tally
@@ -72,7 +87,7 @@ fn first_lost<'a>(old: &'a Tally, new: &Tally) -> Option<(&'a str, &'a Document,
         let count = |uses: &[(&Document, u32)], path: &FilePath| uses.iter().filter(|it| it.0.path == *path).count();
         let mut suspects = before.iter().filter(|_| after.len() < before.len());
         let &(document, at) = suspects.find(|it| count(after, &it.0.path) < count(before, &it.0.path))?;
-        Some((key.1.get(2..).unwrap_or(&key.1), document, at))
+        Some((key.documentation_id.get(2..).unwrap_or(&key.documentation_id), document, at))
     })
 }
 
@@ -92,13 +107,19 @@ pub fn check(solution: Solution, changes: &[FileChange], like: &FilePath, moved:
         let (old, new) = (tally(model, build.bindings(), changes, moved), tally(&after, &bindings, changes, moved));
         if let Some((what, document, at)) = first_lost(&old, &new) {
             let place = solution.place(document, at);
-            let cause = format!("a name would no longer mean {what}, as it does at {place}{}", under(build));
+            let cause = format!(
+                "a name would no longer mean {what}, as it does at {place}{}",
+                under_framework(build, document.assembly)
+            );
             let next = "qualify that name with edit_file, or choose another place";
             return Err(Error::new(ErrorCode::Conflict, cause, next));
         }
         let known = unresolved_imports(model, changes);
-        if let Some(name) = unresolved_imports(&after, changes).iter().find(|name| !known.contains(name)) {
-            let cause = format!("a using directive would name {name}, which does not exist{}", under(build));
+        if let Some((name, compilation)) = unresolved_imports(&after, changes).iter().find(|it| !known.contains(it)) {
+            let cause = format!(
+                "a using directive would name {name}, which does not exist{}",
+                under_framework(build, *compilation)
+            );
             return Err(Error::new(ErrorCode::Conflict, cause, "choose another place, or use edit_file"));
         }
     }

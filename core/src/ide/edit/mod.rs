@@ -16,9 +16,9 @@ pub mod usings;
 use std::sync::Arc;
 
 use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
-use crate::model::Model;
 pub use crate::model::copies_of;
-use crate::model::index::Document;
+use crate::model::index::{AssemblyId, Document};
+use crate::model::{Model, is_compiled};
 pub use crate::workspace::{Build, NewText, Promise, Suspects};
 
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ pub fn new_texts(changes: &[FileChange], like: &FilePath) -> Vec<NewText> {
 }
 
 /// Edits that are gathered across files and builds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Gathered<'a>(Vec<(&'a Document, TextEdit)>);
 
 impl<'a> Gathered<'a> {
@@ -107,9 +107,7 @@ impl Solution<'_> {
 
     /// Whether any build compiles the code at that place.
     fn compiles(&self, path: &FilePath, at: u32) -> bool {
-        let is_active =
-            |model: &Model| copies_of(model, path).any(|id| model.document(id).summary.code().is_active(at));
-        self.builds.iter().any(|build| is_active(build.model()))
+        self.builds.iter().any(|build| is_compiled(build.model(), path, at))
     }
 
     /// `path L3:5`
@@ -119,7 +117,16 @@ impl Solution<'_> {
     }
 }
 
-/// ` (under net48 Release)`, or nothing for the main build.
+/// ` (under net48 Release)`, with only the parts that tell the compilation from others.
+fn under_framework(build: &dyn Build, compilation: AssemblyId) -> String {
+    let index = &build.model().index;
+    if index.built_frameworks_of(compilation).count() == 1 {
+        return under(build);
+    }
+    format!(" (under {})", format!("{} {}", index.assembly(compilation).framework, build.label()).trim_end())
+}
+
+/// ` (under Release)`, or nothing for the main build.
 fn under(build: &dyn Build) -> String {
     if build.label().is_empty() { String::new() } else { format!(" (under {})", build.label()) }
 }

@@ -5,6 +5,7 @@ use memchr::memmem::Finder;
 use super::{Holder, Usage, names_of};
 use crate::ide::mentions::whole_words;
 use crate::ide::selector::type_of;
+use crate::model::index::AssemblyId;
 use crate::model::{Symbol, UseKind};
 use crate::workspace::Snapshot;
 
@@ -15,8 +16,7 @@ pub fn uses<'a>(snapshot: &'a Snapshot, symbols: &[Symbol]) -> Vec<Usage<'a>> {
     }
     let model = &snapshot.model;
     for &symbol in symbols {
-        let assembly = type_of(symbol).map(|id| model.index.ty(id).assembly);
-        let sees_it = |project: usize| assembly.is_none_or(|it| model.index.assemblies[project].sees[it.index()]);
+        let sees_it = |project| type_of(symbol).is_none_or(|id| model.index.sees_type(AssemblyId::new(project), id));
         for word in words_for(snapshot, symbol) {
             let finder = Finder::new(word);
             for file in snapshot.markup.iter().filter(|file| sees_it(file.project)) {
@@ -28,6 +28,7 @@ pub fn uses<'a>(snapshot: &'a Snapshot, symbols: &[Symbol]) -> Vec<Usage<'a>> {
                     is_proved: false,
                     holder: Holder::Markup,
                     via: None,
+                    frameworks: Vec::new(),
                 }));
             }
         }

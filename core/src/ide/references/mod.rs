@@ -47,6 +47,8 @@ pub struct Usage<'a> {
     pub holder: Holder,
     /// The related symbol that it is a use of, if not the one asked for.
     pub via: Option<Symbol>,
+    /// The frameworks under which it is a use, unless those are all that its project has.
+    pub frameworks: Vec<&'static str>,
 }
 
 /// What a use stands in.
@@ -143,6 +145,7 @@ impl<'a> Usage<'a> {
             is_proved: reference.is_proved,
             holder,
             via: reference.symbol.filter(|symbol| !selected.symbols.contains(symbol)),
+            frameworks: reference.frameworks.clone(),
         }
     }
 }

@@ -106,8 +106,7 @@ impl Query {
         };
         let declaring = model.index.ty(owner).assembly;
         let using = model.document(document).assembly;
-        let user = model.index.assembly(using);
-        if !user.sees[declaring.index()] && !user.extern_aliases.iter().any(|(_, assembly)| *assembly == declaring) {
+        if !model.index.references_type(using, owner) {
             return false;
         }
         if access != Access::Private {

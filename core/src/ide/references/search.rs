@@ -4,15 +4,18 @@ use indexmap::IndexSet;
 
 use super::query::{Query, Verdict};
 use crate::base::{Name, parallel};
+use crate::ide::frameworks::frameworks_if_they_differ;
 use crate::ide::mentions::Spellings;
 use crate::ide::position::Local;
 use crate::ide::source_of;
 use crate::model::index::{Document, DocumentId};
-use crate::model::{Bindings, MemberId, Model, Owner, Role, Symbol, Target, Unit, Use, UseKind};
+use crate::model::{
+    Bindings, MemberId, Model, Owner, Role, Symbol, Target, Unit, Use, UseKind, copies_of, is_compiled,
+};
 use crate::workspace::Snapshot;
 
 /// A use in code, as binding finds it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Reference {
     pub document: DocumentId,
     pub at: u32,
@@ -22,6 +25,8 @@ pub struct Reference {
     pub owner: Option<Owner>,
     /// Which of the symbols searched for it is a use of.
     pub symbol: Option<Symbol>,
+    /// The frameworks under which it is a use, unless those are all that its project has.
+    pub frameworks: Vec<&'static str>,
 }
 
 /// What a member overrides or implements, what overrides or implements it, and what a generator makes of it.
@@ -36,9 +41,14 @@ pub fn related(model: &Model, member: MemberId) -> Vec<MemberId> {
         next += 1;
     }
     let source = source_of(model, Symbol::Member(member));
-    let generated = model
-        .members_of(member.owner)
-        .filter(|&id| model.role(id) == Some(Role::Generated) && source_of(model, Symbol::Member(id)) == source);
+    let is_of_member = !model.is_generated_for_type(member) && model.role(member) != Some(Role::Implicit);
+    let generated = model.members_of(member.owner).filter(|&id| {
+        is_of_member
+            && !model.is_generated_for_type(id)
+            && model.role(id) == Some(Role::Generated)
+            && source_of(model, Symbol::Member(id)) == source
+    });
+    let generated = generated.chain(crate::ide::generated::made_from(model, member));
     above.extend(below.into_iter().chain(generated));
     above.into_iter().skip(1).collect()
 }
@@ -78,26 +88,40 @@ impl<'a> Search<'a> {
         units.retain(|(id, _)| is_wanted(model.document(*id)));
         for (document, mentions) in scanned {
             units.extend(mentions.units.into_iter().map(|unit| (document, unit)));
-            // Code that `#if` switches off is never bound, so a word there is a possible use.
-            references.extend(mentions.switched_off.into_iter().map(|(at, name)| Reference {
+            // Code that `#if` switches off under every framework is never bound, so a word there is a possible use.
+            let path = &model.document(document).path;
+            let unbound = mentions.switched_off.into_iter().filter(|&(at, _)| !is_compiled(model, path, at));
+            references.extend(unbound.map(|(at, name)| Reference {
                 document,
                 at,
                 kind: UseKind::Other,
                 is_proved: false,
                 owner: self.bindings.unit_at(model, document, at).map(|unit| unit.owner),
                 symbol: queries.iter().find(|query| query.names.contains(&name)).map(|query| query.asked),
+                frameworks: Vec::new(),
             }));
         }
 
         // Then binding says what is there.
         let bound = parallel::map(units, |(document, unit)| self.references_in(document, unit, &queries));
         references.extend(bound.into_iter().flatten());
+        self.one_for_each_place(references)
+    }
 
-        // A file that several projects compile is listed once, with the best that any of them can say.
+    /// A file that several projects or frameworks compile is listed once, with the best that any of them can say.
+    fn one_for_each_place(&self, mut references: Vec<Reference>) -> Vec<Reference> {
+        let model = self.model;
         let place = |it: &Reference| (&model.document(it.document).path, it.at);
-        references.sort_by_key(|it| (place(it), it.kind == UseKind::Implicit, !it.is_proved));
-        references.dedup_by_key(|it| place(it));
-        references
+        references.sort_by_key(|it| (place(it), it.kind == UseKind::Implicit, !it.is_proved, it.document));
+        let best = |alike: &[Reference]| {
+            let mut best = alike[0].clone();
+            if is_compiled(model, place(&best).0, best.at) {
+                let found_in = alike.iter().map(|it| model.document(it.document).assembly);
+                best.frameworks = frameworks_if_they_differ(model, found_in);
+            }
+            best
+        };
+        references.chunk_by(|a, b| place(a) == place(b)).map(best).collect()
     }
 
     fn references_in(&self, document: DocumentId, unit: &Unit, queries: &[Query]) -> Vec<Reference> {
@@ -114,6 +138,7 @@ impl<'a> Search<'a> {
                     is_proved: verdict == Verdict::Proved,
                     owner: Some(unit.owner),
                     symbol: Some(symbol),
+                    frameworks: Vec::new(),
                 });
             }
         }
@@ -142,8 +167,12 @@ impl<'a> Search<'a> {
 
     /// The uses of a local or a parameter, named arguments aside.
     pub fn local_references(&self, local: &Local) -> Vec<Reference> {
+        let copies = copies_of(self.model, &self.model.document(local.document).path);
+        self.one_for_each_place(copies.flat_map(|document| self.local_references_in(document, local)).collect())
+    }
+
+    fn local_references_in(&self, document: DocumentId, local: &Local) -> Vec<Reference> {
         let model = self.model;
-        let document = local.document;
         let is_it = |found: &Use| match found.target {
             Target::Local(at) => at == local.at && found.kind != UseKind::Declaration,
             Target::Parameter(member, position) => {
@@ -162,6 +191,7 @@ impl<'a> Search<'a> {
                 is_proved: found.is_proved,
                 owner: Some(unit.owner),
                 symbol: None,
+                frameworks: Vec::new(),
             })
         };
         units.flat_map(of_unit).collect()

@@ -1,7 +1,7 @@
 //! Brief lines as selectors. The signature decides, so a line still works after the code has moved.
 
 use super::{container_name, prefer};
-use crate::ide::describe::name_of;
+use crate::ide::describe::{Brief, name_of};
 use crate::ide::{Describer, position};
 use crate::model::index::{Part, TypeId};
 use crate::model::{Model, Role, Symbol};
@@ -39,7 +39,7 @@ impl<'a> BriefLine<'a> {
             let holds = |&id: &TypeId| {
                 let entry = model.index.ty(id);
                 self.namespace.starts_with(entry.namespace.as_str())
-                    && model.index.assembly(entry.assembly).name == self.path
+                    && model.index.homes(id).any(|home| model.index.assembly(home).name == self.path)
             };
             return model.index.type_ids().filter(holds).collect();
         }
@@ -52,7 +52,6 @@ impl<'a> BriefLine<'a> {
 
     pub(super) fn symbols(&self, describer: Describer) -> Vec<Symbol> {
         let model = describer.model;
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
         let wanted = squeezed(self.signature);
         let with_members = |id| std::iter::once(Symbol::Type(id)).chain(model.members_of(id).map(Symbol::Member));
         let mut found: Vec<(Symbol, u32)> = (self.types(describer).into_iter().flat_map(with_members))
@@ -60,15 +59,33 @@ impl<'a> BriefLine<'a> {
                 model.spelling(symbol).is_some() || wanted.contains(name_of(model, symbol).trim_end_matches(']'))
             })
             .filter(|&symbol| self.line.is_some() || container_name(model, symbol) == self.namespace)
-            .map(|symbol| (symbol, describer.brief(symbol)))
-            .filter(|(_, brief)| squeezed(&brief.signature) == wanted)
-            .map(|(symbol, brief)| (symbol, brief.start_line.abs_diff(self.line.unwrap_or(0))))
+            .filter_map(|symbol| Some((symbol, self.distance_to(&describer.brief(symbol))?)))
             .collect();
         let nearest = found.iter().map(|(_, distance)| *distance).min();
         found.retain(|(_, distance)| Some(*distance) == nearest);
         prefer(&mut found, |(symbol, _)| !is_implicit(model, *symbol));
         found.into_iter().map(|(symbol, _)| symbol).collect()
     }
+
+    /// `None` if it is another declaration.
+    fn distance_to(&self, brief: &Brief) -> Option<u32> {
+        let is_same = squeezed(&brief.signature) == squeezed(self.signature);
+        if let Some(line) = self.line {
+            return is_same.then_some(brief.start_line.abs_diff(line));
+        }
+        if is_same {
+            return Some(0);
+        }
+        // One framework's assembly has nullable annotations where another's has none.
+        let unannotated = |text: &str| squeezed(text.split(" where ").next().unwrap_or(text)).replace('?', "");
+        let marks = |text: &str| text.matches('?').count() as u32;
+        let is_alike = unannotated(&brief.signature) == unannotated(self.signature);
+        is_alike.then(|| 1 + marks(&brief.signature).abs_diff(marks(self.signature)))
+    }
+}
+
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 fn without_mark<'a>(text: &'a str, opening: &str, closing: char) -> &'a str {

@@ -50,7 +50,7 @@ pub fn change_impact(snapshot: &Snapshot, scope: &Scope, change: &Change) -> Cha
         Change::Paths(paths) => {
             let mut documents = BTreeSet::new();
             for (at, path) in paths.iter().enumerate() {
-                let under = Scope { under: Some(path.clone()), projects: None }.documents(snapshot);
+                let under = Scope { under: Some(path.clone()), projects: None }.documents_of_all_frameworks(snapshot);
                 if under.is_empty() {
                     answer.paths_without_code.push(at);
                 }
@@ -63,7 +63,7 @@ pub fn change_impact(snapshot: &Snapshot, scope: &Scope, change: &Change) -> Cha
     let changed: HashSet<_> = reached.iter().filter(|it| it.depth == 0).map(|it| identity(model, it)).collect();
     answer.changed = changed.len();
 
-    let documents = scope.documents(snapshot);
+    let documents = scope.documents_of_all_frameworks(snapshot);
     for (endpoint, is_proved) in endpoints {
         if is_in_scope(&endpoint, scope, &documents) {
             answer.endpoints.push(ReachedEndpoint { endpoint, is_proved });

@@ -4,11 +4,11 @@ use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::sites::{Site, authored_documents, sites_in};
+use super::sites::{Site, listed_documents, sites_in};
 use crate::base::{HashMap, HashSet, Name, parallel};
 use crate::ide::references::Search;
 use crate::ide::selector::type_of;
-use crate::ide::{declared_types, source_of};
+use crate::ide::{declared_types, frameworks, source_of};
 use crate::model::index::{DocumentId, TypeId};
 use crate::model::{Model, Owner, Symbol, Target, UseKind};
 
@@ -55,7 +55,7 @@ impl TypeGraph {
             used.dedup();
             (site.document, site.ty().and_then(|id| nodes.get(&id).copied()), used)
         };
-        let mut sites = sites_in(search, &authored_documents(model));
+        let mut sites = sites_in(search, &listed_documents(model));
         sites.retain(|site| site.unit.owner != Owner::Directive);
         let mut links = Links::new();
         let mut otherwise_used = HashSet::default();
@@ -91,5 +91,13 @@ fn nodes(model: &Model) -> HashMap<TypeId, TypeId> {
         let outermost = model.index.enclosing(id).last().unwrap_or(id);
         (id, *first_at.entry(source_of(model, Symbol::Type(outermost))).or_insert(outermost))
     };
-    declared_types(model).map(node_of).collect()
+    let mut nodes: HashMap<TypeId, TypeId> = declared_types(model).map(node_of).collect();
+    // A project may reference another under a further framework of that one.
+    for id in model.index.type_ids().filter(|&id| !frameworks::is_main(model, Symbol::Type(id))) {
+        let main = type_of(frameworks::under_main_framework(model, Symbol::Type(id)));
+        if let Some(&node) = main.and_then(|main| nodes.get(&main)) {
+            nodes.insert(id, node);
+        }
+    }
+    nodes
 }

@@ -54,6 +54,13 @@ pub fn authored_documents(model: &Model) -> Vec<DocumentId> {
     all_documents(model).filter(|&id| !model.document(id).is_generated).collect()
 }
 
+/// Those of each project's main framework.
+pub fn listed_documents(model: &Model) -> Vec<DocumentId> {
+    let mut documents = authored_documents(model);
+    documents.retain(|&id| model.index.is_main(model.document(id).assembly));
+    documents
+}
+
 pub fn sites_in<'a>(search: &Search<'a>, documents: &[DocumentId]) -> Vec<Site<'a>> {
     let model = search.model;
     let bindings = search.bindings;
@@ -72,13 +79,12 @@ pub fn sites_with<'a>(search: &Search<'a>, signs: &[&str]) -> Vec<Site<'a>> {
         sites.dedup_by_key(|site| site.key());
         sites
     };
-    parallel::map(authored_documents(search.model), of_document).into_iter().flatten().collect()
+    parallel::map(listed_documents(search.model), of_document).into_iter().flatten().collect()
 }
 
-/// Whether code in `user` can name the types of `used`.
+/// Whether code in `user` can name the types of `used`, under whichever framework it takes that project.
 pub fn sees(model: &Model, user: AssemblyId, used: AssemblyId) -> bool {
-    let assembly = model.index.assembly(user);
-    user == used || assembly.sees[used.index()] || assembly.extern_aliases.iter().any(|(_, other)| *other == used)
+    user == used || model.index.frameworks_of(used).any(|it| model.index.assembly(user).references(it))
 }
 
 /// The documents that could use what these declare, in any project that compiles their files.

@@ -6,6 +6,7 @@ use super::dead_code::find;
 use crate::decl::Access;
 use crate::ide::references::Search;
 use crate::ide::{LeftOut, Scope};
+use crate::lang::csharp::is_csharp;
 use crate::model::{Model, Symbol};
 use crate::workspace::Snapshot;
 
@@ -25,7 +26,9 @@ pub struct DeadCode {
 pub fn dead_code(snapshot: &Snapshot, scope: &Scope, options: &DeadCodeOptions) -> DeadCode {
     let code = scope.csharp(snapshot);
     let markup: Vec<_> = snapshot.markup.iter().map(|file| (&file.path, file.text.as_str())).collect();
-    let symbols = find(&Search::of(snapshot), &markup, &code.documents, options.includes_public);
+    let mut documents = scope.documents_of_all_frameworks(snapshot);
+    documents.retain(|&id| is_csharp(&snapshot.model.document(id).summary));
+    let symbols = find(&Search::of(snapshot), &markup, &documents, options.includes_public);
     DeadCode { absent_friends: absent_friends(&snapshot.model, &symbols), symbols, left_out: code.left_out }
 }
 

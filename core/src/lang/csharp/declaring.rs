@@ -1,6 +1,6 @@
 //! The parts of C# declarations that are read on demand.
 
-use super::{CSharp, change, mvvm, syntax};
+use super::{CSharp, change, generators, syntax};
 use crate::base::{Code, Name, Span};
 use crate::decl::{Attribute, MemberDecl};
 use crate::model::frontend::Declaring;
@@ -29,6 +29,6 @@ impl Declaring for CSharp {
     }
 
     fn synthesize(&self, model: &Model, owner: TypeId, is_declared: &dyn Fn(Name) -> bool) -> Vec<Synthesized> {
-        mvvm::generated_members(model, owner, is_declared)
+        generators::synthesize(model, owner, is_declared)
     }
 }

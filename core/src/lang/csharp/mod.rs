@@ -4,7 +4,7 @@ mod bind;
 mod change;
 pub mod check;
 mod declaring;
-mod mvvm;
+pub mod generators;
 mod searching;
 mod summary;
 pub mod syntax;

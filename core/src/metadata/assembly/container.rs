@@ -13,29 +13,57 @@ pub fn is_executable(file: &[u8]) -> bool {
 
 /// `None` for a native library too.
 pub fn metadata(file: &[u8]) -> Option<&[u8]> {
-    let mut header = Cursor::at(file, Cursor::at(file, 0x3C).u32()? as usize);
-    if header.take(4)? != b"PE\0\0" {
-        return None;
+    let image = Image::read(file)?;
+    image.mapped(Cursor::at(image.directory(CLI_HEADER_DIRECTORY)?, 8))
+}
+
+/// The headers of a portable executable.
+pub struct Image<'a> {
+    file: &'a [u8],
+    optional: &'a [u8],
+    sections: &'a [u8],
+}
+
+impl<'a> Image<'a> {
+    pub fn read(file: &'a [u8]) -> Option<Image<'a>> {
+        let mut header = Cursor::at(file, Cursor::at(file, 0x3C).u32()? as usize);
+        if header.take(4)? != b"PE\0\0" {
+            return None;
+        }
+        let coff = header.take(20)?;
+        let optional = header.take(Cursor::at(coff, 16).u16()?.into())?;
+        let sections = header.take(usize::from(Cursor::at(coff, 2).u16()?) * SECTION_HEADER_BYTES)?;
+        Some(Image { file, optional, sections })
     }
-    let coff = header.take(20)?;
-    let optional = header.take(Cursor::at(coff, 16).u16()?.into())?;
-    let sections = header.take(usize::from(Cursor::at(coff, 2).u16()?) * SECTION_HEADER_BYTES)?;
-    let mapped = |mut directory: Cursor| {
+
+    pub fn is_native(&self) -> bool {
+        self.directory_entry(CLI_HEADER_DIRECTORY).u32() == Some(0)
+    }
+
+    /// The contents of one of its data directories.
+    pub fn directory(&self, number: usize) -> Option<&'a [u8]> {
+        self.mapped(self.directory_entry(number))
+    }
+
+    fn directory_entry(&self, number: usize) -> Cursor<'a> {
+        let is_64_bit = Cursor(self.optional).u16() == Some(0x20B);
+        let directories = if is_64_bit { 112 } else { 96 };
+        Cursor::at(self.optional, directories + number * 8)
+    }
+
+    /// What an address and a size point to.
+    fn mapped(&self, mut directory: Cursor) -> Option<&'a [u8]> {
         let address = directory.u32()?;
         let size = directory.u32()?;
-        sections.chunks_exact(SECTION_HEADER_BYTES).find_map(|section| {
+        self.sections.chunks_exact(SECTION_HEADER_BYTES).find_map(|section| {
             let mut fields = Cursor::at(section, 12);
             let start = fields.u32()?;
             let length = fields.u32()?;
             let offset = fields.u32()?;
             let inside = address.checked_sub(start).filter(|inside| *inside < length)?;
-            Cursor::at(file, offset.checked_add(inside)? as usize).take(size as usize)
+            Cursor::at(self.file, offset.checked_add(inside)? as usize).take(size as usize)
         })
-    };
-    let is_64_bit = Cursor(optional).u16()? == 0x20B;
-    let directories = if is_64_bit { 112 } else { 96 };
-    let cli_header = mapped(Cursor::at(optional, directories + CLI_HEADER_DIRECTORY * 8))?;
-    mapped(Cursor::at(cli_header, 8))
+    }
 }
 
 #[derive(Default)]
@@ -43,6 +71,11 @@ pub struct Streams {
     pub tables: Range<usize>,
     pub strings: Range<usize>,
     pub blobs: Range<usize>,
+    pub guids: Range<usize>,
+    /// The string literals of its code.
+    pub literals: Range<usize>,
+    /// Only in a portable PDB.
+    pub pdb: Range<usize>,
 }
 
 /// Every range lies inside `metadata`.
@@ -65,6 +98,9 @@ pub fn streams(metadata: &[u8]) -> Option<Streams> {
             b"#~" | b"#-" => streams.tables = range,
             b"#Strings" => streams.strings = range,
             b"#Blob" => streams.blobs = range,
+            b"#GUID" => streams.guids = range,
+            b"#US" => streams.literals = range,
+            b"#Pdb" => streams.pdb = range,
             _ => {}
         }
     }

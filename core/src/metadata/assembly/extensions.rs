@@ -35,7 +35,12 @@ impl Scope<'_> {
     fn block(&self, group: u32, marker: u32) -> Option<Vec<MemberDecl>> {
         let tables = self.tables;
         let token = Token(Table::TypeDef, marker);
-        let scope = Scope { type_variables: tables.variable_names(token), is_extension_block: true, ..self.clone() };
+        let scope = Scope {
+            type_variables: tables.variable_names(token),
+            is_extension_block: true,
+            nullable_context: tables.nullable_context_of_type(marker),
+            ..self.clone()
+        };
         let mut methods = tables.list(TYPE_DEF_METHODS, marker).take_while(|_| self.spend(1).is_some());
         let method = methods.find(|method| tables.text(METHOD_NAME, *method) == RECEIVER_METHOD)?;
         let receiver = scope.signature(method).parameters.pop()?;

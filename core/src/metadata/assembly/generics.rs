@@ -1,6 +1,7 @@
 //! Type parameters and their constraints (II.22.20, II.22.21).
 
 use super::Scope;
+use super::nullable::{ANNOTATED, NOT_ANNOTATED, NullableFlags};
 use super::schema::*;
 use super::tables::{Tables, Token};
 use crate::base::Name;
@@ -27,11 +28,14 @@ impl Scope<'_> {
         let flags = self.tables.get(GENERIC_PARAM_FLAGS, row);
         let has = |flag| flags & flag != 0;
         let mut constraints = Vec::new();
+        let attributes = self.attributes(Table::GenericParam, row);
+        let nullability = NullableFlags::new(&attributes, self.nullable_context).take();
         if has(STRUCT) {
-            let is_unmanaged = self.attributes(Table::GenericParam, row).has("IsUnmanaged");
-            constraints.push(if is_unmanaged { Constraint::Unmanaged } else { Constraint::Struct });
+            constraints.push(if attributes.has("IsUnmanaged") { Constraint::Unmanaged } else { Constraint::Struct });
         } else if has(CLASS) {
-            constraints.push(Constraint::Class);
+            constraints.push(if nullability == ANNOTATED { Constraint::NullableClass } else { Constraint::Class });
+        } else if nullability == NOT_ANNOTATED {
+            constraints.push(Constraint::NotNull);
         }
         let rows = self.tables.owned_by(CONSTRAINT_OWNER, Token(Table::GenericParam, row));
         let types = rows.take_while(|_| self.spend(1).is_some()).map(|row| {

@@ -84,7 +84,7 @@ impl<'a> Scope<'a> {
         let Typed { ty, is_by_ref, modifier, .. } = self.field_type(row, &attributes);
         let is_enum_member = self.owner.kind == TypeKind::Enum;
         let is_const = flags & LITERAL != 0 || attributes.has("DecimalConstant");
-        let cast_to = if is_enum_member { None } else { Some(&ty) };
+        let cast_to = if is_enum_member { None } else { Some(ty.without_annotation()) };
         let value = self.tables.constant(Token(Table::Field, row), &attributes, cast_to);
         modifiers.set(Modifiers::CONST, is_const);
         modifiers.set(Modifiers::STATIC, flags & STATIC != 0 && !is_const);

@@ -113,10 +113,11 @@ impl<'a> Scope<'a> {
             true => Passing::Ref,
         };
         let is_params = attributes.has("ParamArray") || attributes.has("ParamCollection");
-        let takes_null = !matches!(ty, TypeRef::Variable { .. }) && (!is_struct || matches!(ty, TypeRef::Nullable(_)));
+        let takes_null = !matches!(ty.without_annotation(), TypeRef::Variable { .. })
+            && (!is_struct || matches!(ty, TypeRef::Nullable(_)));
         let mut default = None;
         if flags & OPTIONAL != 0 {
-            let value = self.tables.constant(Token(Table::Param, row), &attributes, Some(&ty));
+            let value = self.tables.constant(Token(Table::Param, row), &attributes, Some(ty.without_annotation()));
             default = Some(value.filter(|value| takes_null || &**value != "null").unwrap_or_else(|| "default".into()));
         }
         Parameter {

@@ -5,12 +5,16 @@ mod constants;
 mod container;
 mod cursor;
 mod extensions;
+pub mod generator;
 mod generics;
 mod members;
 mod methods;
 mod modifiers;
+mod nullable;
+pub mod pdb;
 mod properties;
 mod schema;
+pub mod shape;
 mod signature;
 mod tables;
 mod types;
@@ -62,6 +66,17 @@ impl Assembly {
         Scope::of_type(self, row, ty, &Cell::new(limits::METADATA_STEPS)).type_decl(row)
     }
 
+    /// The assembly to which it forwards an outermost type (II.22.14).
+    pub fn forwards(&self, namespace: &str, name: &str, arity: usize) -> Option<Name> {
+        let tables = &self.tables;
+        let row = tables.rows(Table::ExportedType).find(|&row| {
+            split_arity(tables.text(EXPORTED_TYPE_NAME, row)) == (name, arity)
+                && tables.text(EXPORTED_TYPE_NAMESPACE, row) == namespace
+        })?;
+        let Token(Table::AssemblyRef, target) = tables.token(EXPORTED_TYPE_IMPLEMENTATION, row) else { return None };
+        Some(Name::new(tables.text(ASSEMBLY_REF_NAME, target)))
+    }
+
     pub fn members(&self, row: u32, ty: &LibraryType) -> Vec<MemberDecl> {
         Scope::of_type(self, row, ty, &Cell::new(limits::METADATA_STEPS)).members(row)
     }
@@ -77,6 +92,8 @@ struct Scope<'a> {
     method_variables: Vec<Name>,
     /// There, the type's variables are the block's, and count as the first of the method's.
     is_extension_block: bool,
+    /// The flag of a type that has no `Nullable` attribute.
+    nullable_context: u8,
     /// Rows may share their signatures and lists, so the size of the file does not bound the work.
     steps_left: &'a Cell<usize>,
 }
@@ -84,15 +101,24 @@ struct Scope<'a> {
 impl<'a> Scope<'a> {
     fn of_type(assembly: &'a Assembly, row: u32, owner: &'a LibraryType, steps_left: &'a Cell<usize>) -> Scope<'a> {
         let tables = &assembly.tables;
-        let type_variables = tables.variable_names(Token(Table::TypeDef, row));
-        let method_variables = Vec::new();
-        Scope { assembly, tables, owner, type_variables, method_variables, is_extension_block: false, steps_left }
+        Scope {
+            assembly,
+            tables,
+            owner,
+            type_variables: tables.variable_names(Token(Table::TypeDef, row)),
+            method_variables: Vec::new(),
+            is_extension_block: false,
+            nullable_context: tables.nullable_context_of_type(row),
+            steps_left,
+        }
     }
 
     fn of_method(&self, row: u32) -> Scope<'a> {
-        let method_variables = self.tables.variable_names(Token(Table::Method, row));
+        let method = Token(Table::Method, row);
+        let method_variables = self.tables.variable_names(method);
         self.spend(method_variables.len());
-        Scope { method_variables, ..self.clone() }
+        let nullable_context = self.tables.nullable_context(method).unwrap_or(self.nullable_context);
+        Scope { method_variables, nullable_context, ..self.clone() }
     }
 
     fn spend(&self, steps: usize) -> Option<()> {

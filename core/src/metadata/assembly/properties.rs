@@ -34,7 +34,7 @@ impl Scope<'_> {
         let visible = [GETTER, SETTER].into_iter().filter_map(|wanted| {
             let &(role, method) = methods.iter().find(|(role, _)| *role == wanted)?;
             let flags = Some(self.method_modifiers(method)).filter(|flags| self.is_visible(*flags))?;
-            Some((role, flags, self.signature(method)))
+            Some((role, flags, self.of_method(method).signature(method)))
         });
         let visible: Vec<_> = visible.collect();
         let widest = visible.iter().map(|(_, flags, _)| *flags).max_by_key(|f| f.access().map(|a: Access| a as u8))?;

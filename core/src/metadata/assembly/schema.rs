@@ -72,6 +72,18 @@ tables! {
     GenericParam [U16, U16, Coded(&[TypeDef, Method]), Text]
     MethodSpec [Coded(&[Method, MemberRef]), Blob]
     GenericParamConstraint [Row(GenericParam), Coded(TYPE)]
+    Reserved2D []
+    Reserved2E []
+    Reserved2F []
+    // Those of a portable PDB.
+    Document [Blob, Guid, Blob, Guid]
+    MethodDebugInformation [Row(Document), Blob]
+    LocalScope [Row(Method), Row(ImportScope), Row(LocalVariable), Row(LocalConstant), U32, U32]
+    LocalVariable [U16, U16, Text]
+    LocalConstant [Text, Blob]
+    ImportScope [Row(ImportScope), Blob]
+    StateMachineMethod [Row(Method), Row(Method)]
+    CustomDebugInformation [Coded(HAS_DEBUG_INFORMATION), Guid, Blob]
 }
 
 pub const TYPE: &[Table] = &[TypeDef, TypeRef, TypeSpec];
@@ -85,6 +97,12 @@ const HAS_ATTRIBUTE: &[Table] = &[
     Method, Field, TypeRef, TypeDef, Param, InterfaceImpl, MemberRef, Module, DeclSecurity, Property, Event,
     StandAloneSig, ModuleRef, TypeSpec, Assembly, AssemblyRef, File, ExportedType, ManifestResource, GenericParam,
     GenericParamConstraint, MethodSpec,
+];
+#[rustfmt::skip]
+const HAS_DEBUG_INFORMATION: &[Table] = &[
+    Method, Field, TypeRef, TypeDef, Param, InterfaceImpl, MemberRef, Module, DeclSecurity, Property, Event,
+    StandAloneSig, ModuleRef, TypeSpec, Assembly, AssemblyRef, File, ExportedType, ManifestResource, GenericParam,
+    GenericParamConstraint, MethodSpec, Document, LocalScope, LocalVariable, LocalConstant, ImportScope,
 ];
 
 /// A table and the position of one of its cells.
@@ -138,6 +156,9 @@ pub const ASSEMBLY_BUILD: Column = Column(Assembly, 3);
 pub const ASSEMBLY_REVISION: Column = Column(Assembly, 4);
 pub const ASSEMBLY_NAME: Column = Column(Assembly, 7);
 pub const ASSEMBLY_REF_NAME: Column = Column(AssemblyRef, 6);
+pub const EXPORTED_TYPE_NAME: Column = Column(ExportedType, 2);
+pub const EXPORTED_TYPE_NAMESPACE: Column = Column(ExportedType, 3);
+pub const EXPORTED_TYPE_IMPLEMENTATION: Column = Column(ExportedType, 4);
 pub const NESTED_CLASS_NESTED: Column = Column(NestedClass, 0);
 pub const NESTED_CLASS_ENCLOSING: Column = Column(NestedClass, 1);
 pub const GENERIC_PARAM_FLAGS: Column = Column(GenericParam, 1);

@@ -1,7 +1,8 @@
-//! Types in signatures (II.23.2), with what attributes add to them: `dynamic` and the names in tuples.
+//! Types in signatures (II.23.2), with what attributes add to them: `dynamic`, `?` and the names in tuples.
 
 use super::attributes::Attributes;
 use super::cursor::Cursor;
+use super::nullable::{ANNOTATED, NullableFlags};
 use super::schema::*;
 use super::tables::Token;
 use super::{Scope, split_arity};
@@ -86,9 +87,17 @@ impl<'a> Scope<'a> {
     }
 
     pub fn type_of(&self, token: Token, attributes: &Attributes<'a>) -> TypeRef {
-        let mut ty = Reader::new(self, attributes).token(token, 0).unwrap_or_default();
+        let mut reader = Reader::new(self, attributes);
+        // A type that is named by its token has no signature, in which its flag would be taken.
+        let is_annotated = token.0 != Table::TypeSpec && reader.nullable_flags.take() == ANNOTATED;
+        let mut ty = annotated(reader.token(token, 0).unwrap_or_default(), is_annotated);
         name_tuples(&mut ty, attributes);
         ty
+    }
+
+    /// A base class or an interface. Only its type arguments can be annotated.
+    pub fn base_of(&self, token: Token, attributes: &Attributes<'a>) -> TypeRef {
+        self.type_of(token, attributes).without_annotation().clone()
     }
 
     fn variable(&self, is_of_method: bool, position: usize) -> Option<TypeRef> {
@@ -125,6 +134,10 @@ impl<'a> Scope<'a> {
         });
         Some(external(assembly, namespace, segments.collect()))
     }
+}
+
+fn annotated(ty: TypeRef, is_annotated: bool) -> TypeRef {
+    if is_annotated { TypeRef::Annotated(ty.into()) } else { ty }
 }
 
 fn external(assembly: Name, namespace: &str, segments: Vec<Segment>) -> TypeRef {
@@ -181,7 +194,9 @@ fn assign_names(ty: &mut TypeRef, names: &mut impl Iterator<Item = Name>) {
             }
             external.segments.iter_mut().flat_map(|s| &mut s.arguments).for_each(|ty| assign_names(ty, names));
         }
-        TypeRef::Array(inner, _) | TypeRef::Nullable(inner) | TypeRef::Pointer(inner) => assign_names(inner, names),
+        TypeRef::Array(inner, _) | TypeRef::Nullable(inner) | TypeRef::Annotated(inner) | TypeRef::Pointer(inner) => {
+            assign_names(inner, names)
+        }
         _ => {}
     }
 }
@@ -190,13 +205,15 @@ struct Reader<'s, 'a> {
     scope: &'s Scope<'a>,
     /// One for each type, modifier and `ref`, in the order of the signature.
     dynamic_flags: Cursor<'a>,
+    nullable_flags: NullableFlags<'a>,
 }
 
 impl<'s, 'a> Reader<'s, 'a> {
     fn new(scope: &'s Scope<'a>, attributes: &Attributes<'a>) -> Self {
         // The constructor with no flags means that the whole type is dynamic.
         let flags = attributes.arguments("Dynamic").map(|mut list| list.u32().map_or(Cursor(&[1]), |_count| list));
-        Reader { scope, dynamic_flags: flags.unwrap_or_default() }
+        let nullable_flags = NullableFlags::new(attributes, scope.nullable_context);
+        Reader { scope, dynamic_flags: flags.unwrap_or_default(), nullable_flags }
     }
 
     fn token(&mut self, token: Token, depth: usize) -> Option<TypeRef> {
@@ -219,13 +236,40 @@ impl<'s, 'a> Reader<'s, 'a> {
                 element::BY_REF => typed.is_by_ref = true,
                 element::OPTIONAL_MODIFIER => drop(blob.compressed()?),
                 element::REQUIRED_MODIFIER => typed.modifier = self.scope.tables.type_name(type_token(blob)?),
-                element::OBJECT if is_dynamic => return Some(Typed { ty: TypeRef::Dynamic, ..typed }),
                 code => {
                     let kind = if code == element::GENERIC { blob.peek()? } else { code };
                     typed.is_struct = kind == element::VALUE_TYPE;
-                    return Some(Typed { ty: self.element(code, blob, depth + 1)?, ..typed });
+                    let is_annotated = self.takes_annotation(code, Cursor(blob.0))?;
+                    let ty = match code {
+                        element::OBJECT if is_dynamic => TypeRef::Dynamic,
+                        _ => self.element(code, blob, depth + 1)?,
+                    };
+                    return Some(Typed { ty: annotated(ty, is_annotated), ..typed });
                 }
             }
+        }
+    }
+
+    /// Takes the nullable flag of the type that begins with `code`, if it has one. `rest` follows the code.
+    fn takes_annotation(&mut self, code: u8, mut rest: Cursor) -> Option<bool> {
+        use element::*;
+        match code {
+            GENERIC if rest.u8()? == VALUE_TYPE => {
+                let definition = type_token(&mut rest)?;
+                let tables = self.scope.tables;
+                if (tables.type_namespace(definition), tables.type_name(definition)) != ("System", "Nullable`1") {
+                    self.nullable_flags.take();
+                }
+                Some(false)
+            }
+            POINTER | FUNCTION_POINTER => {
+                self.nullable_flags.take();
+                Some(false)
+            }
+            GENERIC | CLASS | STRING | OBJECT | ARRAY | VECTOR | TYPE_VARIABLE | METHOD_VARIABLE => {
+                Some(self.nullable_flags.take() == ANNOTATED)
+            }
+            _ => Some(false),
         }
     }
 

@@ -8,6 +8,7 @@ use super::schema::{CELLS, Cell, Column, Table};
 use crate::base::limits;
 
 const MOST_CELLS: usize = 9;
+const PDB_ID_AND_ENTRY_POINT_BYTES: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token(pub Table, pub u32);
@@ -60,14 +61,23 @@ impl Tables {
             let _extra_data = stream.u32()?;
         }
         counts[Table::Unused as usize] = 0;
+        // A PDB's cells name rows of its assembly too, whose counts it repeats.
+        let mut targets = counts;
+        if !streams.pdb.is_empty() {
+            let mut header = Cursor::at(&metadata[streams.pdb.clone()], PDB_ID_AND_ENTRY_POINT_BYTES);
+            let present = u64::from_le_bytes(header.array()?);
+            for table in (0..Table::Unused as usize).filter(|table| present >> table & 1 == 1) {
+                targets[table] = header.u32()?;
+            }
+        }
         let is_wide = |cell: &Cell| match *cell {
             Cell::U16 => false,
             Cell::U32 => true,
             Cell::Text => heap_flags & 1 != 0,
             Cell::Guid => heap_flags & 2 != 0,
             Cell::Blob => heap_flags & 4 != 0,
-            Cell::Row(table) => counts[table as usize] >= 1 << 16,
-            Cell::Coded(choices) => choices.iter().any(|t| counts[*t as usize] >= 1 << (16 - tag_bits(choices))),
+            Cell::Row(table) => targets[table as usize] >= 1 << 16,
+            Cell::Coded(choices) => choices.iter().any(|t| targets[*t as usize] >= 1 << (16 - tag_bits(choices))),
         };
         let mut layouts = [Layout::default(); CELLS.len() + 1];
         for ((layout, cells), rows) in layouts.iter_mut().zip(CELLS).zip(counts) {
@@ -106,8 +116,17 @@ impl Tables {
     }
 
     pub fn blob(&self, column: Column, row: u32) -> Cursor<'_> {
-        let mut rest = Cursor::at(&self.bytes[self.streams.blobs.clone()], self.get(column, row) as usize);
+        self.blob_at(self.get(column, row))
+    }
+
+    pub fn blob_at(&self, offset: u32) -> Cursor<'_> {
+        let mut rest = Cursor::at(&self.bytes[self.streams.blobs.clone()], offset as usize);
         Cursor(rest.counted().unwrap_or_default())
+    }
+
+    pub fn guid(&self, column: Column, row: u32) -> Option<[u8; 16]> {
+        let index = (self.get(column, row) as usize).checked_sub(1)?;
+        Cursor::at(&self.bytes[self.streams.guids.clone()], index.checked_mul(16)?).array()
     }
 
     pub fn token(&self, column: Column, row: u32) -> Token {

@@ -151,12 +151,13 @@ impl Scope<'_> {
         let base = match (ty.kind, tables.token(TYPE_DEF_EXTENDS, row)) {
             (TypeKind::Delegate, _) => {
                 let invoke = tables.list(TYPE_DEF_METHODS, row).find(|row| tables.text(METHOD_NAME, *row) == "Invoke");
-                let invoke = self.signature(invoke.unwrap_or(0));
+                let invoke = invoke.unwrap_or(0);
+                let invoke = self.of_method(invoke).signature(invoke);
                 (decl.parameters, decl.returns) = (Some(invoke.parameters.into()), Some((invoke.passing, invoke.ty)));
                 return decl;
             }
             (TypeKind::Enum, _) => self.underlying_type(row),
-            (TypeKind::Class, base) if base != Token::NONE => Some(self.type_of(base, &attributes)),
+            (TypeKind::Class, base) if base != Token::NONE => Some(self.base_of(base, &attributes)),
             _ => None,
         };
         let base = base.filter(|base| !matches!(base, TypeRef::Primitive(Primitive::Object | Primitive::Int32)));
@@ -165,7 +166,7 @@ impl Scope<'_> {
             if self.is_hidden(interface) {
                 return None;
             }
-            Some(self.type_of(interface, &self.attributes(Table::InterfaceImpl, row)))
+            Some(self.base_of(interface, &self.attributes(Table::InterfaceImpl, row)))
         });
         decl.bases = base.into_iter().chain(interfaces).collect();
         decl

@@ -1,69 +1,153 @@
-//! The built-in surface of the class library: what the assembly reader finds in the reference packs, in compact form.
+//! The built-in surface of the class libraries: what the assembly reader finds in the reference packs, in compact form.
 //!
-//! The file holds every declaration, then the lists of packs, libraries and types, then a table of offsets: of the
-//! common values, and last of those lists. A repeated value refers to its first copy, in a way that gzip packs well.
+//! Frameworks have most of their declarations in common. So the file holds each type once, as a *row*, and each of its
+//! members with the packs that lack it. A pack is then only a list of assemblies, and of the rows in each.
+//!
+//! In order, the file has the rows' declarations, their headers, the packs, the root, and a table of offsets: of the
+//! common values, and last of the root. A repeated value refers to its first copy, in a way that gzip packs well.
 //! `cargo xtask surface` writes it, so it is trusted as our code is.
 
+mod rewrite;
+#[cfg(any(test, feature = "surface"))]
+mod union;
 mod wire;
 #[cfg(any(test, feature = "surface"))]
 mod write;
 
 use std::sync::{Arc, OnceLock};
 
-use wire::{Input, Wire};
 #[cfg(test)]
-pub use write::without_prose;
+pub use union::as_stored;
+use wire::{Input, Wire};
 #[cfg(any(test, feature = "surface"))]
 pub use write::{PackFiles, write};
 
-use super::{Library, Slot, Source};
-use crate::base::Name;
+use self::rewrite::Rewrite;
+use super::{Library, LibraryType, Slot, Source};
+use crate::base::{HashMap, Name};
 use crate::decl::{MemberDecl, TypeDecl};
 
 pub static FILE: &[u8] = include_bytes!("../../../data/surface.bin");
 
-/// The name and the version of each of [`Surface::packs`], for a load that may find them installed and decode nothing.
-pub const PACKS: [(&str, &str); 2] = [("Microsoft.NETCore.App.Ref", "10.0"), ("Microsoft.AspNetCore.App.Ref", "10.0")];
-
-pub struct Surface {
-    pub libraries: Vec<Arc<Library>>,
-    /// Parts of `libraries`.
-    pub packs: Vec<std::ops::Range<usize>>,
+/// One version of one reference pack.
+pub struct Pack {
+    pub name: Name,
+    /// Such as `10.0` or `4.7.2`.
+    pub version: Name,
+    id: PackId,
+    /// Of its list of assemblies.
+    offset: u32,
+    libraries: OnceLock<Vec<Arc<Library>>>,
 }
 
-pub fn built_in() -> &'static Surface {
-    static SURFACE: OnceLock<Surface> = OnceLock::new();
-    SURFACE.get_or_init(|| {
-        let mut surface = Surface { libraries: Vec::new(), packs: Vec::new() };
+#[derive(Clone, Copy)]
+pub struct PackId {
+    position: u8,
+    /// If not, it shares the declarations of the packs that have them, and they are taken off.
+    has_annotations: bool,
+}
+
+/// A set of packs, one bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Packs(u32);
+
+/// A declaration, and the packs that have its type but not it.
+type Variant<T> = (Packs, T);
+
+pub fn packs() -> &'static [Pack] {
+    static PACKS: OnceLock<Vec<Pack>> = OnceLock::new();
+    PACKS.get_or_init(|| {
         let input = &mut Input::at_row(0);
-        for pack in PACKS.into_iter().take(input.number() as usize) {
-            let (name, version) = <(Name, Name)>::read(input);
-            debug_assert_eq!((&*name, &*version), pack, "update PACKS");
-            let start = surface.libraries.len();
-            surface.libraries.extend((0..input.number()).map(|_| Arc::new(library(input))));
-            surface.packs.push(start..surface.libraries.len());
+        let _rows = input.number();
+        let mut packs = Vec::new();
+        for position in 0..u8::read(input) {
+            let (name, version) = Wire::read(input);
+            let id = PackId { position, has_annotations: Wire::read(input) };
+            packs.push(Pack { name, version, id, offset: input.number(), libraries: OnceLock::new() });
         }
-        surface
+        packs
     })
 }
 
-fn library(input: &mut Input) -> Library {
-    let (name, friends, types): (_, _, Vec<_>) = (Wire::read(input), Wire::read(input), Wire::read(input));
-    let version = [(); 4].map(|()| u16::read(input));
-    let mut place = 0;
-    let slots = types.iter().map(|_| {
-        place += input.number();
-        Slot::at(place)
-    });
-    let slots = slots.collect();
-    Library { name, friends, types, version, source: Source::Surface, slots }
+/// Where a row's parts are in the file.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    header: u32,
+    declarations: u32,
 }
 
-pub fn type_decl(place: u32) -> TypeDecl {
-    Wire::read(&mut Input::at(place))
+fn rows() -> &'static [Row] {
+    static ROWS: OnceLock<Vec<Row>> = OnceLock::new();
+    ROWS.get_or_init(|| {
+        let input = &mut Input::at(Input::at_row(0).number());
+        let mut rows = vec![Row::default(); input.number() as usize];
+        let mut offset = 0;
+        for row in &mut rows {
+            offset += input.number();
+            row.declarations = offset;
+        }
+        for row in &mut rows {
+            offset += input.number();
+            row.header = offset;
+        }
+        rows
+    })
 }
 
-/// They follow the header.
-pub fn members(place: u32) -> Box<[MemberDecl]> {
-    <(TypeDecl, _)>::read(&mut Input::at(place)).1
+impl Pack {
+    /// Sorted by name.
+    pub fn libraries(&self) -> &[Arc<Library>] {
+        self.libraries.get_or_init(|| {
+            let input = &mut Input::at(self.offset);
+            (0..input.number()).map(|_| Arc::new(self.library(input))).collect()
+        })
+    }
+
+    fn library(&self, input: &mut Input) -> Library {
+        let (name, friends) = Wire::read(input);
+        let version = [(); 4].map(|()| u16::read(input));
+        let mut types = Vec::new();
+        let mut slots = Vec::new();
+        let mut index_of_row = HashMap::default();
+        let mut number = 0u32;
+        for index in 0..input.number() {
+            number = number.wrapping_add_signed(input.signed_number());
+            let row = rows()[number as usize];
+            let mut ty: LibraryType = self.id.choose(Wire::read(&mut Input::at(row.header)));
+            // It is stored as the distance back to the parent's row.
+            ty.parent = ty.parent.map(|distance| index_of_row[&(number - distance)]);
+            index_of_row.insert(number, index);
+            types.push(ty);
+            slots.push(Slot::at(row.declarations));
+        }
+        Library { name, friends, types, version, source: Source::Surface(self.id), slots: slots.into() }
+    }
+}
+
+impl PackId {
+    fn has<T>(self, (lacking, _): &Variant<T>) -> bool {
+        lacking.0 >> self.position & 1 == 0
+    }
+
+    fn choose<T>(self, variants: Vec<Variant<T>>) -> T {
+        variants.into_iter().find(|variant| self.has(variant)).expect("a pack has one header for each of its types").1
+    }
+
+    fn as_its_own<T: Rewrite>(self, mut decl: T) -> T {
+        if !self.has_annotations {
+            decl.remove_annotations();
+        }
+        decl
+    }
+
+    pub fn type_decl(self, place: u32) -> TypeDecl {
+        self.as_its_own(self.choose(Wire::read(&mut Input::at(place))))
+    }
+
+    /// They follow the type's own declaration.
+    pub fn members(self, place: u32) -> Box<[MemberDecl]> {
+        let (_, mut members) = <(Vec<Variant<TypeDecl>>, Vec<Variant<MemberDecl>>)>::read(&mut Input::at(place));
+        members.retain(|member| self.has(member));
+        members.into_iter().map(|(_, member)| self.as_its_own(member)).collect()
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Packs;
 #[cfg(any(test, feature = "surface"))]
 use super::write::Output;
 use crate::base::Name;
@@ -27,6 +28,13 @@ impl Input {
             shift += 7;
         }
         number
+    }
+
+    /// The sign is the lowest bit.
+    pub fn signed_number(&mut self) -> i32 {
+        let number = self.number();
+        let size = (number / 2).cast_signed();
+        if number.is_multiple_of(2) { size } else { -size }
     }
 
     /// At the offset that is this many from the end of the file.
@@ -132,6 +140,7 @@ wire!(for bool, |i| i.number() != 0, |value, o| o.number((*value).into()));
 wire!(for Name, |i| Name::new(i.text()), |name, o| o.text(name));
 wire!(for Box<str>, |i| i.text().into(), |text, o| o.text(text));
 wire!(for Modifiers, |i| Modifiers::from_bits_retain(i.number()), |flags, o| flags.bits().write(o));
+wire!(for Packs, |i| i.shared(|i| Packs(i.number())), |packs, o| o.shared(packs, |o| packs.0.write(o)));
 wire!(for Primitive, |i| Primitive::ALL[usize::read(i)], |primitive, o| o.number(*primitive as usize));
 wire!(<T> for Box<T>, |i| T::read(i).into(), |value, o| T::write(value, o));
 wire!(<T> for Arc<T>, |i| T::read(i).into(), |value, o| T::write(value, o));
@@ -153,7 +162,7 @@ choice!(Constraint {
 choice!(TypeRef {
     0 Unreadable, 1 Primitive(primitive), 2 Path(path), 3 External(external),
     4 Variable { is_of_method, position, name }, 5 Dynamic, 6 Array(element, rank), 7 Nullable(inner), 8 Pointer(inner),
-    9 Tuple(elements), 10 FunctionPointer(text, types)
+    9 Tuple(elements), 10 FunctionPointer(text, types), 11 Annotated(inner)
 });
 
 record!(LibraryType { namespace, name, arity, parent, kind, modifiers, has_extensions });

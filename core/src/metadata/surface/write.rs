@@ -6,21 +6,34 @@ use std::fmt::Debug;
 
 use indexmap::IndexSet;
 
+use super::PackId;
+use super::union::{Union, has_annotations};
 use super::wire::Wire;
 use crate::base::{HashMap, Name};
-use crate::decl::{MemberDecl, TypeDecl};
 use crate::metadata::Library;
 
 /// The reference assemblies of one pack.
 pub struct PackFiles {
     pub name: String,
-    /// Of .NET, such as `10.0`.
+    /// Of its framework, such as `10.0`.
     pub version: String,
     pub assemblies: Vec<Vec<u8>>,
 }
 
-/// A name and a version, with the libraries.
-type Pack = ((Name, Name), Vec<Library>);
+struct ListedPack {
+    name: Name,
+    version: Name,
+    id: PackId,
+    libraries: Vec<ListedLibrary>,
+}
+
+struct ListedLibrary {
+    name: Name,
+    friends: Vec<Name>,
+    version: [u16; 4],
+    /// For each of its types.
+    rows: Vec<usize>,
+}
 
 /// The type and the debug form of a shared value.
 type Key = (&'static str, String);
@@ -91,61 +104,89 @@ impl Output {
         self.bytes.extend((offset as u32).to_le_bytes());
     }
 
-    fn file(&mut self, packs: &[Pack]) {
-        let places = Vec::from_iter(packs.iter().flat_map(|pack| &pack.1).map(|library| self.declarations(library)));
+    /// The sign is the lowest bit.
+    fn signed_number(&mut self, number: isize) {
+        self.number(number.unsigned_abs() * 2 + usize::from(number < 0));
+    }
+
+    fn file(&mut self, union: &Union, packs: &[ListedPack]) {
+        let rows = self.rows(union);
+        let lists = Vec::from_iter(packs.iter().map(|pack| self.libraries(&pack.libraries)));
         let root = self.bytes.len();
-        let mut places = places.iter();
+        self.number(rows);
         self.number(packs.len());
-        for (pack, libraries) in packs {
-            pack.write(self);
-            self.number(libraries.len());
-            libraries.iter().zip(&mut places).for_each(|(library, places)| self.directory(library, places));
+        for (pack, list) in packs.iter().zip(lists) {
+            (pack.name, pack.version).write(self);
+            pack.id.has_annotations.write(self);
+            self.number(list);
         }
-        let rows = Vec::from_iter(self.table.iter().rev().map(|key| self.copies[key].offset));
-        rows.into_iter().chain([root]).for_each(|offset| self.offset(offset));
+        let common = Vec::from_iter(self.table.iter().rev().map(|key| self.copies[key].offset));
+        common.into_iter().chain([root]).for_each(|offset| self.offset(offset));
     }
 
-    /// Returns the offset of each type.
-    fn declarations(&mut self, library: &Library) -> Vec<usize> {
-        let places = (0..library.types.len() as u32).map(|index| {
-            let place = self.bytes.len();
-            without_prose(library, index).write(self);
-            place
-        });
-        places.collect()
+    /// Returns the offset of their list. The headers stand together, since every load reads them.
+    fn rows(&mut self, union: &Union) -> usize {
+        let mut offsets = Vec::new();
+        for row in &union.rows {
+            offsets.push(self.bytes.len());
+            (row.decls.stored(row.packs), row.members.stored(row.packs)).write(self);
+        }
+        for row in &union.rows {
+            offsets.push(self.bytes.len());
+            row.headers.stored(row.packs).write(self);
+        }
+        let list = self.bytes.len();
+        self.number(union.rows.len());
+        let mut previous = 0;
+        for offset in offsets {
+            self.number(offset - previous);
+            previous = offset;
+        }
+        list
     }
 
-    fn directory(&mut self, library: &Library, places: &[usize]) {
-        library.name.write(self);
-        library.friends.write(self);
-        library.types.write(self);
-        library.version.iter().for_each(|part| part.write(self));
-        let previous = std::iter::once(&0).chain(places);
-        places.iter().zip(previous).for_each(|(place, previous)| self.number(place - previous));
+    /// Returns the offset of their list.
+    fn libraries(&mut self, libraries: &[ListedLibrary]) -> usize {
+        let list = self.bytes.len();
+        self.number(libraries.len());
+        for library in libraries {
+            library.name.write(self);
+            library.friends.write(self);
+            library.version.iter().for_each(|part| part.write(self));
+            self.number(library.rows.len());
+            let mut previous = 0;
+            for &row in &library.rows {
+                self.signed_number(row as isize - previous);
+                previous = row as isize;
+            }
+        }
+        list
     }
 }
 
-/// The surface holds names and signatures only.
-pub fn without_prose(library: &Library, index: u32) -> (TypeDecl, Vec<MemberDecl>) {
-    let mut decl = library.type_decl(index).clone();
-    let mut members = library.members(index).to_vec();
-    let attributes = members.iter_mut().flat_map(|member| &mut member.attributes).chain(&mut decl.attributes);
-    attributes
-        .filter(|attribute| attribute.name == "Obsolete")
-        .for_each(|obsolete| obsolete.arguments = Box::default());
-    (decl, members)
-}
-
+/// A type's members keep the order of the first pack that has it, so the newest should come first.
 pub fn write(packs: Vec<PackFiles>) -> Result<Vec<u8>, String> {
-    let read = |pack: PackFiles| {
+    if packs.len() > u32::BITS as usize {
+        return Err(format!("a surface holds at most {} packs", u32::BITS));
+    }
+    let mut union = Union::default();
+    let mut listed = Vec::new();
+    for pack in packs {
         let mut libraries = pack.assemblies.into_iter().map(Library::read).collect::<Result<Vec<_>, _>>()?;
         libraries.sort_by_key(|library| library.name.as_str());
-        Ok(((Name::new(&pack.name), Name::new(&pack.version)), libraries))
-    };
-    let packs = packs.into_iter().map(read).collect::<Result<Vec<Pack>, String>>()?;
+        let id = PackId { position: listed.len() as u8, has_annotations: libraries.iter().any(has_annotations) };
+        let libraries = libraries.iter().map(|library| ListedLibrary {
+            name: library.name,
+            friends: library.friends.clone(),
+            version: library.version,
+            rows: union.add(id, library),
+        });
+        let (name, version) = (Name::new(&pack.name), Name::new(&pack.version));
+        listed.push(ListedPack { name, version, id, libraries: libraries.collect() });
+    }
     let mut trial = Output::default();
-    trial.file(&packs);
+    trial.file(&union, &listed);
     let mut output = Output { table: trial.common_values(), ..Output::default() };
-    output.file(&packs);
+    output.file(&union, &listed);
     Ok(output.bytes)
 }

@@ -1,51 +1,67 @@
 //! Builds the index from the documents' summaries.
 
-use super::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeEntry, TypeId};
+use super::editions::Users;
+use super::{Assembly, AssemblyId, Document, DocumentId, Edition, Index, Part, TypeEntry, TypeId};
 use crate::base::{HashSet, Name};
 use crate::decl::{Access, Modifiers, TypeDecl, TypeKind};
 use crate::metadata::Library;
 
 impl Index {
-    /// `documents` are in the order of their paths, which is then the order of types and of their parts.
+    /// `documents` are in the order of their paths, which is then the order of types and of their parts. Among
+    /// the libraries, a newer version comes before an older one.
     pub fn new(assemblies: Vec<Assembly>, documents: &[Document]) -> Index {
         let mut index = Index { assemblies, ..Index::default() };
         for (position, document) in documents.iter().enumerate() {
             index.add_document(DocumentId::new(position), document);
         }
+        let users = Users::new(&index.assemblies);
         for assembly in 0..index.assemblies.len() {
             if let Some(library) = index.assemblies[assembly].library.clone() {
-                index.add_library(AssemblyId::new(assembly), &library);
+                index.add_library(AssemblyId::new(assembly), &library, &users);
             }
         }
-        for (position, entry) in
-            index.types.iter().enumerate().filter(|(_, entry)| entry.parent.is_none() && entry.arity == 0)
-        {
-            let id = TypeId::new(position);
-            let library = index.assemblies[entry.assembly.index()].library.as_ref().zip(entry.in_library);
-            if library.map_or(entry.modifiers.contains(Modifiers::STATIC), |(library, at)| {
-                library.types[at as usize].has_extensions
-            }) {
-                index.static_classes.entry(entry.namespace).or_default().push(id);
+        index.number_viewpoints();
+        for id in index.type_ids() {
+            if index.may_hold_extensions(id) {
+                index.static_classes.entry(index.ty(id).namespace).or_default().push(id);
             }
         }
         index
     }
 
-    fn add_library(&mut self, assembly: AssemblyId, library: &Library) {
-        let first = self.types.len();
+    fn may_hold_extensions(&self, id: TypeId) -> bool {
+        let entry = self.ty(id);
+        if entry.parent.is_some() || entry.arity > 0 {
+            return false;
+        }
+        if entry.in_library.is_none() {
+            return entry.modifiers.contains(Modifiers::STATIC);
+        }
+        self.editions(id).any(|edition| self.library_with(edition).types[edition.in_library as usize].has_extensions)
+    }
+
+    fn add_library(&mut self, assembly: AssemblyId, library: &Library, users: &Users) {
+        let mut ids: Vec<TypeId> = Vec::with_capacity(library.types.len());
         let mut namespaces = HashSet::default();
-        for (position, ty) in library.types.iter().enumerate() {
+        for (in_library, ty) in (0..).zip(&library.types) {
             let mut namespace = ty.namespace;
             while !namespace.is_empty() && namespaces.insert(namespace) {
                 let parent = Name::new(namespace.rsplit_once('.').map_or("", |(parent, _)| parent));
                 self.add_namespace(parent, namespace, assembly);
                 namespace = parent;
             }
-            let parent = ty.parent.map(|parent| TypeId::new(first + parent as usize));
+            let parent = ty.parent.map(|parent| ids[parent as usize]);
+            if let Some(id) = self.newer_edition(users, assembly, parent, ty) {
+                self.types[id.index()].older_editions.push(Edition { assembly, in_library });
+                ids.push(id);
+                continue;
+            }
             let id = self.add_type(assembly, ty.namespace, parent, ty.name, ty.arity, ty.kind);
             let entry = &mut self.types[id.index()];
-            (entry.modifiers, entry.in_library) = (ty.modifiers, Some(position as u32));
+            entry.modifiers = ty.modifiers;
+            entry.in_library = Some(in_library);
             entry.access = ty.modifiers.access().unwrap_or(entry.access);
+            ids.push(id);
         }
     }
 
@@ -137,6 +153,7 @@ impl Index {
             arity,
             outer_arity,
             in_library,
+            older_editions: Vec::new(),
             parts,
             nested,
         });

@@ -1,10 +1,12 @@
 //! Every type of every assembly, by name, with the parts of partial types joined. It resolves nothing.
 
 mod build;
+mod editions;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use editions::{Edition, Editions};
 use smallvec::SmallVec;
 
 use crate::base::{FilePath, HashMap, Name, id};
@@ -16,7 +18,7 @@ id!(AssemblyId);
 id!(DocumentId);
 id!(TypeId);
 
-/// A file as one project compiles it.
+/// A file as one project compiles it under one framework.
 #[derive(Clone)]
 pub struct Document {
     pub path: FilePath,
@@ -26,9 +28,21 @@ pub struct Document {
     pub is_generated: bool,
 }
 
+/// A library, or a compilation: one project under one framework.
 #[derive(Default)]
 pub struct Assembly {
     pub name: Name,
+    /// A compilation's moniker.
+    pub framework: Name,
+    /// Set for a project under a further framework: the same project under its main one.
+    pub main: Option<AssemblyId>,
+    /// For a project under its main framework, the same project under its further ones.
+    pub further: Vec<AssemblyId>,
+    /// A further one that only lends its declarations, as they read against the references of some other compilation.
+    /// Its bodies are never bound.
+    pub is_retargeted: bool,
+    /// Whether its generators may add members that we do not have.
+    pub lacks_generated_code: bool,
     /// `None` for a project.
     pub library: Option<Arc<Library>>,
     /// The major version of C# that a project is written in.
@@ -49,7 +63,14 @@ impl Assembly {
         let library = |assembly: &Assembly| assembly.library.as_ref().map(Arc::as_ptr);
         (self.name, self.language_version, library(self)) == (other.name, other.language_version, library(other))
             && (&self.sees, &self.extern_aliases) == (&other.sees, &other.extern_aliases)
+            && (self.framework, self.main) == (other.framework, other.main)
+            && (self.is_retargeted, self.lacks_generated_code) == (other.is_retargeted, other.lacks_generated_code)
             && self.compile_order == other.compile_order
+    }
+
+    /// Whether it references the other, under an alias or not.
+    pub fn references(&self, other: AssemblyId) -> bool {
+        self.sees.get(other.index()) == Some(&true) || self.extern_aliases.iter().any(|(_, it)| *it == other)
     }
 }
 
@@ -74,6 +95,8 @@ pub struct TypeEntry {
     pub outer_arity: usize,
     /// Its index in its assembly's library; such a type has no parts.
     pub in_library: Option<u32>,
+    /// The same type in the libraries of other frameworks and versions.
+    older_editions: Vec<Edition>,
     /// In the order of their paths.
     pub parts: SmallVec<[Part; 1]>,
     pub nested: Vec<TypeId>,
@@ -103,6 +126,9 @@ pub struct Index {
     by_base_name: HashMap<Name, Vec<TypeId>>,
     /// The aliases whose targets end in a name.
     aliases: HashMap<Name, Vec<Name>>,
+    /// By compilation, a number that it shares with those that see the same edition of every type.
+    viewpoints: Vec<usize>,
+    viewpoint_count: usize,
     has_library_using_source: AtomicBool,
 }
 
@@ -132,14 +158,57 @@ impl Index {
     pub fn external_type(&self, assembly: Name, namespace: Name, name: Name, arity: usize) -> Option<TypeId> {
         let namesakes =
             self.namespace_member(namespace, name)?.types.iter().copied().filter(|&id| self.ty(id).arity == arity);
+        let home =
+            if namesakes.clone().nth(1).is_some() { self.home_of(assembly, namespace, name, arity) } else { assembly };
         let found = namesakes.min_by_key(|&id| {
             let entry = self.ty(id);
-            (self.assembly(entry.assembly).name != assembly, entry.in_library.is_none(), entry.access != Access::Public)
+            let is_at_home = self.homes(id).any(|it| self.assembly(it).name == home);
+            (!is_at_home, entry.in_library.is_none(), entry.access != Access::Public)
         })?;
         if self.ty(found).in_library.is_none() {
             self.has_library_using_source.store(true, Ordering::Relaxed);
         }
         Some(found)
+    }
+
+    /// Follows forwarders from the assembly in which a type is expected.
+    fn home_of(&self, mut assembly: Name, namespace: Name, name: Name, arity: usize) -> Name {
+        /// They may form a cycle.
+        const MOST_FORWARDERS: usize = 8;
+        for _ in 0..MOST_FORWARDERS {
+            let mut versions = self.assemblies.iter().filter(|it| it.name == assembly);
+            match versions.find_map(|it| it.library.as_ref()?.forwards(namespace, name, arity)) {
+                Some(next) => assembly = next,
+                None => break,
+            }
+        }
+        assembly
+    }
+
+    /// The compilation that stands for its project. Listings show only that one.
+    pub fn main_of(&self, assembly: AssemblyId) -> AssemblyId {
+        self.assembly(assembly).main.unwrap_or(assembly)
+    }
+
+    /// False only for a project under a further framework.
+    pub fn is_main(&self, assembly: AssemblyId) -> bool {
+        self.assembly(assembly).main.is_none()
+    }
+
+    /// Every project under each of its frameworks. They come before the libraries.
+    pub fn compilations(&self) -> impl Iterator<Item = AssemblyId> {
+        (0..self.assemblies.len()).map(AssemblyId::new).take_while(|&id| self.assembly(id).library.is_none())
+    }
+
+    /// The same project under each of its frameworks, the main one first.
+    pub fn frameworks_of(&self, assembly: AssemblyId) -> impl Iterator<Item = AssemblyId> {
+        let main = self.main_of(assembly);
+        std::iter::once(main).chain(self.assembly(main).further.iter().copied())
+    }
+
+    /// Those of [`Index::frameworks_of`] that are really built.
+    pub fn built_frameworks_of(&self, assembly: AssemblyId) -> impl Iterator<Item = AssemblyId> {
+        self.frameworks_of(assembly).filter(|&id| !self.assembly(id).is_retargeted)
     }
 
     /// Whether a library was seen to mention a project's type. Then references no longer tell who depends on whom.

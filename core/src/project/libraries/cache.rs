@@ -5,22 +5,24 @@ use std::sync::Arc;
 
 use super::{AssemblyFile, Dependencies, assemblies_in, children, release_order};
 use crate::base::{FilePath, HashMap, HashSet};
-use crate::project::framework::{Family, Framework, Version};
+use crate::project::framework::{self, Framework, Version, nearest};
 use crate::project::xml::Element;
-use crate::project::{Files, Package};
+use crate::project::{Files, Package, Project};
 use crate::vfs::{EntryKind, Found, Poll, Vfs, all_ready};
 
 /// A package's name, and the range of versions that will do.
 type Request = (String, String);
 
 struct Contents {
-    assemblies: Vec<AssemblyFile>,
+    /// What it adds to a compilation itself.
+    own: Dependencies,
     dependencies: Vec<Request>,
 }
 
 pub struct PackageCache {
     folder: Option<FilePath>,
-    known: HashMap<(Request, Framework), Option<Arc<Contents>>>,
+    /// By request and framework.
+    known: HashMap<(Request, String), Option<Arc<Contents>>>,
 }
 
 impl PackageCache {
@@ -37,11 +39,12 @@ impl PackageCache {
     pub fn closure(
         &mut self,
         files: &mut Files,
-        target: &Framework,
+        project: &Project,
         own: &[&Package],
         inherited: &[&Package],
         mut settled: HashSet<String>,
     ) -> Poll<Dependencies> {
+        let target = project.framework.as_deref().unwrap_or(framework::NEWEST);
         let request = |package: &&Package| (package.name.clone(), package.version.clone().unwrap_or_default());
         let mut level: BTreeSet<Request> = own.iter().map(request).collect();
         let mut next: BTreeSet<Request> = inherited.iter().map(request).collect();
@@ -55,7 +58,11 @@ impl PackageCache {
                 settled.insert(name.to_ascii_lowercase());
                 match contents {
                     Some(contents) => {
-                        closure.assemblies.extend(contents.assemblies.iter().cloned());
+                        let mut added = contents.own.clone();
+                        if let Some(aliases) = project.assemblies.package_aliases.get(&name.to_ascii_lowercase()) {
+                            added.assemblies.iter_mut().for_each(|assembly| assembly.aliases = aliases.clone());
+                        }
+                        closure.add(added);
                         next.extend(contents.dependencies.iter().cloned());
                     }
                     None if is_own(&name) || !is_inherited(&name) => closure.missing.push(name),
@@ -67,9 +74,9 @@ impl PackageCache {
         Ok(closure)
     }
 
-    fn contents(&mut self, files: &mut Files, target: &Framework, request: &Request) -> Poll<Option<Arc<Contents>>> {
+    fn contents(&mut self, files: &mut Files, target: &str, request: &Request) -> Poll<Option<Arc<Contents>>> {
         let Some(cache) = &self.folder else { return Ok(None) };
-        let key = (request.clone(), target.clone());
+        let key = (request.clone(), target.to_owned());
         if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }
@@ -82,8 +89,12 @@ impl PackageCache {
             let nuspec = files.vfs.find_file(&folder.path.child(&format!("{name}.nuspec")))?;
             let nuspec = nuspec.map(|file| files.xml(&file)).transpose()?.and_then(Result::ok);
             let assemblies = assemblies?.into_iter().map(|file| AssemblyFile { release, ..AssemblyFile::new(file) });
-            let dependencies = nuspec.map(|nuspec| dependencies(&nuspec, target)).unwrap_or_default();
-            Ok(Arc::new(Contents { assemblies: assemblies.collect(), dependencies }))
+            let mut own = Dependencies { assemblies: assemblies.collect(), ..Dependencies::default() };
+            let Some(nuspec) = nuspec else { return Ok(Arc::new(Contents { own, dependencies: Vec::new() })) };
+            let shared = entries(&nuspec, "frameworkReferences", target).iter();
+            own.shared_frameworks.extend(shared.filter_map(|entry| entry.attribute("name")).map(str::to_owned));
+            own.framework_assemblies = framework_assemblies(&nuspec, target);
+            Ok(Arc::new(Contents { own, dependencies: dependencies(&nuspec, target) }))
         });
         Ok(self.known.entry(key).or_insert(contents.transpose()?).clone())
     }
@@ -114,34 +125,39 @@ fn best_version<'a>(folders: &'a [Found], range: &str) -> Option<(Version, &'a F
     best.map(|((version, ..), folder)| (version, folder))
 }
 
-/// Failing all else, .NET may use what was built for .NET Framework.
-fn nearest<T>(target: &Framework, choices: impl Iterator<Item = (Framework, T)>) -> Option<T> {
-    let usable = choices.filter(|(framework, _)| {
-        target.can_use(framework) || framework.family == Family::Framework && target.family != Family::Framework
-    });
-    let best = usable.max_by_key(|(framework, _)| {
-        let Framework { family, version, platform, platform_version } = framework;
-        (*family == target.family, *family, *version, !platform.is_empty(), *platform_version)
-    });
-    best.map(|(_, choice)| choice)
-}
-
-fn compile_assets(vfs: &mut Vfs, package: &FilePath, target: &Framework) -> Poll<Vec<Found>> {
+fn compile_assets(vfs: &mut Vfs, package: &FilePath, target: &str) -> Poll<Vec<Found>> {
     let kinds = all_ready(["ref", "lib"].map(|kind| children(vfs, &package.child(kind), EntryKind::Folder)))?;
-    let mut candidates = kinds.iter().filter_map(|folders| {
-        nearest(target, folders.iter().map(|folder| (Framework::parse(folder.path.name()), &folder.path)))
-    });
-    let fits = |folder: &&FilePath| target.can_use(&Framework::parse(folder.name()));
+    let mut candidates = kinds
+        .iter()
+        .filter_map(|folders| nearest(target, folders.iter().map(|folder| (folder.path.name(), &folder.path))));
+    let fits = |folder: &&FilePath| Framework::of_user(target).can_use(&Framework::parse(folder.name()));
     let folder = candidates.clone().find(fits).or_else(|| candidates.next());
     assemblies_in(vfs, folder.unwrap_or(&package.child("lib")))
 }
 
-fn dependencies(nuspec: &Element, target: &Framework) -> Vec<Request> {
-    let Some(list) = nuspec.descendants().find(|element| element.is("dependencies")) else { return Vec::new() };
+/// Those of a list that may be grouped by framework.
+fn entries<'a>(nuspec: &'a Element, list: &str, target: &str) -> &'a [Arc<Element>] {
+    let Some(list) = nuspec.descendants().find(|element| element.is(list)) else { return &[] };
     let groups = || list.children.iter().map(|child| &**child).filter(|child| child.is("group"));
-    let specific = groups().filter_map(|group| Some((Framework::parse(group.attribute("targetFramework")?), group)));
+    let specific = groups().filter_map(|group| Some((group.attribute("targetFramework")?, group)));
     let general = || groups().find(|group| group.attribute("targetFramework").is_none_or(str::is_empty));
-    let entries = nearest(target, specific).or_else(general).unwrap_or(list).children.iter();
+    &nearest(target, specific).or_else(general).unwrap_or(list).children
+}
+
+fn framework_assemblies(nuspec: &Element, target: &str) -> Vec<String> {
+    let target = Framework::of_user(target);
+    let mut names = Vec::new();
+    for entry in nuspec.descendants().filter(|element| element.is("frameworkAssembly")) {
+        let mut monikers = entry.attribute("targetFramework").unwrap_or_default().split(',');
+        if monikers.any(|moniker| moniker.trim().is_empty() || target.can_use(&Framework::parse(moniker))) {
+            names.extend(entry.attribute("assemblyName").map(str::to_owned));
+        }
+    }
+    names
+}
+
+fn dependencies(nuspec: &Element, target: &str) -> Vec<Request> {
+    let entries = entries(nuspec, "dependencies", target).iter();
     let entries = entries.filter(|entry| {
         let assets = |name| entry.attribute(name).unwrap_or_default();
         entry.is("dependency") && Package::has_compile_assets(assets("include"), assets("exclude"))

@@ -2,16 +2,17 @@
 
 mod assets;
 mod cache;
-mod packs;
+mod named;
+pub mod packs;
 pub(super) mod unity;
 
-pub use packs::installed_pack;
+pub(super) use named::named_by;
 
 use self::assets::Restored;
 use self::cache::PackageCache;
-use super::framework::{self, Framework, Version};
+use super::framework::{Framework, Version};
 use super::{Files, Package, Project, ProjectSet, Settings};
-use crate::base::{FilePath, HashSet};
+use crate::base::{FilePath, HashMap, HashSet};
 use crate::vfs::{EntryKind, Found, Poll, Vfs, all_ready};
 
 #[derive(Clone, Debug)]
@@ -21,11 +22,13 @@ pub struct AssemblyFile {
     pub release: Version,
     /// Nothing says that it is a .NET assembly, so it is no problem if it is not.
     pub may_be_native: bool,
+    /// Names for `extern alias`. If it has some and `global` is not among them, its types are reached only that way.
+    pub aliases: Vec<String>,
 }
 
 impl AssemblyFile {
     pub fn new(file: Found) -> AssemblyFile {
-        AssemblyFile { file, release: Version::default(), may_be_native: false }
+        AssemblyFile { file, release: Version::default(), may_be_native: false, aliases: Vec::new() }
     }
 
     /// What its folder in a package says that it was built for. A newer framework's build has more in it.
@@ -40,6 +43,21 @@ pub struct Dependencies {
     pub assemblies: Vec<AssemblyFile>,
     /// The packages and assemblies that were not found.
     pub missing: Vec<String>,
+    /// The assemblies that it takes from .NET Framework, if that is its framework.
+    pub framework_assemblies: Vec<String>,
+    /// Such as `Microsoft.AspNetCore.App`.
+    pub shared_frameworks: Vec<String>,
+    /// By a package's name in lower case.
+    package_aliases: HashMap<String, Vec<String>>,
+}
+
+impl Dependencies {
+    fn add(&mut self, other: Dependencies) {
+        self.assemblies.extend(other.assemblies);
+        self.missing.extend(other.missing);
+        self.framework_assemblies.extend(other.framework_assemblies);
+        self.shared_frameworks.extend(other.shared_frameworks);
+    }
 }
 
 pub struct DependencyFinder {
@@ -53,6 +71,16 @@ impl DependencyFinder {
     pub fn new(set: &ProjectSet, settings: &Settings) -> DependencyFinder {
         let cache = PackageCache::new(settings.package_cache.clone());
         DependencyFinder { cache, restored: None, found: vec![None; set.projects.len()] }
+    }
+
+    /// By project, once it has run.
+    pub fn analyzers(&self) -> Vec<super::RestoredAnalyzers> {
+        let of_project = |restored: &Restored| super::RestoredAnalyzers {
+            packages: restored.names().map(str::to_owned).collect(),
+            folders: restored.folders().to_vec(),
+            assemblies: restored.packages().iter().flat_map(|package| package.analyzers.clone()).collect(),
+        };
+        self.restored.iter().flatten().map(of_project).collect()
     }
 
     /// By project.
@@ -87,14 +115,13 @@ fn find(
     let projects = referenced.iter().chain([&project]).map(|project| project.assembly_name.as_str());
     let settled: HashSet<String> = projects.chain(restored.names()).map(str::to_ascii_lowercase).collect();
 
-    let mut target = Framework::parse(project.framework.as_deref().unwrap_or(framework::NEWEST));
-    target.platform_version.get_or_insert(Version([u32::MAX; 4]));
     let located = restored.locate(files.vfs, cache.folder());
-    let cached = cache.closure(files, &target, &own, &inherited.collect::<Vec<_>>(), settled);
+    let cached = cache.closure(files, project, &own, &inherited.collect::<Vec<_>>(), settled);
     let mut all = project.assemblies.clone();
-    for part in [located?, cached?] {
-        all.assemblies.extend(part.assemblies);
-        all.missing.extend(part.missing);
+    all.add(located?);
+    all.add(cached?);
+    for other in referenced {
+        all.shared_frameworks.extend(other.assemblies.shared_frameworks.iter().cloned());
     }
     Ok(all)
 }

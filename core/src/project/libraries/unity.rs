@@ -25,6 +25,7 @@ pub fn assemblies(
             .map(|file| AssemblyFile { may_be_native: true, ..AssemblyFile::new(file) })
             .collect(),
         missing: if has_engine { Vec::new() } else { vec!["UnityEngine".to_owned()] },
+        ..Dependencies::default()
     })
 }
 

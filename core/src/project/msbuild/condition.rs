@@ -1,7 +1,7 @@
 //! The `Condition` attribute.
 
 use super::expand::{Expander, closing, known_part, unescape, unknown_part};
-use super::{Items, Stop, functions};
+use super::{Items, Stop, file_functions};
 use crate::base::{FilePath, limits};
 use crate::project::Problem;
 use crate::project::framework::Version;
@@ -97,7 +97,7 @@ impl Judge<'_, '_, '_> {
     fn value(&mut self, operand: &str) -> Result<String, Stop> {
         let mut value = self.expander.expand(operand)?;
         if let Some(items) = self.items {
-            value = items.expand_lists(&value);
+            value = items.expand_lists(self.expander, &value)?;
         }
         self.unknown = self.unknown.take().or_else(|| unknown_part(&value).map(unescape));
         Ok(unescape(&known_part(&value)))
@@ -107,11 +107,19 @@ impl Judge<'_, '_, '_> {
         Ok(match expression {
             Expression::Any(parts) | Expression::All(parts) => {
                 let decisive = matches!(expression, Expression::Any(_));
+                let outer_doubt = self.unknown.take();
+                let mut doubt = None;
                 for part in parts {
-                    if self.holds(part)? == decisive {
+                    let holds = self.holds(part)?;
+                    let own_doubt = self.unknown.take();
+                    // A part that decides the whole makes the doubts about the others harmless.
+                    if holds == decisive {
+                        self.unknown = outer_doubt.or(own_doubt);
                         return Ok(decisive);
                     }
+                    doubt = doubt.or(own_doubt);
                 }
+                self.unknown = outer_doubt.or(doubt);
                 !decisive
             }
             Expression::Not(inner) => !self.holds(inner)?,
@@ -121,14 +129,14 @@ impl Judge<'_, '_, '_> {
                 let value = self.value(argument)?;
                 match name.eq_ignore_ascii_case("HasTrailingSlash") {
                     true => value.ends_with(['/', '\\']),
-                    false => functions::exists(self.expander, &self.folder, &value)?,
+                    false => file_functions::exists(self.expander, &self.folder, &value)?,
                 }
             }
         })
     }
 }
 
-fn truth(value: &str) -> Option<bool> {
+pub fn truth(value: &str) -> Option<bool> {
     match &*value.trim().to_ascii_lowercase() {
         "true" | "on" | "yes" | "!false" | "!off" | "!no" => Some(true),
         "false" | "off" | "no" | "!true" | "!on" | "!yes" => Some(false),
@@ -137,7 +145,12 @@ fn truth(value: &str) -> Option<bool> {
 }
 
 fn compare(left: &str, operator: &str, right: &str) -> bool {
-    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+    let number = |text: &str| match text.trim().strip_prefix("0x") {
+        Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
+        // Rust would also read `1e3` and `inf`.
+        None if text.contains(char::is_alphabetic) => None,
+        None => text.trim().parse::<f64>().ok(),
+    };
     let by_number = number(left).zip(number(right)).and_then(|(a, b)| a.partial_cmp(&b));
     let equal = || match (by_number, truth(left).zip(truth(right))) {
         (Some(order), _) => order.is_eq(),
@@ -155,10 +168,17 @@ fn compare(left: &str, operator: &str, right: &str) -> bool {
     }
 }
 
+pub struct Verdict {
+    /// With whatever is not evaluated taken as empty.
+    pub holds: bool,
+    /// An expression on which that rests, and which we do not evaluate.
+    pub unknown: Option<String>,
+}
+
 /// True for an element with no condition. One that cannot be read is false, with a warning.
-pub fn holds(expander: &mut Expander, element: &Element, items: Option<&Items>) -> Result<bool, Stop> {
+pub fn judge(expander: &mut Expander, element: &Element, items: Option<&Items>) -> Result<Verdict, Stop> {
     let Some(condition) = element.attribute("Condition").filter(|text| !text.trim().is_empty()) else {
-        return Ok(true);
+        return Ok(Verdict { holds: true, unknown: None });
     };
     let mut parser = Parser { rest: condition };
     let (Some(expression), "") = (parser.any(0), parser.rest.trim()) else {
@@ -168,18 +188,24 @@ pub fn holds(expander: &mut Expander, element: &Element, items: Option<&Items>) 
             format!("the condition \"{shown}\" cannot be read, and counts as false"),
             Problem::REPAIR,
         );
-        return Ok(false);
+        return Ok(Verdict { holds: false, unknown: None });
     };
     let is_from_file = ["Import", "ImportGroup", "PropertyGroup"].iter().any(|name| element.is(name));
     let folder = if is_from_file { expander.file.folder() } else { expander.state.project.folder() };
     let mut judge = Judge { expander, items, folder, unknown: None };
-    let result = judge.holds(&expression)?;
-    if let Some(unknown) = judge.unknown {
+    let holds = judge.holds(&expression)?;
+    Ok(Verdict { holds, unknown: judge.unknown })
+}
+
+/// Like [`judge`], with a warning if the answer is in doubt.
+pub fn holds(expander: &mut Expander, element: &Element, items: Option<&Items>) -> Result<bool, Stop> {
+    let verdict = judge(expander, element, items)?;
+    if let Some(unknown) = verdict.unknown {
         expander.state.warn(
             expander.file,
             format!("a condition depends on $({unknown}), which is not evaluated"),
             Problem::SET_PROPERTY,
         );
     }
-    Ok(result)
+    Ok(verdict.holds)
 }

@@ -12,6 +12,14 @@ pub fn unknown_part(value: &str) -> Option<&str> {
     value.split_once(UNKNOWN[0])?.1.split(UNKNOWN[1]).next()
 }
 
+/// `value`, marked as depending on an expression that we do not evaluate.
+pub fn doubted(value: &str, expression: &str) -> String {
+    if unknown_part(value).is_some() {
+        return value.to_owned();
+    }
+    format!("{value}{}{}{}", UNKNOWN[0], escape(expression), UNKNOWN[1])
+}
+
 pub fn known_part(value: &str) -> String {
     value.split(UNKNOWN).step_by(2).collect()
 }
@@ -46,6 +54,15 @@ pub enum Value {
     List(Vec<String>),
     /// Goes into the project as it is: the result of `Escape` or `Unescape`.
     Raw(String),
+    /// A regular expression's match, or one of its groups. The first group is the whole.
+    Match(Vec<Group>),
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub name: Option<String>,
+    /// `None` if it took no part in the match.
+    pub text: Option<String>,
 }
 
 impl From<String> for Value {
@@ -126,7 +143,7 @@ impl Expander<'_, '_> {
     }
 
     pub fn fail(&self, reason: String) -> Stop {
-        Stop::Failed(if *self.file == self.state.project {
+        Stop::Failed(if *self.file == self.state.project_file {
             reason
         } else {
             format!("in {}, {reason}", self.file.name())
@@ -144,7 +161,7 @@ impl Expander<'_, '_> {
             expanded.push_str(&text[..start]);
             match self.expression(expression, depth)? {
                 Some(value) => expanded.push_str(&value),
-                None => expanded.push_str(&format!("{}{}{}", UNKNOWN[0], escape(expression), UNKNOWN[1])),
+                None => expanded.push_str(&doubted("", expression)),
             }
             self.check_size(expanded.len())?;
             text = &text[start + 2 + length..];
@@ -172,7 +189,8 @@ impl Expander<'_, '_> {
             (value, rest) = (functions::call(self, &class.trim().to_ascii_lowercase(), &member, &arguments)?, after);
         } else {
             let (name, after) = leading_name(expression);
-            let text = properties::reserved(name, &self.state.project, self.file)
+            let this_file = if *self.file == self.state.project_file { &self.state.project } else { self.file };
+            let text = properties::reserved(name, &self.state.project, this_file)
                 .unwrap_or_else(|| self.state.properties.get(name).to_owned());
             // The registry is part of the environment, which does not flow into evaluation.
             if after.is_empty() || name.eq_ignore_ascii_case("Registry") {
@@ -195,6 +213,7 @@ impl Expander<'_, '_> {
             Value::Text(text) => escape(&text),
             Value::List(texts) => texts.iter().map(|text| escape(text)).collect::<Vec<_>>().join(";"),
             Value::Raw(text) => text,
+            Value::Match(groups) => escape(groups.first().and_then(|group| group.text.as_deref()).unwrap_or("")),
         }))
     }
 

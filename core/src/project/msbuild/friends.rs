@@ -8,9 +8,9 @@ const FRIEND: &str = "InternalsVisibleTo";
 
 /// An item group. Conditions are ignored, since a friend too many does less harm than one too few.
 pub fn granted_by(target: &Element) -> Option<Arc<Element>> {
-    let item = |name: &str| element(FRIEND, vec![("Include".to_owned(), unbatched(name.trim()))], Vec::new());
+    let item = |name: &str| Element::new(FRIEND).with("Include", unbatched(name.trim()));
     let items = Vec::from_iter(target.descendants().filter_map(friend_of).map(item));
-    if items.is_empty() { None } else { Some(element("ItemGroup", Vec::new(), items)) }
+    if items.is_empty() { None } else { Some(Element::new("ItemGroup").holding(items).into()) }
 }
 
 fn friend_of(item: &Element) -> Option<&str> {
@@ -28,8 +28,4 @@ fn unbatched(text: &str) -> String {
         Some((list, _)) => format!("@({list}->'{text}')"),
         None => text.to_owned(),
     }
-}
-
-fn element(name: &str, attributes: Vec<(String, String)>, children: Vec<Arc<Element>>) -> Arc<Element> {
-    Arc::new(Element { name: name.to_owned(), attributes, children, text: String::new() })
 }

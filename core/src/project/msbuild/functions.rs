@@ -1,7 +1,7 @@
-//! Static property functions. Those that read a clock, a file's content or a random number are left out.
+//! Static property functions. Those that read a clock or a random number are left out.
 
-use super::expand::{Expander, Value, escape, unescape};
-use super::{Stop, toolset};
+use super::expand::{Expander, Group, Value, escape, unescape};
+use super::{Stop, file_functions};
 use crate::base::{FilePath, limits};
 use crate::project::framework::{Framework, Version};
 
@@ -20,34 +20,41 @@ pub fn call(expander: &mut Expander, class: &str, member: &str, arguments: &[Str
             let start = start.first().map_or_else(|| expander.file.folder(), |start| folder.join(start));
             Some(above(&start, name)?.map(|file| file.path.to_string()).unwrap_or_default().into())
         }
-        ("system.io.file" | "system.io.directory", "exists", [path])
-        | ("msbuild", "fileexists" | "directoryexists", [path]) => Some(exists(expander, &folder, path)?.into()),
+        ("msbuild", "fileexists", _) => file_functions::on_file(expander, "exists", &arguments)?,
+        ("msbuild", "directoryexists", _) => file_functions::on_folder(expander, "exists", &arguments)?,
+        ("system.io.file", ..) => file_functions::on_file(expander, member, &arguments)?,
+        ("system.io.directory", ..) => file_functions::on_folder(expander, member, &arguments)?,
         ("msbuild", ..) => intrinsic(member, &arguments, &folder, &expander.state.os),
         ("system.io.path", ..) => path(member, &arguments, &folder),
         ("system.string", ..) => string(member, &arguments),
         ("system.text.regularexpressions.regex", ..) => regex(member, &arguments),
+        ("system.runtime.interopservices.osplatform", "create", [name]) => Some((*name).into()),
         ("system.runtime.interopservices.osplatform", ..) => Some(member.into()),
         ("system.runtime.interopservices.runtimeinformation", "isosplatform", [os]) => {
             Some(is_os(&expander.state.os, os).into())
         }
+        ("system.operatingsystem", "isosplatform", [os]) => Some(is_os(&expander.state.os, os).into()),
         ("system.operatingsystem", _, []) => member.strip_prefix("is").map(|os| is_os(&expander.state.os, os).into()),
         ("system.environment", "getenvironmentvariable", _) => Some("".into()),
         ("system.environment", "newline", []) => Some("\n".into()),
         ("system.version", "parse" | "new", [text]) => Some((*text).into()),
-        ("system.int32" | "system.double" | "system.boolean", "parse", [text]) => Some(text.trim().into()),
-        ("system.convert", "toint32" | "tostring" | "toboolean", [text]) => Some(text.trim().into()),
-        ("system.math", "max" | "min", [a, b]) => arithmetic(member, a, b),
+        ("system.version", "new", [_, _, ..]) => Some(arguments.join(".").into()),
+        ("system.boolean", "parse", [text]) | ("system.convert", "toboolean", [text]) => {
+            Some(text.trim().eq_ignore_ascii_case("true").into())
+        }
+        ("system.int32" | "system.int64" | "system.double" | "system.decimal", "parse", [text])
+        | ("system.convert", "toint32" | "toint64" | "todouble", [text]) => number("parse", text),
+        ("system.int32", "maxvalue", []) => Some(i32::MAX.to_string().into()),
+        ("system.convert", "tostring", [text]) => Some((*text).into()),
+        ("system.math", _, [a]) => number(member, a),
+        ("system.math", _, [a, b]) => arithmetic(member, a, b),
+        // Methods take these by name, so the name is all that is needed.
+        ("system.stringcomparison" | "system.text.regularexpressions.regexoptions", _, []) => {
+            Some(member.replace("ignorecase", "IgnoreCase").into())
+        }
+        ("system.stringsplitoptions", "removeemptyentries", []) => Some("StringSplitOptions.RemoveEmptyEntries".into()),
         _ => None,
     })
-}
-
-pub fn exists(expander: &mut Expander, folder: &FilePath, path: &str) -> Result<bool, Stop> {
-    let path = path.trim();
-    let joined = folder.join(path);
-    if toolset::holds(&joined) {
-        return Ok(toolset::stand_in(&joined).is_some());
-    }
-    Ok(!path.is_empty() && expander.files.vfs.find(&joined)?.is_some_and(|found| !expander.files.reach.hides(&found)))
 }
 
 fn is_os(host: &str, name: &str) -> bool {
@@ -81,6 +88,18 @@ fn intrinsic(member: &str, arguments: &[&str], folder: &FilePath, os: &str) -> O
         ("isosunixlike", []) => (os != "windows").into(),
         ("isosbsdlike" | "isrunningfromvisualstudio", []) => false.into(),
         ("arefeaturesenabled", [_]) => true.into(),
+        ("getregistryvalue" | "getregistryvaluefromview", _) => "".into(),
+        ("bitwisenot", [value]) => (!value.trim().parse::<i32>().ok()?).to_string().into(),
+        ("substringbyasciichars", [text, start, length]) => {
+            text.chars().skip(start.parse().ok()?).take(length.parse().ok()?).collect::<String>().into()
+        }
+        ("filtertargetframeworks", [monikers, filter]) => {
+            let is_alike = |a: Framework, b: Framework| a.family == b.family && a.version == b.version;
+            let is_wanted = |moniker: &&str| {
+                filter.split(';').any(|wanted| is_alike(Framework::parse(moniker), Framework::parse(wanted)))
+            };
+            Value::Raw(monikers.split(';').filter(is_wanted).map(escape).collect::<Vec<_>>().join(";"))
+        }
         ("istargetframeworkcompatible", [project, library]) => {
             (!project.is_empty() && Framework::parse(project).can_use(&Framework::parse(library))).into()
         }
@@ -113,6 +132,20 @@ fn intrinsic(member: &str, arguments: &[&str], folder: &FilePath, os: &str) -> O
     })
 }
 
+fn number(member: &str, text: &str) -> Option<Value> {
+    let number: f64 = text.trim().parse().ok()?;
+    let result = match member {
+        "parse" => number,
+        "abs" => number.abs(),
+        "floor" => number.floor(),
+        "ceiling" => number.ceil(),
+        "truncate" => number.trunc(),
+        "round" => number.round_ties_even(),
+        _ => return None,
+    };
+    Some(result.to_string().into())
+}
+
 fn arithmetic(member: &str, a: &str, b: &str) -> Option<Value> {
     let are_whole = !a.contains('.') && !b.contains('.');
     let (a, b): (f64, f64) = (a.trim().parse().ok()?, b.trim().parse().ok()?);
@@ -127,6 +160,10 @@ fn arithmetic(member: &str, a: &str, b: &str) -> Option<Value> {
         "min" => a.min(b),
         "bitwiseor" => (a as i64 | b as i64) as f64,
         "bitwiseand" => (a as i64 & b as i64) as f64,
+        "bitwisexor" => (a as i64 ^ b as i64) as f64,
+        "leftshift" => f64::from((a as i32).wrapping_shl(b as u32)),
+        "rightshift" => f64::from((a as i32).wrapping_shr(b as u32)),
+        "pow" => a.powf(b),
         _ => return None,
     };
     Some(result.to_string().into())
@@ -150,7 +187,14 @@ fn path(member: &str, arguments: &[&str], folder: &FilePath) -> Option<Value> {
         ("getfilename", [path]) => split(path)[1..].concat().into(),
         ("getfilenamewithoutextension", [path]) => split(path)[1].as_str().into(),
         ("getextension", [path]) => split(path)[2].as_str().into(),
-        ("ispathrooted", [path]) => FilePath::is_absolute(path).into(),
+        ("hasextension", [path]) => (split(path)[2].len() > 1).into(),
+        ("changeextension", [path, extension]) => {
+            let without = &path[..path.len() - split(path)[2].len()];
+            format!("{without}.{}", extension.trim_start_matches('.')).into()
+        }
+        ("getrelativepath", [base, path]) => folder.join(path).relative_to(&folder.join(base)).into(),
+        ("trimendingdirectoryseparator", [path]) => path.strip_suffix(['/', '\\']).unwrap_or(path).into(),
+        ("ispathrooted" | "ispathfullyqualified", [path]) => FilePath::is_absolute(path).into(),
         ("directoryseparatorchar" | "altdirectoryseparatorchar", []) => "/".into(),
         _ => return None,
     })
@@ -166,6 +210,8 @@ fn string(member: &str, arguments: &[&str]) -> Option<Value> {
         ("isnullorwhitespace", _) => arguments.iter().all(|text| text.trim().is_empty()).into(),
         ("equals", [a, b]) => (a == b).into(),
         ("equals", [a, b, mode]) => (a == b || mode.contains("IgnoreCase") && a.eq_ignore_ascii_case(b)).into(),
+        ("compare" | "compareordinal", [a, b]) if a == b => "0".into(),
+        ("compare", [a, b, mode]) if a == b || mode.contains("IgnoreCase") && a.eq_ignore_ascii_case(b) => "0".into(),
         ("format", [format, values @ ..]) => {
             let mut pieces = format.split('{');
             let mut text = pieces.next()?.to_owned();
@@ -183,12 +229,26 @@ fn string(member: &str, arguments: &[&str]) -> Option<Value> {
 }
 
 fn regex(member: &str, arguments: &[&str]) -> Option<Value> {
+    if let ("escape", [text]) = (member, arguments) {
+        return Some(::regex::escape(text).into());
+    }
     let [text, pattern, rest @ ..] = arguments else { return None };
     let ignores_case = rest.last().is_some_and(|option| option.contains("IgnoreCase"));
     let regex = crate::base::pattern::compile(&format!("{}{pattern}", if ignores_case { "(?i)" } else { "" })).ok()?;
     Some(match (member, rest) {
         ("ismatch", _) => regex.is_match(*text).ok()?.into(),
-        ("match", _) => regex.find(*text).ok()?.map_or("", |found| found.as_str()).into(),
+        ("match", _) => {
+            let captures = regex.captures(*text).ok()?;
+            let group = |(index, name): (usize, Option<&str>)| Group {
+                name: name.map(str::to_owned),
+                text: captures.as_ref().and_then(|found| found.get(index)).map(|found| found.as_str().to_owned()),
+            };
+            Value::Match(regex.capture_names().enumerate().map(group).collect())
+        }
+        ("split", _) => {
+            let pieces: Result<Vec<&str>, _> = regex.split(text).collect();
+            Value::List(pieces.ok()?.into_iter().map(str::to_owned).collect())
+        }
         ("replace", [with, ..]) if text.len().saturating_mul(with.len()) <= limits::EXPANSION_BYTES / 16 => {
             // In .NET, `$1_` is group 1 and an underscore.
             let with = ::regex::Regex::new(r"\$(\d+)").ok()?.replace_all(with, "$${$1}");

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::expand::{Expander, escape, known_part, unescape, unknown_part};
+use super::expand::{Expander, doubted, escape, known_part, unescape, unknown_part};
+use super::packages::{self, Origin};
+use super::targets::{self, Targets};
 use super::{Evaluated, Stop, condition, friends, toolset};
 use crate::base::{FilePath, HashSet, limits};
-use crate::project::Problem;
 use crate::project::glob::Glob;
 use crate::project::xml::Element;
-use crate::project::{Files, Settings};
-use crate::vfs::{Found, Links, Walk};
+use crate::project::{Files, Problem, Settings, file_based};
+use crate::vfs::{Found, Links, Walk, all_ready};
 
 /// `framework` selects one of the frameworks of a multi-targeted project.
 pub fn evaluate(
@@ -19,24 +20,22 @@ pub fn evaluate(
     solution: Option<&FilePath>,
     framework: Option<&str>,
 ) -> Result<Evaluated, Stop> {
-    let root = files.xml(project)?.map_err(Stop::Failed)?;
+    let mut state = Evaluated::new(&project.path, settings);
+    let root = if file_based::is_app(&project.path) {
+        let implied = file_based::project_of(files, project, settings)?;
+        state.project = implied.path;
+        state.problems = implied.problems;
+        Arc::new(implied.root)
+    } else {
+        files.xml(project)?.map_err(Stop::Failed)?
+    };
     if !root.is("Project") {
         return Err(Stop::Failed(format!("its root element is <{}>, not <Project>", root.name)));
     }
-    let mut state = Evaluated {
-        project: project.path.clone(),
-        os: settings.os.clone(),
-        properties: Default::default(),
-        groups: Vec::new(),
-        problems: Vec::new(),
-        expanded_bytes: 0,
-    };
     let properties = &mut state.properties;
-    toolset::FOLDER_PROPERTIES.iter().for_each(|name| properties.set(name, toolset::FOLDER.to_owned()));
-    toolset::VERSIONS.iter().for_each(|(name, value)| properties.set(name, (*value).to_owned()));
-    properties.set("OS", if settings.os == "windows" { "Windows_NT" } else { "Unix" }.to_owned());
+    toolset::define_properties(properties, settings);
     // An old-style project expects its solution to choose. The SDK has defaults of its own.
-    if root.attribute("Sdk").is_none() {
+    if !root.descendants().any(|element| element.is("Sdk") || element.attribute("Sdk").is_some()) {
         properties.set("Configuration", "Debug".to_owned());
         if !root.descendants().any(|element| element.is("Platform")) {
             properties.set("Platform", "AnyCPU".to_owned());
@@ -44,17 +43,53 @@ pub fn evaluate(
     }
     properties.fix("DesignTimeBuild", "true".to_owned());
     if let Some(solution) = solution {
+        // A solution has chosen the configuration before Directory.Build.props is read. A project alone has not.
+        properties.set("Configuration", "Debug".to_owned());
         properties.fix("SolutionDir", escape(&format!("{}/", solution.folder())));
+        properties.fix("SolutionExt", escape(&format!(".{}", solution.extension())));
+        properties.fix("SolutionFileName", escape(solution.name()));
+        properties.fix("SolutionName", escape(solution.stem()));
+        properties.fix("SolutionPath", escape(solution.as_str()));
     }
     settings.properties.iter().for_each(|(name, value)| properties.fix(name, value.clone()));
     if let Some(framework) = framework {
         properties.fix("TargetFramework", framework.to_owned());
     }
-    let mut pass =
-        Pass { files, state, imported: HashSet::from_iter([project.path.clone()]), depth: 0, friends: Vec::new() };
+    let imported = HashSet::from_iter([project.path.clone()]);
+    let mut pass = Pass { files, state, imported, depth: 0, targets: Targets::default() };
     pass.document(&root, &project.path)?;
-    pass.state.groups.append(&mut pass.friends);
-    Ok(pass.state)
+
+    let Pass { files, mut state, targets, .. } = pass;
+    targets::review(files, &mut state, &targets)?;
+    // These item groups stand for targets, and so come after all others.
+    for (target, file) in targets.values() {
+        state.groups.extend(friends::granted_by(target).map(|group| (group, file.clone())));
+    }
+    Ok(state)
+}
+
+/// What `Sdk="Name/1.0"` or `<Sdk Name="Name" Version="1.0" />` asks for.
+#[derive(Clone, Copy)]
+struct SdkReference<'a> {
+    name: &'a str,
+    version: Option<&'a str>,
+}
+
+impl<'a> SdkReference<'a> {
+    fn parse(text: &'a str) -> SdkReference<'a> {
+        match text.split_once('/') {
+            Some((name, version)) => {
+                SdkReference { name: name.trim(), version: Some(version.trim().trim_start_matches("min=")) }
+            }
+            None => SdkReference { name: text.trim(), version: None },
+        }
+    }
+
+    fn on(element: &'a Element, attribute: &str) -> Option<SdkReference<'a>> {
+        let written = SdkReference::parse(element.attribute(attribute)?);
+        let version = written.version.or(element.attribute("Version")).or(element.attribute("MinimumVersion"));
+        Some(SdkReference { version, ..written })
+    }
 }
 
 struct Pass<'a, 'f> {
@@ -63,8 +98,7 @@ struct Pass<'a, 'f> {
     /// MSBuild imports each file once, which also ends cycles.
     imported: HashSet<FilePath>,
     depth: usize,
-    /// Item groups that stand for targets, and so come after all others.
-    friends: Vec<(Arc<Element>, FilePath)>,
+    targets: Targets,
 }
 
 impl<'f> Pass<'_, 'f> {
@@ -80,74 +114,121 @@ impl<'f> Pass<'_, 'f> {
         for name in root.attribute("TreatAsLocalProperty").unwrap_or("").split(';') {
             self.state.properties.release(name.trim());
         }
-        let elements = root.children.iter().filter(|child| child.is("Sdk")).filter_map(|sdk| sdk.attribute("Name"));
-        let listed = root.attribute("Sdk").unwrap_or("").split(';').chain(elements);
-        let sdks: Vec<&str> = listed.map(str::trim).filter(|name| !name.is_empty()).collect();
-        for sdk in &sdks {
-            self.note_sdk(sdk, file);
+        let listed = root.attribute("Sdk").unwrap_or("").split(';').map(SdkReference::parse);
+        let elements = root.children.iter().filter(|child| child.is("Sdk"));
+        let mut folders = Vec::new();
+        for sdk in listed.chain(elements.filter_map(|sdk| SdkReference::on(sdk, "Name"))) {
+            if !sdk.name.is_empty() {
+                // Nearly every SDK from NuGet wraps the .NET one, so that is the best stand-in for it.
+                folders.push(self.find_sdk(sdk, file)?.unwrap_or_else(|| FilePath::new(toolset::FOLDER)));
+            }
         }
-        // Nearly every SDK from NuGet wraps the .NET one, so that is the best stand-in for it.
-        if !sdks.is_empty() {
-            self.import_path(&FilePath::new(toolset::FOLDER).child("Sdk.props"), file)?;
+        for folder in &folders {
+            self.import_path(&folder.child("Sdk.props"), file, Origin::Sdk)?;
         }
         self.children(root, file)?;
-        if !sdks.is_empty() {
-            self.import_path(&FilePath::new(toolset::FOLDER).child("Sdk.targets"), file)?;
+        for folder in &folders {
+            self.import_path(&folder.child("Sdk.targets"), file, Origin::Sdk)?;
         }
         Ok(())
     }
 
-    /// Whether we know the SDK.
-    fn note_sdk(&mut self, reference: &str, file: &FilePath) -> bool {
-        let name = reference.split('/').next().unwrap_or("").trim();
-        let marks = toolset::marks_of_sdk(name);
-        match marks {
-            Some(marks) => marks.iter().for_each(|mark| self.state.properties.set(mark, "true".to_owned())),
-            None => self.state.warn(
-                file,
-                format!("the MSBuild SDK {name} is not available; what it adds is missing"),
-                "pass the properties that it sets with --property, if answers lack anything",
-            ),
+    /// The folder of its `Sdk.props`. One that is not found is reported.
+    fn find_sdk(&mut self, sdk: SdkReference, file: &FilePath) -> Result<Option<FilePath>, Stop> {
+        if !toolset::has_sdk(sdk.name) {
+            let version = sdk.version.map(|version| self.at(file).expand(version)).transpose()?;
+            if let Some(folder) = packages::sdk_folder(self.files, &self.state, sdk.name, version.as_deref())? {
+                return Ok(Some(folder));
+            }
         }
-        marks.is_some()
+        let Some(marks) = toolset::marks_of_sdk(sdk.name) else {
+            let reason = format!("the MSBuild SDK {} is not available; what it adds is missing", sdk.name);
+            self.state.warn(file, reason, Problem::RESTORE);
+            self.state.has_unseen_packages = true;
+            return Ok(None);
+        };
+        marks.iter().for_each(|mark| self.state.properties.set(mark, "true".to_owned()));
+        Ok(Some(FilePath::new(toolset::FOLDER)))
     }
 
     fn children(&mut self, parent: &Element, file: &FilePath) -> Result<(), Stop> {
         for element in &parent.children {
             match &*element.name.to_ascii_lowercase() {
-                "propertygroup" if self.holds(element, file)? => self.assign(element, file)?,
-                "importgroup" if self.holds(element, file)? => self.children(element, file)?,
+                "propertygroup" => self.assign(element, file)?,
+                "importgroup" if self.holds(element, file)? => {
+                    self.read_ahead(element, file)?;
+                    self.children(element, file)?;
+                }
                 "import" if self.holds(element, file)? => self.import(element, file)?,
                 "itemgroup" | "itemdefinitiongroup" => self.state.groups.push((element.clone(), file.clone())),
                 "choose" => self.choose(element, file)?,
-                "target" => self.target(element, file),
+                "target" => {
+                    let name = element.attribute("Name").unwrap_or("").to_ascii_lowercase();
+                    self.targets.insert(name, (element.clone(), file.clone()));
+                }
                 _ => {}
             }
         }
         Ok(())
     }
 
-    /// Targets are never run. Those that grant access to internals are simple enough to read.
-    fn target(&mut self, target: &Element, file: &FilePath) {
-        if target.descendants().any(|item| item.is("Compile") && item.attribute("Include").is_some()) {
-            let name = target.attribute("Name").unwrap_or("");
-            self.state.warn(
-                file,
-                format!("the target {name} adds Compile items, but targets are never run"),
-                "build once, so that what it generates lies under obj",
-            );
+    /// The pass starts over whenever it has waited for the host, so the many imports of a restore are asked for at once.
+    fn read_ahead(&mut self, group: &Element, file: &FilePath) -> Result<(), Stop> {
+        if self.state.origin_of(file) != Origin::Restore {
+            return Ok(());
         }
-        self.friends.extend(friends::granted_by(target).map(|group| (group, file.clone())));
+        let mut paths = Vec::new();
+        for spec in group.children.iter().filter_map(|import| import.attribute("Project")) {
+            paths.push(file.folder().join(&unescape(&self.at(file).expand(spec)?)));
+        }
+        all_ready(paths.iter().map(|path| match packages::locate(&mut self.at(file), path)? {
+            Some(found) => self.files.xml(&found).map(drop),
+            None => Ok(()),
+        }))?;
+        Ok(())
     }
 
+    /// Packages' files are full of conditions that we cannot decide, nearly all about their own tools. There the doubt
+    /// goes into the property, and is reported only if that reaches something that matters.
     fn assign(&mut self, group: &Element, file: &FilePath) -> Result<(), Stop> {
+        let origin = self.state.origin_of(file);
+        let judge = |pass: &mut Self, element: &Element| match origin {
+            Origin::Package | Origin::Sdk => condition::judge(&mut pass.at(file), element, None),
+            Origin::Own | Origin::Restore => {
+                Ok(condition::Verdict { holds: pass.holds(element, file)?, unknown: None })
+            }
+        };
+        let outer = judge(self, group)?;
+        if !outer.holds && outer.unknown.is_none() {
+            return Ok(());
+        }
         for property in &group.children {
-            if self.holds(property, file)? {
-                let value = self.at(file).expand(property.text.trim())?;
+            let inner = judge(self, property)?;
+            if !inner.holds && inner.unknown.is_none() {
+                continue;
+            }
+            if outer.holds && inner.holds {
+                let value = self.value_of(property, file)?;
+                self.state.properties.set(&property.name, value);
+            }
+            if let Some(unknown) = outer.unknown.as_ref().or(inner.unknown.as_ref()) {
+                let value = doubted(self.state.properties.get(&property.name), unknown);
                 self.state.properties.set(&property.name, value);
             }
         }
         Ok(())
+    }
+
+    fn value_of(&mut self, property: &Element, file: &FilePath) -> Result<String, Stop> {
+        // MSBuild keeps the space around a value, unless there is nothing else.
+        let text = if property.text.trim().is_empty() { "" } else { &property.text };
+        let value = self.at(file).expand(text)?;
+        if self.state.origin_of(file) == Origin::Restore
+            && let Some(own) = packages::relocated_property(&mut self.at(file), &property.name, &unescape(&value))?
+        {
+            return Ok(escape(&own));
+        }
+        Ok(value)
     }
 
     fn choose(&mut self, choose: &Element, file: &FilePath) -> Result<(), Stop> {
@@ -165,31 +246,45 @@ impl<'f> Pass<'_, 'f> {
             let reason = format!("an import depends on $({}), which is not evaluated", unescape(unknown));
             self.state.warn(file, reason, Problem::SET_PROPERTY);
         }
-        let folder = match import.attribute("Sdk") {
-            Some(sdk) if self.note_sdk(sdk, file) || *file == self.state.project => FilePath::new(toolset::FOLDER),
-            Some(_) => return Ok(()),
-            None => file.folder(),
+        let importer = self.state.origin_of(file);
+        let (folder, origin) = match SdkReference::on(import, "Sdk") {
+            Some(sdk) => match self.find_sdk(sdk, file)? {
+                Some(folder) => (folder, Origin::Sdk),
+                None if *file == self.state.project_file => (FilePath::new(toolset::FOLDER), Origin::Own),
+                None => return Ok(()),
+            },
+            None if importer == Origin::Restore => (file.folder(), Origin::Package),
+            None => (file.folder(), importer),
         };
         for spec in known_part(&specs).split(';').map(str::trim).filter(|spec| !spec.is_empty()) {
             let glob = Glob::new(&folder, spec, unescape);
-            if glob.is_literal() {
-                self.import_path(&glob.base, file)?;
+            if glob.is_literal() && importer == Origin::Restore {
+                if let Some(found) = packages::locate(&mut self.at(file), &glob.base)? {
+                    self.import_path(&found.path, file, origin)?;
+                }
+            } else if glob.is_literal() {
+                self.import_path(&glob.base, file, origin)?;
             } else if !toolset::holds(&glob.base) {
                 for found in matching_files(self.files, &glob, &[])?.files {
-                    self.import_path(&found.path, file)?;
+                    self.import_path(&found.path, file, origin)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn import_path(&mut self, path: &FilePath, importer: &FilePath) -> Result<(), Stop> {
+    fn import_path(&mut self, path: &FilePath, importer: &FilePath, origin: Origin) -> Result<(), Stop> {
         let Some((path, root)) = self.read(path, importer)? else { return Ok(()) };
         if !self.imported.insert(path.clone()) {
             return Ok(());
         }
         if self.depth >= limits::IMPORT_DEPTH {
             return Err(Stop::Failed(format!("its imports nest more than {} deep", limits::IMPORT_DEPTH)));
+        }
+        if packages::is_written_by_restore(&path) {
+            self.state.origins.insert(path.clone(), Origin::Restore);
+        } else if origin != Origin::Own && !toolset::holds(&path) {
+            self.state.origins.insert(path.clone(), origin);
         }
         self.depth += 1;
         self.document(&root, &path)?;
@@ -202,19 +297,24 @@ impl<'f> Pass<'_, 'f> {
             return Ok(toolset::stand_in(path));
         }
         let Some(found) = self.files.vfs.find(path)? else {
-            let importer = if toolset::holds(importer) { self.state.project.clone() } else { importer.clone() };
+            let importer = if toolset::holds(importer) { self.state.project_file.clone() } else { importer.clone() };
             self.state.warn(
                 &importer,
                 format!("the import {} does not exist", path.relative_to(&importer.folder())),
                 "restore the file, by a restore or a submodule update, or correct the path",
             );
+            self.state.has_unseen_packages = true;
             return Ok(None);
         };
-        let root = self.files.xml(&found)?;
-        let root = root.inspect_err(|reason| {
-            self.state.warn(&found.path, format!("it is not imported: {reason}"), Problem::REPAIR)
-        });
-        Ok(root.ok().map(|root| (found.path, root)))
+        match self.files.xml(&found)? {
+            Ok(root) => Ok(Some((found.path, root))),
+            Err(reason) => {
+                let remedy = if packages::is_written_by_restore(path) { Problem::RESTORE } else { Problem::REPAIR };
+                self.state.warn(&found.path, format!("it is not imported: {reason}"), remedy);
+                self.state.has_unseen_packages |= remedy == Problem::REPAIR;
+                Ok(None)
+            }
+        }
     }
 }
 

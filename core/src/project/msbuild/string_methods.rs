@@ -1,6 +1,6 @@
 //! The instance members that property functions call on strings, arrays and versions.
 
-use super::expand::Value;
+use super::expand::{Group, Value};
 use crate::base::limits;
 use crate::project::framework::Version;
 
@@ -14,7 +14,23 @@ pub fn call(receiver: &Value, member: &str, arguments: &[String]) -> Option<Valu
             ("length", []) => Some(texts.len().to_string().into()),
             _ => None,
         },
+        Value::Match(groups) => on_match(groups, member, &arguments),
     }
+}
+
+fn on_match(groups: &[Group], member: &str, arguments: &[&str]) -> Option<Value> {
+    let whole = groups.first()?.text.as_deref();
+    Some(match (member, arguments) {
+        ("groups", []) => Value::Match(groups.to_vec()),
+        ("" | "get_item", [key]) => {
+            let by_name = || groups.iter().find(|group| group.name.as_deref() == Some(*key));
+            let group = key.parse().ok().and_then(|index: usize| groups.get(index)).or_else(by_name);
+            Value::Match(vec![group.cloned().unwrap_or(Group { name: None, text: None })])
+        }
+        ("success", []) => whole.is_some().into(),
+        ("value", []) => whole.unwrap_or("").into(),
+        _ => return on_string(whole.unwrap_or(""), member, arguments),
+    })
 }
 
 fn on_string(text: &str, member: &str, arguments: &[&str]) -> Option<Value> {
@@ -24,8 +40,12 @@ fn on_string(text: &str, member: &str, arguments: &[&str]) -> Option<Value> {
         |c: char| if arguments.is_empty() { c.is_whitespace() } else { arguments.iter().any(|a| a.contains(c)) };
     let version_part = |index: usize| Some(Version::parse(text)?.0[index].to_string());
     Some(match (member, arguments) {
-        ("length", []) => text.chars().count().to_string().into(),
+        ("length" | "get_length", []) => text.chars().count().to_string().into(),
         ("tostring", []) => text.into(),
+        ("tostring", [zeros]) if zeros.bytes().all(|digit| digit == b'0') && zeros.len() > 1 => {
+            let digits = text.parse::<u64>().ok()?.to_string();
+            ("0".repeat(zeros.len().saturating_sub(digits.len())) + &digits).into()
+        }
         ("tostring", [parts]) => text.split('.').take(number(parts)?).collect::<Vec<_>>().join(".").into(),
         ("tolower" | "tolowerinvariant", []) => text.to_lowercase().into(),
         ("toupper" | "toupperinvariant", []) => text.to_uppercase().into(),
@@ -38,7 +58,7 @@ fn on_string(text: &str, member: &str, arguments: &[&str]) -> Option<Value> {
         }
         ("substring", [from]) => letters(number(from)?, usize::MAX).into(),
         ("substring", [from, count]) => letters(number(from)?, number(count)?).into(),
-        ("", [index]) => letters(number(index)?, 1).into(),
+        ("" | "get_chars", [index]) => letters(number(index)?, 1).into(),
         ("remove", [from]) => letters(0, number(from)?).into(),
         ("remove", [from, count]) => {
             (letters(0, number(from)?) + &letters(number(from)?.checked_add(number(count)?)?, usize::MAX)).into()
@@ -60,6 +80,11 @@ fn on_string(text: &str, member: &str, arguments: &[&str]) -> Option<Value> {
         ("major", []) => version_part(0)?.into(),
         ("minor", []) => version_part(1)?.into(),
         ("build", []) => version_part(2)?.into(),
+        ("revision", []) => version_part(3)?.into(),
+        // A folder that `Directory.GetParent` gave is kept as its path.
+        ("fullname", []) => text.into(),
+        ("name", []) => text.rsplit('/').next()?.into(),
+        ("parent", []) => text.rsplit_once('/')?.0.into(),
         (_, [other]) => compare(text, member, other)?,
         (_, [other, mode]) if mode.contains("IgnoreCase") => {
             compare(&text.to_lowercase(), member, &other.to_lowercase())?

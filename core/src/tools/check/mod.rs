@@ -58,7 +58,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<CheckReport, Halt>
 }
 
 fn files(view: &View, scope: &Scope) -> Result<Subject, Error> {
-    let documents = scope.documents(&view.snapshot);
+    let documents = scope.documents_of_all_frameworks(&view.snapshot);
     if documents.is_empty() {
         let cause = format!("there is no {} file to check there", lang::names(" or "));
         let next = "pass a source file that a project compiles, a folder of them, or a project";

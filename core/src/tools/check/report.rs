@@ -132,7 +132,11 @@ fn notes(context: &Context, report: &Report) -> Vec<String> {
 }
 
 fn not_compiled(context: &Context, NotCompiled { project, obstacle }: &NotCompiled) -> String {
-    let name = project.map_or(SNIPPET_NAME, |at| &context.view.snapshot.set.projects[at].name);
+    let name = match project.map(|at| &context.view.snapshot.set.projects[at]) {
+        None => SNIPPET_NAME.to_owned(),
+        Some(project) if project.is_main => project.name.clone(),
+        Some(project) => format!("{} ({})", project.name, project.framework.as_deref().unwrap_or_default()),
+    };
     let reason = match obstacle {
         Obstacle::NoProjectFile => "it has no project file".to_owned(),
         Obstacle::Failure(failure) => failure.to_string(),

@@ -182,7 +182,7 @@ fn check(context: &mut Context, transaction: &Transaction, change: &FileChange) 
 pub fn items_to_follow(before: &View, after: &View, step: &[StagedFile]) -> Vec<String> {
     let mut notes = Vec::new();
     for (file, path) in step.iter().map(|file| (file, FilePath::verbatim(&file.path))) {
-        let (shown, projects) = (path.relative_to(&after.base), &after.snapshot.set.projects);
+        let (shown, projects) = (path.relative_to(&after.base), after.snapshot.set.main_projects());
         if file.after.is_none() {
             let naming = projects.iter().filter(|project| project.problems.iter().any(|problem| problem.path == path));
             notes.extend(naming.map(|it| {

@@ -69,6 +69,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<References, Halt> 
     let mut uses = Page::new(context, "uses", &found.uses, |usage| UseLine::new(describer, usage, around))?;
     // These replace the usual note on what is not indexed, which the line of counts has.
     uses.notes = found.notes.clone();
+    uses.notes.extend(notes::outdated(context.snapshot()));
     Ok(References {
         symbols: briefs(describer, &selected),
         proved: found.proved(),
@@ -137,6 +138,10 @@ struct UseLine {
     within: String,
     /// The related symbol that it is a use of, if not the one asked for.
     via: Option<String>,
+    /// The frameworks under which it is a use, unless those are all that its project has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    frameworks: Option<Vec<&'static str>>,
     text: String,
     /// The lines around it, each with its number.
     context: Vec<(u32, String)>,
@@ -160,6 +165,7 @@ impl UseLine {
             kind: KINDS.iter().find(|(_, kind)| *kind == usage.kind).map_or("other", |(word, _)| word).to_owned(),
             within,
             via: usage.via.map(|symbol| ide::short_name(describer.model, symbol)),
+            frameworks: if usage.frameworks.is_empty() { None } else { Some(usage.frameworks.clone()) },
             text: cut(text_of_line(usage.text, line).unwrap_or("").trim().to_owned(), LINE_CHARS),
             context: lines_around(usage.text, line, around),
         }
@@ -188,7 +194,7 @@ impl fmt::Display for UseLine {
         if let Some(via) = &self.via {
             write!(f, " (via {via})")?;
         }
-        write!(f, ": {text}")?;
+        write!(f, "{}: {text}", ide::frameworks::only_under(self.frameworks.as_deref().unwrap_or_default()))?;
         for (number, text) in &self.context {
             write!(f, "\n    {number}| {text}")?;
         }

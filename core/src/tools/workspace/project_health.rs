@@ -10,7 +10,7 @@ use crate::error::Halt;
 use crate::ide::Scope;
 use crate::ide::health::{self, Health, Verdict};
 use crate::model::index::AssemblyId;
-use crate::project::Problem;
+use crate::project::{Problem, restore_advice};
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::registry::{Tool, Toolset};
@@ -53,6 +53,15 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<ProjectHealth
     if is_whole {
         // The entries say what is not indexed.
         page.notes.clear();
+    }
+    let snapshot = &view.snapshot;
+    let needs_restore = |id: &AssemblyId| {
+        let health = health::of_project(snapshot, *id);
+        !health.missing_packages.is_empty() || health.problems.iter().any(|it| it.remedy == Problem::RESTORE)
+    };
+    if is_whole || scope.project_ids(snapshot).iter().any(needs_restore) {
+        let advice = restore_advice(&snapshot.set, &snapshot.site.path, &view.base);
+        page.notes.extend(advice.map(|advice| format!("restore : {advice}")));
     }
     Ok(page)
 }

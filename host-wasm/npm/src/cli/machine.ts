@@ -1,7 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { absolute, hostOs, isFolder } from '../disk.js';
+
+const LARGEST_SETTINGS = 1 << 20;
 
 /** What the module asks while it reads the command line: `Machine` in `core/hosting/src/cli/machine.rs`, and how we were started. */
 export const machine = {
@@ -21,4 +23,13 @@ export const machine = {
   absolute,
   exists: existsSync,
   isFolder,
+  read(path: string): Uint8Array | undefined {
+    try {
+      // Opening a pipe would block for good.
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return stats?.isFile() && stats.size <= LARGEST_SETTINGS ? readFileSync(path) : undefined;
+    } catch {
+      return undefined;
+    }
+  },
 };

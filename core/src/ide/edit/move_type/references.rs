@@ -187,12 +187,11 @@ impl<'a> Mover<'a> {
                         else {
                             continue;
                         };
-                        let sees = &model.index.assembly(document.assembly).sees;
                         let stays = |id| {
                             let entry = model.index.ty(id);
                             entry.parent.is_none()
                                 && is_within(entry.namespace, name)
-                                && sees[entry.assembly.index()]
+                                && model.index.sees_type(document.assembly, id)
                                 && !self.is_moved(model, id)
                         };
                         if is_vacated(name) && !model.index.type_ids().any(stays) {

@@ -5,7 +5,7 @@ use crate::base::Name;
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
 use crate::ide::edit::Solution;
 use crate::ide::selector::qualified_name;
-use crate::model::index::TypeId;
+use crate::model::index::{AssemblyId, TypeId};
 use crate::model::{MemberId, Model, Symbol, Ty};
 
 struct Check<'a> {
@@ -15,19 +15,27 @@ struct Check<'a> {
     new: Name,
 }
 
-/// The error names what is in the way.
-pub fn check(solution: Solution, before: &Model, after: &Model, family: &Family, new: Name) -> Result<(), String> {
+pub struct Collision {
+    /// It names what is in the way.
+    pub cause: String,
+    /// `None` for a namespace, which belongs to no compilation.
+    pub compilation: Option<AssemblyId>,
+}
+
+pub fn check(solution: Solution, before: &Model, after: &Model, family: &Family, new: Name) -> Result<(), Collision> {
     let check = Check { solution, before, after, new };
     if let Some(namespace) = family.namespace {
-        return check.in_namespace(Name::new(namespace.rsplit_once('.').map_or("", |it| it.0)), None);
+        let parent = Name::new(namespace.rsplit_once('.').map_or("", |it| it.0));
+        return check.in_namespace(parent, None).map_err(|cause| Collision { cause, compilation: None });
     }
+    let in_type = |owner| move |cause| Collision { cause, compilation: Some(before.index.ty(owner).assembly) };
     let things = family.things(before);
     // These come first: after a clash of types or of synthesized members, ids are no longer the same.
     for &thing in &things {
         match thing {
-            Thing::Type(id) => check.ty(id)?,
-            Thing::Member(id) => check.among_siblings(id)?,
-            Thing::Parameter(id, ..) => check.parameter(id)?,
+            Thing::Type(id) => check.ty(id).map_err(in_type(id))?,
+            Thing::Member(id) => check.among_siblings(id).map_err(in_type(id.owner))?,
+            Thing::Parameter(id, ..) => check.parameter(id).map_err(in_type(id.owner))?,
             Thing::Local(..) => {}
         }
     }
@@ -36,10 +44,13 @@ pub fn check(solution: Solution, before: &Model, after: &Model, family: &Family,
         let (Thing::Type(owner) | Thing::Member(MemberId { owner, .. })) = thing else { continue };
         if before.index.type_ids().len() != after.index.type_ids().len() || sizes(before, owner) != sizes(after, owner)
         {
-            return Err(format!("{} would have other members", qualified_name(before, Symbol::Type(owner))));
+            return Err(in_type(owner)(format!(
+                "{} would have other members",
+                qualified_name(before, Symbol::Type(owner))
+            )));
         }
         if let Thing::Member(id) = thing {
-            check.among_relatives(id)?;
+            check.among_relatives(id).map_err(in_type(owner))?;
         }
     }
     Ok(())
@@ -91,7 +102,7 @@ impl Check<'_> {
         member.types.iter().find(collides).map_or(Ok(()), |&id| self.clash(Symbol::Type(id)))
     }
 
-    /// What nothing in a type can be called, whatever it is.
+    /// What nothing in a type can be called, whatever it is. Only a type has an `arity` that sets it apart from a type.
     fn in_type(&self, owner: TypeId, arity: Option<usize>) -> Result<(), String> {
         let (model, entry) = (self.before, self.before.index.ty(owner));
         if entry.name == self.new && entry.kind != TypeKind::Enum {
@@ -123,7 +134,7 @@ impl Check<'_> {
         let own_members = self.namesakes(id).filter(|_| entry.kind != TypeKind::Enum).map(Symbol::Member);
         let own = own_members.chain(self.before.index.nested_types(id, self.new).iter().copied().map(Symbol::Type));
         let siblings = entry.parent.into_iter().flat_map(|parent| self.namesakes(parent)).map(Symbol::Member);
-        own.chain(siblings.filter(|_| entry.arity == 0)).try_for_each(|other| self.clash(other))?;
+        own.chain(siblings).try_for_each(|other| self.clash(other))?;
         match entry.parent {
             Some(parent) => self.in_type(parent, Some(entry.arity)),
             None => self.in_namespace(entry.namespace, Some(id)),
@@ -159,7 +170,7 @@ impl Check<'_> {
         if model.member_decl(id).explicit_interface.is_some() {
             return Ok(());
         }
-        self.in_type(id.owner, Some(0))?;
+        self.in_type(id.owner, None)?;
         self.namesakes(id.owner)
             .filter(|&other| self.cannot_share((id, &this), (other, &this)))
             .try_for_each(|it| self.clash(Symbol::Member(it)))?;

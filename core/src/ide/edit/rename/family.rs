@@ -2,16 +2,17 @@
 
 use indexmap::IndexSet;
 
-use super::Request;
+use super::{Request, generated};
 use crate::base::limits::DeclarationLimit;
 use crate::base::{FilePath, Name, Span};
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
 use crate::error::Error;
-use crate::ide::edit::{Build, Solution, copies_of, under};
+use crate::ide::edit::{Build, Solution, copies_of, under_framework};
 use crate::ide::selector::qualified_name;
 use crate::ide::{documentation_id, short_name};
-use crate::lang::csharp::syntax;
-use crate::model::index::{Document, DocumentId, Part, TypeId};
+use crate::lang::csharp::{generators, is_csharp, syntax};
+use crate::metadata::surface;
+use crate::model::index::{Assembly, AssemblyId, Document, DocumentId, Part, TypeId};
 use crate::model::{MemberId, Model, Role, Symbol, Target, Ty, Use};
 
 /// Members that the compiler looks up by name where the binder records no use.
@@ -28,6 +29,15 @@ pub enum Thing {
     /// With where its name is.
     Parameter(MemberId, DocumentId, u32),
     Local(DocumentId, u32),
+}
+
+impl Thing {
+    fn compilation(self, model: &Model) -> AssemblyId {
+        match self {
+            Thing::Type(id) | Thing::Member(MemberId { owner: id, .. }) => model.index.ty(id).assembly,
+            Thing::Parameter(_, id, _) | Thing::Local(id, _) => model.document(id).assembly,
+        }
+    }
 }
 
 /// What a bound word means.
@@ -119,7 +129,9 @@ fn things_at(model: &Model, (path, at): &Place) -> Vec<Thing> {
                 else {
                     continue;
                 };
-                if place.name_at == *at {
+                if model.role(member) == Some(Role::Generated) && is_csharp(&model.document(document).summary) {
+                    // It only borrows the place of what it is generated from.
+                } else if place.name_at == *at {
                     things.push(Thing::Member(member));
                 } else if model.member_decl(member).parameters.iter().any(|parameter| parameter.at == *at) {
                     things.push(Thing::Parameter(member, document, *at));
@@ -136,7 +148,8 @@ fn refusal(cause: String) -> Error {
 }
 
 impl Family {
-    pub fn of(model: &Model, request: &Request) -> Result<Family, Error> {
+    pub fn of(solution: Solution, request: &Request) -> Result<Family, Error> {
+        let model = solution.model();
         let mut family = Family {
             name: Name::EMPTY,
             places: IndexSet::new(),
@@ -152,6 +165,9 @@ impl Family {
             ));
         }
         if let Some(local) = &request.selected.local {
+            if model.document(local.document).is_generated {
+                return Err(refusal(format!("{} is declared in generated code", local.name)));
+            }
             family.name = local.name;
             family.places.insert((model.document(local.document).path.clone(), local.at));
             return Ok(family);
@@ -163,7 +179,7 @@ impl Family {
                     MemberKind::Indexer | MemberKind::Operator | MemberKind::Conversion => {
                         return Err(refusal("an indexer or an operator has no name to change".to_owned()));
                     }
-                    _ if matches!(model.role(id), Some(Role::Implicit | Role::Generated)) => {
+                    _ if model.role(id) == Some(Role::Implicit) => {
                         return Err(refusal(format!(
                             "{} is declared by the compiler or a generator",
                             short_name(model, selected)
@@ -173,6 +189,9 @@ impl Family {
                 },
                 _ => selected,
             };
+            if let Some(cause) = generated::refusal(solution, solution.builds[0], symbol) {
+                return Err(Error::invalid(cause, "rename what it is generated from"));
+            }
             family.name = crate::ide::name_of(model, symbol);
             family.is_type = matches!(symbol, Symbol::Type(_));
             if let Symbol::Namespace(name) = symbol {
@@ -240,19 +259,18 @@ impl Family {
                 (units, is_named_in_markup) = (None, is_named_in_markup || !is_private || is_partial);
                 continue;
             };
-            files.iter_mut().for_each(|files| files.push(id));
             let summary = &model.document(id).summary;
             let ty = summary.types.iter().rfind(|ty| ty.extent.span.holds(at));
             let member =
                 ty.and_then(|ty| ty.members.iter().map(|it| it.outline.extent.span).find(|span| span.holds(at)));
             let holder = member.or(ty.map(|ty| ty.extent.span)).or(summary.statements);
-            units.iter_mut().for_each(|units| units.extend(holder.map(|span| (id, span))));
+            // Where `#if` switches it off, its uses mean another variable, which has to follow.
+            for copy in copies_of(model, &model.document(id).path) {
+                files.iter_mut().for_each(|files| files.push(copy));
+                units.iter_mut().for_each(|units| units.extend(holder.map(|span| (copy, span))));
+            }
         }
-        let sees = |user: &crate::model::index::Assembly| {
-            owners
-                .iter()
-                .any(|owner| user.sees[owner.index()] || user.extern_aliases.iter().any(|alias| alias.1 == *owner))
-        };
+        let sees = |user: &Assembly| owners.iter().any(|&owner| user.references(owner));
         let projects = projects.map(|user| self.namespace.is_some() || sees(user)).collect();
         let has_things = files.as_ref().is_none_or(|files| !files.is_empty());
         Reach { projects, files: files.filter(|_| has_things), units: units.filter(|_| has_things), is_named_in_markup }
@@ -265,16 +283,20 @@ impl Family {
             let found: Vec<_> = solution.builds.iter().map(|build| things_at(build.model(), &place)).collect();
             for (&build, things) in solution.builds.iter().zip(&found) {
                 for &thing in things {
+                    let under = || under_framework(build, thing.compilation(build.model()));
                     self.follow(solution, build, thing, next < self.with_overloads)
-                        .map_err(|cause| refusal(format!("{cause}{}", under(build))))?;
+                        .map_err(|cause| refusal(format!("{cause}{}", under())))?;
                 }
             }
             // Where `#if` switches it off, another declaration may stand in for it.
-            let known = solution.builds.iter().zip(&found).find(|(_, things)| !things.is_empty());
-            for (other, _) in solution.builds.iter().zip(&found).filter(|(_, things)| things.is_empty()) {
-                for (build, thing) in known.iter().flat_map(|(build, things)| things.iter().map(move |it| (build, *it)))
-                {
-                    self.places.extend(twins(build.model(), thing, other.model(), self.name));
+            if let Some((build, things)) = solution.builds.iter().zip(&found).find(|(_, things)| !things.is_empty()) {
+                for other in solution.builds.iter().map(|other| other.model()) {
+                    let copies = copies_of(other, &place.0).map(|id| other.document(id));
+                    let has_it = copies.filter(|document| document.summary.code().is_active(place.1));
+                    let has_it = Vec::from_iter(has_it.map(|document| document.assembly));
+                    for &thing in things {
+                        self.places.extend(twins(build.model(), thing, other, &has_it, self.name));
+                    }
                 }
             }
             next += 1;
@@ -310,7 +332,11 @@ impl Family {
             Thing::Member(id) => (Symbol::Member(id), id.owner),
             Thing::Parameter(id, ..) => {
                 self.doubt_past_limit(model, id);
+                if let Some(reason) = generators::fixed_name(model, id, Some(self.name)) {
+                    return Err(format!("{} {reason}", self.name));
+                }
                 let mut tied = related(model, id);
+                tied.retain(|&other| !generated::keeps_its_name(build, other));
                 if model.role(id) == Some(Role::PrimaryConstructor) && is_record(model, id.owner) {
                     let properties = model.members_named(id.owner, self.name);
                     self.places.extend(properties.filter_map(|it| place_of(model, Symbol::Member(it))));
@@ -333,8 +359,15 @@ impl Family {
             }
         };
         let shown = short_name(model, symbol);
-        if model.place(symbol).is_some_and(|place| model.document(place.part.document).is_generated) {
-            return Err(format!("{shown} is declared in generated code"));
+        let fixed_by_generator = match thing {
+            Thing::Member(id) if !generated::keeps_its_name(build, id) => None,
+            Thing::Type(id) => {
+                generated::refusal(solution, build, symbol).or_else(|| generated::fixed_type_name(solution, build, id))
+            }
+            _ => generated::refusal(solution, build, symbol),
+        };
+        if let Some(cause) = fixed_by_generator {
+            return Err(cause);
         }
         if self.is_type && model.index.ty(owner).parts.iter().any(|&part| model.part(part).is_implied()) {
             return Err(format!("top-level statements declare {shown}, and the compiler decides its name"));
@@ -347,7 +380,9 @@ impl Family {
             ));
         }
         let Thing::Member(id) = thing else {
-            let parts = model.authored_parts(owner);
+            let is_made_anew = |part: &Part| build.generated().is_made_from_code(&model.document(part.document).path);
+            let parts =
+                model.authored_parts(owner).chain(model.index.ty(owner).parts.iter().copied().filter(is_made_anew));
             self.places
                 .extend(parts.map(|part| (model.document(part.document).path.clone(), model.part(part).name_at)));
             return Ok(());
@@ -356,7 +391,7 @@ impl Family {
             return Err(format!("what {shown} overrides is not known, because of {limit}"));
         }
         self.doubt_past_limit(model, id);
-        if let Some(reason) = fixed_name(model, id) {
+        if let Some(reason) = generators::fixed_name(model, id, None).or_else(|| fixed_name(model, id)) {
             return Err(format!("{shown} {reason}"));
         }
         let overloads = model
@@ -406,16 +441,22 @@ fn related(model: &Model, id: MemberId) -> Vec<MemberId> {
     above.chain(model.overriders(id)).chain(halves).chain([model.canonical(id)]).collect()
 }
 
+/// The compiler and other assemblies find such a type by its name. Its own framework lacks the original, so the newest
+/// one is asked too.
 fn is_polyfill(model: &Model, id: TypeId) -> bool {
     let entry = model.index.ty(id);
+    if entry.parent.is_some() || !entry.namespace.starts_with("System") {
+        return false;
+    }
     let is_original = |&other: &TypeId| {
         let other = model.index.ty(other);
         other.in_library.is_some()
             && (other.namespace, other.arity, other.parent) == (entry.namespace, entry.arity, None)
     };
-    entry.parent.is_none()
-        && entry.namespace.starts_with("System")
-        && model.index.types_named(entry.name).iter().any(is_original)
+    let mut newest = surface::packs()[0].libraries().iter().flat_map(|library| &library.types);
+    model.index.types_named(entry.name).iter().any(is_original)
+        || newest
+            .any(|it| (it.namespace, it.name, it.arity, it.parent) == (entry.namespace, entry.name, entry.arity, None))
 }
 
 /// Why something other than C# code depends on a member's name.
@@ -423,9 +464,8 @@ fn fixed_name(model: &Model, id: MemberId) -> Option<&'static str> {
     let (decl, place) = (model.member_decl(id), model.member_place(id)?);
     let code = model.document(place.part.document).summary.code();
     let attributes = syntax::attributes(code, &place.extent);
-    let lacks_entry_point = |(name, arguments): &(&str, Span)| {
-        matches!(*name, "DllImport" | "LibraryImport") && !arguments.of(code.text).contains("EntryPoint")
-    };
+    let lacks_entry_point =
+        |(name, arguments): &(&str, Span)| *name == "DllImport" && !arguments.of(code.text).contains("EntryPoint");
     let interface = model.signature(id).explicit_interface.as_ref();
     Some(match () {
         _ if decl.is(Modifiers::OVERRIDE) && model.overridden(id).is_none() => {
@@ -441,11 +481,7 @@ fn fixed_name(model: &Model, id: MemberId) -> Option<&'static str> {
         _ if attributes.iter().any(lacks_entry_point) => {
             "names a native function, since its attribute has no EntryPoint"
         }
-        _ if attributes.iter().any(|(name, _)| matches!(*name, "ObservableProperty" | "RelayCommand"))
-            && !decl.is(Modifiers::PARTIAL) =>
-        {
-            "gives its name to a generated member"
-        }
+        _ if generated::implements_hook(model, id) => "implements a partial method that only a generator declares",
         _ => return None,
     })
 }
@@ -478,7 +514,8 @@ fn missing_interface(model: &Model, id: MemberId) -> Option<Name> {
 }
 
 /// The declarations in `other` that have the same project and documentation id as `thing` has in `model`.
-fn twins(model: &Model, thing: Thing, other: &Model, name: Name) -> Vec<Place> {
+/// The compilations that have the thing itself are left out.
+fn twins(model: &Model, thing: Thing, other: &Model, left_out: &[AssemblyId], name: Name) -> Vec<Place> {
     let (owner, member) = match thing {
         Thing::Type(id) => (id, None),
         Thing::Member(id) | Thing::Parameter(id, ..) => (id.owner, Some(id)),
@@ -488,6 +525,7 @@ fn twins(model: &Model, thing: Thing, other: &Model, name: Name) -> Vec<Place> {
         (model.index.assembly(model.index.ty(id).assembly).name, documentation_id(model, Symbol::Type(id)))
     };
     let namesakes = other.index.types_named(model.index.ty(owner).name).iter().copied();
+    let namesakes = namesakes.filter(|&id| !left_out.contains(&other.index.ty(id).assembly));
     let types = namesakes.filter(|&id| identity(other, id) == identity(model, owner));
     let Some(member) = member else { return types.filter_map(|id| place_of(other, Symbol::Type(id))).collect() };
     let wanted = documentation_id(model, Symbol::Member(member));

@@ -7,6 +7,8 @@ mod collisions;
 mod dormant;
 mod family;
 mod foreign;
+mod generated;
+mod hiding;
 mod locals;
 mod name;
 mod tokens;
@@ -20,6 +22,7 @@ pub use self::name::is_identifier;
 use self::tokens::Tokens;
 use super::{FileChange, Gathered, Plan, Solution, Suspects, copies_of};
 use crate::base::{FilePath, Name, SourceText, Span, counted};
+use crate::decl::render::is_keyword;
 use crate::decl::{MemberKind, TypeRef};
 use crate::error::{Error, ErrorCode};
 use crate::ide::mentions::whole_words;
@@ -74,7 +77,7 @@ pub struct Rename<'a> {
 impl<'a> Rename<'a> {
     /// Refuses whatever can be refused without the other builds.
     pub fn new(solution: Solution, request: Request<'a>) -> Result<Rename<'a>, Error> {
-        let mut family = Family::of(solution.model(), &request)?;
+        let mut family = Family::of(solution, &request)?;
         let names = Names::new(&family, request.new_name)?;
         family.close(solution)?;
         Ok(Rename { request, family, names })
@@ -94,7 +97,12 @@ impl<'a> Rename<'a> {
         tokens
             .possible
             .extend(sites.possible.iter().map(|(id, at, reason)| (model.document(*id), *at, reason.as_str())));
-        let doubts = [self.doubts(solution, &tokens), sites.doubts].concat();
+        let followed = generated::follow(solution, &self.family, &self.names)?;
+        tokens.possible.extend(&followed.possible);
+        tokens.possible.sort_by_cached_key(|it| (&it.0.path, it.1));
+        tokens.possible.dedup_by_key(|it| (&it.0.path, it.1));
+        let of_generators = generated::doubts(solution, &self.family, &self.names);
+        let doubts = [self.doubts(solution, &tokens, &followed), sites.doubts, of_generators].concat();
         if !doubts.is_empty() && !self.request.is_forced {
             let cause = format!("{} may have uses that cannot be proved:{}", self.names.old, listed(&doubts));
             let next = "pass force: true to rename only what is proved, then mend these with edit_file";
@@ -102,26 +110,37 @@ impl<'a> Rename<'a> {
         }
         let mut edits = self.edits(solution, &tokens);
         sites.edits.into_iter().for_each(|(id, edit)| edits.add(model.document(id), edit.span, edit.text));
+        for &(document, at, name) in &followed.words {
+            let mark = if is_keyword(&name) { "@" } else { "" };
+            edits.add(document, document.summary.code().token_at(at).span, format!("{mark}{name}"));
+        }
+        // The proof renames generated code as the next build will. The plan leaves it alone.
+        let with_generated = edits.clone().into_changes();
+        edits.0.retain(|(document, _)| !document.is_generated);
         let mut changes = edits.into_changes();
         let is_foreign_proved = foreign.map_or(Ok(false), |it| it.verify(&changes))?;
         let (family, names) = (&self.family, &self.names);
-        verify::Proof { solution, family, names, changes: &changes, tokens: &tokens, is_foreign_proved }.run()?;
+        let derived: Vec<Name> = followed.renames.iter().flat_map(|&(old, new)| [old, new]).collect();
+        let (tokens, derived) = (&tokens, &derived[..]);
+        verify::Proof { solution, family, names, derived, changes: &with_generated, tokens, is_foreign_proved }
+            .run()?;
         let places: usize = changes.iter().map(|change| change.edits.all().len()).sum();
         let (old, new) = (self.names.old, self.names.new);
         let mut notes = Vec::from_iter((!doubts.is_empty()).then(|| format!("left as they are:{}", listed(&doubts))));
         notes.extend(sites.notes);
+        notes.extend(followed.note());
         notes.extend(self.mentions_in_prose(solution, &changes));
         notes.extend(self.follow_with_files(solution, &mut changes));
         Ok(Plan {
             title: format!("rename {old} to {new} ({})", counted(places, "place")),
             changes,
             notes,
-            suspects: Some(Suspects::of_rename(old, new, self.names.all_spellings())),
+            suspects: Some(Suspects::of_rename(old, new, [&self.names.all_spellings(), derived].concat())),
             promise: super::Promise::KeepsMeaning { doubts },
         })
     }
 
-    fn doubts(&self, solution: Solution, tokens: &Tokens) -> Vec<String> {
+    fn doubts(&self, solution: Solution, tokens: &Tokens, followed: &generated::Followed) -> Vec<String> {
         let line = |path: &FilePath, text: &SourceText, at: u32, reason: &str| {
             let ((line, column), path) = (text.position(at), path.relative_to(solution.base));
             let code: String =
@@ -140,8 +159,9 @@ impl<'a> Rename<'a> {
         }
         let reach = self.family.reach(solution.model());
         if reach.is_named_in_markup {
+            let derived = followed.renames.iter().map(|&(old, _)| old).filter(|&old| old != self.names.old);
             // XAML drops this suffix, as attributes drop theirs.
-            let words = self.names.old_spellings().into_iter().map(Name::as_str);
+            let words = self.names.old_spellings().into_iter().chain(derived).map(Name::as_str);
             for word in words.chain(self.names.old.as_str().strip_suffix("Extension")).filter(|word| !word.is_empty()) {
                 let finder = memchr::memmem::Finder::new(word);
                 for &(path, _, text) in self.request.markup.iter().filter(|markup| reach.projects[markup.1]) {
@@ -179,7 +199,11 @@ impl<'a> Rename<'a> {
                     replace(model.document(id), name.start, false, false);
                 }
             }
-            for document in model.documents.iter().filter(|document| !document.is_generated) {
+            let follows = |id| self.family.namespace.is_some() && generated::follows_namespace(*build, id);
+            let ids = (0..model.documents.len()).map(DocumentId::new);
+            for document in
+                ids.filter(|&id| !model.document(id).is_generated || follows(id)).map(|id| model.document(id))
+            {
                 for namespace in &document.summary.namespaces {
                     if Some(namespace.full_name) == self.family.namespace {
                         replace(document, namespace.name_at, false, true);
@@ -205,7 +229,7 @@ impl<'a> Rename<'a> {
         let (model, finder) = (solution.model(), memchr::memmem::Finder::new(self.names.old.as_str()));
         let (reach, mut places) = (self.family.reach(model), Vec::new());
         let quoted = memchr::memmem::Finder::new(format!("\"{}\"", self.names.old).as_bytes()).into_owned();
-        for (id, document) in reach.documents(model) {
+        for (id, document) in reach.documents(model).into_iter().filter(|(_, document)| !document.is_generated) {
             let text = document.summary.text.as_str();
             let is_near = |at: &u32| {
                 reach.units.as_ref().is_none_or(|units| units.iter().any(|it| it.0 == id && it.1.holds(*at)))
@@ -292,7 +316,7 @@ fn is_in_string(document: &Document, at: u32) -> bool {
 fn constructor_names(model: &Model, thing: Thing) -> Vec<(DocumentId, u32)> {
     let Thing::Type(id) = thing else { return Vec::new() };
     let is_named_after_type = |&member: &_| {
-        model.is_authored(member)
+        model.role(member).is_none()
             && matches!(model.member_kind(member), MemberKind::Constructor | MemberKind::Finalizer)
     };
     let places = model.members_of(id).filter(is_named_after_type).filter_map(|member| model.member_place(member));

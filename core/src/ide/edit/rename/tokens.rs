@@ -9,7 +9,7 @@ use super::name::Names;
 use crate::base::{FilePath, Name, Span, parallel};
 use crate::decl::MemberKind;
 use crate::error::{Error, ErrorCode};
-use crate::ide::edit::{Build, Solution, under};
+use crate::ide::edit::{Build, Solution, under_framework};
 use crate::ide::mentions::Spellings;
 use crate::ide::selector::qualified_name;
 use crate::model::index::{Document, DocumentId};
@@ -114,7 +114,7 @@ impl<'a> Tokens<'a> {
             if family.places.len() > known {
                 continue;
             }
-            switched_off.retain(|&(document, at)| !solution.compiles(&document.path, at));
+            switched_off.retain(|&(document, at)| !document.is_generated && !solution.compiles(&document.path, at));
             tokens
                 .possible
                 .extend(switched_off.into_iter().map(|(it, at)| (it, at, "no framework or configuration compiles it")));
@@ -125,7 +125,8 @@ impl<'a> Tokens<'a> {
     }
 
     fn judge(&mut self, solution: Solution, family: &mut Family, readings: &[Reading<'a>]) -> Result<(), Error> {
-        let Reading { document, at, .. } = readings[0];
+        let Reading { build, document, at, .. } = readings[0];
+        let is_made_anew = build.generated().is_made_from_code(&document.path);
         let is_ours = |reading: &Reading| {
             // Whichever overload it is, it gets the new name.
             let is_among_ours = reading.candidates.len() > 1
@@ -135,7 +136,7 @@ impl<'a> Tokens<'a> {
         };
         if !readings.iter().any(is_ours) {
             let may_be = |reading: &Reading| reading.is_open || reading.candidates.iter().any(|it| family.holds(it));
-            let is_settled = readings.iter().any(|reading| !reading.proved.is_empty());
+            let is_settled = is_made_anew || readings.iter().any(|reading| !reading.proved.is_empty());
             self.possible.extend((!is_settled && readings.iter().any(may_be)).then_some((
                 document,
                 at,
@@ -143,7 +144,7 @@ impl<'a> Tokens<'a> {
             )));
             return Ok(());
         }
-        if document.is_generated {
+        if document.is_generated && !is_made_anew {
             self.possible.push((document, at, "the build generates it"));
             return Ok(());
         }
@@ -159,8 +160,11 @@ impl<'a> Tokens<'a> {
                 Meaning::Namespace(name) if family.namespace != Some(*name) => name.to_string(),
                 _ => continue,
             };
-            let cause =
-                format!("the name at {} also means {other}{}", solution.place(document, at), under(reading.build));
+            let cause = format!(
+                "the name at {} also means {other}{}",
+                solution.place(document, at),
+                under_framework(reading.build, reading.document.assembly)
+            );
             return Err(Error::new(ErrorCode::Conflict, cause, "put that use under #if for each meaning, then rename"));
         }
         Ok(())

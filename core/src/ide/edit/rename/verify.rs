@@ -4,15 +4,15 @@ use super::family::{Family, Thing};
 use super::foreign::is_csharp;
 use super::name::Names;
 use super::tokens::{Tokens, describe};
-use super::{collisions, locals};
+use super::{collisions, hiding, locals};
 use crate::base::{Name, Span, TextEdits, parallel};
 use crate::decl::MemberKind;
 use crate::error::{Error, ErrorCode};
-use crate::ide::edit::{Build, FileChange, Solution, new_texts, under};
+use crate::ide::edit::{Build, FileChange, Solution, new_texts, under, under_framework};
 use crate::ide::mentions::Spellings;
 use crate::lang;
 use crate::lang::csharp::signs_of;
-use crate::model::index::DocumentId;
+use crate::model::index::{AssemblyId, DocumentId};
 use crate::model::tree::NodeKind;
 use crate::model::{Bindings, Model, Symbol, Target, Unit, Use, UseKind};
 
@@ -20,6 +20,8 @@ pub struct Proof<'a> {
     pub solution: Solution<'a>,
     pub family: &'a Family,
     pub names: &'a Names,
+    /// The old and the new names of what generators derive from the family.
+    pub derived: &'a [Name],
     /// Sorted by path.
     pub changes: &'a [FileChange],
     pub tokens: &'a Tokens<'a>,
@@ -29,21 +31,20 @@ pub struct Proof<'a> {
 
 impl Proof<'_> {
     pub fn run(&self) -> Result<(), Error> {
-        let (texts, old, new) = (new_texts(self.changes, self.solution.base), self.names.old, self.names.new);
+        let texts = new_texts(self.changes, self.solution.base);
         for &build in self.solution.builds {
-            let refuse = |(cause, next)| {
-                Error::new(
-                    ErrorCode::Conflict,
-                    format!("{old} cannot be renamed to {new}{}: {cause}", under(build)),
-                    next,
-                )
-            };
             let units = self.units(build);
             if !units.is_empty() || build.label().is_empty() || self.family.namespace.is_some() {
-                self.in_build(build, units, build.edited(&texts)).map_err(refuse)?;
+                self.in_build(build, units, build.edited(&texts))?;
             }
         }
         Ok(())
+    }
+
+    fn refusal(&self, build: &dyn Build, compilation: Option<AssemblyId>, cause: String, next: &str) -> Error {
+        let (old, new) = (self.names.old, self.names.new);
+        let under = compilation.map_or_else(|| under(build), |compilation| under_framework(build, compilation));
+        Error::new(ErrorCode::Conflict, format!("{old} cannot be renamed to {new}{under}: {cause}"), next)
     }
 
     /// Those that the rename could affect, each with its index. What the main build shares needs no second proof.
@@ -53,7 +54,7 @@ impl Proof<'_> {
         let is_member = things.iter().any(|thing| matches!(thing, Thing::Member(_)));
         let signs = [self.names.old, self.names.new]
             .map(|name| if is_member { signs_of(MemberKind::Method, &name) } else { &[] });
-        let spellings = Spellings::new(&self.names.all_spellings(), &signs.concat());
+        let spellings = Spellings::new(&[&self.names.all_spellings(), self.derived].concat(), &signs.concat());
         let is_primary = |thing: &Thing| matches!(thing, Thing::Parameter(id, ..) if model.role(*id).is_some());
         let has_wide_scope = reach.units.is_none() || things.iter().any(is_primary);
         let scan = |(id, document): (DocumentId, &crate::model::index::Document)| {
@@ -88,9 +89,10 @@ impl Proof<'_> {
         build: &dyn Build,
         units: Vec<(DocumentId, usize, &Unit)>,
         (after, bindings): (Model, Bindings),
-    ) -> Result<(), (String, &'static str)> {
+    ) -> Result<(), Error> {
         const ANOTHER: &str = "choose another name";
         let model = build.model();
+        let refuse_in = |id, cause, next| self.refusal(build, Some(model.document(id).assembly), cause, next);
         // These are the rules of C#.
         let is_declared_here = self
             .family
@@ -100,23 +102,33 @@ impl Proof<'_> {
             .is_none_or(|it| *it == lang::csharp::LANGUAGE);
         if is_declared_here {
             collisions::check(self.solution, model, &after, self.family, self.names.new)
-                .map_err(|cause| (cause, ANOTHER))?;
+                .map_err(|found| self.refusal(build, found.compilation, found.cause, ANOTHER))?;
+            hiding::check(build, &after, self.family).map_err(|found| {
+                self.refusal(
+                    build,
+                    found.compilation,
+                    found.cause,
+                    "allow that warning while you rename, then remove the `new`",
+                )
+            })?;
         }
         for thing in self.family.things(model) {
             if let Thing::Parameter(_, id, at) | Thing::Local(id, at) = thing
                 && is_csharp(model.document(id))
             {
-                locals::check(self.solution, build, (id, at), self.names.new).map_err(|cause| (cause, ANOTHER))?;
+                locals::check(self.solution, build, (id, at), self.names.new)
+                    .map_err(|cause| refuse_in(id, cause, ANOTHER))?;
             }
         }
         let compare = |(id, index, unit): (DocumentId, usize, &Unit)| {
             let place = || self.solution.place(model.document(id), unit.span.start);
             let renamed = bindings.units(&after, id).get(index).filter(|it| it.owner == unit.owner);
-            let renamed = renamed
-                .ok_or_else(|| (format!("the declaration at {} would be read differently", place()), ANOTHER))?;
-            self.compare(model, (id, unit), (&after, renamed)).map_err(|cause| (cause, ANOTHER))?;
+            let renamed = renamed.ok_or_else(|| {
+                refuse_in(id, format!("the declaration at {} would be read differently", place()), ANOTHER)
+            })?;
+            self.compare(model, (id, unit), (&after, renamed)).map_err(|cause| refuse_in(id, cause, ANOTHER))?;
             self.check_anonymous(model, id, unit)
-                .map_err(|cause| (cause, "give that member its name, as in Name = value, then rename"))
+                .map_err(|cause| refuse_in(id, cause, "give that member its name, as in Name = value, then rename"))
         };
         parallel::map(units, compare).into_iter().collect()
     }

@@ -125,8 +125,8 @@ impl Needs {
                 self.words.contains(&alias) || self.words.contains(&short)
             }
             (_, Meaning::Namespace(name, _)) => {
-                // An older class library may lack the member that spares us an extension.
-                let is_in_doubt = name.starts_with("System") && gaps.has_older_library;
+                // Its real class library may lack the member that spares us an extension.
+                let is_in_doubt = name.starts_with("System") && gaps.has_other_library;
                 self.namespaces.contains(&name)
                     || offers(model, name, if is_in_doubt { &self.words } else { &self.unbound }, filter)
             }

@@ -7,9 +7,9 @@ use crate::ide::selector::type_of;
 use crate::ide::source_of;
 use crate::ide::structure::sites::{Site, sites_in};
 use crate::lang::csharp::syntax::{self, Code, Kind};
-use crate::model::index::DocumentId;
+use crate::model::index::{Document, DocumentId};
 use crate::model::summary::Summary;
-use crate::model::{MemberId, Model, Owner, Symbol, Target};
+use crate::model::{MemberId, Model, Owner, Symbol, Target, is_compiled};
 
 pub struct Mentions<'a> {
     model: &'a Model,
@@ -44,7 +44,7 @@ impl<'a> Mentions<'a> {
             all.add_unbound(id, found.unbound);
         }
         all.used = symbols.into_iter().filter_map(|symbol| source_of(model, symbol)).collect();
-        let in_text = |id| (id, switched_off(&model.document(id).summary), in_strings(&model.document(id).summary));
+        let in_text = |id| (id, switched_off(model, model.document(id)), in_strings(&model.document(id).summary));
         for (id, switched_off, in_strings) in parallel::map(documents.to_vec(), in_text) {
             for (name, arguments) in switched_off {
                 match arguments {
@@ -167,14 +167,22 @@ fn in_unit(model: &Model, site: Site) -> UnitMentions {
     found
 }
 
-/// Each name, with its number of arguments if it is plainly called.
-fn switched_off(summary: &Summary) -> Vec<(Name, Option<usize>)> {
+/// Each name in code that no framework compiles, with its number of arguments if it is plainly called.
+fn switched_off(model: &Model, document: &Document) -> Vec<(Name, Option<usize>)> {
+    let summary = &document.summary;
     let (code, mut names) = (Code::plain(summary.text.as_str()), Vec::new());
     for &span in &summary.inactive {
         let with_count = |word: Span| (code.name(word), argument_count(code, Span::new(word.end, span.end)));
-        names.extend(syntax::words_in(code, span).into_iter().map(with_count));
-        let has = |sign: &&str| span.of(code.text).contains(sign);
-        names.extend(["new(", "new (", "base(", "base ("].iter().any(has).then(|| (Name::new(".ctor"), None)));
+        for word in syntax::words_in(code, span) {
+            if is_compiled(model, &document.path, word.start) {
+                continue;
+            }
+            let (name, arguments) = with_count(word);
+            names.push((name, arguments));
+            if matches!(&*name, "new" | "base") && code.text[word.end as usize..].trim_start().starts_with('(') {
+                names.push((Name::new(".ctor"), None));
+            }
+        }
     }
     names
 }

@@ -7,6 +7,7 @@ use self::mentions::Mentions;
 use super::sites::{declared_in, is_public, possible_users};
 use crate::base::{FilePath, HashSet, parallel};
 use crate::decl::MemberKind;
+use crate::ide::frameworks::counterparts;
 use crate::ide::references::Search;
 use crate::ide::selector::type_of;
 use crate::ide::source_of;
@@ -32,6 +33,9 @@ pub fn find(search: &Search, markup: &[(&FilePath, &str)], scope: &[DocumentId],
     };
     let of_document = |document| declared_in(model, document).into_iter().filter(is_dead).collect::<Vec<_>>();
     let mut dead: Vec<Symbol> = parallel::map(scope.to_vec(), of_document).into_iter().flatten().collect();
+    // Under one framework it may implement an interface that another lacks.
+    let dead_somewhere: HashSet<Symbol> = dead.iter().copied().collect();
+    dead.retain(|&symbol| counterparts(model, symbol).iter().all(|other| dead_somewhere.contains(other)));
     let all: HashSet<Symbol> = dead.iter().copied().collect();
     dead.retain(|&symbol| {
         let around = type_of(symbol).into_iter().flat_map(|id| model.index.enclosing(id)).map(Symbol::Type);

@@ -3,13 +3,14 @@
 use super::{Registration, is_of_container, types_given};
 use crate::base::{HashMap, Name, parallel};
 use crate::decl::MemberKind;
+use crate::ide::frameworks::type_under_main_framework;
 use crate::ide::references::Search;
 use crate::ide::structure::calls::Call;
 use crate::ide::structure::endpoints::{self, Handler};
 use crate::ide::structure::frameworks::attribute_names;
 use crate::ide::structure::sites::{Site, sees, sites_with};
 use crate::ide::{declared_types, short_name};
-use crate::model::index::{AssemblyId, DocumentId, TypeId};
+use crate::model::index::{DocumentId, TypeId};
 use crate::model::{Model, Symbol, Ty};
 
 const LOOKUPS: [&str; 6] = [
@@ -53,7 +54,8 @@ impl Consumers {
         }
         all.sort_by_cached_key(|it| (it.document, it.at));
         let mut by_definition: HashMap<_, Vec<Consumer>> = HashMap::default();
-        for consumer in all {
+        for mut consumer in all {
+            consumer.ty = type_under_main_framework(model, &consumer.ty);
             let element = element_of(model, &consumer.ty).cloned();
             let wrapped = element.map(|ty| Consumer { ty, name: consumer.name.clone(), ..consumer });
             for consumer in wrapped.into_iter().chain([consumer]) {
@@ -67,19 +69,18 @@ impl Consumers {
     /// Those that can run in one program with the registration.
     pub fn of(&self, model: &Model, registration: &Registration) -> Vec<&Consumer> {
         let service = &registration.service;
+        let service_type = type_under_main_framework(model, &service.ty);
         let home = model.document(registration.document).assembly;
-        let projects = (0..model.index.assemblies.len()).map(AssemblyId::new);
-        let programs: Vec<_> =
-            projects.filter(|&id| model.index.assembly(id).library.is_none() && sees(model, id, home)).collect();
+        let programs: Vec<_> = model.index.compilations().filter(|&id| sees(model, id, home)).collect();
         let is_open =
             service.text.contains("<>") || service.text.contains(",>") || service.ty.mentions(&Ty::is_type_parameter);
         let asks = |it: &&Consumer| {
             let is_together =
                 programs.iter().any(|&program| sees(model, program, model.document(it.document).assembly));
-            is_together && (is_open || it.ty == service.ty)
+            is_together && (is_open || it.ty == service_type)
         };
         let mut found: Vec<_> =
-            definition(&service.ty).and_then(|key| self.0.get(&key)).into_iter().flatten().filter(asks).collect();
+            definition(&service_type).and_then(|key| self.0.get(&key)).into_iter().flatten().filter(asks).collect();
         found.dedup_by_key(|it| (&model.document(it.document).path, it.at));
         found
     }

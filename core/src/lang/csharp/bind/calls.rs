@@ -58,7 +58,7 @@ impl<'a> Binder<'a> {
 
     /// Whether a local or a member of an enclosing type has this name, which is then no keyword.
     fn is_declared_nearby(&self, name: Node) -> bool {
-        let declares = |id| self.model.members_named(id, name.name()).next().is_some();
+        let declares = |id| self.members_named(id, name.name()).next().is_some();
         self.env.find(name.name()).is_some() || self.enclosing_types().any(declares)
     }
 
@@ -239,8 +239,10 @@ impl<'a> Binder<'a> {
             self.finish_call(&outcome, ident, kind, arguments);
             return self.unbound_member(group.receiver.ty(), ident, kind);
         }
-        // A member of a missing type would win over any extension method.
-        if group.receiver.ty().is_opaque() && group.methods.is_empty() {
+        // A member that we cannot see would win over any extension method.
+        let is_extension = is_resolved && chosen.is_some_and(|id| !all().any(|own| own == id));
+        let receiver = group.receiver.ty();
+        if receiver.is_opaque() && group.methods.is_empty() || is_extension && self.may_have_unseen_members(receiver) {
             outcome.rejected.extend(outcome.best.drain(..).filter_map(|candidate| candidate.member));
         }
         if !is_resolved && kind != UseKind::Other && !self.is_open_group(group) {
@@ -327,9 +329,8 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn index(&mut self, receiver: &Ty, arguments: Vec<Argument<'a>>, at: u32) -> Ty {
-        let model = self.model;
         let only = if let [only] = &arguments[..] { only.value.ty.clone() } else { Ty::Unknown };
-        let is_range = model.is_known(&only, Known::Range);
+        let is_range = self.is_known_here(&only, Known::Range);
         if let Some(element) = self.built_in_element(receiver, is_range) {
             for argument in arguments {
                 self.array_index(argument.value, at);
@@ -337,12 +338,19 @@ impl<'a> Binder<'a> {
             return element;
         }
         let ident = Ident::new("this[]", at);
-        let indexers = match self.lookup(receiver, Wanted::named("this[]")) {
+        let mut indexers = match self.lookup(receiver, Wanted::named("this[]")) {
             LookupResult::Methods(indexers) => self.callables(&indexers),
             _ => Vec::new(),
         };
+        let is_index_or_range = is_range || self.is_known_here(&only, Known::Index);
+        if is_index_or_range {
+            // Where a generator supplies these two types they are missing, and still no numbers.
+            let takes_number =
+                |it: &Callable| it.parameters.first().is_some_and(|it| self.is(&it.ty, Primitive::Int32));
+            indexers.retain(|indexer| !takes_number(indexer));
+        }
         let outcome = self.resolve_overloads(&indexers, &arguments, &[]);
-        if outcome.best.is_empty() && (is_range || model.is_known(&only, Known::Index)) {
+        if outcome.best.is_empty() && is_index_or_range {
             return self.index_from_end(receiver, is_range, at);
         }
         if matches!(receiver, Ty::Unknown | Ty::Dynamic) {

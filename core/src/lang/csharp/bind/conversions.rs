@@ -220,7 +220,7 @@ impl<'a> Binder<'a> {
         let mut best: Option<Operator> = None;
         for owner in self.conversion_owners(self.underlying(&value.ty), self.underlying(to)) {
             let Some(id) = owner.id() else { continue };
-            for member in names.iter().flat_map(|name| self.model.members_named(id, Name::new(name))) {
+            for member in names.iter().flat_map(|name| self.members_named(id, Name::new(name))) {
                 let Some(next) = self.try_operator(member, &owner, value, to, casting) else { continue };
                 if best.as_ref().is_none_or(|best| self.is_more_specific(&next, best)) {
                     best = Some(next);
@@ -243,7 +243,7 @@ impl<'a> Binder<'a> {
             }
         }
         if let Some(first @ Ty::Named(id, _)) = &owners.first().cloned() {
-            let below_object = self.model.ancestry(*id).classes.iter().rev().skip(1);
+            let below_object = self.ancestry(*id).classes.iter().rev().skip(1);
             owners.extend(below_object.map(|base| base.seen_through(first)));
         }
         owners

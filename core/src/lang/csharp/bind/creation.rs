@@ -174,7 +174,7 @@ impl<'a> Binder<'a> {
     fn may_derive_from_missing_attribute(&self, ty: &Ty) -> bool {
         let Some(id) = ty.id() else { return false };
         let is_attribute = |base: &Ty| matches!(base, Ty::Missing(name, _) if name.ends_with("Attribute"));
-        let mut lineage = self.model.ancestry(id).classes.iter().filter_map(Ty::id).chain([id]);
+        let mut lineage = self.ancestry(id).classes.iter().filter_map(Ty::id).chain([id]);
         lineage.any(|id| self.model.bases(id).missing.iter().any(is_attribute))
     }
 

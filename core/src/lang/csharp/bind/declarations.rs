@@ -76,16 +76,21 @@ impl<'a> Binder<'a> {
         } else if node.child_of_kind(NodeKind::ParameterList).is_some() || self.has_only_default_constructor(id) {
             // The call has no text of its own, so it stands at the first name that the header uses.
             let first_use = self.found.uses.first().map(|found| found.at);
+            let earlier = self.found.diagnostics.len();
             self.call_base_constructor(id, first_use.unwrap_or(node.part(Role::Name).start()));
+            // A generator that adds a constructor takes the default one away.
+            for diagnostic in &mut self.found.diagnostics[earlier..] {
+                diagnostic.rests_on.push(self.model.self_type(id));
+            }
         }
     }
 
     /// True in only one of the type's files, since the constructor exists only once.
     fn has_only_default_constructor(&self, id: TypeId) -> bool {
         let model = self.model;
-        let mut constructors = model.members_named(id, Name::new(".ctor"));
+        let mut constructors = self.members_named(id, Name::new(".ctor"));
         // Another part may have the primary constructor.
-        let is_declared = |member| matches!(model.role(member), None | Some(crate::model::Role::PrimaryConstructor));
+        let is_declared = |member| model.role(member) != Some(crate::model::Role::Implicit);
         model.index.ty(id).parts.first().is_some_and(|part| part.document == self.scope.document)
             && !constructors.any(|member| is_declared(member) && !model.is_static(member))
     }

@@ -156,9 +156,9 @@ impl<'a> Binder<'a> {
             }
             Range => {
                 for bound in node.children() {
-                    self.assign(bound, &model.known(Known::Index, &[]));
+                    self.assign(bound, &self.model.known_for(self.assembly(), Known::Index));
                 }
-                model.known(Known::Range, &[])
+                self.model.known_for(self.assembly(), Known::Range)
             }
             With => {
                 let ty = self.type_of(node.first());
@@ -191,7 +191,7 @@ impl<'a> Binder<'a> {
         let Some(id) = self.scope.ty else { return Ty::Unknown };
         let bases = self.model.bases(id);
         let missing = if self.model.index.ty(id).kind.is_class() { bases.missing.first() } else { None };
-        bases.class.as_ref().or(missing).or(self.model.ancestry(id).classes.first()).cloned().unwrap_or_default()
+        bases.class.as_ref().or(missing).or(self.ancestry(id).classes.first()).cloned().unwrap_or_default()
     }
 
     fn literal(&self, node: Node) -> Value<'a> {

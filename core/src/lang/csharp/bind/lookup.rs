@@ -4,8 +4,8 @@ use super::Binder;
 use super::value::Group;
 use crate::base::Name;
 use crate::decl::{Access, MemberKind, Modifiers, Primitive, TypeKind};
-use crate::model::index::TypeId;
-use crate::model::{MemberId, Role, Ty};
+use crate::model::index::{AssemblyId, TypeId};
+use crate::model::{Ancestry, MemberId, Role, Ty};
 
 /// A member as seen through the type that it was found in.
 #[derive(Clone)]
@@ -69,11 +69,26 @@ struct Search {
     searched: Vec<Ty>,
 }
 
-impl Binder<'_> {
+impl<'a> Binder<'a> {
+    /// The project and framework that the code is compiled in.
+    pub(super) fn assembly(&self) -> AssemblyId {
+        self.model.assembly_of(self.scope)
+    }
+
+    /// As this framework, or this version of a package, has it.
+    pub(super) fn ancestry(&self, id: TypeId) -> &'a Ancestry {
+        self.model.ancestry_for(self.assembly(), id)
+    }
+
+    /// Those that this framework, or this version of a package, has.
+    pub(super) fn members_named(&self, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> + use<'a> {
+        self.model.members_named_for(self.assembly(), owner, name)
+    }
+
     /// `through` is the type of the receiver, if that is another instance.
     pub(super) fn is_accessible(&self, member: MemberId, through: Option<&Ty>) -> bool {
         let model = self.model;
-        let is_friend = || model.sees_internals(model.assembly_of(self.scope), model.index.ty(member.owner).assembly);
+        let is_friend = || model.sees_internals_of(self.assembly(), member.owner);
         match model.member_access(member) {
             _ if self.ignores_access => true,
             Access::Public => true,
@@ -130,7 +145,7 @@ impl Binder<'_> {
         let model = self.model;
         let mut found: Vec<Method> = Vec::new();
         let Some(owner_id) = owner.id() else { return found };
-        for id in model.members_named(owner_id, wanted.name) {
+        for id in self.members_named(owner_id, wanted.name) {
             let is_replaced = model.role(id) == Some(Role::Implicit)
                 && found.iter().any(|other| model.signature(other.id).parameters == model.signature(id).parameters);
             if !is_replaced && self.is_viable(id, owner, receiver, wanted) {
@@ -145,7 +160,7 @@ impl Binder<'_> {
         let mut search = Search::default();
         'search: for foundation in self.foundations(ty) {
             let Some(id) = foundation.id() else { continue };
-            let ancestry = model.ancestry(id);
+            let ancestry = self.ancestry(id);
             // A class has no use for the members of its interfaces.
             let interfaces =
                 if model.index.ty(id).kind == TypeKind::Interface { &ancestry.interfaces[..] } else { &[] };
@@ -153,7 +168,7 @@ impl Binder<'_> {
             for (position, ancestor) in lineage.enumerate() {
                 let Some(id) = ancestor.id() else { continue };
                 let has_nested = !wanted.is_invoked && !model.index.nested_types(id, wanted.name).is_empty();
-                if !has_nested && model.members_named(id, wanted.name).next().is_none() {
+                if !has_nested && self.members_named(id, wanted.name).next().is_none() {
                     continue;
                 }
                 let owner = if position == 0 { foundation.clone() } else { ancestor.seen_through(&foundation) };
@@ -218,9 +233,8 @@ impl Binder<'_> {
     /// The extension members of a name, one set for each scope that has any, innermost first.
     pub(super) fn extensions(&self, wanted: Wanted) -> Vec<Vec<Method>> {
         let model = self.model;
-        let sees = &model.index.assembly(model.assembly_of(self.scope)).sees;
         let is_visible = |&class: &TypeId| {
-            sees[model.index.ty(class).assembly.index()] && model.is_type_accessible(self.scope, class)
+            model.index.sees_type(self.assembly(), class) && model.is_type_accessible(self.scope, class)
         };
         let classes_in = |namespace| model.extenders(namespace, wanted.name).iter().copied().filter(is_visible);
         let mut scopes = Vec::new();

@@ -115,7 +115,7 @@ impl<'a> Binder<'a> {
                     self.diagnose_name(name.ident, wanted);
                 }
                 // No member of ours is in scope by that name, but a type of ours may lack its `using`.
-                let may_be_inherited = self.enclosing_types().any(|id| self.model.ancestry(id).is_incomplete);
+                let may_be_inherited = self.enclosing_types().any(|id| self.ancestry(id).is_incomplete);
                 if self.is_within_bases_past_limit() {
                     // It may be any member or nested type of ours.
                     self.record(name.ident, Target::Unknown, UseKind::Other, &Ty::Unknown);
@@ -130,7 +130,7 @@ impl<'a> Binder<'a> {
 
     /// Whether a simple name here may be inherited from a base past a limit.
     pub(super) fn is_within_bases_past_limit(&self) -> bool {
-        self.enclosing_types().any(|id| self.model.ancestry(id).cut.is_some())
+        self.enclosing_types().any(|id| self.ancestry(id).cut.is_some())
     }
 
     /// From the innermost outward.
@@ -195,7 +195,7 @@ impl<'a> Binder<'a> {
         if model.index.ty(id).parts.iter().all(|&part| model.part(part).decl.parameters.is_none()) {
             return None;
         }
-        let mut constructors = model.members_named(id, Name::new(".ctor"));
+        let mut constructors = self.members_named(id, Name::new(".ctor"));
         let constructor = constructors.find(|&member| model.role(member) == Some(model::Role::PrimaryConstructor))?;
         let position = model.member_decl(constructor).parameters.iter().position(|parameter| parameter.name == name)?;
         Some((constructor, position))
@@ -289,10 +289,22 @@ impl<'a> Binder<'a> {
 
     /// The type of a field or a property that a pattern or an initializer names.
     pub(super) fn type_of_member(&mut self, owner: &Ty, ident: Ident, kind: UseKind) -> Ty {
-        match self.member_of(Receiver::Value(owner.clone()), &SimpleName::plain(ident, kind), true) {
+        let receiver = Receiver::Value(owner.clone());
+        let name = SimpleName::plain(ident, kind);
+        let earlier = self.found.diagnostics.len();
+        let ty = match self.member_of(receiver.clone(), &name, true) {
+            // No method can be meant, so `new Order { Count = 1 }` is not about LINQ's `Count`.
+            Bound::Value(Value { form: Form::Group(group), .. }) if group.methods.is_empty() => {
+                self.missing_member(&receiver, &name, Wanted { is_through_instance: true, ..name.wanted() })
+            }
             Bound::Value(member) => self.settle(member, None),
             Bound::Meaning(_) => Ty::Unknown,
+        };
+        // With no receiver in the text, the compiler words it as for a type.
+        for diagnostic in self.found.diagnostics[earlier..].iter_mut().filter(|it| it.id == "CS1061") {
+            diagnostic.id = "CS0117";
         }
+        ty
     }
 
     /// `is_other_instance` is false for `this` and `base`.
@@ -328,11 +340,15 @@ impl<'a> Binder<'a> {
         if wanted.is_invoked || extensions.any(|member| self.model.member_kind(member.id) == MemberKind::Method) {
             return name.group(Vec::new(), receiver).into();
         }
+        self.missing_member(&receiver, name, wanted).into()
+    }
+
+    fn missing_member(&mut self, receiver: &Receiver, name: &SimpleName, wanted: Wanted) -> Ty {
         if self.is_checking() {
-            self.diagnose_member(&receiver, name.ident, wanted);
+            self.diagnose_member(receiver, name.ident, wanted);
         }
-        self.choose_receiver(&receiver, false);
-        self.unbound_member(receiver.ty(), name.ident, name.kind_as_variable()).into()
+        self.choose_receiver(receiver, false);
+        self.unbound_member(receiver.ty(), name.ident, name.kind_as_variable())
     }
 
     /// Records a member that was not found, as what it might still be, and gives the type of its use.

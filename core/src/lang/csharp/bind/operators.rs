@@ -102,7 +102,7 @@ impl<'a> Binder<'a> {
         }
         let own = model.signature(operator);
         let is_twin = |id| model.signature(id).parameters == own.parameters && model.signature(id).ty == own.ty;
-        !model.members_named(operator.owner, model.member_name(operator)).any(|id| is_checked(id) && is_twin(id))
+        !self.members_named(operator.owner, model.member_name(operator)).any(|id| is_checked(id) && is_twin(id))
     }
 
     /// Whether an operand converts to a primitive type, once any `Nullable` around it is taken off.
@@ -145,7 +145,7 @@ impl<'a> Binder<'a> {
             "*" => return Value::of(self.settle(operand, None).parts().first().cloned().unwrap_or_default()),
             "^" => {
                 self.coerce(operand, &model.primitive(Int32), operator.at);
-                return Value::of(model.known(Known::Index, &[]));
+                return Value::of(self.model.known_for(self.assembly(), Known::Index));
             }
             "++" | "--" if self.call_in_place(operator, &operand.ty, Vec::new()) => return Value::of(operand.ty),
             _ => {}

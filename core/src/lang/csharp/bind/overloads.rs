@@ -169,7 +169,7 @@ fn near_misses(candidates: &[Callable], arguments: &[Argument]) -> Vec<MemberId>
 impl<'a> Binder<'a> {
     /// `with_receiver` makes the receiver of an extension block the first parameter, even of a static member.
     pub(super) fn callable(&self, member: MemberId, owner: &Ty, with_receiver: bool) -> Callable {
-        let decl = self.model.member_decl(member);
+        let decl = self.model.member_decl_for(self.assembly(), member);
         let signature = self.model.signature(member);
         // In one pass, since the owner's arguments may mention this very method's parameters.
         let open = |ty: &Ty| {
@@ -276,21 +276,21 @@ impl<'a> Binder<'a> {
         applicable.retain(|it| !it.level.is_some_and(|level| levels.iter().any(|&other| self.is_above(level, other))));
 
         // Since C# 13, an attribute may rank the members of one type.
-        let members = applicable.iter().filter_map(|candidate| candidate.member);
+        let certain = applicable.iter().filter(|candidate| candidate.fit == Fit::Yes);
+        let members = certain.filter_map(|candidate| candidate.member);
         let ranked = Vec::from_iter(members.map(|member| (member.owner, self.priority(member))));
-        if ranked.iter().any(|&(_, priority)| priority != 0) {
-            let is_outranked = |member: MemberId| {
-                ranked.iter().any(|&(owner, other)| owner == member.owner && other > self.priority(member))
-            };
-            applicable.retain(|candidate| !candidate.member.is_some_and(is_outranked));
-        }
+        let is_outranked = |member: MemberId| {
+            let own = self.priority(member);
+            ranked.iter().any(|&(owner, other)| owner == member.owner && other > own)
+        };
+        applicable.retain(|candidate| !candidate.member.is_some_and(is_outranked));
     }
 
     fn priority(&self, member: MemberId) -> i32 {
         if self.language_version < 13 {
             return 0;
         }
-        let mut attributes = self.model.member_decl(member).attributes.iter();
+        let mut attributes = self.model.member_decl_for(self.assembly(), member).attributes.iter();
         let attribute = attributes.find(|attribute| attribute.name == "OverloadResolutionPriority");
         attribute.and_then(|attribute| attribute.arguments.parse().ok()).unwrap_or(0)
     }

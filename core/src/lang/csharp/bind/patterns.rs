@@ -72,8 +72,9 @@ impl<'a> Binder<'a> {
 
     /// It reads the length, takes an element by `^1`, and takes a slice with a pattern by `1..`.
     fn list_pattern(&mut self, elements: &[Node<'a>], list: &Ty, at: u32) {
-        let indexed =
-            |this: &mut Self, known| this.index(list, vec![Value::of(this.model.known(known, &[])).into()], at);
+        let indexed = |this: &mut Self, known| {
+            this.index(list, vec![Value::of(this.model.known_for(this.assembly(), known)).into()], at)
+        };
         self.length_of(list, at);
         let element_type = indexed(self, Known::Index);
         for &element in elements {

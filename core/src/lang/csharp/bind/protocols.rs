@@ -151,7 +151,7 @@ impl<'a> Binder<'a> {
     /// Calls a method of an interface. The use is of the method that runs, which is the one a reader looks for.
     fn call_through(&mut self, interface: &Ty, receiver: &Ty, name: &str, at: u32) -> Option<Ty> {
         let ident = Ident::new(name, at);
-        let declared = self.model.members_named(interface.id()?, ident.name).next()?;
+        let declared = self.members_named(interface.id()?, ident.name).next()?;
         let member = self.implementation_in(receiver, interface, declared).unwrap_or(declared);
         let result = self.model.signature(member).ty.clone();
         self.record_member(ident, member, UseKind::Implicit, &result);
@@ -165,7 +165,7 @@ impl<'a> Binder<'a> {
         let lister = lineage.iter().find(|ty| model.listed_interfaces(ty).contains(interface))?;
         let mapped = model.implementation(lister, interface, declared)?;
         let mut namesakes =
-            lineage.iter().filter_map(Ty::id).flat_map(|id| model.members_named(id, model.member_name(mapped)));
+            lineage.iter().filter_map(Ty::id).flat_map(|id| self.members_named(id, model.member_name(mapped)));
         namesakes.find(|&member| member == mapped || model.override_chain(member).any(|above| above == mapped))
     }
 

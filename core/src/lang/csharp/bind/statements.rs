@@ -140,7 +140,7 @@ impl<'a> Binder<'a> {
         let model = self.model;
         let value = self.bind(subject);
         let mut targets = Vec::new();
-        for operator in value.ty.id().into_iter().flat_map(|id| model.members_named(id, Name::new("implicit"))) {
+        for operator in value.ty.id().into_iter().flat_map(|id| self.members_named(id, Name::new("implicit"))) {
             let target = &model.signature(operator).ty;
             let is_switchable = |primitive| width(primitive).is_some() || matches!(primitive, Boolean | String);
             if self.is_from_source(&value.ty) && model.primitive_of(self.underlying(target)).is_some_and(is_switchable)

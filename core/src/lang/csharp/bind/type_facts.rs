@@ -4,7 +4,7 @@ use super::Binder;
 use super::overloads::Callable;
 use crate::base::Name;
 use crate::decl::{Modifiers, Primitive, TypeKind, Variance};
-use crate::model::index::TypeId;
+use crate::model::index::{Part, TypeId};
 use crate::model::{Constraints, Known, Ty};
 
 /// An answer that a missing type can leave open.
@@ -67,6 +67,13 @@ impl Binder<'_> {
         ty.id().is_some() && *ty == self.model.primitive(primitive)
     }
 
+    /// For the types that a project may declare itself: see [`Model::known_for`](crate::model::Model::known_for).
+    pub(super) fn is_known_here(&self, ty: &Ty, known: Known) -> bool {
+        let is_in_system = ty.id().is_some_and(|id| self.model.index.ty(id).namespace == "System");
+        let may_be_it = is_in_system || matches!(ty, Ty::Missing(..));
+        may_be_it && self.model.primitive_of(ty).is_none() && *ty == self.model.known_for(self.assembly(), known)
+    }
+
     pub(super) fn kind_of(&self, ty: &Ty) -> Option<TypeKind> {
         ty.id().map(|id| self.model.index.ty(id).kind)
     }
@@ -83,7 +90,8 @@ impl Binder<'_> {
     /// Of a type argument, whose position counts those of the enclosing types too.
     pub(super) fn variance(&self, id: TypeId, position: usize) -> Variance {
         let own = position.checked_sub(self.model.index.ty(id).outer_arity);
-        own.and_then(|own| self.model.type_decl(id).type_parameters.get(own)).map_or(Variance::None, |it| it.variance)
+        let declared = &self.model.type_decl_for(self.assembly(), id).type_parameters;
+        own.and_then(|own| declared.get(own)).map_or(Variance::None, |it| it.variance)
     }
 
     pub(super) fn constraints(&self, parameter: &Ty) -> Constraints {
@@ -183,7 +191,7 @@ impl Binder<'_> {
             found.push(Ty::Named(*id, [Ty::clone(element)].into()));
         }
         for foundation in self.foundations(ty) {
-            let Some(ancestry) = foundation.id().map(|id| self.model.ancestry(id)) else { continue };
+            let Some(ancestry) = foundation.id().map(|id| self.ancestry(id)) else { continue };
             let lineage = ancestry.classes.iter().chain(&ancestry.interfaces);
             let above = lineage.filter(|it| it.id() == like.id()).map(|it| it.seen_through(&foundation));
             let own = if foundation.id() == like.id() { Some(foundation.clone()) } else { None };
@@ -198,13 +206,34 @@ impl Binder<'_> {
 
     /// Whether it may have members and bases that we cannot see.
     pub(super) fn is_incomplete(&self, ty: &Ty) -> bool {
-        let is_open = |ty: &Ty| ty.is_opaque() || ty.id().is_some_and(|id| self.model.ancestry(id).is_incomplete);
+        let is_open = |ty: &Ty| ty.is_opaque() || ty.id().is_some_and(|id| self.ancestry(id).is_incomplete);
         is_open(ty) || ty.is_type_parameter() && self.foundations(ty).iter().any(is_open)
+    }
+
+    /// Whether it, or a base class, may have more members than we know of.
+    pub(super) fn may_have_unseen_members(&self, ty: &Ty) -> bool {
+        let model = self.model;
+        // A generator goes by an attribute on the type, or has added to it before.
+        let is_marked = |&part: &Part| {
+            let extent = model.part(part).extent;
+            extent.after_attributes > extent.span.start || model.document(part.document).is_generated
+        };
+        let is_open = |id: TypeId| {
+            let entry = model.index.ty(id);
+            if entry.in_library.is_some() {
+                // We have it only from another project's package, which may be of another version.
+                return !model.index.references_type(self.assembly(), id);
+            }
+            entry.modifiers.contains(Modifiers::PARTIAL)
+                && model.index.assembly(entry.assembly).lacks_generated_code
+                && entry.parts.iter().any(is_marked)
+        };
+        ty.id().is_some_and(|id| is_open(id) || self.ancestry(id).classes.iter().filter_map(Ty::id).any(is_open))
     }
 
     /// Whether its bases are known only up to a limit. Unlike a missing base, those past it may be our own types.
     pub(super) fn has_bases_past_limit(&self, ty: &Ty) -> bool {
-        let is_cut = |ty: &Ty| ty.id().is_some_and(|id| self.model.ancestry(id).cut.is_some());
+        let is_cut = |ty: &Ty| ty.id().is_some_and(|id| self.ancestry(id).cut.is_some());
         is_cut(ty) || ty.is_type_parameter() && self.foundations(ty).iter().any(is_cut)
     }
 
@@ -257,7 +286,7 @@ impl Binder<'_> {
         if self.kind_of(ty) != Some(TypeKind::Delegate) {
             return None;
         }
-        Some(self.callable(self.model.members_named(ty.id()?, Name::new("Invoke")).next()?, ty, false))
+        Some(self.callable(self.members_named(ty.id()?, Name::new("Invoke")).next()?, ty, false))
     }
 
     pub(super) fn span_of<'t>(&self, ty: &'t Ty) -> Option<SpanType<'t>> {

@@ -3,8 +3,8 @@
 mod interop;
 pub mod suggest;
 
-use super::CSharp;
 use super::syntax::errors;
+use super::{CSharp, generators};
 use crate::base::{Span, parallel};
 use crate::decl::Modifiers;
 use crate::model::Diagnostic;
@@ -64,6 +64,7 @@ fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) 
     let model = checker.model;
     let gaps = checker.gaps_of(document);
     let is_whole = |id: TypeId| match model.index.ty(id).in_library {
+        Some(_) if has_twin(model, id) => false,
         Some(_) => gaps.names.is_none() || model.primitive(crate::decl::Primitive::Object).id() == Some(id),
         None => !may_gain_members(checker, id) && !interop::is_known_in_part(model, id),
     };
@@ -77,13 +78,7 @@ fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) 
     let is_of_library = |ty: &Ty| ty.id().is_some_and(|id| model.index.ty(id).in_library.is_some());
     let is_doubtful = match diagnostic.id {
         "CS0101" | "CS0102" | "CS0111" | "CS0260" => gaps.files,
-        // Every project is shown all of the newest class library, ASP.NET Core's too.
-        "CS0104" => diagnostic
-            .rests_on
-            .iter()
-            .filter(|ty| is_of_library(ty))
-            .filter_map(Ty::id)
-            .any(|id| gaps.has_older_library || !model.index.ty(id).namespace.starts_with("System")),
+        "CS0104" => gaps.has_other_library && diagnostic.rests_on.iter().any(is_of_library),
         _ => diagnostic.needs_all_names && gaps.names.is_some(),
     };
     !is_doubtful
@@ -93,11 +88,27 @@ fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) 
             .any(|ty| ty.mentions(&|ty| ty.id().is_some_and(|id| !with_ancestors(id).all(is_whole))))
 }
 
-/// The SDK's own generators go by an attribute on the type.
+/// Whether another library has a type of the same full name that we keep apart from it, because some project references
+/// both. To the other projects they may be one.
+fn has_twin(model: &Model, id: TypeId) -> bool {
+    let own = model.index.ty(id);
+    let is_twin = |&other: &TypeId| {
+        let entry = model.index.ty(other);
+        other != id
+            && entry.in_library.is_some()
+            && (entry.namespace, entry.parent, entry.arity, entry.access)
+                == (own.namespace, own.parent, own.arity, own.access)
+    };
+    model.index.types_named(own.name).iter().any(is_twin)
+}
+
 fn may_gain_members(checker: &Checker, id: TypeId) -> bool {
     let model = checker.model;
     let entry = model.index.ty(id);
-    let has_attribute =
-        || entry.parts.iter().map(|&part| model.part(part).extent).any(|it| it.after_attributes > it.span.start);
-    entry.modifiers.contains(Modifiers::PARTIAL) && (checker.gaps[entry.assembly.index()].members || has_attribute())
+    let gaps = &checker.gaps[entry.assembly.index()];
+    if entry.modifiers.contains(Modifiers::PARTIAL) {
+        return gaps.members || !gaps.is_all_generated && generators::may_add_more(model, id);
+    }
+    // What an earlier build generated may come out differently in the next.
+    gaps.members && entry.parts.iter().any(|part| model.document(part.document).is_generated)
 }

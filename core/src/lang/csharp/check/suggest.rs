@@ -8,8 +8,7 @@ use crate::model::{Model, Scope, Ty};
 const NAMESPACES_SHOWN: usize = 3;
 
 fn is_usable(model: &Model, scope: Scope, id: TypeId) -> bool {
-    model.index.assembly(model.assembly_of(scope)).sees[model.index.ty(id).assembly.index()]
-        && model.is_type_accessible(scope, id)
+    model.index.sees_type(model.assembly_of(scope), id) && model.is_type_accessible(scope, id)
 }
 
 pub fn fix(model: &Model, scope: Scope, missing: &Missing) -> Option<String> {
@@ -24,10 +23,10 @@ pub fn fix(model: &Model, scope: Scope, missing: &Missing) -> Option<String> {
         Missing::Type(name, _) => nearest(*name, type_names()),
         Missing::Simple(name, locals) => {
             let around = scope.ty.into_iter().flat_map(|ty| model.index.enclosing(ty));
-            let members = around.flat_map(|id| member_names(model, id));
+            let members = around.flat_map(|id| member_names(model, scope, id));
             nearest(*name, locals.iter().copied().chain(members)).or_else(|| nearest(*name, type_names()))
         }
-        Missing::Member(name, owner) => nearest(*name, member_names(model, owner.id()?)),
+        Missing::Member(name, owner) => nearest(*name, member_names(model, scope, owner.id()?)),
     }
 }
 
@@ -43,8 +42,11 @@ pub fn namespaces(model: &Model, scope: Scope, missing: &Missing) -> Vec<(Name, 
         Missing::Simple(name, _) => with_type(*name, None),
         Missing::Member(name, owner) => {
             let classes = model.index.static_classes.keys().flat_map(|&namespace| model.extenders(namespace, *name));
-            let extends =
-                |&class: &TypeId| model.members_named(class, *name).any(|member| may_extend(model, member, owner));
+            let extends = |&class: &TypeId| {
+                model
+                    .members_named_for(model.assembly_of(scope), class, *name)
+                    .any(|member| may_extend(model, member, owner))
+            };
             classes.copied().filter(extends).collect()
         }
     };
@@ -62,10 +64,12 @@ pub fn namespaces(model: &Model, scope: Scope, missing: &Missing) -> Vec<(Name, 
     namespaces
 }
 
-fn member_names(model: &Model, id: TypeId) -> impl Iterator<Item = Name> {
-    let ancestry = model.ancestry(id);
+fn member_names(model: &Model, scope: Scope, id: TypeId) -> impl Iterator<Item = Name> {
+    let user = model.assembly_of(scope);
+    let ancestry = model.ancestry_for(user, id);
     let owners = std::iter::once(id).chain(ancestry.classes.iter().chain(&ancestry.interfaces).filter_map(Ty::id));
-    owners.flat_map(|owner| model.members_of(owner)).map(|member| model.member_name(member))
+    let members = owners.flat_map(|owner| model.members_of(owner));
+    members.filter(move |&member| model.exists_for(user, member)).map(|member| model.member_name(member))
 }
 
 /// By the definitions alone, which is enough for a suggestion.

@@ -16,7 +16,8 @@ impl Binder<'_> {
     /// Those of the nearest type that has the name, and of methods all that are not overridden.
     pub(super) fn intrinsic(&self, receiver: &Ty, name: Name, is_static: bool) -> Vec<Candidate> {
         let (model, Some(id)) = (self.model, receiver.id()) else { return Vec::new() };
-        let (ancestry, here) = (model.ancestry(id), self.here(self.tokens.start(0)));
+        let ancestry = model.ancestry_for(model.assembly_of(self.scope), id);
+        let here = self.here(self.tokens.start(0));
         let interfaces = ancestry.interfaces.iter().filter(|_| model.index.ty(id).kind == TypeKind::Interface);
         let above = interfaces.chain(&ancestry.classes).map(|it| it.seen_through(receiver));
         let mut found = Vec::<Candidate>::new();

@@ -43,7 +43,7 @@ impl Candidate {
             Symbol::Namespace(_) => return None,
         };
         let (entry, name) = (model.index.ty(owner), written.name);
-        if !model.index.assembly(own.assembly).sees[entry.assembly.index()] {
+        if !model.index.sees_type(own.assembly, owner) {
             if entry.in_library.is_some() {
                 return None;
             }

@@ -196,13 +196,17 @@ impl Environment<'_> {
             Symbol::Type(id) => (id, model.index.ty(id).access, model.index.ty(id).parent),
             Symbol::Member(id) => (id.owner, model.member_access(id), Some(id.owner)),
         };
-        let assembly = model.index.ty(id).assembly;
+        if let Symbol::Member(member) = symbol
+            && !model.exists_for(own, member)
+        {
+            return false;
+        }
         let is_accessible = match access {
             Access::Private => container.is_none_or(|id| self.is_within(id)),
-            Access::Internal | Access::PrivateProtected => model.sees_internals(own, assembly),
+            Access::Internal | Access::PrivateProtected => model.sees_internals_of(own, id),
             _ => true,
         };
-        model.index.assembly(own).sees[assembly.index()] && is_accessible && !self.is_hidden(symbol, container)
+        model.index.sees_type(own, id) && is_accessible && !self.is_hidden(symbol, container)
     }
 
     pub fn sees(&self, symbol: Symbol) -> bool {

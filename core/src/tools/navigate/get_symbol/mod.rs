@@ -18,6 +18,7 @@ use crate::tools::paging::Page;
 use crate::tools::registry::{Tool, Toolset};
 use crate::tools::{consult, selector};
 use crate::vfs::{Poll, all_ready};
+use crate::workspace::generated::Generated;
 
 pub fn tool() -> Tool {
     Tool::query(Toolset::NAVIGATE, "get_symbol", run).paged()
@@ -44,7 +45,9 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<SymbolSection
         let describer = context.describer();
         let from_library = &mut |assembly, id: &str| plan.files.documentation(snapshot, context.vfs, assembly, id);
         let mut documenter = Documenter { describer, bindings: &snapshot.bindings, from_library };
-        let ready = all_ready(plan.rows.iter().map(|row| prepare(&mut documenter, row, arguments.inherited)))?;
+        let ready = all_ready(
+            plan.rows.iter().map(|row| prepare(&mut documenter, &snapshot.generated, row, arguments.inherited)),
+        )?;
 
         let describe = |entry: &Ready| match entry {
             Ready::Section(section) => section.clone(),
@@ -157,14 +160,19 @@ enum Ready {
     Listed(TypeId),
 }
 
-fn prepare(documenter: &mut Documenter, row: &Row, includes_inherited: bool) -> Poll<Ready> {
+fn prepare(documenter: &mut Documenter, generated: &Generated, row: &Row, includes_inherited: bool) -> Poll<Ready> {
     let (topic, inferred) = match row {
         Row::Topic { topic, inferred } => (topic, inferred),
         Row::Failure(failure) => return Ok(Ready::Section(SymbolSection::Failure(failure.clone()))),
     };
     let describer = documenter.describer;
     let summary = |details, type_here| {
-        SymbolSection::Summary(SymbolSummary::new(describer, details, type_here, inferred.clone()).into())
+        let mut summary = SymbolSummary::new(describer, details, type_here, inferred.clone());
+        if let Topic::Summary { symbol, .. } = *topic {
+            let origin = ide::generated::origin(describer.model, generated, symbol);
+            summary.generated_from = origin.map(|origin| origin.describe(describer.model, describer.base));
+        }
+        SymbolSection::Summary(summary.into())
     };
     Ok(Ready::Section(match *topic {
         Topic::ListedApi(id) => return Ok(Ready::Listed(id)),

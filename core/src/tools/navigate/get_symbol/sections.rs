@@ -65,6 +65,10 @@ pub struct SymbolSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     inferred: Option<String>,
+    /// What a generated symbol was made from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub(super) generated_from: Option<String>,
     attributes: Vec<String>,
     /// Each as `{path} L{start}-{end}`, if there are several.
     places: Vec<String>,
@@ -97,6 +101,7 @@ impl SymbolSummary {
             within: details.within,
             type_here,
             inferred,
+            generated_from: None,
             attributes: details.attributes,
             places: if details.parts.len() > 1 { details.parts.iter().map(place).collect() } else { Vec::new() },
             members: details.members,
@@ -118,6 +123,7 @@ impl Display for SymbolSummary {
             (&format!("{} of", self.brief.kind), self.within.clone().unwrap_or_default()),
             ("type", self.type_here.clone().unwrap_or_default()),
             ("inferred", self.inferred.clone().unwrap_or_default()),
+            ("generated from", self.generated_from.clone().unwrap_or_default()),
             ("attributes", self.attributes.iter().map(|text| format!("[{text}]")).collect::<Vec<_>>().join(" ")),
             ("parts", self.places.join(", ")),
             ("members", members.join(", ")),

@@ -25,7 +25,7 @@ impl Binder<'_> {
                 let Some(&part) = model.index.ty(id).parts.iter().find(is_here) else { return };
                 self.diagnose_duplicate_type(id, part);
                 let lists_bases = |part: &Part| !model.part(*part).decl.bases.is_empty();
-                if model.authored_parts(id).find(lists_bases) == Some(part) && !model.ancestry(id).is_incomplete {
+                if model.authored_parts(id).find(lists_bases) == Some(part) && !self.ancestry(id).is_incomplete {
                     self.diagnose_abstract_members(id, model.part(part).name_at);
                     self.diagnose_interface_members(id, model.part(part).name_at);
                 }
@@ -43,10 +43,9 @@ impl Binder<'_> {
 
     /// Whether every namesake in the type and above it can be compared with the member.
     fn can_compare(&self, id: TypeId, member: MemberId) -> bool {
-        let model = self.model;
         let name = self.model.member_name(member);
-        let owners = std::iter::once(id).chain(model.ancestry(id).classes.iter().filter_map(Ty::id));
-        owners.flat_map(|owner| model.members_named(owner, name)).chain([member]).all(|it| self.has_known_signature(it))
+        let owners = std::iter::once(id).chain(self.ancestry(id).classes.iter().filter_map(Ty::id));
+        owners.flat_map(|owner| self.members_named(owner, name)).chain([member]).all(|it| self.has_known_signature(it))
     }
 
     fn show_member(&self, member: MemberId) -> String {
@@ -138,7 +137,7 @@ impl Binder<'_> {
         let decl = self.model.member_decl(member);
         let this = self.model.self_type(member.owner);
         let Some(at) = model.member_place(member).map(|place| place.name_at) else { return };
-        let ancestry = model.ancestry(member.owner);
+        let ancestry = self.ancestry(member.owner);
         let shown = self.show_member(member);
         if ancestry.is_incomplete || !self.can_compare(member.owner, member) {
             return;
@@ -165,7 +164,7 @@ impl Binder<'_> {
             (false, _, Some(interface))
                 if model.explicitly_implemented(member).is_none() && !self.is_incomplete(interface) =>
             {
-                let namesakes = interface.id().into_iter().flat_map(|id| model.members_named(id, decl.name));
+                let namesakes = interface.id().into_iter().flat_map(|id| self.members_named(id, decl.name));
                 if !namesakes.into_iter().all(|it| self.has_known_signature(it)) {
                     return;
                 }
@@ -184,12 +183,14 @@ impl Binder<'_> {
         }
         let mut overridden: HashSet<MemberId> =
             model.members_of(id).flat_map(|own| model.override_chain(own)).collect();
-        for base in model.ancestry(id).classes.iter().filter_map(Ty::id) {
-            for member in model.members_of(base) {
+        for base in self.ancestry(id).classes.iter().filter_map(Ty::id) {
+            let user = self.assembly();
+            for member in model.members_of(base).filter(|&member| model.exists_for(user, member)) {
                 // The compiler overrides what a record's base has abstract of its own making.
                 let is_records = entry.kind == TypeKind::Record && model.index.ty(base).in_library.is_some();
-                let is_open =
-                    model.member_decl(member).is(Modifiers::ABSTRACT) && !overridden.contains(&member) && !is_records;
+                let is_open = model.member_decl_for(user, member).is(Modifiers::ABSTRACT)
+                    && !overridden.contains(&member)
+                    && !is_records;
                 if is_open && self.can_compare(id, member) {
                     let message = format!("{} does not override the abstract {}", entry.name, self.show_member(member));
                     self.report(Diagnostic::new(at, "CS0534", message).resting_on([model.self_type(id)]));
@@ -202,9 +203,11 @@ impl Binder<'_> {
     /// Whether an interface's member has no implementation of its own.
     fn is_left_open(&self, member: MemberId) -> bool {
         let model = self.model;
-        let decl = self.model.member_decl(member);
+        let decl = model.member_decl_for(self.assembly(), member);
         let Some(place) = model.member_place(member) else {
-            return decl.is(Modifiers::ABSTRACT) && !decl.is(Modifiers::STATIC);
+            return model.exists_for(self.assembly(), member)
+                && decl.is(Modifiers::ABSTRACT)
+                && !decl.is(Modifiers::STATIC);
         };
         let code = model.document(place.part.document).summary.code();
         let has_code = match place.body {
@@ -227,7 +230,7 @@ impl Binder<'_> {
             return;
         }
         let listed = model.listed_interfaces(&this);
-        let ancestry = model.ancestry(id);
+        let ancestry = self.ancestry(id);
         for (interface, owner) in listed.iter().filter_map(|interface| Some((interface, interface.id()?))) {
             // An assembly does not show explicit implementations, so what one of its types inherits may be done.
             let is_inherited = ancestry.classes.iter().filter_map(Ty::id).any(|base| model.derives_from(base, owner));

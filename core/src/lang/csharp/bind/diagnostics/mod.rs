@@ -46,7 +46,7 @@ impl Binder<'_> {
             Some(Target::Symbol(Symbol::Namespace(outer))) => {
                 Diagnostic::new(ident.at, "CS0234", format!("the namespace {outer} has no type or namespace {name}"))
             }
-            Some(Target::Symbol(Symbol::Type(outer))) if model.ancestry(outer).cut.is_some() => return,
+            Some(Target::Symbol(Symbol::Type(outer))) if self.ancestry(outer).cut.is_some() => return,
             Some(Target::Symbol(Symbol::Type(outer))) => {
                 let message = format!("{} has no nested type {name}", model.index.ty(outer).name);
                 Diagnostic::new(ident.at, "CS0426", message).resting_on([model.self_type(outer)])
@@ -64,10 +64,10 @@ impl Binder<'_> {
             in_scope.push(own);
             in_scope.extend(model.imports(self.scope.document, level).namespaces.iter().map(|&(name, _)| name));
         }
-        let sees = &model.index.assembly(model.assembly_of(self.scope)).sees;
         let namesakes = model.index.types_named(name).iter().map(|&id| (id, model.index.ty(id)));
-        let near = namesakes
-            .filter(|(_, it)| it.parent.is_none() && sees[it.assembly.index()] && in_scope.contains(&it.namespace));
+        let near = namesakes.filter(|(id, it)| {
+            it.parent.is_none() && model.index.sees_type(self.assembly(), *id) && in_scope.contains(&it.namespace)
+        });
         let (fitting, others): (Vec<_>, Vec<_>) = near.partition(|(_, entry)| entry.arity == arity);
         let usable: Vec<_> = fitting.iter().filter(|(id, _)| model.is_type_accessible(self.scope, *id)).collect();
         let diagnostic = match (&usable[..], others.first()) {

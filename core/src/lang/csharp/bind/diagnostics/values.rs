@@ -76,11 +76,10 @@ impl<'a> Binder<'a> {
             if !matches!(value.form, Form::Plain) || !self.is_known_well(ty) {
                 return None;
             }
-            let converts = |id| self.model.members_named(id, crate::base::Name::new("implicit")).next().is_some();
+            let converts = |id| self.members_named(id, crate::base::Name::new("implicit")).next().is_some();
             let is_convertible = || {
-                ty.id().is_some_and(|id| {
-                    converts(id) || self.model.ancestry(id).classes.iter().filter_map(Ty::id).any(converts)
-                })
+                ty.id()
+                    .is_some_and(|id| converts(id) || self.ancestry(id).classes.iter().filter_map(Ty::id).any(converts))
             };
             match self.kind_of(ty) {
                 _ if self.is_number(ty) => Some(Sort::Number),
