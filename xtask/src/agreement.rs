@@ -3,9 +3,10 @@
 
 use anyhow::Result;
 
-use crate::oracle::{Subject, oracle, quoted, require_sdk};
+use crate::oracle::{Subject, oracle, quoted};
 use crate::process::Run;
-use crate::{binary, paths, python, score};
+use crate::score::{self, Standard};
+use crate::{binary, packs, paths, python};
 
 const WRONG_ANSWERS_SHOWN: usize = 20;
 const RENAMES: &str = "30";
@@ -21,14 +22,17 @@ const RENAME_SHARES: [&str; 7] = [
 
 pub fn run() -> Result<()> {
     let server = quoted(&binary::debug()?);
-    let judge = |subject: &Subject| {
-        let dump = subject.dump()?;
-        score::references(subject, &server, dump.path(), WRONG_ANSWERS_SHOWN)
+    let judge = |subject: &Subject, options: &[&str]| {
+        let dump = subject.dump(options)?;
+        let scoring = score::Scoring { subject, server: &server, dump: dump.path(), show: WRONG_ANSWERS_SHOWN };
+        scoring.references(None, Standard::WithGaps)
     };
     let fixtures = Subject::folder(paths::root().join("tests/fixtures/binder"));
-    let confirmed = fixtures.ask_roslyn("confirm", &[]).map(drop).and(judge(&fixtures));
+    let confirmed = fixtures.ask_roslyn("confirm", &[]).map(drop).and(judge(&fixtures, &[]));
     let pythonnet = Subject::copied(python::pythonnet()?.join("src/runtime/Python.Runtime.csproj"));
-    confirmed.and(judge(&pythonnet)).and(grammar()).and(renames(&pythonnet, &server))
+    let pythonnet = pythonnet.with_packages(packs::from_the_sdk()?)?;
+    // Its packages are not to be had, so a few of its statements do not compile.
+    confirmed.and(judge(&pythonnet, &["--partial"])).and(grammar()).and(renames(&pythonnet, &server))
 }
 
 fn grammar() -> Result<()> {
@@ -36,6 +40,9 @@ fn grammar() -> Result<()> {
 }
 
 fn renames(subject: &Subject, server: &str) -> Result<()> {
-    require_sdk()?;
-    subject.scorer("renames", server)?.arg(RENAMES).args(RENAME_SHARES.map(|share| format!("--need={share}"))).run()
+    subject
+        .scorer("renames", server)?
+        .args([RENAMES, "--partial"])
+        .args(RENAME_SHARES.map(|share| format!("--need={share}")))
+        .run()
 }

@@ -12,9 +12,11 @@ mod modules;
 mod node;
 mod npm;
 mod oracle;
+mod packs;
 mod paths;
 mod process;
 mod python;
+mod restored;
 mod score;
 mod scratch;
 mod surface;
@@ -33,6 +35,8 @@ enum Task {
     Test(test::Args),
     /// Compare the answers on a solution with Roslyn's
     Score(score::Args),
+    /// Lay out real reference assemblies as a package cache, and print its folder
+    Packs,
     /// Time sharpscope beside Roslyn on a solution
     Bench(bench::Args),
     /// Measure growth on a generated solution, and stress the server
@@ -49,6 +53,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test(args) => test::run(&args),
         Task::Score(args) => score::run(&args),
+        Task::Packs => packs::all().map(|folder| println!("{}", folder.display())),
         Task::Load(args) => load::run(&args),
         Task::Dist => dist::build().map(drop),
         Task::Npm => npm::build().map(drop),

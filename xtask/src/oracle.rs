@@ -11,7 +11,7 @@ use crate::process::{Run, command, find};
 use crate::scratch::Scratch;
 use crate::{dotnet, paths, python};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Subject {
     /// A solution, project or folder. Roslyn runs its build logic, so it must be code you trust
     #[arg(value_parser = existing_path)]
@@ -19,6 +19,9 @@ pub struct Subject {
     /// The same workspace in a copy that Roslyn may write to [default: a temporary copy]
     #[arg(long, value_name = "COPY", value_parser = existing_path)]
     roslyn_workspace: Option<PathBuf>,
+    /// What both the build and the server get as DOTNET_ROOT and NUGET_PACKAGES
+    #[arg(skip)]
+    environment: Vec<(&'static str, PathBuf)>,
 }
 
 pub fn existing_path(text: &str) -> Result<PathBuf> {
@@ -27,17 +30,22 @@ pub fn existing_path(text: &str) -> Result<PathBuf> {
 
 impl Subject {
     pub fn copied(workspace: PathBuf) -> Subject {
-        Subject { workspace, roslyn_workspace: None }
+        Subject { workspace, roslyn_workspace: None, environment: Vec::new() }
     }
 
     /// Roslyn writes nothing into a plain folder, so it needs no copy.
     pub fn folder(workspace: PathBuf) -> Subject {
-        Subject { roslyn_workspace: Some(workspace.clone()), workspace }
+        Subject { roslyn_workspace: Some(workspace.clone()), workspace, environment: Vec::new() }
     }
 
-    pub fn dump(&self) -> Result<NamedTempFile> {
+    /// Has the build and the server see the same SDK and the same package cache.
+    pub fn with_packages(self, cache: PathBuf) -> Result<Subject> {
+        Ok(Subject { environment: vec![("DOTNET_ROOT", dotnet::root()?), ("NUGET_PACKAGES", cache)], ..self })
+    }
+
+    pub fn dump(&self, options: &[&str]) -> Result<NamedTempFile> {
         let file = NamedTempFile::new()?;
-        std::fs::write(&file, self.ask_roslyn("dump", &[])?)?;
+        std::fs::write(&file, self.ask_roslyn("dump", options)?)?;
         Ok(file)
     }
 
@@ -52,7 +60,7 @@ impl Subject {
                 &scratch.workspace
             }
         };
-        oracle.arg(verb).arg(workspace).args(options).read()
+        oracle.envs(self.environment.clone()).arg(verb).arg(workspace).args(options).read()
     }
 
     /// `score/run VERB WORKSPACE --server SERVER`, ready for the dump or type.
@@ -63,7 +71,7 @@ impl Subject {
         {
             scorer.env("DOTNET_ROOT", root);
         }
-        scorer.arg(paths::root().join("tests/roslyn/score/run"));
+        scorer.envs(self.environment.clone()).arg(paths::root().join("tests/roslyn/score/run"));
         scorer.arg(format!("--server={server}")).arg(verb).arg(&self.workspace);
         Ok(scorer)
     }
@@ -76,11 +84,6 @@ pub fn oracle(script: &str) -> Result<Command> {
         oracle.env("DOTNET_ROOT", dotnet::install()?);
     }
     Ok(oracle)
-}
-
-/// For a scorer that starts the oracle itself.
-pub fn require_sdk() -> Result<()> {
-    if has_sdk() { Ok(()) } else { dotnet::install().map(drop) }
 }
 
 /// A path as one word of a `--server` command.

@@ -26,6 +26,8 @@ REFUSALS = ("invalid_args", "ambiguous", "conflict")
 FAULTS = {"text": "onlyNamesChanged", "errors": "noNewError", "warnings": "noNewWarning", "bindings": "boundAsBefore"}
 FAULTS_SHOWN = 3
 
+Edits = dict[Path, bytes]  # the new content of each file that one rename changed
+
 
 class Refused(Exception):
     """`rename_symbol` declined, for this reason."""
@@ -118,27 +120,22 @@ class Oracle:
         return answer
 
 
-def score(command: list[str], copy: Copy, count: int, seed: int) -> Tally:
+def score(command: list[str], copy: Copy, options: list[str], kept: list[Edits] | None = None) -> Tally:
+    """`options` are the oracle's. With `kept`, nothing is renamed back: the files are restored, and each rename to a
+    fresh name is added to it."""
     tally = Tally()
-    arguments = [
-        "env",
-        *THROUGHPUT,
-        str(ORACLE),
-        "renames",
-        str(copy.project),
-        "--count",
-        str(count),
-        "--seed",
-        str(seed),
-    ]
+    arguments = ["env", *THROUGHPUT, str(ORACLE), "renames", str(copy.project), *options]
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
         oracle = Oracle(process)
         plan = oracle.next_answer()
         print("builds: " + ", ".join(plan["builds"]), flush=True)
+        if plan["leftOut"]:
+            print("LEFT OUT: " + ", ".join(plan["leftOut"]), flush=True)
+        count = len(plan["picks"])
         originals = copy.read()
         with editing_server(command) as server:
             for index, pick in enumerate(plan["picks"]):
-                Round(tally, index, pick).play(server, oracle, copy, originals)
+                Round(tally, index, pick, kept).play(server, oracle, copy, originals)
             each, judging = server.age() / max(count, 1), oracle.seconds / max(count, 1)
     print(f"{each:.2f} s a rename, of which Roslyn took {judging:.2f} s")
     return tally
@@ -147,8 +144,8 @@ def score(command: list[str], copy: Copy, count: int, seed: int) -> Tally:
 class Round:
     """One pick: renamed, judged and renamed back."""
 
-    def __init__(self, tally: Tally, index: int, pick: dict[str, Any]) -> None:
-        self.tally, self.index, self.pick = tally, index, pick
+    def __init__(self, tally: Tally, index: int, pick: dict[str, Any], kept: list[Edits] | None) -> None:
+        self.tally, self.index, self.pick, self.kept = tally, index, pick, kept
         self.title = f"#{index} {pick['kind']} {pick['name']} to {pick['newName']} at {pick['symbol']}"
 
     def play(self, server: Server, oracle: Oracle, copy: Copy, originals: dict[Path, bytes]) -> None:
@@ -174,6 +171,11 @@ class Round:
         verdict = oracle.ask(pick=self.index)
         for field, measure in FAULTS.items():
             self.require(measure, verdict[field])
+        if self.kept is not None:
+            if self.pick["fresh"]:
+                self.kept.append({file: now for file, now in copy.read().items() if now != originals.get(file)})
+            copy.restore(originals)
+            return
         faults = []
         try:
             rename(server, verdict["symbol"] or self.pick["symbol"], self.pick["name"])

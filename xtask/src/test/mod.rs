@@ -14,7 +14,7 @@ use clap::ValueEnum;
 
 use self::background::{Background, Job};
 use crate::process::{Missing, Run, cargo};
-use crate::{agreement, dotnet, fcs, paths, wasm};
+use crate::{agreement, dotnet, fcs, paths, restored, wasm};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,6 +39,8 @@ enum Step {
     E2e,
     /// Have Roslyn confirm the binder's fixtures, and score references and renames against it
     Roslyn,
+    /// Pack, restore and build a solution, and have Roslyn judge the answers on it
+    Restored,
     /// Score F# declarations and references against the F# compiler service
     Fcs,
     /// Build the WebAssembly module
@@ -104,7 +106,9 @@ impl Step {
     fn waits_for(self) -> Option<Job> {
         match self {
             Step::Format | Step::Unit => None,
-            Step::Sdk | Step::Javascript | Step::Python | Step::E2e | Step::Roslyn | Step::Fcs => Some(Job::SetUp),
+            Step::Sdk | Step::Javascript | Step::Python | Step::E2e | Step::Roslyn | Step::Restored | Step::Fcs => {
+                Some(Job::SetUp)
+            }
             Step::Wasm | Step::Hosts | Step::Browser => Some(Job::Packages),
             Step::Clippy => Some(Job::Clippy),
         }
@@ -123,6 +127,7 @@ impl Step {
             Step::Python => lint::python(),
             Step::E2e => suites::end_to_end(),
             Step::Roslyn => agreement::run(),
+            Step::Restored => restored::run(),
             Step::Fcs => fcs::run(),
             // As `dist` builds it, so that one compilation serves.
             Step::Wasm => wasm::build_command("sharpscope-wasm")?.args(["--profile", "wasm"]).run(),

@@ -5,9 +5,10 @@ static class Breaks
 {
     sealed record Edit(string Kind, SyntaxTree Tree, TextSpan Span, string Text);
 
-    public static async Task Run(Input input, int count, Action<object> emit)
+    public static void Run(Input input, int count, Action<object> emit)
     {
-        var compilation = await input.MainCompilation();
+        var frameworks = input.LargestProject();
+        var compilation = frameworks[0].Compilation;
         var trees = compilation.SyntaxTrees.Where(t => input.IsAuthored(t.FilePath)).OrderBy(t => t.FilePath, StringComparer.Ordinal);
         var kinds = trees.SelectMany(t => t.GetRoot().DescendantNodes()).SelectMany(Candidates).GroupBy(e => e.Kind)
             .OrderBy(g => g.Key, StringComparer.Ordinal).Select(g => g.ToList()).ToList();
@@ -17,14 +18,21 @@ static class Breaks
             var edits = kinds[i % kinds.Count];
             var (kind, tree, span, text) = edits[random.Next(edits.Count)];
             var source = tree.GetText().Replace(span, text);
-            var edited = tree.WithChangedText(source);
-            var changed = compilation.ReplaceSyntaxTree(tree, edited);
-            // The whole project is compiled only if the file alone does not settle it.
-            var errors = Input.Errors(changed.GetSemanticModel(edited).GetDiagnostics()).ToList();
-            if (errors.Count == 0) errors = [.. Input.Errors(changed.GetDiagnostics())];
+            // The first framework that rejects the edit gives the verdict.
+            var errors = frameworks.Select(project => ErrorsWith(project, tree.FilePath, source)).FirstOrDefault(found => found.Count > 0) ?? [];
             var line = tree.GetText().Lines.GetLinePosition(span.Start).Line + 1;
             emit(new { kind, path = input.Relative(tree.FilePath), line, text = source.ToString(), errors = errors.Select(d => d.Id).Distinct() });
         }
+    }
+
+    static List<Diagnostic> ErrorsWith(Compiled project, string path, SourceText source)
+    {
+        if (project.Written.SyntaxTrees.FirstOrDefault(t => t.FilePath == path) is not { } tree) return [];
+        var edited = tree.WithChangedText(source);
+        var changed = project.With(project.Written.ReplaceSyntaxTree(tree, edited));
+        // The whole project is compiled only if the file alone does not settle it.
+        var errors = Input.Errors(changed.Compilation.GetSemanticModel(edited).GetDiagnostics()).ToList();
+        return errors.Count > 0 ? errors : changed.Errors();
     }
 
     static IEnumerable<Edit> Candidates(SyntaxNode node)

@@ -1,19 +1,24 @@
 using System.Text.RegularExpressions;
 using Microsoft.CodeAnalysis.Text;
 
-/// <summary>A project's files under one framework's and one configuration's symbols, on the newest build's references.</summary>
-sealed partial class Build(string name, Compilation compilation, Dictionary<string, SyntaxTree> trees)
+/// <summary>A project under one framework and one configuration.</summary>
+sealed class Build(Compiled project, string configuration, Func<string, bool> isAuthored)
 {
     static readonly System.Runtime.CompilerServices.ConditionalWeakTable<SyntaxTree, TextSpan[]> Inactive = [];
     readonly Dictionary<string, SemanticModel> models = [];
+    readonly Dictionary<string, SyntaxTree> trees =
+        project.Written.SyntaxTrees.Where(t => isAuthored(t.FilePath)).OrderBy(t => t.FilePath, StringComparer.Ordinal).ToDictionary(t => t.FilePath);
 
-    public string Name => name;
-    public Compilation Compilation => compilation;
+    public string Name => $"{project.Title} {configuration}";
+    public Compiled Project => project;
+    public Compilation Compilation => project.Compilation;
+    /// <summary>The project's newest framework, in Debug.</summary>
+    public bool IsMain => project.IsMain && configuration == "Debug";
     /// <summary>The authored files, by full path.</summary>
     public Dictionary<string, SyntaxTree> Trees => trees;
 
     public SemanticModel Model(string path) =>
-        models.TryGetValue(path, out var model) ? model : models[path] = compilation.GetSemanticModel(trees[path]);
+        models.TryGetValue(path, out var model) ? model : models[path] = Compilation.GetSemanticModel(trees[path]);
 
     public static TextSpan[] SwitchedOff(SyntaxTree tree) => Inactive.GetValue(tree, t =>
         [.. t.GetRoot().DescendantTrivia(node => node.ContainsDirectives).Where(v => v.IsKind(SyntaxKind.DisabledTextTrivia)).Select(v => v.Span)]);
@@ -25,62 +30,33 @@ sealed partial class Build(string name, Compilation compilation, Dictionary<stri
         trees.GetValueOrDefault(path)?.GetRoot().FindToken(at, findInsideTrivia: true) is { } token
         && token.IsKind(SyntaxKind.IdentifierToken) && token.SpanStart == at && token.Parent is not XmlNameSyntax ? token : null;
 
-    public Build With(Rewrite rewrite)
-    {
-        var (edited, editedTrees) = (compilation, new Dictionary<string, SyntaxTree>(trees));
-        foreach (var path in rewrite.Paths.Where(trees.ContainsKey))
-            edited = edited.ReplaceSyntaxTree(trees[path], editedTrees[path] = rewrite.Apply(trees[path]));
-        return new(name, edited, editedTrees);
-    }
+    public Build With(Rewrite rewrite) => new(rewrite.Apply(project), configuration, trees.ContainsKey);
 
-    /// <summary>The newest framework in Debug comes first. Builds that compile the same code count once.</summary>
+    /// <summary>Debug comes first. Another configuration counts where it compiles other code.</summary>
     public static async Task<List<Build>> All(Input debug, Options options)
     {
-        IEnumerable<Project> Own(Solution solution) => solution.Projects.Where(p => p.FilePath == options.Target && p.HasDocuments);
-        var newest = Own(Frameworks.KeepOne(debug.Solution, null)).SingleOrDefault() ?? throw new InputException("renames needs a .csproj");
-        var main = (await newest.GetCompilationAsync())!;
-        var parse = (CSharpParseOptions)newest.ParseOptions!.WithDocumentationMode(DocumentationMode.Diagnose);
-        var generated = main.SyntaxTrees.Where(t => !debug.IsAuthored(t.FilePath)).ToList();
-        // The project's NoWarn would hide documentation that a rename breaks.
-        var empty = main.RemoveAllSyntaxTrees().WithOptions(main.Options
-            .WithSpecificDiagnosticOptions([]).WithGeneralDiagnosticOption(ReportDiagnostic.Default).WithSyntaxTreeOptionsProvider(null));
-
-        // Builds share a file's tree where they agree on the symbols that it tests.
-        var (texts, parsed) = (new Dictionary<string, SourceText>(), new Dictionary<(string, string), SyntaxTree>());
-        SyntaxTree Parse(string path, IEnumerable<string> defines)
-        {
-            var text = texts[path] = texts.GetValueOrDefault(path) ?? Rewrite.Read(path);
-            var tested = Condition().Matches(text.ToString()).SelectMany(line => Regex.Split(line.Value, @"\W+")).Intersect(defines).ToList();
-            var key = (path, string.Join(';', tested));
-            return parsed[key] = parsed.GetValueOrDefault(key) ?? CSharpSyntaxTree.ParseText(text, parse.WithPreprocessorSymbols(tested), path);
-        }
-
-        var builds = new List<Build>();
-        var projects = Own(debug.Solution).OrderBy(p => p.Id != newest.Id).Select(p => (p, "Debug")).ToList();
+        var builds = debug.Projects.Select(project => new Build(project, "Debug", debug.IsAuthored)).ToList();
         var listed = Regex.Match(File.ReadAllText(options.Target), "<Configurations>(.*?)<").Groups[1].Value.Split(';', StringSplitOptions.TrimEntries);
-        foreach (var other in listed.Prepend("Release").Except(["", "Debug", "$(Configurations)"]))
-            projects.AddRange(Own((await Input.Load(options, other)).Solution).Select(p => (p, other)));
-        foreach (var (project, configuration) in projects)
-        {
-            var trees = project.Documents.Select(d => d.FilePath!).Where(debug.IsAuthored).Distinct().Order(StringComparer.Ordinal)
-                .ToDictionary(path => path, path => Parse(path, project.ParseOptions!.PreprocessorSymbolNames));
-            if (!builds.Any(other => other.Trees.Values.SequenceEqual(trees.Values)))
-                builds.Add(new($"{Frameworks.Of(project)} {configuration}".Trim(), empty.AddSyntaxTrees(trees.Values.Concat(generated)), trees));
-        }
+        foreach (var configuration in listed.Prepend("Release").Except(["", "Debug", "$(Configurations)"]))
+            foreach (var project in (await Input.Load(options, configuration)).Projects)
+            {
+                var build = new Build(project, configuration, debug.IsAuthored);
+                if (!builds.Any(build.HasSameCodeAs)) builds.Add(build);
+            }
         return builds;
     }
 
-    [GeneratedRegex(@"^\s*#\s*(el)?if\b.*", RegexOptions.Multiline)]
-    private static partial Regex Condition();
+    bool HasSameCodeAs(Build other) =>
+        Project.Title == other.Project.Title && trees.Keys.SequenceEqual(other.trees.Keys)
+        && trees.All(file => SwitchedOff(file.Value).SequenceEqual(SwitchedOff(other.trees[file.Key])));
 }
 
 /// <summary>Words replaced in files, and how places move with them.</summary>
 sealed partial class Rewrite
 {
     readonly Dictionary<string, List<TextChange>> changes = [];
-    readonly Dictionary<SyntaxTree, SyntaxTree> applied = [];
+    readonly Dictionary<Compilation, Compiled> applied = [];
 
-    public IEnumerable<string> Paths => changes.Keys;
     public IEnumerable<(string Path, TextChange Change)> All => changes.SelectMany(file => file.Value.Select(change => (file.Key, change)));
 
     public static SourceText Read(string path)
@@ -104,8 +80,8 @@ sealed partial class Rewrite
         return true;
     }
 
-    public SyntaxTree Apply(SyntaxTree tree) => applied[tree] = applied.GetValueOrDefault(tree)
-        ?? CSharpSyntaxTree.ParseText(tree.GetText().WithChanges(changes[tree.FilePath]), (CSharpParseOptions)tree.Options, tree.FilePath);
+    public Compiled Apply(Compiled project) => project.Edited(
+        tree => changes.TryGetValue(tree.FilePath, out var words) ? tree.WithChangedText(tree.GetText().WithChanges(words)) : tree, applied);
 
     public int Forward(string path, int at) =>
         at + (changes.GetValueOrDefault(path)?.TakeWhile(c => c.Span.End <= at).Sum(c => c.NewText!.Length - c.Span.Length) ?? 0);

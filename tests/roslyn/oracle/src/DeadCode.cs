@@ -5,9 +5,9 @@ using Microsoft.CodeAnalysis.Text;
 static class DeadCode
 {
     /// <summary>Writes unused members into the project's classes. Some share a name with members that are in use.</summary>
-    public static async Task Seed(Input input, int count, Action<object> emit)
+    public static void Seed(Input input, int count, Action<object> emit)
     {
-        var compilation = await input.MainCompilation();
+        var compilation = input.LargestProject()[0].Compilation;
         var classes = compilation.SyntaxTrees.Where(t => input.IsAuthored(t.FilePath)).OrderBy(t => t.FilePath, StringComparer.Ordinal)
             .SelectMany(t => t.GetRoot().DescendantNodes().OfType<ClassDeclarationSyntax>()).Where(c => c.CloseBraceToken.Span.Length > 0).ToArray();
         var random = new Random(1);
@@ -18,7 +18,7 @@ static class DeadCode
         {
             // Each takes no line of its own, so that no other line moves.
             var changes = file.Select(seed => new TextChange(new(seed.Class.CloseBraceToken.SpanStart, 0), seed.Member.Text + " ")).OrderBy(c => c.Span.Start);
-            await File.WriteAllTextAsync(file.Key.FilePath, file.Key.GetText().WithChanges(changes).ToString());
+            File.WriteAllText(file.Key.FilePath, file.Key.GetText().WithChanges(changes).ToString());
             foreach (var (type, (kind, name, _)) in file)
                 emit(new { kind, name, path = input.Relative(file.Key.FilePath), line = Line(type.CloseBraceToken.GetLocation()) });
         }
@@ -45,23 +45,23 @@ static class DeadCode
         };
     }
 
-    /// <summary>Takes the typed result of `find_dead_code` from stdin, drops those declarations in memory, and compiles.</summary>
-    public static async Task<bool> Remove(Input input, Action<object> emit)
+    /// <summary>Takes the typed result of `find_dead_code` from stdin, drops those declarations in memory, and compiles each framework.</summary>
+    public static bool Remove(Input input, Action<object> emit)
     {
-        var compilation = await input.MainCompilation();
+        var frameworks = input.LargestProject();
         using var answer = JsonDocument.Parse(Console.OpenStandardInput());
         var reported = answer.RootElement.GetProperty("entries").EnumerateArray().Select(entry => (
             Path: entry.GetProperty("path").GetString()!, Line: entry.GetProperty("startLine").GetInt32(), Name: entry.GetProperty("name").GetString()!)).ToHashSet();
         var located = reported.Take(0).ToHashSet();
-        foreach (var tree in compilation.SyntaxTrees)
+        SyntaxTree WithoutDead(SyntaxTree tree)
         {
             var dead = tree.GetRoot().DescendantNodes().Where(node => Key(input, node) is { } key && reported.Contains(key)).ToList();
+            if (dead.Count == 0) return tree;
             located.UnionWith(dead.Select(node => Key(input, node)!.Value));
             var whole = dead.Select(node => node.Parent is VariableDeclarationSyntax list && list.Variables.All(dead.Contains) ? list.Parent! : node).Distinct();
-            var root = tree.GetRoot().RemoveNodes(whole, SyntaxRemoveOptions.KeepUnbalancedDirectives)!;
-            if (dead.Count > 0) compilation = compilation.ReplaceSyntaxTree(tree, tree.WithRootAndOptions(root, tree.Options));
+            return tree.WithRootAndOptions(tree.GetRoot().RemoveNodes(whole, SyntaxRemoveOptions.KeepUnbalancedDirectives)!, tree.Options);
         }
-        var errors = Input.Errors(compilation.GetDiagnostics()).Select(error => error.ToString()).ToList();
+        var errors = frameworks.SelectMany(project => project.Edited(WithoutDead, []).Errors().Select(error => $"{project.Title}: {error}")).ToList();
         var notLocated = reported.Except(located).Select(key => key.ToString()).ToList();
         emit(new { removed = located.Count, notLocated, errors });
         return errors.Count + notLocated.Count == 0;

@@ -5,9 +5,9 @@ static class Expectations
 {
     static readonly Regex Use = new(@"/\*(~?)(\w+)\*/"), Label = new(@"\G[^(;,{\n]*?/\*=(\w+)\*/");
 
-    public static async Task<bool> Confirm(Input input)
+    public static bool Confirm(Input input)
     {
-        var compilation = (await input.Solution.Projects.Single().GetCompilationAsync())!;
+        var compilation = input.Projects.Single().Compilation;
         var faults = compilation.GetDiagnostics().Where(d => d.Severity == DiagnosticSeverity.Error).Select(d => d.ToString()).ToList();
         var count = 0;
         foreach (var tree in compilation.SyntaxTrees)

@@ -3,7 +3,7 @@ using System.Text.RegularExpressions;
 /// <summary>Whether the reason for refusing a rename is true; null where Roslyn cannot tell.</summary>
 sealed class Refusals(Input input, List<Build> builds, RenameJudge judge, Renames.Pick pick)
 {
-    readonly ISymbol symbol = RenameJudge.Meaning(builds[0].Model(pick.Path), pick.Token).First();
+    readonly ISymbol symbol = RenameJudge.Meaning(pick.Build.Model(pick.Path), pick.Token).First();
 
     public (bool? IsTrue, string Why) Judge(string reason)
     {
@@ -13,11 +13,11 @@ sealed class Refusals(Input input, List<Build> builds, RenameJudge judge, Rename
                 : symbol.IsOverride && Family().Count == 1 ? (true, "it overrides a member of a missing library")
                 : (false, "it overrides and implements nothing external");
         if (reason.Contains("is declared by the library"))
-            return (symbol is INamespaceSymbol space && builds[0].Compilation.GetCompilationNamespace(space)!.Locations.Any(l => l.IsInMetadata), "by the references' namespaces");
+            return (symbol is INamespaceSymbol space && pick.Build.Compilation.GetCompilationNamespace(space)!.Locations.Any(l => l.IsInMetadata), "by the references' namespaces");
         if (reason.Contains("stands in for a type"))
         {
             var type = symbol as INamedTypeSymbol ?? symbol.ContainingType;
-            var namesakes = builds[0].Compilation.GetTypesByMetadataName($"{type.ContainingNamespace}.{type.MetadataName}");
+            var namesakes = builds.SelectMany(b => b.Compilation.GetTypesByMetadataName($"{type.ContainingNamespace}.{type.MetadataName}"));
             return (namesakes.Any(IsExternal), "by the references' types");
         }
 

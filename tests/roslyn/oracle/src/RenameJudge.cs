@@ -24,15 +24,16 @@ sealed class RenameJudge
 
     readonly Input input;
     readonly List<Build> builds;
+    readonly bool compilesWhole;
     readonly Dictionary<string, SourceText> texts;
     readonly ILookup<string, (string Path, int At)> words;
     readonly Dictionary<(Build, Unit?), HashSet<string>> knownDiagnostics = [];
     readonly Dictionary<(Build, Unit), List<(int At, string Target)>> knownBindings = [];
     readonly Rewrite unchanged = new();
 
-    public RenameJudge(Input input, List<Build> builds)
+    public RenameJudge(Input input, List<Build> builds, bool compilesWhole)
     {
-        (this.input, this.builds) = (input, builds);
+        (this.input, this.builds, this.compilesWhole) = (input, builds, compilesWhole);
         texts = builds.SelectMany(b => b.Trees).DistinctBy(file => file.Key).ToDictionary(file => file.Key, file => file.Value.GetText());
         words = texts.SelectMany(file => Rewrite.Word().Matches(file.Value.ToString()).Select(word => (Text: word.Value.TrimStart('@'), Place: (file.Key, word.Index))))
             .ToLookup(word => word.Text, word => word.Place);
@@ -66,6 +67,7 @@ sealed class RenameJudge
         foreach (var (path, change) in rewrite.All)
         {
             var (at, old) = (change.Span.Start, texts[path].ToString(change.Span));
+            if (NamesGeneratedCode(path, at) && old.Contains(pick.Name, StringComparison.OrdinalIgnoreCase)) continue;
             if (!Spellings(pick.Name).Contains(old.TrimStart('@')) || !Spellings(pick.NewName).Contains(change.NewText!.TrimStart('@')))
                 faults.Text.Add($"{old} became {change.NewText} at {Show(path, at)}");
             else if (!builds.Any(b => b.IdentifierAt(path, at) != null))
@@ -75,23 +77,45 @@ sealed class RenameJudge
         return (rewrite, Compare(pick, rewrite, faults));
     }
 
+    /// <summary>A generator may derive a name from the one that is renamed, as `ListOrder` from `Order`.</summary>
+    bool NamesGeneratedCode(string path, int at) => builds.Any(build =>
+        build.IdentifierAt(path, at) is { } name && Meaning(build.Model(path), name).Any(IsGenerated));
+
+    bool IsGenerated(ISymbol symbol) => symbol.Locations.Length > 0 && symbol.Locations.All(l => l.IsInSource && !texts.ContainsKey(l.SourceTree.FilePath));
+
+    /// <summary>Errors in generated code, or with `--whole` in any code. Those that a build had before are known by their number.</summary>
+    void CompileAgain(Build before, Rewrite rewrite, Faults faults)
+    {
+        if (!compilesWhole && before.Project.Generators is null) return;
+        var after = rewrite.Apply(before.Project);
+        var generated = after.Compilation.SyntaxTrees.Except(after.Written.SyntaxTrees);
+        var errors = compilesWhole ? after.Errors()
+            : Input.Errors(after.GeneratorDiagnostics.Concat(generated.SelectMany(tree => after.Compilation.GetSemanticModel(tree).GetDiagnostics())));
+        var known = before.Project.Errors().CountBy(error => error.Id).ToDictionary();
+        foreach (var kind in errors.GroupBy(error => error.Id).Where(kind => kind.Count() > known.GetValueOrDefault(kind.Key)))
+            faults.Errors.Add($"{kind.First()} under {before.Name}");
+    }
+
     public Faults Compare(Renames.Pick pick, Rewrite rewrite, Faults faults)
     {
         var judged = new HashSet<string>();
+        var declaresWidely = rewrite.All.Any(it => builds.Any(b => b.IdentifierAt(it.Path, it.Change.Span.Start) is { } name && DeclaresWidely(name)));
         foreach (var before in builds)
         {
-            var isMain = before == builds[0];
+            CompileAgain(before, rewrite, faults);
+            var isMain = before.IsMain;
             List<SyntaxToken> In(IEnumerable<(string Path, int At)> places) => [.. places.Select(p => before.IdentifierAt(p.Path, p.At)).OfType<SyntaxToken>()];
             var changed = In(rewrite.All.Select(it => (it.Path, it.Change.Span.Start)));
             var mentions = In(Mentions(pick.Name).Concat(Mentions(pick.NewName)));
             // While only locals and parameters are declared anew, other members can notice it only in a named argument.
-            var isLocal = !changed.Any(DeclaresWidely);
+            var isLocal = !declaresWidely;
             if (isLocal) mentions.RemoveAll(t => t.Parent!.Parent is not NameColonSyntax);
             var tokens = changed.Union(mentions).ToList();
             var units = tokens.Select(t => UnitOf(t.Parent!)).Distinct().ToList();
             var headers = isLocal ? [] : tokens.SelectMany(t => t.Parent!.Ancestors().OfType<TypeDeclarationSyntax>()).Distinct().Select(UnitOf);
             var preprocessing = units.Union(headers).Select(u => $"{u}{string.Concat(Build.SwitchedOff(before.Trees[u.Path]).Where(u.Span.OverlapsWith))}");
-            if (units.Count == 0 || !judged.Add(string.Concat(preprocessing))) continue;
+            // Each framework has references of its own, so only its other configurations can repeat it.
+            if (units.Count == 0 || !judged.Add(before.Project.Title + string.Concat(preprocessing))) continue;
 
             Unit Whole(string path) => new(path, new(0, texts[path].Length));
             if (isMain && !isLocal && pick.Kind is "method" or "property" or "field" && CalledByPattern.Overlaps([pick.Name, pick.NewName]))
@@ -100,7 +124,7 @@ sealed class RenameJudge
                 units = [.. units.Select(u => Whole(u.Path)).Distinct()];
 
             faults.Builds++;
-            var (after, under) = (before.With(rewrite), isMain ? "" : $" under {before.Name}");
+            var (after, under) = (before.With(rewrite), $" under {before.Name}");
             var results = units.Select(unit => (unit, model: after.Model(unit.Path), span: rewrite.Forward(unit.Path, unit.Span))).ToList().AsParallel().AsOrdered()
                 .Select(it => (it.unit, diagnostics: it.model.GetDiagnostics(it.span), bindings: Bindings(it.model, it.span, rewrite))).ToList();
             foreach (var (unit, diagnostics, bindings) in results)
@@ -193,7 +217,9 @@ sealed class RenameJudge
     {
         symbol = Symbols.Definition(symbol);
         if (symbol is IErrorTypeSymbol) return "unknown type";
-        if (symbol.Locations.FirstOrDefault(l => l.IsInSource) is { } place) return $"{symbol.Kind} {Key(place, moves)}";
+        // Generated code has other places and names once the generators have run again.
+        if (symbol is not INamespaceSymbol && IsGenerated(symbol)) return $"generated {symbol.Kind}{(symbol.ContainingType is { } type ? $" of {Key(type, moves)}" : "")}";
+        if (symbol.Locations.FirstOrDefault(l => l.IsInSource && texts.ContainsKey(l.SourceTree.FilePath)) is { } place) return $"{symbol.Kind} {Key(place, moves)}";
         return symbol switch
         {
             IParameterSymbol parameter => $"{Key(parameter.ContainingSymbol, moves)} #{parameter.Ordinal}",

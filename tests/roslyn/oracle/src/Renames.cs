@@ -4,7 +4,7 @@ using Microsoft.CodeAnalysis.Text;
 /// <summary>The `renames` command: picks seeded renames, then judges each as it is told on stdin.</summary>
 static class Renames
 {
-    public sealed record Pick(string Kind, SyntaxToken Token, string NewName, bool IsFresh)
+    public sealed record Pick(string Kind, Build Build, SyntaxToken Token, string NewName, bool IsFresh)
     {
         public string Path => Token.SyntaxTree!.FilePath;
         public string Name => Token.ValueText;
@@ -15,12 +15,13 @@ static class Renames
     public static async Task Run(Input input, Options options, Action<object> emit)
     {
         var builds = await Build.All(input, options);
-        var (judge, picks) = (new RenameJudge(input, builds), Picks(builds[0], options.Count, options.Seed).ToList());
+        var (judge, picks) = (new RenameJudge(input, builds, options.Whole), Picks(builds, options.Count, options.Seed).ToList());
         string Selector(Pick pick, SourceText text, int at) =>
             text.Lines.GetLinePosition(at) is var place ? $"{input.Relative(pick.Path)}:{place.Line + 1}:{place.Character + 1}" : "";
         emit(new
         {
-            builds = builds.Select(b => b.Name),
+            builds = builds.Select(b => b.Project.Errors().Count == 0 ? b.Name : $"{b.Name} (in part)"),
+            leftOut = input.LeftOut.Select(call => $"{Path.GetFileNameWithoutExtension(call.Project)} ({call.Framework})"),
             picks = picks.Select(p => new
             {
                 kind = p.Kind, symbol = Selector(p, p.Token.SyntaxTree!.GetText(), p.Token.SpanStart), name = p.Token.Text, newName = p.NewName, fresh = p.IsFresh,
@@ -42,11 +43,13 @@ static class Renames
         }
     }
 
-    static IEnumerable<Pick> Picks(Build build, int count, int seed)
+    static IEnumerable<Pick> Picks(List<Build> builds, int count, int seed)
     {
-        var declared = build.Trees.Values.SelectMany(t => t.GetRoot().DescendantNodes()).Select(Declared)
+        // A declaration belongs to the first build that compiles it, so a polyfill is picked too.
+        var owners = builds.SelectMany(build => build.Trees.Values.Select(tree => (tree, build))).ToDictionary();
+        var declared = builds.SelectMany(build => build.Trees.Values).SelectMany(t => t.GetRoot().DescendantNodes()).Select(Declared)
             .Where(d => d.Kind != null && d.Name.IsKind(SyntaxKind.IdentifierToken) && d.Name.ValueText is not ("" or "_"))
-            .DistinctBy(d => d.Kind == "namespace" ? d.Name.Parent!.FirstAncestorOrSelf<BaseNamespaceDeclarationSyntax>()!.Name.ToString() : (object)d.Name)
+            .DistinctBy(d => d.Kind == "namespace" ? d.Name.Parent!.FirstAncestorOrSelf<BaseNamespaceDeclarationSyntax>()!.Name.ToString() : (object)(d.Name.SyntaxTree!.FilePath, d.Name.SpanStart))
             .ToLookup(d => d.Kind!, d => d.Name);
         var (kinds, random) = (Kinds.Where(declared.Contains).ToList(), new Random(seed));
         if (kinds.Count == 0) throw new InputException("the project declares nothing");
@@ -54,9 +57,10 @@ static class Renames
         {
             var kind = i % 40 == 19 && declared.Contains("namespace") ? "namespace" : kinds[turn++ % kinds.Count];
             var token = declared[kind].ElementAt(random.Next(declared[kind].Count()));
+            var build = owners[token.SyntaxTree!];
             var nearby = random.Next(10) == 0 ? Nearby(build, token, random.Next(3) == 0) : [];
             // A prefix keeps the suffix of an attribute.
-            yield return new(kind, token, nearby.Count > 0 ? nearby[random.Next(nearby.Count)] : "Zq" + token.ValueText, nearby.Count == 0);
+            yield return new(kind, build, token, nearby.Count > 0 ? nearby[random.Next(nearby.Count)] : "Zq" + token.ValueText, nearby.Count == 0);
         }
     }
 
