@@ -90,7 +90,7 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
     test('a restore is seen', async (t) => {
       const root = appWith({}, csproj({ items: '<PackageReference Include="Tool" Version="1.0.0" />' }));
       const server = await host.open(t, root, flags);
-      assert.match(await server.text('project_health'), /types missing/);
+      assert.match((await server.call('project_health')).join('\n'), /types missing.*dotnet restore/s);
       const assets = {
         targets: { 'net10.0': { 'Tool/1.0.0': { type: 'package' } } },
         libraries: { 'Tool/1.0.0': { path: 'tool/1.0.0' } },
