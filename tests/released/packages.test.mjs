@@ -126,6 +126,8 @@ describe('the library', async () => {
         'app/src/A.cs': '#if NET8_0 && !DEBUG && MODE && WIN\nclass A { } class B { }\n#endif',
         'other/notes.txt': Uint8Array.of(0xe9),
         'dotnet/packs/Microsoft.NETCore.App.Ref/99.0.0/ref/net99.0/FromPack.dll': 'no assembly',
+        // 0.1.0 took the newest pack for every project, which was wrong. Now each has that of its own framework.
+        'dotnet/packs/Microsoft.NETCore.App.Ref/8.0.0/ref/net8.0/FromPack.dll': 'no assembly',
         'packages/parts/1.0.0/lib/net8.0/FromPackage.dll': 'no assembly',
       },
       workspace: '/app/App.csproj',
