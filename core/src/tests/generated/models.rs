@@ -158,6 +158,24 @@ pub const RESX: &str = r#"<root>
 "#;
 
 #[test]
+fn an_extension_call_is_in_doubt_only_on_a_type_that_asks_for_a_generator() {
+    let fixture = Fixture::new(&format!(
+        "{}//- a.cs
+        [Serializable] partial class Plain {{ }}
+        [Fluent] partial class Marked {{ }}
+        static class Extensions {{
+            public static void Touch(this object it) {{ }}
+            static void A(Plain plain) => plain.Touch();
+            static void B(Marked marked) => marked.Touch();
+        }}",
+        project("", "<PackageReference Include='Fluent.Generator' Version='1.0.0' />")
+    ));
+    let uses = fixture.call("find_references", json!({ "symbol": "Extensions.Touch" }));
+    let is_possible = |call: &str| uses.lines().find(|line| line.contains(call)).unwrap().contains('?');
+    assert_eq!((is_possible("plain.Touch"), is_possible("marked.Touch")), (false, true), "{uses}");
+}
+
+#[test]
 fn a_resource_class_follows_its_file() {
     let item = "<EmbeddedResource Update='Phrases.resx' StronglyTypedLanguage='CSharp' StronglyTypedNamespace='App' \
         StronglyTypedClassName='Phrases' StronglyTypedFileName='obj/Debug/net10.0/P.Designer.cs'/>";

@@ -4,7 +4,8 @@ use super::Binder;
 use super::overloads::Callable;
 use crate::base::Name;
 use crate::decl::{Modifiers, Primitive, TypeKind, Variance};
-use crate::model::index::{Part, TypeId};
+use crate::lang::csharp::generators;
+use crate::model::index::TypeId;
 use crate::model::{Constraints, Known, Ty};
 
 /// An answer that a missing type can leave open.
@@ -213,11 +214,6 @@ impl Binder<'_> {
     /// Whether it, or a base class, may have more members than we know of.
     pub(super) fn may_have_unseen_members(&self, ty: &Ty) -> bool {
         let model = self.model;
-        // A generator goes by an attribute on the type, or has added to it before.
-        let is_marked = |&part: &Part| {
-            let extent = model.part(part).extent;
-            extent.after_attributes > extent.span.start || model.document(part.document).is_generated
-        };
         let is_open = |id: TypeId| {
             let entry = model.index.ty(id);
             if entry.in_library.is_some() {
@@ -226,7 +222,7 @@ impl Binder<'_> {
             }
             entry.modifiers.contains(Modifiers::PARTIAL)
                 && model.index.assembly(entry.assembly).lacks_generated_code
-                && entry.parts.iter().any(is_marked)
+                && generators::invites_generators(model, id)
         };
         ty.id().is_some_and(|id| is_open(id) || self.ancestry(id).classes.iter().filter_map(Ty::id).any(is_open))
     }

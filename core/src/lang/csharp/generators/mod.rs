@@ -160,3 +160,25 @@ pub fn may_add_more(model: &Model, id: TypeId) -> bool {
 pub fn fixed_name(model: &Model, member: MemberId, parameter: Option<Name>) -> Option<&'static str> {
     ALL.iter().find_map(|generator| generator.fixed_name(model, member, parameter))
 }
+
+/// They speak to the runtime, the compiler or a tool, and set no generator to work.
+const INERT_ATTRIBUTES: [&str; 11] = [
+    "CLSCompliant",
+    "ComVisible",
+    "DebuggerDisplay",
+    "DebuggerStepThrough",
+    "DebuggerTypeProxy",
+    "EditorBrowsable",
+    "ExcludeFromCodeCoverage",
+    "Obsolete",
+    "Serializable",
+    "StructLayout",
+    "SuppressMessage",
+];
+
+/// Whether a generator that we know nothing of may add to a partial type. It goes by an attribute on the type, or has
+/// added to it before.
+pub fn invites_generators(model: &Model, id: TypeId) -> bool {
+    let has_generated_part = model.index.ty(id).parts.iter().any(|part| model.document(part.document).is_generated);
+    has_generated_part || attributes::of_type(model, id).iter().any(|it| !INERT_ATTRIBUTES.contains(&it.name))
+}
