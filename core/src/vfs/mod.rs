@@ -171,9 +171,18 @@ impl Vfs {
 
     /// The nearest file of this name in `start` or a folder above it.
     pub fn find_above(&mut self, start: &FilePath, name: &str) -> Poll<Option<Found>> {
-        for folder in start.ancestors() {
-            if let Some(found) = self.find_file(&folder.join(name))? {
-                return Ok(Some(found));
+        let mut candidates = start.ancestors().map(|folder| folder.join(name));
+        while let Some(candidate) = candidates.next() {
+            match self.find_file(&candidate) {
+                Ok(Some(found)) => return Ok(Some(found)),
+                Ok(None) => {}
+                Err(Pending) => {
+                    // Each round starts a project's evaluation over, so the levels above are asked for in this one.
+                    for above in candidates.by_ref() {
+                        self.find_file(&above).ok();
+                    }
+                    return Err(Pending);
+                }
             }
         }
         Ok(None)
