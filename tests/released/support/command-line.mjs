@@ -119,6 +119,10 @@ export function testOtherFlags(host) {
       const root = depot();
       write(root, { 'slow.txt': `${'a'.repeat(20)}!\n`.repeat(500_000) });
       const server = await serveWith(t, root, 'timeout', '0.5');
+      // On a busy machine the load itself outlasts the limit.
+      for (let tries = 0; (await server.client.callTool({ name: 'set_resolve_base_path' })).isError; tries++) {
+        assert.ok(tries < 200, 'the workspace never loaded');
+      }
       const search = { path: 'slow.txt', pattern: '^(a|aa)+\\1(?!!)$', fileFilters: ['*'] };
       assert.match(await server.error('timeout', 'search_regex', search), /0\.5/);
     });
