@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tracing::{Span, info_span};
 
-use crate::base::{FilePath, decode, interrupt, lock};
+use crate::base::{FilePath, HashSet, decode, folded, interrupt, lock};
 use crate::compiler::{Compile, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::code_index::{self, CodeIndex};
@@ -221,8 +221,15 @@ impl Session {
     }
 
     /// What the open transaction changes, for a host that writes the files itself. `None` if none is open.
+    ///
+    /// Write them in this order, which matters where a name changes only in letter case.
     pub fn staged_files(&self) -> Option<Vec<StagedFile>> {
-        self.workspaces.staging.revision().map(|revision| revision.files.clone())
+        let mut files = self.workspaces.staging.revision()?.files.clone();
+        // On Windows and macOS, deleting `a.cs` after writing `A.cs` would delete what was written.
+        let written: HashSet<String> =
+            files.iter().filter(|it| it.after.is_some()).map(|it| folded(&it.path)).collect();
+        files.sort_by_cached_key(|file| file.after.is_some() || !written.contains(&folded(&file.path)));
+        Some(files)
     }
 
     /// For [`Options::resume`].

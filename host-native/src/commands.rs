@@ -114,7 +114,7 @@ pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
 
 pub fn config(flags: &Flags, client: Client) -> Result<(), String> {
     let binary = std::env::current_exe().map_err(|error| format!("the path of this binary is not known: {error}"))?;
-    let program = dunce::simplified(&binary).to_string_lossy();
+    let program = crate::disk::plain(&binary).to_string_lossy().into_owned();
     let configuration = client.configuration(&program, None, flags, &ThisMachine);
     crate::log(&configuration.advice);
     print_lines([configuration.text])

@@ -132,7 +132,7 @@ impl Engine {
         let session = Session::new(&options)?;
         // Before anything is read, so that no answer comes from half a commit.
         let store = Arc::new(DiskStore::open(&options));
-        let watcher = Watcher::new(Disk, freshness);
+        let watcher = Watcher::new(Disk::new(&options), freshness);
         let debugger = (flags.trust && session.wants_debugger()).then(|| Debugger::new(&options));
         let catalogue = Catalogue { session: session.clone(), has_debugger: debugger.is_some() };
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {

@@ -10,6 +10,7 @@ mod in_process;
 mod language_server;
 mod log_file;
 mod machine;
+mod programs;
 mod roots;
 mod running;
 #[cfg(feature = "sandbox")]
@@ -24,6 +25,8 @@ mod server;
 mod store;
 mod transport;
 mod watch;
+#[cfg(windows)]
+mod win32;
 mod workers;
 
 use std::io::Write;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use rmcp::{Peer, RoleServer};
+use sharpscope_core::host_tools::FilePath;
 
 /// A client that offers roots and then says nothing must not keep every call waiting.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -19,12 +20,10 @@ pub async fn ask(client: &Peer<RoleServer>) -> Vec<PathBuf> {
 }
 
 fn local_path(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file://")?;
-    let path =
-        percent_encoding::percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8().ok()?;
-    match (cfg!(windows), path.strip_prefix('/')) {
-        (true, Some(drive_path)) => Some(drive_path.into()),
-        (true, None) => Some(format!("//{path}").into()),
-        (false, is_local) => is_local.map(|_| path.as_ref().into()),
+    let path = FilePath::from_uri(uri)?;
+    // Elsewhere, `//host/folder` would be taken for `/host/folder`.
+    if !cfg!(windows) && path.as_str().starts_with("//") {
+        return None;
     }
+    Some(path.to_native().into())
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use protobuf::{CodedOutputStream, Message};
 use scip::types::symbol_information::Kind;
 use scip::types::{self as proto, PositionEncoding, SymbolRole, TextEncoding};
+use sharpscope_core::host_tools::FilePath;
 use sharpscope_core::{CodeIndex, IndexedFile, IndexedKind, IndexedSymbol, Occurrence, OccurrenceRole};
 use tempfile::NamedTempFile;
 
@@ -21,7 +22,7 @@ pub struct ScipFile {
 impl ScipFile {
     pub fn create(target: &Path) -> io::Result<ScipFile> {
         // A link is written through, and a device or a folder is never replaced.
-        let target = dunce::canonicalize(target).or_else(|_| std::path::absolute(target))?;
+        let target = crate::disk::real_path(target).or_else(|_| std::path::absolute(target))?;
         if target.exists() && !target.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
@@ -51,24 +52,11 @@ impl ScipFile {
     }
 }
 
-fn file_uri(path: &str) -> String {
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"/:-._~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    let encoded: String = path.bytes().map(encode).collect();
-    if path.starts_with("//") {
-        format!("file:{encoded}")
-    } else {
-        format!("file:///{}", encoded.trim_start_matches('/'))
-    }
-}
-
 fn metadata(index: &CodeIndex) -> proto::Metadata {
     let (name, version) = ("sharpscope".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
     proto::Metadata {
         tool_info: Some(proto::ToolInfo { name, version, ..Default::default() }).into(),
-        project_root: file_uri(&index.root),
+        project_root: FilePath::verbatim(&index.root).to_uri(),
         text_document_encoding: TextEncoding::UTF8.into(),
         ..Default::default()
     }

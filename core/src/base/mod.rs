@@ -15,7 +15,7 @@ pub mod xml;
 
 pub use code::{Code, line_end, word_start};
 pub use name::Name;
-pub use path::FilePath;
+pub use path::{FilePath, folded, windows_objection};
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 pub use text::{SourceText, Span, dedent, is_line_break};
 pub use text_edit::{TextEdit, TextEdits};

@@ -1,6 +1,6 @@
 //! What stands at a place in a file.
 
-use crate::base::{FilePath, Name, Span};
+use crate::base::{FilePath, Name, Span, folded};
 use crate::model::index::{DocumentId, Part, TypeId};
 use crate::model::{Bindings, Model, Role, Symbol, Target, Ty, Use, UseKind};
 
@@ -32,8 +32,12 @@ pub fn documents_at(model: &Model, path: &FilePath) -> Vec<DocumentId> {
         .take_while(|&at| model.documents[at].path == *path)
         .map(DocumentId::new)
         .collect();
-    let is_near = |&at: &usize| model.documents[at].path.as_str().eq_ignore_ascii_case(path.as_str());
-    if exact.is_empty() { (0..model.documents.len()).filter(is_near).map(DocumentId::new).collect() } else { exact }
+    if !exact.is_empty() {
+        return exact;
+    }
+    let wanted = folded(path.as_str());
+    let is_near = |&at: &usize| folded(model.documents[at].path.as_str()) == wanted;
+    (0..model.documents.len()).filter(is_near).map(DocumentId::new).collect()
 }
 
 /// The offsets at which `word` is a whole word on a line: those in code first.

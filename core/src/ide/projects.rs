@@ -10,7 +10,7 @@ use crate::workspace::{Snapshot, View};
 /// The projects with this name, file name or path. Letter case does not matter.
 pub fn projects_named(view: &View, text: &str) -> Vec<AssemblyId> {
     let text = text.trim();
-    let path = view.base.join(text);
+    let path = view.path_of(text);
     let fits = |&id: &AssemblyId| {
         let project = view.snapshot.project(id);
         project.name.eq_ignore_ascii_case(text)
@@ -22,7 +22,7 @@ pub fn projects_named(view: &View, text: &str) -> Vec<AssemblyId> {
 
 /// The project with this name or path, or in this folder, if a build could make a program of it.
 pub fn project_to_run<'a>(view: &'a View, text: &str) -> Option<&'a Project> {
-    let folder = view.base.join(text.trim());
+    let folder = view.path_of(text.trim());
     let project = match projects_named(view, text).first() {
         Some(&id) => view.snapshot.project(id),
         None => view.snapshot.set.projects.iter().find(|project| project.path.folder() == folder)?,

@@ -85,7 +85,7 @@ impl Position<'_> {
 fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelected> {
     let &Position { path, line, column_or_word } = position;
     let model = &view.snapshot.model;
-    let documents = position::documents_at(model, &view.base.join(path));
+    let documents = position::documents_at(model, &view.path_of(path));
     let Some(&first) = documents.first() else {
         return Err(NotSelected::NoSuchFile { path: path.to_owned() });
     };

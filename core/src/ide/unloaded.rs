@@ -22,7 +22,7 @@ pub fn under<'a>(snapshot: &'a Snapshot, subtree: Option<&Subtree>) -> Vec<&'a P
 /// The projects that could not be read and have this name, file name or path. Letter case does not matter.
 pub fn projects_named<'a>(view: &'a View, text: &str) -> Vec<&'a Problem> {
     let text = text.trim();
-    let path = view.base.join(text);
+    let path = view.path_of(text);
     let is_named = |problem: &&Problem| {
         problem.path.stem().eq_ignore_ascii_case(text)
             || problem.path.name().eq_ignore_ascii_case(text)

@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatch;
 
-use crate::base::FilePath;
+use crate::base::{FilePath, folded};
 
 enum Segment {
     AnyFolders,
@@ -21,7 +21,7 @@ pub fn has_wildcard(spec: &str) -> bool {
 }
 
 fn same_name(a: &str, b: &str) -> bool {
-    a.eq_ignore_ascii_case(b) || !a.is_ascii() && a.to_lowercase() == b.to_lowercase()
+    a.eq_ignore_ascii_case(b) || !a.is_ascii() && folded(a) == folded(b)
 }
 
 impl Glob {
@@ -48,7 +48,13 @@ impl Glob {
     fn states(&self, path: &FilePath) -> u64 {
         let base = self.base.as_str().trim_end_matches('/');
         let path = path.as_str();
-        let Some((head, rest)) = path.split_at_checked(base.len()) else { return 0 };
+        // Beyond ASCII, two spellings of one name can differ in length.
+        let head_len = if base.is_ascii() {
+            base.len()
+        } else {
+            path.match_indices('/').nth(base.matches('/').count()).map_or(path.len(), |(at, _)| at)
+        };
+        let Some((head, rest)) = path.split_at_checked(head_len) else { return 0 };
         if !same_name(head, base) || !(rest.is_empty() || rest.starts_with('/')) {
             return 0;
         }

@@ -31,6 +31,7 @@ mod measures;
 mod move_type;
 mod organize_usings;
 mod outline;
+mod platforms;
 mod project_kinds;
 mod recovery;
 mod references;

@@ -216,6 +216,19 @@ fn replaced_text_takes_the_file_s_line_ends_and_has_to_be_unique() {
 }
 
 #[test]
+fn a_rename_may_change_letter_case_alone_and_frees_the_old_name_first() {
+    let editor = Editor::new(TWO_FILES);
+    editor.call("edit_file", json!({ "path": "b.cs", "action": "rename", "newPath": "B.cs" }));
+    editor.call("rename_symbol", json!({ "symbol": "A", "newName": "Z" }));
+    assert_eq!(editor.fixture.types(), "B.cs L1-1: class B\na.cs L1-4: class Z");
+    let staged = editor.fixture.session.staged_files().unwrap();
+    let names: Vec<&str> = staged.iter().map(|file| file.path.rsplit('/').next().unwrap()).collect();
+    assert_eq!(names, ["b.cs", "B.cs", "a.cs"]);
+    let again = editor.call("edit_file", json!({ "path": "b.cs", "action": "rename", "newPath": "B.cs" }));
+    assert!(again.starts_with("conflict: newPath is B.cs itself"), "{again}");
+}
+
+#[test]
 fn only_plain_files_inside_the_root_are_staged() {
     let editor = Editor::new(&format!("{TWO_FILES}//- .git/config\n//- sub/c.cs\n"));
     for (path, start) in [

@@ -303,7 +303,7 @@ impl<'a> Context<'a> {
     /// The file or folder at `given`, the value of the argument `name`, if it is within reach.
     pub fn find_path(&mut self, name: &str, given: &str) -> Result<Found, Halt> {
         let reach = std::slice::from_ref(&self.view.snapshot.site.reach);
-        let found = within_reach(self.vfs, reach, name, given, &self.view.base.join(given.trim()))?;
+        let found = within_reach(self.vfs, reach, name, given, &self.view.path_of(given.trim()))?;
         let next = format!("pass a path that is absolute or relative to {}", self.view.base);
         Ok(found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{name} \"{given}\" does not exist"), next))?)
     }

@@ -68,7 +68,7 @@ pub fn explain(context: &Context, text: &str, reason: NotSelected) -> Error {
             not_found(lines.join("\n"), next)
         }
         NotSelected::NoSuchFile { path } => {
-            let file = context.view.base.join(&path);
+            let file = context.view.path_of(&path);
             let cause = format!("{path} is not a source file that any project compiles");
             unloaded::under(context.view, Some(&ide::Subtree { path: file.clone(), real: file }))
                 .unwrap_or(not_found(cause, "use a path from an earlier answer"))

@@ -13,7 +13,7 @@ pub use reach::{Reach, is_library_file};
 pub use trace::{Differences, PathSet, Recheck, Trace};
 pub use walk::{Links, Walk};
 
-use crate::base::{FilePath, HashMap};
+use crate::base::{FilePath, HashMap, folded};
 
 /// The answer depends on a need that the host has not met yet. Ask again once it has.
 #[derive(Debug)]
@@ -207,6 +207,22 @@ impl Vfs {
         Ok(found)
     }
 
+    /// The other paths of a folder that the links in the folders above it make, as far as those have been listed.
+    pub fn aliases_of(&self, folder: &FilePath) -> Vec<FilePath> {
+        let mut aliases = Vec::new();
+        for above in folder.ancestors().skip(1) {
+            let Some(Ok(entries)) = self.known.listings.get(&above) else { continue };
+            for entry in entries.iter() {
+                if let Some(target) = &entry.link
+                    && let Some(rest) = folder.under(&FilePath::new(target))
+                {
+                    aliases.push(above.child(&entry.name).join(rest));
+                }
+            }
+        }
+        aliases
+    }
+
     /// A folder that may be entered but not listed, such as one above a sandbox's reach: trust the spelling.
     fn find_in_unlistable(&mut self, folder: &Found, name: &str) -> Poll<Option<Found>> {
         let child = folder.child(&Entry { name: name.to_owned(), kind: EntryKind::Folder, link: None });
@@ -238,6 +254,6 @@ fn entry_named<'a>(entries: &'a [Entry], name: &str) -> Option<&'a Entry> {
     if name.is_ascii() {
         return entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
     }
-    let lower = name.to_lowercase();
-    entries.iter().find(|entry| entry.name.to_lowercase() == lower)
+    let wanted = folded(name);
+    entries.iter().find(|entry| folded(&entry.name) == wanted)
 }

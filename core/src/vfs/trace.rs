@@ -1,11 +1,11 @@
 //! What a piece of a load looked at, and whether a change on disk touches it.
 
 use super::{Pending, Poll, Vfs};
-use crate::base::{FilePath, HashSet};
+use crate::base::{FilePath, HashSet, folded};
 
 #[derive(Default)]
 pub struct Trace {
-    /// Paths that were looked up by name, found or not. In lower case, since lookups ignore it.
+    /// Paths that were looked up by name, found or not. Folded, since lookups ignore letter case.
     looked_up: HashSet<Box<str>>,
     pub(super) listed: HashSet<FilePath>,
     pub read: HashSet<FilePath>,
@@ -13,7 +13,7 @@ pub struct Trace {
 
 impl Trace {
     pub(super) fn look_up(&mut self, path: &FilePath) {
-        self.looked_up.insert(path.as_str().to_lowercase().into());
+        self.looked_up.insert(folded(path.as_str()).into());
     }
 
     pub fn is_touched_by(&self, differences: &Differences) -> bool {
@@ -23,7 +23,7 @@ impl Trace {
     }
 }
 
-/// Paths that each stand for everything under them, too.
+/// Paths that each stand for everything under them, too. `/` stands for every drive and share as well.
 #[derive(Clone, Default)]
 pub struct PathSet(HashSet<Box<str>>);
 
@@ -38,6 +38,9 @@ impl PathSet {
     }
 
     pub fn covers(&self, path: &str) -> bool {
+        if !path.starts_with('/') && self.0.contains("") {
+            return true;
+        }
         // Comparing with a few is quicker than hashing every level.
         if self.0.len() <= 8 {
             let is_above = |above: &str| path.strip_prefix(above).is_some_and(|r| r.is_empty() || r.starts_with('/'));
@@ -50,7 +53,7 @@ impl PathSet {
 /// How the files really differ from what a load was told. Sources are left out: their text is compared instead.
 #[derive(Default)]
 pub struct Differences {
-    /// Names that came, went or changed their kind, in lower case.
+    /// Names that came, went or changed their kind, folded.
     entries: PathSet,
     listings: HashSet<FilePath>,
     pub contents: HashSet<FilePath>,
@@ -78,7 +81,7 @@ impl Recheck {
         let mut differences = Differences::default();
         for ((folder, before), now) in self.listings.iter().zip(listings).filter(|((_, before), now)| before != now) {
             differences.listings.insert(folder.clone());
-            let mut differs = |path: FilePath| differences.entries.insert(&path.as_str().to_lowercase());
+            let mut differs = |path: FilePath| differences.entries.insert(&folded(path.as_str()));
             let (Ok(before), Ok(now)) = (before, &now) else {
                 differs(folder.clone());
                 continue;
@@ -90,7 +93,7 @@ impl Recheck {
         }
         // What has become a pipe must not be opened, and whoever needs a file that came or went will read it.
         let (replaced, kept): (Vec<_>, Vec<_>) =
-            self.files.iter().partition(|file| differences.entries.covers(&file.as_str().to_lowercase()));
+            self.files.iter().partition(|file| differences.entries.covers(&folded(file.as_str())));
         if !vfs.has_all(kept.iter().copied()) {
             return Err(Pending);
         }

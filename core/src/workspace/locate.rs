@@ -28,7 +28,8 @@ impl Locator {
         let mut reach = reach_around(config, &folder, vfs)?;
         let settings = self.chooser.run(config, &folder, &mut reach, vfs)?;
         let other_solutions = others.into_iter().map(|file| file.path).collect();
-        Ok((Site { path, folder, reach, settings, other_solutions }, target))
+        let root_aliases = vfs.aliases_of(reach.root());
+        Ok((Site { path, folder, reach, root_aliases, settings, other_solutions }, target))
     }
 
     fn open(&mut self, path: &FilePath, vfs: &mut Vfs) -> Result<(Found, Target, Vec<Found>), Halt> {

@@ -34,7 +34,7 @@ pub use suspects::Suspects;
 pub use variants::{Build, NewText, Variant, Variants};
 
 use crate::base::decode::CodePage;
-use crate::base::{FilePath, HashSet};
+use crate::base::{FilePath, HashSet, folded};
 use crate::model::Budget;
 use crate::project::Settings;
 use crate::vfs::PathSet;
@@ -84,4 +84,23 @@ pub struct View {
     pub snapshot: Arc<Snapshot>,
     /// What paths are relative to.
     pub base: FilePath,
+}
+
+impl View {
+    /// The path that an argument gives, with the workspace root spelled as we do.
+    pub fn path_of(&self, given: &str) -> FilePath {
+        let path = self.base.join(given);
+        let site = &self.snapshot.site;
+        let root = site.reach.root();
+        if path.is_within(root) {
+            return path;
+        }
+        let spellings: Vec<String> =
+            [root].into_iter().chain(&site.root_aliases).map(|it| folded(it.as_str())).collect();
+        let top = path.ancestors().find(|folder| spellings.contains(&folded(folder.as_str())));
+        match top.and_then(|top| path.under(&top)) {
+            Some(rest) => root.join(rest),
+            None => path,
+        }
+    }
 }

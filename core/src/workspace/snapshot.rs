@@ -24,6 +24,8 @@ pub struct Site {
     /// The default base directory.
     pub folder: FilePath,
     pub reach: Reach,
+    /// Other paths of the workspace root, through a link above it. On macOS `/tmp` and `/var` are such links.
+    pub root_aliases: Vec<FilePath>,
     /// With the installation and the package folder that this workspace asks for.
     pub settings: Settings,
     /// Those that a search of the folder found beside the chosen one.

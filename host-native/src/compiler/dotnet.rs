@@ -99,11 +99,11 @@ impl Dotnet {
         let mut command = Command::new(&program);
         command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(stream()?).stderr(stream()?);
         use_dotnet(&mut command, &self.root);
-        self.guard.adopt(&mut command);
+        self.guard.lend_scratch(&mut command);
         let cannot_start = |error| Failure::Broken(format!("cannot start {}: {error}", program.display()));
         // Only the verb, since a property's value may be a secret.
         let _span = tracing::info_span!("child", ?program, verb = ?arguments.first(), ?folder).entered();
-        let mut child = command.spawn().map_err(cannot_start)?;
+        let mut child = self.guard.spawn(&mut command).map_err(cannot_start)?;
         loop {
             if let Some(status) = child.try_wait().map_err(broken)? {
                 tracing::info!(%status, "exited");

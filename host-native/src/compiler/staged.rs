@@ -15,7 +15,10 @@ pub struct Copies<'a> {
 impl Copies<'_> {
     /// It keeps the whole path, so that `.editorconfig` sections and generators still know it by its name.
     pub fn copy_of(&self, path: &str) -> PathBuf {
-        self.scratch.join("staged").join(path.replace(':', "").trim_start_matches('/'))
+        let mut copy = self.scratch.join("staged");
+        // Name by name, so that it has the separators with which the compiler will print it.
+        copy.extend(Path::new(&path.replace(':', "").trim_start_matches(std::path::is_separator)).components());
+        copy
     }
 
     pub fn write(&self, path: &str, bytes: &[u8]) -> io::Result<PathBuf> {

@@ -64,13 +64,12 @@ impl Adapter {
         let guard = launches.then(Guard::start).transpose()?;
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        if let Some(guard) = &guard {
-            guard.adopt(&mut command);
-            // The program is to see the temporary folder that it would without us.
-            command.env("TMPDIR", std::env::temp_dir());
-        }
         let span = tracing::info_span!(parent: None, "child", program = ?command.get_program());
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = match &guard {
+            Some(guard) => guard.spawn(&mut command)?,
+            None => command.spawn()?,
+        };
         let streams = process.stdin.take().zip(process.stdout.take()).zip(process.stderr.take());
         let ((stdin, stdout), stderr) = streams.ok_or(io::ErrorKind::BrokenPipe)?;
         let ((outbox, messages), tail) = (channel(), Arc::<Mutex<Vec<u8>>>::default());

@@ -29,6 +29,7 @@ pub use self::index::Index;
 use self::state::Shared;
 use self::tools::{Call, TOOLS};
 use crate::engine::Limit;
+use crate::programs;
 
 const PAGE_CHARS: usize = 8000;
 const HOW_TO_GET_IT: &str = "install it from github.com/Samsung/netcoredbg, and put it on PATH or in NETCOREDBG_PATH";
@@ -52,21 +53,15 @@ pub fn catalogue() -> impl Iterator<Item = ToolInfo> {
 }
 
 fn find_adapter() -> Result<PathBuf, Error> {
-    let name = format!("netcoredbg{}", std::env::consts::EXE_SUFFIX);
+    let name = std::path::Path::new("netcoredbg");
     let named = std::env::var_os("NETCOREDBG_PATH").filter(|path| !path.is_empty()).map(PathBuf::from);
-    let (candidates, cause) = match named {
+    let (found, cause) = match named {
         Some(path) => (
-            vec![path.join(&name), path.clone()],
+            programs::at(&path.join(name)).or_else(|| programs::at(&path)),
             format!("NETCOREDBG_PATH names {}, which is no file", path.display()),
         ),
-        None => {
-            let folders = std::env::var_os("PATH").unwrap_or_default();
-            // A relative folder would be the repository's.
-            let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
-            (folders.map(|folder| folder.join(&name)).collect(), "netcoredbg was not found".to_owned())
-        }
+        None => (programs::on_path(name), "netcoredbg was not found".to_owned()),
     };
-    let found = candidates.into_iter().find(|path| path.is_file()).and_then(|path| std::path::absolute(path).ok());
     found.ok_or_else(|| Error::new(ErrorCode::Unavailable, cause, HOW_TO_GET_IT))
 }
 

@@ -41,9 +41,10 @@ pub struct Connection {
 impl Connection {
     pub fn start(mut command: Command, guard: Guard) -> io::Result<Connection> {
         let log = guard.scratch().join("stderr.log");
-        guard.adopt(&mut command);
+        guard.lend_scratch(&mut command);
         let span = tracing::info_span!(parent: None, "child", program = ?command.get_program());
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&log)?).spawn()?;
+        let mut child =
+            guard.spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&log)?))?;
         let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let ((outgoing, to_write), (was_read, incoming)) = (channel(), channel());
         std::thread::Builder::new()

@@ -1,12 +1,11 @@
 //! The protocol's positions and URIs. It counts from 0, in UTF-16 units, and ends lines only at CR and LF.
 
 use lsp_types::Position;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
-const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'_').remove(b'-');
+use percent_encoding::percent_decode_str;
+use sharpscope_core::host_tools::FilePath;
 
 pub fn uri_of(path: &str) -> String {
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), SPECIAL))
+    FilePath::verbatim(path).to_uri()
 }
 
 /// The same for a path and for its URI.

@@ -6,6 +6,8 @@ use std::process::Command;
 
 use sharpscope_core::{Error, ErrorCode};
 
+use crate::programs;
+
 const NAME: &str = "fsautocomplete";
 const HOW_TO_GET_IT: &str = "install it with `dotnet tool install --global fsautocomplete` or from conda-forge, \
     and put it on PATH or name it with --fsac-command";
@@ -28,26 +30,15 @@ impl Program {
         Program { command: command.unwrap_or_else(|| NAME.into()), arguments: arguments.unwrap_or_default() }
     }
 
-    /// Looked for each time, so that it may be installed while we run. Never in a folder that is relative, which could
-    /// be the repository's.
+    /// Looked for each time, so that it may be installed while we run.
     pub fn find(&self) -> Result<PathBuf, Error> {
         let is_name = self.command.parent() == Some(Path::new(""));
-        let candidates = match is_name {
-            true => env::split_paths(&env::var_os("PATH").unwrap_or_default())
-                .filter(|folder| folder.is_absolute())
-                .map(|folder| folder.join(&self.command))
-                .collect(),
-            false => Vec::from_iter(std::path::absolute(&self.command)),
+        let (found, fault) = match is_name {
+            true => (programs::on_path(&self.command), "is not on PATH"),
+            false => (programs::at(&self.command), "does not exist"),
         };
-        let extensions: &[&str] = if cfg!(windows) { &["exe", "cmd", ""] } else { &[""] };
-        let mut files = candidates.iter().flat_map(|path| extensions.iter().map(|it| path.with_added_extension(it)));
-        let place = if is_name {
-            format!("{} is not on PATH", self.command.display())
-        } else {
-            format!("{} does not exist", self.command.display())
-        };
-        let absent = || Error::new(ErrorCode::Unavailable, format!("{NAME} is not found: {place}"), HOW_TO_GET_IT);
-        files.find(|file| file.is_file()).ok_or_else(absent)
+        let cause = format!("{NAME} is not found: {} {fault}", self.command.display());
+        found.ok_or_else(|| Error::new(ErrorCode::Unavailable, cause, HOW_TO_GET_IT))
     }
 
     pub fn describe(&self) -> String {
@@ -69,7 +60,7 @@ impl Program {
             command.arg("--state-directory").arg(state);
         }
         // The launcher from conda-forge finds the program through this variable, which only an active environment has.
-        let real = dunce::canonicalize(&path).unwrap_or(path);
+        let real = crate::disk::real_path(&path).unwrap_or(path);
         command
             .envs(real.ancestors().nth(2).filter(|it| it.join("conda-meta").is_dir()).map(|it| ("CONDA_PREFIX", it)));
         Ok(command)

@@ -24,7 +24,7 @@ impl Gate {
         let packs = installations().map(|root| root.join("packs"));
         let libraries = packs.chain(others.into_iter().flatten().map(PathBuf::from));
         Gate {
-            libraries: libraries.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder)).collect(),
+            libraries: libraries.map(|folder| disk::real_path(&folder).unwrap_or(folder)).collect(),
             folders: options.allow_paths.iter().map(PathBuf::from).chain(roots).collect(),
             installed_sdks: installations().map(|root| root.join("sdk")).collect(),
         }
@@ -58,7 +58,7 @@ impl Gate {
 
     /// The nearest path that exists decides, so that a refusal tells nothing about what is outside.
     fn allows(&self, need: &Need, path: &Path) -> bool {
-        let real = path.ancestors().find_map(|path| dunce::canonicalize(path).ok());
+        let real = path.ancestors().find_map(|path| disk::real_path(path).ok());
         real.is_some_and(|real| {
             self.folders.iter().any(|folder| real.starts_with(folder)) || self.is_library(need, &real)
         })
@@ -70,7 +70,7 @@ impl Gate {
         if !path.is_symlink() || self.allows(need, path.parent()?) {
             return None;
         }
-        let target = dunce::canonicalize(path).ok()?;
+        let target = disk::real_path(path).ok()?;
         self.folders.iter().find(|folder| target.starts_with(folder) || folder.starts_with(&target))?;
         let kind = match target.metadata().ok()? {
             metadata if metadata.is_dir() => EntryKind::Folder,
@@ -94,7 +94,7 @@ mod tests {
     #[test]
     fn a_guest_that_asks_for_anything_gets_only_the_workspace() {
         let scratch = tempfile::tempdir().unwrap();
-        let top = dunce::canonicalize(scratch.path()).unwrap();
+        let top = disk::real_path(scratch.path()).unwrap();
         for folder in ["repo/.git", "repo/src", "repo-other", "allowed"] {
             std::fs::create_dir_all(top.join(folder)).unwrap();
         }
@@ -127,7 +127,7 @@ mod tests {
     #[test]
     fn of_packs_and_packages_a_guest_reads_only_library_files() {
         let scratch = tempfile::tempdir().unwrap();
-        let top = dunce::canonicalize(scratch.path()).unwrap();
+        let top = disk::real_path(scratch.path()).unwrap();
         let readable = ["dotnet/packs/p/a.dll", "cache/p/a.XML", "cache/p/p.nuspec", "cache/p/p.props", "cache/p/a.cs"];
         let refused =
             ["dotnet/other.dll", "cache/p/notes.txt", "cache/p/keys.json", "cache/p/p.nupkg", "private/a.xml"];

@@ -6,11 +6,12 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use sharpscope_core::{Error, ErrorCode, StagedFile};
 
+use super::held::{is_held, patiently};
 use super::io::Io;
 use super::journal::{Journal, Record, is_below_root};
 use super::recovery::{self, Recovery};
 use super::state::StateFolder;
-use super::target::{Fault, Target, sync_folders};
+use super::target::{Fault, Target, sync_folders, twins};
 
 const UNCHANGED: &str = "no file was changed";
 
@@ -30,8 +31,9 @@ pub fn run(state: &StateFolder, root: &Path, files: &[StagedFile], io: &Io) -> R
     let path = state.make("journals").map_err(|error| state.failure(&error))?.join(format!("{}.journal", journal.id));
     let unfinished = path.with_extension(recovery::UNFINISHED);
     let written = journal.encode().map_err(Into::into).and_then(|bytes| io.write(&unfinished, &bytes, None));
-    let written =
-        written.and_then(|()| io.rename(&unfinished, &path)).and_then(|()| io.sync_folder(&state.0.join("journals")));
+    let written = written
+        .and_then(|()| patiently(|| io.rename(&unfinished, &path)))
+        .and_then(|()| io.sync_folder(&state.0.join("journals")));
     if let Err(error) = written {
         io.remove(&unfinished).and(io.remove(&path)).ok();
         return Err(state.failure(&error));
@@ -71,8 +73,15 @@ fn plan(root: &Path, files: &[StagedFile]) -> Result<Journal, Error> {
         journal.folders.extend(missing);
         journal.files.push(Record { path, old: file.before.clone(), new: file.after.clone(), moved_from });
     }
-    // Whoever looks in between finds a moved file twice rather than not at all.
-    journal.files.sort_by_key(|file| file.new.is_none());
+    // Whoever looks in between finds a moved file twice rather than not at all. Only where its two names are one to the
+    // file system does the old one have to go first.
+    let mut files: Vec<(bool, Record)> = twins(&journal.files).into_iter().zip(journal.files).collect();
+    files.sort_by_key(|(has_twin, file)| match (&file.new, has_twin) {
+        (None, true) => 0,
+        (Some(_), _) => 1,
+        (None, false) => 2,
+    });
+    journal.files = files.into_iter().map(|(_, file)| file).collect();
     Ok(journal)
 }
 
@@ -105,6 +114,11 @@ fn explain(path: &str, fault: Fault, outcome: &str) -> Error {
         Fault::Io(error) if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
             (ErrorCode::Unavailable, format!("the disk is full, at {path}"), "make room, and commit again")
         }
+        Fault::Io(error) if is_held(&error) => (
+            ErrorCode::Unavailable,
+            format!("{path} is held open by another program, or may not be replaced: {error}"),
+            "close it there, and commit again",
+        ),
         Fault::Io(error) => (
             ErrorCode::Unavailable,
             format!("{path} cannot be written: {error}"),

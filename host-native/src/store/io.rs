@@ -1,8 +1,11 @@
 //! Every operation by which a commit changes a disk. Each is one step, at which a test can intervene.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+
+use super::held::patiently;
+use super::system;
 
 #[derive(Default)]
 pub struct Io {
@@ -25,18 +28,14 @@ impl Io {
     pub fn write(&self, path: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()> {
         self.step()?;
         let like = like.and_then(|path| Some((path, fs::symlink_metadata(path).ok().filter(Metadata::is_file)?)));
-        let mut options = File::options();
-        // Until it has the original's permissions, nobody else may open it.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if like.is_some() { 0o600 } else { 0o666 });
-        let mut file = options.write(true).create_new(true).open(path)?;
+        let mut file = system::create(path, like.as_ref().map(|(original, _)| *original))?;
         for half in bytes.chunks(bytes.len().div_ceil(2).max(1)) {
             self.step()?;
             file.write_all(half)?;
         }
         if let Some((original, metadata)) = like {
             self.step()?;
-            copy_attributes(original, &metadata, &file)?;
+            system::copy_attributes(original, &metadata, &file)?;
         }
         self.step()?;
         file.sync_all()
@@ -54,7 +53,8 @@ impl Io {
 
     pub fn remove(&self, path: &Path) -> io::Result<()> {
         self.step()?;
-        fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+        patiently(|| fs::remove_file(path))
+            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
     }
 
     pub fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
@@ -65,7 +65,7 @@ impl Io {
     /// Fails with `AlreadyExists` rather than replace a file.
     pub fn rename_to_new(&self, from: &Path, to: &Path) -> io::Result<()> {
         self.step()?;
-        match atomically(from, to, false) {
+        match system::rename_to_new(from, to) {
             Err(error) if error.kind() == ErrorKind::Unsupported => match to.symlink_metadata() {
                 Ok(_) => Err(ErrorKind::AlreadyExists.into()),
                 Err(_) => fs::rename(from, to),
@@ -81,61 +81,12 @@ impl Io {
             return Err(ErrorKind::Unsupported.into());
         }
         self.step()?;
-        atomically(a, b, true)
+        system::exchange(a, b)
     }
 
     /// Makes the names in a folder durable, where the system allows that.
     pub fn sync_folder(&self, path: &Path) -> io::Result<()> {
         self.step()?;
-        match File::open(path).and_then(|folder| folder.sync_all()) {
-            Err(error)
-                if cfg!(unix)
-                    && !matches!(
-                        error.kind(),
-                        ErrorKind::NotFound | ErrorKind::InvalidInput | ErrorKind::Unsupported
-                    ) =>
-            {
-                Err(error)
-            }
-            _ => Ok(()),
-        }
+        system::sync_folder(path)
     }
-}
-
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-fn atomically(from: &Path, to: &Path, exchanges: bool) -> io::Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    use rustix::io::Errno;
-    match renameat_with(CWD, from, CWD, to, if exchanges { RenameFlags::EXCHANGE } else { RenameFlags::NOREPLACE }) {
-        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => Err(ErrorKind::Unsupported.into()),
-        result => Ok(result?),
-    }
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn atomically(_: &Path, _: &Path, _: bool) -> io::Result<()> {
-    Err(ErrorKind::Unsupported.into())
-}
-
-/// The owner and extended attributes, access lists among them, are kept as far as the user may set them.
-#[cfg(unix)]
-fn copy_attributes(original: &Path, metadata: &Metadata, file: &File) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    fchown(file, Some(metadata.uid()), Some(metadata.gid())).or_else(|_| fchown(file, None, Some(metadata.gid()))).ok();
-    for name in xattr::list(original).into_iter().flatten() {
-        if let Ok(Some(value)) = xattr::get(original, &name) {
-            xattr::FileExt::set_xattr(file, name, &value).ok();
-        }
-    }
-    // Some mounts fix the permissions, and refuse even those that a file already has.
-    if file.metadata()?.permissions() == metadata.permissions() {
-        Ok(())
-    } else {
-        file.set_permissions(metadata.permissions())
-    }
-}
-
-#[cfg(not(unix))]
-fn copy_attributes(_: &Path, metadata: &Metadata, file: &File) -> io::Result<()> {
-    file.set_permissions(metadata.permissions())
 }

@@ -103,7 +103,7 @@ impl Journal {
         let Header { id, root, folders, files: headers } = header.ok_or_else(|| fail("it is damaged"))?;
         let paths =
             headers.iter().flat_map(|file| [Some(&file.path), file.moved_from.as_ref()]).flatten().chain(&folders);
-        if !root.is_absolute()
+        if !root.has_root()
             || !paths.into_iter().all(|path| is_below_root(path))
             || !id.bytes().all(|it| it.is_ascii_alphanumeric())
         {

@@ -2,6 +2,7 @@
 //! `docs/commits.md` has the protocol and the journal's format.
 
 mod commit;
+mod held;
 mod instances;
 mod io;
 mod journal;
@@ -11,6 +12,10 @@ mod state;
 mod target;
 #[cfg(test)]
 mod tests;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -23,6 +28,10 @@ use self::io::Io;
 use self::locked::LockedCommit;
 use self::recovery::Conflict;
 use self::state::StateFolder;
+#[cfg(unix)]
+use self::unix as system;
+#[cfg(windows)]
+use self::windows as system;
 
 pub struct DiskStore {
     /// `None` if the user has no home.

@@ -5,6 +5,7 @@ use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::held::is_held;
 use super::io::Io;
 use super::journal::{Content, Journal, Unreadable};
 use super::overlap;
@@ -108,6 +109,14 @@ impl Recovery<'_> {
     /// Whether the commit stands, which it does only if no file is still old.
     fn recover(&self) -> io::Result<bool> {
         let targets = Target::all(self.journal);
+        // A file that cannot be read just now must not pass for one that was changed.
+        for target in &targets {
+            if let Err(Fault::Io(error)) = target.content()
+                && is_held(&error)
+            {
+                return Err(at(target, &error));
+            }
+        }
         let holds = |target: &Target, content| target.expect(content).is_ok();
         let stands =
             !targets.iter().any(|it| holds(it, &it.record.old)) && targets.iter().any(|it| holds(it, &it.record.new));
@@ -134,19 +143,32 @@ impl Recovery<'_> {
         self.close(true).map(|()| changed.is_empty())
     }
 
-    /// Where the swap left the old file in the spare, this needs no room on the disk.
+    /// A file that resists does not keep the others from being put back.
     fn undo(&self, targets: &[Target]) -> io::Result<()> {
-        for target in targets.iter().rev().filter(|it| it.expect(&it.record.new).is_ok()) {
-            let (old, new) = (&target.record.old, &target.record.new);
-            let undone = match displaced(target) {
-                outside @ Some(_) => target.swap(new, &outside, self.io),
-                None => target.prepare(old, self.io).and_then(|()| target.swap(new, old, self.io)),
-            };
-            if let Err(Fault::Io(error)) = undone {
-                return Err(io::Error::new(error.kind(), format!("{}: {error}", target.record.path)));
+        let mut outcome = Ok(());
+        for target in targets.iter().rev() {
+            if let Err(Fault::Io(error)) = self.put_back(target) {
+                outcome = outcome.and(Err(at(target, &error)));
             }
         }
-        sync_folders(self.journal, self.io)
+        outcome.and_then(|()| sync_folders(self.journal, self.io))
+    }
+
+    /// Where the swap left the old file in the spare, this needs no room on the disk.
+    fn put_back(&self, target: &Target) -> Result<(), Fault> {
+        let (old, new) = (&target.record.old, &target.record.new);
+        match target.expect(new) {
+            Ok(()) => {}
+            Err(Fault::Io(error)) if is_held(&error) => {
+                let awaits_swap = content_of(&target.spare).is_ok_and(|spare| spare == *new);
+                return if awaits_swap { Ok(()) } else { Err(error.into()) };
+            }
+            Err(_) => return Ok(()),
+        }
+        match displaced(target) {
+            outside @ Some(_) => target.swap(new, &outside, self.io),
+            None => target.prepare(old, self.io).and_then(|()| target.swap(new, old, self.io)),
+        }
     }
 
     fn keep(&self, changed: &[&Target], committed: bool) -> io::Result<()> {
@@ -186,6 +208,10 @@ impl Recovery<'_> {
         self.io.remove(self.path)?;
         self.io.sync_folder(&self.state.0.join("journals"))
     }
+}
+
+fn at(target: &Target, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", target.record.path))
 }
 
 /// An outside edit that a swap took for the old file, and that the spare still holds. The start of either version is

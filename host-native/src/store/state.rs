@@ -21,15 +21,16 @@ impl StateFolder {
         let named = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let home = || std::env::home_dir().filter(|path| path.is_absolute());
         let parent = named("XDG_STATE_HOME").or_else(|| match std::env::consts::OS {
-            "windows" => named("LOCALAPPDATA"),
+            // A client may start us without that variable.
+            "windows" => named("LOCALAPPDATA").or_else(|| Some(home()?.join(r"AppData\Local"))),
             "macos" => Some(home()?.join("Library/Application Support")),
             _ => Some(home()?.join(".local/state")),
         });
-        Some(StateFolder(parent?.join("sharpscope")))
+        Some(StateFolder(crate::disk::plain(&parent?).join("sharpscope")))
     }
 
     pub fn is_within(&self, root: &Path) -> bool {
-        let real = self.0.ancestors().find_map(|folder| dunce::canonicalize(folder).ok());
+        let real = self.0.ancestors().find_map(|folder| crate::disk::real_path(folder).ok());
         self.0.starts_with(root) || real.is_some_and(|real| real.starts_with(root))
     }
 
@@ -65,7 +66,8 @@ impl StateFolder {
     /// One for all of the user's workspaces, since they can nest. Where a folder can be locked, the root is too, which
     /// holds back servers that have another state folder.
     pub fn lock(&self, root: &Path) -> Result<Lock, Error> {
-        let open = || File::options().create(true).append(true).open(self.make("")?.join("lock"));
+        // Windows cannot lock a file that is open only for appending.
+        let open = || File::options().create(true).write(true).truncate(false).open(self.make("")?.join("lock"));
         let own = open().map_err(|error| self.failure(&error))?;
         let (mut files, deadline) = (Vec::new(), Instant::now() + LOCK_PATIENCE);
         for (file, is_required) in [(Some(own), true), (File::open(root).ok(), false)] {

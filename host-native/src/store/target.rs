@@ -1,11 +1,16 @@
 //! One file of a commit, and the swap that takes it from one content to another without ever losing a third.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use sharpscope_core::host_tools::folded;
+
+use super::held::patiently;
 use super::io::Io;
 use super::journal::{Content, Journal, Record};
+use super::system;
 
 pub struct Target<'a> {
     pub record: &'a Record,
@@ -13,6 +18,9 @@ pub struct Target<'a> {
     /// Beside it. It holds the content that is to come, and after the swap the one that was displaced.
     pub spare: PathBuf,
     root: &'a Path,
+    /// Whether the commit has another file whose name differs only in letter case. On Windows and macOS, either name
+    /// then opens whichever of the two exists.
+    has_twin: bool,
 }
 
 pub enum Fault {
@@ -45,12 +53,30 @@ pub fn content_of(path: &Path) -> Result<Content, Fault> {
     }
 }
 
+/// For each record, whether another has the same name but for its letter case.
+pub fn twins(records: &[Record]) -> Vec<bool> {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for record in records {
+        *counts.entry(folded(&record.path)).or_default() += 1;
+    }
+    records.iter().map(|record| counts[&folded(&record.path)] > 1).collect()
+}
+
+/// Tries again while another program holds a file.
+fn unless_held<T>(mut attempt: impl FnMut() -> Result<T, Fault>) -> Result<T, Fault> {
+    patiently(|| match attempt() {
+        Err(Fault::Io(error)) => Err(error),
+        other => Ok(other),
+    })?
+}
+
 impl<'a> Target<'a> {
     pub fn all(journal: &'a Journal) -> Vec<Target<'a>> {
+        let twins = twins(&journal.files);
         let target = |(index, record): (usize, &'a Record)| {
             let path = journal.root.join(&record.path);
             let spare = path.with_file_name(format!(".sharpscope-{}-{index}.tmp", journal.id));
-            Target { record, path, spare, root: &journal.root }
+            Target { record, path, spare, root: &journal.root, has_twin: twins[index] }
         };
         journal.files.iter().enumerate().map(target).collect()
     }
@@ -61,7 +87,23 @@ impl<'a> Target<'a> {
     }
 
     pub fn content(&self) -> Result<Content, Fault> {
-        self.check_folders().and_then(|()| content_of(&self.path))
+        unless_held(|| self.content_now())
+    }
+
+    fn content_now(&self) -> Result<Content, Fault> {
+        self.check_folders()?;
+        let content = content_of(&self.path)?;
+        if self.has_twin && content.is_some() && !self.is_listed()? { Ok(None) } else { Ok(content) }
+    }
+
+    /// Whether its folder has exactly its name.
+    fn is_listed(&self) -> io::Result<bool> {
+        for entry in fs::read_dir(self.path.parent().unwrap_or(self.root))? {
+            if Some(&*entry?.file_name()) == self.path.file_name() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn expect(&self, content: &Content) -> Result<(), Fault> {
@@ -71,7 +113,7 @@ impl<'a> Target<'a> {
     /// A rename would replace even a file that may not be written, so its own permissions are asked.
     pub fn check_writable(&self) -> Result<(), Fault> {
         match fs::symlink_metadata(&self.path) {
-            Ok(metadata) if metadata.permissions().readonly() || !may_write(&self.path) => Err(Fault::ReadOnly),
+            Ok(metadata) if metadata.permissions().readonly() || !system::may_write(&self.path) => Err(Fault::ReadOnly),
             _ => Ok(()),
         }
     }
@@ -89,9 +131,16 @@ impl<'a> Target<'a> {
 
     /// After [`Target::prepare`] for `to`. What is displaced is checked afterwards too, and put back if it is not `from`.
     pub fn swap(&self, from: &Content, to: &Content, io: &Io) -> Result<(), Fault> {
-        self.expect(from)?;
+        // Whoever holds the file may be saving it, so each attempt checks it anew.
+        unless_held(|| self.try_swap(from, to, io))
+    }
+
+    fn try_swap(&self, from: &Content, to: &Content, io: &Io) -> Result<(), Fault> {
+        if self.content_now()? != *from {
+            return Err(Fault::Changed);
+        }
         let (path, spare) = (&self.path, &self.spare);
-        let is_as_expected = || content_of(spare).is_ok_and(|displaced| displaced == *from);
+        let is_as_expected = || unless_held(|| content_of(spare)).is_ok_and(|displaced| displaced == *from);
         let undone = match (from, to) {
             (None, _) => return io.rename_to_new(spare, path).map_err(raced),
             (_, None) => match io.rename(path, spare).map_err(raced)? {
@@ -112,16 +161,6 @@ impl<'a> Target<'a> {
 /// A file that came or went since it was checked.
 fn raced(error: io::Error) -> Fault {
     if is_absent(&error) || error.kind() == ErrorKind::AlreadyExists { Fault::Changed } else { Fault::Io(error) }
-}
-
-#[cfg(unix)]
-fn may_write(path: &Path) -> bool {
-    rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
-}
-
-#[cfg(not(unix))]
-fn may_write(_: &Path) -> bool {
-    true
 }
 
 /// Syncs each folder whose names the journal's commit changes.

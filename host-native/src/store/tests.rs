@@ -64,7 +64,7 @@ impl Scene {
     fn new() -> Scene {
         // Thousands of commits are synced, which costs nothing in memory.
         let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
-        let root = dunce::canonicalize(folder.path()).unwrap().join("root");
+        let root = crate::disk::real_path(folder.path()).unwrap().join("root");
         fs::create_dir_all(root.join("sub")).unwrap();
         OLD.iter().filter(|it| !it.0.ends_with('/')).for_each(|(path, text)| fs::write(root.join(path), text).unwrap());
         Scene { folder, root }
@@ -267,6 +267,90 @@ fn neither_a_commit_nor_a_recovery_writes_through_a_link() {
         }
         assert_eq!((read_tree(&outside), &*scene.files()["a.cs"]), (before, "old a"));
     }
+}
+
+#[test]
+fn a_file_that_is_held_for_a_moment_is_waited_for_and_one_that_stays_held_is_named() {
+    let (io, steps) = hooked(true, |_| Ok(()));
+    Scene::new().commit(io).unwrap();
+    let is_replacing = |step: &usize| {
+        let scene = Scene::new();
+        scene.commit(dying_at(step + 1, true).0).ok();
+        scene.files()["sub/b.cs"] == "new b"
+    };
+    let step = (0..steps.load(Ordering::Relaxed)).find(is_replacing).unwrap();
+    let held_for = |attempts: usize| {
+        let is_held = move |at| (step..step + attempts).contains(&at);
+        hooked(true, move |at| if is_held(at) { Err(ErrorKind::ResourceBusy.into()) } else { Ok(()) }).0
+    };
+
+    let scene = Scene::new();
+    let error = scene.commit(held_for(12)).unwrap_err();
+    assert!(error.cause.starts_with("sub/b.cs is held open by another program"), "{error}");
+    assert_eq!((scene.files(), scene.has_journal()), (tree(&OLD), false));
+    scene.commit(held_for(3)).unwrap();
+    assert_eq!(scene.files(), tree(&NEW));
+}
+
+#[test]
+fn a_change_of_letter_case_alone_survives_a_death_at_any_step() {
+    let mut renamed = tree(&OLD);
+    let text = renamed.remove("a.cs").unwrap();
+    renamed.insert("A.cs".to_owned(), text);
+    for step in 0.. {
+        let scene = Scene::new();
+        let bytes = || Some(b"old a"[..].into());
+        let files = [
+            StagedFile::new(format!("{}/A.cs", scene.root()), None, bytes()),
+            StagedFile::new(format!("{}/a.cs", scene.root()), bytes(), None),
+        ];
+        let is_committed = scene.store(dying_at(step, false).0).commit(scene.root(), &files).is_ok();
+        scene.restart();
+        assert!(
+            scene.files() == renamed || !is_committed && scene.files() == tree(&OLD),
+            "{step}: {:?}",
+            scene.files()
+        );
+        if is_committed {
+            break;
+        }
+    }
+}
+
+#[test]
+#[cfg(windows)]
+fn a_file_that_is_really_open_stops_the_commit_cleanly_until_it_is_closed() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use windows_sys::Win32::Storage::FileSystem::FILE_SHARE_READ;
+
+    for shared in [FILE_SHARE_READ, 0] {
+        let scene = Scene::new();
+        let held = fs::File::options().read(true).share_mode(shared).open(scene.root.join("sub/b.cs")).unwrap();
+        let error = scene.commit(Io::default()).unwrap_err();
+        assert!(error.cause.starts_with("sub/b.cs is held open by another program"), "{error}");
+        assert!(error.cause.contains("no file was changed"), "{error}");
+        drop(held);
+        assert_eq!((scene.files(), scene.has_journal()), (tree(&OLD), false));
+        scene.commit(Io::default()).unwrap();
+        assert_eq!(scene.files(), tree(&NEW));
+    }
+}
+
+#[test]
+#[cfg(windows)]
+fn a_hidden_file_stays_hidden() {
+    use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
+
+    use windows_sys::Win32::Storage::FileSystem::FILE_ATTRIBUTE_HIDDEN;
+
+    let scene = Scene::new();
+    let path = scene.root.join("a.cs");
+    fs::remove_file(&path).unwrap();
+    let file = fs::File::options().write(true).create_new(true).attributes(FILE_ATTRIBUTE_HIDDEN).open(&path);
+    io::Write::write_all(&mut file.unwrap(), b"old a").unwrap();
+    scene.commit(Io::default()).unwrap();
+    assert_ne!(path.metadata().unwrap().file_attributes() & FILE_ATTRIBUTE_HIDDEN, 0);
 }
 
 #[test]

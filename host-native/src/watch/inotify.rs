@@ -2,23 +2,24 @@
 
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, Reader, WatchFlags};
 use rustix::io::Errno;
-use sharpscope_hosting::watch::{Change, Event, NoQueue, Overflow, Queue, Refusal, WatchId};
+use sharpscope_hosting::watch::{Change, Event, Folders, Overflow, Queue, Reason, Refusal, WatchId};
 
 const WRITES: WatchFlags = WatchFlags::MODIFY.union(WatchFlags::CLOSE_WRITE).union(WatchFlags::ATTRIB);
 const RENAMES: ReadFlags =
     ReadFlags::CREATE.union(ReadFlags::DELETE).union(ReadFlags::MOVED_FROM).union(ReadFlags::MOVED_TO);
 const WATCH_ENDED: ReadFlags = ReadFlags::IGNORED.union(ReadFlags::UNMOUNT);
 
+pub type Watches = Folders<Events>;
+
 pub struct Events(OwnedFd);
 
-impl Events {
-    pub fn open() -> Result<Events, NoQueue> {
-        let queue = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK);
-        queue.map(Events).map_err(|error| NoQueue::CannotStart(error.to_string()))
-    }
+pub fn open(_tops: &[PathBuf]) -> Result<Watches, Reason> {
+    let queue = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK);
+    Ok(Folders::new(Events(queue.map_err(|error| Reason::NoInotify(error.to_string()))?)))
 }
 
 impl Queue for Events {

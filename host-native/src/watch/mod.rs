@@ -2,20 +2,32 @@
 
 #[cfg(target_os = "linux")]
 mod inotify;
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
+mod kqueue;
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 mod no_events;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
-use std::fs::{self, Metadata};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
-use sharpscope_core::{Need, Supply};
-use sharpscope_hosting::watch::{Identity, NoQueue, Platform, Status};
+use sharpscope_core::{Need, Options, Supply};
+use sharpscope_hosting::watch::{Platform, Reason, Status};
 
 #[cfg(target_os = "linux")]
-use self::inotify::Events;
-#[cfg(not(target_os = "linux"))]
-use self::no_events::Events;
+use self::inotify as events;
+#[cfg(target_os = "macos")]
+use self::kqueue as events;
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+use self::no_events as events;
+#[cfg(unix)]
+use self::unix as files;
+#[cfg(windows)]
+use self::windows::{events, files};
 use crate::disk;
 
 pub type Watcher = sharpscope_hosting::watch::Watcher<Disk>;
@@ -24,11 +36,17 @@ pub type Watcher = sharpscope_hosting::watch::Watcher<Disk>;
 pub fn supply(watcher: &Watcher, need: &Need) -> Supply {
     watcher.before(need);
     match need {
-        Need::Read(path) => disk::read_noting(path, |metadata| {
-            if has_other_names(metadata) {
-                watcher.has_other_names(path);
+        Need::Read(path) => {
+            let supply = disk::read_noting(path, |file, metadata| {
+                if files::has_other_names(file, metadata) {
+                    watcher.has_other_names(path);
+                }
+            });
+            if matches!(&supply, Supply::Failed(reason) if reason == disk::HELD) {
+                watcher.read_again(path);
             }
-        }),
+            supply
+        }
         Need::List(folder) => {
             let supply = disk::supply(need);
             if let Supply::Entries(entries) = &supply {
@@ -39,17 +57,30 @@ pub fn supply(watcher: &Watcher, need: &Need) -> Supply {
     }
 }
 
-pub struct Disk;
+pub struct Disk {
+    /// The folders below which most of what is read lies.
+    tops: Vec<PathBuf>,
+}
+
+impl Disk {
+    pub fn new(options: &Options) -> Disk {
+        let mut tops = disk::workspace_roots(options);
+        let libraries = [&options.dotnet_root, &options.package_cache, &options.framework_assemblies];
+        let others = libraries.into_iter().flatten().chain(&options.other_dotnet_roots).chain(&options.allow_paths);
+        tops.extend(others.map(PathBuf::from));
+        Disk { tops }
+    }
+}
 
 impl Platform for Disk {
-    type Queue = Events;
+    type Watches = events::Watches;
 
-    fn open_queue(&self) -> Result<Events, NoQueue> {
-        Events::open()
+    fn open_watches(&self) -> Result<events::Watches, Reason> {
+        events::open(&self.tops)
     }
 
     fn status(&self, path: &str) -> Option<Status> {
-        fs::metadata(path).ok().as_ref().map(status_of)
+        files::status(path)
     }
 
     fn statuses(&self, paths: &[&str]) -> Vec<Option<Status>> {
@@ -65,31 +96,11 @@ impl Platform for Disk {
     }
 }
 
-#[cfg(unix)]
-fn status_of(metadata: &Metadata) -> Status {
-    use std::os::unix::fs::MetadataExt;
-    let changed = u64::try_from(metadata.ctime()).map(|seconds| Duration::new(seconds, metadata.ctime_nsec() as u32));
-    let identity = Identity { device: metadata.dev(), file: metadata.ino() };
-    Status { identity, size: metadata.len(), changed: changed.ok() }
-}
-
-/// The standard library does not tell a file's index there, so its time of creation stands in.
-#[cfg(not(unix))]
-fn status_of(metadata: &Metadata) -> Status {
-    let since_1970 = |time: std::io::Result<SystemTime>| time.ok()?.duration_since(SystemTime::UNIX_EPOCH).ok();
-    let identity = Identity { device: 0, file: since_1970(metadata.created()).unwrap_or_default().as_nanos() as u64 };
-    Status { identity, size: metadata.len(), changed: since_1970(metadata.modified()) }
-}
-
-fn has_other_names(metadata: &Metadata) -> bool {
-    #[cfg(unix)]
-    return std::os::unix::fs::MetadataExt::nlink(metadata) > 1;
-    #[cfg(not(unix))]
-    return metadata.is_symlink();
-}
-
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
 mod tests {
+    use std::fs;
+
+    use sharpscope_core::host_tools::FilePath;
     use sharpscope_hosting::watch::Freshness;
 
     use super::*;
@@ -97,15 +108,20 @@ mod tests {
     #[test]
     fn a_write_is_reported_as_soon_as_it_has_returned() {
         let folder = tempfile::tempdir().unwrap();
-        let root = disk::absolute(folder.path());
+        let root = FilePath::new(&disk::absolute(folder.path())).to_string();
+        let file = format!("{root}/sub/b.cs");
         fs::create_dir(format!("{root}/sub")).unwrap();
-        let watcher = Watcher::new(Disk, Freshness::Watch);
+        fs::write(&file, "").unwrap();
+        let watcher = Watcher::new(Disk { tops: vec![root.clone().into()] }, Freshness::Watch);
+        // Other tests write beside this folder.
+        let changes = || Vec::from_iter(watcher.barrier(|all| all).into_iter().filter(|it| it.starts_with(&root)));
         supply(&watcher, &Need::List(format!("{root}/sub")));
-        fs::write(format!("{root}/private.txt"), "").unwrap();
-        fs::write(format!("{root}/sub/b.cs"), "").unwrap();
-        assert_eq!(watcher.barrier(|changed| changed), [format!("{root}/sub/b.cs")]);
+        supply(&watcher, &Need::Read(file.clone()));
+        fs::write(&file, "class B { }").unwrap();
+        assert!(changes().contains(&file));
         fs::rename(format!("{root}/sub"), format!("{root}/moved")).unwrap();
-        assert_eq!(watcher.barrier(|changed| changed), [format!("{root}/sub")]);
-        assert_eq!(watcher.barrier(|changed| changed), [""; 0]);
+        assert!(changes().contains(&format!("{root}/sub")));
+        assert_eq!(changes(), [""; 0]);
+        assert_eq!(watcher.describe(), "watching");
     }
 }

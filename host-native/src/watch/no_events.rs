@@ -1,29 +1,22 @@
-//! The change events of macOS and Windows can come after the write has returned, so there the watcher polls.
+//! On a system whose change events we do not read, every path is polled.
 
-use sharpscope_hosting::watch::{Event, NoQueue, Overflow, Queue, Refusal, WatchId};
+use std::path::PathBuf;
 
-pub enum Events {}
+use sharpscope_core::Need;
+use sharpscope_hosting::watch::{self, Coverage, Overflow, Reason};
 
-impl Events {
-    pub fn open() -> Result<Events, NoQueue> {
-        Err(NoQueue::EventsComeLate)
-    }
+pub enum Watches {}
+
+pub fn open(_tops: &[PathBuf]) -> Result<Watches, Reason> {
+    Err(Reason::EventsComeLate)
 }
 
-impl Queue for Events {
-    fn add(&mut self, _: &str) -> Result<WatchId, Refusal> {
+impl watch::Watches for Watches {
+    fn watch(&mut self, _: &Need) -> Result<Coverage, Reason> {
         match *self {}
     }
 
-    fn remove(&mut self, _: WatchId) {
-        match *self {}
-    }
-
-    fn file_system(&self, _: &str) -> Option<u32> {
-        match *self {}
-    }
-
-    fn drain(&mut self) -> Result<Vec<Event>, Overflow> {
+    fn changed(&mut self) -> Result<Vec<String>, Overflow> {
         match *self {}
     }
 }

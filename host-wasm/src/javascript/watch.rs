@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sharpscope_core::{Need, Supply};
 use sharpscope_hosting::watch::{
-    Event, Freshness, Identity, NoQueue, Overflow, Platform, Queue, Refusal, Status, WatchId, Watcher,
+    Event, Folders, Freshness, Identity, Overflow, Platform, Queue, Reason, Refusal, Status, WatchId, Watcher,
 };
 use wasm_bindgen::prelude::*;
 
@@ -75,10 +75,11 @@ fn from_ms(milliseconds: f64) -> Option<Duration> {
 }
 
 impl Platform for JsPlatform {
-    type Queue = NodeQueue;
+    type Watches = Folders<NodeQueue>;
 
-    fn open_queue(&self) -> Result<NodeQueue, NoQueue> {
-        self.new_queue().map(NodeQueue).ok_or(NoQueue::EventsComeLate)
+    fn open_watches(&self) -> Result<Self::Watches, Reason> {
+        let queue = self.new_queue().ok_or(Reason::EventsComeLate)?;
+        Ok(Folders::new(NodeQueue(queue)))
     }
 
     fn status(&self, path: &str) -> Option<Status> {

@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 use serde_json::{Map, Value, json};
 
+use super::launcher::Launcher;
 use super::{Flags, Machine, installed};
 
 /// They say where the programs are that `--trust` starts.
@@ -31,7 +32,8 @@ impl Client {
         flags: &Flags,
         machine: &dyn Machine,
     ) -> Configuration {
-        let args = json!(Vec::from_iter(script.into_iter().chain(flags.to_arguments(machine))));
+        let Launcher { program, arguments } = Launcher::lasting(program, script, flags.to_arguments(machine), machine);
+        let args = json!(arguments);
         let variables = variables(flags, machine);
         let servers = |key: &str, mut server: Value| {
             if !variables.is_empty() {

@@ -4,6 +4,7 @@ mod config;
 mod flags;
 mod grammar;
 mod installed;
+mod launcher;
 mod machine;
 mod numbers;
 #[cfg(test)]

@@ -200,6 +200,25 @@ fn config_repeats_every_flag() {
 }
 
 #[test]
+fn config_names_a_command_that_outlasts_a_cache_and_an_update() {
+    let command = |machine: &Imagined, program: &str, line: &str| {
+        let flags = try_on(machine, line).unwrap().flags;
+        let json: Value =
+            serde_json::from_str(&Client::Claude.configuration(program, None, &flags, machine).text).unwrap();
+        let server = &json["mcpServers"]["sharpscope"];
+        let words = [&server["command"]].into_iter().chain(server["args"].as_array().unwrap());
+        Vec::from_iter(words.map(|word| word.as_str().unwrap())).join(" ").replace(env!("CARGO_PKG_VERSION"), "V")
+    };
+    let unix = Imagined { paths: &["/me/tools/sharpscope"], ..Imagined::default() };
+    assert_eq!(command(&unix, "/me/.npm/_npx/1f/sharpscope", "--trust"), "npx -y sharpscope@V --trust");
+    assert_eq!(command(&unix, "/me/tools/.store/sharpscope/1/sharpscope", ""), "/me/tools/sharpscope");
+    let windows = Imagined { os: "windows", paths: &[r"C:\tools\sharpscope.cmd"], ..Imagined::default() };
+    assert_eq!(command(&windows, r"C:\_npx\1f\s.exe", "--trust"), "cmd /c npx -y sharpscope@V --trust");
+    assert_eq!(command(&windows, r"C:\tools\.store\1\s.exe", ""), r"cmd /c C:\tools\sharpscope.cmd");
+    assert_eq!(command(&windows, r"C:\_npx\1f\s.exe", r"--workspace C:\R&D"), r"C:\_npx\1f\s.exe --workspace C:\R&D");
+}
+
+#[test]
 fn dotnet_is_found_through_a_link_on_path() {
     let unix = Imagined {
         variables: &[("DOTNET_ROOT", "/runtime"), ("PATH", "/bin:/usr/bin/")],

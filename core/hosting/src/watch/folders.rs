@@ -1,15 +1,51 @@
-//! Watching: which folders have a watch, and which of their events matter.
+//! Watching on Linux, where inotify tells of the entries of one folder: which folders have a watch, and which of their
+//! events matter.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use serde::Deserialize;
 use sharpscope_core::Need;
 
-use super::platform::{Change, Overflow, Queue, Refusal, WatchId};
-use super::{Reason, child};
+use super::platform::{Change, Coverage, Overflow, Reason, Refusal, WatchId, Watches};
+use super::{child, paths_within};
 
-/// NFS, SMB, CIFS, SMB2, 9P, FUSE (which has virtiofs and sshfs), VirtualBox, Ceph and AFS: written from elsewhere too.
-const SHARED_FILE_SYSTEMS: [u32; 9] =
-    [0x6969, 0x517B, 0xFF53_4D42, 0xFE53_4D42, 0x0102_1997, 0x6573_5546, 0x786F_4256, 0x00C3_6400, 0x5346_414F];
+/// The magic numbers of the file systems that are written from elsewhere too, with no event here.
+const SHARED_FILE_SYSTEMS: &[u32] = &[
+    0x6969,      // NFS
+    0x517B,      // SMB
+    0xFF53_4D42, // CIFS
+    0xFE53_4D42, // SMB2
+    0x0102_1997, // 9P: `/mnt/c` under WSL 2, and the mounts of gVisor, Lima and Podman
+    0x5346_4846, // WSL 1
+    0x6573_5546, // FUSE: sshfs, virtiofs and Docker Desktop's gRPC FUSE
+    0x6A65_6A63, // Docker Desktop's layer over virtiofs
+    0x786F_4256, // VirtualBox
+    0xBACB_ACBC, // VMware
+    0x7C7C_6673, // Parallels
+    0x00C3_6400, // Ceph
+    0x5346_414F, // OpenAFS
+    0x6B41_4653, // The kernel's AFS
+    0x0BD0_0BD0, // Lustre
+];
+
+/// The change events of some folders. Dropping it ends all its watches.
+pub trait Queue {
+    /// Watches the entries of one folder. Two paths of the same folder may get the same id.
+    fn add(&mut self, folder: &str) -> Result<WatchId, Refusal>;
+    fn remove(&mut self, watch: WatchId);
+    /// The magic number that `statfs` gives.
+    fn file_system(&self, folder: &str) -> Option<u32>;
+    /// Every event of a write that has finished.
+    fn drain(&mut self) -> Result<Vec<Event>, Overflow>;
+}
+
+#[derive(Deserialize)]
+pub struct Event {
+    pub watch: WatchId,
+    /// `None` for the folder itself.
+    pub name: Option<String>,
+    pub change: Change,
+}
 
 struct Folder {
     watch: WatchId,
@@ -28,18 +64,6 @@ pub struct Folders<Q> {
 impl<Q: Queue> Folders<Q> {
     pub fn new(queue: Q) -> Folders<Q> {
         Folders { queue, by_path: BTreeMap::new(), paths: HashMap::new() }
-    }
-
-    pub fn watch(&mut self, need: &Need) -> Result<(), Reason> {
-        match need {
-            Need::Read(path) => self.watch_name(path)?,
-            Need::List(path) => {
-                if let Some(folder) = self.folder(path)? {
-                    folder.names = None;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Up to the root, since moving any folder above a file takes the file away.
@@ -63,7 +87,7 @@ impl<Q: Queue> Folders<Q> {
                 Ok(watch) => watch,
                 Err(Refusal::AbsentOrUnreadable) => return Ok(None),
                 Err(Refusal::NoWatchLeft) => return Err(Reason::NoWatchLeft),
-                Err(Refusal::CannotStart(cause)) => return Err(Reason::CannotStart(cause)),
+                Err(Refusal::CannotStart(cause)) => return Err(Reason::NoInotify(cause)),
             };
             if self.queue.file_system(path).is_some_and(|kind| SHARED_FILE_SYSTEMS.contains(&kind)) {
                 return Err(Reason::Shared(path.to_owned()));
@@ -74,8 +98,38 @@ impl<Q: Queue> Folders<Q> {
         Ok(self.by_path.get_mut(path))
     }
 
-    /// The paths of the events that have come since the last time.
-    pub fn changed(&mut self) -> Result<Vec<String>, Overflow> {
+    fn matters(&self, folder: &str, name: &str) -> bool {
+        self.by_path[folder].names.as_ref().is_none_or(|names| names.contains(name))
+    }
+
+    /// Whatever is there now will be listed again, and watched then.
+    fn forget(&mut self, top: &str) {
+        for path in paths_within(&self.by_path, top) {
+            let Some(Folder { watch, .. }) = self.by_path.remove(&path) else { continue };
+            let paths = self.paths.entry(watch).or_default();
+            paths.retain(|other| *other != path);
+            if paths.is_empty() {
+                self.paths.remove(&watch);
+                self.queue.remove(watch);
+            }
+        }
+    }
+}
+
+impl<Q: Queue> Watches for Folders<Q> {
+    fn watch(&mut self, need: &Need) -> Result<Coverage, Reason> {
+        match need {
+            Need::Read(path) => self.watch_name(path)?,
+            Need::List(path) => {
+                if let Some(folder) = self.folder(path)? {
+                    folder.names = None;
+                }
+            }
+        }
+        Ok(Coverage::Watched)
+    }
+
+    fn changed(&mut self) -> Result<Vec<String>, Overflow> {
         let mut changed = Vec::new();
         let mut replaced = Vec::new();
         for event in self.queue.drain()? {
@@ -96,25 +150,5 @@ impl<Q: Queue> Folders<Q> {
         }
         changed.append(&mut replaced);
         Ok(changed)
-    }
-
-    fn matters(&self, folder: &str, name: &str) -> bool {
-        self.by_path[folder].names.as_ref().is_none_or(|names| names.contains(name))
-    }
-
-    /// Whatever is there now will be listed again, and watched then.
-    fn forget(&mut self, top: &str) {
-        // `0` is the character after the slash.
-        let below = self.by_path.range(format!("{top}/")..format!("{top}0")).map(|(path, _)| path.clone());
-        let all: Vec<String> = below.chain([top.to_owned()]).collect();
-        for path in all {
-            let Some(Folder { watch, .. }) = self.by_path.remove(&path) else { continue };
-            let paths = self.paths.entry(watch).or_default();
-            paths.retain(|other| *other != path);
-            if paths.is_empty() {
-                self.paths.remove(&watch);
-                self.queue.remove(watch);
-            }
-        }
     }
 }

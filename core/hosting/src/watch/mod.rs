@@ -1,26 +1,32 @@
 //! Tells what has changed among the files that loads were given. Nothing runs in the background: each call asks.
 //!
-//! Linux queues an event before the write that causes it returns, so reading the queue dry is a barrier, with no marker
-//! file, thread or delay. Where events cannot be trusted, the watcher compares each path's status instead.
+//! The kernel queues an event before the write that causes it returns, so reading the queue dry is a barrier, with no
+//! marker file, thread or delay. Each system has one interface of which that is true, and each watches something else:
+//! [`Folders`] on Linux, [`Trees`] on Windows and [`Nodes`] on macOS. Whatever they cannot cover, the watcher polls: it
+//! compares each path's status.
 //!
 //! While a load runs, a host calls [`Watcher::before`] for each need and only then reads, so that no write falls between
 //! the two. Before each call, it passes what [`Watcher::barrier`] reports to `Session::invalidate`.
 
 mod folders;
+mod nodes;
 mod platform;
 mod stamps;
 #[cfg(test)]
 mod tests;
+mod trees;
 
-use std::fmt;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use sharpscope_core::{Entry, EntryKind, Need};
 
-use self::folders::Folders;
-pub use self::platform::{Change, Event, Identity, NoQueue, Overflow, Platform, Queue, Refusal, Status, WatchId};
+pub use self::folders::{Event, Folders, Queue};
+pub use self::nodes::{NodeEvent, NodeQueue, Nodes};
+pub use self::platform::{Change, Coverage, Identity, Overflow, Platform, Reason, Refusal, Status, WatchId, Watches};
 use self::stamps::{Stamp, Stamps, Subject};
+pub use self::trees::{Lost, TreeEvent, TreeQueue, Trees};
 
 /// Stands for every path. Reading everything again also puts all of it under a new mode's watch.
 const EVERYTHING: &str = "/";
@@ -35,40 +41,15 @@ pub enum Freshness {
     Fixed,
 }
 
-/// Why the watcher polls.
-enum Reason {
-    Asked,
-    EventsComeLate,
-    CannotStart(String),
-    NoWatchLeft,
-    Shared(String),
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Reason::Asked => write!(f, "--poll was given"),
-            Reason::EventsComeLate => write!(f, "this system's change events can come late"),
-            Reason::CannotStart(cause) => {
-                write!(f, "inotify cannot start ({cause}); raise fs.inotify.max_user_instances")
-            }
-            Reason::NoWatchLeft => write!(f, "no inotify watch is left; raise fs.inotify.max_user_watches"),
-            Reason::Shared(folder) => {
-                write!(f, "{folder} is on a shared file system, which sends no events for remote writes")
-            }
-        }
-    }
-}
-
-enum Mode<Q> {
+enum Mode<W> {
     Fixed,
     Polling(Reason),
-    Watching(Folders<Q>),
+    Watching(W),
 }
 
-struct State<Q> {
-    mode: Mode<Q>,
-    /// While watching, only what events can miss: links, and files with several names.
+struct State<W> {
+    mode: Mode<W>,
+    /// While watching, only what events can miss: links, files with several names, and what no watch covers.
     stamps: Stamps,
     /// Set when watches were lost, until the next barrier.
     must_compare_all: bool,
@@ -77,7 +58,7 @@ struct State<Q> {
 
 pub struct Watcher<P: Platform> {
     platform: P,
-    state: Mutex<State<P::Queue>>,
+    state: Mutex<State<P::Watches>>,
 }
 
 impl<P: Platform> Watcher<P> {
@@ -98,11 +79,14 @@ impl<P: Platform> Watcher<P> {
         match &mut state.mode {
             Mode::Fixed => return,
             Mode::Polling(_) => {}
-            Mode::Watching(folders) => {
-                let Err(reason) = folders.watch(need) else { return };
-                state.mode = fall_back(&self.platform, reason);
-                state.must_compare_all = true;
-            }
+            Mode::Watching(watches) => match watches.watch(need) {
+                Ok(Coverage::Watched) => return,
+                Ok(Coverage::Unwatched) => {}
+                Err(reason) => {
+                    state.mode = fall_back(&self.platform, reason);
+                    state.must_compare_all = true;
+                }
+            },
         }
         drop(state);
         match need {
@@ -115,6 +99,14 @@ impl<P: Platform> Watcher<P> {
     /// event.
     pub fn has_other_names(&self, path: &str) {
         self.stamp(Subject::File, path);
+    }
+
+    /// For a file that another program kept us from reading. No event tells when that program lets go.
+    pub fn read_again(&self, path: &str) {
+        let mut state = self.state();
+        if !matches!(state.mode, Mode::Fixed) {
+            state.stamps.unsettle(path);
+        }
     }
 
     /// A link can come to lead elsewhere with no event in its own folder.
@@ -157,7 +149,7 @@ impl<P: Platform> Watcher<P> {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State<P::Queue>> {
+    fn state(&self) -> MutexGuard<'_, State<P::Watches>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -171,9 +163,9 @@ impl<P: Platform> Watcher<P> {
         self.state().stamps.keep(subject, path, stamp);
     }
 
-    fn drain_events(&self, state: &mut State<P::Queue>) -> Vec<String> {
-        let Mode::Watching(folders) = &mut state.mode else { return Vec::new() };
-        if let Ok(changed) = folders.changed() {
+    fn drain_events(&self, state: &mut State<P::Watches>) -> Vec<String> {
+        let Mode::Watching(watches) = &mut state.mode else { return Vec::new() };
+        if let Ok(changed) = watches.changed() {
             return changed;
         }
         tracing::warn!("the event queue has overflowed");
@@ -186,15 +178,16 @@ impl<P: Platform> Watcher<P> {
     }
 }
 
-fn start_watching<P: Platform>(platform: &P) -> Mode<P::Queue> {
-    match platform.open_queue() {
-        Ok(queue) => Mode::Watching(Folders::new(queue)),
-        Err(NoQueue::EventsComeLate) => Mode::Polling(Reason::EventsComeLate),
-        Err(NoQueue::CannotStart(cause)) => fall_back(platform, Reason::CannotStart(cause)),
+fn start_watching<P: Platform>(platform: &P) -> Mode<P::Watches> {
+    match platform.open_watches() {
+        Ok(watches) => Mode::Watching(watches),
+        // The user can do nothing about it, so it is not worth a warning.
+        Err(Reason::EventsComeLate) => Mode::Polling(Reason::EventsComeLate),
+        Err(reason) => fall_back(platform, reason),
     }
 }
 
-fn fall_back<P: Platform>(platform: &P, reason: Reason) -> Mode<P::Queue> {
+fn fall_back<P: Platform>(platform: &P, reason: Reason) -> Mode<P::Watches> {
     tracing::warn!(%reason, "polling");
     platform.warn(&format!("sharpscope polls for changes at each call, because {reason}"));
     Mode::Polling(reason)
@@ -202,4 +195,16 @@ fn fall_back<P: Platform>(platform: &P, reason: Reason) -> Mode<P::Queue> {
 
 fn child(folder: &str, name: &str) -> String {
     format!("{}/{name}", folder.trim_end_matches('/'))
+}
+
+/// A path that names nothing. It has only the folder's entries read again, not all that is below it.
+fn entries_of(folder: &str) -> String {
+    child(folder, "*")
+}
+
+/// `top`, and those of the paths that lie below it.
+fn paths_within<T>(by_path: &BTreeMap<String, T>, top: &str) -> Vec<String> {
+    // `0` is the character after the slash.
+    let below = by_path.range(format!("{top}/")..format!("{top}0")).map(|(path, _)| path.clone());
+    below.chain([top.to_owned()]).collect()
 }

@@ -1,13 +1,15 @@
 //! What the watcher needs of a host: the status of paths, and the kernel's change events.
 
+use std::fmt;
 use std::time::Duration;
 
 use serde::Deserialize;
+use sharpscope_core::Need;
 
 pub trait Platform {
-    type Queue: Queue;
+    type Watches: Watches;
 
-    fn open_queue(&self) -> Result<Self::Queue, NoQueue>;
+    fn open_watches(&self) -> Result<Self::Watches, Reason>;
     /// With links followed. `None` if nothing is there.
     fn status(&self, path: &str) -> Option<Status>;
     /// A host overrides this where many at once cost less.
@@ -24,7 +26,7 @@ pub trait Platform {
 pub struct Status {
     pub identity: Identity,
     pub size: u64,
-    /// Unix's `ctime`, which no program can set back, else the time of modification. `None` if it is not known.
+    /// The time of the last change, which unlike that of modification is not set back by a copy. `None` if it is not known.
     pub changed: Option<Duration>,
 }
 
@@ -35,22 +37,48 @@ pub struct Identity {
     pub file: u64,
 }
 
-pub enum NoQueue {
-    /// Only Linux queues an event before the write that causes it returns.
-    EventsComeLate,
-    /// With the system's words.
-    CannotStart(String),
+/// One system's way to hear of changes. Dropping it ends all its watches.
+pub trait Watches {
+    /// From now on, a change to what `need` asks for is reported.
+    fn watch(&mut self, need: &Need) -> Result<Coverage, Reason>;
+    /// The paths of every write that has finished since the last time.
+    fn changed(&mut self) -> Result<Vec<String>, Overflow>;
 }
 
-/// The change events of some folders. Dropping it ends all its watches.
-pub trait Queue {
-    /// Watches the entries of one folder. Two paths of the same folder may get the same id.
-    fn add(&mut self, folder: &str) -> Result<WatchId, Refusal>;
-    fn remove(&mut self, watch: WatchId);
-    /// The magic number that `statfs` gives.
-    fn file_system(&self, folder: &str) -> Option<u32>;
-    /// Every event of a write that has finished.
-    fn drain(&mut self) -> Result<Vec<Event>, Overflow>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    Watched,
+    /// This one path has to be polled.
+    Unwatched,
+}
+
+/// Why the watcher polls everything.
+pub enum Reason {
+    Asked,
+    /// Node has no way to read the kernel's queue dry, except on Linux.
+    EventsComeLate,
+    /// With the system's words.
+    NoInotify(String),
+    NoKqueue(String),
+    NoWatchLeft,
+    Shared(String),
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Reason::Asked => write!(f, "--poll was given"),
+            Reason::EventsComeLate => write!(f, "this system's change events can come late"),
+            Reason::NoInotify(cause) => {
+                write!(f, "inotify cannot start ({cause}); raise fs.inotify.max_user_instances")
+            }
+            Reason::NoKqueue(cause) => write!(f, "kqueue cannot start ({cause})"),
+            Reason::NoWatchLeft => write!(f, "no inotify watch is left; raise fs.inotify.max_user_watches"),
+            Reason::Shared(folder) => {
+                write!(f, "{folder} is on a shared file system, which sends no events for remote writes")
+            }
+        }
+    }
 }
 
 pub type WatchId = i32;
@@ -65,15 +93,7 @@ pub enum Refusal {
 /// Events were lost.
 pub struct Overflow;
 
-#[derive(Deserialize)]
-pub struct Event {
-    pub watch: WatchId,
-    /// `None` for the folder itself.
-    pub name: Option<String>,
-    pub change: Change,
-}
-
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Change {
     Written,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::child;
+use super::entries_of;
 use super::platform::{Identity, Platform, Status};
 
 /// The coarsest clock of a file system, FAT's. Within it, a second write may leave the status as it was.
@@ -55,6 +55,11 @@ impl Stamps {
         self.0.entry(Key { subject, path: path.to_owned() }).or_insert(stamp);
     }
 
+    /// Has the file count as changed, once.
+    pub fn unsettle(&mut self, path: &str) {
+        self.0.insert(Key { subject: Subject::File, path: path.to_owned() }, Stamp::Unsettled);
+    }
+
     /// Their stamps are dropped, to be taken again if they are read again.
     pub fn changed(&mut self, platform: &impl Platform) -> Vec<String> {
         if self.0.is_empty() {
@@ -71,8 +76,7 @@ impl Stamps {
         let mut changed = Vec::new();
         for key in outdated {
             self.0.remove(&key);
-            // A path that names nothing has only the folder's entries read again, not all that is below it.
-            changed.push(if key.subject == Subject::Folder { child(&key.path, "*") } else { key.path });
+            changed.push(if key.subject == Subject::Folder { entries_of(&key.path) } else { key.path });
         }
         changed
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::diff::{self, Hunk};
 use crate::base::decode::{CodePage, decode};
-use crate::base::{FilePath, HashSet, parallel};
+use crate::base::{FilePath, HashSet, folded, parallel};
 use crate::workspace::StagedFile;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl StagedChange<'_> {
 
     /// By spelling alone and in any letter case, since a deleted file is no longer there to be looked up.
     pub fn is_under(&self, path: &FilePath) -> bool {
-        let lower = |path: &str| FilePath::verbatim(&path.to_lowercase());
+        let lower = |path: &str| FilePath::verbatim(&folded(path));
         let wanted = lower(path.as_str());
         [self.file].into_iter().chain(self.origin).any(|file| lower(&file.path).is_within(&wanted))
     }

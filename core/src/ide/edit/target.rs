@@ -81,8 +81,8 @@ fn pointed_at(view: &View, selector: &str, targets: Vec<Target>) -> Vec<Target> 
     let exactly: fn(&str) -> &str = |position| position;
     let by_line: fn(&str) -> &str = |position| position.rsplit_once(':').map_or("", |(line, _)| line);
     for key in [exactly, by_line] {
-        let wanted = view.base.join(key(selector));
-        let is_there = |target: &Target| view.base.join(key(&target.position(view))) == wanted;
+        let wanted = view.path_of(key(selector));
+        let is_there = |target: &Target| view.path_of(key(&target.position(view))) == wanted;
         if targets.iter().any(is_there) {
             return targets.into_iter().filter(is_there).collect();
         }

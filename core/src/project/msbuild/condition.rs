@@ -191,7 +191,12 @@ pub fn judge(expander: &mut Expander, element: &Element, items: Option<&Items>) 
         return Ok(Verdict { holds: false, unknown: None });
     };
     let is_from_file = ["Import", "ImportGroup", "PropertyGroup"].iter().any(|name| element.is(name));
-    let folder = if is_from_file { expander.file.folder() } else { expander.state.project.folder() };
+    // Our stand-ins lie in no real folder.
+    let folder = if is_from_file && !super::toolset::holds(expander.file) {
+        expander.file.folder()
+    } else {
+        expander.state.project.folder()
+    };
     let mut judge = Judge { expander, items, folder, unknown: None };
     let holds = judge.holds(&expression)?;
     Ok(Verdict { holds, unknown: judge.unknown })

@@ -257,7 +257,9 @@ impl<'f> Pass<'_, 'f> {
             None => (file.folder(), importer),
         };
         for spec in known_part(&specs).split(';').map(str::trim).filter(|spec| !spec.is_empty()) {
-            let glob = Glob::new(&folder, spec, unescape);
+            // Only a real folder tells whether `//a/b` names a server, and our stand-ins lie in none.
+            let base = if FilePath::is_absolute(spec) { self.state.project_file.folder() } else { folder.clone() };
+            let glob = Glob::new(&base, spec, unescape);
             if glob.is_literal() && importer == Origin::Restore {
                 if let Some(found) = packages::locate(&mut self.at(file), &glob.base)? {
                     self.import_path(&found.path, file, origin)?;

@@ -6,7 +6,7 @@ use super::expand::{Expander, closing, escape, known_part, split_outside, unesca
 use super::imports::matching_files;
 use super::packages::{self, Origin};
 use super::{Evaluated, Item, Stop, condition, item_functions};
-use crate::base::{FilePath, HashMap, HashSet, limits};
+use crate::base::{FilePath, HashMap, HashSet, folded, limits};
 use crate::project::glob::{Glob, has_wildcard};
 use crate::project::xml::Element;
 use crate::project::{Files, Problem, ProblemKind};
@@ -182,9 +182,9 @@ impl Items {
         let mut matcher = Matcher::default();
         for spec in Self::specs(expander, element, attribute)? {
             match self.referenced(expander, &spec)? {
-                Some(items) => matcher.paths.extend(items.iter().map(|item| item.path.as_str().to_lowercase())),
+                Some(items) => matcher.paths.extend(items.iter().map(|item| folded(item.path.as_str()))),
                 None if has_wildcard(&spec) => matcher.globs.push(Glob::new(&folder, &spec, unescape)),
-                None => drop(matcher.paths.insert(folder.join(&unescape(&spec)).as_str().to_lowercase())),
+                None => drop(matcher.paths.insert(folded(folder.join(&unescape(&spec)).as_str()))),
             }
         }
         Ok(matcher)
@@ -295,7 +295,7 @@ struct Matcher {
 
 impl Matcher {
     fn names(&self, path: &FilePath) -> bool {
-        !self.paths.is_empty() && self.paths.contains(&path.as_str().to_lowercase())
+        !self.paths.is_empty() && self.paths.contains(&folded(path.as_str()))
     }
 
     fn matches(&self, path: &FilePath) -> bool {

@@ -96,10 +96,14 @@ impl Arguments {
 }
 
 fn rename(context: &mut Context, path: FilePath, new_path: &str) -> Result<Plan, Halt> {
-    let to = destination(context, "newPath", new_path)?;
+    let mut to = destination(context, "newPath", new_path)?;
+    if to == path {
+        // Looking it up has corrected its letter case, which is the very thing to change.
+        to = path.folder().child(context.view.base.join(new_path.trim()).name());
+    }
     if to == path {
         let cause = format!("newPath is {} itself", path.relative_to(&context.view.base));
-        let next = "choose another path; to change letter case alone, commit a rename to a third name first";
+        let next = "choose another path; a folder's letter case cannot be changed";
         return Err(Error::new(ErrorCode::Conflict, cause, next).into());
     }
     Ok(file::rename(context.view, path, to))

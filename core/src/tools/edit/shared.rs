@@ -76,7 +76,7 @@ pub fn target(
 
 /// Where the argument `name` says that a file is to be, if one may be written there.
 pub fn destination(context: &mut Context, name: &str, given: &str) -> Result<FilePath, Halt> {
-    let path = context.view.base.join(filled(name, given)?.trim());
+    let path = context.view.path_of(filled(name, given)?.trim());
     let root = context.staging.require()?.root;
     match stage::writable(context, &root, &path)? {
         Some(found) => Ok(found.path),

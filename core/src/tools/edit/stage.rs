@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::decode::decode;
 use crate::base::encode::splice;
-use crate::base::{FilePath, SourceText};
+use crate::base::{FilePath, SourceText, folded, windows_objection};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::edit::{FileChange, Plan, Suspects, copies_of};
 use crate::lang::language_of;
@@ -157,25 +157,45 @@ fn check(context: &mut Context, transaction: &Transaction, change: &FileChange) 
         writable(context, &transaction.root, &change.path)?;
     }
     if let Some(path) = moved_to.or(Some(&change.path).filter(|_| is_new(change))) {
-        let taken = writable(context, &transaction.root, path)?.map(|found| found.path.to_string());
-        // On some systems a name that differs only in case is the same file, and one commit cannot both free and take it.
-        let mut files = transaction.revision().files.iter().filter(|file| file.before.is_some());
-        let alike =
-            files.find(|file| file.path != path.as_str() && file.path.to_lowercase() == path.as_str().to_lowercase());
-        if let Some(taken) = taken.or(alike.map(|file| file.path.clone())) {
-            let cause = format!("{} exists already", FilePath::verbatim(&taken).relative_to(base));
-            return Err(Error::new(
-                ErrorCode::Conflict,
-                cause,
-                "choose another path; letter case alone does not make one",
-            )
-            .into());
-        }
+        check_free(context, transaction, path, &change.path)?;
     }
     let meta = FilePath::verbatim(&format!("{}.meta", change.path));
     let is_left = change.destination.as_ref() != Some(&change.path) && context.vfs.find_file(&meta)?.is_some();
     let fate = moved_to.map_or("delete it".to_owned(), |to| format!("rename it to {}.meta", to.relative_to(base)));
     Ok(is_left.then(|| format!("Unity's {} has to follow: {fate} with edit_file", meta.relative_to(base))))
+}
+
+/// Whether a file can get the name `path`. `origin` is the name that it gives up, if it has one.
+fn check_free(
+    context: &mut Context,
+    transaction: &Transaction,
+    path: &FilePath,
+    origin: &FilePath,
+) -> Result<(), Halt> {
+    if context.workspace.config.settings.os == "windows" {
+        for name in path.under(&transaction.root).unwrap_or("").split('/') {
+            if let Some(objection) = windows_objection(name) {
+                let cause = format!("Windows cannot have a file or folder \"{name}\": that {objection}");
+                return Err(Error::invalid(cause, "choose another path").into());
+            }
+        }
+    }
+    let mut taken = None;
+    if let Some(found) = writable(context, &transaction.root, path)?
+        && (found.path != *origin || path == origin)
+    {
+        taken = Some(found.path);
+    }
+    // A commit can change the letter case of a file's name, but not of a folder's.
+    for file in transaction.revision().files.iter().filter(|file| file.before.is_some()) {
+        let freed = FilePath::verbatim(&file.path);
+        if freed.parent() != path.parent() && folded(freed.as_str()) == folded(path.as_str()) {
+            taken.get_or_insert(freed);
+        }
+    }
+    let Some(taken) = taken else { return Ok(()) };
+    let cause = format!("{} exists already", taken.relative_to(&context.view.base));
+    Err(Error::new(ErrorCode::Conflict, cause, "choose another path; letter case alone does not make one").into())
 }
 
 /// Project files are never written, so an explicit item is the caller's to change.

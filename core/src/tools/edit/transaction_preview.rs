@@ -36,7 +36,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Preview, Halt> {
     let revision = transaction.revision();
     let mut changes = staged::changes(&revision.files);
     if let Some(path) = given(&arguments.path) {
-        let under = view.base.join(path.trim());
+        let under = view.path_of(path.trim());
         changes.retain(|change| change.is_under(&under));
         if changes.is_empty() {
             let cause = format!("the transaction changes nothing at {path}");

@@ -53,11 +53,11 @@ impl Guard {
         matches!(self.process.try_wait(), Ok(None))
     }
 
-    pub fn adopt(&self, command: &mut Command) {
-        command.process_group(self.group).env("TMPDIR", &self.scratch);
+    pub fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+        command.process_group(self.group).spawn()
     }
 
-    /// Kills all that it has adopted. The scratch folder stays.
+    /// Kills all that it has started. The scratch folder stays.
     pub fn end_programs(&mut self) -> io::Result<()> {
         writeln!(self.process.stdin.as_ref().ok_or(io::ErrorKind::BrokenPipe)?)?;
         self.group = self.reply()?.parse().map_err(io::Error::other)?;
@@ -88,7 +88,7 @@ pub fn serve_if_asked() -> bool {
 
 fn guard() -> io::Result<()> {
     let scratch = super::scratch_folder()?;
-    writeln!(io::stdout(), "{}", dunce::canonicalize(scratch.path())?.display())?;
+    writeln!(io::stdout(), "{}", crate::disk::real_path(scratch.path())?.display())?;
     loop {
         let mut anchor = start_copy(ANCHOR)?;
         let asked = writeln!(io::stdout(), "{}", anchor.id()).and_then(|()| io::stdin().read_line(&mut String::new()));

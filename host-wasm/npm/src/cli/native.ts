@@ -3,11 +3,16 @@ import { createRequire } from 'node:module';
 /** The binary of this platform's optional package, if that is installed. */
 export function findNativeBinary(): string | undefined {
   const program = process.platform === 'win32' ? 'sharpscope.exe' : 'sharpscope';
-  try {
-    return createRequire(import.meta.url).resolve(`sharpscope-${process.platform}-${process.arch}/${program}`);
-  } catch {
-    return undefined;
+  const name = `sharpscope-${process.platform}-${process.arch}`;
+  // An installer that ignores `libc` brings both, and the one for musl is static and runs anywhere.
+  for (const candidate of [`${name}-musl`, name]) {
+    try {
+      return createRequire(import.meta.url).resolve(`${candidate}/${program}`);
+    } catch {
+      // It is not installed.
+    }
   }
+  return undefined;
 }
 
 /** Runs it on our own standard streams. False if it cannot start here and the module should stand in. */

@@ -15,7 +15,7 @@ function kernelQueueLength(): number {
   }
 }
 
-/** Linux's change events, kept until the module asks. It is `Queue` in `core/hosting/src/watch/platform.rs`. */
+/** Linux's change events, kept until the module asks. It is `Queue` in `core/hosting/src/watch/folders.rs`. */
 export class EventQueue {
   readonly #watchers = new Map<number, FSWatcher>();
   /** As JSON, so that an event that repeats is kept once. */

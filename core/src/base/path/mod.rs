@@ -1,20 +1,71 @@
 //! Absolute paths with one spelling on every platform.
+//!
+//! Nothing here asks which system it runs on: a path's own root says whether it is one of Windows.
+
+#[cfg(test)]
+mod tests;
+mod uri;
 
 use std::fmt;
 use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
 
 /// An absolute path with `/` separators and no `.` or `..`: `/a/b`, `C:/a/b` or `//server/share/a`.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FilePath(Arc<str>);
 
-/// The length of the leading `/`, `C:/` or `//server/`; 0 for a relative path.
+/// The length of the leading `/`, `C:/` or `//server/share/`; 0 for a relative path.
 fn root_len(path: &str) -> usize {
     match path.as_bytes() {
-        [b'/', b'/', first, rest @ ..] if *first != b'/' => rest.iter().position(|&b| b == b'/').map_or(1, |at| at + 4),
+        [b'/', b'/', first, ..] if *first != b'/' => share_len(path).unwrap_or(1),
         [b'/', ..] => 1,
         [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => 3,
         _ => 0,
     }
+}
+
+/// A server alone is no folder, so the root of a network path includes its share.
+fn share_len(path: &str) -> Option<usize> {
+    let (_server, rest) = path[2..].split_once('/')?;
+    match rest.split_once('/') {
+        Some((_share, below)) => Some(path.len() - below.len()),
+        None => Some(path.len()),
+    }
+}
+
+/// With `/` separators, and without the `\\?\` or `\\.\` by which Windows programs get past 260 characters.
+fn plainly_spelled(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    let Some(rest) = path.strip_prefix("//?/").or(path.strip_prefix("//./")) else { return path };
+    match rest.split_once('/') {
+        Some((word, share)) if word.eq_ignore_ascii_case("UNC") => format!("//{share}"),
+        Some((drive, _)) if drive.len() == 2 && drive.ends_with(':') => rest.to_owned(),
+        _ => path,
+    }
+}
+
+/// Equal for the names, or the paths, that Windows or macOS takes for one. Both ignore letter case, and macOS also
+/// whether `é` is one character or an `e` with an accent after it.
+pub fn folded(path: &str) -> String {
+    if path.is_ascii() { path.to_ascii_lowercase() } else { path.to_lowercase().nfc().collect() }
+}
+
+/// Why Windows cannot give a file this name, as the rest of a sentence.
+pub fn windows_objection(name: &str) -> Option<&'static str> {
+    if name.contains(['<', '>', ':', '"', '|', '?', '*']) {
+        return Some("has one of the characters <>:\"|?*");
+    }
+    if name.ends_with(['.', ' ']) {
+        return Some("ends in a dot or a space");
+    }
+    // An extension makes no difference: `nul.cs` is the device too.
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
+    let is_device = match stem.strip_prefix("com").or(stem.strip_prefix("lpt")) {
+        Some(port) => matches!(port.as_bytes(), [b'1'..=b'9']),
+        None => matches!(&*stem, "con" | "prn" | "aux" | "nul"),
+    };
+    is_device.then_some("is the name of a device")
 }
 
 impl FilePath {
@@ -39,12 +90,21 @@ impl FilePath {
     }
 
     fn resolve(&self, path: &str, allow_server: bool) -> FilePath {
-        let path = path.replace('\\', "/");
-        let (mut joined, rest) = match root_len(&path) {
-            0 => (self.0.to_string(), &path[..]),
-            _ if path.starts_with("//") && !allow_server => ("/".to_owned(), &path[..]),
-            3 if !path.starts_with('/') => (path[..3].to_ascii_uppercase(), &path[3..]),
-            root => (path[..root].to_owned(), &path[root..]),
+        let path = plainly_spelled(path);
+        let own_root = &self.0[..root_len(&self.0).max(1).min(self.0.len())];
+        let (root, rest) = path.split_at(root_len(&path));
+        let (mut joined, rest) = match root {
+            "" => (self.0.to_string(), rest),
+            // On Windows `\src` lies on the same drive. A name that Windows cannot have is one of our stand-ins.
+            "/" if own_root.len() > 1 && !rest.starts_with('<') => (own_root.to_owned(), rest),
+            "/" => (root.to_owned(), rest),
+            _ if !root.starts_with('/') => (root.to_ascii_uppercase(), rest),
+            _ if !allow_server => ("/".to_owned(), &path[..]),
+            // No listing can correct the letter case of a server or a share.
+            _ if folded(root.trim_end_matches('/')) == folded(own_root.trim_end_matches('/')) => {
+                (own_root.to_owned(), rest)
+            }
+            _ => (format!("{}/", root.trim_end_matches('/')), rest),
         };
         let root = root_len(&joined);
         for part in rest.split('/') {
@@ -69,6 +129,11 @@ impl FilePath {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// With backslashes, if it is a path of Windows. Some programs there take a slash for the start of an option.
+    pub fn to_native(&self) -> String {
+        if root_len(&self.0) > 1 { self.0.replace('/', "\\") } else { self.0.to_string() }
     }
 
     pub fn parent(&self) -> Option<FilePath> {
@@ -138,27 +203,5 @@ impl fmt::Display for FilePath {
 impl fmt::Debug for FilePath {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn joins_either_separator_and_never_climbs_past_the_root() {
-        let join = |base: &str, path: &str| FilePath::new(base).join(path).to_string();
-        assert_eq!(join("/a/b", r"..\c/./d\"), "/a/c/d");
-        assert_eq!(join("/a", "../../.."), "/");
-        assert_eq!(join("/a", "//b/c"), "/b/c");
-        assert_eq!(join(r"c:\a", r"..\..\b"), "C:/b");
-        assert_eq!(join(r"\\server\share\a", "../b"), "//server/share/b");
-    }
-
-    #[test]
-    fn a_sibling_with_the_same_prefix_is_outside() {
-        assert!(!FilePath::new("/a/bc").is_within(&FilePath::new("/a/b")));
-        assert_eq!(FilePath::new("/a/bc/x.cs").relative_to(&FilePath::new("/a/b")), "../bc/x.cs");
-        assert_eq!(FilePath::new("D:/x").relative_to(&FilePath::new("C:/a")), "D:/x");
     }
 }

@@ -1,3 +1,6 @@
+mod kqueue;
+mod windows;
+
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -44,10 +47,10 @@ impl Imagined {
 }
 
 impl Platform for Imagined {
-    type Queue = ImaginedQueue;
+    type Watches = Folders<ImaginedQueue>;
 
-    fn open_queue(&self) -> Result<ImaginedQueue, NoQueue> {
-        Ok(ImaginedQueue(self.0.clone()))
+    fn open_watches(&self) -> Result<Self::Watches, Reason> {
+        Ok(Folders::new(ImaginedQueue(self.0.clone())))
     }
 
     fn status(&self, path: &str) -> Option<Status> {
@@ -103,7 +106,7 @@ fn read(path: &str) -> Need {
     Need::Read(path.to_owned())
 }
 
-fn changes(watcher: &Watcher<Imagined>) -> Vec<String> {
+fn changes(watcher: &Watcher<impl Platform>) -> Vec<String> {
     watcher.barrier(|changed| changed)
 }
 
@@ -193,4 +196,13 @@ fn what_events_miss_is_polled_unless_nothing_is_watched() {
         system.write("/r/hard.cs", 2, 20);
         assert_eq!(changes(&watcher), expected);
     }
+}
+
+#[test]
+fn a_file_that_was_held_is_read_again_once() {
+    let (_, watcher) = start(Freshness::Watch);
+    watcher.before(&read("/r/a.cs"));
+    watcher.read_again("/r/a.cs");
+    assert_eq!(changes(&watcher), ["/r/a.cs"]);
+    assert_eq!(changes(&watcher), NOTHING);
 }

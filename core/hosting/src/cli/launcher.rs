@@ -1,0 +1,62 @@
+//! The command by which a client starts the server.
+//!
+//! That is usually the running program. But npx clears its cache, and `dotnet tool` has a folder for each version, so a
+//! path into either would soon lead nowhere.
+
+use std::ffi::OsStr;
+
+use super::Machine;
+use super::machine::{join, separators};
+
+const NPM_PACKAGE: &str = concat!("sharpscope@", env!("CARGO_PKG_VERSION"));
+/// `cmd` acts on these, and a client quotes only spaces.
+const SPECIAL_TO_CMD: [char; 10] = ['&', '|', '<', '>', '^', '%', '!', '"', '(', ')'];
+
+pub struct Launcher {
+    pub program: String,
+    pub arguments: Vec<String>,
+}
+
+impl Launcher {
+    /// `script` is what `program` has to be given before the flags, if it is an interpreter.
+    pub fn lasting(program: &str, script: Option<String>, flags: Vec<String>, machine: &dyn Machine) -> Launcher {
+        if let Some(mut launcher) = Launcher::of_installer(script.as_deref().unwrap_or(program), machine) {
+            launcher.arguments.extend(flags.iter().cloned());
+            if machine.os() != "windows" {
+                return launcher;
+            }
+            if let Some(launcher) = launcher.through_cmd() {
+                return launcher;
+            }
+        }
+        Launcher { program: program.to_owned(), arguments: script.into_iter().chain(flags).collect() }
+    }
+
+    fn of_installer(running: &str, machine: &dyn Machine) -> Option<Launcher> {
+        let separator = separators(machine)[0];
+        if running.contains(&format!("{separator}_npx{separator}")) {
+            return Some(Launcher {
+                program: "npx".to_owned(),
+                arguments: vec!["-y".to_owned(), NPM_PACKAGE.to_owned()],
+            });
+        }
+        let (tools, _) = running.split_once(&format!("{separator}.store{separator}"))?;
+        let name = if machine.os() == "windows" { "sharpscope.cmd" } else { "sharpscope" };
+        let shim = join(machine, OsStr::new(tools), name);
+        if !machine.exists(&shim) {
+            return None;
+        }
+        Some(Launcher { program: shim.to_string_lossy().into_owned(), arguments: Vec::new() })
+    }
+
+    /// On Windows both are batch files, which a client cannot start by itself. `None` if `cmd` would misread a word.
+    fn through_cmd(self) -> Option<Launcher> {
+        // It drops the outer quotes of a line that starts with one.
+        let starts_quoted = self.program.contains(' ');
+        let arguments: Vec<String> = ["/c".to_owned(), self.program].into_iter().chain(self.arguments).collect();
+        if starts_quoted || arguments.iter().any(|word| word.contains(SPECIAL_TO_CMD)) {
+            return None;
+        }
+        Some(Launcher { program: "cmd".to_owned(), arguments })
+    }
+}
