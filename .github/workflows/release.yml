@@ -1,6 +1,6 @@
 # A tag such as v0.1.0 makes a draft release. With the repository variable PUBLISH_TO_NPM set to true and the secret
-# NPM_TOKEN, it also publishes the packages. Then `mcp-publisher publish`, beside the release's server.json, lists them
-# in the MCP registry.
+# NPM_TOKEN, it also publishes the packages there, and likewise with PUBLISH_TO_NUGET and NUGET_API_KEY. Then
+# `mcp-publisher publish`, beside the release's server.json, lists them in the MCP registry.
 name: release
 
 on:
@@ -31,6 +31,7 @@ jobs:
           - { platform: darwin-arm64, runner: macos-15 }
           - { platform: darwin-x64, runner: macos-15-intel }
           - { platform: win32-x64, runner: windows-2025 }
+          - { platform: win32-arm64, runner: windows-11-arm }
     runs-on: ${{ matrix.runner }}
     env:
       PLATFORM: ${{ matrix.platform }}
@@ -48,10 +49,19 @@ jobs:
       - name: Install a clang that targets WebAssembly
         if: runner.os == 'macOS'
         run: brew install llvm@19 && echo "$(brew --prefix llvm@19)/bin" >> "$GITHUB_PATH"
-      - name: Name the owner in the npm package
+      - name: Name the owner in the packages
         working-directory: host-wasm/npm
-        run: npm pkg set "mcpName=$MCP_NAME" repository.type=git "repository.url=git+$REPOSITORY_URL.git"
+        run: |
+          npm pkg set "mcpName=$MCP_NAME" repository.type=git "repository.url=git+$REPOSITORY_URL.git"
+          named=$(jq '.name = env.MCP_NAME | .repository = {url: env.REPOSITORY_URL, source: "github"}' server.json)
+          echo "$named" > server.json
       - run: cargo xtask dist
+      - name: Build for old versions of glibc, and for musl
+        if: runner.os == 'Linux'
+        run: |
+          cargo xtask dist --platform "$PLATFORM" --platform "$PLATFORM-musl"
+          cp "dist/$PLATFORM/sharpscope" dist/
+          "dist/$PLATFORM-musl/sharpscope" doctor --sandbox --workspace examples/shop
       - name: Ask each host one question
         run: |
           ask() { "$@" call list_classes_in_namespace --workspace examples/shop | grep CheckoutService; }
@@ -65,13 +75,15 @@ jobs:
           if [ "$RUNNER_OS" = Windows ]; then program=sharpscope.exe; fi
           cp LICENSE dist/
           tar -czf "release/sharpscope-$PLATFORM.tar.gz" -C dist "$program" LICENSE
-          cp dist/sharpscope-"$PLATFORM"-*.tgz release/
+          if [ "$RUNNER_OS" = Linux ]; then
+            tar -czf "release/sharpscope-$PLATFORM-musl.tar.gz" LICENSE -C "dist/$PLATFORM-musl" sharpscope
+          fi
+          cp dist/sharpscope-"$PLATFORM"-*.tgz dist/sharpscope.[a-z]*.nupkg release/
       - name: Collect the files that are the same on every platform
         if: matrix.platform == 'linux-x64'
         run: |
-          cp dist/sharpscope-[0-9]*.tgz dist/sharpscope-guest*.wasm release/
-          jq '.name = env.MCP_NAME | .repository = {url: env.REPOSITORY_URL, source: "github"}' \
-            host-wasm/npm/server.json > release/server.json
+          cp dist/sharpscope-[0-9]*.tgz dist/sharpscope.[0-9]*.nupkg dist/sharpscope-guest*.wasm release/
+          cp host-wasm/npm/server.json release/
       - uses: actions/upload-artifact@v5
         with:
           name: ${{ matrix.platform }}
@@ -103,3 +115,11 @@ jobs:
           registry=$(npm config get registry)
           npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
           for package in sharpscope-[a-z]*.tgz sharpscope-[0-9]*.tgz; do npm publish "./$package"; done
+      - name: Publish to NuGet
+        if: vars.PUBLISH_TO_NUGET == 'true'
+        env:
+          NUGET_API_KEY: ${{ secrets.NUGET_API_KEY }}
+        run: |
+          for package in sharpscope.[a-z]*.nupkg sharpscope.[0-9]*.nupkg; do
+            dotnet nuget push "$package" --source nuget.org --api-key "$NUGET_API_KEY"
+          done

@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { binary } from './support/binary.mjs';
 import { open } from './support/client.mjs';
 import { editing, FILES, filesIn, hasJournal, sources, stageRename } from './support/edits.mjs';
+import { asServerHas, isWindows, onlyUnix } from './support/emulator.mjs';
 import { needs } from './support/outside.mjs';
 import { appWith, csproj, folderWith, write } from './support/workspace.mjs';
 
@@ -36,14 +37,14 @@ test('nothing is written before the commit, and everything by it', async (t) => 
   assert.match(answer, new RegExp(`^committed : ${FILES + 1} files\n.*${staged}$`, 's'));
   const { 'A.cs': moved, ...others } = sources('Common');
   assert.deepEqual(filesIn(root), { 'new/Common.cs': moved, ...others });
-  assert.equal(statSync(join(root, 'new/Common.cs')).mode & 0o777, 0o640);
+  if (!isWindows) assert.equal(statSync(join(root, 'new/Common.cs')).mode & 0o777, 0o640);
   write(root, { 'new/Common.cs': 'class Later { }' });
   assert.match((await server.call('get_outline', { path: 'new' }))[0], /Later/);
   await server.error('invalid_args', 'transaction_commit');
 });
 
-test('an outside edit, a read-only file and a link each stop the commit with nothing lost', async (t) => {
-  const [root, elsewhere] = [appWith(sources('Shared')), folderWith()];
+test('an outside edit and a read-only file each stop the commit with nothing lost', async (t) => {
+  const root = appWith(sources('Shared'));
   const server = await stageRename(await editing(t, root), 'Shared', 'Common');
   write(root, { 'd1/U1.cs': 'class Theirs { }' });
   assert.match(
@@ -57,7 +58,13 @@ test('an outside edit, a read-only file and a link each stop the commit with not
   assert.match(await server.error('unavailable', 'transaction_commit'), /d2\/U2\.cs is read-only/);
   assert.deepEqual(filesIn(root), sources('Shared'));
   chmodSync(join(root, 'd2/U2.cs'), 0o644);
+  await server.call('transaction_commit');
+  assert.deepEqual(filesIn(root), sources('Common'));
+});
 
+test('a link stops the commit with nothing lost', onlyUnix('symbolic links'), async (t) => {
+  const [root, elsewhere] = [appWith(sources('Shared')), folderWith()];
+  const server = await stageRename(await editing(t, root), 'Shared', 'Common');
   await server.call('edit_file', { path: 'later/B.cs', action: 'create', content: '' });
   symlinkSync(elsewhere, join(root, 'later'));
   await server.error('outside_workspace', 'transaction_commit');
@@ -71,32 +78,38 @@ test('an outside edit, a read-only file and a link each stop the commit with not
 });
 
 for (const isStateShared of [true, false]) {
-  test(`of two servers that commit at once, one wins whole (${isStateShared ? 'one state folder' : 'two'})`, async (t) => {
-    const [root, state] = [appWith(sources('N')), folderWith()];
-    const servers = [await editing(t, root, state), await editing(t, root, isStateShared ? state : undefined)];
-    const other = new RegExp(`^other instance : process ${servers[1].client.transport.pid}, .*can edit$`, 'm');
-    assert.equal(other.test(await servers[0].text('server_status')), isStateShared);
-    for (let name = 'N'; name.length < 5; ) {
-      await Promise.all(servers.map((server, index) => stageRename(server, name, name + index)));
-      const answers = await Promise.all(
-        servers.map((server) => server.client.callTool({ name: 'transaction_commit' })),
-      );
-      const winner = answers.findIndex((answer) => !answer.isError);
-      assert.match(answers[1 - winner].content[0].text, /^conflict: .* has changed on disk/);
-      name += winner;
-      assert.deepEqual(filesIn(root), sources(name));
-      await servers[1 - winner].call('transaction_rollback');
-    }
-    await servers[1].close();
-    assert.doesNotMatch(await servers[0].text('server_status'), /other instance/);
-  });
+  test(
+    `of two servers that commit at once, one wins whole (${isStateShared ? 'one state folder' : 'two'})`,
+    isStateShared ? {} : onlyUnix('a lock on a folder'),
+    async (t) => {
+      const [root, state] = [appWith(sources('N')), folderWith()];
+      const servers = [await editing(t, root, state), await editing(t, root, isStateShared ? state : undefined)];
+      // Wine numbers its processes by itself.
+      const id = isWindows ? '\\d+' : servers[1].client.transport.pid;
+      const other = new RegExp(`^other instance : process ${id}, .*can edit$`, 'm');
+      assert.equal(other.test(await servers[0].text('server_status')), isStateShared);
+      for (let name = 'N'; name.length < 5; ) {
+        await Promise.all(servers.map((server, index) => stageRename(server, name, name + index)));
+        const answers = await Promise.all(
+          servers.map((server) => server.client.callTool({ name: 'transaction_commit' })),
+        );
+        const winner = answers.findIndex((answer) => !answer.isError);
+        assert.match(answers[1 - winner].content[0].text, /^conflict: .* has changed on disk/);
+        name += winner;
+        assert.deepEqual(filesIn(root), sources(name));
+        await servers[1 - winner].call('transaction_rollback');
+      }
+      await servers[1].close();
+      assert.doesNotMatch(await servers[0].text('server_status'), /other instance/);
+    },
+  );
 }
 
 for (const flags of [[], ['--no-watch']]) {
   test(`of two servers that give one name to two types at once, one wins ${flags}`, async (t) => {
     const files = { 'A.cs': 'class A { }', 'B.cs': 'class B { }', 'C.cs': 'class C { }', 'D.cs': 'class D { }' };
     const root = appWith(files);
-    const settings = { flags: ['--toolsets', 'all', ...flags], env: { XDG_STATE_HOME: folderWith() } };
+    const settings = { flags: ['--toolsets', 'all', ...flags], env: { XDG_STATE_HOME: asServerHas(folderWith()) } };
     const servers = [await open(t, root, settings), await open(t, root, settings)];
     const commitBoth = () => Promise.all(servers.map(({ client }) => client.callTool({ name: 'transaction_commit' })));
 
@@ -132,7 +145,7 @@ const canMount = spawnSync('unshare', [...MOUNT, 'mount', '-t', 'tmpfs', 'none',
 for (const full of ['workspace', 'journal']) {
   test(
     `a full disk under the ${full} loses nothing`,
-    needs('unshare with user namespaces, to mount a small disk', canMount),
+    isWindows ? onlyUnix('a small disk') : needs('unshare with user namespaces, to mount a small disk', canMount),
     async (t) => {
       const padding = `// ${'x'.repeat(8000)}`;
       const [small, source, large] = [

@@ -115,3 +115,18 @@ test('a workspace may itself be reached through a link', async (t) => {
     'src/A.cs L1-1: class A',
   ]);
 });
+
+test('a workspace behind a link, as /tmp is on macOS, may be named through it in every argument', async (t) => {
+  const top = folderWith({ 'private/tmp/App/A.cs': 'class A { }', 'private/tmp/App/B.cs': 'class B : A { }' });
+  symlinkSync('private/tmp', join(top, 'tmp'));
+  const named = join(top, 'tmp/App');
+  const server = await open(t, named, { flags: ['--toolsets', 'all'], env: { XDG_STATE_HOME: folderWith() } });
+  for (const root of [named, named.replace(/App$/, 'APP')]) {
+    assert.equal(await server.text('search_regex', { path: `${root}/A.cs`, pattern: 'A' }), 'A.cs L1: class A { }');
+    assert.match((await server.call('find_references', { symbol: `${root}/A.cs:1:7` })).join(), /B\.cs/);
+  }
+  await server.call('transaction_start');
+  await server.call('edit_file', { path: `${named}/B.cs`, action: 'rename', newPath: `${named}/C.cs` });
+  await server.call('transaction_commit');
+  assert.deepEqual(await server.types(), ['A.cs L1-1: class A', 'C.cs L1-1: class B : A']);
+});

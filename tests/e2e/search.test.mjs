@@ -3,6 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { assertSameItems, NO_MATCH, open } from './support/client.mjs';
+import { isWindows } from './support/emulator.mjs';
 import { appWith, lines, write } from './support/workspace.mjs';
 
 const root = appWith({
@@ -17,7 +18,7 @@ const root = appWith({
   'many.txt': 'row\n'.repeat(1200),
   'costly.txt': `${'a'.repeat(60)}!`,
 });
-symlinkSync(join(root, 'elsewhere'), join(root, 'src/linked'));
+if (!isWindows) symlinkSync(join(root, 'elsewhere'), join(root, 'src/linked'));
 const server = await open({ after }, root, { flags: ['--no-watch'] });
 const search = (path, pattern, args) => server.call('search_regex', { path, pattern, ...args });
 const IN_A = 'src/A.cs L3: int needle, needle2;';

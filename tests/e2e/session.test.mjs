@@ -3,12 +3,17 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { open } from './support/client.mjs';
+import { asServerHas } from './support/emulator.mjs';
 import { csproj, folderWith, lines, slnx, write } from './support/workspace.mjs';
 
 const solution = () =>
   folderWith({ 'All.slnx': slnx('src/A/A.csproj'), 'src/A/A.csproj': csproj(), 'src/A/One.cs': 'class One { }' });
 const status = (root, base, projects) =>
-  lines(`solution : ${join(root, 'All.slnx')}`, `resolveBaseDirectory : ${base}`, `projects : ${projects}`);
+  lines(
+    `solution : ${asServerHas(root)}/All.slnx`,
+    `resolveBaseDirectory : ${asServerHas(base)}`,
+    `projects : ${projects}`,
+  );
 const withoutTime = (text) => text.replace(/\(\d+ ms\)$/, '(N ms)');
 
 test('reload_solution reads edits, deletions and new projects', async (t) => {

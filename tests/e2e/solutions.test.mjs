@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertProblem, doctor, projectIn } from './support/binary.mjs';
 import { assertSameItems, open, typesIn } from './support/client.mjs';
+import { asServerHas } from './support/emulator.mjs';
 import { appWith, csproj, folderWith, referencing, sln, slnx } from './support/workspace.mjs';
 
 const root = folderWith({
@@ -29,7 +30,7 @@ for (const [file, expected] of [
   test(`${file} opens with its projects and no problem`, async (t) => {
     assert.deepEqual(await typesIn(t, join(root, file)), expected);
     const report = doctor(join(root, file));
-    assert.deepEqual([report.solution, report.problems], [join(root, file), []]);
+    assert.deepEqual([report.solution, report.problems], [asServerHas(join(root, file)), []]);
   });
 }
 

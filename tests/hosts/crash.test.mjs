@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, win32 } from 'node:path';
 import { test } from 'node:test';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { editing, FILES, filesIn, hasJournal, sources, stageRename } from '../e2e/support/edits.mjs';
+import { asServerHas } from '../e2e/support/emulator.mjs';
 import { appWith, folderWith, write } from '../e2e/support/workspace.mjs';
-import { inDist } from './support/dist.mjs';
+import { nativeBinary } from './support/dist.mjs';
 
-const start = (t, root, state) => editing(t, root, state, inDist('sharpscope'));
+const start = (t, root, state) => editing(t, root, state, nativeBinary);
 
 /** Commits, and once `hasBegun` holds, spins until `isTime` does. Returns how long that took. */
 async function watchCommit(server, hasBegun, isTime, kills) {
@@ -84,7 +85,9 @@ test('a file that changed after a crash is kept, and edits wait until that is se
   assert.match(await server.text('server_status'), /^recovery : A\.cs changed after a commit was interrupted.*settle/m);
   assert.equal(filesIn(root)['A.cs'], 'class Theirs { }');
   await server.error('conflict', 'transaction_start');
-  const [, kept] = /versions stay in (.*)/.exec(await server.text('transaction_rollback', { settle: true }));
+  const [, named] = /versions stay in (.*)/.exec(await server.text('transaction_rollback', { settle: true }));
+  const kept = join(state, 'sharpscope/kept', win32.basename(named));
+  assert.equal(named.replaceAll('\\', '/'), asServerHas(kept));
   assert.deepEqual(
     [filesIn(kept)['old/A.cs'], filesIn(kept)['new/A.cs']],
     [sources('Shared')['A.cs'], sources('Common')['A.cs']],

@@ -5,15 +5,19 @@ import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { signatures } from '../e2e/support/client.mjs';
+import { asServerHas, isWindows, isWine, onlyUnix } from '../e2e/support/emulator.mjs';
 import { appWith, csproj, define, folderWith, GIT, manyTypes, props, slnx, write } from '../e2e/support/workspace.mjs';
-import { installNodeHost, native, sandbox } from './support/hosts.mjs';
+import { allHosts, native, sandbox } from './support/hosts.mjs';
 
-const node = installNodeHost();
+const hosts = allHosts();
 const names = async (server) => signatures(await server.types()).map((line) => line.replace('class ', ''));
+const uriOf = (path) => pathToFileURL(asServerHas(path), { windows: isWindows }).href;
 const DANGLING = '... [not indexed: 1 file; sharpscope doctor says why]';
-const isLinux = process.platform === 'linux';
+const isLinux = process.platform === 'linux' && !isWindows;
+const watching = hosts.map((host) => [host]);
+const polling = hosts.filter((host) => host !== sandbox).map((host) => [host, ['--poll']]);
 
-for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], [node, ['--poll']]]) {
+for (const [host, flags] of [...watching, ...polling]) {
   describe(`freshness: ${host.name} ${flags ?? ''}`, () => {
     test('every kind of write is seen by the next call, and nothing is written', async (t) => {
       const root = folderWith({
@@ -45,9 +49,12 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
       }, 'A3');
       await after(() => write(root, { 'app/x/y/z/B.cs': 'class B1 { }' }), 'A3', 'B1');
       await after(() => fs.renameSync(at('app/x'), at('app/moved')), 'A3', 'B1');
-      await after(() => write(root, { 'app/moved/y/z/B.cs': 'class B2 { }' }), 'A3', 'B2');
-      await after(() => fs.renameSync(at('app/moved/y'), at('away')), 'A3');
-      await after(() => fs.renameSync(at('away'), at('app/moved/y')), 'A3', 'B2');
+      // Wine goes on reporting a moved folder's events under its old name.
+      if (!isWine || flags) {
+        await after(() => write(root, { 'app/moved/y/z/B.cs': 'class B2 { }' }), 'A3', 'B2');
+        await after(() => fs.renameSync(at('app/moved/y'), at('away')), 'A3');
+        await after(() => fs.renameSync(at('away'), at('app/moved/y')), 'A3', 'B2');
+      }
       await after(
         () => {
           fs.rmSync(at('app/moved'), { recursive: true });
@@ -62,11 +69,15 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
       await after(() => write(root, { 'Directory.Build.props': props(define('NO')) }), 'A3');
       await after(() => write(root, { 'All.slnx': slnx('app/App.csproj', 'other/Other.csproj') }), 'A3', 'O');
       await after(() => write(root, { 'other/Other.csproj': csproj({ items: '<Compile Remove="*.cs" />' }) }), 'A3');
-      await after(() => fs.symlinkSync('../kept/L.cs', at('app/L.cs')), DANGLING, 'A3');
-      await after(() => write(root, { 'kept/L.cs': 'class L1 { }' }), 'A3', 'L1');
-      await after(() => write(root, { 'kept/L.cs': 'class L2 { }' }), 'A3', 'L2');
-      await after(() => fs.renameSync(at('kept'), at('gone')), DANGLING, 'A3');
-      await after(() => fs.unlinkSync(at('app/L.cs')), 'A3');
+      // Wine shows a symbolic link as the file that it leads to.
+      if (isWindows) fs.renameSync(at('kept'), at('gone'));
+      else {
+        await after(() => fs.symlinkSync('../kept/L.cs', at('app/L.cs')), DANGLING, 'A3');
+        await after(() => write(root, { 'kept/L.cs': 'class L1 { }' }), 'A3', 'L1');
+        await after(() => write(root, { 'kept/L.cs': 'class L2 { }' }), 'A3', 'L2');
+        await after(() => fs.renameSync(at('kept'), at('gone')), DANGLING, 'A3');
+        await after(() => fs.unlinkSync(at('app/L.cs')), 'A3');
+      }
       await after(() => fs.linkSync(at('gone/K.cs'), at('app/K.cs')), 'A3', 'K1');
       await after(() => write(root, { 'gone/K.cs': 'class K2 { }' }), 'A3', 'K2');
 
@@ -83,7 +94,7 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
       ]);
       assert.match(
         await server.text('server_status'),
-        flags || !isLinux ? /freshness : polling/ : /freshness : watching\n/,
+        flags || (host.name === 'Node' && !isLinux) ? /freshness : polling/ : /freshness : watching\n/,
       );
     });
 
@@ -130,7 +141,7 @@ for (const [host, flags] of [[native], [node], [sandbox], [native, ['--poll']], 
   });
 }
 
-for (const host of [native, node, sandbox]) {
+for (const host of hosts) {
   describe(host.name, () => {
     test('an overflow of the event queue loses nothing, and is told', { skip: !isLinux }, async (t) => {
       const root = appWith({ 'A.cs': 'class A1 { }' });
@@ -167,37 +178,43 @@ for (const host of [native, node, sandbox]) {
         folderWith({ [`my é/${name}.cs`]: `class ${name} { }` }),
       );
       assert.deepEqual(await names(await host.discover(t, { cwd })), ['InCwd']);
-      let roots = [{ uri: pathToFileURL(join(first, 'my é')).href }];
+      let roots = [{ uri: uriOf(join(first, 'my é')) }];
       const server = await host.discover(t, { cwd, roots: () => roots });
       assert.deepEqual(await names(server), ['First']);
-      roots = [{ uri: pathToFileURL(second).href }];
+      roots = [{ uri: uriOf(second) }];
       await server.client.sendRootsListChanged();
       assert.deepEqual(await names(server), ['Second']);
     });
 
-    test('in a home folder it starts, indexes nothing, and says how to open a solution', async (t) => {
-      const home = folderWith({ 'code/App.csproj': csproj(), 'code/A.cs': 'class A { }' });
-      const server = await host.discover(t, { cwd: home, env: { HOME: home } });
-      assert.match(
-        await server.error('not_found', 'list_classes_in_namespace'),
-        /home folder.*\nnext: call switch_solution/,
-      );
-      assert.match(await server.text('server_status'), /state : no solution/);
-      await server.call('switch_solution', { path: 'code' });
-      assert.deepEqual(await names(server), ['A']);
-      write(home, { 'code/A.cs': 'class B { }' });
-      assert.deepEqual(await names(server), ['B']);
-    });
+    test(
+      'in a home folder it starts, indexes nothing, and says how to open a solution',
+      onlyUnix('another home folder'),
+      async (t) => {
+        const home = folderWith({ 'code/App.csproj': csproj(), 'code/A.cs': 'class A { }' });
+        const server = await host.discover(t, { cwd: home, env: { HOME: home } });
+        assert.match(
+          await server.error('not_found', 'list_classes_in_namespace'),
+          /home folder.*\nnext: call switch_solution/,
+        );
+        assert.match(await server.text('server_status'), /state : no solution/);
+        await server.call('switch_solution', { path: 'code' });
+        assert.deepEqual(await names(server), ['A']);
+        write(home, { 'code/A.cs': 'class B { }' });
+        assert.deepEqual(await names(server), ['B']);
+      },
+    );
 
     test('a load that outlasts the time-out says how far it is, and goes on', async (t) => {
       const root = appWith(manyTypes(30_000, 'int a, b; void M() { }'));
       const server = await host.open(t, root, ['--timeout', '0.02']);
-      assert.match(await server.error('not_ready', 'set_resolve_base_path'), /still loading \(\d+%\)/);
-      for (let isReady = false; !isReady; await sleep(200)) {
+      const refusals = [];
+      for (let isReady = false; !isReady; await sleep(20)) {
         const { isError, content } = await server.client.callTool({ name: 'set_resolve_base_path', arguments: {} });
-        if (isError) assert.match(content[0].text, /^(not_ready|timeout): /);
+        if (isError) refusals.push(content[0].text);
         isReady = !isError;
       }
+      for (const refusal of refusals) assert.match(refusal, /^(not_ready|timeout): /);
+      assert.match(refusals.join('\n'), /^not_ready: .*still loading \(\d+%\)/m);
     });
   });
 }

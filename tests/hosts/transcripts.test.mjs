@@ -1,25 +1,31 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { awkwardWorkspace } from './support/awkward.mjs';
+import { onlyUnix } from '../e2e/support/emulator.mjs';
+import { awkwardWorkspace, unlinkedWorkspace } from './support/awkward.mjs';
 import { copyOfExample, copyOfShop } from './support/dist.mjs';
-import { installNodeHost, native, sandbox } from './support/hosts.mjs';
+import { allHosts, native } from './support/hosts.mjs';
 import { replay, toolsIn } from './support/transcript.mjs';
 
 const ALL = ['--toolsets', 'all'];
 /** With `edit` on, every answer of `navigate` has one more block. */
 const READING = ['--toolsets', 'browse,navigate,workspace,analyze'];
 /** A transcript's name starts with that of its workspace. */
-const WORKSPACES = { shop: copyOfShop, awkward: awkwardWorkspace, shipping: () => copyOfExample('shipping') };
+const WORKSPACES = {
+  shop: copyOfShop,
+  awkward: unlinkedWorkspace,
+  links: awkwardWorkspace,
+  shipping: () => copyOfExample('shipping'),
+};
 
 const folder = new URL('transcripts/', import.meta.url);
 const files = readdirSync(folder);
 const read = (file) => readFileSync(new URL(file, folder), 'utf8');
-const hosts = [native, installNodeHost(), sandbox];
+const hosts = allHosts();
 
 for (const file of files) {
   for (const host of hosts) {
-    test(`${file}: ${host.name}`, async (t) => {
+    test(`${file}: ${host.name}`, file === 'links.txt' ? onlyUnix('symbolic links') : {}, async (t) => {
       const root = WORKSPACES[/^[a-z]+/.exec(file)[0]]();
       const actual = await replay(read(file), await host.open(t, root, file.includes('edit') ? ALL : READING), root);
       if (process.env.UPDATE_TRANSCRIPTS && host === native) writeFileSync(new URL(file, folder), actual);

@@ -1,45 +1,87 @@
-//! `cargo xtask dist`: the binary with its sandbox, the guest, and the npm packages.
+//! `cargo xtask dist`: the binary with its sandbox, the guest, and the packages for npm and `dotnet tool`.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
 
+use crate::platform::Platform;
 use crate::process::{Run, cargo, command};
-use crate::{modules, npm, paths};
+use crate::{cross, modules, npm, nuget, paths};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Cross-compile only this platform's binary and packages, as in `linux-arm64-musl`; may be repeated
+    #[arg(long = "platform", value_name = "NAME", value_parser = Platform::named)]
+    platforms: Vec<Platform>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if args.platforms.is_empty() {
+        build()?;
+    }
+    args.platforms.iter().copied().try_for_each(build_for)
+}
+
+fn folder() -> PathBuf {
+    paths::root().join("dist")
+}
 
 /// Returns the `dist` folder.
 pub fn build() -> Result<PathBuf> {
-    let dist = paths::root().join("dist");
-    let release = paths::target().join("release");
+    let dist = folder();
+    let platform = Platform::this()?;
     let guest = modules::build()?.join(modules::GUEST);
-    let precompiled = guest.with_extension("cwasm");
-    // One environment for both builds, or each would undo the other's build script.
-    let native = |target: [&str; 2]| -> Command {
-        let mut build = cargo();
-        build.args(["build", "--release", "--package", "sharpscope", "--features", "sandbox"]).args(target);
-        build.env("SHARPSCOPE_EMBED_GUEST", &precompiled);
-        build
-    };
-    native(["--example", "precompile"]).run()?;
-    let precompile = release.join(format!("examples/precompile{EXE_SUFFIX}"));
-    if !paths::is_newer(&precompiled, &guest) || !paths::is_newer(&precompiled, &precompile) {
-        command(&precompile).arg(&guest).arg(&precompiled).run()?;
-    }
-    native(["--bin", "sharpscope"]).run()?;
-
-    fs::create_dir_all(&dist)?;
-    let binary = dist.join(format!("sharpscope{EXE_SUFFIX}"));
-    // A running server keeps its file busy, but not its name.
-    fs::remove_file(&binary).ok();
-    fs::copy(release.join(format!("sharpscope{EXE_SUFFIX}")), &binary)?;
+    let precompiled = precompile(&guest)?;
+    with_sandbox(cargo().arg("build"), &precompiled).args(["--bin", "sharpscope"]).run()?;
+    pack(platform, &paths::target().join("release"), &dist)?;
     // The same guest twice, since scripts fetch it by either name.
     for name in ["sharpscope-guest.wasm", "sharpscope-guest-fsharp.wasm"] {
         fs::copy(&guest, dist.join(name))?;
     }
     npm::pack_main(&dist)?;
-    npm::pack_platform(&dist, &binary)?;
+    nuget::pack_main(&dist)?;
     Ok(dist)
+}
+
+fn build_for(platform: Platform) -> Result<()> {
+    let mut build = cross::cargo_command("zigbuild", platform)?;
+    // The guest becomes machine code for the kernel and the processor on which wasmtime runs.
+    if platform.is_like_this() {
+        with_sandbox(&mut build, &precompile(&modules::build()?.join(modules::GUEST))?);
+    } else {
+        eprintln!("{} gets no sandbox: only a machine of that kind can build one", platform.name());
+        build.args(["--release", "--package", "sharpscope"]);
+    }
+    build.args(["--bin", "sharpscope"]).run()?;
+    pack(platform, &cross::output_folder(platform, "release"), &folder().join(platform.name()))
+}
+
+/// One environment for every such build, or each would undo the other's build script.
+fn with_sandbox<'a>(build: &'a mut Command, precompiled: &Path) -> &'a mut Command {
+    build.args(["--release", "--package", "sharpscope", "--features", "sandbox"]);
+    build.env("SHARPSCOPE_EMBED_GUEST", precompiled)
+}
+
+fn precompile(guest: &Path) -> Result<PathBuf> {
+    let precompiled = guest.with_extension("cwasm");
+    with_sandbox(cargo().arg("build"), &precompiled).args(["--example", "precompile"]).run()?;
+    let program = paths::target().join(format!("release/examples/precompile{EXE_SUFFIX}"));
+    if !paths::is_newer(&precompiled, guest) || !paths::is_newer(&precompiled, &program) {
+        command(&program).arg(guest).arg(&precompiled).run()?;
+    }
+    Ok(precompiled)
+}
+
+/// Copies the binary from `built` to `place`, and writes its packages to `dist`.
+fn pack(platform: Platform, built: &Path, place: &Path) -> Result<()> {
+    fs::create_dir_all(place)?;
+    let binary = place.join(platform.program());
+    // A running server keeps its file busy, but not its name.
+    fs::remove_file(&binary).ok();
+    fs::copy(built.join(platform.program()), &binary)?;
+    npm::pack_platform(&folder(), platform, &binary)?;
+    nuget::pack_platform(&folder(), platform, &binary)
 }

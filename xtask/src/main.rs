@@ -1,9 +1,11 @@
 //! Development commands. Each sets up what it needs under `target/`; `docs/testing.md` is the manual.
 
 mod agreement;
+mod apt;
 mod bench;
 mod binary;
 mod conda;
+mod cross;
 mod dist;
 mod dotnet;
 mod fcs;
@@ -11,9 +13,11 @@ mod load;
 mod modules;
 mod node;
 mod npm;
+mod nuget;
 mod oracle;
 mod packs;
 mod paths;
+mod platform;
 mod process;
 mod python;
 mod restored;
@@ -33,6 +37,8 @@ use clap::Parser;
 enum Task {
     /// Run every check and test
     Test(test::Args),
+    /// Run the end-to-end suites that need only Node, on any system
+    Portable,
     /// Compare the answers on a solution with Roslyn's
     Score(score::Args),
     /// Lay out real reference assemblies as a package cache, and print its folder
@@ -41,8 +47,8 @@ enum Task {
     Bench(bench::Args),
     /// Measure growth on a generated solution, and stress the server
     Load(load::Args),
-    /// Write the binary and the npm packages to dist/
-    Dist,
+    /// Write the binary and the packages for npm and dotnet tool to dist/
+    Dist(dist::Args),
     /// Build the npm package in place, for the examples
     Npm,
     /// Regenerate the built-in class library surface from the reference packs
@@ -52,10 +58,11 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test(args) => test::run(&args),
+        Task::Portable => test::portable(),
         Task::Score(args) => score::run(&args),
         Task::Packs => packs::all().map(|folder| println!("{}", folder.display())),
         Task::Load(args) => load::run(&args),
-        Task::Dist => dist::build().map(drop),
+        Task::Dist(args) => dist::run(&args),
         Task::Npm => npm::build().map(drop),
         Task::Surface => surface::run(),
         Task::Bench(args) => bench::run(&args),

@@ -8,13 +8,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::node::Node;
+use crate::platform::{Os, Platform};
 use crate::process::{Run, command};
 use crate::{binary, modules, paths};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// As Node names them. The release workflow builds one package for each.
-const PLATFORMS: [&str; 5] = ["darwin-arm64", "darwin-x64", "linux-arm64", "linux-x64", "win32-x64"];
 
 /// Fills `host-wasm/npm/lib`, and returns the package's folder.
 pub fn build() -> Result<PathBuf> {
@@ -53,23 +51,14 @@ pub fn pack_main(dist: &Path) -> Result<()> {
     ensure!(manifest["version"] == VERSION, "host-wasm/npm/package.json must have version {VERSION}, like Cargo.toml");
     manifest.as_object_mut().context("package.json is not an object")?.shift_remove("devDependencies");
     manifest["optionalDependencies"] =
-        PLATFORMS.iter().map(|platform| (format!("sharpscope-{platform}"), VERSION)).collect();
+        Platform::all().map(|platform| (format!("sharpscope-{}", platform.name()), VERSION)).collect();
     pack(dist, &manifest, &[&package.join("lib"), &package.join("README.md")])
 }
 
-pub fn pack_platform(dist: &Path, binary: &Path) -> Result<()> {
-    let os = match std::env::consts::OS {
-        "macos" => "darwin",
-        "windows" => "win32",
-        other => other,
-    };
-    let cpu = match std::env::consts::ARCH {
-        "x86_64" => "x64",
-        "aarch64" => "arm64",
-        other => other,
-    };
+pub fn pack_platform(dist: &Path, platform: Platform, binary: &Path) -> Result<()> {
+    let (os, cpu) = (platform.node_os(), platform.node_cpu());
     let mut manifest = json!({
-        "name": format!("sharpscope-{os}-{cpu}"),
+        "name": format!("sharpscope-{}", platform.name()),
         "version": VERSION,
         "description": format!("The native sharpscope binary for {os} on {cpu}"),
         "license": "MIT",
@@ -77,8 +66,10 @@ pub fn pack_platform(dist: &Path, binary: &Path) -> Result<()> {
         "cpu": [cpu],
         "preferUnplugged": true,
     });
-    if cfg!(all(target_os = "linux", target_env = "gnu")) {
-        manifest["libc"] = json!(["glibc"]);
+    match platform.os {
+        Os::Linux => manifest["libc"] = json!(["glibc"]),
+        Os::LinuxMusl => manifest["libc"] = json!(["musl"]),
+        Os::Mac | Os::Windows => {}
     }
     pack(dist, &manifest, &[binary])
 }

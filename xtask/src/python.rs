@@ -1,7 +1,7 @@
 //! Python: the interpreter, a virtual environment with the linters and debugpy, and the fixture that comes from PyPI.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -28,13 +28,16 @@ pub struct Venv {
 
 impl Venv {
     pub fn set_up() -> Result<Venv> {
-        let folder = paths::tool("venv");
+        Venv::with("venv", &paths::root().join("tests/roslyn/requirements.txt"))
+    }
+
+    pub fn with(name: &str, requirements: &Path) -> Result<Venv> {
+        let folder = paths::tool(name);
         let venv = Venv { python: folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" }) };
-        let requirements = paths::root().join("tests/roslyn/requirements.txt");
         let stamp = folder.join("requirements.txt");
-        if !venv.python.exists() || fs::read(&stamp).ok() != Some(fs::read(&requirements)?) {
+        if !venv.python.exists() || fs::read(&stamp).ok() != Some(fs::read(requirements)?) {
             command(interpreter()?).args(["-m", "venv", "--clear"]).arg(&folder).run()?;
-            venv.module("pip").args(["install", "--quiet", "--requirement"]).arg(&requirements).run()?;
+            venv.module("pip").args(["install", "--quiet", "--requirement"]).arg(requirements).run()?;
             fs::copy(requirements, stamp)?;
         }
         Ok(venv)

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { binary } from './binary.mjs';
 import { open } from './client.mjs';
+import { asServerHas } from './emulator.mjs';
 import { folderWith } from './workspace.mjs';
 
 export const FILES = 60;
@@ -23,7 +24,7 @@ export function filesIn(root) {
 }
 
 export const editing = (t, root, state = folderWith(), program = binary) =>
-  open(t, root, { program, flags: ['--toolsets', 'all', '--no-sdk'], env: { XDG_STATE_HOME: state } });
+  open(t, root, { program, flags: ['--toolsets', 'all', '--no-sdk'], env: { XDG_STATE_HOME: asServerHas(state) } });
 
 export async function stageRename(server, symbol, newName) {
   await server.call('transaction_start');

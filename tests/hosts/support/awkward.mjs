@@ -2,8 +2,8 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { csproj, define, folderWith, lines, manyTypes, slnx } from '../../e2e/support/workspace.mjs';
 
-/** What hosts could get differently: encodings, the order of names, links, deep recursion and failed projects. */
-export function awkwardWorkspace() {
+/** What hosts could get differently: encodings, the order of names, deep recursion and failed projects. */
+export function unlinkedWorkspace() {
   const top = folderWith({
     'outside/Secret.cs': 'class Secret { }',
     'in/All.slnx': slnx('Odd é/Odd.csproj', 'Many/Many.csproj', 'Broken/Broken.csproj', 'Gone/Gone.csproj'),
@@ -29,7 +29,12 @@ export function awkwardWorkspace() {
       'binary.dat': Buffer.from([0, 255, 254, 0, 99, 108, 97, 115, 115]),
     }),
   });
-  const root = join(top, 'in');
+  return join(top, 'in');
+}
+
+/** The same, with a link that leads out, one that loops and one that dangles. */
+export function awkwardWorkspace() {
+  const root = unlinkedWorkspace();
   symlinkSync('../outside', join(root, 'escape'));
   symlinkSync('.', join(root, 'Odd é/loop'));
   symlinkSync('nowhere', join(root, 'Odd é/Dangling.cs'));

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { checkout, PATIENCE_MS } from '../../e2e/support/binary.mjs';
+import { binary, checkout, PATIENCE_MS } from '../../e2e/support/binary.mjs';
 import { folderWith, GIT, write } from '../../e2e/support/workspace.mjs';
 
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
@@ -16,6 +16,8 @@ export function inDist(name) {
   assert.ok(existsSync(path), `${path} does not exist: run \`cargo xtask dist\` or set SHARPSCOPE_DIST`);
   return path;
 }
+
+export const nativeBinary = process.env.SHARPSCOPE_ONLY_NATIVE ? binary : inDist('sharpscope');
 
 /** A new folder outside the checkout, in which npm has installed the package and any `others` from dist. */
 export function install(...others) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { run } from '../../e2e/support/binary.mjs';
 import { open } from '../../e2e/support/client.mjs';
-import { inDist, install } from './dist.mjs';
+import { install, nativeBinary } from './dist.mjs';
 
 function host(name, program, prefix, env) {
   return {
@@ -14,10 +14,13 @@ function host(name, program, prefix, env) {
   };
 }
 
-export const native = host('native', inDist('sharpscope'), []);
-export const sandbox = host('sandbox', inDist('sharpscope'), ['--sandbox']);
+export const native = host('native', nativeBinary, []);
+export const sandbox = host('sandbox', nativeBinary, ['--sandbox']);
 
 export function installNodeHost() {
   const script = join(install(), 'node_modules/.bin/sharpscope');
   return host('Node', process.execPath, [script], { SHARPSCOPE_HOST: 'wasm' });
 }
+
+/** Without `dist`, there is only a binary. */
+export const allHosts = () => (process.env.SHARPSCOPE_ONLY_NATIVE ? [native] : [native, installNodeHost(), sandbox]);

@@ -1,13 +1,15 @@
 // A transcript is paragraphs. Each starts with `# a comment` or with `> tool {arguments}`, which its answer follows:
 // `<` starts a text block, `!` starts an error's block, and `|` continues either.
 import { PATIENCE_MS } from '../../e2e/support/binary.mjs';
+import { asServerHas } from '../../e2e/support/emulator.mjs';
 
 const CALL = /^> (\S+) (.*)$/;
 
 export const toolsIn = (transcript) => transcript.split('\n').flatMap((line) => CALL.exec(line)?.[1] ?? []);
 
 /** Makes the transcript's calls, and returns it with this server's answers. */
-export async function replay(transcript, server, root) {
+export async function replay(transcript, server, folder) {
+  const root = asServerHas(folder);
   const paragraphs = [];
   let cursor;
   let snapshot;

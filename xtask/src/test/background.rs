@@ -9,21 +9,22 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::{lint, suites};
+use super::{emulated, lint, suites};
 use crate::node::Node;
 use crate::process::{self, Run, command, rustup_add};
 use crate::python::{self, Venv};
-use crate::{dotnet, paths, wasm};
+use crate::{cross, dotnet, paths, wasm};
 
 /// In the order in which they run.
 #[derive(Clone, Copy)]
 pub enum Job {
     SetUp,
     Packages,
+    Emulated,
     Clippy,
 }
 
-const JOBS: [Job; 3] = [Job::SetUp, Job::Packages, Job::Clippy];
+const JOBS: [Job; 4] = [Job::SetUp, Job::Packages, Job::Emulated, Job::Clippy];
 
 pub struct Background {
     /// By job, whether it has succeeded. Each is set when its job ends.
@@ -40,6 +41,9 @@ impl Background {
         for (kind, name) in [("component", "rustfmt"), ("component", "clippy"), ("target", wasm::TARGET)] {
             // The step that needs it reports a failure.
             rustup_add(kind, name).ok();
+        }
+        for platform in lint::CROSS_LINTED.into_iter().chain([emulated::ARM]) {
+            rustup_add("target", &platform.triple()).ok();
         }
         fs::create_dir_all(paths::target())?;
         let log = File::create(log_path())?;
@@ -91,8 +95,9 @@ impl Job {
         match self {
             Job::SetUp => set_up(),
             Job::Packages => suites::build_packages().map(drop),
+            Job::Emulated => emulated::build(emulated::WINDOWS).and(emulated::build(emulated::ARM)).map(drop),
             // The step replays from cargo's cache what this has found.
-            Job::Clippy => lint::clippy(),
+            Job::Clippy => lint::clippy().and(lint::cross_clippy()),
         }
     }
 }
@@ -107,6 +112,9 @@ fn set_up() -> Result<()> {
         dotnet::fsharp_tools().map(drop),
         wasm::build_command("sharpscope-wasm").map(drop),
         suites::set_up_chromium(),
+        cross::set_up().map(drop),
+        emulated::set_up_wine().map(drop),
+        emulated::set_up_qemu().map(drop),
     ];
     outcomes.into_iter().collect()
 }

@@ -2,11 +2,18 @@
 
 use anyhow::Result;
 
+use super::emulated;
 use super::suites::WITH_WASMTIME;
 use crate::node::Node;
-use crate::process::{Run, cargo, rustup_add};
+use crate::platform::{Cpu, Os, Platform};
+use crate::process::{Run, cargo, command, find, rustup_add};
 use crate::python::Venv;
-use crate::{paths, wasm};
+use crate::{conda, cross, paths, wasm};
+
+const STRICT: [&str; 3] = ["--", "-D", "warnings"];
+/// Between them and this machine, they compile every line.
+pub const CROSS_LINTED: [Platform; 3] =
+    [emulated::WINDOWS, Platform { os: Os::Mac, cpu: Cpu::Arm64 }, Platform { os: Os::Mac, cpu: Cpu::X64 }];
 
 pub fn format() -> Result<()> {
     rustup_add("component", "rustfmt")?;
@@ -17,7 +24,6 @@ pub fn format() -> Result<()> {
 /// dependencies, since build scripts, and with them the grammars' C code and wasmtime's generated code, are shared
 /// only within a profile.
 pub fn clippy() -> Result<()> {
-    const STRICT: [&str; 3] = ["--", "-D", "warnings"];
     rustup_add("component", "clippy")?;
     let for_development = "--features=sharpscope-core/surface,sharpscope-fuzz/libfuzzer";
     cargo().args(["clippy", "--workspace", "--all-targets", for_development]).args(STRICT).run()?;
@@ -27,6 +33,27 @@ pub fn clippy() -> Result<()> {
         .args(STRICT)
         .run()?;
     wasm::cargo_command("clippy", "sharpscope-wasm")?.args(["--profile", "wasm"]).args(STRICT).run()
+}
+
+/// Only the native host has code for one system.
+pub fn cross_clippy() -> Result<()> {
+    rustup_add("component", "clippy")?;
+    for platform in CROSS_LINTED {
+        let mut clippy = cross::cargo_command("clippy", platform)?;
+        clippy
+            .args(["--package=sharpscope", "--package=wine-random", "--all-targets", "--no-deps"])
+            .args(STRICT)
+            .run()?;
+    }
+    Ok(())
+}
+
+pub fn workflows() -> Result<()> {
+    let actionlint = match find("actionlint") {
+        Some(program) => program,
+        None => conda::install("actionlint", &["actionlint"], "actionlint")?.join("bin/actionlint"),
+    };
+    command(actionlint).run()
 }
 
 pub fn javascript() -> Result<()> {

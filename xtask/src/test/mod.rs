@@ -4,6 +4,7 @@
 //! built meanwhile: see [`background`].
 
 mod background;
+mod emulated;
 mod lint;
 mod suites;
 
@@ -13,6 +14,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 
 use self::background::{Background, Job};
+pub use self::suites::portable;
 use crate::process::{Missing, Run, cargo};
 use crate::{agreement, dotnet, fcs, paths, restored, wasm};
 
@@ -35,6 +37,8 @@ enum Step {
     Javascript,
     /// ruff and mypy
     Python,
+    /// actionlint
+    Workflows,
     /// Drive the built binary
     E2e,
     /// Have Roslyn confirm the binder's fixtures, and score references and renames against it
@@ -49,8 +53,14 @@ enum Step {
     Hosts,
     /// Build the page, and drive it in Chromium
     Browser,
+    /// Drive the Windows binary under Wine
+    Windows,
+    /// Replay the transcripts on the Linux arm64 binary, under qemu-user
+    Arm,
     /// clippy, with warnings as errors
     Clippy,
+    /// The same for Windows and macOS
+    CrossClippy,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -106,11 +116,13 @@ impl Step {
     fn waits_for(self) -> Option<Job> {
         match self {
             Step::Format | Step::Unit => None,
+            Step::Workflows => Some(Job::SetUp),
             Step::Sdk | Step::Javascript | Step::Python | Step::E2e | Step::Roslyn | Step::Restored | Step::Fcs => {
                 Some(Job::SetUp)
             }
             Step::Wasm | Step::Hosts | Step::Browser => Some(Job::Packages),
-            Step::Clippy => Some(Job::Clippy),
+            Step::Windows | Step::Arm => Some(Job::Emulated),
+            Step::Clippy | Step::CrossClippy => Some(Job::Clippy),
         }
     }
 
@@ -125,6 +137,7 @@ impl Step {
                 .run(),
             Step::Javascript => lint::javascript(),
             Step::Python => lint::python(),
+            Step::Workflows => lint::workflows(),
             Step::E2e => suites::end_to_end(),
             Step::Roslyn => agreement::run(),
             Step::Restored => restored::run(),
@@ -139,7 +152,10 @@ impl Step {
                 }
                 suites::browser()
             }
+            Step::Windows => emulated::windows(),
+            Step::Arm => emulated::arm(),
             Step::Clippy => lint::clippy(),
+            Step::CrossClippy => lint::cross_clippy(),
         }
     }
 }

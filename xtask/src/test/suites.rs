@@ -8,13 +8,49 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::node::Node;
-use crate::process::{Missing, Run, cargo, command, find};
+use crate::process::{Run, cargo};
 use crate::python::{self, Venv};
-use crate::{binary, dist, dotnet, paths};
+use crate::{apt, binary, dist, dotnet, paths};
 
 /// Selecting both packages gives wasmtime the features it has in `dist`, so that one compilation serves.
 pub const WITH_WASMTIME: [&str; 3] =
     ["--package=sharpscope", "--package=wasmtime-host", "--features=sharpscope/sandbox,wasmtime-host/wasmtime"];
+
+/// The suites that need neither .NET nor what only Unix has.
+pub const PORTABLE: &[&str] = &[
+    "hosts/crash",
+    "hosts/live",
+    "hosts/transcripts",
+    "e2e/arguments",
+    "e2e/catalogue",
+    "e2e/class-documentation",
+    "e2e/commit",
+    "e2e/encodings",
+    "e2e/frameworks",
+    "e2e/inheritance",
+    "e2e/listing",
+    "e2e/method",
+    "e2e/msbuild",
+    "e2e/overrides",
+    "e2e/paging",
+    "e2e/protocol",
+    "e2e/search",
+    "e2e/session",
+    "e2e/shop",
+    "e2e/solutions",
+    "e2e/syntax",
+];
+
+/// Runs suites, named as in [`PORTABLE`], on a binary alone.
+pub fn on_binary(node: &mut Command, binary: &Path, names: &[&str]) -> Result<()> {
+    let suites = Vec::from_iter(names.iter().map(|name| paths::root().join(format!("tests/{name}.test.mjs"))));
+    run(node.env("SHARPSCOPE_BINARY", binary).env("SHARPSCOPE_ONLY_NATIVE", "1"), &suites)
+}
+
+/// What a real Windows or Mac can run with Rust and Node alone.
+pub fn portable() -> Result<()> {
+    on_binary(&mut Node::set_up()?.command("node")?, &binary::debug()?, PORTABLE)
+}
 
 pub fn end_to_end() -> Result<()> {
     let mut node = Node::set_up()?.command("node")?;
@@ -48,6 +84,10 @@ pub fn hosts(dist: &Path) -> Result<()> {
     let mut suites = suites_in("hosts")?;
     suites.push(released("packages"));
     let mut node = Node::set_up()?.command("node")?;
+    match dotnet::root() {
+        Ok(root) => _ = node.env("DOTNET_ROOT", root),
+        Err(error) => eprintln!("cannot set up DOTNET_ROOT: {error:#}"),
+    }
     node.env("SHARPSCOPE_DIST", dist)
         .env("SHARPSCOPE_BINARY", binary::debug()?)
         .env("WASMTIME_HOST", paths::target().join(format!("release/wasmtime-host{EXE_SUFFIX}")));
@@ -61,20 +101,8 @@ pub fn browser() -> Result<()> {
     run(&mut Node::set_up()?.command("node")?, &suites_in("browser")?)
 }
 
-/// The one system package: neither conda-forge nor its makers' registries have Chromium.
 pub fn set_up_chromium() -> Result<()> {
-    if find("chromium").is_some() {
-        return Ok(());
-    }
-    let is_root = command("id").arg("-u").probe().is_some_and(|id| id.trim() == "0");
-    if !is_root || find("apt-get").is_none() {
-        return Err(Missing("`chromium` on PATH".to_owned()).into());
-    }
-    command("apt-get").args(["update", "-qq"]).run()?;
-    command("apt-get")
-        .args(["install", "-qq", "--yes", "--no-install-recommends", "chromium"])
-        .env("DEBIAN_FRONTEND", "noninteractive")
-        .run()
+    apt::install("chromium", &["chromium"]).map(drop)
 }
 
 fn build_example(name: &str) -> Result<()> {
