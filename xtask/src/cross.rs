@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::paths;
 use crate::platform::{Os, Platform};
-use crate::process::{cargo, path_folders, rustup_add};
+use crate::process::{cargo_like, path_folders, rustup_add};
 use crate::python::Venv;
 
 /// The oldest that Rust supports.
@@ -26,12 +26,8 @@ pub fn cargo_command(subcommand: &str, platform: Platform) -> Result<Command> {
     rustup_add("target", &triple)?;
     let tools = set_up()?;
     let target = if platform.os == Os::Linux { format!("{triple}.{GLIBC}") } else { triple };
-    let mut command = Command::new(tools.join("cargo-zigbuild"));
-    for (name, _) in cargo().get_envs() {
-        command.env_remove(name);
-    }
+    let mut command = cargo_like(tools.join("cargo-zigbuild"));
     command
-        .current_dir(paths::root())
         .args([subcommand, "--target", &target])
         .env("PATH", env::join_paths([tools].into_iter().chain(path_folders()))?)
         .env("CARGO_ZIGBUILD_CACHE_DIR", paths::tool("zig-wrappers"))

@@ -37,6 +37,10 @@ const CONTENT_TYPES: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 </Types>
 "#;
 
+fn mcp_manifest() -> Result<Vec<u8>> {
+    Ok(fs::read(paths::root().join("host-wasm/npm/server.json"))?)
+}
+
 fn id_of(platform: Platform) -> String {
     format!("sharpscope.{}", platform.runtime_identifier())
 }
@@ -48,7 +52,7 @@ pub fn pack_main(dist: &Path) -> Result<()> {
         packages += &format!(r#"<RuntimeIdentifierPackage RuntimeIdentifier="{rid}" Id="{id}" />"#);
     }
     let settings = settings("", &format!("<RuntimeIdentifierPackages>{packages}</RuntimeIdentifierPackages>"));
-    let manifest = fs::read(paths::root().join("host-wasm/npm/server.json"))?;
+    let manifest = mcp_manifest()?;
     let files = [("tools/any/any/DotnetToolSettings.xml", settings.as_bytes()), (".mcp/server.json", &manifest)];
     pack(dist, "sharpscope", &["DotnetTool", "McpServer"], &files)
 }
@@ -72,7 +76,7 @@ fn settings(command: &str, rest: &str) -> String {
 }
 
 fn pack(dist: &Path, id: &str, types: &[&str], files: &[(&str, &[u8])]) -> Result<()> {
-    let server: Value = serde_json::from_slice(&fs::read(paths::root().join("host-wasm/npm/server.json"))?)?;
+    let server: Value = serde_json::from_slice(&mcp_manifest()?)?;
     let description = server["description"].as_str().context("server.json has no description")?;
     let name = server["name"].as_str().context("server.json has no name")?;
     // The MCP registry takes this line as proof that the package belongs to the server of that name.

@@ -83,7 +83,12 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 }
 
 pub fn cargo() -> Command {
-    let mut cargo = command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo_like(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// A command for cargo, or for a program that starts it.
+pub fn cargo_like(program: impl AsRef<OsStr>) -> Command {
+    let mut cargo = command(program);
     // `cargo run` describes xtask in these. Build scripts that watch them would rerun after each plain `cargo build`.
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
