@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::framework::{self, Framework, Version};
-use super::msbuild::{Evaluated, Item, Items, Stop, evaluate};
+use super::msbuild::{Evaluated, Item, Items, Stop, evaluate, usual_imports};
 use super::{
     CompilerOptions, Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings, generated, libraries,
     names_compile_assets, other_kinds,
@@ -60,6 +60,7 @@ impl Evaluation {
         solution: Option<&FilePath>,
     ) -> Result<Project, Stop> {
         if self.frameworks.is_none() {
+            usual_imports::fetch(files, &self.file)?;
             let outer = evaluate(files, &self.file, settings, solution, None)?;
             let single = outer.property("TargetFramework");
             let listed = if single.is_empty() { outer.property("TargetFrameworks") } else { single.clone() };

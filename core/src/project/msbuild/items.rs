@@ -153,6 +153,10 @@ impl Items {
                 return Ok(None);
             }
         }
+        // Most is plain, such as the hundred versions that every project gets from Directory.Packages.props.
+        if !text.contains(['$', '@', '%']) {
+            return Ok(Some(text.to_owned()));
+        }
         // Within a list reference, `%(Name)` is about the items of that list.
         let text = if text.contains("@(") { text.to_owned() } else { item.fill_escaped(text) };
         let expanded = known_part(&expander.expand(&text)?);
@@ -178,8 +182,11 @@ impl Items {
     }
 
     fn matcher(&self, expander: &mut Expander, element: &Element, attribute: &str) -> Result<Matcher, Stop> {
-        let folder = expander.state.project.folder();
         let mut matcher = Matcher::default();
+        if element.attribute(attribute).is_none() {
+            return Ok(matcher);
+        }
+        let folder = expander.state.project.folder();
         for spec in Self::specs(expander, element, attribute)? {
             match self.referenced(expander, &spec)? {
                 Some(items) => matcher.paths.extend(items.iter().map(|item| folded(item.path.as_str()))),
@@ -337,6 +344,9 @@ fn plan(state: &Evaluated, wanted: &[&str]) -> Vec<Planned> {
 
 /// The item types in lower case that a text refers to, itself or through the value of a property.
 fn mentioned_lists(state: &Evaluated, text: &str) -> Vec<String> {
+    if !text.contains('(') {
+        return Vec::new();
+    }
     let name_at = |rest: &str| rest.split([')', ',', '.']).next().unwrap_or("").trim().to_ascii_lowercase();
     let values = text.split("$(").skip(1).map(|rest| state.properties.get(&name_at(rest)));
     let references = values.chain([text]).flat_map(|text| text.split("@(").skip(1));

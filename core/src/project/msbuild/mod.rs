@@ -14,6 +14,7 @@ mod properties;
 mod string_methods;
 mod targets;
 mod toolset;
+pub mod usual_imports;
 
 use std::sync::Arc;
 
