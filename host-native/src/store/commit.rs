@@ -39,11 +39,12 @@ pub fn run(state: &StateFolder, root: &Path, files: &[StagedFile], io: &Io) -> R
         return Err(state.failure(&error));
     }
     let recovery = Recovery { state, journal: &journal, path: &path, io };
-    match apply(&journal, &targets, io) {
+    let mut swapped = 0;
+    match apply(&journal, &targets, io, &mut swapped) {
         // The files are whole and durable, and the next recovery finishes whatever is left to clear away.
         Ok(()) => recovery.close(false).or(Ok(())),
         Err((file, fault)) => {
-            let outcome = match recovery.abandon() {
+            let outcome = match recovery.abandon(swapped) {
                 Ok(true) => UNCHANGED.to_owned(),
                 Ok(false) => "the other files are as they were, and server_status says what is kept".to_owned(),
                 Err(error) => format!("undoing the rest failed too ({error}), and the next call or start tries again"),
@@ -85,17 +86,23 @@ fn plan(root: &Path, files: &[StagedFile]) -> Result<Journal, Error> {
     Ok(journal)
 }
 
-/// The error has the path at which it failed.
-fn apply<'a>(journal: &'a Journal, targets: &[Target<'a>], io: &Io) -> Result<(), (&'a str, Fault)> {
-    let each = |act: &dyn Fn(&Target) -> Result<(), Fault>| {
-        targets.iter().try_for_each(|it| act(it).map_err(|fault| (&*it.record.path, fault)))
-    };
-    journal
-        .folders
-        .iter()
-        .try_for_each(|it| io.make_folder(&journal.root.join(it)).map_err(|error| (&**it, error.into())))?;
-    each(&|target| target.prepare(&target.record.new, io))?;
-    each(&|target| target.swap(&target.record.old, &target.record.new, io))?;
+/// The error has the path at which it failed. `swapped` counts the targets that have been given their new content.
+fn apply<'a>(
+    journal: &'a Journal,
+    targets: &[Target<'a>],
+    io: &Io,
+    swapped: &mut usize,
+) -> Result<(), (&'a str, Fault)> {
+    for folder in &journal.folders {
+        io.make_folder(&journal.root.join(folder)).map_err(|error| (&**folder, error.into()))?;
+    }
+    for target in targets {
+        target.prepare(&target.record.new, io).map_err(|fault| (&*target.record.path, fault))?;
+    }
+    for target in targets {
+        target.swap(&target.record.old, &target.record.new, io).map_err(|fault| (&*target.record.path, fault))?;
+        *swapped += 1;
+    }
     sync_folders(journal, io).map_err(|error| ("a folder", error.into()))
 }
 

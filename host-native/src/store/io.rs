@@ -38,7 +38,7 @@ impl Io {
             system::copy_attributes(original, &metadata, &file)?;
         }
         self.step()?;
-        file.sync_all()
+        system::sync(&file)
     }
 
     pub fn make_folder(&self, path: &Path) -> io::Result<()> {

@@ -130,15 +130,20 @@ impl Recovery<'_> {
         self.close(!stands).map(|()| stands)
     }
 
-    /// Undoes a commit of this process that has failed. Its caller still has the transaction, so an outside edit needs
-    /// no decision, and the result is false only if one was displaced and could not be put back.
-    pub fn abandon(&self) -> io::Result<bool> {
+    /// Undoes a commit of this process that has failed after it swapped so many targets. Its caller still has the
+    /// transaction, so an outside edit needs no decision, and the result is false only if one stood in the way.
+    pub fn abandon(&self, swapped: usize) -> io::Result<bool> {
         let targets = Target::all(self.journal);
         self.undo(&targets)?;
-        // An edit that came after the swap was made to the new text, so the old one is worth keeping.
-        let was_swapped =
-            |it: &Target| it.record.old.is_some() && content_of(&it.spare).is_ok_and(|spare| spare == it.record.old);
-        let changed = Vec::from_iter(targets.iter().filter(|it| displaced(it).is_some() || was_swapped(it)));
+        let mut changed = Vec::new();
+        for (index, target) in targets.iter().enumerate() {
+            // An edit that came after the swap was made to the new text, so the old one is worth keeping.
+            let old = &target.record.old;
+            let is_edited_since = index < swapped && old.is_some() && target.expect(old).is_err();
+            if is_edited_since || displaced(target).is_some() {
+                changed.push(target);
+            }
+        }
         self.keep(&changed, false)?;
         self.close(true).map(|()| changed.is_empty())
     }

@@ -219,6 +219,25 @@ fn an_outside_edit_at_any_step_is_never_lost() {
 }
 
 #[test]
+fn a_file_that_is_edited_between_its_swap_and_a_failure_has_its_old_text_kept() {
+    for lacks_exchange in [false, true] {
+        let scene = Scene::new();
+        let file = scene.root.join("a.cs");
+        let (io, _) = hooked(lacks_exchange, move |_| {
+            if fs::read(&file)? != b"new a" {
+                return Ok(());
+            }
+            fs::write(&file, "new a, and theirs")?;
+            Err(ErrorKind::StorageFull.into())
+        });
+        let error = scene.commit(io).unwrap_err();
+        assert!(error.cause.contains("server_status says what is kept"), "{error}");
+        let kept = read_tree(Path::new(&scene.store(Io::default()).settle(scene.root()).unwrap()[0]));
+        assert_eq!((&*scene.files()["a.cs"], &*kept["old/a.cs"]), ("new a, and theirs", "old a"));
+    }
+}
+
+#[test]
 fn recovery_keeps_a_file_that_changed_since_and_edits_wait_until_that_is_settled() {
     let scene = half_committed();
     fs::write(scene.root.join("a.cs"), "theirs").unwrap();

@@ -74,6 +74,10 @@ pub fn copy_attributes(_: &Path, metadata: &Metadata, file: &File) -> io::Result
 }
 
 /// By its access list. That another program has it open is a matter for later.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
+}
+
 pub fn may_write(path: &Path) -> bool {
     let opened = File::options().access_mode(FILE_WRITE_DATA).open(path);
     !opened.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
