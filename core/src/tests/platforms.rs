@@ -100,3 +100,12 @@ fn a_name_with_a_decomposed_accent_is_found_by_its_composed_one() {
     let found = fixture.call("search_regex", json!({ "path": "caf\u{e9}", "pattern": "class" }));
     assert_eq!(found, "Cafe\u{301}/A.cs L1: class InFolder { }");
 }
+
+#[test]
+fn a_folder_that_differs_from_the_root_only_in_letter_case_is_not_taken_for_it() {
+    let mut files = Fixture::files(SOLUTION);
+    files.insert("/W/App/A.cs".to_owned(), b"class Twin { }".to_vec());
+    let fixture = Fixture::opened(files, Options { workspace: "/w".to_owned(), ..Options::default() });
+    let answer = fixture.call("search_regex", json!({ "path": "/W/App/A.cs", "pattern": "class" }));
+    assert!(answer.contains("is outside the workspace"), "{answer}");
+}

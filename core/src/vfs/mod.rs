@@ -223,6 +223,23 @@ impl Vfs {
         aliases
     }
 
+    /// What lies beside a folder, or beside one above it, and differs from that only in letter case. Only a disk that
+    /// tells case apart has any.
+    pub fn twins_of(&self, folder: &FilePath) -> Vec<FilePath> {
+        let mut twins = Vec::new();
+        for level in folder.ancestors() {
+            let Some(parent) = level.parent() else { break };
+            let Some(Ok(entries)) = self.known.listings.get(&parent) else { continue };
+            let wanted = folded(level.name());
+            for entry in entries.iter() {
+                if entry.name != level.name() && folded(&entry.name) == wanted {
+                    twins.push(parent.child(&entry.name));
+                }
+            }
+        }
+        twins
+    }
+
     /// A folder that may be entered but not listed, such as one above a sandbox's reach: trust the spelling.
     fn find_in_unlistable(&mut self, folder: &Found, name: &str) -> Poll<Option<Found>> {
         let child = folder.child(&Entry { name: name.to_owned(), kind: EntryKind::Folder, link: None });

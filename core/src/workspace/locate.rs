@@ -29,7 +29,8 @@ impl Locator {
         let settings = self.chooser.run(config, &folder, &mut reach, vfs)?;
         let other_solutions = others.into_iter().map(|file| file.path).collect();
         let root_aliases = vfs.aliases_of(reach.root());
-        Ok((Site { path, folder, reach, root_aliases, settings, other_solutions }, target))
+        let root_twins = vfs.twins_of(reach.root());
+        Ok((Site { path, folder, reach, root_aliases, root_twins, settings, other_solutions }, target))
     }
 
     fn open(&mut self, path: &FilePath, vfs: &mut Vfs) -> Result<(Found, Target, Vec<Found>), Halt> {

@@ -92,7 +92,7 @@ impl View {
         let path = self.base.join(given);
         let site = &self.snapshot.site;
         let root = site.reach.root();
-        if path.is_within(root) {
+        if path.is_within(root) || site.root_twins.iter().any(|twin| path.is_within(twin)) {
             return path;
         }
         let spellings: Vec<String> =

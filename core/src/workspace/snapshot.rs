@@ -26,6 +26,8 @@ pub struct Site {
     pub reach: Reach,
     /// Other paths of the workspace root, through a link above it. On macOS `/tmp` and `/var` are such links.
     pub root_aliases: Vec<FilePath>,
+    /// Other folders, which letter case alone tells from the root or from a folder above it.
+    pub root_twins: Vec<FilePath>,
     /// With the installation and the package folder that this workspace asks for.
     pub settings: Settings,
     /// Those that a search of the folder found beside the chosen one.
