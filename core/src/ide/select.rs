@@ -127,7 +127,8 @@ fn local_of_brief_line(view: &View, selector: &str) -> Option<Selection> {
 }
 
 fn no_match(model: &Model, selector: &str) -> NotSelected {
-    if [".cs", ".fs", ".fsi"].iter().any(|extension| selector.ends_with(extension)) {
+    let extension = selector.rsplit_once('.').map_or("", |(_, extension)| extension);
+    if crate::lang::languages().any(|language| language.source_extensions.contains(&extension)) {
         return NotSelected::IsPath;
     }
     let name = match BriefLine::parse(selector) {

@@ -36,6 +36,10 @@ pub fn language_of(path: &FilePath) -> Option<&'static Language> {
     frontend_of(path).map(|frontend| frontend.language())
 }
 
+pub fn is_source(path: &FilePath) -> bool {
+    languages().any(|language| path.has_extension(language.source_extensions))
+}
+
 pub fn summarize(path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary {
     frontend_of(path).unwrap_or(DEFAULT).summarize(path, text, defines)
 }

@@ -190,7 +190,9 @@ fn stray_mentions(source: &Source) -> Vec<String> {
     for (index, line) in source.text.lines().enumerate() {
         let is_description = source.is_under(DESCRIPTIONS) && line.trim_start().starts_with("///");
         let lower = line.to_lowercase();
-        if !is_description && ["fsharp", "f#", "fsproj"].iter().any(|name| lower.contains(name)) {
+        if !is_description
+            && ["fsharp", "f#", "fsproj", "\"fs\"", "\".fs\"", "fsi\"", "fsx\""].iter().any(|name| lower.contains(name))
+        {
             stray.push(format!("{}:{}: {}", source.path, index + 1, line.trim()));
         }
     }

@@ -84,6 +84,10 @@ impl Dialect for Csc {
         "csproj"
     }
 
+    fn source_extensions(&self) -> &'static [&'static str] {
+        &["cs"]
+    }
+
     fn compiler(&self, targets: &Path) -> PathBuf {
         targets.with_file_name("bincore").join("csc.dll")
     }

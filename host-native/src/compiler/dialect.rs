@@ -20,6 +20,8 @@ pub fn of_project(project: &Path) -> &'static dyn Dialect {
 pub trait Dialect: Sync {
     fn project_extension(&self) -> &'static str;
 
+    fn source_extensions(&self) -> &'static [&'static str];
+
     fn compiles(&self, project: &Path) -> bool {
         project.extension().is_some_and(|it| it.eq_ignore_ascii_case(self.project_extension()))
     }

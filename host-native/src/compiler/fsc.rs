@@ -114,6 +114,10 @@ impl Dialect for Fsc {
         &["Microsoft.FSharp.", "<StartupCode$FSharp-Core>"]
     }
 
+    fn source_extensions(&self) -> &'static [&'static str] {
+        &["fs", "fsx"]
+    }
+
     fn compiler(&self, near: &Path) -> PathBuf {
         near.with_file_name("fsc.dll")
     }

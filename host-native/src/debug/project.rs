@@ -9,6 +9,7 @@ use sharpscope_core::compiler::Failure;
 use sharpscope_core::{Error, ErrorCode};
 
 use super::text::one_line;
+use crate::compiler::dialect;
 use crate::compiler::dotnet::{Deadline, Dotnet};
 use crate::engine::Limit;
 
@@ -60,7 +61,8 @@ pub fn build(
 /// What to run for a file. netcoredbg hands it to `dotnet`, which takes all but an assembly for a command of the SDK.
 pub fn assembly(file: String) -> Result<String, Error> {
     let extension = Path::new(&file).extension().and_then(OsStr::to_str).unwrap_or("").to_ascii_lowercase();
-    if ["cs", "fs", "fsx", "sln", "slnx", "slnf"].contains(&extension.as_str()) {
+    let is_source = dialect::ALL.iter().any(|dialect| dialect.source_extensions().contains(&extension.as_str()));
+    if is_source || ["sln", "slnx", "slnf"].contains(&extension.as_str()) {
         let cause = format!("a .{extension} file is no program");
         return Err(Error::new(ErrorCode::InvalidArgs, cause, "pass a project, or the .dll that it builds"));
     }

@@ -208,7 +208,7 @@ pub fn items_to_follow(before: &View, after: &View, step: &[StagedFile]) -> Vec<
             notes.extend(naming.map(|it| {
                 format!("{} names {shown} in an explicit item, which has to follow", it.path.relative_to(&after.base))
             }));
-        } else if file.before.is_none() && path.has_extension(&["cs", "fs", "fsi"]) {
+        } else if file.before.is_none() && crate::lang::is_source(&path) {
             let compiles = |view: &View, path: &str| {
                 view.snapshot.set.projects.iter().any(|it| it.sources.iter().any(|it| it.path.as_str() == path))
             };
