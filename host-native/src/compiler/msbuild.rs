@@ -3,10 +3,11 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sharpscope_core::compiler::{Failure, Project, Request};
+use sharpscope_core::host_tools::FilePath;
 
 use super::dialect::{self, Dialect};
 use super::dotnet::{Deadline, Dotnet, broken};
@@ -56,7 +57,8 @@ impl Report {
         };
         let lines = || output.lines().map(str::trim).filter(|line| !line.is_empty());
         let errors = || lines().filter(|line| line.contains(": error "));
-        let own = errors().find(|line| line.contains(&*PathBuf::from(&project.path).to_string_lossy()));
+        let path = FilePath::verbatim(&project.path).to_native();
+        let own = errors().find(|line| line.contains(&path));
         let message = match own.or(errors().next()).and_then(|line| line.split_once(": error ")) {
             Some((_, message)) => {
                 message.rsplit_once(" [").filter(|_| message.ends_with(']')).map_or(message, |it| it.0)

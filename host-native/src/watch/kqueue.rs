@@ -19,8 +19,8 @@ use super::unix::identity;
 
 const WRITES: VnodeEvents = VnodeEvents::WRITE.union(VnodeEvents::EXTEND).union(VnodeEvents::ATTRIBUTES);
 const RENAMES: VnodeEvents = VnodeEvents::DELETE.union(VnodeEvents::RENAME).union(VnodeEvents::REVOKE);
-/// The first is a fair share of the system's table. Older systems allow only the second, `OPEN_MAX`.
-const LIMITS_TO_TRY: [u64; 2] = [24_576, 10_240];
+/// `OPEN_MAX`. A Mac may accept a higher limit without granting it, and `posix_spawn` takes no descriptor beyond this.
+const MOST_DESCRIPTORS: u64 = 10_240;
 /// For reading files and talking to children.
 const RESERVED_DESCRIPTORS: u64 = 512;
 
@@ -44,10 +44,9 @@ pub fn open(_tops: &[PathBuf]) -> Result<Watches, Reason> {
 fn raise_limit() -> u64 {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let current = current.unwrap_or(u64::MAX);
-    for limit in LIMITS_TO_TRY {
-        if current >= limit || setrlimit(Resource::Nofile, Rlimit { current: Some(limit), maximum }).is_ok() {
-            return limit;
-        }
+    let wanted = MOST_DESCRIPTORS.min(maximum.unwrap_or(u64::MAX));
+    if current >= wanted || setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum }).is_ok() {
+        return wanted;
     }
     current
 }

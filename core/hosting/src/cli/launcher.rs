@@ -51,10 +51,14 @@ impl Launcher {
 
     /// On Windows both are batch files, which a client cannot start by itself. `None` if `cmd` would misread a word.
     fn through_cmd(self) -> Option<Launcher> {
+        let mut arguments = vec!["/c".to_owned()];
         // It drops the outer quotes of a line that starts with one.
-        let starts_quoted = self.program.contains(' ');
-        let arguments: Vec<String> = ["/c".to_owned(), self.program].into_iter().chain(self.arguments).collect();
-        if starts_quoted || arguments.iter().any(|word| word.contains(SPECIAL_TO_CMD)) {
+        if self.program.contains(' ') {
+            arguments.push("call".to_owned());
+        }
+        arguments.push(self.program);
+        arguments.extend(self.arguments);
+        if arguments.iter().any(|word| word.contains(SPECIAL_TO_CMD)) {
             return None;
         }
         Some(Launcher { program: "cmd".to_owned(), arguments })

@@ -212,7 +212,9 @@ fn config_names_a_command_that_outlasts_a_cache_and_an_update() {
     let unix = Imagined { paths: &["/me/tools/sharpscope"], ..Imagined::default() };
     assert_eq!(command(&unix, "/me/.npm/_npx/1f/sharpscope", "--trust"), "npx -y sharpscope@V --trust");
     assert_eq!(command(&unix, "/me/tools/.store/sharpscope/1/sharpscope", ""), "/me/tools/sharpscope");
-    let windows = Imagined { os: "windows", paths: &[r"C:\tools\sharpscope.cmd"], ..Imagined::default() };
+    let shims = &[r"C:\tools\sharpscope.cmd", r"C:\my tools\sharpscope.cmd"];
+    let windows = Imagined { os: "windows", paths: shims, ..Imagined::default() };
+    assert_eq!(command(&windows, r"C:\my tools\.store\1\s.exe", ""), r"cmd /c call C:\my tools\sharpscope.cmd");
     assert_eq!(command(&windows, r"C:\_npx\1f\s.exe", "--trust"), "cmd /c npx -y sharpscope@V --trust");
     assert_eq!(command(&windows, r"C:\tools\.store\1\s.exe", ""), r"cmd /c C:\tools\sharpscope.cmd");
     assert_eq!(command(&windows, r"C:\_npx\1f\s.exe", r"--workspace C:\R&D"), r"C:\_npx\1f\s.exe --workspace C:\R&D");

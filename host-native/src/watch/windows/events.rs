@@ -1,7 +1,8 @@
 //! The change events of Windows.
 //!
-//! From a handle's first request on, the file system keeps its events, and it adds each before the call that causes it
-//! returns ([MS-FSA] 2.1.4.1). So a request that is cancelled at once gives all that are waiting, and none stays pending.
+//! From a handle's first request on, the file system keeps its events ([MS-FSA] 2.1.5.11), and it adds each before the
+//! call that causes it returns (2.1.4.1). So a request that is cancelled at once gives all that are waiting, and none
+//! stays pending.
 
 use std::fs::File;
 use std::os::windows::ffi::OsStrExt;
@@ -53,12 +54,14 @@ pub fn open(tops: &[PathBuf]) -> Result<Watches, Reason> {
     let tops: Vec<FilePath> = tops.iter().map(|top| FilePath::new(&top.to_string_lossy())).collect();
     let home = env::home_dir().map(|home| FilePath::new(&home.to_string_lossy()));
     Ok(Trees::new(move |path| {
-        path.ancestors().find(|folder| {
+        let candidates = path.ancestors().filter(|folder| {
             // Every program writes below a home folder or a whole drive, so their events would overflow all the time.
             let holds_home = home.as_ref().is_some_and(|home| home.is_within(folder));
             let is_named = tops.contains(folder) && folder.parent().is_some();
             !holds_home && (is_named || Path::new(folder.child(".git").as_str()).exists())
-        })
+        });
+        // The outermost, since the folders above an open one cannot be renamed.
+        candidates.last()
     }))
 }
 
