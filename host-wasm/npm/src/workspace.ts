@@ -98,7 +98,8 @@ type Start = (resume: unknown, restart: string | undefined) => Promise<Engine>;
 /** Left out of the declarations, which would otherwise need those of the generated bindings. @internal */
 export class WasmWorkspace implements Workspace {
   readonly instructions: string;
-  readonly #tools: ToolInfo[];
+  /** Only `open` fills it: the command line has its catalogue already, and its handshake would wait for a second. */
+  #tools: ToolInfo[] = [];
   readonly #files: Overlay;
   readonly #folder: string;
   readonly #start: Start;
@@ -126,7 +127,6 @@ export class WasmWorkspace implements Workspace {
     this.#start = start;
     this.#onProgress = options.onProgress;
     this.#folder = /\.(sln[xf]?|\w+proj)$/i.test(path) ? (splitPath(path)?.[0] ?? path) : path;
-    this.#tools = engine.session.tools();
     this.instructions = engine.session.instructions();
     this.#files = new Overlay(options.provider);
     const files = options.files instanceof Map ? options.files : Object.entries(options.files ?? {});
@@ -156,6 +156,7 @@ export class WasmWorkspace implements Workspace {
   static async open(options: AllOptions, host: Host): Promise<WasmWorkspace> {
     try {
       const workspace = await WasmWorkspace.create(options, host);
+      workspace.#tools = workspace.#engine?.session.tools() ?? [];
       await workspace.load();
       return workspace;
     } catch (error) {
