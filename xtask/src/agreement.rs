@@ -1,12 +1,14 @@
 //! The `roslyn` test step: Roslyn confirms the binder's fixtures, and judges our references there and in pythonnet,
 //! and our syntax trees and renames in pythonnet.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use crate::oracle::{Subject, oracle, quoted};
 use crate::process::Run;
 use crate::score::{self, Standard};
-use crate::{binary, packs, paths, python};
+use crate::{packs, paths, python};
 
 const WRONG_ANSWERS_SHOWN: usize = 20;
 const RENAMES: &str = "30";
@@ -20,8 +22,8 @@ const RENAME_SHARES: [&str; 7] = [
     "refusalsTrue=1",
 ];
 
-pub fn run() -> Result<()> {
-    let server = quoted(&binary::debug()?);
+pub fn run(binary: &Path) -> Result<()> {
+    let server = quoted(binary);
     let judge = |subject: &Subject, options: &[&str]| {
         let dump = subject.dump(options)?;
         let scoring = score::Scoring { subject, server: &server, dump: dump.path(), show: WRONG_ANSWERS_SHOWN };

@@ -18,6 +18,6 @@ pub fn release() -> Result<PathBuf> {
     Ok(built_in("release"))
 }
 
-fn built_in(folder: &str) -> PathBuf {
+pub fn built_in(folder: &str) -> PathBuf {
     paths::target().join(folder).join(format!("sharpscope{}", std::env::consts::EXE_SUFFIX))
 }

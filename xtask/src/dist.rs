@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<()> {
     args.platforms.iter().copied().try_for_each(build_for)
 }
 
-fn folder() -> PathBuf {
+pub fn folder() -> PathBuf {
     paths::root().join("dist")
 }
 

@@ -1,13 +1,15 @@
 //! `tests/fixtures/restored`, really packed, restored and built, with Roslyn judging the answers at each stage.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use crate::oracle::{Subject, quoted};
 use crate::process::Run;
-use crate::{binary, dotnet, packs, paths};
+use crate::{dotnet, packs, paths};
 
-pub fn run() -> Result<()> {
+pub fn run(binary: &Path) -> Result<()> {
     let fixture = Subject::folder(paths::root().join("tests/fixtures/restored"));
-    let mut scorer = fixture.scorer("restored", &quoted(&binary::debug()?))?;
+    let mut scorer = fixture.scorer("restored", &quoted(binary))?;
     scorer.env("DOTNET_ROOT", dotnet::root()?).arg("--packs").arg(packs::from_the_sdk()?).run()
 }

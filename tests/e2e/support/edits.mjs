@@ -5,7 +5,8 @@ import { open } from './client.mjs';
 import { asServerHas } from './emulator.mjs';
 import { folderWith } from './workspace.mjs';
 
-export const FILES = 60;
+/** Enough for a commit to be caught half way. In an emulator, each takes far longer. */
+export const FILES = process.env.SHARPSCOPE_EMULATOR ? 15 : 60;
 
 /** `Shared` is declared in the first file and used in all the others. */
 export function sources(name, padding = '') {

@@ -15,12 +15,14 @@ export const recorded = (file) => readFileSync(located(file), 'utf8');
 export const paragraphsOf = (transcript) => transcript.trimEnd().split('\n\n');
 
 /**
- * Without what is no part of the interface: times, the version, and the spelling of tokens that are only handed back.
+ * Without what is no part of the interface: times, the version, lists of tools, which may grow, and the spelling of tokens
+ * that are only handed back.
  * @param {string} text
  */
 export function withoutTokens(text) {
   return text
     .replace(/\[\+ *\d+ms\]/g, '[+…ms]')
+    .replace(/(call one of ).*/g, '$1…')
     .replace(/(version : ).*/g, '$1…')
     .replace(/(cursor : )\S+$/gm, '$1…')
     .replace(/(snapshot (: )?)[0-9a-f]{12}\b/g, '$1…');

@@ -20,11 +20,10 @@ use crate::{cross, dotnet, paths, wasm};
 pub enum Job {
     SetUp,
     Packages,
-    Emulated,
     Clippy,
 }
 
-const JOBS: [Job; 4] = [Job::SetUp, Job::Packages, Job::Emulated, Job::Clippy];
+const JOBS: [Job; 3] = [Job::SetUp, Job::Packages, Job::Clippy];
 
 pub struct Background {
     /// By job, whether it has succeeded. Each is set when its job ends.
@@ -94,8 +93,7 @@ impl Job {
     fn run(self) -> Result<()> {
         match self {
             Job::SetUp => set_up(),
-            Job::Packages => suites::build_packages().map(drop),
-            Job::Emulated => emulated::build(emulated::WINDOWS).and(emulated::build(emulated::ARM)).map(drop),
+            Job::Packages => suites::build_packages(),
             // The step replays from cargo's cache what this has found.
             Job::Clippy => lint::clippy().and(lint::cross_clippy()),
         }

@@ -39,7 +39,7 @@ pub fn set_up_qemu() -> Result<PathBuf> {
 }
 
 /// Returns the binary.
-pub fn build(platform: Platform) -> Result<PathBuf> {
+fn build(platform: Platform) -> Result<PathBuf> {
     let mut build = cross::cargo_command("zigbuild", platform)?;
     build.arg("--package=sharpscope");
     if platform.os == Os::Windows {

@@ -8,6 +8,7 @@ mod emulated;
 mod lint;
 mod suites;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -15,8 +16,9 @@ use clap::ValueEnum;
 
 use self::background::{Background, Job};
 pub use self::suites::portable;
+use crate::platform::Platform;
 use crate::process::{Missing, Run, cargo};
-use crate::{agreement, dotnet, fcs, paths, restored, wasm};
+use crate::{agreement, binary, dist, dotnet, fcs, restored, wasm};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +26,7 @@ pub struct Args {
     steps: Vec<Step>,
 }
 
-/// Those that need the least come first.
+/// Those that need no optimised build come first, and run while the background makes one.
 #[derive(Clone, Copy, ValueEnum)]
 enum Step {
     /// rustfmt
@@ -39,6 +41,10 @@ enum Step {
     Python,
     /// actionlint
     Workflows,
+    /// Drive the Windows binary under Wine
+    Windows,
+    /// Replay the transcripts on the Linux arm64 binary, under qemu-user
+    Arm,
     /// Drive the built binary
     E2e,
     /// Have Roslyn confirm the binder's fixtures, and score references and renames against it
@@ -53,10 +59,6 @@ enum Step {
     Hosts,
     /// Build the page, and drive it in Chromium
     Browser,
-    /// Drive the Windows binary under Wine
-    Windows,
-    /// Replay the transcripts on the Linux arm64 binary, under qemu-user
-    Arm,
     /// clippy, with warnings as errors
     Clippy,
     /// The same for Windows and macOS
@@ -103,6 +105,14 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
+/// The binary of `dist` answers ten times sooner, but is not worth building for a step that runs alone.
+fn server(background: &Background) -> Result<PathBuf> {
+    if background.has_succeeded(Job::Packages) {
+        return Ok(dist::folder().join(Platform::this()?.program()));
+    }
+    binary::debug()
+}
+
 fn minutes(duration: Duration) -> String {
     format!("{}:{:02}", duration.as_secs() / 60, duration.as_secs() % 60)
 }
@@ -116,12 +126,12 @@ impl Step {
     fn waits_for(self) -> Option<Job> {
         match self {
             Step::Format | Step::Unit => None,
-            Step::Workflows => Some(Job::SetUp),
-            Step::Sdk | Step::Javascript | Step::Python | Step::E2e | Step::Roslyn | Step::Restored | Step::Fcs => {
+            Step::Sdk | Step::Javascript | Step::Python | Step::Workflows | Step::Windows | Step::Arm => {
                 Some(Job::SetUp)
             }
-            Step::Wasm | Step::Hosts | Step::Browser => Some(Job::Packages),
-            Step::Windows | Step::Arm => Some(Job::Emulated),
+            Step::E2e | Step::Roslyn | Step::Restored | Step::Fcs | Step::Wasm | Step::Hosts | Step::Browser => {
+                Some(Job::Packages)
+            }
             Step::Clippy | Step::CrossClippy => Some(Job::Clippy),
         }
     }
@@ -138,22 +148,27 @@ impl Step {
             Step::Javascript => lint::javascript(),
             Step::Python => lint::python(),
             Step::Workflows => lint::workflows(),
-            Step::E2e => suites::end_to_end(),
-            Step::Roslyn => agreement::run(),
-            Step::Restored => restored::run(),
-            Step::Fcs => fcs::run(),
+            Step::Windows => emulated::windows(),
+            Step::Arm => emulated::arm(),
+            Step::E2e => suites::end_to_end(&server(background)?),
+            Step::Roslyn => agreement::run(&server(background)?),
+            Step::Restored => restored::run(&server(background)?),
+            Step::Fcs => fcs::run(&server(background)?),
+            Step::Wasm if background.has_succeeded(Job::Packages) => Ok(()),
             // As `dist` builds it, so that one compilation serves.
             Step::Wasm => wasm::build_command("sharpscope-wasm")?.args(["--profile", "wasm"]).run(),
-            Step::Hosts if background.has_succeeded(Job::Packages) => suites::hosts(&paths::root().join("dist")),
-            Step::Hosts => suites::hosts(&suites::build_packages()?),
+            Step::Hosts => {
+                if !background.has_succeeded(Job::Packages) {
+                    suites::build_packages()?;
+                }
+                suites::hosts()
+            }
             Step::Browser => {
                 if !background.has_succeeded(Job::Packages) {
                     crate::npm::build()?;
                 }
                 suites::browser()
             }
-            Step::Windows => emulated::windows(),
-            Step::Arm => emulated::arm(),
             Step::Clippy => lint::clippy(),
             Step::CrossClippy => lint::cross_clippy(),
         }

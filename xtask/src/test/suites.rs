@@ -52,7 +52,7 @@ pub fn portable() -> Result<()> {
     on_binary(&mut Node::set_up()?.command("node")?, &binary::debug()?, PORTABLE)
 }
 
-pub fn end_to_end() -> Result<()> {
+pub fn end_to_end(binary: &Path) -> Result<()> {
     let mut node = Node::set_up()?.command("node")?;
     let outside = [
         ("DOTNET_ROOT", dotnet::root()),
@@ -69,18 +69,19 @@ pub fn end_to_end() -> Result<()> {
     }
     let mut suites = suites_in("e2e")?;
     suites.extend(["coverage", "editor", "native"].map(released));
-    run(node.env("SHARPSCOPE_BINARY", binary::debug()?), &suites)
+    run(node.env("SHARPSCOPE_BINARY", binary), &suites)
 }
 
-/// `dist`, and the two examples that embed it. Returns the `dist` folder.
-pub fn build_packages() -> Result<PathBuf> {
-    let dist = dist::build()?;
+/// `dist`, the two examples that embed it, and a binary that has no sandbox.
+pub fn build_packages() -> Result<()> {
+    binary::debug()?;
+    dist::build()?;
     build_example("node-host")?;
-    cargo().args(["build", "--release", "--bin=wasmtime-host"]).args(WITH_WASMTIME).run()?;
-    Ok(dist)
+    cargo().args(["build", "--release", "--bin=wasmtime-host"]).args(WITH_WASMTIME).run()
 }
 
-pub fn hosts(dist: &Path) -> Result<()> {
+/// After [`build_packages`].
+pub fn hosts() -> Result<()> {
     let mut suites = suites_in("hosts")?;
     suites.push(released("packages"));
     let mut node = Node::set_up()?.command("node")?;
@@ -88,8 +89,8 @@ pub fn hosts(dist: &Path) -> Result<()> {
         Ok(root) => _ = node.env("DOTNET_ROOT", root),
         Err(error) => eprintln!("cannot set up DOTNET_ROOT: {error:#}"),
     }
-    node.env("SHARPSCOPE_DIST", dist)
-        .env("SHARPSCOPE_BINARY", binary::debug()?)
+    node.env("SHARPSCOPE_DIST", dist::folder())
+        .env("SHARPSCOPE_BINARY", binary::built_in("debug"))
         .env("WASMTIME_HOST", paths::target().join(format!("release/wasmtime-host{EXE_SUFFIX}")));
     run(&mut node, &suites)
 }
