@@ -1,9 +1,12 @@
-//! Deflates a grammar's parse tables inside the module, to be restored when its parser is first made.
+//! Compresses a grammar's parse tables inside the module, to be restored when its parser is first made.
 //!
 //! A native binary's tables cost nothing until they are read. A WebAssembly runtime copies all data at every start, and
 //! Node keeps the file in memory too. Packed, a large grammar costs little to a solution that does not use it.
 
+use std::io::Write;
+
 use anyhow::{Context, Result, bail, ensure};
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use walrus::ir::{Const, Instr, Value};
 use walrus::{ConstExpr, DataId, DataKind, FunctionId, FunctionKind, Module, ValType};
 
@@ -21,6 +24,9 @@ const SMALL_PARSE_TABLE_MAP: u32 = 48;
 /// Both tables hold `uint16_t`.
 const ENTRY_BYTES: u32 = 2;
 
+/// A table's rows repeat far apart. This preset looks 2 MB back, and leaves a third of what deflate's 32 KB would.
+const LZMA_PRESET: u32 = 2;
+
 #[derive(Clone, Copy)]
 struct Region {
     address: u32,
@@ -33,7 +39,7 @@ pub fn pack(module: &mut Module, name: &str) -> Result<()> {
     let grammar = module.funcs.by_name(name).with_context(|| format!("the module has no function {name}"))?;
     let mut calls = Vec::new();
     for table in tables(module, returned_address(module, grammar)?)? {
-        calls.push([table.address, deflate_in_place(module, table)?, table.length]);
+        calls.push([table.address, compress_in_place(module, table)?, table.length]);
     }
     let is_unpacked = module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(0)));
     let mut body = module.funcs.get_mut(grammar).kind.unwrap_local_mut().builder_mut().func_body();
@@ -90,13 +96,16 @@ fn read_u32(module: &Module, address: u32) -> Result<u32> {
     Ok(u32::from_le_bytes(module.data.get(segment).value[offset..offset + 4].try_into()?))
 }
 
-/// Leaves the deflated bytes at the table's start, and a gap between two segments where the rest was. Returns how many
+/// Leaves the compressed bytes at the table's start, and a gap between two segments where the rest was. Returns how many
 /// they are.
-fn deflate_in_place(module: &mut Module, table: Region) -> Result<u32> {
+fn compress_in_place(module: &mut Module, table: Region) -> Result<u32> {
     let (segment, offset) = locate(module, table)?;
     let bytes = &mut module.data.get_mut(segment).value;
     let after = bytes.split_off(offset + table.length as usize);
-    let packed = miniz_oxide::deflate::compress_to_vec(&bytes.split_off(offset), 9);
+    let options = LzmaOptions::with_preset(LZMA_PRESET);
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(table.length.into()))?;
+    writer.write_all(&bytes.split_off(offset))?;
+    let packed = writer.finish()?;
     ensure!(packed.len() < table.length as usize, "a parse table does not get smaller");
     bytes.extend(&packed);
     let offset = ConstExpr::Value(Value::I32((table.address + table.length).cast_signed()));
