@@ -54,6 +54,11 @@ class Copy:
         return [str(file.relative_to(self.root)) for file in differing]
 
 
+def left_out(folder: str, names: list[str]) -> list[str]:
+    caches = [name for name in names if Path(folder, name, "CACHEDIR.TAG").exists()]
+    return [".git", "node_modules", "global.json", *caches]
+
+
 @contextmanager
 def scratch_copy(project: Path) -> Iterator[Copy]:
     """Of the whole checkout, since projects import files from above themselves. See also xtask's `Scratch`."""
@@ -64,7 +69,7 @@ def scratch_copy(project: Path) -> Iterator[Copy]:
     checkout = [*repositories, *with_solution, project.parent][0]
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "checkout")
-        shutil.copytree(checkout, root, ignore=shutil.ignore_patterns(".git", "node_modules", "global.json"))
+        shutil.copytree(checkout, root, ignore=left_out)
         # Writes may then reach as far as in the original.
         (root / ".git").mkdir()
         yield Copy(root, root / project.relative_to(checkout))

@@ -106,8 +106,9 @@ class Truth:
     def _add_compilation(self, rows: list[Row]) -> None:
         project, *records = rows
         self.projects.append(project)
-        self.files.update(project["files"])
-        inactive: dict[str, set[int]] = {path: set() for path in project["files"]}
+        files = project["files"] + project.get("razorFiles", [])
+        self.files.update(files)
+        inactive: dict[str, set[int]] = {path: set() for path in files}
         entries: dict[str, Place] = {}
         for row in records:
             if row["t"] == "inactive":

@@ -5,6 +5,7 @@ sealed record Compiled(string Name, string Path, string? Framework, CSharpParseO
     public Compilation Compilation { get; init; } = Written;
     /// <summary>Null where no generator adds anything, or where they cannot run again.</summary>
     public GeneratorDriver? Generators { get; init; }
+    public IReadOnlyList<AdditionalText> AdditionalFiles { get; init; } = [];
     public IReadOnlyList<Diagnostic> GeneratorDiagnostics { get; init; } = [];
     public IReadOnlyList<Compiled> References { get; init; } = [];
     public string[] MissingPackages { get; init; } = [];

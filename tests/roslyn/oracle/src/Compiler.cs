@@ -2,6 +2,7 @@ using System.Collections.Immutable;
 using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
 using System.Runtime.Loader;
+using System.Text;
 using Microsoft.CodeAnalysis.Diagnostics;
 using Microsoft.CodeAnalysis.Text;
 
@@ -70,9 +71,11 @@ sealed class Compiler(List<CompilerCall> calls, Options options)
             // The project's NoWarn would hide documentation that a rename breaks. No warning changes what a name means.
             .WithSpecificDiagnosticOptions([]).WithGeneralDiagnosticOption(ReportDiagnostic.Default);
         var written = CSharpCompilation.Create(arguments.CompilationName, trees, references, compilationOptions);
+        var additional = arguments.AdditionalFiles.Select(file => (AdditionalText)new AdditionalFile(file.Path)).ToList();
         var result = new Compiled(Path.GetFileNameWithoutExtension(call.Project), call.Project, call.Framework, parse, written)
         {
-            Generators = Driver(arguments, parse),
+            Generators = Driver(arguments, additional, parse),
+            AdditionalFiles = additional,
             References = projects,
             MissingPackages = call.MissingPackages,
             IsMain = call == calls.First(other => other.Project == call.Project),
@@ -90,13 +93,13 @@ sealed class Compiler(List<CompilerCall> calls, Options options)
         return Compile(call) ?? throw new LeftOutException($"it needs {Path.GetFileName(call.Project)} ({call.Framework})");
     }
 
-    GeneratorDriver Driver(CSharpCommandLineArguments arguments, CSharpParseOptions parse)
+    GeneratorDriver Driver(CSharpCommandLineArguments arguments, List<AdditionalText> additional, CSharpParseOptions parse)
     {
         var analyzers = arguments.AnalyzerReferences.Select(analyzer => Path.GetFullPath(analyzer.FilePath, arguments.BaseDirectory!)).ToList();
         var configs = AnalyzerConfigSet.Create(arguments.AnalyzerConfigPaths.Select(path => AnalyzerConfig.Parse(Rewrite.Read(path), path)).ToList());
         return CSharpGeneratorDriver.Create(
             analyzers.SelectMany(path => GeneratorsIn(path)).ToList(),
-            arguments.AdditionalFiles.Select(file => new AdditionalFile(file.Path)),
+            additional,
             parse,
             new ConfigProvider(configs));
     }
@@ -137,22 +140,38 @@ sealed class Compiler(List<CompilerCall> calls, Options options)
         }
     }
 
-    sealed class AdditionalFile(string path) : AdditionalText
+    public sealed class AdditionalFile(string path) : AdditionalText
     {
+        /// <summary>The path that it had when MSBuild wrote its settings.</summary>
+        public string? Origin { get; init; }
         public override string Path => path;
-        public override SourceText? GetText(CancellationToken cancellationToken) => File.Exists(path) ? Rewrite.Read(path) : null;
+        // A generator compares the text that it had with the new one, so it is not read late.
+        readonly SourceText? text = File.Exists(path) ? Rewrite.Read(path) : null;
+        public override SourceText? GetText(CancellationToken cancellationToken) => text;
     }
 
     sealed class ConfigProvider(AnalyzerConfigSet configs) : AnalyzerConfigOptionsProvider
     {
         public override AnalyzerConfigOptions GlobalOptions { get; } = new Config(configs.GlobalConfigOptions);
         public override AnalyzerConfigOptions GetOptions(SyntaxTree tree) => new Config(configs.GetOptionsForSourcePath(tree.FilePath));
-        public override AnalyzerConfigOptions GetOptions(AdditionalText file) => new Config(configs.GetOptionsForSourcePath(file.Path));
+        public override AnalyzerConfigOptions GetOptions(AdditionalText file) => file is AdditionalFile { Origin: { } origin }
+            ? new Config(configs.GetOptionsForSourcePath(origin), Path.GetFileName(file.Path))
+            : new Config(configs.GetOptionsForSourcePath(file.Path));
     }
 
-    sealed class Config(AnalyzerConfigOptionsResult result) : AnalyzerConfigOptions
+    sealed class Config(AnalyzerConfigOptionsResult result, string? newName = null) : AnalyzerConfigOptions
     {
         public override IEnumerable<string> Keys => result.AnalyzerOptions.Keys;
-        public override bool TryGetValue(string key, [NotNullWhen(true)] out string? value) => result.AnalyzerOptions.TryGetValue(key, out value);
+        public override bool TryGetValue(string key, [NotNullWhen(true)] out string? value)
+        {
+            if (!result.AnalyzerOptions.TryGetValue(key, out value)) return false;
+            // Razor names a class after this path, which MSBuild would write anew for a file that was renamed.
+            if (newName != null && key.EndsWith("AdditionalFiles.TargetPath", StringComparison.OrdinalIgnoreCase))
+            {
+                var folder = Path.GetDirectoryName(Encoding.UTF8.GetString(Convert.FromBase64String(value)));
+                value = Convert.ToBase64String(Encoding.UTF8.GetBytes(Path.Combine(folder ?? "", newName)));
+            }
+            return true;
+        }
     }
 }
