@@ -16,12 +16,22 @@ use crate::project::{FileCache, Files, ProjectLoader, Settings, Target};
 use crate::vfs::{Found, Poll, Reach, Vfs};
 use crate::{Entry, EntryKind, Job, Need, Options, Session, Step, Supply};
 
-/// A root folder that holds only `files`.
+/// A disk that holds only `files`, whose paths start at its root.
 fn supply(files: &[(&str, &[u8])], need: &Need) -> Supply {
-    let entry = |(name, _): &(&str, _)| Entry { name: (*name).to_owned(), kind: EntryKind::File, link: None };
     match need {
-        Need::List(folder) if folder == "/" => Supply::Entries(files.iter().map(entry).collect()),
-        Need::List(_) => Supply::Absent,
+        Need::List(folder) => {
+            let mut entries: Vec<Entry> = Vec::new();
+            for (path, _) in files {
+                let path = FilePath::new(&format!("/{path}"));
+                let Some(rest) = path.under(&FilePath::new(folder)) else { continue };
+                let (name, kind) =
+                    rest.split_once('/').map_or((rest, EntryKind::File), |(name, _)| (name, EntryKind::Folder));
+                if entries.iter().all(|entry| entry.name != name) {
+                    entries.push(Entry { name: name.to_owned(), kind, link: None });
+                }
+            }
+            if entries.is_empty() { Supply::Absent } else { Supply::Entries(entries) }
+        }
         Need::Read(path) => files
             .iter()
             .find(|(name, _)| *name == &path[1..])
@@ -48,7 +58,7 @@ fn open(files: &[(&str, &[u8])]) -> Option<Session> {
 pub fn source(bytes: &[u8]) {
     let Ok(decoded) = decode(bytes.to_vec(), None) else { return };
     let text = Arc::new(SourceText::new(decoded.text));
-    for frontend in lang::ALL {
+    for frontend in lang::ALL.iter().filter(|frontend| frontend.language().embeds.is_none()) {
         let path = FilePath::new(&format!("/a.{}", frontend.language().source_extensions[0]));
         let summary = frontend.summarize(&path, text.clone(), &["A".to_owned()]);
         for ty in &summary.types {
@@ -84,6 +94,36 @@ pub fn bodies_in(id: &str, bytes: &[u8]) {
     let Ok(snapshot) = session.snapshot() else { return };
     for document in (0..snapshot.model.documents.len()).map(DocumentId::new) {
         snapshot.bindings.units(&snapshot.model, document).iter().for_each(|unit| _ = unit.uses(&snapshot.model));
+    }
+}
+
+/// As a component, a view, their imports, XAML and a Web Form: parsed, lowered and bound.
+pub fn markup(bytes: &[u8]) {
+    let project = b"<Project Sdk='Microsoft.NET.Sdk.Web'/>";
+    let paths = ["Card.razor", "View.cshtml", "_Imports.razor", "_ViewImports.cshtml", "Window.xaml", "Page.aspx"];
+    let files: Vec<(&str, &[u8])> =
+        [("a.csproj", &project[..])].into_iter().chain(paths.map(|it| (it, bytes))).collect();
+    if let Some(index) = open(&files).map(|session| session.code_index()) {
+        assert!(index.is_ok());
+    }
+}
+
+/// As the scenes and settings that the conventions of frameworks read.
+pub fn assets(bytes: &[u8]) {
+    let code = b"using Godot; new S().Configure<A>(c.GetSection(\"A\")); public partial class A : B { public int P { get; set; } void M() { } }";
+    let common = [("A.cs", &code[..]), ("project.godot", b""), ("a.tscn", bytes), ("appsettings.json", bytes)];
+    let game = [
+        ("ProjectSettings/ProjectVersion.txt", &b""[..]),
+        ("Assets/A.cs", code),
+        ("Assets/A.cs.meta", b"guid: aa11"),
+        ("Assets/a.unity", bytes),
+    ];
+    let site = [("a.csproj", &b"<Project Sdk='Microsoft.NET.Sdk.Web'/>"[..])];
+    for files in [&game[..], &[&site[..], &common].concat()] {
+        let Some(session) = open(files) else { continue };
+        for symbol in ["A", "A.P", "A.M"] {
+            finish(files, session.call("find_references", &json!({ "symbol": symbol })));
+        }
     }
 }
 

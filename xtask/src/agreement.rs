@@ -34,7 +34,21 @@ pub fn run(binary: &Path) -> Result<()> {
     let pythonnet = Subject::copied(python::pythonnet()?.join("src/runtime/Python.Runtime.csproj"));
     let pythonnet = pythonnet.with_packages(packs::from_the_sdk()?)?;
     // Its packages are not to be had, so a few of its statements do not compile.
-    confirmed.and(judge(&pythonnet, &["--partial"])).and(grammar()).and(renames(&pythonnet, &server))
+    confirmed
+        .and(judge(&pythonnet, &["--partial"]))
+        .and(razor(&server))
+        .and(grammar())
+        .and(renames(&pythonnet, &server))
+}
+
+fn razor(server: &str) -> Result<()> {
+    let subject = Subject::copied(paths::root().join("tests/fixtures/razor/Kennel.csproj"));
+    let dump = subject.dump(&["--strict"])?;
+    let mut scorer = subject.scorer("references", server)?;
+    scorer.arg(dump.path()).args(["--need=razor.precision=1", "--need=razor.recall=1", "--min=1"]).run()?;
+    let needs = ["answered", "noNewError", "boundAsBefore", "onlyNamesChanged", "bytesRestored"]
+        .map(|it| format!("--need={it}=1"));
+    subject.scorer("renames", server)?.args(["24", "--markup", "--need=accepted=0.8"]).args(needs).run()
 }
 
 fn grammar() -> Result<()> {

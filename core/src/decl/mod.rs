@@ -75,13 +75,42 @@ impl Attribute {
 
     pub const KEPT: &[&str] = &[
         "AsyncMethodBuilder",
+        "CascadingTypeParameter",
         "CollectionBuilder",
+        "EventHandler",
         "Flags",
+        "HtmlAttributeName",
+        "HtmlAttributeNotBound",
+        "HtmlTargetElement",
         "InlineArray",
         "InterpolatedStringHandler",
         "Obsolete",
         "OverloadResolutionPriority",
+        "Parameter",
     ];
+
+    /// The argument `Name = value`, or without a name the first one.
+    pub fn argument(&self, name: Option<&str>) -> Option<&str> {
+        let mut is_in_string = false;
+        let mut arguments = self.arguments.split(|c| {
+            is_in_string ^= c == '"';
+            c == ',' && !is_in_string
+        });
+        let found = match name {
+            Some(name) => arguments.find_map(|it| it.trim().strip_prefix(name)?.trim_start().strip_prefix('=')),
+            None => arguments.next().filter(|first| first.starts_with('"') || !first.contains('=')),
+        };
+        found.map(str::trim).filter(|argument| !argument.is_empty())
+    }
+
+    /// The same, if it is a plain string or a `nameof`.
+    pub fn text(&self, name: Option<&str>) -> Option<&str> {
+        let argument = self.argument(name)?;
+        match argument.strip_prefix("nameof(") {
+            Some(operand) => operand.strip_suffix(')')?.rsplit('.').next(),
+            None => argument.strip_prefix('"')?.strip_suffix('"').filter(|text| !text.contains('"')),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,13 +2,15 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::hierarchy::{TreeLine, base_tree, override_tree};
+use super::conventions::{Application, Link};
+use super::hierarchy::{base_tree, override_tree};
 use super::references::Search;
+use super::structure::Site;
 use super::{Brief, Declaration, Describer, frameworks, position, source_of};
 use crate::base::{FilePath, HashMap, HashSet, Name, Span, parallel};
 use crate::decl::MemberKind;
 use crate::model::index::DocumentId;
-use crate::model::{MemberId, Model, Owner, Role, Symbol, Target, UseKind};
+use crate::model::{MemberId, Model, Owner, Role, Symbol, Target, Ty, UseKind};
 use crate::workspace::Snapshot;
 
 /// Past either bound no further member is followed. The lines of one member are always complete.
@@ -47,13 +49,33 @@ pub struct Edge {
     pub via: Option<Symbol>,
     /// It overrides or implements the parent.
     pub is_dispatch: bool,
+    /// The convention by which a framework makes the call, or chooses this implementation.
+    pub convention: Option<&'static str>,
     /// Some call is not through `base`, so an override may answer it.
     is_virtual: bool,
 }
 
 impl Edge {
     fn to(node: Node) -> Edge {
-        Edge { node, lines: Vec::new(), is_proved: true, via: None, is_dispatch: false, is_virtual: true }
+        Edge {
+            node,
+            lines: Vec::new(),
+            is_proved: true,
+            via: None,
+            is_dispatch: false,
+            convention: None,
+            is_virtual: true,
+        }
+    }
+
+    fn by(link: &Link, node: Node, line: u32) -> Edge {
+        Edge {
+            lines: vec![line],
+            is_proved: link.is_proved,
+            convention: Some(link.convention),
+            is_virtual: false,
+            ..Edge::to(node)
+        }
     }
 }
 
@@ -119,8 +141,8 @@ pub fn roots(model: &Model, symbols: &[Symbol]) -> Vec<MemberId> {
 
 /// Depth first. Each member is followed once, where it is nearest to a root.
 pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, most_calls: usize) -> Vec<Line> {
-    let search = &Search::of(snapshot);
-    let model = search.model;
+    let app = &Application::of_code(snapshot);
+    let model = app.model;
     let line =
         |edge, depth, calls, parent| Line { edge, depth, calls, parent, stop: None, unbound: 0, children: vec![] };
     let mut distinct = HashSet::default();
@@ -145,7 +167,7 @@ pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, 
         }
         let follows_calls = calls < most_calls && (parent.is_none() || is_callable(model, member));
         let dispatches = direction == Direction::Callees && is_virtual && !is_dispatch;
-        let overriders = if dispatches { overriders(model, member) } else { Vec::new() };
+        let overriders = if dispatches { dispatch(app, member) } else { Vec::new() };
         let has_source = model.member_place(member).is_some();
         if overriders.is_empty() && !(follows_calls && (has_source || direction == Direction::Callers)) {
             continue;
@@ -164,8 +186,8 @@ pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, 
         followed.insert(key, at);
         let (edges, unbound) = match direction {
             _ if !follows_calls => Default::default(),
-            Direction::Callers => (callers(search, member), 0),
-            Direction::Callees => callees(search, member),
+            Direction::Callers => (callers(app, member), 0),
+            Direction::Callees => callees(app, member),
         };
         let first = lines.len();
         lines.extend(edges.into_iter().map(|edge| line(edge, depth + 1, calls + 1, Some(at))));
@@ -207,14 +229,29 @@ fn copies(search: &Search, member: MemberId) -> Vec<MemberId> {
 }
 
 /// None for a library's member: `ToString` or `Dispose` would lead to much of the solution.
-fn overriders(model: &Model, member: MemberId) -> Vec<Edge> {
+pub fn overriders(model: &Model, member: MemberId) -> Vec<MemberId> {
     if model.member_place(member).is_none() {
         return Vec::new();
     }
-    let below = override_tree(model, &[member]);
-    let edge =
-        |line: TreeLine<MemberId>| Edge { is_dispatch: true, ..Edge::to(Node::Symbol(Symbol::Member(line.item))) };
-    below.into_iter().skip(1).map(edge).collect()
+    override_tree(model, &[member]).into_iter().skip(1).map(|line| line.item).collect()
+}
+
+/// The implementations that a convention chooses, where there are others to choose from.
+pub fn injected(app: &Application, member: MemberId) -> Option<(&'static str, Vec<MemberId>)> {
+    let all = overriders(app.model, member);
+    if all.len() < 2 {
+        return None;
+    }
+    app.implementations(member).filter(|(_, chosen)| chosen.len() < all.len())
+}
+
+fn dispatch(app: &Application, member: MemberId) -> Vec<Edge> {
+    let chosen = injected(app, member);
+    let edge = |id| {
+        let convention = chosen.as_ref().filter(|(_, runs)| runs.contains(&id)).map(|(convention, _)| *convention);
+        Edge { is_dispatch: true, convention, ..Edge::to(Node::Symbol(Symbol::Member(id))) }
+    };
+    overriders(app.model, member).into_iter().map(edge).collect()
 }
 
 fn is_through_base(model: &Model, document: DocumentId, at: u32) -> bool {
@@ -229,7 +266,7 @@ fn is_through_base(model: &Model, document: DocumentId, at: u32) -> bool {
 fn merged(model: &Model, calls: Vec<Edge>) -> Vec<Edge> {
     let mut edges: IndexMap<_, Edge> = IndexMap::new();
     for call in calls {
-        let key = (identity(model, call.node), call.is_proved, call.via);
+        let key = (identity(model, call.node), call.is_proved, call.via, call.convention);
         let edge = edges.entry(key).or_insert_with(|| call.clone());
         edge.is_virtual |= call.is_virtual;
         edge.lines.extend(call.lines);
@@ -238,7 +275,24 @@ fn merged(model: &Model, calls: Vec<Edge>) -> Vec<Edge> {
     edges.into_values().collect()
 }
 
-fn callers(search: &Search, member: MemberId) -> Vec<Edge> {
+fn callers(app: &Application, member: MemberId) -> Vec<Edge> {
+    let model = app.model;
+    let mut calls = callers_in_code(&app.search, member);
+    for via in HashSet::from_iter(calls.iter().filter_map(|call| call.via?.member())) {
+        if let Some((convention, _)) = injected(app, via).filter(|(_, runs)| runs.contains(&member)) {
+            for call in calls.iter_mut().filter(|call| call.via == Some(Symbol::Member(via))) {
+                call.convention = Some(convention);
+            }
+        }
+    }
+    for (site, link) in app.links_to(&[Symbol::Member(member)]) {
+        calls.push(Edge::by(&link, site.node(), model.document(site.document).summary.text.line_of(link.at)));
+    }
+    merged(model, calls)
+}
+
+/// One edge for each call.
+pub fn callers_in_code(search: &Search, member: MemberId) -> Vec<Edge> {
     let model = search.model;
     let own: Vec<Symbol> = copies(search, member).into_iter().map(Symbol::Member).collect();
     let above = parallel::map(own.clone(), |symbol| base_tree(model, symbol)).into_iter().flatten();
@@ -259,7 +313,7 @@ fn callers(search: &Search, member: MemberId) -> Vec<Edge> {
             Owner::Member(caller) if model.is_result_of(member, caller) => continue,
             Owner::Member(caller) => Node::Symbol(Symbol::Member(model.canonical(caller))),
             // A header calls its base's constructor on behalf of the primary or the default one.
-            Owner::Type(id) if matches!(found.kind, UseKind::Call | UseKind::Implicit) => {
+            Owner::Type(id) if !unit.shape.is_markup() && matches!(found.kind, UseKind::Call | UseKind::Implicit) => {
                 let constructor = model.members_named(id, Name::new(".ctor")).find(|&one| model.role(one).is_some());
                 Node::Symbol(constructor.map_or(Symbol::Type(id), Symbol::Member))
             }
@@ -269,12 +323,12 @@ fn callers(search: &Search, member: MemberId) -> Vec<Edge> {
         let line = model.document(found.document).summary.text.line_of(found.at);
         calls.push(Edge { lines: vec![line], is_proved: found.is_proved, via, ..Edge::to(node) });
     }
-    merged(model, calls)
+    calls
 }
 
 /// Also counts the calls that did not bind.
-fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
-    let model = search.model;
+fn callees(app: &Application, member: MemberId) -> (Vec<Edge>, usize) {
+    let (model, search) = (app.model, &app.search);
     let mut calls = Vec::new();
     let mut unbound = HashSet::default();
     // What the compiler supplies has the place of something else, whose calls are not its own.
@@ -284,6 +338,10 @@ fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
     for place in halves.filter_map(|half| model.member_place(half)) {
         let document = place.part.document;
         let Some(unit) = search.bindings.unit_at(model, document, place.name_at) else { continue };
+        // A component's default constructor has the place of its markup.
+        if unit.shape.is_markup() {
+            continue;
+        }
         // Attributes are not called.
         let first = if model.role(member).is_some() { unit.span.start } else { place.name_at };
         for found in unit.uses(model).iter().filter(|found| found.at >= first && found.kind != UseKind::Doc) {
@@ -306,6 +364,9 @@ fn callees(search: &Search, member: MemberId) -> (Vec<Edge>, usize) {
                 }
                 _ => {}
             }
+        }
+        for link in app.links_from(Site { document, unit }, &Ty::Unknown) {
+            calls.push(Edge::by(&link, Node::Symbol(link.to), model.document(document).summary.text.line_of(link.at)));
         }
     }
     (merged(model, calls), unbound.len())

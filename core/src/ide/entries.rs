@@ -6,7 +6,7 @@ use super::call_graph::{Direction, Node, Stop, call_tree};
 use super::{parts, short_name};
 use crate::base::{HashSet, Span, parallel};
 use crate::decl::MemberKind;
-use crate::lang::csharp::is_csharp;
+use crate::lang::csharp::has_csharp;
 use crate::lang::csharp::syntax::{Body, Kind};
 use crate::model::index::Document;
 use crate::model::summary::Summary;
@@ -61,7 +61,7 @@ fn entries_at(model: &Model, id: MemberId, place: Place) -> Vec<Entry> {
     let (document, kind) = (model.document(place.part.document), model.member_kind(id));
     let (text, name) = (&document.summary.text, short_name(model, Symbol::Member(id)));
     // It calls its base's constructor before its body begins.
-    let begins_at_name = kind == MemberKind::Constructor && !model.is_static(id) && is_csharp(&document.summary);
+    let begins_at_name = kind == MemberKind::Constructor && !model.is_static(id) && has_csharp(&document.summary);
     let mut entries = Vec::<Entry>::new();
     for (accessor, body) in bodies(&document.summary, kind, place.body) {
         let start = body.end - body.of(text.as_str()).trim_start().len() as u32;
@@ -88,7 +88,7 @@ fn entries_at(model: &Model, id: MemberId, place: Place) -> Vec<Entry> {
 fn bodies(summary: &Summary, kind: MemberKind, body: Body) -> Vec<(Option<&'static str>, Span)> {
     let has_accessors = matches!(kind, MemberKind::Property | MemberKind::Indexer | MemberKind::Event);
     let list = match body {
-        Body::Block(span) if has_accessors && is_csharp(summary) => span,
+        Body::Block(span) if has_accessors && has_csharp(summary) => span,
         Body::Block(span) | Body::Expression(span) if !matches!(kind, MemberKind::Field | MemberKind::EnumMember) => {
             return vec![(None, span)];
         }
@@ -128,7 +128,7 @@ pub fn catch_blocks(model: &Model) -> Vec<CatchBlock> {
         Vec::from_iter(words.filter_map(|word| block_after(word.span.start)))
     };
     let may_catch = |it: &&Document| {
-        model.index.is_main(it.assembly) && is_csharp(&it.summary) && it.summary.text.as_str().contains("catch")
+        model.index.is_main(it.assembly) && has_csharp(&it.summary) && it.summary.text.as_str().contains("catch")
     };
     parallel::map(model.documents.iter().filter(may_catch).collect(), of_document).concat()
 }

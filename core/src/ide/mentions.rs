@@ -4,7 +4,7 @@ use memchr::memmem::Finder;
 
 use crate::base::{HashSet, Name, Span};
 use crate::model::index::DocumentId;
-use crate::model::{Bindings, Model, Unit};
+use crate::model::{Bindings, Model, Shape, Unit};
 
 /// Where `finder`'s word stands on its own in `text`.
 pub fn whole_words<'t>(text: &'t str, finder: &'t Finder) -> impl Iterator<Item = u32> + 't {
@@ -69,12 +69,22 @@ impl Spellings {
                 } else if at >= last_seen
                     && let Some(unit) = bindings.unit_at(model, id, at)
                 {
-                    last_seen = unit.span.end;
+                    if unit.shape != Shape::Surrounding {
+                        last_seen = unit.span.end;
+                    }
                     if self.takes_bound_units && unit.is_bound() || summary.frontend.may_use_name(code, unit, *name) {
                         units.push(unit);
                     }
                 }
             }
+        }
+        if self.words.iter().any(|(name, _)| summary.frontend.may_use_unspelled(model, id, *name)) {
+            let has_markup = |unit: &&Unit| {
+                unit.shape.is_markup()
+                    || unit.span.of(code.text).contains("</")
+                    || unit.span.of(code.text).contains("/>")
+            };
+            units.extend(bindings.units(model, id).iter().filter(has_markup));
         }
         // An identifier may be spelled with escapes, which no text search finds.
         let has_escapes = has_escaped_name(code.text);
@@ -86,7 +96,7 @@ impl Spellings {
             };
             units.extend(bindings.units(model, id).iter().filter(has_sign));
         }
-        units.sort_by_key(|unit| unit.span.start);
+        units.sort_by_key(|unit| (unit.span.start, unit.span.end));
         units.dedup_by_key(|unit| unit.span);
         Mentions { switched_off, units }
     }

@@ -19,6 +19,7 @@ pub mod check;
 pub mod code_index;
 pub mod complexity;
 pub mod consult;
+pub mod conventions;
 mod coverage;
 mod declaration_line;
 mod declarations;

@@ -3,7 +3,7 @@
 use super::position::Local;
 use crate::base::{Span, dedent};
 use crate::decl::{Attribute, Parameter};
-use crate::lang::csharp::is_csharp;
+use crate::lang::csharp::has_csharp;
 use crate::lang::csharp::syntax::Kind;
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model, Owner, Place, Role, Symbol};
@@ -85,7 +85,7 @@ pub fn local_span(model: &Model, local: &Local) -> Span {
 /// For a local function: from its name to the end of its parameters, and where its body ends.
 pub fn local_function(model: &Model, local: &Local) -> Option<(Span, u32)> {
     let summary = &model.document(local.document).summary;
-    if !is_csharp(summary) {
+    if !has_csharp(summary) {
         return None;
     }
     let code = summary.code();

@@ -82,7 +82,7 @@ fn named_routines<'a>(snapshot: &'a Snapshot, query: &FlowQuery) -> Result<Vec<R
         return Ok(units.iter().filter_map(|unit| Routine::new(model, code.documents[0], unit)).collect());
     };
     let mut languages = selected.symbols.iter().filter_map(|&symbol| model.language_of(symbol));
-    if languages.any(|language| *language != csharp::LANGUAGE) {
+    if languages.any(|language| *language.of_code() != csharp::LANGUAGE) {
         return Err(NoFlow::NotCSharp);
     }
     let routine_at = |document: DocumentId, at: u32| {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::LeftOut;
 use crate::base::FilePath;
 use crate::lang;
-use crate::lang::csharp::is_csharp;
+use crate::lang::csharp::has_csharp;
 use crate::model::index::{AssemblyId, Document, DocumentId};
 use crate::vfs::Found;
 use crate::workspace::Snapshot;
@@ -90,11 +90,11 @@ impl Scope {
         files
     }
 
-    /// For a question that reads only C#.
+    /// For a question that reads only C#, which Razor has too.
     pub fn csharp(&self, snapshot: &Snapshot) -> CSharpCode {
         let model = &snapshot.model;
         let (documents, mut others): (Vec<_>, Vec<_>) =
-            self.documents(snapshot).into_iter().partition(|&id| is_csharp(&model.document(id).summary));
+            self.documents(snapshot).into_iter().partition(|&id| has_csharp(&model.document(id).summary));
         others.dedup_by_key(|id| &model.document(*id).path);
         let mut left_out = Vec::new();
         for language in lang::languages() {

@@ -94,6 +94,8 @@ fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelecte
         return Err(NotSelected::NoSuchLine { path: path.to_owned(), line });
     };
     let offsets = match column_or_word.parse() {
+        // A component is declared where its file starts, even if that line is empty.
+        Ok(1) => vec![span.start],
         Ok(column) => Vec::from_iter(text.offset(line, column)),
         Err(_) => position::words_on_line(model, first, span, column_or_word),
     };

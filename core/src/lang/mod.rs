@@ -3,6 +3,10 @@
 pub mod csharp;
 pub mod directives;
 mod fsharp;
+pub mod markup;
+pub mod razor;
+mod web_forms;
+pub mod xaml;
 
 use std::sync::Arc;
 
@@ -10,13 +14,15 @@ use crate::base::{FilePath, SourceText};
 use crate::model::summary::Summary;
 use crate::model::{Frontend, Language};
 
-pub static ALL: &[&dyn Frontend] = &[&csharp::CSharp, &fsharp::FSharp];
+pub static ALL: &[&dyn Frontend] =
+    &[&csharp::CSharp, &fsharp::FSharp, &razor::Razor, &xaml::Xaml, &web_forms::WebForms];
 
 /// For a file that a project compiles whatever its extension, and for files that are in no project.
 pub static DEFAULT: &dyn Frontend = &csharp::CSharp;
 
+/// Those that projects are written in. Markup is not among them.
 pub fn languages() -> impl Iterator<Item = &'static Language> {
-    ALL.iter().map(|frontend| frontend.language())
+    ALL.iter().map(|frontend| frontend.language()).filter(|language| language.embeds.is_none())
 }
 
 /// The names of all the languages, for a message.
@@ -37,7 +43,7 @@ pub fn language_of(path: &FilePath) -> Option<&'static Language> {
 }
 
 pub fn is_source(path: &FilePath) -> bool {
-    languages().any(|language| path.has_extension(language.source_extensions))
+    ALL.iter().any(|frontend| path.has_extension(frontend.language().source_extensions))
 }
 
 pub fn summarize(path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary {

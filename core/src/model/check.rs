@@ -34,6 +34,7 @@ pub struct Finding {
     pub fix: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct SyntaxError {
     pub at: u32,
     pub id: &'static str,

@@ -4,6 +4,16 @@ use super::{Known, Model, Ty};
 use crate::base::Name;
 
 impl Model {
+    /// The last name of a type, even of one that is missing. It is empty for a type that has none.
+    pub fn last_name(&self, ty: &Ty) -> Name {
+        match ty {
+            Ty::Named(id, _) => self.index.ty(*id).name,
+            Ty::Missing(name, _) => *name,
+            Ty::MaybeNullable(inner) => self.last_name(inner),
+            _ => Name::EMPTY,
+        }
+    }
+
     /// Without namespaces. What is not known is `?`.
     pub fn show(&self, ty: &Ty) -> String {
         let list = |types: &[Ty]| types.iter().map(|ty| self.show(ty)).collect::<Vec<_>>().join(", ");

@@ -1,5 +1,5 @@
 //! What one file declares, in the shape that all languages share. It depends only on the file's text and its
-//! preprocessor symbols.
+//! preprocessor symbols, and for markup on [what lies around it](Frontend::in_project).
 
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
@@ -70,6 +70,25 @@ pub enum Change {
 }
 
 impl Summary {
+    /// Of a file that declares nothing.
+    pub fn empty(frontend: &'static dyn Frontend, text: Arc<SourceText>) -> Summary {
+        Summary {
+            frontend,
+            text,
+            has_conditionals: false,
+            inactive: Box::default(),
+            namespaces: [NamespaceSummary::file_level()].into(),
+            types: Box::default(),
+            friends: Box::default(),
+            global_attributes: Box::default(),
+            statements: None,
+            is_unbalanced: false,
+            is_too_deep: false,
+            is_signature: false,
+            details: None,
+        }
+    }
+
     pub fn language(&self) -> &'static Language {
         self.frontend.language()
     }
@@ -97,7 +116,7 @@ impl Summary {
 
     /// Without their brackets.
     pub fn attributes(&self, extent: &Extent) -> Vec<String> {
-        self.frontend.attributes(self.code(), extent)
+        self.frontend.attributes(self, extent)
     }
 
     /// The XML of the comment before a declaration.
@@ -115,7 +134,28 @@ impl Summary {
     }
 }
 
+impl NamespaceSummary {
+    /// The place of a name that comes from a folder.
+    pub const NOT_WRITTEN: u32 = u32::MAX;
+
+    pub fn file_level() -> NamespaceSummary {
+        NamespaceSummary { parent: None, full_name: Name::EMPTY, name_at: 0, body: None, usings: Box::default() }
+    }
+
+    /// One level inside the last of `outer`.
+    pub fn within(outer: &[NamespaceSummary], name: Name, name_at: u32) -> NamespaceSummary {
+        let parent = outer.len() - 1;
+        let full_name = outer[parent].full_name.dotted(name);
+        NamespaceSummary { parent: Some(parent as u32), full_name, name_at, ..NamespaceSummary::file_level() }
+    }
+}
+
 impl TypeSummary {
+    /// Its name is its file's, and stands nowhere in the text.
+    pub fn is_named_by_file(&self) -> bool {
+        self.extent.header.len() == 0 && !self.is_implied()
+    }
+
     /// It has no text at all, as the `Program` of top-level statements has none.
     pub fn is_implied(&self) -> bool {
         self.is_derived && self.extent.span.len() == 0

@@ -95,8 +95,10 @@ impl Model {
         if let (TypeKind::Record | TypeKind::RecordStruct, Some(place)) = (entry.kind, place) {
             made.extend(record_members(decl, place, is_declared));
         }
-        if let Some(frontend) = self.frontend_of_type(owner) {
-            made.extend(frontend.synthesize(self, owner, is_declared));
+        for frontend in self.frontends() {
+            if entry.parts.iter().any(|part| self.frontend(part.document).language() == frontend.language()) {
+                made.extend(frontend.synthesize(self, owner, is_declared));
+            }
         }
         made
     }

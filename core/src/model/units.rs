@@ -32,6 +32,16 @@ pub enum Shape {
     /// A using directive or a global attribute list.
     Directive,
     Statements,
+    /// A piece of another language, whose front end makes statements of it.
+    Markup,
+    /// All the markup of a file. It is the file's first unit, and holds whatever no other does.
+    Surrounding,
+}
+
+impl Shape {
+    pub fn is_markup(self) -> bool {
+        matches!(self, Shape::Markup | Shape::Surrounding)
+    }
 }
 
 pub struct Unit {
@@ -119,7 +129,11 @@ impl Bindings {
     }
 
     pub fn unit_at(&self, model: &Model, document: DocumentId, offset: u32) -> Option<&Unit> {
-        let units = self.units(model, document);
-        units.get(units.partition_point(|unit| unit.span.end <= offset)).filter(|unit| unit.holds(offset))
+        let (surrounding, units) = match self.units(model, document) {
+            [first, rest @ ..] if first.shape == Shape::Surrounding => (Some(first), rest),
+            all => (None, all),
+        };
+        let next = units.get(units.partition_point(|unit| unit.span.end <= offset));
+        next.filter(|unit| unit.holds(offset)).or(surrounding)
     }
 }

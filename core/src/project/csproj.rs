@@ -9,7 +9,7 @@ use super::{
     names_compile_assets, other_kinds,
 };
 use crate::base::{FilePath, HashSet};
-use crate::vfs::Found;
+use crate::vfs::{Found, all_ready};
 
 const ITEM_TYPES: &[&str] = &[
     "Compile",
@@ -25,6 +25,9 @@ const ITEM_TYPES: &[&str] = &[
     "InternalsVisibleTo",
     "AssemblyAttribute",
 ];
+
+/// Razor compiles the files of its extensions that are among these.
+const RAZOR_ITEM_TYPES: &[&str] = &["Content", "RazorComponent", "RazorGenerate"];
 
 /// One project on its way to being loaded. Each finished pass is kept while a later one waits for the host.
 pub struct Evaluation {
@@ -87,11 +90,16 @@ impl Evaluation {
                 slot.insert(inner)
             }
         };
-        self.items.evaluate(files, evaluated, ITEM_TYPES)?;
+        let has_razor = evaluated.is_true("UsingMicrosoftNETSdkRazor") && self.file.path.has_extension(&["csproj"]);
+        let item_types = [ITEM_TYPES, if has_razor { RAZOR_ITEM_TYPES } else { &[] }].concat();
+        self.items.evaluate(files, evaluated, &item_types)?;
         let mut project = Project::new(self.file.path.stem(), self.file.path.clone());
         project.frameworks = frameworks.to_vec();
         project.is_multi_targeted = self.is_multi_targeted;
         let missing = locate_items(files, &self.items, &mut project)?;
+        if has_razor {
+            project.markup = razor_files(files, &self.items)?;
+        }
         let assemblies = libraries::named_by(files, evaluated, &self.items, &project.path.folder());
         project.generated = generated::find(files, evaluated, &project)?;
         project.assemblies = assemblies?;
@@ -154,6 +162,20 @@ fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Resu
         });
     }
     Ok(missing)
+}
+
+/// Sorted by path.
+fn razor_files(files: &mut Files, items: &Items) -> Result<Vec<Found>, Stop> {
+    let mut located = Vec::new();
+    for item in RAZOR_ITEM_TYPES.iter().flat_map(|item_type| items.of(item_type)) {
+        if item.path.has_extension(&["razor", "cshtml"]) {
+            located.push(item.found.clone().map_or_else(|| files.vfs.find_file(&item.path), |found| Ok(Some(found))));
+        }
+    }
+    let mut found: Vec<Found> = all_ready(located)?.into_iter().flatten().collect();
+    found.sort_by(|a, b| a.path.cmp(&b.path));
+    found.dedup_by(|a, b| a.path == b.path);
+    Ok(found)
 }
 
 fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {

@@ -1,11 +1,11 @@
-//! Finds the Razor and XAML files, which use C# symbols without being C#.
+//! Finds the markup files, which use C# symbols without being C#.
 
 use super::discover::is_never_source;
 use super::{Files, Project};
 use crate::base::HashSet;
 use crate::vfs::{Found, Links, Poll, Walk};
 
-const EXTENSIONS: &[&str] = &["razor", "cshtml", "xaml", "axaml"];
+const EXTENSIONS: &[&str] = &["razor", "cshtml", "xaml", "axaml", "aspx", "ascx", "master", "asax"];
 
 /// A resumable search under each project's folder, short of the projects below it.
 pub struct MarkupFinder {

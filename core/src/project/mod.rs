@@ -113,6 +113,8 @@ pub struct Project {
     /// For F#: as before version 8, too little indentation is only a warning.
     pub has_loose_layout: bool,
     pub sources: Vec<Found>,
+    /// What Razor compiles into it, and the XAML and Web Forms under its folder.
+    pub markup: Vec<Found>,
     /// Further sources, which an earlier build left. Sorted by path.
     pub generated: Vec<Found>,
     /// What adds code to it during a build. `None` if it has no project file.
@@ -161,6 +163,11 @@ impl Project {
         file_based::is_app(&self.path)
     }
 
+    /// Every file that becomes one of its documents.
+    pub fn files(&self) -> impl Iterator<Item = &Found> {
+        self.sources.iter().chain(&self.markup).chain(&self.generated)
+    }
+
     /// Whether each of its files sees only those before it, as in F#.
     pub fn has_ordered_sources(&self) -> bool {
         self.path.has_extension(&["fsproj"])
@@ -190,6 +197,7 @@ impl Project {
             language_version: framework::NEWEST_LANGUAGE,
             has_loose_layout: false,
             sources: Vec::new(),
+            markup: Vec::new(),
             generated: Vec::new(),
             generators: None,
             folder: None,

@@ -232,8 +232,8 @@ fn edits_of_csharp_refuse_to_touch_or_break_fsharp() {
         "move_type",
         json!({ "symbol": "Clock", "toNamespace": "Elsewhere" }),
         expect![[r#"
-        conflict: F# uses Clock, as at f/Shapes.fs L8, and move_type repairs only C#
-        next: change the namespace and the open declarations with edit_file
-    "#]],
+            conflict: F# uses Clock, as at f/Shapes.fs L8, and move_type repairs only C# and Razor
+            next: change the namespace and the open declarations with edit_file
+        "#]],
     );
 }

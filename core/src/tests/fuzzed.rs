@@ -43,6 +43,26 @@ fn fsharp_source_and_bodies() {
 }
 
 #[test]
+fn markup() {
+    let component = include_bytes!("../../../tests/fixtures/razor/Components/Pages/Yard.razor");
+    let view = include_bytes!("../../../tests/fixtures/razor/Views/Dogs/Edit.cshtml");
+    survives(fuzzing::markup, 30, &[component, view, "<é @a='@b' @(c)/>@using é\n@{ @:é@\n}@code{ @<é>".as_bytes()]);
+    let xaml = r#"<W xmlns:x="http://schemas.microsoft.com/winfx/2006/xaml" xmlns:m='using:É' x:Class="É.W" x:DataType="m:W+é">
+        <m:W.P><B x:Name="é" m:W.P="{x:Bind é[0].(m:W.P)#é, Source='{x:Static m:W.é}'}" Click="é" /></m:W.P></W>"#;
+    let form =
+        r#"<%@ Page Inherits="É.W" %><a:é runat=server OnÉ='é' T="<%# Eval("é") %>"><% if (é) { %><%-- é --%><% } %>"#;
+    survives(fuzzing::markup, 120, &[xaml.as_bytes(), form.as_bytes()]);
+}
+
+#[test]
+fn assets() {
+    let unity = "--- !u!114 &1\n  m_Script: {guid: aa11}\n  P: é\n  - m_Target: {fileID: 1}\n    m_TargetAssemblyTypeName: é.A, B\n    m_MethodName: M";
+    let godot = "[ext_resource path=\"res://A.cs\" id=1]\n[node name=\"é\"]\nscript = ExtResource( 1 )\nP = 1\n[connection from=\".\" to=\".\" method=\"M\"]";
+    let settings = "{ /* é */ \"A\": { \"P\": [{ \"é:P\": 1, }] } }";
+    survives(fuzzing::assets, 40, &[unity, godot, settings].map(str::as_bytes));
+}
+
+#[test]
 fn solutions() {
     let sln =
         b"Microsoft Visual Studio Solution File\nProject(\"{9A}\") = \"A\", \"src\\A.csproj\", \"{1}\"\nEndProject";

@@ -168,11 +168,14 @@ fn wrong_imports(source: &Source) -> Vec<String> {
         return vec![format!("{}: {own} has no place among the layers", source.path)];
     };
     let is_language = |name: &str| crate::lang::languages().any(|language| language.id == name);
+    let embeds = |user: &str, used: &str| ["razor", "xaml", "web_forms"].contains(&user) && used == "csharp";
     let mut wrong = Vec::new();
     for path in paths_in(source) {
         let Some(layer) = path.first().and_then(|name| layer_of(name)) else { continue };
         let is_other_language = match (&module[..], path.get(1)) {
-            (["lang", user, ..], Some(used)) => layer == "lang" && is_language(used) && user != used,
+            (["lang", user, ..], Some(used)) => {
+                layer == "lang" && is_language(used) && user != used && !embeds(user, used)
+            }
             _ => false,
         };
         if is_other_language || layer != own && !allowed.split(' ').any(|it| it == layer) {

@@ -264,11 +264,11 @@ fn a_refresh_keeps_the_libraries_and_markup_that_did_not_change() {
         "",
         "<Reference Include='../A.dll;../B.dll' /><ProjectReference Include='In/In.csproj' />",
     ) + &project("In", "", "").replace("In/", "App/In/")
-        + "//- A.dll\nA 1 A\n//- B.dll\nB 1 B\n//- App/In/C.xaml\n//- App/B.cshtml\n//- App/A.razor\n//- App/obj/D.razor";
+        + "//- A.dll\nA 1 A\n//- B.dll\nB 1 B\n//- App/In/C.razor\n//- App/B.cshtml\n//- App/A.razor\n//- App/obj/D.razor";
     let mut fixture = load(&text);
     let before = fixture.session.snapshot().unwrap();
     let markup: Vec<_> = before.markup.iter().map(|markup| (markup.path.name(), markup.project)).collect();
-    assert_eq!(markup, [("A.razor", 0), ("B.cshtml", 0), ("C.xaml", 1)]);
+    assert_eq!(markup, [("A.razor", 0), ("B.cshtml", 0), ("C.razor", 1)]);
 
     fixture.files.insert("/w/B.dll".into(), assembly("B", 1, "Changed"));
     fixture.files.insert("/w/App/B.cshtml".into(), "@Changed".into());

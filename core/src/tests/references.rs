@@ -42,12 +42,12 @@ fn dynamic_and_switched_off_uses_are_possible() {
 }
 
 #[test]
-fn markup_uses_are_possible() {
+fn uses_in_markup_whose_receiver_is_not_known_are_possible() {
     let fixture = Fixture::new(&format!(
         "class A {{ public string Title; }}\n{PROJECT}//- a.cshtml\n@Model.Title\n//- b.razor\n\n@a.Title @a.Titles\n\
          //- c.xaml\n<Label\n\nText=\"{{Binding Title}}\" />"
     ));
-    assert_eq!(uses(&fixture, "a.cs:1:Title"), ["1? other", "2? other", "3? other"]);
+    assert_eq!(uses(&fixture, "a.cs:1:Title"), ["1? read", "2? read", "3? read"]);
 }
 
 #[test]

@@ -340,11 +340,6 @@ fn names_that_would_change_their_meaning_are_refused() {
             "All",
             "uses A.GetEnumerator() without naming it",
         ),
-        (
-            "class A { int $Id; object M() => new { Id }; }",
-            "Key",
-            "an anonymous type's member takes its name from a.cs L1:39",
-        ),
         ("class A { int M(int $a) { var t = (a, 2); return t.a; } }", "b", "would mean nothing that is known"),
         ("namespace N { class $A { } class B { Gone g; } }", "Gone", "would come to mean N.Gone"),
     ] {

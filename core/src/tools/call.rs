@@ -13,8 +13,9 @@ use crate::base::FilePath;
 use crate::compiler::{Compile, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::Describer;
+use crate::ide::conventions::{AssetReader, Assets};
 use crate::language_server::LanguageServer;
-use crate::model::Model;
+use crate::model::{Model, Symbol};
 use crate::store::Store;
 use crate::vfs::{Found, Reach, Vfs};
 use crate::workspace::{Load, Progress, Snapshot, Staging, State, View, Workspace, Workspaces};
@@ -33,12 +34,19 @@ pub struct Call {
     view: Option<View>,
     load: Option<Load>,
     state: Option<Box<dyn Any + Send>>,
+    assets: AssetProgress,
     pub compiler: Option<Compile>,
     pub generator: Option<Generate>,
     pub server: Option<Box<dyn LanguageServer>>,
     pub store: Option<Arc<dyn Store>>,
     /// Of the transaction, from before the view was taken.
     epoch: Option<u64>,
+}
+
+enum AssetProgress {
+    Unasked,
+    Reading(Box<AssetReader>),
+    Read(Arc<Assets>),
 }
 
 impl Call {
@@ -69,6 +77,7 @@ impl Call {
             view: None,
             load: None,
             state: None,
+            assets: AssetProgress::Unasked,
             compiler: None,
             generator: None,
             server: None,
@@ -109,6 +118,7 @@ impl Call {
             view,
             load,
             state,
+            assets,
             compiler,
             generator,
             server,
@@ -157,6 +167,7 @@ impl Call {
             epoch,
             store,
             state,
+            assets,
             load,
         })?;
         // A position is of use to an edit only together with the text that it came from.
@@ -265,6 +276,7 @@ pub struct Context<'a> {
     /// Only in a host that can write.
     pub store: Option<&'a dyn Store>,
     state: &'a mut Option<Box<dyn Any + Send>>,
+    assets: &'a mut AssetProgress,
     load: &'a mut Option<Load>,
 }
 
@@ -298,6 +310,20 @@ impl<'a> Context<'a> {
         let result = work(self, &mut state);
         *self.state = Some(state);
         result
+    }
+
+    /// The files, other than code, that could name these symbols, or with `None` any symbol. A call asks for one set.
+    pub fn assets(&mut self, symbols: Option<&[Symbol]>) -> Result<Arc<Assets>, Halt> {
+        let snapshot = self.snapshot();
+        loop {
+            *self.assets = match self.assets {
+                AssetProgress::Unasked => {
+                    AssetProgress::Reading(AssetReader::new(snapshot, symbols, self.workspace.config.code_page).into())
+                }
+                AssetProgress::Reading(reader) => AssetProgress::Read(reader.run(snapshot, self.vfs)?.into()),
+                AssetProgress::Read(assets) => return Ok(assets.clone()),
+            };
+        }
     }
 
     /// The file or folder at `given`, the value of the argument `name`, if it is within reach.

@@ -1,8 +1,11 @@
 //! The lines that say what an answer leaves out.
 
 use crate::base::{FilePath, counted};
+use crate::ide::conventions::{Application, Assets};
 use crate::ide::suggest::SwitchedOff;
 use crate::ide::{self, LeftOut, NotLoaded};
+use crate::ide::{Unread, short_name};
+use crate::model::Symbol;
 use crate::workspace::Snapshot;
 
 pub fn truncated(shown: usize, total: usize, noun: &str) -> String {
@@ -59,4 +62,30 @@ pub fn left_out(tool: &str, left_out: &[LeftOut]) -> Option<String> {
     let counts: Vec<String> =
         left_out.iter().map(|it| counted(it.files, &format!("{} file", it.language.name))).collect();
     Some(format!("... [not analysed: {}, since {tool} reads only C#]", counts.join(", ")))
+}
+
+pub fn unread_assets(base: &FilePath, assets: &Assets) -> Option<String> {
+    let Unread { path, reason } = assets.unread.first()?;
+    Some(format!(
+        "... [not searched: {}, such as {}: {reason}]",
+        counted(assets.unread.len(), "file"),
+        path.relative_to(base)
+    ))
+}
+
+/// For a tool whose answer has only code.
+pub fn named_in_assets(base: &FilePath, app: &Application, symbols: &[Symbol]) -> Vec<String> {
+    const FILES_SHOWN: usize = 10;
+    let mut links = app.asset_links_to(symbols);
+    links.dedup_by_key(|(asset, _)| &asset.path);
+    let mut notes = Vec::new();
+    for (asset, link) in links.iter().take(FILES_SHOWN) {
+        let (path, line) = (asset.path.relative_to(base), asset.text.line_of(link.at));
+        let (doubt, name) = (if link.is_proved { "" } else { "?" }, short_name(app.model, link.to));
+        notes.push(format!("named{doubt} : {path} L{line}: {name} [by {}]", link.convention));
+    }
+    if links.len() > FILES_SHOWN {
+        notes.push(truncated(FILES_SHOWN, links.len(), "files that name it"));
+    }
+    notes
 }

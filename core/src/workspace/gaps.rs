@@ -2,6 +2,7 @@
 
 use super::Snapshot;
 use crate::base::HashSet;
+use crate::lang;
 use crate::model::{Gaps, Meaning, Position, Scope, Ty};
 use crate::project::ProblemKind;
 
@@ -9,7 +10,10 @@ impl Snapshot {
     /// By project.
     pub fn gaps(&self) -> Vec<Gaps> {
         let projects = &self.set.projects;
-        let with_markup: HashSet<usize> = self.markup.iter().map(|markup| markup.project).collect();
+        let mut with_markup: HashSet<usize> = self.markup.iter().map(|markup| markup.project).collect();
+        // Each XAML compiler adds more than the fields that we know of.
+        let xaml = self.model.documents.iter().filter(|it| *it.summary.language() == lang::xaml::LANGUAGE);
+        with_markup.extend(xaml.map(|document| document.assembly.index()));
         let loaded: HashSet<_> = projects.iter().map(|project| &project.path).collect();
         let skipped: Vec<_> =
             self.set.problems.iter().filter(|problem| problem.kind == ProblemKind::FileSkipped).collect();
@@ -32,7 +36,7 @@ impl Snapshot {
             _ if self.generated.may_lack_types(at) || with_markup.contains(&self.set.main_of(at)) => {
                 Some("generators may add to it")
             }
-            _ if skipped.iter().any(|problem| project.sources.iter().any(|it| it.path == problem.path)) => {
+            _ if skipped.iter().any(|problem| project.files().any(|it| it.path == problem.path)) => {
                 Some("a file is not indexed")
             }
             _ if project.is_evaluated_in_part() && self.has_unknown_import(at) => {

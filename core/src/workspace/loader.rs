@@ -14,7 +14,7 @@ use super::sources::SourceLoader;
 use super::{Config, Previous, markup};
 use crate::error::{Error, Halt};
 use crate::project::{
-    Evaluations, FileCache, Files, MarkupFinder, Problem, ProblemKind, ProjectLoader, ProjectSet, Target,
+    Evaluations, FileCache, Files, MarkupFinder, Problem, ProblemKind, Project, ProjectLoader, ProjectSet, Target,
 };
 use crate::vfs::{Differences, Known, PathSet, Recheck, Trace, Vfs};
 
@@ -245,9 +245,8 @@ impl Loader {
             self.previous = Some(previous);
             return Ok(Stage::Locating(Box::default()));
         }
-        let mut sources =
-            snapshot.set.projects.iter().flat_map(|project| project.sources.iter().chain(&project.generated));
-        if !sources.any(|file| previous.has_changed(&file.path, &file.real)) {
+        let has_changed = |project: &Project| project.files().any(|file| previous.has_changed(&file.path, &file.real));
+        if !snapshot.set.projects.iter().any(has_changed) {
             return Err((snapshot, basis));
         }
         let set = ProjectSet { projects: snapshot.set.projects.clone(), problems: basis.problems.clone() };

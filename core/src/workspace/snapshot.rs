@@ -10,6 +10,7 @@ use super::markup::Markup;
 use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
 use crate::lang::{self, csharp};
+use crate::model::frontend::Surroundings;
 use crate::model::index::{Assembly, AssemblyId, Document, DocumentId};
 use crate::model::summary::Summary;
 use crate::model::{Bindings, Budget, Model};
@@ -118,7 +119,9 @@ impl Snapshot {
                 is_generated: true,
             });
         }
+        lang::xaml::drop_generated_parts(&mut documents);
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
+        put_in_projects(&set, &mut documents);
         let assemblies = assemblies(&set, &libraries, &generated);
         let has_same_friends = |previous: &&Snapshot| {
             previous.set.projects.iter().map(|project| &project.friends).eq(set.projects.iter().map(|p| &p.friends))
@@ -137,8 +140,9 @@ impl Snapshot {
     }
 
     /// Of a text as one project would compile it.
-    pub fn summary_in(&self, project: usize, path: &FilePath, text: Arc<SourceText>) -> Summary {
-        lang::summarize(path, text, &self.set.projects[project].defines)
+    pub fn summary_in(&self, project: usize, path: &FilePath, text: Arc<SourceText>) -> Arc<Summary> {
+        let alone = lang::summarize(path, text, &self.set.projects[project].defines);
+        in_project(&self.set, &self.model.documents, AssemblyId::new(project), &alone).unwrap_or_else(|| alone.into())
     }
 
     fn assemblies(&self) -> Vec<Assembly> {
@@ -146,7 +150,8 @@ impl Snapshot {
     }
 
     /// The same projects with other documents.
-    pub(super) fn with_documents(&self, documents: Vec<Document>) -> (Model, Bindings) {
+    pub(super) fn with_documents(&self, mut documents: Vec<Document>) -> (Model, Bindings) {
+        put_in_projects(&self.set, &mut documents);
         model_of(self.assemblies(), documents, Some(self), self.bindings.budget())
     }
 
@@ -192,6 +197,30 @@ impl Snapshot {
         }
         *self.fingerprint.get_or_init(|| hasher.digest())
     }
+}
+
+/// Gives each markup file the summary that its place in the project calls for. The documents are sorted.
+fn put_in_projects(set: &ProjectSet, documents: &mut [Document]) {
+    let markup = (0..documents.len()).filter(|&at| documents[at].summary.language().embeds.is_some());
+    let summaries = parallel::map(markup.collect(), |at| {
+        (at, in_project(set, documents, documents[at].assembly, &documents[at].summary))
+    });
+    for (at, summary) in summaries {
+        if let Some(summary) = summary {
+            documents[at].summary = summary;
+        }
+    }
+}
+
+fn in_project(
+    set: &ProjectSet,
+    documents: &[Document],
+    assembly: AssemblyId,
+    summary: &Summary,
+) -> Option<Arc<Summary>> {
+    let project = &set.projects[assembly.index()];
+    let (folder, root_namespace) = (&project.path.folder(), &project.options.root_namespace);
+    summary.frontend.in_project(summary, &Surroundings { folder, root_namespace, assembly, documents })
 }
 
 /// It shares with `previous` whatever still holds.

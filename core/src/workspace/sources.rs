@@ -38,7 +38,7 @@ impl SourceLoader {
     pub fn new(mut parts: Parts, materials: Arc<Materials>, previous: Option<Previous>) -> SourceLoader {
         let (mut wanted, ProjectSet { projects, problems }) = (IndexMap::<_, Users, _>::default(), &mut parts.set);
         for (index, project) in projects.iter().enumerate() {
-            for file in project.sources.iter().chain(&project.generated) {
+            for file in project.files() {
                 match parts.site.reach.may_load(file) {
                     Ok(()) => wanted.entry(file.real.clone()).or_default().push((index, file.path.clone())),
                     Err(reason) => problems.push(Problem::new(ProblemKind::FileSkipped, &file.path, reason)),
@@ -166,6 +166,9 @@ fn problems_of(file: &SourceFile, summary: &Summary, path: &FilePath) -> Vec<Pro
     }
     if summary.is_unbalanced {
         let reason = "its braces do not pair up, so its declarations were read by their indentation";
+        problems.push(Problem::new(ProblemKind::Warning, path, reason));
+    }
+    if let Some(reason) = summary.frontend.unread_part(summary) {
         problems.push(Problem::new(ProblemKind::Warning, path, reason));
     }
     if summary.is_too_deep {

@@ -35,6 +35,8 @@ pub struct Revision {
     /// Sorted by path.
     pub files: Vec<StagedFile>,
     pub suspects: Suspects,
+    /// What became of the renamed names that are also data.
+    pub consequences: Vec<String>,
     /// The last of those steps. `None` before the first.
     pub step: Option<Arc<StepRecord>>,
 }

@@ -33,6 +33,8 @@ pub struct NewText {
     pub text: Option<Arc<SourceText>>,
     /// If no project compiles `path` yet, those that compile this file do.
     pub like: FilePath,
+    /// For a file that names its class: the path that it will have. It keeps its place, and so every id stays.
+    pub renamed_to: Option<FilePath>,
 }
 
 pub struct Variant {
@@ -131,15 +133,15 @@ impl Build for Variant {
 
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings) {
         let (snapshot, model) = (&self.snapshot, &self.snapshot.model);
-        let mut wanted: Vec<(&FilePath, AssemblyId, &Arc<SourceText>)> = Vec::new();
-        for NewText { path, text, like } in texts {
+        let mut wanted: Vec<(&NewText, AssemblyId, &Arc<SourceText>)> = Vec::new();
+        for new @ NewText { path, text, like, .. } in texts {
             let is_compiled = copies_of(model, path).next().is_some();
             for id in copies_of(model, if is_compiled { path } else { like }) {
-                wanted.extend(text.as_ref().map(|text| (path, model.document(id).assembly, text)));
+                wanted.extend(text.as_ref().map(|text| (new, model.document(id).assembly, text)));
             }
         }
-        let mut documents = parallel::map(wanted, |(path, assembly, text)| {
-            let summary = snapshot.summary_in(assembly.index(), path, text.clone()).into();
+        let mut documents = parallel::map(wanted, |(NewText { path, renamed_to, .. }, assembly, text)| {
+            let summary = snapshot.summary_in(assembly.index(), renamed_to.as_ref().unwrap_or(path), text.clone());
             Document { path: path.clone(), assembly, summary, is_generated: snapshot.generated.maker(path).is_some() }
         });
         let replaced: HashSet<_> = texts.iter().map(|text| &text.path).collect();

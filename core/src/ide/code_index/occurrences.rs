@@ -41,9 +41,13 @@ pub fn scan(model: &Model, bindings: &Bindings, copies: &[DocumentId]) -> Scan {
     let (mut found, mut possible) = (Vec::new(), HashSet::default());
     for &document in copies {
         let summary = &model.document(document).summary;
-        let mut add = |at, key, role, declaration| {
-            let span = token_at(summary.text.as_str(), at);
-            found.extend((span.len() > 0).then_some(Found { span, key, role, declaration }));
+        let mut add = |at, key, role, declaration: Option<Span>| {
+            // A component has its file's name, so its definition is empty.
+            let is_the_file = at == 0 && declaration.is_some() && summary.language().embeds.is_some();
+            let span = if is_the_file { Span::default() } else { token_at(summary.text.as_str(), at) };
+            if span.len() > 0 || is_the_file {
+                found.push(Found { span, key, role, declaration });
+            }
         };
         // A member's parameters can be named from other files, so they are no locals.
         let mut parameters = HashMap::default();

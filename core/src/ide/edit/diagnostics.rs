@@ -103,7 +103,7 @@ pub fn texts_between(
         let text = bytes.and_then(|bytes| text_of(Some(bytes), code_page)).map(|text| SourceText::new(text).into());
         let is_new = from.file(path.as_str()).is_none_or(|file| file.after.is_none());
         let like = if is_new { nearest_neighbour(&snapshot.model, &path) } else { &path };
-        texts.push(NewText { text, like: like.clone(), path });
+        texts.push(NewText { text, like: like.clone(), path, renamed_to: None });
     }
     texts
 }

@@ -15,7 +15,7 @@ pub mod usings;
 
 use std::sync::Arc;
 
-use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
+use crate::base::{FilePath, Name, SourceText, Span, TextEdit, TextEdits};
 pub use crate::model::copies_of;
 use crate::model::index::{AssemblyId, Document};
 use crate::model::{Model, is_compiled};
@@ -44,6 +44,8 @@ pub struct Plan {
     pub title: String,
     pub changes: Vec<FileChange>,
     pub notes: Vec<String>,
+    /// Those of the notes that say what became of names which are also data. The preview repeats them.
+    pub consequences: Vec<String>,
     /// Where a planner knows better than a comparison of the declarations.
     pub suspects: Option<Suspects>,
     pub promise: Promise,
@@ -75,10 +77,15 @@ pub fn new_texts(changes: &[FileChange], like: &FilePath) -> Vec<NewText> {
     for change in changes {
         let like = if change.old.is_some() { &change.path } else { like };
         if change.destination.as_ref() != Some(&change.path) {
-            texts.push(NewText { path: change.path.clone(), text: None, like: like.clone() });
+            texts.push(NewText { path: change.path.clone(), text: None, like: like.clone(), renamed_to: None });
         }
         let text = || Some(SourceText::new(change.text()).into());
-        texts.extend(change.destination.clone().map(|path| NewText { path, text: text(), like: like.clone() }));
+        texts.extend(change.destination.clone().map(|path| NewText {
+            path,
+            text: text(),
+            like: like.clone(),
+            renamed_to: None,
+        }));
     }
     texts
 }
@@ -90,6 +97,13 @@ struct Gathered<'a>(Vec<(&'a Document, TextEdit)>);
 impl<'a> Gathered<'a> {
     fn add(&mut self, document: &'a Document, span: Span, text: impl Into<String>) {
         self.0.push((document, TextEdit::new(span, text)));
+    }
+
+    /// Renames the use at `at`, if markup has its own way to write it.
+    fn add_in_markup(&mut self, document: &'a Document, at: u32, old: Name, new: Name) -> bool {
+        let Some(edits) = document.summary.frontend.respell(&document.summary, at, old, new) else { return false };
+        self.0.extend(edits.into_iter().map(|edit| (document, edit)));
+        true
     }
 
     /// Sorted by path.

@@ -5,9 +5,9 @@ use super::{Plan, move_type};
 use crate::base::FilePath;
 use crate::error::{Error, ErrorCode};
 use crate::ide::mentions::whole_words;
-use crate::ide::references::Search;
+use crate::ide::references::{Reference, Search};
 use crate::ide::{Selection, parts, short_name};
-use crate::lang::csharp::{self, is_csharp};
+use crate::lang::csharp;
 use crate::model::index::TypeId;
 use crate::model::{Language, Model, Place, Symbol};
 use crate::workspace::{Snapshot, View};
@@ -46,7 +46,7 @@ pub enum NoTarget {
 pub fn find(view: &View, selector: &str, selected: &Selection, partial: PartialType) -> Result<Target, NoTarget> {
     let model = &view.snapshot.model;
     let mut languages = selected.symbols.iter().filter_map(|&symbol| model.language_of(symbol));
-    if let Some(other) = languages.find(|language| **language != csharp::LANGUAGE) {
+    if let Some(other) = languages.find(|language| *language.of_code() != csharp::LANGUAGE) {
         return Err(NoTarget::OtherLanguage(other));
     }
     let targets = pointed_at(view, selector, declarations(model, &selected.symbols));
@@ -56,6 +56,14 @@ pub fn find(view: &View, selector: &str, selected: &Selection, partial: PartialT
         [first, ..] if partial == PartialType::TakeFirstPart && matches!(first.symbol, Symbol::Type(_)) => Ok(first),
         _ => Err(NoTarget::Several(targets)),
     }
+}
+
+/// A component's class, an `@inject` and an `x:Name` declare without any C#.
+fn is_written_as_code(model: &Model, place: Place) -> bool {
+    let document = model.document(place.part.document);
+    let is_markup = document.summary.language().embeds.is_some();
+    !(document.is_generated
+        || is_markup && (place.extent.header.len() == 0 || place.extent.header == place.extent.span))
 }
 
 /// Those that someone wrote. Each comes once, though several projects compile it.
@@ -68,7 +76,7 @@ fn declarations(model: &Model, symbols: &[Symbol]) -> Vec<Target> {
         }
         for place in parts::places(model, symbol) {
             let is_known = targets.iter().any(|known| key(&known.place) == key(&place));
-            if !is_known && !model.document(place.part.document).is_generated {
+            if !is_known && is_written_as_code(model, place) {
                 targets.push(Target { symbol, place });
             }
         }
@@ -123,7 +131,14 @@ pub fn move_request<'a>(
     }
     let finder = memchr::memmem::Finder::new(snapshot.model.index.ty(id).name.as_str());
     let markup = snapshot.markup.iter().filter(|file| whole_words(file.text.as_str(), &finder).next().is_some());
-    let markup = markup.map(|file| file.path.relative_to(&view.base)).collect();
+    let unrepaired = snapshot
+        .model
+        .documents
+        .iter()
+        .filter(|it| it.summary.language().embeds.is_some() && !move_type::is_repairable(it));
+    let unrepaired = unrepaired.filter(|it| whole_words(it.summary.text.as_str(), &finder).next().is_some());
+    let paths = markup.map(|file| &file.path).chain(unrepaired.map(|document| &document.path));
+    let markup = paths.map(|path| path.relative_to(&view.base)).collect();
     Ok(move_type::Request { part: place.part, to_file, to_namespace, markup })
 }
 
@@ -147,11 +162,14 @@ fn check_only_csharp_uses(view: &View, id: TypeId) -> Result<(), Error> {
     // An extension member needs the import without naming its type.
     let mut symbols: Vec<Symbol> = model.members_of(id).filter(|&it| model.is_static(it)).map(Symbol::Member).collect();
     symbols.push(Symbol::Type(id));
-    let uses = Search::of(&view.snapshot).references(&symbols, |document| !is_csharp(&document.summary));
-    let Some(first) = uses.first() else { return Ok(()) };
+    let uses = Search::of(&view.snapshot).references(&symbols, |document| !move_type::is_repairable(document));
+    // Markup that only may use it gets a note.
+    let is_certain = |it: &&Reference| it.is_proved || model.frontend(it.document).language().embeds.is_none();
+    let Some(first) = uses.iter().find(is_certain) else { return Ok(()) };
     let document = model.document(first.document);
     let language = document.summary.language().name;
     let place = format!("{} L{}", document.path.relative_to(&view.base), document.summary.text.line_of(first.at));
-    let cause = format!("{language} uses {}, as at {place}, and move_type repairs only C#", model.index.ty(id).name);
+    let cause =
+        format!("{language} uses {}, as at {place}, and move_type repairs only C# and Razor", model.index.ty(id).name);
     Err(Error::new(ErrorCode::Conflict, cause, "change the namespace and the open declarations with edit_file"))
 }

@@ -1,4 +1,4 @@
-//! Uses in Razor and XAML. Generators that we do not run compile them, so any word there is only a possible use.
+//! Uses in markup that no front end binds, such as the views of ASP.NET MVC 5. Any word there is a possible use.
 
 use memchr::memmem::Finder;
 
@@ -29,6 +29,7 @@ pub fn uses<'a>(snapshot: &'a Snapshot, symbols: &[Symbol]) -> Vec<Usage<'a>> {
                     holder: Holder::Markup,
                     via: None,
                     frameworks: Vec::new(),
+                    convention: None,
                 }));
             }
         }

@@ -2,18 +2,20 @@
 //!
 //! There is no index of uses. [`Search`] looks for the symbol's names in the text, and binds only the units that have
 //! one. A language server, where one is trusted, then corrects that for its own files, and markup adds its words.
+//! The conventions of frameworks add their links.
 
+mod linked;
 mod markup;
 mod query;
 mod search;
 
 pub use self::search::{Reference, Search, names_of, related};
 use super::consult::{self, Server};
+use super::conventions::Application;
 use super::position::Selection;
 use super::{NotLoaded, Subtree, not_loaded};
 use crate::base::{FilePath, SourceText};
 use crate::model::{Model, Owner, Symbol, UseKind};
-use crate::workspace::Snapshot;
 
 pub struct ReferenceOptions<'a> {
     /// Adds the uses of what the symbol overrides or implements, and the reverse.
@@ -49,6 +51,8 @@ pub struct Usage<'a> {
     pub via: Option<Symbol>,
     /// The frameworks under which it is a use, unless those are all that its project has.
     pub frameworks: Vec<&'static str>,
+    /// The convention by which a framework makes the use, where no compiler sees one.
+    pub convention: Option<&'static str>,
 }
 
 /// What a use stands in.
@@ -62,9 +66,12 @@ pub enum Holder {
     /// Declarations that `#if` leaves out.
     SwitchedOff,
     Markup,
+    /// A file that is not code, such as a scene.
+    Asset,
 }
 
-pub fn references<'a>(snapshot: &'a Snapshot, selected: &Selection, options: &ReferenceOptions) -> References<'a> {
+pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &ReferenceOptions) -> References<'a> {
+    let snapshot = app.snapshot;
     let model = &snapshot.model;
     let under = options.under.as_ref();
     let is_wanted = |path: &FilePath| under.is_none_or(|under| under.contains(path));
@@ -92,6 +99,7 @@ pub fn references<'a>(snapshot: &'a Snapshot, selected: &Selection, options: &Re
 
     let mut uses: Vec<Usage> = in_code.iter().map(|found| Usage::in_code(model, found, selected)).collect();
     uses.extend(markup::uses(snapshot, &symbols));
+    linked::add(app, selected, &mut uses);
     uses.retain(|usage| is_wanted(usage.path));
     if !options.kinds.is_empty() {
         uses.retain(|usage| options.kinds.contains(&usage.kind));
@@ -146,6 +154,7 @@ impl<'a> Usage<'a> {
             holder,
             via: reference.symbol.filter(|symbol| !selected.symbols.contains(symbol)),
             frameworks: reference.frameworks.clone(),
+            convention: None,
         }
     }
 }

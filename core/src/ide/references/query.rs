@@ -45,7 +45,10 @@ impl Query {
         };
         match symbol {
             Symbol::Namespace(name) => query.names = spellings(model, Name::new(name.rsplit('.').next().unwrap_or(""))),
-            Symbol::Type(id) => query.names = spellings(model, model.index.ty(id).name),
+            Symbol::Type(id) => {
+                query.names = spellings(model, model.index.ty(id).name);
+                query.signs = model.frontend_of_type(id).map(|it| it.type_signs(model, id)).unwrap_or_default();
+            }
             Symbol::Member(id) => {
                 let decl = model.member_decl(id);
                 query.is_constructor = decl.kind == MemberKind::Constructor;

@@ -6,7 +6,7 @@ use super::suppression::{self, Suppressions};
 use super::{About, Hit, Rule};
 use crate::base::{HashSet, parallel};
 use crate::ide::{Finding, Severity};
-use crate::lang::csharp::syntax;
+use crate::lang::csharp::{is_csharp, syntax};
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model, Owner, Unit};
 use crate::project::Project;
@@ -84,7 +84,8 @@ impl Linter<'_> {
         let rules = self.active(&settings, self.projects[document.assembly.index()].test_framework().is_some());
         let mut hits = Vec::new();
         let mut unreadable = 0;
-        for active in &rules {
+        // These read the file's whole text as C#.
+        for active in rules.iter().filter(|_| is_csharp(&document.summary)) {
             hits.extend(active.rule.judge_file(&document.summary).into_iter().map(|hit| (active, hit)));
         }
         for unit in self.bindings.units(model, id).iter().filter(|unit| unit.owner != Owner::Directive) {

@@ -7,7 +7,7 @@ use super::impact::{self, Reached};
 use super::listings::is_in_scope;
 use crate::base::{FilePath, HashSet, Name};
 use crate::ide::call_graph::Node;
-use crate::ide::references::Search;
+use crate::ide::conventions::Application;
 use crate::ide::{Scope, Subtree, name_of, source_of};
 use crate::model::{Model, Symbol};
 use crate::workspace::Snapshot;
@@ -59,7 +59,7 @@ pub fn change_impact(snapshot: &Snapshot, scope: &Scope, change: &Change) -> Cha
             impact::contents(model, &Vec::from_iter(documents))
         }
     };
-    let impact::Impact { mut reached, endpoints } = impact::of(&Search::of(snapshot), &changed);
+    let impact::Impact { mut reached, endpoints } = impact::of(&Application::of_code(snapshot), &changed);
     let changed: HashSet<_> = reached.iter().filter(|it| it.depth == 0).map(|it| identity(model, it)).collect();
     answer.changed = changed.len();
 

@@ -8,11 +8,12 @@ use super::sites::{Site, authored_documents, declared_in, is_public, sites_in};
 use crate::base::{HashMap, HashSet, Name, parallel};
 use crate::decl::MemberKind;
 use crate::ide::call_graph::Node;
+use crate::ide::conventions::{Application, Link};
 use crate::ide::references::{Search, related};
 use crate::ide::selector::{is_in_source, type_of};
 use crate::ide::{position, source_of};
 use crate::model::index::DocumentId;
-use crate::model::{Model, Owner, Symbol, Target, UseKind};
+use crate::model::{Model, Owner, Symbol, Target, Ty, UseKind};
 
 pub struct Reached {
     pub node: Node,
@@ -22,6 +23,8 @@ pub struct Reached {
     pub is_proved: bool,
     pub is_public: bool,
     pub is_test: bool,
+    /// The convention that makes it a user of what comes before it.
+    pub convention: Option<&'static str>,
 }
 
 pub struct Impact {
@@ -74,6 +77,7 @@ struct User {
     document: DocumentId,
     at: u32,
     is_proved: bool,
+    convention: Option<&'static str>,
 }
 
 #[derive(Default)]
@@ -83,13 +87,13 @@ struct Users {
 }
 
 impl Users {
-    fn gather(search: &Search, changed: &HashSet<Node>) -> Users {
-        let model = search.model;
+    fn gather(app: &Application, changed: &HashSet<Node>) -> Users {
+        let (model, search) = (app.model, &app.search);
         let is_followed = |symbol| {
             type_of(symbol).is_some_and(|id| is_in_source(model, id)) || changed.contains(&Node::Symbol(symbol))
         };
         let of_site = |site: Site| {
-            let node = site.symbol().map_or(Node::TopLevel(site.document, site.unit.span), Node::Symbol);
+            let node = site.node();
             let uses = site.unit.uses(model);
             let used = uses.iter().filter(|found| found.kind != UseKind::Doc).filter_map(|found| {
                 let used = match found.target {
@@ -97,9 +101,16 @@ impl Users {
                     Target::Unknown => Err(found.name),
                     _ => return None,
                 };
-                Some((used, User { node, document: site.document, at: found.at, is_proved: found.is_proved }))
+                Some((
+                    used,
+                    User { node, document: site.document, at: found.at, is_proved: found.is_proved, convention: None },
+                ))
             });
-            used.collect::<Vec<_>>()
+            let linked = app.links_from(site, &Ty::Unknown).into_iter().map(|link| {
+                let Link { at, is_proved, convention, .. } = link;
+                (Ok(link.to), User { node, document: site.document, at, is_proved, convention: Some(convention) })
+            });
+            used.chain(linked).collect::<Vec<_>>()
         };
         let mut sites = sites_in(search, &authored_documents(model));
         sites.retain(|site| site.unit.owner != Owner::Directive);
@@ -148,6 +159,17 @@ fn entrances(model: &Model, symbol: Symbol, is_changed: bool) -> Vec<Symbol> {
                 .map(Symbol::Member)
                 .collect()
         }
+        // Markup runs wherever its class is named.
+        Symbol::Type(id)
+            if model
+                .index
+                .ty(id)
+                .parts
+                .iter()
+                .any(|part| model.frontend(part.document).language().embeds.is_some()) =>
+        {
+            vec![symbol]
+        }
         // Only its header uses the change, and the header's code runs in the primary or the default constructor.
         Symbol::Type(id) if !is_changed => model
             .members_named(id, Name::new(".ctor"))
@@ -163,18 +185,23 @@ struct Walk {
     depths: IndexMap<Node, usize>,
     /// The places of the uses that it passed.
     places: HashMap<DocumentId, Vec<u32>>,
+    /// For the nodes that it first reached by a link.
+    conventions: HashMap<Node, &'static str>,
 }
 
 impl Walk {
     fn new(model: &Model, users: &Users, start: &[(Node, usize)], needs_proof: bool) -> Walk {
-        let mut walk = Walk { depths: IndexMap::new(), places: HashMap::default() };
+        let mut walk = Walk { depths: IndexMap::new(), places: HashMap::default(), conventions: HashMap::default() };
         let mut next = 0;
         start.iter().for_each(|&(node, depth)| _ = walk.depths.entry(node).or_insert(depth));
         while let Some((&node, &depth)) = walk.depths.get_index(next) {
             next += 1;
             let Node::Symbol(symbol) = node else { continue };
             for user in users.of(model, symbol, depth == 0).into_iter().filter(|it| it.is_proved || !needs_proof) {
-                walk.depths.entry(user.node).or_insert(depth + 1);
+                if !walk.depths.contains_key(&user.node) {
+                    walk.depths.insert(user.node, depth + 1);
+                    walk.conventions.extend(user.convention.map(|convention| (user.node, convention)));
+                }
                 walk.places.entry(user.document).or_default().push(user.at);
             }
         }
@@ -183,11 +210,16 @@ impl Walk {
 
     fn reaches(&self, search: &Search, endpoint: &Endpoint) -> bool {
         let site = Site::at(search, endpoint.document, endpoint.at);
-        let mapper = site.map(|it| it.symbol().map_or(Node::TopLevel(it.document, it.unit.span), Node::Symbol));
+        let mapper = site.map(Site::node);
         let is_mapping_changed = mapper.is_some_and(|node| self.depths.get(&node) == Some(&0));
         is_mapping_changed
             || match &endpoint.handler {
                 Handler::Member(id) => self.depths.contains_key(&Node::Symbol(Symbol::Member(*id))),
+                // Its members run when it is rendered, or for its events.
+                Handler::Page(page) => {
+                    let mut parts = search.model.members_of(*page).map(Symbol::Member).chain([Symbol::Type(*page)]);
+                    parts.any(|symbol| self.depths.contains_key(&Node::Symbol(symbol)))
+                }
                 Handler::Code(_, span) => {
                     let mut places = self.places.get(&endpoint.document).into_iter().flatten();
                     places.any(|at| (span.start..span.end).contains(at))
@@ -218,10 +250,10 @@ fn start(search: &Search, changed: &[Node]) -> Vec<(Node, usize)> {
     start
 }
 
-pub fn of(search: &Search, changed: &[Node]) -> Impact {
-    let model = search.model;
+pub fn of(app: &Application, changed: &[Node]) -> Impact {
+    let (model, search) = (app.model, &app.search);
     let start = start(search, changed);
-    let users = Users::gather(search, &changed.iter().copied().collect());
+    let users = Users::gather(app, &changed.iter().copied().collect());
     let proved = Walk::new(model, &users, &start, true);
     let possible = Walk::new(model, &users, &start, false);
     let describe = |(&node, &depth): (&Node, &usize)| {
@@ -237,7 +269,8 @@ pub fn of(search: &Search, changed: &[Node]) -> Impact {
         let proved_depth = proved.depths.get(&node).copied();
         let depth = proved_depth.unwrap_or(depth);
         let is_proved = proved_depth.is_some();
-        Some((at, Reached { node, document, depth, is_proved, is_public, is_test }))
+        let convention = if is_proved { &proved } else { &possible }.conventions.get(&node).copied();
+        Some((at, Reached { node, document, depth, is_proved, is_public, is_test, convention }))
     };
     let mut reached: Vec<_> = parallel::map(possible.depths.iter().collect(), describe).into_iter().flatten().collect();
     reached.sort_by_cached_key(|(at, it)| (it.depth, !it.is_proved, it.document, *at));

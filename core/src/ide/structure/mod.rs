@@ -1,18 +1,18 @@
 //! How a solution hangs together: what uses what, what nothing uses, and what it offers and registers.
 
 pub mod architecture;
-mod calls;
+pub mod calls;
 mod change;
-mod constants;
+pub mod constants;
 pub mod cycles;
 pub mod dead_code;
 pub mod dependencies;
 pub mod endpoints;
-mod frameworks;
+pub mod frameworks;
 pub mod impact;
 mod listings;
 pub mod services;
-mod sites;
+pub mod sites;
 mod tangles;
 mod unused;
 

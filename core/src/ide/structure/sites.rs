@@ -3,6 +3,7 @@
 use memchr::memmem::Finder;
 
 use crate::base::parallel;
+use crate::ide::call_graph::Node;
 use crate::ide::references::Search;
 use crate::model::BoundBody;
 use crate::model::index::{AssemblyId, DocumentId, TypeId};
@@ -15,6 +16,9 @@ pub struct Site<'a> {
     pub unit: &'a Unit,
 }
 
+/// The document, and the start and the end of the unit.
+pub type SiteKey = (DocumentId, u32, u32);
+
 impl<'a> Site<'a> {
     pub fn at(search: &Search<'a>, document: DocumentId, offset: u32) -> Option<Site<'a>> {
         Some(Site { document, unit: search.bindings.unit_at(search.model, document, offset)? })
@@ -24,8 +28,9 @@ impl<'a> Site<'a> {
         Site::at(search, place.part.document, place.name_at)
     }
 
-    pub fn key(self) -> (DocumentId, u32) {
-        (self.document, self.unit.span.start)
+    /// The markup of a file starts where its first directive does, so the whole span tells units apart.
+    pub fn key(self) -> SiteKey {
+        (self.document, self.unit.span.start, self.unit.span.end)
     }
 
     pub fn body(self, model: &'a Model) -> BoundBody<'a> {
@@ -39,6 +44,10 @@ impl<'a> Site<'a> {
             Owner::Type(id) | Owner::Extension(id) => Some(Symbol::Type(id)),
             Owner::Directive | Owner::Statements => None,
         }
+    }
+
+    pub fn node(self) -> Node {
+        self.symbol().map_or(Node::TopLevel(self.document, self.unit.span), Node::Symbol)
     }
 
     pub fn ty(self) -> Option<TypeId> {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::dead_code::find;
 use crate::decl::Access;
-use crate::ide::references::Search;
+use crate::ide::conventions::Application;
 use crate::ide::{LeftOut, Scope};
-use crate::lang::csharp::is_csharp;
+use crate::lang::csharp::has_csharp;
+use crate::lang::xaml;
 use crate::model::{Model, Symbol};
-use crate::workspace::Snapshot;
 
 pub struct DeadCodeOptions {
     /// Adds what another assembly could use.
@@ -23,12 +23,15 @@ pub struct DeadCode {
     pub left_out: Vec<LeftOut>,
 }
 
-pub fn dead_code(snapshot: &Snapshot, scope: &Scope, options: &DeadCodeOptions) -> DeadCode {
+pub fn dead_code(app: &Application, scope: &Scope, options: &DeadCodeOptions) -> DeadCode {
+    let snapshot = app.snapshot;
     let code = scope.csharp(snapshot);
     let markup: Vec<_> = snapshot.markup.iter().map(|file| (&file.path, file.text.as_str())).collect();
     let mut documents = scope.documents_of_all_frameworks(snapshot);
-    documents.retain(|&id| is_csharp(&snapshot.model.document(id).summary));
-    let symbols = find(&Search::of(snapshot), &markup, &documents, options.includes_public);
+    documents.retain(|&id| has_csharp(&snapshot.model.document(id).summary));
+    // An element's name is not there for code alone.
+    documents.retain(|&id| *snapshot.model.frontend(id).language() != xaml::LANGUAGE);
+    let symbols = find(app, &markup, &documents, options.includes_public);
     DeadCode { absent_friends: absent_friends(&snapshot.model, &symbols), symbols, left_out: code.left_out }
 }
 

@@ -15,9 +15,8 @@ impl Declaring for CSharp {
         MemberDecl { extension, ..syntax::parse_member(code, outline) }
     }
 
-    fn attributes(&self, code: Code, extent: &Extent) -> Vec<String> {
-        let written = syntax::attributes(code, extent).into_iter();
-        written.map(|(name, arguments)| Attribute::spelled(name, &code.one_line(arguments))).collect()
+    fn attributes(&self, summary: &Summary, extent: &Extent) -> Vec<String> {
+        attributes(summary.code(), extent)
     }
 
     fn documentation(&self, code: Code, trivia: Span) -> String {
@@ -31,4 +30,9 @@ impl Declaring for CSharp {
     fn synthesize(&self, model: &Model, owner: TypeId, is_declared: &dyn Fn(Name) -> bool) -> Vec<Synthesized> {
         generators::synthesize(model, owner, is_declared)
     }
+}
+
+pub fn attributes(code: Code, extent: &Extent) -> Vec<String> {
+    let written = syntax::attributes(code, extent).into_iter();
+    written.map(|(name, arguments)| Attribute::spelled(name, &code.one_line(arguments))).collect()
 }

@@ -12,8 +12,11 @@ mod units;
 
 use std::sync::Arc;
 
+pub use bind::{Binder, Islands, Value, bind_with_islands};
+pub use declaring::attributes;
 pub use searching::signs_of;
-pub use summary::summarize;
+pub use summary::{summarize, summarize_type};
+pub use units::units_of_types;
 
 use crate::base::{FilePath, SourceText};
 use crate::model::index::DocumentId;
@@ -28,6 +31,7 @@ pub static LANGUAGE: Language = Language {
     index_name: "CSharp",
     source_extensions: &["cs"],
     project_extension: "csproj",
+    embeds: None,
     own_type_kinds: &[],
     own_member_kinds: &[],
     has_partial_summaries: false,
@@ -40,6 +44,11 @@ pub static LANGUAGE: Language = Language {
 /// For the rules, the measures and the refactorings, which read C# syntax.
 pub fn is_csharp(summary: &Summary) -> bool {
     *summary.language() == LANGUAGE
+}
+
+/// Whether its units have C#'s trees, though its text may be markup.
+pub fn has_csharp(summary: &Summary) -> bool {
+    *summary.language().of_code() == LANGUAGE
 }
 
 pub struct CSharp;

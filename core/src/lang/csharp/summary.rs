@@ -40,7 +40,7 @@ fn summarize_namespace(code: Code, outline: NamespaceOutline) -> NamespaceSummar
     NamespaceSummary { parent, full_name, name_at, body, usings }
 }
 
-fn summarize_type(code: Code, outline: TypeOutline) -> TypeSummary {
+pub fn summarize_type(code: Code, outline: TypeOutline) -> TypeSummary {
     let extensions = outline.extensions.iter().map(|extent| (*extent, syntax::parse_extension(code, extent).into()));
     TypeSummary {
         decl: syntax::parse_type(code, &outline),

@@ -14,7 +14,7 @@ fn header(extent: &Extent) -> Span {
 /// Sorted by position. They do not overlap.
 pub fn units(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
     let summary = &model.document(document).summary;
-    let mut units = Vec::new();
+    let mut units = units_of_types(model, document, budget);
     let mut add = |owner, shape, scope, lead, span| units.push(Unit::new(owner, shape, scope, lead, span, budget));
     let file = Scope { document, namespace: 0, ty: None, member: None, position: Position::Inside };
     for (level, namespace) in summary.namespaces.iter().enumerate() {
@@ -26,6 +26,16 @@ pub fn units(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<U
     for &span in &summary.global_attributes {
         add(Owner::Directive, Shape::Directive, file, span.start, span);
     }
+    units.sort_by_key(|unit| unit.span.start);
+    units.shrink_to_fit();
+    units
+}
+
+/// The headers and the members of the document's types, sorted by position.
+pub fn units_of_types(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit> {
+    let summary = &model.document(document).summary;
+    let mut units = Vec::new();
+    let mut add = |owner, shape, scope, lead, span| units.push(Unit::new(owner, shape, scope, lead, span, budget));
     for (index, ty) in summary.types.iter().enumerate() {
         let part = Part { document, index: index as u32 };
         let id = model.index.type_of(part);
@@ -33,7 +43,7 @@ pub fn units(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<U
             && let Some(span) = summary.statements
         {
             // Top-level statements belong to `Program`, whose other parts they see.
-            add(Owner::Statements, Shape::Statements, Scope { ty: Some(id), ..file }, span.start, span);
+            add(Owner::Statements, Shape::Statements, model.scope_of(id, part, Position::Inside), span.start, span);
             continue;
         }
         let scope = model.scope_of(id, part, Position::Inside);
@@ -51,6 +61,5 @@ pub fn units(model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<U
     units.sort_by_key(|unit| unit.span.start);
     // The variables of one field share their declaration.
     units.dedup_by_key(|unit| unit.span);
-    units.shrink_to_fit();
     units
 }

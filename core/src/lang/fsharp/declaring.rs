@@ -12,8 +12,8 @@ use crate::model::{Extent, MemberId, Model, Place, Role, Scope, Symbol, Ty};
 
 // What is in scope depends on positions, and inferred types on bodies. So `change` keeps its default, the widest.
 impl Declaring for FSharp {
-    fn attributes(&self, code: Code, extent: &Extent) -> Vec<String> {
-        syntax::attributes(code, Span::new(extent.span.start, extent.after_attributes))
+    fn attributes(&self, summary: &Summary, extent: &Extent) -> Vec<String> {
+        syntax::attributes(summary.code(), Span::new(extent.span.start, extent.after_attributes))
     }
 
     fn documentation(&self, code: Code, trivia: Span) -> String {

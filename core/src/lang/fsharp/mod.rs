@@ -31,6 +31,7 @@ static LANGUAGE: Language = Language {
     index_name: "FSharp",
     source_extensions: &["fs", "fsi"],
     project_extension: "fsproj",
+    embeds: None,
     own_type_kinds: &["module", "union", "abbreviation", "exception"],
     own_member_kinds: &["function", "value", "union case", "active pattern"],
     has_partial_summaries: true,

@@ -6,7 +6,7 @@ use super::syntax::{Kind, Tokens, name_start};
 use crate::base::{Code, Name, Span, word_start};
 use crate::decl::MemberKind;
 use crate::model::frontend::Searching;
-use crate::model::index::DocumentId;
+use crate::model::index::{DocumentId, TypeId};
 use crate::model::summary::Summary;
 use crate::model::{MemberId, Model, Symbol, Use, UseKind};
 
@@ -63,6 +63,15 @@ impl Searching for FSharp {
         } else {
             &[]
         }
+    }
+
+    /// `{ Leaves = "sencha" }` makes a record, and names only its fields.
+    fn type_signs(&self, model: &Model, ty: TypeId) -> Vec<&'static str> {
+        if model.form(Symbol::Type(ty)) != Some(Form::Record) {
+            return Vec::new();
+        }
+        let fields = model.members_of(ty).filter(|&id| model.form(Symbol::Member(id)) == Some(Form::RecordField));
+        fields.map(|id| model.member_name(id).as_str()).collect()
     }
 
     /// The keyword that a `CustomOperation` has in a computation expression.

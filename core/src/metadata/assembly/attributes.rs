@@ -43,8 +43,8 @@ impl Tables {
         Cursor::at(self.blob(ATTRIBUTE_VALUE, attribute).0, 2)
     }
 
-    /// The positional arguments, if all are constants or types.
-    fn written_arguments(&self, attribute: u32) -> Option<String> {
+    /// The positional arguments, if all are constants or types. `with_named` adds the named ones that are strings.
+    fn written_arguments(&self, attribute: u32, with_named: bool) -> Option<String> {
         let mut signature = match self.token(ATTRIBUTE_CONSTRUCTOR, attribute) {
             Token(Table::Method, method) => self.blob(METHOD_SIGNATURE, method),
             Token(_, member) => self.blob(MEMBER_REF_SIGNATURE, member),
@@ -62,8 +62,27 @@ impl Tables {
             }
             kind => literal(kind, &mut values),
         });
-        Some(arguments.collect::<Option<Vec<_>>>()?.join(", "))
+        let mut arguments = arguments.collect::<Option<Vec<_>>>()?;
+        if with_named {
+            arguments.extend(named_strings(&mut values).unwrap_or_default());
+        }
+        Some(arguments.join(", "))
     }
+}
+
+fn named_strings(values: &mut Cursor) -> Option<Vec<String>> {
+    const ENUM: u8 = 0x55;
+    let mut found = Vec::new();
+    for _ in 0..values.u16()?.min(8) {
+        let _field_or_property = values.u8()?;
+        match values.u8()? {
+            element::STRING => found.push(format!("{} = {}", values.text()?, quoted(values.text()?.chars()))),
+            // Its type, its name, and a value that is nearly always an `int`.
+            ENUM => _ = (values.text()?, values.text()?, values.u32()?),
+            kind => _ = (values.text()?, literal(kind, values)?),
+        }
+    }
+    Some(found)
 }
 
 impl<'a> Scope<'a> {
@@ -88,12 +107,12 @@ impl<'a> Attributes<'a> {
     }
 
     pub fn kept(&self) -> Box<[Attribute]> {
-        let kept = Attribute::KEPT.iter().filter_map(|kept| self.rows.iter().find(|(name, _)| name == kept));
+        let kept = Attribute::KEPT.iter().flat_map(|kept| self.rows.iter().filter(move |(name, _)| name == kept));
         let is_compilers = |message: &str| COMPILER_OBSOLETIONS.iter().any(|start| message.starts_with(start));
         kept.filter(|(name, _)| *name != "Obsolete" || !self.text(name).is_some_and(is_compilers))
             .map(|(name, row)| Attribute {
                 name: Name::new(name),
-                arguments: self.tables.written_arguments(*row).unwrap_or_default().into(),
+                arguments: self.tables.written_arguments(*row, name.starts_with("Html")).unwrap_or_default().into(),
             })
             .collect()
     }

@@ -23,6 +23,11 @@ pub trait Checking {
         None
     }
 
+    /// Why a part of a markup file could not be read, and what follows from that.
+    fn unread_part(&self, _summary: &Summary) -> Option<String> {
+        None
+    }
+
     /// All the units are in this language.
     fn check_units(&self, checker: &Checker, units: Vec<&Unit>) -> Checked;
 

@@ -23,7 +23,7 @@ pub trait Declaring {
     }
 
     /// Those of a declaration, without their brackets.
-    fn attributes(&self, code: Code, extent: &Extent) -> Vec<String>;
+    fn attributes(&self, summary: &Summary, extent: &Extent) -> Vec<String>;
 
     /// The XML of the documentation comments in `trivia`, without the comment marks.
     fn documentation(&self, code: Code, trivia: Span) -> String;

@@ -12,6 +12,8 @@ pub struct Language {
     /// The usual one comes first.
     pub source_extensions: &'static [&'static str],
     pub project_extension: &'static str,
+    /// For markup: the language of the code in it, and of the projects that compile it.
+    pub embeds: Option<&'static Language>,
     /// The kinds of type that it has besides classes, structs and the like. See [`super::Spelling::kind`].
     pub own_type_kinds: &'static [&'static str],
     pub own_member_kinds: &'static [&'static str],
@@ -35,6 +37,36 @@ pub struct Server {
 }
 
 impl Language {
+    /// One whose files lie in the projects of `code`.
+    pub const fn markup(
+        name: &'static str,
+        id: &'static str,
+        index_name: &'static str,
+        source_extensions: &'static [&'static str],
+        code: &'static Language,
+    ) -> Language {
+        Language {
+            name,
+            article: "a",
+            id,
+            index_name,
+            source_extensions,
+            project_extension: code.project_extension,
+            embeds: Some(code),
+            own_type_kinds: &[],
+            own_member_kinds: &[],
+            has_partial_summaries: false,
+            implements_inherited_interfaces: false,
+            proves_only_syntax: false,
+            compiles_snippets_alone: false,
+            server: None,
+        }
+    }
+
+    pub fn of_code(&self) -> &Language {
+        self.embeds.unwrap_or(self)
+    }
+
     pub fn name_with_article(&self) -> String {
         format!("{} {}", self.article, self.name)
     }

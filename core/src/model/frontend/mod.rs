@@ -19,7 +19,7 @@ pub use language::{Language, Server};
 pub use searching::Searching;
 pub use words::{Companion, Derivation, DerivedName, ParameterMention, Words};
 
-use super::index::{Document, DocumentId, TypeId};
+use super::index::{AssemblyId, Document, DocumentId, TypeId};
 use super::summary::Summary;
 use super::tree::Tree;
 use super::{BoundBody, Budget, Detail, Model, Symbol, Unit};
@@ -32,7 +32,13 @@ pub trait Frontend: Declaring + Searching + Checking + Sync {
     /// What a file declares, with these preprocessor symbols. It never fails: what cannot be read is left out.
     fn summarize(&self, path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary;
 
-    /// The pieces of a document that bind on their own. They are sorted by position, and do not overlap.
+    /// For a language whose files mean more than their text says: the summary in its project. `None` keeps this one.
+    fn in_project(&self, _summary: &Summary, _surroundings: &Surroundings) -> Option<Arc<Summary>> {
+        None
+    }
+
+    /// The pieces of a document that bind on their own. They are sorted by position, and only one that is
+    /// [`Shape::Surrounding`](super::Shape) overlaps others.
     fn units(&self, model: &Model, document: DocumentId, budget: &Arc<Budget>) -> Vec<Unit>;
 
     /// A language that binds from its tokens has no nodes to give, so rules and measures find nothing in it.
@@ -46,6 +52,23 @@ pub trait Frontend: Declaring + Searching + Checking + Sync {
     /// `None` for a language that the refactorings edit through its syntax trees.
     fn words(&self) -> Option<&dyn Words> {
         None
+    }
+}
+
+/// What lies around a file in one compilation.
+pub struct Surroundings<'a> {
+    /// The project's.
+    pub folder: &'a FilePath,
+    pub root_namespace: &'a str,
+    pub assembly: AssemblyId,
+    /// Those of all compilations, sorted by path and then by compilation.
+    pub documents: &'a [Document],
+}
+
+impl Surroundings<'_> {
+    pub fn summary_at(&self, path: &FilePath) -> Option<&Summary> {
+        let at = self.documents.binary_search_by(|it| (&it.path, it.assembly).cmp(&(path, self.assembly))).ok()?;
+        Some(&self.documents[at].summary)
     }
 }
 

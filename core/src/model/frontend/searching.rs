@@ -1,7 +1,7 @@
 //! What a search for uses asks of a front end, so as to bind little and still miss nothing.
 
-use crate::base::{Code, Name, Span};
-use crate::model::index::DocumentId;
+use crate::base::{Code, Name, Span, TextEdit};
+use crate::model::index::{DocumentId, TypeId};
 use crate::model::summary::Summary;
 use crate::model::{MemberId, Model, Symbol, Unit, Use};
 
@@ -22,6 +22,26 @@ pub trait Searching {
 
     /// Texts of which a unit has one, if it uses the member without naming it. An empty text matches every unit.
     fn signs(&self, model: &Model, member: MemberId) -> &'static [&'static str];
+
+    /// The same for a type.
+    fn type_signs(&self, _model: &Model, _ty: TypeId) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// Whether the document may use a symbol of this name without spelling it so, as markup does.
+    fn may_use_unspelled(&self, _model: &Model, _document: DocumentId, _name: Name) -> bool {
+        false
+    }
+
+    /// What a rename makes of the use at `at`, where markup has its own way to write it.
+    fn respell(&self, _summary: &Summary, _at: u32, _old: Name, _new: Name) -> Option<Vec<TextEdit>> {
+        None
+    }
+
+    /// The members that the language finds by this one's name, each with the name that it needs beside `new`.
+    fn named_after(&self, _model: &Model, _member: MemberId, _new: Name) -> Vec<(MemberId, Name)> {
+        Vec::new()
+    }
 
     /// Another name by which the language calls the member.
     fn other_name(&self, _model: &Model, _member: MemberId) -> Option<Name> {

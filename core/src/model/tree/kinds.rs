@@ -60,6 +60,8 @@ pub enum NodeKind {
     Literal,
     /// Its holes, and their alignments, are in an argument list.
     Interpolated,
+    /// What another language means at this place. Like a call, it has the C# that is written there as arguments.
+    Island,
     /// `a.b` or `a->b`.
     Member,
     /// `a?.b`: the condition `a`, then an expression that starts from a binding.

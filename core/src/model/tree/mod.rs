@@ -43,6 +43,8 @@ pub enum Limit {
     Nesting,
     /// Lambdas within lambdas, over overloads, would take too long to try.
     Trials,
+    /// Elements and code within one another.
+    Markup,
 }
 
 impl fmt::Display for Limit {
@@ -50,6 +52,7 @@ impl fmt::Display for Limit {
         match self {
             Limit::Size => write!(f, "it is longer than the limit of {} MB", limits::BODY_BYTES >> 20),
             Limit::Nesting => write!(f, "it nests deeper than the limit of {}", limits::EXPRESSION_NESTING),
+            Limit::Markup => write!(f, "its markup nests deeper than the limit of {}", limits::NESTING),
             Limit::Trials => write!(f, "its lambdas need more than the limit of {} trials", limits::TRIAL_EXPRESSIONS),
         }
     }

@@ -104,7 +104,7 @@ fn renaming_an_mvvm_member_renames_what_is_generated_from_it() {
     refuses(
         &format!("{field} }}\n//- V.xaml\n<Label Text='{{Binding Size}}'/>\n{}", project("", "")),
         "_x",
-        "in markup",
+        "V.xaml L1:23?",
     );
     refuses(
         &format!("{field} }} class U {{ object M(dynamic d) => d.Size; }}"),

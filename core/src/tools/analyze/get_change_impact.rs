@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::list_endpoints::EndpointLine;
 use crate::base::counted;
 use crate::error::{Error, ErrorCode, Halt};
+use crate::ide::conventions::Application;
 use crate::ide::structure::impact::Reached;
 use crate::ide::structure::{Change, ReachedEndpoint};
 use crate::ide::{self, Brief, Describer, Subtree};
 use crate::tools::arguments::{filled_list, given};
 use crate::tools::call::Context;
+use crate::tools::notes;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::{Output, bracketed};
@@ -64,6 +66,9 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<ChangeImpact, Halt
         }
     };
 
+    let symbols = if let Change::Symbols(symbols) = &change { &symbols[..] } else { &[] };
+    let assets = context.assets(Some(symbols))?;
+
     let found = ide::change_impact(context.snapshot(), &scope, &change);
 
     let mut rows: Vec<Row> = found.direct_callers.iter().map(Row::Code).collect();
@@ -75,6 +80,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<ChangeImpact, Halt
         Row::Code(code) => ImpactLine::of_code(describer, code),
         Row::Endpoint(endpoint) => ImpactLine::of_endpoint(view, endpoint),
     })?;
+    reached.notes.extend(notes::named_in_assets(&view.base, &Application::new(&view.snapshot, &assets), symbols));
     for &at in &found.paths_without_code {
         reached.notes.push(format!("... [not followed: {} has no code that is compiled]", paths[at]));
     }
@@ -150,6 +156,10 @@ struct ImpactLine {
     proved: bool,
     /// Another assembly can name it.
     public: bool,
+    /// The convention by which a framework makes it a caller.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    convention: Option<&'static str>,
 }
 
 impl ImpactLine {
@@ -165,12 +175,21 @@ impl ImpactLine {
             depth: reached.depth,
             proved: reached.is_proved,
             public: reached.is_public,
+            convention: reached.convention,
         }
     }
 
     fn of_endpoint(view: &View, reached: &ReachedEndpoint) -> ImpactLine {
         let endpoint = Some(EndpointLine::new(view, &reached.endpoint));
-        ImpactLine { kind: "endpoint", symbol: None, endpoint, depth: 0, proved: reached.is_proved, public: false }
+        ImpactLine {
+            kind: "endpoint",
+            symbol: None,
+            endpoint,
+            depth: 0,
+            proved: reached.is_proved,
+            public: false,
+            convention: None,
+        }
     }
 }
 
@@ -191,6 +210,9 @@ impl fmt::Display for ImpactLine {
         }
         if self.public {
             marks.push("public".to_owned());
+        }
+        if let Some(convention) = self.convention {
+            marks.push(format!("by {convention}"));
         }
         f.write_str(&bracketed(&marks))
     }

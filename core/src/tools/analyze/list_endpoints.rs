@@ -69,6 +69,7 @@ impl EndpointLine {
             line: document.summary.text.line_of(endpoint.at),
             handler: match &endpoint.handler {
                 Handler::Member(id) => ide::short_name(&snapshot.model, Symbol::Member(*id)),
+                Handler::Page(id) => ide::short_name(&snapshot.model, Symbol::Type(*id)),
                 Handler::Code(name, _) => name.clone(),
             },
             authorization: "none",

@@ -140,6 +140,7 @@ fn push(
     revision.step = Some(record.into());
     revision.title = format!("{}, in {}", plan.title, counted(staged::changes(step).len(), "file"));
     revision.suspects.add(plan.suspects.take().unwrap_or_else(|| stage::suspects(&context.view.snapshot, plan)));
+    revision.consequences.append(&mut plan.consequences);
     for file in step {
         revision.add(file.clone());
     }

@@ -32,7 +32,8 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> 
         let path = filled("path", &arguments.path)?.to_owned();
         let scope = Scope { under: scope::subtree(context, &Some(path))?, projects: None };
         let model = context.model();
-        let documents = scope.csharp(context.snapshot()).documents;
+        let mut documents = scope.csharp(context.snapshot()).documents;
+        documents.retain(|&id| model.document(id).summary.language().embeds.is_none());
         let mut paths: Vec<_> = documents.into_iter().map(|id| &model.document(id).path).collect();
         paths.dedup();
         if paths.is_empty() {

@@ -210,7 +210,7 @@ pub fn items_to_follow(before: &View, after: &View, step: &[StagedFile]) -> Vec<
             }));
         } else if file.before.is_none() && crate::lang::is_source(&path) {
             let compiles = |view: &View, path: &str| {
-                view.snapshot.set.projects.iter().any(|it| it.sources.iter().any(|it| it.path.as_str() == path))
+                view.snapshot.set.projects.iter().any(|it| it.files().any(|it| it.path.as_str() == path))
             };
             if !compiles(after, &file.path) && file.moved_from.as_ref().is_none_or(|origin| compiles(before, origin)) {
                 notes.push(format!("no project compiles {shown}; a Compile item has to follow"));
@@ -240,8 +240,8 @@ pub fn suspects(snapshot: &Snapshot, plan: &Plan) -> Suspects {
             .filter(|_| project < snapshot.set.projects.len())
             .map(|text| snapshot.summary_in(project, &change.path, text));
         let stays = change.destination.as_ref() == Some(&change.path);
-        suspects.compare(&change.path, old.map(|old| &*old.summary), new.as_ref().filter(|_| stays));
-        change.destination.iter().filter(|_| !stays).for_each(|path| suspects.compare(path, None, new.as_ref()));
+        suspects.compare(&change.path, old.map(|old| &*old.summary), new.as_deref().filter(|_| stays));
+        change.destination.iter().filter(|_| !stays).for_each(|path| suspects.compare(path, None, new.as_deref()));
     }
     suspects
 }

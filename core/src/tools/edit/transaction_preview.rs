@@ -65,6 +65,8 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Preview, Halt> {
             None => Some(FindingLine::sorted(view, &diagnostics::added(&view.snapshot, code_page, revision))),
             Some(_) => None,
         },
+        consequences: Some(revision.consequences.clone())
+            .filter(|all| !all.is_empty() && context.arguments.cursor().is_none()),
         snapshot: view.snapshot.token(),
     })
 }
@@ -96,6 +98,10 @@ struct Preview {
     diff: Page<DiffHunk>,
     /// Those that the change adds, anywhere in the solution. Absent after the first page.
     diagnostics: Option<Vec<FindingLine>>,
+    /// What became of the renamed names that are also data, such as keys and routes. Absent if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    consequences: Option<Vec<String>>,
     snapshot: String,
 }
 
@@ -106,6 +112,9 @@ impl Output for Preview {
             format!("staged : {}, {}, +{added} -{removed}", counted(steps, "step"), counted(files, "file"));
         if let Some(diagnostics) = &self.diagnostics {
             summary += &format!("\nadded diagnostics : {} that the built-in binder finds", diagnostics.len());
+        }
+        for consequence in self.consequences.iter().flatten() {
+            summary += &format!("\nnote : {consequence}");
         }
         let mut blocks = vec![summary];
         blocks.extend(self.diff.entries.chunk_by(|a, b| a.file.path == b.file.path).map(file_block));

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{HashSet, SourceText, counted};
 use crate::error::{Error, Halt};
+use crate::ide::conventions::Application;
 use crate::ide::references::{Holder, ReferenceOptions, Usage};
 use crate::ide::{self, Brief, Describer, Selection};
 use crate::model::UseKind;
@@ -61,14 +62,16 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<References, Halt> 
         server: consult::server(context),
     };
     let selected = arguments.symbol.select(context)?;
+    let assets = context.assets(Some(&selected.symbols))?;
 
-    let found = ide::references(context.snapshot(), &selected, &options);
+    let found = ide::references(&Application::new(context.snapshot(), &assets), &selected, &options);
 
     let describer = context.describer();
     let around = arguments.context_lines.unwrap_or(0).min(MOST_CONTEXT_LINES);
     let mut uses = Page::new(context, "uses", &found.uses, |usage| UseLine::new(describer, usage, around))?;
     // These replace the usual note on what is not indexed, which the line of counts has.
     uses.notes = found.notes.clone();
+    uses.notes.extend(notes::unread_assets(&context.view.base, &assets));
     uses.notes.extend(notes::outdated(context.snapshot()));
     Ok(References {
         symbols: briefs(describer, &selected),
@@ -142,6 +145,10 @@ struct UseLine {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     frameworks: Option<Vec<&'static str>>,
+    /// The convention by which a framework makes the use, where no compiler sees one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    convention: Option<&'static str>,
     text: String,
     /// The lines around it, each with its number.
     context: Vec<(u32, String)>,
@@ -153,7 +160,7 @@ impl UseLine {
         let within = match usage.holder {
             Holder::Declaration(symbol) => ide::short_name(describer.model, symbol),
             Holder::TopLevel => "(top level)".to_owned(),
-            Holder::File => "(file)".to_owned(),
+            Holder::File | Holder::Asset => "(file)".to_owned(),
             Holder::SwitchedOff => "(switched off)".to_owned(),
             Holder::Markup => "(markup)".to_owned(),
         };
@@ -166,6 +173,7 @@ impl UseLine {
             within,
             via: usage.via.map(|symbol| ide::short_name(describer.model, symbol)),
             frameworks: if usage.frameworks.is_empty() { None } else { Some(usage.frameworks.clone()) },
+            convention: usage.convention,
             text: cut(text_of_line(usage.text, line).unwrap_or("").trim().to_owned(), LINE_CHARS),
             context: lines_around(usage.text, line, around),
         }
@@ -193,6 +201,9 @@ impl fmt::Display for UseLine {
         write!(f, "  L{line}:{column}{doubt} {kind} {within}")?;
         if let Some(via) = &self.via {
             write!(f, " (via {via})")?;
+        }
+        if let Some(convention) = self.convention {
+            write!(f, " (by {convention})")?;
         }
         write!(f, "{}: {text}", ide::frameworks::only_under(self.frameworks.as_deref().unwrap_or_default()))?;
         for (number, text) in &self.context {

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::base::counted;
 use crate::error::{Error, Halt};
 use crate::ide::call_graph::{self, Direction, Line, Stop};
+use crate::ide::conventions::Application;
 use crate::ide::{self, Brief, Describer};
-use crate::model::MemberId;
+use crate::model::{MemberId, Symbol};
 use crate::tools::arguments::lower_case;
 use crate::tools::call::Context;
+use crate::tools::notes;
 use crate::tools::paging::{Entry, Page};
 use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::{bracketed, branch};
@@ -43,14 +45,19 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<CallLine>, Ha
         return Err(Error::invalid(format!("depth is {depth}"), format!("use a depth from 1 to {MOST_DEPTH}")).into());
     }
     let roots = roots(context, &arguments.symbol)?;
+    let symbols: Vec<Symbol> =
+        roots.iter().copied().map(Symbol::Member).filter(|_| direction == Direction::Callers).collect();
+    let assets = context.assets(Some(&symbols))?;
 
     let lines = ide::call_tree(context.snapshot(), &roots, direction, depth);
 
     let describer = context.describer();
     let mut page = Page::new(context, "members", &lines, |line| CallLine::new(describer, line))?;
-    if lines.iter().all(|line| line.depth == 0) {
+    let named = notes::named_in_assets(describer.base, &Application::new(context.snapshot(), &assets), &symbols);
+    if lines.iter().all(|line| line.depth == 0) && named.is_empty() {
         page.notes.push(if direction == Direction::Callers { "(no callers)" } else { "(no callees)" }.to_owned());
     }
+    page.notes.extend(named);
     let not_followed = lines.iter().filter(|line| line.stop == Some(Stop::TooLarge)).count();
     if not_followed > 0 {
         let members = counted(not_followed, "member");
@@ -93,6 +100,10 @@ struct CallLine {
     via: Option<String>,
     /// It overrides or implements the parent, so a call of the parent may run it.
     dispatch: bool,
+    /// The convention by which a framework makes the call, or chooses this implementation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    convention: Option<&'static str>,
     /// Why it has no children here: `cycle`, `repeat` or `not followed`.
     stop: Option<&'static str>,
     /// Calls in its body whose target is not known.
@@ -109,6 +120,7 @@ impl CallLine {
             proved: edge.is_proved,
             via: edge.via.map(|symbol| ide::short_name(describer.model, symbol)),
             dispatch: edge.is_dispatch,
+            convention: edge.convention,
             stop: line.stop.map(|stop| match stop {
                 Stop::Cycle => "cycle",
                 Stop::Repeat => "repeat",
@@ -132,6 +144,9 @@ impl fmt::Display for CallLine {
         }
         if self.dispatch {
             marks.push("dispatch".to_owned());
+        }
+        if let Some(convention) = self.convention {
+            marks.push(format!("by {convention}"));
         }
         if let Some(stop) = self.stop {
             marks.push(stop.to_owned());

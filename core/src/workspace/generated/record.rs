@@ -67,7 +67,7 @@ impl OutputFile {
         !self.is_razor() && generators::of_assembly(&self.generator).is_none_or(|known| !known.only_implements())
     }
 
-    /// Razor's output is left to the search of markup.
+    /// Razor's files are read themselves, so their output is not.
     pub fn is_razor(&self) -> bool {
         self.path.as_str().contains(".RazorSourceGenerator/")
     }

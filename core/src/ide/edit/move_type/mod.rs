@@ -14,6 +14,8 @@ use crate::decl::Access;
 use crate::decl::render::is_keyword;
 use crate::error::{Error, ErrorCode};
 use crate::ide::selector::qualified_name;
+use crate::lang::csharp::is_csharp;
+use crate::lang::razor;
 use crate::model::index::{Document, Part, TypeId};
 use crate::model::{Gaps, Model, Symbol};
 
@@ -66,6 +68,11 @@ fn namespace_named(given: &str) -> Result<Name, Error> {
     }
 }
 
+/// Whether a move can mend the file's imports.
+pub fn is_repairable(document: &Document) -> bool {
+    is_csharp(&document.summary) || *document.summary.language() == razor::LANGUAGE
+}
+
 pub fn plan(solution: Solution, request: Request) -> Result<Plan, Error> {
     let model = solution.model();
     let (id, own) = (model.index.type_of(request.part), model.document(request.part.document));
@@ -74,6 +81,13 @@ pub fn plan(solution: Solution, request: Request) -> Result<Plan, Error> {
         return Err(Error::invalid(
             format!("{} is nested in another type", entry.name),
             "move that type, or use edit_member",
+        ));
+    }
+    if let Some(part) = entry.parts.iter().find(|part| model.frontend(part.document).language().embeds.is_some()) {
+        let path = model.document(part.document).path.relative_to(solution.base);
+        return Err(Error::invalid(
+            format!("{path} declares {}, and markup is not moved", entry.name),
+            "move its files with edit_file",
         ));
     }
     let to = request.to_namespace.map_or(Ok(entry.namespace), namespace_named)?;
@@ -118,6 +132,7 @@ pub fn plan(solution: Solution, request: Request) -> Result<Plan, Error> {
         changes,
         promise: super::Promise::KeepsMeaning { doubts: mover.notes.clone() },
         notes: mover.notes,
+        consequences: Vec::new(),
         suspects: None,
     })
 }
@@ -211,7 +226,11 @@ impl<'a> Mover<'a> {
     fn changes(&mut self) -> Vec<FileChange> {
         let mut changes = std::mem::take(&mut self.created);
         for Touch { document, edits, add, drop, destination, .. } in std::mem::take(&mut self.touched).into_values() {
-            let edits = Rewrite { drop: &drop, add: &add, others: &edits, sorts: false }.edits(document);
+            let edits = if is_csharp(&document.summary) {
+                Rewrite { drop: &drop, add: &add, others: &edits, sorts: false }.edits(document)
+            } else {
+                [edits, razor::edit_usings(&document.summary, &drop, &add)].concat()
+            };
             let is_changed = !edits.is_empty() || destination.as_ref() != Some(&document.path);
             changes.extend(is_changed.then(|| FileChange { destination, ..FileChange::editing(document, edits) }));
         }

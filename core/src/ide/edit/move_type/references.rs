@@ -1,13 +1,13 @@
 //! What has to change elsewhere, and in the type's own code, when its namespace does.
 
-use super::Mover;
+use super::{Mover, is_repairable};
 use crate::base::{FilePath, Name, Span, TextEdit, parallel};
 use crate::decl::{Modifiers, Using};
 use crate::ide::edit::usings::{
     Filter, global_usings, is_extension, qualified_words, top_level_owner, unneeded, using_scope,
 };
 use crate::ide::mentions::Spellings;
-use crate::lang::csharp::signs_of;
+use crate::lang::csharp::{is_csharp, signs_of};
 use crate::model::index::{Document, DocumentId, Part, TypeId};
 use crate::model::{Meaning, MemberId, Model, Position, Symbol, Target, Unit, Use};
 
@@ -54,7 +54,9 @@ impl<'a> Mover<'a> {
             words.extend(extensions.iter().map(|&id| model.member_name(id)));
             let signs = extensions.iter().flat_map(|&id| signs_of(model.member_kind(id), &model.member_name(id)));
             let spellings = Spellings::new(&words, &Vec::from_iter(signs.copied()));
-            let ids = (0..model.documents.len()).map(DocumentId::new).filter(|&id| !model.document(id).is_generated);
+            let ids = (0..model.documents.len())
+                .map(DocumentId::new)
+                .filter(|&id| !model.document(id).is_generated && is_repairable(model.document(id)));
             let scan = |id: DocumentId| {
                 let has_part = moved.iter().any(|&ty| model.index.ty(ty).parts.iter().any(|part| part.document == id));
                 let mentions = spellings.scan(model, bindings, id);
@@ -79,7 +81,8 @@ impl<'a> Mover<'a> {
                 );
             }
         }
-        for document in users {
+        // An import of Razor also holds in other files, and for tags.
+        for document in users.into_iter().filter(|document| is_csharp(&document.summary)) {
             self.drop_outdated_imports(document);
         }
         self.drop_imports_of_emptied_namespaces();

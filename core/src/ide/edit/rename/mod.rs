@@ -3,9 +3,11 @@
 //! The declarations that must share a name form a family. Every word with that name is bound, those that mean the
 //! family are replaced, and the result is bound again to prove that no name has changed its meaning.
 
+mod anonymous;
 mod collisions;
 mod dormant;
 mod family;
+mod files;
 mod foreign;
 mod generated;
 mod hiding;
@@ -25,13 +27,14 @@ use crate::base::{FilePath, Name, SourceText, Span, counted};
 use crate::decl::render::is_keyword;
 use crate::decl::{MemberKind, TypeRef};
 use crate::error::{Error, ErrorCode};
+use crate::ide::conventions::{self, Application};
 use crate::ide::mentions::whole_words;
 use crate::ide::position::Selection;
 use crate::lang;
 use crate::lang::csharp::syntax::{self, Code};
-use crate::model::Model;
 use crate::model::index::{Document, DocumentId};
 use crate::model::tree::{Limit, NodeKind};
+use crate::model::{Model, Symbol};
 use crate::project::ProblemKind;
 use crate::workspace::Snapshot;
 
@@ -80,6 +83,7 @@ impl<'a> Rename<'a> {
         let mut family = Family::of(solution, &request)?;
         let names = Names::new(&family, request.new_name)?;
         family.close(solution)?;
+        files::check_namespace(solution, &family)?;
         Ok(Rename { request, family, names })
     }
 
@@ -89,8 +93,23 @@ impl<'a> Rename<'a> {
         !self.family.is_local(model) || self.family.places.iter().any(|(path, _)| has_conditionals(path))
     }
 
+    /// What the conventions of frameworks are asked about.
+    pub fn renamed(&self, model: &Model) -> conventions::Renamed {
+        let Names { old, new, .. } = self.names;
+        let mut renamed = conventions::Renamed { old, new, symbols: Vec::new(), parameter_of: Vec::new(), local: None };
+        for thing in self.family.things(model) {
+            match thing {
+                Thing::Type(id) => renamed.symbols.push(Symbol::Type(id)),
+                Thing::Member(id) => renamed.symbols.push(Symbol::Member(id)),
+                Thing::Parameter(id, ..) => renamed.parameter_of.push(id),
+                Thing::Local(document, at) => _ = renamed.local.get_or_insert((document, at)),
+            }
+        }
+        renamed
+    }
+
     /// `foreign` takes care of the files that are not C#, if there are any.
-    pub fn plan(mut self, solution: Solution, mut foreign: Option<Foreign>) -> Result<Plan, Error> {
+    pub fn plan(mut self, solution: Solution, app: &Application, mut foreign: Option<Foreign>) -> Result<Plan, Error> {
         let (model, mut tokens) = (solution.model(), Tokens::gather(solution, &mut self.family, &self.names)?);
         let sites = foreign.as_mut().map(|it| it.sites(Renamed::of(model, &self.family, &self.names)));
         let sites = sites.transpose()?.unwrap_or_default();
@@ -111,13 +130,21 @@ impl<'a> Rename<'a> {
         let mut edits = self.edits(solution, &tokens);
         sites.edits.into_iter().for_each(|(id, edit)| edits.add(model.document(id), edit.span, edit.text));
         for &(document, at, name) in &followed.words {
-            let mark = if is_keyword(&name) { "@" } else { "" };
-            edits.add(document, document.summary.code().token_at(at).span, format!("{mark}{name}"));
+            let old = followed.renames.iter().find(|(_, new)| *new == name).map_or(name, |(old, _)| *old);
+            if !edits.add_in_markup(document, at, old, name) {
+                let mark = if is_keyword(&name) { "@" } else { "" };
+                edits.add(document, document.summary.code().token_at(at).span, format!("{mark}{name}"));
+            }
+        }
+        if !self.family.is_type {
+            anonymous::keep_member_names(solution, &mut edits);
         }
         // The proof renames generated code as the next build will. The plan leaves it alone.
-        let with_generated = edits.clone().into_changes();
+        let mut with_generated = edits.clone().into_changes();
         edits.0.retain(|(document, _)| !document.is_generated);
         let mut changes = edits.into_changes();
+        files::move_named_files(model, &self.family, self.names.new, &mut with_generated);
+        files::move_named_files(model, &self.family, self.names.new, &mut changes);
         let is_foreign_proved = foreign.map_or(Ok(false), |it| it.verify(&changes))?;
         let (family, names) = (&self.family, &self.names);
         let derived: Vec<Name> = followed.renames.iter().flat_map(|&(old, new)| [old, new]).collect();
@@ -129,12 +156,15 @@ impl<'a> Rename<'a> {
         let mut notes = Vec::from_iter((!doubts.is_empty()).then(|| format!("left as they are:{}", listed(&doubts))));
         notes.extend(sites.notes);
         notes.extend(followed.note());
+        let of_files = self.follow_with_files(solution, &mut changes);
+        let consequences = app.consequences_of(&self.renamed(model), solution.base).add_to(&mut changes);
         notes.extend(self.mentions_in_prose(solution, &changes));
-        notes.extend(self.follow_with_files(solution, &mut changes));
+        notes.extend(of_files.into_iter().chain(consequences.iter().cloned()));
         Ok(Plan {
             title: format!("rename {old} to {new} ({})", counted(places, "place")),
             changes,
             notes,
+            consequences,
             suspects: Some(Suspects::of_rename(old, new, [&self.names.all_spellings(), derived].concat())),
             promise: super::Promise::KeepsMeaning { doubts },
         })
@@ -179,6 +209,9 @@ impl<'a> Rename<'a> {
     fn edits<'s>(&self, solution: Solution<'s>, tokens: &Tokens<'s>) -> Gathered<'s> {
         let (mut gathered, names) = (Gathered::default(), &self.names);
         let mut replace = |document: &'s Document, at: u32, is_attribute: bool, is_code: bool| {
+            if files::is_named_by_file(document, at) || gathered.add_in_markup(document, at, names.old, names.new) {
+                return;
+            }
             let code = document.summary.code();
             let word = code.token_at(at).span;
             if (is_csharp(document) || !is_code) && names.old_spellings().contains(&code.name(word)) {
@@ -235,11 +268,14 @@ impl<'a> Rename<'a> {
                 reach.units.as_ref().is_none_or(|units| units.iter().any(|it| it.0 == id && it.1.holds(*at)))
             };
             // Where nothing else changes, only a string of exactly that name is likely to mean it.
-            let found: Vec<u32> = match changes.iter().any(|change| change.path == document.path) {
-                true => whole_words(text, &finder).collect(),
-                false => quoted.find_iter(text.as_bytes()).map(|at| at as u32 + 1).collect(),
+            let change = changes.iter().find(|change| change.path == document.path);
+            let found: Vec<u32> = match change {
+                Some(change) => whole_words(text, &finder).filter(|&at| !change.edits.starts_at(at)).collect(),
+                None => quoted.find_iter(text.as_bytes()).map(|at| at as u32 + 1).collect(),
             };
-            let in_strings = found.into_iter().filter(is_near).filter(|&at| is_in_string(document, at));
+            // The quotes in markup are mostly those of its attributes.
+            let is_code = document.summary.language().embeds.is_none();
+            let in_strings = found.into_iter().filter(is_near).filter(|&at| is_code && is_in_string(document, at));
             places.extend(in_strings.map(|at| solution.place(document, at)));
         }
         places.dedup();
@@ -251,6 +287,9 @@ impl<'a> Rename<'a> {
     /// `Order.cs` and `Order.Parts.cs` follow the type `Order`.
     fn follow_with_files(&self, solution: Solution, changes: &mut [FileChange]) -> Option<String> {
         let (old, new) = (self.names.old, self.names.new);
+        if changes.iter().any(|change| change.destination.as_ref() != Some(&change.path)) {
+            return Some(format!("its file is renamed too, since that is what names the component {new}"));
+        }
         let mut namesakes = 0;
         // A project in another language lists its files by name, and a transaction does not edit projects.
         for change in changes.iter_mut().filter(|it| self.family.is_type && it.path.has_extension(&["cs"])) {
@@ -269,7 +308,7 @@ impl<'a> Rename<'a> {
         let mut languages = self.family.places.iter().filter_map(|(path, _)| lang::language_of(path));
         if self.request.renames_file
             && namesakes == 0
-            && let Some(other) = languages.find(|it| **it != lang::csharp::LANGUAGE)
+            && let Some(other) = languages.find(|it| *it.of_code() != lang::csharp::LANGUAGE)
         {
             return Some(format!(
                 "no file is renamed, since {} project lists its files by name",

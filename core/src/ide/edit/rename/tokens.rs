@@ -212,11 +212,12 @@ fn read<'a>(
         for at_once in uses.chunk_by(|a, b| a.at == b.at) {
             let named =
                 || at_once.iter().filter(|found| found.kind != UseKind::Implicit && words.contains(&found.name));
-            let Some(at) =
-                named().next().map(|found| found.at).filter(|&at| words.contains(&code.name(code.token_at(at).span)))
-            else {
+            let Some(at) = named().next().map(|found| found.at) else { continue };
+            let summary = &document.summary;
+            let is_in_markup = || summary.frontend.respell(summary, at, names.old, names.new).is_some();
+            if !words.contains(&code.name(code.token_at(at).span)) && !is_in_markup() {
                 continue;
-            };
+            }
             let meanings = |is_proved| {
                 named().filter(|it| it.is_proved == is_proved).map(|it| meaning_of(model, document, it)).collect()
             };

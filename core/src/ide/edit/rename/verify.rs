@@ -5,15 +5,14 @@ use super::foreign::is_csharp;
 use super::name::Names;
 use super::tokens::{Tokens, describe};
 use super::{collisions, hiding, locals};
-use crate::base::{Name, Span, TextEdits, parallel};
+use crate::base::{Name, SourceText, Span, TextEdits, parallel};
 use crate::decl::MemberKind;
 use crate::error::{Error, ErrorCode};
-use crate::ide::edit::{Build, FileChange, Solution, new_texts, under, under_framework};
+use crate::ide::edit::{Build, FileChange, NewText, Solution, under, under_framework};
 use crate::ide::mentions::Spellings;
 use crate::lang;
 use crate::lang::csharp::signs_of;
 use crate::model::index::{AssemblyId, DocumentId};
-use crate::model::tree::NodeKind;
 use crate::model::{Bindings, Model, Symbol, Target, Unit, Use, UseKind};
 
 pub struct Proof<'a> {
@@ -31,7 +30,13 @@ pub struct Proof<'a> {
 
 impl Proof<'_> {
     pub fn run(&self) -> Result<(), Error> {
-        let texts = new_texts(self.changes, self.solution.base);
+        let in_place = |change: &FileChange| NewText {
+            path: change.path.clone(),
+            text: Some(SourceText::new(change.text()).into()),
+            like: change.path.clone(),
+            renamed_to: change.destination.clone(),
+        };
+        let texts: Vec<NewText> = self.changes.iter().map(in_place).collect();
         for &build in self.solution.builds {
             let units = self.units(build);
             if !units.is_empty() || build.label().is_empty() || self.family.namespace.is_some() {
@@ -66,7 +71,11 @@ impl Proof<'_> {
             let is_ours = !document.is_generated && (is_csharp(document) || !self.is_foreign_proved);
             found.retain(|unit| is_ours && (has_wide_scope || is_edited(unit)));
             let all = if found.is_empty() { &[] } else { bindings.units(model, id) };
-            let index = |unit: &Unit| all.partition_point(|other| other.span.start < unit.span.start);
+            // The markup of a file starts where its first directive does.
+            let index = |unit: &Unit| {
+                let first = all.partition_point(|other| other.span.start < unit.span.start);
+                first + usize::from(!std::ptr::eq(&all[first], unit))
+            };
             Vec::from_iter(found.into_iter().map(|unit| (id, index(unit), unit)))
         };
         let units = Vec::from_iter(parallel::map(reach.documents(model), scan).into_iter().flatten());
@@ -99,7 +108,7 @@ impl Proof<'_> {
             .places
             .first()
             .and_then(|(path, _)| lang::language_of(path))
-            .is_none_or(|it| *it == lang::csharp::LANGUAGE);
+            .is_none_or(|it| *it.of_code() == lang::csharp::LANGUAGE);
         if is_declared_here {
             collisions::check(self.solution, model, &after, self.family, self.names.new)
                 .map_err(|found| self.refusal(build, found.compilation, found.cause, ANOTHER))?;
@@ -126,9 +135,7 @@ impl Proof<'_> {
             let renamed = renamed.ok_or_else(|| {
                 refuse_in(id, format!("the declaration at {} would be read differently", place()), ANOTHER)
             })?;
-            self.compare(model, (id, unit), (&after, renamed)).map_err(|cause| refuse_in(id, cause, ANOTHER))?;
-            self.check_anonymous(model, id, unit)
-                .map_err(|cause| refuse_in(id, cause, "give that member its name, as in Name = value, then rename"))
+            self.compare(model, (id, unit), (&after, renamed)).map_err(|cause| refuse_in(id, cause, ANOTHER))
         };
         parallel::map(units, compare).into_iter().collect()
     }
@@ -193,34 +200,6 @@ impl Proof<'_> {
                     "the code at {place} would come to mean {}",
                     describe(after, after.document(id), found.target)
                 ));
-            }
-        }
-        Ok(())
-    }
-
-    /// `new { order.Id }` takes its member's name from the word, and a serializer shows that name.
-    fn check_anonymous(&self, model: &Model, id: DocumentId, unit: &Unit) -> Result<(), String> {
-        let (document, Some(edits)) = (model.document(id), self.edits_of(model, id)) else { return Ok(()) };
-        let code = document.summary.code();
-        let mut starts = unit.span.of(code.text).match_indices("new").map(|(at, _)| unit.span.start + at as u32 + 3);
-        if self.family.is_type || !is_csharp(document) || !starts.any(|end| code.token_at(end).is(b'{')) {
-            return Ok(());
-        }
-        let tree = unit.tree(model);
-        for object in tree.root().descendants().filter(|node| node.kind() == NodeKind::Anonymous) {
-            let parts = Vec::from_iter(object.children_and_tokens());
-            for pair in
-                parts.windows(2).filter(|pair| pair[0].kind() == NodeKind::Token && matches!(pair[0].text(), "{" | ","))
-            {
-                let is_projection =
-                    matches!(pair[1].kind(), NodeKind::Identifier | NodeKind::Member | NodeKind::IfNotNull);
-                if let Some(edit) = edits.all().iter().find(|edit| is_projection && edit.span.end == pair[1].span().end)
-                {
-                    return Err(format!(
-                        "an anonymous type's member takes its name from {}",
-                        self.solution.place(document, edit.span.start)
-                    ));
-                }
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::ide::source_of;
 use crate::ide::structure::sites::{Site, sites_in};
 use crate::lang::csharp::syntax::{self, Code, Kind};
 use crate::model::index::{Document, DocumentId};
-use crate::model::summary::Summary;
+use crate::model::tree::NodeKind;
 use crate::model::{MemberId, Model, Owner, Symbol, Target, is_compiled};
 
 pub struct Mentions<'a> {
@@ -44,7 +44,7 @@ impl<'a> Mentions<'a> {
             all.add_unbound(id, found.unbound);
         }
         all.used = symbols.into_iter().filter_map(|symbol| source_of(model, symbol)).collect();
-        let in_text = |id| (id, switched_off(model, model.document(id)), in_strings(&model.document(id).summary));
+        let in_text = |id| (id, switched_off(model, model.document(id)), in_strings(search, id));
         for (id, switched_off, in_strings) in parallel::map(documents.to_vec(), in_text) {
             for (name, arguments) in switched_off {
                 match arguments {
@@ -211,10 +211,23 @@ fn argument_count(code: Code, rest: Span) -> Option<usize> {
 }
 
 /// Reflection takes a name as a whole string, and `DebuggerDisplay` and its like take one after a brace.
-fn in_strings(summary: &Summary) -> Vec<Name> {
-    let (code, mut names) = (Code::plain(summary.text.as_str()), Vec::new());
-    let literals = code.lexer().filter(|token| token.kind == Kind::Quoted).map(|token| token.span.of(code.text));
-    for literal in literals.filter(|literal| !literal.starts_with(['$', '\''])) {
+fn in_strings(search: &Search, document: DocumentId) -> Vec<Name> {
+    let model = search.model;
+    let summary = &model.document(document).summary;
+    let code = Code::plain(summary.text.as_str());
+    let mut literals: Vec<&str> = Vec::new();
+    if summary.language().embeds.is_none() {
+        literals.extend(code.lexer().filter(|token| token.kind == Kind::Quoted).map(|token| token.span.of(code.text)));
+    } else {
+        // The quotes of markup's own attributes make no strings.
+        for unit in search.bindings.units(model, document).iter().filter(|unit| unit.span.of(code.text).contains('"')) {
+            let tree = unit.tree(model);
+            let strings = tree.root().descendants().filter(|node| node.kind() == NodeKind::String);
+            literals.extend(strings.map(|node| node.span().of(code.text)));
+        }
+    }
+    let mut names = Vec::new();
+    for literal in literals.into_iter().filter(|literal| !literal.starts_with(['$', '\''])) {
         let (first, holes) = literal.split_once('{').unwrap_or((literal, ""));
         // A type's name may go on with a comma and its assembly.
         names.extend(first.split(',').next().filter(|it| !it.contains(' ')).into_iter().flat_map(words));

@@ -7,17 +7,22 @@ use self::mentions::Mentions;
 use super::sites::{declared_in, is_public, possible_users};
 use crate::base::{FilePath, HashSet, parallel};
 use crate::decl::MemberKind;
+use crate::ide::conventions::Application;
 use crate::ide::frameworks::counterparts;
-use crate::ide::references::Search;
 use crate::ide::selector::type_of;
 use crate::ide::source_of;
 use crate::model::index::{DocumentId, TypeId};
 use crate::model::{MemberId, Model, Symbol};
 
 /// In the order of paths and places. An unused type stands for all that it holds.
-pub fn find(search: &Search, markup: &[(&FilePath, &str)], scope: &[DocumentId], includes_public: bool) -> Vec<Symbol> {
-    let model = search.model;
-    let mentions = Mentions::gather(search, markup, &possible_users(model, scope));
+pub fn find(
+    app: &Application,
+    markup: &[(&FilePath, &str)],
+    scope: &[DocumentId],
+    includes_public: bool,
+) -> Vec<Symbol> {
+    let model = app.model;
+    let mentions = Mentions::gather(&app.search, markup, &possible_users(model, scope));
     let is_dead = |&symbol: &Symbol| {
         let is_wanted = || includes_public || !is_public(model, symbol);
         match symbol {
@@ -33,6 +38,7 @@ pub fn find(search: &Search, markup: &[(&FilePath, &str)], scope: &[DocumentId],
     };
     let of_document = |document| declared_in(model, document).into_iter().filter(is_dead).collect::<Vec<_>>();
     let mut dead: Vec<Symbol> = parallel::map(scope.to_vec(), of_document).into_iter().flatten().collect();
+    spare_linked(app, &mut dead);
     // Under one framework it may implement an interface that another lacks.
     let dead_somewhere: HashSet<Symbol> = dead.iter().copied().collect();
     dead.retain(|&symbol| counterparts(model, symbol).iter().all(|other| dead_somewhere.contains(other)));
@@ -44,6 +50,24 @@ pub fn find(search: &Search, markup: &[(&FilePath, &str)], scope: &[DocumentId],
     dead.sort_by_cached_key(|&symbol| source_of(model, symbol));
     dead.dedup_by_key(|symbol| source_of(model, *symbol));
     dead
+}
+
+/// What a framework reaches by convention is in use, and so are the types around it.
+fn spare_linked(app: &Application, dead: &mut Vec<Symbol>) {
+    let model = app.model;
+    let mut asked = dead.clone();
+    for &symbol in dead.iter() {
+        if let Symbol::Type(id) = symbol {
+            asked.extend(model.members_of(id).filter(|&it| model.is_authored(it)).map(Symbol::Member));
+        }
+    }
+    let in_code = app.links_to(&asked).into_iter().map(|(_, link)| link);
+    let mut linked = HashSet::default();
+    for link in in_code.chain(app.asset_links_to(&asked).into_iter().map(|(_, link)| link)) {
+        linked.insert(link.to);
+        linked.extend(type_of(link.to).into_iter().flat_map(|id| model.index.enclosing(id)).map(Symbol::Type));
+    }
+    dead.retain(|symbol| !linked.contains(symbol));
 }
 
 /// Nobody need name a type for its extension members, its tests or its entry point to run.

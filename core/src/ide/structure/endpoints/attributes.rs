@@ -6,9 +6,9 @@ use crate::ide::references::Search;
 use crate::ide::structure::constants::{Texts, text_of};
 use crate::ide::structure::frameworks::web_lineage;
 use crate::ide::structure::{Site, calls};
-use crate::model::BoundBody;
-use crate::model::Place;
+use crate::model::index::TypeId;
 use crate::model::tree::{Node, NodeKind};
+use crate::model::{BoundBody, Place, Ty};
 
 #[derive(Clone)]
 pub struct Attribute {
@@ -58,6 +58,14 @@ pub fn of_declaration(search: &Search, place: Place) -> Vec<Attribute> {
     let body = site.body(search.model);
     let nodes = body.tree.root().descendants().filter(|it| it.kind() == NodeKind::Attribute && it.span().end <= end);
     nodes.filter_map(|node| Attribute::read(search, &body, node)).collect()
+}
+
+/// With those of its bases, which come first.
+pub fn of_class(search: &Search, id: TypeId) -> Vec<Attribute> {
+    let model = search.model;
+    let bases = model.ancestry(id).classes.iter().rev().filter_map(Ty::id);
+    let parts = bases.chain([id]).flat_map(|class| model.authored_parts(class));
+    parts.flat_map(|part| of_declaration(search, model.part_place(part))).collect()
 }
 
 /// Of a lambda or a local function.

@@ -1,7 +1,7 @@
 //! The route builders that start-up code makes, as a tree. A convention holds for all below it, whenever it is added.
 
 use super::{Authorization, Endpoint, join};
-use crate::model::index::AssemblyId;
+use crate::model::index::{AssemblyId, TypeId};
 
 #[derive(Clone, Copy)]
 pub struct BuilderId(usize);
@@ -13,8 +13,9 @@ struct Builder {
     authorization: Authorization,
 }
 
-/// A call such as `MapControllers`.
-pub struct ControllerMapping {
+/// A call that maps endpoints which are declared elsewhere, such as `MapControllers`.
+pub struct Mapped {
+    pub kind: MappedKind,
     pub host: AssemblyId,
     pub prefix: String,
     /// Of a conventional route.
@@ -22,11 +23,21 @@ pub struct ControllerMapping {
     pub authorization: Authorization,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MappedKind {
+    Controllers,
+    Pages,
+    Components,
+    Hub(TypeId),
+    /// Of gRPC.
+    Service(TypeId),
+}
+
 #[derive(Default)]
 pub struct Builders {
     builders: Vec<Builder>,
     endpoints: Vec<(BuilderId, Endpoint)>,
-    controllers: Vec<(BuilderId, AssemblyId, Option<String>)>,
+    mappings: Vec<(BuilderId, MappedKind, AssemblyId, Option<String>)>,
     pub is_cut_short: bool,
 }
 
@@ -49,8 +60,8 @@ impl Builders {
         self.endpoints.push((id, endpoint));
     }
 
-    pub fn add_controllers(&mut self, id: BuilderId, host: AssemblyId, pattern: Option<String>) {
-        self.controllers.push((id, host, pattern));
+    pub fn add_mapping(&mut self, id: BuilderId, kind: MappedKind, host: AssemblyId, pattern: Option<String>) {
+        self.mappings.push((id, kind, host, pattern));
     }
 
     fn resolve(&self, id: BuilderId) -> (String, Authorization) {
@@ -73,11 +84,12 @@ impl Builders {
         self.endpoints.iter().map(complete).collect()
     }
 
-    pub fn controller_mappings(&self) -> Vec<ControllerMapping> {
-        let complete = |(id, host, pattern): &(BuilderId, AssemblyId, Option<String>)| {
+    pub fn mappings(&self) -> Vec<Mapped> {
+        let mut mappings = Vec::new();
+        for (id, kind, host, pattern) in &self.mappings {
             let (prefix, authorization) = self.resolve(*id);
-            ControllerMapping { host: *host, prefix, pattern: pattern.clone(), authorization }
-        };
-        self.controllers.iter().map(complete).collect()
+            mappings.push(Mapped { kind: *kind, host: *host, prefix, pattern: pattern.clone(), authorization });
+        }
+        mappings
     }
 }

@@ -1,7 +1,7 @@
 //! The actions of controllers, and their routes as MVC combines them.
 
 use super::attributes::{self, Attribute};
-use super::builders::ControllerMapping;
+use super::builders::{Mapped, MappedKind};
 use super::{ANY_VERB, Endpoint, Handler, join};
 use crate::base::{HashSet, parallel};
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
@@ -17,7 +17,7 @@ const VERBS: [&str; 7] = ["Get", "Post", "Put", "Delete", "Patch", "Head", "Opti
 /// For a controller without routes of its own, where no code is seen to map a pattern.
 const USUAL_PATTERN: &str = "{controller}/{action}";
 
-pub fn actions(search: &Search, mappings: &[ControllerMapping]) -> Vec<Endpoint> {
+pub fn actions(search: &Search, mappings: &[Mapped]) -> Vec<Endpoint> {
     let model = search.model;
     let controllers = parallel::map(declared_types(model).collect(), |id| Controller::of(search, id, mappings));
     let actions = controllers.iter().flatten().flat_map(|it| it.methods(model).into_iter().map(move |id| (it, id)));
@@ -32,11 +32,11 @@ struct Controller<'m> {
     classes: Vec<TypeId>,
     /// For each of those.
     attributes: Vec<Vec<Attribute>>,
-    mappings: Vec<&'m ControllerMapping>,
+    mappings: Vec<&'m Mapped>,
 }
 
 impl<'m> Controller<'m> {
-    fn of(search: &Search, id: TypeId, mappings: &'m [ControllerMapping]) -> Option<Controller<'m>> {
+    fn of(search: &Search, id: TypeId, mappings: &'m [Mapped]) -> Option<Controller<'m>> {
         let model = search.model;
         let entry = search.model.index.ty(id);
         let is_concrete = !entry.modifiers.intersects(Modifiers::ABSTRACT | Modifiers::STATIC) && entry.arity == 0;
@@ -62,6 +62,7 @@ impl<'m> Controller<'m> {
         // The suffix alone is common in code that has nothing to do with the web.
         let is_controller = (derives || has("Controller") || has_suffix && has("Route")) && !has("NonController");
         let mut mappings: Vec<_> = mappings.iter().filter(|it| sees(model, it.host, entry.assembly)).collect();
+        mappings.retain(|mapping| mapping.kind == MappedKind::Controllers);
         if mappings.iter().any(|mapping| mapping.host == entry.assembly) {
             mappings.retain(|mapping| mapping.host == entry.assembly);
         }
@@ -136,7 +137,7 @@ impl<'m> Controller<'m> {
         prefix: Option<&str>,
         template: Option<&str>,
         tokens: &[(&str, &str); 3],
-    ) -> Vec<(String, Option<&'m ControllerMapping>)> {
+    ) -> Vec<(String, Option<&'m Mapped>)> {
         if prefix.is_some() || template.is_some() {
             let template = template.unwrap_or("");
             let is_absolute = template.starts_with('/') || template.starts_with("~/");

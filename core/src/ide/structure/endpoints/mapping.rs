@@ -1,7 +1,7 @@
 //! What one call of the framework does to a route builder.
 
 use super::attributes::{self, Attribute};
-use super::builders::{BuilderId, Builders};
+use super::builders::{BuilderId, Builders, MappedKind};
 use super::{ANY_VERB, Authorization, Endpoint, Handler};
 use crate::base::Span;
 use crate::ide::references::Search;
@@ -9,13 +9,13 @@ use crate::ide::structure::calls::{self, Call};
 use crate::ide::structure::constants::{Texts, text_of};
 use crate::model::BoundBody;
 use crate::model::Ty;
-use crate::model::index::AssemblyId;
+use crate::model::index::{AssemblyId, TypeId};
 use crate::model::tree::{Node, NodeKind, Role};
 
 const DEFAULT_CONTROLLER_PATTERN: &str = "{controller=Home}/{action=Index}/{id?}";
 
 /// The methods whose names no other library is likely to have. Each unit that maps anything has one, or `.Map(`.
-pub const MAPPING_METHODS: [&str; 13] = [
+pub const MAPPING_METHODS: [&str; 16] = [
     "MapGet",
     "MapPost",
     "MapPut",
@@ -29,6 +29,9 @@ pub const MAPPING_METHODS: [&str; 13] = [
     "MapControllers",
     "MapControllerRoute",
     "MapDefaultControllerRoute",
+    "MapRazorPages",
+    "MapRazorComponents",
+    "MapGrpcService",
 ];
 
 pub struct Mapping<'m, 'a> {
@@ -65,16 +68,22 @@ impl Mapping<'_, '_> {
             parameters,
             authorization: attributes::authorization(&attributes),
         };
+        if let Some(hub) = self.class().filter(|_| name == "MapHub") {
+            builders.add_mapping(builder, MappedKind::Hub(hub), self.host, None);
+        }
         verbs.into_iter().for_each(|verb| builders.add_endpoint(builder, Endpoint { verb, ..endpoint.clone() }));
         builder
     }
 
     fn configure(&self, builders: &mut Builders, receiver: BuilderId) -> BuilderId {
-        let pattern = match self.call.name {
+        let (kind, pattern) = match self.call.name {
             "MapGroup" => return builders.add(Some(receiver), self.text(0, "prefix").unwrap_or_default()),
-            "MapControllers" => None,
-            "MapControllerRoute" => self.text(1, "pattern"),
-            "MapDefaultControllerRoute" => Some(DEFAULT_CONTROLLER_PATTERN.to_owned()),
+            "MapRazorPages" => (MappedKind::Pages, None),
+            "MapRazorComponents" => (MappedKind::Components, None),
+            "MapGrpcService" if let Some(service) = self.class() => (MappedKind::Service(service), None),
+            "MapControllers" => (MappedKind::Controllers, None),
+            "MapControllerRoute" => (MappedKind::Controllers, self.text(1, "pattern")),
+            "MapDefaultControllerRoute" => (MappedKind::Controllers, Some(DEFAULT_CONTROLLER_PATTERN.to_owned())),
             name => {
                 // Any other method is taken for a convention, which returns its receiver. An application takes none.
                 let is_new = name.starts_with("Map") || builders.is_root(receiver);
@@ -84,8 +93,13 @@ impl Mapping<'_, '_> {
             }
         };
         let builder = builders.add(Some(receiver), String::new());
-        builders.add_controllers(builder, self.host, pattern);
+        builders.add_mapping(builder, kind, self.host, pattern);
         builder
+    }
+
+    /// The call's type argument.
+    fn class(&self) -> Option<TypeId> {
+        self.body.type_of(*self.call.type_arguments.first()?).id()
     }
 
     fn text(&self, position: usize, name: &str) -> Option<String> {
@@ -148,7 +162,8 @@ impl Mapping<'_, '_> {
         let Some(node) = handler else {
             let built_in = if call.name == "MapForwarder" { "(forwarder)" } else { "(health checks)" };
             let name = call.type_arguments.first().map_or(built_in, |hub| hub.text());
-            return (Handler::Code(name.to_owned(), Span::new(call.at, call.node.span().end)), Vec::new(), Vec::new());
+            let attributes = self.class().map(|hub| attributes::of_class(search, hub)).unwrap_or_default();
+            return (Handler::Code(name.to_owned(), Span::new(call.at, call.node.span().end)), Vec::new(), attributes);
         };
         let group = if node.kind() == NodeKind::Call { Vec::new() } else { body.candidates(node) };
         let mut methods =

@@ -13,17 +13,15 @@ use crate::ide::selector::is_in_source;
 use crate::ide::structure::calls::{self, Call};
 use crate::ide::structure::constants::{Texts, text_of};
 use crate::ide::structure::frameworks::web_lineage;
-use crate::ide::structure::sites::{Site, sees, sites_with};
+use crate::ide::structure::sites::{Site, SiteKey, sees, sites_with};
 use crate::model::BoundBody;
-use crate::model::index::{AssemblyId, DocumentId};
+use crate::model::index::AssemblyId;
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{MemberId, Model, Owner, Symbol, Target, Ty};
 
 /// Calls within one another, and in all, that are followed.
 const DEPTH: usize = 16;
 const CALLS: usize = 20_000;
-
-type SiteKey = (DocumentId, u32);
 
 pub fn follow(search: &Search) -> Builders {
     let model = search.model;
@@ -128,7 +126,7 @@ impl<'a> Flow<'_, 'a> {
             let body = site.body(flow.search.model);
             let result = flow.run(&body, body.tree.root(), &mut frame);
             for function in body.tree.root().descendants().filter(|node| node.kind() == NodeKind::LocalFunction) {
-                if !flow.entered.contains(&(body.document, function.span().end)) {
+                if !flow.entered.contains(&(body.document, function.start(), function.span().end)) {
                     flow.run(&body, function, &mut frame);
                 }
             }
@@ -210,7 +208,9 @@ impl<'a> Flow<'_, 'a> {
             let passed = self.pass(body, given.collect(), frame);
             frame.variables.extend(passed.variables);
             frame.texts.extend(passed.texts);
-            return self.guarded((body.document, function.span().end), |flow| flow.run(body, function, frame));
+            return self.guarded((body.document, function.start(), function.span().end), |flow| {
+                flow.run(body, function, frame)
+            });
         }
         let receiver = call.receiver.and_then(|node| self.value(body, node, frame));
         let mut candidates = call.candidates(body);

@@ -1,15 +1,20 @@
-//! The HTTP endpoints of ASP.NET Core: the actions of controllers, and minimal APIs.
+//! The endpoints of a solution. Each kind has its own file.
 
 mod attributes;
+mod azure_functions;
 mod builders;
 mod controllers;
+mod defaults;
+mod fast_endpoints;
 mod mapping;
 mod minimal;
+mod pages;
+mod remote_methods;
 
 use crate::base::Span;
 use crate::ide::references::Search;
-use crate::model::index::{AssemblyId, DocumentId};
-use crate::model::{MemberId, Ty};
+use crate::model::index::{AssemblyId, DocumentId, TypeId};
+use crate::model::{MemberId, Model, Ty};
 
 /// The verb of an endpoint that answers to all.
 const ANY_VERB: &str = "ANY";
@@ -38,6 +43,8 @@ impl Authorization {
 #[derive(Clone)]
 pub enum Handler {
     Member(MemberId),
+    /// The class of a page that is only rendered.
+    Page(TypeId),
     /// A lambda, a local function or any other expression: what to call it, and where it is.
     Code(String, Span),
 }
@@ -56,6 +63,23 @@ pub struct Endpoint {
     pub authorization: Authorization,
 }
 
+impl Endpoint {
+    /// It declares no authorization. `None` for a method without source.
+    fn of_method(model: &Model, id: MemberId, verb: &str, route: String) -> Option<Endpoint> {
+        let place = model.member_place(id)?;
+        Some(Endpoint {
+            verb: verb.to_owned(),
+            route,
+            document: place.part.document,
+            at: place.name_at,
+            host: model.document(place.part.document).assembly,
+            handler: Handler::Member(id),
+            parameters: model.signature(id).parameters.iter().map(|(_, ty)| ty.clone()).collect(),
+            authorization: Authorization::default(),
+        })
+    }
+}
+
 pub struct Endpoints {
     /// By project, route and verb.
     pub endpoints: Vec<Endpoint>,
@@ -66,7 +90,14 @@ pub struct Endpoints {
 pub fn find(search: &Search) -> Endpoints {
     let builders = minimal::follow(search);
     let mut endpoints = builders.endpoints();
-    endpoints.extend(controllers::actions(search, &builders.controller_mappings()));
+    let mappings = builders.mappings();
+    endpoints.extend(controllers::actions(search, &mappings));
+    endpoints.extend(pages::pages(search, &mappings));
+    endpoints.extend(remote_methods::methods(search, &mappings));
+    endpoints.extend(fast_endpoints::endpoints(search));
+    defaults::apply(search, &mut endpoints);
+    // Their host is not ASP.NET Core.
+    endpoints.extend(azure_functions::functions(search));
     let key = |it: &Endpoint| {
         let host = search.model.index.assembly(it.host).name.as_str();
         (host, it.route.clone(), it.verb.clone(), it.document, it.at)

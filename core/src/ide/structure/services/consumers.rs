@@ -46,7 +46,7 @@ impl Consumers {
         for endpoint in endpoints::find(search).endpoints {
             let name = match endpoint.handler {
                 Handler::Member(id) => short_name(model, Symbol::Member(id)),
-                Handler::Code(..) => format!("{} {}", endpoint.verb, endpoint.route),
+                Handler::Code(..) | Handler::Page(_) => format!("{} {}", endpoint.verb, endpoint.route),
             };
             let document = endpoint.document;
             let at = endpoint.at;

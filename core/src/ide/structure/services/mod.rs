@@ -42,6 +42,20 @@ pub struct Registration {
 pub fn registrations(search: &Search, scope: &[DocumentId]) -> Vec<Registration> {
     let mut sites = sites_with(search, &SIGNS);
     sites.retain(|site| scope.binary_search(&site.document).is_ok());
+    registrations_at(search, sites)
+}
+
+/// At least those whose member has one of the names in its text.
+pub fn registrations_naming(search: &Search, names: &[&str]) -> Vec<Registration> {
+    let mut sites = sites_with(search, names);
+    sites.retain(|site| {
+        let text = site.unit.span.of(search.model.document(site.document).summary.text.as_str());
+        SIGNS.iter().any(|sign| text.contains(sign))
+    });
+    registrations_at(search, sites)
+}
+
+fn registrations_at(search: &Search, sites: Vec<Site>) -> Vec<Registration> {
     let of_site = |site: Site| {
         let body = site.body(search.model);
         body.tree.root().descendants().filter_map(|node| registration(&body, &Call::of(node)?)).collect::<Vec<_>>()

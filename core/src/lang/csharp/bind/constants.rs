@@ -9,7 +9,7 @@ use super::value::{Form, Value};
 use super::{Binder, folding};
 use crate::base::{HashSet, Span};
 use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
-use crate::lang::csharp::is_csharp;
+use crate::lang::csharp::has_csharp;
 use crate::lang::csharp::syntax::{self, Body, Code, Literal, Quoting, Wrapping};
 use crate::model::index::TypeId;
 use crate::model::tree::{Node, NodeKind};
@@ -164,7 +164,7 @@ impl<'a> Binder<'a> {
         };
         let summary = &model.document(place.part.document).summary;
         let code = summary.code();
-        let is_ours = is_csharp(summary);
+        let is_ours = has_csharp(summary);
         match place.body {
             Body::Expression(initializer) if is_ours => self.initializer_value(member, code, initializer, &ty, awaited),
             Body::None if is_ours && decl.kind == MemberKind::EnumMember => self.next_enum_value(member, awaited),

@@ -91,7 +91,10 @@ impl<'a> Binder<'a> {
         let mut constructors = self.members_named(id, Name::new(".ctor"));
         // Another part may have the primary constructor.
         let is_declared = |member| model.role(member) != Some(crate::model::Role::Implicit);
-        model.index.ty(id).parts.first().is_some_and(|part| part.document == self.scope.document)
+        // The part that markup declares has no header to bind.
+        let parts = &model.index.ty(id).parts;
+        let first = parts.iter().find(|part| model.frontend(part.document).language().embeds.is_none());
+        first.or(parts.first()).is_some_and(|part| part.document == self.scope.document)
             && !constructors.any(|member| is_declared(member) && !model.is_static(member))
     }
 

@@ -78,6 +78,7 @@ impl<'a> Binder<'a> {
         match node.kind() {
             Literal | String => self.literal(node),
             Interpolated => self.interpolated(node),
+            Island => self.islands.map(|islands| islands.bind(self, node)).unwrap_or_default(),
             Lambda => self.lambda(node),
             New => self.new_object(node),
             Prefix | Postfix => self.unary_expression(node),

@@ -19,6 +19,7 @@ mod expressions;
 mod folding;
 mod inference;
 mod interpolation;
+mod islands;
 mod lambdas;
 mod lookup;
 mod names;
@@ -35,24 +36,54 @@ mod value;
 
 use std::sync::Arc;
 
+pub use self::islands::Islands;
 use self::scopes::{Env, LocalKind};
-use self::value::Value;
+pub use self::value::Value;
 use super::syntax::ast::{self, Ident};
 use super::syntax::{self, Code};
 use crate::base::{HashMap, HashSet, Name, Span, limits};
 use crate::decl::Segment;
 use crate::model::tree::{Limit, Node, NodeKind, Tree};
 use crate::model::{
-    BoundBody, BoundExpression, Constraints, Detail, Findings, Meaning, MemberId, Model, Observer, Owner, Scope,
+    BoundBody, BoundExpression, Constraints, Detail, Findings, Meaning, MemberId, Model, Observer, Owner, Scope, Shape,
     Symbol, Target, Ty, Unit, Use, UseKind,
 };
 
 pub fn bind<'a>(model: &'a Model, unit: &Unit, tree: Tree<'a>, detail: Detail) -> BoundBody<'a> {
+    bind_unit(model, unit, tree, detail, None)
+}
+
+pub fn bind_with_islands<'a>(
+    model: &'a Model,
+    unit: &Unit,
+    tree: Tree<'a>,
+    detail: Detail,
+    islands: &dyn Islands,
+) -> BoundBody<'a> {
+    bind_unit(model, unit, tree, detail, Some(islands))
+}
+
+fn bind_unit<'a>(
+    model: &'a Model,
+    unit: &Unit,
+    tree: Tree<'a>,
+    detail: Detail,
+    islands: Option<&dyn Islands>,
+) -> BoundBody<'a> {
     let code = model.document(unit.scope.document).summary.code();
     let tree = Arc::new(tree);
     let mut binder = Binder::new(model, unit.scope, unit.owner, &tree, detail);
-    binder.scoped(|binder| binder.unit());
-    if binder.is_checking() {
+    if let Some(islands) = islands {
+        binder.islands = Some(islands);
+        islands.enter(&mut binder, unit);
+    }
+    if unit.shape.is_markup() {
+        binder.block(tree.root());
+    } else {
+        binder.scoped(|binder| binder.unit());
+    }
+    // Of the units that the class of a markup file owns, one stands for its header.
+    if binder.is_checking() && (unit.shape == Shape::Surrounding || !unit.shape.is_markup()) {
         binder.diagnose_declaration(unit.owner, unit.span.start);
     }
     binder.documentation(code, unit.trivia);
@@ -80,12 +111,14 @@ enum Returns<'a> {
     },
 }
 
-struct Binder<'a> {
+pub struct Binder<'a> {
     model: &'a Model,
     tree: &'a Arc<Tree<'a>>,
     owner: Owner,
     detail: Detail,
     language_version: u8,
+    /// Of the language in which the C# lies.
+    islands: Option<&'a dyn Islands>,
 
     scope: Scope,
     env: Env,
@@ -121,6 +154,7 @@ impl<'a> Binder<'a> {
             owner,
             detail,
             language_version: model.index.assembly(model.document(scope.document).assembly).language_version,
+            islands: None,
             scope,
             env: Env::default(),
             returns: Returns::To(Ty::Unknown),
@@ -203,7 +237,7 @@ impl<'a> Binder<'a> {
         }
         if tree.has_errors() {
             // The parser may have taken any word for something else.
-            unbound = syntax::words_in(code, tree.root().span());
+            unbound = self.islands.map_or_else(|| syntax::words_in(code, tree.root().span()), Islands::words);
             unbound.retain(|word| !settled.contains(&word.start));
         }
         for word in unbound {

@@ -4,7 +4,7 @@ mod interop;
 pub mod suggest;
 
 use super::syntax::errors;
-use super::{CSharp, generators};
+use super::{CSharp, generators, is_csharp};
 use crate::base::{Span, parallel};
 use crate::decl::Modifiers;
 use crate::model::Diagnostic;
@@ -54,7 +54,12 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
 /// The grammar has gaps, so a place that the parser cannot read is an error only if we can name the cause.
 fn explain(model: &Model, unit: &Unit, doubtful: Span) -> Checked {
     let document = unit.scope.document;
-    match errors::missing_semicolon(model.document(document).summary.code(), unit.shape, unit.span, doubtful) {
+    let summary = &model.document(document).summary;
+    let mut error = None;
+    if is_csharp(summary) {
+        error = errors::missing_semicolon(summary.code(), unit.shape, unit.span, doubtful);
+    }
+    match error {
         Some(error) => Checked { findings: vec![error.in_document(document)], ..Checked::default() },
         None => Checked { unread: vec![Unread { document, at: doubtful.start, limit: None }], ..Checked::default() },
     }

@@ -67,7 +67,10 @@ pub fn tokens_in(code: Code<'_>, span: Span) -> Vec<(Token, &str)> {
 
 /// The identifiers of a span, those in interpolations too.
 pub fn words_in(code: Code, span: Span) -> Vec<Span> {
-    let tokens = tokens_in(code, span);
+    words_among(code, &tokens_in(code, span))
+}
+
+pub fn words_among(code: Code, tokens: &[(Token, &str)]) -> Vec<Span> {
     let is_word = |(token, text): &&(Token, &str)| {
         token.kind == Kind::Word && *text == token.span.of(code.text) && !is_keyword(text)
     };
@@ -106,22 +109,26 @@ thread_local! {
 impl<'a> Excerpt<'a> {
     /// `before` and `after` make the piece a whole compilation unit.
     pub fn new(code: Code<'a>, before: &str, span: Span, after: &str) -> Excerpt<'a> {
-        let mut tokens = Vec::new();
-        pieces(code, span, 0, &mut tokens);
-        let mut text = String::with_capacity(span.len() as usize + 32);
+        Excerpt::of_tokens(code, before, &tokens_in(code, span), span.end, after)
+    }
+
+    /// `end` is where the piece ends in the source.
+    pub fn of_tokens(code: Code<'a>, before: &str, tokens: &[(Token, &str)], end: u32, after: &str) -> Excerpt<'a> {
+        let mut text = String::with_capacity(4 * tokens.len() + 32);
         let mut origins = Vec::with_capacity(tokens.len());
         text.push_str(before);
-        let mut previous_end = 0;
-        for ((token, _), spelling) in tokens.iter().zip(repair::spellings(&tokens)) {
-            if token.span.start != previous_end {
+        let mut previous = Span::default();
+        for ((token, _), spelling) in tokens.iter().zip(repair::spellings(tokens)) {
+            // A made-up token has no width, and must not melt into its neighbours.
+            if token.span.start != previous.end || token.span.len() == 0 || previous.len() == 0 {
                 text.push(' ');
             }
             origins.push((text.len() as u32, token.span));
             // The parser's time goes by the letter, and names are read from the source.
             text.push_str(if token.kind == Kind::Word && is_surely_a_name(&spelling) { "A" } else { &spelling });
-            previous_end = token.span.end;
+            previous = token.span;
         }
-        origins.push((text.len() as u32, Span::new(span.end, span.end)));
+        origins.push((text.len() as u32, Span::new(end, end)));
         text.push_str(after);
         Excerpt { code, text, origins }
     }
@@ -153,6 +160,12 @@ impl<'a> Excerpt<'a> {
     /// Whether a call is what [`pieces`] made of an interpolated string.
     pub fn is_interpolation(&self, call: Node) -> bool {
         call.child(0).is_some_and(|callee| callee.kind() == "identifier" && self.word(callee).contains('"'))
+    }
+
+    /// Whether a call is an island of [`Spliced`](super::Spliced).
+    pub fn is_island(&self, call: Node) -> bool {
+        let is_made_up = |callee: Node| !callee.is_missing() && self.token(callee).len() == 0;
+        call.child(0).is_some_and(|callee| callee.kind() == "identifier" && is_made_up(callee))
     }
 
     pub fn span(&self, node: Node) -> Span {

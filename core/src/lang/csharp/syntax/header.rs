@@ -148,7 +148,7 @@ pub fn attributes<'a>(code: Code<'a>, extent: &Extent) -> Vec<(&'a str, Span)> {
     found
 }
 
-fn kept_attributes(code: Code, extent: &Extent) -> Box<[Attribute]> {
+pub fn kept_attributes(code: Code, extent: &Extent) -> Box<[Attribute]> {
     let kept = attributes(code, extent).into_iter().filter(|(name, _)| Attribute::KEPT.contains(name));
     kept.map(|(name, arguments)| Attribute { name: Name::new(name), arguments: code.one_line(arguments).into() })
         .collect()

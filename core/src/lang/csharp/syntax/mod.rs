@@ -18,13 +18,15 @@ pub mod preprocess;
 pub mod reading;
 mod repair;
 mod skim;
+mod spliced;
 mod trivia;
 mod type_syntax;
 
 pub use cref::{Cref, crefs, documented_parameters, parse_cref};
 pub use excerpt::{is_plain_identifier, tokens_in, words_in};
 pub use header::{
-    attributes, collection_builder, declared_by_body, parse_extension, parse_member, parse_type, parse_using,
+    attributes, collection_builder, declared_by_body, kept_attributes, parse_extension, parse_member, parse_type,
+    parse_using,
 };
 pub use lexer::{Code, Kind, Lexer, Token};
 pub use literal_value::{Literal, Quoting, interpolation_pieces};
@@ -32,6 +34,7 @@ pub use outline::{Body, Extent, NamespaceOutline, TypeOutline};
 pub use parse::{Wrapping, parse, parse_within};
 pub use pragma::{WarningPragma, warning_pragmas};
 pub use preprocess::inactive_spans;
-pub use skim::skim;
+pub use skim::{skim, skim_members};
+pub use spliced::Spliced;
 pub use trivia::{documentation, documentation_comments};
 pub use type_syntax::{rank, type_arguments, type_ref};

@@ -20,6 +20,7 @@ pub struct Outline {
     pub is_too_deep: bool,
 }
 
+#[derive(Clone)]
 pub struct TypeOutline {
     pub kind: TypeKind,
     pub name: Name,

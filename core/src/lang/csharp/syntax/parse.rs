@@ -30,7 +30,7 @@ impl Wrapping {
             Shape::Delegate => ("", ";"),
             Shape::Extension => ("class C{", "{}}"),
             Shape::Directive => ("", ""),
-            Shape::Statements => ("class C{void M(){", "}}"),
+            Shape::Statements | Shape::Markup | Shape::Surrounding => ("class C{void M(){", "}}"),
         };
         Wrapping { before, after }
     }
@@ -41,12 +41,17 @@ pub fn parse(code: Code<'_>, shape: Shape, span: Span) -> Tree<'_> {
 }
 
 pub fn parse_within(code: Code<'_>, wrapping: Wrapping, span: Span) -> Tree<'_> {
+    parse_excerpt(code, span, || Excerpt::new(code, wrapping.before, span, wrapping.after))
+}
+
+/// The excerpt is made only of a span that is within the limit.
+pub fn parse_excerpt<'a>(code: Code<'a>, span: Span, excerpt: impl FnOnce() -> Excerpt<'a>) -> Tree<'a> {
     let mut builder = TreeBuilder::new(code.text, span);
     if span.len() > limits::BODY_BYTES {
         builder.leave_out(Role::Other, span, Limit::Size);
         return builder.finish();
     }
-    let excerpt = Excerpt::new(code, wrapping.before, span, wrapping.after);
+    let excerpt = excerpt();
     let Some(parsed) = excerpt.parse() else {
         let mut tree = builder.finish();
         tree.unreadable.push(span);
@@ -176,7 +181,8 @@ impl<'a> Copier<'_, 'a> {
         let excerpt = self.excerpt;
         let kind = match kind {
             // The callee that stands for an interpolated string is no name, but it has the string's span.
-            Identifier if self.builder.parent_kind() == Interpolated => Token,
+            Identifier if matches!(self.builder.parent_kind(), Interpolated | Island) => Token,
+            Call if excerpt.is_island(node) => Island,
             Call if excerpt.is_interpolation(node) => Interpolated,
             ObjectPattern | PropertyClause | Subpattern if excerpt.word(node) == "is" => {
                 return Some(Ancestor::Fence(role));

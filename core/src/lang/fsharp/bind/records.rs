@@ -83,6 +83,10 @@ impl Binder<'_> {
             Some(source) => (Site::Copy, Some(Expected::Type(source))),
         };
         let (record, types) = self.record_labels(entries, site, context);
+        if let Some(id) = record.id() {
+            let place = (self.model.index.ty(id).name, self.tokens.start(opener));
+            self.record(place, Target::Symbol(Symbol::Type(id)), UseKind::Implicit, true, &record);
+        }
         entries.iter().zip(types).for_each(|(entry, ty)| self.expect(entry.value.clone(), Expected::Type(ty)));
         self.types.note(range, record);
     }

@@ -68,7 +68,7 @@ pub struct Sites {
 }
 
 pub fn is_csharp(document: &Document) -> bool {
-    csharp::is_csharp(&document.summary)
+    csharp::has_csharp(&document.summary)
 }
 
 fn goes_by_words(document: &Document) -> bool {

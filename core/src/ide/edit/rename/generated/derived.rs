@@ -1,5 +1,6 @@
 //! Renames the uses of what a modelled generator derives from the old name: `Wire.Default.ListParcel` with `Parcel`, and
 //! `SaveCommand` with `Save`. Each model is asked twice, with the old name and with the new, and the answers are paired.
+//! A component's `ValueChanged` follows its `Value` in the same way.
 
 use indexmap::IndexSet;
 
@@ -7,7 +8,7 @@ use super::super::family::{Family, Thing};
 use super::super::name::Names;
 use super::{Verdict, Words, projects_seeing};
 use crate::base::{HashMap, Name};
-use crate::decl::Modifiers;
+use crate::decl::{MemberKind, Modifiers};
 use crate::error::{Error, ErrorCode};
 use crate::ide::edit::{Solution, under};
 use crate::ide::short_name;
@@ -23,6 +24,7 @@ pub struct Followed<'a> {
     pub words: Vec<(&'a Document, u32, Name)>,
     /// With why it is not proved.
     pub possible: Vec<(&'a Document, u32, &'static str)>,
+    has_written_members: bool,
 }
 
 impl Followed<'_> {
@@ -32,7 +34,8 @@ impl Followed<'_> {
             |new: Name| self.words.iter().any(|&(document, _, name)| name == new && !document.is_generated);
         let used = self.renames.iter().filter(|&&(_, new)| is_written(new));
         let used: Vec<String> = used.map(|(old, new)| format!("{old} to {new}")).collect();
-        (!used.is_empty()).then(|| format!("what is generated from it follows: {}", used.join(", ")))
+        let what = if self.has_written_members { "what markup finds by its name" } else { "what is generated from it" };
+        (!used.is_empty()).then(|| format!("{what} follows: {}", used.join(", ")))
     }
 }
 
@@ -52,6 +55,7 @@ pub fn follow<'a>(solution: Solution<'a>, family: &Family, names: &Names) -> Res
         sorted.sort_by_key(|(id, _)| **id);
         for (&id, &new) in sorted {
             followed.renames.insert((model.member_name(id), new));
+            followed.has_written_members |= model.is_authored(id) && model.member_kind(id) != MemberKind::Method;
             // A hook that someone implemented, or a member in the generator's own output.
             if model.role(id).is_none()
                 && let Some(place) = model.member_place(id)
@@ -105,6 +109,15 @@ fn renamed_members(model: &Model, family: &Family, new: Name) -> Result<HashMap<
         owners.extend(model.index.type_ids().filter(|&id| model.index.ty(id).modifiers.contains(Modifiers::PARTIAL)));
     }
     let mut renamed = HashMap::default();
+    for member in symbols.iter().filter_map(|symbol| symbol.member()) {
+        for (companion, name) in model.frontends().flat_map(|it| it.named_after(model, member, new)) {
+            if model.members_named(companion.owner, name).next().is_some() {
+                let owner = short_name(model, Symbol::Type(companion.owner));
+                return Err(format!("markup needs a member {name} then, and {owner} has that name already"));
+            }
+            renamed.insert(companion, name);
+        }
+    }
     for owner in owners {
         let before = derived_members(model, owner, AS_WRITTEN);
         let after = derived_members(model, owner, &|symbol, name| if symbols.contains(&symbol) { new } else { name });

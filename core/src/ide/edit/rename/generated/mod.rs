@@ -17,7 +17,7 @@ use crate::ide::edit::{Build, Solution};
 use crate::ide::generated::origin;
 use crate::ide::mentions::Spellings;
 use crate::ide::short_name;
-use crate::lang::csharp::is_csharp;
+use crate::lang::csharp::has_csharp;
 use crate::model::index::{AssemblyId, Document, DocumentId, TypeId};
 use crate::model::{Body, MemberId, Model, Role, Symbol, Use, UseKind};
 use crate::workspace::generated::Maker;
@@ -167,7 +167,7 @@ impl<'a> Words<'a> {
 }
 
 fn written_documents(model: &Model, projects: &[bool]) -> Vec<DocumentId> {
-    let is_wanted = |it: &Document| !it.is_generated && projects[it.assembly.index()] && is_csharp(&it.summary);
+    let is_wanted = |it: &Document| !it.is_generated && projects[it.assembly.index()] && has_csharp(&it.summary);
     (0..model.documents.len()).map(DocumentId::new).filter(|&id| is_wanted(model.document(id))).collect()
 }
 

@@ -17,6 +17,9 @@ impl Writer<'_> {
         };
         let line = service.name.line;
         self.out.line(line, format!("{} static partial class {} {{", self.access, service.name.text));
+        let full_name = format!("{}.{}", self.schema.package, service.name.text);
+        self.out
+            .line(line, format!("static readonly string __ServiceName = \"{}\";", full_name.trim_start_matches('.')));
         self.out.line(line, "public static global::Google.Protobuf.Reflection.ServiceDescriptor Descriptor { get; }");
         if has_server {
             self.server(service);

@@ -107,6 +107,8 @@ pub fn spread_operand(element: Node<'_>) -> Option<Node<'_>> {
 pub struct AnonymousMember<'t> {
     pub name: Name,
     pub value: Node<'t>,
+    /// It has the last name of its value.
+    pub is_inferred: bool,
 }
 
 pub fn anonymous_members(object: Node<'_>) -> Vec<AnonymousMember<'_>> {
@@ -115,14 +117,18 @@ pub fn anonymous_members(object: Node<'_>) -> Vec<AnonymousMember<'_>> {
     for part in object.children_and_tokens() {
         match (part.kind(), members.last_mut()) {
             (NodeKind::Token, _) => follows_equals = part.name() == "=",
-            (_, Some(named)) if follows_equals => named.value = part,
+            (_, Some(named)) if follows_equals => (named.value, named.is_inferred) = (part, false),
             // The grammar may read `Name = value` as one expression.
             (NodeKind::Assignment, _) => {
-                members.push(AnonymousMember { name: part.part(Role::Left).name(), value: part.part(Role::Right) });
+                members.push(AnonymousMember {
+                    name: part.part(Role::Left).name(),
+                    value: part.part(Role::Right),
+                    is_inferred: false,
+                });
             }
             _ => {
                 let name = Ident::last_of(part).map_or(Name::EMPTY, |ident| ident.name);
-                members.push(AnonymousMember { name, value: part });
+                members.push(AnonymousMember { name, value: part, is_inferred: true });
             }
         }
     }

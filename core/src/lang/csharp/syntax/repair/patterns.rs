@@ -135,7 +135,12 @@ impl Walker<'_> {
             }
             "(" => self.parenthesized(start, context),
             "var" if tokens.text(start + 1) == "(" => self.var_list(start + 1),
-            "nameof" if tokens.text(start + 1) == "(" => self.constant_end(start, context),
+            "nameof" if tokens.text(start + 1) == "(" => {
+                // Otherwise it could be a type with a positional pattern.
+                self.edits.prefix(start, "checked(");
+                self.edits.suffix(tokens.operand_end(start)? - 1, ")");
+                self.constant_end(start, context)
+            }
             _ if tokens.is_interpolation(start) => self.constant_end(start, context),
             _ => match self.type_end(start) {
                 Some(end) if tokens.text(end) == "(" => self.positional(end, context),
@@ -331,5 +336,10 @@ mod tests {
     #[test]
     fn an_array_of_tuples_is_a_type() {
         assert_reads("array_type", "F(a is «(int, int y)[]» b, a switch { «(A, (B b, C) c)[]» => 1 });");
+    }
+
+    #[test]
+    fn a_nameof_is_never_a_positional_pattern() {
+        assert_reads("checked_expression", "switch (s) { case «nameof(A.B)»: a = b; break; }");
     }
 }

@@ -9,10 +9,22 @@ use crate::base::{Name, Span, limits};
 use crate::decl::{Modifiers, TypeKind, Written};
 
 pub fn skim(code: Code) -> Outline {
+    skim_within(code, None)
+}
+
+/// For text that is only the inside of a class.
+pub fn skim_members(code: Code, class: TypeOutline) -> Outline {
+    skim_within(code, Some(class))
+}
+
+fn skim_within(code: Code, class: Option<TypeOutline>) -> Outline {
+    let namespace = class.as_ref().map_or(0, |class| class.namespace);
+    let ty = class.as_ref().map(|_| 0);
     let run = |by_indentation| {
-        let outline = Outline { namespaces: vec![NamespaceOutline::default()], ..Outline::default() };
+        let namespaces = (0..=namespace).map(|_| NamespaceOutline::default()).collect();
+        let outline = Outline { namespaces, types: Vec::from_iter(class.clone()), ..Outline::default() };
         let mut skimmer = Skimmer { code, lexer: code.lexer(), outline, by_indentation, start: 0, indent: 0 };
-        skimmer.declarations(Container { namespace: 0, ty: None, extension: None, indent: None, depth: 0 });
+        skimmer.declarations(Container { namespace, ty, extension: None, indent: None, depth: 0 });
         skimmer.outline
     };
     let by_braces = run(false);
@@ -118,7 +130,9 @@ impl<'a> Skimmer<'a> {
         let [first, second, third] = self.ahead();
         extent.header.start = first.span.start;
         let kind = match (self.word(first), self.word(second)) {
-            ("namespace", _) => return self.namespace(container),
+            ("namespace", _) if container.indent.is_some() || container.ty.is_none() => {
+                return self.namespace(container);
+            }
             ("class", _) => TypeKind::Class,
             ("struct", _) => TypeKind::Struct,
             ("interface", _) => TypeKind::Interface,

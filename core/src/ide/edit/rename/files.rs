@@ -1,0 +1,48 @@
+//! A component has its file's name, so renaming one moves the file.
+
+use super::family::Family;
+use crate::base::{FilePath, Name};
+use crate::error::{Error, ErrorCode};
+use crate::ide::edit::{FileChange, Solution, copies_of};
+use crate::model::Model;
+use crate::model::index::Document;
+use crate::model::summary::NamespaceSummary;
+
+/// Whether the declaration at that place has no name in the text.
+pub fn is_named_by_file(document: &Document, at: u32) -> bool {
+    document.summary.types.first().is_some_and(|ty| ty.name_at == at && ty.is_named_by_file())
+}
+
+/// A component also takes its namespace from its folder, and no rename moves a folder.
+pub fn check_namespace(solution: Solution, family: &Family) -> Result<(), Error> {
+    let is_unwritten =
+        |it: &NamespaceSummary| Some(it.full_name) == family.namespace && it.name_at == NamespaceSummary::NOT_WRITTEN;
+    let Some(document) = solution.model().documents.iter().find(|it| it.summary.namespaces.iter().any(is_unwritten))
+    else {
+        return Ok(());
+    };
+    let cause = format!(
+        "{} takes that namespace from its folder, its project or its imports",
+        document.path.relative_to(solution.base)
+    );
+    Err(Error::new(ErrorCode::Conflict, cause, "give each such file its own @namespace, then rename"))
+}
+
+/// `Card.razor` moves, and `Card.razor.cs` with it. The changes stay sorted by path.
+pub fn move_named_files(model: &Model, family: &Family, new: Name, changes: &mut Vec<FileChange>) {
+    for (path, at) in &family.places {
+        let Some(document) = copies_of(model, path).next().map(|id| model.document(id)) else { continue };
+        if !is_named_by_file(document, *at) {
+            continue;
+        }
+        if let Err(position) = changes.binary_search_by(|change| change.path.cmp(path)) {
+            changes.insert(position, FileChange::editing(document, Vec::new()));
+        }
+        let destination = path.folder().child(&format!("{new}.{}", path.extension()));
+        for change in changes.iter_mut() {
+            if let Some(suffix @ ("" | ".cs")) = change.path.as_str().strip_prefix(path.as_str()) {
+                change.destination = Some(FilePath::verbatim(&format!("{destination}{suffix}")));
+            }
+        }
+    }
+}
