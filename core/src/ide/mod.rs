@@ -57,6 +57,7 @@ pub mod structure;
 pub mod suggest;
 mod symbols;
 pub mod text_search;
+pub mod trace;
 pub mod unloaded;
 
 pub use call_graph::call_tree;

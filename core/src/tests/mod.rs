@@ -47,6 +47,7 @@ mod structure;
 mod surface;
 mod tiny_assembly;
 mod tiny_pdb;
+mod trace_flow;
 mod transaction;
 mod type_hierarchy;
 mod unloaded;

@@ -12,6 +12,7 @@ mod get_change_impact;
 mod get_complexity_metrics;
 mod list_endpoints;
 mod list_services;
+mod trace_flow;
 
 use super::registry::Tool;
 
@@ -28,5 +29,6 @@ pub fn tools() -> Vec<Tool> {
         get_complexity_metrics::tool(),
         detect_duplicates::tool(),
         analyze_flow::tool(),
+        trace_flow::tool(),
     ]
 }
