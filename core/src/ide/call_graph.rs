@@ -167,7 +167,7 @@ pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, 
         }
         let follows_calls = calls < most_calls && (parent.is_none() || is_callable(model, member));
         let dispatches = direction == Direction::Callees && is_virtual && !is_dispatch;
-        let overriders = if dispatches { dispatch(app, member) } else { Vec::new() };
+        let overriders = if dispatches { dispatch(model, member) } else { Vec::new() };
         let has_source = model.member_place(member).is_some();
         if overriders.is_empty() && !(follows_calls && (has_source || direction == Direction::Callers)) {
             continue;
@@ -245,13 +245,28 @@ pub fn injected(app: &Application, member: MemberId) -> Option<(&'static str, Ve
     app.implementations(member).filter(|(_, chosen)| chosen.len() < all.len())
 }
 
-fn dispatch(app: &Application, member: MemberId) -> Vec<Edge> {
-    let chosen = injected(app, member);
-    let edge = |id| {
-        let convention = chosen.as_ref().filter(|(_, runs)| runs.contains(&id)).map(|(convention, _)| *convention);
-        Edge { is_dispatch: true, convention, ..Edge::to(Node::Symbol(Symbol::Member(id))) }
-    };
-    overriders(app.model, member).into_iter().map(edge).collect()
+/// Says of each dispatch whether it leads to the implementation that is registered. `lines` is a whole [`call_tree`].
+pub fn mark_injected(app: &Application, lines: &mut [Line]) {
+    let mut ancestors: Vec<Option<MemberId>> = Vec::new();
+    for line in lines {
+        ancestors.truncate(line.depth);
+        let parent = ancestors.last().copied().flatten();
+        let member = if let Node::Symbol(symbol) = line.edge.node { symbol.member() } else { None };
+        ancestors.push(member);
+        let (called, implementation) =
+            if line.edge.is_dispatch { (parent, member) } else { (line.edge.via.and_then(Symbol::member), parent) };
+        if let (Some(called), Some(implementation)) = (called, implementation)
+            && let Some((convention, runs)) = injected(app, called)
+            && runs.contains(&implementation)
+        {
+            line.edge.convention = Some(convention);
+        }
+    }
+}
+
+fn dispatch(model: &Model, member: MemberId) -> Vec<Edge> {
+    let edge = |id| Edge { is_dispatch: true, ..Edge::to(Node::Symbol(Symbol::Member(id))) };
+    overriders(model, member).into_iter().map(edge).collect()
 }
 
 fn is_through_base(model: &Model, document: DocumentId, at: u32) -> bool {
@@ -278,13 +293,6 @@ fn merged(model: &Model, calls: Vec<Edge>) -> Vec<Edge> {
 fn callers(app: &Application, member: MemberId) -> Vec<Edge> {
     let model = app.model;
     let mut calls = callers_in_code(&app.search, member);
-    for via in HashSet::from_iter(calls.iter().filter_map(|call| call.via?.member())) {
-        if let Some((convention, _)) = injected(app, via).filter(|(_, runs)| runs.contains(&member)) {
-            for call in calls.iter_mut().filter(|call| call.via == Some(Symbol::Member(via))) {
-                call.convention = Some(convention);
-            }
-        }
-    }
     for (site, link) in app.links_to(&[Symbol::Member(member)]) {
         calls.push(Edge::by(&link, site.node(), model.document(site.document).summary.text.line_of(link.at)));
     }

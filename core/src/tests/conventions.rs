@@ -18,7 +18,12 @@ fn web(files: &str) -> Editor {
 /// Without the line that names the member, and the snapshot.
 fn callers(editor: &Editor, symbol: &str) -> String {
     let answer = editor.call("get_call_graph", json!({ "symbol": symbol, "depth": 1 }));
-    answer.lines().skip(1).filter(|line| !line.starts_with("snapshot")).map(|line| format!("{line}\n")).collect()
+    answer
+        .lines()
+        .skip(1)
+        .filter(|line| !line.starts_with("snapshot"))
+        .map(|line| format!("{}\n", line.trim()))
+        .collect()
 }
 
 /// The notes on behaviour, and the files that are not C#.
@@ -53,10 +58,10 @@ class Desk(IMediator mediator, Switchboard board) {
 }");
     let found = ["Renter.Handle", "Parker.Consume", "RingHandler.Handle", "Washer.On"].map(|it| callers(&editor, it));
     expect![[r#"
-        	-a.cs L9-9: void A(Rent rent) [L9, by message]
-        	-a.cs L10-10: void B() [L10, by message]
-        	-a.cs L11-11: void C() [L11, by message]
-        	-? a.cs L12-12: void D() [L12, by message]
+        -a.cs L9-9: void A(Rent rent) [L9, by message]
+        -a.cs L10-10: void B() [L10, by message]
+        -a.cs L11-11: void C() [L11, by message]
+        -? a.cs L12-12: void D() [L12, by message]
     "#]]
     .assert_eq(&found.concat());
     assert!(
@@ -78,11 +83,19 @@ interface IStore { void Save(); }
 class Disk : IStore { public void Save() { } }
 class Cloud : IStore { public void Save() { } }
 class Clerk(IStore store) { void File() => store.Save(); }");
-    assert!(callers(&editor, "Disk.Save").contains("by injection"));
-    assert!(!callers(&editor, "Cloud.Save").contains("by injection"));
-    assert!(
-        editor.call("find_references", json!({ "symbol": "Disk.Save" })).contains("(via IStore.Save) (by injection)")
-    );
+    let marked = |tool: &str, mut arguments: serde_json::Value| {
+        assert!(!editor.call(tool, arguments.clone()).contains("injection"), "only on request");
+        arguments["injection"] = json!(true);
+        let answer = editor.call(tool, arguments);
+        answer.lines().filter(|line| line.contains("injection")).map(str::trim).collect::<String>()
+    };
+    let caller = "-Program.cs L5-5: void File() [L5, via IStore.Save, by injection]";
+    assert_eq!(marked("get_call_graph", json!({ "symbol": "Disk.Save" })), caller);
+    assert_eq!(marked("get_call_graph", json!({ "symbol": "Cloud.Save" })), "");
+    let callee = "-Program.cs L3-3: public void Save() [dispatch, by injection]";
+    assert_eq!(marked("get_call_graph", json!({ "symbol": "Clerk.File", "direction": "callees" })), callee);
+    assert!(marked("find_references", json!({ "symbol": "Disk.Save" })).contains("(via IStore.Save) (by injection)"));
+    assert_eq!(marked("find_references", json!({ "symbol": "Cloud.Save" })), "");
 }
 
 const SOUPS: &str = "//- SoupsController.cs

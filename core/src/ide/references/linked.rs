@@ -7,7 +7,6 @@ use crate::ide::position::Selection;
 use crate::model::{Symbol, UseKind};
 
 pub fn add<'a>(app: &Application<'a>, selected: &Selection, uses: &mut Vec<Usage<'a>>) {
-    mark_injected(app, selected, uses);
     for (site, link) in app.links_to(&selected.symbols) {
         let reference = Reference {
             document: site.document,
@@ -36,7 +35,7 @@ pub fn add<'a>(app: &Application<'a>, selected: &Selection, uses: &mut Vec<Usage
 }
 
 /// A call on an interface is known to reach the selected member if that is the one which is registered.
-fn mark_injected(app: &Application, selected: &Selection, uses: &mut [Usage]) {
+pub fn mark_injected(app: &Application, selected: &Selection, uses: &mut [Usage]) {
     let mut above: Vec<_> = uses.iter().filter_map(|usage| usage.via?.member()).collect();
     above.sort_unstable();
     above.dedup();

@@ -20,6 +20,8 @@ use crate::model::{Model, Owner, Symbol, UseKind};
 pub struct ReferenceOptions<'a> {
     /// Adds the uses of what the symbol overrides or implements, and the reverse.
     pub includes_related: bool,
+    /// Marks the calls on a service for which the symbol is what is registered.
+    pub marks_injected: bool,
     /// Empty for all.
     pub kinds: &'a [UseKind],
     pub under: Option<Subtree>,
@@ -99,6 +101,9 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
 
     let mut uses: Vec<Usage> = in_code.iter().map(|found| Usage::in_code(model, found, selected)).collect();
     uses.extend(markup::uses(snapshot, &symbols));
+    if options.marks_injected {
+        linked::mark_injected(app, selected, &mut uses);
+    }
     linked::add(app, selected, &mut uses);
     uses.retain(|usage| is_wanted(usage.path));
     if !options.kinds.is_empty() {

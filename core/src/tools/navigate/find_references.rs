@@ -38,6 +38,8 @@ struct Arguments {
     path: Option<String>,
     /// Lines to show around each use. Default 0.
     context_lines: Option<u32>,
+    /// Mark the calls that reach it because it is registered.
+    injection: Option<bool>,
 }
 
 const KINDS: [(&str, UseKind); 8] = [
@@ -57,6 +59,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<References, Halt> 
     let kinds = items(&arguments.kinds).map(|word| one_of("kinds", word, &KINDS));
     let options = ReferenceOptions {
         includes_related: arguments.related.unwrap_or(true),
+        marks_injected: arguments.injection.unwrap_or(false),
         kinds: &kinds.collect::<Result<Vec<_>, Error>>()?,
         under: scope::subtree(context, &arguments.path)?,
         server: consult::server(context),

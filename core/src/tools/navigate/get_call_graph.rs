@@ -32,6 +32,8 @@ struct Arguments {
     direction: Option<String>,
     /// Calls to follow, from 1 to 10. Default 2.
     depth: Option<usize>,
+    /// Mark the implementations that are registered.
+    injection: Option<bool>,
 }
 
 const DEFAULT_DEPTH: usize = 2;
@@ -49,7 +51,10 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<CallLine>, Ha
         roots.iter().copied().map(Symbol::Member).filter(|_| direction == Direction::Callers).collect();
     let assets = context.assets(Some(&symbols))?;
 
-    let lines = ide::call_tree(context.snapshot(), &roots, direction, depth);
+    let mut lines = ide::call_tree(context.snapshot(), &roots, direction, depth);
+    if arguments.injection.unwrap_or(false) {
+        call_graph::mark_injected(&Application::of_code(context.snapshot()), &mut lines);
+    }
 
     let describer = context.describer();
     let mut page = Page::new(context, "members", &lines, |line| CallLine::new(describer, line))?;
