@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { onlyUnix } from '../e2e/support/emulator.mjs';
 import { awkwardWorkspace, unlinkedWorkspace } from './support/awkward.mjs';
-import { copyOfExample, copyOfShop } from './support/dist.mjs';
+import { copyOf, copyOfExample, copyOfShop } from './support/dist.mjs';
 import { allHosts, native } from './support/hosts.mjs';
 import { replay, toolsIn } from './support/transcript.mjs';
 
@@ -16,6 +16,7 @@ const WORKSPACES = {
   awkward: unlinkedWorkspace,
   links: awkwardWorkspace,
   shipping: () => copyOfExample('shipping'),
+  razor: () => copyOf('tests/fixtures/razor'),
 };
 
 const folder = new URL('transcripts/', import.meta.url);

@@ -38,10 +38,12 @@ export function importInstalled() {
 }
 
 /** A copy, so that the workspace root does not depend on where the checkout lies. */
-export function copyOfExample(name) {
+export function copyOf(folder) {
   const root = folderWith(GIT);
-  cpSync(join(checkout, 'examples', name), root, { recursive: true });
+  cpSync(join(checkout, folder), root, { recursive: true });
   return root;
 }
+
+export const copyOfExample = (name) => copyOf(join('examples', name));
 
 export const copyOfShop = () => copyOfExample('shop');
