@@ -18,8 +18,14 @@ def measure(server: Server, declaration: re.Match[str]) -> dict[str, float]:
     state = dict(line.split(" : ", 1) for line in server.call("set_resolve_base_path")[0].splitlines())
     file = Path(state["resolveBaseDirectory"], declaration["path"])
     original = file.read_bytes()
-    lines = original.splitlines(keepends=True)
-    brace = b"".join(lines[: int(declaration["end"])]).rindex(b"}")
+    if file.suffix == ".razor":
+        with_comment = original + b"\n@* edited *@\n"
+        with_method = original + b"\n@code { public void Added() { } }\n"
+    else:
+        lines = original.splitlines(keepends=True)
+        brace = b"".join(lines[: int(declaration["end"])]).rindex(b"}")
+        with_comment = original + b"\n// edited\n"
+        with_method = original[:brace] + b"public void Added() { }" + original[brace:]
 
     def references_after(content: bytes) -> float:
         file.write_bytes(content)
@@ -34,10 +40,8 @@ def measure(server: Server, declaration: re.Match[str]) -> dict[str, float]:
 
     figures = {"unchangedCall": statistics.median(trivial_call() for _ in range(TRIVIAL_CALLS))}
     try:
-        figures["afterEdit"] = references_after(original + b"\n// edited\n")
-        figures["afterSignatureChange"] = references_after(
-            original[:brace] + b"public void Added() { }" + original[brace:]
-        )
+        figures["afterEdit"] = references_after(with_comment)
+        figures["afterSignatureChange"] = references_after(with_method)
         if "Added()" not in "".join(server.call("get_class_documentation", typeDeclaration=declaration[0])):
             raise SystemExit("the server did not see the edit")
     finally:
