@@ -11,6 +11,8 @@ mod error;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
+#[doc(hidden)]
+pub mod history;
 mod ide;
 mod lang;
 #[doc(hidden)]

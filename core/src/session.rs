@@ -15,6 +15,7 @@ use crate::language_server::LanguageServer;
 use crate::loggable::loggable;
 use crate::model::Budget;
 use crate::project::Settings;
+use crate::history::History;
 use crate::store::Store;
 use crate::tools::debugging::Lookup;
 use crate::tools::{self, Answer, Call, ToolInfo, Toolset};
@@ -366,6 +367,14 @@ impl Job {
     pub fn consult(&mut self, server: Box<dyn LanguageServer>) {
         if let Ok(Work::Call(call)) = &mut self.work {
             call.server = Some(server);
+        }
+    }
+
+    /// Lets `check` compare with a revision.
+    #[doc(hidden)]
+    pub fn compare_through(&mut self, history: Arc<dyn History>) {
+        if let Ok(Work::Call(call)) = &mut self.work {
+            call.history = Some(history);
         }
     }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use sharpscope_core::host_tools::hosting_of;
 use sharpscope_core::{CodeIndex, Error, ErrorCode, HostFacts, Options, Progress, Session, ToolInfo};
 use sharpscope_hosting::cli::Flags;
 use sharpscope_hosting::watch::Freshness;
@@ -100,11 +101,17 @@ pub const HOW_TO_GET_A_SANDBOX: &str = "use a release package, or build one with
 pub struct Catalogue {
     session: Session,
     has_debugger: bool,
+    is_trusted: bool,
 }
 
 impl Catalogue {
     pub fn tools(&self) -> Vec<ToolInfo> {
         let mut tools = self.session.tools();
+        for tool in &mut tools {
+            if self.is_trusted && hosting_of(&tool.name).builds {
+                tool.annotations.insert("readOnlyHint".to_owned(), Value::Bool(false));
+            }
+        }
         if self.has_debugger {
             tools.extend(debug::catalogue());
         }
@@ -134,7 +141,7 @@ impl Engine {
         let store = Arc::new(DiskStore::open(&options));
         let watcher = Watcher::new(Disk::new(&options), freshness);
         let debugger = (flags.trust && session.wants_debugger()).then(|| Debugger::new(&options));
-        let catalogue = Catalogue { session: session.clone(), has_debugger: debugger.is_some() };
+        let catalogue = Catalogue { session: session.clone(), has_debugger: debugger.is_some(), is_trusted: flags.trust };
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {
             false => Box::new(InProcess::new(session, watcher, compiler, fsac.clone(), store.clone(), debugger)),
             #[cfg(feature = "sandbox")]

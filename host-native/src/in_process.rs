@@ -151,6 +151,7 @@ impl Analyzer for InProcess {
             }
             let mut job = self.session.call(tool, arguments);
             job.store_in(self.store.clone());
+            job.compare_through(Arc::new(crate::history::Git));
             job.consult(self.fsac.for_call(limit));
             if let Some(compiler) = self.compiler.clone() {
                 let (generator, generator_limit) = (compiler.clone(), limit.clone());

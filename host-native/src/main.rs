@@ -6,6 +6,7 @@ mod debug;
 mod disk;
 mod engine;
 mod framing;
+mod history;
 mod in_process;
 mod language_server;
 mod log_file;

@@ -1,5 +1,6 @@
 //! The one shape of a declaration, whether source or an assembly holds it. Names in it are not yet resolved.
 
+mod annotations;
 mod identity;
 mod modifiers;
 pub mod render;
@@ -7,6 +8,7 @@ mod type_ref;
 
 use std::sync::Arc;
 
+pub use annotations::Annotations;
 pub use modifiers::{Access, Modifiers, Written};
 pub use type_ref::{ExternalType, Primitive, Segment, TypePath, TypeRef};
 
@@ -75,9 +77,13 @@ impl Attribute {
 
     pub const KEPT: &[&str] = &[
         "AsyncMethodBuilder",
+        "AttributeUsage",
         "CascadingTypeParameter",
+        "CoClass",
         "CollectionBuilder",
+        "Conditional",
         "EventHandler",
+        "Experimental",
         "Flags",
         "HtmlAttributeName",
         "HtmlAttributeNotBound",
@@ -87,6 +93,7 @@ impl Attribute {
         "Obsolete",
         "OverloadResolutionPriority",
         "Parameter",
+        "SetsRequiredMembers",
     ];
 
     /// The argument `Name = value`, or without a name the first one.
@@ -101,6 +108,12 @@ impl Attribute {
             None => arguments.next().filter(|first| first.starts_with('"') || !first.contains('=')),
         };
         found.map(str::trim).filter(|argument| !argument.is_empty())
+    }
+
+    /// Of an `Obsolete`: whether a use is an error, and no mere warning.
+    pub fn forbids_use(&self) -> bool {
+        let after_message = self.arguments.rsplit(['"', ')']).next().unwrap_or("");
+        after_message.contains("true") || self.arguments.contains("\", true,")
     }
 
     /// The same, if it is a plain string or a `nameof`.
@@ -162,6 +175,7 @@ pub struct Parameter {
     pub is_this: bool,
     pub is_params: bool,
     pub is_scoped: bool,
+    pub annotations: Annotations,
     /// The default value as C# writes it.
     pub default: Option<Box<str>>,
 }
@@ -204,6 +218,8 @@ pub struct MemberDecl {
     /// The value of a constant or an enum member as C# writes it.
     pub value: Option<Box<str>>,
     pub extension: Option<Arc<Extension>>,
+    /// Of itself, and of its result or its value.
+    pub annotations: Annotations,
     pub attributes: Box<[Attribute]>,
 }
 
@@ -221,12 +237,17 @@ impl MemberDecl {
             accessors: Box::default(),
             value: None,
             extension: None,
+            annotations: Annotations::empty(),
             attributes: Box::default(),
         }
     }
 
     pub fn is(&self, modifier: Modifiers) -> bool {
         self.modifiers.flags.intersects(modifier)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
     }
 
     /// Those of its extension block, then its own.

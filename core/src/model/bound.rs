@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use super::index::DocumentId;
 use super::tree::{Limit, Node, NodeId, NodeKind, Role, Tree};
-use super::{Constant, Diagnostic, MemberId, Model, Owner, Target, Ty, Use, UseKind};
+use crate::base::HashMap;
+use super::{Constraints, Constant, Diagnostic, MemberId, Model, Owner, Target, Ty, Use, UseKind};
 
 /// How much binding keeps. The uses are the same either way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,6 +115,8 @@ pub struct BoundBody<'a> {
     /// Empty if the tree has errors or a limit was exceeded, since what was left out might explain them.
     pub diagnostics: Vec<Diagnostic>,
     pub exceeded: Option<Limit>,
+    /// Of the type parameters of its local functions, by where each is declared.
+    pub local_constraints: HashMap<u32, Constraints>,
     /// Both are sorted by node.
     expressions: Vec<BoundExpression>,
     conversions: Vec<Conversion>,
@@ -132,12 +135,19 @@ impl<'a> BoundBody<'a> {
                 found.is_proved &= !tree.unreadable.iter().any(|span| span.start <= found.at && found.at < span.end);
             }
         }
-        BoundBody { model, document, owner, exceeded: tree.exceeded, tree, uses, diagnostics, expressions, conversions }
+        let local_constraints = HashMap::default();
+        let exceeded = tree.exceeded;
+        BoundBody { model, document, owner, exceeded, tree, uses, diagnostics, local_constraints, expressions, conversions }
     }
 
     fn expression(&self, node: Node) -> Option<&BoundExpression> {
         let index = self.expressions.binary_search_by_key(&node.unwrapped().id(), |found| found.node).ok()?;
         Some(&self.expressions[index])
+    }
+
+    /// Whether the binder took the node for an expression or a type, and gave it a type, be that known or not.
+    pub fn is_typed(&self, node: Node) -> bool {
+        self.expression(node).is_some()
     }
 
     /// Of an expression, of a type as written, or of the variable that a name declares.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::index::DocumentId;
 use super::tree::Limit;
-use super::{Bindings, Model, Unit};
+use super::{Shape, Bindings, Model, Unit};
 use crate::base::parallel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -25,6 +25,7 @@ impl Severity {
     }
 }
 
+#[derive(Clone)]
 pub struct Finding {
     pub document: DocumentId,
     pub at: u32,
@@ -66,6 +67,19 @@ pub struct Gaps {
     pub has_loose_layout: bool,
 }
 
+impl Gaps {
+    /// Why finding no error in the project does not prove that it has none.
+    pub fn reason(&self) -> Option<&'static str> {
+        match self.names {
+            Some(reason) => Some(reason),
+            None if self.members => Some("generators may add members"),
+            None if self.files => Some("we may not have all of its files and options"),
+            None if self.has_other_library => Some("its class library is not the one at hand"),
+            None => None,
+        }
+    }
+}
+
 /// Code that was not checked, and may well be valid.
 pub struct Unread {
     pub document: DocumentId,
@@ -74,19 +88,41 @@ pub struct Unread {
     pub limit: Option<Limit>,
 }
 
+/// Something that the compiler may reject, and that we have no rule for. It keeps a verdict from being clean.
+pub struct Doubt {
+    pub document: DocumentId,
+    pub at: u32,
+    /// Such as "a function pointer".
+    pub construct: &'static str,
+}
+
 #[derive(Default)]
 pub struct Checked {
     pub findings: Vec<Finding>,
     pub unread: Vec<Unread>,
     /// Errors that one of the gaps could explain, as warnings.
     pub withheld: Vec<Finding>,
+    /// The compiler's warnings, whatever the project makes of them.
+    pub warnings: Vec<Finding>,
+    pub doubts: Vec<Doubt>,
 }
 
 impl Checked {
+    /// For a file of a language that we judge only in part, which `construct` names.
+    pub fn in_part(document: DocumentId, error: Option<SyntaxError>, construct: &'static str) -> Checked {
+        Checked {
+            findings: Vec::from_iter(error.map(|error| error.in_document(document))),
+            doubts: vec![Doubt { document, at: 0, construct }],
+            ..Checked::default()
+        }
+    }
+
     pub fn add(&mut self, other: Checked) {
         self.findings.extend(other.findings);
         self.unread.extend(other.unread);
         self.withheld.extend(other.withheld);
+        self.warnings.extend(other.warnings);
+        self.doubts.extend(other.doubts);
     }
 }
 
@@ -96,6 +132,7 @@ pub struct Checker<'a> {
     pub bindings: &'a Bindings,
     /// By project.
     pub gaps: &'a [Gaps],
+    pub wants_warnings: bool,
 }
 
 impl Checker<'_> {
@@ -108,12 +145,22 @@ impl Checker<'_> {
         let model = self.model;
         let mut all = Checked::default();
         let mut units: Vec<&Unit> = units.into_iter().map(|(_, unit)| unit).collect();
-        let errors = parallel::map(documents.to_vec(), |id| model.frontend(id).syntax_error(self, id));
-        for (&id, error) in documents.iter().zip(errors) {
-            match error {
-                Some(error) => all.findings.push(error.in_document(id)),
-                None => units.extend(self.bindings.units(model, id)),
+        let of_files = parallel::map(documents.to_vec(), |id| model.frontend(id).check_file(self, id));
+        for (&id, of_file) in documents.iter().zip(of_files) {
+            let all_units = self.bindings.units(model, id);
+            // What is missing at the end of a member is reported just after it.
+            let lies_in = |error: &Finding, unit: &Unit| (unit.span.start..=unit.span.end).contains(&error.at);
+            let is_broken = |unit: &Unit| of_file.findings.iter().any(|error| lies_in(error, unit));
+            let is_in_member = |error: &Finding| {
+                all_units.iter().any(|unit| matches!(unit.shape, Shape::Member | Shape::Statements) && lies_in(error, unit))
+            };
+            // After any other syntax error, what the file declares is in doubt.
+            let summary = &model.document(id).summary;
+            let is_intact = !summary.language().proves_only_syntax && !summary.is_unbalanced && of_file.findings.iter().all(is_in_member);
+            if of_file.findings.is_empty() || is_intact {
+                units.extend(all_units.iter().filter(|unit| !is_broken(unit)));
             }
+            all.add(of_file);
         }
         for frontend in model.frontends() {
             let is_own = |unit: &&Unit| model.frontend(unit.scope.document).language() == frontend.language();

@@ -1,23 +1,33 @@
 //! What is known of a type parameter.
 
 use super::{MemberId, Model, Position, Scope, Ty};
-use crate::decl::{Constraint, TypeParameter};
+use crate::decl::{Constraint, TypeParameter, TypeRef};
 use crate::model::index::TypeId;
 
 #[derive(Clone, Default)]
 pub struct Constraints {
     pub is_class: bool,
     pub is_struct: bool,
+    /// Its argument cannot be a nullable type.
+    pub is_not_null: bool,
+    pub is_unmanaged: bool,
+    pub has_constructor: bool,
     pub allows_ref_struct: bool,
     pub types: Vec<Ty>,
 }
 
 impl Constraints {
-    pub fn add(&mut self, parameter: &TypeParameter, mut resolve: impl FnMut(&crate::decl::TypeRef) -> Ty) {
+    pub fn add(&mut self, parameter: &TypeParameter, mut resolve: impl FnMut(&TypeRef) -> Ty) {
         self.is_struct |= parameter.is_struct();
         for constraint in &parameter.constraints {
+            self.is_not_null |= match constraint {
+                Constraint::Type(written) => !matches!(written, TypeRef::Nullable(_) | TypeRef::Annotated(_)),
+                _ => matches!(constraint, Constraint::Class | Constraint::Struct | Constraint::Unmanaged | Constraint::NotNull),
+            };
             match constraint {
                 Constraint::Class | Constraint::NullableClass => self.is_class = true,
+                Constraint::Unmanaged => self.is_unmanaged = true,
+                Constraint::New => self.has_constructor = true,
                 Constraint::AllowsRefStruct => self.allows_ref_struct = true,
                 Constraint::Type(written) => self.types.push(resolve(written)),
                 _ => {}

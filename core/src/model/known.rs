@@ -83,6 +83,11 @@ impl Model {
         self.known.primitives.iter().position(|&known| known == Some(id)).map(|at| Primitive::ALL[at])
     }
 
+    /// A type of the class library that has no type parameters.
+    pub fn external(&self, namespace: &str, name: &str) -> Ty {
+        self.index.external_type(Name::EMPTY, Name::new(namespace), Name::new(name), 0).map_or(Ty::Unknown, Ty::plain)
+    }
+
     /// One of a family such as `Func` or `ValueTuple`.
     pub fn system_type(&self, name: &str, arguments: &[Ty]) -> Ty {
         let id = self.index.external_type(Name::EMPTY, Name::new("System"), Name::new(name), arguments.len());

@@ -178,6 +178,11 @@ impl Model {
         self.source_of(id).map_or_else(|| self.member_decl(id).kind, |member| member.outline.kind)
     }
 
+    /// Unlike the declaration, this needs no parse.
+    pub fn modifiers(&self, id: MemberId) -> Modifiers {
+        self.source_of(id).map_or_else(|| self.member_decl(id).modifiers.flags, |member| member.outline.modifiers.flags)
+    }
+
     /// Set for a member that nobody declared.
     pub fn role(&self, id: MemberId) -> Option<Role> {
         if let Origin::Synthesized(member) = &self.slot(id).origin { Some(member.role) } else { None }

@@ -32,7 +32,7 @@ use std::sync::{Arc, OnceLock};
 pub use bases::Ancestry;
 pub use bound::{BoundBody, BoundExpression, Checkpoint, Conversion, ConversionKind, Detail, Findings};
 pub use cache::Budget;
-pub use check::{Checked, Checker, Finding, Gaps, Severity, SyntaxError, Unread};
+pub use check::{Checked, Checker, Doubt, Finding, Gaps, Severity, SyntaxError, Unread};
 pub use constant::Constant;
 pub use constraints::Constraints;
 pub use diagnostic::{Diagnostic, Missing};

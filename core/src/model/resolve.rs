@@ -39,7 +39,7 @@ impl Model {
             TypeRef::Pointer(target) => Ty::Pointer(resolve(target).into()),
             TypeRef::Tuple(elements) => Ty::tuple(elements.iter().map(|(ty, name)| (resolve(ty), *name))),
             TypeRef::FunctionPointer(_, types) => Ty::FunctionPointer(types.iter().map(resolve).collect()),
-            TypeRef::External(external) => self.external(scope, external),
+            TypeRef::External(external) => self.resolve_external(scope, external),
             TypeRef::Variable { is_of_method, position, .. } => match (is_of_method, scope.member, scope.ty) {
                 (true, Some(member), _) => Ty::MethodParameter(member, usize::from(*position)),
                 (false, _, Some(id)) => self.type_parameter(id, usize::from(*position)),
@@ -60,7 +60,7 @@ impl Model {
         }
     }
 
-    fn external(&self, scope: Scope, external: &ExternalType) -> Ty {
+    fn resolve_external(&self, scope: Scope, external: &ExternalType) -> Ty {
         let arguments = external
             .segments
             .iter()

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::xml::Element;
 use super::framework::{self, Framework, Version};
 use super::msbuild::{Evaluated, Item, Items, Stop, evaluate, usual_imports};
 use super::{
@@ -114,6 +115,8 @@ impl Evaluation {
 
 /// Fills in the sources and references, in their spelling on disk. Returns the sources that are not there.
 fn locate_items(files: &mut Files, items: &Items, project: &mut Project) -> Result<Vec<Problem>, Stop> {
+    let mut roots = files.vfs.trace.read.iter().filter_map(|path| files.known_xml(path));
+    project.has_rule_set |= roots.any(|root| root.descendants().any(names_global_config));
     let mut locate =
         |item: &Item| item.found.clone().map_or_else(|| files.vfs.find(&item.path), |found| Ok(Some(found)));
     let mut compiled = Vec::from_iter(
@@ -194,6 +197,9 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
         project.frameworks.extend(project.framework.clone());
     }
     let framework = Framework::parse(project.framework.as_deref().unwrap_or_default());
+    project.has_rule_set = !evaluated.property("CodeAnalysisRuleSet").is_empty();
+    let is_modern = framework.can_use(&Framework::parse("net5.0"));
+    project.has_sdk_analyzers = evaluated.is_true("EnableNETAnalyzers") || is_modern && evaluated.property("EnableNETAnalyzers").is_empty();
     project.language_version = framework.language_version(&evaluated.property("LangVersion"));
     project.has_loose_layout = evaluated.property("LangVersion").trim().starts_with(['4', '5', '6', '7'])
         || evaluated.property("OtherFlags").contains("--strict-indentation-");
@@ -266,4 +272,8 @@ fn read_items(items: &Items, project: &mut Project) {
     let friends = items.of("InternalsVisibleTo").iter().map(|item| item.spec.as_str());
     let friends = friends.chain(attributes.map(|item| item.metadata("_Parameter1")));
     project.friends.extend(friends.filter_map(|friend| friend.split(',').next()).map(|name| name.trim().to_owned()));
+}
+
+fn names_global_config(element: &Element) -> bool {
+    element.is("GlobalAnalyzerConfigFiles") || element.is("EditorConfigFiles")
 }

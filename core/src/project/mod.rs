@@ -125,6 +125,10 @@ pub struct Project {
     /// Whether the references of referenced projects are visible too.
     pub sees_transitively: bool,
     pub packages: Vec<Package>,
+    /// Whether it names a rule set or a global analyzer configuration, which we do not read.
+    has_rule_set: bool,
+    /// Whether the SDK's analyzers run in its builds.
+    has_sdk_analyzers: bool,
     /// Whether a restore may have seen other packages than we do: a target adds some, or an import is missing.
     has_unseen_packages: bool,
     /// Whether it lists its packages in the old way.
@@ -178,6 +182,16 @@ impl Project {
         TEST_FRAMEWORKS.into_iter().find(|&(start, _)| uses(start)).map(|(_, name)| name)
     }
 
+    /// Whether its build may judge the compiler's warnings otherwise than its properties and `.editorconfig` say. The
+    /// analyzers of these test frameworks silence some about null.
+    pub fn may_change_severities(&self) -> bool {
+        self.has_rule_set || matches!(self.test_framework(), Some("NUnit" | "MSTest" | "TUnit"))
+    }
+
+    pub fn has_analyzers(&self) -> bool {
+        self.has_sdk_analyzers || self.packages.iter().any(|package| package.name.to_ascii_lowercase().contains("analyzer"))
+    }
+
     fn new(name: &str, path: FilePath) -> Project {
         Project {
             name: name.to_owned(),
@@ -204,6 +218,8 @@ impl Project {
             references: Vec::new(),
             sees_transitively: true,
             packages: Vec::new(),
+            has_rule_set: false,
+            has_sdk_analyzers: false,
             has_unseen_packages: false,
             has_packages_config: false,
             assets_file: None,

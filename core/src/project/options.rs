@@ -31,11 +31,18 @@ pub struct CompilerOptions {
 }
 
 impl CompilerOptions {
-    pub fn treats_as_error(&self, warning: u32) -> bool {
-        // Both `CS0109` and `109` name it.
-        let is_in = |ids: &[String]| ids.iter().any(|id| id.trim_start_matches("CS").parse() == Ok(warning));
-        let is_raised = self.treat_warnings_as_errors || is_in(&self.warnings_as_errors);
-        is_raised && !is_in(&self.no_warn) && !is_in(&self.warnings_not_as_errors)
+    pub fn silences(&self, warning: &str) -> bool {
+        self.warning_level == "0" || is_listed(&self.no_warn, warning)
+    }
+
+    pub fn names_as_error(&self, warning: &str) -> bool {
+        is_listed(&self.warnings_as_errors, warning) && !is_listed(&self.warnings_not_as_errors, warning)
+    }
+
+    /// `warning` is an id such as `CS0109`.
+    pub fn treats_as_error(&self, warning: &str) -> bool {
+        let is_raised = self.treat_warnings_as_errors || self.names_as_error(warning);
+        is_raised && !self.silences(warning) && !is_listed(&self.warnings_not_as_errors, warning)
     }
 
     pub(super) fn of(evaluated: &Evaluated) -> CompilerOptions {
@@ -58,6 +65,13 @@ impl CompilerOptions {
             warnings_not_as_errors: warning_ids(&evaluated.property("WarningsNotAsErrors")),
         }
     }
+}
+
+/// Both `CS0109` and `109` name that warning, and `nullable` names all those about null.
+fn is_listed(ids: &[String], warning: &str) -> bool {
+    let number = |id: &str| id.trim_start_matches(['C', 'S', 'c', 's']).parse::<u32>().ok();
+    let is_about_null = matches!(number(warning), Some(8597..=8655));
+    ids.iter().any(|id| id == warning || number(id).is_some() && number(id) == number(warning) || is_about_null && id.eq_ignore_ascii_case("nullable"))
 }
 
 /// Sorted, and each once.

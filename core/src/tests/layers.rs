@@ -15,6 +15,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("loggable", ""),
     ("vfs", "base"),
     ("error", "base vfs"),
+    ("history", "error"),
     ("decl", "base"),
     ("project", "base vfs error"),
     ("metadata", "base decl"),
@@ -24,9 +25,9 @@ const LAYERS: &[(&str, &str)] = &[
     ("language_server", "base error compiler"),
     ("workspace", "base vfs error decl project metadata model lang"),
     ("store", "base vfs error workspace"),
-    ("ide", "base vfs error decl project metadata model lang compiler language_server workspace"),
-    ("tools", "base vfs error decl project metadata model lang compiler language_server workspace store ide"),
-    ("session", "base loggable vfs error project model compiler language_server workspace store ide tools"),
+    ("ide", "base vfs error decl project metadata model lang compiler history language_server workspace"),
+    ("tools", "base vfs error decl project metadata model lang compiler history language_server workspace store ide"),
+    ("session", "base loggable vfs error project model compiler history language_server workspace store ide tools"),
     ("fuzzing", "base vfs error decl project metadata model lang workspace session"),
 ];
 

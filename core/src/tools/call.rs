@@ -16,6 +16,7 @@ use crate::ide::Describer;
 use crate::ide::conventions::{AssetReader, Assets};
 use crate::language_server::LanguageServer;
 use crate::model::{Model, Symbol};
+use crate::history::History;
 use crate::store::Store;
 use crate::vfs::{Found, Reach, Vfs};
 use crate::workspace::{Load, Progress, Snapshot, Staging, State, View, Workspace, Workspaces};
@@ -39,6 +40,7 @@ pub struct Call {
     pub generator: Option<Generate>,
     pub server: Option<Box<dyn LanguageServer>>,
     pub store: Option<Arc<dyn Store>>,
+    pub history: Option<Arc<dyn History>>,
     /// Of the transaction, from before the view was taken.
     epoch: Option<u64>,
 }
@@ -82,6 +84,7 @@ impl Call {
             generator: None,
             server: None,
             store: None,
+            history: None,
             epoch: None,
         })
     }
@@ -122,6 +125,7 @@ impl Call {
             compiler,
             generator,
             server,
+            history,
             store,
             epoch,
         } = self;
@@ -165,6 +169,7 @@ impl Call {
             server: server.as_deref().or(outer_server),
             staging,
             epoch,
+            history: history.as_deref(),
             store,
             state,
             assets,
@@ -275,6 +280,8 @@ pub struct Context<'a> {
     pub epoch: u64,
     /// Only in a host that can write.
     pub store: Option<&'a dyn Store>,
+    /// Only in a host that can read git's objects.
+    pub history: Option<&'a dyn History>,
     state: &'a mut Option<Box<dyn Any + Send>>,
     assets: &'a mut AssetProgress,
     load: &'a mut Option<Load>,

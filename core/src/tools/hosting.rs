@@ -12,6 +12,8 @@ pub struct Hosting {
     pub reopens: bool,
     /// It writes files and cannot stop half way, so no time-out applies.
     pub commits: bool,
+    /// Under `--trust` it runs the repository's build logic, which may do anything.
+    pub builds: bool,
 }
 
 /// A command for CI, which prints one tool's findings.
@@ -34,6 +36,11 @@ impl Tool {
 
     pub fn reopening(mut self) -> Tool {
         self.hosting.reopens = true;
+        self
+    }
+
+    pub fn building(mut self) -> Tool {
+        self.hosting.builds = true;
         self
     }
 

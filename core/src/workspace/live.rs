@@ -6,7 +6,7 @@ use tracing::{Span, info_span};
 
 use super::loader::{Loaded, Loader};
 use super::{Config, Progress, Snapshot, View};
-use crate::base::{FilePath, interrupt, lock};
+use crate::base::{HashMap, FilePath, interrupt, lock};
 use crate::error::{Error, Halt};
 use crate::vfs::{PathSet, Vfs};
 
@@ -52,6 +52,8 @@ pub struct Workspace {
     pub config: Config,
     /// The properties that it was opened with, beyond the command line's.
     pub overrides: Vec<(String, String)>,
+    /// By the id of a file in git, the hashes of its text with either kind of line end.
+    pub versioned_hashes: Mutex<HashMap<String, [u64; 2]>>,
     log: Arc<ChangeLog>,
     inner: Mutex<Inner>,
 }
@@ -59,7 +61,7 @@ pub struct Workspace {
 impl Workspace {
     pub(super) fn new(mut config: Config, overrides: Vec<(String, String)>, log: Arc<ChangeLog>) -> Workspace {
         overrides.iter().for_each(|(name, value)| config.settings.set(name, value));
-        Workspace { config, overrides, log, inner: Mutex::default() }
+        Workspace { config, overrides, versioned_hashes: Mutex::default(), log, inner: Mutex::default() }
     }
 
     /// A copy that hears of changes from `log` alone. Its first load reads every file again, and shares with this one

@@ -11,7 +11,7 @@ use crate::base::decode::CodePage;
 use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
 use crate::lang::{self, csharp};
 use crate::model::frontend::Surroundings;
-use crate::model::index::{Assembly, AssemblyId, Document, DocumentId};
+use crate::model::index::{self, Assembly, AssemblyId, Document, DocumentId};
 use crate::model::summary::Summary;
 use crate::model::{Bindings, Budget, Model};
 use crate::project::{Project, ProjectSet, Settings};
@@ -244,6 +244,21 @@ fn model_of(
     })
 }
 
+fn settings(project: &Project) -> index::Settings {
+    let options = &project.options;
+    let is_known = project.has_project_file() && !project.is_evaluated_in_part();
+    // The build files of a test framework turn a library into a program, and generate its `Main`.
+    let is_on_its_own = is_known && project.packages.is_empty();
+    index::Settings {
+        forbids_unsafe: is_known && !options.allow_unsafe_blocks,
+        has_nullable_annotations: matches!(options.nullable.as_str(), "enable" | "annotations"),
+        has_nullable_warnings: matches!(options.nullable.as_str(), "enable" | "warnings"),
+        checks_documentation: options.generate_documentation_file,
+        needs_entry_point: is_on_its_own && options.output_type.ends_with("exe") && options.startup_object.is_empty() && project.markup.is_empty(),
+        is_library: is_on_its_own && options.output_type == "library",
+    }
+}
+
 /// The compilations, then the libraries.
 fn assemblies(set: &ProjectSet, libraries: &LibrarySet, generated: &Generated) -> Vec<Assembly> {
     let build = |(index, visible): (usize, Vec<(usize, &[String])>)| {
@@ -256,6 +271,7 @@ fn assemblies(set: &ProjectSet, libraries: &LibrarySet, generated: &Generated) -
             is_retargeted: project.original.is_some(),
             lacks_generated_code: generated.may_lack_types(index),
             language_version: project.language_version,
+            settings: settings(project),
             sees: vec![false; first_library + libraries.all.len()],
             friends: project.friends.iter().map(|friend| Name::new(friend)).collect(),
             ..Assembly::default()

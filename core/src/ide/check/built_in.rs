@@ -1,6 +1,9 @@
 //! The tier that every host has: the errors that the front ends can prove.
 
 use super::{Diagnostic, Origin, Scope, Snippet, one_for_all_frameworks};
+use super::warnings;
+use crate::ide::rules::EditorConfigs;
+use crate::model::{Checked, Doubt, Model};
 use crate::base::HashSet;
 use crate::model::Unread;
 use crate::model::index::DocumentId;
@@ -28,8 +31,19 @@ pub struct BuiltIn {
     pub syntax_only: Vec<&'static Language>,
     pub withheld: Option<Withheld>,
     pub unread: Vec<UnreadMember>,
+    pub unjudged: Vec<Unjudged>,
+    /// What we do not see of some project.
+    pub gap: Option<&'static str>,
+    pub has_analyzers: bool,
     /// How many files were left out as the outputs of snapshot tests.
     pub snapshot_outputs: usize,
+}
+
+impl BuiltIn {
+    /// Whether it judged everything, so that finding no error means that there is none.
+    pub fn is_conclusive(&self) -> bool {
+        self.gap.is_none() && self.withheld.is_none() && self.unread.is_empty() && self.unjudged.is_empty() && self.syntax_only.is_empty() && self.snapshot_outputs == 0
+    }
 }
 
 /// What would be errors, if we saw all that the compiler sees.
@@ -38,11 +52,26 @@ pub struct Withheld {
     pub reason: String,
 }
 
-pub(super) fn judge(snapshot: &Snapshot, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> BuiltIn {
+/// One kind of construct that we have no rule for, and its first place.
+pub struct Unjudged {
+    pub construct: &'static str,
+    pub places: usize,
+    pub origin: Origin,
+    pub line: u32,
+}
+
+pub(super) fn judge(snapshot: &Snapshot, configs: &EditorConfigs, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> BuiltIn {
     let mut gaps = snapshot.gaps();
+    let run = |checker: &Checker, documents: &[DocumentId], origin: &dyn Fn(DocumentId) -> Origin, diagnostics: &mut Vec<Diagnostic>| {
+        let is_output = |&id: &DocumentId| SNAPSHOT_SUFFIXES.iter().any(|end| checker.model.document(id).path.name().ends_with(end));
+        let (outputs, documents): (Vec<_>, Vec<_>) = documents.iter().copied().partition(is_output);
+        let mut checked = checker.check(&documents);
+        warnings::apply(checker.model, &snapshot.set.projects, configs, &mut checked);
+        BuiltIn { snapshot_outputs: count_files(checker.model, &outputs), ..summarize(snapshot, checker, &documents, checked, origin, diagnostics) }
+    };
     match scope {
         Scope::Documents(documents) => {
-            let checker = Checker { model: &snapshot.model, bindings: &snapshot.bindings, gaps: &gaps };
+            let checker = Checker { model: &snapshot.model, bindings: &snapshot.bindings, gaps: &gaps, wants_warnings: true };
             run(&checker, documents, &|id| Origin::File(snapshot.model.document(id).path.clone()), diagnostics)
         }
         Scope::Snippet(snippet) => {
@@ -51,7 +80,7 @@ pub(super) fn judge(snapshot: &Snapshot, scope: Scope, diagnostics: &mut Vec<Dia
             // It may well restate a type of the project.
             gaps[project].files = true;
             let bindings = Bindings::new(&model, snapshot.bindings.budget().clone());
-            let checker = Checker { model: &model, bindings: &bindings, gaps: &gaps };
+            let checker = Checker { model: &model, bindings: &bindings, gaps: &gaps, wants_warnings: false };
             run(&checker, &[document], &|_| Origin::Snippet, diagnostics)
         }
     }
@@ -77,19 +106,20 @@ fn alone(snippet: &Snippet, diagnostics: &mut Vec<Diagnostic>) -> BuiltIn {
     report
 }
 
-fn run(
+fn count_files(model: &Model, documents: &[DocumentId]) -> usize {
+    documents.chunk_by(|&a, &b| model.document(a).path == model.document(b).path).count()
+}
+
+pub(super) fn summarize(
+    snapshot: &Snapshot,
     checker: &Checker,
     documents: &[DocumentId],
+    mut checked: Checked,
     origin: &dyn Fn(DocumentId) -> Origin,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BuiltIn {
     let model = checker.model;
     let path = |id: &DocumentId| &model.document(*id).path;
-    let count_files = |ids: &[DocumentId]| ids.chunk_by(|a, b| path(a) == path(b)).count();
-    let (snapshot_outputs, documents): (Vec<_>, Vec<_>) =
-        documents.iter().partition(|id| SNAPSHOT_SUFFIXES.iter().any(|end| path(id).name().ends_with(end)));
-    let checked = checker.check(&documents);
-
     let diagnostic = |Finding { document, at, severity, id, message, fix }| {
         let (line, column) = model.document(document).summary.text.position(at);
         let diagnostic =
@@ -106,16 +136,24 @@ fn run(
     };
     let mut seen = HashSet::default();
     let mut report = BuiltIn {
-        files: count_files(&documents),
+        files: count_files(model, documents),
         errors: found.iter().filter(|it| it.severity == Severity::Error).count(),
         syntax_only: languages.filter(|language| language.proves_only_syntax && is_judged(language)).collect(),
-        withheld: None,
         unread: checked.unread.iter().filter(|it| seen.insert((path(&it.document), it.at))).map(unread).collect(),
-        snapshot_outputs: count_files(&snapshot_outputs),
+        gap: documents.iter().find_map(|&id| checker.gaps_of(id).reason()),
+        has_analyzers: documents.iter().any(|&id| snapshot.set.projects[model.document(id).assembly.index()].has_analyzers()),
+        ..BuiltIn::default()
     };
+    checked.doubts.sort_by_key(|it| (it.construct, path(&it.document), it.at));
+    checked.doubts.dedup_by_key(|it| (it.construct, path(&it.document), it.at));
+    for alike in checked.doubts.chunk_by(|a, b| a.construct == b.construct) {
+        let Doubt { document, at, construct } = alike[0];
+        let line = model.document(document).summary.text.line_of(at);
+        report.unjudged.push(Unjudged { construct, places: alike.len(), origin: origin(document), line });
+    }
     if !checked.withheld.is_empty() {
         let places: HashSet<_> = checked.withheld.iter().map(|it| (path(&it.document), it.at, &it.message)).collect();
-        report.withheld = Some(Withheld { places: places.len(), reason: why_withheld(checker, &documents) });
+        report.withheld = Some(Withheld { places: places.len(), reason: why_withheld(checker, documents) });
     }
     diagnostics.extend(found);
     report

@@ -1,14 +1,24 @@
 //! Compile errors: the real compiler where the host offers it, and the front ends for all that it leaves unjudged.
 
+mod baseline;
 mod built_in;
+mod changed;
 mod request;
 mod snippet;
 mod trusted;
+mod warnings;
 
-pub use self::built_in::{BuiltIn, Withheld};
+use std::sync::Arc;
+
+pub use self::baseline::Baseline;
+pub use self::changed::Comparison;
+pub use self::built_in::{BuiltIn, Unjudged, Withheld};
 pub use self::request::BuildInputs;
 pub use self::snippet::{SNIPPET_NAME, Snippet};
 pub use self::trusted::{Compiled, Compiler, NotCompiled, Obstacle};
+use crate::ide::lint::editorconfigs;
+use crate::ide::rules::EditorConfigs;
+use crate::vfs::{Poll, Vfs};
 use crate::base::FilePath;
 use crate::ide::frameworks::{frameworks_if_they_differ, only_under};
 use crate::model::index::{AssemblyId, DocumentId};
@@ -25,7 +35,7 @@ pub enum Subject {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
-    /// Only the compiler can say so, and only if it saw all that was asked about.
+    /// All that was asked about was judged, by the compiler or by the front ends.
     Clean,
     Errors,
     Unknown,
@@ -58,19 +68,21 @@ pub struct Report {
     /// What a real compiler judged, by language.
     pub compiled: Vec<Compiled>,
     pub not_compiled: Vec<NotCompiled>,
-    /// The compiler was to judge the whole solution, and some of its projects are not in the snapshot.
+    /// The whole solution was to be judged, and some of its projects are not in the snapshot.
     pub misses_projects: bool,
     /// `None` if the compiler judged everything.
     pub built_in: Option<BuiltIn>,
     /// The names of the projects that were not checked, since the solution does not build them.
     pub unbuilt: Vec<String>,
+    /// Set if only a change was judged.
+    pub comparison: Option<Comparison>,
 }
 
 impl Report {
     pub fn verdict(&self) -> Verdict {
         if self.diagnostics.iter().any(|it| it.severity == Severity::Error) {
             Verdict::Errors
-        } else if self.built_in.is_some() || self.misses_projects {
+        } else if self.built_in.as_ref().is_some_and(|it| !it.is_conclusive()) || self.comparison.as_ref().is_some_and(|it| it.old_errors > 0) || !self.not_compiled.is_empty() || self.misses_projects {
             Verdict::Unknown
         } else {
             Verdict::Clean
@@ -85,20 +97,19 @@ enum Scope<'a> {
     Snippet(&'a Snippet),
 }
 
+/// The `.editorconfig` files that may say how severe a warning in the subject is.
+pub fn read_configs(snapshot: &Snapshot, vfs: &mut Vfs, subject: &Subject) -> Poll<EditorConfigs> {
+    Ok(editorconfigs::read(snapshot, vfs, &documents_of(snapshot, subject, &mut Vec::new()))?.configs)
+}
+
 /// Leaves out what is less severe than `least`.
-pub fn check(snapshot: &Snapshot, subject: &Subject, least: Severity, compiler: Option<Compiler>) -> Report {
+pub fn check(snapshot: &Snapshot, configs: &EditorConfigs, subject: &Subject, least: Severity, compiler: Option<Compiler>) -> Report {
     let mut report = Report::default();
-    let mut documents = match subject {
-        Subject::Solution => built_documents(snapshot, &mut report.unbuilt),
-        Subject::Documents(documents) => documents.clone(),
-        Subject::Snippet(_) => Vec::new(),
-    };
+    let mut documents = documents_of(snapshot, subject, &mut report.unbuilt);
+    report.misses_projects = misses_projects(snapshot, subject);
     let mut is_compiled = false;
     if let Some(compiler) = compiler {
         trusted::judge(snapshot, compiler, Scope::of(subject, &documents), least, &mut report);
-        let is_missing = |kind| matches!(kind, ProblemKind::ProjectFailed | ProblemKind::ProjectSkipped);
-        report.misses_projects =
-            matches!(subject, Subject::Solution) && snapshot.set.problems.iter().any(|it| is_missing(it.kind));
         is_compiled = report.not_compiled.is_empty();
         documents.retain(|&id| {
             let project = snapshot.model.document(id).assembly.index();
@@ -106,10 +117,32 @@ pub fn check(snapshot: &Snapshot, subject: &Subject, least: Severity, compiler: 
         });
     }
     if !is_compiled {
-        report.built_in = Some(built_in::judge(snapshot, Scope::of(subject, &documents), &mut report.diagnostics));
+        report.built_in = Some(built_in::judge(snapshot, configs, Scope::of(subject, &documents), &mut report.diagnostics));
     }
     report.diagnostics.retain(|it| it.severity >= least);
     report
+}
+
+/// What is new since the baseline, within the subject. The front ends judge it, since no compiler has the revision.
+pub fn check_change(snapshot: &Arc<Snapshot>, configs: &EditorConfigs, subject: &Subject, least: Severity, baseline: &Baseline) -> Report {
+    let mut report = Report::default();
+    let within = documents_of(snapshot, subject, &mut report.unbuilt).into_iter().collect();
+    let (built_in, comparison) = changed::judge(snapshot, configs, baseline, &within, &mut report.diagnostics);
+    report.diagnostics.retain(|it| it.severity >= least);
+    Report { built_in: Some(built_in), comparison: Some(comparison), misses_projects: misses_projects(snapshot, subject), ..report }
+}
+
+fn documents_of(snapshot: &Snapshot, subject: &Subject, unbuilt: &mut Vec<String>) -> Vec<DocumentId> {
+    match subject {
+        Subject::Solution => built_documents(snapshot, unbuilt),
+        Subject::Documents(documents) => documents.clone(),
+        Subject::Snippet(_) => Vec::new(),
+    }
+}
+
+fn misses_projects(snapshot: &Snapshot, subject: &Subject) -> bool {
+    let is_missing = |kind| matches!(kind, ProblemKind::ProjectFailed | ProblemKind::ProjectSkipped);
+    matches!(subject, Subject::Solution) && snapshot.set.problems.iter().any(|it| is_missing(it.kind))
 }
 
 impl<'a> Scope<'a> {

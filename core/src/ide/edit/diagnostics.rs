@@ -39,7 +39,7 @@ fn renamed(message: &str, renames: &[(Name, Name)]) -> String {
 /// All that is wrong where the suspects could have caused it. `model` is that of `snapshot`, or an edited one.
 pub fn suspected(snapshot: &Snapshot, model: &Model, bindings: &Bindings, suspects: &Suspects) -> Vec<Finding> {
     let (whole, units) = suspects.select(model, bindings);
-    all_of(Checker { model, bindings, gaps: &snapshot.gaps() }.check_with(&whole, units))
+    all_of(Checker { model, bindings, gaps: &snapshot.gaps(), wants_warnings: false }.check_with(&whole, units))
 }
 
 pub fn added(snapshot: &Arc<Snapshot>, code_page: Option<CodePage>, revision: &Revision) -> Vec<Finding> {
@@ -71,7 +71,7 @@ pub fn added(snapshot: &Arc<Snapshot>, code_page: Option<CodePage>, revision: &R
             )
         };
         let mut known = HashMap::<_, usize>::default();
-        for finding in all_of(Checker { model: &before, bindings: &bindings, gaps: &gaps }.check_with(&whole, units)) {
+        for finding in all_of(Checker { model: &before, bindings: &bindings, gaps: &gaps, wants_warnings: false }.check_with(&whole, units)) {
             *known.entry(key(&before, &finding)).or_default() += 1;
         }
         now.retain(|finding| {
@@ -109,7 +109,7 @@ pub fn texts_between(
 }
 
 /// A file that no project compiles yet joins the projects of this one.
-fn nearest_neighbour<'a>(model: &'a Model, path: &'a FilePath) -> &'a FilePath {
+pub fn nearest_neighbour<'a>(model: &'a Model, path: &'a FilePath) -> &'a FilePath {
     let sources = model.documents.iter().filter(|document| !document.is_generated).map(|document| &document.path);
     let alike = sources.filter(|other| language_of(other) == language_of(path));
     alike.max_by_key(|other| path.ancestors().filter(|folder| other.is_within(folder)).count()).unwrap_or(path)

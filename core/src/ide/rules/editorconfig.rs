@@ -111,7 +111,7 @@ fn number_range(text: &str) -> Option<(String, &str)> {
 pub struct EditorConfigs(pub HashMap<FilePath, EditorConfig>);
 
 impl EditorConfigs {
-    pub(super) fn settings_for(&self, file: &FilePath) -> Settings<'_> {
+    pub fn settings_for(&self, file: &FilePath) -> Settings<'_> {
         let mut settings = HashMap::default();
         for folder in file.ancestors().skip(1) {
             let Some((config, path)) = self.0.get(&folder).zip(file.under(&folder)) else { continue };
@@ -129,14 +129,14 @@ impl EditorConfigs {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Level {
+pub enum Level {
     Off,
     Default,
     At(Severity),
 }
 
 /// What holds for one file.
-pub(super) struct Settings<'a>(HashMap<&'a str, &'a str>);
+pub struct Settings<'a>(HashMap<&'a str, &'a str>);
 
 impl Settings<'_> {
     pub fn is_generated(&self) -> Option<bool> {

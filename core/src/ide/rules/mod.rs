@@ -9,7 +9,7 @@ mod standard;
 mod support;
 mod suppression;
 
-pub use editorconfig::{EditorConfig, EditorConfigs};
+pub use editorconfig::{EditorConfig, EditorConfigs, Level};
 pub use run::{Choice, Linter};
 
 use self::glance::Glance;

@@ -6,7 +6,7 @@ use super::suppression::{self, Suppressions};
 use super::{About, Hit, Rule};
 use crate::base::{HashSet, parallel};
 use crate::ide::{Finding, Severity};
-use crate::lang::csharp::{is_csharp, syntax};
+use crate::lang::csharp::{is_csharp, looks_generated, syntax};
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model, Owner, Unit};
 use crate::project::Project;
@@ -78,7 +78,7 @@ impl Linter<'_> {
         let document = self.model.document(id);
         let settings = self.configs.settings_for(&document.path);
         let code = document.summary.code();
-        if settings.is_generated().unwrap_or_else(|| suppression::looks_generated(document)) {
+        if settings.is_generated().unwrap_or_else(|| looks_generated(document)) {
             return Outcome::default();
         }
         let rules = self.active(&settings, self.projects[document.assembly.index()].test_framework().is_some());

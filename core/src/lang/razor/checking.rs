@@ -9,8 +9,8 @@ use crate::model::summary::Summary;
 use crate::model::{Checked, Checker, SyntaxError, Unit};
 
 impl Checking for Razor {
-    fn syntax_error(&self, checker: &Checker, document: DocumentId) -> Option<SyntaxError> {
-        self.syntax_error_alone(&checker.model.document(document).summary)
+    fn check_file(&self, checker: &Checker, document: DocumentId) -> Checked {
+        Checked::in_part(document, self.syntax_error_alone(&checker.model.document(document).summary), "Razor")
     }
 
     fn syntax_error_alone(&self, summary: &Summary) -> Option<SyntaxError> {

@@ -18,7 +18,7 @@ use crate::model::synthesized::Synthesized;
 use crate::model::tree::Tree;
 use crate::model::{
     BoundBody, Budget, Checked, Checker, Detail, Extent, Frontend, Language, MemberId, Model, Owner, Position, Scope,
-    Shape, SyntaxError, Unit,
+    Shape, Unit,
 };
 
 static LANGUAGE: Language =
@@ -126,8 +126,8 @@ impl Searching for WebForms {
 
 /// The server compiles a page when it is first asked for, with imports that we do not read. So nothing is reported.
 impl Checking for WebForms {
-    fn syntax_error(&self, _: &Checker, _: DocumentId) -> Option<SyntaxError> {
-        None
+    fn check_file(&self, _: &Checker, document: DocumentId) -> Checked {
+        Checked::in_part(document, None, "Web Forms")
     }
 
     fn unread_part(&self, summary: &Summary) -> Option<String> {

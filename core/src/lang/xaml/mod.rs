@@ -27,7 +27,7 @@ use crate::model::summary::Summary;
 use crate::model::tree::Tree;
 use crate::model::{
     BoundBody, Budget, Checked, Checker, Detail, Findings, Frontend, Language, Model, Owner, Position, Scope, Shape,
-    SyntaxError, Unit,
+    Unit,
 };
 
 pub static LANGUAGE: Language = Language::markup("XAML", "xaml", "XML", &["xaml", "axaml"], &csharp::LANGUAGE);
@@ -59,8 +59,8 @@ impl Frontend for Xaml {
 
 /// Each framework has its own compiler and its own rules, so nothing is reported.
 impl Checking for Xaml {
-    fn syntax_error(&self, _: &Checker, _: DocumentId) -> Option<SyntaxError> {
-        None
+    fn check_file(&self, _: &Checker, document: DocumentId) -> Checked {
+        Checked::in_part(document, None, "XAML")
     }
 
     fn unread_part(&self, summary: &Summary) -> Option<String> {

@@ -8,7 +8,7 @@ use super::signature::Typed;
 use super::tables::Token;
 use super::{Scope, is_speakable};
 use crate::base::{HashSet, Name};
-use crate::decl::{MemberDecl, MemberKind, Modifiers, Passing, TypeKind, Written};
+use crate::decl::{Annotations, MemberDecl, MemberKind, Modifiers, Passing, TypeKind, Written};
 
 const INIT_ONLY: u32 = 0x20;
 const LITERAL: u32 = 0x40;
@@ -81,7 +81,7 @@ impl<'a> Scope<'a> {
             return None;
         }
         let attributes = self.attributes(Table::Field, row);
-        let Typed { ty, is_by_ref, modifier, .. } = self.field_type(row, &attributes);
+        let Typed { ty, is_by_ref, modifier, annotations, .. } = self.field_type(row, &attributes);
         let is_enum_member = self.owner.kind == TypeKind::Enum;
         let is_const = flags & LITERAL != 0 || attributes.has("DecimalConstant");
         let cast_to = if is_enum_member { None } else { Some(ty.without_annotation()) };
@@ -99,6 +99,7 @@ impl<'a> Scope<'a> {
             ty,
             passing: result_passing(is_by_ref, attributes.has("IsReadOnly")),
             value: if is_const { value } else { None },
+            annotations: if is_const { Annotations::empty() } else { annotations },
             attributes: attributes.kept(),
             ..MemberDecl::new(kind, Name::new(name), modifiers)
         })

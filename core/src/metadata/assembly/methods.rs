@@ -8,7 +8,7 @@ use super::signature::{Header, Typed};
 use super::tables::Token;
 use super::{Scope, is_speakable};
 use crate::base::Name;
-use crate::decl::{MemberDecl, MemberKind, Modifiers, Parameter, Passing, TypeKind, TypeRef, Written};
+use crate::decl::{Annotations, MemberDecl, MemberKind, Modifiers, Parameter, Passing, TypeKind, TypeRef, Written};
 
 const IN: u32 = 0x01;
 const OUT: u32 = 0x02;
@@ -30,6 +30,8 @@ pub struct Signature<'a> {
     pub passing: Passing,
     /// The required modifier of the result.
     pub modifier: &'a str,
+    /// Of the method and of its result.
+    pub annotations: Annotations,
     pub parameters: Vec<Parameter>,
 }
 
@@ -54,7 +56,7 @@ impl<'a> Scope<'a> {
             None => return None,
         };
         let scope = self.of_method(row);
-        let Signature { ty, passing, mut parameters, .. } = scope.signature(row);
+        let Signature { ty, passing, mut parameters, annotations, .. } = scope.signature(row);
         let is_overridable = flags.intersects(Modifiers::VIRTUAL | Modifiers::OVERRIDE);
         if name == "Finalize" && parameters.is_empty() && is_overridable && flags.contains(Modifiers::PROTECTED) {
             return Some(MemberDecl {
@@ -72,6 +74,7 @@ impl<'a> Scope<'a> {
             passing,
             type_parameters: scope.type_parameters(Token(Table::Method, row), 0),
             parameters: parameters.into(),
+            annotations,
             attributes: attributes.kept(),
             ..MemberDecl::new(kind, name, self.written(flags))
         })
@@ -92,19 +95,25 @@ impl<'a> Scope<'a> {
             }
         }
         let attributes = self.attributes(Table::Param, rows[0]);
-        let Typed { ty, is_by_ref, modifier, .. } = self.typed(&mut blob, &attributes);
+        let Typed { ty, is_by_ref, modifier, annotations, .. } = self.typed(&mut blob, &attributes);
         let mut parameters: Vec<_> = rows[1..].iter().map(|row| self.parameter(*row, &mut blob)).collect();
         if convention == VARIABLE_ARGUMENTS {
             parameters.push(Parameter { name: Name::new("__arglist"), ..Parameter::default() });
         }
         let passing = result_passing(is_by_ref, modifier == "InAttribute" || attributes.has("IsReadOnly"));
-        Signature { ty, passing, modifier, parameters }
+        for name in attributes.texts("NotNullIfNotNull") {
+            if let Some(parameter) = parameters.iter_mut().find(|parameter| parameter.name == name) {
+                parameter.annotations |= Annotations::DECIDES_RESULT;
+            }
+        }
+        let annotations = annotations | self.attributes(Table::Method, method).annotations();
+        Signature { ty, passing, modifier, annotations, parameters }
     }
 
     fn parameter(&self, row: u32, blob: &mut Cursor<'a>) -> Parameter {
         let flags = self.tables.get(PARAM_FLAGS, row);
         let attributes = self.attributes(Table::Param, row);
-        let Typed { ty, is_by_ref, is_struct, .. } = self.typed(blob, &attributes);
+        let Typed { ty, is_by_ref, is_struct, annotations, .. } = self.typed(blob, &attributes);
         let passing = match is_by_ref {
             false => Passing::Value,
             true if flags & (IN | OUT) == OUT => Passing::Out,
@@ -128,6 +137,7 @@ impl<'a> Scope<'a> {
             is_this: false,
             is_params,
             is_scoped: !is_params && attributes.has("ScopedRef"),
+            annotations,
             default,
         }
     }

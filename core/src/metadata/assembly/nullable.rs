@@ -10,7 +10,7 @@ use super::tables::{Tables, Token};
 use crate::base::limits;
 
 /// What code that was compiled without annotations has.
-const OBLIVIOUS: u8 = 0;
+pub const OBLIVIOUS: u8 = 0;
 pub const NOT_ANNOTATED: u8 = 1;
 pub const ANNOTATED: u8 = 2;
 

@@ -6,7 +6,7 @@ use super::signature::Header;
 use super::tables::Token;
 use super::{Scope, is_speakable, modifiers};
 use crate::base::{HashSet, Name};
-use crate::decl::{Access, AccessorKind, MemberDecl, MemberKind, Modifiers};
+use crate::decl::{Annotations, Access, AccessorKind, MemberDecl, MemberKind, Modifiers};
 
 const SETTER: u32 = 0x01;
 const GETTER: u32 = 0x02;
@@ -48,6 +48,11 @@ impl Scope<'_> {
             (kind, modifiers::written(if is_narrower { *flags & Modifiers::ACCESS } else { Modifiers::empty() }))
         });
         let accessors = accessors.collect();
+        let mut annotations = Annotations::empty();
+        for (role, _, signature) in &visible {
+            let value = if *role == SETTER { signature.parameters.last() } else { None };
+            annotations |= value.map_or(signature.annotations, |value| value.annotations);
+        }
         let (role, _, Signature { mut ty, passing, mut parameters, .. }) = visible.into_iter().next()?;
         if role == SETTER {
             ty = parameters.pop()?.ty;
@@ -59,6 +64,7 @@ impl Scope<'_> {
             passing,
             parameters: parameters.into(),
             accessors,
+            annotations: annotations | attributes.annotations(),
             attributes: attributes.kept(),
             ..MemberDecl::new(kind, Name::new(name), self.written(widest | required))
         })
@@ -73,6 +79,7 @@ impl Scope<'_> {
         let attributes = self.attributes(Table::Event, row);
         Some(MemberDecl {
             ty: self.type_of(self.tables.token(EVENT_TYPE, row), &attributes),
+            annotations: Annotations::OBLIVIOUS,
             attributes: attributes.kept(),
             ..MemberDecl::new(MemberKind::Event, Name::new(name), self.written(flags))
         })

@@ -2,12 +2,12 @@
 
 use super::attributes::Attributes;
 use super::cursor::Cursor;
-use super::nullable::{ANNOTATED, NullableFlags};
+use super::nullable::{ANNOTATED, NullableFlags, OBLIVIOUS};
 use super::schema::*;
 use super::tables::Token;
 use super::{Scope, split_arity};
 use crate::base::{Name, limits};
-use crate::decl::{ExternalType, Primitive, Segment, TypeRef};
+use crate::decl::{Annotations, ExternalType, Primitive, Segment, TypeRef};
 
 /// The codes of II.23.1.16.
 pub mod element {
@@ -54,6 +54,7 @@ pub struct Typed<'a> {
     pub is_struct: bool,
     /// The name of its last required modifier, such as `IsVolatile`.
     pub modifier: &'a str,
+    pub annotations: Annotations,
 }
 
 /// What precedes the types in the signature of a method or a property.
@@ -83,6 +84,14 @@ impl<'a> Scope<'a> {
             return Typed::default();
         };
         name_tuples(&mut typed.ty, attributes);
+        typed.annotations = attributes.annotations();
+        let is_value = typed.is_struct || matches!(typed.ty, TypeRef::Primitive(it) if it.is_value_type() || it == Primitive::Void);
+        let outermost = NullableFlags::new(attributes, self.nullable_context).take();
+        // The flag of a struct itself is always that of oblivious code.
+        let has_own_flags = attributes.has("Nullable");
+        if outermost == OBLIVIOUS && (!is_value || !has_own_flags && matches!(typed.ty, TypeRef::External(_) | TypeRef::Tuple(_))) {
+            typed.annotations |= Annotations::OBLIVIOUS;
+        }
         typed
     }
 

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::decl::{Constraint, MemberDecl, Parameter, TypeDecl, TypeParameter, TypeRef};
+use crate::decl::{Annotations, Constraint, MemberDecl, Parameter, TypeDecl, TypeParameter, TypeRef};
 
 pub trait Rewrite {
     fn type_parameters(&mut self) -> Vec<&mut TypeParameter>;
 
     /// Those outside its constraints.
     fn outermost_types(&mut self) -> Vec<&mut TypeRef>;
+
+    fn annotations(&mut self) -> Vec<&mut Annotations>;
 
     /// Outer types come before those within them.
     fn rewrite_types(&mut self, change: fn(&mut TypeRef)) {
@@ -23,6 +25,9 @@ pub trait Rewrite {
     }
 
     fn remove_annotations(&mut self) {
+        for annotations in self.annotations() {
+            *annotations = Annotations::OBLIVIOUS;
+        }
         self.rewrite_types(|ty| {
             if let TypeRef::Annotated(inner) = ty {
                 *ty = std::mem::take(&mut **inner);
@@ -58,6 +63,10 @@ fn types_of(parameters: &mut [Parameter]) -> impl Iterator<Item = &mut TypeRef> 
 }
 
 impl Rewrite for TypeDecl {
+    fn annotations(&mut self) -> Vec<&mut Annotations> {
+        self.parameters.iter_mut().flatten().map(|parameter| &mut parameter.annotations).collect()
+    }
+
     fn type_parameters(&mut self) -> Vec<&mut TypeParameter> {
         self.type_parameters.iter_mut().collect()
     }
@@ -71,6 +80,10 @@ impl Rewrite for TypeDecl {
 }
 
 impl Rewrite for MemberDecl {
+    fn annotations(&mut self) -> Vec<&mut Annotations> {
+        self.parameters.iter_mut().map(|parameter| &mut parameter.annotations).chain([&mut self.annotations]).collect()
+    }
+
     fn type_parameters(&mut self) -> Vec<&mut TypeParameter> {
         let of_block = self.extension.iter_mut().flat_map(|block| &mut Arc::make_mut(block).type_parameters);
         of_block.chain(&mut self.type_parameters).collect()

@@ -82,7 +82,11 @@ impl Union {
             let row = &mut self.rows[number];
             let parent = parent_row.map(|parent| (number - parent) as u32);
             row.headers.add(pack, LibraryType { parent, ..ty.clone() }, |header| header);
-            let (decl, members) = as_stored(library, index as u32);
+            let (mut decl, mut members) = as_stored(library, index as u32);
+            if !pack.has_annotations {
+                decl.remove_annotations();
+                members.iter_mut().for_each(Rewrite::remove_annotations);
+            }
             row.decls.add(pack, decl, without_annotations);
             for member in members {
                 row.members.add(pack, member, without_annotations);
@@ -128,7 +132,10 @@ pub fn as_stored(library: &Library, index: u32) -> (TypeDecl, Vec<MemberDecl>) {
     }
     for attribute in members.iter_mut().flat_map(|member| &mut member.attributes).chain(&mut decl.attributes) {
         if attribute.name == "Obsolete" {
-            attribute.arguments = Box::default();
+            // The message is prose. Whether a use is an error, and under which id, are facts.
+            let id = attribute.argument(Some("DiagnosticId")).map(|id| format!("DiagnosticId = {id}"));
+            let severity = attribute.forbids_use().then(|| "\"\", true".to_owned());
+            attribute.arguments = Vec::from_iter(severity.into_iter().chain(id)).join(", ").into();
         }
     }
     (decl, members)

@@ -140,6 +140,7 @@ wire!(for bool, |i| i.number() != 0, |value, o| o.number((*value).into()));
 wire!(for Name, |i| Name::new(i.text()), |name, o| o.text(name));
 wire!(for Box<str>, |i| i.text().into(), |text, o| o.text(text));
 wire!(for Modifiers, |i| Modifiers::from_bits_retain(i.number()), |flags, o| flags.bits().write(o));
+wire!(for Annotations, |i| Annotations::from_bits_retain(u16::read(i)), |flags, o| flags.bits().write(o));
 wire!(for Packs, |i| i.shared(|i| Packs(i.number())), |packs, o| o.shared(packs, |o| packs.0.write(o)));
 wire!(for Primitive, |i| Primitive::ALL[usize::read(i)], |primitive, o| o.number(*primitive as usize));
 wire!(<T> for Box<T>, |i| T::read(i).into(), |value, o| T::write(value, o));
@@ -168,7 +169,7 @@ choice!(TypeRef {
 record!(LibraryType { namespace, name, arity, parent, kind, modifiers, has_extensions });
 record!(TypeDecl { kind, name, modifiers, type_parameters, bases, parameters, returns, attributes });
 record!(shared MemberDecl {
-    kind, modifiers, passing, explicit_interface, extension, attributes, type_parameters, accessors, ty
+    kind, modifiers, passing, explicit_interface, extension, annotations, attributes, type_parameters, accessors, ty
 } then { name, parameters, value });
 record!(Attribute { name, arguments });
 record!(TypePath { qualifier, segments });
@@ -176,5 +177,5 @@ record!(Segment { name, at, arguments });
 record!(shared Written { flags, text });
 record!(shared ExternalType { assembly, namespace } then { segments });
 record!(shared TypeParameter { name, at, variance, constraints });
-record!(shared Parameter { at, passing, is_this, is_params, is_scoped, default, ty } then { name });
+record!(shared Parameter { at, passing, is_this, is_params, is_scoped, annotations, default, ty } then { name });
 record!(shared Extension { type_parameters, receiver });

@@ -47,6 +47,7 @@ impl<'t> Builder<'t> {
             depth: 0,
             is_too_large: false,
         };
+        builder.graph.local_functions.extend(builder.local_functions.values().map(|function| function.span()));
         builder.declare_this();
         builder.returning(None, |this| this.visit(root));
         if builder.is_too_large { None } else { Some(builder.graph) }

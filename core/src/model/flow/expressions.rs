@@ -2,7 +2,8 @@
 
 use super::builder::Builder;
 use super::{Access, Effect, StepId};
-use crate::model::Constant;
+use super::statements::matches_everything;
+use crate::model::{Constant, Known};
 use crate::model::tree::{Node, NodeKind, Role};
 
 /// The steps after a condition.
@@ -264,19 +265,95 @@ impl<'t> Builder<'t> {
                 Branches { if_true: operand.if_false, if_false: operand.if_true }
             }
             NodeKind::Binary => self.test_chain(node),
-            NodeKind::Is => {
-                self.visit(node.first());
-                let subject = self.at;
-                self.match_pattern(node.part(Role::Pattern), true);
-                let if_true = std::mem::replace(&mut self.at, subject);
-                self.match_pattern(node.part(Role::Pattern), false);
-                Branches { if_true, if_false: self.at }
+            NodeKind::Is => self.test_pattern(node),
+            NodeKind::Conditional => {
+                let condition = self.test(node.part(Role::Condition));
+                self.at = condition.if_true;
+                let first = self.test(node.part(Role::Consequence));
+                self.at = condition.if_false;
+                let second = self.test(node.part(Role::Alternative));
+                Branches { if_true: self.join(&[first.if_true, second.if_true]), if_false: self.join(&[first.if_false, second.if_false]) }
             }
             _ => {
                 self.visit(node);
                 self.branch_on_value(node)
             }
         }
+    }
+
+    /// Walks an operand that may be `a?.M(out x)`. Gives the branches of its value where it got to its end, and the step
+    /// from which it was skipped.
+    fn test_unless_null(&mut self, node: Node<'t>) -> (Branches, Option<StepId>) {
+        let access = node.unwrapped();
+        if access.kind() == NodeKind::Cast && access.part(Role::Value).unwrapped().kind() == NodeKind::IfNotNull {
+            return self.test_unless_null(access.part(Role::Value));
+        }
+        if access.kind() != NodeKind::IfNotNull {
+            return (self.test(node), None);
+        }
+        let (receiver, earlier) = self.test_unless_null(access.first());
+        self.merge(receiver);
+        let here = self.at;
+        let (branches, later) = self.test_unless_null(access.last());
+        let skipped = Vec::from_iter([Some(here), earlier, later].into_iter().flatten());
+        (branches, Some(self.join(&skipped)))
+    }
+
+    /// The branches of a comparison of such an operand with something, of which `is_null` tells if that is known.
+    fn test_equality(&mut self, (own, skipped): (Branches, Option<StepId>), truth: Option<bool>, is_null: Option<bool>) -> Branches {
+        let (mut equal, mut unequal) = match truth {
+            Some(true) => (vec![own.if_true], vec![own.if_false]),
+            Some(false) => (vec![own.if_false], vec![own.if_true]),
+            None => (vec![own.if_true, own.if_false], vec![own.if_true, own.if_false]),
+        };
+        if is_null != Some(false) {
+            equal.extend(skipped);
+        }
+        if is_null != Some(true) {
+            unequal.extend(skipped);
+        }
+        Branches { if_true: self.join(&equal), if_false: self.join(&unequal) }
+    }
+
+    /// Whether a value is `true` or `false`, and whether it is null, as far as the language counts that as known.
+    fn facts(&self, value: Node) -> (Option<bool>, Option<bool>) {
+        let ty = self.body.type_of(value);
+        let model = self.body.model;
+        let is_struct = ty.is_opaque() || ty.id().is_some_and(|id| model.index.ty(id).kind.is_value_type()) && !model.is_known(&ty, Known::Nullable);
+        match self.body.constant(value) {
+            Some(&Constant::Boolean(truth)) => (Some(truth), Some(false)),
+            Some(constant) => (None, Some(*constant == Constant::Null)),
+            None => (None, is_struct.then_some(false)),
+        }
+    }
+
+    fn test_pattern(&mut self, node: Node<'t>) -> Branches {
+        let pattern = node.child(Role::Pattern).unwrap_or(node.part(Role::Right));
+        let mut core = pattern;
+        let mut is_negated = false;
+        while matches!(core.kind(), NodeKind::NotPattern | NodeKind::ParenthesizedPattern | NodeKind::ConstantPattern) {
+            is_negated ^= core.kind() == NodeKind::NotPattern;
+            core = core.first();
+        }
+        let subject = self.test_unless_null(node.first());
+        let (truth, is_null) = match core.kind() {
+            _ if matches_everything(core) => (None, None),
+            NodeKind::OrPattern | NodeKind::AndPattern => (None, Some(core.text().starts_with("null"))),
+            _ => (self.facts(core).0, Some(self.body.constant(core) == Some(&Constant::Null))),
+        };
+        let Branches { if_true: matched, if_false: mut missed } = self.test_equality(subject, truth, is_null);
+        // The language knows that some patterns always match: `var x`, and `int n` for an `int`.
+        let ty = self.body.type_of(node.first());
+        let is_certain = self.facts(node.first()).1 == Some(false) && core.child(Role::Type).is_some_and(|it| self.body.type_of(it) == ty) && core.children().count() == 2;
+        if matches_everything(core) || is_certain || core.text().starts_with("var") {
+            missed = self.after(missed, Effect::Bypass);
+        }
+        let (if_true, if_false) = if is_negated { (missed, matched) } else { (matched, missed) };
+        self.at = if_true;
+        self.match_pattern(pattern, true);
+        let if_true = std::mem::replace(&mut self.at, if_false);
+        self.match_pattern(pattern, false);
+        Branches { if_true, if_false: self.at }
     }
 
     fn branch_on_value(&mut self, node: Node) -> Branches {
@@ -288,13 +365,49 @@ impl<'t> Builder<'t> {
         }
     }
 
+    /// The right operand of `==` or `!=`, after the left. Gives the branches for equal and for unequal.
+    fn compare(&mut self, (left, skipped): (Branches, Option<StepId>), link: Node<'t>) -> Branches {
+        let right = link.part(Role::Right);
+        let (truth, is_null) = self.facts(right);
+        if self.body.constant(right).is_some() {
+            return self.test_equality((left, skipped), truth, is_null);
+        }
+        // The right operand runs after either path through the left, so it is in the graph once for each.
+        let skipped = skipped.map(|step| self.visit_from(step, right));
+        self.merge(left);
+        let own = self.test_unless_null(right);
+        if skipped.is_some() {
+            let end = self.join(&[own.0.if_true, own.0.if_false, own.1.unwrap_or(own.0.if_true)]);
+            return self.test_equality((Branches { if_true: end, if_false: end }, skipped), None, is_null);
+        }
+        let (truth, is_null) = self.facts(link.part(Role::Left));
+        self.test_equality(own, truth, is_null)
+    }
+
     /// `a && b && c` can be thousands long, so it is walked from the left without recursion.
     fn test_chain(&mut self, node: Node<'t>) -> Branches {
         let links = node.chain(Role::Left);
-        let mut left = self.test(links[links.len() - 1].part(Role::Left));
+        let (mut left, mut skipped) = self.test_unless_null(links[links.len() - 1].part(Role::Left));
         for &link in links.iter().rev() {
             let right = link.part(Role::Right);
+            let skipped = skipped.take();
             left = match link.operator() {
+                operator @ ("==" | "!=") => {
+                    let equal = self.compare((left, skipped), link);
+                    match self.body.constant(link) {
+                        Some(_) => {
+                            self.merge(equal);
+                            self.branch_on_value(link)
+                        }
+                        None if operator == "==" => equal,
+                        None => Branches { if_true: equal.if_false, if_false: equal.if_true },
+                    }
+                }
+                "??" if let Some(skipped) = skipped => {
+                    self.at = self.join(&[left.if_true, left.if_false, skipped]);
+                    let other = self.test(right);
+                    Branches { if_true: self.join(&[left.if_true, other.if_true]), if_false: self.join(&[left.if_false, other.if_false]) }
+                }
                 "&&" => {
                     self.at = left.if_true;
                     let right = self.test(right);
@@ -311,7 +424,7 @@ impl<'t> Builder<'t> {
                     self.branch_on(None)
                 }
                 _ => {
-                    self.merge(left);
+                    self.at = self.join(&[left.if_true, left.if_false, skipped.unwrap_or(left.if_true)]);
                     self.visit(right);
                     self.branch_on_value(link)
                 }

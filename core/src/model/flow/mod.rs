@@ -84,6 +84,7 @@ pub struct FlowGraph {
     pub statements: Vec<StatementSteps>,
     pub jumps: Vec<JumpSteps>,
     pub calls: Vec<CallSite>,
+    pub local_functions: Vec<Span>,
 }
 
 /// A set of steps.
@@ -119,11 +120,21 @@ impl FlowGraph {
         self.search([ENTRY], |_| false)
     }
 
+    /// Those that it reaches whatever the compiler knows beyond us.
+    pub fn surely_reachable(&self) -> Steps {
+        self.search([ENTRY], |effect| effect == Effect::Doubtful)
+    }
+
+    /// The steps at which a variable is surely not definitely assigned.
+    pub fn surely_unassigned(&self, variable: usize) -> Steps {
+        self.search([ENTRY], |effect| effect == Effect::Assigns(variable) || matches!(effect, Effect::Bypass | Effect::Doubtful))
+    }
+
     /// Whether control can run off the end of a statement.
     pub fn end_of(&self, statement: Node) -> Reachability {
         let ends_within =
             |steps: Steps| self.statements.iter().any(|copy| copy.span == statement.span() && steps.contains(copy.end));
-        if ends_within(self.search([ENTRY], |effect| effect == Effect::Doubtful)) {
+        if ends_within(self.surely_reachable()) {
             Reachability::Reachable
         } else if ends_within(self.reachable()) {
             Reachability::Unknown

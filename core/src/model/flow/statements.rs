@@ -8,7 +8,7 @@ use crate::model::Constant;
 use crate::model::tree::{Node, NodeKind, Role};
 
 /// `_` and `var x`.
-fn matches_everything(pattern: Node) -> bool {
+pub fn matches_everything(pattern: Node) -> bool {
     let is_var = pattern.has_token("var") || pattern.part(Role::Type).text() == "var";
     pattern.text() == "_" || is_var && !pattern.text().contains('(')
 }

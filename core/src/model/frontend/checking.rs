@@ -15,10 +15,10 @@ pub struct CompilerError<'a> {
 }
 
 pub trait Checking {
-    /// An error that is certain, and after which the units of the document are not worth checking.
-    fn syntax_error(&self, checker: &Checker, document: DocumentId) -> Option<SyntaxError>;
+    /// What is wrong with the file as a whole. Its findings are its syntax errors.
+    fn check_file(&self, checker: &Checker, document: DocumentId) -> Checked;
 
-    /// The same for a snippet that has no project. See [`super::Language::compiles_snippets_alone`].
+    /// The first syntax error of a snippet that has no project. See [`super::Language::compiles_snippets_alone`].
     fn syntax_error_alone(&self, _summary: &Summary) -> Option<SyntaxError> {
         None
     }

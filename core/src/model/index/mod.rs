@@ -28,6 +28,19 @@ pub struct Document {
     pub is_generated: bool,
 }
 
+/// What a project tells its compiler that decides which code is valid. Each is off where it is not known.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub forbids_unsafe: bool,
+    pub has_nullable_annotations: bool,
+    pub has_nullable_warnings: bool,
+    pub checks_documentation: bool,
+    /// It is a program, and nothing but its own sources can give it an entry point.
+    pub needs_entry_point: bool,
+    /// It is no program, so it has no use for top-level statements.
+    pub is_library: bool,
+}
+
 /// A library, or a compilation: one project under one framework.
 #[derive(Default)]
 pub struct Assembly {
@@ -47,6 +60,7 @@ pub struct Assembly {
     pub library: Option<Arc<Library>>,
     /// The major version of C# that a project is written in.
     pub language_version: u8,
+    pub settings: Settings,
     /// Indexed by assembly: whether its types are in this one's global namespace.
     pub sees: Vec<bool>,
     pub extern_aliases: Vec<(Name, AssemblyId)>,
@@ -65,7 +79,7 @@ impl Assembly {
             && (&self.sees, &self.extern_aliases) == (&other.sees, &other.extern_aliases)
             && (self.framework, self.main) == (other.framework, other.main)
             && (self.is_retargeted, self.lacks_generated_code) == (other.is_retargeted, other.lacks_generated_code)
-            && self.compile_order == other.compile_order
+            && (&self.compile_order, self.settings) == (&other.compile_order, other.settings)
     }
 
     /// Whether it references the other, under an alias or not.

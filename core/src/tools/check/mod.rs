@@ -15,7 +15,7 @@ use super::registry::{Tool, Toolset};
 use super::scope::ScopeArguments;
 use super::unloaded;
 use crate::error::{Error, ErrorCode, Halt};
-use crate::ide::check::{self, Compiler, Snippet, Subject};
+use crate::ide::check::{self, Baseline, Compiler, Snippet, Subject};
 use crate::ide::{Scope, Severity};
 use crate::lang;
 use crate::model::Frontend;
@@ -24,10 +24,10 @@ use crate::workspace::View;
 const PROJECTS_SHOWN: usize = 10;
 
 pub fn tool() -> Tool {
-    Tool::query(Toolset::NAVIGATE, "check", run).paged().reporting(ReportKind::Check)
+    Tool::query(Toolset::NAVIGATE, "check", run).paged().reporting(ReportKind::Check).building()
 }
 
-/// Reports compile errors. Use it after an edit. Only the compiler, under --trust, can say clean.
+/// Reports compile errors. Use it after an edit. Clean means that it compiles.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     #[serde(flatten)]
@@ -38,6 +38,10 @@ struct Arguments {
     language: Option<String>,
     /// The least: info, warning or error.
     severity: Option<String>,
+    /// Only what is new in git.
+    changed: Option<bool>,
+    /// That revision; HEAD.
+    since: Option<String>,
 }
 
 fn run(context: &mut Context, arguments: Arguments) -> Result<CheckReport, Halt> {
@@ -50,11 +54,27 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<CheckReport, Halt>
         }
         None => files(context.view, &scope)?,
     };
+    let configs = check::read_configs(&context.view.snapshot, context.vfs, &subject)?;
+    if arguments.changed.unwrap_or(arguments.since.is_some()) {
+        let baseline = baseline(context, &subject, given(&arguments.since).unwrap_or("HEAD"))?;
+        let report = check::check_change(&context.view.snapshot, &configs, &subject, least, &baseline);
+        return Ok(CheckReport::of(context, &report, false)?);
+    }
     let inputs = consult::build_inputs(context);
     let compiler = context.compiler.take().map(|compile| Compiler { compile, inputs });
     let is_trusted = compiler.is_some();
-    let report = check::check(&context.view.snapshot, &subject, least, compiler);
+    let report = check::check(&context.view.snapshot, &configs, &subject, least, compiler);
     Ok(CheckReport::of(context, &report, is_trusted)?)
+}
+
+fn baseline(context: &mut Context, subject: &Subject, revision: &str) -> Result<Baseline, Halt> {
+    if matches!(subject, Subject::Snippet(_)) {
+        return Err(Error::invalid("a snippet is in no revision", "pass either snippet or changed").into());
+    }
+    let Some(history) = context.history else {
+        return Err(Error::invalid("this host cannot read git's objects", "leave out changed, or use the native server without --sandbox").into());
+    };
+    Ok(Baseline::read(&context.view.snapshot, context.workspace, context.vfs, history, revision)??)
 }
 
 fn files(view: &View, scope: &Scope) -> Result<Subject, Error> {

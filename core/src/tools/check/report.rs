@@ -66,8 +66,13 @@ impl CheckReport {
         };
         let mut deciders: Vec<String> = report.compiled.iter().map(compiler_decider).collect();
         deciders.extend(report.built_in.iter().flat_map(built_in_deciders));
-        if verdict == Verdict::Unknown && !is_trusted {
-            deciders.push("only the compiler, under --trust, can say clean".to_owned());
+        if let Some(check::Comparison { revision, changed_files, .. }) = &report.comparison {
+            deciders.push(format!("{} changed since {revision}", counted(*changed_files, "file")));
+        } else if verdict == Verdict::Unknown && !is_trusted {
+            deciders.push("the compiler, under --trust, can judge the rest".to_owned());
+        }
+        if verdict == Verdict::Clean && report.built_in.as_ref().is_some_and(|it| it.has_analyzers) {
+            deciders.push("analyzers did not run".to_owned());
         }
         let lines = sorted_lines(&report.diagnostics, &context.view.base);
         let mut findings = Page::new(context, "findings", &lines, FindingLine::clone)?;
@@ -123,7 +128,16 @@ fn notes(context: &Context, report: &Report) -> Vec<String> {
         notes.push(format!("not compiled: {}; project_health says why", counts.join(", ")));
     }
     if let Some(built_in) = &report.built_in {
-        notes.extend(not_judged(built_in, &context.view.base).into_iter().map(|what| format!("not judged: {what}")));
+        let is_open = report.verdict() == check::Verdict::Unknown;
+        notes.extend(not_judged(built_in, is_open, &context.view.base).into_iter().map(|what| format!("not judged: {what}")));
+    }
+    if let Some(check::Comparison { revision, old_errors, changed_build_file, .. }) = &report.comparison {
+        if *old_errors > 0 {
+            notes.push(format!("not shown: {} that {revision} has too", counted(*old_errors, "error")));
+        }
+        if let Some(path) = changed_build_file {
+            notes.push(format!("{} has changed too, so all is checked, and old errors are shown", path.relative_to(&context.view.base)));
+        }
     }
     if !report.unbuilt.is_empty() {
         notes.push(format!("not checked, since the solution does not build them: {}", report.unbuilt.join(", ")));
@@ -149,7 +163,8 @@ fn not_compiled(context: &Context, NotCompiled { project, obstacle }: &NotCompil
     format!("not compiled: {name}: {reason}")
 }
 
-fn not_judged(built_in: &BuiltIn, base: &FilePath) -> Vec<String> {
+/// What only stands in the way of `clean` is named if the verdict `is_open`.
+fn not_judged(built_in: &BuiltIn, is_open: bool, base: &FilePath) -> Vec<String> {
     let mut left = Vec::new();
     if let Some(check::Withheld { places, reason }) = &built_in.withheld {
         left.push(format!("{} that may be no errors, since {reason}", counted(*places, "place")));
@@ -169,6 +184,16 @@ fn not_judged(built_in: &BuiltIn, base: &FilePath) -> Vec<String> {
     }
     if built_in.snapshot_outputs > 0 {
         left.push(format!("{} of snapshot tests' output", counted(built_in.snapshot_outputs, "file")));
+    }
+    if !is_open || built_in.withheld.is_some() {
+        return left;
+    }
+    if let Some(reason) = built_in.gap {
+        left.push(format!("what the compiler sees beyond us, since {reason}"));
+        return left;
+    }
+    for check::Unjudged { construct, places, origin, line } in built_in.unjudged.iter().take(REASONS_SHOWN) {
+        left.push(format!("{construct}, in {}, as at {} L{line}", counted(*places, "place"), path_of(origin, base)));
     }
     left
 }

@@ -105,7 +105,7 @@ impl<'a> Binder<'a> {
             (Some(x), Some(y)) => self.better_collection_type(x, y),
             _ => Equal,
         };
-        (b.is_generic.cmp(&a.is_generic))
+        (a.type_arguments.is_empty().cmp(&b.type_arguments.is_empty()))
             .then(by_form)
             .then(if a.expanded.is_some() { a.parameter_count.cmp(&b.parameter_count) } else { Equal })
             .then_with(|| agreed(pairs.map(|(x, y)| specificity(x, y))).unwrap_or(Equal))

@@ -53,7 +53,7 @@ impl<'a> Binder<'a> {
             return Value::of(self.invoke(group, arguments, UseKind::Call));
         }
         let ty = self.settle(value, None);
-        Value::of(self.invoke_delegate(&ty, Ident::last_of(callee).unwrap_or(Ident::NONE).at, arguments))
+        Value::of(self.invoke_delegate(&ty, Ident::last_of(callee).map_or(callee.start(), |it| it.at), arguments))
     }
 
     /// Whether a local or a member of an enclosing type has this name, which is then no keyword.
@@ -279,6 +279,9 @@ impl<'a> Binder<'a> {
         kind: UseKind,
         mut arguments: Vec<Argument<'a>>,
     ) -> Ty {
+        if self.is_checking() {
+            self.diagnose_outcome(outcome, ident, &arguments);
+        }
         let best = &outcome.best;
         let result = agreed(best.iter().map(|candidate| &candidate.returns)).unwrap_or_default();
         let is_proved = best.len() == 1 && outcome.rejected.is_empty();
@@ -352,6 +355,9 @@ impl<'a> Binder<'a> {
         let outcome = self.resolve_overloads(&indexers, &arguments, &[]);
         if outcome.best.is_empty() && is_index_or_range {
             return self.index_from_end(receiver, is_range, at);
+        }
+        if outcome.best.is_empty() && self.is_checking() {
+            self.diagnose_indexing(receiver, ident, &indexers, &arguments);
         }
         if matches!(receiver, Ty::Unknown | Ty::Dynamic) {
             self.record_as(ident, Target::Unknown, UseKind::Implicit, false, None);

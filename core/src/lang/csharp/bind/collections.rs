@@ -13,7 +13,7 @@ use crate::model::tree::{Node, NodeKind};
 use crate::model::{Known, Meaning, Position, Ty, UseKind};
 
 impl<'a> Binder<'a> {
-    pub(super) fn collection(&mut self, node: Node<'a>) -> Value<'a> {
+    pub fn collection(&mut self, node: Node<'a>) -> Value<'a> {
         let mut elements = Vec::new();
         for element in node.children() {
             if let Some(spread) = ast::spread_operand(element) {
@@ -27,7 +27,7 @@ impl<'a> Binder<'a> {
     }
 
     /// The element type of what a collection expression or `params` can make.
-    pub(super) fn collection_element(&mut self, ty: &Ty) -> Option<Ty> {
+    pub fn collection_element(&mut self, ty: &Ty) -> Option<Ty> {
         let model = self.model;
         let ty = self.underlying(ty);
         if let Ty::Array(element, 1) = ty {
@@ -49,7 +49,7 @@ impl<'a> Binder<'a> {
     }
 
     /// `at` is where the bracket stands.
-    pub(super) fn settle_collection(&mut self, elements: &[Value<'a>], target: &Ty, at: u32) {
+    pub fn settle_collection(&mut self, elements: &[Value<'a>], target: &Ty, at: u32) {
         let element_type = self.collection_element(target).unwrap_or_default();
         let target = self.underlying(target);
         let is_built = target.id().is_some_and(|id| self.model.has_attribute(id, "CollectionBuilder"));

@@ -17,14 +17,14 @@ use crate::model::{Constant, Detail, MemberId, Owner, Position, Ty};
 
 impl<'a> Binder<'a> {
     /// The primitive type whose arithmetic the constants of a type follow.
-    pub(super) fn constant_type(&self, ty: &Ty) -> Option<Primitive> {
+    pub fn constant_type(&self, ty: &Ty) -> Option<Primitive> {
         match ty.id() {
             Some(id) if self.kind_of(ty) == Some(TypeKind::Enum) => self.model.primitive_of(&self.enum_base(id)),
             _ => self.model.primitive_of(ty),
         }
     }
 
-    pub(super) fn enum_base(&self, id: TypeId) -> Ty {
+    pub fn enum_base(&self, id: TypeId) -> Ty {
         let model = self.model;
         for (decl, scope) in model.declarations(id, Position::BaseList) {
             if let Some(written) = decl.bases.first() {
@@ -35,7 +35,7 @@ impl<'a> Binder<'a> {
     }
 
     /// What a value is after a cast or a conversion to `to`, if it is still a constant.
-    pub(super) fn converted_constant(&self, value: &Value, to: &Ty) -> Option<Constant> {
+    pub fn converted_constant(&self, value: &Value, to: &Ty) -> Option<Constant> {
         let kind = value.node.map(Node::kind);
         let constant = match &value.constant {
             Some(Constant::Null) if self.is_reference_type(to) => return Some(Constant::Null),
@@ -55,7 +55,7 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(super) fn default_constant(&self, ty: &Ty) -> Option<Constant> {
+    pub fn default_constant(&self, ty: &Ty) -> Option<Constant> {
         match self.constant_type(ty) {
             _ if self.is_reference_type(ty) => Some(Constant::Null),
             Some(Primitive::Boolean) => Some(Constant::Boolean(false)),
@@ -64,7 +64,7 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(super) fn size_constant(&self, ty: &Ty) -> Option<Constant> {
+    pub fn size_constant(&self, ty: &Ty) -> Option<Constant> {
         let bytes = match self.constant_type(ty)? {
             Primitive::IntPtr | Primitive::UIntPtr => return None,
             Primitive::Boolean => 1,
@@ -76,7 +76,7 @@ impl<'a> Binder<'a> {
         Some(Constant::Integer(bytes.into()))
     }
 
-    pub(super) fn conditional_constant(
+    pub fn conditional_constant(
         &self,
         condition: Option<Constant>,
         [if_true, if_false]: &[Value; 2],
@@ -94,7 +94,7 @@ impl<'a> Binder<'a> {
     }
 
     /// An interpolated string is a constant if each hole holds a constant string, with no alignment and no format.
-    pub(super) fn interpolated_constant(&self, node: Node, holes: &[Value]) -> Option<Constant> {
+    pub fn interpolated_constant(&self, node: Node, holes: &[Value]) -> Option<Constant> {
         if !holes.iter().all(|hole| hole.constant.is_some() && self.is(&hole.ty, Primitive::String)) {
             return None;
         }
@@ -115,7 +115,7 @@ impl<'a> Binder<'a> {
     }
 
     /// `None` if the member is no constant.
-    pub(super) fn member_constant(&mut self, member: MemberId) -> Option<Constant> {
+    pub fn member_constant(&mut self, member: MemberId) -> Option<Constant> {
         let decl = self.model.member_decl(member);
         if !decl.is(Modifiers::CONST) && decl.kind != MemberKind::EnumMember {
             return None;

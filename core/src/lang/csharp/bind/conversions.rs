@@ -54,7 +54,7 @@ struct Operator {
 
 impl<'a> Binder<'a> {
     /// Identity, reference and boxing conversions.
-    pub(super) fn is_subtype(&self, from: &Ty, to: &Ty) -> Fit {
+    pub fn is_subtype(&self, from: &Ty, to: &Ty) -> Fit {
         self.subtype_within(from, to, VARIANCE_DEPTH)
     }
 
@@ -110,7 +110,7 @@ impl<'a> Binder<'a> {
     }
 
     /// From an array, a span or a string to a span: a standard conversion since C# 14.
-    pub(super) fn is_span_conversion(&self, from: &Ty, to: &Ty) -> bool {
+    pub fn is_span_conversion(&self, from: &Ty, to: &Ty) -> bool {
         if self.language_version < 14 {
             return false;
         }
@@ -127,7 +127,7 @@ impl<'a> Binder<'a> {
     }
 
     /// The conversions that may stand before and after a user-defined one (10.4.2).
-    pub(super) fn standard(&self, from: &Ty, to: &Ty) -> Fit {
+    pub fn standard(&self, from: &Ty, to: &Ty) -> Fit {
         let source = if self.is_nullable(to) { self.underlying(from) } else { from };
         let target = if self.is_nullable(to) { self.underlying(to) } else { to };
         let special = match (source, target) {
@@ -144,7 +144,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Like [`Binder::standard`], with what `null` and constants add.
-    pub(super) fn standard_from(&self, value: &Value, to: &Ty) -> Fit {
+    pub fn standard_from(&self, value: &Value, to: &Ty) -> Fit {
         if !value.is_null() {
             return self.constant_fits(value, self.underlying(to)).or(|| self.standard(&value.ty, to));
         }
@@ -180,11 +180,11 @@ impl<'a> Binder<'a> {
     }
 
     /// Any implicit conversion from one type to another.
-    pub(super) fn converts(&self, from: &Ty, to: &Ty) -> Fit {
+    pub fn converts(&self, from: &Ty, to: &Ty) -> Fit {
         self.converts_typed(&Value::of(from.clone()), to)
     }
 
-    pub(super) fn converts_typed(&self, value: &Value, to: &Ty) -> Fit {
+    pub fn converts_typed(&self, value: &Value, to: &Ty) -> Fit {
         self.standard_from(value, to).or(|| {
             if let Some((_, fit)) = self.user_defined(value, to, Casting::Implicit) {
                 return fit;
@@ -204,7 +204,7 @@ impl<'a> Binder<'a> {
             && self.kind_of(other) != Some(TypeKind::Interface)
     }
 
-    pub(super) fn inline_array_element(&self, ty: &Ty) -> Option<Ty> {
+    pub fn inline_array_element(&self, ty: &Ty) -> Option<Ty> {
         let model = self.model;
         let id = ty.id()?;
         if !self.is_value_type(ty) || !model.has_attribute(id, "InlineArray") {
@@ -215,23 +215,59 @@ impl<'a> Binder<'a> {
     }
 
     /// The operator that converts `value` to `to`: the one with the most specific source and target (10.5.4).
-    pub(super) fn user_defined(&self, value: &Value, to: &Ty, casting: Casting) -> Option<(MemberId, Fit)> {
-        let names: &[&str] = if casting == Casting::Explicit { &["implicit", "explicit"] } else { &["implicit"] };
+    pub fn user_defined(&self, value: &Value, to: &Ty, casting: Casting) -> Option<(MemberId, Fit)> {
         let mut best: Option<Operator> = None;
-        for owner in self.conversion_owners(self.underlying(&value.ty), self.underlying(to)) {
-            let Some(id) = owner.id() else { continue };
-            for member in names.iter().flat_map(|name| self.members_named(id, Name::new(name))) {
-                let Some(next) = self.try_operator(member, &owner, value, to, casting) else { continue };
-                if best.as_ref().is_none_or(|best| self.is_more_specific(&next, best)) {
-                    best = Some(next);
-                }
+        for next in self.conversion_operators(value, to, casting) {
+            if best.as_ref().is_none_or(|best| self.is_more_specific(&next, best)) {
+                best = Some(next);
             }
         }
         best.map(|best| (best.member, best.fit))
     }
 
+    /// Whether several operators apply, and neither the source nor the target of one is the most specific.
+    pub(super) fn has_rival_operators(&self, value: &Value, to: &Ty, casting: Casting) -> bool {
+        let all = self.conversion_operators(value, to, casting);
+        if all.len() < 2 || all.iter().any(|it| it.fit != Fit::Yes) {
+            return false;
+        }
+        let source = self.most_specific(all.iter().map(|it| &it.input), &value.ty, &|input| self.standard_from(value, input), true);
+        let target = self.most_specific(all.iter().map(|it| &it.output), to, &|output| self.standard(output, to), false);
+        let is_it = |it: &&Operator| Some(&it.input) == source && Some(&it.output) == target;
+        let is_lifted = self.is_nullable(&value.ty) || self.is_nullable(to);
+        !is_lifted && all.iter().filter(is_it).count() != 1
+    }
+
+    /// Among the types at one end of the operators: the exact one, else the nearest that `converts`, else the nearest.
+    fn most_specific<'t>(&self, types: impl Iterator<Item = &'t Ty>, exact: &Ty, converts: &dyn Fn(&Ty) -> Fit, is_source: bool) -> Option<&'t Ty> {
+        let all = Vec::from_iter(types);
+        if let Some(found) = all.iter().find(|ty| self.same(ty, exact) == Fit::Yes) {
+            return Some(found);
+        }
+        let converting = Vec::from_iter(all.iter().copied().filter(|ty| converts(ty) == Fit::Yes));
+        let wants_narrowest = is_source != converting.is_empty();
+        let among = if converting.is_empty() { all } else { converting };
+        let wins = |a: &Ty, b: &Ty| Fit::Yes == if wants_narrowest { self.standard(a, b) } else { self.standard(b, a) };
+        among.iter().copied().find(|a| among.iter().all(|b| wins(a, b)))
+    }
+
+    fn conversion_operators(&self, value: &Value, to: &Ty, casting: Casting) -> Vec<Operator> {
+        let names: &[&str] = if casting == Casting::Explicit { &["implicit", "explicit"] } else { &["implicit"] };
+        let mut operators: Vec<Operator> = Vec::new();
+        for owner in self.conversion_owners(self.underlying(&value.ty), self.underlying(to), casting) {
+            let Some(id) = owner.id() else { continue };
+            for member in names.iter().flat_map(|name| self.members_named(id, Name::new(name))) {
+                let Some(next) = self.try_operator(member, &owner, value, to, casting) else { continue };
+                if !operators.iter().any(|it| (it.member, &it.input, &it.output) == (member, &next.input, &next.output)) {
+                    operators.push(next);
+                }
+            }
+        }
+        operators
+    }
+
     /// The types that may declare the conversion: the two ends, and the bases of the first.
-    fn conversion_owners(&self, source: &Ty, target: &Ty) -> Vec<Ty> {
+    fn conversion_owners(&self, source: &Ty, target: &Ty, casting: Casting) -> Vec<Ty> {
         let mut owners = Vec::new();
         if self.kind_of(source) == Some(TypeKind::Interface) || self.kind_of(target) == Some(TypeKind::Interface) {
             return owners;
@@ -245,6 +281,12 @@ impl<'a> Binder<'a> {
         if let Some(first @ Ty::Named(id, _)) = &owners.first().cloned() {
             let below_object = self.ancestry(*id).classes.iter().rev().skip(1);
             owners.extend(below_object.map(|base| base.seen_through(first)));
+        }
+        if casting == Casting::Explicit {
+            for class in self.foundations(target) {
+                let Some(id) = class.id() else { continue };
+                owners.extend(self.ancestry(id).classes.iter().rev().skip(1).map(|base| base.seen_through(&class)));
+            }
         }
         owners
     }
@@ -264,11 +306,12 @@ impl<'a> Binder<'a> {
         let is_lifted = self.is_nullable(&value.ty)
             && (casting == Casting::Explicit || self.is_nullable(to) || self.is_reference_type(to));
         let lifts = || if is_lifted { self.standard(source, &input) } else { Fit::No };
-        let takes = self.standard_from(value, &input).or(lifts).or(|| narrows(&input, &value.ty));
+        let takes = self.standard_from(value, &input).or(lifts).or(|| narrows(&input, &value.ty)).or(|| narrows(self.underlying(&input), &value.ty));
         if takes == Fit::No {
             return None;
         }
-        let fit = takes.min(self.standard(&output, to).or(|| narrows(to, &output)));
+        // `(long?)money` narrows the result, and then wraps it.
+        let fit = takes.min(self.standard(&output, to).or(|| narrows(to, &output)).or(|| narrows(self.underlying(to), &output)).or(|| if casting == Casting::Explicit { self.standard(self.underlying(&output), to) } else { Fit::No }));
         if fit == Fit::No {
             return None;
         }

@@ -88,6 +88,9 @@ impl<'a> Binder<'a> {
         };
         let at = arguments.first().map_or(element.start(), |first| first.value.start());
         if self.call_or_extend(collection, "Add", arguments.clone(), at).is_none() {
+            if self.is_checking() {
+                self.diagnose_add(collection, &arguments, at);
+            }
             for argument in arguments {
                 self.settle(argument.value, Some(&Ty::Unknown));
             }
@@ -136,7 +139,12 @@ impl<'a> Binder<'a> {
         let integral = [Primitive::Int32, Primitive::UInt32, Primitive::Int64, Primitive::UInt64];
         let mut types = integral.into_iter().map(|primitive| self.model.primitive(primitive));
         let ty = types.find(|ty| self.converts_typed(&value, ty) == super::type_facts::Fit::Yes);
-        self.coerce(value, &ty.unwrap_or_default(), nearby);
+        let is_from_end = self.is_known_here(&value.ty, Known::Index) || self.is_known_here(&value.ty, Known::Range);
+        match ty {
+            Some(ty) => _ = self.coerce(value, &ty, nearby),
+            None if is_from_end || value.ty.is_opaque() && value.has_type() => _ = self.settle(value, None),
+            None => self.convert_near(value, &self.model.primitive(Primitive::Int32), nearby),
+        }
     }
 
     /// Binds the elements of `new[] { ... }`.
@@ -191,7 +199,16 @@ impl<'a> Binder<'a> {
         let Some(last) = suffixed.segments.last_mut() else { return Ty::Unknown };
         last.name = Name::new(&format!("{}Attribute", last.name));
         let suffixed = TypeRef::Path(suffixed);
-        let is_plain = !self.is_attribute_class(&suffixed) && self.is_attribute_class(written);
+        let exists = |written| matches!(self.model.meaning(self.scope, written, &mut ()), Meaning::Type(Ty::Named(..) | Ty::TypeParameter(..)));
+        let is_verbatim = path.segments.last().is_some_and(|last| self.tree.root().source()[last.at as usize..].starts_with('@'));
+        // A class that is no attribute may only be the namesake of one in a missing package.
+        let is_plain = is_verbatim || !self.is_attribute_class(&suffixed) && self.is_attribute_class(written);
+        if !is_plain && self.is_checking() && exists(written) {
+            let is_ambiguous = self.is_attribute_class(written);
+            if is_ambiguous || !exists(&suffixed) {
+                self.diagnose_attribute_name(path.segments[path.segments.len() - 1].at, is_ambiguous);
+            }
+        }
         self.resolve_written(if is_plain { written } else { &suffixed })
     }
 }

@@ -22,7 +22,12 @@ impl<'a> Binder<'a> {
     pub(super) fn bind_as(&mut self, node: Node<'a>, kind: UseKind) -> Value<'a> {
         match self.bind_any(node, kind) {
             Bound::Value(value) => value,
-            Bound::Meaning(_) => Value { node: Some(node), ..Value::default() },
+            Bound::Meaning(meaning) => {
+                if self.is_checking() {
+                    self.diagnose_no_value(node, &meaning);
+                }
+                Value { node: Some(node), ..Value::default() }
+            }
         }
     }
 
@@ -90,7 +95,9 @@ impl<'a> Binder<'a> {
             Tuple => self.tuple(node),
             Declaration => self.out_variable(node),
             Throw => {
-                self.assign(node.first(), &self.model.system_type("Exception", &[]));
+                if let Some(thrown) = node.children().next() {
+                    self.assign(thrown, &self.model.system_type("Exception", &[]));
+                }
                 Value::typeless(Form::Anything)
             }
             Default => match node.child(Role::Type) {
@@ -133,8 +140,10 @@ impl<'a> Binder<'a> {
             }
             Assignment => self.assignment(node),
             As => {
-                self.type_of(node.part(Role::Left));
-                self.resolve(node.part(Role::Right))
+                let operand = self.bind(node.part(Role::Left));
+                let ty = self.resolve(node.part(Role::Right));
+                self.settle(operand, Some(&ty));
+                ty
             }
             Is => {
                 let input = self.type_of(node.first());
@@ -188,7 +197,7 @@ impl<'a> Binder<'a> {
     }
 
     /// A base that is missing hides what lies above it.
-    pub(super) fn base_type(&self) -> Ty {
+    pub fn base_type(&self) -> Ty {
         let Some(id) = self.scope.ty else { return Ty::Unknown };
         let bases = self.model.bases(id);
         let missing = if self.model.index.ty(id).kind.is_class() { bases.missing.first() } else { None };
@@ -271,6 +280,9 @@ impl<'a> Binder<'a> {
         let ty = self.resolve(node.part(Role::Type));
         let operand = self.bind(node.part(Role::Value));
         let constant = self.converted_constant(&operand, &ty);
+        if self.is_checking() {
+            self.diagnose_cast(&operand, &ty, node.start());
+        }
         self.cast_to(operand, &ty, node.start());
         Value { constant, ..Value::of(ty) }
     }

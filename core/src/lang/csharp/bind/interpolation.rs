@@ -28,7 +28,7 @@ impl<'a> Binder<'a> {
         Value { constant, form: Form::Interpolated(holes.into()), ..Value::of(self.model.primitive(Primitive::String)) }
     }
 
-    pub(super) fn is_handler(&self, ty: &Ty) -> bool {
+    pub fn is_handler(&self, ty: &Ty) -> bool {
         ty.id().is_some_and(|id| self.model.has_attribute(id, "InterpolatedStringHandler"))
     }
 

@@ -25,7 +25,7 @@ pub struct Lambda<'a> {
     pub declared: Option<Vec<Ty>>,
     pub returns: Option<Ty>,
     pub is_async: bool,
-    body: LambdaBody<'a>,
+    pub body: LambdaBody<'a>,
     /// In a query, the range variables that it sees: those that its first parameter is or carries, then its second.
     ranges: Vec<Ident>,
     env: Env,
@@ -50,7 +50,7 @@ pub struct Trial<'a> {
     parameters: Vec<Ty>,
     /// Not yet settled. The value of an expression body is among them.
     pub returns: Vec<Value<'a>>,
-    has_bare_return: bool,
+    pub has_bare_return: bool,
     end: OnceCell<Reachability>,
     found: Findings,
     errors: usize,
@@ -82,7 +82,7 @@ impl<'a> Lambda<'a> {
 }
 
 /// Whether an expression may be the body of a lambda that returns nothing.
-fn can_be_statement(node: Node) -> bool {
+pub fn can_be_statement(node: Node) -> bool {
     use NodeKind::*;
     match node.kind() {
         Prefix | Postfix => matches!(node.operator(), "++" | "--"),
@@ -214,10 +214,18 @@ impl<'a> Binder<'a> {
         let (mut types, returns) = match &value.form {
             Form::Lambda(lambda) => {
                 let parameters = lambda.declared.clone()?;
+                let is_special = |it: &Parameter| it.passing != Passing::Value || it.default.is_some() || it.is_params;
+                if lambda.parameters.iter().flatten().any(is_special) {
+                    // The compiler makes a delegate for it.
+                    return Some(Ty::Unknown);
+                }
                 let trial = self.try_lambda(lambda, &Callable::default());
                 (parameters, lambda.returns.clone().or_else(|| self.lambda_result(lambda, &trial, None))?)
             }
             Form::Group(group) => match &self.candidates(group)[..] {
+                [only] if only.parameters.iter().any(|it| it.passing != Passing::Value || it.is_optional || it.is_params) => {
+                    return Some(Ty::Unknown);
+                }
                 [only] if only.type_parameters.len() == group.type_arguments.len() => {
                     let close = |ty| filled(ty, &group.type_arguments);
                     (only.parameters.iter().map(|parameter| close(&parameter.ty)).collect(), close(&only.returns))

@@ -71,25 +71,30 @@ struct Search {
 
 impl<'a> Binder<'a> {
     /// The project and framework that the code is compiled in.
-    pub(super) fn assembly(&self) -> AssemblyId {
+    pub fn assembly(&self) -> AssemblyId {
         self.model.assembly_of(self.scope)
     }
 
     /// As this framework, or this version of a package, has it.
-    pub(super) fn ancestry(&self, id: TypeId) -> &'a Ancestry {
+    pub fn ancestry(&self, id: TypeId) -> &'a Ancestry {
         self.model.ancestry_for(self.assembly(), id)
     }
 
     /// Those that this framework, or this version of a package, has.
-    pub(super) fn members_named(&self, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> + use<'a> {
+    pub fn members_named(&self, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> + use<'a> {
         self.model.members_named_for(self.assembly(), owner, name)
     }
 
     /// `through` is the type of the receiver, if that is another instance.
-    pub(super) fn is_accessible(&self, member: MemberId, through: Option<&Ty>) -> bool {
+    pub fn is_accessible(&self, member: MemberId, through: Option<&Ty>) -> bool {
+        self.is_accessible_as(member, self.model.member_access(member), through)
+    }
+
+    /// The same for an accessor, which may have an accessibility of its own.
+    pub fn is_accessible_as(&self, member: MemberId, access: Access, through: Option<&Ty>) -> bool {
         let model = self.model;
         let is_friend = || model.sees_internals_of(self.assembly(), member.owner);
-        match model.member_access(member) {
+        match access {
             _ if self.ignores_access => true,
             Access::Public => true,
             Access::Private => self.enclosing_types().any(|ty| ty == member.owner),
@@ -141,7 +146,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Those that one type declares, without what the compiler would supply only in their absence.
-    pub(super) fn declared_in(&self, owner: &Ty, receiver: &Ty, wanted: Wanted) -> Vec<Method> {
+    pub fn declared_in(&self, owner: &Ty, receiver: &Ty, wanted: Wanted) -> Vec<Method> {
         let model = self.model;
         let mut found: Vec<Method> = Vec::new();
         let Some(owner_id) = owner.id() else { return found };
@@ -155,7 +160,7 @@ impl<'a> Binder<'a> {
         found
     }
 
-    pub(super) fn lookup(&self, ty: &Ty, wanted: Wanted) -> LookupResult {
+    pub fn lookup(&self, ty: &Ty, wanted: Wanted) -> LookupResult {
         let model = self.model;
         let mut search = Search::default();
         'search: for foundation in self.foundations(ty) {
@@ -226,12 +231,12 @@ impl<'a> Binder<'a> {
     }
 
     /// Whether `level` is hidden by an applicable method of `other`.
-    pub(super) fn is_above(&self, level: TypeId, other: TypeId) -> bool {
+    pub fn is_above(&self, level: TypeId, other: TypeId) -> bool {
         level != other && (self.model.derives_from(other, level) || self.is(&Ty::plain(level), Primitive::Object))
     }
 
     /// The extension members of a name, one set for each scope that has any, innermost first.
-    pub(super) fn extensions(&self, wanted: Wanted) -> Vec<Vec<Method>> {
+    pub fn extensions(&self, wanted: Wanted) -> Vec<Vec<Method>> {
         let model = self.model;
         let is_visible = |&class: &TypeId| {
             model.index.sees_type(self.assembly(), class) && model.is_type_accessible(self.scope, class)

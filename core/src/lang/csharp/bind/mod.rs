@@ -8,6 +8,7 @@
 
 mod betterness;
 mod calls;
+mod casts;
 mod collections;
 mod constants;
 mod conversions;
@@ -38,7 +39,11 @@ use std::sync::Arc;
 
 pub use self::islands::Islands;
 use self::scopes::{Env, LocalKind};
-pub use self::value::Value;
+pub use self::value::{Form, Value};
+pub use self::lambdas::can_be_statement;
+pub use self::folding::width;
+pub use self::lookup::{LookupResult, Wanted, is_value};
+pub use self::type_facts::Fit;
 use super::syntax::ast::{self, Ident};
 use super::syntax::{self, Code};
 use crate::base::{HashMap, HashSet, Name, Span, limits};
@@ -90,8 +95,9 @@ fn bind_unit<'a>(
     binder.record_unbound_names(code);
 
     let is_out_of_fuel = binder.fuel == 0;
-    let found = binder.found;
+    let Binder { found, local_constraints, .. } = binder;
     let mut body = BoundBody::new(model, unit.scope.document, unit.owner, tree.clone(), found);
+    body.local_constraints = local_constraints;
     if is_out_of_fuel {
         // Lambdas were bound with unknown parameters, and calls may have failed for that.
         body.diagnostics.clear();
@@ -170,6 +176,13 @@ impl<'a> Binder<'a> {
             errors: 0,
             fuel: limits::TRIAL_EXPRESSIONS + 4 * tree.root().span().len() as usize,
         }
+    }
+
+    /// To ask about types on behalf of a body that is bound already. What it records goes nowhere.
+    pub fn for_questions(body: &'a BoundBody<'a>, scope: Scope) -> Binder<'a> {
+        let mut binder = Binder::new(body.model, scope, body.owner, &body.tree, Detail::Uses);
+        binder.local_constraints.clone_from(&body.local_constraints);
+        binder
     }
 
     fn record_as(&mut self, ident: Ident, target: Target, kind: UseKind, is_proved: bool, ty: Option<&Ty>) {

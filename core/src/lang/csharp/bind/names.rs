@@ -134,7 +134,7 @@ impl<'a> Binder<'a> {
     }
 
     /// From the innermost outward.
-    pub(super) fn enclosing_types(&self) -> impl Iterator<Item = TypeId> + use<'a> {
+    pub fn enclosing_types(&self) -> impl Iterator<Item = TypeId> + use<'a> {
         let model = self.model;
         self.scope.ty.into_iter().flat_map(move |ty| model.index.enclosing(ty))
     }

@@ -94,7 +94,7 @@ impl<'a> Binder<'a> {
     }
 
     /// A `checked` operator counts only within `checked`, where it replaces its plain twin.
-    pub(super) fn suits_checking(&self, operator: MemberId) -> bool {
+    pub fn suits_checking(&self, operator: MemberId) -> bool {
         let model = self.model;
         let is_checked = |id| model.member_decl(id).is(Modifiers::CHECKED);
         if is_checked(operator) || !self.is_checked {
@@ -135,7 +135,7 @@ impl<'a> Binder<'a> {
         if operands.iter().any(|value| self.is_nullable(&value.ty)) { self.lifted(ty) } else { ty }
     }
 
-    pub(super) fn unary(&mut self, operator: Ident, operand: Value<'a>) -> Value<'a> {
+    pub fn unary(&mut self, operator: Ident, operand: Value<'a>) -> Value<'a> {
         let model = self.model;
         let name = operator.name.as_str();
         match name {
@@ -144,7 +144,9 @@ impl<'a> Binder<'a> {
             "&" => return Value::of(Ty::Pointer(self.settle(operand, None).into())),
             "*" => return Value::of(self.settle(operand, None).parts().first().cloned().unwrap_or_default()),
             "^" => {
-                self.coerce(operand, &model.primitive(Int32), operator.at);
+                let number = model.primitive(Int32);
+                let wanted = if self.is_nullable(&operand.ty) { self.lifted(number) } else { number };
+                self.convert_near(operand, &wanted, operator.at);
                 return Value::of(self.model.known_for(self.assembly(), Known::Index));
             }
             "++" | "--" if self.call_in_place(operator, &operand.ty, Vec::new()) => return Value::of(operand.ty),
@@ -152,6 +154,9 @@ impl<'a> Binder<'a> {
         }
         if let Some(ty) = self.user_operator(operator, std::slice::from_ref(&operand)) {
             return Value::of(ty);
+        }
+        if self.is_checking() {
+            self.diagnose_operand(operator, &operand);
         }
         let ty = self.predefined_unary(name, &operand);
         let constant = match (&operand.constant, self.constant_type(&ty)) {
@@ -182,7 +187,7 @@ impl<'a> Binder<'a> {
         self.lifted_for(ty, &[operand])
     }
 
-    pub(super) fn binary(&mut self, operator: Ident, left: Value<'a>, right: Value<'a>) -> Value<'a> {
+    pub fn binary(&mut self, operator: Ident, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         let name = operator.name.as_str();
         if name == "??" {
             return Value::of(self.coalesce(left, right));
@@ -316,8 +321,14 @@ impl<'a> Binder<'a> {
     }
 
     /// 12.15.
-    pub(super) fn coalesce(&mut self, left: Value<'a>, right: Value<'a>) -> Ty {
+    pub fn coalesce(&mut self, left: Value<'a>, right: Value<'a>) -> Ty {
         let at = left.start();
+        if self.is_checking() {
+            self.diagnose_coalescing(&left, &right, at);
+        }
+        if left.is_null() {
+            return self.settle(right, None);
+        }
         let left = self.settle(left, None);
         let unwrapped = self.underlying(&left).clone();
         let ty = match [&unwrapped, &left].into_iter().find(|ty| self.fits(&right, ty) != Fit::No) {
@@ -335,10 +346,13 @@ impl<'a> Binder<'a> {
     }
 
     /// `x op= y`: an instance operator, else `x = x op y`.
-    pub(super) fn compound(&mut self, operator: Ident, target: &Ty, value: Value<'a>) {
+    pub fn compound(&mut self, operator: Ident, target: &Ty, value: Value<'a>) {
         let in_place = Ident::new(&format!("{}=", operator.name), operator.at);
         if !self.call_in_place(in_place, target, vec![value.clone().into()]) {
-            let result = self.binary(operator, Value::of(target.clone()), value);
+            let result = self.binary(operator, Value::of(target.clone()), value.clone());
+            if self.is_checking() {
+                self.diagnose_compound(operator, target, &value, &result);
+            }
             self.record_conversion(&result, target, operator.at, Casting::Implicit);
         }
     }
@@ -350,7 +364,7 @@ impl<'a> Binder<'a> {
     }
 
     /// A condition takes `operator true` where there is no conversion to `bool`. Gives its value, if it is constant.
-    pub(super) fn condition(&mut self, node: Node<'a>) -> Option<Constant> {
+    pub fn condition(&mut self, node: Node<'a>) -> Option<Constant> {
         let value = self.bind(node);
         let constant = value.constant.clone();
         let boolean = self.model.primitive(Boolean);

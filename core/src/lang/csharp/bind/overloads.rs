@@ -35,7 +35,7 @@ impl Parameter {
         }
     }
 
-    fn accepts_passing(&self, argument: &Argument) -> bool {
+    pub fn accepts_passing(&self, argument: &Argument) -> bool {
         match (self.passing, argument.passing) {
             (Passing::In | Passing::RefReadonly, given) => given != Passing::Out,
             // The compiler passes a receiver, and the handler of an interpolated string, by reference on its own.
@@ -98,7 +98,7 @@ pub struct Applicable {
     pub slots: Vec<Slot>,
     pub returns: Ty,
     pub parameter_count: usize,
-    pub is_generic: bool,
+    pub type_arguments: Vec<Ty>,
     /// The type of the `params` parameter, in the expanded form.
     pub expanded: Option<Ty>,
     pub uses_defaults: bool,
@@ -133,7 +133,12 @@ pub fn correspond(parameters: &[Parameter], arguments: &[Argument], form: CallFo
     let expanded = if form == CallForm::Expanded { parameters.len().checked_sub(1) } else { None };
     let mut is_given = vec![false; parameters.len()];
     let mut positions = Vec::with_capacity(arguments.len());
+    let mut has_moved_name = false;
     for (index, argument) in arguments.iter().enumerate() {
+        // After a name that is out of its place, no argument goes by position.
+        if argument.name.is_none() && has_moved_name {
+            return None;
+        }
         let position = match argument.name {
             Some(name) => parameters.iter().position(|parameter| parameter.name == name.name)?,
             None => expanded.map_or(index, |last| index.min(last)),
@@ -142,6 +147,7 @@ pub fn correspond(parameters: &[Parameter], arguments: &[Argument], form: CallFo
         if *is_given.get(position)? && !is_element {
             return None;
         }
+        has_moved_name |= argument.name.is_some() && position != index;
         is_given[position] = true;
         positions.push(position);
     }
@@ -168,7 +174,7 @@ fn near_misses(candidates: &[Callable], arguments: &[Argument]) -> Vec<MemberId>
 
 impl<'a> Binder<'a> {
     /// `with_receiver` makes the receiver of an extension block the first parameter, even of a static member.
-    pub(super) fn callable(&self, member: MemberId, owner: &Ty, with_receiver: bool) -> Callable {
+    pub fn callable(&self, member: MemberId, owner: &Ty, with_receiver: bool) -> Callable {
         let decl = self.model.member_decl_for(self.assembly(), member);
         let signature = self.model.signature(member);
         // In one pass, since the owner's arguments may mention this very method's parameters.
@@ -198,12 +204,12 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(super) fn callables(&self, methods: &[Method]) -> Vec<Callable> {
+    pub fn callables(&self, methods: &[Method]) -> Vec<Callable> {
         let callable = |it: &Method| Callable { level: Some(it.level), ..self.callable(it.id, &it.owner, false) };
         methods.iter().map(callable).collect()
     }
 
-    pub(super) fn resolve_overloads(
+    pub fn resolve_overloads(
         &mut self,
         candidates: &[Callable],
         arguments: &[Argument<'a>],
@@ -213,7 +219,7 @@ impl<'a> Binder<'a> {
         self.best_of(applicable, candidates, arguments)
     }
 
-    pub(super) fn applicable(
+    pub fn applicable(
         &mut self,
         candidates: &[Callable],
         arguments: &[Argument<'a>],
@@ -227,7 +233,7 @@ impl<'a> Binder<'a> {
         applicable
     }
 
-    pub(super) fn best_of(
+    pub fn best_of(
         &mut self,
         mut applicable: Vec<Applicable>,
         candidates: &[Callable],
@@ -345,11 +351,11 @@ impl<'a> Binder<'a> {
             slots,
             returns: filled(&candidate.returns, &inferred).within_size_limit(),
             parameter_count: parameters.len(),
-            is_generic: !inferred.is_empty(),
             expanded: collection.map(|ty| filled(ty, &inferred)),
             uses_defaults,
             fit,
             has_errors,
+            type_arguments: inferred,
         })
     }
 
@@ -360,10 +366,11 @@ impl<'a> Binder<'a> {
         Fit::all(values.chain(functions).map(|(argument, slot)| self.argument_fits(argument, &slot.ty)))
     }
 
-    pub(super) fn argument_fits(&mut self, argument: &Argument<'a>, to: &Ty) -> Fit {
+    pub fn argument_fits(&mut self, argument: &Argument<'a>, to: &Ty) -> Fit {
         let from = &argument.value.ty;
         match (argument.passing, &argument.value.form) {
             (_, Form::Inferred(_)) => Fit::Yes,
+            (Passing::Ref | Passing::Out | Passing::In, Form::Null | Form::Lambda(_) | Form::Group(_)) => Fit::No,
             _ if argument.is_receiver && matches!(from, Ty::Tuple(..)) => self.standard(from, to),
             _ if argument.is_receiver => self.is_subtype(from, to).or(|| self.is_span_conversion(from, to).into()),
             // Which overload a dynamic argument selects is decided at run time.
@@ -392,7 +399,7 @@ impl<'a> Binder<'a> {
         }))
     }
 
-    fn meets_bound(&self, argument: &Ty, bound: &Ty) -> Fit {
+    pub fn meets_bound(&self, argument: &Ty, bound: &Ty) -> Fit {
         if self.is_nullable(argument) {
             return self.same(argument, bound);
         }

@@ -131,6 +131,9 @@ impl<'a> Binder<'a> {
             if !has_method && this.is(ty, Primitive::Object) {
                 return vec![ty.clone(); count];
             }
+            if !has_method && this.is_checking() {
+                this.diagnose_deconstruction(ty, count, at);
+            }
             outputs.iter().map(|local| local.ty()).collect()
         })
     }
@@ -174,7 +177,7 @@ impl<'a> Binder<'a> {
             NodeKind::Declaration => {
                 let ty = match self.declared_type(target.part(Role::Type)) {
                     Some(declared) => {
-                        self.coerce(value, &declared, at);
+                        self.convert_near(value, &declared, at);
                         declared
                     }
                     None => self.settle(value, None),

@@ -12,7 +12,7 @@ use crate::model::{Known, MemberId, Target, Ty, UseKind};
 impl<'a> Binder<'a> {
     /// Calls an instance method. Gives the result's type; `None` if no such method applies, and then the arguments are
     /// left unsettled.
-    pub(super) fn call_member(
+    pub fn call_member(
         &mut self,
         receiver: &Ty,
         name: &str,
@@ -25,7 +25,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Like [`Binder::call_member`], where an extension method will do too.
-    pub(super) fn call_or_extend(
+    pub fn call_or_extend(
         &mut self,
         receiver: &Ty,
         name: &str,
@@ -38,7 +38,7 @@ impl<'a> Binder<'a> {
     }
 
     /// `None` for a receiver of no known type, on which any method of that name may be called.
-    fn group_named(&mut self, receiver: &Ty, ident: Ident) -> Option<Group> {
+    pub(super) fn group_named(&mut self, receiver: &Ty, ident: Ident) -> Option<Group> {
         if matches!(receiver, Ty::Unknown | Ty::Dynamic) {
             self.record_as(ident, Target::Unknown, UseKind::Implicit, false, None);
             return None;
@@ -64,21 +64,21 @@ impl<'a> Binder<'a> {
         Some(self.finish_group(group, Some(call.outcome), UseKind::Implicit, call.arguments))
     }
 
-    fn read_member(&mut self, receiver: &Ty, name: &str, at: u32) -> Option<Ty> {
+    pub fn read_member(&mut self, receiver: &Ty, name: &str, at: u32) -> Option<Ty> {
         let LookupResult::Value(member) = self.lookup(receiver, Wanted::named(name)) else { return None };
         let ty = self.model.signature(member.id).ty.seen_through(&member.owner);
         self.record_member(Ident::new(name, at), member.id, UseKind::Implicit, &ty);
         Some(ty)
     }
 
-    pub(super) fn length_of(&mut self, receiver: &Ty, at: u32) {
+    pub fn length_of(&mut self, receiver: &Ty, at: u32) {
         if self.read_member(receiver, "Length", at).is_none() {
             self.read_member(receiver, "Count", at);
         }
     }
 
     /// The iteration type (C# specification 13.9.5).
-    pub(super) fn element_type(&mut self, collection: &Ty, is_async: bool, at: u32) -> Ty {
+    pub fn element_type(&mut self, collection: &Ty, is_async: bool, at: u32) -> Ty {
         match collection {
             Ty::Array(element, _) => return Ty::clone(element),
             Ty::Dynamic => return Ty::Dynamic,
@@ -102,7 +102,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Tries the collection's own method, then that of its interfaces, then an extension.
-    fn enumerator(&mut self, collection: &Ty, is_async: bool, at: u32) -> Option<Ty> {
+    pub fn enumerator(&mut self, collection: &Ty, is_async: bool, at: u32) -> Option<Ty> {
         let (name, interface) = match is_async {
             true => ("GetAsyncEnumerator", Known::AsyncEnumerable),
             false => ("GetEnumerator", Known::Enumerable),
@@ -122,7 +122,7 @@ impl<'a> Binder<'a> {
     }
 
     /// 12.9.8.
-    pub(super) fn awaited(&mut self, task: &Ty, at: u32) -> Ty {
+    pub fn awaited(&mut self, task: &Ty, at: u32) -> Ty {
         let Some(awaiter) = self.call_or_extend(task, "GetAwaiter", Vec::new(), at) else {
             return if *task == Ty::Dynamic { Ty::Dynamic } else { Ty::Unknown };
         };
@@ -131,7 +131,7 @@ impl<'a> Binder<'a> {
     }
 
     /// 13.14.
-    pub(super) fn dispose(&mut self, resource: &Ty, is_async: bool, at: u32) {
+    pub fn dispose(&mut self, resource: &Ty, is_async: bool, at: u32) {
         let (name, known) = match is_async {
             true => ("DisposeAsync", Known::AsyncDisposable),
             false => ("Dispose", Known::Disposable),
@@ -170,7 +170,7 @@ impl<'a> Binder<'a> {
     }
 
     /// The initializer of a `fixed` statement (23.7).
-    pub(super) fn pin(&mut self, pinned: &Ty, at: u32) {
+    pub fn pin(&mut self, pinned: &Ty, at: u32) {
         if !matches!(pinned, Ty::Array(..) | Ty::Pointer(_)) {
             self.call_or_extend(pinned, "GetPinnableReference", Vec::new(), at);
         }

@@ -162,6 +162,9 @@ impl<'a> Binder<'a> {
             Some(written) => {
                 let ty = self.declared_type(written).unwrap_or_else(|| element.ty.clone());
                 // Each element is cast to the type that is written.
+                if self.is_checking() {
+                    self.diagnose_cast(&element, &ty, at);
+                }
                 self.cast_to(element, &ty, at);
                 self.designate(variable, &ty);
             }

@@ -22,7 +22,7 @@ pub enum Casting {
 
 impl<'a> Binder<'a> {
     /// Whether an expression converts implicitly.
-    pub(super) fn fits(&mut self, value: &Value<'a>, to: &Ty) -> Fit {
+    pub fn fits(&mut self, value: &Value<'a>, to: &Ty) -> Fit {
         if *to == Ty::Unknown {
             return Fit::Maybe;
         }
@@ -59,13 +59,13 @@ impl<'a> Binder<'a> {
     }
 
     /// Binds an expression that has no target.
-    pub(super) fn type_of(&mut self, node: Node<'a>) -> Ty {
+    pub fn type_of(&mut self, node: Node<'a>) -> Ty {
         let value = self.bind(node);
         self.settle(value, None)
     }
 
     /// Binds an expression whose target is known. An array's initializer may stand there, too.
-    pub(super) fn assign(&mut self, node: Node<'a>, to: &Ty) -> Value<'a> {
+    pub fn assign(&mut self, node: Node<'a>, to: &Ty) -> Value<'a> {
         if node.kind() == NodeKind::Initializer {
             let element = to.parts().first().cloned().unwrap_or_default();
             for nested in node.children() {
@@ -79,20 +79,20 @@ impl<'a> Binder<'a> {
     }
 
     /// Converts implicitly, or says why that fails.
-    pub(super) fn convert(&mut self, value: Value<'a>, to: &Ty) {
+    pub fn convert(&mut self, value: Value<'a>, to: &Ty) {
         self.convert_near(value, to, Ident::NONE.at);
     }
 
     /// `nearby` stands in for the place of a value that is not written.
-    pub(super) fn convert_near(&mut self, value: Value<'a>, to: &Ty, nearby: u32) {
-        if self.is_checking() && value.ty != *to {
+    pub fn convert_near(&mut self, value: Value<'a>, to: &Ty, nearby: u32) {
+        if self.is_checking() && value.ty != *to && *to != Ty::Unknown {
             self.diagnose_conversion(&value, to, value.start_or(nearby));
         }
         self.coerce(value, to, nearby);
     }
 
     /// Converts implicitly, where whoever chose the target has seen to the errors. Gives the value's own type.
-    pub(super) fn coerce(&mut self, value: Value<'a>, to: &Ty, nearby: u32) -> Ty {
+    pub fn coerce(&mut self, value: Value<'a>, to: &Ty, nearby: u32) -> Ty {
         self.record_conversion(&value, to, value.start_or(nearby), Casting::Implicit);
         if let (Form::Interpolated(holes), Some(node)) = (&value.form, value.node)
             && self.is_from_source(to)
@@ -103,13 +103,13 @@ impl<'a> Binder<'a> {
         self.settle(value, Some(to))
     }
 
-    pub(super) fn cast_to(&mut self, value: Value<'a>, to: &Ty, at: u32) {
+    pub fn cast_to(&mut self, value: Value<'a>, to: &Ty, at: u32) {
         self.record_conversion(&value, to, at, Casting::Explicit);
         self.settle(value, Some(to));
     }
 
     /// An operator that is declared in source is also a use, at `at`.
-    pub(super) fn record_conversion(&mut self, value: &Value<'a>, to: &Ty, at: u32, casting: Casting) {
+    pub fn record_conversion(&mut self, value: &Value<'a>, to: &Ty, at: u32, casting: Casting) {
         if *to == Ty::Unknown {
             return;
         }
@@ -190,7 +190,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Binds what waited for the target, and gives the value's type.
-    pub(super) fn settle(&mut self, value: Value<'a>, to: Option<&Ty>) -> Ty {
+    pub fn settle(&mut self, value: Value<'a>, to: Option<&Ty>) -> Ty {
         if !value.waits_for_target() {
             return value.ty;
         }
@@ -244,7 +244,7 @@ impl<'a> Binder<'a> {
     }
 
     /// The best common type of several expressions (C# specification 12.6.3.15).
-    pub(super) fn common_type(&self, values: &[Value<'a>]) -> Option<Ty> {
+    pub fn common_type(&self, values: &[Value<'a>]) -> Option<Ty> {
         let mut types: Vec<Ty> = Vec::new();
         for value in values.iter().filter(|value| value.has_type()) {
             if value.ty == Ty::Unknown || types.len() > MOST_COMMON_CANDIDATES {
@@ -258,7 +258,7 @@ impl<'a> Binder<'a> {
     }
 
     /// The candidate to which all of `lower` convert, and all other such candidates too.
-    pub(super) fn widest(&self, candidates: &[Ty], lower: &[Ty]) -> Option<Ty> {
+    pub fn widest(&self, candidates: &[Ty], lower: &[Ty]) -> Option<Ty> {
         let takes_all = |to: &Ty, types: &[Ty]| Fit::all(types.iter().map(|from| self.converts(from, to)));
         // Those that surely take all are preferred to those that only may.
         let mut best = Fit::Maybe;

@@ -64,38 +64,38 @@ pub struct SpanType<'t> {
 }
 
 impl Binder<'_> {
-    pub(super) fn is(&self, ty: &Ty, primitive: Primitive) -> bool {
+    pub fn is(&self, ty: &Ty, primitive: Primitive) -> bool {
         ty.id().is_some() && *ty == self.model.primitive(primitive)
     }
 
     /// For the types that a project may declare itself: see [`Model::known_for`](crate::model::Model::known_for).
-    pub(super) fn is_known_here(&self, ty: &Ty, known: Known) -> bool {
+    pub fn is_known_here(&self, ty: &Ty, known: Known) -> bool {
         let is_in_system = ty.id().is_some_and(|id| self.model.index.ty(id).namespace == "System");
         let may_be_it = is_in_system || matches!(ty, Ty::Missing(..));
         may_be_it && self.model.primitive_of(ty).is_none() && *ty == self.model.known_for(self.assembly(), known)
     }
 
-    pub(super) fn kind_of(&self, ty: &Ty) -> Option<TypeKind> {
+    pub fn kind_of(&self, ty: &Ty) -> Option<TypeKind> {
         ty.id().map(|id| self.model.index.ty(id).kind)
     }
 
     /// Whether it, or the `T` of its `T?`, is declared in source.
-    pub(super) fn is_from_source(&self, ty: &Ty) -> bool {
+    pub fn is_from_source(&self, ty: &Ty) -> bool {
         self.underlying(ty).id().is_some_and(|id| self.model.index.ty(id).in_library.is_none())
     }
 
-    pub(super) fn is_ref_struct(&self, ty: &Ty) -> bool {
+    pub fn is_ref_struct(&self, ty: &Ty) -> bool {
         ty.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::REF))
     }
 
     /// Of a type argument, whose position counts those of the enclosing types too.
-    pub(super) fn variance(&self, id: TypeId, position: usize) -> Variance {
+    pub fn variance(&self, id: TypeId, position: usize) -> Variance {
         let own = position.checked_sub(self.model.index.ty(id).outer_arity);
         let declared = &self.model.type_decl_for(self.assembly(), id).type_parameters;
         own.and_then(|own| declared.get(own)).map_or(Variance::None, |it| it.variance)
     }
 
-    pub(super) fn constraints(&self, parameter: &Ty) -> Constraints {
+    pub fn constraints(&self, parameter: &Ty) -> Constraints {
         match parameter {
             Ty::LocalParameter(at, _) => self.local_constraints.get(at).cloned().unwrap_or_default(),
             _ => self.model.constraints(parameter),
@@ -103,7 +103,7 @@ impl Binder<'_> {
     }
 
     /// A type parameter's constraints, with those of the type parameters among them. Cycles end.
-    fn all_constraints(&self, parameter: &Ty) -> Constraints {
+    pub fn all_constraints(&self, parameter: &Ty) -> Constraints {
         let mut all = self.constraints(parameter);
         let mut next = 0;
         while let Some(ty) = all.types.get(next) {
@@ -118,13 +118,13 @@ impl Binder<'_> {
         all
     }
 
-    pub(super) fn is_value_type(&self, ty: &Ty) -> bool {
+    pub fn is_value_type(&self, ty: &Ty) -> bool {
         matches!(ty, Ty::Tuple(..))
             || self.kind_of(ty).is_some_and(TypeKind::is_value_type)
             || ty.is_type_parameter() && self.constraints(ty).is_struct
     }
 
-    pub(super) fn is_reference_type(&self, ty: &Ty) -> bool {
+    pub fn is_reference_type(&self, ty: &Ty) -> bool {
         match ty {
             Ty::Named(..) => !self.is_value_type(ty),
             Ty::Array(..) | Ty::Anonymous(..) | Ty::Dynamic => true,
@@ -143,7 +143,7 @@ impl Binder<'_> {
     }
 
     /// The `T` of `T?`, else the type itself.
-    pub(super) fn underlying<'t>(&self, ty: &'t Ty) -> &'t Ty {
+    pub fn underlying<'t>(&self, ty: &'t Ty) -> &'t Ty {
         if let Ty::MaybeNullable(inner) = ty {
             inner
         } else {
@@ -151,18 +151,18 @@ impl Binder<'_> {
         }
     }
 
-    pub(super) fn is_nullable(&self, ty: &Ty) -> bool {
+    pub fn is_nullable(&self, ty: &Ty) -> bool {
         self.model.is_known(ty, Known::Nullable)
     }
 
     /// What `?.` and lifted operators make of a type.
-    pub(super) fn lifted(&self, ty: Ty) -> Ty {
+    pub fn lifted(&self, ty: Ty) -> Ty {
         let needs_wrapping = self.is_value_type(&ty) && !self.is_nullable(&ty) && !self.is(&ty, Primitive::Void);
         if needs_wrapping { self.model.known(Known::Nullable, &[ty]) } else { ty }
     }
 
     /// The named types that give a type its members: itself, what stands behind it, or its constraints.
-    pub(super) fn foundations(&self, ty: &Ty) -> Vec<Ty> {
+    pub fn foundations(&self, ty: &Ty) -> Vec<Ty> {
         let model = self.model;
         match ty {
             Ty::Named(..) => vec![ty.clone()],
@@ -184,7 +184,7 @@ impl Binder<'_> {
     }
 
     /// Each instance of the definition of `like` that `ty` is, derives from or implements.
-    pub(super) fn instances(&self, ty: &Ty, like: &Ty) -> Vec<Ty> {
+    pub fn instances(&self, ty: &Ty, like: &Ty) -> Vec<Ty> {
         let mut found = Vec::new();
         if let (Ty::Array(element, 1), Ty::Named(id, _)) = (ty, like)
             && ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(like, known))
@@ -206,13 +206,13 @@ impl Binder<'_> {
     }
 
     /// Whether it may have members and bases that we cannot see.
-    pub(super) fn is_incomplete(&self, ty: &Ty) -> bool {
+    pub fn is_incomplete(&self, ty: &Ty) -> bool {
         let is_open = |ty: &Ty| ty.is_opaque() || ty.id().is_some_and(|id| self.ancestry(id).is_incomplete);
         is_open(ty) || ty.is_type_parameter() && self.foundations(ty).iter().any(is_open)
     }
 
     /// Whether it, or a base class, may have more members than we know of.
-    pub(super) fn may_have_unseen_members(&self, ty: &Ty) -> bool {
+    pub fn may_have_unseen_members(&self, ty: &Ty) -> bool {
         let model = self.model;
         let is_open = |id: TypeId| {
             let entry = model.index.ty(id);
@@ -228,13 +228,13 @@ impl Binder<'_> {
     }
 
     /// Whether its bases are known only up to a limit. Unlike a missing base, those past it may be our own types.
-    pub(super) fn has_bases_past_limit(&self, ty: &Ty) -> bool {
+    pub fn has_bases_past_limit(&self, ty: &Ty) -> bool {
         let is_cut = |ty: &Ty| ty.id().is_some_and(|id| self.ancestry(id).cut.is_some());
         is_cut(ty) || ty.is_type_parameter() && self.foundations(ty).iter().any(is_cut)
     }
 
     /// The identity conversion (C# specification 10.2.2).
-    pub(super) fn same(&self, a: &Ty, b: &Ty) -> Fit {
+    pub fn same(&self, a: &Ty, b: &Ty) -> Fit {
         let parts = || {
             if a.parts().len() == b.parts().len() {
                 Fit::all(a.parts().iter().zip(b.parts()).map(|(a, b)| self.same(a, b)))
@@ -274,7 +274,7 @@ impl Binder<'_> {
     }
 
     /// How a delegate, an expression tree of one, or a function pointer is called.
-    pub(super) fn delegate_of(&self, ty: &Ty) -> Option<Callable> {
+    pub fn delegate_of(&self, ty: &Ty) -> Option<Callable> {
         let ty = self.model.argument_of(ty, Known::Expression).unwrap_or(ty);
         if let Ty::FunctionPointer(types) = ty {
             return types.split_last().map(|(returns, parameters)| Callable::unnamed(parameters, returns));
@@ -285,7 +285,7 @@ impl Binder<'_> {
         Some(self.callable(self.members_named(ty.id()?, Name::new("Invoke")).next()?, ty, false))
     }
 
-    pub(super) fn span_of<'t>(&self, ty: &'t Ty) -> Option<SpanType<'t>> {
+    pub fn span_of<'t>(&self, ty: &'t Ty) -> Option<SpanType<'t>> {
         if let Some(element) = self.model.argument_of(ty, Known::ReadOnlySpan) {
             return Some(SpanType { element, is_read_only: true });
         }
@@ -293,7 +293,7 @@ impl Binder<'_> {
     }
 
     /// What an async function with this return type returns; `void` for a task with no result.
-    pub(super) fn async_result(&self, returns: &Ty) -> Ty {
+    pub fn async_result(&self, returns: &Ty) -> Ty {
         match returns {
             Ty::Named(_, arguments) => {
                 arguments.last().cloned().unwrap_or_else(|| self.model.primitive(Primitive::Void))
@@ -303,7 +303,7 @@ impl Binder<'_> {
     }
 
     /// Whether an async function may return it. Other task-like types are known by an attribute on themselves.
-    pub(super) fn is_task_like(&self, ty: &Ty) -> bool {
+    pub fn is_task_like(&self, ty: &Ty) -> bool {
         let is_task = self.model.is_known(ty, Known::Task) || self.model.is_known(ty, Known::TaskOf);
         is_task || ty.id().is_some_and(|id| self.model.has_attribute(id, "AsyncMethodBuilder"))
     }

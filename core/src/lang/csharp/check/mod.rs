@@ -1,20 +1,29 @@
 //! The errors in C# that are certain. What a missing package or a generator could explain is withheld.
 
+mod entry_point;
 mod interop;
 pub mod suggest;
 
-use super::syntax::errors;
-use super::{CSharp, generators, is_csharp};
-use crate::base::{Span, parallel};
+use super::rules::{self, Judged};
+use super::{CSharp, generators, is_csharp, syntax};
+use crate::base::{HashSet, parallel};
 use crate::decl::Modifiers;
 use crate::model::Diagnostic;
 use crate::model::frontend::Checking;
 use crate::model::index::{DocumentId, TypeId};
-use crate::model::{Checked, Checker, Finding, Model, Severity, SyntaxError, Ty, Unit, Unread};
+use crate::model::{Checked, Checker, Doubt, Finding, Model, Severity, Ty, Unit, Unread};
 
 impl Checking for CSharp {
-    fn syntax_error(&self, checker: &Checker, document: DocumentId) -> Option<SyntaxError> {
-        errors::first_token_error(checker.model.document(document).summary.code())
+    fn check_file(&self, checker: &Checker, document: DocumentId) -> Checked {
+        let mut checked = Checked::default();
+        match syntax::syntax_errors(checker.model.document(document).summary.code()) {
+            Some(errors) => checked.findings.extend(errors.into_iter().map(|error| error.in_document(document))),
+            None => checked.doubts.push(Doubt { document, at: 0, construct: "a file that nests too deep for its syntax to be judged" }),
+        }
+        if checked.findings.is_empty() && !checker.gaps_of(document).files {
+            checked.findings.extend(entry_point::error(checker.model, document).map(|error| error.in_document(document)));
+        }
+        checked
     }
 
     fn check_units(&self, checker: &Checker, units: Vec<&Unit>) -> Checked {
@@ -34,12 +43,19 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
         let at = body.tree.unreadable.first().unwrap_or(&unit.span).start;
         return Checked { unread: vec![Unread { document, at, limit: Some(limit) }], ..Checked::default() };
     }
-    if let Some(&first) = body.tree.unreadable.iter().min_by_key(|span| span.start) {
-        return explain(model, unit, first);
+    if let Some(first) = body.tree.unreadable.iter().min_by_key(|span| span.start) {
+        return Checked { unread: vec![Unread { document, at: first.start, limit: None }], ..Checked::default() };
     }
+    // In markup, the C# is only a part of what the compiler sees.
+    let judged = match is_csharp(&model.document(document).summary) {
+        true => rules::judge(&body, unit, checker.bindings, checker.wants_warnings),
+        false => Judged { errors: body.diagnostics.clone(), ..Judged::default() },
+    };
     let mut checked = Checked::default();
-    for diagnostic in body.diagnostics {
-        let is_error = is_certain(checker, document, &diagnostic) && !interop::may_explain(model, unit, &diagnostic);
+    let is_sure = |it: &Diagnostic| is_certain(checker, document, it) && !interop::may_explain(model, unit, it);
+    let mut seen = HashSet::default();
+    for diagnostic in judged.errors.into_iter().filter(|it| seen.insert((it.at, it.id, it.message.clone()))) {
+        let is_error = is_sure(&diagnostic);
         let Diagnostic { at, id, message, missing, .. } = diagnostic;
         if is_error {
             let fix = missing.and_then(|missing| suggest::fix(model, unit.scope, &missing));
@@ -48,21 +64,11 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
             checked.withheld.push(Finding { document, at, severity: Severity::Warning, id, message, fix: None });
         }
     }
+    for Diagnostic { at, id, message, .. } in judged.warnings.into_iter().filter(is_sure) {
+        checked.warnings.push(Finding { document, at, severity: Severity::Warning, id, message, fix: None });
+    }
+    checked.doubts.extend(judged.doubts.into_iter().map(|(at, construct)| Doubt { document, at, construct }));
     checked
-}
-
-/// The grammar has gaps, so a place that the parser cannot read is an error only if we can name the cause.
-fn explain(model: &Model, unit: &Unit, doubtful: Span) -> Checked {
-    let document = unit.scope.document;
-    let summary = &model.document(document).summary;
-    let mut error = None;
-    if is_csharp(summary) {
-        error = errors::missing_semicolon(summary.code(), unit.shape, unit.span, doubtful);
-    }
-    match error {
-        Some(error) => Checked { findings: vec![error.in_document(document)], ..Checked::default() },
-        None => Checked { unread: vec![Unread { document, at: doubtful.start, limit: None }], ..Checked::default() },
-    }
 }
 
 fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) -> bool {
@@ -70,6 +76,8 @@ fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) 
     let gaps = checker.gaps_of(document);
     let is_whole = |id: TypeId| match model.index.ty(id).in_library {
         Some(_) if has_twin(model, id) => false,
+        // No package replaces the core of the class library.
+        Some(_) if !gaps.has_other_library && is_in_core(model, id) => true,
         Some(_) => gaps.names.is_none() || model.primitive(crate::decl::Primitive::Object).id() == Some(id),
         None => !may_gain_members(checker, id) && !interop::is_known_in_part(model, id),
     };
@@ -91,6 +99,11 @@ fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) 
             .rests_on
             .iter()
             .any(|ty| ty.mentions(&|ty| ty.id().is_some_and(|id| !with_ancestors(id).all(is_whole))))
+}
+
+fn is_in_core(model: &Model, id: TypeId) -> bool {
+    let assembly = model.index.assembly(model.index.ty(id).assembly);
+    matches!(assembly.name.as_str(), "System.Runtime" | "System.Collections" | "System.Console" | "System.Linq" | "mscorlib" | "netstandard")
 }
 
 /// Whether another library has a type of the same full name that we keep apart from it, because some project references

@@ -1,13 +1,7 @@
-//! The syntax errors that are certain. The grammar has gaps, so its failure alone proves nothing.
+//! What the tokens alone show to be wrong in a fragment of any shape, such as the new text of a member.
 
-use super::excerpt::Excerpt;
 use super::lexer::{Code, Kind, Token};
-use super::parse::Wrapping;
-use crate::base::{Span, limits};
-use crate::model::{Shape, SyntaxError};
-
-/// How many places are tried for a missing semicolon, nearest to the parser's complaint first.
-const SEMICOLON_TRIALS: usize = 12;
+use crate::model::SyntaxError;
 
 fn error(at: u32, id: &'static str, message: &str) -> SyntaxError {
     SyntaxError { at, id, message: message.to_owned() }
@@ -66,34 +60,4 @@ pub fn first_token_error(code: Code) -> Option<SyntaxError> {
         previous = Some(token);
     }
     open.pop().map(|opener| unclosed(opener, previous.map_or(0, |last| last.span.end)))
-}
-
-fn parses(code: Code, shape: Shape, span: Span) -> bool {
-    let Wrapping { before, after } = Wrapping::of(shape);
-    span.len() <= limits::BODY_BYTES
-        && Excerpt::new(code, before, span, after).parse().is_some_and(|tree| !tree.root_node().has_error())
-}
-
-/// For a unit that does not parse, around `doubtful`: a place where one semicolon makes it parse.
-pub fn missing_semicolon(code: Code, shape: Shape, span: Span, doubtful: Span) -> Option<SyntaxError> {
-    let tokens: Vec<Token> = code.lexer_in(span).collect();
-    let may_end = |at: &usize| {
-        let ends_value = matches!(
-            tokens[*at].kind,
-            Kind::Word | Kind::Number | Kind::Quoted | Kind::Mark(b')' | b']' | b'}' | b'+' | b'-' | b'!')
-        );
-        ends_value && tokens.get(at + 1).is_none_or(|next| next.starts_line || next.is(b'}'))
-    };
-    let places = (0..tokens.len()).filter(may_end).map(|at| tokens[at].span.end);
-    let mut places: Vec<u32> =
-        places.filter(|&at| code.text.as_bytes().get(at as usize).is_none_or(u8::is_ascii_whitespace)).collect();
-    places.sort_by_cached_key(|&at| {
-        (doubtful.start.saturating_sub(at) + at.saturating_sub(doubtful.end), at.abs_diff(doubtful.start))
-    });
-    let repairs = |&at: &u32| {
-        // It takes the place of a blank, so that no offset moves.
-        let text = [&code.text[..at as usize], ";", code.text.get(at as usize + 1..).unwrap_or("")].concat();
-        parses(Code { text: &text, ..code }, shape, Span::new(span.start, span.end.max(at + 1)))
-    };
-    places.into_iter().take(SEMICOLON_TRIALS).find(repairs).map(|at| error(at, "CS1002", "a ; is missing"))
 }

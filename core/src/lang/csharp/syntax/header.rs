@@ -7,7 +7,7 @@ use super::parse::{Wrapping, parse_within};
 use super::type_syntax::{self, passing_of, type_ref};
 use crate::base::{Name, Span, limits};
 use crate::decl::{
-    AccessorKind, Attribute, Extension, MemberDecl, MemberKind, Modifiers, Primitive, Segment, TypeDecl, TypeKind,
+    AccessorKind, Annotations, Attribute, Extension, MemberDecl, MemberKind, Modifiers, Primitive, Segment, TypeDecl, TypeKind,
     TypePath, TypeRef, Using, Written,
 };
 use crate::model::tree::{Node, NodeKind, Role};
@@ -91,7 +91,32 @@ pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
     if matches!(outline.kind, MemberKind::Constructor | MemberKind::Finalizer) {
         decl.ty = TypeRef::Primitive(Primitive::Void);
     }
+    annotate(code, outline, &mut decl);
     decl
+}
+
+/// Reads the attributes about null and about references, also from before a property's accessors.
+fn annotate(code: Code, outline: &MemberOutline, decl: &mut MemberDecl) {
+    for (name, arguments) in attributes(code, &outline.extent) {
+        let arguments = arguments.of(code.text);
+        decl.annotations |= Annotations::of_attribute(name, arguments.contains("true"));
+        if name == "NotNullIfNotNull" {
+            let named = arguments.rsplit(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty());
+            if let Some(parameter) = decl.parameters.iter_mut().find(|it| Some(it.name.as_str()) == named) {
+                parameter.annotations |= Annotations::DECIDES_RESULT;
+            }
+        }
+    }
+    if let (MemberKind::Property | MemberKind::Indexer, Body::Block(block)) = (outline.kind, outline.body) {
+        let mut lexer = code.lexer_in(Span::new(block.start + 1, block.end));
+        while let Some(token) = lexer.next() {
+            match token.kind {
+                Kind::Mark(b'{') => drop(lexer.skip_braces()),
+                Kind::Word => decl.annotations |= Annotations::of_attribute(lexer.text_of(token), false),
+                _ => {}
+            }
+        }
+    }
 }
 
 fn read_signature(node: Node, decl: &mut MemberDecl) {

@@ -115,7 +115,7 @@ fn without_indentation(inside: &str) -> Option<String> {
     Some(text)
 }
 
-fn code_units(escaped: &str) -> Option<Vec<u16>> {
+pub(super) fn code_units(escaped: &str) -> Option<Vec<u16>> {
     let mut units = Vec::new();
     let mut rest = escaped;
     while let Some((plain, escape)) = rest.split_once('\\') {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Code, Extent, TypeOutline, errors, inactive_spans, parse, parse_member, parse_type, skim};
+use super::{Code, Extent, TypeOutline, inactive_spans, parse, parse_member, parse_type, skim};
 use crate::base::Span;
 use crate::decl::{MemberKind, Parameter, TypeKind, TypeRef};
 use crate::model::tree::NodeKind;
@@ -12,7 +12,7 @@ use crate::model::{MemberOutline, Shape};
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Reading {
-    /// Where the tokens alone are taken to show an error.
+    /// Where `check` finds the first syntax error.
     token_error: Option<u32>,
     units: Vec<Unit>,
 }
@@ -55,7 +55,8 @@ pub fn read(text: &str, defines: &[String]) -> Reading {
             units.push(reader.unit(shape, member.extent.span, Some(member_header(code, member))));
         }
     }
-    Reading { token_error: errors::first_token_error(code).map(|error| reader.offset(error.at)), units }
+    let errors = super::syntax_errors(code).unwrap_or_default();
+    Reading { token_error: errors.first().map(|error| reader.offset(error.at)), units }
 }
 
 fn readable(parameters: &[Parameter]) -> usize {

@@ -2,7 +2,7 @@
 
 use super::lexer::{Code, Kind};
 use crate::base::{Name, limits};
-use crate::decl::{Constraint, Parameter, Passing, Primitive, Segment, TypeParameter, TypePath, TypeRef, Variance};
+use crate::decl::{Annotations, Constraint, Parameter, Passing, Primitive, Segment, TypeParameter, TypePath, TypeRef, Variance};
 use crate::model::tree::{Node, NodeKind, Role};
 
 /// .NET's limit on the dimensions of an array.
@@ -128,6 +128,11 @@ pub fn parameter(node: Node) -> Parameter {
     let mut parameter =
         Parameter { name: name.name, at: name.at, ty: type_ref(ty), passing: passing_of(ty), ..Parameter::default() };
     for part in node.children_and_tokens() {
+        for attribute in part.children_of_kind(NodeKind::Attribute) {
+            let name = type_ref(attribute.part(Role::Name)).last_name().unwrap_or_default();
+            let is_true = attribute.last().text().contains("true");
+            parameter.annotations |= Annotations::of_attribute(name.trim_end_matches("Attribute"), is_true);
+        }
         match part.kind() {
             NodeKind::AttributeList if has_optional_attribute(part) => parameter.default = Some("default".into()),
             NodeKind::Modifier | NodeKind::Token => apply_modifier(&mut parameter, &part.name()),

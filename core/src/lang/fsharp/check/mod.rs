@@ -19,11 +19,12 @@ use crate::model::{Checked, Checker, Model, SyntaxError, Unit};
 const NOT_DEFINED: &str = "FS0039";
 
 impl Checking for FSharp {
-    fn syntax_error(&self, checker: &Checker, id: DocumentId) -> Option<SyntaxError> {
+    fn check_file(&self, checker: &Checker, id: DocumentId) -> Checked {
         let document = checker.model.document(id);
         let gaps = checker.gaps_of(id);
         let needs_header = !gaps.files && is_followed(checker.model, document);
-        first_error(document.summary.code(), Rules { is_layout_strict: !gaps.has_loose_layout, needs_header })
+        let rules = Rules { is_layout_strict: !gaps.has_loose_layout, needs_header };
+        Checked::in_part(id, first_error(document.summary.code(), rules), "F#")
     }
 
     fn syntax_error_alone(&self, summary: &Summary) -> Option<SyntaxError> {

@@ -34,7 +34,7 @@ impl Binder<'_> {
         }
     }
 
-    fn has_known_signature(&self, member: MemberId) -> bool {
+    pub fn has_known_signature(&self, member: MemberId) -> bool {
         let signature = self.model.signature(member);
         let types =
             signature.parameters.iter().map(|(_, ty)| ty).chain([&signature.ty]).chain(&signature.explicit_interface);
@@ -42,13 +42,13 @@ impl Binder<'_> {
     }
 
     /// Whether every namesake in the type and above it can be compared with the member.
-    fn can_compare(&self, id: TypeId, member: MemberId) -> bool {
+    pub fn can_compare(&self, id: TypeId, member: MemberId) -> bool {
         let name = self.model.member_name(member);
         let owners = std::iter::once(id).chain(self.ancestry(id).classes.iter().filter_map(Ty::id));
         owners.flat_map(|owner| self.members_named(owner, name)).chain([member]).all(|it| self.has_known_signature(it))
     }
 
-    fn show_member(&self, member: MemberId) -> String {
+    pub fn show_member(&self, member: MemberId) -> String {
         let model = self.model;
         let decl = self.model.member_decl(member);
         let types: Vec<String> = model.signature(member).parameters.iter().map(|(_, ty)| model.show(ty)).collect();
@@ -201,7 +201,7 @@ impl Binder<'_> {
     }
 
     /// Whether an interface's member has no implementation of its own.
-    fn is_left_open(&self, member: MemberId) -> bool {
+    pub fn is_left_open(&self, member: MemberId) -> bool {
         let model = self.model;
         let decl = model.member_decl_for(self.assembly(), member);
         let Some(place) = model.member_place(member) else {

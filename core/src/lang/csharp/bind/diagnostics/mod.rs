@@ -2,14 +2,20 @@
 //! missing package or a generator could explain. This file has the names that are not found.
 
 mod calls;
+mod constraints;
 mod declarations;
+mod functions;
+mod operators;
 mod values;
 
 use super::Binder;
 use super::lookup::{LookupResult, Wanted};
 use super::value::Receiver;
 use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::{Detail, Diagnostic, Meaning, Missing, Symbol, Target, Ty};
+use crate::decl::Primitive;
+use crate::model::index::TypeId;
+use crate::model::tree::{Node, NodeKind};
+use crate::model::{Position, Detail, Diagnostic, Meaning, Missing, Symbol, Target, Ty};
 
 impl Binder<'_> {
     pub(super) fn is_checking(&self) -> bool {
@@ -23,7 +29,7 @@ impl Binder<'_> {
     }
 
     /// Whether nothing in it or above it is missing.
-    fn is_known_well(&self, ty: &Ty) -> bool {
+    pub fn is_known_well(&self, ty: &Ty) -> bool {
         !ty.mentions(&|ty| *ty == Ty::Dynamic || self.is_incomplete(ty))
     }
 
@@ -43,6 +49,7 @@ impl Binder<'_> {
             qualifier = self.found.uses.iter().rfind(|found| found.at + found.name.len() as u32 == end);
         }
         let diagnostic = match qualifier.map(|found| found.target) {
+            Some(Target::Symbol(outer)) if let Some(diagnostic) = self.unusable_within(outer, ident, arity) => diagnostic,
             Some(Target::Symbol(Symbol::Namespace(outer))) => {
                 Diagnostic::new(ident.at, "CS0234", format!("the namespace {outer} has no type or namespace {name}"))
             }
@@ -51,14 +58,47 @@ impl Binder<'_> {
                 let message = format!("{} has no nested type {name}", model.index.ty(outer).name);
                 Diagnostic::new(ident.at, "CS0426", message).resting_on([model.self_type(outer)])
             }
+            _ if before.ends_with("global::") => {
+                Diagnostic::new(ident.at, "CS0400", format!("the global namespace has no type or namespace {name}"))
+            }
+            _ if before.ends_with("::") => Diagnostic::new(ident.at, "CS0432", format!("no alias before {name} leads to it")),
+            Some(Target::Other | Target::Local(_)) if qualifier.and_then(|it| it.ty.as_deref()).is_some_and(Ty::is_type_parameter) => {
+                Diagnostic::new(ident.at, "CS0704", format!("a type parameter has no nested type {name}"))
+            }
             _ if is_qualified || self.is_within_bases_past_limit() => return,
             _ => self.unknown_simple_type(ident, arity),
         };
         self.report(Diagnostic { needs_all_names: true, missing: Some(Missing::Type(name, arity)), ..diagnostic });
     }
 
-    fn unknown_simple_type(&self, Ident { name, at }: Ident, arity: usize) -> Diagnostic {
+    /// For a type of that name that is in `outer`, but is hidden or takes another number of type arguments.
+    fn unusable_within(&self, outer: Symbol, Ident { name, at }: Ident, arity: usize) -> Option<Diagnostic> {
         let model = self.model;
+        let is_within = |id: &&TypeId| match (outer, model.index.ty(**id).parent) {
+            (Symbol::Namespace(namespace), None) => model.index.ty(**id).namespace == namespace && model.index.sees_type(self.assembly(), **id),
+            (Symbol::Type(outer), Some(parent)) => outer == parent || model.derives_from(outer, parent),
+            _ => false,
+        };
+        let namesakes = model.index.types_named(name).iter().filter(is_within);
+        let found = namesakes.map(|&id| model.index.ty(id)).min_by_key(|entry| entry.arity != arity)?;
+        Some(match found.arity {
+            same if same == arity => Diagnostic::new(at, "CS0122", format!("{name} is not accessible here")),
+            0 => Diagnostic::new(at, "CS0308", format!("{name} takes no type arguments")),
+            other => Diagnostic::new(at, "CS0305", format!("{name} takes {other} type arguments, not {arity}")),
+        })
+    }
+
+    fn unknown_simple_type(&self, ident: Ident, arity: usize) -> Diagnostic {
+        let model = self.model;
+        let Ident { name, at } = ident;
+        if let Some(diagnostic) = self.enclosing_types().find_map(|id| self.unusable_within(Symbol::Type(id), ident, arity))
+            && self.scope.position != Position::BaseList
+        {
+            return diagnostic.resting_on(self.enclosing_self_types());
+        }
+        if arity > 0 && matches!(model.lookup(self.scope, name, &[]), Some(Meaning::Type(ty)) if ty.is_type_parameter()) {
+            return Diagnostic::new(at, "CS0307", format!("{name} takes no type arguments"));
+        }
         let mut in_scope = Vec::new();
         for (level, own) in model.levels(self.scope) {
             in_scope.push(own);
@@ -82,6 +122,8 @@ impl Binder<'_> {
                 let id = if other.arity == 0 { "CS0308" } else { "CS0305" };
                 Diagnostic::new(at, id, format!("{name} takes {} type arguments, not {arity}", other.arity))
             }
+            _ if name == "var" => Diagnostic::new(at, "CS0825", "var stands only for the type of a local variable".to_owned()),
+            _ if self.env.find(name).is_some() => Diagnostic::new(at, "CS0118", format!("{name} is a variable, and a type is needed")),
             _ => Diagnostic::new(at, "CS0246", format!("the type or namespace {name} is not found")),
         };
         let rivals = usable.iter().map(|(id, _)| Ty::plain(*id));
@@ -107,7 +149,18 @@ impl Binder<'_> {
             return;
         }
         let as_type = self.unknown_simple_type(ident, wanted.type_arguments.len());
-        let diagnostic = if !wanted.is_invoked && as_type.id != "CS0246" {
+        let any_use = Wanted { is_invoked: false, type_arguments: &[], ..wanted };
+        let member = around.iter().map(|owner| self.lookup(owner, any_use)).find(|it| !matches!(it, LookupResult::Nothing));
+        let is_type = model.lookup(self.scope, name, wanted.type_arguments).is_some();
+        let diagnostic = if let Some(member) = member {
+            self.misused(ident, &member, wanted).resting_on(owners)
+        } else if self.env.find(name).is_some() {
+            Diagnostic::new(ident.at, "CS0307", format!("{name} is a variable, and takes no type arguments"))
+        } else if wanted.is_invoked && is_type {
+            Diagnostic::new(ident.at, "CS1955", format!("{name} is not a method")).resting_on(owners)
+        } else if let Some(diagnostic) = around.iter().find_map(|owner| self.accessor_named(owner, ident)) {
+            diagnostic
+        } else if !wanted.is_invoked && as_type.id != "CS0246" {
             as_type
         } else if around.iter().any(|owner| self.is_hidden_by_access(owner, wanted)) {
             Diagnostic::new(ident.at, "CS0122", format!("{name} is not accessible here")).resting_on(owners)
@@ -132,21 +185,28 @@ impl Binder<'_> {
         let name = ident.name;
         // What a delegate, a tuple or a pointer has beyond what we model is not worth a false alarm.
         let is_delegates = matches!(name.as_str(), "BeginInvoke" | "EndInvoke") && self.delegate_of(owner).is_some();
-        if name.is_empty() || is_delegates || self.is_incomplete(owner) || self.foundations(owner).is_empty() {
+        if name.is_empty() || is_delegates || self.is_incomplete(owner) || *owner == Ty::Dynamic {
             return;
         }
         let shown = self.model.show(owner);
+        if self.is(owner, Primitive::Void) {
+            return self.report(Diagnostic::new(ident.at, "CS0023", format!("void has no member {name}")));
+        }
         let is_static = matches!(receiver, Receiver::Type(_));
         let any_use = Wanted { is_invoked: false, type_arguments: &[], ..wanted };
         let diagnostic = match self.lookup(owner, any_use) {
-            LookupResult::Value(_) | LookupResult::Type(_) => {
-                Diagnostic::new(ident.at, "CS1955", format!("{shown}.{name} is not a method"))
+            member @ (LookupResult::Value(_) | LookupResult::Type(_) | LookupResult::Methods(_)) => {
+                self.misused(Ident::new(&format!("{shown}.{name}"), ident.at), &member, wanted)
             }
-            LookupResult::Methods(_) => {
-                Diagnostic::new(ident.at, "CS0305", format!("{shown}.{name} takes another number of type arguments"))
+            LookupResult::Nothing if self.is_reached_only_through_this(owner, any_use) => {
+                Diagnostic::new(ident.at, "CS1540", format!("{name} is protected, so it cannot be reached through {shown} here"))
             }
             LookupResult::Nothing if self.is_hidden_by_access(owner, any_use) => {
                 Diagnostic::new(ident.at, "CS0122", format!("{shown}.{name} is not accessible here"))
+            }
+            LookupResult::Nothing if let Some(diagnostic) = self.accessor_named(owner, ident) => diagnostic,
+            LookupResult::Nothing if is_static && owner.is_type_parameter() => {
+                Diagnostic::new(ident.at, "CS0704", format!("the type parameter {shown} has no static member {name}"))
             }
             LookupResult::Nothing if is_static => {
                 Diagnostic::new(ident.at, "CS0117", format!("{shown} has no member {name}"))
@@ -160,6 +220,55 @@ impl Binder<'_> {
         let needs_all_names = !is_static || diagnostic.id == "CS0122";
         let missing = Some(Missing::Member(name, owner.clone()));
         self.report(Diagnostic { needs_all_names, missing, ..diagnostic.resting_on(self.foundations(owner)) });
+    }
+
+    fn is_reached_only_through_this(&self, owner: &Ty, wanted: Wanted) -> bool {
+        !matches!(self.lookup(owner, Wanted { is_through_instance: false, ..wanted }), LookupResult::Nothing)
+    }
+
+    /// For a member that is there, but cannot be called, or not with so many type arguments.
+    fn misused(&self, Ident { name, at }: Ident, member: &LookupResult, wanted: Wanted) -> Diagnostic {
+        match member {
+            LookupResult::Methods(methods) if methods.iter().all(|it| self.model.member_decl(it.id).type_parameters.is_empty()) => {
+                Diagnostic::new(at, "CS0308", format!("{name} takes no type arguments"))
+            }
+            LookupResult::Methods(_) => Diagnostic::new(at, "CS0305", format!("{name} takes another number of type arguments")),
+            LookupResult::Value(_) if !wanted.type_arguments.is_empty() => Diagnostic::new(at, "CS0307", format!("{name} takes no type arguments")),
+            LookupResult::Type(_) if !wanted.is_invoked => Diagnostic::new(at, "CS0308", format!("{name} takes no type arguments")),
+            _ => Diagnostic::new(at, "CS1955", format!("{name} is not a method")),
+        }
+    }
+
+    /// For `get_Count` and its kin.
+    fn accessor_named(&self, owner: &Ty, Ident { name, at }: Ident) -> Option<Diagnostic> {
+        let (prefix, rest) = name.split_once('_')?;
+        let member = if rest == "Item" || rest == "Chars" { "this[]" } else { rest };
+        let exists = !matches!(self.lookup(owner, Wanted::named(member)), LookupResult::Nothing);
+        let is_accessor = matches!(prefix, "get" | "set" | "add" | "remove") && exists || prefix == "op";
+        is_accessor.then(|| Diagnostic::new(at, "CS0571", format!("{name} is an accessor or an operator, and has no name to be called by")))
+    }
+
+    pub(super) fn diagnose_no_value(&mut self, node: Node, meaning: &Meaning) {
+        let diagnostic = match meaning {
+            Meaning::Type(ty) if ty.is_opaque() => return,
+            // A query may start from a type that has static methods for its clauses.
+            _ if node.parent().is_some_and(|parent| parent.kind() == NodeKind::From) => return,
+            Meaning::Type(_) => Diagnostic::new(node.start(), "CS0119", format!("{} is a type, and a value is needed", node.text())),
+            Meaning::Namespace(..) => Diagnostic::new(node.start(), "CS0118", format!("{} is a namespace, and a value is needed", node.text())),
+        };
+        // A member that we cannot see would come before the type.
+        let around = self.enclosing_self_types();
+        if around.iter().all(|ty| self.is_known_well(ty)) {
+            self.report(diagnostic.resting_on(around));
+        }
+    }
+
+    pub(super) fn diagnose_attribute_name(&mut self, at: u32, is_ambiguous: bool) {
+        let (id, message) = match is_ambiguous {
+            true => ("CS1614", "this name fits two attribute classes, one with the suffix Attribute and one without"),
+            false => ("CS0616", "this class is no attribute"),
+        };
+        self.report(Diagnostic { needs_all_names: true, ..Diagnostic::new(at, id, message.to_owned()) });
     }
 
     pub(super) fn diagnose_meaning(&mut self, ident: Ident, meaning: &Meaning) {

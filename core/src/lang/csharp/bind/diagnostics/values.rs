@@ -1,120 +1,145 @@
-//! Values that do not convert, and operands that no operator takes.
+//! Values that do not convert.
 
-use crate::decl::{Primitive, TypeKind};
-use crate::lang::csharp::bind::Binder;
-use crate::lang::csharp::bind::type_facts::Fit;
-use crate::lang::csharp::bind::value::{Form, Value};
-use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::Diagnostic;
-use crate::model::{Constant, Ty};
+use super::super::Binder;
+use super::super::target_typing::Casting;
+use super::super::type_facts::Fit;
+use super::super::value::{Form, Value};
+use crate::decl::Primitive;
+use crate::model::tree::NodeKind;
+use crate::model::{Constant, Diagnostic, Ty};
 
 impl<'a> Binder<'a> {
     pub(super) fn show_value(&self, value: &Value) -> String {
-        if matches!(value.form, Form::Null) { "null".to_owned() } else { self.model.show(&value.ty) }
+        match value.form {
+            _ if value.has_type() => return self.model.show(&value.ty),
+            Form::Null => "null",
+            Form::Lambda(_) => "a lambda",
+            Form::Group(_) => "a method",
+            Form::Collection(_) => "a collection",
+            Form::Tuple(..) => "a tuple",
+            _ => "a value with no type",
+        }
+        .to_owned()
     }
 
-    /// Only for the forms and the types whose conversions we model in full.
+    /// Whether nothing that could decide its conversions is missing.
+    pub(super) fn is_seen_whole(&self, value: &Value) -> bool {
+        match &value.form {
+            Form::Collection(parts) | Form::Tuple(parts, _) | Form::Branches(parts) => parts.iter().all(|part| self.is_seen_whole(part)),
+            Form::Group(group) => !self.is_open_group(group) && !group.receiver.ty().mentions(&|ty| matches!(ty, Ty::Missing(..))),
+            _ => !value.has_type() || self.is_whole_type(&value.ty),
+        }
+    }
+
+    pub(super) fn is_whole_type(&self, ty: &Ty) -> bool {
+        !ty.mentions(&|ty| self.is_incomplete(ty) || matches!(ty, Ty::FunctionPointer(_)))
+    }
+
     pub(super) fn cannot_convert(&mut self, value: &Value<'a>, to: &Ty) -> bool {
-        let is_exotic = |ty: &Ty| matches!(ty, Ty::Pointer(_) | Ty::FunctionPointer(_));
-        let is_modelled = match value.form {
-            Form::Null => !to.is_type_parameter(),
-            Form::Plain | Form::Interpolated(_) => self.is_known_well(&value.ty) && !is_exotic(&value.ty),
-            // Whatever its body does, a function is neither a number nor a string.
-            Form::Lambda(_) => return self.model.primitive_of(to).is_some_and(|it| it != Primitive::Object),
-            _ => false,
-        };
-        is_modelled
-            && !(is_exotic(to)
-                || self.is_incomplete(to)
-                || to.mentions(&|ty| matches!(ty, Ty::Missing(..) | Ty::MaybeNullable(_))))
-            && self.fits(value, to) == Fit::No
+        // In a formal type, an unknown part stands for a type argument that is yet to be inferred.
+        let is_missing = |ty: &Ty| *ty != Ty::Unknown && self.is_incomplete(ty) || matches!(ty, Ty::FunctionPointer(_));
+        self.is_seen_whole(value) && !to.mentions(&is_missing) && self.fits(value, to) == Fit::No
     }
 
-    fn is_number(&self, ty: &Ty) -> bool {
-        use Primitive::{Boolean, Object, String, Void};
-        self.model.primitive_of(ty).is_some_and(|primitive| !matches!(primitive, Boolean | Object | String | Void))
+    /// The types in a conversion that a package or a generator could give more than we see.
+    fn involved(&self, value: &Value, to: &Ty) -> Vec<Ty> {
+        [&value.ty, to].into_iter().filter(|ty| self.model.primitive_of(self.underlying(ty)).is_none()).cloned().collect()
     }
 
     pub(in crate::lang::csharp::bind) fn diagnose_conversion(&mut self, value: &Value<'a>, to: &Ty, at: u32) {
-        if self.is(to, Primitive::Void) || !self.cannot_convert(value, to) {
+        if self.is(to, Primitive::Void) {
             return;
         }
-        let is_scalar =
-            |ty| self.is_number(self.underlying(ty)) || self.kind_of(self.underlying(ty)) == Some(TypeKind::Enum);
-        let has_cast = is_scalar(&value.ty) && is_scalar(to) || self.standard(to, &value.ty) == Fit::Yes;
-        // Another constant of its type would convert.
-        let is_out_of_range = matches!(value.constant, Some(Constant::Integer(_)))
-            && self.model.primitive_of(self.underlying(to)).is_some()
-            && self.standard_from(&Value::constant(value.ty.clone(), Constant::Integer(1)), to) == Fit::Yes;
-        let message = format!("{} does not convert to {}", self.show_value(value), self.model.show(to));
-        let diagnostic = match value.form {
-            Form::Null => Diagnostic::new(at, "CS0037", message),
-            Form::Lambda(_) => {
-                Diagnostic::new(at, "CS1660", format!("a lambda does not convert to {}", self.model.show(to)))
-            }
-            _ if is_out_of_range => Diagnostic::new(at, "CS0031", format!("{message}, which cannot hold its value")),
-            _ if has_cast => Diagnostic::new(at, "CS0266", format!("{message} without a cast")),
-            _ => Diagnostic::new(at, "CS0029", message),
-        };
-        let involved = [&value.ty, to].into_iter().filter(|ty| self.model.primitive_of(ty).is_none()).cloned();
-        self.report(diagnostic.resting_on(involved.collect::<Vec<_>>()));
+        // A `stackalloc` is a span to us, and a pointer where one is asked for.
+        if value.node.is_some_and(|node| node.kind() == NodeKind::StackAlloc) && matches!(to, Ty::Pointer(_)) {
+            return;
+        }
+        if let Some(diagnostic) = self.why_no_conversion(value, to, at) {
+            self.report(diagnostic);
+        } else {
+            self.diagnose_rival_operators(value, to, Casting::Implicit, at);
+        }
     }
 
-    /// For operands that no user-defined operator takes.
-    pub(in crate::lang::csharp::bind) fn diagnose_operands(&mut self, operator: Ident, operands: [&Value<'a>; 2]) {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Sort {
-            Number,
-            Truth,
-            Text,
-            Enum,
-            /// A class, an interface or an array that no operator converts.
-            Reference,
+    /// `None` unless it surely does not convert.
+    pub fn why_no_conversion(&mut self, value: &Value<'a>, to: &Ty, at: u32) -> Option<Diagnostic> {
+        if !self.cannot_convert(value, to) {
+            return None;
         }
-        let sort = |value: &Value| {
-            let ty = self.underlying(&value.ty);
-            if !matches!(value.form, Form::Plain) || !self.is_known_well(ty) {
-                return None;
+        let message = format!("{} does not convert to {}", self.show_value(value), self.model.show(to));
+        let diagnostic = match (&value.form, self.underlying(to)) {
+            (Form::Null, _) if to.is_type_parameter() => Diagnostic::new(at, "CS0403", format!("{message}, which may be a struct")),
+            (Form::Null, _) => Diagnostic::new(at, "CS0037", message),
+            (Form::Lambda(_) | Form::Group(_), _) => return self.why_no_delegate(value, to, at),
+            (Form::Collection(elements), _) => match self.collection_element(to) {
+                Some(element) => return self.first_that_fails(elements, std::iter::repeat(&element), at),
+                None => Diagnostic::new(at, "CS9174", message),
+            },
+            (Form::Tuple(elements, _), Ty::Tuple(types, _)) if elements.len() == types.len() => {
+                return self.first_that_fails(elements, types.iter(), at);
             }
-            let converts = |id| self.members_named(id, crate::base::Name::new("implicit")).next().is_some();
-            let is_convertible = || {
-                ty.id()
-                    .is_some_and(|id| converts(id) || self.ancestry(id).classes.iter().filter_map(Ty::id).any(converts))
-            };
-            match self.kind_of(ty) {
-                _ if self.is_number(ty) => Some(Sort::Number),
-                _ if self.is(ty, Primitive::Boolean) => Some(Sort::Truth),
-                _ if self.is(ty, Primitive::String) => Some(Sort::Text),
-                Some(TypeKind::Enum) => Some(Sort::Enum),
-                Some(TypeKind::Class | TypeKind::Interface) if !is_convertible() => Some(Sort::Reference),
-                _ => None,
-            }
+            (Form::Tuple(..), _) if !value.has_type() => Diagnostic::new(at, "CS8135", message),
+            (Form::Branches(arms), _) if !value.has_type() => return self.first_that_fails(arms, std::iter::repeat(to), at),
+            _ if value.node.is_some_and(|node| node.kind() == NodeKind::StackAlloc) => Diagnostic::new(at, "CS8346", message),
+            _ if self.is_out_of_range(value, to) => Diagnostic::new(at, "CS0031", format!("{message}, which cannot hold its value")),
+            _ if self.lacks_suffix(value, to) => Diagnostic::new(at, "CS0664", format!("{message}: the literal needs a suffix")),
+            _ if self.casts(value, to) == Fit::Yes => Diagnostic::new(at, "CS0266", format!("{message} without a cast")),
+            _ => Diagnostic::new(at, "CS0029", message),
         };
-        let Some((a, b)) = sort(operands[0]).zip(sort(operands[1])) else { return };
-        let either = |sort| a == sort || b == sort;
-        let is_constant_number = |(value, sort): (&Value, Sort)| sort == Sort::Number && value.constant.is_some();
-        let is_enum_pair =
-            either(Sort::Enum) && (a == b || [(operands[0], a), (operands[1], b)].into_iter().any(is_constant_number));
-        let is_numeric = (a, b) == (Sort::Number, Sort::Number);
-        let applies = match operator.name.as_str() {
-            "&&" | "||" => (a, b) == (Sort::Truth, Sort::Truth),
-            "==" | "!=" => a == b || is_enum_pair || either(Sort::Reference) && either(Sort::Text),
-            "<" | ">" | "<=" | ">=" => is_numeric || is_enum_pair,
-            "&" | "|" | "^" => is_numeric || is_enum_pair || (a, b) == (Sort::Truth, Sort::Truth),
-            "+" if either(Sort::Text) => true,
-            "+" | "-" => [a, b].iter().all(|sort| matches!(sort, Sort::Number | Sort::Enum)),
-            _ => is_numeric,
-        };
-        if !applies {
-            let [left, right] = operands.map(|value| self.show_value(value));
-            let diagnostic = Diagnostic::new(
-                operator.at,
-                "CS0019",
-                format!("no operator {} takes {left} and {right}", operator.name),
-            );
-            let involved: Vec<Ty> = operands.iter().map(|value| value.ty.clone()).collect();
-            // An extension block may add an operator.
-            self.report(Diagnostic { needs_all_names: self.language_version >= 14, ..diagnostic.resting_on(involved) });
+        Some(diagnostic.resting_on(self.involved(value, to)))
+    }
+
+    fn first_that_fails<'t>(&mut self, values: &[Value<'a>], types: impl Iterator<Item = &'t Ty>, at: u32) -> Option<Diagnostic> {
+        values.iter().zip(types).find_map(|(value, ty)| self.why_no_conversion(value, ty, value.start_or(at)))
+    }
+
+    /// Another constant of its type would convert.
+    fn is_out_of_range(&self, value: &Value, to: &Ty) -> bool {
+        matches!(value.constant, Some(Constant::Integer(_)))
+            && self.model.primitive_of(to).is_some()
+            && self.standard_from(&Value::constant(value.ty.clone(), Constant::Integer(1)), to) == Fit::Yes
+    }
+
+    fn lacks_suffix(&self, value: &Value, to: &Ty) -> bool {
+        value.node.is_some_and(|node| node.kind() == NodeKind::Literal)
+            && self.is(&value.ty, Primitive::Double)
+            && (self.is(to, Primitive::Single) || self.is(to, Primitive::Decimal))
+    }
+
+    pub(in crate::lang::csharp::bind) fn diagnose_cast(&mut self, value: &Value<'a>, to: &Ty, at: u32) {
+        if !self.is_seen_whole(value) || !self.is_whole_type(to) {
+            return;
         }
+        if self.casts(value, to) != Fit::No {
+            return self.diagnose_rival_operators(value, to, Casting::Explicit, at);
+        }
+        if !value.has_type() {
+            return self.diagnose_conversion(value, to, at);
+        }
+        let message = format!("{} cannot be cast to {}", self.show_value(value), self.model.show(to));
+        self.report(Diagnostic::new(at, "CS0030", message).resting_on(self.involved(value, to)));
+    }
+
+    fn diagnose_rival_operators(&mut self, value: &Value<'a>, to: &Ty, casting: Casting, at: u32) {
+        if !value.has_type() && !value.is_null() || !self.is_from_source(&value.ty) && !self.is_from_source(to) {
+            return;
+        }
+        let is_built_in = self.standard_from(value, to) != Fit::No || casting == Casting::Explicit && self.casts_by_language(&value.ty, to) != Fit::No;
+        if !is_built_in && self.has_rival_operators(value, to, casting) {
+            let message = format!("several operators convert {} to {}, and none is the best", self.show_value(value), self.model.show(to));
+            self.report(Diagnostic::new(at, "CS0457", message).resting_on(self.involved(value, to)));
+        }
+    }
+
+    pub(in crate::lang::csharp::bind) fn diagnose_deconstruction(&mut self, ty: &Ty, count: usize, at: u32) {
+        let shown = self.model.show(ty);
+        let diagnostic = match ty {
+            Ty::Tuple(elements, _) => Diagnostic::new(at, "CS8132", format!("{shown} has {} elements, not {count}", elements.len())),
+            Ty::Dynamic => Diagnostic::new(at, "CS8133", "a dynamic value cannot be deconstructed".to_owned()),
+            // A pattern takes any `ITuple` apart.
+            _ if !self.is_whole_type(ty) || !self.instances(ty, &self.model.external("System.Runtime.CompilerServices", "ITuple")).is_empty() => return,
+            _ => Diagnostic { needs_all_names: true, ..Diagnostic::new(at, "CS8129", format!("{shown} has no Deconstruct with {count} out parameters")) },
+        };
+        self.report(diagnostic.resting_on([ty.clone()]));
     }
 }

@@ -5,7 +5,7 @@ mod functions;
 mod patterns;
 
 pub use functions::{Function, FunctionBody};
-pub use patterns::{Designation, ObjectPattern, Pattern, SwitchSection};
+pub use patterns::{Designation, ObjectPattern, Pattern, PropertyPattern, SwitchSection};
 
 use crate::base::Name;
 use crate::decl::Passing;

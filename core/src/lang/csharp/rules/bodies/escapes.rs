@@ -1,0 +1,261 @@
+//! Ref safety (C# specification 9.7.2, 16.4.12): no reference, and no ref struct, may outlive what it points to.
+//!
+//! Each expression has two *contexts*: how far its value may go, and how far a reference to it may. A context is a
+//! depth, and the lower it is, the further. In `Span<int> s = stackalloc int[1]; return s;` the value of `s` has the
+//! depth of the method, and a result needs that of the caller.
+
+use crate::decl::{Annotations, MemberKind, Modifiers, Parameter, Passing};
+use crate::lang::csharp::rules::context::{Sort, VariableKind, ancestors_in_function, function_around, is_by_reference, is_initialized_member};
+use crate::lang::csharp::rules::{Rules};
+use crate::lang::csharp::syntax::{ast};
+use crate::model::tree::NodeKind::{Assignment, Binary, Block, Call, Cast, Collection, Conditional, Declaration, Declarator, Element, Fixed, For, ForEach, Identifier, Initializer, Member, New, Postfix, Prefix, StackAlloc, SwitchArm, SwitchBody, SwitchExpression, This, Using};
+use crate::model::tree::{Node, Role};
+use crate::model::{Known, Ty};
+
+const CALLER: u32 = 0;
+/// It may be returned, but not stored through another parameter.
+const RETURN_ONLY: u32 = 1;
+const METHOD: u32 = 2;
+
+/// How many variables are followed to their initializers.
+const MOST_LINKS: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    depth: u32,
+    /// What keeps it from going further.
+    cause: Option<Node<'a>>,
+}
+
+const FREE: Context = Context { depth: CALLER, cause: None };
+
+fn narrowest<'a>(contexts: impl IntoIterator<Item = Context<'a>>) -> Context<'a> {
+    contexts.into_iter().fold(FREE, |so_far, next| if next.depth > so_far.depth { next } else { so_far })
+}
+
+/// Of the scope that holds the node.
+fn depth_of(node: Node) -> u32 {
+    let scopes = ancestors_in_function(node).filter(|it| matches!(it.kind(), Block | For | ForEach | Using | Fixed | SwitchBody));
+    METHOD + (scopes.count() as u32).saturating_sub(1)
+}
+
+fn is_scoped(declaration: Node) -> bool {
+    let holder = declaration.parent().map(|it| if it.kind() == Declarator { it.parent().unwrap_or(it) } else { it });
+    holder.is_some_and(|it| it.has_token("scoped") || it.part(Role::Type).has_token("scoped"))
+}
+
+impl<'a> Rules<'a> {
+    /// A local has the context of what it starts with.
+    fn of_local(&mut self, declaration: Node<'a>, is_reference: bool) -> u32 {
+        let key = (declaration.start(), is_reference);
+        if let Some(&known) = self.escapes.get(&key) {
+            return known;
+        }
+        // Its initializer may name it, and locals are asked about in their order, so a long chain is known link by link.
+        self.escapes.insert(key, CALLER);
+        let parent = declaration.parent().unwrap_or(declaration);
+        let source = match parent.kind() {
+            ForEach => parent.child(Role::Right),
+            Declarator => parent.initial_value(),
+            _ => None,
+        };
+        let depth = match source {
+            _ if is_scoped(declaration) => depth_of(declaration),
+            _ if self.escape_links > MOST_LINKS => CALLER,
+            Some(source) => {
+                self.escape_links += 1;
+                let context = if is_reference && parent.kind() != ForEach { self.of_reference(source) } else { self.of_value(source) };
+                self.escape_links -= 1;
+                context.depth
+            }
+            None => {
+                if parent.kind() != Declarator {
+                    self.doubt(declaration, "a ref struct that an expression declares");
+                }
+                CALLER
+            }
+        };
+        self.escapes.insert(key, depth);
+        depth
+    }
+
+    fn of_value(&mut self, node: Node<'a>) -> Context<'a> {
+        let node = node.unwrapped();
+        let here = |depth| Context { depth, cause: Some(node) };
+        if !self.types.is_ref_struct(&self.ty(node)) {
+            return FREE;
+        }
+        match node.kind() {
+            StackAlloc => here(METHOD),
+            Identifier if let Some(declaration) = self.declaration_of(node) => match self.variable_kind(node) {
+                Some(VariableKind::Parameter(Passing::Value)) if is_scoped(declaration) || declaration.parent().is_some_and(|it| it.has_token("params")) => here(METHOD),
+                Some(VariableKind::Parameter(Passing::Out)) => here(RETURN_ONLY),
+                Some(VariableKind::Parameter(_)) => FREE,
+                _ => here(self.of_local(declaration, false)),
+            },
+            Conditional => narrowest([Role::Consequence, Role::Alternative].map(|role| self.of_value(node.part(role)))),
+            SwitchExpression => narrowest(Vec::from_iter(node.children_of_kind(SwitchArm).map(|arm| self.of_value(arm.last())))),
+            Cast => self.of_value(node.part(Role::Value)),
+            Assignment => self.of_value(node.part(Role::Left)),
+            Binary | Prefix | Postfix => narrowest(Vec::from_iter(node.children().map(|operand| self.of_value(operand)))),
+            Collection if node.children().any(|it| self.body.constant(it).is_none()) || self.model.is_known(&self.ty(node), Known::Span) && node.children().next().is_some() => here(depth_of(node)),
+            Member if self.body.member(node).is_some_and(|id| self.model.member_kind(id) == MemberKind::Field) => self.of_value(node.part(Role::Subject)),
+            Member | Element | Call | New => self.of_result(node),
+            _ => FREE,
+        }
+    }
+
+    fn of_reference(&mut self, node: Node<'a>) -> Context<'a> {
+        let node = node.unwrapped();
+        let here = |depth| Context { depth, cause: Some(node) };
+        let in_struct = self.types.is_value_type(&self.own_type());
+        let is_unscoped = self.own_decl().is_some_and(|it| it.annotations.contains(Annotations::UNSCOPED_REF));
+        let of_this = if in_struct && !is_unscoped { here(METHOD) } else { FREE };
+        match node.kind() {
+            This => of_this,
+            Prefix if node.operator() == "*" => FREE,
+            Conditional if is_by_reference(node.part(Role::Consequence)) => narrowest([Role::Consequence, Role::Alternative].map(|role| self.of_reference(node.part(role)))),
+            Assignment if is_by_reference(node.part(Role::Right)) => self.of_reference(node.part(Role::Left)),
+            Identifier if let Some(declaration) = self.declaration_of(node) => match self.variable_kind(node) {
+                Some(VariableKind::Parameter(Passing::Value)) => here(METHOD),
+                Some(VariableKind::Parameter(_)) if declaration.parent().is_some_and(|it| it.text().contains("UnscopedRef")) => FREE,
+                Some(VariableKind::Parameter(Passing::Out)) if self.language_version >= 11 => here(METHOD),
+                Some(VariableKind::Parameter(_)) if is_scoped(declaration) => here(METHOD),
+                Some(VariableKind::Parameter(_)) => here(RETURN_ONLY),
+                Some(VariableKind::Reference(_)) => here(self.of_local(declaration, true)),
+                _ => here(depth_of(declaration)),
+            },
+            Identifier | Member | Element | Call => match self.callee_of(node).map(|id| (id, self.model.member_decl(id))) {
+                Some((id, decl)) if matches!(decl.kind, MemberKind::Field | MemberKind::Event) && !decl.is(Modifiers::CONST) => match node.child(Role::Subject) {
+                    _ if self.model.is_static(id) || decl.passing != Passing::Value => FREE,
+                    Some(subject) if self.types.is_value_type(&self.ty(subject)) => self.of_reference(subject),
+                    Some(_) => FREE,
+                    None => of_this,
+                },
+                Some((_, decl)) if decl.passing != Passing::Value => self.of_result(node),
+                Some(_) => here(depth_of(node)),
+                None if node.kind() == Member && matches!(self.ty(node.part(Role::Subject)), Ty::Tuple(..)) => self.of_reference(node.part(Role::Subject)),
+                None if node.kind() == Call => self.of_result(node),
+                None => FREE,
+            },
+            Declaration => here(depth_of(node)),
+            // It is copied to a temporary.
+            _ => here(depth_of(node)),
+        }
+    }
+
+    /// Each argument with how its parameter is declared, the receiver first.
+    fn inputs(&self, node: Node<'a>) -> Vec<(Node<'a>, Parameter)> {
+        let callee = self.callee_of(node);
+        let access = if node.kind() == Call { node.part(Role::Callee) } else { node };
+        let mut inputs = Vec::new();
+        if let Some(subject) = access.child(Role::Subject).filter(|&it| self.sort(it) == Sort::Value) {
+            let extended = callee.filter(|&id| self.extended_receiver(node, id)).map(|id| self.model.member_decl(id).parameters[0].clone());
+            inputs.push((subject, extended.unwrap_or_default()));
+        }
+        match callee {
+            Some(callee) => inputs.extend(self.pairs(node, callee).into_iter().map(|pair| (pair.argument.value, pair.parameter.clone()))),
+            None => inputs.extend(ast::arguments(node).map(|it| (it.value, Parameter { passing: it.passing, ..Parameter::default() }))),
+        }
+        inputs
+    }
+
+    /// What a call gives may point to whatever went in, unless that is `scoped`.
+    fn of_result(&mut self, node: Node<'a>) -> Context<'a> {
+        let returns_reference = self.callee_of(node).is_none_or(|id| self.model.member_decl(id).passing != Passing::Value);
+        let mut contexts = Vec::new();
+        for (argument, parameter) in self.inputs(node) {
+            let is_scoped = parameter.is_scoped || parameter.is_params;
+            match parameter.passing {
+                Passing::Value if is_scoped => {}
+                Passing::Out => {}
+                Passing::Value => contexts.push(self.of_value(argument)),
+                // Before ref fields, a ref struct could not hold on to a reference.
+                _ if is_scoped || !returns_reference && self.language_version < 11 => contexts.push(self.of_value(argument)),
+                _ => contexts.extend([self.of_value(argument), self.of_reference(argument)]),
+            }
+        }
+        for element in node.child_of_kind(Initializer).into_iter().flat_map(Node::children).filter(|it| it.kind() == Assignment) {
+            contexts.push(self.of_value(element.part(Role::Right)));
+        }
+        narrowest(contexts)
+    }
+
+    fn report_escape(&mut self, context: Context<'a>, whole: Node<'a>, is_reference: bool) {
+        let Some(cause) = context.cause else { return };
+        let is_part = cause != whole.unwrapped() && cause.role() == Role::Subject;
+        let id = match self.variable_kind(cause) {
+            _ if cause.kind() == StackAlloc => "CS8353",
+            _ if cause.kind() == Collection => "CS9203",
+            Some(_) if self.types.is_ref_struct(&self.ty(cause)) && (!is_reference || self.of_value(cause).depth == context.depth) => "CS8352",
+            Some(VariableKind::Parameter(Passing::Value)) => if is_part { "CS8167" } else { "CS8166" },
+            Some(VariableKind::Parameter(_)) if context.depth == RETURN_ONLY => "CS9077",
+            Some(VariableKind::Parameter(_)) => if is_part { "CS9076" } else { "CS9075" },
+            Some(VariableKind::Reference(_)) => if is_part { "CS8158" } else { "CS8157" },
+            Some(_) => if is_part { "CS8169" } else { "CS8168" },
+            None if cause.kind() == This || cause.kind() == Identifier => "CS8170",
+            None => "CS8156",
+        };
+        // In unsafe code the compiler only warns.
+        if !self.is_in_unsafe(whole) {
+            self.error(cause, id, "{} would be used after it has gone out of scope");
+        }
+    }
+
+    pub(super) fn escaping_result(&mut self, value: Node<'a>, ty: &Ty) {
+        let context = if self.types.is_ref_struct(ty) { self.of_value(value) } else { FREE };
+        if context.depth > RETURN_ONLY {
+            self.report_escape(context, value, false);
+        }
+    }
+
+    pub(super) fn escaping_reference(&mut self, value: Node<'a>) {
+        let context = self.of_reference(value);
+        if context.depth > RETURN_ONLY {
+            self.report_escape(context, value, true);
+        }
+    }
+
+    pub(super) fn escaping_assignment(&mut self, target: Node<'a>, value: Node<'a>) {
+        if !self.types.is_ref_struct(&self.ty(target)) || is_initialized_member(target) || ast::is_keyword(target, "_") {
+            return;
+        }
+        // What a constructor stores in `this` is what it returns.
+        let is_constructing = self.own_decl().is_some_and(|it| it.kind == MemberKind::Constructor) || function_around(target).part(Role::Name).name() == "init";
+        let allowed = self.of_value(target).depth.max(if is_constructing { RETURN_ONLY } else { CALLER });
+        let context = self.of_value(value);
+        if context.depth > allowed {
+            self.report_escape(context, value, false);
+        }
+    }
+
+    pub(super) fn escaping_reference_assignment(&mut self, target: Node<'a>, value: Node<'a>) {
+        if self.of_reference(value).depth > self.of_reference(target).depth && !self.is_in_unsafe(target) {
+            self.error(target, "CS8374", "{} lives longer than what it would refer to");
+        }
+    }
+
+    /// A call may store any of its arguments in a ref struct that it gets by reference (the rule that arguments must match).
+    pub(super) fn mixed_arguments(&mut self, call: Node<'a>) {
+        if !ast::arguments(call).any(|it| self.types.is_ref_struct(&self.ty(it.value))) {
+            return;
+        }
+        let inputs = self.inputs(call);
+        let is_readonly = |ty: &Ty| ty.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::READONLY));
+        let has_readonly_this = self.callee_of(call).is_some_and(|id| self.model.member_decl(id).is(Modifiers::READONLY));
+        let is_written = |(argument, parameter): &&(Node, Parameter)| {
+            let is_receiver = argument.role() == Role::Subject && !parameter.is_this;
+            let ty = self.ty(*argument);
+            self.types.is_ref_struct(&ty) && argument.kind() != Declaration && !ast::is_keyword(*argument, "_") && if is_receiver { !is_readonly(&ty) && !has_readonly_this } else { matches!(parameter.passing, Passing::Ref | Passing::Out) }
+        };
+        let written = Vec::from_iter(inputs.iter().filter(is_written).map(|(argument, _)| *argument));
+        let Some(widest) = written.into_iter().map(|it| self.of_value(it).depth).min() else { return };
+        for (argument, parameter) in inputs {
+            let is_kept_out = parameter.passing == Passing::Out || parameter.passing == Passing::Value && (parameter.is_scoped || parameter.is_params);
+            let context = if is_kept_out { FREE } else { self.of_value(argument) };
+            if context.depth > widest.max(RETURN_ONLY) {
+                return self.report_escape(context, argument, false);
+            }
+        }
+    }
+}

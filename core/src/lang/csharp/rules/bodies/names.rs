@@ -1,0 +1,195 @@
+//! What a name may be used as where it stands (C# specification 12.8.4, 12.8.7, 12.8.14, 12.8.15).
+
+use crate::decl::{MemberKind, Modifiers, Passing, TypeKind};
+use crate::lang::csharp::bind::{is_value};
+use crate::lang::csharp::rules::context::{Sort, VariableKind, function_around, is_in_clause, is_initialized_member, parent_kind};
+use crate::lang::csharp::rules::{Rules};
+use crate::model::tree::NodeKind::{AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, GenericName, Lambda, LocalFunction, Member, MemberBinding, MemberDeclaration, This};
+use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{MemberId, Owner, Symbol, Target, Ty, UseKind};
+use crate::{model};
+
+/// Why there is no `this`.
+#[derive(Clone, Copy, PartialEq)]
+enum Without {
+    Static,
+    /// In the initializer of an instance field.
+    Initializer,
+    /// In a constructor's initializer, an attribute or a default value.
+    Header,
+    /// In a local function or a lambda that is `static`.
+    StaticFunction { is_lambda: bool },
+}
+
+impl<'a> Rules<'a> {
+    /// `None` where there is a `this`.
+    fn without_this(&self, node: Node) -> Option<Without> {
+        let Some(decl) = self.own_decl() else {
+            return Some(if self.body.owner == Owner::Statements { Without::Static } else { Without::Header });
+        };
+        if decl.is(Modifiers::STATIC | Modifiers::CONST) || decl.extension.is_some() {
+            return Some(Without::Static);
+        }
+        let mut inner = node;
+        let mut static_function = None;
+        for outer in node.ancestors() {
+            match outer.kind() {
+                ConstructorInitializer | Attribute | NodeKind::Parameter => return Some(Without::Header),
+                Lambda | LocalFunction if outer.has_token("static") => static_function = Some(Without::StaticFunction { is_lambda: outer.kind() == Lambda }),
+                MemberDeclaration if !matches!(inner.kind(), Block | Arrow | AccessorList) => return Some(Without::Initializer),
+                _ => {}
+            }
+            inner = outer;
+        }
+        static_function
+    }
+
+    pub(super) fn name(&mut self, name: Node<'a>) {
+        if parent_kind(name) == GenericName {
+            return;
+        }
+        let is_qualified = name.role() == Role::Name && matches!(parent_kind(name), Member | MemberBinding);
+        let whole = if is_qualified { name.parent().unwrap_or(name) } else { name };
+        let Some(found) = self.body.uses_of(name).find(|it| it.is_proved && !matches!(it.kind, UseKind::Declaration | UseKind::Type | UseKind::New)) else { return };
+        if self.is_in_nameof(whole) {
+            return;
+        }
+        match found.target {
+            Target::Local(_) => self.captured(name),
+            Target::Symbol(Symbol::Member(id)) => {
+                if !is_qualified && !is_initialized_member(name) {
+                    self.implied_this(name, id);
+                }
+                self.read(whole, id);
+                self.method_group(whole, id);
+            }
+            Target::Parameter(constructor, _) if self.model.role(constructor) == Some(model::Role::PrimaryConstructor) && parent_kind(name) != Argument || name.role() != Role::Name && matches!(found.target, Target::Parameter(..)) => {
+                if self.without_this(name) == Some(Without::Static) {
+                    self.error(name, "CS9105", "the parameter {} of the primary constructor cannot be used here");
+                }
+            }
+            _ => {}
+        }
+        if matches!(found.ty.as_deref(), Some(Ty::Pointer(_))) && !self.is_in_unsafe(name) {
+            self.error(whole, "CS0214", "{} is a pointer, which needs an unsafe context");
+        }
+    }
+
+    fn implied_this(&mut self, name: Node, id: MemberId) {
+        let model = self.model;
+        if model.is_static(id) || model.member_kind(id) == MemberKind::Constructor || model.member_decl(id).extension.is_some() {
+            return;
+        }
+        let own = self.own_type();
+        let is_own = own.id().is_some_and(|ty| ty == id.owner || model.derives_from(ty, id.owner) || model.ancestry(ty).is_incomplete);
+        match self.without_this(name) {
+            _ if !is_own => self.error_about(name, "CS0120", "{} needs an instance", &own),
+            None => self.this_of_struct(name),
+            Some(Without::Initializer) => self.error(name, "CS0236", "an initializer cannot use {}, which needs an instance"),
+            Some(Without::StaticFunction { is_lambda }) => self.error(name, if is_lambda { "CS8821" } else { "CS8422" }, "a static function cannot use {}, which needs this"),
+            Some(Without::Static) if self.own_decl().is_some_and(|it| matches!(it.kind, MemberKind::Field)) && self.own_decl().is_some_and(|it| !it.is(Modifiers::CONST)) => {
+                self.error(name, "CS0236", "an initializer cannot use {}, which needs an instance");
+            }
+            Some(_) => self.error(name, "CS0120", "{} needs an instance"),
+        }
+    }
+
+    fn this_of_struct(&mut self, node: Node) {
+        if self.types.is_value_type(&self.own_type()) && (matches!(function_around(node).kind(), Lambda | LocalFunction) || is_in_clause(node)) {
+            self.error(node, "CS1673", "a lambda or a local function in a struct cannot use {}: copy this to a local");
+        }
+    }
+
+    pub(super) fn this_or_base(&mut self, node: Node) {
+        if parent_kind(node) == NodeKind::Parameter || self.is_in_nameof(node) && self.without_this(node).is_none() {
+            return;
+        }
+        let is_this = node.kind() == This;
+        match self.without_this(node) {
+            _ if !is_this && node.role() != Role::Subject => self.error(node, "CS0175", "base needs a member after it"),
+            None => self.this_of_struct(node),
+            Some(Without::Static) => self.error(node, if is_this { "CS0026" } else { "CS1511" }, "there is no {} in static code"),
+            Some(Without::StaticFunction { is_lambda }) => self.error(node, if is_lambda { "CS8821" } else { "CS8422" }, "a static function cannot use {}"),
+            Some(_) => self.error(node, if is_this { "CS0027" } else { "CS1512" }, "there is no {} here"),
+        }
+        if is_this {
+            return;
+        }
+        let access = node.parent().unwrap_or(node);
+        if self.types.kind_of(&self.own_type()) == Some(TypeKind::Interface) {
+            self.error(node, "CS0174", "an interface has no base");
+        } else if self.body.member(access).is_some_and(|id| self.model.member_decl(id).is(Modifiers::ABSTRACT)) && !self.is_in_nameof(access) {
+            self.error_about(access, "CS0205", "{} is abstract", &self.own_type());
+        }
+    }
+
+    /// For a local that a lambda or a local function uses.
+    fn captured(&mut self, name: Node) {
+        let Some(declaration) = self.declaration_of(name) else { return };
+        let kind = self.variable_kind(name);
+        let mut crossed = name.ancestors().filter(|it| matches!(it.kind(), Lambda | LocalFunction) && !it.span().holds(declaration.start())).peekable();
+        let is_captured = crossed.peek().is_some() || is_in_clause(name) && !is_in_clause(declaration) && kind != Some(VariableKind::Range);
+        if !is_captured || matches!(kind, Some(VariableKind::Constant | VariableKind::Function | VariableKind::TypeParameter)) {
+            return;
+        }
+        if let Some(function) = crossed.find(|it| it.has_token("static")) {
+            return self.error(name, if function.kind() == Lambda { "CS8820" } else { "CS8421" }, "a static function cannot use {}");
+        }
+        let is_stack_only = self.is_stack_only(&self.ty(name));
+        match kind {
+            Some(VariableKind::Parameter(Passing::Value)) if is_stack_only => self.error(name, "CS9108", "{} is a ref struct, so it cannot be captured"),
+            Some(VariableKind::Parameter(passing)) if passing != Passing::Value => self.error(name, "CS1628", "{} is passed by reference, so it cannot be captured"),
+            Some(VariableKind::Reference(_)) => self.error(name, "CS8175", "{} is a reference, so it cannot be captured"),
+            _ if is_stack_only => self.error(name, "CS8175", "{} is a ref struct, so it cannot be captured"),
+            _ if declaration.ancestors().nth(2).is_some_and(|it| it.kind() == Fixed) => self.error(name, "CS1764", "{} is fixed, so it cannot be captured"),
+            _ => {}
+        }
+    }
+
+    pub(super) fn member_access(&mut self, node: Node<'a>) {
+        let subject = node.part(Role::Subject);
+        match self.sort(subject) {
+            Sort::MethodGroup => return self.error(subject, "CS0119", "{} is a method, and has no members: is a call meant?"),
+            Sort::Null | Sort::Lambda => return self.error(node, "CS0023", "{} starts from something that has no members"),
+            Sort::Default => return self.error(subject, "CS8716", "default has no type here"),
+            Sort::TargetTypedNew => return self.error(subject, "CS8754", "{} has no type here"),
+            _ if node.has_token("->") => self.indirection(node, subject),
+            _ => {}
+        }
+        let Some(id) = self.body.member(node).filter(|&id| self.model.member_decl(id).extension.is_none()) else { return };
+        let is_static = self.model.is_static(id);
+        match self.sort(subject) {
+            Sort::Type if self.ty(subject).is_type_parameter() && !self.model.member_decl(id).is(Modifiers::ABSTRACT | Modifiers::VIRTUAL) && !self.is_in_nameof(node) => {
+                self.error(subject, "CS0704", "{} is a type parameter, so its members cannot be named through it");
+            }
+            Sort::Type if !is_static && !self.is_in_nameof(node) && !is_initialized_member(node) => self.error(node, "CS0120", "{} needs an instance"),
+            Sort::Type if is_static && self.model.member_decl(id).is(Modifiers::ABSTRACT) && !self.ty(subject).is_type_parameter() && !self.is_in_nameof(node) => {
+                self.error(node, "CS8926", "{} is abstract, so it is reached only through a type parameter");
+            }
+            Sort::Value if is_static && is_value(self.model.member_kind(id)) && !self.is_in_nameof(node) => self.error(node, "CS0176", "{} is static: name it through its type"),
+            _ => {}
+        }
+    }
+
+    /// For a method that becomes a delegate.
+    fn method_group(&mut self, node: Node, id: MemberId) {
+        let model = self.model;
+        let decl = model.member_decl(id);
+        if decl.kind != MemberKind::Method || node.role() == Role::Callee || self.types.delegate_of(&self.ty(node)).is_none() {
+            return;
+        }
+        let receiver = if node.kind() == Member { self.known_type(node.part(Role::Subject)) } else { None };
+        let is_extension = decl.parameters.first().is_some_and(|it| it.is_this);
+        let passing = self.types.delegate_of(&self.ty(node)).and_then(|it| it.member).map(|it| model.member_decl(it).passing);
+        let (error, message) = match receiver {
+            Some(_) if is_extension && model.signature(id).parameters.first().is_some_and(|(_, ty)| self.types.is_value_type(ty) || ty.is_type_parameter() && !self.types.is_reference_type(&self.ty(node.part(Role::Subject)))) => ("CS1113", "{} extends a value type, so it cannot be a delegate"),
+            Some(ty) if self.types.is_nullable(&ty) && ty.id() == Some(id.owner) && !decl.is(Modifiers::OVERRIDE) => ("CS1728", "{} is a member of Nullable, so it cannot be a delegate"),
+            Some(ty) if self.types.is_ref_struct(&ty) => ("CS0123", "{} is a member of a ref struct, so it cannot be a delegate"),
+            _ if decl.attribute("Conditional").is_some() => ("CS1618", "{} is conditional, so it cannot be a delegate"),
+            _ if decl.is(Modifiers::PARTIAL) && !decl.is(Modifiers::ACCESS) && !self.halves(id).iter().any(|&it| self.is_implementation(it)) => ("CS0762", "{} has no body, so it cannot be a delegate"),
+            _ if passing.is_some_and(|it| it != decl.passing && (it, decl.passing) != (Passing::RefReadonly, Passing::Ref)) => ("CS8189", "{} does not return by reference as the delegate does"),
+            _ => return,
+        };
+        self.error_about(node, error, message, &model.self_type(id.owner));
+    }
+}

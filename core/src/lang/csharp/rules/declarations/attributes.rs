@@ -1,0 +1,270 @@
+//! Attributes (C# specification 22): where they may stand, what they may be given, and those that the compiler reads.
+
+use crate::base::{HashSet, Name};
+use crate::decl::{Access, MemberKind, Modifiers, Passing, Primitive, TypeKind};
+use crate::lang::csharp::bind::{Fit};
+use crate::lang::csharp::rules::context::{function_around, parent_kind};
+use crate::lang::csharp::rules::{Rules};
+use crate::lang::csharp::syntax::{ast};
+use crate::lang::csharp::{syntax};
+use crate::model::index::{TypeEntry, TypeId};
+use crate::model::tree::NodeKind::{Accessor, Attribute, AttributeList, Cast, Collection, Initializer, Lambda, LocalFunction, MemberDeclaration, NewArray, ParameterList, Root, TypeDeclaration, TypeOf, TypeParameterList};
+use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{Constant, Known, Position, Ty, UseKind};
+use super::{has_storage};
+
+/// The members of `AttributeTargets`, from its lowest bit.
+const TARGETS: [&str; 15] = [
+    "Assembly", "Module", "Class", "Struct", "Enum", "Constructor", "Method", "Property", "Field", "Event", "Interface",
+    "Parameter", "Delegate", "ReturnValue", "GenericParameter",
+];
+
+/// Those of the compiler's own namespaces that have no rule beyond their usage.
+const HARMLESS: [&str; 15] = [
+    "ComVisible", "CompilerGenerated", "DefaultDllImportSearchPaths", "EnumeratorCancellation", "InternalsVisibleTo", "MethodImpl",
+    "SkipLocalsInit", "SuppressUnmanagedCodeSecurity", "SecuritySafeCritical", "AllowPartiallyTrustedCallers", "TypeForwardedFrom",
+    "ClassInterface", "DispId", "RuntimeCompatibility", "OverloadResolutionPriority",
+];
+
+/// What an `AttributeUsage` says.
+struct Usage {
+    /// `None` where we cannot read them.
+    targets: Option<u32>,
+    allows_multiple: bool,
+}
+
+fn bit(target: &str) -> Option<u32> {
+    TARGETS.iter().position(|it| *it == target).map(|position| 1 << position).or((target == "All").then_some(0x7FFF))
+}
+
+/// The word before the colon of `[return: ...]`.
+fn specifier(list: Node<'_>) -> Option<&str> {
+    let inside = list.text()[1..].trim_start();
+    let word = inside.split(|c: char| !c.is_alphabetic()).next()?;
+    let rest = inside[word.len()..].trim_start();
+    (rest.starts_with(':') && !rest.starts_with("::")).then_some(word)
+}
+
+impl<'a> Rules<'a> {
+    pub(in super::super) fn attribute(&mut self, node: Node<'a>) {
+        let name = node.part(Role::Name);
+        let Some(list) = node.parent() else { return };
+        if function_around(node).has_token("delegate") && function_around(node).kind() == Lambda {
+            self.error(list, "CS7014", "an anonymous method has no attributes");
+        }
+        let ty = self.attribute_class(node);
+        let Some(entry) = ty.id().filter(|_| self.types.is_known_well(&ty)).map(|id| self.model.index.ty(id)) else { return };
+        if self.types.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty() {
+            return self.error_about(name, "CS0616", "{} is no attribute", &ty);
+        }
+        if entry.modifiers.contains(Modifiers::ABSTRACT) {
+            self.error(name, "CS0653", "the attribute {} is abstract");
+        }
+        if ty.mentions(&Ty::is_type_parameter) {
+            self.error(name, "CS8968", "an attribute cannot have a type parameter as an argument");
+        }
+        self.attribute_arguments(node);
+        // On a target that the declaration does not have, the compiler only warns, and ignores the list.
+        let Some(target) = self.target_of(list) else { return };
+        let usage = self.usage(&ty);
+        match usage.targets {
+            Some(targets) if targets & bit(target).unwrap_or(0) == 0 => {
+                return self.error_about(name, "CS0592", &format!("{{}} is not for this kind of declaration, which is {target}"), &ty);
+            }
+            Some(_) => {}
+            None => self.doubt(name, "an attribute whose usage is computed"),
+        }
+        let lists = list.parent().into_iter().flat_map(|owner| owner.children_of_kind(AttributeList)).filter(|&it| self.target_of(it) == Some(target));
+        let mut earlier = lists.flat_map(|it| it.children_of_kind(Attribute)).take_while(|&it| it != node);
+        if !usage.allows_multiple && earlier.any(|it| self.attribute_class(it).id() == ty.id()) {
+            self.error_about(name, "CS0579", "{} is applied twice", &ty);
+        }
+        if entry.namespace.starts_with("System") {
+            self.special_attribute(node, entry, target);
+        }
+    }
+
+    fn attribute_class(&self, attribute: Node) -> Ty {
+        let uses = self.body.uses_of(attribute.part(Role::Name));
+        uses.filter(|it| it.kind == UseKind::Type).find_map(|it| it.ty.as_deref()).cloned().unwrap_or_default()
+    }
+
+    fn target_of(&self, list: Node) -> Option<&'static str> {
+        let owner = list.parent()?;
+        let member = self.own_decl().map(|decl| decl.kind);
+        let has_field = self.body.own_member().is_some_and(|id| has_storage(self.model, id));
+        let is_of_record = self.types.kind_of(&self.own_type()).is_some_and(|it| matches!(it, TypeKind::Record | TypeKind::RecordStruct)) && owner.parent().is_some_and(|it| parent_kind(it) == TypeDeclaration);
+        Some(match (owner.kind(), specifier(list)) {
+            (Root, Some("assembly")) => "Assembly",
+            (Root, Some("module")) => "Module",
+            (NodeKind::Parameter, None | Some("param")) | (Accessor, Some("param")) => "Parameter",
+            (NodeKind::Parameter, Some("property")) if is_of_record => "Property",
+            (NodeKind::Parameter, Some("field")) if is_of_record => "Field",
+            // The grammar leaves the attributes of a `params` parameter in the list.
+            (ParameterList, None) => "Parameter",
+            (NodeKind::TypeParameter, None | Some("typevar")) => "GenericParameter",
+            (Accessor | LocalFunction | Lambda, None | Some("method")) => "Method",
+            (Accessor | LocalFunction | Lambda, Some("return")) => "ReturnValue",
+            (TypeDeclaration, Some("return")) if owner.has_token("delegate") => "ReturnValue",
+            (TypeDeclaration, None | Some("type")) => match self.types.kind_of(&self.own_type())? {
+                TypeKind::Class | TypeKind::Record => "Class",
+                TypeKind::Struct | TypeKind::RecordStruct => "Struct",
+                TypeKind::Interface => "Interface",
+                TypeKind::Enum => "Enum",
+                TypeKind::Delegate => "Delegate",
+            },
+            (MemberDeclaration, specifier) => match (member?, specifier) {
+                (MemberKind::Field | MemberKind::EnumMember, None | Some("field")) => "Field",
+                (MemberKind::Property | MemberKind::Event, Some("field")) if has_field => "Field",
+                (MemberKind::Property | MemberKind::Indexer, None | Some("property")) => "Property",
+                (MemberKind::Event, None | Some("event")) => "Event",
+                (MemberKind::Constructor, None | Some("method")) => "Constructor",
+                (MemberKind::Method | MemberKind::Operator | MemberKind::Conversion | MemberKind::Finalizer, None | Some("method")) => "Method",
+                (MemberKind::Method | MemberKind::Operator | MemberKind::Conversion, Some("return")) => "ReturnValue",
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    fn usage(&self, ty: &Ty) -> Usage {
+        let model = self.model;
+        let classes = std::iter::once(ty.clone()).chain(model.base_classes(ty)).filter_map(|it| it.id());
+        let user = model.assembly_of(self.scope);
+        let of_class = |id: TypeId| {
+            let parts = model.declarations(id, Position::Inside).map(|(decl, _)| decl);
+            std::iter::once(model.type_decl_for(user, id)).chain(parts).flat_map(|decl| &decl.attributes).find(|it| it.name == "AttributeUsage")
+        };
+        let Some(usage) = classes.into_iter().find_map(of_class) else { return Usage { targets: bit("All"), allows_multiple: false } };
+        let written = usage.argument(None).unwrap_or("");
+        let targets = match written.strip_prefix("(AttributeTargets)") {
+            Some(number) => number.parse().ok(),
+            None => written.split('|').map(|it| bit(it.rsplit(['.', ':']).next()?.trim())).try_fold(0, |all, one| Some(all | one?)),
+        };
+        Usage { targets, allows_multiple: usage.argument(Some("AllowMultiple")).is_some_and(|it| it != "false") }
+    }
+
+    /// 22.2.4.
+    fn is_attribute_type(&self, ty: &Ty) -> bool {
+        let element = if let Ty::Array(element, 1) = ty { element } else { ty };
+        let is_simple = self.types.constant_type(element).is_some_and(|it| !matches!(it, Primitive::Decimal | Primitive::IntPtr | Primitive::UIntPtr));
+        is_simple || self.model.is_known(element, Known::Type) || element.is_opaque() || element.is_type_parameter()
+    }
+
+    fn attribute_arguments(&mut self, node: Node<'a>) {
+        let model = self.model;
+        if self.body.member(node).is_some_and(|constructor| !model.signature(constructor).parameters.iter().all(|(_, ty)| self.is_attribute_type(ty))) {
+            return self.error(node.part(Role::Name), "CS0181", "the constructor of {} has a parameter that no attribute can have");
+        }
+        let mut named = HashSet::default();
+        for argument in ast::arguments(node) {
+            self.attribute_value(argument.value);
+            let Some(name) = argument.name.filter(|_| argument.is_assignment) else {
+                if !named.is_empty() {
+                    self.error(argument.value, "CS1016", "{} must come before the named arguments");
+                }
+                continue;
+            };
+            let member = self.body.uses_at(name.at).iter().find_map(|it| it.target.member());
+            let is_settable = |id| {
+                let decl = model.member_decl(id);
+                let is_public = |is_getter| std::iter::once(id).chain(model.override_chain(id)).find_map(|it| self.accessor_of(it, is_getter)).is_some_and(|it| it.1 == Access::Public);
+                model.member_access(id) == Access::Public && !model.is_static(id) && if decl.kind == MemberKind::Field { !decl.is(Modifiers::READONLY) } else { is_public(true) && is_public(false) }
+            };
+            let (id, fault) = match member {
+                _ if !named.insert(name.name) => ("CS0643", "is set twice"),
+                Some(member) if !is_settable(member) => ("CS0617", "is no public field or property that can be read and set"),
+                Some(member) if !self.is_attribute_type(&model.signature(member).ty) => ("CS0655", "has a type that no attribute can take"),
+                _ => continue,
+            };
+            self.error_at(name.at, id, &format!("{} {fault}", name.name));
+        }
+    }
+
+    fn attribute_value(&mut self, value: Node<'a>) {
+        let bare = value.unwrapped();
+        match bare.kind() {
+            TypeOf if self.resolve(bare.part(Role::Type)).mentions(&Ty::is_type_parameter) && !bare.text().contains("<>") && !bare.text().contains("<,") => self.error(bare, "CS0416", "an attribute cannot take a type parameter"),
+            TypeOf => {}
+            Cast if self.body.constant(bare).is_none() && self.types.is_reference_type(&self.ty(bare)) => self.attribute_value(bare.part(Role::Value)),
+            NewArray if !self.is_attribute_type(&self.ty(bare)) => self.error(bare, "CS0182", "an attribute cannot take an array of this type"),
+            NewArray | Collection => {
+                for element in bare.child_of_kind(Initializer).or((bare.kind() == Collection).then_some(bare)).into_iter().flat_map(Node::children) {
+                    self.attribute_value(element);
+                }
+            }
+            _ if self.is_not_constant(bare) || self.is(&self.ty(bare), Primitive::Decimal) => {
+                self.error(value, "CS0182", "an attribute takes only constants, typeof and arrays of them, and {} is none");
+            }
+            _ => {}
+        }
+    }
+
+    /// For those of the class library.
+    fn special_attribute(&mut self, node: Node<'a>, entry: &TypeEntry, target: &str) {
+        let name = node.part(Role::Name);
+        let first = ast::arguments(node).next().map(|it| it.value);
+        let constant = first.and_then(|it| self.body.constant(it));
+        let text = constant.and_then(Constant::as_text);
+        let owner = node.ancestors().nth(1).unwrap_or(node);
+        let is_attribute_class = !self.types.instances(&self.own_type(), &self.model.known(Known::Attribute, &[])).is_empty() || !self.types.is_known_well(&self.own_type());
+        let is_guid = |text: &str| text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
+        match entry.name.strip_suffix("Attribute").unwrap_or("") {
+            "AttributeUsage" if !is_attribute_class => self.error(name, "CS0641", "{} is only for attribute classes"),
+            "AttributeUsage" if matches!(constant, Some(Constant::Integer(..=0 | 0x8000..))) => self.error(node, "CS0591", "these are no targets"),
+            "Conditional" if constant == Some(&Constant::Null) || text.is_some_and(|it| !syntax::is_plain_identifier(it)) => self.error(first.unwrap_or(node), "CS0633", "{} is no valid symbol"),
+            "Conditional" if target == "Class" && !is_attribute_class => self.error(name, "CS1689", "{} is only for methods and attribute classes"),
+            "Conditional" if target == "Method" => self.conditional_method(name, owner),
+            "DllImport" if !owner.has_token("static") || !owner.has_token("extern") => self.error(name, "CS0601", "{} is only for methods that are static and extern"),
+            "DllImport" if text.is_some_and(|it| !it.is_empty()) && owner.child_of_kind(TypeParameterList).is_none() && self.own_type().parts().is_empty() => {}
+            "Guid" if constant == Some(&Constant::Null) || text.is_some_and(|it| !is_guid(it)) => self.error(first.unwrap_or(node), "CS0591", "{} is no GUID"),
+            "Guid" => {}
+            "CallerMemberName" | "CallerFilePath" | "CallerLineNumber" | "CallerArgumentExpression" => self.caller_information(name, entry.name, owner),
+            "StructLayout" if matches!(constant, Some(Constant::Integer(0 | 3))) && ast::arguments(node).count() == 1 => {}
+            "Obsolete" if owner.kind() == Accessor && self.own_decl().is_some_and(|it| it.kind == MemberKind::Event) => self.error(name, "CS8423", "{} is not for the accessors of an event"),
+            "ParamArray" => self.error(name, "CS0674", "write params instead of {}"),
+            "Extension" => self.error(name, "CS1112", "write this instead of {}"),
+            "MethodImpl" if owner.has_token("async") && node.text().contains("Synchronized") => self.error(name, "CS4015", "an async method cannot be synchronized"),
+            "AssemblyVersion" | "AssemblyCulture" | "DefaultMember" | "SatelliteContractVersion" | "UnscopedRef" | "Experimental" => self.doubt(name, "an attribute that the compiler reads"),
+            known if HARMLESS.contains(&known) => {}
+            _ if ["System.Runtime.InteropServices", "System.Runtime.CompilerServices", "System.Security"].iter().any(|it| entry.namespace.starts_with(it)) => {
+                self.doubt(name, "an attribute that the compiler reads");
+            }
+            _ => {}
+        }
+    }
+
+    /// 22.5.3.2.
+    fn conditional_method(&mut self, name: Node, owner: Node) {
+        let Some(member) = self.body.own_member() else { return };
+        let decl = self.model.member_decl(member);
+        let (id, message) = match () {
+            () if owner.kind() == Accessor => ("CS1667", "{} is not for accessors"),
+            () if owner.kind() != MemberDeclaration => return self.doubt(name, "a conditional local function"),
+            () if self.types.kind_of(&self.own_type()) == Some(TypeKind::Interface) => ("CS0582", "{} is not for the members of an interface"),
+            () if decl.is(Modifiers::OVERRIDE) => ("CS0243", "{} is not for overrides"),
+            () if decl.kind != MemberKind::Method || decl.explicit_interface.is_some() => ("CS0577", "{} is only for plain methods"),
+            () if !self.is(&self.model.signature(member).ty, Primitive::Void) => ("CS0578", "{} is only for methods that return void"),
+            () if decl.parameters.iter().any(|it| it.passing == Passing::Out) => ("CS0685", "{} is not for methods with out parameters"),
+            () if !self.model.implemented(member).is_empty() => return self.error(owner.part(Role::Name), "CS0629", "{} is conditional, so it cannot implement an interface"),
+            () => return,
+        };
+        self.error(name, id, message);
+    }
+
+    /// 22.5.5.
+    fn caller_information(&mut self, name: Node, attribute: Name, parameter: Node) {
+        let (ids, given) = match attribute.as_str() {
+            "CallerLineNumberAttribute" => (["CS4017", "CS4020"], Primitive::Int32),
+            "CallerFilePathAttribute" => (["CS4018", "CS4021"], Primitive::String),
+            "CallerMemberNameAttribute" => (["CS4019", "CS4022"], Primitive::String),
+            _ => (["CS8959", "CS8964"], Primitive::String),
+        };
+        let ty = self.resolve(parameter.part(Role::Type));
+        if self.types.is_known_well(&ty) && self.types.standard(&self.model.primitive(given), &ty) == Fit::No {
+            self.error(name, ids[0], "{} gives a value that its parameter does not take");
+        } else if syntax::parameter(parameter).default.is_none() {
+            self.error(name, ids[1], "{} is only for parameters that have a default");
+        }
+    }
+}

@@ -1,0 +1,350 @@
+//! The members of a type (C# specification 15.3), and their parameters.
+
+use super::Recognizer;
+use super::types::Place;
+
+impl Recognizer<'_> {
+    /// Whether a modifier that no statement has comes first.
+    pub(super) fn starts_member_only(&self, at: usize) -> bool {
+        matches!(
+            self.text(self.skip_attributes(at)),
+            "public" | "private" | "protected" | "internal" | "override" | "virtual" | "abstract" | "sealed"
+        )
+    }
+
+    pub(super) fn is_property(&self, at: usize) -> bool {
+        let Some(name) = self.scan_type(at, Place::Declaration) else { return false };
+        self.text(name) == "this" && self.text(name + 1) == "["
+            || self.is_name(name) && matches!(self.text(name + 1), "{" | "=>") && self.text(name) != "with" && self.text(at) != "async"
+    }
+
+    pub(super) fn member(&mut self, type_name: &str) {
+        self.attributes();
+        let first_modifier = self.at;
+        self.modifiers();
+        let has = |this: &Self, modifier| (first_modifier..this.at).any(|at| this.text(at) == modifier);
+        let (is_fixed, is_constant) = (has(self, "fixed"), has(self, "const"));
+        match self.now() {
+            _ if self.starts_type_declaration(self.at) => self.type_declaration(),
+            "~" => self.finalizer(type_name),
+            "event" => self.event(),
+            "implicit" | "explicit" => self.conversion(),
+            "extension" if matches!(self.next(), "(" | "<") && type_name != "extension" => self.extension(),
+            name if self.is_name(self.at) && self.next() == "(" => self.constructor(name.trim_start_matches('@') == type_name.trim_start_matches('@') || name.contains('\\')),
+            _ if self.scan_type(self.skip_type_modifiers(self.at), Place::Declaration).is_none() => {
+                if self.now() == "(" {
+                    self.ty(Place::Declaration);
+                }
+                self.unexpected("CS1519", "{} cannot start a member");
+            }
+            _ => {
+                self.declared_type();
+                self.named_member(is_fixed, is_constant);
+            }
+        }
+    }
+
+    /// From after its type.
+    fn named_member(&mut self, is_fixed: bool, is_constant: bool) {
+        if !self.is_name(self.at) && !matches!(self.now(), "this" | "operator") {
+            if crate::decl::Modifiers::of_keyword(self.now()).is_some() && !self.token(self.at).starts_line {
+                return self.unexpected("CS1585", "{} must come before the type");
+            }
+            return self.unexpected("CS1519", "{} cannot stand here: the member lacks a name");
+        }
+        let is_explicit = self.explicit_interface();
+        match (self.now(), self.next()) {
+            ("operator", _) => self.operator(),
+            ("this", _) => {
+                self.bump();
+                if self.now() == "[" && self.next() == "]" {
+                    self.unexpected("CS1551", "an indexer needs a parameter");
+                }
+                self.parameters("[");
+                self.property_body();
+            }
+            (_, "{" | "=>") => {
+                self.bump();
+                self.property_body();
+            }
+            (_, next) if matches!(next, "(" | "<") || is_explicit => {
+                self.name();
+                self.type_parameters();
+                self.parameters("(");
+                self.constraints();
+                self.function_body();
+            }
+            _ => {
+                self.declarators(is_fixed, is_constant);
+                self.expect(";");
+            }
+        }
+    }
+
+    /// Takes the `IList<T>.` before a name.
+    fn explicit_interface(&mut self) -> bool {
+        let start = self.at;
+        while self.is_name(self.at) {
+            let end = self.scan_type_arguments(self.at + 1, 0).unwrap_or(self.at + 1);
+            if !matches!(self.text(end), "." | "::") {
+                break;
+            }
+            self.at = end + 1;
+        }
+        self.at > start
+    }
+
+    fn constructor(&mut self, has_types_name: bool) {
+        if !has_types_name {
+            self.unexpected("CS1520", "the method {} lacks a return type");
+        }
+        self.bump();
+        self.parameters("(");
+        if self.eat(":") {
+            if !self.eat("base") && !self.eat("this") {
+                self.unexpected("CS1018", "this or base is missing");
+                self.bump();
+            }
+            if self.now() == "(" {
+                self.arguments();
+            } else {
+                self.expect("(");
+            }
+        }
+        self.function_body();
+    }
+
+    fn finalizer(&mut self, type_name: &str) {
+        self.bump();
+        if self.is_name(self.at) && self.now().trim_start_matches('@') != type_name.trim_start_matches('@') {
+            self.unexpected("CS0574", "a finalizer must have the name of its class");
+        }
+        self.name();
+        self.expect("(");
+        self.expect(")");
+        self.function_body();
+    }
+
+    fn extension(&mut self) {
+        self.bump();
+        self.type_parameters();
+        self.expect("(");
+        self.parameter_type();
+        if self.is_name(self.at) {
+            self.bump();
+        }
+        self.expect(")");
+        self.constraints();
+        if !self.eat(";") {
+            self.type_body("");
+            self.eat(";");
+        }
+    }
+
+    fn conversion(&mut self) {
+        self.bump();
+        self.explicit_interface();
+        self.expect("operator");
+        self.eat("checked");
+        self.ty(Place::Declaration);
+        self.parameters("(");
+        self.function_body();
+    }
+
+    fn operator(&mut self) {
+        self.bump();
+        self.eat("checked");
+        let (symbol, length) = self.operator_at(self.at);
+        let is_overloadable = matches!(symbol, "!" | "~" | "++" | "--" | "true" | "false" | "==" | "!=" | "<=" | ">=" | "<" | ">")
+            || matches!(symbol.trim_end_matches('='), "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>" | ">>>");
+        if !is_overloadable {
+            self.unexpected("CS1037", "{} is no operator that can be declared");
+        }
+        if symbol != "(" {
+            self.at += length;
+        }
+        self.parameters("(");
+        self.function_body();
+    }
+
+    fn event(&mut self) {
+        self.bump();
+        self.ty(Place::Declaration);
+        let is_explicit = self.explicit_interface();
+        if self.next() == "{" {
+            self.name();
+            return self.accessors(true);
+        }
+        if is_explicit && self.next() != ";" {
+            self.unexpected("CS0071", "an explicit implementation of an event needs accessors");
+        }
+        self.declarators(false, false);
+        self.expect(";");
+    }
+
+    fn property_body(&mut self) {
+        if self.now() == "=>" {
+            return self.function_body();
+        }
+        self.accessors(false);
+        match self.now() {
+            "=" => {
+                self.bump();
+                self.variable_initializer();
+                self.expect(";");
+            }
+            "=>" => {
+                self.unexpected("CS8057", "this has both accessors and an expression body");
+                self.function_body();
+            }
+            ";" => self.unexpected("CS1597", "no ; follows the accessors"),
+            _ => {}
+        }
+    }
+
+    fn accessors(&mut self, is_of_event: bool) {
+        let end = self.after_brackets(self.at);
+        if !self.expect("{") {
+            return;
+        }
+        while !self.is_at_end() && self.now() != "}" {
+            self.attributes();
+            self.modifiers();
+            match self.now() {
+                "add" | "remove" if is_of_event => {}
+                "get" | "set" | "init" if !is_of_event => {}
+                _ if is_of_event => self.unexpected("CS1055", "add or remove is expected here"),
+                _ => self.unexpected("CS1014", "get, set or init is expected here"),
+            }
+            if !self.is_name(self.at) {
+                self.at = end.map_or(self.at, |end| self.at.max(end - 1));
+                break;
+            }
+            self.bump();
+            if !matches!(self.now(), "{" | ";" | "=>") {
+                self.missing("CS8180", "a ; or a body is missing");
+            }
+            self.function_body();
+        }
+        self.expect("}");
+    }
+
+    pub(super) fn function_body(&mut self) {
+        let start = self.at;
+        if self.now() == "{" {
+            self.block();
+            // After a local function, it is an empty statement.
+            if self.now() == ";" && self.blocks == 0 {
+                self.unexpected("CS1597", "no ; follows a body in braces");
+            }
+            if self.now() != "=>" {
+                return;
+            }
+            self.report_token(start, "CS8057", "this has both a block and an expression body");
+        }
+        if self.eat("=>") {
+            self.expression();
+        }
+        self.expect(";");
+    }
+
+    pub(super) fn parameters(&mut self, opener: &str) {
+        if self.now() != opener {
+            self.expect(opener);
+            return;
+        }
+        self.list(if opener == "(" { ")" } else { "]" }, false, |this| {
+            if this.eat("__arglist") {
+                if this.now() == "," {
+                    this.report_token(this.at - 1, "CS0257", "__arglist must be the last parameter");
+                }
+                return;
+            }
+            this.parameter_type();
+            this.name();
+            if this.now() == "[" {
+                this.unexpected("CS1552", "the brackets of an array go after its type");
+            }
+            if this.eat("=") {
+                this.expression();
+            }
+        });
+    }
+
+    fn parameter_type(&mut self) {
+        self.attributes();
+        self.parameter_modifiers();
+        self.ty(Place::Declaration);
+    }
+
+    pub(super) fn parameter_modifiers(&mut self) {
+        let mut passing = None;
+        let mut seen = Vec::new();
+        loop {
+            let word = self.now();
+            let is_scoped = word == "scoped" && (self.skip_type_modifiers(self.at) > self.at || matches!(self.next(), "in" | "out" | "this" | "params"));
+            if !is_scoped && !matches!(word, "ref" | "out" | "in" | "params" | "this" | "readonly") {
+                return;
+            }
+            let is_passing = matches!(word, "ref" | "out" | "in" | "params");
+            if seen.contains(&word) {
+                self.unexpected("CS1107", "{} is written twice");
+            } else if word == "readonly" && seen.last() != Some(&"ref") {
+                self.unexpected("CS9190", "readonly must follow ref");
+            } else if is_passing && passing == Some("params") {
+                self.unexpected("CS1611", "a params parameter cannot be {}");
+            } else if is_passing && passing.is_some() || word == "out" && seen.contains(&"this") || word == "this" && passing == Some("out") {
+                self.unexpected("CS8328", "{} does not go with the modifier before it");
+            } else if word == "params" && seen.contains(&"this") {
+                self.unexpected("CS1104", "the receiver of an extension cannot be params");
+            }
+            if is_passing {
+                passing = Some(word);
+            }
+            seen.push(word);
+            self.bump();
+        }
+    }
+
+    /// `a = 1, b`, of a field or a local.
+    pub(super) fn declarators(&mut self, is_fixed: bool, is_constant: bool) {
+        loop {
+            let name = self.at;
+            self.name();
+            match self.now() {
+                "[" if is_fixed && self.next() == "]" => self.report_token(self.at + 1, "CS0443", "a value is missing"),
+                "[" if is_fixed => self.arguments(),
+                "[" => {
+                    self.unexpected("CS0650", "the brackets of an array go after its type");
+                    self.at = self.after_brackets(self.at).unwrap_or(self.at);
+                }
+                "(" => {
+                    self.unexpected("CS1528", "a declaration takes no arguments");
+                    self.arguments();
+                }
+                _ if is_fixed => self.report_token(name, "CS1641", "the fixed buffer {} lacks a size"),
+                _ => {}
+            }
+            if self.eat("=") {
+                self.variable_initializer();
+            } else if is_constant {
+                self.report_token(name, "CS0145", "the constant {} lacks a value");
+            }
+            if !self.eat(",") {
+                break;
+            }
+        }
+        let is_stray = !matches!(self.now(), ";" | ")" | "}" | "" | "in" | "{") && !self.token(self.at).starts_line;
+        if is_stray && !self.is_predefined_type(self.at) {
+            self.expect(",");
+        }
+    }
+
+    pub(super) fn variable_initializer(&mut self) {
+        if self.now() == "{" {
+            self.nested(|this| this.list("}", true, Self::variable_initializer));
+        } else {
+            self.expression();
+        }
+    }
+}
