@@ -14,8 +14,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::BROWSE, "find_inheritance", run).paged()
 }
 
-/// Gives the tree of types that derive from or implement a type. Use it to find implementations, or before changing a
-/// base.
+/// Gives the tree of types that derive from or implement a type. Use it before changing a base.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     #[serde(flatten)]

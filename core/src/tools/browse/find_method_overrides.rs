@@ -14,8 +14,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::BROWSE, "find_method_overrides", run).paged()
 }
 
-/// Gives the tree of a method's overrides and implementations. Use it to learn what a virtual or interface call can
-/// run.
+/// Gives the tree of a method's overrides and implementations. Use it to learn what a call can run.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     #[serde(flatten)]

@@ -14,7 +14,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::BROWSE, "list_classes_in_folder", run).paged()
 }
 
-/// Lists the types declared under a folder, nested ones too. Use it to get your bearings in a part of the code.
+/// Lists the types declared under a folder, nested ones too. Use it to get your bearings.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Arguments {

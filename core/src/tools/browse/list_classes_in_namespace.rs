@@ -15,7 +15,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::BROWSE, "list_classes_in_namespace", run).paged()
 }
 
-/// Lists the types of a namespace, or of the whole solution. Use it when you know the namespace but not the folder.
+/// Lists the types of a namespace, or of the whole solution. Use it when you know no folder.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Arguments {

@@ -16,8 +16,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::BROWSE, "search_regex", run)
 }
 
-/// Finds the lines that match a .NET regular expression in files on disk. Use it for text, and for files that are not
-/// code.
+/// Finds the lines that match a .NET regular expression in files on disk. Use it for text that is not code.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Arguments {

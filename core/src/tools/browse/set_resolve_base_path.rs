@@ -14,7 +14,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::BROWSE, "set_resolve_base_path", run).with_effect(Effect::Setting)
 }
 
-/// Moves the base directory that paths are relative to. Use it to shorten paths while you work in one folder.
+/// Moves the base directory that paths are relative to. Use it to shorten paths.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Arguments {

@@ -33,7 +33,7 @@ impl TypeKinds {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TypeArguments {
-    /// The type's signature, first source line or brief line.
+    /// A signature, first line or brief line.
     type_declaration: String,
     /// The type's full namespace. Default: any.
     namespace_name: Option<String>,
@@ -58,7 +58,7 @@ impl TypeArguments {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct MethodArguments {
-    /// The method's signature, first source line or brief line, or Name(int, string).
+    /// A signature, first line or brief line, or Name(int, string).
     method_declaration: String,
     #[serde(flatten)]
     owner: TypeArguments,

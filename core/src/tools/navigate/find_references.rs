@@ -23,8 +23,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::NAVIGATE, "find_references", run).paged()
 }
 
-/// Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before changing or
-/// removing anything.
+/// Finds every use of a symbol as the compiler binds it; ? marks one that is only possible. Use it before a change.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Arguments {
@@ -38,7 +37,7 @@ struct Arguments {
     path: Option<String>,
     /// Lines to show around each use. Default 0.
     context_lines: Option<u32>,
-    /// Mark the calls that reach it because it is registered.
+    /// Mark calls through a registration.
     injection: Option<bool>,
 }
 

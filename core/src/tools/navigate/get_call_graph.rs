@@ -23,8 +23,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::NAVIGATE, "get_call_graph", run).paged()
 }
 
-/// Shows who calls a member, or what it calls, as a tree that follows virtual and interface dispatch. Use it to trace a
-/// flow over several steps.
+/// Shows who calls a member, or what it calls, as a tree that follows virtual and interface dispatch. Use it to trace a flow.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     symbol: Selector,
@@ -32,7 +31,7 @@ struct Arguments {
     direction: Option<String>,
     /// Calls to follow, from 1 to 10. Default 2.
     depth: Option<usize>,
-    /// Mark the implementations that are registered.
+    /// Mark registered implementations.
     injection: Option<bool>,
 }
 

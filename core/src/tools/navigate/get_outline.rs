@@ -19,7 +19,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::NAVIGATE, "get_outline", run).paged()
 }
 
-/// Shows declarations as a tree with line ranges. Use it to see what a file, folder or project holds.
+/// Shows declarations as a tree with line ranges. Use it to see what a path holds.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     /// A file, folder or project.

@@ -21,8 +21,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::WORKSPACE, "project_health", run).paged()
 }
 
-/// Says what each project is missing, with remedies. Use it to judge how far to trust answers, or when many uses are
-/// marked ?.
+/// Says what each project is missing, with remedies. Use it when many uses are marked ?.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     /// A project's name or path. Default: all.

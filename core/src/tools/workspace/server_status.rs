@@ -19,8 +19,7 @@ pub fn tool() -> Tool {
     Tool::session(Toolset::WORKSPACE, "server_status", run).wanting_host_facts()
 }
 
-/// Gives the server's state, load progress, warnings and toolsets. Use it when a call is not ready or an answer looks
-/// incomplete.
+/// Gives the server's state, load progress, warnings and toolsets. Use it when an answer is late or incomplete.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     /// List each warning.
