@@ -77,9 +77,19 @@ pub fn bodies(bytes: &[u8]) {
     if let Some(index) = open(&[("a.cs", bytes)]).map(|session| session.code_index()) {
         assert!(index.is_ok());
     }
+    rules(bytes);
     // The index has bound it as C#.
     for language in lang::languages().filter(|language| **language != csharp::LANGUAGE) {
         bodies_in(language.id, bytes);
+    }
+}
+
+/// The recognizer of C#'s syntax, the language's rules and the analysis of nullability.
+pub fn rules(bytes: &[u8]) {
+    let project = b"<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><Nullable>enable</Nullable></PropertyGroup></Project>";
+    let files = [("a.csproj", &project[..]), ("a.cs", bytes)];
+    if let Some(session) = open(&files) {
+        finish(&files, session.call("check", &json!({})));
     }
 }
 

@@ -20,6 +20,13 @@ test('without --trust nothing of the repository runs, and the verdict is never c
   assert.deepEqual(everything(folder), ['A.cs', 'App.csproj']);
 });
 
+test('check is announced as read-only only without --trust', async (t) => {
+  for (const flags of [[], ['--trust']]) {
+    const { tools } = await (await open(t, appWith({}), { flags })).client.listTools();
+    assert.equal(tools.find((tool) => tool.name === 'check').annotations.readOnlyHint, flags.length === 0);
+  }
+});
+
 test('with --trust and no SDK the binder answers, and says why', async (t) => {
   const folder = appWith({ 'A.cs': 'class A { }' });
   const server = await open(t, folder, { flags: ['--trust'] });

@@ -31,6 +31,8 @@ pub fn run(binary: &Path) -> Result<()> {
     };
     let fixtures = Subject::folder(paths::root().join("tests/fixtures/binder"));
     let confirmed = fixtures.ask_roslyn("confirm", &[]).map(drop).and(judge(&fixtures, &[]));
+    let verdicts = Subject::folder(paths::root().join("tests/fixtures/verdicts"));
+    let confirmed = confirmed.and(verdicts.ask_roslyn("confirm", &[]).map(drop));
     let pythonnet = Subject::copied(python::pythonnet()?.join("src/runtime/Python.Runtime.csproj"));
     let pythonnet = pythonnet.with_packages(packs::from_the_sdk()?)?;
     // Its packages are not to be had, so a few of its statements do not compile.

@@ -55,3 +55,15 @@ impl TextEdits {
         self.0.binary_search_by_key(&offset, |edit| edit.span.start).is_ok()
     }
 }
+
+/// The commonest; `\n` for a text of one line.
+pub fn line_end_of(text: &str) -> &'static str {
+    let feeds = text.matches('\n').count();
+    let returns = text.matches('\r').count();
+    let pairs = text.matches("\r\n").count();
+    [(returns - pairs, "\r"), (pairs, "\r\n"), (feeds - pairs, "\n")]
+        .into_iter()
+        .max_by_key(|it| it.0)
+        .map_or("\n", |it| it.1)
+}
+

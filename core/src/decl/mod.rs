@@ -81,6 +81,7 @@ impl Attribute {
         "CascadingTypeParameter",
         "CoClass",
         "CollectionBuilder",
+        "ComImport",
         "Conditional",
         "EventHandler",
         "Experimental",

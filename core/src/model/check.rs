@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::index::DocumentId;
 use super::tree::Limit;
 use super::{Shape, Bindings, Model, Unit};
-use crate::base::parallel;
+use crate::base::{TextEdit, parallel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,6 +33,8 @@ pub struct Finding {
     pub id: &'static str,
     pub message: String,
     pub fix: Option<String>,
+    /// What makes that fix, in the same document.
+    pub edit: Option<TextEdit>,
 }
 
 #[derive(Clone)]
@@ -44,7 +46,7 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub fn in_document(self, document: DocumentId) -> Finding {
-        Finding { document, at: self.at, severity: Severity::Error, id: self.id, message: self.message, fix: None }
+        Finding { document, at: self.at, severity: Severity::Error, id: self.id, message: self.message, fix: None, edit: None }
     }
 }
 

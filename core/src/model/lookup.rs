@@ -218,7 +218,7 @@ impl Model {
         of(document, false).chain(global.iter().filter(move |_| level == 0).flat_map(move |&other| of(other, true)))
     }
 
-    fn alias(&self, document: DocumentId, level: u32, name: Name) -> Option<Meaning> {
+    pub fn alias(&self, document: DocumentId, level: u32, name: Name) -> Option<Meaning> {
         if let Some((using, scope)) = self.usings(document, level).find(|(using, _)| using.alias == Some(name)) {
             return Some(self.meaning(scope, &using.target, &mut ()));
         }

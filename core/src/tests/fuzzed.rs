@@ -36,6 +36,16 @@ fn source_and_bodies() {
 }
 
 #[test]
+fn rules() {
+    let seeds: [&[u8]; 3] = [
+        include_bytes!("../../../tests/fixtures/verdicts/Declarations.cs"),
+        include_bytes!("../../../tests/fixtures/verdicts/Bodies.cs"),
+        include_bytes!("../../../tests/fixtures/verdicts/Warnings.cs"),
+    ];
+    survives(fuzzing::rules, 40, &seeds);
+}
+
+#[test]
 fn fsharp_source_and_bodies() {
     let seeds = super::fsharp_limits::SAMPLES.map(str::as_bytes);
     survives(fuzzing::source, 300, &seeds);

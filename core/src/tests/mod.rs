@@ -51,5 +51,6 @@ mod trace_flow;
 mod transaction;
 mod type_hierarchy;
 mod unloaded;
+mod verdicts;
 mod workspaces;
 mod xaml;

@@ -8,6 +8,7 @@ use super::arguments::{given, one_of};
 use super::paging::Entry;
 use crate::base::FilePath;
 use crate::error::Error;
+use crate::ide::check::Replacement;
 use crate::ide::{Finding, Severity};
 use crate::model::Model;
 use crate::workspace::View;
@@ -22,6 +23,10 @@ pub struct FindingLine {
     pub id: String,
     pub message: String,
     pub fix: Option<String>,
+    /// Makes the fix, in the same file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub edit: Option<Replacement>,
 }
 
 impl FindingLine {
@@ -39,7 +44,7 @@ impl FindingLine {
         let (line, column) = document.summary.text.position(finding.at);
         let (id, message, fix) = (finding.id.to_owned(), finding.message.clone(), finding.fix.clone());
         let path = document.path.relative_to(base);
-        FindingLine { path, line, column, severity: finding.severity, id, message, fix }
+        FindingLine { path, line, column, severity: finding.severity, id, message, fix, edit: None }
     }
 }
 
@@ -47,7 +52,7 @@ impl Entry for FindingLine {}
 
 impl fmt::Display for FindingLine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let FindingLine { path, line, column, severity, id, message, fix } = self;
+        let FindingLine { path, line, column, severity, id, message, fix, .. } = self;
         write!(f, "{path} L{line}:{column} {} {id}: {message}", severity.name())?;
         if let Some(fix) = fix {
             write!(f, "\n  fix: {fix}")?;

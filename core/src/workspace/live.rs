@@ -71,7 +71,7 @@ impl Workspace {
         lock(&unseen).insert("/");
         let installed = lock(&self.inner).installed.as_ref().map(|(loaded, _)| (loaded.clone(), unseen));
         let inner = Mutex::new(Inner { installed, base: self.moved_base(), ..Inner::default() });
-        Workspace { config: self.config.clone(), overrides: self.overrides.clone(), log, inner }
+        Workspace { config: self.config.clone(), overrides: self.overrides.clone(), versioned_hashes: Mutex::default(), log, inner }
     }
 
     pub(super) fn await_first_load(&self) {

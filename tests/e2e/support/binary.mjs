@@ -10,7 +10,7 @@ export const binary = resolve(process.env.SHARPSCOPE_BINARY ?? join(checkout, 't
 assert.ok(existsSync(binary), `${binary} does not exist: run \`cargo xtask test e2e\` or set SHARPSCOPE_BINARY`);
 
 /** Turns a hang into a failure. No test judges speed. */
-export const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = process.env.SHARPSCOPE_EMULATOR ? 600_000 : 120_000;
 
 /** An environment with no .NET and none of the developer's own settings. */
 export function environment(extra = {}) {

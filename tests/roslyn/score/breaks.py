@@ -1,8 +1,9 @@
-"""Applies the edits of `oracle/run break` one at a time, and compares `check` with Roslyn's verdicts."""
+"""Compares `check` with Roslyn's verdicts on the edits of `oracle/run break`, and on the warnings of `oracle/run nullable`."""
 
 from __future__ import annotations
 
 import json
+import re
 import statistics
 import time
 from pathlib import Path
@@ -12,31 +13,52 @@ from tally import Tally
 
 
 def score(server: Server, workspace: Path, edits: Path) -> Tally:
-    """Each edited file is restored. Also prints the time of a warm check of the edited file alone."""
+    """Asks for what changed since git's HEAD. Each edited file is restored. Also prints how long the answers took."""
     tally = Tally()
     seconds = []
+    server.call("check", changed=True)
     for edit in map(json.loads, edits.read_text(encoding="utf-8").splitlines()):
         file = workspace.parent / edit["path"]
         original = file.read_bytes()
         try:
             file.write_bytes(edit["text"].encode())
             started = time.monotonic()
-            answer = server.call("check", path=edit["path"])
+            answer = "\n".join(server.call("check", changed=True, limit=0))
             seconds.append(time.monotonic() - started)
-            if not answer[0].startswith("verdict : errors"):
-                answer = server.call("check")
         finally:
             file.write_bytes(original)
-        is_flagged = answer[0].startswith("verdict : errors")
+        is_flagged = answer.startswith("verdict : errors")
+        shown = [line for line in answer.splitlines() if re.search(r" error \w+: | likely: ", line)]
         place = f"{edit['kind']} at {edit['path']}:{edit['line']}"
-        if edit["errors"]:
-            for measure in ("caught", f"caught.{edit['kind']}"):
-                tally.add(measure, is_flagged, f"{place} gives {edit['errors']}")
+        # Where packages are missing, Roslyn too takes one more use of what they declare for a new error.
+        is_harmless = edit["kind"].startswith("harmless") and set(edit["errors"]) <= {"CS0103", "CS0246", "CS1061"}
+        if not edit["errors"]:
+            tally.add("acceptedLeftAlone", not is_flagged, f"{place}: {shown[:1]}")
+        if is_harmless:
+            if not (edit["errors"] and "rename" in edit["kind"]):
+                tally.add("harmlessUnseen", not shown, f"{place}: {shown[:1]}")
+        elif edit["errors"]:
+            fault = f"{place} gives {edit['errors']} at {edit['places'][:1]}, not {shown[:1]}"
+            tally.add("caught", is_flagged, fault)
+            tally.add("notCalledClean", not answer.startswith("verdict : clean"), fault)
+            places = (*edit["places"], f"{edit['path']} L{edit['line']}:")
+            tally.add("rightPlace", any(line.startswith(places) for line in shown), fault)
             if is_flagged:
-                has_same_id = any(f" {code}: " in block for code in edit["errors"] for block in answer)
-                tally.add("sameId", has_same_id, f"{place} gives {edit['errors']}, not {answer[1]}")
-        else:
-            tally.add("acceptedLeftAlone", not is_flagged, f"{place}: {answer[1:2]}")
+                tally.add("sameId", any(f" {code}: " in answer for code in edit["errors"]), fault)
     median, p95 = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
-    print(f"one file after its edit: median {median * 1000:.1f} ms, p95 {p95 * 1000:.1f} ms")
+    print(f"after an edit: median {median * 1000:.1f} ms, p95 {p95 * 1000:.1f} ms")
+    return tally
+
+
+def score_nullable(server: Server, warnings: Path) -> Tally:
+    """A warning counts as the same if it has the same id on the same line."""
+    expected = {(it["path"], it["line"], it["id"]) for it in map(json.loads, warnings.read_text().splitlines())}
+    answer = "\n".join(server.call("check", limit=0))
+    lines = re.findall(r"^(.+) L(\d+):\d+ \w+ (CS86\d\d|CS87[67]\d|CS8597|CS8714|CS8825): ", answer, re.MULTILINE)
+    found = {(path, int(line), code) for path, line, code in lines}
+    tally = Tally()
+    for warning in sorted(found):
+        tally.add("precision", warning in expected, str(warning))
+    for warning in sorted(expected):
+        tally.add("recall", warning in found, str(warning))
     return tally

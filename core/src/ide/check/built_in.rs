@@ -1,6 +1,6 @@
 //! The tier that every host has: the errors that the front ends can prove.
 
-use super::{Diagnostic, Origin, Scope, Snippet, one_for_all_frameworks};
+use super::{Replacement, Diagnostic, Origin, Scope, Snippet, one_for_all_frameworks};
 use super::warnings;
 use crate::ide::rules::EditorConfigs;
 use crate::model::{Checked, Doubt, Model};
@@ -101,6 +101,7 @@ fn alone(snippet: &Snippet, diagnostics: &mut Vec<Diagnostic>) -> BuiltIn {
             id: error.id.to_owned(),
             message: error.message,
             fix: None,
+            edit: None,
         });
     }
     report
@@ -120,10 +121,11 @@ pub(super) fn summarize(
 ) -> BuiltIn {
     let model = checker.model;
     let path = |id: &DocumentId| &model.document(*id).path;
-    let diagnostic = |Finding { document, at, severity, id, message, fix }| {
+    let diagnostic = |Finding { document, at, severity, id, message, fix, edit }| {
+        let edit = edit.map(|edit| Replacement::of(edit, &model.document(document).summary.text));
         let (line, column) = model.document(document).summary.text.position(at);
         let diagnostic =
-            Diagnostic { origin: origin(document), line, column, severity, id: id.to_owned(), message, fix };
+            Diagnostic { origin: origin(document), line, column, severity, id: id.to_owned(), message, fix, edit };
         (diagnostic, model.document(document).assembly)
     };
     let found = one_for_all_frameworks(model, checked.findings.into_iter().map(diagnostic).collect());

@@ -19,7 +19,7 @@ pub use self::trusted::{Compiled, Compiler, NotCompiled, Obstacle};
 use crate::ide::lint::editorconfigs;
 use crate::ide::rules::EditorConfigs;
 use crate::vfs::{Poll, Vfs};
-use crate::base::FilePath;
+use crate::base::{FilePath, SourceText, TextEdit};
 use crate::ide::frameworks::{frameworks_if_they_differ, only_under};
 use crate::model::index::{AssemblyId, DocumentId};
 use crate::model::{Model, Severity};
@@ -59,6 +59,26 @@ pub struct Diagnostic {
     pub id: String,
     pub message: String,
     pub fix: Option<String>,
+    pub edit: Option<Replacement>,
+}
+
+/// Puts `text` in the place of what lies between two positions of a file. They count from 1, and the end is left out.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Replacement {
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+    text: String,
+}
+
+impl Replacement {
+    fn of(edit: TextEdit, file: &SourceText) -> Replacement {
+        let ((line, column), (end_line, end_column)) = (file.position(edit.span.start), file.position(edit.span.end));
+        Replacement { line, column, end_line, end_column, text: edit.text }
+    }
 }
 
 #[derive(Default)]

@@ -135,7 +135,7 @@ fn within_scope(
             (compiler::Origin::Project | compiler::Origin::Snippet, _) => Origin::Snippet,
         };
         let is_asked = asked.as_ref().is_none_or(|files| matches!(&origin, Origin::File(path) if files.contains(path)));
-        let diagnostic = Diagnostic { origin, line, column, severity, id, message, fix: None };
+        let diagnostic = Diagnostic { origin, line, column, severity, id, message, fix: None, edit: None };
         if is_asked {
             inside.push(diagnostic);
         } else if severity == Severity::Error {

@@ -18,7 +18,7 @@ fn all_of(checked: Checked) -> Vec<Finding> {
             Some(limit) => format!("this is not checked, since {limit}"),
             None => "our parser cannot read this".to_owned(),
         };
-        Finding { document, at, severity: Severity::Warning, id: "syntax", message, fix: None }
+        Finding { document, at, severity: Severity::Warning, id: "syntax", message, fix: None, edit: None }
     };
     checked.findings.into_iter().chain(checked.withheld).chain(checked.unread.into_iter().map(unread)).collect()
 }

@@ -106,6 +106,7 @@ impl Linter<'_> {
             id: active.about.id,
             message,
             fix: Some(active.about.fix.to_owned()),
+            edit: None,
         };
         Outcome { findings: hits.into_iter().map(finding).collect(), unreadable }
     }

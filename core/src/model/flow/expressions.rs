@@ -29,6 +29,8 @@ impl<'t> Builder<'t> {
             Declarator => self.declarator(node),
             Accessor => self.apart(|this| this.returning(None, |this| this.visit_children(node))),
             Assignment => self.assignment(node),
+            // To take an address reads nothing.
+            Prefix if node.operator() == "&" && node.first().kind() == Identifier => self.store(node.first()),
             Prefix | Postfix if matches!(node.operator(), "++" | "--" | "&") => {
                 self.visit(node.first());
                 self.store(node.first());

@@ -90,8 +90,8 @@ fn path_of(origin: &Origin, base: &FilePath) -> String {
 }
 
 fn line_of(diagnostic: &Diagnostic, base: &FilePath) -> FindingLine {
-    let Diagnostic { origin, line, column, severity, id, message, fix } = diagnostic.clone();
-    FindingLine { path: path_of(&origin, base), line, column, severity, id, message, fix }
+    let Diagnostic { origin, line, column, severity, id, message, fix, edit } = diagnostic.clone();
+    FindingLine { path: path_of(&origin, base), line, column, severity, id, message, fix, edit }
 }
 
 fn sorted_lines(diagnostics: &[Diagnostic], base: &FilePath) -> Vec<FindingLine> {

@@ -55,7 +55,7 @@ fn descriptor(id: &str) -> Value {
 }
 
 fn result(finding: &FindingLine, view: &View) -> Value {
-    let FindingLine { path, line, column, severity, id, message: text, fix } = finding;
+    let FindingLine { path, line, column, severity, id, message: text, fix, .. } = finding;
     let mut place = json!({ "artifactLocation": artifact(&view.base.join(path), view.snapshot.site.reach.root()) });
     if *line > 0 {
         place["region"] = json!({ "startLine": line, "startColumn": column.max(&1) });

@@ -1,15 +1,20 @@
 using System.Text.RegularExpressions;
 
-/// <summary>The `confirm` command: checks the comments that tests/fixtures/binder/README.md describes.</summary>
+/// <summary>The `confirm` command: checks the comments that the READMEs of tests/fixtures/binder and tests/fixtures/verdicts describe.</summary>
 static class Expectations
 {
     static readonly Regex Use = new(@"/\*(~?)(\w+)\*/"), Label = new(@"\G[^(;,{\n]*?/\*=(\w+)\*/");
+    static readonly Regex Verdict = new(@"// ((?:warning )?CS\d{4})");
 
     public static bool Confirm(Input input)
     {
         var compilation = input.Projects.Single().Compilation;
-        var faults = compilation.GetDiagnostics().Where(d => d.Severity == DiagnosticSeverity.Error).Select(d => d.ToString()).ToList();
-        var count = 0;
+        var verdicts = compilation.SyntaxTrees.SelectMany(tree => Verdict.Matches(tree.ToString())
+            .Select(match => $"{tree.FilePath}:{tree.GetText().Lines.GetLinePosition(match.Index).Line + 1}: {match.Groups[1]}")).ToList();
+        var diagnostics = compilation.GetDiagnostics().ToLookup(d => d.Severity == DiagnosticSeverity.Error, d =>
+            $"{d.Location.SourceTree?.FilePath}:{d.Location.GetLineSpan().StartLinePosition.Line + 1}: {(d.Severity == DiagnosticSeverity.Error ? "" : "warning ")}{d.Id}");
+        var faults = diagnostics[true].Except(verdicts).Concat(verdicts.Except(diagnostics.SelectMany(it => it)).Select(it => $"{it} is not reported")).ToList();
+        var count = verdicts.Count;
         foreach (var tree in compilation.SyntaxTrees)
         {
             var file = new SourceFile(compilation.GetSemanticModel(tree), "", input.Relative(tree.FilePath));

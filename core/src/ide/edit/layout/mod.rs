@@ -4,21 +4,12 @@ mod style;
 
 pub use style::Style;
 
+pub use crate::base::line_end_of;
 use crate::base::{SourceText, Span, is_line_break};
 use crate::lang::csharp::syntax::{Code, Token};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
-/// The commonest; `\n` for a text of one line.
-pub fn line_end_of(text: &str) -> &'static str {
-    let feeds = text.matches('\n').count();
-    let returns = text.matches('\r').count();
-    let pairs = text.matches("\r\n").count();
-    [(returns - pairs, "\r"), (pairs, "\r\n"), (feeds - pairs, "\n")]
-        .into_iter()
-        .max_by_key(|it| it.0)
-        .map_or("\n", |it| it.1)
-}
 
 pub fn with_line_ends(text: &str, line_end: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', line_end)

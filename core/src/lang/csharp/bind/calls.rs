@@ -92,8 +92,10 @@ impl<'a> Binder<'a> {
             self.diagnose_invocation(ty, at, delegate.as_slice(), &arguments);
         }
         let target = |position, _: &Parameter| invoke.map_or(Target::Other, |it| Target::Parameter(it, position));
+        let is_dynamic = arguments.iter().any(|argument| argument.value.ty == Ty::Dynamic);
         self.finish_unnamed_call(&outcome, delegate.as_ref(), &target, arguments);
         match delegate {
+            Some(_) if is_dynamic => Ty::Dynamic,
             Some(delegate) => delegate.returns,
             None if *ty == Ty::Dynamic => Ty::Dynamic,
             None => Ty::Unknown,
@@ -198,7 +200,7 @@ impl<'a> Binder<'a> {
         };
         let mut parameters = arguments.iter().zip(&method.slots);
         let agree_on_void = self.is(returns, Primitive::Void) == self.is(&method.returns, Primitive::Void);
-        parameters.all(|(argument, slot)| argument.is_receiver || keeps(&argument.value.ty, &slot.ty))
+        parameters.all(|(argument, slot)| argument.is_receiver || keeps(&argument.value.ty, &slot.ty) && (argument.passing == Passing::Value) == (slot.passing == Passing::Value))
             && (agree_on_void || *returns == Ty::Unknown)
             && keeps(&method.returns, returns)
     }

@@ -134,7 +134,7 @@ impl<'a> Binder<'a> {
             self.resolve(interface.first());
         }
         let declared = self.header(function);
-        if decl.kind == MemberKind::Constructor && !self.is_static {
+        if decl.kind == MemberKind::Constructor && !self.is_static && !decl.is(crate::decl::Modifiers::EXTERN) {
             self.constructor_initializer(id.owner, node);
         }
         self.scoped(|this| {

@@ -252,6 +252,7 @@ impl<'a> Binder<'a> {
             return Fit::from(takes_any && self.natural_type(value).is_some());
         };
         match &value.form {
+            Form::Lambda(_) if model.is_known(to, Known::Expression) && value.node.is_some_and(|it| it.has_token("delegate")) => Fit::No,
             Form::Lambda(lambda) => self.lambda_fits(lambda, &delegate),
             Form::Group(_) if model.is_known(to, Known::Expression) => Fit::No,
             Form::Group(group) => match &self.resolve_for_delegate(group, &delegate).best[..] {

@@ -212,8 +212,8 @@ impl<'a> Binder<'a> {
             let mut methods = Vec::new();
             for owner in &model.imports(self.scope.document, level).statics {
                 match self.lookup(owner, wanted) {
-                    LookupResult::Value(member) if is_imported(&member) => return LookupResult::Value(member),
-                    LookupResult::Methods(found) => methods.extend(found.into_iter().filter(is_imported)),
+                    LookupResult::Value(member) if is_imported(&member) && member.owner == *owner => return LookupResult::Value(member),
+                    LookupResult::Methods(found) => methods.extend(found.into_iter().filter(|it| is_imported(it) && it.owner == *owner)),
                     _ => {}
                 }
             }
@@ -235,6 +235,9 @@ impl<'a> Binder<'a> {
             && model.index.ty(id).kind == TypeKind::Enum
         {
             ty = self.enum_base(id);
+        }
+        if model.member_kind(member.id) == MemberKind::Field && model.modifiers(member.id).contains(Modifiers::FIXED) {
+            ty = Ty::Pointer(ty.into());
         }
         let is_in_nameof = name.kind == UseKind::Other;
         let constant = if is_in_nameof { None } else { self.member_constant(member.id) };
@@ -268,7 +271,7 @@ impl<'a> Binder<'a> {
 
     fn is_also_its_type(&self, node: Node, ty: &Ty) -> bool {
         node.kind() == NodeKind::Identifier
-            && ty.id().is_some_and(|id| self.model.index.ty(id).name == node.name())
+            && ty.id().map(|id| self.model.index.ty(id).name).is_some_and(|own| own == node.name() || self.model.index.aliases_of(own).contains(&node.name()))
             && self.model.lookup(self.scope, node.name(), &[]) == Some(Meaning::Type(ty.clone()))
     }
 

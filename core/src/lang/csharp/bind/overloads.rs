@@ -147,7 +147,7 @@ pub fn correspond(parameters: &[Parameter], arguments: &[Argument], form: CallFo
         if *is_given.get(position)? && !is_element {
             return None;
         }
-        has_moved_name |= argument.name.is_some() && position != index;
+        has_moved_name |= argument.name.is_some() && (position != index || Some(position) == expanded);
         is_given[position] = true;
         positions.push(position);
     }
@@ -391,6 +391,7 @@ impl<'a> Binder<'a> {
             let is_wrong_kind = constraints.is_class && !self.is_reference_type(argument)
                 || constraints.is_struct && (!self.is_value_type(argument) || self.is_nullable(argument))
                 || self.is_ref_struct(argument) && !constraints.allows_ref_struct
+                || constraints.has_constructor && !self.can_be_made(argument)
                 || matches!(argument, Ty::Pointer(_));
             if is_wrong_kind {
                 return if self.is_incomplete(argument) { Fit::Maybe } else { Fit::No };
@@ -401,7 +402,7 @@ impl<'a> Binder<'a> {
 
     pub fn meets_bound(&self, argument: &Ty, bound: &Ty) -> Fit {
         if self.is_nullable(argument) {
-            return self.same(argument, bound);
+            return self.same(argument, bound).or(|| self.is(bound, crate::decl::Primitive::Object).into());
         }
         // A ref struct has its interfaces, though it cannot be boxed to them.
         let implements = || self.is_ref_struct(argument) && !self.instances(argument, bound).is_empty();

@@ -1,6 +1,7 @@
 //! The errors in C# that are certain. What a missing package or a generator could explain is withheld.
 
 mod entry_point;
+mod fixes;
 mod interop;
 pub mod suggest;
 
@@ -17,7 +18,7 @@ impl Checking for CSharp {
     fn check_file(&self, checker: &Checker, document: DocumentId) -> Checked {
         let mut checked = Checked::default();
         match syntax::syntax_errors(checker.model.document(document).summary.code()) {
-            Some(errors) => checked.findings.extend(errors.into_iter().map(|error| error.in_document(document))),
+            Some(errors) => checked.findings.extend(errors.into_iter().map(|error| fixes::of_syntax(error.in_document(document)))),
             None => checked.doubts.push(Doubt { document, at: 0, construct: "a file that nests too deep for its syntax to be judged" }),
         }
         if checked.findings.is_empty() && !checker.gaps_of(document).files {
@@ -56,17 +57,15 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
     let mut seen = HashSet::default();
     for diagnostic in judged.errors.into_iter().filter(|it| seen.insert((it.at, it.id, it.message.clone()))) {
         let is_error = is_sure(&diagnostic);
-        let Diagnostic { at, id, message, missing, .. } = diagnostic;
         if is_error {
-            let fix = missing.and_then(|missing| suggest::fix(model, unit.scope, &missing));
-            checked.findings.push(Finding { document, at, severity: Severity::Error, id, message, fix });
+            checked.findings.push(fixes::with_fix(&body, unit, diagnostic, Severity::Error));
         } else {
-            checked.withheld.push(Finding { document, at, severity: Severity::Warning, id, message, fix: None });
+            let Diagnostic { at, id, message, .. } = diagnostic;
+            checked.withheld.push(Finding { document, at, severity: Severity::Warning, id, message, fix: None, edit: None });
         }
     }
-    for Diagnostic { at, id, message, .. } in judged.warnings.into_iter().filter(is_sure) {
-        checked.warnings.push(Finding { document, at, severity: Severity::Warning, id, message, fix: None });
-    }
+    let warnings = judged.warnings.into_iter().filter(is_sure);
+    checked.warnings.extend(warnings.map(|it| fixes::with_fix(&body, unit, it, Severity::Warning)));
     checked.doubts.extend(judged.doubts.into_iter().map(|(at, construct)| Doubt { document, at, construct }));
     checked
 }

@@ -7,15 +7,21 @@ use crate::model::{Model, Scope, Ty};
 
 const NAMESPACES_SHOWN: usize = 3;
 
+/// What was meant by a name that is not found.
+pub enum Guess {
+    /// One of these is not imported. The likeliest is first.
+    Namespaces(Vec<Name>),
+    Name(&'static str),
+}
+
 fn is_usable(model: &Model, scope: Scope, id: TypeId) -> bool {
     model.index.sees_type(model.assembly_of(scope), id) && model.is_type_accessible(scope, id)
 }
 
-pub fn fix(model: &Model, scope: Scope, missing: &Missing) -> Option<String> {
+pub fn guess(model: &Model, scope: Scope, missing: &Missing) -> Option<Guess> {
     let namespaces = namespaces(model, scope, missing);
-    let directives = Vec::from_iter(namespaces.iter().take(NAMESPACES_SHOWN).map(|(name, _)| format!("using {name};")));
-    if !directives.is_empty() {
-        return Some(format!("add {}", directives.join(" or ")));
+    if !namespaces.is_empty() {
+        return Some(Guess::Namespaces(namespaces.iter().take(NAMESPACES_SHOWN).map(|(name, _)| *name).collect()));
     }
     let type_names =
         || model.index.type_ids().filter(|&id| is_usable(model, scope, id)).map(|id| model.index.ty(id).name);
@@ -85,7 +91,7 @@ fn may_extend(model: &Model, member: crate::model::MemberId, owner: &Ty) -> bool
     })
 }
 
-fn nearest(wanted: Name, names: impl Iterator<Item = Name>) -> Option<String> {
+fn nearest(wanted: Name, names: impl Iterator<Item = Name>) -> Option<Guess> {
     let (lower, allowed) = (wanted.to_lowercase(), (wanted.len() / 3).clamp(1, 3));
     let similar =
         names.filter(|name| *name != wanted && !name.is_empty() && name.len().abs_diff(wanted.len()) <= allowed);
@@ -93,5 +99,5 @@ fn nearest(wanted: Name, names: impl Iterator<Item = Name>) -> Option<String> {
     ranked
         .filter(|(typos, _)| *typos <= allowed && *typos < wanted.len())
         .min()
-        .map(|(_, name)| format!("did you mean {name}?"))
+        .map(|(_, name)| Guess::Name(name))
 }

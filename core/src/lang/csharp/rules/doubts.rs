@@ -1,7 +1,8 @@
 //! Names what the rules did not judge. Whatever the binder could not work out counts, so a gap in it shows as `unknown`
 //! and never as `clean`.
 
-use crate::decl::{MemberKind, Modifiers};
+use crate::base::{Name};
+use crate::decl::{MemberKind, Modifiers, Primitive};
 use crate::lang::csharp::syntax::{ast};
 use crate::model::tree::NodeKind::{Argument, Assignment, Await, Binary, Call, Element, Error, ForEach, FunctionPointerType, Identifier, Island, Missing, Modifier, Postfix, Prefix, StackAlloc, Token, TypedReference, Using};
 use crate::model::tree::{Node, NodeKind, Role};
@@ -59,8 +60,9 @@ impl Rules<'_> {
         let conversion = self.body.conversion(node).map(|it| it.kind);
         let is_operand = matches!(parent_kind(node), Binary | Prefix | Postfix | Element | Call | ForEach | Await | Using | Argument) && node.role() != Role::Type;
         match self.sort(node) {
-            Sort::Value if ty == Ty::Dynamic && is_operand && parent_kind(node) != Argument => Some("a dynamic operation"),
-            Sort::Value if ty == Ty::Dynamic && is_operand && self.ty(node.ancestors().nth(2)?) == Ty::Dynamic => Some("a dynamic operation"),
+            Sort::Value if ty == Ty::Dynamic && (is_operand || matches!(self.body.conversion(node).map(|it| &it.to), Some(Ty::Pointer(_)))) => Some("a dynamic operation"),
+            Sort::Value if self.is_converted_operand(node, &ty) => Some("an operator that is reached through a conversion"),
+            Sort::Value if matches!(conversion, Some(ConversionKind::UserDefined(_))) && self.has_conversions(&ty) && self.has_conversions(&self.body.conversion(node)?.to) => Some("a conversion that either type may declare"),
             Sort::Value if ty.mentions(&Ty::is_opaque) && !self.is_in_nameof(node) && !ast::is_keyword(node, "_") => Some("an expression whose type is not known"),
             Sort::Lambda | Sort::Default | Sort::TargetTypedNew | Sort::Collection if ty == Ty::Unknown => Some("an expression whose type is not known"),
             Sort::MethodGroup if ty == Ty::Unknown && !self.is_in_nameof(node) => Some("a method whose delegate is not known"),
@@ -72,5 +74,20 @@ impl Rules<'_> {
     /// The binder notes the type that an operand is brought to only roughly. The operator itself has been judged.
     fn is_promoted(&self, node: Node) -> bool {
         node.kind() == StackAlloc || matches!(parent_kind(wrapped(node)), Binary | Prefix | Postfix) || wrapped(node).parent().is_some_and(|it| it.kind() == Assignment && it.operator() != "=")
+    }
+
+    pub(super) fn has_conversions(&self, ty: &Ty) -> bool {
+        let id = self.types.underlying(ty).id().filter(|_| self.types.is_from_source(ty));
+        id.is_some_and(|id| self.model.members_named(id, Name::new("implicit")).next().is_some())
+    }
+
+    /// Several of the language's operators may fit it equally well.
+    fn is_converted_operand(&self, node: Node, ty: &Ty) -> bool {
+        let Some(operation) = wrapped(node).parent().filter(|it| matches!(it.kind(), Binary | Prefix | Postfix)) else { return false };
+        if matches!(operation.operator(), "++" | "--") && let Some(operator) = self.body.member(operation) {
+            return self.model.signature(operator).ty.id() != self.types.underlying(ty).id();
+        }
+        let is_plain = operation.children().any(|it| self.sort(it) == Sort::Null || self.is(&self.ty(it), Primitive::String));
+        self.has_conversions(ty) && self.body.member(operation).is_none() && !is_plain && operation.operator() != "&"
     }
 }

@@ -15,6 +15,8 @@ mod versions;
 mod warnings;
 mod written_types;
 
+pub use self::context::function_around;
+
 use crate::base::{HashMap, HashSet};
 use crate::lang::csharp::bind::{Binder};
 use crate::lang::csharp::syntax::{ast};

@@ -4,9 +4,9 @@ use crate::base::{HashSet, Name};
 use crate::decl::{MemberKind, Primitive, TypeKind};
 use crate::lang::csharp::syntax::{ast};
 use crate::model::index::{TypeId};
-use crate::model::tree::NodeKind::{AliasQualified, ArgumentList, ArrayType, As, BaseCall, BaseList, Cast, Declaration, ExplicitInterface, ForEach, FunctionPointerType, GenericName, Is, Lambda, LocalFunction, Member, MemberDeclaration, New, NullableType, PointerType, PredefinedType, RefType, StackAlloc, TupleElement, TupleType, TypeArguments, TypeDeclaration, TypeOf, Variables};
+use crate::model::tree::NodeKind::{AliasQualified, ArgumentList, ArrayType, As, BaseCall, BaseList, Cast, Declaration, ExplicitInterface, ForEach, FunctionPointerType, GenericName, Is, Lambda, LocalFunction, Member, MemberDeclaration, New, NullableType, ObjectPattern, PointerType, PredefinedType, RefType, StackAlloc, TupleElement, TupleType, TypeArguments, TypeDeclaration, TypeOf, Variables};
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Meaning, Owner, Scope, Ty, UseKind};
+use crate::model::{Meaning, Owner, Ty, UseKind};
 use super::context::{Sort, parent_kind};
 use super::{Rules};
 
@@ -43,7 +43,7 @@ impl<'a> Rules<'a> {
             self.static_class(node, owner);
         }
         match node.kind() {
-            PointerType | FunctionPointerType if !self.is_in_unsafe(node) => {
+            PointerType | FunctionPointerType if !self.is_in_unsafe(node) && !node.ancestors().any(|it| it.kind() == TypeOf) => {
                 self.error(node, "CS0214", "the pointer type {} needs an unsafe context");
             }
             ArrayType if parent.kind() != StackAlloc && self.is_stack_only(ty.parts().first().unwrap_or(&ty)) => {
@@ -59,8 +59,7 @@ impl<'a> Rules<'a> {
     }
 
     fn names_type(&self, alias: Name) -> bool {
-        let scope = Scope { ty: None, member: None, ..self.scope };
-        self.model.index.is_alias(alias) && matches!(self.model.lookup(scope, alias, &[]), Some(Meaning::Type(Ty::Named(..))))
+        matches!(self.model.alias_in_scope(self.scope, alias), Some(Meaning::Type(Ty::Named(..))))
     }
 
     fn void(&mut self, node: Node, parent: Node) {
@@ -83,7 +82,7 @@ impl<'a> Rules<'a> {
         let in_interface = self.types.kind_of(&self.own_type()) == Some(TypeKind::Interface);
         let (id, place) = match parent.kind() {
             ArrayType => ("CS0719", "the element of an array"),
-            Variables | Declaration | ForEach => ("CS0723", "the type of a variable"),
+            Variables | Declaration | ForEach | ObjectPattern => ("CS0723", "the type of a variable"),
             NodeKind::Parameter if !in_interface && self.body.owner != Owner::Extension(self.scope.ty.unwrap_or(TypeId::new(0))) => ("CS0721", "the type of a parameter"),
             MemberDeclaration | LocalFunction | TypeDeclaration if !in_interface => ("CS0722", "returned"),
             Cast => ("CS0716", "the target of a cast"),
@@ -133,7 +132,8 @@ impl<'a> Rules<'a> {
         let is_unbound = name.last().children().next().is_none();
         if is_unbound {
             let owner = name.ancestors().find(|outer| !matches!(outer.kind(), Member | AliasQualified));
-            if owner.is_some_and(|it| it.kind() != TypeOf) && !self.is_in_nameof(name) {
+            let has_bound_part = |owner: Node| owner.descendants().any(|it| it.kind() == TypeArguments && it.children().next().is_some());
+            if owner.is_some_and(|it| it.kind() != TypeOf || has_bound_part(it)) && !self.is_in_nameof(name) {
                 self.error(name, "CS7003", "{} lacks its type arguments");
             }
             return;

@@ -98,6 +98,10 @@ pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
 /// Reads the attributes about null and about references, also from before a property's accessors.
 fn annotate(code: Code, outline: &MemberOutline, decl: &mut MemberDecl) {
     for (name, arguments) in attributes(code, &outline.extent) {
+        let before = &code.text[..name.as_ptr().addr() - code.text.as_ptr().addr()];
+        if before.trim_end().ends_with("[field:") {
+            continue;
+        }
         let arguments = arguments.of(code.text);
         decl.annotations |= Annotations::of_attribute(name, arguments.contains("true"));
         if name == "NotNullIfNotNull" {

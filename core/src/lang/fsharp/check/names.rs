@@ -93,6 +93,7 @@ pub fn likely_undefined(declared: &Declared, gaps: &Gaps, unit: &Unit) -> Vec<Fi
                 id: super::NOT_DEFINED,
                 message,
                 fix: Some(cause.fix),
+                edit: None,
             });
         }
     }

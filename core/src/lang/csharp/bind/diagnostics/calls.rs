@@ -99,6 +99,9 @@ impl<'a> Binder<'a> {
             };
             return Some((Misfit::Argument, diagnostic));
         }
+        if arguments.iter().any(|it| it.value.ty == Ty::Dynamic) {
+            return None;
+        }
         Some((Misfit::Constraint, self.unmet_by(candidate, &inferred, ident.at)?))
     }
 
@@ -111,6 +114,9 @@ impl<'a> Binder<'a> {
 
     /// Why the candidate that came nearest does not apply.
     fn diagnose_arguments(&mut self, attempts: &[(Callable, Attempt<'_, 'a>)]) -> Option<Diagnostic> {
+        if attempts.iter().any(|(candidate, _)| self.may_omit_ref(candidate)) {
+            return None;
+        }
         let misfits: Vec<_> = attempts.iter().map(|(candidate, call)| self.misfit(candidate, call)).collect::<Option<_>>()?;
         let involved = Vec::from_iter(misfits.iter().flat_map(|(_, diagnostic)| diagnostic.rests_on.clone()));
         let is_alone = misfits.iter().filter(|(misfit, _)| *misfit != Misfit::Receiver).count() == 1;
@@ -128,6 +134,8 @@ impl<'a> Binder<'a> {
         let model = self.model;
         match &outcome.best[..] {
             [] => {}
+            // The choice is made at run time.
+            _ if arguments.iter().any(|it| it.value.ty == Ty::Dynamic) => {}
             [only] => {
                 let Some(member) = only.member else { return };
                 // Overload resolution has seen to the constraints that name types.
@@ -141,7 +149,7 @@ impl<'a> Binder<'a> {
                 let is_sure = |it: &Applicable| it.fit == Fit::Yes && it.slots.iter().all(|slot| self.is_whole_type(&slot.ty));
                 let is_seen = |it: &Argument| self.is_seen_whole(&it.value) && it.value.ty != Ty::Dynamic;
                 let (Some(a), Some(b)) = (first.member, second.member) else { return };
-                if !rivals.iter().all(is_sure) || !arguments.iter().all(is_seen) || !outcome.rejected.is_empty() {
+                if !rivals.iter().all(is_sure) || !arguments.iter().all(is_seen) || !outcome.rejected.is_empty() || first.uses_defaults != second.uses_defaults {
                     return;
                 }
                 let id = if model.member_kind(a) == MemberKind::Operator { "CS9342" } else { "CS0121" };
@@ -274,6 +282,16 @@ impl<'a> Binder<'a> {
         };
         let involved = diagnostic.rests_on.iter().chain([ty]).cloned().collect::<Vec<_>>();
         self.report(diagnostic.resting_on(involved));
+    }
+
+    /// The callers of a COM type may. Of a library's interface we do not know whether it is one.
+    fn may_omit_ref(&self, candidate: &Callable) -> bool {
+        let is_com = |id| {
+            let entry = self.model.index.ty(id);
+            self.model.has_attribute(id, "ComImport") || entry.in_library.is_some() && entry.kind == TypeKind::Interface
+        };
+        let mut types = std::iter::once(&candidate.owner).chain(candidate.parameters.first().map(|first| &first.ty));
+        candidate.parameters.iter().any(|it| it.passing == Passing::Ref) && types.any(|ty| ty.id().is_some_and(is_com))
     }
 }
 

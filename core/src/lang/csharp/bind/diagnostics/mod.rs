@@ -252,6 +252,8 @@ impl Binder<'_> {
         let diagnostic = match meaning {
             Meaning::Type(ty) if ty.is_opaque() => return,
             // A query may start from a type that has static methods for its clauses.
+            // There a method's type parameters hide nothing.
+            Meaning::Type(ty) if ty.is_type_parameter() && node.ancestors().any(|it| matches!(it.kind(), NodeKind::Attribute | NodeKind::Parameter)) => return,
             _ if node.parent().is_some_and(|parent| parent.kind() == NodeKind::From) => return,
             Meaning::Type(_) => Diagnostic::new(node.start(), "CS0119", format!("{} is a type, and a value is needed", node.text())),
             Meaning::Namespace(..) => Diagnostic::new(node.start(), "CS0118", format!("{} is a namespace, and a value is needed", node.text())),

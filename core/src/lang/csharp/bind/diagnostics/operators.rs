@@ -168,7 +168,9 @@ impl<'a> Binder<'a> {
         let (one, other) = if is_empty(left) { (right, left) } else { (left, right) };
         if is_empty(other) {
             let may_be_null = other.is_null() && one.ty.is_type_parameter() && !self.is_value_type(&one.ty);
-            return may_be_null || self.is_reference_type(&one.ty) || self.is_nullable(&one.ty) || is_tuple(one) && is_default(other);
+            // A struct's own operator is lifted.
+            let has_operator = one.ty.id().is_some_and(|id| self.members_named(id, crate::base::Name::new("==")).next().is_some());
+            return may_be_null || has_operator || self.is_reference_type(&one.ty) || self.is_nullable(&one.ty) || is_tuple(one) && is_default(other);
         }
         let is_any_delegate = |value: &Value| self.model.is_known(&value.ty, Known::Delegate) || self.model.is_known(&value.ty, Known::MulticastDelegate) || self.kind_of(&value.ty) == Some(TypeKind::Delegate);
         is_any_delegate(left) && is_any_delegate(right)

@@ -38,7 +38,7 @@ impl<'a> Binder<'a> {
     pub(super) fn cannot_convert(&mut self, value: &Value<'a>, to: &Ty) -> bool {
         // In a formal type, an unknown part stands for a type argument that is yet to be inferred.
         let is_missing = |ty: &Ty| *ty != Ty::Unknown && self.is_incomplete(ty) || matches!(ty, Ty::FunctionPointer(_));
-        self.is_seen_whole(value) && !to.mentions(&is_missing) && self.fits(value, to) == Fit::No
+        self.is_seen_whole(value) && !to.mentions(&is_missing) && self.fits(value, to) == Fit::No && !self.may_pass_through_operator(value, to)
     }
 
     /// The types in a conversion that a package or a generator could give more than we see.
@@ -141,5 +141,13 @@ impl<'a> Binder<'a> {
             _ => Diagnostic { needs_all_names: true, ..Diagnostic::new(at, "CS8129", format!("{shown} has no Deconstruct with {count} out parameters")) },
         };
         self.report(diagnostic.resting_on([ty.clone()]));
+    }
+
+    /// A function or a tuple with no type may become the operand of a conversion operator, which we do not try.
+    fn may_pass_through_operator(&self, value: &Value, to: &Ty) -> bool {
+        let Some(id) = self.underlying(to).id().filter(|_| value.is_function() || matches!(value.form, Form::Tuple(..))) else { return false };
+        let mut operators = ["implicit", "explicit"].into_iter().flat_map(|name| self.members_named(id, crate::base::Name::new(name)));
+        let takes_it = |ty: &Ty| ty.is_type_parameter() || matches!(ty, Ty::Tuple(..)) || self.delegate_of(ty).is_some();
+        operators.any(|it| self.model.signature(it).parameters.iter().any(|(_, ty)| takes_it(ty)))
     }
 }

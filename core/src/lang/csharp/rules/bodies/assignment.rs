@@ -68,6 +68,9 @@ impl<'a> Rules<'a> {
         } else if matches!(target.kind(), Tuple | Declaration) && self.sort(value) != Sort::Value {
             self.error(value, "CS8131", "{} has no type, so it cannot be deconstructed");
         }
+        if matches!(target.kind(), Tuple | Declaration) && self.types.is_ref_struct(&self.ty(value)) {
+            self.doubt(value, "the deconstruction of a ref struct");
+        }
         self.escaping_assignment(target, value);
     }
 

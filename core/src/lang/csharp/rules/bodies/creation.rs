@@ -3,7 +3,7 @@
 use indexmap::{IndexSet};
 
 use crate::base::{HashSet, counted};
-use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
+use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
 use crate::lang::csharp::rules::context::{Sort, is_object_initializer, parent_kind};
 use crate::lang::csharp::rules::{Rules};
 use crate::lang::csharp::syntax::{ast};
@@ -41,7 +41,7 @@ impl<'a> Rules<'a> {
         let argument = ast::arguments(node).next();
         match argument {
             None => self.error(node, "CS1729", "a delegate needs a method"),
-            Some(first) if count > 1 || first.passing != Passing::Value || matches!(self.sort(first.value), Sort::Null | Sort::Default) => self.error(first.value, "CS0149", "a delegate takes one method"),
+            Some(first) if count > 1 || matches!(self.sort(first.value), Sort::Null | Sort::Default) => self.error(first.value, "CS0149", "a delegate takes one method"),
             Some(first) if self.sort(first.value) == Sort::Value => {
                 // The binder converts it, but a delegate may be made from one of another type.
                 let ty = self.ty(first.value);

@@ -163,6 +163,8 @@ impl<'a> Rules<'a> {
     /// What a call gives may point to whatever went in, unless that is `scoped`.
     fn of_result(&mut self, node: Node<'a>) -> Context<'a> {
         let returns_reference = self.callee_of(node).is_none_or(|id| self.model.member_decl(id).passing != Passing::Value);
+        // Before C# 11 a ref struct kept no reference to an argument. A library may have been compiled that way.
+        let has_old_rules = self.language_version < 11 || node.kind() != New && self.callee_of(node).is_some_and(|id| self.model.index.ty(id.owner).in_library.is_some());
         let mut contexts = Vec::new();
         for (argument, parameter) in self.inputs(node) {
             let is_scoped = parameter.is_scoped || parameter.is_params;
@@ -171,7 +173,7 @@ impl<'a> Rules<'a> {
                 Passing::Out => {}
                 Passing::Value => contexts.push(self.of_value(argument)),
                 // Before ref fields, a ref struct could not hold on to a reference.
-                _ if is_scoped || !returns_reference && self.language_version < 11 => contexts.push(self.of_value(argument)),
+                _ if is_scoped || !returns_reference && has_old_rules => contexts.push(self.of_value(argument)),
                 _ => contexts.extend([self.of_value(argument), self.of_reference(argument)]),
             }
         }

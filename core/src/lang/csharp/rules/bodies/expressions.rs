@@ -3,7 +3,7 @@
 use crate::base::{Span, counted};
 use crate::decl::{Passing, Primitive, TypeRef};
 use crate::lang::csharp::bind::{Fit, LookupResult, Wanted};
-use crate::lang::csharp::rules::context::{Sort, last_name, wrapped};
+use crate::lang::csharp::rules::context::{Sort, last_name, parent_kind, wrapped};
 use crate::lang::csharp::rules::{Rules};
 use crate::lang::csharp::syntax::ast::{Function};
 use crate::lang::csharp::syntax::{ast};
@@ -72,6 +72,9 @@ impl<'a> Rules<'a> {
 
     fn nameof(&mut self, call: Node<'a>) {
         let mut operand = call.part(Role::Arguments).first().last();
+        if parent_kind(call) == ExpressionStatement {
+            return self.error(call, "CS0201", "nameof cannot be a statement");
+        }
         if ast::arguments(call).count() != 1 {
             return self.error(call, "CS0103", "nameof takes one name");
         }
@@ -132,6 +135,9 @@ impl<'a> Rules<'a> {
     pub(super) fn binary(&mut self, node: Node<'a>) {
         self.constant_arithmetic(node);
         self.void_pointer_arithmetic(node);
+        if node.children().any(|it| matches!(self.ty(it), Ty::Pointer(_))) && node.children().any(|it| self.types.is_nullable(&self.ty(it))) {
+            self.error(node, "CS0019", "no operator takes a pointer and a nullable value");
+        }
         let Some(operator) = self.body.member(node).filter(|_| matches!(node.operator(), "&&" | "||")) else { return };
         let model = self.model;
         let operator = self.body.candidates(node).into_iter().find(|&it| model.signature(it).parameters.len() == 2).unwrap_or(operator);
@@ -182,6 +188,9 @@ impl<'a> Rules<'a> {
     pub(super) fn as_expression(&mut self, node: Node<'a>) {
         let operand = node.part(Role::Left);
         let ty = self.ty(node);
+        if self.sort(operand) == Sort::Default {
+            return self.error(operand, "CS8716", "default has no type here");
+        }
         if matches!(self.sort(operand), Sort::Lambda | Sort::MethodGroup) {
             return self.error(node, "CS0837", "as takes no lambda and no method");
         }
@@ -277,7 +286,7 @@ impl<'a> Rules<'a> {
                     error.at = source.start();
                 }
             }
-            if clause.kind() == Let && (self.sort(clause.last()) == Sort::Null || self.is(&self.ty(clause.last()), Primitive::Void)) {
+            if clause.kind() == Let && (matches!(self.sort(clause.last()), Sort::Null | Sort::Lambda | Sort::MethodGroup) || self.is(&self.ty(clause.last()), Primitive::Void)) {
                 self.error(clause.last(), "CS1932", "a range variable cannot be {}");
             }
         }

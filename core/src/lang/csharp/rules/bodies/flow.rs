@@ -160,6 +160,9 @@ impl<'a> Rules<'a> {
             match is_reached.get(&node.span()) {
                 Some(true) => is_reported = false,
                 Some(false) if !is_reported && !matches!(node.kind(), Block | Empty | Throw | LocalFunction | Labeled) => {
+                    if node.parent().is_some_and(|around| around.descendants().any(|it| it.kind() == Lambda && it.start() >= node.start())) {
+                        self.doubt(node, "a lambda in code that is never reached");
+                    }
                     self.warn(node, "CS0162", "this code is never reached");
                     is_reported = true;
                 }

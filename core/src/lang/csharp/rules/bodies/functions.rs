@@ -71,7 +71,7 @@ impl<'a> Rules<'a> {
             let id = match ty {
                 _ if syntax::parameter(parameter).passing != Passing::Value => ids[0],
                 Ty::Pointer(_) => ids[1],
-                _ if self.is_stack_only(&ty) => ids[2],
+                _ if self.is_stack_only(&ty) && !(self.is_restricted(&ty) && is_iterator(function)) => ids[2],
                 _ => continue,
             };
             self.error(parameter.part(Role::Name), id, "{} is a reference or a pointer, which cannot outlast an await or a yield");

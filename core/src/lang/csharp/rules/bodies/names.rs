@@ -1,10 +1,11 @@
 //! What a name may be used as where it stands (C# specification 12.8.4, 12.8.7, 12.8.14, 12.8.15).
 
-use crate::decl::{MemberKind, Modifiers, Passing, TypeKind};
+use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::bind::{is_value};
-use crate::lang::csharp::rules::context::{Sort, VariableKind, function_around, is_in_clause, is_initialized_member, parent_kind};
+use crate::lang::csharp::rules::context::{Sort, VariableKind, function_around, is_in_clause, is_initialized_member, last_name, parent_kind};
 use crate::lang::csharp::rules::{Rules};
-use crate::model::tree::NodeKind::{AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, GenericName, Lambda, LocalFunction, Member, MemberBinding, MemberDeclaration, This};
+use crate::lang::csharp::syntax::{ast};
+use crate::model::tree::NodeKind::{AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, GenericName, Lambda, LocalFunction, Member, MemberBinding, MemberDeclaration, This, Tuple};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{MemberId, Owner, Symbol, Target, Ty, UseKind};
 use crate::{model};
@@ -47,6 +48,9 @@ impl<'a> Rules<'a> {
     pub(super) fn name(&mut self, name: Node<'a>) {
         if parent_kind(name) == GenericName {
             return;
+        }
+        if ast::is_keyword(name, "_") && self.body.uses_of(name).next().is_none() && name.role() != Role::Name && name.parent().is_some_and(|it| it.kind() == Argument && !it.has_token("out") && parent_kind(it) != Tuple) {
+            return self.error(name, "CS0103", "a discard has no value");
         }
         let is_qualified = name.role() == Role::Name && matches!(parent_kind(name), Member | MemberBinding);
         let whole = if is_qualified { name.parent().unwrap_or(name) } else { name };
@@ -153,10 +157,15 @@ impl<'a> Rules<'a> {
             Sort::Null | Sort::Lambda => return self.error(node, "CS0023", "{} starts from something that has no members"),
             Sort::Default => return self.error(subject, "CS8716", "default has no type here"),
             Sort::TargetTypedNew => return self.error(subject, "CS8754", "{} has no type here"),
+            Sort::Value if self.is(&self.ty(subject), Primitive::Void) => return self.error(last_name(node), "CS0023", "void has no member {}"),
+            Sort::Value if self.sort(node) == Sort::Type && self.body.is_typed(subject) && self.known_type(subject).is_some() => {
+                return self.error(last_name(node), "CS0572", "{} is a type: name it through its own type");
+            }
             _ if node.has_token("->") => self.indirection(node, subject),
             _ => {}
         }
-        let Some(id) = self.body.member(node).filter(|&id| self.model.member_decl(id).extension.is_none()) else { return };
+        let Some(id) = self.body.member(node).filter(|&id| self.model.member_decl(id).extension.is_none() && self.model.member_kind(id) != MemberKind::Constructor) else { return };
+        self.rival_member(node, id);
         let is_static = self.model.is_static(id);
         match self.sort(subject) {
             Sort::Type if self.ty(subject).is_type_parameter() && !self.model.member_decl(id).is(Modifiers::ABSTRACT | Modifiers::VIRTUAL) && !self.is_in_nameof(node) => {
@@ -191,5 +200,20 @@ impl<'a> Rules<'a> {
             _ => return,
         };
         self.error_about(node, error, message, &model.self_type(id.owner));
+    }
+
+    /// Two interfaces may each have a member of that name, and neither hides the other.
+    fn rival_member(&mut self, node: Node, id: MemberId) {
+        let model = self.model;
+        if model.index.ty(id.owner).kind != TypeKind::Interface || !is_value(model.member_kind(id)) || model.is_static(id) {
+            return;
+        }
+        let receiver = self.ty(node.part(Role::Subject));
+        let own = self.types.foundations(&receiver).into_iter().filter_map(|it| it.id()).filter(|&it| model.index.ty(it).kind == TypeKind::Interface);
+        let interfaces = own.flat_map(|it| std::iter::once(it).chain(self.types.ancestry(it).interfaces.iter().filter_map(Ty::id)));
+        let mut namesakes = interfaces.filter(|&it| it != id.owner && !model.derives_from(id.owner, it)).flat_map(|it| self.types.members_named(it, model.member_name(id)));
+        if namesakes.any(|it| is_value(model.member_kind(it)) && model.member_decl(it).explicit_interface.is_none()) {
+            self.error_about(last_name(node), "CS0229", "{} is ambiguous between two interfaces of {type}", &receiver);
+        }
     }
 }

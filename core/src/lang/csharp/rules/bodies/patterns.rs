@@ -23,6 +23,7 @@ impl<'a> Rules<'a> {
             Sort::Null if !is_type_test => return self.error(operand, "CS8117", "null cannot be matched"),
             Sort::Default => return self.error(operand, "CS8716", "default has no type here"),
             _ if is_type_test && (matches!(self.ty(operand), Ty::Pointer(_)) || matches!(self.ty(bare), Ty::Pointer(_))) => return self.error(node, "CS0244", "is takes no pointers"),
+            _ if !is_type_test && bare.text() == "_" && self.body.constant(bare).is_none() => return self.error(bare, "CS0246", "is takes no discard alone"),
             _ if is_type_test => return,
             _ if self.is(&self.ty(operand), Primitive::Void) => return self.error(operand, "CS8117", "void cannot be matched"),
             _ => {}
@@ -119,7 +120,7 @@ impl<'a> Rules<'a> {
             self.error(written, "CS8116", "a pattern matches no null, so {} cannot be nullable");
         } else if matches!(ty, Ty::Pointer(_)) {
             self.error(written, "CS8521", "a pointer cannot be matched");
-        } else if self.types.is_known_well(input) && self.types.is_known_well(&ty) && !is_open(input) && !is_open(&ty) && self.types.may_be(self.types.underlying(input), &ty) == Fit::No {
+        } else if self.types.is_known_well(input) && self.types.is_known_well(&ty) && (!is_open(input) && !is_open(&ty) || self.types.is_ref_struct(input) && ty.is_type_parameter() && !self.is_stack_only(&ty)) && self.types.may_be(self.types.underlying(input), &ty) == Fit::No {
             let message = format!("{} is never {}", self.model.show(input), self.model.show(&ty));
             self.found.errors.push(Diagnostic::new(written.start(), "CS8121", message).resting_on([input.clone(), ty.clone()]));
         }
@@ -167,6 +168,12 @@ impl<'a> Rules<'a> {
             return self.error(subject, if switch.kind() == Switch { "CS8119" } else { "CS8117" }, "{} has no value to switch on");
         }
         let input = self.body.conversion(subject).map_or_else(|| self.ty(subject), |it| it.to.clone());
+        if switch.kind() == Switch && self.has_conversions(&self.ty(subject)) {
+            self.doubt(subject, "a switch on a type with conversions");
+            if self.types.is_nullable(&input) && self.has_conversions(&input) {
+                return;
+            }
+        }
         let earlier = self.found.errors.len();
         for case in &cases {
             self.pattern(case.first(), &input);

@@ -39,6 +39,9 @@ impl<'a> Rules<'a> {
             };
             return self.error_unless_extended(collection, id, "{type} has no enumerator for this foreach", &ty);
         };
+        if has_own && !is_async && self.public_member(&ty, "GetEnumerator", MemberKind::Method).is_none() {
+            self.doubt(collection, "an enumerator that is not public");
+        }
         let current = self.public_member(&enumerator, "Current", MemberKind::Property);
         let step = if is_async { "MoveNextAsync" } else { "MoveNext" };
         let moves = self.public_member(&enumerator, step, MemberKind::Method).is_some() && self.types.call_member(&enumerator, step, Vec::new(), 0).is_some_and(|it| is_async || self.is(&it, Primitive::Boolean));

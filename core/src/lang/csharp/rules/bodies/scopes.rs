@@ -134,7 +134,7 @@ impl<'a> Rules<'a> {
             return;
         }
         // A type of that name is found where a type is expected.
-        if self.sort(name) == Sort::Type && name.ancestors().take_while(|it| it.kind() == Member).last().is_some_and(|it| it.role() == Role::Type) || self.sort(name) == Sort::Namespace || parent_kind(name) == Is && self.sort(name) == Sort::Type {
+        if self.sort(name) == Sort::Type && name.ancestors().take_while(|it| it.kind() == Member).last().is_some_and(|it| it.role() == Role::Type) || self.sort(name) == Sort::Namespace || (parent_kind(name) == Is || is_own_initializer) && self.sort(name) == Sort::Type {
             return;
         }
         self.found.errors.retain(|it| it.at != name.start());

@@ -20,9 +20,9 @@ const TARGETS: [&str; 15] = [
 ];
 
 /// Those of the compiler's own namespaces that have no rule beyond their usage.
-const HARMLESS: [&str; 15] = [
+const HARMLESS: [&str; 14] = [
     "ComVisible", "CompilerGenerated", "DefaultDllImportSearchPaths", "EnumeratorCancellation", "InternalsVisibleTo", "MethodImpl",
-    "SkipLocalsInit", "SuppressUnmanagedCodeSecurity", "SecuritySafeCritical", "AllowPartiallyTrustedCallers", "TypeForwardedFrom",
+    "SkipLocalsInit", "SuppressUnmanagedCodeSecurity",  "AllowPartiallyTrustedCallers", "TypeForwardedFrom",
     "ClassInterface", "DispId", "RuntimeCompatibility", "OverloadResolutionPriority",
 ];
 
@@ -222,6 +222,8 @@ impl<'a> Rules<'a> {
             "CallerMemberName" | "CallerFilePath" | "CallerLineNumber" | "CallerArgumentExpression" => self.caller_information(name, entry.name, owner),
             "StructLayout" if matches!(constant, Some(Constant::Integer(0 | 3))) && ast::arguments(node).count() == 1 => {}
             "Obsolete" if owner.kind() == Accessor && self.own_decl().is_some_and(|it| it.kind == MemberKind::Event) => self.error(name, "CS8423", "{} is not for the accessors of an event"),
+            "CLSCompliant" if owner.kind() == Accessor => self.error(name, "CS1667", "{} is not for accessors"),
+            "SecuritySafeCritical" if owner.kind() == MemberDeclaration && !owner.has_token("async") => {}
             "ParamArray" => self.error(name, "CS0674", "write params instead of {}"),
             "Extension" => self.error(name, "CS1112", "write this instead of {}"),
             "MethodImpl" if owner.has_token("async") && node.text().contains("Synchronized") => self.error(name, "CS4015", "an async method cannot be synchronized"),

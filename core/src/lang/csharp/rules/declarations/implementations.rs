@@ -23,7 +23,7 @@ impl<'a> Rules<'a> {
             return self.error(written, "CS0538", "{} is no interface");
         }
         let is_listed = model.listed_interfaces(&own).iter().any(|it| self.types.same(it, interface) != Fit::No);
-        if !is_listed && !ancestry.is_incomplete {
+        if !is_listed && !ancestry.is_incomplete || interface.mentions(&|ty| *ty == Ty::Dynamic) {
             return self.error_about(written, "CS0540", "{type} does not list {} among its interfaces", &own);
         }
         let Some(wanted) = model.explicitly_implemented(member.id).filter(|&it| self.types.has_known_signature(it) && self.types.has_known_signature(member.id)) else { return };

@@ -112,6 +112,9 @@ impl<'a> Rules<'a> {
         if member.is(Modifiers::ASYNC) && !member.has_body() {
             self.error(member.name, "CS1994", "{} has no body, so it cannot be async");
         }
+        if member.is(Modifiers::OVERRIDE) || member.decl.explicit_interface.is_some() {
+            self.constraints_from_above(member);
+        }
         let has_finalizer = self.model.members_named(member.id.owner, Name::new("~")).next().is_some();
         if member.decl.name == "Finalize" && member.decl.parameters.is_empty() && member.decl.type_parameters.is_empty() {
             if member.is(Modifiers::OVERRIDE) {

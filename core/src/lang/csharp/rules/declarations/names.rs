@@ -72,15 +72,15 @@ impl<'a> Rules<'a> {
         if decl.kind == MemberKind::Indexer && member.node.text().contains("IndexerName") {
             return;
         }
-        if decl.kind == MemberKind::Indexer && (self.has_plain_member(id.owner, Name::new("Item")) || member.owner.name == "Item") {
-            self.error(name, if member.owner.name == "Item" { "CS0542" } else { "CS0102" }, "an indexer takes the name Item, which is in use");
+        if decl.kind == MemberKind::Indexer && self.has_plain_member(id.owner, Name::new("Item")) {
+            self.error(name, "CS0102", "an indexer takes the name Item, which is in use");
         }
         for (position, prefix) in prefixes.into_iter().enumerate() {
             let Some(reserved) = Name::existing(&format!("{prefix}{own_name}")) else { continue };
             let takes_value = position == 1 || decl.kind == MemberKind::Event;
             let signature = model.signature(id);
             let wanted = Vec::from_iter(signature.parameters.iter().map(|(_, ty)| ty).chain(takes_value.then_some(&signature.ty)));
-            for other in model.members_named(id.owner, reserved) {
+            for other in model.members_named(id.owner, reserved).filter(|&it| model.member_decl(it).explicit_interface.is_none()) {
                 let has_same_parameters = model.signature(other).parameters.iter().map(|(_, ty)| ty).eq(wanted.iter().copied());
                 match model.member_kind(other) {
                     MemberKind::Method if has_same_parameters && model.member_decl(other).type_parameters.is_empty() => {

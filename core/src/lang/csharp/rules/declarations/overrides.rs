@@ -7,7 +7,7 @@ use crate::lang::csharp::rules::{Rules};
 use crate::model::tree::NodeKind::{AccessorList};
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Ty};
-use super::{Declared};
+use super::{Declared, has_storage};
 
 impl<'a> Rules<'a> {
     /// The nearest accessible member of a base class that the member hides or overrides.
@@ -64,7 +64,7 @@ impl<'a> Rules<'a> {
             Access::ProtectedInternal if !model.sees_internals_of(user, of.owner) => Access::Protected,
             access => access,
         };
-        let is_match = |other: &MemberId| model.member_kind(*other) == member.decl.kind && model.have_same_parameters((*other, base), (member.id, &own)) && model.signature(*other).parameters.iter().map(|it| it.0).eq(model.signature(member.id).parameters.iter().map(|it| it.0));
+        let is_match = |other: &MemberId| model.member_decl(*other).explicit_interface.is_none() && model.member_kind(*other) == member.decl.kind && model.have_same_parameters((*other, base), (member.id, &own)) && model.signature(*other).parameters.iter().map(|it| it.0).eq(model.signature(member.id).parameters.iter().map(|it| it.0));
         let open = |ty: &Ty| ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::MethodParameter(member.id, *at)) } else { base.argument_for(ty) });
         let (own_type, wanted) = (&model.signature(member.id).ty, open(&model.signature(id).ty));
         let has_setter = member.decl.accessors.iter().any(|(kind, _)| *kind != AccessorKind::Get);
@@ -83,6 +83,7 @@ impl<'a> Rules<'a> {
             return self.error_about(member.name, error, message, &own);
         }
         self.tuple_names(member, id, &open, "CS8139");
+        self.accessors_left_out(member, id);
         for accessor in member.node.children_of_kind(AccessorList).flat_map(Node::children).filter(|_| member.decl.kind != MemberKind::Event) {
             let name = accessor.part(Role::Name);
             let is_getter = name.name() == "get";
@@ -126,6 +127,21 @@ impl<'a> Rules<'a> {
             && self.member_above(member).is_some_and(|above| self.model.member_decl(above).is(Modifiers::ABSTRACT))
         {
             self.error_about(member.name, "CS0533", "{} hides an abstract member, which could then never be overridden", &self.own_type());
+        }
+    }
+
+    fn accessors_left_out(&mut self, member: Declared<'a>, above: MemberId) {
+        let is_left_out = |is_getter| self.accessor_of(member.id, is_getter).is_none() && self.accessor_of(above, is_getter).is_some();
+        if !is_left_out(true) && !is_left_out(false) {
+            return;
+        }
+        if self.model.member_decl(above).is(Modifiers::ABSTRACT) && !member.owner.modifiers.contains(Modifiers::ABSTRACT) {
+            let at = self.parts_around().last().map_or(member.name.start(), |part| part.name_at);
+            self.error_at(at, "CS0534", &format!("an abstract accessor of {} is not overridden", member.decl.name));
+        } else if has_storage(self.model, member.id) {
+            self.error(member.name, "CS8080", "{} has no bodies, so it must override every accessor");
+        } else if member.is(Modifiers::SEALED) {
+            self.doubt(member.name, "a sealed property that overrides one accessor");
         }
     }
 }

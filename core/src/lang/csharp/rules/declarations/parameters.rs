@@ -51,7 +51,7 @@ impl<'a> Rules<'a> {
                 None => {}
             }
         }
-        let typed = nodes.iter().filter(|node| node.child(Role::Type).is_some()).count();
+        let typed = nodes.iter().filter(|node| node.child(Role::Type).is_some() || node.text() == "__arglist").count();
         if typed != 0 && typed != nodes.len() {
             self.error(list, "CS0748", "either all parameters have types, or none");
         }

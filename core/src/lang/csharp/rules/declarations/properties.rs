@@ -43,7 +43,7 @@ impl<'a> Rules<'a> {
         let is_readonly = member.owner.modifiers.contains(Modifiers::READONLY) && !member.is(Modifiers::STATIC);
         let (id, message) = match () {
             () if decl.passing != Passing::Value && setter.is_some() => ("CS8147", "{} returns a reference, so it has no setter"),
-            () if decl.passing != Passing::Value && is_automatic => ("CS8145", "{} returns a reference, so it needs a body"),
+            () if decl.passing != Passing::Value && (is_automatic || uses_field) => ("CS8145", "{} returns a reference, so it needs a body"),
             () if is_automatic && accessors.len() == setters => ("CS8051", "{} has no bodies, so it needs a getter"),
             () if is_automatic && is_readonly && setter.is_some_and(|&it| !has_body(it)) && !is_init => ("CS8341", "{} is in a readonly struct, so it has no setter"),
             () if is_automatic && member.is(Modifiers::READONLY) && setter.is_some() && !is_init => ("CS8659", "{} has a setter, so it cannot be readonly"),

@@ -178,4 +178,15 @@ impl<'a> Rules<'a> {
             _ => true,
         }
     }
+
+    /// The type arguments of a base may make them such that no type meets them.
+    pub(super) fn constraints_from_above(&mut self, member: Declared) {
+        for position in 0..member.decl.type_parameters.len() {
+            let all = self.types.all_constraints(&Ty::MethodParameter(member.id, position));
+            let classes = all.types.iter().filter(|ty| !ty.is_type_parameter() && self.types.kind_of(ty) != Some(TypeKind::Interface));
+            if classes.count() + usize::from(all.is_class || all.is_struct) > 1 || all.types.iter().any(|ty| self.types.is_value_type(ty)) {
+                self.doubt(member.name, "inherited constraints that may conflict");
+            }
+        }
+    }
 }

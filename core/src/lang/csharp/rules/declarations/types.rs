@@ -9,7 +9,7 @@ use crate::lang::csharp::bind::{width};
 use crate::lang::csharp::rules::{Rules};
 use crate::lang::csharp::syntax::{ast};
 use crate::model::index::{TypeId};
-use crate::model::tree::NodeKind::{ParameterList};
+use crate::model::tree::NodeKind::{Member, ParameterList};
 use crate::model::tree::{Node, Role};
 use crate::model::{Body, Known, MemberId, Model, Symbol, Ty};
 use crate::{model};
@@ -71,7 +71,7 @@ impl<'a> Rules<'a> {
                 _ if position > 0 && !listed.is_empty() => self.error(written, "CS1722", "the base class {} must come before the interfaces"),
                 _ => self.base_class(id, name, written, &base),
             }
-            if base.id().is_some_and(|base| self.depends_on(base, id)) {
+            if base.id().is_some_and(|base| self.depends_on(base, id)) || written.descendants().any(|it| self.is_inherited_through(it, id)) {
                 let error = if entry.kind == TypeKind::Interface { "CS0529" } else { "CS0146" };
                 self.error(name, error, "{} depends on itself through its bases");
             }
@@ -114,6 +114,9 @@ impl<'a> Rules<'a> {
         } else if entry.kind == TypeKind::Interface && self.is_less_accessible(base, Symbol::Type(id)) {
             self.error_at(self.body.tree.root().first().part(Role::Name).start(), "CS0061", "this is more accessible than its base interface");
         }
+        if entry.modifiers.contains(Modifiers::REF) && self.types.is_from_source(base) {
+            self.doubt(written, "a ref struct with an interface");
+        }
         if entry.kind == TypeKind::Interface {
             self.variance(written, base, Variance::Out);
         }
@@ -128,7 +131,7 @@ impl<'a> Rules<'a> {
         while let Some(&id) = found.get_index(next).filter(|_| next < MOST_VISITED) {
             if model.index.ty(id).in_library.is_none() {
                 let bases = model.bases(id);
-                let interfaces = if is_interface { &bases.interfaces[..] } else { &[] };
+                let interfaces = if is_interface && model.index.ty(id).kind == TypeKind::Interface { &bases.interfaces[..] } else { &[] };
                 found.extend(bases.class.iter().chain(interfaces).filter_map(Ty::id));
                 found.extend(model.index.ty(id).parent);
             }
@@ -171,6 +174,15 @@ impl<'a> Rules<'a> {
         if self.stored_members(id).any(|member| has_initializer(model, member)) {
             self.error(name, "CS8983", "the struct {} has initializers, so it needs a constructor");
         }
+    }
+
+    /// Whether it names a nested type that can be found only once the bases of `id` are known.
+    fn is_inherited_through(&self, name: Node, id: TypeId) -> bool {
+        if name.kind() != Member {
+            return false;
+        }
+        let (Some(outer), Some(nested)) = (self.resolve(name.part(Role::Subject)).id(), self.resolve(name).id()) else { return false };
+        self.model.index.ty(nested).parent != Some(outer) && self.depends_on(outer, id)
     }
 }
 

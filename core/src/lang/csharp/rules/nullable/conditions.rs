@@ -76,7 +76,10 @@ impl<'a> Walker<'_, 'a> {
         let mut present = self.if_present(&left);
         self.state = self.if_absent(&left);
         let right = self.visit(right_node);
-        let split = left.split.zip(Some(self.split_of(right_node, right.clone()))).map(|(mut own, other)| {
+        // `order?.IsPaid ?? false` is true only if there is an order.
+        let is_truth = matches!(self.rules.body.constant(right_node), Some(Constant::Boolean(_)));
+        let own = left.split.or_else(|| is_truth.then(|| Box::new(Split { if_true: present.clone(), if_false: present.clone() })));
+        let split = own.zip(Some(self.split_of(right_node, right.clone()))).map(|(mut own, other)| {
             own.if_true.join(&other.if_true, &self.slots);
             own.if_false.join(&other.if_false, &self.slots);
             own

@@ -158,6 +158,12 @@ impl Recognizer<'_> {
             if inner.has_given_up {
                 return self.give_up();
             }
+            let rest = Span::new(hole.end, span.end).of(self.code.text);
+            match rest.strip_prefix(':').and_then(|it| it.split('}').next()).filter(|_| inner.errors.is_empty()) {
+                Some("") => self.report(hole.end, "CS8089", "a format is missing after the colon"),
+                Some(format) if format.ends_with(char::is_whitespace) => self.report(hole.end, "CS8088", "a format cannot end in a space"),
+                _ => {}
+            }
             let Some(first) = inner.errors.first() else { continue };
             if first.id == "CS1003" && self.code.text[hole.end as usize..].starts_with(':') {
                 self.report(hole.start, "CS8361", "a conditional in the hole of a string needs parentheses");

@@ -109,7 +109,7 @@ impl Recognizer<'_> {
 
     fn embedded(&mut self) {
         let is_using_declaration = self.now() == "using" && self.next() != "(";
-        if self.is_declaration() || is_using_declaration || self.is_name(self.at) && self.next() == ":" {
+        if self.is_declaration() && !matches!(self.now(), "fixed" | "unsafe" | "checked") || is_using_declaration || self.is_name(self.at) && self.next() == ":" {
             self.unexpected("CS1023", "a declaration or a label needs braces around it here");
         }
         self.statement();

@@ -1,0 +1,117 @@
+//! The rules of the language, the compiler's warnings, fixes as edits, and what earns the verdict `clean`.
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use super::fixture::Fixture;
+
+fn project(properties: &str, files: &str) -> Fixture {
+    Fixture::new(&format!(
+        "{files}\n//- P.csproj\n<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net10.0</TargetFramework>\
+         <AllowUnsafeBlocks>true</AllowUnsafeBlocks>{properties}</PropertyGroup></Project>"
+    ))
+}
+
+fn findings(fixture: &Fixture) -> Vec<Value> {
+    let answer = fixture.finish(fixture.session.call("check", &json!({ "limit": 0 }))).unwrap();
+    answer.to_json()["findings"].as_array().unwrap().clone()
+}
+
+fn listed(fixture: &Fixture, severity: &str) -> Vec<String> {
+    let all = findings(fixture).into_iter().filter(|it| it["severity"] == severity);
+    all.map(|it| format!("{} {}", it["line"], it["id"].as_str().unwrap())).collect()
+}
+
+/// What the comments that start so name, as `listed` gives it.
+fn named(code: &str, start: &str) -> Vec<String> {
+    code.lines().zip(1..).filter_map(|(line, number)| Some(format!("{number} CS{}", line.split_once(start)?.1))).collect()
+}
+
+fn verdict(fixture: &Fixture) -> String {
+    fixture.call("check", json!({})).lines().next().unwrap().replace("verdict : ", "")
+}
+
+#[test]
+fn the_errors_of_declarations_are_the_compilers() {
+    let code = include_str!("../../../tests/fixtures/verdicts/Declarations.cs");
+    assert_eq!(listed(&project("", code), "error"), named(code, "// CS"));
+}
+
+#[test]
+fn the_errors_of_bodies_are_the_compilers() {
+    let code = include_str!("../../../tests/fixtures/verdicts/Bodies.cs");
+    assert_eq!(listed(&project("", code), "error"), named(code, "// CS"));
+}
+
+#[test]
+fn the_warnings_are_the_compilers_and_leave_the_verdict_clean() {
+    let code = include_str!("../../../tests/fixtures/verdicts/Warnings.cs");
+    let fixture = project("", code);
+    assert_eq!(listed(&fixture, "warning"), named(code, "// warning CS"));
+    assert_eq!(verdict(&fixture), "clean");
+}
+
+#[test]
+fn every_syntax_error_of_a_file_is_reported_and_the_other_members_are_judged() {
+    let code = "class A {
+        void M() { int a = 1 } // CS1002
+        void N() { M(; } // CS1026
+        int P() { } // CS0161
+        }";
+    let errors = listed(&project("", code), "error");
+    assert_eq!(errors[..2], named(code, "// CS")[..2]);
+    let balanced = code.replace("M(;", "M();").replace("// CS1026", "");
+    assert_eq!(listed(&project("", &balanced), "error"), named(&balanced, "// CS"));
+}
+
+#[test]
+fn a_feature_needs_its_version_of_the_language() {
+    let code = "record Person(string Name);";
+    assert_eq!(listed(&project("<LangVersion>8</LangVersion>", code), "error"), ["1 CS8400"]);
+    assert_eq!(verdict(&project("<LangVersion>9</LangVersion>", code)), "clean");
+}
+
+#[test]
+fn the_project_and_its_editorconfig_say_what_a_warning_is() {
+    let code = "//- A.cs\nclass A { void M() { int unused; } }";
+    let configured = |level| format!("{code}\n//- .editorconfig\n[*.cs]\ndotnet_diagnostic.CS0168.severity = {level}");
+    let strict = "<TreatWarningsAsErrors>true</TreatWarningsAsErrors>";
+    assert_eq!(listed(&project("", code), "warning"), ["1 CS0168"]);
+    assert_eq!(listed(&project(strict, code), "error"), ["1 CS0168"]);
+    assert_eq!(listed(&project("<WarningsAsErrors>CS0168</WarningsAsErrors>", code), "error"), ["1 CS0168"]);
+    assert_eq!(listed(&project("", &configured("error")), "error"), ["1 CS0168"]);
+    assert_eq!(verdict(&project(&format!("{strict}<WarningsNotAsErrors>CS0168</WarningsNotAsErrors>"), code)), "clean");
+    assert_eq!(findings(&project(&format!("{strict}<NoWarn>168</NoWarn>"), code)).len(), 0);
+    assert_eq!(findings(&project(strict, &configured("none"))).len(), 0);
+}
+
+#[test]
+fn a_construct_without_rules_is_named_and_keeps_the_verdict_open() {
+    let fixture = project("", "unsafe class A { public delegate*<void> Callback; }");
+    expect![[r#""#]].assert_eq(&fixture.call("check", json!({})));
+}
+
+#[test]
+fn an_edit_mends_its_error() {
+    let broken = [
+        "class A { public StringBuilder Text; }",
+        "using System;\nclass A { public StringBuilder Text; }",
+        "class A { int M(int count) => cuont; }",
+        "class A { int M() { return 1 } }",
+        "class A { int M() { return M; } }",
+        "class A { void M(int n) { switch (n) { case 1: n++; } } }",
+        "partial class A { } class A { }",
+        "using System.Threading.Tasks; class A { async Task<int> M() { int n = M(); return n; } }",
+        "using System.Threading.Tasks; class A { Task<int> M() { await M(); throw null; } }",
+    ];
+    for code in broken {
+        let edit = findings(&project("", code))[0]["edit"].clone();
+        let offset = |line: &str, column: &str| {
+            let number = |key: &str| edit[key].as_u64().unwrap_or_else(|| panic!("no edit for {code}")) as usize - 1;
+            code.split_inclusive('\n').take(number(line)).map(str::len).sum::<usize>() + number(column)
+        };
+        let mut mended = code.to_owned();
+        mended.replace_range(offset("line", "column")..offset("endLine", "endColumn"), edit["text"].as_str().unwrap());
+        assert_eq!(verdict(&project("", &mended)), "clean", "{mended}");
+    }
+}
