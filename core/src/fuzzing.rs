@@ -86,7 +86,8 @@ pub fn bodies(bytes: &[u8]) {
 
 /// The recognizer of C#'s syntax, the language's rules and the analysis of nullability.
 pub fn rules(bytes: &[u8]) {
-    let project = b"<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><Nullable>enable</Nullable></PropertyGroup></Project>";
+    let project =
+        b"<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><Nullable>enable</Nullable></PropertyGroup></Project>";
     let files = [("a.csproj", &project[..]), ("a.cs", bytes)];
     if let Some(session) = open(&files) {
         finish(&files, session.call("check", &json!({})));

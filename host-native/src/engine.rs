@@ -141,7 +141,8 @@ impl Engine {
         let store = Arc::new(DiskStore::open(&options));
         let watcher = Watcher::new(Disk::new(&options), freshness);
         let debugger = (flags.trust && session.wants_debugger()).then(|| Debugger::new(&options));
-        let catalogue = Catalogue { session: session.clone(), has_debugger: debugger.is_some(), is_trusted: flags.trust };
+        let catalogue =
+            Catalogue { session: session.clone(), has_debugger: debugger.is_some(), is_trusted: flags.trust };
         let analyzer: Box<dyn Analyzer> = match flags.sandbox {
             false => Box::new(InProcess::new(session, watcher, compiler, fsac.clone(), store.clone(), debugger)),
             #[cfg(feature = "sandbox")]

@@ -9,21 +9,31 @@ use sharpscope_core::{Error, ErrorCode};
 pub struct Git;
 
 fn open(folder: &str) -> Result<gix::Repository, Error> {
-    let missing = |cause: &dyn Display| Error::new(ErrorCode::NotFound, format!("no git repository holds the solution: {cause}"), "leave out changed");
+    let missing = |cause: &dyn Display| {
+        Error::new(ErrorCode::NotFound, format!("no git repository holds the solution: {cause}"), "leave out changed")
+    };
     let (path, _) = gix::discover::upwards(Path::new(folder)).map_err(|cause| missing(&cause))?;
     let (git_folder, _) = path.into_repository_and_work_tree_directories();
     gix::open_opts(git_folder, gix::open::Options::isolated()).map_err(|cause| missing(&cause))
 }
 
 fn unreadable(cause: impl Display) -> Error {
-    Error::new(ErrorCode::Unavailable, format!("git's objects cannot be read: {cause}"), "fetch the revision whole, or leave out changed")
+    Error::new(
+        ErrorCode::Unavailable,
+        format!("git's objects cannot be read: {cause}"),
+        "fetch the revision whole, or leave out changed",
+    )
 }
 
 impl History for Git {
     fn files_at(&self, folder: &str, revision: &str) -> Result<Revision, Error> {
         let repository = open(folder)?;
         let Ok(id) = repository.rev_parse_single(revision) else {
-            return Err(Error::new(ErrorCode::NotFound, format!("git has no revision {revision}"), "pass a commit, a branch or a tag as since"));
+            return Err(Error::new(
+                ErrorCode::NotFound,
+                format!("git has no revision {revision}"),
+                "pass a commit, a branch or a tag as since",
+            ));
         };
         let tree = id.object().map_err(unreadable)?.peel_to_tree().map_err(unreadable)?;
         let root = repository.workdir().map(crate::disk::absolute).unwrap_or_default();

@@ -18,7 +18,7 @@ pub use name::Name;
 pub use path::{FilePath, folded, windows_objection};
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 pub use text::{SourceText, Span, dedent, is_line_break};
-pub use text_edit::{line_end_of, TextEdit, TextEdits};
+pub use text_edit::{TextEdit, TextEdits, line_end_of};
 
 /// Declares a `u32` index type.
 macro_rules! id {

@@ -66,4 +66,3 @@ pub fn line_end_of(text: &str) -> &'static str {
         .max_by_key(|it| it.0)
         .map_or("\n", |it| it.1)
 }
-

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::index::DocumentId;
 use super::tree::{Limit, Node, NodeId, NodeKind, Role, Tree};
+use super::{Constant, Constraints, Diagnostic, MemberId, Model, Owner, Target, Ty, Use, UseKind};
 use crate::base::HashMap;
-use super::{Constraints, Constant, Diagnostic, MemberId, Model, Owner, Target, Ty, Use, UseKind};
 
 /// How much binding keeps. The uses are the same either way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,7 +137,18 @@ impl<'a> BoundBody<'a> {
         }
         let local_constraints = HashMap::default();
         let exceeded = tree.exceeded;
-        BoundBody { model, document, owner, exceeded, tree, uses, diagnostics, local_constraints, expressions, conversions }
+        BoundBody {
+            model,
+            document,
+            owner,
+            exceeded,
+            tree,
+            uses,
+            diagnostics,
+            local_constraints,
+            expressions,
+            conversions,
+        }
     }
 
     fn expression(&self, node: Node) -> Option<&BoundExpression> {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::index::DocumentId;
 use super::tree::Limit;
-use super::{Shape, Bindings, Model, Unit};
+use super::{Bindings, Model, Shape, Unit};
 use crate::base::{TextEdit, parallel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -46,7 +46,15 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub fn in_document(self, document: DocumentId) -> Finding {
-        Finding { document, at: self.at, severity: Severity::Error, id: self.id, message: self.message, fix: None, edit: None }
+        Finding {
+            document,
+            at: self.at,
+            severity: Severity::Error,
+            id: self.id,
+            message: self.message,
+            fix: None,
+            edit: None,
+        }
     }
 }
 
@@ -154,11 +162,15 @@ impl Checker<'_> {
             let lies_in = |error: &Finding, unit: &Unit| (unit.span.start..=unit.span.end).contains(&error.at);
             let is_broken = |unit: &Unit| of_file.findings.iter().any(|error| lies_in(error, unit));
             let is_in_member = |error: &Finding| {
-                all_units.iter().any(|unit| matches!(unit.shape, Shape::Member | Shape::Statements) && lies_in(error, unit))
+                all_units
+                    .iter()
+                    .any(|unit| matches!(unit.shape, Shape::Member | Shape::Statements) && lies_in(error, unit))
             };
             // After any other syntax error, what the file declares is in doubt.
             let summary = &model.document(id).summary;
-            let is_intact = !summary.language().proves_only_syntax && !summary.is_unbalanced && of_file.findings.iter().all(is_in_member);
+            let is_intact = !summary.language().proves_only_syntax
+                && !summary.is_unbalanced
+                && of_file.findings.iter().all(is_in_member);
             if of_file.findings.is_empty() || is_intact {
                 units.extend(all_units.iter().filter(|unit| !is_broken(unit)));
             }

@@ -22,7 +22,10 @@ impl Constraints {
         for constraint in &parameter.constraints {
             self.is_not_null |= match constraint {
                 Constraint::Type(written) => !matches!(written, TypeRef::Nullable(_) | TypeRef::Annotated(_)),
-                _ => matches!(constraint, Constraint::Class | Constraint::Struct | Constraint::Unmanaged | Constraint::NotNull),
+                _ => matches!(
+                    constraint,
+                    Constraint::Class | Constraint::Struct | Constraint::Unmanaged | Constraint::NotNull
+                ),
             };
             match constraint {
                 Constraint::Class | Constraint::NullableClass => self.is_class = true,

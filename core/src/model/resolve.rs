@@ -174,7 +174,12 @@ impl Model {
     pub fn alias_in_scope(&self, scope: Scope, name: Name) -> Option<Meaning> {
         let is_own_block = |level| scope.position == super::Position::Using && level == scope.namespace;
         let externs = &self.index.assembly(self.assembly_of(scope)).extern_aliases;
-        let declared = self.levels(scope).filter(|(level, _)| !is_own_block(*level)).find_map(|(level, _)| self.alias(scope.document, level, name));
-        declared.or_else(|| externs.iter().any(|(alias, _)| *alias == name).then_some(Meaning::Namespace(Name::EMPTY, Some(name))))
+        let declared = self
+            .levels(scope)
+            .filter(|(level, _)| !is_own_block(*level))
+            .find_map(|(level, _)| self.alias(scope.document, level, name));
+        declared.or_else(|| {
+            externs.iter().any(|(alias, _)| *alias == name).then_some(Meaning::Namespace(Name::EMPTY, Some(name)))
+        })
     }
 }

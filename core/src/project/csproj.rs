@@ -2,9 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::xml::Element;
 use super::framework::{self, Framework, Version};
 use super::msbuild::{Evaluated, Item, Items, Stop, evaluate, usual_imports};
+use super::xml::Element;
 use super::{
     CompilerOptions, Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings, generated, libraries,
     names_compile_assets, other_kinds,
@@ -199,7 +199,8 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
     let framework = Framework::parse(project.framework.as_deref().unwrap_or_default());
     project.has_rule_set = !evaluated.property("CodeAnalysisRuleSet").is_empty();
     let is_modern = framework.can_use(&Framework::parse("net5.0"));
-    project.has_sdk_analyzers = evaluated.is_true("EnableNETAnalyzers") || is_modern && evaluated.property("EnableNETAnalyzers").is_empty();
+    project.has_sdk_analyzers =
+        evaluated.is_true("EnableNETAnalyzers") || is_modern && evaluated.property("EnableNETAnalyzers").is_empty();
     project.language_version = framework.language_version(&evaluated.property("LangVersion"));
     project.has_loose_layout = evaluated.property("LangVersion").trim().starts_with(['4', '5', '6', '7'])
         || evaluated.property("OtherFlags").contains("--strict-indentation-");

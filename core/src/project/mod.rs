@@ -189,7 +189,8 @@ impl Project {
     }
 
     pub fn has_analyzers(&self) -> bool {
-        self.has_sdk_analyzers || self.packages.iter().any(|package| package.name.to_ascii_lowercase().contains("analyzer"))
+        self.has_sdk_analyzers
+            || self.packages.iter().any(|package| package.name.to_ascii_lowercase().contains("analyzer"))
     }
 
     fn new(name: &str, path: FilePath) -> Project {

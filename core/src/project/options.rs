@@ -71,7 +71,11 @@ impl CompilerOptions {
 fn is_listed(ids: &[String], warning: &str) -> bool {
     let number = |id: &str| id.trim_start_matches(['C', 'S', 'c', 's']).parse::<u32>().ok();
     let is_about_null = matches!(number(warning), Some(8597..=8655));
-    ids.iter().any(|id| id == warning || number(id).is_some() && number(id) == number(warning) || is_about_null && id.eq_ignore_ascii_case("nullable"))
+    ids.iter().any(|id| {
+        id == warning
+            || number(id).is_some() && number(id) == number(warning)
+            || is_about_null && id.eq_ignore_ascii_case("nullable")
+    })
 }
 
 /// Sorted, and each once.

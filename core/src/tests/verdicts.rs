@@ -24,7 +24,10 @@ fn listed(fixture: &Fixture, severity: &str) -> Vec<String> {
 
 /// What the comments that start so name, as `listed` gives it.
 fn named(code: &str, start: &str) -> Vec<String> {
-    code.lines().zip(1..).filter_map(|(line, number)| Some(format!("{number} CS{}", line.split_once(start)?.1))).collect()
+    code.lines()
+        .zip(1..)
+        .filter_map(|(line, number)| Some(format!("{number} CS{}", line.split_once(start)?.1)))
+        .collect()
 }
 
 fn verdict(fixture: &Fixture) -> String {

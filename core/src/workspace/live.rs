@@ -6,7 +6,7 @@ use tracing::{Span, info_span};
 
 use super::loader::{Loaded, Loader};
 use super::{Config, Progress, Snapshot, View};
-use crate::base::{HashMap, FilePath, interrupt, lock};
+use crate::base::{FilePath, HashMap, interrupt, lock};
 use crate::error::{Error, Halt};
 use crate::vfs::{PathSet, Vfs};
 
@@ -71,7 +71,13 @@ impl Workspace {
         lock(&unseen).insert("/");
         let installed = lock(&self.inner).installed.as_ref().map(|(loaded, _)| (loaded.clone(), unseen));
         let inner = Mutex::new(Inner { installed, base: self.moved_base(), ..Inner::default() });
-        Workspace { config: self.config.clone(), overrides: self.overrides.clone(), versioned_hashes: Mutex::default(), log, inner }
+        Workspace {
+            config: self.config.clone(),
+            overrides: self.overrides.clone(),
+            versioned_hashes: Mutex::default(),
+            log,
+            inner,
+        }
     }
 
     pub(super) fn await_first_load(&self) {

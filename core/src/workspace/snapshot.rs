@@ -254,7 +254,10 @@ fn settings(project: &Project) -> index::Settings {
         has_nullable_annotations: matches!(options.nullable.as_str(), "enable" | "annotations"),
         has_nullable_warnings: matches!(options.nullable.as_str(), "enable" | "warnings"),
         checks_documentation: options.generate_documentation_file,
-        needs_entry_point: is_on_its_own && options.output_type.ends_with("exe") && options.startup_object.is_empty() && project.markup.is_empty(),
+        needs_entry_point: is_on_its_own
+            && options.output_type.ends_with("exe")
+            && options.startup_object.is_empty()
+            && project.markup.is_empty(),
         is_library: is_on_its_own && options.output_type == "library",
     }
 }

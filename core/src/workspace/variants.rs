@@ -128,7 +128,11 @@ impl Build for Variant {
     }
 
     fn is_error(&self, compilation: AssemblyId, warning: u32) -> bool {
-        self.snapshot.set.projects.get(compilation.index()).is_some_and(|it| it.options.treats_as_error(&format!("CS{warning:04}")))
+        self.snapshot
+            .set
+            .projects
+            .get(compilation.index())
+            .is_some_and(|it| it.options.treats_as_error(&format!("CS{warning:04}")))
     }
 
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings) {

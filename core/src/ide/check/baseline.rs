@@ -39,7 +39,13 @@ struct Reader<'a> {
 }
 
 impl Baseline {
-    pub fn read(snapshot: &Snapshot, workspace: &Workspace, vfs: &mut Vfs, history: &dyn History, revision: &str) -> Poll<Result<Baseline, Error>> {
+    pub fn read(
+        snapshot: &Snapshot,
+        workspace: &Workspace,
+        vfs: &mut Vfs,
+        history: &dyn History,
+        revision: &str,
+    ) -> Poll<Result<Baseline, Error>> {
         let reader = Reader { snapshot, workspace, history };
         let listing = match reader.list(revision) {
             Ok(listing) => listing,
@@ -48,14 +54,19 @@ impl Baseline {
         // A source that no project has now was deleted, unless it is still on disk and merely left out.
         let projects = snapshot.set.main_projects();
         let is_in_project = |path: &FilePath| projects.iter().any(|project| path.is_within(&project.path.folder()));
-        let is_unknown = |path: &&FilePath| language_of(path).is_some() && copies_of(&snapshot.model, path).next().is_none() && is_in_project(path);
+        let is_unknown = |path: &&FilePath| {
+            language_of(path).is_some() && copies_of(&snapshot.model, path).next().is_none() && is_in_project(path)
+        };
         let unknown = Vec::from_iter(listing.ids.keys().filter(is_unknown));
         let found = all_ready(unknown.iter().map(|path| vfs.find_file(path)))?;
-        let mut build_files = Vec::from_iter(projects.iter().flat_map(|it| &it.build_files).filter(|path| listing.ids.contains_key(path)));
+        let mut build_files = Vec::from_iter(
+            projects.iter().flat_map(|it| &it.build_files).filter(|path| listing.ids.contains_key(path)),
+        );
         build_files.sort();
         build_files.dedup();
         let contents = all_ready(build_files.iter().map(|path| vfs.read(path)))?;
-        let deleted = Vec::from_iter(unknown.into_iter().zip(found).filter(|(_, found)| found.is_none()).map(|(path, _)| path));
+        let deleted =
+            Vec::from_iter(unknown.into_iter().zip(found).filter(|(_, found)| found.is_none()).map(|(path, _)| path));
         let hashes = contents.into_iter().map(|bytes| bytes.map_or(0, |bytes| reader.text_of(bytes).hash()));
         Ok(reader.compare(revision, &listing, &deleted, &Vec::from_iter(build_files.into_iter().zip(hashes))))
     }
@@ -79,7 +90,12 @@ impl Reader<'_> {
     }
 
     fn texts(&self, ids: &[&str]) -> Result<Vec<SourceText>, Error> {
-        Ok(self.history.read(self.snapshot.site.folder.as_str(), ids)?.into_iter().map(|bytes| self.text_of(bytes)).collect())
+        Ok(self
+            .history
+            .read(self.snapshot.site.folder.as_str(), ids)?
+            .into_iter()
+            .map(|bytes| self.text_of(bytes))
+            .collect())
     }
 
     /// Those of the files, each with the hash of its text, that the revision has otherwise. Git may change the ends of
@@ -92,14 +108,24 @@ impl Reader<'_> {
         let unseen = Vec::from_iter(ids.filter(|id| !known.contains_key(*id)).map(String::as_str));
         for batch in unseen.chunks(BATCH) {
             for (id, text) in batch.iter().zip(self.texts(batch)?) {
-                known.insert((*id).to_owned(), [text.hash(), SourceText::new(text.as_str().replace('\n', "\r\n")).hash()]);
+                known.insert(
+                    (*id).to_owned(),
+                    [text.hash(), SourceText::new(text.as_str().replace('\n', "\r\n")).hash()],
+                );
             }
         }
-        let is_same = |path, hash| listing.ids.get(path).and_then(|id| known.get(id)).is_some_and(|hashes| hashes.contains(hash));
+        let is_same =
+            |path, hash| listing.ids.get(path).and_then(|id| known.get(id)).is_some_and(|hashes| hashes.contains(hash));
         Ok(files.iter().filter(|(path, hash)| !is_same(path, hash)).map(|(path, _)| *path).collect())
     }
 
-    fn compare(&self, revision: &str, listing: &Listing, deleted: &[&FilePath], build_files: &[(&FilePath, u64)]) -> Result<Baseline, Error> {
+    fn compare(
+        &self,
+        revision: &str,
+        listing: &Listing,
+        deleted: &[&FilePath],
+        build_files: &[(&FilePath, u64)],
+    ) -> Result<Baseline, Error> {
         let documents = self.snapshot.model.documents.iter().filter(|it| !it.is_generated && listing.covers(&it.path));
         let mut sources = Vec::from_iter(documents.map(|it| (&it.path, it.summary.text.hash())));
         sources.dedup();

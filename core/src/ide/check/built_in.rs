@@ -1,14 +1,14 @@
 //! The tier that every host has: the errors that the front ends can prove.
 
-use super::{Replacement, Diagnostic, Origin, Scope, Snippet, one_for_all_frameworks};
 use super::warnings;
-use crate::ide::rules::EditorConfigs;
-use crate::model::{Checked, Doubt, Model};
+use super::{Diagnostic, Origin, Replacement, Scope, Snippet, one_for_all_frameworks};
 use crate::base::HashSet;
+use crate::ide::rules::EditorConfigs;
 use crate::model::Unread;
 use crate::model::index::DocumentId;
 use crate::model::tree::Limit;
 use crate::model::{Bindings, Checker, Finding, Language, Severity};
+use crate::model::{Checked, Doubt, Model};
 use crate::workspace::Snapshot;
 
 /// The expected outputs of snapshot tests, which the test package's own build files take out of the project.
@@ -42,7 +42,12 @@ pub struct BuiltIn {
 impl BuiltIn {
     /// Whether it judged everything, so that finding no error means that there is none.
     pub fn is_conclusive(&self) -> bool {
-        self.gap.is_none() && self.withheld.is_none() && self.unread.is_empty() && self.unjudged.is_empty() && self.syntax_only.is_empty() && self.snapshot_outputs == 0
+        self.gap.is_none()
+            && self.withheld.is_none()
+            && self.unread.is_empty()
+            && self.unjudged.is_empty()
+            && self.syntax_only.is_empty()
+            && self.snapshot_outputs == 0
     }
 }
 
@@ -60,18 +65,32 @@ pub struct Unjudged {
     pub line: u32,
 }
 
-pub(super) fn judge(snapshot: &Snapshot, configs: &EditorConfigs, scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> BuiltIn {
+pub(super) fn judge(
+    snapshot: &Snapshot,
+    configs: &EditorConfigs,
+    scope: Scope,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BuiltIn {
     let mut gaps = snapshot.gaps();
-    let run = |checker: &Checker, documents: &[DocumentId], origin: &dyn Fn(DocumentId) -> Origin, diagnostics: &mut Vec<Diagnostic>| {
-        let is_output = |&id: &DocumentId| SNAPSHOT_SUFFIXES.iter().any(|end| checker.model.document(id).path.name().ends_with(end));
+    let run = |checker: &Checker,
+               documents: &[DocumentId],
+               origin: &dyn Fn(DocumentId) -> Origin,
+               diagnostics: &mut Vec<Diagnostic>| {
+        let is_output = |&id: &DocumentId| {
+            SNAPSHOT_SUFFIXES.iter().any(|end| checker.model.document(id).path.name().ends_with(end))
+        };
         let (outputs, documents): (Vec<_>, Vec<_>) = documents.iter().copied().partition(is_output);
         let mut checked = checker.check(&documents);
         warnings::apply(checker.model, &snapshot.set.projects, configs, &mut checked);
-        BuiltIn { snapshot_outputs: count_files(checker.model, &outputs), ..summarize(snapshot, checker, &documents, checked, origin, diagnostics) }
+        BuiltIn {
+            snapshot_outputs: count_files(checker.model, &outputs),
+            ..summarize(snapshot, checker, &documents, checked, origin, diagnostics)
+        }
     };
     match scope {
         Scope::Documents(documents) => {
-            let checker = Checker { model: &snapshot.model, bindings: &snapshot.bindings, gaps: &gaps, wants_warnings: true };
+            let checker =
+                Checker { model: &snapshot.model, bindings: &snapshot.bindings, gaps: &gaps, wants_warnings: true };
             run(&checker, documents, &|id| Origin::File(snapshot.model.document(id).path.clone()), diagnostics)
         }
         Scope::Snippet(snippet) => {
@@ -143,7 +162,9 @@ pub(super) fn summarize(
         syntax_only: languages.filter(|language| language.proves_only_syntax && is_judged(language)).collect(),
         unread: checked.unread.iter().filter(|it| seen.insert((path(&it.document), it.at))).map(unread).collect(),
         gap: documents.iter().find_map(|&id| checker.gaps_of(id).reason()),
-        has_analyzers: documents.iter().any(|&id| snapshot.set.projects[model.document(id).assembly.index()].has_analyzers()),
+        has_analyzers: documents
+            .iter()
+            .any(|&id| snapshot.set.projects[model.document(id).assembly.index()].has_analyzers()),
         ..BuiltIn::default()
     };
     checked.doubts.sort_by_key(|it| (it.construct, path(&it.document), it.at));

@@ -51,14 +51,23 @@ struct Side<'a> {
 
 impl Side<'_> {
     /// With the documents that were looked at.
-    fn check(&self, gaps: &[Gaps], suspects: &Suspects, is_wanted: &dyn Fn(&Model, DocumentId) -> bool) -> (Checked, Vec<DocumentId>) {
+    fn check(
+        &self,
+        gaps: &[Gaps],
+        suspects: &Suspects,
+        is_wanted: &dyn Fn(&Model, DocumentId) -> bool,
+    ) -> (Checked, Vec<DocumentId>) {
         let (mut whole, mut units) = suspects.select(self.model, self.bindings);
         whole.retain(|&id| is_wanted(self.model, id));
         units.retain(|(id, _)| is_wanted(self.model, *id));
         let mut documents = Vec::from_iter(whole.iter().copied().chain(units.iter().map(|(id, _)| *id)));
         documents.sort();
         documents.dedup();
-        (Checker { model: self.model, bindings: self.bindings, gaps, wants_warnings: true }.check_with(&whole, units), documents)
+        (
+            Checker { model: self.model, bindings: self.bindings, gaps, wants_warnings: true }
+                .check_with(&whole, units),
+            documents,
+        )
     }
 
     fn line_of(&self, finding: &Finding) -> &str {
@@ -67,29 +76,49 @@ impl Side<'_> {
     }
 }
 
-pub(super) fn judge(snapshot: &Arc<Snapshot>, configs: &EditorConfigs, baseline: &Baseline, within: &HashSet<DocumentId>, diagnostics: &mut Vec<Diagnostic>) -> (BuiltIn, Comparison) {
+pub(super) fn judge(
+    snapshot: &Arc<Snapshot>,
+    configs: &EditorConfigs,
+    baseline: &Baseline,
+    within: &HashSet<DocumentId>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (BuiltIn, Comparison) {
     let model = &snapshot.model;
     let gaps = snapshot.gaps();
     let suspects = suspects(snapshot, baseline);
     let now = Side { model, bindings: &snapshot.bindings };
     let (mut checked, documents) = now.check(&gaps, &suspects, &|_, id| within.contains(&id));
     warnings::apply(model, &snapshot.set.projects, configs, &mut checked);
-    let errors = |checked: &Checked| checked.findings.iter().filter(|it| it.severity == Severity::Error).map(|it| (&model.document(it.document).path, it.at)).collect::<HashSet<_>>().len();
+    let errors = |checked: &Checked| {
+        checked
+            .findings
+            .iter()
+            .filter(|it| it.severity == Severity::Error)
+            .map(|it| (&model.document(it.document).path, it.at))
+            .collect::<HashSet<_>>()
+            .len()
+    };
     let all_errors = errors(&checked);
-    let troubled: HashSet<&FilePath> = checked.findings.iter().chain(&checked.withheld).map(|it| &model.document(it.document).path).collect();
+    let troubled: HashSet<&FilePath> =
+        checked.findings.iter().chain(&checked.withheld).map(|it| &model.document(it.document).path).collect();
     if !troubled.is_empty() && baseline.changed_build_file.is_none() {
         let (model, bindings) = Variant::main(snapshot).edited(&baseline.texts);
         let before = Side { model: &model, bindings: &bindings };
         let is_changed = |path: &FilePath| baseline.texts.iter().any(|it| it.path == *path);
-        let (mut old, _) = before.check(&gaps, &suspects, &|model, id| troubled.contains(&model.document(id).path) || is_changed(&model.document(id).path));
+        let (mut old, _) = before.check(&gaps, &suspects, &|model, id| {
+            troubled.contains(&model.document(id).path) || is_changed(&model.document(id).path)
+        });
         warnings::apply(&model, &snapshot.set.projects, configs, &mut old);
         old.findings.append(&mut old.withheld);
         let mut withheld = checked.withheld.clone();
         drop_known(&mut [&mut checked.findings, &mut withheld], &now, &old.findings, &before);
         withheld.retain(|it| !is_explained(it, &now, &before));
-        let is_likely = |it: &Finding| withheld.iter().any(|likely| (likely.document, likely.at) == (it.document, it.at));
+        let is_likely =
+            |it: &Finding| withheld.iter().any(|likely| (likely.document, likely.at) == (it.document, it.at));
         checked.withheld.retain(|it| !is_likely(it));
-        checked.findings.extend(withheld.into_iter().map(|it| Finding { message: format!("likely: {}", it.message), ..it }));
+        checked
+            .findings
+            .extend(withheld.into_iter().map(|it| Finding { message: format!("likely: {}", it.message), ..it }));
     }
     let comparison = Comparison {
         revision: baseline.revision.clone(),
@@ -129,9 +158,13 @@ fn is_explained(finding: &Finding, now: &Side, before: &Side) -> bool {
     let code = now.model.document(finding.document).summary.code();
     let word = code.token_at(finding.at).span.of(code.text);
     let summaries = || before.model.documents.iter().map(|it| &it.summary);
-    let is_declared = !before.model.index.types_named(Name::new(word)).is_empty() || summaries().flat_map(|it| &it.types).any(|ty| ty.members.iter().any(|it| it.outline.name == word));
+    let is_declared = !before.model.index.types_named(Name::new(word)).is_empty()
+        || summaries().flat_map(|it| &it.types).any(|ty| ty.members.iter().any(|it| it.outline.name == word));
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mentions = |text: &str| text.match_indices(word).any(|(at, _)| !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word));
+    let mentions = |text: &str| {
+        text.match_indices(word)
+            .any(|(at, _)| !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word))
+    };
     // Its file may have lost the `using` through which the package gave it.
     let usings = |model: &Model| {
         let own = copies_of(model, &now.model.document(finding.document).path).next();

@@ -11,19 +11,19 @@ mod warnings;
 use std::sync::Arc;
 
 pub use self::baseline::Baseline;
-pub use self::changed::Comparison;
 pub use self::built_in::{BuiltIn, Unjudged, Withheld};
+pub use self::changed::Comparison;
 pub use self::request::BuildInputs;
 pub use self::snippet::{SNIPPET_NAME, Snippet};
 pub use self::trusted::{Compiled, Compiler, NotCompiled, Obstacle};
-use crate::ide::lint::editorconfigs;
-use crate::ide::rules::EditorConfigs;
-use crate::vfs::{Poll, Vfs};
 use crate::base::{FilePath, SourceText, TextEdit};
 use crate::ide::frameworks::{frameworks_if_they_differ, only_under};
+use crate::ide::lint::editorconfigs;
+use crate::ide::rules::EditorConfigs;
 use crate::model::index::{AssemblyId, DocumentId};
 use crate::model::{Model, Severity};
 use crate::project::ProblemKind;
+use crate::vfs::{Poll, Vfs};
 use crate::workspace::Snapshot;
 
 pub enum Subject {
@@ -102,7 +102,11 @@ impl Report {
     pub fn verdict(&self) -> Verdict {
         if self.diagnostics.iter().any(|it| it.severity == Severity::Error) {
             Verdict::Errors
-        } else if self.built_in.as_ref().is_some_and(|it| !it.is_conclusive()) || self.comparison.as_ref().is_some_and(|it| it.old_errors > 0) || !self.not_compiled.is_empty() || self.misses_projects {
+        } else if self.built_in.as_ref().is_some_and(|it| !it.is_conclusive())
+            || self.comparison.as_ref().is_some_and(|it| it.old_errors > 0)
+            || !self.not_compiled.is_empty()
+            || self.misses_projects
+        {
             Verdict::Unknown
         } else {
             Verdict::Clean
@@ -123,7 +127,13 @@ pub fn read_configs(snapshot: &Snapshot, vfs: &mut Vfs, subject: &Subject) -> Po
 }
 
 /// Leaves out what is less severe than `least`.
-pub fn check(snapshot: &Snapshot, configs: &EditorConfigs, subject: &Subject, least: Severity, compiler: Option<Compiler>) -> Report {
+pub fn check(
+    snapshot: &Snapshot,
+    configs: &EditorConfigs,
+    subject: &Subject,
+    least: Severity,
+    compiler: Option<Compiler>,
+) -> Report {
     let mut report = Report::default();
     let mut documents = documents_of(snapshot, subject, &mut report.unbuilt);
     report.misses_projects = misses_projects(snapshot, subject);
@@ -137,19 +147,31 @@ pub fn check(snapshot: &Snapshot, configs: &EditorConfigs, subject: &Subject, le
         });
     }
     if !is_compiled {
-        report.built_in = Some(built_in::judge(snapshot, configs, Scope::of(subject, &documents), &mut report.diagnostics));
+        report.built_in =
+            Some(built_in::judge(snapshot, configs, Scope::of(subject, &documents), &mut report.diagnostics));
     }
     report.diagnostics.retain(|it| it.severity >= least);
     report
 }
 
 /// What is new since the baseline, within the subject. The front ends judge it, since no compiler has the revision.
-pub fn check_change(snapshot: &Arc<Snapshot>, configs: &EditorConfigs, subject: &Subject, least: Severity, baseline: &Baseline) -> Report {
+pub fn check_change(
+    snapshot: &Arc<Snapshot>,
+    configs: &EditorConfigs,
+    subject: &Subject,
+    least: Severity,
+    baseline: &Baseline,
+) -> Report {
     let mut report = Report::default();
     let within = documents_of(snapshot, subject, &mut report.unbuilt).into_iter().collect();
     let (built_in, comparison) = changed::judge(snapshot, configs, baseline, &within, &mut report.diagnostics);
     report.diagnostics.retain(|it| it.severity >= least);
-    Report { built_in: Some(built_in), comparison: Some(comparison), misses_projects: misses_projects(snapshot, subject), ..report }
+    Report {
+        built_in: Some(built_in),
+        comparison: Some(comparison),
+        misses_projects: misses_projects(snapshot, subject),
+        ..report
+    }
 }
 
 fn documents_of(snapshot: &Snapshot, subject: &Subject, unbuilt: &mut Vec<String>) -> Vec<DocumentId> {

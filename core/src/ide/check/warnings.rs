@@ -14,14 +14,25 @@ pub fn apply(model: &Model, projects: &[Project], configs: &EditorConfigs, check
         let document = model.document(warning.document);
         let project = &projects[document.assembly.index()];
         let pragmas = pragmas.entry(warning.document).or_insert_with(|| warning_pragmas(document.summary.code()));
-        let concerns = |pragma: &&WarningPragma| pragma.at <= warning.at && (pragma.ids.is_empty() || pragma.ids.iter().any(|id| id.eq_ignore_ascii_case(warning.id)));
+        let concerns = |pragma: &&WarningPragma| {
+            pragma.at <= warning.at
+                && (pragma.ids.is_empty() || pragma.ids.iter().any(|id| id.eq_ignore_ascii_case(warning.id)))
+        };
         if pragmas.iter().rfind(concerns).is_some_and(|pragma| pragma.disables) {
             continue;
         }
-        let Some(mut severity) = severity(project, configs.settings_for(&document.path).level_of(warning.id), warning.id) else { continue };
+        let Some(mut severity) =
+            severity(project, configs.settings_for(&document.path).level_of(warning.id), warning.id)
+        else {
+            continue;
+        };
         if severity == Severity::Error && project.may_change_severities() {
             severity = Severity::Warning;
-            checked.doubts.push(Doubt { document: warning.document, at: warning.at, construct: "a warning that is an error unless a rule set or an analyzer silences it" });
+            checked.doubts.push(Doubt {
+                document: warning.document,
+                at: warning.at,
+                construct: "a warning that is an error unless a rule set or an analyzer silences it",
+            });
         }
         checked.findings.push(Finding { severity, ..warning });
     }

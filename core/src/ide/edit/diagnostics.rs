@@ -71,7 +71,10 @@ pub fn added(snapshot: &Arc<Snapshot>, code_page: Option<CodePage>, revision: &R
             )
         };
         let mut known = HashMap::<_, usize>::default();
-        for finding in all_of(Checker { model: &before, bindings: &bindings, gaps: &gaps, wants_warnings: false }.check_with(&whole, units)) {
+        for finding in all_of(
+            Checker { model: &before, bindings: &bindings, gaps: &gaps, wants_warnings: false }
+                .check_with(&whole, units),
+        ) {
             *known.entry(key(&before, &finding)).or_default() += 1;
         }
         now.retain(|finding| {

@@ -99,7 +99,9 @@ fn named_arguments(values: &mut Cursor) -> Option<Vec<String>> {
 
 /// `named` is as `Name = value`.
 fn is_kept(attribute: &str, named: &str) -> bool {
-    attribute.starts_with("Html") && named.ends_with('"') || named.starts_with("DiagnosticId ") || named == "AllowMultiple = true"
+    attribute.starts_with("Html") && named.ends_with('"')
+        || named.starts_with("DiagnosticId ")
+        || named == "AllowMultiple = true"
 }
 
 impl<'a> Scope<'a> {

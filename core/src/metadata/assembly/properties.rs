@@ -6,7 +6,7 @@ use super::signature::Header;
 use super::tables::Token;
 use super::{Scope, is_speakable, modifiers};
 use crate::base::{HashSet, Name};
-use crate::decl::{Annotations, Access, AccessorKind, MemberDecl, MemberKind, Modifiers};
+use crate::decl::{Access, AccessorKind, Annotations, MemberDecl, MemberKind, Modifiers};
 
 const SETTER: u32 = 0x01;
 const GETTER: u32 = 0x02;

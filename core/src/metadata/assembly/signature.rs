@@ -85,11 +85,14 @@ impl<'a> Scope<'a> {
         };
         name_tuples(&mut typed.ty, attributes);
         typed.annotations = attributes.annotations();
-        let is_value = typed.is_struct || matches!(typed.ty, TypeRef::Primitive(it) if it.is_value_type() || it == Primitive::Void);
+        let is_value = typed.is_struct
+            || matches!(typed.ty, TypeRef::Primitive(it) if it.is_value_type() || it == Primitive::Void);
         let outermost = NullableFlags::new(attributes, self.nullable_context).take();
         // The flag of a struct itself is always that of oblivious code.
         let has_own_flags = attributes.has("Nullable");
-        if outermost == OBLIVIOUS && (!is_value || !has_own_flags && matches!(typed.ty, TypeRef::External(_) | TypeRef::Tuple(_))) {
+        if outermost == OBLIVIOUS
+            && (!is_value || !has_own_flags && matches!(typed.ty, TypeRef::External(_) | TypeRef::Tuple(_)))
+        {
             typed.annotations |= Annotations::OBLIVIOUS;
         }
         typed

@@ -1,10 +1,10 @@
 //! The order of reads and writes in an expression, and its paths when true and when false.
 
 use super::builder::Builder;
-use super::{Access, Effect, StepId};
 use super::statements::matches_everything;
-use crate::model::{Constant, Known};
+use super::{Access, Effect, StepId};
 use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{Constant, Known};
 
 /// The steps after a condition.
 #[derive(Clone, Copy)]
@@ -274,7 +274,10 @@ impl<'t> Builder<'t> {
                 let first = self.test(node.part(Role::Consequence));
                 self.at = condition.if_false;
                 let second = self.test(node.part(Role::Alternative));
-                Branches { if_true: self.join(&[first.if_true, second.if_true]), if_false: self.join(&[first.if_false, second.if_false]) }
+                Branches {
+                    if_true: self.join(&[first.if_true, second.if_true]),
+                    if_false: self.join(&[first.if_false, second.if_false]),
+                }
             }
             _ => {
                 self.visit(node);
@@ -302,7 +305,12 @@ impl<'t> Builder<'t> {
     }
 
     /// The branches of a comparison of such an operand with something, of which `is_null` tells if that is known.
-    fn test_equality(&mut self, (own, skipped): (Branches, Option<StepId>), truth: Option<bool>, is_null: Option<bool>) -> Branches {
+    fn test_equality(
+        &mut self,
+        (own, skipped): (Branches, Option<StepId>),
+        truth: Option<bool>,
+        is_null: Option<bool>,
+    ) -> Branches {
         let (mut equal, mut unequal) = match truth {
             Some(true) => (vec![own.if_true], vec![own.if_false]),
             Some(false) => (vec![own.if_false], vec![own.if_true]),
@@ -321,7 +329,9 @@ impl<'t> Builder<'t> {
     fn facts(&self, value: Node) -> (Option<bool>, Option<bool>) {
         let ty = self.body.type_of(value);
         let model = self.body.model;
-        let is_struct = ty.is_opaque() || ty.id().is_some_and(|id| model.index.ty(id).kind.is_value_type()) && !model.is_known(&ty, Known::Nullable);
+        let is_struct = ty.is_opaque()
+            || ty.id().is_some_and(|id| model.index.ty(id).kind.is_value_type())
+                && !model.is_known(&ty, Known::Nullable);
         match self.body.constant(value) {
             Some(&Constant::Boolean(truth)) => (Some(truth), Some(false)),
             Some(constant) => (None, Some(*constant == Constant::Null)),
@@ -346,7 +356,9 @@ impl<'t> Builder<'t> {
         let Branches { if_true: matched, if_false: mut missed } = self.test_equality(subject, truth, is_null);
         // The language knows that some patterns always match: `var x`, and `int n` for an `int`.
         let ty = self.body.type_of(node.first());
-        let is_certain = self.facts(node.first()).1 == Some(false) && core.child(Role::Type).is_some_and(|it| self.body.type_of(it) == ty) && core.children().count() == 2;
+        let is_certain = self.facts(node.first()).1 == Some(false)
+            && core.child(Role::Type).is_some_and(|it| self.body.type_of(it) == ty)
+            && core.children().count() == 2;
         if matches_everything(core) || is_certain || core.text().starts_with("var") {
             missed = self.after(missed, Effect::Bypass);
         }
@@ -408,7 +420,10 @@ impl<'t> Builder<'t> {
                 "??" if let Some(skipped) = skipped => {
                     self.at = self.join(&[left.if_true, left.if_false, skipped]);
                     let other = self.test(right);
-                    Branches { if_true: self.join(&[left.if_true, other.if_true]), if_false: self.join(&[left.if_false, other.if_false]) }
+                    Branches {
+                        if_true: self.join(&[left.if_true, other.if_true]),
+                        if_false: self.join(&[left.if_false, other.if_false]),
+                    }
                 }
                 "&&" => {
                     self.at = left.if_true;

@@ -127,7 +127,9 @@ impl FlowGraph {
 
     /// The steps at which a variable is surely not definitely assigned.
     pub fn surely_unassigned(&self, variable: usize) -> Steps {
-        self.search([ENTRY], |effect| effect == Effect::Assigns(variable) || matches!(effect, Effect::Bypass | Effect::Doubtful))
+        self.search([ENTRY], |effect| {
+            effect == Effect::Assigns(variable) || matches!(effect, Effect::Bypass | Effect::Doubtful)
+        })
     }
 
     /// Whether control can run off the end of a statement.

@@ -72,7 +72,11 @@ fn baseline(context: &mut Context, subject: &Subject, revision: &str) -> Result<
         return Err(Error::invalid("a snippet is in no revision", "pass either snippet or changed").into());
     }
     let Some(history) = context.history else {
-        return Err(Error::invalid("this host cannot read git's objects", "leave out changed, or use the native server without --sandbox").into());
+        return Err(Error::invalid(
+            "this host cannot read git's objects",
+            "leave out changed, or use the native server without --sandbox",
+        )
+        .into());
     };
     Ok(Baseline::read(&context.view.snapshot, context.workspace, context.vfs, history, revision)??)
 }

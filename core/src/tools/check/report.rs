@@ -129,14 +129,19 @@ fn notes(context: &Context, report: &Report) -> Vec<String> {
     }
     if let Some(built_in) = &report.built_in {
         let is_open = report.verdict() == check::Verdict::Unknown;
-        notes.extend(not_judged(built_in, is_open, &context.view.base).into_iter().map(|what| format!("not judged: {what}")));
+        notes.extend(
+            not_judged(built_in, is_open, &context.view.base).into_iter().map(|what| format!("not judged: {what}")),
+        );
     }
     if let Some(check::Comparison { revision, old_errors, changed_build_file, .. }) = &report.comparison {
         if *old_errors > 0 {
             notes.push(format!("not shown: {} that {revision} has too", counted(*old_errors, "error")));
         }
         if let Some(path) = changed_build_file {
-            notes.push(format!("{} has changed too, so all is checked, and old errors are shown", path.relative_to(&context.view.base)));
+            notes.push(format!(
+                "{} has changed too, so all is checked, and old errors are shown",
+                path.relative_to(&context.view.base)
+            ));
         }
     }
     if !report.unbuilt.is_empty() {

@@ -10,7 +10,6 @@ use crate::lang::csharp::syntax::{Code, Token};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
-
 pub fn with_line_ends(text: &str, line_end: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', line_end)
 }

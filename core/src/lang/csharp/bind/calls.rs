@@ -200,8 +200,11 @@ impl<'a> Binder<'a> {
         };
         let mut parameters = arguments.iter().zip(&method.slots);
         let agree_on_void = self.is(returns, Primitive::Void) == self.is(&method.returns, Primitive::Void);
-        parameters.all(|(argument, slot)| argument.is_receiver || keeps(&argument.value.ty, &slot.ty) && (argument.passing == Passing::Value) == (slot.passing == Passing::Value))
-            && (agree_on_void || *returns == Ty::Unknown)
+        parameters.all(|(argument, slot)| {
+            argument.is_receiver
+                || keeps(&argument.value.ty, &slot.ty)
+                    && (argument.passing == Passing::Value) == (slot.passing == Passing::Value)
+        }) && (agree_on_void || *returns == Ty::Unknown)
             && keeps(&method.returns, returns)
     }
 

@@ -29,14 +29,19 @@ impl<'a> Binder<'a> {
     }
 
     pub fn is_number(&self, ty: &Ty) -> bool {
-        self.model.primitive_of(ty).is_some_and(|primitive| primitive.is_value_type() && primitive != Primitive::Boolean)
+        self.model
+            .primitive_of(ty)
+            .is_some_and(|primitive| primitive.is_value_type() && primitive != Primitive::Boolean)
     }
 
     /// Without an operator that someone declared.
     pub fn casts_by_language(&self, from: &Ty, to: &Ty) -> Fit {
         let (source, target) = (self.underlying(from), self.underlying(to));
         let is_pointer = |ty: &Ty| matches!(ty, Ty::Pointer(_) | Ty::FunctionPointer(_));
-        let is_address = |ty: &Ty| is_pointer(ty) || self.model.primitive_of(ty).is_some_and(|it| it != Primitive::Char && super::width(it).is_some());
+        let is_address = |ty: &Ty| {
+            is_pointer(ty)
+                || self.model.primitive_of(ty).is_some_and(|it| it != Primitive::Char && super::width(it).is_some())
+        };
         match (source, target) {
             _ if self.is(source, Primitive::Void) || self.is(target, Primitive::Void) => Fit::No,
             _ if is_pointer(source) || is_pointer(target) => Fit::from(is_address(source) && is_address(target)),
@@ -47,7 +52,9 @@ impl<'a> Binder<'a> {
                     self.casts_by_language(from, to).max(declared.map_or(Fit::No, |(_, fit)| fit))
                 }))
             }
-            _ if let (Some(span), Ty::Array(element, 1)) = (self.span_of(target), source) => self.may_be(element, span.element),
+            _ if let (Some(span), Ty::Array(element, 1)) = (self.span_of(target), source) => {
+                self.may_be(element, span.element)
+            }
             _ => self.standard(source, target).or(|| self.may_be(source, target)),
         }
     }
@@ -60,7 +67,9 @@ impl<'a> Binder<'a> {
         let related = self.is_subtype(from, to).or(|| self.is_subtype(to, from));
         let is_interface = |ty: &Ty| self.kind_of(ty) == Some(TypeKind::Interface);
         let is_open = |ty: &Ty| {
-            let is_sealed = ty.id().is_some_and(|id| self.model.index.ty(id).modifiers.intersects(Modifiers::SEALED | Modifiers::STATIC));
+            let is_sealed = ty
+                .id()
+                .is_some_and(|id| self.model.index.ty(id).modifiers.intersects(Modifiers::SEALED | Modifiers::STATIC));
             is_interface(ty) || ty.is_type_parameter() || self.kind_of(ty).is_some_and(TypeKind::is_class) && !is_sealed
         };
         let by_reference = |a: &Ty, b: &Ty| match self.is_reference_type(a) && self.is_reference_type(b) {
@@ -70,7 +79,9 @@ impl<'a> Binder<'a> {
         let is_list = |ty: &Ty| ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(ty, known));
         related.or(|| match (from, to) {
             (Ty::Array(a, x), Ty::Array(b, y)) if x == y => by_reference(a, b),
-            (Ty::Array(element, 1), list) | (list, Ty::Array(element, 1)) if is_list(list) => by_reference(element, &list.parts()[0]),
+            (Ty::Array(element, 1), list) | (list, Ty::Array(element, 1)) if is_list(list) => {
+                by_reference(element, &list.parts()[0])
+            }
             _ if is_interface(from) && is_open(to) || is_interface(to) && is_open(from) => Fit::Yes,
             // A sealed type may have the interface by variance.
             _ if is_interface(from) || is_interface(to) => {
@@ -78,10 +89,14 @@ impl<'a> Binder<'a> {
                 Fit::any(self.instances(sealed, interface).iter().map(|instance| self.is_subtype(interface, instance)))
             }
             (Ty::Named(a, lefts), Ty::Named(b, rights)) if a == b && self.kind_of(from) == Some(TypeKind::Delegate) => {
-                Fit::all(lefts.iter().zip(rights.iter()).enumerate().map(|(position, (left, right))| match self.variance(*a, position) {
-                    Variance::None => self.same(left, right),
-                    Variance::Out => by_reference(left, right),
-                    Variance::In => self.same(left, right).or(|| (self.is_reference_type(left) && self.is_reference_type(right)).into()),
+                Fit::all(lefts.iter().zip(rights.iter()).enumerate().map(|(position, (left, right))| {
+                    match self.variance(*a, position) {
+                        Variance::None => self.same(left, right),
+                        Variance::Out => by_reference(left, right),
+                        Variance::In => self
+                            .same(left, right)
+                            .or(|| (self.is_reference_type(left) && self.is_reference_type(right)).into()),
+                    }
                 }))
             }
             _ => Fit::from(self.model.is_known(from, Known::Enum) && to.is_type_parameter() && self.is_value_type(to)),

@@ -231,15 +231,27 @@ impl<'a> Binder<'a> {
         if all.len() < 2 || all.iter().any(|it| it.fit != Fit::Yes) {
             return false;
         }
-        let source = self.most_specific(all.iter().map(|it| &it.input), &value.ty, &|input| self.standard_from(value, input), true);
-        let target = self.most_specific(all.iter().map(|it| &it.output), to, &|output| self.standard(output, to), false);
+        let source = self.most_specific(
+            all.iter().map(|it| &it.input),
+            &value.ty,
+            &|input| self.standard_from(value, input),
+            true,
+        );
+        let target =
+            self.most_specific(all.iter().map(|it| &it.output), to, &|output| self.standard(output, to), false);
         let is_it = |it: &&Operator| Some(&it.input) == source && Some(&it.output) == target;
         let is_lifted = self.is_nullable(&value.ty) || self.is_nullable(to);
         !is_lifted && all.iter().filter(is_it).count() != 1
     }
 
     /// Among the types at one end of the operators: the exact one, else the nearest that `converts`, else the nearest.
-    fn most_specific<'t>(&self, types: impl Iterator<Item = &'t Ty>, exact: &Ty, converts: &dyn Fn(&Ty) -> Fit, is_source: bool) -> Option<&'t Ty> {
+    fn most_specific<'t>(
+        &self,
+        types: impl Iterator<Item = &'t Ty>,
+        exact: &Ty,
+        converts: &dyn Fn(&Ty) -> Fit,
+        is_source: bool,
+    ) -> Option<&'t Ty> {
         let all = Vec::from_iter(types);
         if let Some(found) = all.iter().find(|ty| self.same(ty, exact) == Fit::Yes) {
             return Some(found);
@@ -258,7 +270,8 @@ impl<'a> Binder<'a> {
             let Some(id) = owner.id() else { continue };
             for member in names.iter().flat_map(|name| self.members_named(id, Name::new(name))) {
                 let Some(next) = self.try_operator(member, &owner, value, to, casting) else { continue };
-                if !operators.iter().any(|it| (it.member, &it.input, &it.output) == (member, &next.input, &next.output)) {
+                if !operators.iter().any(|it| (it.member, &it.input, &it.output) == (member, &next.input, &next.output))
+                {
                     operators.push(next);
                 }
             }
@@ -306,12 +319,20 @@ impl<'a> Binder<'a> {
         let is_lifted = self.is_nullable(&value.ty)
             && (casting == Casting::Explicit || self.is_nullable(to) || self.is_reference_type(to));
         let lifts = || if is_lifted { self.standard(source, &input) } else { Fit::No };
-        let takes = self.standard_from(value, &input).or(lifts).or(|| narrows(&input, &value.ty)).or(|| narrows(self.underlying(&input), &value.ty));
+        let takes = self
+            .standard_from(value, &input)
+            .or(lifts)
+            .or(|| narrows(&input, &value.ty))
+            .or(|| narrows(self.underlying(&input), &value.ty));
         if takes == Fit::No {
             return None;
         }
         // `(long?)money` narrows the result, and then wraps it.
-        let fit = takes.min(self.standard(&output, to).or(|| narrows(to, &output)).or(|| narrows(self.underlying(to), &output)).or(|| if casting == Casting::Explicit { self.standard(self.underlying(&output), to) } else { Fit::No }));
+        let fit = takes.min(
+            self.standard(&output, to).or(|| narrows(to, &output)).or(|| narrows(self.underlying(to), &output)).or(
+                || if casting == Casting::Explicit { self.standard(self.underlying(&output), to) } else { Fit::No },
+            ),
+        );
         if fit == Fit::No {
             return None;
         }

@@ -199,8 +199,14 @@ impl<'a> Binder<'a> {
         let Some(last) = suffixed.segments.last_mut() else { return Ty::Unknown };
         last.name = Name::new(&format!("{}Attribute", last.name));
         let suffixed = TypeRef::Path(suffixed);
-        let exists = |written| matches!(self.model.meaning(self.scope, written, &mut ()), Meaning::Type(Ty::Named(..) | Ty::TypeParameter(..)));
-        let is_verbatim = path.segments.last().is_some_and(|last| self.tree.root().source()[last.at as usize..].starts_with('@'));
+        let exists = |written| {
+            matches!(
+                self.model.meaning(self.scope, written, &mut ()),
+                Meaning::Type(Ty::Named(..) | Ty::TypeParameter(..))
+            )
+        };
+        let is_verbatim =
+            path.segments.last().is_some_and(|last| self.tree.root().source()[last.at as usize..].starts_with('@'));
         // A class that is no attribute may only be the namesake of one in a missing package.
         let is_plain = is_verbatim || !self.is_attribute_class(&suffixed) && self.is_attribute_class(written);
         if !is_plain && self.is_checking() && exists(written) {

@@ -223,7 +223,12 @@ impl<'a> Binder<'a> {
                 (parameters, lambda.returns.clone().or_else(|| self.lambda_result(lambda, &trial, None))?)
             }
             Form::Group(group) => match &self.candidates(group)[..] {
-                [only] if only.parameters.iter().any(|it| it.passing != Passing::Value || it.is_optional || it.is_params) => {
+                [only]
+                    if only
+                        .parameters
+                        .iter()
+                        .any(|it| it.passing != Passing::Value || it.is_optional || it.is_params) =>
+                {
                     return Some(Ty::Unknown);
                 }
                 [only] if only.type_parameters.len() == group.type_arguments.len() => {
@@ -252,7 +257,11 @@ impl<'a> Binder<'a> {
             return Fit::from(takes_any && self.natural_type(value).is_some());
         };
         match &value.form {
-            Form::Lambda(_) if model.is_known(to, Known::Expression) && value.node.is_some_and(|it| it.has_token("delegate")) => Fit::No,
+            Form::Lambda(_)
+                if model.is_known(to, Known::Expression) && value.node.is_some_and(|it| it.has_token("delegate")) =>
+            {
+                Fit::No
+            }
             Form::Lambda(lambda) => self.lambda_fits(lambda, &delegate),
             Form::Group(_) if model.is_known(to, Known::Expression) => Fit::No,
             Form::Group(group) => match &self.resolve_for_delegate(group, &delegate).best[..] {

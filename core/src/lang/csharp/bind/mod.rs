@@ -37,13 +37,13 @@ mod value;
 
 use std::sync::Arc;
 
-pub use self::islands::Islands;
-use self::scopes::{Env, LocalKind};
-pub use self::value::{Form, Value};
-pub use self::lambdas::can_be_statement;
 pub use self::folding::width;
+pub use self::islands::Islands;
+pub use self::lambdas::can_be_statement;
 pub use self::lookup::{LookupResult, Wanted, is_value};
+use self::scopes::{Env, LocalKind};
 pub use self::type_facts::Fit;
+pub use self::value::{Form, Value};
 use super::syntax::ast::{self, Ident};
 use super::syntax::{self, Code};
 use crate::base::{HashMap, HashSet, Name, Span, limits};

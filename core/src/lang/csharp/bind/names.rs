@@ -212,8 +212,12 @@ impl<'a> Binder<'a> {
             let mut methods = Vec::new();
             for owner in &model.imports(self.scope.document, level).statics {
                 match self.lookup(owner, wanted) {
-                    LookupResult::Value(member) if is_imported(&member) && member.owner == *owner => return LookupResult::Value(member),
-                    LookupResult::Methods(found) => methods.extend(found.into_iter().filter(|it| is_imported(it) && it.owner == *owner)),
+                    LookupResult::Value(member) if is_imported(&member) && member.owner == *owner => {
+                        return LookupResult::Value(member);
+                    }
+                    LookupResult::Methods(found) => {
+                        methods.extend(found.into_iter().filter(|it| is_imported(it) && it.owner == *owner))
+                    }
                     _ => {}
                 }
             }
@@ -271,7 +275,10 @@ impl<'a> Binder<'a> {
 
     fn is_also_its_type(&self, node: Node, ty: &Ty) -> bool {
         node.kind() == NodeKind::Identifier
-            && ty.id().map(|id| self.model.index.ty(id).name).is_some_and(|own| own == node.name() || self.model.index.aliases_of(own).contains(&node.name()))
+            && ty
+                .id()
+                .map(|id| self.model.index.ty(id).name)
+                .is_some_and(|own| own == node.name() || self.model.index.aliases_of(own).contains(&node.name()))
             && self.model.lookup(self.scope, node.name(), &[]) == Some(Meaning::Type(ty.clone()))
     }
 

@@ -12,26 +12,14 @@ use crate::model::{Known, MemberId, Target, Ty, UseKind};
 impl<'a> Binder<'a> {
     /// Calls an instance method. Gives the result's type; `None` if no such method applies, and then the arguments are
     /// left unsettled.
-    pub fn call_member(
-        &mut self,
-        receiver: &Ty,
-        name: &str,
-        arguments: Vec<Argument<'a>>,
-        at: u32,
-    ) -> Option<Ty> {
+    pub fn call_member(&mut self, receiver: &Ty, name: &str, arguments: Vec<Argument<'a>>, at: u32) -> Option<Ty> {
         let group = self.group_named(receiver, Ident::new(name, at))?;
         let outcome = self.resolve_overloads(&self.candidates(&group), &arguments, &[]);
         self.finish_if_resolved(&group, ResolvedCall { outcome, arguments })
     }
 
     /// Like [`Binder::call_member`], where an extension method will do too.
-    pub fn call_or_extend(
-        &mut self,
-        receiver: &Ty,
-        name: &str,
-        arguments: Vec<Argument<'a>>,
-        at: u32,
-    ) -> Option<Ty> {
+    pub fn call_or_extend(&mut self, receiver: &Ty, name: &str, arguments: Vec<Argument<'a>>, at: u32) -> Option<Ty> {
         let group = self.group_named(receiver, Ident::new(name, at))?;
         let call = self.resolve_group(&group, &arguments, None);
         self.finish_if_resolved(&group, call)

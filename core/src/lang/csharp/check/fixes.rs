@@ -4,9 +4,9 @@ use super::suggest::{self, Guess};
 use crate::base::{Span, TextEdit, line_end_of};
 use crate::lang::csharp::is_csharp;
 use crate::lang::csharp::rules::function_around;
+use crate::model::summary::Summary;
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{BoundBody, Diagnostic, Finding, Known, Missing, Severity, Unit};
-use crate::model::summary::Summary;
 
 struct Fix {
     advice: String,
@@ -66,7 +66,10 @@ fn import(summary: &Summary, directive: &str) -> TextEdit {
         None => {
             // A declaration keeps its documentation comment.
             let first = summary.code().lexer().next().map_or(0, |token| token.span.start as usize);
-            TextEdit::insert(text[..first].find("///").unwrap_or(first) as u32, format!("{directive}{line_end}{line_end}"))
+            TextEdit::insert(
+                text[..first].find("///").unwrap_or(first) as u32,
+                format!("{directive}{line_end}{line_end}"),
+            )
         }
     }
 }
@@ -85,7 +88,11 @@ fn of_code(body: &BoundBody, at: u32, id: &str) -> Option<Fix> {
         }
         "CS4032" | "CS4034" => {
             let function = function_around(here.last()?);
-            let place = if function.kind() == NodeKind::Lambda { function } else { function.child(Role::Type).filter(is_task)? };
+            let place = if function.kind() == NodeKind::Lambda {
+                function
+            } else {
+                function.child(Role::Type).filter(is_task)?
+            };
             Some(insertion("make the function async", place.start(), "async "))
         }
         "CS0428" => {
@@ -98,7 +105,8 @@ fn of_code(body: &BoundBody, at: u32, id: &str) -> Option<Fix> {
         }
         "CS0260" => {
             let declaration = here.last()?.parent()?;
-            let keyword = ["record", "class", "struct", "interface"].into_iter().find_map(|it| declaration.token(it))?;
+            let keyword =
+                ["record", "class", "struct", "interface"].into_iter().find_map(|it| declaration.token(it))?;
             Some(insertion("write partial", keyword.start(), "partial "))
         }
         "CS0114" => {

@@ -18,11 +18,19 @@ impl Checking for CSharp {
     fn check_file(&self, checker: &Checker, document: DocumentId) -> Checked {
         let mut checked = Checked::default();
         match syntax::syntax_errors(checker.model.document(document).summary.code()) {
-            Some(errors) => checked.findings.extend(errors.into_iter().map(|error| fixes::of_syntax(error.in_document(document)))),
-            None => checked.doubts.push(Doubt { document, at: 0, construct: "a file that nests too deep for its syntax to be judged" }),
+            Some(errors) => {
+                checked.findings.extend(errors.into_iter().map(|error| fixes::of_syntax(error.in_document(document))))
+            }
+            None => checked.doubts.push(Doubt {
+                document,
+                at: 0,
+                construct: "a file that nests too deep for its syntax to be judged",
+            }),
         }
         if checked.findings.is_empty() && !checker.gaps_of(document).files {
-            checked.findings.extend(entry_point::error(checker.model, document).map(|error| error.in_document(document)));
+            checked
+                .findings
+                .extend(entry_point::error(checker.model, document).map(|error| error.in_document(document)));
         }
         checked
     }
@@ -61,7 +69,15 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
             checked.findings.push(fixes::with_fix(&body, unit, diagnostic, Severity::Error));
         } else {
             let Diagnostic { at, id, message, .. } = diagnostic;
-            checked.withheld.push(Finding { document, at, severity: Severity::Warning, id, message, fix: None, edit: None });
+            checked.withheld.push(Finding {
+                document,
+                at,
+                severity: Severity::Warning,
+                id,
+                message,
+                fix: None,
+                edit: None,
+            });
         }
     }
     let warnings = judged.warnings.into_iter().filter(is_sure);
@@ -83,8 +99,11 @@ fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) 
     let with_ancestors = |id: TypeId| {
         let ancestry = model.ancestry(id);
         let of_source = |&above: &TypeId| model.index.ty(above).in_library.is_none();
-        let interfaces =
-            ancestry.interfaces.iter().filter_map(Ty::id).filter(move |it| diagnostic.id == "CS0535" || of_source(it));
+        let interfaces = ancestry
+            .interfaces
+            .iter()
+            .filter_map(Ty::id)
+            .filter(move |it| matches!(diagnostic.id, "CS0535" | "CS0736" | "CS0737" | "CS0738") || of_source(it));
         std::iter::once(id).chain(ancestry.classes.iter().filter_map(Ty::id)).chain(interfaces)
     };
     let is_of_library = |ty: &Ty| ty.id().is_some_and(|id| model.index.ty(id).in_library.is_some());
@@ -102,7 +121,10 @@ fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) 
 
 fn is_in_core(model: &Model, id: TypeId) -> bool {
     let assembly = model.index.assembly(model.index.ty(id).assembly);
-    matches!(assembly.name.as_str(), "System.Runtime" | "System.Collections" | "System.Console" | "System.Linq" | "mscorlib" | "netstandard")
+    matches!(
+        assembly.name.as_str(),
+        "System.Runtime" | "System.Collections" | "System.Console" | "System.Linq" | "mscorlib" | "netstandard"
+    )
 }
 
 /// Whether another library has a type of the same full name that we keep apart from it, because some project references

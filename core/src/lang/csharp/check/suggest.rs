@@ -96,8 +96,5 @@ fn nearest(wanted: Name, names: impl Iterator<Item = Name>) -> Option<Guess> {
     let similar =
         names.filter(|name| *name != wanted && !name.is_empty() && name.len().abs_diff(wanted.len()) <= allowed);
     let ranked = similar.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name.as_str()));
-    ranked
-        .filter(|(typos, _)| *typos <= allowed && *typos < wanted.len())
-        .min()
-        .map(|(_, name)| Guess::Name(name))
+    ranked.filter(|(typos, _)| *typos <= allowed && *typos < wanted.len()).min().map(|(_, name)| Guess::Name(name))
 }

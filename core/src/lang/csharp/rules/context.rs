@@ -1,15 +1,21 @@
 //! What many rules ask of a node: what sort of thing it is, and what lies around it.
 
+use super::Rules;
 use crate::base::{Name, Span};
 use crate::decl::{MemberDecl, MemberKind, Modifiers, Parameter, Passing, Primitive};
-use crate::lang::csharp::syntax::ast::{Function};
-use crate::lang::csharp::syntax::{ast};
-use crate::lang::csharp::{syntax};
-use crate::model::summary::{TypeSummary};
-use crate::model::tree::NodeKind::{Accessor, AliasQualified, Argument, ArrayType, Arrow, Assignment, Attribute, BaseList, Block, Call, Collection, ConstraintClause, ConstructorInitializer, Declarator, Default, Fixed, ForEach, From, GenericName, Group, Identifier, Initializer, Join, JoinInto, Lambda, Let, Literal, LocalFunction, Member, MemberBinding, MemberDeclaration, Missing, New, NullableType, OrderBy, PointerType, PredefinedType, PropertyClause, Query, Ref, Root, Select, Subpattern, Throw, TupleType, TypeArguments, Using, Where, WithMember, Yield};
+use crate::lang::csharp::syntax;
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::ast::Function;
+use crate::model::summary::TypeSummary;
+use crate::model::tree::NodeKind::{
+    Accessor, AliasQualified, Argument, ArrayType, Arrow, Assignment, Attribute, BaseList, Block, Call, Collection,
+    ConstraintClause, ConstructorInitializer, Declarator, Default, Fixed, ForEach, From, GenericName, Group,
+    Identifier, Initializer, Join, JoinInto, Lambda, Let, Literal, LocalFunction, Member, MemberBinding,
+    MemberDeclaration, Missing, New, NullableType, OrderBy, PointerType, PredefinedType, PropertyClause, Query, Ref,
+    Root, Select, Subpattern, Throw, TupleType, TypeArguments, Using, Where, WithMember, Yield,
+};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{BoundBody, MemberId, Observer, Owner, Position, Scope, Symbol, Target, Ty, Use, UseKind};
-use super::{Rules};
 
 /// What an expression is, apart from any type that its place gave it.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,18 +131,29 @@ pub fn is_by_reference(node: Node) -> bool {
 pub fn is_initialized_member(name: Node) -> bool {
     let Some(parent) = name.parent() else { return false };
     match parent.kind() {
-        Assignment => name.role() == Role::Left && parent.parent().is_some_and(is_object_initializer) || parent_kind(parent) == Argument && parent.parent().and_then(Node::parent).is_some_and(|list| parent_kind(list) == Attribute) && name.role() == Role::Left,
+        Assignment => {
+            name.role() == Role::Left && parent.parent().is_some_and(is_object_initializer)
+                || parent_kind(parent) == Argument
+                    && parent.parent().and_then(Node::parent).is_some_and(|list| parent_kind(list) == Attribute)
+                    && name.role() == Role::Left
+        }
         WithMember => parent.first() == name,
         Argument => name.role() == Role::Name,
         Subpattern => parent.has_token(":") && parent.first() == name,
-        Member => name.role() == Role::Subject && is_initialized_member(parent) && parent_kind(name.ancestors().find(|it| it.kind() != Member).unwrap_or(name)) == PropertyClause,
+        Member => {
+            name.role() == Role::Subject
+                && is_initialized_member(parent)
+                && parent_kind(name.ancestors().find(|it| it.kind() != Member).unwrap_or(name)) == PropertyClause
+        }
         _ => false,
     }
 }
 
 /// As against that of an array.
 pub fn is_object_initializer(node: Node) -> bool {
-    node.kind() == Initializer && (parent_kind(node) == New || node.role() == Role::Right && node.parent().and_then(Node::parent).is_some_and(is_object_initializer))
+    node.kind() == Initializer
+        && (parent_kind(node) == New
+            || node.role() == Role::Right && node.parent().and_then(Node::parent).is_some_and(is_object_initializer))
 }
 
 impl<'a> Rules<'a> {
@@ -164,13 +181,19 @@ impl<'a> Rules<'a> {
             Collection => Sort::Collection,
             Throw => Sort::Throw,
             PredefinedType | ArrayType | NullableType | PointerType | TupleType => Sort::Type,
-            Identifier | GenericName | Member | MemberBinding | AliasQualified => match self.body.uses_of(node).next() {
-                Some(Use { target: Target::Symbol(Symbol::Namespace(_)), .. }) => Sort::Namespace,
-                Some(Use { kind: UseKind::Type, ty: Some(ty), .. }) if **ty != Ty::Unknown => Sort::Type,
-                Some(Use { target: Target::Symbol(Symbol::Member(id)), .. }) if self.model.member_kind(*id) == MemberKind::Method => Sort::MethodGroup,
-                _ if self.variable_kind(node) == Some(VariableKind::Function) => Sort::MethodGroup,
-                _ => Sort::Value,
-            },
+            Identifier | GenericName | Member | MemberBinding | AliasQualified => {
+                match self.body.uses_of(node).next() {
+                    Some(Use { target: Target::Symbol(Symbol::Namespace(_)), .. }) => Sort::Namespace,
+                    Some(Use { kind: UseKind::Type, ty: Some(ty), .. }) if **ty != Ty::Unknown => Sort::Type,
+                    Some(Use { target: Target::Symbol(Symbol::Member(id)), .. })
+                        if self.model.member_kind(*id) == MemberKind::Method =>
+                    {
+                        Sort::MethodGroup
+                    }
+                    _ if self.variable_kind(node) == Some(VariableKind::Function) => Sort::MethodGroup,
+                    _ => Sort::Value,
+                }
+            }
             _ => Sort::Value,
         }
     }
@@ -198,7 +221,9 @@ impl<'a> Rules<'a> {
             Declarator => {
                 let statement = parent.parent()?.parent()?;
                 match syntax::passing_of(parent.parent()?.part(Role::Type)) {
-                    _ if matches!(statement.kind(), Using | Fixed) || statement.has_token("using") => VariableKind::Held,
+                    _ if matches!(statement.kind(), Using | Fixed) || statement.has_token("using") => {
+                        VariableKind::Held
+                    }
                     _ if statement.has_token("const") => VariableKind::Constant,
                     Passing::Value => VariableKind::Local,
                     passing => VariableKind::Reference(passing),
@@ -207,7 +232,13 @@ impl<'a> Rules<'a> {
             ForEach if syntax::passing_of(parent.part(Role::Type)) != Passing::Value => {
                 VariableKind::Reference(syntax::passing_of(parent.part(Role::Type)))
             }
-            _ if std::iter::once(name).chain(name.ancestors()).take_while(|it| !it.is_statement()).any(|it| it.role() == Role::Left && parent_kind(it) == ForEach) => VariableKind::Held,
+            _ if std::iter::once(name)
+                .chain(name.ancestors())
+                .take_while(|it| !it.is_statement())
+                .any(|it| it.role() == Role::Left && parent_kind(it) == ForEach) =>
+            {
+                VariableKind::Held
+            }
             _ => VariableKind::Local,
         })
     }
@@ -231,13 +262,22 @@ impl<'a> Rules<'a> {
         if self.body.is_typed(written) {
             return self.ty(written);
         }
-        let is_in_signature = written.ancestors().find(|&it| is_function(it) || matches!(it.kind(), Block | Arrow)).is_some_and(|it| it.kind() == MemberDeclaration);
+        let is_in_signature = written
+            .ancestors()
+            .find(|&it| is_function(it) || matches!(it.kind(), Block | Arrow))
+            .is_some_and(|it| it.kind() == MemberDeclaration);
         let position = match self.body.owner {
             Owner::Member(_) if is_in_signature => Position::Signature,
-            Owner::Type(_) if written.ancestors().any(|it| matches!(it.kind(), BaseList | ConstraintClause)) => Position::BaseList,
+            Owner::Type(_) if written.ancestors().any(|it| matches!(it.kind(), BaseList | ConstraintClause)) => {
+                Position::BaseList
+            }
             _ => self.scope.position,
         };
-        self.model.resolve_observed(Scope { position, ..self.scope }, &syntax::type_ref(written), &mut Bound(self.body, written.span()))
+        self.model.resolve_observed(
+            Scope { position, ..self.scope },
+            &syntax::type_ref(written),
+            &mut Bound(self.body, written.span()),
+        )
     }
 
     pub(super) fn own_decl(&self) -> Option<&'a MemberDecl> {
@@ -257,10 +297,14 @@ impl<'a> Rules<'a> {
         let void = (Passing::Value, self.model.primitive(Primitive::Void));
         match (function.kind(), self.body.own_member()) {
             (Lambda, _) => match self.types.delegate_of(&self.ty(function)) {
-                Some(delegate) => (delegate.member.map_or(Passing::Value, |it| self.model.member_decl(it).passing), delegate.returns),
+                Some(delegate) => {
+                    (delegate.member.map_or(Passing::Value, |it| self.model.member_decl(it).passing), delegate.returns)
+                }
                 None => (Passing::Value, Ty::Unknown),
             },
-            (LocalFunction, _) => (syntax::passing_of(function.part(Role::Type)), self.resolve(function.part(Role::Type))),
+            (LocalFunction, _) => {
+                (syntax::passing_of(function.part(Role::Type)), self.resolve(function.part(Role::Type)))
+            }
             (Accessor, _) if function.part(Role::Name).name() != "get" => void,
             (_, Some(member)) => (self.model.member_decl(member).passing, self.model.signature(member).ty.clone()),
             _ => (Passing::Value, Ty::Unknown),
@@ -271,14 +315,18 @@ impl<'a> Rules<'a> {
     pub(super) fn result_of(&self, function: Node) -> Ty {
         let (_, returns) = self.returns(function);
         match self.is_async(function) {
-            true if self.is(&returns, Primitive::Void) || self.types.is_task_like(&returns) => self.types.async_result(&returns),
+            true if self.is(&returns, Primitive::Void) || self.types.is_task_like(&returns) => {
+                self.types.async_result(&returns)
+            }
             true => Ty::Unknown,
             false => returns,
         }
     }
 
     pub(super) fn is_in_nameof(&self, node: Node) -> bool {
-        let mut path = node.ancestors().skip_while(|it| matches!(it.kind(), Member | GenericName | TypeArguments | AliasQualified));
+        let mut path = node
+            .ancestors()
+            .skip_while(|it| matches!(it.kind(), Member | GenericName | TypeArguments | AliasQualified));
         path.next().is_some_and(|it| it.kind() == Argument) && path.nth(1).is_some_and(|call| self.is_nameof(call))
     }
 
@@ -290,12 +338,18 @@ impl<'a> Rules<'a> {
     pub(super) fn is_understood(&self, node: Node) -> bool {
         let uses = &self.body.uses[self.body.uses.partition_point(|it| it.at < node.start())..];
         let mut within = uses.iter().take_while(|it| it.at < node.span().end);
-        within.all(|it| it.is_proved && (it.target.member().is_some_and(|id| self.model.member_kind(id) == MemberKind::Method) || !it.ty.as_deref().is_some_and(|ty| ty.mentions(&Ty::is_opaque))))
+        within.all(|it| {
+            it.is_proved
+                && (it.target.member().is_some_and(|id| self.model.member_kind(id) == MemberKind::Method)
+                    || !it.ty.as_deref().is_some_and(|ty| ty.mentions(&Ty::is_opaque)))
+        })
     }
 
     /// Whether it is surely no constant expression.
     pub(super) fn is_not_constant(&self, node: Node) -> bool {
-        self.body.constant(node).is_none() && self.sort(node) != Sort::Default && self.is_understood(node)
+        self.body.constant(node).is_none()
+            && !matches!(self.sort(node), Sort::Default | Sort::Type)
+            && self.is_understood(node)
     }
 
     /// The constructor, the indexer or the method that takes a node's arguments.
@@ -317,8 +371,11 @@ impl<'a> Rules<'a> {
     /// The value before the dot, if the call passes it as its first argument.
     pub(super) fn extended_receiver(&self, call: Node<'a>, method: MemberId) -> bool {
         let callee = call.part(Role::Callee);
-        let is_on_value = callee.kind() == MemberBinding || callee.kind() == Member && self.sort(callee.part(Role::Subject)) != Sort::Type;
-        call.kind() == Call && is_on_value && self.model.member_decl(method).parameters.first().is_some_and(|first| first.is_this)
+        let is_on_value = callee.kind() == MemberBinding
+            || callee.kind() == Member && self.sort(callee.part(Role::Subject)) != Sort::Type;
+        call.kind() == Call
+            && is_on_value
+            && self.model.member_decl(method).parameters.first().is_some_and(|first| first.is_this)
     }
 
     /// Without a receiver. The elements of `params` all have its last parameter.
@@ -344,7 +401,8 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn is_in_unsafe(&self, node: Node) -> bool {
-        node.ancestors().any(|outer| outer.has_token("unsafe")) || self.parts_around().any(|ty| ty.decl.modifiers.flags.contains(Modifiers::UNSAFE))
+        node.ancestors().any(|outer| outer.has_token("unsafe"))
+            || self.parts_around().any(|ty| ty.decl.modifiers.flags.contains(Modifiers::UNSAFE))
     }
 
     /// Types whose values live only on the stack.
@@ -354,6 +412,7 @@ impl<'a> Rules<'a> {
 
     /// The three that are older than `ref struct`, and more restricted.
     pub(super) fn is_restricted(&self, ty: &Ty) -> bool {
-        self.types.is_ref_struct(ty) && matches!(self.model.last_name(ty).as_str(), "TypedReference" | "ArgIterator" | "RuntimeArgumentHandle")
+        self.types.is_ref_struct(ty)
+            && matches!(self.model.last_name(ty).as_str(), "TypedReference" | "ArgIterator" | "RuntimeArgumentHandle")
     }
 }

@@ -1,14 +1,17 @@
 //! Names what the rules did not judge. Whatever the binder could not work out counts, so a gap in it shows as `unknown`
 //! and never as `clean`.
 
-use crate::base::{Name};
-use crate::decl::{MemberKind, Modifiers, Primitive};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{Argument, Assignment, Await, Binary, Call, Element, Error, ForEach, FunctionPointerType, Identifier, Island, Missing, Modifier, Postfix, Prefix, StackAlloc, Token, TypedReference, Using};
+use super::Rules;
+use super::context::{Sort, parent_kind, wrapped};
+use crate::base::Name;
+use crate::decl::{MemberKind, Primitive};
+use crate::lang::csharp::syntax::ast;
+use crate::model::tree::NodeKind::{
+    Argument, Assignment, Await, Binary, Call, Element, Error, ForEach, FunctionPointerType, Identifier, Island,
+    Missing, Modifier, Postfix, Prefix, StackAlloc, Token, TypedReference, Using,
+};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{ConversionKind, Ty, UseKind};
-use super::context::{Sort, parent_kind, wrapped};
-use super::{Rules};
 
 impl Rules<'_> {
     pub(super) fn doubts(&mut self) {
@@ -21,10 +24,17 @@ impl Rules<'_> {
             let member = found.target.member();
             let is_method = member.is_some_and(|id| self.model.member_kind(id) == MemberKind::Method);
             let construct = match ty {
-                _ if member.is_some_and(|id| self.model.frontend_of_type(id.owner).is_some_and(|it| it.language().has_partial_summaries)) => "a member of another language",
-                _ if member.is_some_and(|id| self.model.member_decl(id).is(Modifiers::FIXED)) => "a fixed buffer",
+                _ if member.is_some_and(|id| {
+                    self.model.frontend_of_type(id.owner).is_some_and(|it| it.language().has_partial_summaries)
+                }) =>
+                {
+                    "a member of another language"
+                }
+
                 // In `nameof`, a method needs no overload.
-                _ if is_method && found.kind == UseKind::Other && !found.is_proved && self.is_named_only(found.at) => continue,
+                _ if is_method && found.kind == UseKind::Other && !found.is_proved && self.is_named_only(found.at) => {
+                    continue;
+                }
                 Some(ty) if !found.is_proved && *ty == Ty::Dynamic => "a dynamic operation",
                 _ if !found.is_proved => "a name that is not resolved",
                 Some(ty) if ty.mentions(&|it| matches!(it, Ty::Missing(..))) => "a type that is missing",
@@ -34,14 +44,15 @@ impl Rules<'_> {
             self.found.doubts.push((found.at, construct));
         }
         for node in root.descendants() {
-            if let Some(construct) = self.unjudged(node) {
+            if let Some(construct) = self.unjudged(node).or_else(|| self.rare_construct(node)) {
                 self.doubt(node, construct);
             }
         }
     }
 
     fn is_named_only(&self, at: u32) -> bool {
-        let before = self.body.tree.root().source()[..at as usize].trim_end_matches(|c: char| c.is_alphanumeric() || "_.<>,@".contains(c));
+        let before = self.body.tree.root().source()[..at as usize]
+            .trim_end_matches(|c: char| c.is_alphanumeric() || "_.<>,@".contains(c));
         before.ends_with("nameof(")
     }
 
@@ -58,22 +69,52 @@ impl Rules<'_> {
         }
         let ty = self.ty(node);
         let conversion = self.body.conversion(node).map(|it| it.kind);
-        let is_operand = matches!(parent_kind(node), Binary | Prefix | Postfix | Element | Call | ForEach | Await | Using | Argument) && node.role() != Role::Type;
+        let is_operand = matches!(
+            parent_kind(node),
+            Binary | Prefix | Postfix | Element | Call | ForEach | Await | Using | Argument
+        ) && node.role() != Role::Type;
         match self.sort(node) {
-            Sort::Value if ty == Ty::Dynamic && (is_operand || matches!(self.body.conversion(node).map(|it| &it.to), Some(Ty::Pointer(_)))) => Some("a dynamic operation"),
-            Sort::Value if self.is_converted_operand(node, &ty) => Some("an operator that is reached through a conversion"),
-            Sort::Value if matches!(conversion, Some(ConversionKind::UserDefined(_))) && self.has_conversions(&ty) && self.has_conversions(&self.body.conversion(node)?.to) => Some("a conversion that either type may declare"),
-            Sort::Value if ty.mentions(&Ty::is_opaque) && !self.is_in_nameof(node) && !ast::is_keyword(node, "_") => Some("an expression whose type is not known"),
-            Sort::Lambda | Sort::Default | Sort::TargetTypedNew | Sort::Collection if ty == Ty::Unknown => Some("an expression whose type is not known"),
-            Sort::MethodGroup if ty == Ty::Unknown && !self.is_in_nameof(node) => Some("a method whose delegate is not known"),
-            Sort::Value if matches!(conversion, Some(ConversionKind::Unknown | ConversionKind::None)) && !self.is_promoted(node) => Some("a conversion that is not known"),
+            Sort::Value
+                if ty == Ty::Dynamic
+                    && (is_operand || matches!(self.body.conversion(node).map(|it| &it.to), Some(Ty::Pointer(_)))) =>
+            {
+                Some("a dynamic operation")
+            }
+            Sort::Value if self.is_converted_operand(node, &ty) => {
+                Some("an operator that is reached through a conversion")
+            }
+            Sort::Value
+                if matches!(conversion, Some(ConversionKind::UserDefined(_)))
+                    && self.has_conversions(&ty)
+                    && self.has_conversions(&self.body.conversion(node)?.to) =>
+            {
+                Some("a conversion that either type may declare")
+            }
+            Sort::Value if ty.mentions(&Ty::is_opaque) && !self.is_in_nameof(node) && !ast::is_keyword(node, "_") => {
+                Some("an expression whose type is not known")
+            }
+            Sort::Lambda | Sort::Default | Sort::TargetTypedNew | Sort::Collection if ty == Ty::Unknown => {
+                Some("an expression whose type is not known")
+            }
+            Sort::MethodGroup if ty == Ty::Unknown && !self.is_in_nameof(node) => {
+                Some("a method whose delegate is not known")
+            }
+            Sort::Value
+                if matches!(conversion, Some(ConversionKind::Unknown | ConversionKind::None))
+                    && !self.is_promoted(node)
+                    && !self.is_discarded(node) =>
+            {
+                Some("a conversion that is not known")
+            }
             _ => None,
         }
     }
 
     /// The binder notes the type that an operand is brought to only roughly. The operator itself has been judged.
     fn is_promoted(&self, node: Node) -> bool {
-        node.kind() == StackAlloc || matches!(parent_kind(wrapped(node)), Binary | Prefix | Postfix) || wrapped(node).parent().is_some_and(|it| it.kind() == Assignment && it.operator() != "=")
+        node.kind() == StackAlloc
+            || matches!(parent_kind(wrapped(node)), Binary | Prefix | Postfix)
+            || wrapped(node).parent().is_some_and(|it| it.kind() == Assignment && it.operator() != "=")
     }
 
     pub(super) fn has_conversions(&self, ty: &Ty) -> bool {
@@ -83,11 +124,24 @@ impl Rules<'_> {
 
     /// Several of the language's operators may fit it equally well.
     fn is_converted_operand(&self, node: Node, ty: &Ty) -> bool {
-        let Some(operation) = wrapped(node).parent().filter(|it| matches!(it.kind(), Binary | Prefix | Postfix)) else { return false };
-        if matches!(operation.operator(), "++" | "--") && let Some(operator) = self.body.member(operation) {
+        let Some(operation) = wrapped(node).parent().filter(|it| matches!(it.kind(), Binary | Prefix | Postfix)) else {
+            return false;
+        };
+        if matches!(operation.operator(), "++" | "--")
+            && let Some(operator) = self.body.member(operation)
+        {
             return self.model.signature(operator).ty.id() != self.types.underlying(ty).id();
         }
-        let is_plain = operation.children().any(|it| self.sort(it) == Sort::Null || self.is(&self.ty(it), Primitive::String));
-        self.has_conversions(ty) && self.body.member(operation).is_none() && !is_plain && operation.operator() != "&"
+        let is_plain =
+            operation.children().any(|it| self.sort(it) == Sort::Null || self.is(&self.ty(it), Primitive::String));
+        self.has_conversions(ty)
+            && self.body.member(operation).is_none()
+            && !is_plain
+            && !matches!(operation.operator(), "&" | "==" | "!=" | "??")
+    }
+
+    /// It is the body of a function that returns nothing.
+    fn is_discarded(&self, node: Node) -> bool {
+        self.body.conversion(node).is_some_and(|it| self.is(&it.to, Primitive::Void))
     }
 }

@@ -11,6 +11,7 @@ mod context;
 mod declarations;
 mod doubts;
 mod nullable;
+mod rarities;
 mod versions;
 mod warnings;
 mod written_types;
@@ -18,9 +19,9 @@ mod written_types;
 pub use self::context::function_around;
 
 use crate::base::{HashMap, HashSet};
-use crate::lang::csharp::bind::{Binder};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::index::{Settings};
+use crate::lang::csharp::bind::Binder;
+use crate::lang::csharp::syntax::ast;
+use crate::model::index::Settings;
 use crate::model::tree::{Node, NodeKind};
 use crate::model::{Bindings, BoundBody, Diagnostic, Model, Owner, Scope, Ty, Unit, UseKind};
 
@@ -83,7 +84,8 @@ impl<'a> Rules<'a> {
     fn new(body: &'a BoundBody<'a>, scope: Scope, bindings: &'a Bindings) -> Rules<'a> {
         let assembly = body.model.index.assembly(body.model.assembly_of(scope));
         let is_declared = |node: &Node| {
-            node.kind() == NodeKind::Identifier && body.uses_at(node.start()).iter().any(|it| it.kind == UseKind::Declaration)
+            node.kind() == NodeKind::Identifier
+                && body.uses_at(node.start()).iter().any(|it| it.kind == UseKind::Declaration)
         };
         Rules {
             model: body.model,

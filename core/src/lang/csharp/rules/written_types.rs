@@ -1,14 +1,19 @@
 //! Types as they are written (C# specification 8): what may be an element, a type argument or a variable.
 
+use super::Rules;
+use super::context::{Sort, parent_kind};
 use crate::base::{HashSet, Name};
 use crate::decl::{MemberKind, Primitive, TypeKind};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::index::{TypeId};
-use crate::model::tree::NodeKind::{AliasQualified, ArgumentList, ArrayType, As, BaseCall, BaseList, Cast, Declaration, ExplicitInterface, ForEach, FunctionPointerType, GenericName, Is, Lambda, LocalFunction, Member, MemberDeclaration, New, NullableType, ObjectPattern, PointerType, PredefinedType, RefType, StackAlloc, TupleElement, TupleType, TypeArguments, TypeDeclaration, TypeOf, Variables};
+use crate::lang::csharp::syntax::ast;
+use crate::model::index::TypeId;
+use crate::model::tree::NodeKind::{
+    AliasQualified, ArgumentList, ArrayType, As, BaseCall, BaseList, Cast, Declaration, ExplicitInterface, ForEach,
+    FunctionPointerType, GenericName, Is, Lambda, LocalFunction, Member, MemberDeclaration, New, NullableType,
+    ObjectPattern, PointerType, PredefinedType, RefType, StackAlloc, TupleElement, TupleType, TypeArguments,
+    TypeDeclaration, TypeOf, Variables,
+};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Meaning, Owner, Ty, UseKind};
-use super::context::{Sort, parent_kind};
-use super::{Rules};
 
 /// Whether the node stands where the grammar wants a type.
 fn is_type(node: Node) -> bool {
@@ -25,15 +30,21 @@ impl<'a> Rules<'a> {
         if node.kind() == GenericName {
             self.type_arguments(node);
         }
-        if node.kind() == AliasQualified && node.part(Role::Alias).name() != "global" && self.names_type(node.part(Role::Alias).name()) {
+        if node.kind() == AliasQualified
+            && node.part(Role::Alias).name() != "global"
+            && self.names_type(node.part(Role::Alias).name())
+        {
             self.error(node, "CS0431", "the alias in {} stands for a type, so a dot follows it");
         }
-        if !is_type(node) || node.kind() == RefType || ast::is_keyword(node, "var") && self.body.uses_at(node.start()).is_empty() {
+        if !is_type(node)
+            || node.kind() == RefType
+            || ast::is_keyword(node, "var") && self.body.uses_at(node.start()).is_empty()
+        {
             return;
         }
         let Some(parent) = node.parent() else { return };
         let owner = if parent.kind() == RefType { parent.parent().unwrap_or(parent) } else { parent };
-        if self.sort(node) == Sort::Namespace {
+        if self.sort(node) == Sort::Namespace && node.text() != "var" {
             return self.error(node, "CS0118", "{} is a namespace, and a type is needed");
         }
         let ty = self.resolve(node);
@@ -43,7 +54,9 @@ impl<'a> Rules<'a> {
             self.static_class(node, owner);
         }
         match node.kind() {
-            PointerType | FunctionPointerType if !self.is_in_unsafe(node) && !node.ancestors().any(|it| it.kind() == TypeOf) => {
+            PointerType | FunctionPointerType
+                if !self.is_in_unsafe(node) && !node.ancestors().any(|it| it.kind() == TypeOf) =>
+            {
                 self.error(node, "CS0214", "the pointer type {} needs an unsafe context");
             }
             ArrayType if parent.kind() != StackAlloc && self.is_stack_only(ty.parts().first().unwrap_or(&ty)) => {
@@ -73,7 +86,11 @@ impl<'a> Rules<'a> {
             (MemberDeclaration, Some(MemberKind::Indexer)) => self.error(node, "CS0620", "an indexer cannot be void"),
             (Variables, Some(MemberKind::Field)) => self.error(node, "CS0670", "a field cannot be void"),
             (NodeKind::Parameter, _) => self.error(node, "CS1536", "a parameter cannot be void"),
-            (MemberDeclaration | LocalFunction | TypeDeclaration | Lambda | TypeOf | PointerType | FunctionPointerType, _) => {}
+            (
+                MemberDeclaration | LocalFunction | TypeDeclaration | Lambda | TypeOf | PointerType
+                | FunctionPointerType,
+                _,
+            ) => {}
             _ => self.error(node, "CS1547", "void cannot stand here"),
         }
     }
@@ -83,7 +100,11 @@ impl<'a> Rules<'a> {
         let (id, place) = match parent.kind() {
             ArrayType => ("CS0719", "the element of an array"),
             Variables | Declaration | ForEach | ObjectPattern => ("CS0723", "the type of a variable"),
-            NodeKind::Parameter if !in_interface && self.body.owner != Owner::Extension(self.scope.ty.unwrap_or(TypeId::new(0))) => ("CS0721", "the type of a parameter"),
+            NodeKind::Parameter
+                if !in_interface && self.body.owner != Owner::Extension(self.scope.ty.unwrap_or(TypeId::new(0))) =>
+            {
+                ("CS0721", "the type of a parameter")
+            }
             MemberDeclaration | LocalFunction | TypeDeclaration if !in_interface => ("CS0722", "returned"),
             Cast => ("CS0716", "the target of a cast"),
             New => ("CS0712", "made with new"),
@@ -122,7 +143,10 @@ impl<'a> Rules<'a> {
                 self.error(name, "CS8127", "two elements are named {}");
             } else if number.is_some_and(|number| number > 0 && number != position + 1) {
                 self.error(name, "CS8125", "{} is the name of another position");
-            } else if matches!(name.name().as_str(), "CompareTo" | "Deconstruct" | "Equals" | "GetHashCode" | "Rest" | "ToString") {
+            } else if matches!(
+                name.name().as_str(),
+                "CompareTo" | "Deconstruct" | "Equals" | "GetHashCode" | "Rest" | "ToString"
+            ) {
                 self.error(name, "CS8126", "no element can be named {}");
             }
         }
@@ -132,9 +156,15 @@ impl<'a> Rules<'a> {
         let is_unbound = name.last().children().next().is_none();
         if is_unbound {
             let owner = name.ancestors().find(|outer| !matches!(outer.kind(), Member | AliasQualified));
-            let has_bound_part = |owner: Node| owner.descendants().any(|it| it.kind() == TypeArguments && it.children().next().is_some());
+            let has_bound_part = |owner: Node| {
+                owner.descendants().any(|it| it.kind() == TypeArguments && it.children().next().is_some())
+            };
             if owner.is_some_and(|it| it.kind() != TypeOf || has_bound_part(it)) && !self.is_in_nameof(name) {
-                self.error(name, "CS7003", "{} lacks its type arguments");
+                self.error(
+                    name,
+                    if self.sort(name) == Sort::MethodGroup { "CS0305" } else { "CS7003" },
+                    "{} lacks its type arguments",
+                );
             }
             return;
         }

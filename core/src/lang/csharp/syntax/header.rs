@@ -7,8 +7,8 @@ use super::parse::{Wrapping, parse_within};
 use super::type_syntax::{self, passing_of, type_ref};
 use crate::base::{Name, Span, limits};
 use crate::decl::{
-    AccessorKind, Annotations, Attribute, Extension, MemberDecl, MemberKind, Modifiers, Primitive, Segment, TypeDecl, TypeKind,
-    TypePath, TypeRef, Using, Written,
+    AccessorKind, Annotations, Attribute, Extension, MemberDecl, MemberKind, Modifiers, Primitive, Segment, TypeDecl,
+    TypeKind, TypePath, TypeRef, Using, Written,
 };
 use crate::model::tree::{Node, NodeKind, Role};
 

@@ -2,7 +2,9 @@
 
 use super::lexer::{Code, Kind};
 use crate::base::{Name, limits};
-use crate::decl::{Annotations, Constraint, Parameter, Passing, Primitive, Segment, TypeParameter, TypePath, TypeRef, Variance};
+use crate::decl::{
+    Annotations, Constraint, Parameter, Passing, Primitive, Segment, TypeParameter, TypePath, TypeRef, Variance,
+};
 use crate::model::tree::{Node, NodeKind, Role};
 
 /// .NET's limit on the dimensions of an array.

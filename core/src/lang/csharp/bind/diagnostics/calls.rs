@@ -46,15 +46,23 @@ impl<'a> Binder<'a> {
             return Some((Misfit::Receiver, Diagnostic::new(ident.at, id, message)));
         }
         let mut forms = candidate.forms().iter().rev();
-        let Some((form, correspondence)) = forms.find_map(|&form| Some((form, correspond(parameters, arguments, form)?))) else {
+        let Some((form, correspondence)) =
+            forms.find_map(|&form| Some((form, correspond(parameters, arguments, form)?)))
+        else {
             return Some(arity_misfit(candidate, call));
         };
         let mut formals = Vec::new();
         for (argument, &position) in arguments.iter().zip(&correspondence.positions) {
             let declared = &parameters[position].ty;
             let is_element = form == CallForm::Expanded && parameters[position].is_params;
-            let is_whole = argument.value.has_type() && argument.value.ty.parts().len() == 1 && arguments.len() == parameters.len();
-            let element = if is_element && !(is_whole && candidate.type_parameters.len() > 0) { self.collection_element(declared) } else { None };
+            let is_whole = argument.value.has_type()
+                && argument.value.ty.parts().len() == 1
+                && arguments.len() == parameters.len();
+            let element = if is_element && !(is_whole && candidate.type_parameters.len() > 0) {
+                self.collection_element(declared)
+            } else {
+                None
+            };
             formals.push(element.unwrap_or_else(|| declared.clone()));
         }
         let inferred = match call.type_arguments.len() {
@@ -66,18 +74,28 @@ impl<'a> Binder<'a> {
                 None => {
                     let message = format!("the type arguments of {shown} cannot be inferred");
                     let involved = arguments.iter().map(|argument| argument.value.ty.clone());
-                    return Some((Misfit::Inference, Diagnostic::new(ident.at, "CS0411", message).resting_on(involved)));
+                    return Some((
+                        Misfit::Inference,
+                        Diagnostic::new(ident.at, "CS0411", message).resting_on(involved),
+                    ));
                 }
             },
         };
-        let written = arguments.iter().zip(correspondence.positions).zip(&formals).filter(|((argument, _), _)| !argument.is_receiver);
+        let written = arguments
+            .iter()
+            .zip(correspondence.positions)
+            .zip(&formals)
+            .filter(|((argument, _), _)| !argument.is_receiver);
         for (index, ((argument, position), formal)) in written.enumerate() {
             let parameter = &parameters[position];
             let value = &argument.value;
             let (number, at) = (index + 1, value.start_or(ident.at));
             if !parameter.accepts_passing(argument) {
                 let id = if matches!(parameter.passing, Passing::Ref | Passing::Out) { "CS1620" } else { "CS1615" };
-                let message = format!("in the call of {shown}, argument {number} is not passed as {} is declared", parameter.name);
+                let message = format!(
+                    "in the call of {shown}, argument {number} is not passed as {} is declared",
+                    parameter.name
+                );
                 return Some((Misfit::Passing, Diagnostic::new(at, id, message)));
             }
             let formal = filled(formal, &inferred);
@@ -87,13 +105,22 @@ impl<'a> Binder<'a> {
             let is_delegate = self.delegate_of(&formal).is_some();
             let diagnostic = match value.form {
                 Form::Lambda(_) => self.why_no_delegate(value, &formal, at)?,
-                Form::Group(_) if is_delegate => self.why_no_delegate(value, &formal, at).filter(|it| it.id != "CS0123").unwrap_or_else(|| {
-                    Diagnostic::new(at, "CS1503", format!("in the call of {shown}, the method of argument {number} does not convert"))
-                }),
+                Form::Group(_) if is_delegate => {
+                    self.why_no_delegate(value, &formal, at).filter(|it| it.id != "CS0123").unwrap_or_else(|| {
+                        Diagnostic::new(
+                            at,
+                            "CS1503",
+                            format!("in the call of {shown}, the method of argument {number} does not convert"),
+                        )
+                    })
+                }
                 _ => {
                     let (from, to) = (self.show_value(value), self.model.show(&formal));
-                    let message = format!("in the call of {shown}, argument {number} is {from}, which does not convert to {to}");
-                    let involved = [value.ty.clone(), formal].into_iter().filter(|ty| self.model.primitive_of(self.underlying(ty)).is_none());
+                    let message =
+                        format!("in the call of {shown}, argument {number} is {from}, which does not convert to {to}");
+                    let involved = [value.ty.clone(), formal]
+                        .into_iter()
+                        .filter(|ty| self.model.primitive_of(self.underlying(ty)).is_none());
                     Diagnostic::new(at, "CS1503", message).resting_on(involved)
                 }
             };
@@ -117,7 +144,8 @@ impl<'a> Binder<'a> {
         if attempts.iter().any(|(candidate, _)| self.may_omit_ref(candidate)) {
             return None;
         }
-        let misfits: Vec<_> = attempts.iter().map(|(candidate, call)| self.misfit(candidate, call)).collect::<Option<_>>()?;
+        let misfits: Vec<_> =
+            attempts.iter().map(|(candidate, call)| self.misfit(candidate, call)).collect::<Option<_>>()?;
         let involved = Vec::from_iter(misfits.iter().flat_map(|(_, diagnostic)| diagnostic.rests_on.clone()));
         let is_alone = misfits.iter().filter(|(misfit, _)| *misfit != Misfit::Receiver).count() == 1;
         let (misfit, diagnostic) = misfits.into_iter().rev().max_by_key(|(misfit, _)| *misfit)?;
@@ -130,7 +158,12 @@ impl<'a> Binder<'a> {
     }
 
     /// For a call that some candidate takes.
-    pub(in crate::lang::csharp::bind) fn diagnose_outcome(&mut self, outcome: &Outcome, ident: Ident, arguments: &[Argument<'a>]) {
+    pub(in crate::lang::csharp::bind) fn diagnose_outcome(
+        &mut self,
+        outcome: &Outcome,
+        ident: Ident,
+        arguments: &[Argument<'a>],
+    ) {
         let model = self.model;
         match &outcome.best[..] {
             [] => {}
@@ -141,21 +174,36 @@ impl<'a> Binder<'a> {
                 // Overload resolution has seen to the constraints that name types.
                 let close = |_: &Ty| Some(Ty::Unknown);
                 let mut pairs = only.type_arguments.iter().enumerate();
-                if let Some(diagnostic) = pairs.find_map(|(at, argument)| self.unmet(&Ty::MethodParameter(member, at), argument, &close, ident.at)) {
+                if let Some(diagnostic) = pairs
+                    .find_map(|(at, argument)| self.unmet(&Ty::MethodParameter(member, at), argument, &close, ident.at))
+                {
                     self.report(diagnostic);
                 }
             }
             rivals @ [first, second, ..] => {
-                let is_sure = |it: &Applicable| it.fit == Fit::Yes && it.slots.iter().all(|slot| self.is_whole_type(&slot.ty));
-                let is_seen = |it: &Argument| self.is_seen_whole(&it.value) && it.value.ty != Ty::Dynamic;
+                let is_sure =
+                    |it: &Applicable| it.fit == Fit::Yes && it.slots.iter().all(|slot| self.is_whole_type(&slot.ty));
+                let is_seen = |it: &Argument| {
+                    self.is_seen_whole(&it.value)
+                        && it.value.ty != Ty::Dynamic
+                        && !matches!(it.value.form, Form::Lambda(_))
+                };
                 let (Some(a), Some(b)) = (first.member, second.member) else { return };
-                if !rivals.iter().all(is_sure) || !arguments.iter().all(is_seen) || !outcome.rejected.is_empty() || first.uses_defaults != second.uses_defaults {
+                if !rivals.iter().all(is_sure)
+                    || !arguments.iter().all(is_seen)
+                    || !outcome.rejected.is_empty()
+                    || first.uses_defaults != second.uses_defaults
+                    || a == b
+                {
                     return;
                 }
                 let id = if model.member_kind(a) == MemberKind::Operator { "CS9342" } else { "CS0121" };
                 let message = format!("this is ambiguous between {} and {}", self.show_member(a), self.show_member(b));
                 let involved = [a, b].map(|member| model.self_type(member.owner));
-                self.report(Diagnostic { needs_all_names: true, ..Diagnostic::new(ident.at, id, message).resting_on(involved) });
+                self.report(Diagnostic {
+                    needs_all_names: true,
+                    ..Diagnostic::new(ident.at, id, message).resting_on(involved)
+                });
             }
         }
     }
@@ -170,14 +218,22 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(in crate::lang::csharp::bind) fn diagnose_indexing(&mut self, receiver: &Ty, ident: Ident, indexers: &[Callable], arguments: &[Argument<'a>]) {
+    pub(in crate::lang::csharp::bind) fn diagnose_indexing(
+        &mut self,
+        receiver: &Ty,
+        ident: Ident,
+        indexers: &[Callable],
+        arguments: &[Argument<'a>],
+    ) {
         if !self.is_known_well(receiver) {
             return;
         }
         let shown = self.model.show(receiver);
         let call = || Attempt { ident, shown: "the indexer", arguments, type_arguments: &[] };
         let diagnostic = match indexers {
-            [] if self.is_hidden_by_access(receiver, Wanted::named("this[]")) => Some(Diagnostic::new(ident.at, "CS0122", format!("the indexer of {shown} is not accessible here"))),
+            [] if self.is_hidden_by_access(receiver, Wanted::named("this[]")) => {
+                Some(Diagnostic::new(ident.at, "CS0122", format!("the indexer of {shown} is not accessible here")))
+            }
             [] => Some(Diagnostic::new(ident.at, "CS0021", format!("{shown} has no indexer"))),
             _ => self.diagnose_arguments(&Vec::from_iter(indexers.iter().map(|indexer| (indexer.clone(), call())))),
         };
@@ -199,7 +255,8 @@ impl<'a> Binder<'a> {
             return;
         }
         let extended = [&[Argument::receiver(receiver)], arguments].concat();
-        let call = |arguments| Attempt { ident, shown: ident.name.as_str(), arguments, type_arguments: &group.type_arguments };
+        let call =
+            |arguments| Attempt { ident, shown: ident.name.as_str(), arguments, type_arguments: &group.type_arguments };
         let mut attempts = Vec::from_iter(self.candidates(group).into_iter().map(|own| (own, call(arguments))));
         let own_count = attempts.len();
         if !is_simple {
@@ -209,7 +266,8 @@ impl<'a> Binder<'a> {
             }
         }
         let all = self.callables(&group.methods);
-        let takes_other_receiver = own_count < all.len() && !self.applicable(&all, arguments, &group.type_arguments).is_empty();
+        let takes_other_receiver =
+            own_count < all.len() && !self.applicable(&all, arguments, &group.type_arguments).is_empty();
         let diagnostic = match (attempts.is_empty(), group.methods.is_empty()) {
             (true, true) => return self.diagnose_member(&group.receiver, ident, Wanted::invoked(group)),
             (has_none, _) if has_none || takes_other_receiver => Some(self.wrong_receiver(group)),
@@ -277,7 +335,12 @@ impl<'a> Binder<'a> {
             Some(diagnostic) if diagnostic.id == "CS1501" => Diagnostic { id: "CS1729", ..diagnostic },
             Some(diagnostic) => diagnostic,
             // An assembly does not show its private ones.
-            None if attempts.is_empty() && !self.is_static_class(ty) && !arguments.iter().any(|it| it.value.ty == Ty::Dynamic) => Diagnostic { id: "CS1729", ..too_many(&call()) },
+            None if attempts.is_empty()
+                && !self.is_static_class(ty)
+                && !arguments.iter().any(|it| it.value.ty == Ty::Dynamic) =>
+            {
+                Diagnostic { id: "CS1729", ..too_many(&call()) }
+            }
             None => return,
         };
         let involved = diagnostic.rests_on.iter().chain([ty]).cloned().collect::<Vec<_>>();
@@ -297,7 +360,11 @@ impl<'a> Binder<'a> {
 
 fn too_many(call: &Attempt) -> Diagnostic {
     let count = call.arguments.iter().filter(|argument| !argument.is_receiver).count();
-    Diagnostic::new(call.ident.at, "CS1501", format!("no overload of {} takes {}", call.shown, counted(count, "argument")))
+    Diagnostic::new(
+        call.ident.at,
+        "CS1501",
+        format!("no overload of {} takes {}", call.shown, counted(count, "argument")),
+    )
 }
 
 /// For arguments that do not correspond to the parameters.
@@ -314,10 +381,18 @@ fn arity_misfit(candidate: &Callable, call: &Attempt) -> (Misfit, Diagnostic) {
         };
         let position = parameters.iter().position(|parameter| parameter.name == name);
         let (id, message) = match position {
-            None => (if candidate.member.is_none() && candidate.owner.id().is_some() { "CS1746" } else { "CS1739" }, format!("{shown} has no parameter {name}")),
-            Some(_) if arguments[..index].iter().any(|it| it.name.is_some_and(|it| it.name == name)) => ("CS1740", format!("{name} is named twice")),
+            None => (
+                if candidate.member.is_none() && candidate.owner.id().is_some() { "CS1746" } else { "CS1739" },
+                format!("{shown} has no parameter {name}"),
+            ),
+            Some(_) if arguments[..index].iter().any(|it| it.name.is_some_and(|it| it.name == name)) => {
+                ("CS1740", format!("{name} is named twice"))
+            }
             Some(position) if is_given[position] => ("CS1744", format!("{name} has an argument by position already")),
-            Some(position) if (position != index || parameters[position].is_params) && arguments[index..].iter().any(|it| it.name.is_none()) => {
+            Some(position)
+                if (position != index || parameters[position].is_params)
+                    && arguments[index..].iter().any(|it| it.name.is_none()) =>
+            {
                 ("CS8323", format!("{name} is out of its place, so all arguments after it need names"))
             }
             Some(position) => {
@@ -327,8 +402,15 @@ fn arity_misfit(candidate: &Callable, call: &Attempt) -> (Misfit, Diagnostic) {
         };
         return (Misfit::Named, Diagnostic::new(at, id, message));
     }
-    match parameters.iter().zip(is_given).find(|(parameter, is_given)| !is_given && !parameter.is_optional && !parameter.is_params) {
-        Some((omitted, _)) => (Misfit::Omitted, Diagnostic::new(ident.at, "CS7036", format!("the call of {shown} lacks an argument for {}", omitted.name))),
+    match parameters
+        .iter()
+        .zip(is_given)
+        .find(|(parameter, is_given)| !is_given && !parameter.is_optional && !parameter.is_params)
+    {
+        Some((omitted, _)) => (
+            Misfit::Omitted,
+            Diagnostic::new(ident.at, "CS7036", format!("the call of {shown} lacks an argument for {}", omitted.name)),
+        ),
         None => (Misfit::TooMany, too_many(call)),
     }
 }

@@ -13,16 +13,27 @@ impl Binder<'_> {
             Some(position) => arguments.get(position).cloned(),
             None => candidate.owner.argument_for(ty),
         };
-        candidate.type_parameters.iter().zip(arguments).find_map(|(parameter, argument)| self.unmet(parameter, argument, &close, at))
+        candidate
+            .type_parameters
+            .iter()
+            .zip(arguments)
+            .find_map(|(parameter, argument)| self.unmet(parameter, argument, &close, at))
     }
 
     /// `close` gives the argument for each type parameter that a constraint may mention.
-    pub fn unmet(&self, parameter: &Ty, argument: &Ty, close: &impl Fn(&Ty) -> Option<Ty>, at: u32) -> Option<Diagnostic> {
+    pub fn unmet(
+        &self,
+        parameter: &Ty,
+        argument: &Ty,
+        close: &impl Fn(&Ty) -> Option<Ty>,
+        at: u32,
+    ) -> Option<Diagnostic> {
         if !self.is_whole_type(argument) {
             return None;
         }
         let constraints = self.constraints(parameter);
-        let allows_ref_struct = self.is_ref_struct(argument) || argument.is_type_parameter() && self.constraints(argument).allows_ref_struct;
+        let allows_ref_struct = self.is_ref_struct(argument)
+            || argument.is_type_parameter() && self.constraints(argument).allows_ref_struct;
         let is_missed = |bound: &Ty| self.is_whole_type(bound) && self.meets_bound(argument, bound) == Fit::No;
         let missed = constraints.types.iter().map(|bound| bound.substitute(close)).find(is_missed);
         let (id, fault) = match argument {
@@ -30,8 +41,12 @@ impl Binder<'_> {
             _ if self.is(argument, Primitive::Void) => ("CS0306", "is void".to_owned()),
             _ if self.is_static_class(argument) => ("CS0718", "is a static class".to_owned()),
             _ if allows_ref_struct && !constraints.allows_ref_struct => ("CS9244", "may be a ref struct".to_owned()),
-            _ if constraints.is_class && !self.is_reference_type(argument) => ("CS0452", "is not a reference type".to_owned()),
-            _ if constraints.is_unmanaged && self.is_unmanaged(argument) == Fit::No => ("CS8377", "is not an unmanaged type".to_owned()),
+            _ if constraints.is_class && !self.is_reference_type(argument) => {
+                ("CS0452", "is not a reference type".to_owned())
+            }
+            _ if constraints.is_unmanaged && self.is_unmanaged(argument) == Fit::No => {
+                ("CS8377", "is not an unmanaged type".to_owned())
+            }
             _ if constraints.is_struct && (!self.is_value_type(argument) || self.is_nullable(argument)) => {
                 ("CS0453", "is not a value type that cannot be null".to_owned())
             }
@@ -45,15 +60,20 @@ impl Binder<'_> {
                 };
                 (id, format!("does not convert to {}", self.model.show(bound)))
             }
-            _ if constraints.has_constructor && !self.can_be_made(argument) => ("CS0310", "has no public constructor without parameters".to_owned()),
+            _ if constraints.has_constructor && !self.can_be_made(argument) => {
+                ("CS0310", "has no public constructor without parameters".to_owned())
+            }
             _ => return None,
         };
-        let message = format!("{} cannot stand for {}, since it {fault}", self.model.show(argument), self.model.show(parameter));
+        let message =
+            format!("{} cannot stand for {}, since it {fault}", self.model.show(argument), self.model.show(parameter));
         Some(Diagnostic::new(at, id, message).resting_on([argument.clone()]))
     }
 
     pub fn is_static_class(&self, ty: &Ty) -> bool {
-        ty.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::STATIC) && self.model.index.ty(id).kind.is_class())
+        ty.id().is_some_and(|id| {
+            self.model.index.ty(id).modifiers.contains(Modifiers::STATIC) && self.model.index.ty(id).kind.is_class()
+        })
     }
 
     /// Whether it meets `new()`.
@@ -63,7 +83,9 @@ impl Binder<'_> {
             _ if self.is_value_type(ty) || *ty == Ty::Dynamic => true,
             Ty::Named(id, _) if !model.index.ty(*id).modifiers.contains(Modifiers::ABSTRACT) => {
                 let constructors = self.declared_in(ty, ty, Wanted::named(".ctor"));
-                constructors.iter().any(|it| model.member_access(it.id) == Access::Public && model.member_decl(it.id).parameters.is_empty())
+                constructors.iter().any(|it| {
+                    model.member_access(it.id) == Access::Public && model.member_decl(it.id).parameters.is_empty()
+                })
             }
             _ => ty.is_type_parameter() && self.constraints(ty).has_constructor,
         }
@@ -81,11 +103,18 @@ impl Binder<'_> {
             _ if ty.is_opaque() || depth == 0 => Fit::Maybe,
             _ if ty.is_type_parameter() => self.constraints(ty).is_unmanaged.into(),
             _ if !self.is_value_type(ty) => Fit::No,
-            Ty::Tuple(elements, _) => Fit::all(elements.iter().map(|element| self.is_unmanaged_within(element, depth - 1))),
+            Ty::Tuple(elements, _) => {
+                Fit::all(elements.iter().map(|element| self.is_unmanaged_within(element, depth - 1)))
+            }
             _ if self.constant_type(ty).is_some() => Fit::Yes,
             Ty::Named(id, _) if model.index.ty(*id).in_library.is_none() => {
-                let fields = model.members_of(*id).filter(|&it| model.member_kind(it) == MemberKind::Field && !model.is_static(it));
-                Fit::all(fields.map(|field| self.is_unmanaged_within(&model.signature(field).ty.seen_through(ty), depth - 1)))
+                let fields = model
+                    .members_of(*id)
+                    .filter(|&it| model.member_kind(it) == MemberKind::Field && !model.is_static(it));
+                Fit::all(
+                    fields
+                        .map(|field| self.is_unmanaged_within(&model.signature(field).ty.seen_through(ty), depth - 1)),
+                )
             }
             _ => Fit::Maybe,
         }

@@ -1,14 +1,17 @@
 //! Declarations that clash, override nothing, or leave something unimplemented.
 
 use crate::base::HashSet;
+use crate::decl::Access;
 use crate::decl::{MemberKind, Modifiers, TypeKind};
 use crate::lang::csharp::bind::Binder;
 use crate::lang::csharp::bind::lookup::{is_operator, is_value};
 use crate::lang::csharp::bind::type_facts::Fit;
 use crate::lang::csharp::syntax::Body;
+use crate::lang::csharp::syntax::{ast, type_ref};
 use crate::model::Diagnostic;
 use crate::model::index::{Part, TypeId};
 use crate::model::{MemberId, Owner, Ty};
+use crate::model::{Position, Scope};
 
 impl Binder<'_> {
     /// `start` is the unit's.
@@ -247,10 +250,50 @@ impl Binder<'_> {
                 let is_done = model.implementation(&this, interface, member).is_some()
                     || ancestry.interfaces.iter().any(|it| has_default(it, member));
                 if !is_done && self.can_compare(id, member) && self.is_known_well(interface) {
-                    let message = format!("{} does not implement {}", entry.name, self.show_member(member));
-                    self.report(Diagnostic::new(at, "CS0535", message).resting_on([this.clone()]));
+                    let (error, reason) = self.why_unimplemented(&this, interface, member);
+                    let message = format!("{} does not implement {}{reason}", entry.name, self.show_member(member));
+                    self.report(
+                        Diagnostic::new(self.place_in_bases(owner).unwrap_or(at), error, message)
+                            .resting_on([this.clone()]),
+                    );
                 }
             }
         }
+    }
+
+    /// Of the base that is this interface, or else of the first that brings it.
+    fn place_in_bases(&self, interface: TypeId) -> Option<u32> {
+        let written = ast::bases(ast::declaration(self.tree.root())?).types;
+        let id_of =
+            |node| self.model.resolve(Scope { position: Position::BaseList, ..self.scope }, &type_ref(node)).id();
+        let direct = written.iter().find(|&&it| id_of(it) == Some(interface));
+        direct
+            .or_else(|| written.iter().find(|&&it| id_of(it).is_some_and(|id| self.model.derives_from(id, interface))))
+            .map(|it| it.start())
+    }
+
+    fn why_unimplemented(&self, this: &Ty, interface: &Ty, wanted: MemberId) -> (&'static str, &'static str) {
+        let model = self.model;
+        for class in std::iter::once(this.clone()).chain(model.base_classes(this)) {
+            for member in class.id().into_iter().flat_map(|id| self.members_named(id, model.member_name(wanted))) {
+                let is_alike = model.member_kind(member) == model.member_kind(wanted)
+                    && model.have_same_parameters((member, &class), (wanted, interface));
+                match model.member_decl(member).explicit_interface {
+                    None if is_alike && model.is_static(member) => {
+                        return ("CS0736", ": its member of that name is static");
+                    }
+                    None if is_alike && model.member_access(member) != Access::Public => {
+                        return ("CS0737", ": its member of that name is not public");
+                    }
+                    None if is_alike
+                        && model.signature(member).ty != model.signature(wanted).ty.seen_through(interface) =>
+                    {
+                        return ("CS0738", ": its member of that name has another type");
+                    }
+                    _ => {}
+                }
+            }
+        }
+        ("CS0535", "")
     }
 }

@@ -21,14 +21,26 @@ impl<'a> Binder<'a> {
             (Form::Group(group), Some(delegate)) if !is_tree => self.why_group_fails(group, &delegate, &shown, at),
             // The type of an extension method is beyond `natural_type`.
             (Form::Group(group), _) if takes_any && group.methods.len() < 2 => None,
-            _ if takes_any => Some(Diagnostic::new(at, "CS8917", "no delegate type can be inferred for this".to_owned())),
-            (Form::Lambda(_), _) if is_tree => Some(Diagnostic::new(at, "CS0835", format!("{shown} is no expression tree of a delegate"))),
-            (Form::Lambda(_), _) => Some(Diagnostic::new(at, "CS1660", format!("a lambda does not convert to {shown}"))),
+            _ if takes_any => {
+                Some(Diagnostic::new(at, "CS8917", "no delegate type can be inferred for this".to_owned()))
+            }
+            (Form::Lambda(_), _) if is_tree => {
+                Some(Diagnostic::new(at, "CS0835", format!("{shown} is no expression tree of a delegate")))
+            }
+            (Form::Lambda(_), _) => {
+                Some(Diagnostic::new(at, "CS1660", format!("a lambda does not convert to {shown}")))
+            }
             _ => Some(Diagnostic::new(at, "CS0428", format!("a method does not convert to {shown}: is a call meant?"))),
         }
     }
 
-    fn why_lambda_fails(&mut self, lambda: &Lambda<'a>, delegate: &Callable, shown: &str, at: u32) -> Option<Diagnostic> {
+    fn why_lambda_fails(
+        &mut self,
+        lambda: &Lambda<'a>,
+        delegate: &Callable,
+        shown: &str,
+        at: u32,
+    ) -> Option<Diagnostic> {
         let failure = |id, message: String| Some(Diagnostic::new(at, id, message));
         let own = lambda.parameters.as_deref().unwrap_or_default();
         if lambda.parameters.is_some() && own.len() != delegate.parameters.len() {
@@ -42,13 +54,18 @@ impl<'a> Binder<'a> {
                 _ if declared.is_some_and(|ty| self.same(ty, &wanted.ty) == Fit::No) => "CS1678",
                 _ => continue,
             };
-            return Some(Diagnostic::new(parameter.at, id, format!("the parameter {} is not declared as in {shown}", parameter.name)));
+            return Some(Diagnostic::new(
+                parameter.at,
+                id,
+                format!("the parameter {} is not declared as in {shown}", parameter.name),
+            ));
         }
         let returns = &delegate.returns;
         if lambda.returns.as_ref().is_some_and(|own| self.same(own, returns) == Fit::No) {
             return failure("CS8934", format!("the lambda's return type is not that of {shown}"));
         }
-        if lambda.is_async && !self.is(returns, Primitive::Void) && !self.is_task_like(returns) && !returns.is_opaque() {
+        if lambda.is_async && !self.is(returns, Primitive::Void) && !self.is_task_like(returns) && !returns.is_opaque()
+        {
             return failure("CS4010", format!("an async lambda gives a task, which {shown} does not return"));
         }
         let result = self.wanted_result(lambda, delegate);
@@ -56,7 +73,11 @@ impl<'a> Binder<'a> {
         let first_value = trial.returns.first().and_then(|value| value.node);
         match lambda.body {
             LambdaBody::Expression(body) if self.is(&result, Primitive::Void) && !can_be_statement(body) => {
-                Some(Diagnostic::new(body.start(), "CS0201", format!("{shown} returns nothing, so this must be a statement")))
+                Some(Diagnostic::new(
+                    body.start(),
+                    "CS0201",
+                    format!("{shown} returns nothing, so this must be a statement"),
+                ))
             }
             _ if self.is(&result, Primitive::Void) => {
                 let statement = first_value?.ancestors().find(|it| it.kind() == NodeKind::Return)?;
@@ -64,10 +85,13 @@ impl<'a> Binder<'a> {
                 Some(Diagnostic::new(statement.start(), id, format!("{shown} returns no value")))
             }
             LambdaBody::Block(block) if trial.returns.is_empty() && trial.has_bare_return => {
-                let statement = block.descendants().find(|it| it.kind() == NodeKind::Return && it.children().next().is_none())?;
+                let statement =
+                    block.descendants().find(|it| it.kind() == NodeKind::Return && it.children().next().is_none())?;
                 Some(Diagnostic::new(statement.start(), "CS0126", format!("{shown} returns a value")))
             }
-            LambdaBody::Block(_) if trial.returns.is_empty() => failure("CS1643", format!("not every path returns a value, as {shown} must")),
+            LambdaBody::Block(_) if trial.returns.is_empty() => {
+                failure("CS1643", format!("not every path returns a value, as {shown} must"))
+            }
             _ => trial.returns.iter().find_map(|value| self.why_no_conversion(value, &result, value.start_or(at))),
         }
     }
@@ -78,7 +102,10 @@ impl<'a> Binder<'a> {
         if candidates.is_empty() && !group.methods.is_empty() {
             return Some(self.wrong_receiver(group));
         }
-        let as_argument = |it: &super::super::overloads::Parameter| Argument { passing: it.passing, ..Value::of(it.ty.clone()).into() };
+        let as_argument = |it: &super::super::overloads::Parameter| Argument {
+            passing: it.passing,
+            ..Value::of(it.ty.clone()).into()
+        };
         let arguments = Vec::from_iter(delegate.parameters.iter().map(as_argument));
         let formals = |it: &Callable| Vec::from_iter(it.parameters.iter().map(|parameter| parameter.ty.clone()));
         let diagnostic = match &candidates[..] {
@@ -92,7 +119,9 @@ impl<'a> Binder<'a> {
                 };
                 match inferred {
                     None => Diagnostic::new(at, "CS0411", format!("the type arguments of {name} cannot be inferred")),
-                    Some(inferred) => self.unmet_by(only, &inferred, at).unwrap_or_else(|| Diagnostic::new(at, "CS0123", format!("no overload of {name} matches {shown}"))),
+                    Some(inferred) => self.unmet_by(only, &inferred, at).unwrap_or_else(|| {
+                        Diagnostic::new(at, "CS0123", format!("no overload of {name} matches {shown}"))
+                    }),
                 }
             }
             _ => Diagnostic::new(at, "CS0123", format!("no overload of {name} matches {shown}")),
@@ -110,10 +139,14 @@ impl<'a> Binder<'a> {
     pub(super) fn wrong_receiver(&self, group: &Group) -> Diagnostic {
         let ident = group.ident;
         match group.receiver {
-            Receiver::Value(_) => Diagnostic::new(ident.at, "CS0176", format!("{} is static: call it on its type", ident.name)),
-            Receiver::Type(Ty::Unknown) if self.is_initializing => {
-                Diagnostic::new(ident.at, "CS0236", format!("an initializer cannot use {}, which needs an instance", ident.name))
+            Receiver::Value(_) => {
+                Diagnostic::new(ident.at, "CS0176", format!("{} is static: call it on its type", ident.name))
             }
+            Receiver::Type(Ty::Unknown) if self.is_initializing => Diagnostic::new(
+                ident.at,
+                "CS0236",
+                format!("an initializer cannot use {}, which needs an instance", ident.name),
+            ),
             _ => Diagnostic::new(ident.at, "CS0120", format!("{} needs an instance", ident.name)),
         }
     }

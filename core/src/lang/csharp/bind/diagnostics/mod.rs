@@ -11,11 +11,11 @@ mod values;
 use super::Binder;
 use super::lookup::{LookupResult, Wanted};
 use super::value::Receiver;
-use crate::lang::csharp::syntax::ast::Ident;
 use crate::decl::Primitive;
+use crate::lang::csharp::syntax::ast::Ident;
 use crate::model::index::TypeId;
 use crate::model::tree::{Node, NodeKind};
-use crate::model::{Position, Detail, Diagnostic, Meaning, Missing, Symbol, Target, Ty};
+use crate::model::{Detail, Diagnostic, Meaning, Missing, Position, Symbol, Target, Ty};
 
 impl Binder<'_> {
     pub(super) fn is_checking(&self) -> bool {
@@ -49,7 +49,9 @@ impl Binder<'_> {
             qualifier = self.found.uses.iter().rfind(|found| found.at + found.name.len() as u32 == end);
         }
         let diagnostic = match qualifier.map(|found| found.target) {
-            Some(Target::Symbol(outer)) if let Some(diagnostic) = self.unusable_within(outer, ident, arity) => diagnostic,
+            Some(Target::Symbol(outer)) if let Some(diagnostic) = self.unusable_within(outer, ident, arity) => {
+                diagnostic
+            }
             Some(Target::Symbol(Symbol::Namespace(outer))) => {
                 Diagnostic::new(ident.at, "CS0234", format!("the namespace {outer} has no type or namespace {name}"))
             }
@@ -61,8 +63,12 @@ impl Binder<'_> {
             _ if before.ends_with("global::") => {
                 Diagnostic::new(ident.at, "CS0400", format!("the global namespace has no type or namespace {name}"))
             }
-            _ if before.ends_with("::") => Diagnostic::new(ident.at, "CS0432", format!("no alias before {name} leads to it")),
-            Some(Target::Other | Target::Local(_)) if qualifier.and_then(|it| it.ty.as_deref()).is_some_and(Ty::is_type_parameter) => {
+            _ if before.ends_with("::") => {
+                Diagnostic::new(ident.at, "CS0432", format!("no alias before {name} leads to it"))
+            }
+            Some(Target::Other | Target::Local(_))
+                if qualifier.and_then(|it| it.ty.as_deref()).is_some_and(Ty::is_type_parameter) =>
+            {
                 Diagnostic::new(ident.at, "CS0704", format!("a type parameter has no nested type {name}"))
             }
             _ if is_qualified || self.is_within_bases_past_limit() => return,
@@ -75,7 +81,9 @@ impl Binder<'_> {
     fn unusable_within(&self, outer: Symbol, Ident { name, at }: Ident, arity: usize) -> Option<Diagnostic> {
         let model = self.model;
         let is_within = |id: &&TypeId| match (outer, model.index.ty(**id).parent) {
-            (Symbol::Namespace(namespace), None) => model.index.ty(**id).namespace == namespace && model.index.sees_type(self.assembly(), **id),
+            (Symbol::Namespace(namespace), None) => {
+                model.index.ty(**id).namespace == namespace && model.index.sees_type(self.assembly(), **id)
+            }
             (Symbol::Type(outer), Some(parent)) => outer == parent || model.derives_from(outer, parent),
             _ => false,
         };
@@ -91,12 +99,14 @@ impl Binder<'_> {
     fn unknown_simple_type(&self, ident: Ident, arity: usize) -> Diagnostic {
         let model = self.model;
         let Ident { name, at } = ident;
-        if let Some(diagnostic) = self.enclosing_types().find_map(|id| self.unusable_within(Symbol::Type(id), ident, arity))
+        if let Some(diagnostic) =
+            self.enclosing_types().find_map(|id| self.unusable_within(Symbol::Type(id), ident, arity))
             && self.scope.position != Position::BaseList
         {
             return diagnostic.resting_on(self.enclosing_self_types());
         }
-        if arity > 0 && matches!(model.lookup(self.scope, name, &[]), Some(Meaning::Type(ty)) if ty.is_type_parameter()) {
+        if arity > 0 && matches!(model.lookup(self.scope, name, &[]), Some(Meaning::Type(ty)) if ty.is_type_parameter())
+        {
             return Diagnostic::new(at, "CS0307", format!("{name} takes no type arguments"));
         }
         let mut in_scope = Vec::new();
@@ -122,8 +132,12 @@ impl Binder<'_> {
                 let id = if other.arity == 0 { "CS0308" } else { "CS0305" };
                 Diagnostic::new(at, id, format!("{name} takes {} type arguments, not {arity}", other.arity))
             }
-            _ if name == "var" => Diagnostic::new(at, "CS0825", "var stands only for the type of a local variable".to_owned()),
-            _ if self.env.find(name).is_some() => Diagnostic::new(at, "CS0118", format!("{name} is a variable, and a type is needed")),
+            _ if name == "var" => {
+                Diagnostic::new(at, "CS0825", "var stands only for the type of a local variable".to_owned())
+            }
+            _ if self.env.find(name).is_some() => {
+                Diagnostic::new(at, "CS0118", format!("{name} is a variable, and a type is needed"))
+            }
             _ => Diagnostic::new(at, "CS0246", format!("the type or namespace {name} is not found")),
         };
         let rivals = usable.iter().map(|(id, _)| Ty::plain(*id));
@@ -150,7 +164,8 @@ impl Binder<'_> {
         }
         let as_type = self.unknown_simple_type(ident, wanted.type_arguments.len());
         let any_use = Wanted { is_invoked: false, type_arguments: &[], ..wanted };
-        let member = around.iter().map(|owner| self.lookup(owner, any_use)).find(|it| !matches!(it, LookupResult::Nothing));
+        let member =
+            around.iter().map(|owner| self.lookup(owner, any_use)).find(|it| !matches!(it, LookupResult::Nothing));
         let is_type = model.lookup(self.scope, name, wanted.type_arguments).is_some();
         let diagnostic = if let Some(member) = member {
             self.misused(ident, &member, wanted).resting_on(owners)
@@ -198,9 +213,11 @@ impl Binder<'_> {
             member @ (LookupResult::Value(_) | LookupResult::Type(_) | LookupResult::Methods(_)) => {
                 self.misused(Ident::new(&format!("{shown}.{name}"), ident.at), &member, wanted)
             }
-            LookupResult::Nothing if self.is_reached_only_through_this(owner, any_use) => {
-                Diagnostic::new(ident.at, "CS1540", format!("{name} is protected, so it cannot be reached through {shown} here"))
-            }
+            LookupResult::Nothing if self.is_reached_only_through_this(owner, any_use) => Diagnostic::new(
+                ident.at,
+                "CS1540",
+                format!("{name} is protected, so it cannot be reached through {shown} here"),
+            ),
             LookupResult::Nothing if self.is_hidden_by_access(owner, any_use) => {
                 Diagnostic::new(ident.at, "CS0122", format!("{shown}.{name} is not accessible here"))
             }
@@ -229,12 +246,20 @@ impl Binder<'_> {
     /// For a member that is there, but cannot be called, or not with so many type arguments.
     fn misused(&self, Ident { name, at }: Ident, member: &LookupResult, wanted: Wanted) -> Diagnostic {
         match member {
-            LookupResult::Methods(methods) if methods.iter().all(|it| self.model.member_decl(it.id).type_parameters.is_empty()) => {
+            LookupResult::Methods(methods)
+                if methods.iter().all(|it| self.model.member_decl(it.id).type_parameters.is_empty()) =>
+            {
                 Diagnostic::new(at, "CS0308", format!("{name} takes no type arguments"))
             }
-            LookupResult::Methods(_) => Diagnostic::new(at, "CS0305", format!("{name} takes another number of type arguments")),
-            LookupResult::Value(_) if !wanted.type_arguments.is_empty() => Diagnostic::new(at, "CS0307", format!("{name} takes no type arguments")),
-            LookupResult::Type(_) if !wanted.is_invoked => Diagnostic::new(at, "CS0308", format!("{name} takes no type arguments")),
+            LookupResult::Methods(_) => {
+                Diagnostic::new(at, "CS0305", format!("{name} takes another number of type arguments"))
+            }
+            LookupResult::Value(_) if !wanted.type_arguments.is_empty() => {
+                Diagnostic::new(at, "CS0307", format!("{name} takes no type arguments"))
+            }
+            LookupResult::Type(_) if !wanted.is_invoked => {
+                Diagnostic::new(at, "CS0308", format!("{name} takes no type arguments"))
+            }
             _ => Diagnostic::new(at, "CS1955", format!("{name} is not a method")),
         }
     }
@@ -245,7 +270,13 @@ impl Binder<'_> {
         let member = if rest == "Item" || rest == "Chars" { "this[]" } else { rest };
         let exists = !matches!(self.lookup(owner, Wanted::named(member)), LookupResult::Nothing);
         let is_accessor = matches!(prefix, "get" | "set" | "add" | "remove") && exists || prefix == "op";
-        is_accessor.then(|| Diagnostic::new(at, "CS0571", format!("{name} is an accessor or an operator, and has no name to be called by")))
+        is_accessor.then(|| {
+            Diagnostic::new(
+                at,
+                "CS0571",
+                format!("{name} is an accessor or an operator, and has no name to be called by"),
+            )
+        })
     }
 
     pub(super) fn diagnose_no_value(&mut self, node: Node, meaning: &Meaning) {
@@ -253,10 +284,21 @@ impl Binder<'_> {
             Meaning::Type(ty) if ty.is_opaque() => return,
             // A query may start from a type that has static methods for its clauses.
             // There a method's type parameters hide nothing.
-            Meaning::Type(ty) if ty.is_type_parameter() && node.ancestors().any(|it| matches!(it.kind(), NodeKind::Attribute | NodeKind::Parameter)) => return,
+            Meaning::Type(ty)
+                if ty.is_type_parameter()
+                    && node.ancestors().any(|it| matches!(it.kind(), NodeKind::Attribute | NodeKind::Parameter)) =>
+            {
+                return;
+            }
             _ if node.parent().is_some_and(|parent| parent.kind() == NodeKind::From) => return,
-            Meaning::Type(_) => Diagnostic::new(node.start(), "CS0119", format!("{} is a type, and a value is needed", node.text())),
-            Meaning::Namespace(..) => Diagnostic::new(node.start(), "CS0118", format!("{} is a namespace, and a value is needed", node.text())),
+            Meaning::Type(_) => {
+                Diagnostic::new(node.start(), "CS0119", format!("{} is a type, and a value is needed", node.text()))
+            }
+            Meaning::Namespace(..) => Diagnostic::new(
+                node.start(),
+                "CS0118",
+                format!("{} is a namespace, and a value is needed", node.text()),
+            ),
         };
         // A member that we cannot see would come before the type.
         let around = self.enclosing_self_types();

@@ -22,7 +22,10 @@ impl<'a> Binder<'a> {
     fn report_operands(&mut self, operator: Ident, id: &'static str, verdict: &str, operands: &[&Value]) {
         let shown = Vec::from_iter(operands.iter().map(|value| self.show_value(value))).join(" and ");
         let message = format!("{verdict} operator {} takes {shown}", operator.name);
-        let involved = operands.iter().map(|value| value.ty.clone()).filter(|ty| self.model.primitive_of(self.underlying(ty)).is_none());
+        let involved = operands
+            .iter()
+            .map(|value| value.ty.clone())
+            .filter(|ty| self.model.primitive_of(self.underlying(ty)).is_none());
         let involved = Vec::from_iter(involved);
         // An extension block may add an operator, though hardly for the language's own types.
         let needs_all_names = self.language_version >= 14 && !involved.is_empty();
@@ -35,7 +38,8 @@ impl<'a> Binder<'a> {
 
     /// Whether the operand converts to the type, or for a lifted operator to its nullable form.
     fn is_taken_as(&mut self, value: &Value<'a>, ty: &Ty) -> bool {
-        self.fits(value, ty) != Fit::No || self.is_value_type(ty) && self.fits(value, &self.lifted(ty.clone())) != Fit::No
+        self.fits(value, ty) != Fit::No
+            || self.is_value_type(ty) && self.fits(value, &self.lifted(ty.clone())) != Fit::No
     }
 
     /// Those that the operands are, or convert to by an operator of their own.
@@ -43,7 +47,9 @@ impl<'a> Binder<'a> {
         let mut types = Vec::new();
         for ty in operands.iter().map(|value| self.underlying(&value.ty)) {
             types.push(ty.clone());
-            for operator in ty.id().into_iter().flat_map(|id| self.members_named(id, crate::base::Name::new("implicit"))) {
+            for operator in
+                ty.id().into_iter().flat_map(|id| self.members_named(id, crate::base::Name::new("implicit")))
+            {
                 types.push(self.underlying(&self.model.signature(operator).ty.seen_through(ty)).clone());
             }
         }
@@ -58,7 +64,12 @@ impl<'a> Binder<'a> {
             return;
         }
         if is_default(operand) || matches!(operand.form, Form::New(_)) {
-            return self.report_operands(operator, if name.len() == 1 && is_default(operand) { "CS8716" } else { "CS8310" }, "no", &[operand]);
+            return self.report_operands(
+                operator,
+                if name.len() == 1 && is_default(operand) { "CS8716" } else { "CS8310" },
+                "no",
+                &[operand],
+            );
         }
         let ty = self.underlying(&operand.ty);
         let is_enum = self.kind_of(ty) == Some(TypeKind::Enum);
@@ -66,7 +77,9 @@ impl<'a> Binder<'a> {
             "++" | "--" if is_enum || matches!(ty, Ty::Pointer(_)) => return,
             "~" if is_enum => return,
             "-" if self.is(ty, UInt64) || self.is(ty, UIntPtr) => {
-                let is_least_long = operand.node.is_some_and(|node| node.text().trim_end_matches(['l', 'L']).replace('_', "") == "9223372036854775808");
+                let is_least_long = operand.node.is_some_and(|node| {
+                    node.text().trim_end_matches(['l', 'L']).replace('_', "") == "9223372036854775808"
+                });
                 if is_least_long {
                     return;
                 }
@@ -86,7 +99,11 @@ impl<'a> Binder<'a> {
         let [left, right] = operands;
         let name = operator.name.as_str();
         // Nearly all are of this kind.
-        let is_plain = left.ty == right.ty && matches!((self.model.primitive_of(&left.ty), name), (Some(Boolean), "&&" | "||") | (Some(String), "+" | "==" | "!="));
+        let is_plain = left.ty == right.ty
+            && matches!(
+                (self.model.primitive_of(&left.ty), name),
+                (Some(Boolean), "&&" | "||") | (Some(String), "+" | "==" | "!=")
+            );
         if is_plain || !self.can_judge(&operands) {
             return;
         }
@@ -103,10 +120,14 @@ impl<'a> Binder<'a> {
         // Only `float`, `double` and `decimal` take both, and none of those is the best.
         let is_signed = |value: &Value| {
             let primitive = self.model.primitive_of(self.underlying(&value.ty));
-            matches!(primitive, Some(SByte | Int16 | Int32 | Int64 | IntPtr)) && self.standard_from(value, &self.lifted(self.model.primitive(UInt64))) == Fit::No
+            matches!(primitive, Some(SByte | Int16 | Int32 | Int64 | IntPtr))
+                && self.standard_from(value, &self.lifted(self.model.primitive(UInt64))) == Fit::No
         };
         let is_ulong = |value: &Value| self.is(self.underlying(&value.ty), UInt64);
-        if (is_ulong(left) && is_signed(right) || is_signed(left) && is_ulong(right)) && !name.starts_with("<<") && !name.starts_with(">>") {
+        if (is_ulong(left) && is_signed(right) || is_signed(left) && is_ulong(right))
+            && !name.starts_with("<<")
+            && !name.starts_with(">>")
+        {
             self.report_operands(operator, "CS0034", "more than one", &operands);
         }
     }
@@ -116,9 +137,12 @@ impl<'a> Binder<'a> {
         let is_equality = matches!(name, "==" | "!=");
         let is_comparison = is_equality || matches!(name, "<" | ">" | "<=" | ">=");
         let is_bitwise = matches!(name, "&" | "|" | "^");
-        let alike = |types: &[Primitive]| Vec::from_iter(types.iter().map(|&it| (model.primitive(it), model.primitive(it))));
+        let alike =
+            |types: &[Primitive]| Vec::from_iter(types.iter().map(|&it| (model.primitive(it), model.primitive(it))));
         let mut signatures = match name {
-            "&&" | "||" => return [left, right].iter().all(|value| self.fits(value, &model.primitive(Boolean)) != Fit::No),
+            "&&" | "||" => {
+                return [left, right].iter().all(|value| self.fits(value, &model.primitive(Boolean)) != Fit::No);
+            }
             "<<" | ">>" | ">>>" => Vec::from_iter(INTEGRAL.map(|it| (model.primitive(it), model.primitive(Int32)))),
             _ if is_bitwise => [alike(&INTEGRAL), alike(&[Boolean])].concat(),
             _ => [alike(&INTEGRAL), alike(&FRACTIONAL)].concat(),
@@ -127,7 +151,10 @@ impl<'a> Binder<'a> {
             signatures.extend(alike(&[Boolean, String]));
         }
         if name == "+" {
-            signatures.extend([(model.primitive(String), model.primitive(Object)), (model.primitive(Object), model.primitive(String))]);
+            signatures.extend([
+                (model.primitive(String), model.primitive(Object)),
+                (model.primitive(Object), model.primitive(String)),
+            ]);
             // `"a"u8 + "b"u8`.
             if left.ty == right.ty && model.is_known(&left.ty, Known::ReadOnlySpan) {
                 return true;
@@ -143,24 +170,29 @@ impl<'a> Binder<'a> {
             }
         }
         if is_equality || matches!(name, "+" | "-") {
-            signatures.extend(self.types_of_kind(&[left, right], TypeKind::Delegate).into_iter().map(|ty| (ty.clone(), ty)));
+            signatures
+                .extend(self.types_of_kind(&[left, right], TypeKind::Delegate).into_iter().map(|ty| (ty.clone(), ty)));
         }
         for pointer in [&left.ty, &right.ty].into_iter().filter(|ty| matches!(ty, Ty::Pointer(_))) {
             let any = Ty::Pointer(model.primitive(Void).into());
             let offsets = INTEGRAL.map(|it| model.primitive(it));
             match name {
                 _ if is_comparison => signatures.push((any.clone(), any)),
-                "+" => signatures.extend(offsets.into_iter().flat_map(|it| [(pointer.clone(), it.clone()), (it, pointer.clone())])),
+                "+" => signatures
+                    .extend(offsets.into_iter().flat_map(|it| [(pointer.clone(), it.clone()), (it, pointer.clone())])),
                 "-" => signatures.extend(offsets.into_iter().chain([pointer.clone()]).map(|it| (pointer.clone(), it))),
                 _ => {}
             }
         }
-        signatures.iter().any(|(a, b)| self.is_taken_as(left, a) && self.is_taken_as(right, b)) || is_equality && self.can_be_equal(left, right)
+        signatures.iter().any(|(a, b)| self.is_taken_as(left, a) && self.is_taken_as(right, b))
+            || is_equality && self.can_be_equal(left, right)
     }
 
     /// The equality of references, of tuples and with `null` (12.12.7, 12.12.10, 12.12.11).
     fn can_be_equal(&self, left: &Value<'a>, right: &Value<'a>) -> bool {
-        let is_tuple = |value: &Value| matches!(value.form, Form::Tuple(..)) || matches!(self.underlying(&value.ty), Ty::Tuple(..));
+        let is_tuple = |value: &Value| {
+            matches!(value.form, Form::Tuple(..)) || matches!(self.underlying(&value.ty), Ty::Tuple(..))
+        };
         if is_tuple(left) && is_tuple(right) {
             return true;
         }
@@ -169,12 +201,23 @@ impl<'a> Binder<'a> {
         if is_empty(other) {
             let may_be_null = other.is_null() && one.ty.is_type_parameter() && !self.is_value_type(&one.ty);
             // A struct's own operator is lifted.
-            let has_operator = one.ty.id().is_some_and(|id| self.members_named(id, crate::base::Name::new("==")).next().is_some());
-            return may_be_null || has_operator || self.is_reference_type(&one.ty) || self.is_nullable(&one.ty) || is_tuple(one) && is_default(other);
+            let has_operator =
+                one.ty.id().is_some_and(|id| self.members_named(id, crate::base::Name::new("==")).next().is_some());
+            return may_be_null
+                || has_operator
+                || self.is_reference_type(&one.ty)
+                || self.is_nullable(&one.ty)
+                || is_tuple(one) && is_default(other);
         }
-        let is_any_delegate = |value: &Value| self.model.is_known(&value.ty, Known::Delegate) || self.model.is_known(&value.ty, Known::MulticastDelegate) || self.kind_of(&value.ty) == Some(TypeKind::Delegate);
+        let is_any_delegate = |value: &Value| {
+            self.model.is_known(&value.ty, Known::Delegate)
+                || self.model.is_known(&value.ty, Known::MulticastDelegate)
+                || self.kind_of(&value.ty) == Some(TypeKind::Delegate)
+        };
         is_any_delegate(left) && is_any_delegate(right)
-            || self.is_reference_type(&left.ty) && self.is_reference_type(&right.ty) && self.may_be(&left.ty, &right.ty) != Fit::No
+            || self.is_reference_type(&left.ty)
+                && self.is_reference_type(&right.ty)
+                && self.may_be(&left.ty, &right.ty) != Fit::No
     }
 
     /// 12.15.
@@ -189,8 +232,17 @@ impl<'a> Binder<'a> {
         let unwrapped = self.underlying(&left.ty).clone();
         let applies = match left.form {
             Form::Null => right.has_type() && self.fits(left, &right.ty) != Fit::No,
-            _ if !left.has_type() || self.is(&left.ty, Void) || self.is_value_type(&left.ty) && !self.is_nullable(&left.ty) => false,
-            _ => self.fits(right, &left.ty) != Fit::No || self.fits(right, &unwrapped) != Fit::No || right.has_type() && self.converts(&unwrapped, &right.ty) != Fit::No,
+            _ if !left.has_type()
+                || self.is(&left.ty, Void)
+                || self.is_value_type(&left.ty) && !self.is_nullable(&left.ty) =>
+            {
+                false
+            }
+            _ => {
+                self.fits(right, &left.ty) != Fit::No
+                    || self.fits(right, &unwrapped) != Fit::No
+                    || right.has_type() && self.converts(&unwrapped, &right.ty) != Fit::No
+            }
         };
         if !applies {
             self.report_operands(operator, "CS0019", "no", &[left, right]);
@@ -198,7 +250,13 @@ impl<'a> Binder<'a> {
     }
 
     /// 12.21.4: the result goes back into the target, by a cast if the right operand needs none.
-    pub(in crate::lang::csharp::bind) fn diagnose_compound(&mut self, operator: Ident, target: &Ty, value: &Value<'a>, result: &Value<'a>) {
+    pub(in crate::lang::csharp::bind) fn diagnose_compound(
+        &mut self,
+        operator: Ident,
+        target: &Ty,
+        value: &Value<'a>,
+        result: &Value<'a>,
+    ) {
         let is_predefined = self.is_scalar(self.underlying(&result.ty)) && self.is_scalar(self.underlying(target));
         if !self.can_judge(&[value, result]) || result.ty == *target {
             return;

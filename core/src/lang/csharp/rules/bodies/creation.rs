@@ -1,17 +1,20 @@
 //! `new`, initializers and collections (C# specification 12.8.17).
 
-use indexmap::{IndexSet};
+use indexmap::IndexSet;
 
+use super::assignment::Need;
 use crate::base::{HashSet, counted};
 use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
+use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, is_object_initializer, parent_kind};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{Assignment, Attribute, Collection, Declarator, Element, Identifier, Initializer, MemberDeclaration, New, NewArray, Other, Rank, StackAlloc, Token, TupleType, WithMember};
+use crate::lang::csharp::syntax::ast;
+use crate::model;
+use crate::model::tree::NodeKind::{
+    Assignment, Attribute, Collection, Declaration, Declarator, Element, Identifier, Initializer, MemberDeclaration,
+    New, NewArray, Other, Rank, StackAlloc, Token, TupleType, WithMember,
+};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Constant, Known, MemberId, Ty};
-use crate::{model};
-use super::assignment::{Need};
 
 impl<'a> Rules<'a> {
     pub(super) fn new_object(&mut self, node: Node<'a>) {
@@ -22,10 +25,16 @@ impl<'a> Rules<'a> {
             (Ty::Dynamic, _) => ("CS8386", "dynamic cannot be made with new"),
             (Ty::Pointer(_), _) => ("CS1919", "a pointer cannot be made with new"),
             (Ty::Array(..), _) => ("CS8752", "new() cannot make an array"),
-            (Ty::Tuple(..), _) if node.part(Role::Type).kind() == TupleType => ("CS8181", "a tuple is made without new"),
+            (Ty::Tuple(..), _) if node.part(Role::Type).kind() == TupleType => {
+                ("CS8181", "a tuple is made without new")
+            }
             _ if ty.is_type_parameter() && !self.types.can_be_made(&ty) => ("CS0304", "{type} has no new() constraint"),
-            _ if ty.is_type_parameter() && count > 0 => ("CS0417", "{type} is a type parameter, so it takes no arguments"),
-            (_, Some(TypeKind::Interface)) if ty.id().is_some_and(|id| self.model.has_attribute(id, "CoClass")) => return self.doubt(node, "a COM class"),
+            _ if ty.is_type_parameter() && count > 0 => {
+                ("CS0417", "{type} is a type parameter, so it takes no arguments")
+            }
+            (_, Some(TypeKind::Interface)) if ty.id().is_some_and(|id| self.model.has_attribute(id, "CoClass")) => {
+                return self.doubt(node, "a COM class");
+            }
             (_, Some(TypeKind::Interface)) => ("CS0144", "{type} is an interface, so it cannot be made"),
             _ if is_abstract => ("CS0144", "{type} is abstract, so it cannot be made"),
             (_, Some(TypeKind::Delegate)) => return self.new_delegate(node, count),
@@ -41,11 +50,19 @@ impl<'a> Rules<'a> {
         let argument = ast::arguments(node).next();
         match argument {
             None => self.error(node, "CS1729", "a delegate needs a method"),
-            Some(first) if count > 1 || matches!(self.sort(first.value), Sort::Null | Sort::Default) => self.error(first.value, "CS0149", "a delegate takes one method"),
+            Some(first)
+                if count > 1
+                    || first.value.kind() == Declaration
+                    || matches!(self.sort(first.value), Sort::Null | Sort::Default) =>
+            {
+                self.error(first.value, "CS0149", "a delegate takes one method")
+            }
             Some(first) if self.sort(first.value) == Sort::Value => {
                 // The binder converts it, but a delegate may be made from one of another type.
                 let ty = self.ty(first.value);
-                self.found.errors.retain(|it| !(matches!(it.id, "CS0029" | "CS0266") && it.at == first.value.unwrapped().start()));
+                self.found
+                    .errors
+                    .retain(|it| !(matches!(it.id, "CS0029" | "CS0266") && it.at == first.value.unwrapped().start()));
                 if self.types.is_known_well(&ty) && self.types.delegate_of(&ty).is_none() {
                     self.error(first.value, "CS0149", "{} is no method and no delegate");
                 }
@@ -63,16 +80,33 @@ impl<'a> Rules<'a> {
         if self.body.member(node).is_none_or(|it| model.member_decl(it).attribute("SetsRequiredMembers").is_some()) {
             return;
         }
-        let is_copy = self.body.member(node).is_some_and(|it| model.role(it) == Some(model::Role::Implicit) && !model.member_decl(it).parameters.is_empty());
+        let is_copy = self.body.member(node).is_some_and(|it| {
+            model.role(it) == Some(model::Role::Implicit) && !model.member_decl(it).parameters.is_empty()
+        });
         let elements = node.child_of_kind(Initializer).into_iter().flat_map(Node::children);
         let set = Vec::from_iter(elements.map(|it| it.part(Role::Left).name()));
         let mut missing = IndexSet::new();
-        for owner in std::iter::once(id).chain(self.types.ancestry(id).classes.iter().filter_map(Ty::id)).filter(|_| !is_copy) {
-            let is_required = |&member: &MemberId| matches!(model.member_kind(member), MemberKind::Field | MemberKind::Property) && model.modifiers(member).contains(Modifiers::REQUIRED);
-            missing.extend(model.members_of(owner).filter(is_required).map(|it| model.member_name(it)).filter(|name| !set.contains(name)));
+        for owner in
+            std::iter::once(id).chain(self.types.ancestry(id).classes.iter().filter_map(Ty::id)).filter(|_| !is_copy)
+        {
+            let is_required = |&member: &MemberId| {
+                matches!(model.member_kind(member), MemberKind::Field | MemberKind::Property)
+                    && model.modifiers(member).contains(Modifiers::REQUIRED)
+            };
+            missing.extend(
+                model
+                    .members_of(owner)
+                    .filter(is_required)
+                    .map(|it| model.member_name(it))
+                    .filter(|name| !set.contains(name)),
+            );
         }
         for name in missing {
-            self.error(node.child(Role::Type).unwrap_or(node), "CS9035", &format!("the required member {name} is not set"));
+            self.error(
+                node.child(Role::Type).unwrap_or(node),
+                "CS9035",
+                &format!("the required member {name} is not set"),
+            );
         }
     }
 
@@ -84,22 +118,42 @@ impl<'a> Rules<'a> {
             self.stack_allocation(node, &element);
         }
         let Some(written) = node.child(Role::Type) else {
-            let values = || initializer.into_iter().flat_map(Node::descendants).filter(|it| parent_kind(*it) == Initializer && !matches!(it.kind(), Initializer | Token));
-            let is_seen = |it: Node| self.is_understood(it) && (self.sort(it) != Sort::Value || self.ty(it) != Ty::Unknown);
-            if element == Ty::Unknown && values().all(is_seen) && !values().any(|it| matches!(self.sort(it), Sort::Lambda | Sort::MethodGroup)) || self.is(&element, Primitive::Void) {
+            let values = || {
+                initializer
+                    .into_iter()
+                    .flat_map(Node::descendants)
+                    .filter(|it| parent_kind(*it) == Initializer && !matches!(it.kind(), Initializer | Token))
+            };
+            let is_seen =
+                |it: Node| self.is_understood(it) && (self.sort(it) != Sort::Value || self.ty(it) != Ty::Unknown);
+            if element == Ty::Unknown
+                && values().all(is_seen)
+                && !values().any(|it| matches!(self.sort(it), Sort::Lambda | Sort::MethodGroup))
+                || self.is(&element, Primitive::Void)
+            {
                 self.error(node, "CS0826", "the elements have no type in common");
             } else if self.is_stack_only(&element) {
                 self.error(node, "CS0611", "an array cannot hold a ref struct");
             }
             return;
         };
-        let sizes = Vec::from_iter(written.chain(Role::Type).last().and_then(|it| it.child_of_kind(Rank)).into_iter().flat_map(Node::children));
+        let sizes = Vec::from_iter(
+            written.chain(Role::Type).last().and_then(|it| it.child_of_kind(Rank)).into_iter().flat_map(Node::children),
+        );
         let mut level = initializer;
         for size in sizes {
             match (self.body.constant(size), level) {
-                (Some(Constant::Integer(..0)), _) => self.error(size, if node.kind() == StackAlloc { "CS0247" } else { "CS0248" }, "the size {} is negative"),
-                (Some(&Constant::Integer(count)), Some(list)) if list.children().count() as i128 != count => self.error(list, "CS0847", &format!("this needs {}", counted(count as usize, "element"))),
-                (None, Some(_)) if self.is_not_constant(size) => self.error(size, "CS0150", "beside an initializer, the size {} must be a constant"),
+                (Some(Constant::Integer(..0)), _) => self.error(
+                    size,
+                    if node.kind() == StackAlloc { "CS0247" } else { "CS0248" },
+                    "the size {} is negative",
+                ),
+                (Some(&Constant::Integer(count)), Some(list)) if list.children().count() as i128 != count => {
+                    self.error(list, "CS0847", &format!("this needs {}", counted(count as usize, "element")))
+                }
+                (None, Some(_)) if self.is_not_constant(size) => {
+                    self.error(size, "CS0150", "beside an initializer, the size {} must be a constant")
+                }
                 _ => {}
             }
             level = level.map(Node::first).filter(|it| it.kind() == Initializer);
@@ -115,7 +169,11 @@ impl<'a> Rules<'a> {
             Initializer => return,
             NewArray => self.ty(parent),
             StackAlloc => Ty::Array(Ty::Unknown.into(), 1),
-            Declarator => parent.parent().filter(|it| !ast::is_keyword(it.part(Role::Type), "var")).map(|it| self.resolve(it.part(Role::Type))).unwrap_or_default(),
+            Declarator => parent
+                .parent()
+                .filter(|it| !ast::is_keyword(it.part(Role::Type), "var"))
+                .map(|it| self.resolve(it.part(Role::Type)))
+                .unwrap_or_default(),
             MemberDeclaration => self.resolve(parent.part(Role::Type)),
             _ => return self.error(node, "CS1525", "braces cannot stand here"),
         };
@@ -130,7 +188,9 @@ impl<'a> Rules<'a> {
     fn array_initializer(&mut self, list: Node, rank: u8, lengths: &mut Vec<usize>, depth: usize) {
         let count = list.children().count();
         match lengths.get(depth) {
-            Some(&first) if first != count => self.error(list, "CS0847", &format!("this needs {}", counted(first, "element"))),
+            Some(&first) if first != count => {
+                self.error(list, "CS0847", &format!("this needs {}", counted(first, "element")))
+            }
             Some(_) => {}
             None => lengths.push(count),
         }
@@ -146,11 +206,15 @@ impl<'a> Rules<'a> {
 
     fn object_initializer(&mut self, node: Node<'a>, parent: Node<'a>) {
         let is_member = |it: &Node| it.kind() == Assignment && it.operator() == "=";
-        let has_members = node.children().any(|it| is_member(&it) && matches!(it.part(Role::Left).kind(), Identifier | Element | Collection));
+        let has_members = node
+            .children()
+            .any(|it| is_member(&it) && matches!(it.part(Role::Left).kind(), Identifier | Element | Collection));
         let mut seen = HashSet::default();
         for element in node.children() {
             let target = element.part(Role::Left);
-            if has_members != is_member(&element) || element.kind() == Assignment && !matches!(target.kind(), Identifier | Element | Collection) {
+            if has_members != is_member(&element)
+                || element.kind() == Assignment && !matches!(target.kind(), Identifier | Element | Collection)
+            {
                 self.error(element, "CS0747", "{} is neither like the others here, nor sets a member");
             } else if element.kind() == Initializer && element.children().next().is_none() {
                 self.error(element, "CS1920", "an element in braces cannot be empty");
@@ -170,7 +234,10 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn anonymous_object(&mut self, node: Node<'a>) {
-        if node.ancestors().any(|it| it.kind() == Attribute || it.kind() == NodeKind::Parameter || it.has_token("const")) {
+        if node
+            .ancestors()
+            .any(|it| it.kind() == Attribute || it.kind() == NodeKind::Parameter || it.has_token("const"))
+        {
             self.error(node, "CS0836", "an anonymous type cannot be part of a constant");
         }
         let mut seen = HashSet::default();
@@ -180,7 +247,10 @@ impl<'a> Rules<'a> {
                 self.error(member.value, "CS0746", "{} gives its member no name");
             } else if !seen.insert(member.name) {
                 self.error(member.value, "CS0833", &format!("two members are named {}", member.name));
-            } else if matches!(ty, Ty::Pointer(_)) || self.is_stack_only(&ty) || matches!(self.sort(member.value), Sort::Lambda | Sort::MethodGroup) {
+            } else if matches!(ty, Ty::Pointer(_))
+                || self.is_stack_only(&ty)
+                || matches!(self.sort(member.value), Sort::Lambda | Sort::MethodGroup)
+            {
                 self.error(member.value, "CS0828", "an anonymous type cannot hold {}");
             } else {
                 self.require_type(member.value, "CS0828");
@@ -190,12 +260,17 @@ impl<'a> Rules<'a> {
 
     pub(super) fn collection(&mut self, node: Node<'a>) {
         let ty = self.ty(node);
-        let is_plain = matches!(ty, Ty::Array(..)) || self.types.kind_of(&ty) == Some(TypeKind::Interface) || !self.types.is_from_source(&ty);
-        if !is_plain && !self.body.uses_at(node.start()).iter().any(|it| it.is_proved) || node.children().any(|it| it.kind() == Other) {
+        let is_plain = matches!(ty, Ty::Array(..))
+            || self.types.kind_of(&ty) == Some(TypeKind::Interface)
+            || !self.types.is_from_source(&ty);
+        if !is_plain && !self.body.uses_at(node.start()).iter().any(|it| it.is_proved)
+            || node.children().any(|it| it.kind() == Other)
+        {
             self.doubt(node, "a collection of a type that is hard to build");
         }
         for operand in node.children().filter_map(ast::spread_operand) {
-            if let Some(ty) = self.known_type(operand).filter(|ty| self.types.element_type(ty, false, 0) == Ty::Unknown) {
+            if let Some(ty) = self.known_type(operand).filter(|ty| self.types.element_type(ty, false, 0) == Ty::Unknown)
+            {
                 self.error_unless_extended(operand, "CS9212", "{type} cannot be spread", &ty);
             }
         }
@@ -205,8 +280,12 @@ impl<'a> Rules<'a> {
         if let Some(ty @ Ty::Named(id, _)) = &self.known_type(node.first()) {
             let entry = self.model.index.ty(*id);
             match entry.kind {
-                TypeKind::Class if entry.in_library.is_some() && !self.types.instances(ty, &self.model.known(Known::Equatable, &[])).is_empty() => {}
-                TypeKind::Class | TypeKind::Interface | TypeKind::Delegate => self.error(node.first(), "CS8858", "with takes a record or a struct, and {} is neither"),
+                TypeKind::Class
+                    if entry.in_library.is_some()
+                        && !self.types.instances(ty, &self.model.known(Known::Equatable, &[])).is_empty() => {}
+                TypeKind::Class | TypeKind::Interface | TypeKind::Delegate => {
+                    self.error(node.first(), "CS8858", "with takes a record or a struct, and {} is neither")
+                }
                 _ => {}
             }
         }

@@ -4,16 +4,16 @@
 //! A case is reachable if some outcome of the tests makes it true and all earlier ones false. The search tries both
 //! outcomes of one test after another, and skips those that the outcomes so far decide.
 
-use crate::base::{limits};
-use crate::decl::{Primitive};
+use super::holds;
+use crate::base::limits;
+use crate::decl::Primitive;
 use crate::lang::csharp::bind::{Fit, width};
-use crate::lang::csharp::rules::context::{Sort};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::ast::{Pattern};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::Sort;
+use crate::lang::csharp::syntax::ast::Pattern;
+use crate::model::tree::Node;
 use crate::model::tree::NodeKind::{Discard, Identifier, RelationalPattern, SlicePattern, Token};
-use crate::model::tree::{Node};
 use crate::model::{Constant, Ty};
-use super::{holds};
 
 /// How many tests the search may try for one switch.
 const MOST_TRIALS: usize = 200_000;
@@ -66,7 +66,9 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn is_last_unreachable(&mut self, patterns: &[(Node<'a>, bool)], input: &Ty) -> bool {
-        self.formulas(patterns, input).is_some_and(|(mut search, formulas)| !self.is_reachable(&mut search, &formulas, patterns, patterns.len() - 1))
+        self.formulas(patterns, input).is_some_and(|(mut search, formulas)| {
+            !self.is_reachable(&mut search, &formulas, patterns, patterns.len() - 1)
+        })
     }
 
     fn formulas(&mut self, patterns: &[(Node<'a>, bool)], input: &Ty) -> Option<(Search, Vec<Formula>)> {
@@ -87,20 +89,36 @@ impl<'a> Rules<'a> {
     fn formula(&mut self, pattern: Node<'a>, place: usize, search: &mut Search) -> Formula {
         let test = |test| Formula::Test(place, test);
         let own = search.places[place].2.clone();
-        let typed = |ty: Ty| if ty.is_opaque() { test(Test::Opaque(pattern.start())) } else { Formula::All(vec![test(Test::NotNull), test(Test::Is(ty))]) };
+        let typed = |ty: Ty| {
+            if ty.is_opaque() {
+                test(Test::Opaque(pattern.start()))
+            } else {
+                Formula::All(vec![test(Test::NotNull), test(Test::Is(ty))])
+            }
+        };
         match Pattern::of(pattern) {
             Pattern::Any => Formula::All(Vec::new()),
-            Pattern::Var(designation) if designation.kind() == Identifier || designation.kind() == Discard => Formula::All(Vec::new()),
+            Pattern::Var(designation) if designation.kind() == Identifier || designation.kind() == Discard => {
+                Formula::All(Vec::new())
+            }
             Pattern::Var(_) => test(Test::NotNull),
             Pattern::Not(negated) => Formula::Not(self.formula(negated, place, search).into()),
             Pattern::And(parts) => Formula::All(parts.into_iter().map(|it| self.formula(it, place, search)).collect()),
             Pattern::Or(parts) => Formula::Any(parts.into_iter().map(|it| self.formula(it, place, search)).collect()),
             Pattern::ConstantOrType(ty) if self.sort(ty) == Sort::Type => typed(self.resolve(ty)),
             Pattern::ConstantOrType(value) | Pattern::Relational(value) => {
-                let operator = value.parent().filter(|it| it.kind() == RelationalPattern).and_then(|it| it.child_of_kind(Token)).map_or("==", |it| it.name().as_str());
+                let operator = value
+                    .parent()
+                    .filter(|it| it.kind() == RelationalPattern)
+                    .and_then(|it| it.child_of_kind(Token))
+                    .map_or("==", |it| it.name().as_str());
                 // Beside an input of a known primitive type, the constant takes that type.
                 let known = self.types.underlying(&own);
-                let ty = if self.types.is_scalar(known) || self.types.span_of(known).is_some() { known.clone() } else { self.ty(value) };
+                let ty = if self.types.is_scalar(known) || self.types.span_of(known).is_some() {
+                    known.clone()
+                } else {
+                    self.ty(value)
+                };
                 let is_integral = self.types.constant_type(&ty).is_some_and(|it| width(it).is_some());
                 let comparison = match (self.body.constant(value), operator) {
                     (Some(Constant::Null), _) => return Formula::Not(test(Test::NotNull).into()),
@@ -122,7 +140,11 @@ impl<'a> Rules<'a> {
                 let ty = object.ty.map_or_else(|| self.types.underlying(&own).clone(), |it| self.resolve(it));
                 let mut all = vec![typed(ty.clone())];
                 for (position, &part) in object.positional.iter().flat_map(|it| &it.parts).enumerate() {
-                    let name = format!("{} {position} of {}", self.model.show(&ty), object.positional.as_ref().map_or(0, |it| it.parts.len()));
+                    let name = format!(
+                        "{} {position} of {}",
+                        self.model.show(&ty),
+                        object.positional.as_ref().map_or(0, |it| it.parts.len())
+                    );
                     let part_place = search.place(place, name, self.positional_type(&object, &ty, position));
                     all.push(self.formula(part, part_place, search));
                 }
@@ -131,7 +153,11 @@ impl<'a> Rules<'a> {
                     for name in &property.path {
                         let found = self.body.uses_at(name.at).first();
                         all.push(Formula::Test(holder, Test::NotNull));
-                        holder = search.place(holder, format!("{} {:?}", name.name, found.map(|it| it.target)), found.and_then(|it| it.ty.as_deref()).cloned().unwrap_or_default());
+                        holder = search.place(
+                            holder,
+                            format!("{} {:?}", name.name, found.map(|it| it.target)),
+                            found.and_then(|it| it.ty.as_deref()).cloned().unwrap_or_default(),
+                        );
                     }
                     all.push(self.formula(property.pattern, holder, search));
                 }
@@ -142,9 +168,16 @@ impl<'a> Rules<'a> {
                 let slice = elements.iter().position(|it| it.kind() == SlicePattern);
                 let count = (elements.len() - usize::from(slice.is_some())) as i128;
                 let length = search.place(place, "length".to_owned(), self.model.primitive(Primitive::UInt32));
-                let mut all = vec![test(Test::NotNull), Formula::Test(length, Test::Within(count, if slice.is_some() { i128::MAX } else { count }))];
+                let mut all = vec![
+                    test(Test::NotNull),
+                    Formula::Test(length, Test::Within(count, if slice.is_some() { i128::MAX } else { count })),
+                ];
                 for (position, &part) in elements.iter().enumerate() {
-                    let name = if slice.is_some_and(|at| position > at) { format!("^{}", elements.len() - position) } else { position.to_string() };
+                    let name = if slice.is_some_and(|at| position > at) {
+                        format!("^{}", elements.len() - position)
+                    } else {
+                        position.to_string()
+                    };
                     if Some(position) != slice {
                         let part_place = search.place(place, name, element.clone());
                         all.push(self.formula(part, part_place, search));
@@ -172,7 +205,11 @@ impl<'a> Rules<'a> {
                 }
             }
         }
-        let Some((place, test)) = next.filter(|_| search.trials <= MOST_TRIALS && search.outcomes.len() < limits::EXPRESSION_NESTING) else { return true };
+        let Some((place, test)) =
+            next.filter(|_| search.trials <= MOST_TRIALS && search.outcomes.len() < limits::EXPRESSION_NESTING)
+        else {
+            return true;
+        };
         [true, false].into_iter().any(|outcome| {
             search.outcomes.push((place, test.clone(), outcome));
             let holds = self.can_hold(search, &open);
@@ -212,11 +249,20 @@ impl<'a> Rules<'a> {
             Test::Is(ty) if types.is_subtype(types.underlying(own), ty) == Fit::Yes => Some(true),
             Test::Is(ty) => known().find_map(|(other, outcome)| match (other, outcome) {
                 (Test::Is(other), true) if types.is_subtype(other, ty) == Fit::Yes => Some(true),
-                (Test::Is(other), true) if !ty.mentions(&Ty::is_type_parameter) && !other.mentions(&Ty::is_type_parameter) && !matches!(ty, Ty::Array(..)) && types.may_be(other, ty) == Fit::No => Some(false),
+                (Test::Is(other), true)
+                    if !ty.mentions(&Ty::is_type_parameter)
+                        && !other.mentions(&Ty::is_type_parameter)
+                        && !matches!(ty, Ty::Array(..))
+                        && types.may_be(other, ty) == Fit::No =>
+                {
+                    Some(false)
+                }
                 (Test::Is(other), false) if types.is_subtype(ty, other) == Fit::Yes => Some(false),
                 _ => None,
             }),
-            Test::Equals(_) => known().any(|(other, outcome)| outcome && matches!(other, Test::Equals(_))).then_some(false),
+            Test::Equals(_) => {
+                known().any(|(other, outcome)| outcome && matches!(other, Test::Equals(_))).then_some(false)
+            }
             Test::Within(least, most) => {
                 let left = self.values_left(own, known());
                 if left.iter().all(|(from, to)| least <= from && to <= most) {

@@ -5,10 +5,16 @@
 //! depth of the method, and a result needs that of the caller.
 
 use crate::decl::{Annotations, MemberKind, Modifiers, Parameter, Passing};
-use crate::lang::csharp::rules::context::{Sort, VariableKind, ancestors_in_function, function_around, is_by_reference, is_initialized_member};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{Assignment, Binary, Block, Call, Cast, Collection, Conditional, Declaration, Declarator, Element, Fixed, For, ForEach, Identifier, Initializer, Member, New, Postfix, Prefix, StackAlloc, SwitchArm, SwitchBody, SwitchExpression, This, Using};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::{
+    Sort, VariableKind, ancestors_in_function, function_around, is_by_reference, is_initialized_member,
+};
+use crate::lang::csharp::syntax::ast;
+use crate::model::tree::NodeKind::{
+    Assignment, Binary, Block, Call, Cast, Collection, Conditional, Declaration, Declarator, Element, Fixed, For,
+    ForEach, Identifier, Initializer, Member, New, Postfix, Prefix, StackAlloc, SwitchArm, SwitchBody,
+    SwitchExpression, This, Using,
+};
 use crate::model::tree::{Node, Role};
 use crate::model::{Known, Ty};
 
@@ -35,7 +41,8 @@ fn narrowest<'a>(contexts: impl IntoIterator<Item = Context<'a>>) -> Context<'a>
 
 /// Of the scope that holds the node.
 fn depth_of(node: Node) -> u32 {
-    let scopes = ancestors_in_function(node).filter(|it| matches!(it.kind(), Block | For | ForEach | Using | Fixed | SwitchBody));
+    let scopes = ancestors_in_function(node)
+        .filter(|it| matches!(it.kind(), Block | For | ForEach | Using | Fixed | SwitchBody));
     METHOD + (scopes.count() as u32).saturating_sub(1)
 }
 
@@ -64,7 +71,11 @@ impl<'a> Rules<'a> {
             _ if self.escape_links > MOST_LINKS => CALLER,
             Some(source) => {
                 self.escape_links += 1;
-                let context = if is_reference && parent.kind() != ForEach { self.of_reference(source) } else { self.of_value(source) };
+                let context = if is_reference && parent.kind() != ForEach {
+                    self.of_reference(source)
+                } else {
+                    self.of_value(source)
+                };
                 self.escape_links -= 1;
                 context.depth
             }
@@ -88,18 +99,33 @@ impl<'a> Rules<'a> {
         match node.kind() {
             StackAlloc => here(METHOD),
             Identifier if let Some(declaration) = self.declaration_of(node) => match self.variable_kind(node) {
-                Some(VariableKind::Parameter(Passing::Value)) if is_scoped(declaration) || declaration.parent().is_some_and(|it| it.has_token("params")) => here(METHOD),
+                Some(VariableKind::Parameter(Passing::Value))
+                    if is_scoped(declaration) || declaration.parent().is_some_and(|it| it.has_token("params")) =>
+                {
+                    here(METHOD)
+                }
                 Some(VariableKind::Parameter(Passing::Out)) => here(RETURN_ONLY),
                 Some(VariableKind::Parameter(_)) => FREE,
                 _ => here(self.of_local(declaration, false)),
             },
             Conditional => narrowest([Role::Consequence, Role::Alternative].map(|role| self.of_value(node.part(role)))),
-            SwitchExpression => narrowest(Vec::from_iter(node.children_of_kind(SwitchArm).map(|arm| self.of_value(arm.last())))),
+            SwitchExpression => {
+                narrowest(Vec::from_iter(node.children_of_kind(SwitchArm).map(|arm| self.of_value(arm.last()))))
+            }
             Cast => self.of_value(node.part(Role::Value)),
             Assignment => self.of_value(node.part(Role::Left)),
-            Binary | Prefix | Postfix => narrowest(Vec::from_iter(node.children().map(|operand| self.of_value(operand)))),
-            Collection if node.children().any(|it| self.body.constant(it).is_none()) || self.model.is_known(&self.ty(node), Known::Span) && node.children().next().is_some() => here(depth_of(node)),
-            Member if self.body.member(node).is_some_and(|id| self.model.member_kind(id) == MemberKind::Field) => self.of_value(node.part(Role::Subject)),
+            Binary | Prefix | Postfix => {
+                narrowest(Vec::from_iter(node.children().map(|operand| self.of_value(operand))))
+            }
+            Collection
+                if node.children().any(|it| self.body.constant(it).is_none())
+                    || self.model.is_known(&self.ty(node), Known::Span) && node.children().next().is_some() =>
+            {
+                here(depth_of(node))
+            }
+            Member if self.body.member(node).is_some_and(|id| self.model.member_kind(id) == MemberKind::Field) => {
+                self.of_value(node.part(Role::Subject))
+            }
             Member | Element | Call | New => self.of_result(node),
             _ => FREE,
         }
@@ -114,30 +140,44 @@ impl<'a> Rules<'a> {
         match node.kind() {
             This => of_this,
             Prefix if node.operator() == "*" => FREE,
-            Conditional if is_by_reference(node.part(Role::Consequence)) => narrowest([Role::Consequence, Role::Alternative].map(|role| self.of_reference(node.part(role)))),
+            Conditional if is_by_reference(node.part(Role::Consequence)) => {
+                narrowest([Role::Consequence, Role::Alternative].map(|role| self.of_reference(node.part(role))))
+            }
             Assignment if is_by_reference(node.part(Role::Right)) => self.of_reference(node.part(Role::Left)),
             Identifier if let Some(declaration) = self.declaration_of(node) => match self.variable_kind(node) {
                 Some(VariableKind::Parameter(Passing::Value)) => here(METHOD),
-                Some(VariableKind::Parameter(_)) if declaration.parent().is_some_and(|it| it.text().contains("UnscopedRef")) => FREE,
+                Some(VariableKind::Parameter(_))
+                    if declaration.parent().is_some_and(|it| it.text().contains("UnscopedRef")) =>
+                {
+                    FREE
+                }
                 Some(VariableKind::Parameter(Passing::Out)) if self.language_version >= 11 => here(METHOD),
                 Some(VariableKind::Parameter(_)) if is_scoped(declaration) => here(METHOD),
                 Some(VariableKind::Parameter(_)) => here(RETURN_ONLY),
                 Some(VariableKind::Reference(_)) => here(self.of_local(declaration, true)),
                 _ => here(depth_of(declaration)),
             },
-            Identifier | Member | Element | Call => match self.callee_of(node).map(|id| (id, self.model.member_decl(id))) {
-                Some((id, decl)) if matches!(decl.kind, MemberKind::Field | MemberKind::Event) && !decl.is(Modifiers::CONST) => match node.child(Role::Subject) {
-                    _ if self.model.is_static(id) || decl.passing != Passing::Value => FREE,
-                    Some(subject) if self.types.is_value_type(&self.ty(subject)) => self.of_reference(subject),
-                    Some(_) => FREE,
-                    None => of_this,
-                },
-                Some((_, decl)) if decl.passing != Passing::Value => self.of_result(node),
-                Some(_) => here(depth_of(node)),
-                None if node.kind() == Member && matches!(self.ty(node.part(Role::Subject)), Ty::Tuple(..)) => self.of_reference(node.part(Role::Subject)),
-                None if node.kind() == Call => self.of_result(node),
-                None => FREE,
-            },
+            Identifier | Member | Element | Call => {
+                match self.callee_of(node).map(|id| (id, self.model.member_decl(id))) {
+                    Some((id, decl))
+                        if matches!(decl.kind, MemberKind::Field | MemberKind::Event) && !decl.is(Modifiers::CONST) =>
+                    {
+                        match node.child(Role::Subject) {
+                            _ if self.model.is_static(id) || decl.passing != Passing::Value => FREE,
+                            Some(subject) if self.types.is_value_type(&self.ty(subject)) => self.of_reference(subject),
+                            Some(_) => FREE,
+                            None => of_this,
+                        }
+                    }
+                    Some((_, decl)) if decl.passing != Passing::Value => self.of_result(node),
+                    Some(_) => here(depth_of(node)),
+                    None if node.kind() == Member && matches!(self.ty(node.part(Role::Subject)), Ty::Tuple(..)) => {
+                        self.of_reference(node.part(Role::Subject))
+                    }
+                    None if node.kind() == Call => self.of_result(node),
+                    None => FREE,
+                }
+            }
             Declaration => here(depth_of(node)),
             // It is copied to a temporary.
             _ => here(depth_of(node)),
@@ -150,21 +190,29 @@ impl<'a> Rules<'a> {
         let access = if node.kind() == Call { node.part(Role::Callee) } else { node };
         let mut inputs = Vec::new();
         if let Some(subject) = access.child(Role::Subject).filter(|&it| self.sort(it) == Sort::Value) {
-            let extended = callee.filter(|&id| self.extended_receiver(node, id)).map(|id| self.model.member_decl(id).parameters[0].clone());
+            let extended = callee
+                .filter(|&id| self.extended_receiver(node, id))
+                .map(|id| self.model.member_decl(id).parameters[0].clone());
             inputs.push((subject, extended.unwrap_or_default()));
         }
         match callee {
-            Some(callee) => inputs.extend(self.pairs(node, callee).into_iter().map(|pair| (pair.argument.value, pair.parameter.clone()))),
-            None => inputs.extend(ast::arguments(node).map(|it| (it.value, Parameter { passing: it.passing, ..Parameter::default() }))),
+            Some(callee) => inputs
+                .extend(self.pairs(node, callee).into_iter().map(|pair| (pair.argument.value, pair.parameter.clone()))),
+            None => inputs.extend(
+                ast::arguments(node).map(|it| (it.value, Parameter { passing: it.passing, ..Parameter::default() })),
+            ),
         }
         inputs
     }
 
     /// What a call gives may point to whatever went in, unless that is `scoped`.
     fn of_result(&mut self, node: Node<'a>) -> Context<'a> {
-        let returns_reference = self.callee_of(node).is_none_or(|id| self.model.member_decl(id).passing != Passing::Value);
+        let returns_reference =
+            self.callee_of(node).is_none_or(|id| self.model.member_decl(id).passing != Passing::Value);
         // Before C# 11 a ref struct kept no reference to an argument. A library may have been compiled that way.
-        let has_old_rules = self.language_version < 11 || node.kind() != New && self.callee_of(node).is_some_and(|id| self.model.index.ty(id.owner).in_library.is_some());
+        let has_old_rules = self.language_version < 11
+            || node.kind() != New
+                && self.callee_of(node).is_some_and(|id| self.model.index.ty(id.owner).in_library.is_some());
         let mut contexts = Vec::new();
         for (argument, parameter) in self.inputs(node) {
             let is_scoped = parameter.is_scoped || parameter.is_params;
@@ -177,7 +225,9 @@ impl<'a> Rules<'a> {
                 _ => contexts.extend([self.of_value(argument), self.of_reference(argument)]),
             }
         }
-        for element in node.child_of_kind(Initializer).into_iter().flat_map(Node::children).filter(|it| it.kind() == Assignment) {
+        for element in
+            node.child_of_kind(Initializer).into_iter().flat_map(Node::children).filter(|it| it.kind() == Assignment)
+        {
             contexts.push(self.of_value(element.part(Role::Right)));
         }
         narrowest(contexts)
@@ -189,12 +239,41 @@ impl<'a> Rules<'a> {
         let id = match self.variable_kind(cause) {
             _ if cause.kind() == StackAlloc => "CS8353",
             _ if cause.kind() == Collection => "CS9203",
-            Some(_) if self.types.is_ref_struct(&self.ty(cause)) && (!is_reference || self.of_value(cause).depth == context.depth) => "CS8352",
-            Some(VariableKind::Parameter(Passing::Value)) => if is_part { "CS8167" } else { "CS8166" },
+            Some(_)
+                if self.types.is_ref_struct(&self.ty(cause))
+                    && (!is_reference || self.of_value(cause).depth == context.depth) =>
+            {
+                "CS8352"
+            }
+            Some(VariableKind::Parameter(Passing::Value)) => {
+                if is_part {
+                    "CS8167"
+                } else {
+                    "CS8166"
+                }
+            }
             Some(VariableKind::Parameter(_)) if context.depth == RETURN_ONLY => "CS9077",
-            Some(VariableKind::Parameter(_)) => if is_part { "CS9076" } else { "CS9075" },
-            Some(VariableKind::Reference(_)) => if is_part { "CS8158" } else { "CS8157" },
-            Some(_) => if is_part { "CS8169" } else { "CS8168" },
+            Some(VariableKind::Parameter(_)) => {
+                if is_part {
+                    "CS9076"
+                } else {
+                    "CS9075"
+                }
+            }
+            Some(VariableKind::Reference(_)) => {
+                if is_part {
+                    "CS8158"
+                } else {
+                    "CS8157"
+                }
+            }
+            Some(_) => {
+                if is_part {
+                    "CS8169"
+                } else {
+                    "CS8168"
+                }
+            }
             None if cause.kind() == This || cause.kind() == Identifier => "CS8170",
             None => "CS8156",
         };
@@ -219,11 +298,13 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn escaping_assignment(&mut self, target: Node<'a>, value: Node<'a>) {
-        if !self.types.is_ref_struct(&self.ty(target)) || is_initialized_member(target) || ast::is_keyword(target, "_") {
+        if !self.types.is_ref_struct(&self.ty(target)) || is_initialized_member(target) || ast::is_keyword(target, "_")
+        {
             return;
         }
         // What a constructor stores in `this` is what it returns.
-        let is_constructing = self.own_decl().is_some_and(|it| it.kind == MemberKind::Constructor) || function_around(target).part(Role::Name).name() == "init";
+        let is_constructing = self.own_decl().is_some_and(|it| it.kind == MemberKind::Constructor)
+            || function_around(target).part(Role::Name).name() == "init";
         let allowed = self.of_value(target).depth.max(if is_constructing { RETURN_ONLY } else { CALLER });
         let context = self.of_value(value);
         if context.depth > allowed {
@@ -243,17 +324,27 @@ impl<'a> Rules<'a> {
             return;
         }
         let inputs = self.inputs(call);
-        let is_readonly = |ty: &Ty| ty.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::READONLY));
-        let has_readonly_this = self.callee_of(call).is_some_and(|id| self.model.member_decl(id).is(Modifiers::READONLY));
+        let is_readonly =
+            |ty: &Ty| ty.id().is_some_and(|id| self.model.index.ty(id).modifiers.contains(Modifiers::READONLY));
+        let has_readonly_this =
+            self.callee_of(call).is_some_and(|id| self.model.member_decl(id).is(Modifiers::READONLY));
         let is_written = |(argument, parameter): &&(Node, Parameter)| {
             let is_receiver = argument.role() == Role::Subject && !parameter.is_this;
             let ty = self.ty(*argument);
-            self.types.is_ref_struct(&ty) && argument.kind() != Declaration && !ast::is_keyword(*argument, "_") && if is_receiver { !is_readonly(&ty) && !has_readonly_this } else { matches!(parameter.passing, Passing::Ref | Passing::Out) }
+            self.types.is_ref_struct(&ty)
+                && argument.kind() != Declaration
+                && !ast::is_keyword(*argument, "_")
+                && if is_receiver {
+                    !is_readonly(&ty) && !has_readonly_this
+                } else {
+                    matches!(parameter.passing, Passing::Ref | Passing::Out)
+                }
         };
         let written = Vec::from_iter(inputs.iter().filter(is_written).map(|(argument, _)| *argument));
         let Some(widest) = written.into_iter().map(|it| self.of_value(it).depth).min() else { return };
         for (argument, parameter) in inputs {
-            let is_kept_out = parameter.passing == Passing::Out || parameter.passing == Passing::Value && (parameter.is_scoped || parameter.is_params);
+            let is_kept_out = parameter.passing == Passing::Out
+                || parameter.passing == Passing::Value && (parameter.is_scoped || parameter.is_params);
             let context = if is_kept_out { FREE } else { self.of_value(argument) };
             if context.depth > widest.max(RETURN_ONLY) {
                 return self.report_escape(context, argument, false);

@@ -1,11 +1,15 @@
 //! What a lambda cannot have if it becomes an expression tree (C# specification 8.6).
 
 use crate::decl::{Modifiers, Passing};
+use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, VariableKind, is_object_initializer, parent_kind};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::ast::{Function};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{Anonymous, Assignment, Base, Binary, Block, Call, Collection, ConstantPattern, Declaration, Element, Identifier, IfNotNull, Initializer, Is, Lambda, Member, New, NewArray, Postfix, Prefix, Range, SwitchExpression, Throw, Tuple, With};
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::ast::Function;
+use crate::model::tree::NodeKind::{
+    Anonymous, Assignment, Base, Binary, Block, Call, Collection, ConstantPattern, Declaration, Element, Identifier,
+    IfNotNull, Initializer, Is, Lambda, Member, New, NewArray, Postfix, Prefix, Range, SwitchExpression, Throw, Tuple,
+    With,
+};
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Ty};
 
@@ -30,13 +34,26 @@ impl<'a> Rules<'a> {
             Lambda if node.child_of_kind(Block).is_some() => ("CS0834", "a block"),
             Lambda if node.has_token("async") => ("CS1989", "an async lambda"),
             Lambda if self.returns(node).0 != Passing::Value => ("CS8155", "a lambda that returns by reference"),
-            Lambda if Function(node).parameters().iter().flatten().any(|it| it.passing != Passing::Value) => ("CS1951", "a ref, in or out parameter"),
-            Assignment if node.part(Role::Left).kind() == Element && node.parent().is_some_and(is_object_initializer) => ("CS8074", "an indexer in an initializer"),
-            Assignment if !node.parent().is_some_and(is_object_initializer) && parent_kind(node) != Anonymous => ("CS0832", "an assignment"),
+            Lambda if Function(node).parameters().iter().flatten().any(|it| it.passing != Passing::Value) => {
+                ("CS1951", "a ref, in or out parameter")
+            }
+            Assignment
+                if node.part(Role::Left).kind() == Element && node.parent().is_some_and(is_object_initializer) =>
+            {
+                ("CS8074", "an indexer in an initializer")
+            }
+            Assignment if !node.parent().is_some_and(is_object_initializer) && parent_kind(node) != Anonymous => {
+                ("CS0832", "an assignment")
+            }
             Prefix | Postfix if matches!(node.operator(), "++" | "--") => ("CS0832", "an assignment"),
             Prefix if matches!(node.operator(), "*" | "&") => ("CS1944", "a pointer"),
             Prefix if node.operator() == "^" => ("CS8791", "an index from the end"),
-            Binary if node.operator() == "??" && matches!(self.sort(node.part(Role::Left)), Sort::Null | Sort::Default) => ("CS0845", "null before ??"),
+            Binary
+                if node.operator() == "??"
+                    && matches!(self.sort(node.part(Role::Left)), Sort::Null | Sort::Default) =>
+            {
+                ("CS0845", "null before ??")
+            }
             Base => ("CS0831", "base"),
             IfNotNull => ("CS8072", "a ?."),
             Throw => ("CS8188", "a throw"),
@@ -46,13 +63,35 @@ impl<'a> Rules<'a> {
             Range => ("CS8792", "a range"),
             With => ("CS8849", "a with"),
             Collection => ("CS9175", "a collection expression"),
-            Is if node.child(Role::Pattern).is_some_and(|it| it.kind() != ConstantPattern || self.sort(it.first()) != Sort::Type) => ("CS8122", "a pattern"),
-            NewArray if matches!(self.ty(node), Ty::Array(_, 2..)) && node.child_of_kind(Initializer).is_some() => ("CS0838", "the initializer of an array of several dimensions"),
+            Is if node
+                .child(Role::Pattern)
+                .is_some_and(|it| it.kind() != ConstantPattern || self.sort(it.first()) != Sort::Type) =>
+            {
+                ("CS8122", "a pattern")
+            }
+            NewArray if matches!(self.ty(node), Ty::Array(_, 2..)) && node.child_of_kind(Initializer).is_some() => {
+                ("CS0838", "the initializer of an array of several dimensions")
+            }
             Identifier if self.variable_kind(node) == Some(VariableKind::Function) => ("CS8110", "a local function"),
-            _ if callee.is_some_and(|id| model.member_decl(id).passing != Passing::Value) => ("CS8153", "a member that returns by reference"),
-            Call if callee.is_some_and(|id| model.member_decl(id).is(Modifiers::PARTIAL) && !model.member_decl(id).is(Modifiers::ACCESS) && !self.halves(id).iter().any(|&it| self.is_implementation(it))) => ("CS0765", "a partial method with no body"),
-            Call | New | Element if self.language_version < 14 && ast::arguments(node).any(|it| it.name.is_some()) => ("CS0853", "a named argument"),
-            Call | New | Element if self.language_version < 14 && callee.is_some_and(|id| self.omits_arguments(node, id)) => ("CS0854", "a call that leaves out an optional argument"),
+            _ if callee.is_some_and(|id| model.member_decl(id).passing != Passing::Value) => {
+                ("CS8153", "a member that returns by reference")
+            }
+            Call if callee.is_some_and(|id| {
+                model.member_decl(id).is(Modifiers::PARTIAL)
+                    && !model.member_decl(id).is(Modifiers::ACCESS)
+                    && !self.halves(id).iter().any(|&it| self.is_implementation(it))
+            }) =>
+            {
+                ("CS0765", "a partial method with no body")
+            }
+            Call | New | Element if self.language_version < 14 && ast::arguments(node).any(|it| it.name.is_some()) => {
+                ("CS0853", "a named argument")
+            }
+            Call | New | Element
+                if self.language_version < 14 && callee.is_some_and(|id| self.omits_arguments(node, id)) =>
+            {
+                ("CS0854", "a call that leaves out an optional argument")
+            }
             _ => return None,
         })
     }

@@ -1,17 +1,21 @@
 //! The expressions that need no file of their own (C# specification 12).
 
+use super::assignment::Need;
 use crate::base::{Span, counted};
 use crate::decl::{Passing, Primitive, TypeRef};
 use crate::lang::csharp::bind::{Fit, LookupResult, Wanted};
+use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, last_name, parent_kind, wrapped};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::ast::{Function};
-use crate::lang::csharp::syntax::{ast};
-use crate::lang::csharp::{syntax};
-use crate::model::tree::NodeKind::{AliasQualified, Anonymous, Argument, Arrow, As, Assignment, Await, Base, Binary, Conditional, Declarator, ExpressionStatement, For, ForEach, From, GenericName, Identifier, IfNotNull, Is, Join, Lambda, Let, Member, PredefinedType, SizeOf, Switch, SwitchArm, SwitchExpression, This, Tuple, TypeOf};
+use crate::lang::csharp::syntax;
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::ast::Function;
+use crate::model::tree::NodeKind::{
+    AliasQualified, Anonymous, Argument, Arrow, As, Assignment, Await, Base, Binary, Conditional, Declarator,
+    ExpressionStatement, For, ForEach, From, GenericName, Identifier, IfNotNull, Is, Join, Lambda, Let, Member,
+    PredefinedType, SizeOf, Switch, SwitchArm, SwitchExpression, This, Tuple, TypeOf,
+};
 use crate::model::tree::{Node, Role};
 use crate::model::{Diagnostic, MemberId, Ty};
-use super::assignment::{Need};
 
 impl<'a> Rules<'a> {
     /// For a place that gives an expression no type. `id` is for `null`, and for a value that is void.
@@ -24,11 +28,23 @@ impl<'a> Rules<'a> {
             Sort::TargetTypedNew => self.error(node, "CS8754", "{} has no type here"),
             Sort::Collection => self.error(node, "CS9176", "{} has no type here"),
             Sort::Null => self.error(node, id, "null has no type of its own"),
-            Sort::Lambda if Function(bare).parameters().is_none_or(|all| all.iter().any(|it| matches!(it.ty, TypeRef::Unreadable))) => {
-                self.error(node, if id == "CS0815" { "CS8917" } else { id }, "no delegate type can be inferred for this");
+            Sort::Lambda
+                if Function(bare)
+                    .parameters()
+                    .is_none_or(|all| all.iter().any(|it| matches!(it.ty, TypeRef::Unreadable))) =>
+            {
+                self.error(
+                    node,
+                    if id == "CS0815" { "CS8917" } else { id },
+                    "no delegate type can be inferred for this",
+                );
             }
-            Sort::MethodGroup if has_overloads && ty == Ty::Unknown && !self.have_one_signature(bare) => self.error(node, if id == "CS0815" { "CS8917" } else { id }, "no delegate type can be inferred for {}"),
-            Sort::Value if self.is(&ty, Primitive::Void) => self.error(node, if id == "CS8183" { "CS8209" } else { id }, "{} is void"),
+            Sort::MethodGroup if has_overloads && ty == Ty::Unknown && !self.have_one_signature(bare) => {
+                self.error(node, if id == "CS0815" { "CS8917" } else { id }, "no delegate type can be inferred for {}")
+            }
+            Sort::Value if self.is(&ty, Primitive::Void) => {
+                self.error(node, if id == "CS8183" { "CS8209" } else { id }, "{} is void")
+            }
             Sort::Value if bare.kind() == Tuple => {
                 for element in bare.children() {
                     self.require_type(element.last(), id);
@@ -41,7 +57,11 @@ impl<'a> Rules<'a> {
     fn have_one_signature(&self, group: Node) -> bool {
         let methods = self.body.candidates(group);
         let count = |id: &MemberId| self.model.member_decl(*id).parameters.len();
-        methods.iter().all(|it| count(it) == count(&methods[0])) || methods.iter().any(|&it| !self.model.member_decl(it).type_parameters.is_empty() || self.model.is_static(it) != self.model.is_static(methods[0]))
+        methods.iter().all(|it| count(it) == count(&methods[0]))
+            || methods.iter().any(|&it| {
+                !self.model.member_decl(it).type_parameters.is_empty()
+                    || self.model.is_static(it) != self.model.is_static(methods[0])
+            })
     }
 
     pub(super) fn call(&mut self, node: Node<'a>) {
@@ -50,7 +70,9 @@ impl<'a> Rules<'a> {
             return self.nameof(node);
         }
         match self.sort(callee) {
-            Sort::Null | Sort::Default | Sort::TargetTypedNew | Sort::Collection => return self.error(callee, "CS0149", "{} cannot be called"),
+            Sort::Null | Sort::Default | Sort::TargetTypedNew | Sort::Collection => {
+                return self.error(callee, "CS0149", "{} cannot be called");
+            }
             Sort::Lambda => return self.error(callee, "CS0149", "a lambda cannot be called where it is written"),
             _ => {}
         }
@@ -62,10 +84,16 @@ impl<'a> Rules<'a> {
             if let (Some(receiver), Passing::Ref) = (receiver, model.member_decl(method).parameters[0].passing) {
                 self.require(receiver, Need::Reference);
             }
-        } else if receiver.is_some_and(|it| self.types.is_ref_struct(&self.ty(it))) && !model.index.ty(method.owner).kind.is_value_type() && model.member_decl(method).extension.is_none() {
+        } else if receiver.is_some_and(|it| self.types.is_ref_struct(&self.ty(it)))
+            && !model.index.ty(method.owner).kind.is_value_type()
+            && model.member_decl(method).extension.is_none()
+        {
             self.error(callee, "CS0029", "{} would box a ref struct");
         }
-        if model.member_name(method) == "Finalize" && model.member_decl(method).parameters.is_empty() && self.is(&Ty::plain(method.owner), Primitive::Object) {
+        if model.member_name(method) == "Finalize"
+            && model.member_decl(method).parameters.is_empty()
+            && self.is(&Ty::plain(method.owner), Primitive::Object)
+        {
             self.error(node, "CS0245", "a finalizer cannot be called");
         }
     }
@@ -79,12 +107,18 @@ impl<'a> Rules<'a> {
             return self.error(call, "CS0103", "nameof takes one name");
         }
         if !matches!(operand.kind(), Identifier | GenericName | Member) {
-            return self.error(operand, if operand.kind() == AliasQualified { "CS8083" } else { "CS8081" }, "{} has no name");
+            return self.error(
+                operand,
+                if operand.kind() == AliasQualified { "CS8083" } else { "CS8081" },
+                "{} has no name",
+            );
         }
         if self.sort(operand) == Sort::MethodGroup && last_name(operand).kind() == GenericName {
             return self.error(operand, "CS8084", "nameof takes a method without type arguments");
         }
-        if operand.kind() == Member && self.body.uses_of(operand).any(|it| !it.is_proved && it.target.member().is_none()) {
+        if operand.kind() == Member
+            && self.body.uses_of(operand).any(|it| !it.is_proved && it.target.member().is_none())
+        {
             self.doubt(operand, "nameof of an extension method");
         }
         while operand.kind() == Member {
@@ -97,14 +131,26 @@ impl<'a> Rules<'a> {
 
     pub(super) fn conditional_access(&mut self, node: Node<'a>) {
         let subject = node.first();
-        let is_never_null = |ty: Ty| self.types.is_value_type(&ty) && !self.types.is_nullable(&ty) || self.is(&ty, Primitive::Void) || matches!(ty, Ty::Pointer(_));
-        if matches!(self.sort(subject), Sort::Null | Sort::Lambda | Sort::MethodGroup | Sort::Default) || self.known_type(subject).is_some_and(is_never_null) {
+        let is_never_null = |ty: Ty| {
+            self.types.is_value_type(&ty) && !self.types.is_nullable(&ty)
+                || self.is(&ty, Primitive::Void)
+                || matches!(ty, Ty::Pointer(_))
+        };
+        if matches!(self.sort(subject), Sort::Null | Sort::Lambda | Sort::MethodGroup | Sort::Default)
+            || self.known_type(subject).is_some_and(is_never_null)
+        {
             return self.error(subject, "CS0023", "{} cannot stand before a ?");
         }
         let ty = self.ty(node.last());
-        let is_unused = node.ancestors().find(|it| it.kind() != IfNotNull).is_some_and(|it| matches!(it.kind(), ExpressionStatement | For | Lambda | Arrow | Assignment));
-        let cannot_be_null = ty.is_type_parameter() && !self.types.is_reference_type(&ty) && !self.types.is_value_type(&ty) || self.types.is_ref_struct(&ty);
-        if self.sort(node.last()) == Sort::MethodGroup || cannot_be_null && !is_unused && self.types.is_known_well(&ty) {
+        let is_unused = node
+            .ancestors()
+            .find(|it| it.kind() != IfNotNull)
+            .is_some_and(|it| matches!(it.kind(), ExpressionStatement | For | Lambda | Arrow | Assignment));
+        let cannot_be_null =
+            ty.is_type_parameter() && !self.types.is_reference_type(&ty) && !self.types.is_value_type(&ty)
+                || self.types.is_ref_struct(&ty);
+        if self.sort(node.last()) == Sort::MethodGroup || cannot_be_null && !is_unused && self.types.is_known_well(&ty)
+        {
             self.error(node.last(), "CS8978", "{} cannot be made nullable");
         }
     }
@@ -116,10 +162,16 @@ impl<'a> Rules<'a> {
         let Some(subject) = node.child(Role::Subject) else { return };
         let count = ast::arguments(node).count();
         match self.ty(subject) {
-            _ if matches!(self.sort(subject), Sort::Null | Sort::Lambda | Sort::MethodGroup | Sort::Default) => return self.error(node, "CS0021", "{} indexes something that has no elements"),
-            Ty::Array(_, rank) if usize::from(rank) != count => self.error(node, "CS0022", &format!("this array takes {}", counted(rank.into(), "subscript"))),
+            _ if matches!(self.sort(subject), Sort::Null | Sort::Lambda | Sort::MethodGroup | Sort::Default) => {
+                return self.error(node, "CS0021", "{} indexes something that has no elements");
+            }
+            Ty::Array(_, rank) if usize::from(rank) != count => {
+                self.error(node, "CS0022", &format!("this array takes {}", counted(rank.into(), "subscript")))
+            }
             Ty::Pointer(_) if count != 1 => self.error(node, "CS0196", "a pointer takes one subscript"),
-            Ty::Pointer(target) if self.is(&target, Primitive::Void) => self.error(node, "CS0242", "a void pointer has no elements"),
+            Ty::Pointer(target) if self.is(&target, Primitive::Void) => {
+                self.error(node, "CS0242", "a void pointer has no elements")
+            }
             Ty::Array(..) | Ty::Pointer(_) => {}
             _ => return,
         }
@@ -135,12 +187,19 @@ impl<'a> Rules<'a> {
     pub(super) fn binary(&mut self, node: Node<'a>) {
         self.constant_arithmetic(node);
         self.void_pointer_arithmetic(node);
-        if node.children().any(|it| matches!(self.ty(it), Ty::Pointer(_))) && node.children().any(|it| self.types.is_nullable(&self.ty(it))) {
+        if node.children().any(|it| matches!(self.ty(it), Ty::Pointer(_)))
+            && node.children().any(|it| self.types.is_nullable(&self.ty(it)))
+        {
             self.error(node, "CS0019", "no operator takes a pointer and a nullable value");
         }
         let Some(operator) = self.body.member(node).filter(|_| matches!(node.operator(), "&&" | "||")) else { return };
         let model = self.model;
-        let operator = self.body.candidates(node).into_iter().find(|&it| model.signature(it).parameters.len() == 2).unwrap_or(operator);
+        let operator = self
+            .body
+            .candidates(node)
+            .into_iter()
+            .find(|&it| model.signature(it).parameters.len() == 2)
+            .unwrap_or(operator);
         let signature = model.signature(operator);
         let has = |name| self.types.lookup(self.types.underlying(&signature.ty), Wanted::named(name));
         if signature.parameters.iter().any(|(_, ty)| self.types.same(ty, &signature.ty) == Fit::No) {
@@ -175,12 +234,24 @@ impl<'a> Rules<'a> {
         let parent = wrapped(node).parent().unwrap_or(node);
         let has_no_target = match parent.kind() {
             Declarator => parent.parent().is_some_and(|it| ast::is_keyword(it.part(Role::Type), "var")),
-            Member | Binary | Is | As | Await | IfNotNull | ForEach | Switch | SwitchExpression | Anonymous => parent.operator() != "??",
+            Member | Binary | Is | As | Await | IfNotNull | ForEach | Switch | SwitchExpression | Anonymous => {
+                parent.operator() != "??"
+            }
             _ => false,
         };
-        if has_no_target && self.ty(node) == Ty::Unknown && arms.iter().all(is_seen) && arms.iter().all(|&it| self.sort(it) != Sort::Value || self.ty(it) != Ty::Unknown) {
-            self.error(node, if node.kind() == Conditional { "CS0173" } else { "CS8506" }, "the arms have no type in common");
-        } else if let Some(arm) = arms.iter().find(|&&arm| self.is(&self.ty(arm), Primitive::Void) && self.sort(arm) == Sort::Value) {
+        if has_no_target
+            && self.ty(node) == Ty::Unknown
+            && arms.iter().all(is_seen)
+            && arms.iter().all(|&it| self.sort(it) != Sort::Value || self.ty(it) != Ty::Unknown)
+        {
+            self.error(
+                node,
+                if node.kind() == Conditional { "CS0173" } else { "CS8506" },
+                "the arms have no type in common",
+            );
+        } else if let Some(arm) =
+            arms.iter().find(|&&arm| self.is(&self.ty(arm), Primitive::Void) && self.sort(arm) == Sort::Value)
+        {
             self.error(*arm, if node.kind() == Conditional { "CS0173" } else { "CS0029" }, "{} is void");
         }
     }
@@ -202,7 +273,11 @@ impl<'a> Rules<'a> {
         if matches!(ty, Ty::Pointer(_)) || matches!(source, Some(Ty::Pointer(_))) {
             self.error(node, "CS0244", "as takes no pointers");
         } else if !self.types.is_reference_type(&ty) && !self.types.is_nullable(&ty) {
-            self.error(node, if ty.is_type_parameter() { "CS0413" } else { "CS0077" }, "as needs a type that can be null");
+            self.error(
+                node,
+                if ty.is_type_parameter() { "CS0413" } else { "CS0077" },
+                "as needs a type that can be null",
+            );
         } else if let Some(source) = source.filter(|it| !is_open(it) && !is_open(&ty) || self.is(it, Primitive::Void))
             && self.types.may_be(self.types.underlying(&source), self.types.underlying(&ty)) == Fit::No
             && !(self.types.is_nullable(&ty) && self.types.casts_by_language(&source, &ty) != Fit::No)
@@ -216,7 +291,9 @@ impl<'a> Rules<'a> {
         let Some(ty) = node.child(Role::Type).map(|written| self.resolve(written)) else { return };
         match node.kind() {
             TypeOf if ty == Ty::Dynamic => self.error(node, "CS1962", "typeof does not take dynamic"),
-            SizeOf if self.body.constant(node).is_none() && !ty.is_opaque() && !self.is_in_unsafe(node) => self.error(node, "CS0233", "{} needs an unsafe context"),
+            SizeOf if self.body.constant(node).is_none() && !ty.is_opaque() && !self.is_in_unsafe(node) => {
+                self.error(node, "CS0233", "{} needs an unsafe context")
+            }
             _ => {}
         }
     }
@@ -228,13 +305,18 @@ impl<'a> Rules<'a> {
         }
         let holes = syntax::interpolation_pieces(node).holes;
         for hole in ast::arguments(node).map(|it| it.value) {
-            let is_alignment = holes.iter().any(|span| span.holds(hole.start()) && Span::new(span.start, hole.start()).of(node.source()).trim_end().ends_with(','));
+            let is_alignment = holes.iter().any(|span| {
+                span.holds(hole.start())
+                    && Span::new(span.start, hole.start()).of(node.source()).trim_end().ends_with(',')
+            });
             let ty = self.ty(hole);
             if is_alignment && self.is_not_constant(hole) {
                 self.error(hole, "CS0150", "the alignment {} is no constant");
             } else if self.is(&ty, Primitive::Void) || matches!(ty, Ty::Pointer(_)) {
                 self.error(hole, "CS0029", "{} cannot be formatted");
-            } else if self.sort(hole) == Sort::Lambda || self.types.is_ref_struct(&ty) && self.types.span_of(&ty).is_none() {
+            } else if self.sort(hole) == Sort::Lambda
+                || self.types.is_ref_struct(&ty) && self.types.span_of(&ty).is_none()
+            {
                 self.doubt(hole, "a function or a ref struct in a string");
             }
         }
@@ -257,14 +339,21 @@ impl<'a> Rules<'a> {
 
     /// `int x` stands only after `out`, in a pattern, or where a deconstruction assigns.
     pub(super) fn declaration_expression(&mut self, node: Node<'a>) {
-        let outermost = node.ancestors().take_while(|it| matches!(it.kind(), Argument | Tuple)).filter(|it| it.kind() == Tuple).last().unwrap_or(node);
+        let outermost = node
+            .ancestors()
+            .take_while(|it| matches!(it.kind(), Argument | Tuple))
+            .filter(|it| it.kind() == Tuple)
+            .last()
+            .unwrap_or(node);
         let is_out = node.parent().is_some_and(|it| it.has_token("out"));
         if self.body.is_typed(node) && !is_out && outermost.role() != Role::Left {
             self.error(node, "CS8185", "a declaration cannot stand here");
         }
         let call = node.ancestors().nth(2).filter(|_| is_out && ast::is_keyword(node.part(Role::Type), "var"));
         let mut later = call.into_iter().flat_map(Node::descendants).filter(|it| it.start() > node.span().end);
-        if let Some(name) = later.find(|&it| it.kind() == Identifier && self.body.local(it) == Some(node.last().start())) {
+        if let Some(name) =
+            later.find(|&it| it.kind() == Identifier && self.body.local(it) == Some(node.last().start()))
+        {
             self.error(name, "CS8196", "{} gets its type from this very call");
         }
     }
@@ -286,7 +375,10 @@ impl<'a> Rules<'a> {
                     error.at = source.start();
                 }
             }
-            if clause.kind() == Let && (matches!(self.sort(clause.last()), Sort::Null | Sort::Lambda | Sort::MethodGroup) || self.is(&self.ty(clause.last()), Primitive::Void)) {
+            if clause.kind() == Let
+                && (matches!(self.sort(clause.last()), Sort::Null | Sort::Lambda | Sort::MethodGroup)
+                    || self.is(&self.ty(clause.last()), Primitive::Void))
+            {
                 self.error(clause.last(), "CS1932", "a range variable cannot be {}");
             }
         }

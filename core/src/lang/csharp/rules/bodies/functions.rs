@@ -1,13 +1,18 @@
 //! What functions return, and the async ones and the iterators among them (C# specification 13.10.5, 13.15, 15.14, 15.15).
 
 use crate::decl::{Passing, Primitive};
-use crate::lang::csharp::bind::{can_be_statement};
-use crate::lang::csharp::rules::context::{VariableKind, ancestors_in_function, function_around, is_in_clause, is_iterator, own_nodes};
-use crate::lang::csharp::rules::declarations::{has_body};
-use crate::lang::csharp::rules::{Rules};
+use crate::lang::csharp::bind::can_be_statement;
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::{
+    VariableKind, ancestors_in_function, function_around, is_in_clause, is_iterator, own_nodes,
+};
+use crate::lang::csharp::rules::declarations::has_body;
+use crate::lang::csharp::syntax;
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
-use crate::lang::csharp::{syntax};
-use crate::model::tree::NodeKind::{Accessor, Arrow, Await, Block, Catch, CatchFilter, Finally, Identifier, Lambda, LocalFunction, Lock, ModifiedBlock, Root, Try, Yield};
+use crate::model::tree::NodeKind::{
+    Accessor, Arrow, Await, Block, Catch, CatchFilter, Finally, Identifier, Lambda, LocalFunction, Lock, ModifiedBlock,
+    Root, Try, Yield,
+};
 use crate::model::tree::{Node, Role};
 use crate::model::{Known, Owner, Ty};
 
@@ -18,7 +23,12 @@ impl<'a> Rules<'a> {
             self.error(name, if has_body(node) { "CS0179" } else { "CS8112" }, "{} needs a body unless it is extern");
         }
         if node.kind() == LocalFunction && node.has_token("unsafe") && self.settings.forbids_unsafe {
-            self.error_unless_extended(name, "CS0227", "unsafe code needs AllowUnsafeBlocks in the project", &Ty::Unknown);
+            self.error_unless_extended(
+                name,
+                "CS0227",
+                "unsafe code needs AllowUnsafeBlocks in the project",
+                &Ty::Unknown,
+            );
         }
         if node.kind() == Lambda {
             self.lambda(node);
@@ -39,7 +49,12 @@ impl<'a> Rules<'a> {
 
     fn lambda(&mut self, node: Node<'a>) {
         let ty = self.ty(node);
-        if self.model.is_known(&ty, Known::Expression) || self.body.conversion(node).is_some_and(|it| self.model.is_known(&it.to, Known::LambdaExpression) || self.model.is_known(&it.to, Known::UntypedExpression)) {
+        if self.model.is_known(&ty, Known::Expression)
+            || self.body.conversion(node).is_some_and(|it| {
+                self.model.is_known(&it.to, Known::LambdaExpression)
+                    || self.model.is_known(&it.to, Known::UntypedExpression)
+            })
+        {
             self.expression_tree(node);
         }
         let Some(delegate) = self.types.delegate_of(&ty) else { return };
@@ -55,7 +70,11 @@ impl<'a> Rules<'a> {
         let (passing, ty) = self.returns(node);
         if passing != Passing::Value {
             self.error(name, "CS1073", "an async function cannot return by reference");
-        } else if !self.is(&ty, Primitive::Void) && !self.types.is_task_like(&ty) && self.types.is_known_well(&ty) && node.kind() != Lambda {
+        } else if !self.is(&ty, Primitive::Void)
+            && !self.types.is_task_like(&ty)
+            && self.types.is_known_well(&ty)
+            && node.kind() != Lambda
+        {
             let id = if self.model.last_name(&ty).starts_with("IAsyncEnumera") { "CS8420" } else { "CS1983" };
             self.error_about(name, id, "{} is async, so it must return void or a task, and not {type}", &ty);
         } else if self.types.is_task_like(&ty) && self.types.is_from_source(&ty) {
@@ -74,20 +93,27 @@ impl<'a> Rules<'a> {
                 _ if self.is_stack_only(&ty) && !(self.is_restricted(&ty) && is_iterator(function)) => ids[2],
                 _ => continue,
             };
-            self.error(parameter.part(Role::Name), id, "{} is a reference or a pointer, which cannot outlast an await or a yield");
+            self.error(
+                parameter.part(Role::Name),
+                id,
+                "{} is a reference or a pointer, which cannot outlast an await or a yield",
+            );
         }
     }
 
     fn iterator(&mut self, node: Node<'a>, name: Node) {
         let (passing, ty) = self.returns(node);
-        let entry = ty.id().map(|id| self.model.index.ty(id)).filter(|it| it.namespace.starts_with("System.Collections"));
+        let entry =
+            ty.id().map(|id| self.model.index.ty(id)).filter(|it| it.namespace.starts_with("System.Collections"));
         let (id, message) = match (entry.map_or("", |it| it.name.as_str()), node.has_token("async")) {
             _ if passing != Passing::Value => ("CS8154", "{} returns by reference, so it cannot yield"),
             ("IEnumerable" | "IEnumerator", false) | ("IAsyncEnumerable" | "IAsyncEnumerator", true) => {
                 let with_parameters = if node.kind() == Accessor { function_around(node) } else { node };
                 return self.suspended_parameters(with_parameters, ["CS1623", "CS1637", "CS4007"]);
             }
-            ("IAsyncEnumerable" | "IAsyncEnumerator", false) => ("CS8403", "{} yields asynchronously, so it must be async"),
+            ("IAsyncEnumerable" | "IAsyncEnumerator", false) => {
+                ("CS8403", "{} yields asynchronously, so it must be async")
+            }
             _ if ty.is_opaque() => return,
             ("IEnumerable" | "IEnumerator", true) => ("CS1983", "{} is async, so it must return an IAsyncEnumerable"),
             _ => ("CS1624", "{} yields, so it must return an IEnumerable or an IEnumerator"),
@@ -104,12 +130,18 @@ impl<'a> Rules<'a> {
         }
         let is_void = self.is(&result, Primitive::Void);
         match value {
-            _ if function.kind() != Lambda && is_iterator(function) => self.error(node, "CS1622", "an iterator ends with yield break, and gives values with yield return"),
+            _ if function.kind() != Lambda && is_iterator(function) => {
+                self.error(node, "CS1622", "an iterator ends with yield break, and gives values with yield return")
+            }
             Some(_) if is_void && function.kind() == Lambda => {}
-            Some(_) if is_void && !self.is(&self.returns(function).1, Primitive::Void) => self.error(node, "CS1997", "this async function gives a plain task, so it returns no value"),
+            Some(_) if is_void && !self.is(&self.returns(function).1, Primitive::Void) => {
+                self.error(node, "CS1997", "this async function gives a plain task, so it returns no value")
+            }
             Some(_) if is_void => self.error(node, "CS0127", "this function returns no value"),
             Some(value) => self.returned(function, node, value),
-            None if !is_void && !result.is_opaque() => self.error(node, "CS0126", &format!("this must return a value of type {}", self.model.show(&result))),
+            None if !is_void && !result.is_opaque() => {
+                self.error(node, "CS0126", &format!("this must return a value of type {}", self.model.show(&result)))
+            }
             None => {}
         }
     }
@@ -124,8 +156,12 @@ impl<'a> Rules<'a> {
             match outer.kind() {
                 Finally => return self.error(node, "CS1625", "a finally cannot yield"),
                 Catch if gives_value => return self.error(node, "CS1631", "a catch cannot yield a value"),
-                Try if gives_value && inner.kind() == Block && outer.child_of_kind(Catch).is_some() => return self.error(node, "CS1626", "a try with a catch cannot yield a value"),
-                ModifiedBlock if gives_value && outer.has_token("unsafe") => return self.error(node, "CS9238", "an unsafe block cannot yield a value"),
+                Try if gives_value && inner.kind() == Block && outer.child_of_kind(Catch).is_some() => {
+                    return self.error(node, "CS1626", "a try with a catch cannot yield a value");
+                }
+                ModifiedBlock if gives_value && outer.has_token("unsafe") => {
+                    return self.error(node, "CS9238", "an unsafe block cannot yield a value");
+                }
                 _ => inner = outer,
             }
         }
@@ -138,11 +174,19 @@ impl<'a> Rules<'a> {
         let is_in_body = is_in(Block) || is_in(Arrow) || matches!(function.kind(), Lambda | Root);
         let (id, message) = match () {
             () if is_in_clause(node) => ("CS1995", "in a query, only the first from and a join's source can await"),
-            () if !self.is_async(function) && function.kind() == Lambda => ("CS4034", "this lambda is not async, so it cannot await"),
-            () if !is_in_body || self.body.owner != Owner::Statements && function.kind() == Root => ("CS1992", "only the body of an async function can await"),
-            () if !self.is_async(function) && self.is(&self.returns(function).1, Primitive::Void) => ("CS4033", "this method is not async, so it cannot await"),
+            () if !self.is_async(function) && function.kind() == Lambda => {
+                ("CS4034", "this lambda is not async, so it cannot await")
+            }
+            () if !is_in_body || self.body.owner != Owner::Statements && function.kind() == Root => {
+                ("CS1992", "only the body of an async function can await")
+            }
+            () if !self.is_async(function) && self.is(&self.returns(function).1, Primitive::Void) => {
+                ("CS4033", "this method is not async, so it cannot await")
+            }
             () if !self.is_async(function) => ("CS4032", "this method is not async, so it cannot await"),
-            () if ancestors_in_function(node).any(|it| it.kind() == Lock && it.last().span().holds(node.start())) => ("CS1996", "the body of a lock cannot await"),
+            () if ancestors_in_function(node).any(|it| it.kind() == Lock && it.last().span().holds(node.start())) => {
+                ("CS1996", "the body of a lock cannot await")
+            }
             () if is_in(CatchFilter) => ("CS7094", "the filter of a catch cannot await"),
             () if self.is_in_unsafe(node) => ("CS4004", "unsafe code cannot await"),
             () => return,
@@ -159,10 +203,23 @@ impl<'a> Rules<'a> {
         }
         let is_reference = matches!(self.variable_kind(name), Some(VariableKind::Reference(_)));
         if self.language_version < 13 && (is_async || is_reference) {
-            return self.error_unless_extended(name, "CS9202", "before C# 13, an async function or an iterator cannot have {}", &Ty::Unknown);
+            return self.error_unless_extended(
+                name,
+                "CS9202",
+                "before C# 13, an async function or an iterator cannot have {}",
+                &Ty::Unknown,
+            );
         }
-        let Some(pause) = own_nodes(function).find(|it| matches!(it.kind(), Await | Yield) && it.start() > name.start() && !name.parent().is_some_and(|own| own.span().holds(it.start()))) else { return };
-        if own_nodes(function).any(|it| it.kind() == Identifier && it.start() > pause.span().end && self.body.local(it) == Some(name.start())) {
+        let Some(pause) = own_nodes(function).find(|it| {
+            matches!(it.kind(), Await | Yield)
+                && it.start() > name.start()
+                && !name.parent().is_some_and(|own| own.span().holds(it.start()))
+        }) else {
+            return;
+        };
+        if own_nodes(function).any(|it| {
+            it.kind() == Identifier && it.start() > pause.span().end && self.body.local(it) == Some(name.start())
+        }) {
             self.doubt(name, "a reference that is used after an await or a yield");
         }
     }

@@ -1,10 +1,13 @@
 //! `break`, `continue`, `goto` and labels (C# specification 13.5, 13.10).
 
-use crate::lang::csharp::rules::context::{ancestors_in_function};
-use crate::lang::csharp::rules::{Rules};
-use crate::model::tree::NodeKind::{Block, Break, ConstantPattern, Do, Finally, For, ForEach, Goto, Labeled, LocalDeclaration, Root, Switch, SwitchBody, While};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::ancestors_in_function;
+use crate::model::Constant;
+use crate::model::tree::NodeKind::{
+    Block, Break, ConstantPattern, Do, Finally, For, ForEach, Goto, Labeled, LocalDeclaration, Root, Switch,
+    SwitchBody, While,
+};
 use crate::model::tree::{Node, Role};
-use crate::model::{Constant};
 
 /// Those among the statements of a block, or of all sections of a switch.
 pub fn labels_in(scope: Node<'_>) -> Vec<Node<'_>> {
@@ -35,7 +38,9 @@ impl<'a> Rules<'a> {
             return match node.kind() {
                 Goto if is_to_case => self.error(node, "CS0153", "this goto is in no switch"),
                 Goto => self.error(node.first(), "CS0159", "there is no label {} in scope"),
-                _ if node.ancestors().any(|it| is_target(&it)) => self.error(node, "CS1632", "control cannot leave a function"),
+                _ if node.ancestors().any(|it| is_target(&it)) => {
+                    self.error(node, "CS1632", "control cannot leave a function")
+                }
                 _ => self.error(node, "CS0139", "there is no loop around this"),
             };
         };
@@ -44,7 +49,9 @@ impl<'a> Rules<'a> {
         }
         if is_to_case {
             self.goto_case(node, target);
-        } else if node.kind() == Goto && target.children().any(|it| it.kind() == LocalDeclaration && it.has_token("using")) {
+        } else if node.kind() == Goto
+            && target.children().any(|it| it.kind() == LocalDeclaration && it.has_token("using"))
+        {
             self.doubt(node, "a goto beside a using declaration");
         }
     }
@@ -61,7 +68,11 @@ impl<'a> Rules<'a> {
         let may_be_it = |section: Node| {
             let label = section.first();
             let value = self.body.constant(if label.kind() == ConstantPattern { label.first() } else { label });
-            section.has_token("case") && (value == wanted || value == Some(&Constant::Unknown) || !self.is_understood(label) || matches!((value, wanted), (Some(Constant::Real(_)), _) | (_, Some(Constant::Real(_)))))
+            section.has_token("case")
+                && (value == wanted
+                    || value == Some(&Constant::Unknown)
+                    || !self.is_understood(label)
+                    || matches!((value, wanted), (Some(Constant::Real(_)), _) | (_, Some(Constant::Real(_)))))
         };
         if self.is_not_constant(node.first()) {
             self.error(node, "CS0150", "goto case needs a constant");
@@ -75,7 +86,9 @@ impl<'a> Rules<'a> {
         let is_namesake = |other: &Node| other.name() == name.name() && *other != name;
         for (depth, scope) in ancestors_in_function(node).filter(is_scope).enumerate() {
             match labels_in(scope).into_iter().find(is_namesake) {
-                Some(other) if depth == 0 && other.start() < name.start() => return self.error(name, "CS0140", "the label {} is declared twice"),
+                Some(other) if depth == 0 && other.start() < name.start() => {
+                    return self.error(name, "CS0140", "the label {} is declared twice");
+                }
                 Some(_) if depth > 0 => return self.error(name, "CS0158", "the label {} hides one around it"),
                 _ => {}
             }

@@ -20,10 +20,17 @@ mod statements;
 
 pub use self::constants::holds;
 
-use crate::model::tree::NodeKind::{Accessor, Anonymous, Argument, As, Assignment, Attribute, Await, Base, Binary, Break, Call, Cast, Collection, Conditional, ConstraintClause, Continue, Declaration, Default, Element, Fixed, ForEach, GenericName, Goto, Identifier, IfNotNull, Initializer, Interpolated, Is, Labeled, Lambda, LocalFunction, Lock, Member, MemberDeclaration, ModifiedBlock, New, NewArray, ParameterList, Postfix, Prefix, Query, Ref, Return, SizeOf, StackAlloc, Switch, SwitchExpression, This, Throw, Try, Tuple, TypeOf, TypeParameterList, Using, Variables, With, Yield};
-use crate::model::tree::{Node};
-use crate::model::{Ty};
-use super::{Rules};
+use super::Rules;
+use crate::model::Ty;
+use crate::model::tree::Node;
+use crate::model::tree::NodeKind::{
+    Accessor, Anonymous, Argument, As, Assignment, Attribute, Await, Base, Binary, Break, Call, Cast, Collection,
+    Conditional, ConstraintClause, Continue, Declaration, Default, Element, Fixed, ForEach, GenericName, Goto,
+    Identifier, IfNotNull, Initializer, Interpolated, Is, Labeled, Lambda, LocalFunction, Lock, Member,
+    MemberDeclaration, ModifiedBlock, New, NewArray, ParameterList, Postfix, Prefix, Query, Ref, Return, SizeOf,
+    StackAlloc, Switch, SwitchExpression, This, Throw, Try, Tuple, TypeOf, TypeParameterList, Using, Variables, With,
+    Yield,
+};
 
 impl<'a> Rules<'a> {
     pub(super) fn in_body(&mut self, node: Node<'a>) {
@@ -68,7 +75,12 @@ impl<'a> Rules<'a> {
             Fixed => self.fixed(node),
             Try => self.try_statement(node),
             ModifiedBlock if node.has_token("unsafe") && self.settings.forbids_unsafe => {
-                self.error_unless_extended(node, "CS0227", "unsafe code needs AllowUnsafeBlocks in the project", &Ty::Unknown);
+                self.error_unless_extended(
+                    node,
+                    "CS0227",
+                    "unsafe code needs AllowUnsafeBlocks in the project",
+                    &Ty::Unknown,
+                );
             }
             Break | Continue | Goto => self.jump(node),
             Labeled => self.label(node),

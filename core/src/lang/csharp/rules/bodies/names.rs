@@ -1,14 +1,19 @@
 //! What a name may be used as where it stands (C# specification 12.8.4, 12.8.7, 12.8.14, 12.8.15).
 
 use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
-use crate::lang::csharp::bind::{is_value};
-use crate::lang::csharp::rules::context::{Sort, VariableKind, function_around, is_in_clause, is_initialized_member, last_name, parent_kind};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, GenericName, Lambda, LocalFunction, Member, MemberBinding, MemberDeclaration, This, Tuple};
+use crate::lang::csharp::bind::is_value;
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::{
+    Sort, VariableKind, function_around, is_in_clause, is_initialized_member, last_name, parent_kind,
+};
+use crate::lang::csharp::syntax::ast;
+use crate::model;
+use crate::model::tree::NodeKind::{
+    AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, GenericName, Lambda, LocalFunction,
+    Member, MemberBinding, MemberDeclaration, This, Tuple,
+};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{MemberId, Owner, Symbol, Target, Ty, UseKind};
-use crate::{model};
 
 /// Why there is no `this`.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +24,9 @@ enum Without {
     /// In a constructor's initializer, an attribute or a default value.
     Header,
     /// In a local function or a lambda that is `static`.
-    StaticFunction { is_lambda: bool },
+    StaticFunction {
+        is_lambda: bool,
+    },
 }
 
 impl<'a> Rules<'a> {
@@ -36,8 +43,12 @@ impl<'a> Rules<'a> {
         for outer in node.ancestors() {
             match outer.kind() {
                 ConstructorInitializer | Attribute | NodeKind::Parameter => return Some(Without::Header),
-                Lambda | LocalFunction if outer.has_token("static") => static_function = Some(Without::StaticFunction { is_lambda: outer.kind() == Lambda }),
-                MemberDeclaration if !matches!(inner.kind(), Block | Arrow | AccessorList) => return Some(Without::Initializer),
+                Lambda | LocalFunction if outer.has_token("static") => {
+                    static_function = Some(Without::StaticFunction { is_lambda: outer.kind() == Lambda })
+                }
+                MemberDeclaration if !matches!(inner.kind(), Block | Arrow | AccessorList) => {
+                    return Some(Without::Initializer);
+                }
                 _ => {}
             }
             inner = outer;
@@ -49,12 +60,22 @@ impl<'a> Rules<'a> {
         if parent_kind(name) == GenericName {
             return;
         }
-        if ast::is_keyword(name, "_") && self.body.uses_of(name).next().is_none() && name.role() != Role::Name && name.parent().is_some_and(|it| it.kind() == Argument && !it.has_token("out") && parent_kind(it) != Tuple) {
+        if ast::is_keyword(name, "_")
+            && self.body.uses_of(name).next().is_none()
+            && name.role() != Role::Name
+            && name.parent().is_some_and(|it| it.kind() == Argument && !it.has_token("out") && parent_kind(it) != Tuple)
+        {
             return self.error(name, "CS0103", "a discard has no value");
         }
         let is_qualified = name.role() == Role::Name && matches!(parent_kind(name), Member | MemberBinding);
         let whole = if is_qualified { name.parent().unwrap_or(name) } else { name };
-        let Some(found) = self.body.uses_of(name).find(|it| it.is_proved && !matches!(it.kind, UseKind::Declaration | UseKind::Type | UseKind::New)) else { return };
+        let Some(found) = self
+            .body
+            .uses_of(name)
+            .find(|it| it.is_proved && !matches!(it.kind, UseKind::Declaration | UseKind::Type | UseKind::New))
+        else {
+            return;
+        };
         if self.is_in_nameof(whole) {
             return;
         }
@@ -67,7 +88,11 @@ impl<'a> Rules<'a> {
                 self.read(whole, id);
                 self.method_group(whole, id);
             }
-            Target::Parameter(constructor, _) if self.model.role(constructor) == Some(model::Role::PrimaryConstructor) && parent_kind(name) != Argument || name.role() != Role::Name && matches!(found.target, Target::Parameter(..)) => {
+            Target::Parameter(constructor, _)
+                if self.model.role(constructor) == Some(model::Role::PrimaryConstructor)
+                    && parent_kind(name) != Argument
+                    || name.role() != Role::Name && matches!(found.target, Target::Parameter(..)) =>
+            {
                 if self.without_this(name) == Some(Without::Static) {
                     self.error(name, "CS9105", "the parameter {} of the primary constructor cannot be used here");
                 }
@@ -81,17 +106,31 @@ impl<'a> Rules<'a> {
 
     fn implied_this(&mut self, name: Node, id: MemberId) {
         let model = self.model;
-        if model.is_static(id) || model.member_kind(id) == MemberKind::Constructor || model.member_decl(id).extension.is_some() {
+        if model.is_static(id)
+            || model.member_kind(id) == MemberKind::Constructor
+            || model.member_decl(id).extension.is_some()
+        {
             return;
         }
         let own = self.own_type();
-        let is_own = own.id().is_some_and(|ty| ty == id.owner || model.derives_from(ty, id.owner) || model.ancestry(ty).is_incomplete);
+        let is_own = own
+            .id()
+            .is_some_and(|ty| ty == id.owner || model.derives_from(ty, id.owner) || model.ancestry(ty).is_incomplete);
         match self.without_this(name) {
             _ if !is_own => self.error_about(name, "CS0120", "{} needs an instance", &own),
             None => self.this_of_struct(name),
-            Some(Without::Initializer) => self.error(name, "CS0236", "an initializer cannot use {}, which needs an instance"),
-            Some(Without::StaticFunction { is_lambda }) => self.error(name, if is_lambda { "CS8821" } else { "CS8422" }, "a static function cannot use {}, which needs this"),
-            Some(Without::Static) if self.own_decl().is_some_and(|it| matches!(it.kind, MemberKind::Field)) && self.own_decl().is_some_and(|it| !it.is(Modifiers::CONST)) => {
+            Some(Without::Initializer) => {
+                self.error(name, "CS0236", "an initializer cannot use {}, which needs an instance")
+            }
+            Some(Without::StaticFunction { is_lambda }) => self.error(
+                name,
+                if is_lambda { "CS8821" } else { "CS8422" },
+                "a static function cannot use {}, which needs this",
+            ),
+            Some(Without::Static)
+                if self.own_decl().is_some_and(|it| matches!(it.kind, MemberKind::Field))
+                    && self.own_decl().is_some_and(|it| !it.is(Modifiers::CONST)) =>
+            {
                 self.error(name, "CS0236", "an initializer cannot use {}, which needs an instance");
             }
             Some(_) => self.error(name, "CS0120", "{} needs an instance"),
@@ -99,7 +138,9 @@ impl<'a> Rules<'a> {
     }
 
     fn this_of_struct(&mut self, node: Node) {
-        if self.types.is_value_type(&self.own_type()) && (matches!(function_around(node).kind(), Lambda | LocalFunction) || is_in_clause(node)) {
+        if self.types.is_value_type(&self.own_type())
+            && (matches!(function_around(node).kind(), Lambda | LocalFunction) || is_in_clause(node))
+        {
             self.error(node, "CS1673", "a lambda or a local function in a struct cannot use {}: copy this to a local");
         }
     }
@@ -112,8 +153,12 @@ impl<'a> Rules<'a> {
         match self.without_this(node) {
             _ if !is_this && node.role() != Role::Subject => self.error(node, "CS0175", "base needs a member after it"),
             None => self.this_of_struct(node),
-            Some(Without::Static) => self.error(node, if is_this { "CS0026" } else { "CS1511" }, "there is no {} in static code"),
-            Some(Without::StaticFunction { is_lambda }) => self.error(node, if is_lambda { "CS8821" } else { "CS8422" }, "a static function cannot use {}"),
+            Some(Without::Static) => {
+                self.error(node, if is_this { "CS0026" } else { "CS1511" }, "there is no {} in static code")
+            }
+            Some(Without::StaticFunction { is_lambda }) => {
+                self.error(node, if is_lambda { "CS8821" } else { "CS8422" }, "a static function cannot use {}")
+            }
             Some(_) => self.error(node, if is_this { "CS0027" } else { "CS1512" }, "there is no {} here"),
         }
         if is_this {
@@ -122,7 +167,9 @@ impl<'a> Rules<'a> {
         let access = node.parent().unwrap_or(node);
         if self.types.kind_of(&self.own_type()) == Some(TypeKind::Interface) {
             self.error(node, "CS0174", "an interface has no base");
-        } else if self.body.member(access).is_some_and(|id| self.model.member_decl(id).is(Modifiers::ABSTRACT)) && !self.is_in_nameof(access) {
+        } else if self.body.member(access).is_some_and(|id| self.model.member_decl(id).is(Modifiers::ABSTRACT))
+            && !self.is_in_nameof(access)
+        {
             self.error_about(access, "CS0205", "{} is abstract", &self.own_type());
         }
     }
@@ -131,21 +178,39 @@ impl<'a> Rules<'a> {
     fn captured(&mut self, name: Node) {
         let Some(declaration) = self.declaration_of(name) else { return };
         let kind = self.variable_kind(name);
-        let mut crossed = name.ancestors().filter(|it| matches!(it.kind(), Lambda | LocalFunction) && !it.span().holds(declaration.start())).peekable();
-        let is_captured = crossed.peek().is_some() || is_in_clause(name) && !is_in_clause(declaration) && kind != Some(VariableKind::Range);
-        if !is_captured || matches!(kind, Some(VariableKind::Constant | VariableKind::Function | VariableKind::TypeParameter)) {
+        let mut crossed = name
+            .ancestors()
+            .filter(|it| matches!(it.kind(), Lambda | LocalFunction) && !it.span().holds(declaration.start()))
+            .peekable();
+        let is_captured = crossed.peek().is_some()
+            || is_in_clause(name) && !is_in_clause(declaration) && kind != Some(VariableKind::Range);
+        if !is_captured
+            || matches!(kind, Some(VariableKind::Constant | VariableKind::Function | VariableKind::TypeParameter))
+        {
             return;
         }
         if let Some(function) = crossed.find(|it| it.has_token("static")) {
-            return self.error(name, if function.kind() == Lambda { "CS8820" } else { "CS8421" }, "a static function cannot use {}");
+            return self.error(
+                name,
+                if function.kind() == Lambda { "CS8820" } else { "CS8421" },
+                "a static function cannot use {}",
+            );
         }
         let is_stack_only = self.is_stack_only(&self.ty(name));
         match kind {
-            Some(VariableKind::Parameter(Passing::Value)) if is_stack_only => self.error(name, "CS9108", "{} is a ref struct, so it cannot be captured"),
-            Some(VariableKind::Parameter(passing)) if passing != Passing::Value => self.error(name, "CS1628", "{} is passed by reference, so it cannot be captured"),
-            Some(VariableKind::Reference(_)) => self.error(name, "CS8175", "{} is a reference, so it cannot be captured"),
+            Some(VariableKind::Parameter(Passing::Value)) if is_stack_only => {
+                self.error(name, "CS9108", "{} is a ref struct, so it cannot be captured")
+            }
+            Some(VariableKind::Parameter(passing)) if passing != Passing::Value => {
+                self.error(name, "CS1628", "{} is passed by reference, so it cannot be captured")
+            }
+            Some(VariableKind::Reference(_)) => {
+                self.error(name, "CS8175", "{} is a reference, so it cannot be captured")
+            }
             _ if is_stack_only => self.error(name, "CS8175", "{} is a ref struct, so it cannot be captured"),
-            _ if declaration.ancestors().nth(2).is_some_and(|it| it.kind() == Fixed) => self.error(name, "CS1764", "{} is fixed, so it cannot be captured"),
+            _ if declaration.ancestors().nth(2).is_some_and(|it| it.kind() == Fixed) => {
+                self.error(name, "CS1764", "{} is fixed, so it cannot be captured")
+            }
             _ => {}
         }
     }
@@ -153,29 +218,56 @@ impl<'a> Rules<'a> {
     pub(super) fn member_access(&mut self, node: Node<'a>) {
         let subject = node.part(Role::Subject);
         match self.sort(subject) {
-            Sort::MethodGroup => return self.error(subject, "CS0119", "{} is a method, and has no members: is a call meant?"),
-            Sort::Null | Sort::Lambda => return self.error(node, "CS0023", "{} starts from something that has no members"),
+            Sort::MethodGroup => {
+                return self.error(subject, "CS0119", "{} is a method, and has no members: is a call meant?");
+            }
+            Sort::Null | Sort::Lambda => {
+                return self.error(node, "CS0023", "{} starts from something that has no members");
+            }
             Sort::Default => return self.error(subject, "CS8716", "default has no type here"),
             Sort::TargetTypedNew => return self.error(subject, "CS8754", "{} has no type here"),
-            Sort::Value if self.is(&self.ty(subject), Primitive::Void) => return self.error(last_name(node), "CS0023", "void has no member {}"),
-            Sort::Value if self.sort(node) == Sort::Type && self.body.is_typed(subject) && self.known_type(subject).is_some() => {
+            Sort::Value if self.is(&self.ty(subject), Primitive::Void) => {
+                return self.error(last_name(node), "CS0023", "void has no member {}");
+            }
+            Sort::Value
+                if self.sort(node) == Sort::Type
+                    && self.body.is_typed(subject)
+                    && self.known_type(subject).is_some() =>
+            {
                 return self.error(last_name(node), "CS0572", "{} is a type: name it through its own type");
             }
             _ if node.has_token("->") => self.indirection(node, subject),
             _ => {}
         }
-        let Some(id) = self.body.member(node).filter(|&id| self.model.member_decl(id).extension.is_none() && self.model.member_kind(id) != MemberKind::Constructor) else { return };
+        let Some(id) = self.body.member(node).filter(|&id| {
+            self.model.member_decl(id).extension.is_none() && self.model.member_kind(id) != MemberKind::Constructor
+        }) else {
+            return;
+        };
         self.rival_member(node, id);
         let is_static = self.model.is_static(id);
         match self.sort(subject) {
-            Sort::Type if self.ty(subject).is_type_parameter() && !self.model.member_decl(id).is(Modifiers::ABSTRACT | Modifiers::VIRTUAL) && !self.is_in_nameof(node) => {
+            Sort::Type
+                if self.ty(subject).is_type_parameter()
+                    && !self.model.member_decl(id).is(Modifiers::ABSTRACT | Modifiers::VIRTUAL)
+                    && !self.is_in_nameof(node) =>
+            {
                 self.error(subject, "CS0704", "{} is a type parameter, so its members cannot be named through it");
             }
-            Sort::Type if !is_static && !self.is_in_nameof(node) && !is_initialized_member(node) => self.error(node, "CS0120", "{} needs an instance"),
-            Sort::Type if is_static && self.model.member_decl(id).is(Modifiers::ABSTRACT) && !self.ty(subject).is_type_parameter() && !self.is_in_nameof(node) => {
+            Sort::Type if !is_static && !self.is_in_nameof(node) && !is_initialized_member(node) => {
+                self.error(node, "CS0120", "{} needs an instance")
+            }
+            Sort::Type
+                if is_static
+                    && self.model.member_decl(id).is(Modifiers::ABSTRACT)
+                    && !self.ty(subject).is_type_parameter()
+                    && !self.is_in_nameof(node) =>
+            {
                 self.error(node, "CS8926", "{} is abstract, so it is reached only through a type parameter");
             }
-            Sort::Value if is_static && is_value(self.model.member_kind(id)) && !self.is_in_nameof(node) => self.error(node, "CS0176", "{} is static: name it through its type"),
+            Sort::Value if is_static && is_value(self.model.member_kind(id)) && !self.is_in_nameof(node) => {
+                self.error(node, "CS0176", "{} is static: name it through its type")
+            }
             _ => {}
         }
     }
@@ -184,19 +276,45 @@ impl<'a> Rules<'a> {
     fn method_group(&mut self, node: Node, id: MemberId) {
         let model = self.model;
         let decl = model.member_decl(id);
-        if decl.kind != MemberKind::Method || node.role() == Role::Callee || self.types.delegate_of(&self.ty(node)).is_none() {
+        if decl.kind != MemberKind::Method
+            || node.role() == Role::Callee
+            || self.types.delegate_of(&self.ty(node)).is_none()
+        {
             return;
         }
         let receiver = if node.kind() == Member { self.known_type(node.part(Role::Subject)) } else { None };
         let is_extension = decl.parameters.first().is_some_and(|it| it.is_this);
-        let passing = self.types.delegate_of(&self.ty(node)).and_then(|it| it.member).map(|it| model.member_decl(it).passing);
+        let passing =
+            self.types.delegate_of(&self.ty(node)).and_then(|it| it.member).map(|it| model.member_decl(it).passing);
         let (error, message) = match receiver {
-            Some(_) if is_extension && model.signature(id).parameters.first().is_some_and(|(_, ty)| self.types.is_value_type(ty) || ty.is_type_parameter() && !self.types.is_reference_type(&self.ty(node.part(Role::Subject)))) => ("CS1113", "{} extends a value type, so it cannot be a delegate"),
-            Some(ty) if self.types.is_nullable(&ty) && ty.id() == Some(id.owner) && !decl.is(Modifiers::OVERRIDE) => ("CS1728", "{} is a member of Nullable, so it cannot be a delegate"),
-            Some(ty) if self.types.is_ref_struct(&ty) => ("CS0123", "{} is a member of a ref struct, so it cannot be a delegate"),
+            Some(_)
+                if is_extension
+                    && model.signature(id).parameters.first().is_some_and(|(_, ty)| {
+                        self.types.is_value_type(ty)
+                            || ty.is_type_parameter()
+                                && !self.types.is_reference_type(&self.ty(node.part(Role::Subject)))
+                    }) =>
+            {
+                ("CS1113", "{} extends a value type, so it cannot be a delegate")
+            }
+            Some(ty) if self.types.is_nullable(&ty) && ty.id() == Some(id.owner) && !decl.is(Modifiers::OVERRIDE) => {
+                ("CS1728", "{} is a member of Nullable, so it cannot be a delegate")
+            }
+            Some(ty) if self.types.is_ref_struct(&ty) => {
+                ("CS0123", "{} is a member of a ref struct, so it cannot be a delegate")
+            }
             _ if decl.attribute("Conditional").is_some() => ("CS1618", "{} is conditional, so it cannot be a delegate"),
-            _ if decl.is(Modifiers::PARTIAL) && !decl.is(Modifiers::ACCESS) && !self.halves(id).iter().any(|&it| self.is_implementation(it)) => ("CS0762", "{} has no body, so it cannot be a delegate"),
-            _ if passing.is_some_and(|it| it != decl.passing && (it, decl.passing) != (Passing::RefReadonly, Passing::Ref)) => ("CS8189", "{} does not return by reference as the delegate does"),
+            _ if decl.is(Modifiers::PARTIAL)
+                && !decl.is(Modifiers::ACCESS)
+                && !self.halves(id).iter().any(|&it| self.is_implementation(it)) =>
+            {
+                ("CS0762", "{} has no body, so it cannot be a delegate")
+            }
+            _ if passing
+                .is_some_and(|it| it != decl.passing && (it, decl.passing) != (Passing::RefReadonly, Passing::Ref)) =>
+            {
+                ("CS8189", "{} does not return by reference as the delegate does")
+            }
             _ => return,
         };
         self.error_about(node, error, message, &model.self_type(id.owner));
@@ -205,13 +323,24 @@ impl<'a> Rules<'a> {
     /// Two interfaces may each have a member of that name, and neither hides the other.
     fn rival_member(&mut self, node: Node, id: MemberId) {
         let model = self.model;
-        if model.index.ty(id.owner).kind != TypeKind::Interface || !is_value(model.member_kind(id)) || model.is_static(id) {
+        if model.index.ty(id.owner).kind != TypeKind::Interface
+            || !is_value(model.member_kind(id))
+            || model.is_static(id)
+        {
             return;
         }
         let receiver = self.ty(node.part(Role::Subject));
-        let own = self.types.foundations(&receiver).into_iter().filter_map(|it| it.id()).filter(|&it| model.index.ty(it).kind == TypeKind::Interface);
-        let interfaces = own.flat_map(|it| std::iter::once(it).chain(self.types.ancestry(it).interfaces.iter().filter_map(Ty::id)));
-        let mut namesakes = interfaces.filter(|&it| it != id.owner && !model.derives_from(id.owner, it)).flat_map(|it| self.types.members_named(it, model.member_name(id)));
+        let own = self
+            .types
+            .foundations(&receiver)
+            .into_iter()
+            .filter_map(|it| it.id())
+            .filter(|&it| model.index.ty(it).kind == TypeKind::Interface);
+        let interfaces =
+            own.flat_map(|it| std::iter::once(it).chain(self.types.ancestry(it).interfaces.iter().filter_map(Ty::id)));
+        let mut namesakes = interfaces
+            .filter(|&it| it != id.owner && !model.derives_from(id.owner, it))
+            .flat_map(|it| self.types.members_named(it, model.member_name(id)));
         if namesakes.any(|it| is_value(model.member_kind(it)) && model.member_decl(it).explicit_interface.is_none()) {
             self.error_about(last_name(node), "CS0229", "{} is ambiguous between two interfaces of {type}", &receiver);
         }

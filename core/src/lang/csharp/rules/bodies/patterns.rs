@@ -1,13 +1,16 @@
 //! Patterns that cannot apply to their input (C# specification 11), and switches. Whether a case can still match after
 //! those before it is in `decisions.rs`.
 
-use crate::decl::{Primitive};
+use crate::decl::Primitive;
 use crate::lang::csharp::bind::{Fit, Form, Value};
-use crate::lang::csharp::rules::context::{Sort};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::ast::{Pattern};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{AndPattern, ConstantPattern, Is, NotPattern, NullableType, ParenthesizedPattern, RelationalPattern, SlicePattern, Switch, SwitchArm, When};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::Sort;
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::ast::Pattern;
+use crate::model::tree::NodeKind::{
+    AndPattern, ConstantPattern, Is, NotPattern, NullableType, ParenthesizedPattern, RelationalPattern, SlicePattern,
+    Switch, SwitchArm, When,
+};
 use crate::model::tree::{Node, Role};
 use crate::model::{Constant, Diagnostic, Ty};
 
@@ -22,16 +25,27 @@ impl<'a> Rules<'a> {
             Sort::Lambda | Sort::MethodGroup => return self.error(node, "CS0837", "is takes no lambda and no method"),
             Sort::Null if !is_type_test => return self.error(operand, "CS8117", "null cannot be matched"),
             Sort::Default => return self.error(operand, "CS8716", "default has no type here"),
-            _ if is_type_test && (matches!(self.ty(operand), Ty::Pointer(_)) || matches!(self.ty(bare), Ty::Pointer(_))) => return self.error(node, "CS0244", "is takes no pointers"),
-            _ if !is_type_test && bare.text() == "_" && self.body.constant(bare).is_none() => return self.error(bare, "CS0246", "is takes no discard alone"),
+            _ if is_type_test
+                && (matches!(self.ty(operand), Ty::Pointer(_)) || matches!(self.ty(bare), Ty::Pointer(_))) =>
+            {
+                return self.error(node, "CS0244", "is takes no pointers");
+            }
+            _ if !is_type_test && bare.text() == "_" && self.body.constant(bare).is_none() => {
+                return self.error(bare, "CS0246", "is takes no discard alone");
+            }
             _ if is_type_test => return,
-            _ if self.is(&self.ty(operand), Primitive::Void) => return self.error(operand, "CS8117", "void cannot be matched"),
+            _ if self.is(&self.ty(operand), Primitive::Void) => {
+                return self.error(operand, "CS8117", "void cannot be matched");
+            }
             _ => {}
         }
         let earlier = self.found.errors.len();
         let input = self.ty(operand);
         self.pattern(pattern, &input);
-        if self.found.errors.len() == earlier && matches!(pattern.kind(), AndPattern | NotPattern | RelationalPattern) && self.first_unreachable(&[(pattern, false)], &input).is_some() {
+        if self.found.errors.len() == earlier
+            && matches!(pattern.kind(), AndPattern | NotPattern | RelationalPattern)
+            && self.first_unreachable(&[(pattern, false)], &input).is_some()
+        {
             self.error(node, "CS8518", "this pattern never matches");
         }
     }
@@ -44,17 +58,19 @@ impl<'a> Rules<'a> {
             Pattern::ConstantOrType(value) => self.constant_pattern(value, input),
             Pattern::Relational(value) => {
                 self.constant_pattern(value, input);
-                if self.sort(value) == Sort::Null || self.known_type(value).is_some_and(|ty| !self.types.is_scalar(&ty)) {
+                if self.sort(value) == Sort::Null || self.known_type(value).is_some_and(|ty| !self.types.is_scalar(&ty))
+                {
                     self.error(value, "CS8781", "only numbers are compared in a pattern, and {} is none");
                 }
             }
             Pattern::Object(object) => {
                 let ty = match object.ty {
- Some(written) => self.type_pattern(written, input),
- None => self.types.underlying(input).clone(),
- };
+                    Some(written) => self.type_pattern(written, input),
+                    None => self.types.underlying(input).clone(),
+                };
                 for property in &object.properties {
-                    let member = property.path.last().and_then(|name| self.body.uses_at(name.at).first()?.ty.as_deref());
+                    let member =
+                        property.path.last().and_then(|name| self.body.uses_at(name.at).first()?.ty.as_deref());
                     if property.path.is_empty() {
                         self.error(property.pattern, "CS8503", "this subpattern lacks the name of a property");
                     }
@@ -74,7 +90,9 @@ impl<'a> Rules<'a> {
                     self.pattern(part, &element);
                 }
             }
-            Pattern::And(parts) => return parts.into_iter().fold(input.clone(), |narrowed, part| self.pattern(part, &narrowed)),
+            Pattern::And(parts) => {
+                return parts.into_iter().fold(input.clone(), |narrowed, part| self.pattern(part, &narrowed));
+            }
             Pattern::Not(negated) => {
                 // `x is not T t` declares `t` for where it is false.
                 if node.ancestors().find(|it| it.kind() != ParenthesizedPattern).is_some_and(|it| it.kind() != Is) {
@@ -100,9 +118,12 @@ impl<'a> Rules<'a> {
         if let Ty::Tuple(elements, _) = ty {
             return elements.get(position).cloned().unwrap_or_default();
         }
-        let method = object.positional.as_ref().and_then(|it| self.body.uses_at(it.at).iter().find_map(|it| it.target.member()));
+        let method =
+            object.positional.as_ref().and_then(|it| self.body.uses_at(it.at).iter().find_map(|it| it.target.member()));
         let own = method.filter(|&id| !self.model.is_static(id) && ty.id() == Some(id.owner));
-        own.and_then(|id| self.model.signature(id).parameters.get(position)).map(|(_, part)| part.seen_through(ty)).unwrap_or_default()
+        own.and_then(|id| self.model.signature(id).parameters.get(position))
+            .map(|(_, part)| part.seen_through(ty))
+            .unwrap_or_default()
     }
 
     fn no_variables(&mut self, pattern: Node) {
@@ -120,9 +141,18 @@ impl<'a> Rules<'a> {
             self.error(written, "CS8116", "a pattern matches no null, so {} cannot be nullable");
         } else if matches!(ty, Ty::Pointer(_)) {
             self.error(written, "CS8521", "a pointer cannot be matched");
-        } else if self.types.is_known_well(input) && self.types.is_known_well(&ty) && (!is_open(input) && !is_open(&ty) || self.types.is_ref_struct(input) && ty.is_type_parameter() && !self.is_stack_only(&ty)) && self.types.may_be(self.types.underlying(input), &ty) == Fit::No {
+        } else if self.types.is_known_well(input)
+            && self.types.is_known_well(&ty)
+            && (!is_open(input) && !is_open(&ty)
+                || [(input, &ty), (&ty, input)]
+                    .iter()
+                    .any(|(a, b)| self.types.is_ref_struct(a) && b.is_type_parameter() && !self.is_stack_only(b)))
+            && self.types.may_be(self.types.underlying(input), &ty) == Fit::No
+        {
             let message = format!("{} is never {}", self.model.show(input), self.model.show(&ty));
-            self.found.errors.push(Diagnostic::new(written.start(), "CS8121", message).resting_on([input.clone(), ty.clone()]));
+            self.found
+                .errors
+                .push(Diagnostic::new(written.start(), "CS8121", message).resting_on([input.clone(), ty.clone()]));
         }
         ty
     }
@@ -137,7 +167,11 @@ impl<'a> Rules<'a> {
         }
         let target = self.types.underlying(input);
         let is_characters = self.types.span_of(target).is_some() && matches!(constant, Some(Constant::Text(_)));
-        if !self.types.is_known_well(input) || input.mentions(&Ty::is_type_parameter) && !self.types.is_value_type(input) || is_characters || constant.is_none() {
+        if !self.types.is_known_well(input)
+            || input.mentions(&Ty::is_type_parameter) && !self.types.is_value_type(input)
+            || is_characters
+            || constant.is_none()
+        {
             return;
         }
         let form = if self.sort(node) == Sort::Null { Form::Null } else { Form::Plain };
@@ -164,8 +198,14 @@ impl<'a> Rules<'a> {
         if self.sort(subject) == Sort::Default {
             return self.error(subject, "CS8716", "default has no type here");
         }
-        if matches!(self.sort(subject), Sort::Null | Sort::Lambda | Sort::MethodGroup) || self.is(&self.ty(subject), Primitive::Void) {
-            return self.error(subject, if switch.kind() == Switch { "CS8119" } else { "CS8117" }, "{} has no value to switch on");
+        if matches!(self.sort(subject), Sort::Null | Sort::Lambda | Sort::MethodGroup)
+            || self.is(&self.ty(subject), Primitive::Void)
+        {
+            return self.error(
+                subject,
+                if switch.kind() == Switch { "CS8119" } else { "CS8117" },
+                "{} has no value to switch on",
+            );
         }
         let input = self.body.conversion(subject).map_or_else(|| self.ty(subject), |it| it.to.clone());
         if switch.kind() == Switch && self.has_conversions(&self.ty(subject)) {
@@ -181,12 +221,27 @@ impl<'a> Rules<'a> {
         if self.found.errors.len() > earlier {
             return;
         }
-        let is_guarded = |case: &Node| case.child_of_kind(When).is_some_and(|it| self.body.constant(it.first()) != Some(&Constant::Boolean(true)));
+        let is_guarded = |case: &Node| {
+            case.child_of_kind(When).is_some_and(|it| self.body.constant(it.first()) != Some(&Constant::Boolean(true)))
+        };
         let mut patterns = Vec::from_iter(cases.iter().map(|case| (case.first(), is_guarded(case))));
         if let Some(index) = self.first_unreachable(&patterns, &input) {
-            let constant = |at: usize| if let Pattern::ConstantOrType(value) = Pattern::of(patterns[at].0) { self.body.constant(value) } else { None };
-            let is_repeated = constant(index).is_some() && (0..index).any(|at| !patterns[at].1 && constant(at) == constant(index));
-            let id = if switch.kind() != Switch { "CS8510" } else if is_repeated && !patterns[index].1 { "CS0152" } else { "CS8120" };
+            let constant = |at: usize| {
+                if let Pattern::ConstantOrType(value) = Pattern::of(patterns[at].0) {
+                    self.body.constant(value)
+                } else {
+                    None
+                }
+            };
+            let is_repeated =
+                constant(index).is_some() && (0..index).any(|at| !patterns[at].1 && constant(at) == constant(index));
+            let id = if switch.kind() != Switch {
+                "CS8510"
+            } else if is_repeated && !patterns[index].1 {
+                "CS0152"
+            } else {
+                "CS8120"
+            };
             return self.error(patterns[index].0, id, "the cases before {} leave nothing for it to match");
         }
         // A missing node is a pattern that matches anything.

@@ -1,20 +1,26 @@
 //! Unsafe code (C# specification 23).
 
+use super::assignment::Need;
 use crate::decl::{Modifiers, Passing, Primitive};
-use crate::lang::csharp::bind::{Fit};
-use crate::lang::csharp::rules::context::{Sort, VariableKind, ancestors_in_function, function_around, is_in_clause, parent_kind, wrapped};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{Catch, Declarator, Element, Finally, Fixed, Identifier, Member, MemberDeclaration, Prefix};
+use crate::lang::csharp::bind::Fit;
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::{
+    Sort, VariableKind, ancestors_in_function, function_around, is_in_clause, parent_kind, wrapped,
+};
+use crate::lang::csharp::syntax::ast;
+use crate::model::Ty;
+use crate::model::tree::NodeKind::{
+    Catch, Declarator, Element, Finally, Fixed, Identifier, Member, MemberDeclaration, Prefix,
+};
 use crate::model::tree::{Node, Role};
-use crate::model::{Ty};
-use super::assignment::{Need};
 
 impl<'a> Rules<'a> {
     /// `*p` or `p->m`.
     pub(super) fn indirection(&mut self, node: Node, operand: Node) {
         match self.known_type(operand) {
-            Some(Ty::Pointer(target)) if self.is(&target, Primitive::Void) => self.error(node, "CS0242", "a void pointer points to nothing"),
+            Some(Ty::Pointer(target)) if self.is(&target, Primitive::Void) => {
+                self.error(node, "CS0242", "a void pointer points to nothing")
+            }
             Some(Ty::Pointer(_)) => {}
             None if self.sort(operand) == Sort::Value => {}
             _ => self.error(node, "CS0193", "* and -> need a pointer"),
@@ -22,7 +28,8 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn void_pointer_arithmetic(&mut self, node: Node) {
-        let is_void = |operand: Node| matches!(self.ty(operand), Ty::Pointer(target) if self.is(&target, Primitive::Void));
+        let is_void =
+            |operand: Node| matches!(self.ty(operand), Ty::Pointer(target) if self.is(&target, Primitive::Void));
         if matches!(node.operator(), "+" | "-" | "++" | "--") && node.children().any(is_void) {
             self.error(node, "CS0242", "a void pointer has no arithmetic");
         }
@@ -34,7 +41,9 @@ impl<'a> Rules<'a> {
         let subject = node.part(Role::Subject);
         match node.kind() {
             Member if node.has_token("->") => Some(node),
-            Member if self.types.is_value_type(&self.ty(subject)) && self.sort(subject) == Sort::Value => self.fixed_root(subject),
+            Member if self.types.is_value_type(&self.ty(subject)) && self.sort(subject) == Sort::Value => {
+                self.fixed_root(subject)
+            }
             Element if matches!(self.ty(subject), Ty::Pointer(_)) => Some(node),
             Prefix => Some(node),
             Identifier => match self.variable_kind(node)? {
@@ -50,26 +59,46 @@ impl<'a> Rules<'a> {
         if !self.is_in_unsafe(node) {
             self.error(node, "CS0214", "{} needs an unsafe context");
         }
-        if self.sort(operand) == Sort::MethodGroup || !self.require(operand, Need::Address) || !self.is_understood(operand) {
+        if self.sort(operand) == Sort::MethodGroup
+            || !self.require(operand, Need::Address)
+            || !self.is_understood(operand)
+        {
             return;
         }
-        let is_pinned = wrapped(node).ancestors().nth(2).is_some_and(|it| it.kind() == Fixed) && parent_kind(wrapped(node)) == Declarator;
+        let is_pinned = wrapped(node).ancestors().nth(2).is_some_and(|it| it.kind() == Fixed)
+            && parent_kind(wrapped(node)) == Declarator;
         let root = self.fixed_root(operand);
         let declaration = root.and_then(|it| self.declaration_of(it));
         let is_captured = |declaration: Node| {
-            let mut uses = self.body.tree.root().descendants().filter(|&it| it.kind() == Identifier && self.body.local(it) == Some(declaration.start()));
-            uses.any(|it| it != declaration && (!function_around(it).span().holds(declaration.start()) || is_in_clause(it)))
+            let mut uses = self
+                .body
+                .tree
+                .root()
+                .descendants()
+                .filter(|&it| it.kind() == Identifier && self.body.local(it) == Some(declaration.start()));
+            uses.any(|it| {
+                it != declaration && (!function_around(it).span().holds(declaration.start()) || is_in_clause(it))
+            })
         };
         match root {
-            None if !is_pinned => self.error(node, "CS0212", "{} may move, so only a fixed statement can take its address"),
-            Some(_) if is_pinned && !self.names_fixed_buffer(operand) => self.error(node, "CS0213", "{} is fixed already"),
-            _ if declaration.is_some_and(is_captured) => self.error(node, "CS1686", "a captured variable has no address to take"),
+            None if !is_pinned => {
+                self.error(node, "CS0212", "{} may move, so only a fixed statement can take its address")
+            }
+            Some(_) if is_pinned && !self.names_fixed_buffer(operand) => {
+                self.error(node, "CS0213", "{} is fixed already")
+            }
+            _ if declaration.is_some_and(is_captured) => {
+                self.error(node, "CS1686", "a captured variable has no address to take")
+            }
             _ => {}
         }
     }
 
     pub(in super::super) fn names_fixed_buffer(&self, node: Node) -> bool {
-        node.descendants().any(|it| it.kind() == Identifier && self.body.member(it).is_some_and(|id| self.model.member_decl(id).is(Modifiers::FIXED)))
+        node.descendants().any(|it| {
+            it.kind() == Identifier
+                && self.body.member(it).is_some_and(|id| self.model.member_decl(id).is(Modifiers::FIXED))
+        })
     }
 
     pub(super) fn fixed(&mut self, node: Node<'a>) {
@@ -81,8 +110,12 @@ impl<'a> Rules<'a> {
                 continue;
             };
             let element = match self.ty(value) {
-                _ if ast::is_keyword(variables.part(Role::Type), "var") => return self.error(declarator, "CS0821", "the variable of a fixed statement needs its type"),
-                _ if !matches!(declared, Ty::Pointer(_)) => return self.error(declarator, "CS0209", "the variable of a fixed statement must be a pointer"),
+                _ if ast::is_keyword(variables.part(Role::Type), "var") => {
+                    return self.error(declarator, "CS0821", "the variable of a fixed statement needs its type");
+                }
+                _ if !matches!(declared, Ty::Pointer(_)) => {
+                    return self.error(declarator, "CS0209", "the variable of a fixed statement must be a pointer");
+                }
                 _ if self.sort(value) != Sort::Value => None,
                 ty if ty.is_opaque() || self.names_fixed_buffer(value) => continue,
                 Ty::Pointer(target) if value.unwrapped().operator() == "&" => Some(Ty::clone(&target)),
@@ -92,14 +125,20 @@ impl<'a> Rules<'a> {
             };
             match element.map(|element| Ty::Pointer(element.into())) {
                 None => self.error_unless_extended(value, "CS8385", "{} cannot be fixed", &self.ty(value)),
-                Some(pointer) if self.types.standard(&pointer, &declared) == Fit::No => self.error(declarator, "CS0266", "this pointer is of another type"),
+                Some(pointer) if self.types.standard(&pointer, &declared) == Fit::No => {
+                    self.error(declarator, "CS0266", "this pointer is of another type")
+                }
                 Some(_) => {}
             }
         }
     }
 
     pub(super) fn stack_allocation(&mut self, node: Node, element: &Ty) {
-        let declared = node.parent().filter(|it| it.kind() == Declarator).and_then(Node::parent).filter(|it| parent_kind(*it) != MemberDeclaration);
+        let declared = node
+            .parent()
+            .filter(|it| it.kind() == Declarator)
+            .and_then(Node::parent)
+            .filter(|it| parent_kind(*it) != MemberDeclaration);
         if self.types.is_unmanaged(element) == Fit::No {
             self.error(node, "CS0208", "the stack cannot hold an array of a managed type");
         } else if ancestors_in_function(node).any(|it| matches!(it.kind(), Catch | Finally)) {

@@ -2,10 +2,10 @@
 
 use crate::decl::{Access, MemberKind, Passing, Primitive};
 use crate::lang::csharp::bind::{LookupResult, Wanted};
-use crate::lang::csharp::rules::context::{Sort};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::{syntax};
-use crate::model::tree::NodeKind::{Declarator};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::Sort;
+use crate::lang::csharp::syntax;
+use crate::model::tree::NodeKind::Declarator;
 use crate::model::tree::{Node, Role};
 use crate::model::{Known, MemberId, Ty};
 
@@ -18,10 +18,14 @@ impl<'a> Rules<'a> {
         }
         match self.sort(collection) {
             Sort::Null => return self.error(collection, "CS0186", "null has no elements"),
-            Sort::Lambda | Sort::MethodGroup => return self.error(collection, "CS0446", "{} is a function: is a call meant?"),
+            Sort::Lambda | Sort::MethodGroup => {
+                return self.error(collection, "CS0446", "{} is a function: is a call meant?");
+            }
             _ => self.require_type(collection, "CS1579"),
         }
-        let Some(ty) = self.known_type(collection).filter(|ty| !matches!(ty, Ty::Array(..)) || is_async) else { return };
+        let Some(ty) = self.known_type(collection).filter(|ty| !matches!(ty, Ty::Array(..)) || is_async) else {
+            return;
+        };
         if self.types.inline_array_element(&ty).is_some() {
             return self.doubt(collection, "an inline array");
         }
@@ -44,10 +48,25 @@ impl<'a> Rules<'a> {
         }
         let current = self.public_member(&enumerator, "Current", MemberKind::Property);
         let step = if is_async { "MoveNextAsync" } else { "MoveNext" };
-        let moves = self.public_member(&enumerator, step, MemberKind::Method).is_some() && self.types.call_member(&enumerator, step, Vec::new(), 0).is_some_and(|it| is_async || self.is(&it, Primitive::Boolean));
-        if self.types.is_known_well(&enumerator) && (!moves || current.is_none_or(|it| self.accessor_of(it, true).is_none_or(|(_, access)| access != Access::Public))) {
-            self.error_about(collection, "CS0202", "the enumerator {type} lacks a public MoveNext or Current", &enumerator);
-        } else if syntax::passing_of(node.part(Role::Type)) != Passing::Value && current.is_some_and(|it| self.model.member_decl(it).passing == Passing::Value) {
+        let moves = self.public_member(&enumerator, step, MemberKind::Method).is_some()
+            && self
+                .types
+                .call_member(&enumerator, step, Vec::new(), 0)
+                .is_some_and(|it| is_async || self.is(&it, Primitive::Boolean));
+        if self.types.is_known_well(&enumerator)
+            && (!moves
+                || current
+                    .is_none_or(|it| self.accessor_of(it, true).is_none_or(|(_, access)| access != Access::Public)))
+        {
+            self.error_about(
+                collection,
+                "CS0202",
+                "the enumerator {type} lacks a public MoveNext or Current",
+                &enumerator,
+            );
+        } else if syntax::passing_of(node.part(Role::Type)) != Passing::Value
+            && current.is_some_and(|it| self.model.member_decl(it).passing == Passing::Value)
+        {
             self.error(collection, "CS1510", "the elements of {} are not given by reference");
         }
     }
@@ -58,7 +77,11 @@ impl<'a> Rules<'a> {
             LookupResult::Methods(methods) => methods,
             _ => Vec::new(),
         };
-        found.iter().map(|it| it.id).find(|&id| self.model.member_kind(id) == kind && self.model.member_access(id) == Access::Public && !self.model.is_static(id))
+        found.iter().map(|it| it.id).find(|&id| {
+            self.model.member_kind(id) == kind
+                && self.model.member_access(id) == Access::Public
+                && !self.model.is_static(id)
+        })
     }
 
     /// `resource` is an expression, or variables.
@@ -72,15 +95,19 @@ impl<'a> Rules<'a> {
         }
         let ty = match (resource.child_of_kind(Declarator), self.sort(resource)) {
             (Some(declarator), _) => self.ty(declarator.part(Role::Name)),
-            (None, Sort::Lambda | Sort::MethodGroup) => return self.error(resource, "CS1674", "a function cannot be disposed"),
+            (None, Sort::Lambda | Sort::MethodGroup) => {
+                return self.error(resource, "CS1674", "a function cannot be disposed");
+            }
             (None, Sort::Null) => return,
             (None, Sort::Default) => return self.error(resource, "CS8716", "default has no type here"),
             (None, _) => self.ty(resource),
         };
         let ty = self.types.underlying(&ty).clone();
         let has = |this: &Self, known| !this.types.instances(&ty, &this.model.known(known, &[])).is_empty();
-        let is_disposable = has(self, Known::Disposable) || self.types.is_ref_struct(&ty) && self.types.call_member(&ty, "Dispose", Vec::new(), 0).is_some();
-        let is_disposable_async = has(self, Known::AsyncDisposable) || self.types.call_member(&ty, "DisposeAsync", Vec::new(), 0).is_some();
+        let is_disposable = has(self, Known::Disposable)
+            || self.types.is_ref_struct(&ty) && self.types.call_member(&ty, "Dispose", Vec::new(), 0).is_some();
+        let is_disposable_async =
+            has(self, Known::AsyncDisposable) || self.types.call_member(&ty, "DisposeAsync", Vec::new(), 0).is_some();
         let id = match (is_async, is_disposable, is_disposable_async) {
             _ if !self.types.is_known_well(&ty) => return,
             (false, false, false) => "CS1674",
@@ -96,7 +123,11 @@ impl<'a> Rules<'a> {
         self.await_context(node);
         let operand = node.first();
         if self.sort(operand) != Sort::Value && !matches!(self.sort(operand), Sort::Type | Sort::Namespace) {
-            return self.error(node, if self.sort(operand) == Sort::Default { "CS8716" } else { "CS4001" }, "{} awaits something that has no type");
+            return self.error(
+                node,
+                if self.sort(operand) == Sort::Default { "CS8716" } else { "CS4001" },
+                "{} awaits something that has no type",
+            );
         }
         let Some(ty) = self.known_type(operand) else { return };
         if self.model.is_known(&ty, Known::Task) || self.model.is_known(&ty, Known::TaskOf) {
@@ -105,14 +136,24 @@ impl<'a> Rules<'a> {
         if self.is(&ty, Primitive::Void) {
             return self.error(node, "CS4008", "void cannot be awaited");
         }
-        let Some(awaiter) = self.types.call_or_extend(&ty, "GetAwaiter", Vec::new(), 0).filter(|it| !self.is(it, Primitive::Void)) else {
+        let Some(awaiter) =
+            self.types.call_or_extend(&ty, "GetAwaiter", Vec::new(), 0).filter(|it| !self.is(it, Primitive::Void))
+        else {
             let has_namesake = !matches!(self.types.lookup(&ty, Wanted::named("GetAwaiter")), LookupResult::Nothing);
-            return self.error_unless_extended(node, if has_namesake { "CS1986" } else { "CS1061" }, "{type} has no GetAwaiter, so it cannot be awaited", &ty);
+            return self.error_unless_extended(
+                node,
+                if has_namesake { "CS1986" } else { "CS1061" },
+                "{type} has no GetAwaiter, so it cannot be awaited",
+                &ty,
+            );
         };
         if !self.types.is_known_well(&awaiter) || !self.types.is_from_source(&awaiter) {
             return;
         }
-        let notifies = !self.types.instances(&awaiter, &self.model.external("System.Runtime.CompilerServices", "INotifyCompletion")).is_empty();
+        let notifies = !self
+            .types
+            .instances(&awaiter, &self.model.external("System.Runtime.CompilerServices", "INotifyCompletion"))
+            .is_empty();
         let id = match self.types.read_member(&awaiter, "IsCompleted", 0) {
             None => "CS0117",
             Some(ty) if !self.is(&ty, Primitive::Boolean) => "CS4011",

@@ -4,13 +4,20 @@
 //! does not see that a name is declared twice, or used too early.
 
 use crate::base::{HashMap, Name, Span};
-use crate::decl::{MemberKind};
-use crate::lang::csharp::rules::context::{Sort, function_around, is_function, is_in_clause, is_initialized_member, parent_kind};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{Accessor, Arrow, As, Attribute, BaseList, Block, Catch, ConstructorInitializer, Declarator, Do, ExplicitInterface, Fixed, For, ForEach, From, GenericName, Group, Identifier, Is, Join, JoinInto, Labeled, Lambda, Let, LocalFunction, Member, MemberDeclaration, OrderBy, Query, Root, Select, SwitchArm, SwitchBody, SwitchSection, TypeArguments, TypeDeclaration, Using, Where, While};
+use crate::decl::MemberKind;
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::{
+    Sort, function_around, is_function, is_in_clause, is_initialized_member, parent_kind,
+};
+use crate::lang::csharp::syntax::ast;
+use crate::model::Owner;
+use crate::model::tree::NodeKind::{
+    Accessor, Arrow, As, Attribute, BaseList, Block, Catch, ConstructorInitializer, Declarator, Do, ExplicitInterface,
+    Fixed, For, ForEach, From, GenericName, Group, Identifier, Is, Join, JoinInto, Labeled, Lambda, Let, LocalFunction,
+    Member, MemberDeclaration, OrderBy, Query, Root, Select, SwitchArm, SwitchBody, SwitchSection, TypeArguments,
+    TypeDeclaration, Using, Where, While,
+};
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Owner};
 
 /// One local, parameter or local function.
 struct Local<'a> {
@@ -46,15 +53,29 @@ fn local(name: Node<'_>) -> Local<'_> {
             _ if own.is_range() => {}
             From | Join | Let | Where | OrderBy | Select | Group if is_in_clause(name) => return within(inner),
             _ if own.is_parameter() && (is_function(outer) || outer.kind() == TypeDeclaration) => return within(outer),
-            ForEach if inner.role() == Role::Left => return Local { name, scope: inner, span: outer.part(Role::Body).span() },
+            ForEach if inner.role() == Role::Left => {
+                return Local { name, scope: inner, span: outer.part(Role::Body).span() };
+            }
             SwitchSection if !inner.is_statement() => {
-                let end = outer.parent().into_iter().flat_map(Node::children).find(|it| it.start() >= outer.start() && it.last().is_statement());
-                return Local { name, scope: end.unwrap_or(outer), span: Span::new(outer.start(), end.unwrap_or(outer).span().end) };
+                let end = outer
+                    .parent()
+                    .into_iter()
+                    .flat_map(Node::children)
+                    .find(|it| it.start() >= outer.start() && it.last().is_statement());
+                return Local {
+                    name,
+                    scope: end.unwrap_or(outer),
+                    span: Span::new(outer.start(), end.unwrap_or(outer).span().end),
+                };
             }
             Block | Root | SwitchBody | Arrow | SwitchArm | Catch | Attribute | BaseList => return within(outer),
             For | ForEach | While | Do | Using | Fixed if !inner.is_statement() => return within(outer),
-            ConstructorInitializer => return Local { name, scope: outer, span: Span::new(outer.start(), function_around(outer).span().end) },
-            Declarator if outer.ancestors().nth(1).is_some_and(|it| it.kind() == MemberDeclaration) => return within(outer),
+            ConstructorInitializer => {
+                return Local { name, scope: outer, span: Span::new(outer.start(), function_around(outer).span().end) };
+            }
+            Declarator if outer.ancestors().nth(1).is_some_and(|it| it.kind() == MemberDeclaration) => {
+                return within(outer);
+            }
             NodeKind::Parameter if inner != name || !own.is_parameter() => return within(inner),
             Lambda | MemberDeclaration => return within(inner),
             // The body of an `if` or a loop has a scope of its own, even without braces.
@@ -68,7 +89,9 @@ fn local(name: Node<'_>) -> Local<'_> {
 
 /// Whether an identifier is looked up among the locals.
 fn is_simple_name(node: Node) -> bool {
-    let is_type = node.role() == Role::Type || matches!(parent_kind(node), TypeArguments | GenericName | ExplicitInterface | Attribute) || parent_kind(node) == As && node.role() == Role::Right;
+    let is_type = node.role() == Role::Type
+        || matches!(parent_kind(node), TypeArguments | GenericName | ExplicitInterface | Attribute)
+        || parent_kind(node) == As && node.role() == Role::Right;
     node.role() != Role::Name && !is_type && !ast::refers_to_nothing(node) && !is_initialized_member(node)
 }
 
@@ -95,30 +118,66 @@ impl<'a> Rules<'a> {
     fn declared_again(&mut self, own: &Local<'a>, namesakes: &[Local<'a>]) {
         let name = own.name;
         // Since C# 8, a lambda or a local function may hide what lies around it.
-        let function = if own.is_parameter() { own.scope } else { function_around(own.scope.children_and_tokens().next().filter(|_| own.scope.kind() == Root).unwrap_or(own.scope)) };
+        let function = if own.is_parameter() {
+            own.scope
+        } else {
+            function_around(
+                own.scope.children_and_tokens().next().filter(|_| own.scope.kind() == Root).unwrap_or(own.scope),
+            )
+        };
         let function = if function.kind() == Accessor { function_around(function) } else { function };
-        let clause = name.ancestors().find(|it| parent_kind(*it) == Query).filter(|_| is_in_clause(name) && !own.is_range() && function.span().holds(name.start()));
-        let is_hidden = |other: &Local| self.language_version >= 8 && !own.is_range() && (!function.span().holds(other.name.start()) || other.name == function.part(Role::Name) || clause.is_some_and(|it| !it.span().holds(other.name.start()) && !other.is_range()));
+        let clause = name
+            .ancestors()
+            .find(|it| parent_kind(*it) == Query)
+            .filter(|_| is_in_clause(name) && !own.is_range() && function.span().holds(name.start()));
+        let is_hidden = |other: &Local| {
+            self.language_version >= 8
+                && !own.is_range()
+                && (!function.span().holds(other.name.start())
+                    || other.name == function.part(Role::Name)
+                    || clause.is_some_and(|it| !it.span().holds(other.name.start()) && !other.is_range()))
+        };
         for other in namesakes.iter().filter(|other| other.name != name) {
-            let is_same_scope = other.scope == own.scope && (!own.is_range() || other.span.holds(name.start()) || other.span.end == own.span.end);
+            let is_same_scope = other.scope == own.scope
+                && (!own.is_range() || other.span.holds(name.start()) || other.span.end == own.span.end);
             let (id, message) = match () {
                 () if is_same_scope && other.name.start() > name.start() => continue,
                 () if is_same_scope && own.is_range() => ("CS1930", "the range variable {} is declared twice"),
-                () if is_same_scope && own.is_parameter() && parent_kind(other.name) == parent_kind(name) && parent_kind(name) != Lambda => continue,
-                () if is_same_scope && parent_kind(other.name) == NodeKind::TypeParameter => ("CS0412", "{} is the name of a type parameter already"),
+                () if is_same_scope
+                    && own.is_parameter()
+                    && parent_kind(other.name) == parent_kind(name)
+                    && parent_kind(name) != Lambda =>
+                {
+                    continue;
+                }
+                () if is_same_scope && parent_kind(other.name) == NodeKind::TypeParameter => {
+                    ("CS0412", "{} is the name of a type parameter already")
+                }
                 () if is_same_scope && own.is_parameter() => ("CS0100", "two parameters are named {}"),
                 () if is_same_scope => ("CS0128", "{} is declared in this scope already"),
-                () if !other.span.holds(name.start()) || own.span.holds(other.name.start()) && !other.is_parameter() && other.span.len() < own.span.len() => continue,
+                () if !other.span.holds(name.start())
+                    || own.span.holds(other.name.start())
+                        && !other.is_parameter()
+                        && other.span.len() < own.span.len() =>
+                {
+                    continue;
+                }
                 () if is_hidden(other) || parent_kind(name) == NodeKind::TypeParameter => continue,
-                () if own.is_range() && self.language_version >= 8 && !function.span().holds(other.name.start()) => continue,
-                () if parent_kind(other.name) == NodeKind::TypeParameter => (if own.is_range() { "CS1948" } else { "CS0412" }, "{} is the name of a type parameter already"),
+                () if own.is_range() && self.language_version >= 8 && !function.span().holds(other.name.start()) => {
+                    continue;
+                }
+                () if parent_kind(other.name) == NodeKind::TypeParameter => {
+                    (if own.is_range() { "CS1948" } else { "CS0412" }, "{} is the name of a type parameter already")
+                }
                 () if own.is_range() => ("CS1931", "the range variable {} has the name of a variable around it"),
                 () => ("CS0136", "{} is declared in a scope around this one too"),
             };
             return self.error(name, id, message);
         }
         let accessor = function_around(name);
-        let is_implied = name.name() == "value" && accessor.kind() == Accessor && accessor.part(Role::Name).name() != "get" || name.name() == "args" && accessor.kind() == Root && self.body.owner == Owner::Statements;
+        let is_implied =
+            name.name() == "value" && accessor.kind() == Accessor && accessor.part(Role::Name).name() != "get"
+                || name.name() == "args" && accessor.kind() == Root && self.body.owner == Owner::Statements;
         if is_implied && !own.is_range() {
             self.error(name, "CS0136", "{} is a parameter here already");
         }
@@ -130,11 +189,22 @@ impl<'a> Rules<'a> {
         let Some((index, local)) = in_scope.min_by_key(|(_, it)| it.span.len()) else { return };
         let declarator = local.name.parent().filter(|it| it.kind() == Declarator && it.span().holds(name.start()));
         let is_own_initializer = declarator.is_some() && self.body.local(name) != Some(local.name.start());
-        if index < at && !is_own_initializer || local.is_parameter() || parent_kind(local.name) == LocalFunction || !is_simple_name(name) {
+        if index < at && !is_own_initializer
+            || local.is_parameter()
+            || parent_kind(local.name) == LocalFunction
+            || !is_simple_name(name)
+        {
             return;
         }
         // A type of that name is found where a type is expected.
-        if self.sort(name) == Sort::Type && name.ancestors().take_while(|it| it.kind() == Member).last().is_some_and(|it| it.role() == Role::Type) || self.sort(name) == Sort::Namespace || (parent_kind(name) == Is || is_own_initializer) && self.sort(name) == Sort::Type {
+        if self.sort(name) == Sort::Type
+            && name.ancestors().take_while(|it| it.kind() == Member).last().is_some_and(|it| it.role() == Role::Type)
+            || self.sort(name) == Sort::Namespace
+            || (parent_kind(name) == Is
+                || is_own_initializer
+                    && declarator.and_then(Node::parent).is_some_and(|it| it.part(Role::Type).text() != "var"))
+                && self.sort(name) == Sort::Type
+        {
             return;
         }
         self.found.errors.retain(|it| it.at != name.start());

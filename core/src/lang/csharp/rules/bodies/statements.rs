@@ -1,14 +1,17 @@
 //! Declarations of locals, `lock` and `try` (C# specification 13.6, 13.11, 13.13).
 
-use crate::decl::{Passing};
-use crate::lang::csharp::bind::{Fit};
+use crate::decl::Passing;
+use crate::lang::csharp::bind::Fit;
+use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, ancestors_in_function, parent_kind};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::lang::csharp::{syntax};
-use crate::model::tree::NodeKind::{Arrow, Binary, Catch, CatchDeclaration, CatchFilter, Conditional, Declarator, Finally, Fixed, Initializer, Lambda, LocalDeclaration, MemberDeclaration, RefType, SwitchArm, SwitchSection};
+use crate::lang::csharp::syntax;
+use crate::lang::csharp::syntax::ast;
+use crate::model::Ty;
+use crate::model::tree::NodeKind::{
+    Arrow, Binary, Catch, CatchDeclaration, CatchFilter, Conditional, Declarator, Finally, Fixed, Initializer, Lambda,
+    LocalDeclaration, MemberDeclaration, RefType, SwitchArm, SwitchSection,
+};
 use crate::model::tree::{Node, Role};
-use crate::model::{Ty};
 
 impl<'a> Rules<'a> {
     pub(super) fn variables(&mut self, node: Node<'a>) {
@@ -29,7 +32,9 @@ impl<'a> Rules<'a> {
             self.reference_local(declarator, syntax::passing_of(written));
             match declarator.initial_value() {
                 None if is_implicit => self.error(name, "CS0818", "with var, {} needs an initializer"),
-                Some(value) if is_implicit && value.kind() == Initializer => self.error(declarator, "CS0820", "with var, an array needs new"),
+                Some(value) if is_implicit && value.kind() == Initializer => {
+                    self.error(declarator, "CS0820", "with var, an array needs new")
+                }
                 Some(value) if is_implicit && statement.kind() != Fixed => self.require_type(value, "CS0815"),
                 Some(value) if is_constant => self.constant_initializer(name, value, &self.ty(name)),
                 _ => {}
@@ -50,8 +55,11 @@ impl<'a> Rules<'a> {
 
     pub(super) fn lock(&mut self, node: Node<'a>) {
         let value = node.first();
-        let is_no_reference = |ty: Ty| !self.types.is_reference_type(&ty) && (!ty.is_type_parameter() || self.types.is_value_type(&ty));
-        if matches!(self.sort(value), Sort::Lambda | Sort::MethodGroup | Sort::Default) || self.known_type(value).is_some_and(is_no_reference) {
+        let is_no_reference =
+            |ty: Ty| !self.types.is_reference_type(&ty) && (!ty.is_type_parameter() || self.types.is_value_type(&ty));
+        if matches!(self.sort(value), Sort::Lambda | Sort::MethodGroup | Sort::Default)
+            || self.known_type(value).is_some_and(is_no_reference)
+        {
             self.error(value, "CS0185", "only a reference can be locked, and {} is none");
         }
     }
@@ -72,7 +80,9 @@ impl<'a> Rules<'a> {
             let ty = self.resolve(written);
             if self.types.is_subtype(&ty, &exception) == Fit::No {
                 self.error_about(written, "CS0155", "{} is no exception", &ty);
-            } else if !ty.is_opaque() && caught.iter().any(|earlier| !earlier.is_opaque() && self.types.is_subtype(&ty, earlier) == Fit::Yes) {
+            } else if !ty.is_opaque()
+                && caught.iter().any(|earlier| !earlier.is_opaque() && self.types.is_subtype(&ty, earlier) == Fit::Yes)
+            {
                 self.error(written, "CS0160", "an earlier catch takes every {}");
             }
             if !is_filtered {

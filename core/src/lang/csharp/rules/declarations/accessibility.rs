@@ -1,8 +1,8 @@
 //! A declaration may expose only types that are as accessible as itself (C# specification 7.5.5).
 
 use crate::decl::{Access, Modifiers};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::ast::{Function};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::syntax::ast::Function;
 use crate::model::index::{TypeEntry, TypeId};
 use crate::model::tree::{Node, Role};
 use crate::model::{Symbol, Ty};
@@ -18,7 +18,9 @@ impl<'a> Rules<'a> {
             if self.is_less_accessible(&ty, symbol) {
                 self.error(name, id, &format!("{{}} is more accessible than the type {}", self.model.show(&ty)));
             }
-            let is_of_file = |id: TypeId| self.model.index.enclosing(id).any(|it| self.model.index.ty(it).modifiers.contains(Modifiers::FILE));
+            let is_of_file = |id: TypeId| {
+                self.model.index.enclosing(id).any(|it| self.model.index.ty(it).modifiers.contains(Modifiers::FILE))
+            };
             if ty.mentions(&|ty| ty.id().is_some_and(is_of_file)) && !self.scope.ty.is_some_and(is_of_file) {
                 self.error(name, "CS9051", "{} exposes a type that is local to its file");
             }
@@ -34,15 +36,23 @@ impl<'a> Rules<'a> {
             Symbol::Namespace(_) => return false,
         };
         levels.extend(index.enclosing(innermost).map(|id| (index.ty(id).access, index.ty(id).parent)));
-        ty.mentions(&|ty| ty.id().is_some_and(|id| index.enclosing(id).any(|used| !self.is_confined(&levels, index.ty(used)))))
+        ty.mentions(&|ty| {
+            ty.id().is_some_and(|id| index.enclosing(id).any(|used| !self.is_confined(&levels, index.ty(used))))
+        })
     }
 
     /// Whether the levels keep a symbol within the code that can see `used`.
     fn is_confined(&self, levels: &[(Access, Option<TypeId>)], used: &TypeEntry) -> bool {
         let model = self.model;
-        let derives = |id: TypeId| used.parent.is_some_and(|parent| id == parent || model.derives_from(id, parent) || model.ancestry(id).is_incomplete);
+        let derives = |id: TypeId| {
+            used.parent.is_some_and(|parent| {
+                id == parent || model.derives_from(id, parent) || model.ancestry(id).is_incomplete
+            })
+        };
         let around = |holder: Option<TypeId>| holder.into_iter().flat_map(|id| model.index.enclosing(id));
-        let stays_in_assembly = levels.iter().any(|(access, _)| matches!(access, Access::Private | Access::Internal | Access::PrivateProtected));
+        let stays_in_assembly = levels
+            .iter()
+            .any(|(access, _)| matches!(access, Access::Private | Access::Internal | Access::PrivateProtected));
         let stays_in_family = levels.iter().any(|&(access, holder)| match access {
             Access::Private => around(holder).any(derives),
             Access::Protected | Access::PrivateProtected => holder.is_some_and(derives),
@@ -55,7 +65,9 @@ impl<'a> Rules<'a> {
             Access::Protected => stays_in_family,
             Access::ProtectedInternal => stays_in_assembly || stays_in_family,
             Access::PrivateProtected => stays_in_assembly && stays_in_family,
-            Access::Private => levels.iter().any(|&(access, holder)| access == Access::Private && around(holder).any(|id| Some(id) == used.parent)),
+            Access::Private => levels
+                .iter()
+                .any(|&(access, holder)| access == Access::Private && around(holder).any(|id| Some(id) == used.parent)),
         }
     }
 }

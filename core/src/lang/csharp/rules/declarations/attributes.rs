@@ -1,29 +1,56 @@
 //! Attributes (C# specification 22): where they may stand, what they may be given, and those that the compiler reads.
 
+use super::has_storage;
 use crate::base::{HashSet, Name};
 use crate::decl::{Access, MemberKind, Modifiers, Passing, Primitive, TypeKind};
-use crate::lang::csharp::bind::{Fit};
+use crate::lang::csharp::bind::Fit;
+use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{function_around, parent_kind};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::lang::csharp::{syntax};
+use crate::lang::csharp::syntax;
+use crate::lang::csharp::syntax::ast;
 use crate::model::index::{TypeEntry, TypeId};
-use crate::model::tree::NodeKind::{Accessor, Attribute, AttributeList, Cast, Collection, Initializer, Lambda, LocalFunction, MemberDeclaration, NewArray, ParameterList, Root, TypeDeclaration, TypeOf, TypeParameterList};
+use crate::model::tree::NodeKind::{
+    Accessor, Attribute, AttributeList, Cast, Collection, Initializer, Lambda, LocalFunction, MemberDeclaration,
+    NewArray, ParameterList, Root, TypeDeclaration, TypeOf, TypeParameterList,
+};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Constant, Known, Position, Ty, UseKind};
-use super::{has_storage};
 
 /// The members of `AttributeTargets`, from its lowest bit.
 const TARGETS: [&str; 15] = [
-    "Assembly", "Module", "Class", "Struct", "Enum", "Constructor", "Method", "Property", "Field", "Event", "Interface",
-    "Parameter", "Delegate", "ReturnValue", "GenericParameter",
+    "Assembly",
+    "Module",
+    "Class",
+    "Struct",
+    "Enum",
+    "Constructor",
+    "Method",
+    "Property",
+    "Field",
+    "Event",
+    "Interface",
+    "Parameter",
+    "Delegate",
+    "ReturnValue",
+    "GenericParameter",
 ];
 
 /// Those of the compiler's own namespaces that have no rule beyond their usage.
 const HARMLESS: [&str; 14] = [
-    "ComVisible", "CompilerGenerated", "DefaultDllImportSearchPaths", "EnumeratorCancellation", "InternalsVisibleTo", "MethodImpl",
-    "SkipLocalsInit", "SuppressUnmanagedCodeSecurity",  "AllowPartiallyTrustedCallers", "TypeForwardedFrom",
-    "ClassInterface", "DispId", "RuntimeCompatibility", "OverloadResolutionPriority",
+    "ComVisible",
+    "CompilerGenerated",
+    "DefaultDllImportSearchPaths",
+    "EnumeratorCancellation",
+    "InternalsVisibleTo",
+    "MethodImpl",
+    "SkipLocalsInit",
+    "SuppressUnmanagedCodeSecurity",
+    "AllowPartiallyTrustedCallers",
+    "TypeForwardedFrom",
+    "ClassInterface",
+    "DispId",
+    "RuntimeCompatibility",
+    "OverloadResolutionPriority",
 ];
 
 /// What an `AttributeUsage` says.
@@ -53,7 +80,9 @@ impl<'a> Rules<'a> {
             self.error(list, "CS7014", "an anonymous method has no attributes");
         }
         let ty = self.attribute_class(node);
-        let Some(entry) = ty.id().filter(|_| self.types.is_known_well(&ty)).map(|id| self.model.index.ty(id)) else { return };
+        let Some(entry) = ty.id().filter(|_| self.types.is_known_well(&ty)).map(|id| self.model.index.ty(id)) else {
+            return;
+        };
         if self.types.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty() {
             return self.error_about(name, "CS0616", "{} is no attribute", &ty);
         }
@@ -69,12 +98,21 @@ impl<'a> Rules<'a> {
         let usage = self.usage(&ty);
         match usage.targets {
             Some(targets) if targets & bit(target).unwrap_or(0) == 0 => {
-                return self.error_about(name, "CS0592", &format!("{{}} is not for this kind of declaration, which is {target}"), &ty);
+                return self.error_about(
+                    name,
+                    "CS0592",
+                    &format!("{{}} is not for this kind of declaration, which is {target}"),
+                    &ty,
+                );
             }
             Some(_) => {}
             None => self.doubt(name, "an attribute whose usage is computed"),
         }
-        let lists = list.parent().into_iter().flat_map(|owner| owner.children_of_kind(AttributeList)).filter(|&it| self.target_of(it) == Some(target));
+        let lists = list
+            .parent()
+            .into_iter()
+            .flat_map(|owner| owner.children_of_kind(AttributeList))
+            .filter(|&it| self.target_of(it) == Some(target));
         let mut earlier = lists.flat_map(|it| it.children_of_kind(Attribute)).take_while(|&it| it != node);
         if !usage.allows_multiple && earlier.any(|it| self.attribute_class(it).id() == ty.id()) {
             self.error_about(name, "CS0579", "{} is applied twice", &ty);
@@ -93,7 +131,11 @@ impl<'a> Rules<'a> {
         let owner = list.parent()?;
         let member = self.own_decl().map(|decl| decl.kind);
         let has_field = self.body.own_member().is_some_and(|id| has_storage(self.model, id));
-        let is_of_record = self.types.kind_of(&self.own_type()).is_some_and(|it| matches!(it, TypeKind::Record | TypeKind::RecordStruct)) && owner.parent().is_some_and(|it| parent_kind(it) == TypeDeclaration);
+        let is_of_record = self
+            .types
+            .kind_of(&self.own_type())
+            .is_some_and(|it| matches!(it, TypeKind::Record | TypeKind::RecordStruct))
+            && owner.parent().is_some_and(|it| parent_kind(it) == TypeDeclaration);
         Some(match (owner.kind(), specifier(list)) {
             (Root, Some("assembly")) => "Assembly",
             (Root, Some("module")) => "Module",
@@ -119,7 +161,10 @@ impl<'a> Rules<'a> {
                 (MemberKind::Property | MemberKind::Indexer, None | Some("property")) => "Property",
                 (MemberKind::Event, None | Some("event")) => "Event",
                 (MemberKind::Constructor, None | Some("method")) => "Constructor",
-                (MemberKind::Method | MemberKind::Operator | MemberKind::Conversion | MemberKind::Finalizer, None | Some("method")) => "Method",
+                (
+                    MemberKind::Method | MemberKind::Operator | MemberKind::Conversion | MemberKind::Finalizer,
+                    None | Some("method"),
+                ) => "Method",
                 (MemberKind::Method | MemberKind::Operator | MemberKind::Conversion, Some("return")) => "ReturnValue",
                 _ => return None,
             },
@@ -133,13 +178,21 @@ impl<'a> Rules<'a> {
         let user = model.assembly_of(self.scope);
         let of_class = |id: TypeId| {
             let parts = model.declarations(id, Position::Inside).map(|(decl, _)| decl);
-            std::iter::once(model.type_decl_for(user, id)).chain(parts).flat_map(|decl| &decl.attributes).find(|it| it.name == "AttributeUsage")
+            std::iter::once(model.type_decl_for(user, id))
+                .chain(parts)
+                .flat_map(|decl| &decl.attributes)
+                .find(|it| it.name == "AttributeUsage")
         };
-        let Some(usage) = classes.into_iter().find_map(of_class) else { return Usage { targets: bit("All"), allows_multiple: false } };
+        let Some(usage) = classes.into_iter().find_map(of_class) else {
+            return Usage { targets: bit("All"), allows_multiple: false };
+        };
         let written = usage.argument(None).unwrap_or("");
         let targets = match written.strip_prefix("(AttributeTargets)") {
             Some(number) => number.parse().ok(),
-            None => written.split('|').map(|it| bit(it.rsplit(['.', ':']).next()?.trim())).try_fold(0, |all, one| Some(all | one?)),
+            None => written
+                .split('|')
+                .map(|it| bit(it.rsplit(['.', ':']).next()?.trim()))
+                .try_fold(0, |all, one| Some(all | one?)),
         };
         Usage { targets, allows_multiple: usage.argument(Some("AllowMultiple")).is_some_and(|it| it != "false") }
     }
@@ -147,14 +200,28 @@ impl<'a> Rules<'a> {
     /// 22.2.4.
     fn is_attribute_type(&self, ty: &Ty) -> bool {
         let element = if let Ty::Array(element, 1) = ty { element } else { ty };
-        let is_simple = self.types.constant_type(element).is_some_and(|it| !matches!(it, Primitive::Decimal | Primitive::IntPtr | Primitive::UIntPtr));
+        let is_simple = self
+            .types
+            .constant_type(element)
+            .is_some_and(|it| !matches!(it, Primitive::Decimal | Primitive::IntPtr | Primitive::UIntPtr));
         is_simple || self.model.is_known(element, Known::Type) || element.is_opaque() || element.is_type_parameter()
     }
 
     fn attribute_arguments(&mut self, node: Node<'a>) {
         let model = self.model;
-        if self.body.member(node).is_some_and(|constructor| !model.signature(constructor).parameters.iter().all(|(_, ty)| self.is_attribute_type(ty))) {
-            return self.error(node.part(Role::Name), "CS0181", "the constructor of {} has a parameter that no attribute can have");
+        if self.body.member(node).is_some_and(|constructor| {
+            !model.signature(constructor).parameters.iter().all(|(_, ty)| self.is_attribute_type(ty))
+        }) {
+            return self.error(
+                node.part(Role::Name),
+                "CS0181",
+                "the constructor of {} has a parameter that no attribute can have",
+            );
+        }
+        if self.body.member(node).is_some_and(|constructor| {
+            model.member_decl(constructor).parameters.iter().any(|it| it.passing == Passing::In)
+        }) {
+            self.error(node.part(Role::Name), "CS8358", "the constructor of {} has an in parameter");
         }
         let mut named = HashSet::default();
         for argument in ast::arguments(node) {
@@ -168,13 +235,28 @@ impl<'a> Rules<'a> {
             let member = self.body.uses_at(name.at).iter().find_map(|it| it.target.member());
             let is_settable = |id| {
                 let decl = model.member_decl(id);
-                let is_public = |is_getter| std::iter::once(id).chain(model.override_chain(id)).find_map(|it| self.accessor_of(it, is_getter)).is_some_and(|it| it.1 == Access::Public);
-                model.member_access(id) == Access::Public && !model.is_static(id) && if decl.kind == MemberKind::Field { !decl.is(Modifiers::READONLY) } else { is_public(true) && is_public(false) }
+                let is_public = |is_getter| {
+                    std::iter::once(id)
+                        .chain(model.override_chain(id))
+                        .find_map(|it| self.accessor_of(it, is_getter))
+                        .is_some_and(|it| it.1 == Access::Public)
+                };
+                model.member_access(id) == Access::Public
+                    && !model.is_static(id)
+                    && if decl.kind == MemberKind::Field {
+                        !decl.is(Modifiers::READONLY)
+                    } else {
+                        is_public(true) && is_public(false)
+                    }
             };
             let (id, fault) = match member {
                 _ if !named.insert(name.name) => ("CS0643", "is set twice"),
-                Some(member) if !is_settable(member) => ("CS0617", "is no public field or property that can be read and set"),
-                Some(member) if !self.is_attribute_type(&model.signature(member).ty) => ("CS0655", "has a type that no attribute can take"),
+                Some(member) if !is_settable(member) => {
+                    ("CS0617", "is no public field or property that can be read and set")
+                }
+                Some(member) if !self.is_attribute_type(&model.signature(member).ty) => {
+                    ("CS0655", "has a type that no attribute can take")
+                }
                 _ => continue,
             };
             self.error_at(name.at, id, &format!("{} {fault}", name.name));
@@ -184,17 +266,36 @@ impl<'a> Rules<'a> {
     fn attribute_value(&mut self, value: Node<'a>) {
         let bare = value.unwrapped();
         match bare.kind() {
-            TypeOf if self.resolve(bare.part(Role::Type)).mentions(&Ty::is_type_parameter) && !bare.text().contains("<>") && !bare.text().contains("<,") => self.error(bare, "CS0416", "an attribute cannot take a type parameter"),
+            TypeOf
+                if self.resolve(bare.part(Role::Type)).mentions(&Ty::is_type_parameter)
+                    && !bare.text().contains("<>")
+                    && !bare.text().contains("<,") =>
+            {
+                self.error(bare, "CS0416", "an attribute cannot take a type parameter")
+            }
             TypeOf => {}
-            Cast if self.body.constant(bare).is_none() && self.types.is_reference_type(&self.ty(bare)) => self.attribute_value(bare.part(Role::Value)),
-            NewArray if !self.is_attribute_type(&self.ty(bare)) => self.error(bare, "CS0182", "an attribute cannot take an array of this type"),
+            Cast if self.body.constant(bare).is_none() && self.types.is_reference_type(&self.ty(bare)) => {
+                self.attribute_value(bare.part(Role::Value))
+            }
+            NewArray if !self.is_attribute_type(&self.ty(bare)) => {
+                self.error(bare, "CS0182", "an attribute cannot take an array of this type")
+            }
             NewArray | Collection => {
-                for element in bare.child_of_kind(Initializer).or((bare.kind() == Collection).then_some(bare)).into_iter().flat_map(Node::children) {
+                for element in bare
+                    .child_of_kind(Initializer)
+                    .or((bare.kind() == Collection).then_some(bare))
+                    .into_iter()
+                    .flat_map(Node::children)
+                {
                     self.attribute_value(element);
                 }
             }
             _ if self.is_not_constant(bare) || self.is(&self.ty(bare), Primitive::Decimal) => {
-                self.error(value, "CS0182", "an attribute takes only constants, typeof and arrays of them, and {} is none");
+                self.error(
+                    value,
+                    "CS0182",
+                    "an attribute takes only constants, typeof and arrays of them, and {} is none",
+                );
             }
             _ => {}
         }
@@ -207,29 +308,74 @@ impl<'a> Rules<'a> {
         let constant = first.and_then(|it| self.body.constant(it));
         let text = constant.and_then(Constant::as_text);
         let owner = node.ancestors().nth(1).unwrap_or(node);
-        let is_attribute_class = !self.types.instances(&self.own_type(), &self.model.known(Known::Attribute, &[])).is_empty() || !self.types.is_known_well(&self.own_type());
-        let is_guid = |text: &str| text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
+        let is_attribute_class =
+            !self.types.instances(&self.own_type(), &self.model.known(Known::Attribute, &[])).is_empty()
+                || !self.types.is_known_well(&self.own_type());
+        let is_guid = |text: &str| {
+            text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+                && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+        };
         match entry.name.strip_suffix("Attribute").unwrap_or("") {
             "AttributeUsage" if !is_attribute_class => self.error(name, "CS0641", "{} is only for attribute classes"),
-            "AttributeUsage" if matches!(constant, Some(Constant::Integer(..=0 | 0x8000..))) => self.error(node, "CS0591", "these are no targets"),
-            "Conditional" if constant == Some(&Constant::Null) || text.is_some_and(|it| !syntax::is_plain_identifier(it)) => self.error(first.unwrap_or(node), "CS0633", "{} is no valid symbol"),
-            "Conditional" if target == "Class" && !is_attribute_class => self.error(name, "CS1689", "{} is only for methods and attribute classes"),
+            "AttributeUsage" if matches!(constant, Some(Constant::Integer(..=0 | 0x8000..))) => {
+                self.error(node, "CS0591", "these are no targets")
+            }
+            "Conditional"
+                if constant == Some(&Constant::Null) || text.is_some_and(|it| !syntax::is_plain_identifier(it)) =>
+            {
+                self.error(first.unwrap_or(node), "CS0633", "{} is no valid symbol")
+            }
+            "Conditional" if target == "Class" && !is_attribute_class => {
+                self.error(name, "CS1689", "{} is only for methods and attribute classes")
+            }
             "Conditional" if target == "Method" => self.conditional_method(name, owner),
-            "DllImport" if !owner.has_token("static") || !owner.has_token("extern") => self.error(name, "CS0601", "{} is only for methods that are static and extern"),
-            "DllImport" if text.is_some_and(|it| !it.is_empty()) && owner.child_of_kind(TypeParameterList).is_none() && self.own_type().parts().is_empty() => {}
-            "Guid" if constant == Some(&Constant::Null) || text.is_some_and(|it| !is_guid(it)) => self.error(first.unwrap_or(node), "CS0591", "{} is no GUID"),
+            "DllImport" if !owner.has_token("static") || !owner.has_token("extern") => {
+                self.error(name, "CS0601", "{} is only for methods that are static and extern")
+            }
+            "DllImport"
+                if text.is_some_and(|it| !it.is_empty())
+                    && owner.child_of_kind(TypeParameterList).is_none()
+                    && self.own_type().parts().is_empty() => {}
+            "Guid" if constant == Some(&Constant::Null) || text.is_some_and(|it| !is_guid(it)) => {
+                self.error(first.unwrap_or(node), "CS0591", "{} is no GUID")
+            }
             "Guid" => {}
-            "CallerMemberName" | "CallerFilePath" | "CallerLineNumber" | "CallerArgumentExpression" => self.caller_information(name, entry.name, owner),
-            "StructLayout" if matches!(constant, Some(Constant::Integer(0 | 3))) && ast::arguments(node).count() == 1 => {}
-            "Obsolete" if owner.kind() == Accessor && self.own_decl().is_some_and(|it| it.kind == MemberKind::Event) => self.error(name, "CS8423", "{} is not for the accessors of an event"),
-            "CLSCompliant" if owner.kind() == Accessor => self.error(name, "CS1667", "{} is not for accessors"),
-            "SecuritySafeCritical" if owner.kind() == MemberDeclaration && !owner.has_token("async") => {}
+            "CallerMemberName" | "CallerFilePath" | "CallerLineNumber" | "CallerArgumentExpression" => {
+                self.caller_information(name, entry.name, owner)
+            }
+            "StructLayout"
+                if matches!(constant, Some(Constant::Integer(0 | 3))) && ast::arguments(node).count() == 1 => {}
+            "Obsolete"
+                if owner.kind() == Accessor && self.own_decl().is_some_and(|it| it.kind == MemberKind::Event) =>
+            {
+                self.error(name, "CS8423", "{} is not for the accessors of an event")
+            }
+            "CLSCompliant" if owner.kind() == Accessor && target == "Method" => {
+                self.error(name, "CS1667", "{} is not for accessors")
+            }
+            "SecuritySafeCritical" if !node.source().contains("async") => {}
+            "AssemblyCulture" if text == Some("") => {}
+            "AssemblyVersion"
+                if text.is_some_and(|it| {
+                    it.split('.').count() <= 4
+                        && it.split('.').all(|part| part.parse::<u16>().is_ok_and(|it| it < u16::MAX))
+                }) => {}
             "ParamArray" => self.error(name, "CS0674", "write params instead of {}"),
             "Extension" => self.error(name, "CS1112", "write this instead of {}"),
-            "MethodImpl" if owner.has_token("async") && node.text().contains("Synchronized") => self.error(name, "CS4015", "an async method cannot be synchronized"),
-            "AssemblyVersion" | "AssemblyCulture" | "DefaultMember" | "SatelliteContractVersion" | "UnscopedRef" | "Experimental" => self.doubt(name, "an attribute that the compiler reads"),
+            "MethodImpl" if owner.has_token("async") && node.text().contains("Synchronized") => {
+                self.error(name, "CS4015", "an async method cannot be synchronized")
+            }
+            "AssemblyVersion"
+            | "AssemblyCulture"
+            | "DefaultMember"
+            | "SatelliteContractVersion"
+            | "UnscopedRef"
+            | "Experimental" => self.doubt(name, "an attribute that the compiler reads"),
             known if HARMLESS.contains(&known) => {}
-            _ if ["System.Runtime.InteropServices", "System.Runtime.CompilerServices", "System.Security"].iter().any(|it| entry.namespace.starts_with(it)) => {
+            _ if ["System.Runtime.InteropServices", "System.Runtime.CompilerServices", "System.Security"]
+                .iter()
+                .any(|it| entry.namespace.starts_with(it)) =>
+            {
                 self.doubt(name, "an attribute that the compiler reads");
             }
             _ => {}
@@ -243,12 +389,26 @@ impl<'a> Rules<'a> {
         let (id, message) = match () {
             () if owner.kind() == Accessor => ("CS1667", "{} is not for accessors"),
             () if owner.kind() != MemberDeclaration => return self.doubt(name, "a conditional local function"),
-            () if self.types.kind_of(&self.own_type()) == Some(TypeKind::Interface) => ("CS0582", "{} is not for the members of an interface"),
+            () if self.types.kind_of(&self.own_type()) == Some(TypeKind::Interface) => {
+                ("CS0582", "{} is not for the members of an interface")
+            }
             () if decl.is(Modifiers::OVERRIDE) => ("CS0243", "{} is not for overrides"),
-            () if decl.kind != MemberKind::Method || decl.explicit_interface.is_some() => ("CS0577", "{} is only for plain methods"),
-            () if !self.is(&self.model.signature(member).ty, Primitive::Void) => ("CS0578", "{} is only for methods that return void"),
-            () if decl.parameters.iter().any(|it| it.passing == Passing::Out) => ("CS0685", "{} is not for methods with out parameters"),
-            () if !self.model.implemented(member).is_empty() => return self.error(owner.part(Role::Name), "CS0629", "{} is conditional, so it cannot implement an interface"),
+            () if decl.kind != MemberKind::Method || decl.explicit_interface.is_some() => {
+                ("CS0577", "{} is only for plain methods")
+            }
+            () if !self.is(&self.model.signature(member).ty, Primitive::Void) => {
+                ("CS0578", "{} is only for methods that return void")
+            }
+            () if decl.parameters.iter().any(|it| it.passing == Passing::Out) => {
+                ("CS0685", "{} is not for methods with out parameters")
+            }
+            () if !self.model.implemented(member).is_empty() => {
+                return self.error(
+                    owner.part(Role::Name),
+                    "CS0629",
+                    "{} is conditional, so it cannot implement an interface",
+                );
+            }
             () => return,
         };
         self.error(name, id, message);

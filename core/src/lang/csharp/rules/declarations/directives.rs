@@ -1,8 +1,8 @@
 //! Using directives (C# specification 14.5).
 
-use crate::lang::csharp::rules::context::{Sort};
-use crate::lang::csharp::rules::{Rules};
-use crate::model::index::{NamespaceMember};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::Sort;
+use crate::model::index::NamespaceMember;
 use crate::model::tree::{Node, Role};
 
 impl<'a> Rules<'a> {
@@ -15,7 +15,12 @@ impl<'a> Rules<'a> {
             if namespace.usings.iter().any(|it| it.span.start < node.start() && it.alias == Some(alias.name())) {
                 self.error(alias, "CS1537", "the alias {} is declared twice");
             }
-            let is_own = |it: &NamespaceMember| it.namespace.is_some() || it.types.iter().any(|&id| model.index.ty(id).arity == 0 && model.index.sees_type(model.assembly_of(self.scope), id));
+            let is_own = |it: &NamespaceMember| {
+                it.namespace.is_some()
+                    || it.types.iter().any(|&id| {
+                        model.index.ty(id).arity == 0 && model.index.sees_type(model.assembly_of(self.scope), id)
+                    })
+            };
             if model.index.namespace_member(namespace.full_name, alias.name()).is_some_and(is_own) {
                 self.doubt(alias, "an alias with the name of a member of its namespace");
             }
@@ -23,7 +28,9 @@ impl<'a> Rules<'a> {
         }
         match (self.sort(target), node.has_token("static")) {
             (Sort::Namespace, true) => self.error(target, "CS7007", "using static takes a type, and {} is a namespace"),
-            (Sort::Type, false) if !self.ty(target).is_opaque() => self.error(target, "CS0138", "{} is a type, so it needs using static"),
+            (Sort::Type, false) if !self.ty(target).is_opaque() => {
+                self.error(target, "CS0138", "{} is a type, so it needs using static")
+            }
             _ => {}
         }
     }

@@ -1,20 +1,23 @@
 //! What an implementation must keep of its interface's member (C# specification 18.6). The binder reports one that is
 //! missing.
 
+use super::Declared;
 use crate::decl::{Access, MemberDecl, MemberKind, Modifiers, Passing, Primitive, TypeKind};
-use crate::lang::csharp::bind::{Fit};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::index::{TypeId};
-use crate::model::tree::NodeKind::{ExplicitInterface};
+use crate::lang::csharp::bind::Fit;
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::syntax::ast;
+use crate::model::index::TypeId;
+use crate::model::tree::NodeKind::ExplicitInterface;
 use crate::model::tree::{Node, Role};
 use crate::model::{Constraints, Known, MemberId, Ty};
-use super::{Declared};
 
 impl<'a> Rules<'a> {
     pub(super) fn explicit_implementation(&mut self, member: Declared<'a>) {
         let model = self.model;
-        let Some(interface) = model.signature(member.id).explicit_interface.as_ref().filter(|it| !it.is_opaque()) else { return };
+        let Some(interface) = model.signature(member.id).explicit_interface.as_ref().filter(|it| !it.is_opaque())
+        else {
+            return;
+        };
         let written = member.node.child_of_kind(ExplicitInterface).map_or(member.name, Node::first);
         let ancestry = self.types.ancestry(member.id.owner);
         let own = self.own_type();
@@ -26,12 +29,31 @@ impl<'a> Rules<'a> {
         if !is_listed && !ancestry.is_incomplete || interface.mentions(&|ty| *ty == Ty::Dynamic) {
             return self.error_about(written, "CS0540", "{type} does not list {} among its interfaces", &own);
         }
-        let Some(wanted) = model.explicitly_implemented(member.id).filter(|&it| self.types.has_known_signature(it) && self.types.has_known_signature(member.id)) else { return };
-        let open = |ty: &Ty| ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::MethodParameter(member.id, *at)) } else { interface.argument_for(ty) });
+        let Some(wanted) = model
+            .explicitly_implemented(member.id)
+            .filter(|&it| self.types.has_known_signature(it) && self.types.has_known_signature(member.id))
+        else {
+            return;
+        };
+        let open = |ty: &Ty| {
+            ty.substitute(&|ty| {
+                if let Ty::MethodParameter(_, at) = ty {
+                    Some(Ty::MethodParameter(member.id, *at))
+                } else {
+                    interface.argument_for(ty)
+                }
+            })
+        };
         let decl = model.member_decl(wanted);
         let has_params = |decl: &MemberDecl| decl.parameters.last().is_some_and(|it| it.is_params);
-        if self.types.same(&model.signature(member.id).ty, &open(&model.signature(wanted).ty)) == Fit::No || decl.passing != member.decl.passing {
-            return self.error(member.name, if decl.kind == MemberKind::Method { "CS9334" } else { "CS9333" }, "{} must have the type that its interface gives it");
+        if self.types.same(&model.signature(member.id).ty, &open(&model.signature(wanted).ty)) == Fit::No
+            || decl.passing != member.decl.passing
+        {
+            return self.error(
+                member.name,
+                if decl.kind == MemberKind::Method { "CS9334" } else { "CS9333" },
+                "{} must have the type that its interface gives it",
+            );
         }
         if has_params(member.decl) && !has_params(decl) {
             self.error(member.name, "CS0466", "{} has params, and its interface's member has not");
@@ -41,10 +63,18 @@ impl<'a> Rules<'a> {
             match (self.accessor_of(member.id, is_getter), self.accessor_of(wanted, is_getter)) {
                 (Some(_), None) => {
                     let accessor = member.accessors().find(|it| (it.part(Role::Name).name() == "get") == is_getter);
-                    self.error_at(accessor.map_or(member.name.start(), Node::start), "CS0550", &format!("the interface's property has no {keyword}"));
+                    self.error_at(
+                        accessor.map_or(member.name.start(), Node::start),
+                        "CS0550",
+                        &format!("the interface's property has no {keyword}"),
+                    );
                 }
-                (None, Some((_, Access::Public))) => self.error(member.name, "CS0551", &format!("{{}} lacks its {keyword}")),
-                (Some((own, _)), Some((other, _))) if own != other => self.error(member.name, "CS8854", "{} must use init just as its interface does"),
+                (None, Some((_, Access::Public))) => {
+                    self.error(member.name, "CS0551", &format!("{{}} lacks its {keyword}"))
+                }
+                (Some((own, _)), Some((other, _))) if own != other => {
+                    self.error(member.name, "CS8854", "{} must use init just as its interface does")
+                }
                 _ => {}
             }
         }
@@ -60,16 +90,26 @@ impl<'a> Rules<'a> {
         let listed = model.listed_interfaces(&own);
         for (position, interface) in listed.iter().enumerate() {
             if listed[..position].iter().any(|other| other.id() == interface.id() && may_unify(other, interface)) {
-                self.error(name, "CS0695", &format!("{{}} implements {} twice for some type arguments", model.last_name(interface)));
+                self.error(
+                    name,
+                    "CS0695",
+                    &format!("{{}} implements {} twice for some type arguments", model.last_name(interface)),
+                );
             }
-            let Some(owner) = interface.id().filter(|_| model.index.ty(id).kind != TypeKind::Interface) else { continue };
+            let Some(owner) = interface.id().filter(|_| model.index.ty(id).kind != TypeKind::Interface) else {
+                continue;
+            };
             for wanted in model.members_of(owner).filter(|&it| model.exists_for(user, it)) {
                 let decl = model.member_decl(wanted);
                 if decl.is(Modifiers::STATIC) && decl.is(Modifiers::ABSTRACT) {
                     self.doubt(name, "an interface with static abstract members");
                 }
                 let is_implicit = |&it: &MemberId| model.member_decl(it).explicit_interface.is_none() && it.owner == id;
-                if !decl.accessors.is_empty() || !decl.type_parameters.is_empty() || decl.passing != Passing::Value || decl.kind == MemberKind::Method && model.index.ty(owner).in_library.is_none() {
+                if !decl.accessors.is_empty()
+                    || !decl.type_parameters.is_empty()
+                    || decl.passing != Passing::Value
+                    || decl.kind == MemberKind::Method && model.index.ty(owner).in_library.is_none()
+                {
                     if let Some(found) = model.implementation(&own, interface, wanted).filter(is_implicit) {
                         self.implicit_implementation(name, found, wanted, interface);
                     }
@@ -84,26 +124,57 @@ impl<'a> Rules<'a> {
             return;
         }
         let shown = self.types.show_member(wanted);
-        let listed_at = ast::bases(self.body.tree.root().first()).types.into_iter().find(|&it| self.resolve(it) == *interface).unwrap_or(name);
-        let own_at = model.member_place(found).filter(|it| it.part.document == self.scope.document).map_or(name.start(), |it| it.name_at);
+        let listed_at = ast::bases(self.body.tree.root().first())
+            .types
+            .into_iter()
+            .find(|&it| self.resolve(it) == *interface)
+            .unwrap_or(name);
+        let own_at = model
+            .member_place(found)
+            .filter(|it| it.part.document == self.scope.document)
+            .map_or(name.start(), |it| it.name_at);
         if model.member_decl(found).passing != model.member_decl(wanted).passing {
-            return self.error(listed_at, "CS8152", &format!("what implements {shown} must return by reference just as it does"));
+            return self.error(
+                listed_at,
+                "CS8152",
+                &format!("what implements {shown} must return by reference just as it does"),
+            );
         }
         for is_getter in [true, false] {
-            let inherited = std::iter::once(found).chain(model.override_chain(found)).find_map(|it| self.accessor_of(it, is_getter));
+            let inherited = std::iter::once(found)
+                .chain(model.override_chain(found))
+                .find_map(|it| self.accessor_of(it, is_getter));
             match (inherited, self.accessor_of(wanted, is_getter)) {
                 (_, None) => {}
                 // A base class may have the other accessor, and the interface a body for it.
-                (None, _) if self.types.is_left_open(wanted) && model.bases(found.owner).class.is_none() => self.error(listed_at, "CS0535", &format!("an accessor of {shown} is not implemented")),
+                (None, _) if self.types.is_left_open(wanted) && model.bases(found.owner).class.is_none() => {
+                    self.error(listed_at, "CS0535", &format!("an accessor of {shown} is not implemented"))
+                }
                 (None, _) => self.doubt(name, "a property that is implemented in halves"),
-                (Some((_, access)), Some((_, Access::Public))) if access != Access::Public => self.error(listed_at, "CS0277", &format!("an accessor that implements {shown} is not public")),
-                (Some((own, _)), Some((other, _))) if own != other => self.error(listed_at, "CS8854", &format!("what implements {shown} must use init just as it does")),
+                (Some((_, access)), Some((_, Access::Public))) if access != Access::Public => {
+                    self.error(listed_at, "CS0277", &format!("an accessor that implements {shown} is not public"))
+                }
+                (Some((own, _)), Some((other, _))) if own != other => {
+                    self.error(listed_at, "CS8854", &format!("what implements {shown} must use init just as it does"))
+                }
                 _ => {}
             }
         }
-        let open = |ty: &Ty| ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::MethodParameter(found, *at)) } else { interface.argument_for(ty) });
+        let open = |ty: &Ty| {
+            ty.substitute(&|ty| {
+                if let Ty::MethodParameter(_, at) = ty {
+                    Some(Ty::MethodParameter(found, *at))
+                } else {
+                    interface.argument_for(ty)
+                }
+            })
+        };
         for position in 0..model.member_decl(found).type_parameters.len() {
-            if !self.have_same_constraints(&Ty::MethodParameter(found, position), &Ty::MethodParameter(wanted, position), &open) {
+            if !self.have_same_constraints(
+                &Ty::MethodParameter(found, position),
+                &Ty::MethodParameter(wanted, position),
+                &open,
+            ) {
                 self.error_at(own_at, "CS0425", &format!("the constraints here must be those of {shown}"));
             }
         }
@@ -113,9 +184,14 @@ impl<'a> Rules<'a> {
     pub(super) fn have_same_constraints(&self, own: &Ty, other: &Ty, open: &dyn Fn(&Ty) -> Ty) -> bool {
         let (own, other) = (self.model.constraints(own), self.model.constraints(other));
         let others = Vec::from_iter(other.types.iter().map(open));
-        let is_implied = |ty: &Ty| self.is(ty, Primitive::Object) || own.is_struct && self.model.is_known(ty, Known::ValueType);
-        let covers = |these: &[Ty], those: &[Ty]| those.iter().all(|that| is_implied(that) || these.iter().any(|this| self.types.same(this, that) != Fit::No));
-        let flags = |it: &Constraints| (it.is_class, it.is_struct, it.is_unmanaged, it.has_constructor && !it.is_struct, it.allows_ref_struct);
+        let is_implied =
+            |ty: &Ty| self.is(ty, Primitive::Object) || own.is_struct && self.model.is_known(ty, Known::ValueType);
+        let covers = |these: &[Ty], those: &[Ty]| {
+            those.iter().all(|that| is_implied(that) || these.iter().any(|this| self.types.same(this, that) != Fit::No))
+        };
+        let flags = |it: &Constraints| {
+            (it.is_class, it.is_struct, it.is_unmanaged, it.has_constructor && !it.is_struct, it.allows_ref_struct)
+        };
         flags(&own) == flags(&other) && covers(&own.types, &others) && covers(&others, &own.types)
     }
 }
@@ -123,15 +199,23 @@ impl<'a> Rules<'a> {
 /// Whether some type arguments make two different types the same (18.6.3).
 fn may_unify(a: &Ty, b: &Ty) -> bool {
     fn unify(a: &Ty, b: &Ty, chosen: &mut Vec<(Ty, Ty)>) -> bool {
-        let close = |ty: &Ty| chosen.iter().fold(ty.clone(), |ty, (parameter, argument)| ty.substitute(&|it| (it == parameter).then(|| argument.clone())));
+        let close = |ty: &Ty| {
+            chosen.iter().fold(ty.clone(), |ty, (parameter, argument)| {
+                ty.substitute(&|it| (it == parameter).then(|| argument.clone()))
+            })
+        };
         let (a, b) = (close(a), close(b));
         match (&a, &b) {
             _ if a == b => true,
-            (parameter, other) | (other, parameter) if parameter.is_type_parameter() && !other.mentions(&|it| it == parameter) => {
+            (parameter, other) | (other, parameter)
+                if parameter.is_type_parameter() && !other.mentions(&|it| it == parameter) =>
+            {
                 chosen.push((parameter.clone(), other.clone()));
                 true
             }
-            (Ty::Named(x, _), Ty::Named(y, _)) if x == y => a.parts().iter().zip(b.parts()).all(|(a, b)| unify(a, b, chosen)),
+            (Ty::Named(x, _), Ty::Named(y, _)) if x == y => {
+                a.parts().iter().zip(b.parts()).all(|(a, b)| unify(a, b, chosen))
+            }
             (Ty::Array(a, x), Ty::Array(b, y)) => x == y && unify(a, b, chosen),
             _ => false,
         }

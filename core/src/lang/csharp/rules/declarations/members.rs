@@ -1,19 +1,19 @@
 //! Fields, constants, methods, constructors and finalizers (C# specification 15.4 to 15.6, 15.11 to 15.13).
 
-use indexmap::{IndexSet};
+use indexmap::IndexSet;
 
-use crate::base::{Name};
-use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, Passing, Primitive, TypeKind};
-use crate::lang::csharp::bind::{is_value};
-use crate::lang::csharp::rules::bodies::{holds};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::ast::{Function};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{ConstructorInitializer};
-use crate::model::tree::{Node};
-use crate::model::{Body, Constant, MemberId, Symbol, Ty, Use, UseKind};
-use crate::{model};
 use super::{Declared, has_body, has_storage};
+use crate::base::Name;
+use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, Passing, Primitive, TypeKind};
+use crate::lang::csharp::bind::is_value;
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::bodies::holds;
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::ast::Function;
+use crate::model;
+use crate::model::tree::Node;
+use crate::model::tree::NodeKind::ConstructorInitializer;
+use crate::model::{Body, Constant, MemberId, Symbol, Ty, Use, UseKind};
 
 /// How many constants or constructors a search for a cycle visits.
 const MOST_VISITED: usize = 64;
@@ -48,7 +48,9 @@ impl<'a> Rules<'a> {
             MemberKind::Method => self.method(member),
             MemberKind::Constructor => self.constructor(member),
             MemberKind::Operator | MemberKind::Conversion => self.operator_declaration(member),
-            MemberKind::Finalizer if !owner.kind.is_class() => self.error(name, "CS0575", "only a class has a finalizer"),
+            MemberKind::Finalizer if !owner.kind.is_class() => {
+                self.error(name, "CS0575", "only a class has a finalizer")
+            }
             MemberKind::Finalizer => self.body_presence(member, node, name),
         }
         if has_storage(self.model, id) {
@@ -67,7 +69,8 @@ impl<'a> Rules<'a> {
         } else {
             self.hidden_abstract_member(member);
         }
-        let is_fixed = member.is(Modifiers::STATIC | Modifiers::CONST) && !member.is(Modifiers::ABSTRACT | Modifiers::VIRTUAL);
+        let is_fixed =
+            member.is(Modifiers::STATIC | Modifiers::CONST) && !member.is(Modifiers::ABSTRACT | Modifiers::VIRTUAL);
         if member.is_in_interface() && !is_fixed && self.has_variance(id.owner) {
             self.variance_of_member(member);
         }
@@ -87,7 +90,9 @@ impl<'a> Rules<'a> {
 
     /// Of a method or an accessor.
     pub(super) fn body_presence(&mut self, member: Declared, function: Node, name: Node) {
-        let may_be_open = member.is_in_interface() && !member.is(Modifiers::STATIC | Modifiers::VIRTUAL | Modifiers::SEALED | Modifiers::PRIVATE) && member.decl.explicit_interface.is_none();
+        let may_be_open = member.is_in_interface()
+            && !member.is(Modifiers::STATIC | Modifiers::VIRTUAL | Modifiers::SEALED | Modifiers::PRIVATE)
+            && member.decl.explicit_interface.is_none();
         match has_body(function) {
             true if member.is(Modifiers::ABSTRACT) => self.error(name, "CS0500", "{} is abstract, so it has no body"),
             true if member.is(Modifiers::EXTERN) => self.error(name, "CS0179", "{} is extern, so it has no body"),
@@ -116,7 +121,8 @@ impl<'a> Rules<'a> {
             self.constraints_from_above(member);
         }
         let has_finalizer = self.model.members_named(member.id.owner, Name::new("~")).next().is_some();
-        if member.decl.name == "Finalize" && member.decl.parameters.is_empty() && member.decl.type_parameters.is_empty() {
+        if member.decl.name == "Finalize" && member.decl.parameters.is_empty() && member.decl.type_parameters.is_empty()
+        {
             if member.is(Modifiers::OVERRIDE) {
                 self.error(member.name, "CS0249", "write a finalizer instead of overriding Finalize");
             } else if has_finalizer {
@@ -142,8 +148,12 @@ impl<'a> Rules<'a> {
             }
             return;
         }
-        let has_primary = self.model.members_named(member.id.owner, decl.name).any(|it| self.model.role(it) == Some(model::Role::PrimaryConstructor));
-        let is_copy = owner.kind == TypeKind::Record && matches!(&self.model.signature(member.id).parameters[..], [(_, only)] if *only == self.own_type());
+        let has_primary = self
+            .model
+            .members_named(member.id.owner, decl.name)
+            .any(|it| self.model.role(it) == Some(model::Role::PrimaryConstructor));
+        let is_copy = owner.kind == TypeKind::Record
+            && matches!(&self.model.signature(member.id).parameters[..], [(_, only)] if *only == self.own_type());
         if member.is_in_interface() {
             self.error(name, "CS0526", "an interface has no instance constructors");
         } else if owner.kind.is_value_type() && decl.parameters.is_empty() && !member.is(Modifiers::PUBLIC) {
@@ -156,7 +166,9 @@ impl<'a> Rules<'a> {
         let Some(initializer) = initializer else { return };
         if self.callee_of(initializer) == Some(member.id) {
             self.error(initializer, "CS0516", "this constructor calls itself");
-        } else if initializer.has_token("this") && self.is_in_cycle(member.id, &|it| it.kind == UseKind::Call && it.name == "this") {
+        } else if initializer.has_token("this")
+            && self.is_in_cycle(member.id, &|it| it.kind == UseKind::Call && it.name == "this")
+        {
             self.error(initializer, "CS0768", "this constructor calls itself through others");
         }
     }
@@ -168,9 +180,17 @@ impl<'a> Rules<'a> {
         let mut member = start;
         for next in 0..MOST_VISITED {
             if let Some(place) = model.member_place(member) {
-                let span = if let (Body::Expression(value), true) = (place.body, is_value(model.member_kind(member))) { value } else { place.extent.span };
-                let uses = self.bindings.unit_at(model, place.part.document, place.name_at).map(|unit| unit.uses(model));
-                let links = uses.iter().flat_map(|uses| uses.iter()).filter(|it| it.is_proved && span.holds(it.at) && is_link(it));
+                let span = if let (Body::Expression(value), true) = (place.body, is_value(model.member_kind(member))) {
+                    value
+                } else {
+                    place.extent.span
+                };
+                let uses =
+                    self.bindings.unit_at(model, place.part.document, place.name_at).map(|unit| unit.uses(model));
+                let links = uses
+                    .iter()
+                    .flat_map(|uses| uses.iter())
+                    .filter(|it| it.is_proved && span.holds(it.at) && is_link(it));
                 found.extend(links.filter_map(|it| it.target.member()));
                 if model.member_kind(member) == MemberKind::EnumMember && matches!(place.body, Body::None) {
                     found.extend(member.previous());
@@ -183,7 +203,9 @@ impl<'a> Rules<'a> {
     }
 
     fn circular_constant(&mut self, member: Declared) {
-        let is_constant = |id| self.model.member_kind(id) == MemberKind::EnumMember || self.model.member_decl(id).is(Modifiers::CONST);
+        let is_constant = |id| {
+            self.model.member_kind(id) == MemberKind::EnumMember || self.model.member_decl(id).is(Modifiers::CONST)
+        };
         let is_link = |it: &Use| it.kind == UseKind::Read && it.target.member().is_some_and(is_constant);
         if self.types.member_constant(member.id) == Some(Constant::Unknown) && self.is_in_cycle(member.id, &is_link) {
             self.error(member.name, "CS0110", "the value of {} depends on itself");
@@ -225,8 +247,14 @@ impl<'a> Rules<'a> {
         }
         let primitive = self.types.constant_type(ty);
         let is_atomic = match primitive {
-            Some(primitive) => !matches!(primitive, Primitive::Int64 | Primitive::UInt64 | Primitive::Double | Primitive::Decimal),
-            None => self.types.is_reference_type(ty) || matches!(ty, Ty::Pointer(_) | Ty::FunctionPointer(_)) || !self.types.is_known_well(ty),
+            Some(primitive) => {
+                !matches!(primitive, Primitive::Int64 | Primitive::UInt64 | Primitive::Double | Primitive::Decimal)
+            }
+            None => {
+                self.types.is_reference_type(ty)
+                    || matches!(ty, Ty::Pointer(_) | Ty::FunctionPointer(_))
+                    || !self.types.is_known_well(ty)
+            }
         };
         if member.is(Modifiers::VOLATILE) && !is_atomic {
             self.error(name, "CS0677", "a field of the type of {} cannot be volatile");
@@ -237,7 +265,9 @@ impl<'a> Rules<'a> {
     }
 
     fn fixed_buffer(&mut self, member: Declared, element: &Ty) {
-        let is_simple = self.model.primitive_of(element).is_some_and(|it| it.is_value_type() && !matches!(it, Primitive::Decimal | Primitive::IntPtr | Primitive::UIntPtr));
+        let is_simple = self.model.primitive_of(element).is_some_and(|it| {
+            it.is_value_type() && !matches!(it, Primitive::Decimal | Primitive::IntPtr | Primitive::UIntPtr)
+        });
         if !member.owner.kind.is_value_type() {
             self.error(member.name, "CS1642", "only a struct has fixed buffers");
         } else if !self.is_in_unsafe(member.name) {
@@ -247,12 +277,16 @@ impl<'a> Rules<'a> {
         }
         for size in member.name.parent().into_iter().flat_map(ast::arguments).map(|it| it.value) {
             match self.body.constant(size) {
-                Some(Constant::Integer(..=0)) => self.error(size, "CS1665", "the size of a fixed buffer must be positive"),
+                Some(Constant::Integer(..=0)) => {
+                    self.error(size, "CS1665", "the size of a fixed buffer must be positive")
+                }
                 _ if self.is_not_constant(size) => self.error(size, "CS0133", "the size {} is no constant"),
                 _ => {}
             }
         }
-        self.doubt(member.name, "a fixed buffer");
+        if member.name.parent().into_iter().flat_map(ast::arguments).count() != 1 {
+            self.error(member.name, "CS7092", "the fixed buffer {} needs one size");
+        }
     }
 
     fn storage(&mut self, member: Declared) {
@@ -265,16 +299,27 @@ impl<'a> Rules<'a> {
             self.error(written, "CS8345", "only an instance of a ref struct can hold {}");
         } else if member.owner.kind.is_value_type() && !is_static && self.leads_back(ty, member.id.owner) {
             self.error(member.name, "CS0523", "through {}, the struct holds itself");
+        } else if member.owner.kind.is_value_type()
+            && member.owner.arity > 0
+            && ty.id() == Some(member.id.owner)
+            && *ty != self.own_type()
+        {
+            self.doubt(member.name, "a struct with a static field of another instance of itself");
         }
     }
 
     fn required_member(&mut self, member: Declared) {
         let setter = member.decl.accessors.iter().find(|(kind, _)| *kind != AccessorKind::Get);
-        let access = setter.and_then(|(_, written)| written.flags.access()).unwrap_or(self.model.member_access(member.id));
-        let is_public = self.model.index.enclosing(member.id.owner).all(|id| self.model.index.ty(id).access == Access::Public);
+        let access =
+            setter.and_then(|(_, written)| written.flags.access()).unwrap_or(self.model.member_access(member.id));
+        let is_public =
+            self.model.index.enclosing(member.id.owner).all(|id| self.model.index.ty(id).access == Access::Public);
         if member.is(Modifiers::READONLY) || member.decl.kind == MemberKind::Property && setter.is_none() {
             self.error(member.name, "CS9034", "{} is required, so it must be settable");
-        } else if access != Access::Public && (is_public || member.owner.parent.is_none() && !matches!(access, Access::Internal | Access::ProtectedInternal)) {
+        } else if access != Access::Public
+            && (is_public
+                || member.owner.parent.is_none() && !matches!(access, Access::Internal | Access::ProtectedInternal))
+        {
             self.error(member.name, "CS9032", "{} is required, so it must be as settable as its type is visible");
         }
     }

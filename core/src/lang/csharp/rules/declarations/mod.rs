@@ -18,13 +18,13 @@ mod types;
 
 pub use self::types::{has_initializer, has_storage};
 
+use super::Rules;
 use crate::decl::{MemberDecl, Modifiers, TypeKind};
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
-use crate::model::index::{TypeEntry};
+use crate::model::index::TypeEntry;
 use crate::model::tree::NodeKind::{AccessorList, Declarator, UsingDirective, Variables};
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Owner};
-use super::{Rules};
 
 /// A member, as its rules see it. Each variable of a field's declaration is one.
 #[derive(Clone, Copy)]
@@ -84,14 +84,20 @@ impl<'a> Rules<'a> {
 
     pub(super) fn declared_members(&self, first: MemberId, node: Node<'a>) -> Vec<Declared<'a>> {
         let model = self.model;
-        let declared = |id, name| Declared { id, decl: model.member_decl(id), node, name, owner: model.index.ty(first.owner) };
+        let declared =
+            |id, name| Declared { id, decl: model.member_decl(id), node, name, owner: model.index.ty(first.owner) };
         let Some(variables) = node.child_of_kind(Variables) else {
-            let name = node.child(Role::Name).or(node.child(Role::Operator)).or(node.token("this")).or(node.child(Role::Type));
+            let name =
+                node.child(Role::Name).or(node.child(Role::Operator)).or(node.token("this")).or(node.child(Role::Type));
             return vec![declared(first, name.unwrap_or(node))];
         };
         let mut members = Vec::new();
         for name in variables.children_of_kind(Declarator).map(|it| it.part(Role::Name)) {
-            let is_here = |&id: &MemberId| model.member_place(id).is_some_and(|it| (it.name_at, it.part.document) == (name.start(), self.scope.document));
+            let is_here = |&id: &MemberId| {
+                model
+                    .member_place(id)
+                    .is_some_and(|it| (it.name_at, it.part.document) == (name.start(), self.scope.document))
+            };
             members.extend(model.members_named(first.owner, name.name()).find(is_here).map(|id| declared(id, name)));
         }
         members

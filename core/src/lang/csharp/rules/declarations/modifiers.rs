@@ -1,12 +1,12 @@
 //! Which modifiers a declaration may have, and which go together (C# specification 15.2.2, 15.3.1, 15.6.1).
 
+use super::Declared;
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
-use crate::lang::csharp::rules::{Rules};
-use crate::model::index::{TypeEntry};
-use crate::model::tree::NodeKind::{Modifier};
+use crate::lang::csharp::rules::Rules;
+use crate::model::Ty;
+use crate::model::index::TypeEntry;
+use crate::model::tree::NodeKind::Modifier;
 use crate::model::tree::{Node, Role};
-use crate::model::{Ty};
-use super::{Declared};
 
 const OVERRIDING: Modifiers = Modifiers::VIRTUAL.union(Modifiers::ABSTRACT).union(Modifiers::OVERRIDE);
 
@@ -24,12 +24,18 @@ impl<'a> Rules<'a> {
             }
         }
         let access = written & Modifiers::ACCESS;
-        let is_pair = access == Modifiers::PROTECTED | Modifiers::INTERNAL || access == Modifiers::PROTECTED | Modifiers::PRIVATE;
+        let is_pair =
+            access == Modifiers::PROTECTED | Modifiers::INTERNAL || access == Modifiers::PROTECTED | Modifiers::PRIVATE;
         if access.bits().count_ones() > 1 && !is_pair {
             self.error(name, "CS0107", "{} has more than one accessibility");
         }
         if written.contains(Modifiers::UNSAFE) && self.settings.forbids_unsafe {
-            self.error_unless_extended(name, "CS0227", "unsafe code needs AllowUnsafeBlocks in the project", &Ty::Unknown);
+            self.error_unless_extended(
+                name,
+                "CS0227",
+                "unsafe code needs AllowUnsafeBlocks in the project",
+                &Ty::Unknown,
+            );
         }
         allowed.contains(written)
     }
@@ -37,7 +43,9 @@ impl<'a> Rules<'a> {
     pub(super) fn type_modifiers(&mut self, entry: &TypeEntry, node: Node) {
         let name = node.part(Role::Name);
         let own = match entry.kind {
-            TypeKind::Class => Modifiers::ABSTRACT | Modifiers::SEALED | Modifiers::STATIC | Modifiers::UNSAFE | Modifiers::PARTIAL,
+            TypeKind::Class => {
+                Modifiers::ABSTRACT | Modifiers::SEALED | Modifiers::STATIC | Modifiers::UNSAFE | Modifiers::PARTIAL
+            }
             TypeKind::Record => Modifiers::ABSTRACT | Modifiers::SEALED | Modifiers::UNSAFE | Modifiers::PARTIAL,
             TypeKind::Struct | TypeKind::RecordStruct => Modifiers::READONLY | Modifiers::UNSAFE | Modifiers::PARTIAL,
             TypeKind::Interface => Modifiers::UNSAFE | Modifiers::PARTIAL,
@@ -90,16 +98,32 @@ impl<'a> Rules<'a> {
         let required = if is_explicit || member.is_in_interface() { Modifiers::empty() } else { Modifiers::REQUIRED };
         match member.decl.kind {
             MemberKind::EnumMember => Modifiers::empty(),
-            MemberKind::Field if member.is(Modifiers::CONST) => Modifiers::ACCESS | Modifiers::NEW | Modifiers::CONST | Modifiers::STATIC,
-            MemberKind::Field if member.is(Modifiers::FIXED) => Modifiers::ACCESS | Modifiers::NEW | Modifiers::FIXED | Modifiers::UNSAFE,
-            MemberKind::Field => Modifiers::ACCESS | Modifiers::NEW | Modifiers::STATIC | Modifiers::READONLY | Modifiers::VOLATILE | Modifiers::UNSAFE | required,
+            MemberKind::Field if member.is(Modifiers::CONST) => {
+                Modifiers::ACCESS | Modifiers::NEW | Modifiers::CONST | Modifiers::STATIC
+            }
+            MemberKind::Field if member.is(Modifiers::FIXED) => {
+                Modifiers::ACCESS | Modifiers::NEW | Modifiers::FIXED | Modifiers::UNSAFE
+            }
+            MemberKind::Field => {
+                Modifiers::ACCESS
+                    | Modifiers::NEW
+                    | Modifiers::STATIC
+                    | Modifiers::READONLY
+                    | Modifiers::VOLATILE
+                    | Modifiers::UNSAFE
+                    | required
+            }
             MemberKind::Property => function | required,
             MemberKind::Indexer => function - Modifiers::STATIC,
             MemberKind::Event => function,
             MemberKind::Method => function | Modifiers::ASYNC | Modifiers::PARTIAL,
             MemberKind::Constructor => common | Modifiers::STATIC,
             MemberKind::Finalizer => Modifiers::UNSAFE | Modifiers::EXTERN,
-            MemberKind::Operator | MemberKind::Conversion if member.is_in_interface() || !member.is(Modifiers::STATIC) => function - Modifiers::PARTIAL,
+            MemberKind::Operator | MemberKind::Conversion
+                if member.is_in_interface() || !member.is(Modifiers::STATIC) =>
+            {
+                function - Modifiers::PARTIAL
+            }
             MemberKind::Operator | MemberKind::Conversion => (common | Modifiers::STATIC) - Modifiers::PARTIAL,
         }
     }
@@ -109,24 +133,51 @@ impl<'a> Rules<'a> {
             return;
         }
         let is = |modifiers| member.is(modifiers);
-        let is_private = self.model.member_access(member.id) == Access::Private && member.decl.explicit_interface.is_none();
+        let is_private =
+            self.model.member_access(member.id) == Access::Private && member.decl.explicit_interface.is_none();
         let is_class_member = !member.is_in_interface();
         let owner_is = |modifiers| member.owner.modifiers.intersects(modifiers);
         let (id, message) = match () {
-            () if is(Modifiers::CONST) && is(Modifiers::STATIC) => ("CS0504", "the constant {} cannot be marked static"),
+            () if is(Modifiers::CONST) && is(Modifiers::STATIC) => {
+                ("CS0504", "the constant {} cannot be marked static")
+            }
             () if is(OVERRIDING) && is_private => ("CS0621", "{} is virtual or abstract, so it cannot be private"),
-            () if is(OVERRIDING) && is(Modifiers::STATIC) && is_class_member => ("CS0112", "{} is static, so it cannot be virtual, abstract or an override"),
-            () if is(Modifiers::OVERRIDE) && is(Modifiers::NEW | Modifiers::VIRTUAL) => ("CS0113", "{} is an override, so it cannot be new or virtual"),
-            () if is(Modifiers::SEALED) && !is(Modifiers::OVERRIDE) && is_class_member => ("CS0238", "{} is no override, so it cannot be sealed"),
-            () if is(Modifiers::ABSTRACT) && is(Modifiers::EXTERN) => ("CS0180", "{} cannot be both abstract and extern"),
-            () if is(Modifiers::ABSTRACT) && is(Modifiers::SEALED) => ("CS0502", "{} cannot be both abstract and sealed"),
-            () if is(Modifiers::ABSTRACT) && is(Modifiers::VIRTUAL) => ("CS0503", "{} cannot be both abstract and virtual"),
-            () if is(Modifiers::ABSTRACT) && is_class_member && !owner_is(Modifiers::ABSTRACT) => ("CS0513", "{} is abstract, but its class is not"),
-            () if is(Modifiers::VIRTUAL) && owner_is(Modifiers::SEALED) => ("CS0549", "{} is virtual, but its class is sealed"),
-            () if is(Modifiers::READONLY) && is(Modifiers::VOLATILE) => ("CS0678", "{} cannot be both volatile and readonly"),
-            () if is(Modifiers::READONLY) && is(Modifiers::STATIC) && member.decl.kind != MemberKind::Field => ("CS8657", "{} is static, so it cannot be readonly"),
-            () if is(Modifiers::REQUIRED) && is(Modifiers::STATIC) => ("CS0106", "{} is static, so it cannot be required"),
-            () if is(Modifiers::PROTECTED) && !is(Modifiers::OVERRIDE) => return self.protected_member(member.owner, member.name),
+            () if is(OVERRIDING) && is(Modifiers::STATIC) && is_class_member => {
+                ("CS0112", "{} is static, so it cannot be virtual, abstract or an override")
+            }
+            () if is(Modifiers::OVERRIDE) && is(Modifiers::NEW | Modifiers::VIRTUAL) => {
+                ("CS0113", "{} is an override, so it cannot be new or virtual")
+            }
+            () if is(Modifiers::SEALED) && !is(Modifiers::OVERRIDE) && is_class_member => {
+                ("CS0238", "{} is no override, so it cannot be sealed")
+            }
+            () if is(Modifiers::ABSTRACT) && is(Modifiers::EXTERN) => {
+                ("CS0180", "{} cannot be both abstract and extern")
+            }
+            () if is(Modifiers::ABSTRACT) && is(Modifiers::SEALED) => {
+                ("CS0502", "{} cannot be both abstract and sealed")
+            }
+            () if is(Modifiers::ABSTRACT) && is(Modifiers::VIRTUAL) => {
+                ("CS0503", "{} cannot be both abstract and virtual")
+            }
+            () if is(Modifiers::ABSTRACT) && is_class_member && !owner_is(Modifiers::ABSTRACT) => {
+                ("CS0513", "{} is abstract, but its class is not")
+            }
+            () if is(Modifiers::VIRTUAL) && owner_is(Modifiers::SEALED) => {
+                ("CS0549", "{} is virtual, but its class is sealed")
+            }
+            () if is(Modifiers::READONLY) && is(Modifiers::VOLATILE) => {
+                ("CS0678", "{} cannot be both volatile and readonly")
+            }
+            () if is(Modifiers::READONLY) && is(Modifiers::STATIC) && member.decl.kind != MemberKind::Field => {
+                ("CS8657", "{} is static, so it cannot be readonly")
+            }
+            () if is(Modifiers::REQUIRED) && is(Modifiers::STATIC) => {
+                ("CS0106", "{} is static, so it cannot be required")
+            }
+            () if is(Modifiers::PROTECTED) && !is(Modifiers::OVERRIDE) => {
+                return self.protected_member(member.owner, member.name);
+            }
             () => return,
         };
         self.error(member.name, id, message);

@@ -1,14 +1,14 @@
 //! Names that clash within a declaration space, or that the language reserves (C# specification 7.3, 15.3.10).
 
-use crate::base::{Name};
+use super::Declared;
+use crate::base::Name;
 use crate::decl::{MemberKind, Modifiers, TypeKind};
-use crate::lang::csharp::rules::context::{parent_kind};
-use crate::lang::csharp::rules::{Rules};
-use crate::model::index::{TypeId};
-use crate::model::tree::NodeKind::{TypeDeclaration};
-use crate::model::tree::{Node};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::rules::context::parent_kind;
+use crate::model::index::TypeId;
+use crate::model::tree::Node;
+use crate::model::tree::NodeKind::TypeDeclaration;
 use crate::model::{MemberId, Symbol};
-use super::{Declared};
 
 impl<'a> Rules<'a> {
     pub(super) fn type_name(&mut self, id: TypeId, name: Node) {
@@ -18,7 +18,10 @@ impl<'a> Rules<'a> {
             self.name_in_type(parent, name);
         }
         let namespace = model.index.namespace_member(entry.namespace, entry.name).and_then(|it| it.namespace.as_ref());
-        if entry.parent.is_none() && entry.arity == 0 && namespace.is_some_and(|(_, assemblies)| assemblies.contains(&entry.assembly)) {
+        if entry.parent.is_none()
+            && entry.arity == 0
+            && namespace.is_some_and(|(_, assemblies)| assemblies.contains(&entry.assembly))
+        {
             self.error(name, "CS0101", "{} is declared both as a type and as a namespace");
         }
         let reserved = match name.text() {
@@ -37,7 +40,10 @@ impl<'a> Rules<'a> {
     fn name_in_type(&mut self, owner: TypeId, name: Node) {
         let entry = self.model.index.ty(owner);
         let is_type = parent_kind(name) == TypeDeclaration;
-        let is_exempt = entry.kind == TypeKind::Enum || entry.kind == TypeKind::Interface && !is_type && !self.own_decl().is_some_and(|it| it.is(Modifiers::STATIC));
+        let is_exempt = entry.kind == TypeKind::Enum
+            || entry.kind == TypeKind::Interface
+                && !is_type
+                && !self.own_decl().is_some_and(|it| it.is(Modifiers::STATIC));
         if name.name() == entry.name && !is_exempt {
             self.error(name, "CS0542", "{} cannot have the name of its type");
         }
@@ -49,15 +55,27 @@ impl<'a> Rules<'a> {
     pub(super) fn member_name(&mut self, member: Declared) {
         let model = self.model;
         let Declared { id, decl, name, .. } = member;
-        let has_name = matches!(decl.kind, MemberKind::EnumMember | MemberKind::Field | MemberKind::Property | MemberKind::Method | MemberKind::Event);
+        let has_name = matches!(
+            decl.kind,
+            MemberKind::EnumMember | MemberKind::Field | MemberKind::Property | MemberKind::Method | MemberKind::Event
+        );
         if decl.explicit_interface.is_some() || decl.extension.is_some() {
             return;
         }
         if has_name {
             self.name_in_type(id.owner, name);
-            if let Some(&nested) = model.index.nested_types(id.owner, decl.name).iter().find(|&&it| model.index.ty(it).arity == 0 || decl.kind == MemberKind::Method && model.index.ty(it).arity == 0) {
-                let later = model.place(Symbol::Type(nested)).filter(|it| it.part.document == self.scope.document).map_or(0, |it| it.name_at);
-                self.error_at(later.max(name.start()), "CS0102", &format!("{} is the name of both a type and a member", decl.name));
+            if let Some(&nested) = model.index.nested_types(id.owner, decl.name).iter().find(|&&it| {
+                model.index.ty(it).arity == 0 || decl.kind == MemberKind::Method && model.index.ty(it).arity == 0
+            }) {
+                let later = model
+                    .place(Symbol::Type(nested))
+                    .filter(|it| it.part.document == self.scope.document)
+                    .map_or(0, |it| it.name_at);
+                self.error_at(
+                    later.max(name.start()),
+                    "CS0102",
+                    &format!("{} is the name of both a type and a member", decl.name),
+                );
             }
         }
         if decl.kind == MemberKind::EnumMember && decl.name == "value__" {
@@ -79,11 +97,18 @@ impl<'a> Rules<'a> {
             let Some(reserved) = Name::existing(&format!("{prefix}{own_name}")) else { continue };
             let takes_value = position == 1 || decl.kind == MemberKind::Event;
             let signature = model.signature(id);
-            let wanted = Vec::from_iter(signature.parameters.iter().map(|(_, ty)| ty).chain(takes_value.then_some(&signature.ty)));
-            for other in model.members_named(id.owner, reserved).filter(|&it| model.member_decl(it).explicit_interface.is_none()) {
-                let has_same_parameters = model.signature(other).parameters.iter().map(|(_, ty)| ty).eq(wanted.iter().copied());
+            let wanted = Vec::from_iter(
+                signature.parameters.iter().map(|(_, ty)| ty).chain(takes_value.then_some(&signature.ty)),
+            );
+            for other in
+                model.members_named(id.owner, reserved).filter(|&it| model.member_decl(it).explicit_interface.is_none())
+            {
+                let has_same_parameters =
+                    model.signature(other).parameters.iter().map(|(_, ty)| ty).eq(wanted.iter().copied());
                 match model.member_kind(other) {
-                    MemberKind::Method if has_same_parameters && model.member_decl(other).type_parameters.is_empty() => {
+                    MemberKind::Method
+                        if has_same_parameters && model.member_decl(other).type_parameters.is_empty() =>
+                    {
                         self.error(name, "CS0082", &format!("{{}} reserves {reserved}, which is declared too"));
                     }
                     MemberKind::Method => {}
@@ -106,13 +131,22 @@ impl<'a> Rules<'a> {
         let own = self.own_type();
         let is_comparable = |id| {
             let decl = model.member_decl(id);
-            decl.kind == member.decl.kind && decl.explicit_interface.is_none() && decl.extension.is_none() && !decl.is(Modifiers::PARTIAL) && self.types.has_known_signature(id)
+            decl.kind == member.decl.kind
+                && decl.explicit_interface.is_none()
+                && decl.extension.is_none()
+                && !decl.is(Modifiers::PARTIAL)
+                && self.types.has_known_signature(id)
         };
-        if member.decl.parameters.is_empty() || member.decl.kind == MemberKind::Conversion || !is_comparable(member.id) {
+        if member.decl.parameters.is_empty() || member.decl.kind == MemberKind::Conversion || !is_comparable(member.id)
+        {
             return;
         }
         let earlier = model.members_named(member.id.owner, member.decl.name).take_while(|&other| other != member.id);
-        let is_twin = |&other: &MemberId| is_comparable(other) && model.member_decl(other).is(Modifiers::CHECKED) == member.is(Modifiers::CHECKED) && model.have_same_parameters((other, &own), (member.id, &own));
+        let is_twin = |&other: &MemberId| {
+            is_comparable(other)
+                && model.member_decl(other).is(Modifiers::CHECKED) == member.is(Modifiers::CHECKED)
+                && model.have_same_parameters((other, &own), (member.id, &own))
+        };
         let Some(twin) = earlier.into_iter().find(is_twin) else { return };
         let passings = |id| model.signature(id).parameters.iter().map(|(passing, _)| *passing);
         if !passings(twin).eq(passings(member.id)) {

@@ -1,13 +1,13 @@
 //! What an override must keep of the member above it (C# specification 15.6.5 to 15.6.7, 15.7.6). The binder reports one
 //! that overrides nothing, or has another type.
 
+use super::{Declared, has_storage};
 use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, Passing};
 use crate::lang::csharp::bind::{Fit, is_value};
-use crate::lang::csharp::rules::{Rules};
-use crate::model::tree::NodeKind::{AccessorList};
+use crate::lang::csharp::rules::Rules;
+use crate::model::tree::NodeKind::AccessorList;
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Ty};
-use super::{Declared, has_storage};
 
 impl<'a> Rules<'a> {
     /// The nearest accessible member of a base class that the member hides or overrides.
@@ -23,7 +23,12 @@ impl<'a> Rules<'a> {
                 let is_generic_method = |id| !model.member_decl(id).type_parameters.is_empty();
                 self.types.is_accessible(other, None)
                     && model.member_decl(other).explicit_interface.is_none()
-                    && if are_overloads { model.have_same_parameters((other, base), (member.id, &own)) && passings(other).eq(passings(member.id)) } else { !is_generic_method(other) || member.decl.kind != MemberKind::Method && !is_generic_method(other) }
+                    && if are_overloads {
+                        model.have_same_parameters((other, base), (member.id, &own))
+                            && passings(other).eq(passings(member.id))
+                    } else {
+                        !is_generic_method(other) || member.decl.kind != MemberKind::Method && !is_generic_method(other)
+                    }
             };
             self.types.members_named(base.id()?, member.decl.name).find(is_hidden)
         })
@@ -41,7 +46,8 @@ impl<'a> Rules<'a> {
         }
         let Some(nearest) = self.member_above(member) else { return };
         let above = model.member_decl_for(model.assembly_of(self.scope), nearest);
-        let is_virtual = above.is(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE) || model.role(nearest).is_some();
+        let is_virtual =
+            above.is(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE) || model.role(nearest).is_some();
         let (id, message) = match member.decl.kind {
             kind if above.kind == kind && !is_virtual => ("CS0506", "what {} would override is not virtual"),
             kind if above.kind == kind => return self.overridden_member(member, nearest),
@@ -57,26 +63,69 @@ impl<'a> Rules<'a> {
         let model = self.model;
         let own = self.own_type();
         let above = model.member_decl_for(model.assembly_of(self.scope), id);
-        let base = self.types.ancestry(member.id.owner).classes.iter().find(|base| base.id() == Some(id.owner)).unwrap_or(&own);
+        let base = self
+            .types
+            .ancestry(member.id.owner)
+            .classes
+            .iter()
+            .find(|base| base.id() == Some(id.owner))
+            .unwrap_or(&own);
         // Outside its assembly, `protected internal` is `protected`.
         let user = model.assembly_of(self.scope);
         let seen_as = |access, of: MemberId| match access {
             Access::ProtectedInternal if !model.sees_internals_of(user, of.owner) => Access::Protected,
             access => access,
         };
-        let is_match = |other: &MemberId| model.member_decl(*other).explicit_interface.is_none() && model.member_kind(*other) == member.decl.kind && model.have_same_parameters((*other, base), (member.id, &own)) && model.signature(*other).parameters.iter().map(|it| it.0).eq(model.signature(member.id).parameters.iter().map(|it| it.0));
-        let open = |ty: &Ty| ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::MethodParameter(member.id, *at)) } else { base.argument_for(ty) });
+        let is_match = |other: &MemberId| {
+            model.member_decl(*other).explicit_interface.is_none()
+                && model.member_kind(*other) == member.decl.kind
+                && model.have_same_parameters((*other, base), (member.id, &own))
+                && model.signature(*other).parameters.iter().map(|it| it.0).eq(model
+                    .signature(member.id)
+                    .parameters
+                    .iter()
+                    .map(|it| it.0))
+        };
+        let open = |ty: &Ty| {
+            ty.substitute(&|ty| {
+                if let Ty::MethodParameter(_, at) = ty {
+                    Some(Ty::MethodParameter(member.id, *at))
+                } else {
+                    base.argument_for(ty)
+                }
+            })
+        };
         let (own_type, wanted) = (&model.signature(member.id).ty, open(&model.signature(id).ty));
         let has_setter = member.decl.accessors.iter().any(|(kind, _)| *kind != AccessorKind::Get);
-        let may_be_covariant = !has_setter && member.decl.kind != MemberKind::Event && member.decl.passing == Passing::Value && self.types.is_reference_type(own_type);
-        let has_type = self.types.same(own_type, &wanted) != Fit::No || may_be_covariant && self.types.is_subtype(own_type, &wanted) != Fit::No;
+        let may_be_covariant = !has_setter
+            && member.decl.kind != MemberKind::Event
+            && member.decl.passing == Passing::Value
+            && self.types.is_reference_type(own_type);
+        let has_type = self.types.same(own_type, &wanted) != Fit::No
+            || may_be_covariant && self.types.is_subtype(own_type, &wanted) != Fit::No;
         let (error, message) = match () {
             () if above.is(Modifiers::SEALED) => ("CS0239", "what {} would override is sealed"),
-            () if self.types.members_named(id.owner, above.name).filter(is_match).count() > 1 && model.role(id).is_none() && !above.is(Modifiers::PARTIAL) => ("CS0462", "{} would override two members at once"),
-            () if ![seen_as(model.member_access(id), id), model.member_access(id)].contains(&model.member_access(member.id)) => ("CS0507", "{} must be as accessible as what it overrides"),
-            () if member.decl.passing != above.passing => ("CS8148", "{} must return by reference just as what it overrides does"),
-            () if !has_type && !self.found.errors.iter().any(|it| matches!(it.id, "CS0508" | "CS1715")) => (if member.decl.kind == MemberKind::Method { "CS0508" } else { "CS1715" }, "{} must have the type of what it overrides"),
-            () if above.is(Modifiers::REQUIRED) && !member.is(Modifiers::REQUIRED) => ("CS9030", "{} must be required, as what it overrides is"),
+            () if self.types.members_named(id.owner, above.name).filter(is_match).count() > 1
+                && model.role(id).is_none()
+                && !above.is(Modifiers::PARTIAL) =>
+            {
+                ("CS0462", "{} would override two members at once")
+            }
+            () if ![seen_as(model.member_access(id), id), model.member_access(id)]
+                .contains(&model.member_access(member.id)) =>
+            {
+                ("CS0507", "{} must be as accessible as what it overrides")
+            }
+            () if member.decl.passing != above.passing => {
+                ("CS8148", "{} must return by reference just as what it overrides does")
+            }
+            () if !has_type && !self.found.errors.iter().any(|it| matches!(it.id, "CS0508" | "CS1715")) => (
+                if member.decl.kind == MemberKind::Method { "CS0508" } else { "CS1715" },
+                "{} must have the type of what it overrides",
+            ),
+            () if above.is(Modifiers::REQUIRED) && !member.is(Modifiers::REQUIRED) => {
+                ("CS9030", "{} must be required, as what it overrides is")
+            }
             () => ("", ""),
         };
         if !error.is_empty() {
@@ -84,15 +133,28 @@ impl<'a> Rules<'a> {
         }
         self.tuple_names(member, id, &open, "CS8139");
         self.accessors_left_out(member, id);
-        for accessor in member.node.children_of_kind(AccessorList).flat_map(Node::children).filter(|_| member.decl.kind != MemberKind::Event) {
+        for accessor in member
+            .node
+            .children_of_kind(AccessorList)
+            .flat_map(Node::children)
+            .filter(|_| member.decl.kind != MemberKind::Event)
+        {
             let name = accessor.part(Role::Name);
             let is_getter = name.name() == "get";
             let inherited = model.override_chain(member.id).find_map(|it| Some((it, self.accessor_of(it, is_getter)?)));
             let own_access = self.accessor_of(member.id, is_getter).map(|(_, access)| access);
             match inherited {
-                None | Some((_, (_, Access::Private))) => self.error(name, if is_getter { "CS0545" } else { "CS0546" }, "the property above has no {} to override"),
-                Some((_, (kind, _))) if !is_getter && (kind == AccessorKind::Init) != (name.name() == "init") => self.error(member.name, "CS8853", "{} must use init just as what it overrides does"),
-                Some((of, (_, access))) if own_access != Some(access) && own_access != Some(seen_as(access, of)) => self.error(name, "CS0507", "{} must be as accessible as what it overrides"),
+                None | Some((_, (_, Access::Private))) => self.error(
+                    name,
+                    if is_getter { "CS0545" } else { "CS0546" },
+                    "the property above has no {} to override",
+                ),
+                Some((_, (kind, _))) if !is_getter && (kind == AccessorKind::Init) != (name.name() == "init") => {
+                    self.error(member.name, "CS8853", "{} must use init just as what it overrides does")
+                }
+                Some((of, (_, access))) if own_access != Some(access) && own_access != Some(seen_as(access, of)) => {
+                    self.error(name, "CS0507", "{} must be as accessible as what it overrides")
+                }
                 Some(_) => {}
             }
         }
@@ -106,8 +168,17 @@ impl<'a> Rules<'a> {
     }
 
     /// Where a member names the elements of a tuple, the names must be those of the member that it stands for.
-    pub(super) fn tuple_names(&mut self, member: Declared, other: MemberId, open: &dyn Fn(&Ty) -> Ty, id: &'static str) {
-        let types = |id| std::iter::once(&self.model.signature(id).ty).chain(self.model.signature(id).parameters.iter().map(|(_, ty)| ty));
+    pub(super) fn tuple_names(
+        &mut self,
+        member: Declared,
+        other: MemberId,
+        open: &dyn Fn(&Ty) -> Ty,
+        id: &'static str,
+    ) {
+        let types = |id| {
+            std::iter::once(&self.model.signature(id).ty)
+                .chain(self.model.signature(id).parameters.iter().map(|(_, ty)| ty))
+        };
         let differ = |(own, other): (&Ty, &Ty)| match (own, &open(other)) {
             (Ty::Tuple(_, own), Ty::Tuple(_, other)) => own != other && own.iter().any(|name| !name.is_empty()),
             _ => false,
@@ -118,24 +189,37 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn hidden_abstract_member(&mut self, member: Declared<'a>) {
-        let is_named = !matches!(member.decl.kind, MemberKind::Constructor | MemberKind::Finalizer | MemberKind::Operator | MemberKind::Conversion);
-        let is_visible = self.model.member_access(member.id) != Access::Private && self.model.member_access(member.id) != Access::Internal;
+        let is_named = !matches!(
+            member.decl.kind,
+            MemberKind::Constructor | MemberKind::Finalizer | MemberKind::Operator | MemberKind::Conversion
+        );
+        let is_visible = self.model.member_access(member.id) != Access::Private
+            && self.model.member_access(member.id) != Access::Internal;
         if is_named
             && is_visible
             && member.owner.modifiers.contains(Modifiers::ABSTRACT)
             && self.can_compare(member)
             && self.member_above(member).is_some_and(|above| self.model.member_decl(above).is(Modifiers::ABSTRACT))
         {
-            self.error_about(member.name, "CS0533", "{} hides an abstract member, which could then never be overridden", &self.own_type());
+            self.error_about(
+                member.name,
+                "CS0533",
+                "{} hides an abstract member, which could then never be overridden",
+                &self.own_type(),
+            );
         }
     }
 
     fn accessors_left_out(&mut self, member: Declared<'a>, above: MemberId) {
-        let is_left_out = |is_getter| self.accessor_of(member.id, is_getter).is_none() && self.accessor_of(above, is_getter).is_some();
+        let is_left_out = |is_getter| {
+            self.accessor_of(member.id, is_getter).is_none() && self.accessor_of(above, is_getter).is_some()
+        };
         if !is_left_out(true) && !is_left_out(false) {
             return;
         }
-        if self.model.member_decl(above).is(Modifiers::ABSTRACT) && !member.owner.modifiers.contains(Modifiers::ABSTRACT) {
+        if self.model.member_decl(above).is(Modifiers::ABSTRACT)
+            && !member.owner.modifiers.contains(Modifiers::ABSTRACT)
+        {
             let at = self.parts_around().last().map_or(member.name.start(), |part| part.name_at);
             self.error_at(at, "CS0534", &format!("an abstract accessor of {} is not overridden", member.decl.name));
         } else if has_storage(self.model, member.id) {

@@ -1,13 +1,13 @@
 //! The parts of a partial type, and the halves of a partial member, must agree (C# specification 15.2.7, 15.6.9).
 
+use super::Declared;
 use crate::decl::{MemberKind, Modifiers, Parameter, Passing, Primitive, TypeKind};
-use crate::lang::csharp::bind::{Fit};
-use crate::lang::csharp::rules::{Rules};
+use crate::lang::csharp::bind::Fit;
+use crate::lang::csharp::rules::Rules;
 use crate::model::index::{Part, TypeId};
-use crate::model::tree::NodeKind::{AttributeList};
+use crate::model::tree::NodeKind::AttributeList;
 use crate::model::tree::{Node, Role};
 use crate::model::{Body, Constraints, MemberId, Position, Ty};
-use super::{Declared};
 
 impl<'a> Rules<'a> {
     /// Compares this part with those before it.
@@ -15,10 +15,15 @@ impl<'a> Rules<'a> {
         let model = self.model;
         let name = node.part(Role::Name);
         let parts = Vec::from_iter(model.authored_parts(id));
-        let Some(position) = parts.iter().position(|&it| it.document == self.scope.document && model.part(it).name_at == name.start()) else { return };
+        let Some(position) =
+            parts.iter().position(|&it| it.document == self.scope.document && model.part(it).name_at == name.start())
+        else {
+            return;
+        };
         let own = &model.part(parts[position]).decl;
         let base_of = |part: Part| {
-            let base = model.resolve(model.scope_of(id, part, Position::BaseList), model.part(part).decl.bases.first()?);
+            let base =
+                model.resolve(model.scope_of(id, part, Position::BaseList), model.part(part).decl.bases.first()?);
             self.types.kind_of(&base).is_some_and(TypeKind::is_class).then_some(base)
         };
         let constraints_of = |part: Part, at: usize| {
@@ -28,7 +33,9 @@ impl<'a> Rules<'a> {
             Some(constraints)
         };
         let differ = |a: &Constraints, b: &Constraints| {
-            (a.is_class, a.is_struct, a.has_constructor, a.types.len()) != (b.is_class, b.is_struct, b.has_constructor, b.types.len()) || a.types.iter().any(|ty| b.types.iter().all(|it| self.types.same(it, ty) == Fit::No))
+            (a.is_class, a.is_struct, a.has_constructor, a.types.len())
+                != (b.is_class, b.is_struct, b.has_constructor, b.types.len())
+                || a.types.iter().any(|ty| b.types.iter().all(|it| self.types.same(it, ty) == Fit::No))
         };
         let mut faults = Vec::new();
         for &part in &parts[..position] {
@@ -36,19 +43,43 @@ impl<'a> Rules<'a> {
             let mut parameters = own.type_parameters.iter().zip(&other.type_parameters);
             faults.push(match () {
                 () if own.kind != other.kind => ("CS0261", "the parts of {} are of different kinds"),
-                () if own.modifiers.flags.access().zip(other.modifiers.flags.access()).is_some_and(|(a, b)| a != b) => ("CS0262", "the parts of {} differ in accessibility"),
-                () if base_of(parts[position]).zip(base_of(part)).is_some_and(|(a, b)| self.types.same(&a, &b) == Fit::No) => ("CS0263", "the parts of {} have different base classes"),
-                () if parameters.clone().any(|(a, b)| a.name != b.name) => ("CS0264", "the parts of {} name their type parameters differently"),
-                () if parameters.any(|(a, b)| a.variance != b.variance) => ("CS1067", "the parts of {} differ in variance"),
-                () if (0..own.type_parameters.len()).any(|at| constraints_of(parts[position], at).zip(constraints_of(part, at)).is_some_and(|(a, b)| differ(&a, &b))) => ("CS0265", "the parts of {} have different constraints"),
-                () if own.parameters.is_some() && other.parameters.is_some() => ("CS8863", "only one part of {} has parameters"),
+                () if own.modifiers.flags.access().zip(other.modifiers.flags.access()).is_some_and(|(a, b)| a != b) => {
+                    ("CS0262", "the parts of {} differ in accessibility")
+                }
+                () if base_of(parts[position])
+                    .zip(base_of(part))
+                    .is_some_and(|(a, b)| self.types.same(&a, &b) == Fit::No) =>
+                {
+                    ("CS0263", "the parts of {} have different base classes")
+                }
+                () if parameters.clone().any(|(a, b)| a.name != b.name) => {
+                    ("CS0264", "the parts of {} name their type parameters differently")
+                }
+                () if parameters.any(|(a, b)| a.variance != b.variance) => {
+                    ("CS1067", "the parts of {} differ in variance")
+                }
+                () if (0..own.type_parameters.len()).any(|at| {
+                    constraints_of(parts[position], at)
+                        .zip(constraints_of(part, at))
+                        .is_some_and(|(a, b)| differ(&a, &b))
+                }) =>
+                {
+                    ("CS0265", "the parts of {} have different constraints")
+                }
+                () if own.parameters.is_some() && other.parameters.is_some() => {
+                    ("CS8863", "only one part of {} has parameters")
+                }
                 () => continue,
             });
         }
         // The compiler reports these at the first part.
         let first = if parts[0].document == self.scope.document { model.part(parts[0]).name_at } else { name.start() };
         for (error, message) in faults {
-            self.error_at(if matches!(error, "CS0261" | "CS8863") { name.start() } else { first }, error, &message.replace("{}", name.text()));
+            self.error_at(
+                if matches!(error, "CS0261" | "CS8863") { name.start() } else { first },
+                error,
+                &message.replace("{}", name.text()),
+            );
         }
     }
 
@@ -64,11 +95,24 @@ impl<'a> Rules<'a> {
         let has_access = member.is(Modifiers::ACCESS);
         let needs_access = match () {
             () if member.is(Modifiers::ABSTRACT) => Some(("CS0750", "{} is partial, so it cannot be abstract")),
-            () if decl.explicit_interface.is_some() => Some(("CS0754", "{} is partial, so it cannot implement an interface explicitly")),
+            () if decl.explicit_interface.is_some() => {
+                Some(("CS0754", "{} is partial, so it cannot implement an interface explicitly"))
+            }
             () if has_access => None,
-            () if !self.is(&model.signature(id).ty, Primitive::Void) => Some(("CS8796", "{} returns a value, so it needs an accessibility")),
-            () if member.is(Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::SEALED | Modifiers::NEW | Modifiers::EXTERN) => Some(("CS8798", "with these modifiers, {} needs an accessibility")),
-            () if decl.parameters.iter().any(|it| it.passing == Passing::Out) => Some(("CS8797", "{} has out parameters, so it needs an accessibility")),
+            () if !self.is(&model.signature(id).ty, Primitive::Void) => {
+                Some(("CS8796", "{} returns a value, so it needs an accessibility"))
+            }
+            () if member.is(Modifiers::VIRTUAL
+                | Modifiers::OVERRIDE
+                | Modifiers::SEALED
+                | Modifiers::NEW
+                | Modifiers::EXTERN) =>
+            {
+                Some(("CS8798", "with these modifiers, {} needs an accessibility"))
+            }
+            () if decl.parameters.iter().any(|it| it.passing == Passing::Out) => {
+                Some(("CS8797", "{} has out parameters, so it needs an accessibility"))
+            }
             () => None,
         };
         if let Some((error, message)) = needs_access {
@@ -84,7 +128,9 @@ impl<'a> Rules<'a> {
             (_, false) if twin.is_some() => ("CS0756", "{} is declared twice"),
             (None, true) => ("CS0759", "{} has a body, but no declaration without one"),
             // A generator is asked for the body by an attribute.
-            (None, false) if has_access && member.node.child_of_kind(AttributeList).is_some() => return self.doubt(name, "a partial method whose body is generated"),
+            (None, false) if has_access && member.node.child_of_kind(AttributeList).is_some() => {
+                return self.doubt(name, "a partial method whose body is generated");
+            }
             (None, false) if has_access => ("CS8795", "{} has an accessibility, so it needs a body"),
             (Some(other), true) => return self.agreeing_halves(member, other),
             (_, false) => return,
@@ -96,12 +142,17 @@ impl<'a> Rules<'a> {
         let model = self.model;
         let owner = model.self_type(id.owner);
         let passings = |id| model.signature(id).parameters.iter().map(|it| it.0);
-        let is_half = |&other: &MemberId| model.member_decl(other).is(Modifiers::PARTIAL) && model.have_same_parameters((other, &owner), (id, &owner)) && passings(other).eq(passings(id));
+        let is_half = |&other: &MemberId| {
+            model.member_decl(other).is(Modifiers::PARTIAL)
+                && model.have_same_parameters((other, &owner), (id, &owner))
+                && passings(other).eq(passings(id))
+        };
         model.members_named(id.owner, model.member_name(id)).filter(is_half).collect()
     }
 
     pub(in super::super) fn is_implementation(&self, half: MemberId) -> bool {
-        self.model.member_decl(half).is(Modifiers::EXTERN) || self.model.member_place(half).is_none_or(|place| !matches!(place.body, Body::None))
+        self.model.member_decl(half).is(Modifiers::EXTERN)
+            || self.model.member_place(half).is_none_or(|place| !matches!(place.body, Body::None))
     }
 
     fn agreeing_halves(&mut self, member: Declared, other: MemberId) {
@@ -109,16 +160,26 @@ impl<'a> Rules<'a> {
         let (own, decl) = (member.decl, model.member_decl(other));
         let differ = |modifiers| own.modifiers.flags & modifiers != decl.modifiers.flags & modifiers;
         let differ_in = |is: fn(&Parameter) -> bool| own.parameters.iter().any(is) != decl.parameters.iter().any(is);
-        let open = |ty: &Ty| ty.substitute(&|ty| if let Ty::MethodParameter(_, at) = ty { Some(Ty::MethodParameter(member.id, *at)) } else { None });
-        let agree = |at| self.have_same_constraints(&Ty::MethodParameter(member.id, at), &Ty::MethodParameter(other, at), &open);
+        let open = |ty: &Ty| {
+            ty.substitute(&|ty| {
+                if let Ty::MethodParameter(_, at) = ty { Some(Ty::MethodParameter(member.id, *at)) } else { None }
+            })
+        };
+        let agree = |at| {
+            self.have_same_constraints(&Ty::MethodParameter(member.id, at), &Ty::MethodParameter(other, at), &open)
+        };
         let (error, what) = match () {
             () if differ(Modifiers::STATIC) => ("CS0763", "static"),
             () if differ(Modifiers::UNSAFE) => ("CS0764", "unsafe"),
             () if differ(Modifiers::ACCESS) => ("CS8799", "accessibility"),
-            () if differ(Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::SEALED | Modifiers::NEW) => ("CS8800", "modifiers"),
+            () if differ(Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::SEALED | Modifiers::NEW) => {
+                ("CS8800", "modifiers")
+            }
             () if differ_in(|it| it.is_this) => ("CS0755", "this"),
             () if differ_in(|it| it.is_params) => ("CS0758", "params"),
-            () if self.types.same(&model.signature(member.id).ty, &open(&model.signature(other).ty)) == Fit::No => ("CS8817", "their return type"),
+            () if self.types.same(&model.signature(member.id).ty, &open(&model.signature(other).ty)) == Fit::No => {
+                ("CS8817", "their return type")
+            }
             () if !(0..own.type_parameters.len()).all(agree) => ("CS0761", "their constraints"),
             () => return,
         };

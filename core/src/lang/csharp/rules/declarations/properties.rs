@@ -1,11 +1,11 @@
 //! Properties, indexers and events, and their accessors (C# specification 15.7 to 15.9).
 
+use super::{Declared, has_body};
 use crate::decl::{Access, MemberKind, Modifiers, Passing, TypeKind};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::syntax::ast;
 use crate::model::tree::NodeKind::{AccessorList, Modifier};
 use crate::model::tree::{Node, Role};
-use super::{Declared, has_body};
 
 /// Whether the first lets strictly less code in than the second.
 fn is_narrower(own: Access, of_property: Access) -> bool {
@@ -28,10 +28,13 @@ impl<'a> Rules<'a> {
         if setters > 1 || accessors.len() - setters > 1 {
             self.error(accessors[accessors.len() - 1].part(Role::Name), "CS1007", "an accessor is declared twice");
         }
-        let is_open = member.is(Modifiers::ABSTRACT | Modifiers::EXTERN | Modifiers::PARTIAL) || member.is_in_interface() && !member.is(Modifiers::STATIC);
-        let uses_field = self.language_version >= 14 && node.descendants().any(|it| ast::is_keyword(it, "field") && it.role() != Role::Name);
+        let is_open = member.is(Modifiers::ABSTRACT | Modifiers::EXTERN | Modifiers::PARTIAL)
+            || member.is_in_interface() && !member.is(Modifiers::STATIC);
+        let uses_field = self.language_version >= 14
+            && node.descendants().any(|it| ast::is_keyword(it, "field") && it.role() != Role::Name);
         let lacks_body = accessors.iter().any(|&it| !has_body(it));
-        let may_be_automatic = decl.kind == MemberKind::Property && !is_open && (self.language_version >= 14 || !member.has_body());
+        let may_be_automatic =
+            decl.kind == MemberKind::Property && !is_open && (self.language_version >= 14 || !member.has_body());
         let is_automatic = may_be_automatic && lacks_body;
         for &accessor in &accessors {
             self.accessor_modifiers(member, accessor, &accessors);
@@ -42,14 +45,26 @@ impl<'a> Rules<'a> {
         let is_init = setter.is_some_and(|it| it.part(Role::Name).name() == "init");
         let is_readonly = member.owner.modifiers.contains(Modifiers::READONLY) && !member.is(Modifiers::STATIC);
         let (id, message) = match () {
-            () if decl.passing != Passing::Value && setter.is_some() => ("CS8147", "{} returns a reference, so it has no setter"),
-            () if decl.passing != Passing::Value && (is_automatic || uses_field) => ("CS8145", "{} returns a reference, so it needs a body"),
+            () if decl.passing != Passing::Value && setter.is_some() => {
+                ("CS8147", "{} returns a reference, so it has no setter")
+            }
+            () if decl.passing != Passing::Value && (is_automatic || uses_field) => {
+                ("CS8145", "{} returns a reference, so it needs a body")
+            }
             () if is_automatic && accessors.len() == setters => ("CS8051", "{} has no bodies, so it needs a getter"),
-            () if is_automatic && is_readonly && setter.is_some_and(|&it| !has_body(it)) && !is_init => ("CS8341", "{} is in a readonly struct, so it has no setter"),
-            () if is_automatic && member.is(Modifiers::READONLY) && setter.is_some() && !is_init => ("CS8659", "{} has a setter, so it cannot be readonly"),
+            () if is_automatic && is_readonly && setter.is_some_and(|&it| !has_body(it)) && !is_init => {
+                ("CS8341", "{} is in a readonly struct, so it has no setter")
+            }
+            () if is_automatic && member.is(Modifiers::READONLY) && setter.is_some() && !is_init => {
+                ("CS8659", "{} has a setter, so it cannot be readonly")
+            }
             () if is_init && member.is(Modifiers::STATIC) => ("CS8856", "{} is static, so it has no init accessor"),
-            () if node.initial_value().is_none() || member.is(Modifiers::PARTIAL) => return self.restricted_result(node),
-            () if member.is_in_interface() && !member.is(Modifiers::STATIC) => ("CS8053", "{} is in an interface, so it has no initializer"),
+            () if node.initial_value().is_none() || member.is(Modifiers::PARTIAL) => {
+                return self.restricted_result(node);
+            }
+            () if member.is_in_interface() && !member.is(Modifiers::STATIC) => {
+                ("CS8053", "{} is in an interface, so it has no initializer")
+            }
             () if !is_automatic && !uses_field => ("CS8050", "{} has no field of its own, so it has no initializer"),
             () => return,
         };
@@ -60,7 +75,12 @@ impl<'a> Rules<'a> {
         let name = accessor.part(Role::Name);
         let mut allowed = if member.decl.explicit_interface.is_some() { Modifiers::empty() } else { Modifiers::ACCESS };
         allowed.set(Modifiers::READONLY, member.owner.kind.is_value_type());
-        let access_of = |node: &Node| node.children_of_kind(Modifier).filter_map(|it| Modifiers::of_keyword(&it.name())).collect::<Modifiers>().access();
+        let access_of = |node: &Node| {
+            node.children_of_kind(Modifier)
+                .filter_map(|it| Modifiers::of_keyword(&it.name()))
+                .collect::<Modifiers>()
+                .access()
+        };
         if !self.allow_modifiers(accessor, name, allowed) {
             return;
         }
@@ -71,7 +91,10 @@ impl<'a> Rules<'a> {
             self.error(member.name, "CS0276", "{} has one accessor, which has no accessibility of its own");
         } else if !is_narrower(access, self.model.member_access(member.id)) {
             self.error(name, "CS0273", "an accessor must be less accessible than its property");
-        } else if access == Access::Private && (member.is(Modifiers::ABSTRACT) || member.is_in_interface() && !member.has_body() && !member.is(Modifiers::STATIC)) {
+        } else if access == Access::Private
+            && (member.is(Modifiers::ABSTRACT)
+                || member.is_in_interface() && !member.has_body() && !member.is(Modifiers::STATIC))
+        {
             self.error(name, "CS0442", "an abstract accessor cannot be private");
         } else if accessor.has_token("protected") && !member.is(Modifiers::OVERRIDE) {
             self.protected_member(member.owner, name);
@@ -89,7 +112,11 @@ impl<'a> Rules<'a> {
             if has_value && member.is_in_interface() && !member.is(Modifiers::STATIC) {
                 self.error(name, "CS0068", "{} is in an interface, so it has no initializer");
             } else if has_value && member.is(Modifiers::ABSTRACT | Modifiers::EXTERN) {
-                self.error(name, if member.is(Modifiers::EXTERN) { "CS8760" } else { "CS0074" }, "{} has no field, so it has no initializer");
+                self.error(
+                    name,
+                    if member.is(Modifiers::EXTERN) { "CS8760" } else { "CS0074" },
+                    "{} has no field, so it has no initializer",
+                );
             } else if member.decl.explicit_interface.is_some() && !member.is(Modifiers::ABSTRACT) {
                 self.error(name, "CS0071", "an explicit implementation of an event needs accessors");
             } else if member.owner.modifiers.contains(Modifiers::READONLY) && !member.is(Modifiers::STATIC) {

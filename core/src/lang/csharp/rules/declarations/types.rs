@@ -1,18 +1,18 @@
 //! Classes, structs, interfaces, enums and delegates as wholes: their bases, and their layout (C# specification 15.2.4,
 //! 16.4, 18.2.4, 19.2).
 
-use indexmap::{IndexSet};
+use indexmap::IndexSet;
 
-use crate::base::{Name};
+use crate::base::Name;
 use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind, Variance};
-use crate::lang::csharp::bind::{width};
-use crate::lang::csharp::rules::{Rules};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::index::{TypeId};
+use crate::lang::csharp::bind::width;
+use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::syntax::ast;
+use crate::model;
+use crate::model::index::TypeId;
 use crate::model::tree::NodeKind::{Member, ParameterList};
 use crate::model::tree::{Node, Role};
 use crate::model::{Body, Known, MemberId, Model, Symbol, Ty};
-use crate::{model};
 
 /// How many types a search for a cycle visits.
 const MOST_VISITED: usize = 256;
@@ -36,10 +36,15 @@ impl<'a> Rules<'a> {
         if matches!(entry.kind, TypeKind::Record | TypeKind::RecordStruct) {
             self.record(id, node);
         }
-        if entry.parent.is_some_and(|parent| self.has_variance(parent)) && !matches!(entry.kind, TypeKind::Interface | TypeKind::Delegate) {
+        if entry.parent.is_some_and(|parent| self.has_variance(parent))
+            && !matches!(entry.kind, TypeKind::Interface | TypeKind::Delegate)
+        {
             self.error(name, "CS8427", "{} cannot be declared in an interface with in or out parameters");
         }
-        let is_first = self.model.authored_parts(id).next().is_some_and(|part| part.document == self.scope.document && self.model.part(part).name_at == name.start());
+        let is_first =
+            self.model.authored_parts(id).next().is_some_and(|part| {
+                part.document == self.scope.document && self.model.part(part).name_at == name.start()
+            });
         if is_first {
             self.field_initializers_of_struct(id, name);
             self.implemented_interfaces(id, name);
@@ -56,22 +61,32 @@ impl<'a> Rules<'a> {
             match kind {
                 _ if base.is_opaque() => continue,
                 _ if entry.kind == TypeKind::Enum => {
-                    let is_integral = self.model.primitive_of(&base).is_some_and(|it| width(it).is_some() && !matches!(it, Primitive::Char | Primitive::IntPtr | Primitive::UIntPtr));
+                    let is_integral = self.model.primitive_of(&base).is_some_and(|it| {
+                        width(it).is_some() && !matches!(it, Primitive::Char | Primitive::IntPtr | Primitive::UIntPtr)
+                    });
                     if !is_integral || position > 0 {
                         self.error(written, "CS1008", "an enum rests on an integral type, and {} is none");
                     }
                     continue;
                 }
                 _ if base == Ty::Dynamic => self.error(written, "CS1965", "nothing derives from dynamic"),
-                _ if base.is_type_parameter() => self.error(written, "CS0689", "{} is a type parameter, so nothing derives from it"),
+                _ if base.is_type_parameter() => {
+                    self.error(written, "CS0689", "{} is a type parameter, so nothing derives from it")
+                }
                 None => self.error(written, "CS1521", "{} cannot be a base"),
                 Some(TypeKind::Interface) => self.base_interface(id, written, &base, &listed),
                 _ if !entry.kind.is_class() => self.error(written, "CS0527", "{} is no interface"),
-                _ if listed.iter().any(|it| self.types.kind_of(it) != Some(TypeKind::Interface)) => self.error(written, "CS1721", "{} is a second base class"),
-                _ if position > 0 && !listed.is_empty() => self.error(written, "CS1722", "the base class {} must come before the interfaces"),
+                _ if listed.iter().any(|it| self.types.kind_of(it) != Some(TypeKind::Interface)) => {
+                    self.error(written, "CS1721", "{} is a second base class")
+                }
+                _ if position > 0 && !listed.is_empty() => {
+                    self.error(written, "CS1722", "the base class {} must come before the interfaces")
+                }
                 _ => self.base_class(id, name, written, &base),
             }
-            if base.id().is_some_and(|base| self.depends_on(base, id)) || written.descendants().any(|it| self.is_inherited_through(it, id)) {
+            if base.id().is_some_and(|base| self.depends_on(base, id))
+                || written.descendants().any(|it| self.is_inherited_through(it, id))
+            {
                 let error = if entry.kind == TypeKind::Interface { "CS0529" } else { "CS0146" };
                 self.error(name, error, "{} depends on itself through its bases");
             }
@@ -82,7 +97,9 @@ impl<'a> Rules<'a> {
     fn base_class(&mut self, id: TypeId, name: Node, written: Node, base: &Ty) {
         let model = self.model;
         let Some(above) = base.id().map(|id| model.index.ty(id)) else { return };
-        let is_special = [Known::Array, Known::Delegate, Known::MulticastDelegate, Known::Enum, Known::ValueType].iter().any(|&it| model.is_known(base, it));
+        let is_special = [Known::Array, Known::Delegate, Known::MulticastDelegate, Known::Enum, Known::ValueType]
+            .iter()
+            .any(|&it| model.is_known(base, it));
         if model.index.ty(id).modifiers.contains(Modifiers::STATIC) && !self.is(base, Primitive::Object) {
             self.error(written, "CS0713", "a static class cannot derive from {}");
         } else if above.modifiers.contains(Modifiers::STATIC) {
@@ -92,13 +109,21 @@ impl<'a> Rules<'a> {
         } else if is_special {
             self.error(written, "CS0644", "no class derives from {}");
         } else if self.is_less_accessible(base, Symbol::Type(id)) {
-            let error = if self.is_less_accessible(&Ty::plain(base.id().unwrap_or(id)), Symbol::Type(id)) { "CS0060" } else { "CS9338" };
+            let error = if self.is_less_accessible(&Ty::plain(base.id().unwrap_or(id)), Symbol::Type(id)) {
+                "CS0060"
+            } else {
+                "CS9338"
+            };
             self.error(name, error, "{} is more accessible than its base class");
         }
         match (model.index.ty(id).kind, above.kind) {
-            (TypeKind::Class, TypeKind::Record) => self.error(written, "CS8865", "only a record derives from the record {}"),
+            (TypeKind::Class, TypeKind::Record) => {
+                self.error(written, "CS8865", "only a record derives from the record {}")
+            }
             // An assembly shows a record as a class.
-            (TypeKind::Record, TypeKind::Class) if above.in_library.is_none() => self.error(written, "CS8864", "a record derives only from a record, and {} is none"),
+            (TypeKind::Record, TypeKind::Class) if above.in_library.is_none() => {
+                self.error(written, "CS8864", "a record derives only from a record, and {} is none")
+            }
             _ => {}
         }
     }
@@ -112,7 +137,11 @@ impl<'a> Rules<'a> {
         } else if base.mentions(&|ty| *ty == Ty::Dynamic) {
             self.error(written, "CS1966", "{} has dynamic in it, so it cannot be implemented");
         } else if entry.kind == TypeKind::Interface && self.is_less_accessible(base, Symbol::Type(id)) {
-            self.error_at(self.body.tree.root().first().part(Role::Name).start(), "CS0061", "this is more accessible than its base interface");
+            self.error_at(
+                self.body.tree.root().first().part(Role::Name).start(),
+                "CS0061",
+                "this is more accessible than its base interface",
+            );
         }
         if entry.modifiers.contains(Modifiers::REF) && self.types.is_from_source(base) {
             self.doubt(written, "a ref struct with an interface");
@@ -131,7 +160,11 @@ impl<'a> Rules<'a> {
         while let Some(&id) = found.get_index(next).filter(|_| next < MOST_VISITED) {
             if model.index.ty(id).in_library.is_none() {
                 let bases = model.bases(id);
-                let interfaces = if is_interface && model.index.ty(id).kind == TypeKind::Interface { &bases.interfaces[..] } else { &[] };
+                let interfaces = if is_interface && model.index.ty(id).kind == TypeKind::Interface {
+                    &bases.interfaces[..]
+                } else {
+                    &[]
+                };
                 found.extend(bases.class.iter().chain(interfaces).filter_map(Ty::id));
                 found.extend(model.index.ty(id).parent);
             }
@@ -150,7 +183,10 @@ impl<'a> Rules<'a> {
                 Ty::Named(id, _) if *id == owner => return true,
                 Ty::Tuple(elements, _) => found.extend(elements.iter().cloned()),
                 Ty::Named(id, _) if self.types.is_value_type(&ty) && model.index.ty(*id).in_library.is_none() => {
-                    found.extend(self.stored_members(*id).map(|field| model.signature(field).ty.seen_through(&ty).within_size_limit()));
+                    found.extend(
+                        self.stored_members(*id)
+                            .map(|field| model.signature(field).ty.seen_through(&ty).within_size_limit()),
+                    );
                 }
                 _ => found.extend(model.argument_of(&ty, Known::Nullable).cloned()),
             }
@@ -181,8 +217,10 @@ impl<'a> Rules<'a> {
         if name.kind() != Member {
             return false;
         }
-        let (Some(outer), Some(nested)) = (self.resolve(name.part(Role::Subject)).id(), self.resolve(name).id()) else { return false };
-        self.model.index.ty(nested).parent != Some(outer) && self.depends_on(outer, id)
+        let (Some(outer), Some(nested)) = (self.resolve(name.part(Role::Subject)).id(), self.resolve(name).id()) else {
+            return false;
+        };
+        self.model.index.ty(nested).parent != Some(outer) && (outer == id || self.model.derives_from(outer, id))
     }
 }
 
@@ -194,7 +232,8 @@ pub fn has_storage(model: &Model, member: MemberId) -> bool {
     }
     let Some(place) = model.member_place(member) else { return kind == MemberKind::Field };
     let decl = model.member_decl(member);
-    let is_abstract = decl.is(Modifiers::ABSTRACT | Modifiers::EXTERN | Modifiers::PARTIAL) || model.index.ty(member.owner).kind == TypeKind::Interface && !decl.is(Modifiers::STATIC);
+    let is_abstract = decl.is(Modifiers::ABSTRACT | Modifiers::EXTERN | Modifiers::PARTIAL)
+        || model.index.ty(member.owner).kind == TypeKind::Interface && !decl.is(Modifiers::STATIC);
     match (kind, place.body) {
         (MemberKind::Field, _) => !decl.is(Modifiers::CONST) && decl.passing == Passing::Value,
         _ if is_abstract => false,

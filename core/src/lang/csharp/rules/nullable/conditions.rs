@@ -1,15 +1,15 @@
 //! What tests and patterns tell of null.
 
-use crate::decl::{Annotations};
-use crate::lang::csharp::rules::context::{Sort};
-use crate::lang::csharp::syntax::ast::{Pattern};
-use crate::lang::csharp::syntax::{ast};
+use super::nullability::Nullability;
+use super::state::{Key, Null, State};
+use super::{Outcome, Split, Walker};
+use crate::decl::Annotations;
+use crate::lang::csharp::rules::context::Sort;
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::ast::Pattern;
 use crate::model::tree::NodeKind::{Tuple, When};
 use crate::model::tree::{Node, Role};
 use crate::model::{Constant, Ty};
-use super::nullability::{Nullability};
-use super::state::{Key, Null, State};
-use super::{Outcome, Split, Walker};
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn test(&mut self, condition: Node<'a>) -> Split {
@@ -20,7 +20,9 @@ impl<'a> Walker<'_, 'a> {
     pub(super) fn split_of(&self, node: Node, outcome: Outcome) -> Split {
         match (self.rules.body.constant(node), outcome.split) {
             (Some(Constant::Boolean(true)), _) => Split { if_true: self.state.clone(), if_false: State::unreachable() },
-            (Some(Constant::Boolean(false)), _) => Split { if_true: State::unreachable(), if_false: self.state.clone() },
+            (Some(Constant::Boolean(false)), _) => {
+                Split { if_true: State::unreachable(), if_false: self.state.clone() }
+            }
             (_, Some(split)) => *split,
             (_, None) => Split { if_true: self.state.clone(), if_false: self.state.clone() },
         }
@@ -56,11 +58,19 @@ impl<'a> Walker<'_, 'a> {
             left = match link.operator() {
                 operator @ ("&&" | "||") => {
                     let first = self.split_of(left_node, left);
-                    let (goes_on, mut decided) = if operator == "&&" { (first.if_true, first.if_false) } else { (first.if_false, first.if_true) };
+                    let (goes_on, mut decided) = if operator == "&&" {
+                        (first.if_true, first.if_false)
+                    } else {
+                        (first.if_false, first.if_true)
+                    };
                     self.state = goes_on;
                     let Split { if_true, if_false } = self.test(right_node);
                     decided.join(if operator == "&&" { &if_false } else { &if_true }, &self.slots);
-                    self.tested(if operator == "&&" { Split { if_true, if_false: decided } } else { Split { if_true: decided, if_false } })
+                    self.tested(if operator == "&&" {
+                        Split { if_true, if_false: decided }
+                    } else {
+                        Split { if_true: decided, if_false }
+                    })
                 }
                 "??" => self.coalesce(left, right_node),
                 operator => {
@@ -78,7 +88,9 @@ impl<'a> Walker<'_, 'a> {
         let right = self.visit(right_node);
         // `order?.IsPaid ?? false` is true only if there is an order.
         let is_truth = matches!(self.rules.body.constant(right_node), Some(Constant::Boolean(_)));
-        let own = left.split.or_else(|| is_truth.then(|| Box::new(Split { if_true: present.clone(), if_false: present.clone() })));
+        let own = left
+            .split
+            .or_else(|| is_truth.then(|| Box::new(Split { if_true: present.clone(), if_false: present.clone() })));
         let split = own.zip(Some(self.split_of(right_node, right.clone()))).map(|(mut own, other)| {
             own.if_true.join(&other.if_true, &self.slots);
             own.if_false.join(&other.if_false, &self.slots);
@@ -86,11 +98,21 @@ impl<'a> Walker<'_, 'a> {
         });
         present.join(&self.state, &self.slots);
         self.state = present;
-        Outcome { null: right.null, parts: if left.parts == right.parts || right.parts.is_empty() { left.parts } else { Vec::new() }, split, ..Outcome::default() }
+        Outcome {
+            null: right.null,
+            parts: if left.parts == right.parts || right.parts.is_empty() { left.parts } else { Vec::new() },
+            split,
+            ..Outcome::default()
+        }
     }
 
     /// `operator` may also be that of a method which compares as `==` does.
-    pub(super) fn compare(&mut self, node: Node<'a>, operator: &str, mut operands: [(Node<'a>, Outcome); 2]) -> Outcome {
+    pub(super) fn compare(
+        &mut self,
+        node: Node<'a>,
+        operator: &str,
+        mut operands: [(Node<'a>, Outcome); 2],
+    ) -> Outcome {
         if self.rules.body.constant(operands[0].0).is_some() || self.rules.sort(operands[0].0) == Sort::Default {
             operands.swap(0, 1);
         }
@@ -101,18 +123,30 @@ impl<'a> Walker<'_, 'a> {
             state.set(other.slot, Null::Never);
             state
         };
-        let is_null = self.rules.body.constant(other_node) == Some(&Constant::Null) || self.rules.sort(other_node) == Sort::Default && other.null == Null::Maybe;
+        let is_null = self.rules.body.constant(other_node) == Some(&Constant::Null)
+            || self.rules.sort(other_node) == Sort::Default && other.null == Null::Maybe;
         let equal = match (operator, self.rules.body.constant(other_node), &own.split) {
-            ("<" | ">" | "<=" | ">=", ..) => return self.tested(Split { if_true: both_present(self), if_false: self.state.clone() }),
+            ("<" | ">" | "<=" | ">=", ..) => {
+                return self.tested(Split { if_true: both_present(self), if_false: self.state.clone() });
+            }
             ("==" | "!=", ..) if is_null => Split { if_true: self.if_absent(&own), if_false: self.if_present(&own) },
             ("==" | "!=", Some(&Constant::Boolean(truth)), Some(split)) => {
-                let (same, opposite) = if truth { (&split.if_true, &split.if_false) } else { (&split.if_false, &split.if_true) };
-                Split { if_true: same.clone(), if_false: if own.completed.is_some() { self.state.clone() } else { opposite.clone() } }
+                let (same, opposite) =
+                    if truth { (&split.if_true, &split.if_false) } else { (&split.if_false, &split.if_true) };
+                Split {
+                    if_true: same.clone(),
+                    if_false: if own.completed.is_some() { self.state.clone() } else { opposite.clone() },
+                }
             }
-            ("==" | "!=", ..) if own.null == Null::Never || other.null == Null::Never => Split { if_true: both_present(self), if_false: self.state.clone() },
+            ("==" | "!=", ..) if own.null == Null::Never || other.null == Null::Never => {
+                Split { if_true: both_present(self), if_false: self.state.clone() }
+            }
             _ => {
                 let is_lifted = self.rules.types.is_nullable(&self.rules.ty(node));
-                return Outcome { null: if is_lifted { own.null.max(other.null) } else { Null::Never }, ..Outcome::default() };
+                return Outcome {
+                    null: if is_lifted { own.null.max(other.null) } else { Null::Never },
+                    ..Outcome::default()
+                };
             }
         };
         // A struct is never null, so comparing it with null says nothing.
@@ -153,7 +187,13 @@ impl<'a> Walker<'_, 'a> {
 
     pub(super) fn pattern(&mut self, node: Node<'a>, ty: &Ty, input: &Outcome) -> Split {
         let start = self.state.clone();
-        let input = &Outcome { null: input.slot.filter(|_| input.completed.is_none()).map_or(input.null, |slot| start.get(slot, &self.slots)), ..input.clone() };
+        let input = &Outcome {
+            null: input
+                .slot
+                .filter(|_| input.completed.is_none())
+                .map_or(input.null, |slot| start.get(slot, &self.slots)),
+            ..input.clone()
+        };
         let present = Outcome { null: Null::Never, ..input.clone() };
         match Pattern::of(node) {
             Pattern::Any => Split { if_true: start, if_false: State::unreachable() },
@@ -164,8 +204,12 @@ impl<'a> Walker<'_, 'a> {
             Pattern::ConstantOrType(value) => match (self.rules.body.constant(value), &input.split) {
                 (Some(Constant::Null), _) => Split { if_true: self.if_absent(input), if_false: self.if_present(input) },
                 (Some(&Constant::Boolean(truth)), Some(split)) => {
-                    let (same, opposite) = if truth { (&split.if_true, &split.if_false) } else { (&split.if_false, &split.if_true) };
-                    Split { if_true: same.clone(), if_false: if input.completed.is_some() { start } else { opposite.clone() } }
+                    let (same, opposite) =
+                        if truth { (&split.if_true, &split.if_false) } else { (&split.if_false, &split.if_true) };
+                    Split {
+                        if_true: same.clone(),
+                        if_false: if input.completed.is_some() { start } else { opposite.clone() },
+                    }
                 }
                 _ => Split { if_true: self.if_present(input), if_false: start },
             },
@@ -184,14 +228,30 @@ impl<'a> Walker<'_, 'a> {
             Pattern::Object(object) => {
                 let written = object.ty.map(|it| self.written(it));
                 let is_same = written.as_ref().is_none_or(|it| it.ty == *ty);
-                let narrowed = Outcome { parts: if is_same { present.parts.clone() } else { Vec::new() }, completed: None, split: None, ..present };
+                let narrowed = Outcome {
+                    parts: if is_same { present.parts.clone() } else { Vec::new() },
+                    completed: None,
+                    split: None,
+                    ..present
+                };
                 let is_bare = object.ty.is_none() && object.properties.is_empty() && object.positional.is_none();
-                let mut missed = if is_bare && self.null_of(ty, &Nullability::default().annotated()) == Null::Maybe { self.if_absent(input) } else { start };
+                let mut missed = if is_bare && self.null_of(ty, &Nullability::default().annotated()) == Null::Maybe {
+                    self.if_absent(input)
+                } else {
+                    start
+                };
                 self.state = self.if_present(input);
                 // The subpatterns need a slot to tell the designation of.
-                let narrowed = Outcome { slot: narrowed.slot.or_else(|| Some(self.slots.get(None, Key::Local(node.start()), Null::Never))), ..narrowed };
+                let narrowed = Outcome {
+                    slot: narrowed.slot.or_else(|| Some(self.slots.get(None, Key::Local(node.start()), Null::Never))),
+                    ..narrowed
+                };
                 for property in &object.properties {
-                    self.property_pattern(property, (written.as_ref().map_or(ty, |it| &it.ty).clone(), narrowed.clone()), &mut missed);
+                    self.property_pattern(
+                        property,
+                        (written.as_ref().map_or(ty, |it| &it.ty).clone(), narrowed.clone()),
+                        &mut missed,
+                    );
                 }
                 for &part in object.positional.iter().flat_map(|it| &it.parts) {
                     self.state = self.pattern(part, &Ty::Unknown, &Outcome::default()).if_true;
@@ -209,7 +269,9 @@ impl<'a> Walker<'_, 'a> {
             let found = self.rules.body.uses_at(name.at).first();
             let ty = found.and_then(|it| it.ty.as_deref()).cloned().unwrap_or_default();
             let member = found.and_then(|it| it.target.member());
-            conditional = member.filter(|&id| self.decl(id).annotations.contains(Annotations::SETS_MEMBERS)).map(|id| (id, holder.1.slot));
+            conditional = member
+                .filter(|&id| self.decl(id).annotations.contains(Annotations::SETS_MEMBERS))
+                .map(|id| (id, holder.1.slot));
             holder = (ty.clone(), member.map(|id| self.member_value(id, &ty, Some(&holder))).unwrap_or_default());
         }
         if let Some((id, slot)) = conditional {

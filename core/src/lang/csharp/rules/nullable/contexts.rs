@@ -1,10 +1,10 @@
 //! Where in a file annotations count, and where warnings are given: by its project, unless `#nullable` says otherwise.
 
-use std::sync::{OnceLock};
+use std::sync::OnceLock;
 
 use crate::lang::csharp::{LANGUAGE, is_csharp, looks_generated, syntax};
-use crate::model::index::{DocumentId};
-use crate::model::{Model};
+use crate::model::Model;
+use crate::model::index::DocumentId;
 
 pub struct Contexts {
     has_annotations: bool,
@@ -17,7 +17,9 @@ impl Contexts {
         static NONE: Contexts = Contexts { has_annotations: false, has_warnings: false, directives: Vec::new() };
         let document = model.document(id);
         let cells = || Vec::from_iter(model.documents.iter().map(|_| OnceLock::<Contexts>::new()));
-        let Some(all) = model.tables_of(&LANGUAGE, cells).filter(|_| is_csharp(&document.summary)) else { return &NONE };
+        let Some(all) = model.tables_of(&LANGUAGE, cells).filter(|_| is_csharp(&document.summary)) else {
+            return &NONE;
+        };
         all[id.index()].get_or_init(|| {
             let settings = model.index.assembly(document.assembly).settings;
             // The project's setting does not reach generated code.

@@ -1,18 +1,22 @@
 //! What each kind of expression gives, and what takes it.
 
+use super::contexts::Contexts;
+use super::nullability::{Annotation, Nullability};
+use super::state::{Key, Null, Slot, State};
+use super::statements::IMPLIED_VALUE;
+use super::{Destination, Outcome, Split, Walker};
 use crate::decl::{Annotations, Passing, Variance};
 use crate::lang::csharp::bind::{Fit, is_value};
 use crate::lang::csharp::rules::context::{Sort, VariableKind, is_initialized_member, last_name, parent_kind};
-use crate::lang::csharp::syntax::ast::{Designation};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{Anonymous, Argument, As, Assignment, AttributeList, Await, Base, Binary, Call, Cast, Collection, Conditional, Declaration, Element, GenericName, Identifier, IfNotNull, Initializer, Is, Lambda, Literal, Member, MemberBinding, New, NewArray, Postfix, Prefix, Query, SwitchArm, SwitchExpression, This, Throw, Tuple, TypeOf};
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::ast::Designation;
+use crate::model::tree::NodeKind::{
+    Anonymous, Argument, As, Assignment, AttributeList, Await, Base, Binary, Call, Cast, Collection, Conditional,
+    Declaration, Element, GenericName, Identifier, IfNotNull, Initializer, Is, Lambda, Literal, Member, MemberBinding,
+    New, NewArray, Postfix, Prefix, Query, SwitchArm, SwitchExpression, This, Throw, Tuple, TypeOf,
+};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{ConversionKind, MemberId, Target, Ty};
-use super::contexts::{Contexts};
-use super::nullability::{Annotation, Nullability};
-use super::state::{Key, Null, Slot, State};
-use super::statements::{IMPLIED_VALUE};
-use super::{Destination, Outcome, Split, Walker};
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn visit(&mut self, node: Node<'a>) -> Outcome {
@@ -29,7 +33,9 @@ impl<'a> Walker<'_, 'a> {
     pub(super) fn converted(&mut self, node: Node<'a>, wanted: &Nullability) -> Outcome {
         let outcome = self.visit_for(node, wanted);
         match self.rules.body.conversion(node).map(|it| it.kind) {
-            Some(ConversionKind::UserDefined(_) | ConversionKind::Unknown | ConversionKind::None | ConversionKind::Other) => Outcome::default(),
+            Some(
+                ConversionKind::UserDefined(_) | ConversionKind::Unknown | ConversionKind::None | ConversionKind::Other,
+            ) => Outcome::default(),
             _ => outcome,
         }
     }
@@ -37,12 +43,16 @@ impl<'a> Walker<'_, 'a> {
     /// Gives whether it warned.
     pub(super) fn check(&mut self, node: Node, value: &Outcome, to: &Destination, id: &'static str) -> bool {
         let types = &self.rules.types;
-        let is_strict = to.nullability.annotation == Annotation::NotAnnotated && (types.is_reference_type(&to.ty) || to.ty.is_type_parameter() && !types.is_value_type(&to.ty));
-        let is_wrong = is_strict && (value.null == Null::Maybe || value.null == Null::IfArgumentAllows && !self.may_take_null(&to.ty));
+        let is_strict = to.nullability.annotation == Annotation::NotAnnotated
+            && (types.is_reference_type(&to.ty) || to.ty.is_type_parameter() && !types.is_value_type(&to.ty));
+        let is_wrong = is_strict
+            && (value.null == Null::Maybe || value.null == Null::IfArgumentAllows && !self.may_take_null(&to.ty));
         let is_literal = matches!(self.rules.sort(node), Sort::Null | Sort::Default) && types.is_reference_type(&to.ty);
         match id {
             _ if !is_wrong => self.check_parts(node, value, to, if id == "CS8604" { "CS8620" } else { "CS8619" }),
-            "CS8601" | "CS8604" if is_literal => self.warn(node, "CS8625", "null is given where the type is not nullable"),
+            "CS8601" | "CS8604" if is_literal => {
+                self.warn(node, "CS8625", "null is given where the type is not nullable")
+            }
             "CS8603" => self.warn(node, id, "{} may be null, and the result is not nullable"),
             "CS8604" => self.warn(node, id, "{} may be null, and the parameter is not nullable"),
             _ => self.warn(node, id, "{} may be null, and its target is not nullable"),
@@ -52,10 +62,19 @@ impl<'a> Walker<'_, 'a> {
 
     /// `List<string?>` is no `List<string>`.
     fn check_parts(&mut self, node: Node, value: &Outcome, to: &Destination, id: &'static str) {
-        let Some(base) = to.ty.id().filter(|_| !value.parts.is_empty() && node.kind() != Postfix && node.unwrapped().kind() != Lambda) else { return };
+        let Some(base) = to
+            .ty
+            .id()
+            .filter(|_| !value.parts.is_empty() && node.kind() != Postfix && node.unwrapped().kind() != Lambda)
+        else {
+            return;
+        };
         let parts = self.as_base(&self.rules.ty(node), &value.parts, base);
         let differs = |(position, (own, ty)): (usize, (&Nullability, &Ty))| {
-            own.annotation == Annotation::Annotated && to.nullability.part(position).annotation == Annotation::NotAnnotated && self.rules.types.is_reference_type(ty) && self.rules.types.variance(base, position) != Variance::In
+            own.annotation == Annotation::Annotated
+                && to.nullability.part(position).annotation == Annotation::NotAnnotated
+                && self.rules.types.is_reference_type(ty)
+                && self.rules.types.variance(base, position) != Variance::In
         };
         if parts.iter().zip(to.ty.parts()).enumerate().any(differs) {
             self.warn(node, id, "{} may hold nulls, and its target does not allow them");
@@ -81,7 +100,8 @@ impl<'a> Walker<'_, 'a> {
 
     pub(super) fn this(&mut self) -> Outcome {
         let own = self.rules.own_type();
-        let is_enabled = Contexts::of(self.rules.model, self.rules.scope.document).annotates_at(self.rules.body.tree.root().start());
+        let is_enabled =
+            Contexts::of(self.rules.model, self.rules.scope.document).annotates_at(self.rules.body.tree.root().start());
         let annotation = if is_enabled { Annotation::NotAnnotated } else { Annotation::Oblivious };
         let parts = own.parts().iter().map(|_| Nullability { annotation, ..Nullability::default() }).collect();
         Outcome { parts, slot: Some(self.slots.get(None, Key::This, Null::Never)), ..Outcome::default() }
@@ -130,12 +150,22 @@ impl<'a> Walker<'_, 'a> {
                 let operand = self.visit(node.part(Role::Left));
                 let always = self.rules.types.is_subtype(&self.rules.ty(node.part(Role::Left)), &ty) != Fit::No;
                 let completed = Some(self.if_present(&operand).into());
-                Outcome { null: if always { operand.null } else { Null::Maybe }, completed, parts: self.written(node.part(Role::Right)).nullability.parts, ..Outcome::default() }
+                Outcome {
+                    null: if always { operand.null } else { Null::Maybe },
+                    completed,
+                    parts: self.written(node.part(Role::Right)).nullability.parts,
+                    ..Outcome::default()
+                }
             }
             Await => {
                 let task = self.dereferenced(node.first());
                 let is_result = self.rules.ty(node.first()).parts() == std::slice::from_ref(&ty);
-                task.parts.into_iter().next().filter(|_| is_result).map(|it| self.outcome_of(&ty, it)).unwrap_or_default()
+                task.parts
+                    .into_iter()
+                    .next()
+                    .filter(|_| is_result)
+                    .map(|it| self.outcome_of(&ty, it))
+                    .unwrap_or_default()
             }
             Throw => {
                 if let Some(value) = node.children().next()
@@ -168,21 +198,36 @@ impl<'a> Walker<'_, 'a> {
     }
 
     /// Its type as the receiver sees it.
-    pub(super) fn member_type(&self, id: MemberId, parameter: Option<usize>, receiver: Option<&(Ty, Outcome)>) -> Nullability {
-        let parts = receiver.map(|(ty, value)| self.as_base(self.rules.types.underlying(ty), if self.rules.types.is_nullable(ty) { &[] } else { &value.parts }, id.owner));
+    pub(super) fn member_type(
+        &self,
+        id: MemberId,
+        parameter: Option<usize>,
+        receiver: Option<&(Ty, Outcome)>,
+    ) -> Nullability {
+        let parts = receiver.map(|(ty, value)| {
+            self.as_base(
+                self.rules.types.underlying(ty),
+                if self.rules.types.is_nullable(ty) { &[] } else { &value.parts },
+                id.owner,
+            )
+        });
         self.declared(id, parameter).seen_through(&parts.unwrap_or_default())
     }
 
     pub(super) fn member_value(&mut self, id: MemberId, ty: &Ty, receiver: Option<&(Ty, Outcome)>) -> Outcome {
         let annotations = self.decl(id).annotations;
         let declared = self.member_type(id, None, receiver);
-        let mut outcome = self.outcome_of(ty, if annotations.contains(Annotations::MAYBE_NULL) { declared.annotated() } else { declared });
+        let mut outcome = self.outcome_of(
+            ty,
+            if annotations.contains(Annotations::MAYBE_NULL) { declared.annotated() } else { declared },
+        );
         if annotations.intersects(Annotations::NOT_NULL) {
             outcome.null = Null::Never;
         }
         let holder = receiver.and_then(|(_, value)| value.slot);
         if holder.is_some() || self.rules.model.is_static(id) {
-            let slot = self.slots.get(holder.filter(|_| !self.rules.model.is_static(id)), self.key_of(id), outcome.null);
+            let slot =
+                self.slots.get(holder.filter(|_| !self.rules.model.is_static(id)), self.key_of(id), outcome.null);
             outcome = Outcome { null: self.state.get(slot, &self.slots), slot: Some(slot), ..outcome };
         }
         outcome
@@ -196,7 +241,9 @@ impl<'a> Walker<'_, 'a> {
                 (ty, Outcome { parts: nullability.parts, ..Outcome::default() })
             }
             Some(subject) => (self.rules.ty(subject), self.visit(subject)),
-            None if matches!(access.kind(), MemberBinding | Element) || is_initialized_member(access) => self.receivers.last().cloned().unwrap_or_default(),
+            None if matches!(access.kind(), MemberBinding | Element) || is_initialized_member(access) => {
+                self.receivers.last().cloned().unwrap_or_default()
+            }
             None => (self.rules.own_type(), self.this()),
         }
     }
@@ -213,14 +260,23 @@ impl<'a> Walker<'_, 'a> {
         if let Some(at) = local {
             let nullability = self.locals.get(&at).cloned().unwrap_or_default();
             let slot = self.slots.get(None, Key::Local(at), Null::Never);
-            let null = if self.null_of(&ty, &Nullability::default().annotated()) == Null::Never { Null::Never } else { self.state.get(slot, &self.slots) };
-            return (Destination { ty, nullability: nullability.clone() }, Outcome { null, parts: nullability.parts, slot: Some(slot), ..Outcome::default() });
+            let null = if self.null_of(&ty, &Nullability::default().annotated()) == Null::Never {
+                Null::Never
+            } else {
+                self.state.get(slot, &self.slots)
+            };
+            return (
+                Destination { ty, nullability: nullability.clone() },
+                Outcome { null, parts: nullability.parts, slot: Some(slot), ..Outcome::default() },
+            );
         }
         if matches!(self.rules.sort(node), Sort::Type | Sort::Namespace) {
             return Default::default();
         }
         let receiver = self.receiver(node);
-        let member = self.rules.body.member(node).filter(|&id| self.decl(id).extension.is_none() && !self.decl(id).parameters.first().is_some_and(|it| it.is_this));
+        let member = self.rules.body.member(node).filter(|&id| {
+            self.decl(id).extension.is_none() && !self.decl(id).parameters.first().is_some_and(|it| it.is_this)
+        });
         let Some(id) = member else { return self.element_or_unknown(node, ty, &receiver) };
         if let Some(subject) = node.child(Role::Subject) {
             self.dereference(subject, &receiver.1);
@@ -243,15 +299,28 @@ impl<'a> Walker<'_, 'a> {
     pub(super) fn accepting(&self, declared: Nullability, annotations: Annotations) -> Nullability {
         match annotations {
             _ if annotations.contains(Annotations::ALLOW_NULL) => declared.annotated(),
-            _ if annotations.contains(Annotations::DISALLOW_NULL) => Nullability { annotation: Annotation::NotAnnotated, ..declared },
+            _ if annotations.contains(Annotations::DISALLOW_NULL) => {
+                Nullability { annotation: Annotation::NotAnnotated, ..declared }
+            }
             _ => declared,
         }
     }
 
-    fn element_or_unknown(&mut self, node: Node<'a>, ty: Ty, (holder_type, holder): &(Ty, Outcome)) -> (Destination, Outcome) {
+    fn element_or_unknown(
+        &mut self,
+        node: Node<'a>,
+        ty: Ty,
+        (holder_type, holder): &(Ty, Outcome),
+    ) -> (Destination, Outcome) {
         let name = last_name(node).name();
         let (Ty::Tuple(_, names) | Ty::Anonymous(_, names)) = holder_type else { return Default::default() };
-        let Some(position) = names.iter().position(|it| *it == name).or_else(|| name.strip_prefix("Item")?.parse::<usize>().ok()?.checked_sub(1)) else { return Default::default() };
+        let Some(position) = names
+            .iter()
+            .position(|it| *it == name)
+            .or_else(|| name.strip_prefix("Item")?.parse::<usize>().ok()?.checked_sub(1))
+        else {
+            return Default::default();
+        };
         if let Some(subject) = node.child(Role::Subject) {
             self.dereference(subject, holder);
         }
@@ -261,7 +330,9 @@ impl<'a> Walker<'_, 'a> {
 
     fn element(&mut self, holder: &Outcome, position: usize, ty: &Ty) -> Outcome {
         let outcome = self.outcome_of(ty, holder.parts.get(position).cloned().unwrap_or_default());
-        let Some(slot) = holder.slot.map(|it| self.slots.get(Some(it), Key::Element(position), outcome.null)) else { return outcome };
+        let Some(slot) = holder.slot.map(|it| self.slots.get(Some(it), Key::Element(position), outcome.null)) else {
+            return outcome;
+        };
         Outcome { null: self.state.get(slot, &self.slots), slot: Some(slot), ..outcome }
     }
 
@@ -274,7 +345,11 @@ impl<'a> Walker<'_, 'a> {
                     self.warn(node.part(Role::Subject), "CS8629", "{} may have no value here");
                 }
                 self.state = self.if_present(holder);
-                Outcome { slot: holder.slot, parts: holder.parts.first().map(|it| it.parts.clone()).unwrap_or_default(), ..Outcome::default() }
+                Outcome {
+                    slot: holder.slot,
+                    parts: holder.parts.first().map(|it| it.parts.clone()).unwrap_or_default(),
+                    ..Outcome::default()
+                }
             }
             _ => Outcome::default(),
         }
@@ -288,13 +363,22 @@ impl<'a> Walker<'_, 'a> {
         if self.rules.types.is_nullable(&ty) {
             receiver.parts = receiver.parts.first().map(|it| it.parts.clone()).unwrap_or_default();
         }
-        self.receivers.push((self.rules.types.underlying(&ty).clone(), Outcome { null: Null::Never, completed: None, ..receiver }));
+        self.receivers.push((
+            self.rules.types.underlying(&ty).clone(),
+            Outcome { null: Null::Never, completed: None, ..receiver },
+        ));
         let rest = self.visit(node.last());
         self.receivers.pop();
         let completed = Some(self.if_present(&rest).into());
         self.join(&skipped);
         let is_lifted = self.rules.ty(node) != self.rules.ty(node.last());
-        Outcome { null: Null::Maybe, completed, split: rest.split, parts: if is_lifted { Vec::new() } else { rest.parts }, slot: None }
+        Outcome {
+            null: Null::Maybe,
+            completed,
+            split: rest.split,
+            parts: if is_lifted { Vec::new() } else { rest.parts },
+            slot: None,
+        }
     }
 
     fn cast(&mut self, node: Node<'a>) -> Outcome {
@@ -304,7 +388,11 @@ impl<'a> Walker<'_, 'a> {
         let types = &self.rules.types;
         let is_unwrapped = types.is_value_type(&to.ty) && !types.is_nullable(&to.ty);
         if is_unwrapped && value.null == Null::Maybe {
-            self.warn(node, if types.is_nullable(&self.rules.ty(operand)) { "CS8629" } else { "CS8605" }, "{} takes the value of something that may be null");
+            self.warn(
+                node,
+                if types.is_nullable(&self.rules.ty(operand)) { "CS8629" } else { "CS8605" },
+                "{} takes the value of something that may be null",
+            );
             self.state.set(value.slot, Null::Never);
         } else {
             self.check(node, &Outcome { null: value.null, ..Outcome::default() }, &to, "CS8600");
@@ -314,7 +402,12 @@ impl<'a> Walker<'_, 'a> {
             Annotation::Annotated => Null::Maybe,
             _ => value.null,
         };
-        Outcome { null, parts: to.nullability.parts, slot: value.slot.filter(|_| !is_unwrapped && null == value.null), ..value }
+        Outcome {
+            null,
+            parts: to.nullability.parts,
+            slot: value.slot.filter(|_| !is_unwrapped && null == value.null),
+            ..value
+        }
     }
 
     fn branches(&mut self, node: Node<'a>, wanted: &Nullability) -> Outcome {
@@ -348,7 +441,10 @@ impl<'a> Walker<'_, 'a> {
 
     /// Of an array or a collection.
     fn elements(&mut self, node: Node<'a>, ty: &Ty, wanted: &Nullability) -> Outcome {
-        let nullability = node.child(Role::Type).map_or_else(|| if node.kind() == NewArray { Nullability::default() } else { wanted.clone() }, |it| self.written(it).nullability);
+        let nullability = node.child(Role::Type).map_or_else(
+            || if node.kind() == NewArray { Nullability::default() } else { wanted.clone() },
+            |it| self.written(it).nullability,
+        );
         let list = if node.kind() == NewArray { node.child_of_kind(Initializer) } else { Some(node) };
         for element in list.into_iter().flat_map(Node::children) {
             if element.kind() == Initializer {
@@ -357,7 +453,18 @@ impl<'a> Walker<'_, 'a> {
                 self.dereferenced(spread);
             } else {
                 let own = self.rules.body.conversion(element).map(|it| it.to.clone()).unwrap_or_default();
-                self.give(element, &Destination { ty: own, nullability: if nullability.parts.len() == 1 { nullability.part(0) } else { Nullability::default() } }, "CS8601");
+                self.give(
+                    element,
+                    &Destination {
+                        ty: own,
+                        nullability: if nullability.parts.len() == 1 {
+                            nullability.part(0)
+                        } else {
+                            Nullability::default()
+                        },
+                    },
+                    "CS8601",
+                );
             }
         }
         Outcome { parts: nullability.parts, ..Outcome::default() }
@@ -365,13 +472,21 @@ impl<'a> Walker<'_, 'a> {
 
     /// A tuple or an anonymous object.
     fn structure(&mut self, node: Node<'a>, ty: &Ty, wanted: &Nullability) -> Outcome {
-        let values = if node.kind() == Tuple { Vec::from_iter(node.children().map(Node::last)) } else { ast::anonymous_members(node).iter().map(|it| it.value).collect() };
+        let values = if node.kind() == Tuple {
+            Vec::from_iter(node.children().map(Node::last))
+        } else {
+            ast::anonymous_members(node).iter().map(|it| it.value).collect()
+        };
         let holder = self.slots.get(None, Key::Local(node.start()), Null::Never);
         let mut parts = Vec::new();
         for (position, value) in values.into_iter().enumerate() {
             let outcome = self.converted(value, &wanted.part(position));
-            let is_strict = wanted.part(position).annotation == Annotation::NotAnnotated && wanted.parts.len() == ty.parts().len();
-            if outcome.null == Null::Maybe && is_strict && self.rules.body.conversion(value).is_some_and(|it| self.rules.types.is_reference_type(&it.to)) {
+            let is_strict =
+                wanted.part(position).annotation == Annotation::NotAnnotated && wanted.parts.len() == ty.parts().len();
+            if outcome.null == Null::Maybe
+                && is_strict
+                && self.rules.body.conversion(value).is_some_and(|it| self.rules.types.is_reference_type(&it.to))
+            {
                 self.warn(node, "CS8619", "{} may hold nulls, and its target does not allow them");
             }
             let slot = self.slots.get(Some(holder), Key::Element(position), Null::Never);
@@ -401,7 +516,16 @@ impl<'a> Walker<'_, 'a> {
             operator => {
                 let added = self.visit(value);
                 let is_delegate = self.rules.types.delegate_of(&to.ty).is_some();
-                Outcome { null: if self.rules.types.is_nullable(&to.ty) { old.null.max(added.null) } else if is_delegate && operator == "-=" { old.null } else { Null::Never }, ..Outcome::default() }
+                Outcome {
+                    null: if self.rules.types.is_nullable(&to.ty) {
+                        old.null.max(added.null)
+                    } else if is_delegate && operator == "-=" {
+                        old.null
+                    } else {
+                        Null::Never
+                    },
+                    ..Outcome::default()
+                }
             }
         };
         self.assign(target, old.slot, &outcome);
@@ -419,7 +543,10 @@ impl<'a> Walker<'_, 'a> {
 
     pub(super) fn assign(&mut self, target: Node, slot: Option<Slot>, value: &Outcome) {
         // Such a property takes null, and gives something else back.
-        let mends = self.rules.body.member(target).is_some_and(|id| self.decl(id).annotations.intersects(Annotations::ALLOW_NULL | Annotations::NOT_NULL));
+        let mends =
+            self.rules.body.member(target).is_some_and(|id| {
+                self.decl(id).annotations.intersects(Annotations::ALLOW_NULL | Annotations::NOT_NULL)
+            });
         self.store(slot, &if mends { Outcome::default() } else { value.clone() });
     }
 
@@ -442,7 +569,11 @@ impl<'a> Walker<'_, 'a> {
                 if let Some(written) = &written {
                     self.check(target, value, written, "CS8600");
                 }
-                self.declare(name.start(), written.map_or_else(|| value.nullability().annotated(), |it| it.nullability), value);
+                self.declare(
+                    name.start(),
+                    written.map_or_else(|| value.nullability().annotated(), |it| it.nullability),
+                    value,
+                );
                 return;
             }
             _ => {
@@ -451,7 +582,11 @@ impl<'a> Walker<'_, 'a> {
             }
         };
         // The parts of a tuple and of a `KeyValuePair` are its type's arguments. Those of anything else are not known.
-        let is_by_position = value.parts.len() == parts.len() && !self.rules.body.uses.iter().any(|it| it.name == "Deconstruct" && it.target.member().is_none_or(|id| self.rules.model.index.ty(id.owner).name != "KeyValuePair"));
+        let is_by_position = value.parts.len() == parts.len()
+            && !self.rules.body.uses.iter().any(|it| {
+                it.name == "Deconstruct"
+                    && it.target.member().is_none_or(|id| self.rules.model.index.ty(id.owner).name != "KeyValuePair")
+            });
         for (position, part) in parts.into_iter().enumerate() {
             let ty = self.rules.ty(if part.kind() == Declaration { part.last() } else { part });
             let outcome = if is_by_position { self.element(value, position, &ty) } else { Outcome::default() };

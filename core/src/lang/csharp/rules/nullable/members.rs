@@ -1,19 +1,19 @@
 //! Where the walk starts, and the fields that a constructor must not leave null.
 
-use crate::base::{Name};
+use super::nullability::{Annotation, Nullability};
+use super::state::{Null, State};
+use super::statements::IMPLIED_VALUE;
+use super::{Destination, Outcome, Returning, Walker};
+use crate::base::Name;
 use crate::decl::{Annotations, MemberKind, Modifiers, Passing};
-use crate::lang::csharp::bind::{is_value};
-use crate::lang::csharp::rules::context::{is_iterator};
+use crate::lang::csharp::bind::is_value;
+use crate::lang::csharp::rules::context::is_iterator;
 use crate::lang::csharp::rules::declarations::{has_body, has_initializer, has_storage};
+use crate::lang::csharp::syntax::ast;
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
-use crate::lang::csharp::syntax::{ast};
 use crate::model::tree::NodeKind::{AccessorList, ConstructorInitializer, Lambda};
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Owner};
-use super::nullability::{Annotation, Nullability};
-use super::state::{Null, State};
-use super::statements::{IMPLIED_VALUE};
-use super::{Destination, Outcome, Returning, Walker};
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn unit(&mut self, root: Node<'a>) {
@@ -32,8 +32,12 @@ impl<'a> Walker<'_, 'a> {
         for member in self.rules.declared_members(first, node) {
             let holder = if decl.kind == MemberKind::Property { Some(node) } else { member.name.parent() };
             match holder.and_then(Node::initial_value).filter(|_| is_value(decl.kind)) {
-                Some(value) => _ = self.give(value, &accepting(Annotations::ALLOW_NULL | Annotations::MAYBE_NULL), "CS8601"),
-                None if self.must_be_set(member.id) && !self.has_constructor(member.id) => self.warn(member.name, "CS8618", "{} is not nullable, and nothing sets it"),
+                Some(value) => {
+                    _ = self.give(value, &accepting(Annotations::ALLOW_NULL | Annotations::MAYBE_NULL), "CS8601")
+                }
+                None if self.must_be_set(member.id) && !self.has_constructor(member.id) => {
+                    self.warn(member.name, "CS8618", "{} is not nullable, and nothing sets it")
+                }
                 None => {}
             }
         }
@@ -47,9 +51,16 @@ impl<'a> Walker<'_, 'a> {
         for accessor in node.children_of_kind(AccessorList).flat_map(Node::children) {
             self.state = start.clone();
             let value = accepting(Annotations::ALLOW_NULL);
-            let null = if decl.annotations.contains(Annotations::DISALLOW_NULL) { Null::Never } else { self.null_of(&value.ty, &value.nullability) };
+            let null = if decl.annotations.contains(Annotations::DISALLOW_NULL) {
+                Null::Never
+            } else {
+                self.null_of(&value.ty, &value.nullability)
+            };
             self.declare(IMPLIED_VALUE, value.nullability, &Outcome { null, ..Outcome::default() });
-            self.function_body(accessor, if accessor.part(Role::Name).name() == "get" { result.clone() } else { Destination::default() });
+            self.function_body(
+                accessor,
+                if accessor.part(Role::Name).name() == "get" { result.clone() } else { Destination::default() },
+            );
         }
     }
 
@@ -60,7 +71,10 @@ impl<'a> Walker<'_, 'a> {
             let node = nodes.get(position).filter(|it| it.child(Role::Type).is_some());
             let mut declared = match node {
                 Some(node) => self.written(node.part(Role::Type)),
-                None => Destination { ty: self.rules.declared.get(&parameter.at).map(|&name| self.rules.ty(name)).unwrap_or_default(), nullability: offered.get(position).cloned().unwrap_or_default() },
+                None => Destination {
+                    ty: self.rules.declared.get(&parameter.at).map(|&name| self.rules.ty(name)).unwrap_or_default(),
+                    nullability: offered.get(position).cloned().unwrap_or_default(),
+                },
             };
             let mut null = self.null_of(&declared.ty, &declared.nullability);
             if parameter.annotations.intersects(Annotations::ALLOW_NULL | Annotations::MAYBE_NULL) {
@@ -111,7 +125,11 @@ impl<'a> Walker<'_, 'a> {
             let base = (self.rules.own_type(), self.this());
             self.invoke(initializer, Some(base), None);
         }
-        let is_own = |&member: &MemberId| is_value(model.member_kind(member)) && model.is_static(member) == model.is_static(id) && self.must_be_set(member);
+        let is_own = |&member: &MemberId| {
+            is_value(model.member_kind(member))
+                && model.is_static(member) == model.is_static(id)
+                && self.must_be_set(member)
+        };
         let mut unset = Vec::new();
         if !initializer.is_some_and(|it| it.has_token("this")) && has_body(node) {
             for member in Vec::from_iter(model.members_of(id.owner).filter(is_own)) {
@@ -125,7 +143,11 @@ impl<'a> Walker<'_, 'a> {
         self.state = State::default();
         for (member, slot) in unset {
             if exit.get(slot, &self.slots) == Null::Maybe {
-                self.warn(node.part(Role::Name), "CS8618", &format!("{} is not nullable, and this constructor may leave it null", model.member_name(member)));
+                self.warn(
+                    node.part(Role::Name),
+                    "CS8618",
+                    &format!("{} is not nullable, and this constructor may leave it null", model.member_name(member)),
+                );
             }
         }
     }
@@ -134,7 +156,10 @@ impl<'a> Walker<'_, 'a> {
     pub(super) fn function_body(&mut self, function: Node<'a>, declared: Destination) -> Returning {
         let is_wrapped = function.has_token("async") || function.kind() != Lambda && is_iterator(function);
         let result = match is_wrapped {
-            true => Destination { ty: declared.ty.parts().first().cloned().unwrap_or_default(), nullability: declared.nullability.part(0) },
+            true => Destination {
+                ty: declared.ty.parts().first().cloned().unwrap_or_default(),
+                nullability: declared.nullability.part(0),
+            },
             false => declared,
         };
         let outer = std::mem::replace(&mut self.function, Returning { result, ..Returning::default() });

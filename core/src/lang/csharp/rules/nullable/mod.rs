@@ -19,13 +19,13 @@ mod nullability;
 mod state;
 mod statements;
 
-use crate::base::{HashMap};
-use crate::model::tree::{Node, NodeKind};
-use crate::model::{Diagnostic, Ty};
-use self::contexts::{Contexts};
-use self::nullability::{Nullability};
+use self::contexts::Contexts;
+use self::nullability::Nullability;
 use self::state::{Null, Slot, Slots, State};
 use super::{Rules, diagnostic};
+use crate::base::HashMap;
+use crate::model::tree::{Node, NodeKind};
+use crate::model::{Diagnostic, Ty};
 
 /// The states only grow, and each pass takes them one loop further.
 const MOST_PASSES: usize = 8;

@@ -1,14 +1,14 @@
 //! The annotations of a type, and of each type within it: `List<string?>` is not annotated, and its one part is.
 
-use crate::decl::{Annotations, MemberDecl, TypeKind, TypeRef};
-use crate::lang::csharp::{syntax};
-use crate::model::index::{TypeId};
-use crate::model::tree::{Node};
-use crate::model::{Known, MemberId, Model, Place, Position, Symbol, Ty};
-use crate::{model};
-use super::contexts::{Contexts};
-use super::state::{Null};
+use super::contexts::Contexts;
+use super::state::Null;
 use super::{Destination, Outcome, Walker};
+use crate::decl::{Annotations, MemberDecl, TypeKind, TypeRef};
+use crate::lang::csharp::syntax;
+use crate::model;
+use crate::model::index::TypeId;
+use crate::model::tree::Node;
+use crate::model::{Known, MemberId, Model, Place, Position, Symbol, Ty};
 
 /// How many bases are climbed to find a member's owner.
 const MOST_BASES: usize = 16;
@@ -38,7 +38,12 @@ impl Nullability {
         let arguments: Vec<&TypeRef> = match written {
             TypeRef::Unreadable => return Nullability::default(),
             TypeRef::Nullable(inner) if model.is_known(ty, Known::Nullable) => vec![inner],
-            TypeRef::Nullable(inner) | TypeRef::Annotated(inner) => return Nullability { annotation: Annotation::Annotated, ..Nullability::of(model, inner, ty, is_enabled) },
+            TypeRef::Nullable(inner) | TypeRef::Annotated(inner) => {
+                return Nullability {
+                    annotation: Annotation::Annotated,
+                    ..Nullability::of(model, inner, ty, is_enabled)
+                };
+            }
             TypeRef::Array(element, _) => vec![element],
             TypeRef::Tuple(elements) => elements.iter().map(|(element, _)| element).collect(),
             TypeRef::Path(path) => path.segments.iter().flat_map(|it| &it.arguments).collect(),
@@ -48,7 +53,12 @@ impl Nullability {
         // An alias, or a nested type, may have arguments that are not written.
         let unwritten = ty.parts().len().saturating_sub(arguments.len());
         let mut parts = vec![Nullability::default(); unwritten];
-        parts.extend(arguments.into_iter().zip(&ty.parts()[unwritten..]).map(|(written, ty)| Nullability::of(model, written, ty, is_enabled)));
+        parts.extend(
+            arguments
+                .into_iter()
+                .zip(&ty.parts()[unwritten..])
+                .map(|(written, ty)| Nullability::of(model, written, ty, is_enabled)),
+        );
         Nullability { annotation, parameter: ty.is_type_parameter().then(|| ty.clone()), parts }
     }
 
@@ -63,18 +73,29 @@ impl Nullability {
     /// Type parameters for which `argument` has nothing stay as they are.
     pub fn substitute(&self, argument: &dyn Fn(&Ty) -> Option<Nullability>) -> Nullability {
         let Some(given) = self.parameter.as_ref().and_then(argument) else {
-            return Nullability { parts: self.parts.iter().map(|part| part.substitute(argument)).collect(), ..self.clone() };
+            return Nullability {
+                parts: self.parts.iter().map(|part| part.substitute(argument)).collect(),
+                ..self.clone()
+            };
         };
         match (self.annotation, given.annotation) {
             (Annotation::Annotated, _) => given.annotated(),
-            (Annotation::Oblivious, Annotation::NotAnnotated) => Nullability { annotation: Annotation::Oblivious, ..given },
+            (Annotation::Oblivious, Annotation::NotAnnotated) => {
+                Nullability { annotation: Annotation::Oblivious, ..given }
+            }
             _ => given,
         }
     }
 
     /// A type from a declaration inside a generic type, whose arguments are `parts`.
     pub fn seen_through(&self, parts: &[Nullability]) -> Nullability {
-        self.substitute(&|ty| if let Ty::TypeParameter(_, position) = ty { Some(parts.get(*position).cloned().unwrap_or_default()) } else { None })
+        self.substitute(&|ty| {
+            if let Ty::TypeParameter(_, position) = ty {
+                Some(parts.get(*position).cloned().unwrap_or_default())
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -106,7 +127,11 @@ impl<'a> Walker<'_, 'a> {
         let is_delegate = model.index.ty(id.owner).kind == TypeKind::Delegate;
         let place = model.member_place(id);
         // An assembly does not tell us whether the result of a delegate is oblivious.
-        let is_unsaid = if is_delegate { parameter.is_none() && place.is_none() && !ty.is_type_parameter() } else { matches!(model.role(id), Some(model::Role::Implicit | model::Role::Generated)) };
+        let is_unsaid = if is_delegate {
+            parameter.is_none() && place.is_none() && !ty.is_type_parameter()
+        } else {
+            matches!(model.role(id), Some(model::Role::Implicit | model::Role::Generated))
+        };
         let is_enabled = !annotations.contains(Annotations::OBLIVIOUS) && !is_unsaid && self.is_enabled_at(place);
         Nullability::of(model, written, ty, is_enabled)
     }
@@ -115,15 +140,27 @@ impl<'a> Walker<'_, 'a> {
     pub(super) fn as_base(&self, ty: &Ty, parts: &[Nullability], base: TypeId) -> Vec<Nullability> {
         let model = self.rules.model;
         let mut parts = parts.to_vec();
-        let Some(mut id) = ty.id() else { return if matches!(ty, Ty::Array(..) | Ty::Tuple(..)) { parts } else { Vec::new() } };
+        let Some(mut id) = ty.id() else {
+            return if matches!(ty, Ty::Array(..) | Ty::Tuple(..)) { parts } else { Vec::new() };
+        };
         for _ in 0..MOST_BASES {
             if id == base || model.self_type(base).parts().is_empty() {
                 return parts;
             }
-            let mut listed = model.declarations(id, Position::BaseList).flat_map(|(decl, scope)| decl.bases.iter().map(move |written| (written, model.resolve(scope, written))));
-            let Some((written, next)) = listed.find(|(_, ty)| ty.id().is_some_and(|it| it == base || model.derives_from(it, base))) else { break };
+            let mut listed = model.declarations(id, Position::BaseList).flat_map(|(decl, scope)| {
+                decl.bases.iter().map(move |written| (written, model.resolve(scope, written)))
+            });
+            let Some((written, next)) =
+                listed.find(|(_, ty)| ty.id().is_some_and(|it| it == base || model.derives_from(it, base)))
+            else {
+                break;
+            };
             // An assembly does not tell us whether a base is oblivious, so there only type parameters and `?` count.
-            let is_enabled = model.place(Symbol::Type(id)).map_or(next.parts().iter().all(|it| it.mentions(&Ty::is_type_parameter)), |place| self.is_enabled_at(Some(place)));
+            let is_enabled = model
+                .place(Symbol::Type(id))
+                .map_or(next.parts().iter().all(|it| it.mentions(&Ty::is_type_parameter)), |place| {
+                    self.is_enabled_at(Some(place))
+                });
             parts = Nullability::of(model, written, &next, is_enabled).seen_through(&parts).parts;
             id = next.id().unwrap_or(base);
         }

@@ -1,7 +1,7 @@
 //! What may be null at one point of a body.
 
-use crate::base::{HashMap};
-use crate::model::{MemberId};
+use crate::base::HashMap;
+use crate::model::MemberId;
 
 /// How deep the members of a value are copied along with it.
 const COPIED_DEPTH: usize = 3;
@@ -60,7 +60,8 @@ impl Slots {
 
     /// Whether something that was known at the head of a loop may be null at its end, where it was not.
     pub fn differ_before(&self, head: &State, end: &State) -> bool {
-        let is_older = |slot: &Slot| head.known.get(slot.0).is_some_and(Option::is_some) || self.all[slot.0].holder.is_some();
+        let is_older =
+            |slot: &Slot| head.known.get(slot.0).is_some_and(Option::is_some) || self.all[slot.0].holder.is_some();
         (0..end.known.len()).map(Slot).filter(is_older).any(|slot| end.get(slot, self) > head.get(slot, self))
     }
 }
@@ -134,7 +135,9 @@ impl State {
             self.put(member, None);
             self.copy_members(member, None, slots, depth + 1);
         }
-        for (key, member) in source.filter(|_| depth < COPIED_DEPTH).map(|it| slots.all[it.0].members.clone()).unwrap_or_default() {
+        for (key, member) in
+            source.filter(|_| depth < COPIED_DEPTH).map(|it| slots.all[it.0].members.clone()).unwrap_or_default()
+        {
             let own = slots.get(Some(target), key, slots.all[member.0].initial);
             self.put(own, Some(self.get(member, slots)));
             self.copy_members(own, Some(member), slots, depth + 1);

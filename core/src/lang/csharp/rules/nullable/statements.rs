@@ -1,12 +1,16 @@
 //! The paths through statements.
 
-use crate::lang::csharp::rules::context::{function_around};
-use crate::model::tree::NodeKind::{Block, Break, Catch, CatchFilter, Continue, Declarator, Do, ExpressionStatement, Finally, Fixed, For, ForEach, Goto, Identifier, If, Labeled, LocalDeclaration, LocalFunction, Lock, ModifiedBlock, Return, Root, Switch, Try, Using, Variables, While, Yield};
-use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Known, Ty};
-use super::nullability::{Nullability};
+use super::nullability::Nullability;
 use super::state::{Key, Null, Slot, State};
 use super::{Destination, Outcome, Split, Walker};
+use crate::lang::csharp::rules::context::function_around;
+use crate::model::tree::NodeKind::{
+    Block, Break, Catch, CatchFilter, Continue, Declarator, Do, ExpressionStatement, Finally, Fixed, For, ForEach,
+    Goto, Identifier, If, Labeled, LocalDeclaration, LocalFunction, Lock, ModifiedBlock, Return, Root, Switch, Try,
+    Using, Variables, While, Yield,
+};
+use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{Known, Ty};
 
 /// Where the `value` of a setter counts as declared.
 pub const IMPLIED_VALUE: u32 = u32::MAX;
@@ -80,11 +84,15 @@ impl<'a> Walker<'_, 'a> {
                 }
             }
             Break | Continue => {
-                let is_target = |it: &Node| matches!(it.kind(), While | Do | For | ForEach) || it.kind() == Switch && node.kind() == Break;
+                let is_target = |it: &Node| {
+                    matches!(it.kind(), While | Do | For | ForEach) || it.kind() == Switch && node.kind() == Break
+                };
                 self.jump((node.ancestors().find(is_target).map_or(0, Node::start), node.kind()), false);
             }
             Goto => {
-                let label = function_around(node).descendants().find(|it| it.kind() == Labeled && it.first().name() == node.first().name());
+                let label = function_around(node)
+                    .descendants()
+                    .find(|it| it.kind() == Labeled && it.first().name() == node.first().name());
                 self.jump((label.map_or(0, Node::start), Goto), label.is_some_and(|it| it.start() < node.start()));
             }
             Labeled => {
@@ -100,7 +108,14 @@ impl<'a> Walker<'_, 'a> {
                 let outer = std::mem::take(&mut self.state);
                 self.state.forget();
                 self.parameters(node, &[]);
-                self.function_body(node, if node.text().contains("MaybeNull") { Destination::default() } else { self.written(node.part(Role::Type)) });
+                self.function_body(
+                    node,
+                    if node.text().contains("MaybeNull") {
+                        Destination::default()
+                    } else {
+                        self.written(node.part(Role::Type))
+                    },
+                );
                 self.state = outer;
             }
             Root | Block | LocalDeclaration | ExpressionStatement | Using | Fixed | ModifiedBlock | Finally => {
@@ -117,7 +132,8 @@ impl<'a> Walker<'_, 'a> {
         let is_implicit = written.text().ends_with("var");
         let declared = if is_implicit { Destination::default() } else { self.written(written) };
         for declarator in node.children_of_kind(Declarator) {
-            let value = declarator.initial_value().map(|value| self.give(value, &declared, "CS8600")).unwrap_or_default();
+            let value =
+                declarator.initial_value().map(|value| self.give(value, &declared, "CS8600")).unwrap_or_default();
             // A `var` may always be given null later.
             let nullability = if is_implicit { value.nullability().annotated() } else { declared.nullability.clone() };
             self.declare(declarator.part(Role::Name).start(), nullability, &value);
@@ -200,14 +216,16 @@ impl<'a> Walker<'_, 'a> {
         if self.rules.types.span_of(ty).is_some() {
             return collection.parts.first().cloned().unwrap_or_default();
         }
-        let sequences = [Known::Enumerable, Known::AsyncEnumerable].into_iter().filter_map(|it| model.known(it, &[]).id());
+        let sequences =
+            [Known::Enumerable, Known::AsyncEnumerable].into_iter().filter_map(|it| model.known(it, &[]).id());
         sequences.into_iter().find_map(|base| self.as_base(ty, &collection.parts, base).pop()).unwrap_or_default()
     }
 
     fn switch(&mut self, node: Node<'a>) {
         let subject = self.subject(node.part(Role::Value));
         let sections = Vec::from_iter(node.part(Role::Body).children());
-        let mut starts = Vec::from_iter(sections.iter().map(|&it| it.has_token("case").then(|| self.case(it, &subject))));
+        let mut starts =
+            Vec::from_iter(sections.iter().map(|&it| it.has_token("case").then(|| self.case(it, &subject))));
         let mut unmatched = Some(self.stop());
         for (section, start) in sections.into_iter().zip(&mut starts) {
             if let Some(start) = start.take().or_else(|| unmatched.take()) {

@@ -5,14 +5,17 @@ mod hiding;
 mod obsolete;
 mod unused;
 
+use super::Rules;
+use super::context::{function_around, is_initialized_member, parent_kind};
 use crate::decl::{MemberKind, Modifiers, TypeKind};
-use crate::lang::csharp::syntax::ast::{Pattern};
-use crate::lang::csharp::syntax::{ast};
-use crate::model::tree::NodeKind::{Anonymous, Assignment, Call, Empty, ExpressionStatement, Identifier, If, Lock, SwitchArm, SwitchExpression, Using, UsingDirective};
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::ast::Pattern;
+use crate::model::tree::NodeKind::{
+    Anonymous, Assignment, Call, Empty, ExpressionStatement, Identifier, If, Lock, SwitchArm, SwitchExpression, Using,
+    UsingDirective,
+};
 use crate::model::tree::{Node, Role};
 use crate::model::{Constant, Owner, Symbol, Unit};
-use super::context::{function_around, is_initialized_member, parent_kind};
-use super::{Rules};
 
 impl<'a> Rules<'a> {
     pub(super) fn warnings(&mut self, unit: &Unit) {
@@ -33,8 +36,12 @@ impl<'a> Rules<'a> {
         for node in root.descendants() {
             match node.kind() {
                 ExpressionStatement => self.forgotten_await(node.first()),
-                Empty if matches!(parent_kind(node), If | Lock | Using) => self.warn(node, "CS0642", "this empty statement may be a mistake"),
-                Assignment if node.operator() == "=" && self.is_same_variable(node) => self.warn(node, "CS1717", "{} assigns a variable to itself"),
+                Empty if matches!(parent_kind(node), If | Lock | Using) => {
+                    self.warn(node, "CS0642", "this empty statement may be a mistake")
+                }
+                Assignment if node.operator() == "=" && self.is_same_variable(node) => {
+                    self.warn(node, "CS1717", "{} assigns a variable to itself")
+                }
                 SwitchExpression if !self.exhaustive.contains(&node.start()) => self.open_switch(node),
                 _ => {}
             }
@@ -43,32 +50,62 @@ impl<'a> Rules<'a> {
 
     fn forgotten_await(&mut self, call: Node) {
         let ty = self.ty(call);
-        let is_async_callee = self.body.member(call).is_some_and(|id| self.model.member_decl(id).is(Modifiers::ASYNC) && self.model.index.ty(id.owner).assembly == self.model.assembly_of(self.scope));
-        if call.kind() == Call && self.types.is_task_like(&ty) && (is_async_callee || function_around(call).has_token("async")) {
+        let is_async_callee = self.body.member(call).is_some_and(|id| {
+            self.model.member_decl(id).is(Modifiers::ASYNC)
+                && self.model.index.ty(id.owner).assembly == self.model.assembly_of(self.scope)
+        });
+        if call.kind() == Call
+            && self.types.is_task_like(&ty)
+            && (is_async_callee || function_around(call).has_token("async"))
+        {
             self.warn(call, "CS4014", "this call is not awaited, so the function goes on before it ends");
         }
     }
 
     fn is_same_variable(&self, assignment: Node) -> bool {
         let (left, right) = (assignment.part(Role::Left), assignment.part(Role::Right));
-        let is_variable = self.body.local(left).is_some() || self.body.member(left).is_some_and(|id| self.model.member_kind(id) == MemberKind::Field);
-        left.kind() == Identifier && left.text() == right.text() && is_variable && !is_initialized_member(left) && parent_kind(assignment) != Anonymous
+        let is_variable = self.body.local(left).is_some()
+            || self.body.member(left).is_some_and(|id| self.model.member_kind(id) == MemberKind::Field);
+        left.kind() == Identifier
+            && left.text() == right.text()
+            && is_variable
+            && !is_initialized_member(left)
+            && parent_kind(assignment) != Anonymous
     }
 
     /// Only for the plain case of constants, where no arm takes the rest.
     fn open_switch(&mut self, node: Node<'a>) {
-        let constant = |arm: Node| if let Pattern::ConstantOrType(value) = Pattern::of(arm.first()) { self.body.constant(value).filter(|it| **it != Constant::Unknown) } else { None };
-        let Some(constants) = node.children_of_kind(SwitchArm).map(constant).collect::<Option<Vec<_>>>() else { return };
-        let Some(ty) = self.known_type(node.first()).filter(|ty| self.types.constant_type(ty).is_some()) else { return };
-        let members = ty.id().filter(|_| self.types.kind_of(&ty) == Some(TypeKind::Enum)).map(|id| self.model.members_of(id));
-        let has_all_names = members.is_some_and(|mut all| all.all(|id| self.types.member_constant(id).is_none_or(|it| constants.contains(&&it))));
-        self.warn(node.token("switch").unwrap_or(node), if has_all_names { "CS8524" } else { "CS8509" }, "this switch does not handle every value");
+        let constant = |arm: Node| {
+            if let Pattern::ConstantOrType(value) = Pattern::of(arm.first()) {
+                self.body.constant(value).filter(|it| **it != Constant::Unknown)
+            } else {
+                None
+            }
+        };
+        let Some(constants) = node.children_of_kind(SwitchArm).map(constant).collect::<Option<Vec<_>>>() else {
+            return;
+        };
+        let Some(ty) = self.known_type(node.first()).filter(|ty| self.types.constant_type(ty).is_some()) else {
+            return;
+        };
+        let members =
+            ty.id().filter(|_| self.types.kind_of(&ty) == Some(TypeKind::Enum)).map(|id| self.model.members_of(id));
+        let has_all_names = members.is_some_and(|mut all| {
+            all.all(|id| self.types.member_constant(id).is_none_or(|it| constants.contains(&&it)))
+        });
+        self.warn(
+            node.token("switch").unwrap_or(node),
+            if has_all_names { "CS8524" } else { "CS8509" },
+            "this switch does not handle every value",
+        );
     }
 
     fn repeated_using(&mut self, node: Node) {
         let summary = &self.model.document(self.scope.document).summary;
         let usings = &summary.namespaces[self.scope.namespace as usize].usings;
-        if usings.iter().any(|it| it.span.start < node.start() && it.alias.is_none() && it.span.of(summary.text.as_str()) == node.text()) {
+        if usings.iter().any(|it| {
+            it.span.start < node.start() && it.alias.is_none() && it.span.of(summary.text.as_str()) == node.text()
+        }) {
             self.warn(node.last(), "CS0105", "{} is imported twice");
         }
     }

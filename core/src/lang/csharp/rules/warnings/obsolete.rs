@@ -1,11 +1,11 @@
 //! Uses of what is obsolete (C# specification 22.5.4). The attribute may make them errors.
 
-use crate::base::{Name};
-use crate::lang::csharp::rules::{Rules};
+use crate::base::Name;
+use crate::decl;
+use crate::lang::csharp::rules::Rules;
 use crate::model::tree::NodeKind::{Attribute, UsingDirective};
-use crate::model::tree::{Role};
+use crate::model::tree::Role;
 use crate::model::{Diagnostic, Owner, Position, Symbol, Target, UseKind};
-use crate::{decl};
 
 impl<'a> Rules<'a> {
     fn obsoletion(&self, symbol: Symbol) -> Option<&'a decl::Attribute> {
@@ -13,10 +13,16 @@ impl<'a> Rules<'a> {
         let user = model.assembly_of(self.scope);
         let is_it = |attribute: &&decl::Attribute| attribute.name == "Obsolete";
         match symbol {
-            Symbol::Type(id) if model.index.ty(id).in_library.is_some() => model.type_decl_for(user, id).attributes.iter().find(is_it),
-            Symbol::Type(id) => model.declarations(id, Position::Inside).flat_map(|(decl, _)| &decl.attributes).find(is_it),
+            Symbol::Type(id) if model.index.ty(id).in_library.is_some() => {
+                model.type_decl_for(user, id).attributes.iter().find(is_it)
+            }
+            Symbol::Type(id) => {
+                model.declarations(id, Position::Inside).flat_map(|(decl, _)| &decl.attributes).find(is_it)
+            }
             // A call binds to the member that is first declared, whatever overrides it.
-            Symbol::Member(id) => model.member_decl_for(user, model.override_chain(id).last().unwrap_or(id)).attribute("Obsolete"),
+            Symbol::Member(id) => {
+                model.member_decl_for(user, model.override_chain(id).last().unwrap_or(id)).attribute("Obsolete")
+            }
             Symbol::Namespace(_) => None,
         }
     }
@@ -27,13 +33,18 @@ impl<'a> Rules<'a> {
             let Target::Symbol(symbol) = found.target else { continue };
             let Some(attribute) = self.obsoletion(symbol) else { continue };
             // What is obsolete itself may use what is.
-            let is_excused = root.descendants().any(|it| it.kind() == Attribute && it.part(Role::Name).text().contains("Obsolete"))
-                || self.types.enclosing_types().any(|id| self.obsoletion(Symbol::Type(id)).is_some())
-                || self.body.own_member().is_some_and(|id| self.halves(id).iter().any(|&half| self.model.member_decl(half).attribute("Obsolete").is_some()));
+            let is_excused =
+                root.descendants().any(|it| it.kind() == Attribute && it.part(Role::Name).text().contains("Obsolete"))
+                    || self.types.enclosing_types().any(|id| self.obsoletion(Symbol::Type(id)).is_some())
+                    || self.body.own_member().is_some_and(|id| {
+                        self.halves(id).iter().any(|&half| self.model.member_decl(half).attribute("Obsolete").is_some())
+                    });
             if is_excused || self.body.owner == Owner::Directive && root.first().kind() == UsingDirective {
                 return;
             }
-            let name = symbol.member().map_or(found.name, |id| if found.name.is_empty() { self.model.member_name(id) } else { found.name });
+            let name = symbol
+                .member()
+                .map_or(found.name, |id| if found.name.is_empty() { self.model.member_name(id) } else { found.name });
             let has_message = !attribute.arguments.is_empty() || self.model.place(symbol).is_none();
             let own_id = attribute.text(Some("DiagnosticId")).map(|id| Name::new(id).as_str());
             let id = own_id.unwrap_or(match (attribute.forbids_use(), has_message) {
@@ -41,10 +52,14 @@ impl<'a> Rules<'a> {
                 (false, true) => "CS0618",
                 (false, false) => "CS0612",
             });
-            let advice = attribute.text(None).filter(|it| !it.is_empty()).map(|it| format!(": {it}")).unwrap_or_default();
+            let advice =
+                attribute.text(None).filter(|it| !it.is_empty()).map(|it| format!(": {it}")).unwrap_or_default();
             let list = if attribute.forbids_use() { &mut self.found.errors } else { &mut self.found.warnings };
             // The versions of a package differ in what they call obsolete.
-            list.push(Diagnostic { needs_all_names: self.model.place(symbol).is_none(), ..Diagnostic::new(found.at, id, format!("{name} is obsolete{advice}")) });
+            list.push(Diagnostic {
+                needs_all_names: self.model.place(symbol).is_none(),
+                ..Diagnostic::new(found.at, id, format!("{name} is obsolete{advice}"))
+            });
         }
     }
 }

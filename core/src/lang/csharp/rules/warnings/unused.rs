@@ -1,11 +1,14 @@
 //! Locals, labels and private fields that nothing uses.
 
-use crate::base::{HashMap};
+use crate::base::HashMap;
 use crate::decl::{Access, MemberKind, Modifiers};
+use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{VariableKind, parent_kind, wrapped};
-use crate::lang::csharp::rules::declarations::{Declared};
-use crate::lang::csharp::rules::{Rules};
-use crate::model::tree::NodeKind::{Arrow, Assignment, AttributeList, CatchDeclaration, Declarator, ExpressionStatement, GenericName, Identifier, LocalFunction, Member, Postfix, Ref, Tuple, WithMember};
+use crate::lang::csharp::rules::declarations::Declared;
+use crate::model::tree::NodeKind::{
+    Arrow, Assignment, AttributeList, CatchDeclaration, Declarator, ExpressionStatement, GenericName, Identifier,
+    LocalFunction, Member, Postfix, Ref, Tuple, WithMember,
+};
 use crate::model::tree::{Node, Role};
 use crate::model::{BoundBody, ConversionKind};
 
@@ -32,11 +35,17 @@ impl<'a> Rules<'a> {
         let mut names = Vec::from_iter(self.declared.values().copied());
         names.sort_by_key(|name| name.start());
         for name in names {
-            let Some(usage) = usages.get(&name.start()).filter(|it| !it.is_read && !it.holds_computed) else { continue };
+            let Some(usage) = usages.get(&name.start()).filter(|it| !it.is_read && !it.holds_computed) else {
+                continue;
+            };
             match (parent_kind(name), self.variable_kind(name)) {
                 (LocalFunction, _) => self.warn(name, "CS8321", "the local function {} is never used"),
-                (CatchDeclaration, _) | (Declarator, Some(VariableKind::Local)) if !usage.is_written => self.warn(name, "CS0168", "{} is declared but never used"),
-                (Declarator, Some(VariableKind::Local | VariableKind::Constant)) => self.warn(name, "CS0219", "{} is assigned, but its value is never used"),
+                (CatchDeclaration, _) | (Declarator, Some(VariableKind::Local)) if !usage.is_written => {
+                    self.warn(name, "CS0168", "{} is declared but never used")
+                }
+                (Declarator, Some(VariableKind::Local | VariableKind::Constant)) => {
+                    self.warn(name, "CS0219", "{} is assigned, but its value is never used")
+                }
                 _ => {}
             }
         }
@@ -44,16 +53,29 @@ impl<'a> Rules<'a> {
 
     pub(super) fn unused_field(&mut self, member: Declared<'a>) {
         let model = self.model;
-        let is_plain = member.decl.kind == MemberKind::Field && !member.is(Modifiers::CONST | Modifiers::FIXED | Modifiers::REQUIRED) && model.member_access(member.id) == Access::Private;
+        let is_plain = member.decl.kind == MemberKind::Field
+            && !member.is(Modifiers::CONST | Modifiers::FIXED | Modifiers::REQUIRED)
+            && model.member_access(member.id) == Access::Private;
         // A struct may be laid out for other code to fill, and an attribute may mean that a generator uses the field.
-        if !is_plain || member.owner.kind.is_value_type() || member.owner.modifiers.contains(Modifiers::PARTIAL) || member.node.child_of_kind(AttributeList).is_some() {
+        if !is_plain
+            || member.owner.kind.is_value_type()
+            || member.owner.modifiers.contains(Modifiers::PARTIAL)
+            || member.node.child_of_kind(AttributeList).is_some()
+        {
             return;
         }
-        let Some(part) = self.parts_around().last().filter(|it| !it.extent.span.of(member.node.source()).starts_with('[') || !it.extent.span.of(member.node.source()).contains("StructLayout")) else { return };
+        let Some(part) = self.parts_around().last().filter(|it| {
+            !it.extent.span.of(member.node.source()).starts_with('[')
+                || !it.extent.span.of(member.node.source()).contains("StructLayout")
+        }) else {
+            return;
+        };
         let mut usage = Usage::default();
         note(self.body, member.name, &mut usage);
         let text = member.node.source();
-        let mentions = text[part.extent.span.range()].match_indices(member.name.text()).map(|(at, _)| part.extent.span.start + at as u32);
+        let mentions = text[part.extent.span.range()]
+            .match_indices(member.name.text())
+            .map(|(at, _)| part.extent.span.start + at as u32);
         let units = Vec::from_iter(mentions.filter_map(|at| self.bindings.unit_at(model, self.scope.document, at)));
         // Most fields are plainly both written and read, which spares binding their users once more.
         if is_plainly_used(part.extent.span.of(text), member.name.text(), usage.is_written) {
@@ -61,7 +83,9 @@ impl<'a> Rules<'a> {
         }
         for unit in units.chunk_by(|a, b| a.span == b.span).map(|same| same[0]) {
             let body = unit.body(model);
-            for name in body.tree.root().descendants().filter(|it| it.kind() == Identifier && it.name() == member.decl.name && it.start() != member.name.start()) {
+            for name in body.tree.root().descendants().filter(|it| {
+                it.kind() == Identifier && it.name() == member.decl.name && it.start() != member.name.start()
+            }) {
                 match body.member(name) {
                     Some(id) if id == member.id => note(&body, name, &mut usage),
                     None if body.local(name).is_none() => return,
@@ -72,11 +96,20 @@ impl<'a> Rules<'a> {
                 return;
             }
         }
-        let is_struct = self.types.is_value_type(&model.signature(member.id).ty) && self.types.constant_type(self.types.underlying(&model.signature(member.id).ty)).is_none();
+        let is_struct = self.types.is_value_type(&model.signature(member.id).ty)
+            && self.types.constant_type(self.types.underlying(&model.signature(member.id).ty)).is_none();
         match usage {
-            Usage { is_read: false, is_written: false, .. } => self.warn(member.name, "CS0169", "the field {} is never used"),
-            Usage { is_read: false, holds_computed: false, .. } => self.warn(member.name, "CS0414", "the field {} is assigned, but its value is never used"),
-            Usage { is_written: false, .. } if !is_struct && self.types.is_known_well(&model.signature(member.id).ty) => self.warn(member.name, "CS0649", "the field {} is never assigned"),
+            Usage { is_read: false, is_written: false, .. } => {
+                self.warn(member.name, "CS0169", "the field {} is never used")
+            }
+            Usage { is_read: false, holds_computed: false, .. } => {
+                self.warn(member.name, "CS0414", "the field {} is assigned, but its value is never used")
+            }
+            Usage { is_written: false, .. }
+                if !is_struct && self.types.is_known_well(&model.signature(member.id).ty) =>
+            {
+                self.warn(member.name, "CS0649", "the field {} is never assigned")
+            }
             _ => {}
         }
     }
@@ -85,7 +118,9 @@ impl<'a> Rules<'a> {
 /// Whether the text has the name both before a lone `=` and elsewhere, apart from its declaration.
 fn is_plainly_used(text: &str, name: &str, has_initializer: bool) -> bool {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let words = text.match_indices(name).filter(|(at, _)| !text[..*at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word));
+    let words = text
+        .match_indices(name)
+        .filter(|(at, _)| !text[..*at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word));
     let followers = Vec::from_iter(words.map(|(at, _)| text[at + name.len()..].trim_start()));
     let writes = followers.iter().filter(|rest| rest.starts_with('=') && !rest.starts_with("==")).count();
     writes > 0 && followers.len() - writes > usize::from(!has_initializer)
@@ -95,17 +130,36 @@ fn note(body: &BoundBody, name: Node, usage: &mut Usage) {
     let whole = wrapped(name.parent().filter(|it| it.kind() == Member && name.role() == Role::Name).unwrap_or(name));
     let Some(parent) = whole.parent() else { return };
     let value = match parent.kind() {
-        Declarator | LocalFunction | CatchDeclaration if whole.role() == Role::Name => parent.initial_value().filter(|_| parent.kind() == Declarator),
-        Assignment if whole.role() == Role::Left && parent.operator() == "=" && matches!(parent_kind(parent), ExpressionStatement | Arrow) => parent.child(Role::Right),
+        Declarator | LocalFunction | CatchDeclaration if whole.role() == Role::Name => {
+            parent.initial_value().filter(|_| parent.kind() == Declarator)
+        }
+        Assignment
+            if whole.role() == Role::Left
+                && parent.operator() == "="
+                && matches!(parent_kind(parent), ExpressionStatement | Arrow) =>
+        {
+            parent.child(Role::Right)
+        }
         _ => {
             usage.is_read = true;
-            let is_changed = whole.role() == Role::Left && parent.kind() == Assignment || matches!(parent.operator(), "++" | "--" | "&");
-            usage.is_written |= is_changed || parent.has_token("ref") || parent.has_token("out") || parent_kind(parent) == Tuple || parent.kind() == WithMember || whole.kind() == Ref;
+            let is_changed = whole.role() == Role::Left && parent.kind() == Assignment
+                || matches!(parent.operator(), "++" | "--" | "&");
+            usage.is_written |= is_changed
+                || parent.has_token("ref")
+                || parent.has_token("out")
+                || parent_kind(parent) == Tuple
+                || parent.kind() == WithMember
+                || whole.kind() == Ref;
             return;
         }
     };
     let Some(value) = value else { return };
-    let is_converted = body.conversion(value).is_some_and(|it| !matches!(it.kind, ConversionKind::Identity | ConversionKind::Numeric | ConversionKind::Nullable | ConversionKind::TargetTyped));
+    let is_converted = body.conversion(value).is_some_and(|it| {
+        !matches!(
+            it.kind,
+            ConversionKind::Identity | ConversionKind::Numeric | ConversionKind::Nullable | ConversionKind::TargetTyped
+        )
+    });
     usage.is_written = true;
     usage.holds_computed |= body.constant(value).is_none() || is_converted || value.kind() == Postfix;
 }

@@ -47,7 +47,11 @@ impl Recognizer<'_> {
                 ("using", _) if !self.is_using_statement() => self.using_directive(&mut stage, Stage::Usings),
                 ("[", "assembly" | "module") if self.text(start + 2) == ":" => {
                     if within != Within::File || stage > Stage::Attributes {
-                        self.report_token(start + 1, "CS1730", "attributes of the {} must come before all but the usings");
+                        self.report_token(
+                            start + 1,
+                            "CS1730",
+                            "attributes of the {} must come before all but the usings",
+                        );
                     }
                     self.attribute_list();
                     stage = Stage::Attributes;
@@ -102,7 +106,9 @@ impl Recognizer<'_> {
     pub(super) fn qualified_name(&mut self) {
         match self.scan_name(self.at, 0) {
             Some(end) => self.at = end,
-            None if self.is_predefined_type(self.at) => return self.unexpected("CS1041", "{} is a keyword, and no name"),
+            None if self.is_predefined_type(self.at) => {
+                return self.unexpected("CS1041", "{} is a keyword, and no name");
+            }
             None => return self.name(),
         }
         if self.eat(".") {
@@ -119,7 +125,9 @@ impl Recognizer<'_> {
         }
         if self.eat(";") {
             match *within {
-                Within::FileScopedNamespace => self.report_token(name, "CS8954", "a file has one file-scoped namespace at most"),
+                Within::FileScopedNamespace => {
+                    self.report_token(name, "CS8954", "a file has one file-scoped namespace at most")
+                }
                 Within::Braces => self.report_token(name, "CS8955", "a file cannot have both kinds of namespace"),
                 Within::File if *stage >= Stage::Statements => {
                     self.report_token(name, "CS8956", "a file-scoped namespace must come before all other members");
@@ -151,7 +159,8 @@ impl Recognizer<'_> {
             self.at = head;
             return;
         }
-        let is_member = self.starts_member_only(start) || self.is_property(head) || matches!(self.text(head), "event" | "~");
+        let is_member =
+            self.starts_member_only(start) || self.is_property(head) || matches!(self.text(head), "event" | "~");
         if within == Within::File && !is_member {
             if !self.starts_statement() {
                 return self.unexpected("CS1022", "{} starts no declaration and no statement");
@@ -169,7 +178,9 @@ impl Recognizer<'_> {
             _ if head == start && after_type.is_none() && !is_member => {
                 return self.unexpected("CS1022", "{} starts no declaration");
             }
-            Within::File if self.text(name + 1) == "(" => self.report_token(start, "CS0106", "a top-level function cannot be {}"),
+            Within::File if self.text(name + 1) == "(" => {
+                self.report_token(start, "CS0106", "a top-level function cannot be {}")
+            }
             Within::File => self.report_token(name, "CS9348", "{} is a member, so it must be in a type"),
             _ => self.report_token(name, "CS0116", "{} is a member, so it must be in a type"),
         }
@@ -222,7 +233,8 @@ impl Recognizer<'_> {
             return false;
         }
         if word == "ref" {
-            return matches!(self.text(at + 1), "struct" | "record") || self.text(at + 1) == "partial" && self.text(at + 2) == "struct";
+            return matches!(self.text(at + 1), "struct" | "record")
+                || self.text(at + 1) == "partial" && self.text(at + 2) == "struct";
         }
         if !self.is_name(at) {
             return true;
@@ -231,7 +243,8 @@ impl Recognizer<'_> {
         let next = self.text(at + 1);
         let starts_member = |end: usize| self.is_name(end) || matches!(self.text(end), "this" | "operator");
         let is_partial_constructor = word == "partial" && self.is_name(at + 1) && self.text(at + 2) == "(";
-        Modifiers::of_keyword(next).is_some() && (!self.is_name(at + 1) || self.is_name(at + 2) || self.token(at + 2).class == super::Class::Keyword)
+        Modifiers::of_keyword(next).is_some()
+            && (!self.is_name(at + 1) || self.is_name(at + 2) || self.token(at + 2).class == super::Class::Keyword)
             || matches!(next, "event" | "implicit" | "explicit")
             || self.starts_type_declaration(at + 1)
             || is_partial_constructor
@@ -264,7 +277,10 @@ impl Recognizer<'_> {
     pub(super) fn starts_type_declaration(&self, at: usize) -> bool {
         match self.text(at) {
             "class" | "struct" | "interface" | "enum" => true,
-            "delegate" => !matches!(self.text(at + 1), "*" | "{" | "(") || self.scan_type(at + 1, Place::Declaration).is_some_and(|end| self.is_name(end)),
+            "delegate" => {
+                !matches!(self.text(at + 1), "*" | "{" | "(")
+                    || self.scan_type(at + 1, Place::Declaration).is_some_and(|end| self.is_name(end))
+            }
             "record" => {
                 matches!(self.text(at + 1), "class" | "struct")
                     || self.is_name(at + 1) && !matches!(self.text(at + 2), "=" | "," | "=>")
@@ -397,7 +413,9 @@ impl Recognizer<'_> {
                     "new" => _ = self.eat("new") && self.expect("(") && self.expect(")"),
                     "class" => _ = self.eat("class") && self.eat("?"),
                     "struct" | "default" => self.bump(),
-                    "allows" if self.next() == "ref" => _ = self.eat("allows") && self.eat("ref") && self.expect("struct"),
+                    "allows" if self.next() == "ref" => {
+                        _ = self.eat("allows") && self.eat("ref") && self.expect("struct")
+                    }
                     _ => self.ty(Place::Declaration),
                 }
                 if !self.eat(",") {

@@ -36,7 +36,12 @@ pub fn errors(code: Code) -> Vec<SyntaxError> {
             "define" | "undef" if at > first_token => ("CS1032", format!("#{keyword} must come before all code")),
             "define" | "undef" if !has_operand => ("CS1001", "a name is missing".to_owned()),
             "error" => ("CS1029", format!("#error {}", rest.trim())),
-            "nullable" if !matches!(rest.split([' ', '\t', '/']).find(|it| !it.is_empty()), Some("enable" | "disable" | "restore")) => {
+            "nullable"
+                if !matches!(
+                    rest.split([' ', '\t', '/']).find(|it| !it.is_empty()),
+                    Some("enable" | "disable" | "restore")
+                ) =>
+            {
                 ("CS8637", "#nullable takes enable, disable or restore".to_owned())
             }
             "define" | "undef" | "warning" | "line" | "pragma" | "nullable" => continue,

@@ -59,12 +59,20 @@ impl<'a> Recognizer<'a> {
             Class::Literal => true,
             Class::Name => !self.is_query_keyword(at),
             Class::End => false,
-            Class::Mark => matches!(self.text(at), "(" | "[" | "+" | "-" | "!" | "~" | "++" | "--" | "&" | "*" | "^" | ".."),
+            Class::Mark => {
+                matches!(self.text(at), "(" | "[" | "+" | "-" | "!" | "~" | "++" | "--" | "&" | "*" | "^" | "..")
+            }
             Class::Keyword => {
                 self.is_predefined_type(at)
                     || self.text(at).starts_with("__")
-                    || matches!(self.text(at), "this" | "base" | "new" | "null" | "true" | "false" | "typeof" | "sizeof" | "default")
-                    || matches!(self.text(at), "checked" | "unchecked" | "delegate" | "stackalloc" | "throw" | "ref" | "static")
+                    || matches!(
+                        self.text(at),
+                        "this" | "base" | "new" | "null" | "true" | "false" | "typeof" | "sizeof" | "default"
+                    )
+                    || matches!(
+                        self.text(at),
+                        "checked" | "unchecked" | "delegate" | "stackalloc" | "throw" | "ref" | "static"
+                    )
             }
         }
     }
@@ -207,7 +215,8 @@ impl<'a> Recognizer<'a> {
         }
         let parameters = self.scan_type(self.skip_type_modifiers(at), Place::Declaration)?;
         // In `ready ? () => a : b`, `ready?` is no return type.
-        let may_be_condition = self.text(parameters - 1) == "?" && self.token(parameters - 2).end() < self.token(parameters - 1).start;
+        let may_be_condition =
+            self.text(parameters - 1) == "?" && self.token(parameters - 2).end() < self.token(parameters - 1).start;
         after_parameters(parameters).filter(|arrow| is_arrow(arrow) && !may_be_condition)
     }
 
@@ -244,7 +253,8 @@ impl<'a> Recognizer<'a> {
 
     pub(super) fn starts_query(&self) -> bool {
         let after_type = self.scan_type(self.at + 1, Place::Declaration);
-        self.now() == "from" && after_type.is_some_and(|end| self.text(end) == "in" || self.is_name(end) && self.text(end + 1) == "in")
+        self.now() == "from"
+            && after_type.is_some_and(|end| self.text(end) == "in" || self.is_name(end) && self.text(end + 1) == "in")
     }
 
     pub(super) fn query(&mut self) {

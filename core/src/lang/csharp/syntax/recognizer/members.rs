@@ -15,7 +15,10 @@ impl Recognizer<'_> {
     pub(super) fn is_property(&self, at: usize) -> bool {
         let Some(name) = self.scan_type(at, Place::Declaration) else { return false };
         self.text(name) == "this" && self.text(name + 1) == "["
-            || self.is_name(name) && matches!(self.text(name + 1), "{" | "=>") && self.text(name) != "with" && self.text(at) != "async"
+            || self.is_name(name)
+                && matches!(self.text(name + 1), "{" | "=>")
+                && self.text(name) != "with"
+                && self.text(at) != "async"
     }
 
     pub(super) fn member(&mut self, type_name: &str) {
@@ -30,7 +33,8 @@ impl Recognizer<'_> {
             "event" => self.event(),
             "implicit" | "explicit" => self.conversion(),
             "extension" if matches!(self.next(), "(" | "<") && type_name != "extension" => self.extension(),
-            name if self.is_name(self.at) && self.next() == "(" => self.constructor(name.trim_start_matches('@') == type_name.trim_start_matches('@') || name.contains('\\')),
+            name if self.is_name(self.at) && self.next() == "(" => self
+                .constructor(name.trim_start_matches('@') == type_name.trim_start_matches('@') || name.contains('\\')),
             _ if self.scan_type(self.skip_type_modifiers(self.at), Place::Declaration).is_none() => {
                 if self.now() == "(" {
                     self.ty(Place::Declaration);
@@ -155,8 +159,12 @@ impl Recognizer<'_> {
         self.bump();
         self.eat("checked");
         let (symbol, length) = self.operator_at(self.at);
-        let is_overloadable = matches!(symbol, "!" | "~" | "++" | "--" | "true" | "false" | "==" | "!=" | "<=" | ">=" | "<" | ">")
-            || matches!(symbol.trim_end_matches('='), "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>" | ">>>");
+        let is_overloadable =
+            matches!(symbol, "!" | "~" | "++" | "--" | "true" | "false" | "==" | "!=" | "<=" | ">=" | "<" | ">")
+                || matches!(
+                    symbol.trim_end_matches('='),
+                    "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>" | ">>>"
+                );
         if !is_overloadable {
             self.unexpected("CS1037", "{} is no operator that can be declared");
         }
@@ -183,6 +191,7 @@ impl Recognizer<'_> {
     }
 
     fn property_body(&mut self) {
+        let construct = self.construct;
         if self.now() == "=>" {
             return self.function_body();
         }
@@ -194,7 +203,7 @@ impl Recognizer<'_> {
                 self.expect(";");
             }
             "=>" => {
-                self.unexpected("CS8057", "this has both accessors and an expression body");
+                self.report_token(construct, "CS8057", "this has both accessors and an expression body");
                 self.function_body();
             }
             ";" => self.unexpected("CS1597", "no ; follows the accessors"),
@@ -230,7 +239,7 @@ impl Recognizer<'_> {
     }
 
     pub(super) fn function_body(&mut self) {
-        let start = self.at;
+        let start = self.construct;
         if self.now() == "{" {
             self.block();
             // After a local function, it is an empty statement.
@@ -282,7 +291,9 @@ impl Recognizer<'_> {
         let mut seen = Vec::new();
         loop {
             let word = self.now();
-            let is_scoped = word == "scoped" && (self.skip_type_modifiers(self.at) > self.at || matches!(self.next(), "in" | "out" | "this" | "params"));
+            let is_scoped = word == "scoped"
+                && (self.skip_type_modifiers(self.at) > self.at
+                    || matches!(self.next(), "in" | "out" | "this" | "params"));
             if !is_scoped && !matches!(word, "ref" | "out" | "in" | "params" | "this" | "readonly") {
                 return;
             }
@@ -293,7 +304,10 @@ impl Recognizer<'_> {
                 self.unexpected("CS9190", "readonly must follow ref");
             } else if is_passing && passing == Some("params") {
                 self.unexpected("CS1611", "a params parameter cannot be {}");
-            } else if is_passing && passing.is_some() || word == "out" && seen.contains(&"this") || word == "this" && passing == Some("out") {
+            } else if is_passing && passing.is_some()
+                || word == "out" && seen.contains(&"this")
+                || word == "this" && passing == Some("out")
+            {
                 self.unexpected("CS8328", "{} does not go with the modifier before it");
             } else if word == "params" && seen.contains(&"this") {
                 self.unexpected("CS1104", "the receiver of an extension cannot be params");

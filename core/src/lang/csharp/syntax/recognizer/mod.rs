@@ -58,6 +58,8 @@ struct Recognizer<'a> {
     /// Whether a `:` is awaited by a conditional or a label around this point.
     awaits_colon: bool,
     in_query: bool,
+    /// The first token of the innermost declaration or statement.
+    construct: usize,
     /// How many statements lie around this point.
     blocks: usize,
     depth: usize,
@@ -80,6 +82,7 @@ impl<'a> Recognizer<'a> {
             arm_arrow: None,
             awaits_colon: false,
             in_query: false,
+            construct: 0,
             blocks: 0,
             depth,
             has_given_up: false,
@@ -146,6 +149,11 @@ impl<'a> Recognizer<'a> {
     }
 
     fn report(&mut self, at: u32, id: &'static str, message: &str) {
+        let current = self.token(self.at);
+        let (at, id, message) = match current.text.starts_with('#') {
+            true => (current.start, "CS1040", "a directive must start its line"),
+            false => (at, id, message),
+        };
         if self.trouble() {
             self.errors.push(error(at, id, message));
         }
@@ -198,6 +206,7 @@ impl<'a> Recognizer<'a> {
 
     /// Call it where a statement or a declaration starts.
     fn recover(&mut self) {
+        self.construct = self.at;
         if self.token(self.at).starts_line && self.troubled_at.is_some_and(|at| at <= self.at) {
             self.troubled_at = None;
         }

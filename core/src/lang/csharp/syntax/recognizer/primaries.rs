@@ -47,7 +47,8 @@ impl Recognizer<'_> {
     /// Tells `a?[i]` from `a ? [i] : b`.
     fn is_conditional_element(&mut self) -> bool {
         let start = self.at;
-        let is_tight = self.token(start - 1).end() == self.token(start).start && self.token(start).end() == self.token(start + 1).start;
+        let is_tight = self.token(start - 1).end() == self.token(start).start
+            && self.token(start).end() == self.token(start + 1).start;
         if is_tight && self.awaits_colon {
             return true;
         }
@@ -70,7 +71,8 @@ impl Recognizer<'_> {
     fn simple_name(&mut self) {
         self.name();
         if let Some(after) = self.scan_type_arguments(self.at, 0)
-            && (matches!(self.text(after), "(" | "[" | "&" | "^" | "!") || !self.starts_expression(after) && self.text(after) != "=" && self.text(after) != ">"
+            && (matches!(self.text(after), "(" | "[" | "&" | "^" | "!")
+                || !self.starts_expression(after) && self.text(after) != "=" && self.text(after) != ">"
                 || self.token(after - 1).end() < self.token(after).start && self.text(after) == "=")
         {
             self.at = after;
@@ -116,7 +118,10 @@ impl Recognizer<'_> {
                 return Form::Access;
             }
             "delegate" => self.anonymous_method(),
-            "static" | "async" if self.next() == "delegate" || self.text(self.at + 2) == "delegate" && matches!(self.next(), "static" | "async") => {
+            "static" | "async"
+                if self.next() == "delegate"
+                    || self.text(self.at + 2) == "delegate" && matches!(self.next(), "static" | "async") =>
+            {
                 self.anonymous_method();
             }
             _ if self.starts_query() => self.query(),
@@ -161,7 +166,9 @@ impl Recognizer<'_> {
             let rest = Span::new(hole.end, span.end).of(self.code.text);
             match rest.strip_prefix(':').and_then(|it| it.split('}').next()).filter(|_| inner.errors.is_empty()) {
                 Some("") => self.report(hole.end, "CS8089", "a format is missing after the colon"),
-                Some(format) if format.ends_with(char::is_whitespace) => self.report(hole.end, "CS8088", "a format cannot end in a space"),
+                Some(format) if format.ends_with(char::is_whitespace) => {
+                    self.report(hole.end, "CS8088", "a format cannot end in a space")
+                }
                 _ => {}
             }
             let Some(first) = inner.errors.first() else { continue };
@@ -222,6 +229,8 @@ impl Recognizer<'_> {
                 this.missing(if this.text(this.at - 1) == "[" { "CS0443" } else { "CS0839" }, "an argument is missing");
             } else if this.now() == "]" {
                 this.missing("CS0443", "a value is missing");
+            } else if this.text(this.at - 1) == "(" && (matches!(this.now(), "}" | ";") || this.is_at_end()) {
+                this.expect(")");
             } else if this.eat("out") {
                 this.declaration_or_expression();
             } else {
@@ -238,8 +247,11 @@ impl Recognizer<'_> {
                 self.list("}", true, |this| _ = this.expression());
                 return Form::Value;
             }
-            "(" if !self.scan_type(self.at, Place::Creation).is_some_and(|end| matches!(self.text(end), "[" | "(")) => {}
-            _ if self.now() == "[" || self.scan_type(self.at, Place::Creation).is_some_and(|end| self.text(end) == "[") => {
+            "(" if !self.scan_type(self.at, Place::Creation).is_some_and(|end| matches!(self.text(end), "[" | "(")) => {
+            }
+            _ if self.now() == "["
+                || self.scan_type(self.at, Place::Creation).is_some_and(|end| self.text(end) == "[") =>
+            {
                 self.array_creation();
                 return Form::Value;
             }

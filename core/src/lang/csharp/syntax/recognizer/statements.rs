@@ -18,7 +18,8 @@ impl Recognizer<'_> {
     /// Up to a closing brace, or to what shows that one is missing.
     fn statements(&mut self, is_in_switch: bool) {
         while !self.is_at_end() && self.now() != "}" {
-            let starts_declaration = self.starts_member_only(self.at) || matches!(self.now(), "class" | "struct" | "interface" | "enum" | "namespace");
+            let starts_declaration = self.starts_member_only(self.at)
+                || matches!(self.now(), "class" | "struct" | "interface" | "enum" | "namespace");
             if starts_declaration || is_in_switch && self.is_switch_label() {
                 return;
             }
@@ -33,8 +34,24 @@ impl Recognizer<'_> {
 
     pub(super) fn starts_statement(&self) -> bool {
         self.starts_expression(self.at)
-            || matches!(self.now(), "{" | ";" | "if" | "switch" | "while" | "do" | "for" | "foreach" | "try" | "using" | "lock")
-            || matches!(self.now(), "fixed" | "unsafe" | "return" | "break" | "continue" | "goto" | "const" | "extern" | "readonly" | "volatile" | "else")
+            || matches!(
+                self.now(),
+                "{" | ";" | "if" | "switch" | "while" | "do" | "for" | "foreach" | "try" | "using" | "lock"
+            )
+            || matches!(
+                self.now(),
+                "fixed"
+                    | "unsafe"
+                    | "return"
+                    | "break"
+                    | "continue"
+                    | "goto"
+                    | "const"
+                    | "extern"
+                    | "readonly"
+                    | "volatile"
+                    | "else"
+            )
     }
 
     pub(super) fn statement(&mut self) {
@@ -109,7 +126,10 @@ impl Recognizer<'_> {
 
     fn embedded(&mut self) {
         let is_using_declaration = self.now() == "using" && self.next() != "(";
-        if self.is_declaration() && !matches!(self.now(), "fixed" | "unsafe" | "checked") || is_using_declaration || self.is_name(self.at) && self.next() == ":" {
+        if self.is_declaration() && !matches!(self.now(), "fixed" | "unsafe" | "checked")
+            || is_using_declaration
+            || self.is_name(self.at) && self.next() == ":"
+        {
             self.unexpected("CS1023", "a declaration or a label needs braces around it here");
         }
         self.statement();
@@ -139,7 +159,9 @@ impl Recognizer<'_> {
         match self.text(name - 1) {
             "await" if name == ty + 1 => false,
             "from" if name == ty + 1 => matches!(follows, "=" | ";" | ","),
-            "?" | "*" if follows == "(" => matches!(self.after_brackets(name + 1).map(|it| self.text(it)), Some("{" | "=>" | "where")),
+            "?" | "*" if follows == "(" => {
+                matches!(self.after_brackets(name + 1).map(|it| self.text(it)), Some("{" | "=>" | "where"))
+            }
             "?" | "*" => matches!(follows, "=" | ";" | "," | "<" | ")"),
             // A line that was left unfinished does not declare the first word of the next.
             _ => !self.token(name).starts_line || matches!(follows, "=" | ";" | "," | "(" | "<"),
@@ -317,7 +339,9 @@ impl Recognizer<'_> {
             "goto" if self.eat("case") => _ = self.expression(),
             "goto" if self.eat("default") => {}
             "goto" => self.name(),
-            "return" if is_yield && self.now() == ";" => self.report_token(self.at - 1, "CS1627", "yield return lacks a value"),
+            "return" if is_yield && self.now() == ";" => {
+                self.report_token(self.at - 1, "CS1627", "yield return lacks a value")
+            }
             "return" | "throw" if self.now() != ";" => _ = self.expression(),
             _ => {}
         }

@@ -60,9 +60,14 @@ pub fn read<'a>(code: Code<'a>, span: Span, errors: &mut Vec<SyntaxError>) -> Ve
             Kind::Quoted => (Class::Literal, word.len()),
             Kind::Number => (Class::Literal, number_length(rest)),
             Kind::Mark(b'.') if rest.starts_with("..") => (Class::Mark, 2),
-            Kind::Mark(b'.') if rest[1..].starts_with(|c: char| c.is_ascii_digit()) => (Class::Literal, number_length(rest)),
+            Kind::Mark(b'.') if rest[1..].starts_with(|c: char| c.is_ascii_digit()) => {
+                (Class::Literal, number_length(rest))
+            }
             Kind::Mark(b'(' | b')' | b';' | b',' | b'.' | b'{' | b'}') => (Class::Mark, 1),
-            _ => (Class::Mark, COMPOUND_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(word.len(), |it| it.len())),
+            _ => (
+                Class::Mark,
+                COMPOUND_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(word.len(), |it| it.len()),
+            ),
         };
         let text = &rest[..length];
         lexer.seek(start + length as u32);
@@ -117,7 +122,9 @@ fn unended_comment(code: Code, tail: Span) -> Option<SyntaxError> {
 fn number_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
-    let run = |from: usize, is_in: fn(&u8) -> bool| from + bytes[from..].iter().take_while(|b| is_in(b) || **b == b'_').count();
+    let run = |from: usize, is_in: fn(&u8) -> bool| {
+        from + bytes[from..].iter().take_while(|b| is_in(b) || **b == b'_').count()
+    };
     let mut end;
     let mut is_real = false;
     if matches!(bytes, [b'0', b'x' | b'X' | b'b' | b'B', ..]) {

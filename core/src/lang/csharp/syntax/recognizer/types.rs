@@ -35,7 +35,8 @@ impl Recognizer<'_> {
             _ => self.scan_name(at, depth)?,
         };
         loop {
-            let may_be_operator = place == Place::Operand && self.starts_expression(at + 1) && self.scan_rank(at + 1).is_none();
+            let may_be_operator =
+                place == Place::Operand && self.starts_expression(at + 1) && self.scan_rank(at + 1).is_none();
             at = match self.text(at) {
                 "?" if !may_be_operator && self.text(at - 1) != "?" => at + 1,
                 "*" if !may_be_operator => at + 1,
