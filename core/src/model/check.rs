@@ -112,6 +112,8 @@ pub struct Checked {
     pub unread: Vec<Unread>,
     /// Errors that one of the gaps could explain, as warnings.
     pub withheld: Vec<Finding>,
+    /// Likewise, those that rest on a type with a missing base. They are of use only beside those of an older revision.
+    pub guesses: Vec<Finding>,
     /// The compiler's warnings, whatever the project makes of them.
     pub warnings: Vec<Finding>,
     pub doubts: Vec<Doubt>,
@@ -131,6 +133,7 @@ impl Checked {
         self.findings.extend(other.findings);
         self.unread.extend(other.unread);
         self.withheld.extend(other.withheld);
+        self.guesses.extend(other.guesses);
         self.warnings.extend(other.warnings);
         self.doubts.extend(other.doubts);
     }

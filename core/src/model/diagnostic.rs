@@ -13,6 +13,8 @@ pub struct Diagnostic {
     pub rests_on: Vec<Ty>,
     /// A type or an extension member that we cannot see would explain it.
     pub needs_all_names: bool,
+    /// It rests on a type with a missing base, which may well explain it.
+    pub is_guess: bool,
     pub missing: Option<Missing>,
 }
 
@@ -29,7 +31,7 @@ pub enum Missing {
 
 impl Diagnostic {
     pub fn new(at: u32, id: &'static str, message: String) -> Diagnostic {
-        Diagnostic { at, id, message, rests_on: Vec::new(), needs_all_names: false, missing: None }
+        Diagnostic { at, id, message, rests_on: Vec::new(), needs_all_names: false, is_guess: false, missing: None }
     }
 
     pub fn resting_on(self, types: impl IntoIterator<Item = Ty>) -> Diagnostic {

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import statistics
+import subprocess
 import time
 from pathlib import Path
 
@@ -62,3 +64,30 @@ def score_nullable(server: Server, warnings: Path) -> Tally:
     for warning in sorted(expected):
         tally.add("recall", warning in found, str(warning))
     return tally
+
+
+def beside_a_build(server: Server, project: Path, edits: Path) -> None:
+    """Times `check` with `changed` and a warm `dotnet build` after the same edits, and prints the medians."""
+    dotnet = str(Path(os.environ["DOTNET_ROOT"]) / "dotnet")
+    build = [dotnet, "build", "--no-restore", str(project)]
+    rows = list(map(json.loads, edits.read_text(encoding="utf-8").splitlines()))
+    subprocess.run(build, check=True, capture_output=True)
+    server.call("check", changed=True)
+    for title, kind in (("a body edit", "harmless: repeat a statement"), ("a signature change", "add a parameter")):
+        ours, theirs = [], []
+        for edit in [row for row in rows if row["kind"] == kind][:5]:
+            file = project.parent / edit["path"]
+            original = file.read_bytes()
+            try:
+                file.write_bytes(edit["text"].encode())
+                started = time.monotonic()
+                server.call("check", changed=True)
+                checked = time.monotonic()
+                subprocess.run(build, check=False, capture_output=True)
+                ours.append(checked - started)
+                theirs.append(time.monotonic() - checked)
+            finally:
+                file.write_bytes(original)
+        check, built = statistics.median(ours), statistics.median(theirs)
+        print(f"after {title}: check {check * 1000:.0f} ms, dotnet build {built:.2f} s, {built / check:.0f} times sooner")
+    subprocess.run([dotnet, "build-server", "shutdown"], check=False, capture_output=True)

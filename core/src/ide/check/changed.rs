@@ -99,8 +99,13 @@ pub(super) fn judge(
             .len()
     };
     let all_errors = errors(&checked);
-    let troubled: HashSet<&FilePath> =
-        checked.findings.iter().chain(&checked.withheld).map(|it| &model.document(it.document).path).collect();
+    let troubled: HashSet<&FilePath> = checked
+        .findings
+        .iter()
+        .chain(&checked.withheld)
+        .chain(&checked.guesses)
+        .map(|it| &model.document(it.document).path)
+        .collect();
     if !troubled.is_empty() && baseline.changed_build_file.is_none() {
         let (model, bindings) = Variant::main(snapshot).edited(&baseline.texts);
         let before = Side { model: &model, bindings: &bindings };
@@ -109,10 +114,13 @@ pub(super) fn judge(
             troubled.contains(&model.document(id).path) || is_changed(&model.document(id).path)
         });
         warnings::apply(&model, &snapshot.set.projects, configs, &mut old);
+        old.withheld.append(&mut old.guesses);
+        // One more of a kind that the revision has too is one more use of what is missing.
+        let familiar: HashSet<String> = old.withheld.iter().map(|it| it.message.clone()).collect();
         old.findings.append(&mut old.withheld);
-        let mut withheld = checked.withheld.clone();
+        let mut withheld = [&checked.withheld[..], &checked.guesses].concat();
         drop_known(&mut [&mut checked.findings, &mut withheld], &now, &old.findings, &before);
-        withheld.retain(|it| !is_explained(it, &now, &before));
+        withheld.retain(|it| !familiar.contains(&it.message) && !is_explained(it, &now, &before));
         let is_likely =
             |it: &Finding| withheld.iter().any(|likely| (likely.document, likely.at) == (it.document, it.at));
         checked.withheld.retain(|it| !is_likely(it));
@@ -157,6 +165,10 @@ fn is_explained(finding: &Finding, now: &Side, before: &Side) -> bool {
     }
     let code = now.model.document(finding.document).summary.code();
     let word = code.token_at(finding.at).span.of(code.text);
+    // Packages do not name things as variables are named.
+    if !word.starts_with(char::is_uppercase) {
+        return false;
+    }
     let summaries = || before.model.documents.iter().map(|it| &it.summary);
     let is_declared = !before.model.index.types_named(Name::new(word)).is_empty()
         || summaries().flat_map(|it| &it.types).any(|ty| ty.members.iter().any(|it| it.outline.name == word));

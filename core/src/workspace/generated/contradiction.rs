@@ -140,5 +140,9 @@ fn is_duplicate_member(model: &Model, member: MemberId) -> bool {
 
 fn has_error(snapshot: &Snapshot, document: DocumentId) -> bool {
     let model = &snapshot.model;
-    snapshot.bindings.units(model, document).iter().any(|unit| !unit.body(model).diagnostics.is_empty())
+    snapshot
+        .bindings
+        .units(model, document)
+        .iter()
+        .any(|unit| unit.body(model).diagnostics.iter().any(|it| !it.is_guess))
 }

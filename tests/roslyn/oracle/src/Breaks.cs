@@ -6,7 +6,8 @@ static class Breaks
     public static void Run(Input input, int count, Action<object> emit)
     {
         var largest = input.Projects.MaxBy(project => project.Written.SyntaxTrees.Count())!.Path;
-        var frameworks = input.Projects.Where(project => project.Path == largest).ToList();
+        var frameworks = input.Projects.Where(project => project.Path == largest)
+            .Select(project => project.With(project.Written.WithOptions(project.OwnOptions ?? project.Written.Options))).ToList();
         // Where packages are missing there are errors to begin with.
         var old = frameworks.ToDictionary(it => it.Title, it => Failures(it.Compilation.GetDiagnostics()).CountBy(Key).ToDictionary());
         var trees = frameworks[0].Compilation.SyntaxTrees.Where(t => input.IsAuthored(t.FilePath)).OrderBy(t => t.FilePath, StringComparer.Ordinal);

@@ -8,6 +8,8 @@ sealed record Compiled(string Name, string Path, string? Framework, CSharpParseO
     public IReadOnlyList<AdditionalText> AdditionalFiles { get; init; } = [];
     public IReadOnlyList<Diagnostic> GeneratorDiagnostics { get; init; } = [];
     public IReadOnlyList<Compiled> References { get; init; } = [];
+    /// <summary>With what the project says of warnings, if `Written` goes without that.</summary>
+    public CompilationOptions? OwnOptions { get; init; }
     public string[] MissingPackages { get; init; } = [];
     /// <summary>Whether this is the project's newest framework.</summary>
     public bool IsMain { get; init; } = true;

@@ -77,6 +77,8 @@ sealed class Compiler(List<CompilerCall> calls, Options options)
             Generators = Driver(arguments, additional, parse),
             AdditionalFiles = additional,
             References = projects,
+            OwnOptions = compilationOptions.WithSpecificDiagnosticOptions(arguments.CompilationOptions.SpecificDiagnosticOptions)
+                .WithGeneralDiagnosticOption(arguments.CompilationOptions.GeneralDiagnosticOption),
             MissingPackages = call.MissingPackages,
             IsMain = call == calls.First(other => other.Project == call.Project),
         }.With(written);

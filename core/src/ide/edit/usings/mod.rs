@@ -67,7 +67,12 @@ fn missing(solution: Solution, build: &dyn Build, id: DocumentId) -> (Vec<String
     let imports_missing_package = !unresolved(model, id).is_empty();
     let (mut certain, mut open) = (Vec::<Name>::new(), Vec::new());
     for unit in build.bindings().units(model, id) {
-        for fault in unit.body(model).diagnostics.iter().filter(|it| matches!(it.id, "CS0246" | "CS0103" | "CS1061")) {
+        for fault in unit
+            .body(model)
+            .diagnostics
+            .iter()
+            .filter(|it| !it.is_guess && matches!(it.id, "CS0246" | "CS0103" | "CS1061"))
+        {
             let namespaces =
                 fault.missing.as_ref().map(|it| suggest::namespaces(model, unit.scope, it)).unwrap_or_default();
             let usable = Vec::from_iter(namespaces.iter().copied().filter(|&it| is_within_project(model, id, it)));

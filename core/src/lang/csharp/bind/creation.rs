@@ -29,7 +29,8 @@ impl<'a> Binder<'a> {
                 Some(written) => Ident::last_of(written).unwrap_or(Ident::NONE),
                 None => Ident::new("new", new.start()),
             };
-            self.call_constructor(ty, ident, UseKind::New, arguments);
+            let made = if let Ty::Tuple(elements, _) = ty { &self.model.value_tuple(elements) } else { ty };
+            self.call_constructor(made, ident, UseKind::New, arguments);
         }
         if let Some(initializer) = new.child_of_kind(NodeKind::Initializer) {
             self.initialize(ty, initializer);

@@ -61,23 +61,17 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
         false => Judged { errors: body.diagnostics.clone(), ..Judged::default() },
     };
     let mut checked = Checked::default();
-    let is_sure = |it: &Diagnostic| is_certain(checker, document, it) && !interop::may_explain(model, unit, it);
+    let is_sure =
+        |it: &Diagnostic| !it.is_guess && is_certain(checker, document, it) && !interop::may_explain(model, unit, it);
     let mut seen = HashSet::default();
     for diagnostic in judged.errors.into_iter().filter(|it| seen.insert((it.at, it.id, it.message.clone()))) {
         let is_error = is_sure(&diagnostic);
         if is_error {
             checked.findings.push(fixes::with_fix(&body, unit, diagnostic, Severity::Error));
         } else {
-            let Diagnostic { at, id, message, .. } = diagnostic;
-            checked.withheld.push(Finding {
-                document,
-                at,
-                severity: Severity::Warning,
-                id,
-                message,
-                fix: None,
-                edit: None,
-            });
+            let Diagnostic { at, id, message, is_guess, .. } = diagnostic;
+            let list = if is_guess { &mut checked.guesses } else { &mut checked.withheld };
+            list.push(Finding { document, at, severity: Severity::Warning, id, message, fix: None, edit: None });
         }
     }
     let warnings = judged.warnings.into_iter().filter(is_sure);

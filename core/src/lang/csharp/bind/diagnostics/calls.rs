@@ -251,7 +251,8 @@ impl<'a> Binder<'a> {
         let owners = if is_simple { self.enclosing_self_types() } else { self.foundations(receiver) };
         let owners: Vec<Ty> =
             owners.into_iter().chain(group.methods.iter().map(|method| method.owner.clone())).collect();
-        if !is_simple && receiver.is_opaque() || owners.iter().any(|owner| self.is_incomplete(owner)) {
+        let is_guess = owners.iter().any(|owner| self.is_incomplete(owner));
+        if !is_simple && receiver.is_opaque() {
             return;
         }
         let extended = [&[Argument::receiver(receiver)], arguments].concat();
@@ -277,6 +278,7 @@ impl<'a> Binder<'a> {
             if group.local.is_none() {
                 diagnostic.rests_on.extend(owners);
             }
+            diagnostic.is_guess = is_guess;
             diagnostic.needs_all_names = matches!(group.receiver, Receiver::Value(_) | Receiver::Either(..));
             if matches!(diagnostic.id, "CS1061" | "CS1929") {
                 diagnostic.missing = Some(Missing::Member(ident.name, receiver.clone()));

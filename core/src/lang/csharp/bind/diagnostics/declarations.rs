@@ -28,9 +28,12 @@ impl Binder<'_> {
                 let Some(&part) = model.index.ty(id).parts.iter().find(is_here) else { return };
                 self.diagnose_duplicate_type(id, part);
                 let lists_bases = |part: &Part| !model.part(*part).decl.bases.is_empty();
-                if model.authored_parts(id).find(lists_bases) == Some(part) && !self.ancestry(id).is_incomplete {
+                if model.authored_parts(id).find(lists_bases) == Some(part) {
+                    let earlier = self.found.diagnostics.len();
                     self.diagnose_abstract_members(id, model.part(part).name_at);
                     self.diagnose_interface_members(id, model.part(part).name_at);
+                    let is_guess = self.ancestry(id).is_incomplete;
+                    self.found.diagnostics[earlier..].iter_mut().for_each(|it| it.is_guess = is_guess);
                 }
             }
             _ => {}

@@ -159,7 +159,8 @@ impl Binder<'_> {
         let statics =
             model.levels(self.scope).flat_map(|(level, _)| model.imports(self.scope.document, level).statics.clone());
         let owners: Vec<Ty> = around.iter().cloned().chain(statics).collect();
-        if name.is_empty() || !owners.iter().all(|owner| self.is_known_well(owner)) {
+        let is_guess = !owners.iter().all(|owner| self.is_known_well(owner));
+        if name.is_empty() {
             return;
         }
         let as_type = self.unknown_simple_type(ident, wanted.type_arguments.len());
@@ -184,7 +185,12 @@ impl Binder<'_> {
         };
         let needs_all_names = !self.is_spelled_as_variable(ident) || diagnostic.id != "CS0103";
         let locals = self.env.locals().map(|local| local.ident.name).collect();
-        self.report(Diagnostic { needs_all_names, missing: Some(Missing::Simple(name, locals)), ..diagnostic });
+        self.report(Diagnostic {
+            needs_all_names,
+            is_guess,
+            missing: Some(Missing::Simple(name, locals)),
+            ..diagnostic
+        });
     }
 
     /// No package would add such a name. Before a dot, one word in lower case may well be a package's type.
@@ -200,7 +206,7 @@ impl Binder<'_> {
         let name = ident.name;
         // What a delegate, a tuple or a pointer has beyond what we model is not worth a false alarm.
         let is_delegates = matches!(name.as_str(), "BeginInvoke" | "EndInvoke") && self.delegate_of(owner).is_some();
-        if name.is_empty() || is_delegates || self.is_incomplete(owner) || *owner == Ty::Dynamic {
+        if name.is_empty() || is_delegates || owner.is_opaque() || *owner == Ty::Dynamic {
             return;
         }
         let shown = self.model.show(owner);
@@ -236,7 +242,13 @@ impl Binder<'_> {
         };
         let needs_all_names = !is_static || diagnostic.id == "CS0122";
         let missing = Some(Missing::Member(name, owner.clone()));
-        self.report(Diagnostic { needs_all_names, missing, ..diagnostic.resting_on(self.foundations(owner)) });
+        let is_guess = self.is_incomplete(owner);
+        self.report(Diagnostic {
+            needs_all_names,
+            is_guess,
+            missing,
+            ..diagnostic.resting_on(self.foundations(owner))
+        });
     }
 
     fn is_reached_only_through_this(&self, owner: &Ty, wanted: Wanted) -> bool {
