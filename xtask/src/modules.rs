@@ -31,11 +31,10 @@ pub fn build() -> Result<PathBuf> {
     fs::create_dir_all(&folder)?;
     let mut module = Module::from_file(&compiled)?;
     tables::pack(&mut module, "tree_sitter_fsharp")?;
+    tables::pack(&mut module, "tree_sitter_c_sharp")?;
     for (name, bytes) in JAVASCRIPT.into_iter().zip(for_javascript(module.emit_wasm())?) {
         fs::write(folder.join(name), bytes)?;
     }
-    // Nearly every load needs these. Only in the guest does unpacking them cost less than copying them.
-    tables::pack(&mut module, "tree_sitter_c_sharp")?;
     fs::write(guest, for_sandbox(module)?)?;
     Ok(folder)
 }

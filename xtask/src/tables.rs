@@ -24,8 +24,8 @@ const SMALL_PARSE_TABLE_MAP: u32 = 48;
 /// Both tables hold `uint16_t`.
 const ENTRY_BYTES: u32 = 2;
 
-/// A table's rows repeat far apart. This preset looks 2 MB back, and leaves a third of what deflate's 32 KB would.
-const LZMA_PRESET: u32 = 2;
+/// A table's rows repeat far apart. This preset looks 8 MB back, and leaves a third of what deflate's 32 KB would.
+const LZMA_PRESET: u32 = 6;
 
 #[derive(Clone, Copy)]
 struct Region {
@@ -102,7 +102,8 @@ fn compress_in_place(module: &mut Module, table: Region) -> Result<u32> {
     let (segment, offset) = locate(module, table)?;
     let bytes = &mut module.data.get_mut(segment).value;
     let after = bytes.split_off(offset + table.length as usize);
-    let options = LzmaOptions::with_preset(LZMA_PRESET);
+    // The entries have two bytes, so a byte is best guessed from which of the two it is.
+    let options = LzmaOptions { lc: 2, lp: 1, pb: 1, ..LzmaOptions::with_preset(LZMA_PRESET) };
     let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(table.length.into()))?;
     writer.write_all(&bytes.split_off(offset))?;
     let packed = writer.finish()?;

@@ -114,7 +114,7 @@ pub struct Checked {
     pub withheld: Vec<Finding>,
     /// Likewise, those that rest on a type with a missing base. They are of use only beside those of an older revision.
     pub guesses: Vec<Finding>,
-    /// The compiler's warnings, whatever the project makes of them.
+    /// The compiler's warnings that the source does not switch off, whatever the project makes of them.
     pub warnings: Vec<Finding>,
     pub doubts: Vec<Doubt>,
 }

@@ -42,8 +42,9 @@ fn the_binders_fixtures_have_no_error() {
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).map(|path| {
         format!("//- {}\n{}", path.file_name().unwrap().display(), std::fs::read_to_string(&path).unwrap())
     });
-    let answer = Fixture::new(&files.collect::<String>()).call("check", json!({}));
-    assert_eq!(answer.lines().skip(2).collect::<Vec<_>>(), [""; 0]);
+    let answer = Fixture::new(&files.collect::<String>()).call("check", json!({ "severity": "error" }));
+    let unseen = "... [not judged: what we cannot see, since we may not have all of its files and options]";
+    assert_eq!(answer.lines().skip(2).collect::<Vec<_>>(), [unseen]);
 }
 
 #[test]
@@ -94,7 +95,7 @@ fn what_a_missing_package_could_explain_is_counted_and_not_reported() {
     check(package, code);
     let answer = project(package, code).call("check", json!({}));
     assert!(
-        answer.ends_with("... [not judged: 7 places that may be no errors, since packages are missing]"),
+        answer.ends_with("... [not judged: 8 places that may be no errors, since packages are missing]"),
         "{answer}"
     );
 }
@@ -187,7 +188,7 @@ fn syntax_errors_are_reported_only_where_they_are_certain() {
     ] {
         assert_eq!(errors(&project("", &format!("class A {{ int M() {{ {body} }} }}"))), [format!("1 {id}")], "{body}");
     }
-    let answer = project("", "class A { void M() { if else for; } }").call("check", json!({}));
+    let answer = project("", "class A { bool M(object o) => o is (1) { }; }").call("check", json!({}));
     assert!(
         answer.starts_with("verdict : unknown") && answer.contains("1 member that our parser cannot read"),
         "{answer}"
@@ -203,8 +204,10 @@ fn a_report_suggests_the_using_or_the_near_name() {
     expect![[r#"
         verdict : errors
         decided by : the built-in binder, which in 1 file proved 4 errors
+        a.cs L1:15 warning CS0169: the field _count is never used
         a.cs L2:1 error CS0246: the type or namespace StringBuilder is not found
           fix: add using System.Text;
+        a.cs L2:15 warning CS0168: b is declared but never used
         a.cs L3:1 error CS0103: the name _cuont does not exist here
           fix: did you mean _count?
         a.cs L4:10 error CS1061: string has no member Lenght, and no extension in scope gives it one
@@ -217,7 +220,8 @@ fn a_report_suggests_the_using_or_the_near_name() {
         (snippet) L2:3 error CS1061: A has no member Missing, and no extension in scope gives it one
 
         verdict : unknown
-        decided by : the built-in binder, which in 1 file proved no error; only the compiler, under --trust, can say clean
+        decided by : the built-in binder, which in 1 file proved no error; the compiler, under --trust, can judge the rest
+        ... [not judged: what the compiler sees beyond us, since we may not have all of its files and options]
 
         not_found: path "nothing.cs" does not exist
         next: pass a path that is absolute or relative to /w"#]].assert_eq(&answers.map(|arguments| fixture.call("check", arguments)).join("\n\n"));

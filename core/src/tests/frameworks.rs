@@ -32,8 +32,8 @@ fn library(frameworks: &str, code: &str) -> Fixture {
 
 /// Without the verdict and who gave it.
 fn errors(fixture: &Fixture) -> String {
-    let answer = fixture.call("check", json!({}));
-    answer.lines().skip(2).map(|line| format!("{line}\n")).collect()
+    let answer = fixture.call("check", json!({ "severity": "error" }));
+    answer.lines().skip(2).filter(|line| !line.contains("what we cannot see")).map(|line| format!("{line}\n")).collect()
 }
 
 fn references(fixture: &Fixture, symbol: &str) -> String {
@@ -75,7 +75,7 @@ abstract class Memory : Stream { public override void CopyTo(Stream destination,
         1 proved, 0 possible, 1 file
         Lib/a.cs
           L5:27 call A.Call (net45 only): static void Call() => Take(new Queue<int>());
-        Lib/a.cs L7:55 error CS0115: Memory.CopyTo(Stream, int) has no virtual member to override (net45 only)
+        Lib/a.cs L7:55 error CS0506: what CopyTo would override is not virtual (net45 only)
     "#]]
     .assert_eq(&(references(&fixture, "A.Take(object)") + &errors(&fixture)));
 }

@@ -151,12 +151,14 @@ fn half_typed_markup_gives_a_partial_answer_and_the_reason() {
 
 #[test]
 fn markup_that_nests_past_the_limit_is_not_proved() {
-    for (open, close) in [("<div>", "</div>"), ("@if (true) { <i>", "</i> }"), ("@Wrap(@<b>", "</b>)")] {
-        let nested = format!("{}@count{}", open.repeat(3000), close.repeat(3000));
-        let editor = web(&format!("//- Hall.razor\n@code {{ int count; }}\n{nested}\n"));
-        let refusal = rename(&editor, "Hall.count", "total");
-        assert!(refusal.contains("deeper than the limit"), "{open}: {refusal}");
-    }
+    super::robustness::with_large_stack(|| {
+        for (open, close) in [("<div>", "</div>"), ("@if (true) { <i>", "</i> }"), ("@Wrap(@<b>", "</b>)")] {
+            let nested = format!("{}@count{}", open.repeat(3000), close.repeat(3000));
+            let editor = web(&format!("//- Hall.razor\n@code {{ int count; }}\n{nested}\n"));
+            let refusal = rename(&editor, "Hall.count", "total");
+            assert!(refusal.contains("deeper than the limit"), "{open}: {refusal}");
+        }
+    });
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod past_limits;
 
+pub use past_limits::with_large_stack;
+
 use std::ops::Range;
 
 use super::fixture::Fixture;

@@ -128,7 +128,7 @@ fn the_preview_finds_errors_in_files_that_do_not_name_what_changed() {
             "interface I { }\n//- b.cs\ninterface J : I { }\n//- c.cs\nclass C : J { }",
             "{ }",
             "{ void M(); }",
-            "c.cs L1:7 error CS0535",
+            "c.cs L1:11 error CS0535",
         ),
         (
             "class A : B { }\n//- b.cs\nclass B { public int n; }\nclass F { public A a; }\n//- c.cs\nclass C { int M(F f) => f.a.n; }",

@@ -14,7 +14,7 @@ fn project(properties: &str, files: &str) -> Fixture {
 
 fn findings(fixture: &Fixture) -> Vec<Value> {
     let answer = fixture.finish(fixture.session.call("check", &json!({ "limit": 0 }))).unwrap();
-    answer.to_json()["findings"].as_array().unwrap().clone()
+    answer.to_json()["findings"]["entries"].as_array().unwrap().clone()
 }
 
 fn listed(fixture: &Fixture, severity: &str) -> Vec<String> {

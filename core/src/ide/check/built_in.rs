@@ -161,12 +161,17 @@ pub(super) fn summarize(
         errors: found.iter().filter(|it| it.severity == Severity::Error).count(),
         syntax_only: languages.filter(|language| language.proves_only_syntax && is_judged(language)).collect(),
         unread: checked.unread.iter().filter(|it| seen.insert((path(&it.document), it.at))).map(unread).collect(),
-        gap: documents.iter().find_map(|&id| checker.gaps_of(id).reason()),
+        gap: documents
+            .iter()
+            .filter(|&&id| !model.frontend(id).language().proves_only_syntax)
+            .find_map(|&id| checker.gaps_of(id).reason()),
         has_analyzers: documents
             .iter()
             .any(|&id| snapshot.set.projects[model.document(id).assembly.index()].has_analyzers()),
         ..BuiltIn::default()
     };
+    // `syntax_only` says so already.
+    checked.doubts.retain(|it| !model.frontend(it.document).language().proves_only_syntax);
     checked.doubts.sort_by_key(|it| (it.construct, path(&it.document), it.at));
     checked.doubts.dedup_by_key(|it| (it.construct, path(&it.document), it.at));
     for alike in checked.doubts.chunk_by(|a, b| a.construct == b.construct) {

@@ -1,26 +1,14 @@
-//! What becomes of a warning: the project, its `.editorconfig` files and `#pragma` may silence it, or make it an error.
+//! What becomes of a warning: the project and its `.editorconfig` files may silence it, or make it an error.
 
-use crate::base::HashMap;
 use crate::ide::rules::{EditorConfigs, Level};
-use crate::lang::csharp::syntax::{WarningPragma, warning_pragmas};
-use crate::model::index::DocumentId;
 use crate::model::{Checked, Doubt, Finding, Model, Severity};
 use crate::project::Project;
 
 /// Moves the warnings among the findings, each with the severity that the build would give it.
 pub fn apply(model: &Model, projects: &[Project], configs: &EditorConfigs, checked: &mut Checked) {
-    let mut pragmas: HashMap<DocumentId, Vec<WarningPragma>> = HashMap::default();
     for warning in std::mem::take(&mut checked.warnings) {
         let document = model.document(warning.document);
         let project = &projects[document.assembly.index()];
-        let pragmas = pragmas.entry(warning.document).or_insert_with(|| warning_pragmas(document.summary.code()));
-        let concerns = |pragma: &&WarningPragma| {
-            pragma.at <= warning.at
-                && (pragma.ids.is_empty() || pragma.ids.iter().any(|id| id.eq_ignore_ascii_case(warning.id)))
-        };
-        if pragmas.iter().rfind(concerns).is_some_and(|pragma| pragma.disables) {
-            continue;
-        }
         let Some(mut severity) =
             severity(project, configs.settings_for(&document.path).level_of(warning.id), warning.id)
         else {

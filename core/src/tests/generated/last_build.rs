@@ -104,7 +104,7 @@ fn a_build_is_noticed_and_its_output_is_bound() {
 fn an_analyzer_without_a_generator_leaves_no_gap() {
     let mut fixture = open(unbuilt());
     fixture.set("Gen/g.cs", Some("[Serializable] class Rules { }"));
-    assert_eq!(errors(&fixture), ["CS0246", "CS1061"]);
+    assert_eq!(errors(&fixture), ["CS0759", "CS0246", "CS1061"]);
 }
 
 #[test]

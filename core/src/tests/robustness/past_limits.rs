@@ -10,7 +10,7 @@ use crate::tests::editing::Editor;
 const STACK_BYTES: usize = 64 << 20;
 
 #[expect(clippy::disallowed_types, reason = "a test's own thread has too small a stack")]
-fn with_large_stack(test: impl FnOnce() + Send + 'static) {
+pub fn with_large_stack(test: impl FnOnce() + Send + 'static) {
     #[cfg(feature = "parallel")]
     let test = || rayon::ThreadPoolBuilder::new().num_threads(2).stack_size(STACK_BYTES).build().unwrap().install(test);
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(test).unwrap().join().unwrap();

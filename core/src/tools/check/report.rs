@@ -194,7 +194,7 @@ fn not_judged(built_in: &BuiltIn, is_open: bool, base: &FilePath) -> Vec<String>
         return left;
     }
     if let Some(reason) = built_in.gap {
-        left.push(format!("what the compiler sees beyond us, since {reason}"));
+        left.push(format!("what we cannot see, since {reason}"));
         return left;
     }
     for check::Unjudged { construct, places, origin, line } in built_in.unjudged.iter().take(REASONS_SHOWN) {

@@ -7,7 +7,7 @@ pub mod suggest;
 
 use super::rules::{self, Judged};
 use super::{CSharp, generators, is_csharp, syntax};
-use crate::base::{HashSet, parallel};
+use crate::base::{HashMap, HashSet, parallel};
 use crate::decl::Modifiers;
 use crate::model::Diagnostic;
 use crate::model::frontend::Checking;
@@ -40,8 +40,20 @@ impl Checking for CSharp {
         for checked in parallel::map(units, |unit| check_unit(checker, unit)) {
             all.add(checked);
         }
+        drop_disabled(checker.model, &mut all.warnings);
         all
     }
+}
+
+/// Those that a `#pragma` has switched off.
+fn drop_disabled(model: &Model, warnings: &mut Vec<Finding>) {
+    let mut by_document = HashMap::default();
+    warnings.retain(|warning| {
+        let code = model.document(warning.document).summary.code();
+        let pragmas = by_document.entry(warning.document).or_insert_with(|| syntax::warning_pragmas(code));
+        let names_it = |ids: &[String]| ids.is_empty() || ids.iter().any(|id| id.eq_ignore_ascii_case(warning.id));
+        !pragmas.iter().rfind(|it| it.at <= warning.at && names_it(&it.ids)).is_some_and(|it| it.disables)
+    });
 }
 
 fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
