@@ -221,7 +221,7 @@ fn a_report_suggests_the_using_or_the_near_name() {
 
         verdict : unknown
         decided by : the built-in binder, which in 1 file proved no error; the compiler, under --trust, can judge the rest
-        ... [not judged: what the compiler sees beyond us, since we may not have all of its files and options]
+        ... [not judged: what we cannot see, since we may not have all of its files and options]
 
         not_found: path "nothing.cs" does not exist
         next: pass a path that is absolute or relative to /w"#]].assert_eq(&answers.map(|arguments| fixture.call("check", arguments)).join("\n\n"));

@@ -224,8 +224,7 @@ let i (address: Uri) = address";
         F/Middle.fs L12:11 warning FS0039: Reports is likely not defined here
           fix: Reports is declared in Late.fs, which is compiled later: move Late.fs above Middle.fs in the project file
         F/Middle.fs L13:17 warning FS0039: Uri is likely not defined here
-          fix: add open System
-        ... [not judged: F#, in 3 places, as at F/Early.fs L1]"#]].assert_eq(&fixture.call("check", json!({})));
+          fix: add open System"#]].assert_eq(&fixture.call("check", json!({})));
     assert_eq!(findings(&fixture, json!({ "severity": "error" })), "");
 }
 
@@ -256,7 +255,7 @@ fn a_snippet_is_the_last_file_of_its_project() {
     ];
     expect![[r#"
         verdict : unknown
-        decided by : the built-in binder, which in 1 file proved no error; in F# it proves only syntax errors; only the compiler, under --trust, can say clean
+        decided by : the built-in binder, which in 1 file proved no error; in F# it proves only syntax errors; the compiler, under --trust, can judge the rest
         (snippet) L1:9 warning FS0039: Prices is likely not defined here
           fix: add open Shop
         verdict : errors

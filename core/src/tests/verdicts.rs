@@ -91,7 +91,10 @@ fn the_project_and_its_editorconfig_say_what_a_warning_is() {
 #[test]
 fn a_construct_without_rules_is_named_and_keeps_the_verdict_open() {
     let fixture = project("", "unsafe class A { public delegate*<void> Callback; }");
-    expect![[r#""#]].assert_eq(&fixture.call("check", json!({})));
+    expect![[r#"
+        verdict : unknown
+        decided by : the built-in binder, which in 1 file proved no error; the compiler, under --trust, can judge the rest
+        ... [not judged: a function pointer, in 1 place, as at a.cs L1]"#]].assert_eq(&fixture.call("check", json!({})));
 }
 
 #[test]
