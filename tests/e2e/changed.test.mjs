@@ -39,7 +39,7 @@ describe('check with changed', needs('git', spawnSync('git', ['--version']).stat
     const folder = commit(appWith({ 'Old.cs': old }));
     const check = await changes(t, folder);
     write(folder, { 'Old.cs': `// Moved down.\n${old}` });
-    assert.match(await check(), /^verdict : unknown\n.*\n.*not shown: 1 error that HEAD has too\]$/);
+    assert.match(await check(), /^verdict : unknown\n.*(\n\.\.\..*)+not shown: 1 error that HEAD has too\]$/);
     write(folder, { 'New.cs': 'class New { int M() => gone; }\n' });
     assert.match(await check(), /^verdict : errors\n.*\nNew\.cs L1:\d+ error CS0103[^\n]*\n\.\.\./);
     commit(folder);

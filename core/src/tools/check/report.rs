@@ -74,7 +74,11 @@ impl CheckReport {
         if verdict == Verdict::Clean && report.built_in.as_ref().is_some_and(|it| it.has_analyzers) {
             deciders.push("analyzers did not run".to_owned());
         }
-        let lines = sorted_lines(&report.diagnostics, &context.view.base);
+        let mut lines = sorted_lines(&report.diagnostics, &context.view.base);
+        if report.compiled.is_empty() {
+            // The first page is not to be filled with warnings. A compiler's findings keep the order of their places.
+            lines.sort_by_key(|line| line.severity != crate::ide::Severity::Error);
+        }
         let mut findings = Page::new(context, "findings", &lines, FindingLine::clone)?;
         findings.notes.extend(notes(context, report).into_iter().map(|note| format!("... [{note}]")));
         Ok(CheckReport { verdict, decided_by: deciders.join("; "), findings, is_trusted })

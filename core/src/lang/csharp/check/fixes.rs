@@ -87,7 +87,7 @@ fn of_code(body: &BoundBody, at: u32, id: &str) -> Option<Fix> {
             function_around(task).has_token("async").then(|| insertion("await it", at, "await "))
         }
         "CS4032" | "CS4034" => {
-            let function = function_around(here.last()?);
+            let function = function_around(here.next_back()?);
             let place = if function.kind() == NodeKind::Lambda {
                 function
             } else {
@@ -104,13 +104,13 @@ fn of_code(body: &BoundBody, at: u32, id: &str) -> Option<Fix> {
             Some(insertion("end the case with break", section.span().end, " break;"))
         }
         "CS0260" => {
-            let declaration = here.last()?.parent()?;
+            let declaration = here.next_back()?.parent()?;
             let keyword =
                 ["record", "class", "struct", "interface"].into_iter().find_map(|it| declaration.token(it))?;
             Some(insertion("write partial", keyword.start(), "partial "))
         }
         "CS0114" => {
-            let returns = function_around(here.last()?).child(Role::Type)?;
+            let returns = function_around(here.next_back()?).child(Role::Type)?;
             Some(insertion("write override", returns.start(), "override "))
         }
         _ => None,

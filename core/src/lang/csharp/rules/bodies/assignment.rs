@@ -313,7 +313,7 @@ impl<'a> Rules<'a> {
                 if model.index.ty(property.owner).in_library.is_some() { "CS0200" } else { "CS0272" },
                 "has a setter that is not accessible here",
             )),
-            Some((_, AccessorKind::Init, _)) if !is_in_initializer && !(is_setting_up && is_own) => {
+            Some((_, AccessorKind::Init, _)) if !(is_in_initializer || is_setting_up && is_own) => {
                 Some(("CS8852", "can be set only while its object is initialized"))
             }
             Some(_)

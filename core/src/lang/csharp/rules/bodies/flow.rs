@@ -196,14 +196,12 @@ impl<'a> Rules<'a> {
             return;
         }
         let is_assigned_in_parts = variable.touches.iter().any(|it| it.access == model::flow::Access::PartialWrite);
+        // What a recursion that never ends assigns is not worked out.
+        let may_recurse = variable.is_captured
+            && graph.calls.iter().any(|call| graph.local_functions.iter().any(|it| it.holds(call.at)));
         match self.assigning(&variable.ty, 0) {
             Assigning::Needless => {}
-            // What a recursion that never ends assigns is not worked out.
-            Assigning::Needed
-                if !is_assigned_in_parts
-                    && !(variable.is_captured
-                        && graph.calls.iter().any(|call| graph.local_functions.iter().any(|it| it.holds(call.at)))) =>
-            {
+            Assigning::Needed if !is_assigned_in_parts && !may_recurse => {
                 for (at, id, fault) in faults {
                     let reads_field = self.types.is_value_type(&variable.ty) && self.reads_field_at(at);
                     self.error_at(at, if reads_field { "CS0170" } else { id }, &format!("{} {fault}", variable.name));

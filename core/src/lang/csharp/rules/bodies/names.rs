@@ -7,7 +7,6 @@ use crate::lang::csharp::rules::context::{
     Sort, VariableKind, function_around, is_in_clause, is_initialized_member, last_name, parent_kind,
 };
 use crate::lang::csharp::syntax::ast;
-use crate::model;
 use crate::model::tree::NodeKind::{
     AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, GenericName, Lambda, LocalFunction,
     Member, MemberBinding, MemberDeclaration, This, Tuple,
@@ -88,14 +87,9 @@ impl<'a> Rules<'a> {
                 self.read(whole, id);
                 self.method_group(whole, id);
             }
-            Target::Parameter(constructor, _)
-                if self.model.role(constructor) == Some(model::Role::PrimaryConstructor)
-                    && parent_kind(name) != Argument
-                    || name.role() != Role::Name && matches!(found.target, Target::Parameter(..)) =>
-            {
-                if self.without_this(name) == Some(Without::Static) {
-                    self.error(name, "CS9105", "the parameter {} of the primary constructor cannot be used here");
-                }
+            // The name of an argument is a parameter too.
+            Target::Parameter(..) if name.role() != Role::Name && self.without_this(name) == Some(Without::Static) => {
+                self.error(name, "CS9105", "the parameter {} of the primary constructor cannot be used here");
             }
             _ => {}
         }

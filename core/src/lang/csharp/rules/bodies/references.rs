@@ -83,8 +83,8 @@ impl<'a> Rules<'a> {
                 self.error(declarator, "CS8172", "a reference must start with ref")
             }
             Some(value) => {
-                if self.require(value, if passing == Passing::Ref { Need::Reference } else { Need::ReadOnlyReference })
-                {
+                let need = if passing == Passing::Ref { Need::Reference } else { Need::ReadOnlyReference };
+                if self.require(value, need) {
                     self.same_type(value, &self.ty(name), "CS8173");
                 }
             }

@@ -105,14 +105,12 @@ impl<'a> Rules<'a> {
                     self.doubt(name, "an interface with static abstract members");
                 }
                 let is_implicit = |&it: &MemberId| model.member_decl(it).explicit_interface.is_none() && it.owner == id;
-                if !decl.accessors.is_empty()
+                let may_differ = !decl.accessors.is_empty()
                     || !decl.type_parameters.is_empty()
                     || decl.passing != Passing::Value
-                    || decl.kind == MemberKind::Method && model.index.ty(owner).in_library.is_none()
-                {
-                    if let Some(found) = model.implementation(&own, interface, wanted).filter(is_implicit) {
-                        self.implicit_implementation(name, found, wanted, interface);
-                    }
+                    || decl.kind == MemberKind::Method && model.index.ty(owner).in_library.is_none();
+                if may_differ && let Some(found) = model.implementation(&own, interface, wanted).filter(is_implicit) {
+                    self.implicit_implementation(name, found, wanted, interface);
                 }
             }
         }

@@ -176,7 +176,7 @@ impl<'a> Walker<'_, 'a> {
                 self.stop();
                 Outcome::default()
             }
-            NewArray | Collection | Initializer => self.elements(node, &ty, wanted),
+            NewArray | Collection | Initializer => self.elements(node, wanted),
             Tuple | Anonymous => self.structure(node, &ty, wanted),
             Query => {
                 // Its other clauses are not walked.
@@ -440,7 +440,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     /// Of an array or a collection.
-    fn elements(&mut self, node: Node<'a>, ty: &Ty, wanted: &Nullability) -> Outcome {
+    fn elements(&mut self, node: Node<'a>, wanted: &Nullability) -> Outcome {
         let nullability = node.child(Role::Type).map_or_else(
             || if node.kind() == NewArray { Nullability::default() } else { wanted.clone() },
             |it| self.written(it).nullability,
@@ -448,7 +448,7 @@ impl<'a> Walker<'_, 'a> {
         let list = if node.kind() == NewArray { node.child_of_kind(Initializer) } else { Some(node) };
         for element in list.into_iter().flat_map(Node::children) {
             if element.kind() == Initializer {
-                self.elements(element, ty, &nullability);
+                self.elements(element, &nullability);
             } else if let Some(spread) = ast::spread_operand(element) {
                 self.dereferenced(spread);
             } else {

@@ -304,7 +304,10 @@ impl<'a> Recognizer<'a> {
             }
             self.expression();
         }
-        while keyword == "orderby" {
+        if keyword != "orderby" {
+            return;
+        }
+        loop {
             if !self.eat("ascending") {
                 self.eat("descending");
             }
