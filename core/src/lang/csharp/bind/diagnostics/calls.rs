@@ -58,7 +58,7 @@ impl<'a> Binder<'a> {
             let is_whole = argument.value.has_type()
                 && argument.value.ty.parts().len() == 1
                 && arguments.len() == parameters.len();
-            let element = if is_element && !(is_whole && !candidate.type_parameters.is_empty()) {
+            let element = if is_element && (!is_whole || candidate.type_parameters.is_empty()) {
                 self.collection_element(declared)
             } else {
                 None
