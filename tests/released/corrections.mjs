@@ -1,4 +1,5 @@
 // @ts-check
+import { CHECK_CORRECTIONS } from './check-corrections.mjs';
 
 /**
  * @typedef {object} Correction
@@ -23,6 +24,7 @@ const annotated = (file, call) => (is) => ({
  * @type {Correction[]}
  */
 export const CORRECTIONS = [
+  ...CHECK_CORRECTIONS,
   {
     file: 'transcripts/depot-analyze.txt',
     call: '> find_dead_code {"includePublic": true}',

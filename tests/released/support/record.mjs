@@ -52,20 +52,26 @@ export function assertTranscript(file, actual) {
  * @type {(released: string | undefined, answer: string) => string}
  */
 function withReleasedFields(released, answer) {
-  const start = /^\$ sharpscope doctor --json.*\nexit 0\n/.exec(answer)?.[0];
+  const start = /^\$ sharpscope (doctor --json.*|check --format json)\nexit \d\n/.exec(answer)?.[0];
   if (start === undefined || !released?.startsWith(start)) return answer;
   const parsed = (/** @type {string} */ paragraph) => JSON.parse(paragraph.slice(start.length).replace(/^\|/gm, ''));
   return start + JSON.stringify(withFieldsOf(parsed(released), parsed(answer)), null, 2).replace(/^/gm, '| ');
 }
 
 /**
- * Asserts that `actual` has all that the JSON in `file` has. An object may have gained fields.
+ * Asserts that `actual` has all that the JSON in `file` has, but for the listed corrections. An object may have gained fields.
  * @param {string} file
  * @param {unknown} actual
  */
 export function assertFacts(file, actual) {
   if (IS_RECORDING) writeFileSync(located(file), JSON.stringify(actual));
-  const expected = JSON.parse(recorded(file));
+  let text = recorded(file);
+  for (const { call, was, is } of CORRECTIONS.filter((correction) => correction.file === file)) {
+    const at = text.indexOf(call);
+    assert.ok(at !== -1 && text.includes(was, at), `${file} has no answer to ${call} with ${was}`);
+    text = text.slice(0, at) + text.slice(at).replace(was, () => is);
+  }
+  const expected = JSON.parse(text);
   assert.deepEqual(withFieldsOf(expected, actual), expected);
 }
 

@@ -153,12 +153,15 @@ class Trial:
         for shortfall in tally.shortfalls(needs):
             self.fault(shortfall)
 
-    def require_no_error(self, server: Server) -> None:
+    def require_no_error(self, server: Server, must_be_clean: bool = False) -> None:
         answer = server.call("check", limit=0)
         print(answer[0].partition("\n")[0])
         if answer[0].startswith("verdict : errors"):
             print("\n".join(answer[1:]))
             self.fault("`check` reports an error")
+        elif must_be_clean and not answer[0].startswith("verdict : clean"):
+            print("\n".join(answer[1:]))
+            self.fault("`check` does not say clean")
 
     def require_nothing_wrong(self, truth: Truth) -> None:
         """Where something is unknown an answer may be short, or marked `?`, but what it proves must be true."""
@@ -174,7 +177,7 @@ class Trial:
         for framework in [None, *dump.frameworks()]:
             self.enter(f"built, under {framework or 'all frameworks'}")
             with Server([*self.command, "--framework", framework] if framework else self.command) as server:
-                self.require_no_error(server)
+                self.require_no_error(server, must_be_clean=True)
                 tally = references.score(server, dump.under(framework) if framework else dump.union(), list)
             tally.show(self.show, list(BUILT_SHARES))
             self.require(tally, BUILT_SHARES)
