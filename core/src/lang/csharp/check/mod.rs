@@ -88,7 +88,15 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
     }
     let warnings = judged.warnings.into_iter().filter(is_sure);
     checked.warnings.extend(warnings.map(|it| fixes::with_fix(&body, unit, it, Severity::Warning)));
-    checked.doubts.extend(judged.doubts.into_iter().map(|(at, construct)| Doubt { document, at, construct }));
+    // The last build has those bodies, if nothing has changed since.
+    let is_open = |(_, construct): &(u32, &str)| {
+        *construct != rules::GENERATED_BODY || !checker.gaps_of(document).is_all_generated
+    };
+    checked.doubts.extend(judged.doubts.into_iter().filter(is_open).map(|(at, construct)| Doubt {
+        document,
+        at,
+        construct,
+    }));
     checked
 }
 

@@ -25,6 +25,9 @@ use crate::model::index::Settings;
 use crate::model::tree::{Node, NodeKind};
 use crate::model::{Bindings, BoundBody, Diagnostic, Model, Owner, Scope, Ty, Unit, UseKind};
 
+/// A doubt: the generator may refuse to give one.
+pub const GENERATED_BODY: &str = "a partial member whose body is generated";
+
 /// The longest piece of code that a message quotes.
 const QUOTED_CHARACTERS: usize = 60;
 

@@ -7,7 +7,7 @@ use crate::decl::{Modifiers, Passing};
 use crate::lang::csharp::syntax::ast;
 use crate::model::tree::NodeKind::{
     Argument, Binary, Call, Cast, Conditional, Declarator, Element, Identifier, Initializer, Interpolated, Lambda,
-    Literal, Member, MemberDeclaration, New, Ref, Tuple, TypeDeclaration, UsingDirective,
+    Literal, MemberDeclaration, New, Ref, Tuple, TypeDeclaration, UsingDirective,
 };
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Known, Ty, Use};
@@ -57,9 +57,9 @@ impl Rules<'_> {
     fn rare_name(&self, name: Node) -> Option<&'static str> {
         let is_declared = name.role() == Role::Name
             && matches!(parent_kind(name), MemberDeclaration | TypeDeclaration | NodeKind::TypeParameter);
-        let whole = name.parent().filter(|it| it.kind() == Member && name.role() == Role::Name).unwrap_or(name);
+
         let member = self.body.member(name).map(|id| self.model.member_decl(id));
-        let is_indexed = parent_kind(whole) == Element && whole.role() == Role::Subject && self.is_in_unsafe(name);
+        let is_indexed = parent_kind(name) == Element && name.role() == Role::Subject && self.is_in_unsafe(name);
         let is_type_parameter =
             || self.own_decl().is_some_and(|it| it.type_parameters.iter().any(|own| own.name == name.name()));
         Some(match name.text() {
@@ -69,7 +69,7 @@ impl Rules<'_> {
                 "a name like that of an accessor or an operator"
             }
             _ if member.is_some_and(|it| it.is(Modifiers::FIXED)) && !is_indexed && parent_kind(name) != Declarator => {
-                "a fixed buffer that is not indexed"
+                "a fixed buffer that is not just indexed"
             }
             _ if name.role() != Role::Type
                 && matches!(parent_kind(name), Call | Argument)

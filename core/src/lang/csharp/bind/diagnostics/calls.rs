@@ -194,6 +194,7 @@ impl<'a> Binder<'a> {
                     || !outcome.rejected.is_empty()
                     || first.uses_defaults != second.uses_defaults
                     || a == b
+                    || model.index.ty(a.owner).kind != model.index.ty(b.owner).kind
                 {
                     return;
                 }

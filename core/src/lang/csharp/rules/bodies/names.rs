@@ -8,8 +8,8 @@ use crate::lang::csharp::rules::context::{
 };
 use crate::lang::csharp::syntax::ast;
 use crate::model::tree::NodeKind::{
-    AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, GenericName, Lambda, LocalFunction,
-    Member, MemberBinding, MemberDeclaration, This, Tuple,
+    AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, From, GenericName, Lambda,
+    LocalFunction, Member, MemberBinding, MemberDeclaration, This, Tuple,
 };
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{MemberId, Owner, Symbol, Target, Ty, UseKind};
@@ -81,7 +81,9 @@ impl<'a> Rules<'a> {
         match found.target {
             Target::Local(_) => self.captured(name),
             Target::Symbol(Symbol::Member(id)) => {
-                if !is_qualified && !is_initialized_member(name) {
+                // A query may start from the type that has the member's name.
+                let may_be_type = parent_kind(name) == From && self.model.last_name(&self.ty(name)) == name.name();
+                if !is_qualified && !is_initialized_member(name) && !may_be_type {
                     self.implied_this(name, id);
                 }
                 self.read(whole, id);

@@ -36,12 +36,13 @@ const TARGETS: [&str; 15] = [
 ];
 
 /// Those of the compiler's own namespaces that have no rule beyond their usage.
-const HARMLESS: [&str; 14] = [
+const HARMLESS: [&str; 15] = [
     "ComVisible",
     "CompilerGenerated",
     "DefaultDllImportSearchPaths",
     "EnumeratorCancellation",
     "InternalsVisibleTo",
+    "LibraryImport",
     "MethodImpl",
     "SkipLocalsInit",
     "SuppressUnmanagedCodeSecurity",

@@ -89,6 +89,10 @@ impl<'a> Rules<'a> {
         if !member.owner.modifiers.contains(Modifiers::PARTIAL) {
             return self.error(name, "CS0751", "{} is partial, but its type is not");
         }
+        let has_attribute = member.node.child_of_kind(AttributeList).is_some();
+        if decl.kind == MemberKind::Property && has_attribute && !member.has_body() {
+            return self.doubt(name, crate::lang::csharp::rules::GENERATED_BODY);
+        }
         if decl.kind != MemberKind::Method {
             return self.doubt(name, "a partial property, event or constructor");
         }
@@ -128,8 +132,8 @@ impl<'a> Rules<'a> {
             (_, false) if twin.is_some() => ("CS0756", "{} is declared twice"),
             (None, true) => ("CS0759", "{} has a body, but no declaration without one"),
             // A generator is asked for the body by an attribute.
-            (None, false) if has_access && member.node.child_of_kind(AttributeList).is_some() => {
-                return self.doubt(name, "a partial method whose body is generated");
+            (None, false) if has_access && has_attribute => {
+                return self.doubt(name, crate::lang::csharp::rules::GENERATED_BODY);
             }
             (None, false) if has_access => ("CS8795", "{} has an accessibility, so it needs a body"),
             (Some(other), true) => return self.agreeing_halves(member, other),
