@@ -11,7 +11,8 @@ const STOCK = 'public class Stock { public int Count(int shelf) => shelf; }\n';
 const SHOP = 'public class Shop { public int Total(Stock stock) => stock.Count(1); }\n';
 
 function commit(folder) {
-  const git = (...words) => execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.org', ...words], { cwd: folder });
+  const git = (...words) =>
+    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.org', ...words], { cwd: folder });
   git('init', '--quiet');
   git('add', '--all');
   git('commit', '--quiet', '--no-gpg-sign', '--message', 'Save');
@@ -48,8 +49,11 @@ describe('check with changed', needs('git', spawnSync('git', ['--version']).stat
   });
 
   test('shows a doubt that the edit added, where a package is missing', async (t) => {
-    const using = (statement) => lines('using Lost;', `class A { void M(string text, int? count) { text.Shout(); ${statement} } }`);
-    const folder = commit(appWith({ 'A.cs': using('') }, csproj({ items: '<PackageReference Include="Lost" Version="1" />' })));
+    const using = (statement) =>
+      lines('using Lost;', `class A { void M(string text, int? count) { text.Shout(); ${statement} } }`);
+    const folder = commit(
+      appWith({ 'A.cs': using('') }, csproj({ items: '<PackageReference Include="Lost" Version="1" />' })),
+    );
     const check = await changes(t, folder);
     write(folder, { 'A.cs': using('text.Shout();') });
     assert.doesNotMatch(await check(), /A\.cs L/);

@@ -41,26 +41,6 @@ const open = (call, note = '') => ({
 const warned = (file, call, was, is) => ({ file, call, was, is, why: "The compiler's warnings were left out." });
 
 /**
- * Adds items to an array in the JSON that a command prints. `end` is the end of its last item.
- * @type {(format: string, end: string, items: object[]) => Correction}
- */
-function moreItems(format, end, items) {
-  const indent = /\|( +)\}$/.exec(end)?.[1];
-  const text = items.map((item) => `,\n${JSON.stringify(item, null, 2).replace(/^/gm, `|${indent}`)}`).join('');
-  return warned(COMMANDS, `$ sharpscope check --format ${format}`, end, end + text);
-}
-
-const ENTRIES = WARNINGS.map((it) => ({ ...it, severity: 'warning', id: 'CS4014', message: NOT_AWAITED, fix: 'await it' }));
-const RESULTS = WARNINGS.map(({ path, line, column }) => ({
-  ruleId: 'CS4014',
-  level: 'warning',
-  message: { text: `${NOT_AWAITED}\nfix: await it` },
-  locations: [
-    { physicalLocation: { artifactLocation: { uri: path, uriBaseId: 'SRCROOT' }, region: { startLine: line, startColumn: column } } },
-  ],
-}));
-
-/**
  * The release's `check` gave none of the compiler's warnings, and never said `clean`.
  * @type {Correction[]}
  */
@@ -77,14 +57,14 @@ export const CHECK_CORRECTIONS = [
   ),
   warned(NAVIGATE, '> check {}', LAST_ERROR, LAST_ERROR + warningLines('<')),
   warned(NAVIGATE, '> check {"limit": 1}', '1 of 2 findings', '1 of 4 findings'),
-  warned(NAVIGATE, '> check {"limit": 1, "cursor"', LAST_ERROR, `${LAST_ERROR}\n< ... [truncated: showing 2 of 4 findings] cursor : …`),
+  warned(
+    NAVIGATE,
+    '> check {"limit": 1, "cursor"',
+    LAST_ERROR,
+    `${LAST_ERROR}\n< ... [truncated: showing 1 of 4 findings] cursor : …`,
+  ),
   warned(SOLUTIONS, '> check {"limit": 1, "workspace"', '1 of 2 findings', '1 of 4 findings'),
   warned(COMMANDS, '$ sharpscope check --severity info', LAST_ERROR, LAST_ERROR + warningLines('|')),
-    warned(COMMANDS, '$ sharpscope check\n', LAST_ERROR, LAST_ERROR + warningLines('|')),
-  moreItems('json', '"fix": null\n|       }', ENTRIES),
-  warned(COMMANDS, '$ sharpscope check --format json', '"total": 2', '"total": 4'),
-  moreItems('sarif', '"id": "CS1061"\n|             }', [{ id: 'CS4014' }]),
-  moreItems('sarif', '60\n|                 }\n|               }\n|             }\n|           ]\n|         }', RESULTS),
-warned('results.json', '"tool": "check"', '"total": 2', '"total": 4'),
+  warned('results.json', '"tool": "check"', '"total": 2', '"total": 4'),
   warned('results.json', '"tool": "check"', '"cursor": null', '"cursor": "…"'),
 ];

@@ -1,4 +1,4 @@
-"""Compares `check` with Roslyn's verdicts on the edits of `oracle/run break`, and on the warnings of `oracle/run nullable`."""
+"""Compares `check` with Roslyn, on the edits of `oracle/run break` and the warnings of `oracle/run nullable`."""
 
 from __future__ import annotations
 
@@ -89,5 +89,7 @@ def beside_a_build(server: Server, project: Path, edits: Path) -> None:
             finally:
                 file.write_bytes(original)
         check, built = statistics.median(ours), statistics.median(theirs)
-        print(f"after {title}: check {check * 1000:.0f} ms, dotnet build {built:.2f} s, {built / check:.0f} times sooner")
+        print(
+            f"after {title}: check {check * 1000:.0f} ms, dotnet build {built:.2f} s, {built / check:.0f} times sooner"
+        )
     subprocess.run([dotnet, "build-server", "shutdown"], check=False, capture_output=True)
