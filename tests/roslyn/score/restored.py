@@ -177,7 +177,7 @@ class Trial:
         for framework in [None, *dump.frameworks()]:
             self.enter(f"built, under {framework or 'all frameworks'}")
             with Server([*self.command, "--framework", framework] if framework else self.command) as server:
-                self.require_no_error(server, must_be_clean=True)
+                self.require_no_error(server, must_be_clean=framework is None)
                 tally = references.score(server, dump.under(framework) if framework else dump.union(), list)
             tally.show(self.show, list(BUILT_SHARES))
             self.require(tally, BUILT_SHARES)

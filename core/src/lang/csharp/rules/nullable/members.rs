@@ -11,12 +11,15 @@ use crate::lang::csharp::rules::context::is_iterator;
 use crate::lang::csharp::rules::declarations::{has_body, has_initializer, has_storage};
 use crate::lang::csharp::syntax::ast;
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
-use crate::model::tree::NodeKind::{AccessorList, ConstructorInitializer, Lambda};
+use crate::model::tree::NodeKind::{AccessorList, Attribute, ConstructorInitializer, Lambda};
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Owner};
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn unit(&mut self, root: Node<'a>) {
+        for attribute in root.descendants().filter(|it| it.kind() == Attribute) {
+            self.invoke(attribute, None, None);
+        }
         let (first, node) = match (self.rules.body.owner, ast::declaration(root)) {
             (Owner::Member(first), Some(node)) => (first, node),
             (Owner::Statements, _) => return self.statement(root),

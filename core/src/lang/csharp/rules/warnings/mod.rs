@@ -8,6 +8,7 @@ mod unused;
 use super::Rules;
 use super::context::{function_around, is_initialized_member, parent_kind};
 use crate::decl::{MemberKind, Modifiers, TypeKind};
+use crate::lang::csharp::bind::{LookupResult, Wanted};
 use crate::lang::csharp::syntax::ast;
 use crate::lang::csharp::syntax::ast::Pattern;
 use crate::model::tree::NodeKind::{
@@ -50,14 +51,12 @@ impl<'a> Rules<'a> {
 
     fn forgotten_await(&mut self, call: Node) {
         let ty = self.ty(call);
+        let is_awaitable = !matches!(self.types.lookup(&ty, Wanted::named("GetAwaiter")), LookupResult::Nothing);
         let is_async_callee = self.body.member(call).is_some_and(|id| {
             self.model.member_decl(id).is(Modifiers::ASYNC)
                 && self.model.index.ty(id.owner).assembly == self.model.assembly_of(self.scope)
         });
-        if call.kind() == Call
-            && self.types.is_task_like(&ty)
-            && (is_async_callee || function_around(call).has_token("async"))
-        {
+        if call.kind() == Call && is_awaitable && (is_async_callee || function_around(call).has_token("async")) {
             self.warn(call, "CS4014", "this call is not awaited, so the function goes on before it ends");
         }
     }
