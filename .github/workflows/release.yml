@@ -49,11 +49,8 @@ jobs:
       - name: Install a clang that targets WebAssembly
         if: runner.os == 'macOS'
         run: brew install llvm@19 && echo "$(brew --prefix llvm@19)/bin" >> "$GITHUB_PATH"
-      - name: Install micromamba, for wasm-opt
-        uses: mamba-org/setup-micromamba@v2
-        with:
-          micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
-          init-shell: none
+      - name: Install wasm-opt
+        run: npm install --global binaryen
       - name: Name the owner in the packages
         working-directory: host-wasm/npm
         run: |

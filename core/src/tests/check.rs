@@ -204,16 +204,16 @@ fn a_report_suggests_the_using_or_the_near_name() {
     expect![[r#"
         verdict : errors
         decided by : the built-in binder, which in 1 file proved 4 errors
-        a.cs L1:15 warning CS0169: the field _count is never used
         a.cs L2:1 error CS0246: the type or namespace StringBuilder is not found
           fix: add using System.Text;
-        a.cs L2:15 warning CS0168: b is declared but never used
         a.cs L3:1 error CS0103: the name _cuont does not exist here
           fix: did you mean _count?
         a.cs L4:10 error CS1061: string has no member Lenght, and no extension in scope gives it one
           fix: did you mean Length?
         a.cs L5:5 error CS1061: int[] has no member Any, and no extension in scope gives it one
           fix: add using System.Linq;
+        a.cs L1:15 warning CS0169: the field _count is never used
+        a.cs L2:15 warning CS0168: b is declared but never used
 
         verdict : errors
         decided by : the built-in binder, which in 1 file proved 1 error
