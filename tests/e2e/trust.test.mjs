@@ -12,10 +12,10 @@ import { appWith, csproj, folderWith, referencing, slnx, write } from './support
 
 const SLOW_BUILD = '<Target Name="Slow" BeforeTargets="CoreCompile"><Exec Command="touch ran; sleep 600" /></Target>';
 
-test('without --trust nothing of the repository runs, and the verdict is never clean', async (t) => {
+test('without --trust nothing of the repository runs', async (t) => {
   const folder = appWith({ 'A.cs': 'class A { }' }, csproj({ rest: SLOW_BUILD }));
   const server = await open(t, folder, { env: { DOTNET_ROOT: root } });
-  assert.match(await server.text('check'), /^verdict : unknown\n.*under --trust/);
+  assert.match(await server.text('check'), /^verdict : clean\ndecided by : the built-in binder/);
   assert.match(await server.text('server_status'), /^trust : off/m);
   assert.deepEqual(everything(folder), ['A.cs', 'App.csproj']);
 });

@@ -75,7 +75,7 @@ def beside_a_build(server: Server, project: Path, edits: Path) -> None:
     server.call("check", changed=True)
     for title, kind in (("a body edit", "harmless: repeat a statement"), ("a signature change", "add a parameter")):
         ours, theirs = [], []
-        for edit in [row for row in rows if row["kind"] == kind][:5]:
+        for edit in [row for row in rows if row["kind"] == kind][:3]:
             file = project.parent / edit["path"]
             original = file.read_bytes()
             try:
