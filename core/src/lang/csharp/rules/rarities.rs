@@ -84,7 +84,11 @@ impl Rules<'_> {
 
     fn declares_cast(&self, ty: &Ty) -> bool {
         self.has_conversions(ty)
-            || ty.id().is_some_and(|id| self.model.members_named(id, Name::new("explicit")).next().is_some())
+            || self
+                .types
+                .underlying(ty)
+                .id()
+                .is_some_and(|id| self.model.members_named(id, Name::new("explicit")).next().is_some())
     }
 
     /// A type argument that is inferred from it may not be accessible either.
