@@ -35,15 +35,7 @@ impl<'a> Rules<'a> {
         else {
             return;
         };
-        let open = |ty: &Ty| {
-            ty.substitute(&|ty| {
-                if let Ty::MethodParameter(_, at) = ty {
-                    Some(Ty::MethodParameter(member.id, *at))
-                } else {
-                    interface.argument_for(ty)
-                }
-            })
-        };
+        let open = |ty: &Ty| super::as_seen_by(ty, member.id, interface);
         let decl = model.member_decl(wanted);
         let has_params = |decl: &MemberDecl| decl.parameters.last().is_some_and(|it| it.is_params);
         if self.types.same(&model.signature(member.id).ty, &open(&model.signature(wanted).ty)) == Fit::No
@@ -158,15 +150,7 @@ impl<'a> Rules<'a> {
                 _ => {}
             }
         }
-        let open = |ty: &Ty| {
-            ty.substitute(&|ty| {
-                if let Ty::MethodParameter(_, at) = ty {
-                    Some(Ty::MethodParameter(found, *at))
-                } else {
-                    interface.argument_for(ty)
-                }
-            })
-        };
+        let open = |ty: &Ty| super::as_seen_by(ty, found, interface);
         for position in 0..model.member_decl(found).type_parameters.len() {
             if !self.have_same_constraints(
                 &Ty::MethodParameter(found, position),

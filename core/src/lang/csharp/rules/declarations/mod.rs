@@ -24,7 +24,7 @@ use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
 use crate::model::index::TypeEntry;
 use crate::model::tree::NodeKind::{AccessorList, Declarator, UsingDirective, Variables};
 use crate::model::tree::{Node, Role};
-use crate::model::{MemberId, Owner};
+use crate::model::{MemberId, Owner, Ty};
 
 /// A member, as its rules see it. Each variable of a field's declaration is one.
 #[derive(Clone, Copy)]
@@ -57,6 +57,14 @@ impl Declared<'_> {
 
 pub fn has_body(function: Node) -> bool {
     !matches!(Function(function).body(), FunctionBody::None)
+}
+
+/// A type in the signature of a member of `owner`, as the `method` that overrides, implements or completes it must write it.
+fn as_seen_by(ty: &Ty, method: MemberId, owner: &Ty) -> Ty {
+    ty.substitute(&|ty| match ty {
+        Ty::MethodParameter(_, at) => Some(Ty::MethodParameter(method, *at)),
+        _ => owner.argument_for(ty),
+    })
 }
 
 impl<'a> Rules<'a> {

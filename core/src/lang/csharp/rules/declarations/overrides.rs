@@ -86,15 +86,7 @@ impl<'a> Rules<'a> {
                     .iter()
                     .map(|it| it.0))
         };
-        let open = |ty: &Ty| {
-            ty.substitute(&|ty| {
-                if let Ty::MethodParameter(_, at) = ty {
-                    Some(Ty::MethodParameter(member.id, *at))
-                } else {
-                    base.argument_for(ty)
-                }
-            })
-        };
+        let open = |ty: &Ty| super::as_seen_by(ty, member.id, base);
         let (own_type, wanted) = (&model.signature(member.id).ty, open(&model.signature(id).ty));
         let has_setter = member.decl.accessors.iter().any(|(kind, _)| *kind != AccessorKind::Get);
         let may_be_covariant = !has_setter

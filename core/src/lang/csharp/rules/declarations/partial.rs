@@ -164,11 +164,7 @@ impl<'a> Rules<'a> {
         let (own, decl) = (member.decl, model.member_decl(other));
         let differ = |modifiers| own.modifiers.flags & modifiers != decl.modifiers.flags & modifiers;
         let differ_in = |is: fn(&Parameter) -> bool| own.parameters.iter().any(is) != decl.parameters.iter().any(is);
-        let open = |ty: &Ty| {
-            ty.substitute(&|ty| {
-                if let Ty::MethodParameter(_, at) = ty { Some(Ty::MethodParameter(member.id, *at)) } else { None }
-            })
-        };
+        let open = |ty: &Ty| super::as_seen_by(ty, member.id, &model.self_type(other.owner));
         let agree = |at| {
             self.have_same_constraints(&Ty::MethodParameter(member.id, at), &Ty::MethodParameter(other, at), &open)
         };
