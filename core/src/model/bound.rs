@@ -199,7 +199,9 @@ impl<'a> BoundBody<'a> {
 
     /// The member that an expression is proved to call, construct, read or write.
     pub fn member(&self, node: Node) -> Option<MemberId> {
-        self.uses_of(node).filter(|found| found.is_proved).find_map(|found| found.target.member())
+        let mut members = self.uses_of(node).filter(|found| found.is_proved).filter_map(|found| found.target.member());
+        // `list[^1]` reads the length before it calls the indexer.
+        if node.kind() == NodeKind::Element { members.last() } else { members.next() }
     }
 
     /// The members that it may stand for. There are several where a missing type leaves the overload open.

@@ -56,9 +56,12 @@ impl<'a> Binder<'a> {
         Value::of(self.invoke_delegate(&ty, Ident::last_of(callee).map_or(callee.start(), |it| it.at), arguments))
     }
 
-    /// Whether a local or a member of an enclosing type has this name, which is then no keyword.
+    /// Whether a local, or something that an enclosing type can call, has this name, which is then no keyword.
     fn is_declared_nearby(&self, name: Node) -> bool {
-        let declares = |id| self.members_named(id, name.name()).next().is_some();
+        let can_be_called = |ty: &Ty| ty.is_opaque() || *ty == Ty::Dynamic || self.delegate_of(ty).is_some();
+        let is_invocable =
+            |id| self.model.member_kind(id) == MemberKind::Method || can_be_called(&self.model.signature(id).ty);
+        let declares = |id| self.members_named(id, name.name()).any(is_invocable);
         self.env.find(name.name()).is_some() || self.enclosing_types().any(declares)
     }
 

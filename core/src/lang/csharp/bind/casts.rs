@@ -44,6 +44,7 @@ impl<'a> Binder<'a> {
         };
         match (source, target) {
             _ if self.is(source, Primitive::Void) || self.is(target, Primitive::Void) => Fit::No,
+            _ if is_pointer(target) && self.is_nullable(from) => Fit::No,
             _ if is_pointer(source) || is_pointer(target) => Fit::from(is_address(source) && is_address(target)),
             _ if self.is_scalar(source) && self.is_scalar(target) => Fit::Yes,
             (Ty::Tuple(sources, _), Ty::Tuple(targets, _)) if sources.len() == targets.len() => {

@@ -41,8 +41,10 @@ impl<'a> Binder<'a> {
     }
 
     /// Whether it is a class or a struct that could take a collection initializer.
-    fn is_filled_by_add(&self, ty: &Ty) -> bool {
-        !matches!(ty, Ty::Array(..))
+    pub fn is_filled_by_add(&self, ty: &Ty) -> bool {
+        let is_built = ty.id().is_some_and(|id| self.model.has_attribute(id, "CollectionBuilder"));
+        !is_built
+            && !matches!(ty, Ty::Array(..))
             && self.kind_of(ty) != Some(TypeKind::Interface)
             && !self.is(ty, Primitive::String)
             && !self.instances(ty, &self.model.known(Known::UntypedEnumerable, &[])).is_empty()
@@ -53,7 +55,8 @@ impl<'a> Binder<'a> {
         let element_type = self.collection_element(target).unwrap_or_default();
         let target = self.underlying(target);
         let is_built = target.id().is_some_and(|id| self.model.has_attribute(id, "CollectionBuilder"));
-        let adds = !is_built && self.is_filled_by_add(target);
+        let adds = self.is_filled_by_add(target);
+        let earlier = self.found.diagnostics.len();
         if adds {
             self.call_constructor(target, Ident::new("new", at), UseKind::Implicit, Vec::new());
         } else if is_built
@@ -64,8 +67,18 @@ impl<'a> Binder<'a> {
         }
         for element in elements {
             if !adds || self.call_or_extend(target, "Add", vec![element.clone().into()], at).is_none() {
+                if adds && self.is_checking() {
+                    self.diagnose_add(target, &[element.clone().into()], at);
+                }
                 self.coerce(element.clone(), &element_type, at);
             }
+        }
+        // The compiler words the errors of these calls as those of the collection.
+        for diagnostic in self.found.diagnostics[earlier..]
+            .iter_mut()
+            .filter(|it| it.at == at && matches!(it.id, "CS7036" | "CS1501"))
+        {
+            diagnostic.id = if diagnostic.message.contains("constructor") { "CS9214" } else { "CS9215" };
         }
     }
 

@@ -186,6 +186,16 @@ impl<'a> Binder<'a> {
 
     pub fn converts_typed(&self, value: &Value, to: &Ty) -> Fit {
         self.standard_from(value, to).or(|| {
+            // Since C# 14 the language converts arrays to spans, and their operators no longer count.
+            if self.language_version >= 14
+                && matches!(value.ty, Ty::Array(..))
+                && self.span_of(to).is_some()
+                && self.is_known_well(&value.ty)
+                && self.is_known_well(to)
+                && !to.mentions(&|it| matches!(it, Ty::Variable(_)))
+            {
+                return Fit::No;
+            }
             if let Some((_, fit)) = self.user_defined(value, to, Casting::Implicit) {
                 return fit;
             }

@@ -337,7 +337,7 @@ impl<'a> Binder<'a> {
             }
             "??" => {
                 let value = self.bind(value);
-                self.coalesce(Value::of(ty), value)
+                self.coalesce(Value::of(ty), value, node.start())
             }
             name => {
                 let value = self.bind(value);

@@ -190,7 +190,7 @@ impl<'a> Binder<'a> {
         None
     }
 
-    fn primary_parameter(&self, id: TypeId, name: Name) -> Option<(MemberId, usize)> {
+    pub(super) fn primary_parameter(&self, id: TypeId, name: Name) -> Option<(MemberId, usize)> {
         let model = self.model;
         if model.index.ty(id).parts.iter().all(|&part| model.part(part).decl.parameters.is_none()) {
             return None;

@@ -190,7 +190,8 @@ impl<'a> Binder<'a> {
     pub fn binary(&mut self, operator: Ident, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         let name = operator.name.as_str();
         if name == "??" {
-            return Value::of(self.coalesce(left, right));
+            let at = left.start();
+            return Value::of(self.coalesce(left, right, at));
         }
         let operands = [left, right];
         let combines_delegates = operands.iter().any(Value::is_function)
@@ -228,15 +229,32 @@ impl<'a> Binder<'a> {
 
     /// 12.12.11: tuples are compared element by element, each pair by its own operator.
     fn compare_elements(&mut self, operator: Ident, left: &Value<'a>, right: &Value<'a>) {
-        let (Ty::Tuple(lefts, _), Ty::Tuple(rights, _)) = (self.underlying(&left.ty), self.underlying(&right.ty))
-        else {
-            return;
-        };
-        for (left, right) in lefts.iter().zip(rights.iter()) {
-            let operands = [Value::of(left.clone()), Value::of(right.clone())];
+        let (Some(lefts), Some(rights)) = (self.elements_of(left), self.elements_of(right)) else { return };
+        if lefts.len() != rights.len() && self.is_checking() {
+            return self.diagnose_cardinality(operator, [lefts.len(), rights.len()]);
+        }
+        for (left, right) in lefts.into_iter().zip(rights) {
+            let operands = [left, right];
             if self.user_operator(operator, &operands).is_none() {
+                if self.is_checking() {
+                    self.diagnose_operands(operator, [&operands[0], &operands[1]]);
+                }
                 self.compare_elements(operator, &operands[0], &operands[1]);
             }
+        }
+    }
+
+    /// Copies with no place, since the tuple's own elements are settled with it.
+    fn elements_of(&self, tuple: &Value<'a>) -> Option<Vec<Value<'a>>> {
+        let copy = |it: &Value<'a>| Value {
+            constant: it.constant.clone(),
+            form: if it.is_null() { Form::Null } else { Form::Plain },
+            ..Value::of(it.ty.clone())
+        };
+        match (&tuple.form, self.underlying(&tuple.ty)) {
+            (Form::Tuple(values, _), _) => Some(values.iter().map(copy).collect()),
+            (_, Ty::Tuple(types, _)) => Some(types.iter().cloned().map(Value::of).collect()),
+            _ => None,
         }
     }
 
@@ -321,10 +339,10 @@ impl<'a> Binder<'a> {
     }
 
     /// 12.15.
-    pub fn coalesce(&mut self, left: Value<'a>, right: Value<'a>) -> Ty {
+    pub fn coalesce(&mut self, left: Value<'a>, right: Value<'a>, start: u32) -> Ty {
         let at = left.start();
         if self.is_checking() {
-            self.diagnose_coalescing(&left, &right, at);
+            self.diagnose_coalescing(&left, &right, start);
         }
         if left.is_null() {
             return self.settle(right, None);

@@ -102,8 +102,8 @@ impl<'a> Binder<'a> {
         for receiver in receivers {
             let before = self.found.checkpoint();
             match self.call_member(&receiver, name, Vec::new(), at) {
-                None | Some(Ty::Unknown) => _ = self.found.take_since(before),
-                enumerator => return enumerator,
+                Some(ty) if ty != Ty::Unknown && !self.is(&ty, Primitive::Void) => return Some(ty),
+                _ => _ = self.found.take_since(before),
             }
         }
         self.call_or_extend(collection, name, Vec::new(), at).filter(|ty| *ty != Ty::Unknown)

@@ -4,17 +4,17 @@ use super::Rules;
 use crate::base::{Name, Span};
 use crate::decl::{MemberDecl, MemberKind, Modifiers, Parameter, Passing, Primitive};
 use crate::lang::csharp::syntax;
-use crate::lang::csharp::syntax::ast;
-use crate::lang::csharp::syntax::ast::Function;
+use crate::lang::csharp::syntax::ast::{self, Function};
 use crate::model::summary::TypeSummary;
+use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
-    Accessor, AliasQualified, Argument, ArrayType, Arrow, Assignment, Attribute, BaseList, Block, Call, Collection,
-    ConstraintClause, ConstructorInitializer, Declarator, Default, Fixed, ForEach, From, GenericName, Group,
-    Identifier, Initializer, Join, JoinInto, Lambda, Let, Literal, LocalFunction, Member, MemberBinding,
+    self, Accessor, AliasQualified, Argument, ArrayType, Arrow, Assignment, Attribute, BaseList, Block, Call,
+    Collection, ConstraintClause, ConstructorInitializer, Declarator, Default, Fixed, ForEach, From, GenericName,
+    Group, Identifier, Initializer, Join, JoinInto, Lambda, Let, Literal, LocalFunction, Member, MemberBinding,
     MemberDeclaration, Missing, New, NullableType, OrderBy, PointerType, PredefinedType, PropertyClause, Query, Ref,
     Root, Select, Subpattern, Throw, TupleType, TypeArguments, Using, Where, WithMember, Yield,
 };
-use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, Role};
 use crate::model::{BoundBody, MemberId, Observer, Owner, Position, Scope, Symbol, Target, Ty, Use, UseKind};
 
 /// What an expression is, apart from any type that its place gave it.
@@ -347,9 +347,18 @@ impl<'a> Rules<'a> {
 
     /// Whether it is surely no constant expression.
     pub(super) fn is_not_constant(&self, node: Node) -> bool {
+        // The compiler folds `1 == null`, and we do not.
+        let compares_with_null = |it: Node| {
+            matches!(it.operator(), "==" | "!=")
+                && it.children().any(|operand| self.sort(operand) == Sort::Null)
+                && it
+                    .children()
+                    .any(|operand| self.sort(operand) == Sort::Value && self.types.is_value_type(&self.ty(operand)))
+        };
         self.body.constant(node).is_none()
             && !matches!(self.sort(node), Sort::Default | Sort::Type)
             && self.is_understood(node)
+            && !node.descendants().any(|it| it.kind() == Binary && compares_with_null(it))
     }
 
     /// The constructor, the indexer or the method that takes a node's arguments.

@@ -130,7 +130,8 @@ impl Rules<'_> {
         if matches!(operation.operator(), "++" | "--")
             && let Some(operator) = self.body.member(operation)
         {
-            return self.model.signature(operator).ty.id() != self.types.underlying(ty).id();
+            return self.model.is_static(operator)
+                && self.model.signature(operator).ty.id() != self.types.underlying(ty).id();
         }
         let is_plain =
             operation.children().any(|it| self.sort(it) == Sort::Null || self.is(&self.ty(it), Primitive::String));

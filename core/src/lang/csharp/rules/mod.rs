@@ -50,6 +50,7 @@ pub fn judge<'a>(body: &'a BoundBody<'a>, unit: &Unit, bindings: &'a Bindings, w
     for node in root.descendants().filter(|node| node.kind() != NodeKind::Token) {
         rules.written_type(node);
         rules.in_body(node);
+        rules.conversion(node);
         rules.version(node);
     }
     rules.scopes();

@@ -3,13 +3,12 @@
 use super::Rules;
 use super::context::{Sort, parent_kind};
 use crate::base::Name;
-use crate::decl::{Modifiers, Passing};
-use crate::lang::csharp::syntax::ast;
+use crate::decl::Modifiers;
 use crate::model::tree::NodeKind::{
-    Argument, Binary, Call, Cast, Conditional, Declarator, Element, Identifier, Initializer, Interpolated, Lambda,
-    Literal, MemberDeclaration, New, Ref, Tuple, TypeDeclaration, UsingDirective,
+    self, Argument, Binary, Call, Cast, Conditional, Declarator, Element, Identifier, Initializer, Interpolated,
+    Lambda, Literal, MemberDeclaration, Ref, Tuple, TypeDeclaration, UsingDirective,
 };
-use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, Role};
 use crate::model::{Known, Ty, Use};
 
 /// The compiler gives these to accessors and operators.
@@ -40,12 +39,6 @@ impl Rules<'_> {
             }
             Ref if parent_kind(node) == Conditional && is_ref_struct(node.first()) => {
                 "a choice between references to ref structs"
-            }
-            New if is_ref_struct(node)
-                && ast::arguments(node).filter(|it| it.passing == Passing::Ref && is_ref_struct(it.value)).count()
-                    > 1 =>
-            {
-                "ref structs that are passed to a constructor by reference"
             }
             Tuple if node.children().any(|it| is_ref_struct(it.last())) => "a pointer or a ref struct in a tuple",
             Argument if self.has_hidden_base(&self.ty(node.last())) => "an argument with a base that is not accessible",

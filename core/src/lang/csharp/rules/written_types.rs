@@ -118,7 +118,9 @@ impl<'a> Rules<'a> {
     /// A `?` after a reference type.
     fn annotation(&mut self, node: Node, parent: Node) {
         match parent.kind() {
-            TypeOf => self.error(node, "CS8639", "typeof takes no nullable reference type"),
+            TypeOf if self.types.is_reference_type(&self.resolve(node)) => {
+                self.error(node, "CS8639", "typeof takes no nullable reference type")
+            }
             New => self.error(node, "CS8628", "new takes no nullable reference type"),
             As => self.error(node, "CS8651", "as takes no nullable reference type"),
             Is => self.error(node, "CS8650", "is takes no nullable reference type"),

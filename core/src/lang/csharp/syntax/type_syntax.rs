@@ -14,10 +14,12 @@ pub fn type_ref(node: Node) -> TypeRef {
     nested_type(node, 0).unwrap_or_default()
 }
 
-/// A return or variable type may start with `ref` or `ref readonly`.
+/// A return or variable type may start with `ref` or `ref readonly`, and before that with `scoped`.
 pub fn passing_of(ty: Node) -> Passing {
-    if ty.kind() != NodeKind::RefType || !ty.has_token("ref") {
+    if ty.kind() != NodeKind::RefType {
         Passing::Value
+    } else if !ty.has_token("ref") {
+        passing_of(ty.last())
     } else if ty.has_token("readonly") {
         Passing::RefReadonly
     } else {
@@ -42,6 +44,13 @@ fn nested_type(node: Node, depth: usize) -> Option<TypeRef> {
     let inner = |node: Node| nested_type(node.part(Role::Type), depth + 1).unwrap_or_default();
     Some(match node.kind() {
         NodeKind::PredefinedType => TypeRef::Primitive(Primitive::of_keyword(&node.name())?),
+        // In a few places the grammar takes a keyword for a name.
+        NodeKind::Identifier
+            if let Some(primitive) =
+                Primitive::of_keyword(node.text()).filter(|_| crate::decl::render::is_keyword(node.text())) =>
+        {
+            TypeRef::Primitive(primitive)
+        }
         NodeKind::RefType => inner(node),
         NodeKind::NullableType => TypeRef::Nullable(inner(node).into()),
         NodeKind::PointerType => TypeRef::Pointer(inner(node).into()),

@@ -141,7 +141,7 @@ impl<'a> Binder<'a> {
 
     /// Why the candidate that came nearest does not apply.
     fn diagnose_arguments(&mut self, attempts: &[(Callable, Attempt<'_, 'a>)]) -> Option<Diagnostic> {
-        if attempts.iter().any(|(candidate, _)| self.may_omit_ref(candidate)) {
+        if attempts.iter().any(|(candidate, _)| self.may_omit_ref(candidate) || self.inherits_params(candidate)) {
             return None;
         }
         let misfits: Vec<_> =
@@ -253,7 +253,7 @@ impl<'a> Binder<'a> {
         let owners: Vec<Ty> =
             owners.into_iter().chain(group.methods.iter().map(|method| method.owner.clone())).collect();
         let is_guess = owners.iter().any(|owner| self.is_incomplete(owner));
-        if !is_simple && receiver.is_opaque() {
+        if !is_simple && (receiver.is_opaque() || *receiver == Ty::Dynamic) {
             return;
         }
         let extended = [&[Argument::receiver(receiver)], arguments].concat();
@@ -300,6 +300,10 @@ impl<'a> Binder<'a> {
         let call = || Attempt { ident: Ident { at, ..Ident::NONE }, shown: &shown, arguments, type_arguments: &[] };
         let diagnostic = match delegate {
             [] if ty.is_opaque() || *ty == Ty::Dynamic => None,
+            // We do not keep how a function pointer takes its parameters.
+            _ if matches!(ty, Ty::FunctionPointer(_)) && arguments.iter().any(|it| it.passing != Passing::Value) => {
+                None
+            }
             [] => Some(Diagnostic::new(at, "CS0149", format!("a value of type {shown} cannot be called"))),
             _ => self.diagnose_arguments(&[(delegate[0].clone(), call())]),
         };
@@ -358,6 +362,12 @@ impl<'a> Binder<'a> {
         };
         let mut types = std::iter::once(&candidate.owner).chain(candidate.parameters.first().map(|first| &first.ty));
         candidate.parameters.iter().any(|it| it.passing == Passing::Ref) && types.any(|ty| ty.id().is_some_and(is_com))
+    }
+
+    /// An override need not repeat `params`.
+    fn inherits_params(&self, candidate: &Callable) -> bool {
+        let has_params = |id| self.model.member_decl(id).parameters.last().is_some_and(|it| it.is_params);
+        candidate.member.is_some_and(|id| !has_params(id) && self.model.override_chain(id).any(has_params))
     }
 }
 

@@ -1,11 +1,16 @@
 //! Type arguments that do not meet their constraints (C# specification 8.4.5).
 
+use indexmap::IndexSet;
+
 use super::super::Binder;
 use super::super::lookup::Wanted;
 use super::super::overloads::Callable;
 use super::super::type_facts::Fit;
+use crate::base::Name;
 use crate::decl::{Access, MemberKind, Modifiers, Primitive, TypeKind};
-use crate::model::{Diagnostic, Ty};
+use crate::lang::csharp::bind::lookup::Method;
+use crate::model::index::TypeId;
+use crate::model::{Diagnostic, MemberId, Ty};
 
 impl Binder<'_> {
     pub(super) fn unmet_by(&self, candidate: &Callable, arguments: &[Ty], at: u32) -> Option<Diagnostic> {
@@ -34,7 +39,11 @@ impl Binder<'_> {
         let constraints = self.constraints(parameter);
         let allows_ref_struct = self.is_ref_struct(argument)
             || argument.is_type_parameter() && self.constraints(argument).allows_ref_struct;
-        let is_missed = |bound: &Ty| self.is_whole_type(bound) && self.meets_bound(argument, bound) == Fit::No;
+        // An override may inherit a constraint that nobody could write, such as `int`.
+        let own_bounds = if argument.is_type_parameter() { self.all_constraints(argument).types } else { Vec::new() };
+        let is_missed = |bound: &Ty| {
+            self.is_whole_type(bound) && !own_bounds.contains(bound) && self.meets_bound(argument, bound) == Fit::No
+        };
         let missed = constraints.types.iter().map(|bound| bound.substitute(close)).find(is_missed);
         let (id, fault) = match argument {
             Ty::Pointer(_) => ("CS0306", "is a pointer".to_owned()),
@@ -63,6 +72,12 @@ impl Binder<'_> {
             _ if constraints.has_constructor && !self.can_be_made(argument) => {
                 ("CS0310", "has no public constructor without parameters".to_owned())
             }
+            _ if constraints.has_constructor && self.leaves_required_members(argument) => {
+                ("CS9040", "has required members".to_owned())
+            }
+            _ if self.has_static_abstract_member(argument) => {
+                ("CS8920", "is an interface with a static abstract member".to_owned())
+            }
             _ => return None,
         };
         let message =
@@ -89,6 +104,43 @@ impl Binder<'_> {
             }
             _ => ty.is_type_parameter() && self.constraints(ty).has_constructor,
         }
+    }
+
+    /// Its own and those of its bases.
+    pub fn required_members(&self, ty: &Ty) -> IndexSet<Name> {
+        let model = self.model;
+        let Some(id) = ty.id() else { return IndexSet::new() };
+        let owners = std::iter::once(id).chain(self.ancestry(id).classes.iter().filter_map(Ty::id));
+        let members = owners.flat_map(|owner| model.members_of(owner));
+        members
+            .filter(|&it| model.modifiers(it).contains(Modifiers::REQUIRED))
+            .map(|it| model.member_name(it))
+            .collect()
+    }
+
+    /// `new T()` could not set them.
+    fn leaves_required_members(&self, ty: &Ty) -> bool {
+        let sets_them = |it: &Method| {
+            let decl = self.model.member_decl(it.id);
+            decl.parameters.is_empty() && decl.attribute("SetsRequiredMembers").is_some()
+        };
+        !self.required_members(ty).is_empty() && !self.declared_in(ty, ty, Wanted::named(".ctor")).iter().any(sets_them)
+    }
+
+    /// Nothing could be called for such a member, if the interface itself were a type argument.
+    fn has_static_abstract_member(&self, ty: &Ty) -> bool {
+        let model = self.model;
+        let Some(id) = ty.id().filter(|_| self.kind_of(ty) == Some(TypeKind::Interface)) else { return false };
+        let is_open = |it: MemberId| model.modifiers(it).contains(Modifiers::STATIC | Modifiers::ABSTRACT);
+        // An interface in between may implement what lies further up.
+        let above = &self.ancestry(id).interfaces;
+        let has_implementations = |id: TypeId| {
+            model.index.ty(id).in_library.is_some()
+                || model.members_of(id).any(|it| model.member_decl(it).explicit_interface.is_some())
+        };
+        model.members_of(id).any(is_open)
+            || above.iter().filter_map(Ty::id).any(|it| model.members_of(it).any(is_open))
+                && !above.iter().filter_map(Ty::id).chain([id]).any(has_implementations)
     }
 
     /// 8.8. An assembly does not show the private fields of its structs.

@@ -210,22 +210,25 @@ impl Binder<'_> {
     pub fn is_left_open(&self, member: MemberId) -> bool {
         let model = self.model;
         let decl = model.member_decl_for(self.assembly(), member);
-        let Some(place) = model.member_place(member) else {
-            return model.exists_for(self.assembly(), member)
-                && decl.is(Modifiers::ABSTRACT)
-                && !decl.is(Modifiers::STATIC);
-        };
-        let code = model.document(place.part.document).summary.code();
-        let has_code = match place.body {
-            Body::None => false,
-            Body::Block(block) if decl.kind != MemberKind::Method => {
+        if model.member_place(member).is_none() {
+            return model.exists_for(self.assembly(), member) && decl.is(Modifiers::ABSTRACT);
+        }
+        let is_fixed =
+            decl.is(Modifiers::STATIC | Modifiers::EXTERN | Modifiers::PARTIAL) && !decl.is(Modifiers::ABSTRACT);
+        !self.has_code(member) && !is_fixed && decl.kind != MemberKind::Field && decl.explicit_interface.is_none()
+    }
+
+    /// Whether it, or one of its accessors, has a body in source.
+    pub fn has_code(&self, member: MemberId) -> bool {
+        let Some(place) = self.model.member_place(member) else { return false };
+        let code = self.model.document(place.part.document).summary.code();
+        match (place.body, self.model.member_kind(member)) {
+            (Body::None, _) | (Body::Expression(_), MemberKind::Event) => false,
+            (Body::Block(block), MemberKind::Property | MemberKind::Indexer) => {
                 code.lexer_in(block).skip(1).any(|it| matches!(it.span.of(code.text), "{" | "=>"))
             }
             _ => true,
-        };
-        let is_fixed =
-            decl.is(Modifiers::STATIC | Modifiers::EXTERN | Modifiers::PARTIAL) && !decl.is(Modifiers::ABSTRACT);
-        !has_code && !is_fixed && decl.kind != MemberKind::Field && decl.explicit_interface.is_none()
+        }
     }
 
     fn diagnose_interface_members(&mut self, id: TypeId, at: u32) {
@@ -282,7 +285,10 @@ impl Binder<'_> {
                 let is_alike = model.member_kind(member) == model.member_kind(wanted)
                     && model.have_same_parameters((member, &class), (wanted, interface));
                 match model.member_decl(member).explicit_interface {
-                    None if is_alike && model.is_static(member) => {
+                    None if is_alike && model.is_static(wanted) && !model.is_static(member) => {
+                        return ("CS8928", ": its member of that name is not static");
+                    }
+                    None if is_alike && model.is_static(member) && !model.is_static(wanted) => {
                         return ("CS0736", ": its member of that name is static");
                     }
                     None if is_alike && model.member_access(member) != Access::Public => {

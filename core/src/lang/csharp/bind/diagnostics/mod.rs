@@ -160,8 +160,17 @@ impl Binder<'_> {
             model.levels(self.scope).flat_map(|(level, _)| model.imports(self.scope.document, level).statics.clone());
         let owners: Vec<Ty> = around.iter().cloned().chain(statics).collect();
         let is_guess = !owners.iter().all(|owner| self.is_known_well(owner));
-        if name.is_empty() {
+        let is_outer_parameter = self.enclosing_types().any(|id| self.primary_parameter(id, name).is_some());
+        let before = self.tree.root().source().get(..ident.at as usize).unwrap_or("");
+        if name.is_empty() || is_outer_parameter && before.ends_with("nameof(") {
             return;
+        }
+        if is_outer_parameter {
+            return self.report(Diagnostic::new(
+                ident.at,
+                "CS9105",
+                format!("the parameter {name} of the primary constructor cannot be used here"),
+            ));
         }
         let as_type = self.unknown_simple_type(ident, wanted.type_arguments.len());
         let any_use = Wanted { is_invoked: false, type_arguments: &[], ..wanted };
@@ -206,7 +215,7 @@ impl Binder<'_> {
         let name = ident.name;
         // What a delegate, a tuple or a pointer has beyond what we model is not worth a false alarm.
         let is_delegates = matches!(name.as_str(), "BeginInvoke" | "EndInvoke") && self.delegate_of(owner).is_some();
-        if name.is_empty() || is_delegates || owner.is_opaque() || *owner == Ty::Dynamic {
+        if name.is_empty() || name == "Finalize" || is_delegates || owner.is_opaque() || *owner == Ty::Dynamic {
             return;
         }
         let shown = self.model.show(owner);

@@ -115,7 +115,10 @@ impl<'a> Binder<'a> {
             return self.report_operands(operator, "CS8315", "more than one", &operands);
         }
         if operands.iter().any(|value| self.is(&value.ty, Void)) || !self.has_predefined(name, left, right) {
-            return self.report_operands(operator, "CS0019", "no", &operands);
+            let is_open = is_equality
+                && operands.iter().any(|it| is_default(it))
+                && operands.iter().any(|it| it.ty.is_type_parameter());
+            return self.report_operands(operator, if is_open { "CS8761" } else { "CS0019" }, "no", &operands);
         }
         // Only `float`, `double` and `decimal` take both, and none of those is the best.
         let is_signed = |value: &Value| {
@@ -123,13 +126,22 @@ impl<'a> Binder<'a> {
             matches!(primitive, Some(SByte | Int16 | Int32 | Int64 | IntPtr))
                 && self.standard_from(value, &self.lifted(self.model.primitive(UInt64))) == Fit::No
         };
-        let is_ulong = |value: &Value| self.is(self.underlying(&value.ty), UInt64);
+        let is_ulong =
+            |value: &Value| matches!(self.model.primitive_of(self.underlying(&value.ty)), Some(UInt64 | UIntPtr));
         if (is_ulong(left) && is_signed(right) || is_signed(left) && is_ulong(right))
             && !name.starts_with("<<")
             && !name.starts_with(">>")
         {
             self.report_operands(operator, "CS0034", "more than one", &operands);
         }
+    }
+
+    pub(in crate::lang::csharp::bind) fn diagnose_cardinality(&mut self, operator: Ident, [left, right]: [usize; 2]) {
+        self.report(Diagnostic::new(
+            operator.at,
+            "CS8384",
+            format!("a tuple of {left} is compared with one of {right}"),
+        ));
     }
 
     fn has_predefined(&mut self, name: &str, left: &Value<'a>, right: &Value<'a>) -> bool {

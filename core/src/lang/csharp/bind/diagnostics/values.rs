@@ -168,7 +168,12 @@ impl<'a> Binder<'a> {
         let shown = self.model.show(ty);
         let diagnostic = match ty {
             Ty::Tuple(elements, _) => {
-                Diagnostic::new(at, "CS8132", format!("{shown} has {} elements, not {count}", elements.len()))
+                let is_pattern = self.tree.root().source()[at as usize..].starts_with('(');
+                Diagnostic::new(
+                    at,
+                    if is_pattern { "CS8502" } else { "CS8132" },
+                    format!("{shown} has {} elements, not {count}", elements.len()),
+                )
             }
             Ty::Dynamic => Diagnostic::new(at, "CS8133", "a dynamic value cannot be deconstructed".to_owned()),
             // A pattern takes any `ITuple` apart.

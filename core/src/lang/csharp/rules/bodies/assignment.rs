@@ -8,15 +8,15 @@ use crate::lang::csharp::rules::context::{
     wrapped,
 };
 use crate::lang::csharp::rules::declarations::has_storage;
-use crate::lang::csharp::syntax;
-use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::{self, ast};
+use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
     Accessor, Anonymous, Argument, Arrow, Assignment, Base, Call, Cast, Conditional, Declaration, Discard, Element,
     GenericName, Identifier, IfNotNull, Initializer, Island, LocalFunction, Member, MemberBinding, MemberDeclaration,
     Missing, Prefix, This, Tuple, TypedReference, WithMember,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{MemberId, Ty};
+use crate::model::{Known, MemberId, Ty};
 
 /// What a place asks of an expression.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,11 +72,8 @@ impl<'a> Rules<'a> {
         let is_discard = ast::is_keyword(target, "_") && self.body.uses_of(target).next().is_none();
         if is_discard {
             self.require_type(value, "CS8183");
-        } else if matches!(target.kind(), Tuple | Declaration) && self.sort(value) != Sort::Value {
-            self.error(value, "CS8131", "{} has no type, so it cannot be deconstructed");
-        }
-        if matches!(target.kind(), Tuple | Declaration) && self.types.is_ref_struct(&self.ty(value)) {
-            self.doubt(value, "the deconstruction of a ref struct");
+        } else if matches!(target.kind(), Tuple | Declaration) {
+            self.deconstruction(target, value);
         }
         self.escaping_assignment(target, value);
     }
@@ -104,6 +101,10 @@ impl<'a> Rules<'a> {
         false
     }
 
+    pub(super) fn meets(&self, node: Node<'a>, need: Need) -> bool {
+        self.fault(node, need, false).is_none()
+    }
+
     /// `is_holder` says that it is a struct, of which a part is what is needed.
     fn fault(&self, node: Node<'a>, need: Need, is_holder: bool) -> Fault {
         let node = node.unwrapped();
@@ -127,6 +128,10 @@ impl<'a> Rules<'a> {
         }
         match node.kind() {
             Element if ast::arguments(node).any(|it| self.ty(it.value) == Ty::Dynamic) => None,
+            Element if self.is_slice(node) => value,
+            Element if self.types.inline_array_element(&self.ty(node.part(Role::Subject))).is_some() => {
+                self.fault(node.part(Role::Subject), need, is_holder)
+            }
             Declaration | Discard | TypedReference | Missing | Island => None,
             Prefix if node.operator() == "*" => None,
             This | Base => self.fault_of_this(node, need, is_holder),
@@ -134,7 +139,29 @@ impl<'a> Rules<'a> {
                 .fault(node.part(Role::Consequence), need, is_holder)
                 .or_else(|| self.fault(node.part(Role::Alternative), need, is_holder)),
             Assignment if is_by_reference(node.part(Role::Right)) => self.fault(node.part(Role::Left), need, is_holder),
-            IfNotNull if need == Need::Assignment && !is_holder => self.fault(node.last(), need, false),
+            IfNotNull
+                if need == Need::Assignment
+                    && !is_holder
+                    && parent_kind(wrapped(node)) == Assignment
+                    && !self.types.is_nullable(&self.ty(node.first())) =>
+            {
+                self.fault(node.last(), need, false)
+            }
+            IfNotNull
+                if node.last().kind() != MemberBinding
+                    && need == Need::Assignment
+                    && parent_kind(node) == Assignment =>
+            {
+                None
+            }
+            Identifier if self.is_backing_field(node) => {
+                self.fault_of_hidden_field(node, need, ["CS0191", "CS0192", "CS8160"])
+            }
+            Identifier if let Some(parameter) = self.primary_parameter(node) => match parameter.passing {
+                Passing::In | Passing::RefReadonly if need.writes() => read_only(need, is_holder),
+                _ if is_holder => self.fault_of_hidden_field(node, need, ["CS9117", "CS9119", "CS9118"]),
+                _ => self.fault_of_hidden_field(node, need, ["CS9114", "CS9116", "CS9115"]),
+            },
             Cast if is_holder && need.assigns() && self.types.is_reference_type(&self.ty(node.part(Role::Value))) => {
                 Some(("CS0445", "changes a value that was just unboxed"))
             }
@@ -209,15 +236,33 @@ impl<'a> Rules<'a> {
         None
     }
 
+    /// For the field behind a property or a captured parameter. `ids` are those for a readonly struct.
+    fn fault_of_hidden_field(&self, node: Node, need: Need, ids: [&'static str; 3]) -> Fault {
+        let own = self.scope.ty.map(|id| self.model.index.ty(id))?;
+        if !own.kind.is_value_type() || self.without_this(node).is_some() {
+            return None;
+        }
+        let (id, message) = self.fault_of_this(node, need, true)?;
+        Some((if own.modifiers.contains(Modifiers::READONLY) { need.id(ids) } else { id }, message))
+    }
+
+    /// `items[1..]`, where the language makes a new array, string or span.
+    fn is_slice(&self, element: Node) -> bool {
+        let has_indexer = self.body.member(element).is_some_and(|id| self.model.member_kind(id) == MemberKind::Indexer);
+        let is_range = |it: ast::Argument| self.types.is_known_here(&self.ty(it.value), Known::Range);
+        !has_indexer
+            && ast::arguments(element).any(is_range)
+            && self.known_type(element.part(Role::Subject)).is_some()
+            && self.body.member(element).is_none_or(|id| self.model.member_decl(id).passing == Passing::Value)
+    }
+
     /// What the member belongs to, if that is a struct and so must be a variable itself.
     fn fault_of_holder(&self, node: Node<'a>, id: MemberId, need: Need) -> Fault {
         if self.model.is_static(id) || is_initialized_member(node) || node.has_token("->") {
             return None;
         }
         match node.child(Role::Subject) {
-            Some(subject) if self.types.is_value_type(&self.ty(subject)) && !self.ty(subject).is_type_parameter() => {
-                self.fault(subject, need, true)
-            }
+            Some(subject) if self.types.is_value_type(&self.ty(subject)) => self.fault(subject, need, true),
             None if node.kind() == Identifier && self.types.is_value_type(&self.own_type()) => {
                 self.fault_of_this(node, need, true)
             }
@@ -226,7 +271,7 @@ impl<'a> Rules<'a> {
     }
 
     /// Whether the code may set a readonly member of this instance, or of this type.
-    fn is_initializing(&self, node: Node, id: MemberId) -> bool {
+    pub(super) fn is_initializing(&self, node: Node, id: MemberId) -> bool {
         let function = function_around(node);
         let is_own =
             node.child(Role::Subject).is_none_or(|it| it.unwrapped().kind() == This) && !is_initialized_member(node);
@@ -252,7 +297,9 @@ impl<'a> Rules<'a> {
                 fault_of_result(decl.passing, need, is_holder, value)
             }
             MemberKind::Field if decl.is(Modifiers::CONST) => value,
-            MemberKind::Field if decl.passing != Passing::Value => None,
+            MemberKind::Field if decl.passing != Passing::Value => {
+                fault_of_result(decl.passing, need, is_holder, value)
+            }
             MemberKind::Field if decl.is(Modifiers::READONLY) && need.writes() && !self.is_initializing(node, id) => {
                 Some(match (model.is_static(id), is_holder) {
                     (false, false) => {
@@ -300,11 +347,18 @@ impl<'a> Rules<'a> {
             && function.kind() == MemberDeclaration
             || function.part(Role::Name).name() == "init";
         let is_own = node.child(Role::Subject).is_none_or(|it| matches!(it.kind(), This | Base));
-        let is_in_initializer =
-            is_initialized_member(node) || node.kind() == Element && node.child(Role::Subject).is_none();
+        // In `new A { B = { C = 1 } }`, the object in `B` is made already.
+        let is_nested = node.ancestors().nth(1).is_some_and(|it| it.kind() == Initializer && parent_kind(it) != New);
+        let is_in_initializer = !is_nested
+            && (is_initialized_member(node) || node.kind() == Element && node.child(Role::Subject).is_none());
+        let has_readonly_setter = model
+            .member_decl(id)
+            .accessors
+            .iter()
+            .any(|(kind, written)| *kind != AccessorKind::Get && written.flags.contains(Modifiers::READONLY));
         match self.accessor(id, false) {
             None if self.is_initializing(node, id)
-                && (has_storage(model, id) || self.language_version >= 14 && self.may_have_field(id)) =>
+                && (has_storage(model, id) || model.member_decl(id).is(Modifiers::PARTIAL)) =>
             {
                 None
             }
@@ -317,23 +371,17 @@ impl<'a> Rules<'a> {
                 Some(("CS8852", "can be set only while its object is initialized"))
             }
             Some(_)
-                if model.member_decl(id).is(Modifiers::READONLY)
+                if has_readonly_setter
+                    || model.member_decl(id).is(Modifiers::READONLY)
                     || model.index.ty(id.owner).modifiers.contains(Modifiers::READONLY) =>
             {
                 None
             }
             // A setter may be called on a variable that is read only, whose copy it then changes.
-            Some(_) => self
-                .fault_of_holder(node, id, need)
-                .filter(|(id, _)| matches!(*id, "CS1612" | "CS0445" | "CS1654" | "CS1648" | "CS1650" | "CS8332")),
+            Some(_) => self.fault_of_holder(node, id, need).filter(|(id, _)| {
+                matches!(*id, "CS1604" | "CS1612" | "CS0445" | "CS1654" | "CS1648" | "CS1650" | "CS8332")
+            }),
         }
-    }
-
-    fn may_have_field(&self, property: MemberId) -> bool {
-        self.model.member_place(property).is_some_and(|place| {
-            let text = place.extent.span.of(self.model.document(place.part.document).summary.text.as_str());
-            text.contains("field") || text.contains("get;")
-        })
     }
 
     /// For any use of a property, an indexer or an event.

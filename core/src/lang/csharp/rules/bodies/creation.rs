@@ -1,20 +1,18 @@
 //! `new`, initializers and collections (C# specification 12.8.17).
 
-use indexmap::IndexSet;
-
 use super::assignment::Need;
 use crate::base::{HashSet, counted};
-use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
+use crate::decl::{Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, is_object_initializer, parent_kind};
 use crate::lang::csharp::syntax::ast;
-use crate::model;
+use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
-    Assignment, Attribute, Collection, Declaration, Declarator, Element, Identifier, Initializer, MemberDeclaration,
-    New, NewArray, Other, Rank, StackAlloc, Token, TupleType, WithMember,
+    self, Assignment, Attribute, Collection, Declaration, Declarator, Element, Identifier, Initializer,
+    MemberDeclaration, New, NewArray, Rank, StackAlloc, Token, TupleType, WithMember,
 };
-use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Constant, Known, MemberId, Ty};
+use crate::model::tree::{Node, Role};
+use crate::model::{Constant, Known, Ty};
 
 impl<'a> Rules<'a> {
     pub(super) fn new_object(&mut self, node: Node<'a>) {
@@ -39,7 +37,10 @@ impl<'a> Rules<'a> {
             _ if is_abstract => ("CS0144", "{type} is abstract, so it cannot be made"),
             (_, Some(TypeKind::Delegate)) => return self.new_delegate(node, count),
             (_, Some(TypeKind::Enum)) if count > 0 => ("CS1729", "an enum takes no arguments"),
-            _ => return self.required_members(node, &ty),
+            _ => {
+                self.mixed_arguments(node);
+                return self.required_members(node, &ty);
+            }
         };
         let message = message.replace("{type}", &self.model.show(&ty));
         self.found.errors.retain(|it| !(node.span().holds(it.at) && it.id == "CS0122"));
@@ -57,6 +58,9 @@ impl<'a> Rules<'a> {
             {
                 self.error(first.value, "CS0149", "a delegate takes one method")
             }
+            Some(first) if first.passing != Passing::Value && first.value.kind() == Parenthesized => {
+                self.error(first.value, "CS0149", "a delegate takes one method")
+            }
             Some(first) if self.sort(first.value) == Sort::Value => {
                 // The binder converts it, but a delegate may be made from one of another type.
                 let ty = self.ty(first.value);
@@ -71,43 +75,24 @@ impl<'a> Rules<'a> {
         }
         if node.child_of_kind(Initializer).is_some() {
             self.error(node, "CS1958", "a delegate has no initializer");
+        } else if parent_kind(node) == ExpressionStatement {
+            self.error(node, "CS0201", "making a delegate cannot be a statement");
         }
     }
 
     fn required_members(&mut self, node: Node<'a>, ty: &Ty) {
-        let model = self.model;
-        let Some(id) = ty.id().filter(|_| self.language_version >= 11) else { return };
-        if self.body.member(node).is_none_or(|it| model.member_decl(it).attribute("SetsRequiredMembers").is_some()) {
-            return;
+        let Some(constructor) = self.body.member(node) else { return };
+        let mut set = Vec::new();
+        for element in node.child_of_kind(Initializer).into_iter().flat_map(Node::children) {
+            let target = element.part(Role::Left);
+            let is_required =
+                self.body.member(target).is_some_and(|it| self.model.modifiers(it).contains(Modifiers::REQUIRED));
+            if is_required && element.part(Role::Right).kind() == Initializer {
+                self.error(target, "CS9036", "{} is required, so it needs a value and no nested initializer");
+            }
+            set.push(target.name());
         }
-        let is_copy = self.body.member(node).is_some_and(|it| {
-            model.role(it) == Some(model::Role::Implicit) && !model.member_decl(it).parameters.is_empty()
-        });
-        let elements = node.child_of_kind(Initializer).into_iter().flat_map(Node::children);
-        let set = Vec::from_iter(elements.map(|it| it.part(Role::Left).name()));
-        let mut missing = IndexSet::new();
-        for owner in
-            std::iter::once(id).chain(self.types.ancestry(id).classes.iter().filter_map(Ty::id)).filter(|_| !is_copy)
-        {
-            let is_required = |&member: &MemberId| {
-                matches!(model.member_kind(member), MemberKind::Field | MemberKind::Property)
-                    && model.modifiers(member).contains(Modifiers::REQUIRED)
-            };
-            missing.extend(
-                model
-                    .members_of(owner)
-                    .filter(is_required)
-                    .map(|it| model.member_name(it))
-                    .filter(|name| !set.contains(name)),
-            );
-        }
-        for name in missing {
-            self.error(
-                node.child(Role::Type).unwrap_or(node),
-                "CS9035",
-                &format!("the required member {name} is not set"),
-            );
-        }
+        self.require_members(node.child(Role::Type).unwrap_or(node), ty, constructor, &set);
     }
 
     pub(super) fn new_array(&mut self, node: Node<'a>) {
@@ -140,6 +125,9 @@ impl<'a> Rules<'a> {
         let sizes = Vec::from_iter(
             written.chain(Role::Type).last().and_then(|it| it.child_of_kind(Rank)).into_iter().flat_map(Node::children),
         );
+        if node.kind() == StackAlloc && sizes.len() > 1 {
+            self.error(written, "CS1575", "stackalloc takes one size");
+        }
         let mut level = initializer;
         for size in sizes {
             match (self.body.constant(size), level) {
@@ -258,42 +246,24 @@ impl<'a> Rules<'a> {
         }
     }
 
-    pub(super) fn collection(&mut self, node: Node<'a>) {
-        let ty = self.ty(node);
-        let is_plain = matches!(ty, Ty::Array(..))
-            || self.types.kind_of(&ty) == Some(TypeKind::Interface)
-            || !self.types.is_from_source(&ty);
-        if !is_plain && !self.body.uses_at(node.start()).iter().any(|it| it.is_proved)
-            || node.children().any(|it| it.kind() == Other)
-        {
-            self.doubt(node, "a collection of a type that is hard to build");
-        }
-        for operand in node.children().filter_map(ast::spread_operand) {
-            if let Some(ty) = self.known_type(operand).filter(|ty| self.types.element_type(ty, false, 0) == Ty::Unknown)
-            {
-                self.error_unless_extended(operand, "CS9212", "{type} cannot be spread", &ty);
-            }
-        }
-    }
-
     pub(super) fn with_expression(&mut self, node: Node<'a>) {
-        if let Some(ty @ Ty::Named(id, _)) = &self.known_type(node.first()) {
-            let entry = self.model.index.ty(*id);
-            match entry.kind {
-                TypeKind::Class
-                    if entry.in_library.is_some()
-                        && !self.types.instances(ty, &self.model.known(Known::Equatable, &[])).is_empty() => {}
-                TypeKind::Class | TypeKind::Interface | TypeKind::Delegate => {
-                    self.error(node.first(), "CS8858", "with takes a record or a struct, and {} is neither")
-                }
-                _ => {}
-            }
+        let subject = node.first();
+        let ty = self.ty(subject);
+        let can_be_copied = self.types.is_value_type(&ty)
+            || matches!(ty, Ty::Anonymous(..))
+            || self.types.foundations(&ty).iter().any(|it| self.is_record(it));
+        if self.sort(subject) == Sort::Null || self.is(&ty, Primitive::Void) {
+            self.error(subject, "CS8857", "with takes a value, and {} is none");
+        } else if !can_be_copied && (ty == Ty::Dynamic || self.known_type(subject).is_some()) {
+            self.error_about(subject, "CS8858", "with takes a record or a struct, and {} is neither", &ty);
         }
         let mut seen = HashSet::default();
         for name in node.children_of_kind(WithMember).map(Node::first) {
             if !seen.insert(name.name()) {
                 self.error(name, "CS1912", "{} is set twice");
-            } else if !matches!(self.ty(node), Ty::Anonymous(..)) {
+            } else if self.body.member(name).is_some_and(|id| self.model.is_static(id)) {
+                self.error(name, "CS0176", "{} is static, so with cannot set it");
+            } else if !matches!(ty, Ty::Anonymous(..)) {
                 self.require(name, Need::Assignment);
             }
         }

@@ -10,13 +10,14 @@ use crate::lang::csharp::rules::context::{
     Sort, VariableKind, ancestors_in_function, function_around, is_by_reference, is_initialized_member,
 };
 use crate::lang::csharp::syntax::ast;
+use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
     Assignment, Binary, Block, Call, Cast, Collection, Conditional, Declaration, Declarator, Element, Fixed, For,
     ForEach, Identifier, Initializer, Member, New, Postfix, Prefix, StackAlloc, SwitchArm, SwitchBody,
     SwitchExpression, This, Using,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{Known, Ty};
+use crate::model::{Known, MemberId, Ty};
 
 const CALLER: u32 = 0;
 /// It may be returned, but not stored through another parameter.
@@ -64,8 +65,16 @@ impl<'a> Rules<'a> {
         let source = match parent.kind() {
             ForEach => parent.child(Role::Right),
             Declarator => parent.initial_value(),
+            ObjectPattern => declaration
+                .ancestors()
+                .find(|it| matches!(it.kind(), Is | Switch | SwitchExpression))
+                .map(|it| it.child(Role::Value).unwrap_or(it.first())),
             _ => None,
         };
+        let out_of = parent
+            .parent()
+            .filter(|it| parent.kind() == Declaration && it.has_token("out"))
+            .and_then(|it| it.ancestors().nth(1));
         let depth = match source {
             _ if is_scoped(declaration) => depth_of(declaration),
             _ if self.escape_links > MOST_LINKS => CALLER,
@@ -76,6 +85,13 @@ impl<'a> Rules<'a> {
                 } else {
                     self.of_value(source)
                 };
+                self.escape_links -= 1;
+                context.depth
+            }
+            // It may point to whatever else the call was given.
+            None if let Some(call) = out_of => {
+                self.escape_links += 1;
+                let context = self.of_result(call);
                 self.escape_links -= 1;
                 context.depth
             }
@@ -93,10 +109,13 @@ impl<'a> Rules<'a> {
     fn of_value(&mut self, node: Node<'a>) -> Context<'a> {
         let node = node.unwrapped();
         let here = |depth| Context { depth, cause: Some(node) };
-        if !self.types.is_ref_struct(&self.ty(node)) {
-            return FREE;
+        if !self.is_stack_only(&self.ty(node)) {
+            // A span of an inline array points into it.
+            let becomes_span = self.body.conversion(node).is_some_and(|it| self.types.span_of(&it.to).is_some());
+            return if becomes_span && self.is_inline_array(node) { self.of_reference(node) } else { FREE };
         }
         match node.kind() {
+            Element if self.is_inline_array(node.part(Role::Subject)) => self.of_reference(node.part(Role::Subject)),
             StackAlloc => here(METHOD),
             Identifier if let Some(declaration) = self.declaration_of(node) => match self.variable_kind(node) {
                 Some(VariableKind::Parameter(Passing::Value))
@@ -117,8 +136,11 @@ impl<'a> Rules<'a> {
             Binary | Prefix | Postfix => {
                 narrowest(Vec::from_iter(node.children().map(|operand| self.of_value(operand))))
             }
+            // Constant numbers lie in the assembly itself.
             Collection
-                if node.children().any(|it| self.body.constant(it).is_none())
+                if node
+                    .children()
+                    .any(|it| self.body.constant(it).is_none() || !self.types.is_value_type(&self.ty(it)))
                     || self.model.is_known(&self.ty(node), Known::Span) && node.children().next().is_some() =>
             {
                 here(depth_of(node))
@@ -131,15 +153,29 @@ impl<'a> Rules<'a> {
         }
     }
 
+    fn is_inline_array(&self, node: Node) -> bool {
+        self.types.inline_array_element(&self.ty(node)).is_some()
+    }
+
+    /// `[UnscopedRef]` lets a member of a struct return a reference to `this`.
+    fn is_unscoped(&self, member: MemberId) -> bool {
+        self.model.member_decl(member).annotations.contains(Annotations::UNSCOPED_REF)
+    }
+
     fn of_reference(&mut self, node: Node<'a>) -> Context<'a> {
         let node = node.unwrapped();
         let here = |depth| Context { depth, cause: Some(node) };
         let in_struct = self.types.is_value_type(&self.own_type());
-        let is_unscoped = self.own_decl().is_some_and(|it| it.annotations.contains(Annotations::UNSCOPED_REF));
+        let has_attribute =
+            |it: Node| it.children_of_kind(AttributeList).any(|list| list.text().contains("UnscopedRef"));
+        let is_unscoped =
+            node.ancestors().any(|it| matches!(it.kind(), Accessor | MemberDeclaration) && has_attribute(it));
         let of_this = if in_struct && !is_unscoped { here(METHOD) } else { FREE };
         match node.kind() {
             This => of_this,
             Prefix if node.operator() == "*" => FREE,
+            Identifier if self.primary_parameter(node).is_some_and(|it| it.passing == Passing::Value) => here(METHOD),
+            Element if self.is_inline_array(node.part(Role::Subject)) => self.of_reference(node.part(Role::Subject)),
             Conditional if is_by_reference(node.part(Role::Consequence)) => {
                 narrowest([Role::Consequence, Role::Alternative].map(|role| self.of_reference(node.part(role))))
             }
@@ -163,7 +199,9 @@ impl<'a> Rules<'a> {
                         if matches!(decl.kind, MemberKind::Field | MemberKind::Event) && !decl.is(Modifiers::CONST) =>
                     {
                         match node.child(Role::Subject) {
-                            _ if self.model.is_static(id) || decl.passing != Passing::Value => FREE,
+                            _ if self.model.is_static(id) => FREE,
+                            // What a ref field points to lives as long as the value that holds it.
+                            subject if decl.passing != Passing::Value => subject.map_or(FREE, |it| self.of_value(it)),
                             Some(subject) if self.types.is_value_type(&self.ty(subject)) => self.of_reference(subject),
                             Some(_) => FREE,
                             None => of_this,
@@ -193,7 +231,13 @@ impl<'a> Rules<'a> {
             let extended = callee
                 .filter(|&id| self.extended_receiver(node, id))
                 .map(|id| self.model.member_decl(id).parameters[0].clone());
-            inputs.push((subject, extended.unwrap_or_default()));
+            let is_by_reference =
+                callee.is_some_and(|id| self.is_unscoped(id)) && self.types.is_value_type(&self.ty(subject));
+            let this = Parameter {
+                passing: if is_by_reference { Passing::Ref } else { Passing::Value },
+                ..Parameter::default()
+            };
+            inputs.push((subject, extended.unwrap_or(this)));
         }
         match callee {
             Some(callee) => inputs
@@ -240,7 +284,7 @@ impl<'a> Rules<'a> {
             _ if cause.kind() == StackAlloc => "CS8353",
             _ if cause.kind() == Collection => "CS9203",
             Some(_)
-                if self.types.is_ref_struct(&self.ty(cause))
+                if self.is_stack_only(&self.ty(cause))
                     && (!is_reference || self.of_value(cause).depth == context.depth) =>
             {
                 "CS8352"
@@ -274,6 +318,7 @@ impl<'a> Rules<'a> {
                     "CS8168"
                 }
             }
+            None if self.primary_parameter(cause).is_some() => "CS8166",
             None if cause.kind() == This || cause.kind() == Identifier => "CS8170",
             None => "CS8156",
         };
@@ -284,7 +329,7 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn escaping_result(&mut self, value: Node<'a>, ty: &Ty) {
-        let context = if self.types.is_ref_struct(ty) { self.of_value(value) } else { FREE };
+        let context = if self.is_stack_only(ty) { self.of_value(value) } else { FREE };
         if context.depth > RETURN_ONLY {
             self.report_escape(context, value, false);
         }
@@ -298,29 +343,64 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn escaping_assignment(&mut self, target: Node<'a>, value: Node<'a>) {
-        if !self.types.is_ref_struct(&self.ty(target)) || is_initialized_member(target) || ast::is_keyword(target, "_")
-        {
+        if !self.is_stack_only(&self.ty(target)) || is_initialized_member(target) || ast::is_keyword(target, "_") {
             return;
         }
-        // What a constructor stores in `this` is what it returns.
-        let is_constructing = self.own_decl().is_some_and(|it| it.kind == MemberKind::Constructor)
-            || function_around(target).part(Role::Name).name() == "init";
-        let allowed = self.of_value(target).depth.max(if is_constructing { RETURN_ONLY } else { CALLER });
+        let allowed = self.of_value(target).depth.max(self.context_of_stores(target));
         let context = self.of_value(value);
         if context.depth > allowed {
             self.report_escape(context, value, false);
         }
     }
 
+    /// What a constructor stores in `this` is what it returns.
+    fn context_of_stores(&self, place: Node) -> u32 {
+        let is_constructing = self.own_decl().is_some_and(|it| it.kind == MemberKind::Constructor)
+            || function_around(place).part(Role::Name).name() == "init";
+        if is_constructing { RETURN_ONLY } else { CALLER }
+    }
+
     pub(super) fn escaping_reference_assignment(&mut self, target: Node<'a>, value: Node<'a>) {
-        if self.of_reference(value).depth > self.of_reference(target).depth && !self.is_in_unsafe(target) {
-            self.error(target, "CS8374", "{} lives longer than what it would refer to");
+        if self.is_in_unsafe(target) {
+            return;
         }
+        let allowed = self.of_reference(target).depth.max(self.context_of_stores(target));
+        let depth = self.of_reference(value).depth;
+        if depth > allowed {
+            self.error(
+                target,
+                if depth == RETURN_ONLY { "CS9079" } else { "CS8374" },
+                "{} lives longer than what it would refer to",
+            );
+        } else if self.of_value(value).depth < self.of_value(target).depth {
+            self.error(target, "CS9096", "through {}, something could be stored that lives too short");
+        }
+    }
+
+    /// For an override or an implementation.
+    pub(in super::super) fn keeps_scoped(&mut self, at: u32, own: MemberId, above: MemberId) {
+        if self.drops_scoped(&self.model.member_decl(own).parameters, above) {
+            self.error_at(
+                at,
+                "CS8987",
+                &format!("a parameter must be scoped, as in {}", self.types.show_member(above)),
+            );
+        }
+    }
+
+    /// Whether a function with these parameters could return what the callers of `wanted` trust it not to.
+    pub(super) fn drops_scoped(&self, own: &[Parameter], wanted: MemberId) -> bool {
+        let decl = self.model.member_decl(wanted);
+        let can_leak = decl.passing != Passing::Value || self.is_stack_only(&self.model.signature(wanted).ty);
+        let is_dropped = |(own, wanted): (&Parameter, &Parameter)| {
+            wanted.is_scoped && !own.is_scoped && !own.is_params && own.passing != Passing::Out
+        };
+        can_leak && own.iter().zip(&decl.parameters).any(is_dropped)
     }
 
     /// A call may store any of its arguments in a ref struct that it gets by reference (the rule that arguments must match).
     pub(super) fn mixed_arguments(&mut self, call: Node<'a>) {
-        if !ast::arguments(call).any(|it| self.types.is_ref_struct(&self.ty(it.value))) {
+        if !ast::arguments(call).any(|it| self.is_stack_only(&self.ty(it.value))) {
             return;
         }
         let inputs = self.inputs(call);
@@ -331,7 +411,7 @@ impl<'a> Rules<'a> {
         let is_written = |(argument, parameter): &&(Node, Parameter)| {
             let is_receiver = argument.role() == Role::Subject && !parameter.is_this;
             let ty = self.ty(*argument);
-            self.types.is_ref_struct(&ty)
+            self.is_stack_only(&ty)
                 && argument.kind() != Declaration
                 && !ast::is_keyword(*argument, "_")
                 && if is_receiver {

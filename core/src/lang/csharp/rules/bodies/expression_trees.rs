@@ -1,10 +1,11 @@
 //! What a lambda cannot have if it becomes an expression tree (C# specification 8.6).
 
-use crate::decl::{Modifiers, Passing};
+use crate::decl::{MemberKind, Modifiers, Passing, TypeRef};
+use crate::lang::csharp::bind::Fit;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, VariableKind, is_object_initializer, parent_kind};
-use crate::lang::csharp::syntax::ast;
-use crate::lang::csharp::syntax::ast::Function;
+use crate::lang::csharp::syntax::ast::{self, Function};
+use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
     Anonymous, Assignment, Base, Binary, Block, Call, Collection, ConstantPattern, Declaration, Element, Identifier,
     IfNotNull, Initializer, Is, Lambda, Member, New, NewArray, Postfix, Prefix, Range, SwitchExpression, Throw, Tuple,
@@ -28,10 +29,13 @@ impl<'a> Rules<'a> {
     fn unexpressed(&self, node: Node<'a>) -> Option<(&'static str, &'static str)> {
         let model = self.model;
         let callee = if matches!(node.kind(), Call | New | Element | Member) { self.callee_of(node) } else { None };
+        let conversion = self.body.conversion(node);
+        let is_tuple = |it: Node| matches!(self.types.underlying(&self.ty(it)), Ty::Tuple(..));
         Some(match node.kind() {
             _ if node.ancestors().any(|it| self.is_nameof(it)) => return None,
             Lambda if node.has_token("delegate") => ("CS1946", "an anonymous method"),
             Lambda if node.child_of_kind(Block).is_some() => ("CS0834", "a block"),
+            Lambda if node.child_of_kind(AttributeList).is_some() => ("CS8972", "an attribute"),
             Lambda if node.has_token("async") => ("CS1989", "an async lambda"),
             Lambda if self.returns(node).0 != Passing::Value => ("CS8155", "a lambda that returns by reference"),
             Lambda if Function(node).parameters().iter().flatten().any(|it| it.passing != Passing::Value) => {
@@ -42,6 +46,7 @@ impl<'a> Rules<'a> {
             {
                 ("CS8074", "an indexer in an initializer")
             }
+            Assignment if node.operator() == "??=" => ("CS8642", "??="),
             Assignment if !node.parent().is_some_and(is_object_initializer) && parent_kind(node) != Anonymous => {
                 ("CS0832", "an assignment")
             }
@@ -53,6 +58,37 @@ impl<'a> Rules<'a> {
                     && matches!(self.sort(node.part(Role::Left)), Sort::Null | Sort::Default) =>
             {
                 ("CS0845", "null before ??")
+            }
+            Binary if node.operator() == ">>>" => ("CS7053", ">>>"),
+            Binary if self.body.member(node).is_none() && node.children().all(is_tuple) && node.operator() != "??" => {
+                ("CS8382", "a comparison of tuples")
+            }
+            Identifier | Discard
+                if node.text() == "_"
+                    && node.parent().is_some_and(|it| it.has_token("out"))
+                    && self.body.uses_of(node).next().is_none() =>
+            {
+                ("CS8207", "a discard")
+            }
+            Element if self.types.inline_array_element(&self.ty(node.part(Role::Subject))).is_some() => {
+                ("CS9170", "an inline array")
+            }
+            Element
+                if ast::arguments(node)
+                    .any(|it| self.is_index_or_range(it.value) && self.body.conversion(it.value).is_none())
+                    && self.known_type(node.part(Role::Subject)).is_some() =>
+            {
+                ("CS8790", "an index or a range that no indexer takes")
+            }
+            Member | Call | Element | Binary
+                if node.children().any(|it| {
+                    it.role() != Role::Name && self.ty(it) == Ty::Dynamic && self.sort(it) == Sort::Value
+                }) && node.operator() != "??" =>
+            {
+                ("CS1963", "a dynamic operation")
+            }
+            Interpolated if conversion.is_some_and(|it| self.types.is_handler(&it.to)) => {
+                ("CS8952", "a string that a handler builds")
             }
             Base => ("CS0831", "base"),
             IfNotNull => ("CS8072", "a ?."),
@@ -92,8 +128,52 @@ impl<'a> Rules<'a> {
             {
                 ("CS0854", "a call that leaves out an optional argument")
             }
+            Call | New | Element if callee.is_some_and(|id| self.reorders_arguments(node, id)) => {
+                ("CS9307", "a named argument that is out of its place")
+            }
+            Call | New | Element if callee.is_some_and(|id| self.expands_collection(node, id)) => {
+                ("CS9226", "a params collection that is no array")
+            }
+            Member
+                if callee.is_some_and(|id| {
+                    model.member_kind(id) == MemberKind::Property && model.member_decl(id).extension.is_some()
+                }) =>
+            {
+                ("CS9296", "an extension property")
+            }
+            Member | Binary | Prefix
+                if self.body.member(node).is_some_and(|id| self.is_reached_only_through_parameter(id)) =>
+            {
+                ("CS8927", "a static abstract member")
+            }
+            Call | New | Member | Element | Identifier | Default
+                if self.sort(node) == Sort::Value && self.is_stack_only(&self.ty(node)) =>
+            {
+                ("CS8640", "a ref struct")
+            }
+            _ if is_tuple(node)
+                && conversion.is_some_and(|it| {
+                    matches!(it.to, Ty::Tuple(..))
+                        && !self.types.is_nullable(&self.ty(node))
+                        && self.types.same(&self.ty(node), &it.to) == Fit::No
+                }) =>
+            {
+                ("CS8144", "a conversion of tuples")
+            }
             _ => return None,
         })
+    }
+
+    fn reorders_arguments(&self, call: Node<'a>, callee: MemberId) -> bool {
+        !self.pairs(call, callee).is_sorted_by_key(|pair| pair.position)
+    }
+
+    fn expands_collection(&self, call: Node<'a>, callee: MemberId) -> bool {
+        let Some(last) = self.model.member_decl(callee).parameters.last().filter(|it| it.is_params) else {
+            return false;
+        };
+        let given = Vec::from_iter(self.pairs(call, callee).into_iter().filter(|pair| pair.parameter.is_params));
+        !matches!(last.ty.without_annotation(), TypeRef::Array(..)) && given.len() != 1
     }
 
     fn omits_arguments(&self, call: Node<'a>, callee: MemberId) -> bool {

@@ -2,20 +2,20 @@
 
 use super::assignment::Need;
 use crate::base::{Span, counted};
-use crate::decl::{Passing, Primitive, TypeRef};
+use crate::decl::{Modifiers, Passing, Primitive, TypeKind, TypeRef};
 use crate::lang::csharp::bind::{Fit, LookupResult, Wanted};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, last_name, parent_kind, wrapped};
 use crate::lang::csharp::syntax;
-use crate::lang::csharp::syntax::ast;
-use crate::lang::csharp::syntax::ast::Function;
+use crate::lang::csharp::syntax::ast::{self, Function, FunctionBody};
+use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
-    AliasQualified, Anonymous, Argument, Arrow, As, Assignment, Await, Base, Binary, Conditional, Declarator,
+    AliasQualified, Anonymous, Arrow, As, Assignment, Await, Base, Binary, Conditional, Declarator,
     ExpressionStatement, For, ForEach, From, GenericName, Identifier, IfNotNull, Is, Join, Lambda, Let, Member,
     PredefinedType, SizeOf, Switch, SwitchArm, SwitchExpression, This, Tuple, TypeOf,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{Diagnostic, MemberId, Ty};
+use crate::model::{ConversionKind, Diagnostic, Known, MemberId, Ty};
 
 impl<'a> Rules<'a> {
     /// For a place that gives an expression no type. `id` is for `null`, and for a value that is void.
@@ -39,6 +39,9 @@ impl<'a> Rules<'a> {
                     "no delegate type can be inferred for this",
                 );
             }
+            Sort::Lambda if ty == Ty::Unknown && id == "CS0815" && self.returns_only_typeless(bare) => {
+                self.error(node, "CS8917", "no delegate type can be inferred for this")
+            }
             Sort::MethodGroup if has_overloads && ty == Ty::Unknown && !self.have_one_signature(bare) => {
                 self.error(node, if id == "CS0815" { "CS8917" } else { id }, "no delegate type can be inferred for {}")
             }
@@ -51,6 +54,36 @@ impl<'a> Rules<'a> {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn returns_only_typeless(&self, lambda: Node<'a>) -> bool {
+        let FunctionBody::Expression(value) = Function(lambda).body() else { return false };
+        lambda.child(Role::Type).is_none()
+            && matches!(
+                self.sort(value),
+                Sort::Null | Sort::Default | Sort::Throw | Sort::TargetTypedNew | Sort::Collection
+            )
+    }
+
+    /// For any expression that becomes another type.
+    pub(in super::super) fn conversion(&mut self, node: Node<'a>) {
+        let Some(conversion) = self.body.conversion(node) else { return };
+        let ty = self.ty(node);
+        if conversion.kind == ConversionKind::Boxing && self.is_stack_only(&ty) {
+            self.error(
+                node,
+                if parent_kind(node) == Cast { "CS0030" } else { "CS0029" },
+                "{} may be a ref struct, which cannot be boxed",
+            );
+        } else if let Some(span) = self.types.span_of(&conversion.to)
+            && self.types.inline_array_element(&ty).is_some()
+        {
+            let (need, id) =
+                if span.is_read_only { (Need::ReadOnlyReference, "CS9165") } else { (Need::Reference, "CS9164") };
+            if !self.meets(node, need) {
+                self.error(node, id, "{} is no variable that a span could point into");
+            }
         }
     }
 
@@ -84,11 +117,16 @@ impl<'a> Rules<'a> {
             if let (Some(receiver), Passing::Ref) = (receiver, model.member_decl(method).parameters[0].passing) {
                 self.require(receiver, Need::Reference);
             }
-        } else if receiver.is_some_and(|it| self.types.is_ref_struct(&self.ty(it)))
-            && !model.index.ty(method.owner).kind.is_value_type()
+        } else if receiver.is_some_and(|it| self.is_stack_only(&self.ty(it)))
             && model.member_decl(method).extension.is_none()
         {
-            self.error(callee, "CS0029", "{} would box a ref struct");
+            match model.index.ty(method.owner).kind {
+                TypeKind::Class => self.error(callee, "CS0029", "{} would box a ref struct"),
+                TypeKind::Interface if model.member_decl(method).is(Modifiers::SEALED) => {
+                    self.error(callee, "CS9246", "{} is not virtual, so it would box a ref struct")
+                }
+                _ => {}
+            }
         }
         if model.member_name(method) == "Finalize"
             && model.member_decl(method).parameters.is_empty()
@@ -172,7 +210,13 @@ impl<'a> Rules<'a> {
             Ty::Pointer(target) if self.is(&target, Primitive::Void) => {
                 self.error(node, "CS0242", "a void pointer has no elements")
             }
+            Ty::Array(_, 2..) if ast::arguments(node).any(|it| self.is_index_or_range(it.value)) => {
+                self.error(node, "CS0029", "an array of several dimensions takes only numbers")
+            }
             Ty::Array(..) | Ty::Pointer(_) => {}
+            ref ty @ Ty::Named(id, _) if self.types.inline_array_element(ty).is_some() => {
+                return self.inline_array_access(node, id);
+            }
             _ => return,
         }
         for argument in ast::arguments(node) {
@@ -182,6 +226,10 @@ impl<'a> Rules<'a> {
                 self.error(argument.value, "CS1615", "a subscript is not passed by reference");
             }
         }
+    }
+
+    pub(super) fn is_index_or_range(&self, value: Node) -> bool {
+        [Known::Index, Known::Range].into_iter().any(|known| self.types.is_known_here(&self.ty(value), known))
     }
 
     pub(super) fn binary(&mut self, node: Node<'a>) {
@@ -265,6 +313,11 @@ impl<'a> Rules<'a> {
         if matches!(self.sort(operand), Sort::Lambda | Sort::MethodGroup) {
             return self.error(node, "CS0837", "as takes no lambda and no method");
         }
+        if operand.unwrapped().kind() == Tuple
+            && operand.unwrapped().children().any(|it| self.sort(it.last()) == Sort::Null)
+        {
+            return self.error(operand, "CS8307", "as takes no tuple without a type");
+        }
         if !self.types.is_known_well(&ty) {
             return;
         }
@@ -322,45 +375,13 @@ impl<'a> Rules<'a> {
         }
     }
 
-    pub(super) fn tuple(&mut self, node: Node<'a>) {
-        if !self.body.is_typed(node) {
-            return;
-        }
-        self.element_names(node.children().map(|element| element.child(Role::Name)));
-        for element in node.children().map(Node::last) {
-            let ty = self.ty(element);
-            if self.is(&ty, Primitive::Void) {
-                self.error(element, "CS8210", "{} is void");
-            } else if matches!(ty, Ty::Pointer(_)) || self.is_stack_only(&ty) {
-                self.doubt(element, "a pointer or a ref struct in a tuple");
-            }
-        }
-    }
-
-    /// `int x` stands only after `out`, in a pattern, or where a deconstruction assigns.
-    pub(super) fn declaration_expression(&mut self, node: Node<'a>) {
-        let outermost = node
-            .ancestors()
-            .take_while(|it| matches!(it.kind(), Argument | Tuple))
-            .filter(|it| it.kind() == Tuple)
-            .last()
-            .unwrap_or(node);
-        let is_out = node.parent().is_some_and(|it| it.has_token("out"));
-        if self.body.is_typed(node) && !is_out && outermost.role() != Role::Left {
-            self.error(node, "CS8185", "a declaration cannot stand here");
-        }
-        let call = node.ancestors().nth(2).filter(|_| is_out && ast::is_keyword(node.part(Role::Type), "var"));
-        let mut later = call.into_iter().flat_map(Node::descendants).filter(|it| it.start() > node.span().end);
-        if let Some(name) =
-            later.find(|&it| it.kind() == Identifier && self.body.local(it) == Some(node.last().start()))
-        {
-            self.error(name, "CS8196", "{} gets its type from this very call");
-        }
-    }
-
     pub(super) fn query(&mut self, node: Node<'a>) {
         // The binder sees calls, and the compiler words their errors as those of clauses.
         let source = node.first().last();
+        // Where a member has the name of its type, the query may start from either.
+        if self.model.last_name(&self.ty(source)) == source.name() && source.kind() == Identifier {
+            self.found.errors.retain(|it| it.id != "CS0176" || !node.span().holds(it.at));
+        }
         for clause in node.children() {
             for error in self.found.errors.iter_mut().filter(|it| it.at == clause.start()) {
                 error.id = match error.id {

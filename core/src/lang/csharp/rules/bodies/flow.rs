@@ -4,14 +4,14 @@ use crate::base::{HashMap, Span};
 use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{VariableKind, function_around, is_function, is_iterator};
-use crate::model;
 use crate::model::flow::{FlowGraph, StepId, Steps};
+use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
-    Arrow, Block, Declaration, Declarator, Empty, Labeled, Lambda, LocalFunction, Member, MemberDeclaration,
+    self, Arrow, Block, Declaration, Declarator, Empty, Labeled, Lambda, LocalFunction, Member, MemberDeclaration,
     ObjectPattern, Switch, SwitchSection, Throw,
 };
-use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Owner, Ty};
+use crate::model::tree::{Node, Role};
+use crate::model::{self, Owner, Ty};
 
 /// What a variable needs before it is read.
 #[derive(PartialEq)]
@@ -197,8 +197,8 @@ impl<'a> Rules<'a> {
         }
         let is_assigned_in_parts = variable.touches.iter().any(|it| it.access == model::flow::Access::PartialWrite);
         // What a recursion that never ends assigns is not worked out.
-        let may_recurse = variable.is_captured
-            && graph.calls.iter().any(|call| graph.local_functions.iter().any(|it| it.holds(call.at)));
+        let calls_within = graph.calls.iter().any(|call| graph.local_functions.iter().any(|it| it.holds(call.at)));
+        let may_recurse = calls_within && (variable.is_captured || self.always_calls_local_function());
         match self.assigning(&variable.ty, 0) {
             Assigning::Needless => {}
             Assigning::Needed if !is_assigned_in_parts && !may_recurse => {
@@ -214,6 +214,16 @@ impl<'a> Rules<'a> {
     fn reads_field_at(&self, at: u32) -> bool {
         let mut accesses = self.body.tree.root().descendants().filter(|it| it.kind() == Member && it.start() == at);
         accesses.any(|it| self.body.member(it).is_some_and(|id| self.model.member_kind(id) == MemberKind::Field))
+    }
+
+    /// Whether some local function calls one under no condition.
+    fn always_calls_local_function(&self) -> bool {
+        let functions = self.body.tree.root().descendants().filter(|it| it.kind() == LocalFunction);
+        let mut statements = functions.filter_map(|it| it.child_of_kind(Block)).flat_map(Node::children);
+        statements.any(|it| {
+            it.kind() == ExpressionStatement
+                && self.variable_kind(it.first().part(Role::Callee)) == Some(VariableKind::Function)
+        })
     }
 
     fn unreachable_code(&mut self, graph: &FlowGraph, possible: &Steps) {

@@ -9,6 +9,7 @@ use crate::lang::csharp::rules::context::{
 use crate::lang::csharp::rules::declarations::has_body;
 use crate::lang::csharp::syntax;
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
+use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
     Accessor, Arrow, Await, Block, Catch, CatchFilter, Finally, Identifier, Lambda, LocalFunction, Lock, ModifiedBlock,
     Root, Try, Yield,
@@ -19,8 +20,14 @@ use crate::model::{Known, Owner, Ty};
 impl<'a> Rules<'a> {
     pub(super) fn function(&mut self, node: Node<'a>) {
         let name = node.child(Role::Name).or(node.token("=>")).unwrap_or(node);
-        if node.kind() == LocalFunction && has_body(node) == node.has_token("extern") {
-            self.error(name, if has_body(node) { "CS0179" } else { "CS8112" }, "{} needs a body unless it is extern");
+        if node.kind() == LocalFunction
+            && has_body(node) == (node.has_token("extern") && (has_body(node) || node.has_token("static")))
+        {
+            self.error(
+                name,
+                if has_body(node) { "CS0179" } else { "CS8112" },
+                "{} needs a body unless it is static and extern",
+            );
         }
         if node.kind() == LocalFunction && node.has_token("unsafe") && self.settings.forbids_unsafe {
             self.error_unless_extended(
@@ -42,8 +49,30 @@ impl<'a> Rules<'a> {
         let FunctionBody::Expression(value) = Function(node).body() else { return };
         if !self.is(&self.result_of(node), Primitive::Void) {
             self.returned(node, value, value);
-        } else if node.kind() != Lambda && !can_be_statement(value) {
+        } else if !self.is_judged_by_its_target(node) && !can_be_statement(value) {
             self.error(value, "CS0201", "this returns nothing, so its body must be a statement");
+        }
+    }
+
+    /// The binder has tried a lambda against its delegate, unless that was made from the lambda's own header.
+    fn is_judged_by_its_target(&self, function: Node) -> bool {
+        function.kind() == Lambda && (function.child(Role::Type).is_none() || self.body.conversion(function).is_some())
+    }
+
+    /// They are the body of a method of `Program`.
+    pub(super) fn top_level_statements(&mut self, root: Node<'a>) {
+        if root.children().all(|it| it.kind() == Empty) {
+            self.error(root.first(), "CS8937", "the top-level statements are all empty");
+        }
+        let returns = Vec::from_iter(own_nodes(root).filter(|it| it.kind() == Return));
+        let has_value = |it: &Node| it.children().next().is_some();
+        if returns.iter().any(has_value)
+            && let Some(bare) = returns.iter().find(|it| !has_value(it))
+        {
+            self.error(*bare, "CS0126", "this must return a value of type int");
+        }
+        if let Some(statement) = own_nodes(root).find(|it| it.kind() == Yield) {
+            self.error(statement, "CS1624", "top-level statements cannot yield");
         }
     }
 
@@ -61,6 +90,11 @@ impl<'a> Rules<'a> {
         if Function(node).parameters().is_none() && delegate.parameters.iter().any(|it| it.passing == Passing::Out) {
             self.error(node, "CS1688", "the delegate has out parameters, so the anonymous method must list them");
         }
+        if let (Some(parameters), Some(invoke)) = (Function(node).parameters(), delegate.member)
+            && self.drops_scoped(&parameters, invoke)
+        {
+            self.error(node, "CS8986", "a parameter must be scoped, as that of the delegate is");
+        }
         if node.has_token("async") && delegate.parameters.iter().any(|it| it.passing != Passing::Value) {
             self.error(node, "CS1988", "an async function has no ref, in or out parameters");
         }
@@ -73,7 +107,7 @@ impl<'a> Rules<'a> {
         } else if !self.is(&ty, Primitive::Void)
             && !self.types.is_task_like(&ty)
             && self.types.is_known_well(&ty)
-            && node.kind() != Lambda
+            && !self.is_judged_by_its_target(node)
         {
             let id = if self.model.last_name(&ty).starts_with("IAsyncEnumera") { "CS8420" } else { "CS1983" };
             self.error_about(name, id, "{} is async, so it must return void or a task, and not {type}", &ty);
@@ -107,6 +141,9 @@ impl<'a> Rules<'a> {
             ty.id().map(|id| self.model.index.ty(id)).filter(|it| it.namespace.starts_with("System.Collections"));
         let (id, message) = match (entry.map_or("", |it| it.name.as_str()), node.has_token("async")) {
             _ if passing != Passing::Value => ("CS8154", "{} returns by reference, so it cannot yield"),
+            _ if entry.is_some() && ty.parts().iter().any(|it| self.is_stack_only(it)) => {
+                ("CS9267", "{} cannot yield a ref struct")
+            }
             ("IEnumerable" | "IEnumerator", false) | ("IAsyncEnumerable" | "IAsyncEnumerator", true) => {
                 let with_parameters = if node.kind() == Accessor { function_around(node) } else { node };
                 return self.suspended_parameters(with_parameters, ["CS1623", "CS1637", "CS4007"]);

@@ -49,10 +49,26 @@ impl<'a> Rules<'a> {
         }
         if is_to_case {
             self.goto_case(node, target);
-        } else if node.kind() == Goto
-            && target.children().any(|it| it.kind() == LocalDeclaration && it.has_token("using"))
-        {
-            self.doubt(node, "a goto beside a using declaration");
+        } else if node.kind() == Goto {
+            self.goto_past_using(node, target);
+        }
+    }
+
+    /// `scope` has the label.
+    fn goto_past_using(&mut self, goto: Node, scope: Node) {
+        let Some(label) = labels_in(scope).into_iter().find(|it| it.name() == goto.first().name()) else { return };
+        for mut statement in scope.children() {
+            while statement.kind() == Labeled {
+                statement = statement.last();
+            }
+            if statement.kind() != LocalDeclaration || !statement.has_token("using") {
+                continue;
+            }
+            if (goto.start()..label.start()).contains(&statement.start()) {
+                return self.error(goto, "CS8648", "a goto cannot jump past a using declaration");
+            } else if (label.start()..goto.start()).contains(&statement.start()) {
+                return self.error(goto, "CS8649", "a goto cannot jump back before a using declaration");
+            }
         }
     }
 

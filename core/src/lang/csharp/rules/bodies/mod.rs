@@ -1,6 +1,7 @@
 //! The rules of statements and expressions.
 
 mod assignment;
+mod collections;
 mod constants;
 mod creation;
 mod decisions;
@@ -17,20 +18,22 @@ mod protocols;
 mod references;
 mod scopes;
 mod statements;
+mod tuples;
 
 pub use self::constants::holds;
+pub use self::names::Without;
 
 use super::Rules;
-use crate::model::Ty;
 use crate::model::tree::Node;
 use crate::model::tree::NodeKind::{
     Accessor, Anonymous, Argument, As, Assignment, Attribute, Await, Base, Binary, Break, Call, Cast, Collection,
     Conditional, ConstraintClause, Continue, Declaration, Default, Element, Fixed, ForEach, GenericName, Goto,
     Identifier, IfNotNull, Initializer, Interpolated, Is, Labeled, Lambda, LocalFunction, Lock, Member,
-    MemberDeclaration, ModifiedBlock, New, NewArray, ParameterList, Postfix, Prefix, Query, Ref, Return, SizeOf,
+    MemberDeclaration, ModifiedBlock, New, NewArray, ParameterList, Postfix, Prefix, Query, Ref, Return, Root, SizeOf,
     StackAlloc, Switch, SwitchExpression, This, Throw, Try, Tuple, TypeOf, TypeParameterList, Using, Variables, With,
     Yield,
 };
+use crate::model::{Owner, Ty};
 
 impl<'a> Rules<'a> {
     pub(super) fn in_body(&mut self, node: Node<'a>) {
@@ -41,6 +44,7 @@ impl<'a> Rules<'a> {
             Attribute => self.attribute(node),
             MemberDeclaration | Accessor | LocalFunction | Lambda => self.function(node),
             Identifier | GenericName => self.name(node),
+            Root if self.body.owner == Owner::Statements => self.top_level_statements(node),
             This | Base => self.this_or_base(node),
             Member => self.member_access(node),
             IfNotNull => self.conditional_access(node),

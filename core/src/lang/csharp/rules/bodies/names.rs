@@ -8,15 +8,15 @@ use crate::lang::csharp::rules::context::{
 };
 use crate::lang::csharp::syntax::ast;
 use crate::model::tree::NodeKind::{
-    AccessorList, Argument, Arrow, Attribute, Block, ConstructorInitializer, Fixed, From, GenericName, Lambda,
-    LocalFunction, Member, MemberBinding, MemberDeclaration, This, Tuple,
+    self, AccessorList, Argument, Arrow, Assignment, Attribute, Binary, Block, ConstructorInitializer, Declarator,
+    Fixed, From, GenericName, Lambda, LocalFunction, Member, MemberBinding, MemberDeclaration, Return, This, Tuple,
 };
-use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Owner, Symbol, Target, Ty, UseKind};
 
 /// Why there is no `this`.
 #[derive(Clone, Copy, PartialEq)]
-enum Without {
+pub enum Without {
     Static,
     /// In the initializer of an instance field.
     Initializer,
@@ -28,9 +28,21 @@ enum Without {
     },
 }
 
+/// Whether its place surely takes its value.
+fn is_read(name: Node) -> bool {
+    let Some(parent) = name.parent() else { return false };
+    match parent.kind() {
+        _ if matches!(name.role(), Role::Name | Role::Type | Role::Parameters) => false,
+        Argument => !parent.has_token("out") && parent_kind(parent) != Tuple,
+        Lambda => parent.last() == name,
+        Assignment => name.role() == Role::Right || parent.operator() != "=",
+        kind => matches!(kind, Return | Arrow | Binary | Member | Declarator),
+    }
+}
+
 impl<'a> Rules<'a> {
     /// `None` where there is a `this`.
-    fn without_this(&self, node: Node) -> Option<Without> {
+    pub(in super::super) fn without_this(&self, node: Node) -> Option<Without> {
         let Some(decl) = self.own_decl() else {
             return Some(if self.body.owner == Owner::Statements { Without::Static } else { Without::Header });
         };
@@ -59,12 +71,11 @@ impl<'a> Rules<'a> {
         if parent_kind(name) == GenericName {
             return;
         }
-        if ast::is_keyword(name, "_")
-            && self.body.uses_of(name).next().is_none()
-            && name.role() != Role::Name
-            && name.parent().is_some_and(|it| it.kind() == Argument && !it.has_token("out") && parent_kind(it) != Tuple)
-        {
+        if ast::is_keyword(name, "_") && self.body.uses_of(name).next().is_none() && is_read(name) {
             return self.error(name, "CS0103", "a discard has no value");
+        }
+        if name.text() == "field" && self.is_field_a_keyword_at(name) {
+            self.field_keyword(name);
         }
         let is_qualified = name.role() == Role::Name && matches!(parent_kind(name), Member | MemberBinding);
         let whole = if is_qualified { name.parent().unwrap_or(name) } else { name };
@@ -89,10 +100,7 @@ impl<'a> Rules<'a> {
                 self.read(whole, id);
                 self.method_group(whole, id);
             }
-            // The name of an argument is a parameter too.
-            Target::Parameter(..) if name.role() != Role::Name && self.without_this(name) == Some(Without::Static) => {
-                self.error(name, "CS9105", "the parameter {} of the primary constructor cannot be used here");
-            }
+            Target::Parameter(..) => self.use_of_primary_parameter(name),
             _ => {}
         }
         if matches!(found.ty.as_deref(), Some(Ty::Pointer(_))) && !self.is_in_unsafe(name) {
@@ -100,8 +108,31 @@ impl<'a> Rules<'a> {
         }
     }
 
+    fn field_keyword(&mut self, name: Node<'a>) {
+        if self.declared.get(&name.start()) == Some(&name) {
+            return self.error(name, "CS9273", "in a property, field is a keyword: write @field");
+        }
+        if !self.is_backing_field(name) {
+            return;
+        }
+        if parent_kind(name) == Argument && self.is_in_nameof(name) {
+            self.error(name, "CS8081", "the field of a property has no name");
+        } else if let Some(Without::StaticFunction { is_lambda }) = self.without_this(name) {
+            self.error(name, if is_lambda { "CS8821" } else { "CS8422" }, "a static function cannot use {}");
+        } else if self.without_this(name).is_none() {
+            self.this_of_struct(name);
+        }
+    }
+
     fn implied_this(&mut self, name: Node, id: MemberId) {
         let model = self.model;
+        if self.is_reached_only_through_parameter(id) {
+            return self.error(
+                name,
+                "CS8926",
+                "{} is abstract or virtual, so it is reached only through a type parameter",
+            );
+        }
         if model.is_static(id)
             || model.member_kind(id) == MemberKind::Constructor
             || model.member_decl(id).extension.is_some()
@@ -131,6 +162,14 @@ impl<'a> Rules<'a> {
             }
             Some(_) => self.error(name, "CS0120", "{} needs an instance"),
         }
+    }
+
+    /// A `static abstract` or `static virtual` member of an interface.
+    pub(super) fn is_reached_only_through_parameter(&self, id: MemberId) -> bool {
+        let modifiers = self.model.modifiers(id);
+        modifiers.contains(Modifiers::STATIC)
+            && modifiers.intersects(Modifiers::ABSTRACT | Modifiers::VIRTUAL)
+            && self.model.index.ty(id.owner).kind == TypeKind::Interface
     }
 
     fn this_of_struct(&mut self, node: Node) {
@@ -174,6 +213,8 @@ impl<'a> Rules<'a> {
     fn captured(&mut self, name: Node) {
         let Some(declaration) = self.declaration_of(name) else { return };
         let kind = self.variable_kind(name);
+        let is_static_function =
+            kind == Some(VariableKind::Function) && declaration.parent().is_some_and(|it| it.has_token("static"));
         let mut crossed = name
             .ancestors()
             .filter(|it| matches!(it.kind(), Lambda | LocalFunction) && !it.span().holds(declaration.start()))
@@ -181,7 +222,8 @@ impl<'a> Rules<'a> {
         let is_captured = crossed.peek().is_some()
             || is_in_clause(name) && !is_in_clause(declaration) && kind != Some(VariableKind::Range);
         if !is_captured
-            || matches!(kind, Some(VariableKind::Constant | VariableKind::Function | VariableKind::TypeParameter))
+            || is_static_function
+            || matches!(kind, Some(VariableKind::Constant | VariableKind::TypeParameter))
         {
             return;
         }
@@ -194,6 +236,7 @@ impl<'a> Rules<'a> {
         }
         let is_stack_only = self.is_stack_only(&self.ty(name));
         match kind {
+            Some(VariableKind::Function) => {}
             Some(VariableKind::Parameter(Passing::Value)) if is_stack_only => {
                 self.error(name, "CS9108", "{} is a ref struct, so it cannot be captured")
             }
@@ -221,6 +264,7 @@ impl<'a> Rules<'a> {
                 return self.error(node, "CS0023", "{} starts from something that has no members");
             }
             Sort::Default => return self.error(subject, "CS8716", "default has no type here"),
+            Sort::Collection => return self.error(subject, "CS9176", "{} has no type here"),
             Sort::TargetTypedNew => return self.error(subject, "CS8754", "{} has no type here"),
             Sort::Value if self.is(&self.ty(subject), Primitive::Void) => {
                 return self.error(last_name(node), "CS0023", "void has no member {}");
@@ -254,12 +298,11 @@ impl<'a> Rules<'a> {
                 self.error(node, "CS0120", "{} needs an instance")
             }
             Sort::Type
-                if is_static
-                    && self.model.member_decl(id).is(Modifiers::ABSTRACT)
+                if self.is_reached_only_through_parameter(id)
                     && !self.ty(subject).is_type_parameter()
                     && !self.is_in_nameof(node) =>
             {
-                self.error(node, "CS8926", "{} is abstract, so it is reached only through a type parameter");
+                self.error(node, "CS8926", "{} is abstract or virtual, so it is reached only through a type parameter");
             }
             Sort::Value if is_static && is_value(self.model.member_kind(id)) && !self.is_in_nameof(node) => {
                 self.error(node, "CS0176", "{} is static: name it through its type")
@@ -310,6 +353,15 @@ impl<'a> Rules<'a> {
                 .is_some_and(|it| it != decl.passing && (it, decl.passing) != (Passing::RefReadonly, Passing::Ref)) =>
             {
                 ("CS8189", "{} does not return by reference as the delegate does")
+            }
+            _ if !is_extension
+                && self
+                    .types
+                    .delegate_of(&self.ty(node))
+                    .and_then(|it| it.member)
+                    .is_some_and(|invoke| self.drops_scoped(&decl.parameters, invoke)) =>
+            {
+                ("CS8986", "a parameter of {} must be scoped, as that of the delegate is")
             }
             _ => return,
         };

@@ -1,15 +1,15 @@
 //! Patterns that cannot apply to their input (C# specification 11), and switches. Whether a case can still match after
 //! those before it is in `decisions.rs`.
 
-use crate::decl::Primitive;
+use crate::base::Name;
+use crate::decl::{MemberKind, Passing, Primitive};
 use crate::lang::csharp::bind::{Fit, Form, Value};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::Sort;
-use crate::lang::csharp::syntax::ast;
-use crate::lang::csharp::syntax::ast::Pattern;
+use crate::lang::csharp::syntax::ast::{self, Ident, Pattern};
 use crate::model::tree::NodeKind::{
-    AndPattern, ConstantPattern, Is, NotPattern, NullableType, ParenthesizedPattern, RelationalPattern, SlicePattern,
-    Switch, SwitchArm, When,
+    AndPattern, Argument, ConstantPattern, Is, NotPattern, NullableType, ObjectPattern, ParenthesizedPattern,
+    RelationalPattern, SlicePattern, Subpattern, Switch, SwitchArm, When,
 };
 use crate::model::tree::{Node, Role};
 use crate::model::{Constant, Diagnostic, Ty};
@@ -43,7 +43,7 @@ impl<'a> Rules<'a> {
         let input = self.ty(operand);
         self.pattern(pattern, &input);
         if self.found.errors.len() == earlier
-            && matches!(pattern.kind(), AndPattern | NotPattern | RelationalPattern)
+            && matches!(pattern.kind(), AndPattern | NotPattern | RelationalPattern | ObjectPattern)
             && self.first_unreachable(&[(pattern, false)], &input).is_some()
         {
             self.error(node, "CS8518", "this pattern never matches");
@@ -53,7 +53,11 @@ impl<'a> Rules<'a> {
     /// Gives the type that the input has where it matches.
     fn pattern(&mut self, node: Node<'a>, input: &Ty) -> Ty {
         match Pattern::of(node) {
-            Pattern::Any | Pattern::Var(_) => {}
+            Pattern::Any => {}
+            Pattern::Var(_) if self.model.lookup(self.scope, Name::new("var"), &[]).is_some() => {
+                self.error(node, "CS8508", "a type is named var here, so no pattern can start with that")
+            }
+            Pattern::Var(_) => {}
             Pattern::ConstantOrType(ty) if self.sort(ty) == Sort::Type => return self.type_pattern(ty, input),
             Pattern::ConstantOrType(value) => self.constant_pattern(value, input),
             Pattern::Relational(value) => {
@@ -61,7 +65,12 @@ impl<'a> Rules<'a> {
                 if self.sort(value) == Sort::Null || self.known_type(value).is_some_and(|ty| !self.types.is_scalar(&ty))
                 {
                     self.error(value, "CS8781", "only numbers are compared in a pattern, and {} is none");
+                } else if matches!(self.body.constant(value), Some(Constant::Real(number)) if number.is_nan()) {
+                    self.error(value, "CS8782", "nothing is more or less than NaN");
                 }
+            }
+            Pattern::Object(_) if matches!(input, Ty::Pointer(_)) => {
+                self.error(node, "CS8521", "a pointer cannot be matched")
             }
             Pattern::Object(object) => {
                 let ty = match object.ty {
@@ -74,22 +83,16 @@ impl<'a> Rules<'a> {
                     if property.path.is_empty() {
                         self.error(property.pattern, "CS8503", "this subpattern lacks the name of a property");
                     }
+                    self.property_names(&property.path);
                     self.pattern(property.pattern, member.unwrap_or(&Ty::Unknown));
                 }
                 for (position, &part) in object.positional.iter().flat_map(|it| &it.parts).enumerate() {
+                    self.positional_name(&object, &ty, position, part);
                     self.pattern(part, &self.positional_type(&object, &ty, position));
                 }
                 return ty;
             }
-            Pattern::List { elements, .. } => {
-                let element = self.list_element(input);
-                if self.types.is_known_well(input) && element == Ty::Unknown {
-                    self.doubt(node, "a list pattern");
-                }
-                for part in elements.into_iter().filter(|it| it.kind() != SlicePattern) {
-                    self.pattern(part, &element);
-                }
-            }
+            Pattern::List { elements, .. } => self.list_pattern(node, &elements, input),
             Pattern::And(parts) => {
                 return parts.into_iter().fold(input.clone(), |narrowed, part| self.pattern(part, &narrowed));
             }
@@ -108,6 +111,73 @@ impl<'a> Rules<'a> {
             }
         }
         input.clone()
+    }
+
+    fn property_names(&mut self, path: &[Ident]) {
+        for name in path {
+            let Some(id) = self.body.uses_at(name.at).iter().find_map(|it| it.target.member()) else { continue };
+            if self.model.member_kind(id) == MemberKind::Method {
+                self.error_at(name.at, "CS0154", &format!("{} is no property and no field", name.name));
+            } else if self.model.is_static(id) && self.model.member_decl(id).extension.is_none() {
+                self.error_at(name.at, "CS0176", &format!("{} is static, so no pattern can match it", name.name));
+            }
+        }
+    }
+
+    /// In `(X: 1, Y: 2)`, each name must be that of its element or its parameter.
+    fn positional_name(&mut self, object: &ast::ObjectPattern, ty: &Ty, position: usize, part: Node) {
+        let Some(name) =
+            part.parent().filter(|it| it.has_token(":") && matches!(it.kind(), Subpattern | Argument)).map(Node::first)
+        else {
+            return;
+        };
+        let method =
+            object.positional.as_ref().and_then(|it| self.body.uses_at(it.at).iter().find_map(|it| it.target.member()));
+        match (ty, method) {
+            (Ty::Tuple(_, names), _)
+                if names.get(position) != Some(&name.name())
+                    && name.name().as_str() != format!("Item{}", position + 1) =>
+            {
+                self.error(name, "CS8516", "{} is not the name of this element");
+            }
+            (Ty::Tuple(..), _) => {}
+            (_, Some(method)) => {
+                let mut outputs =
+                    self.model.member_decl(method).parameters.iter().filter(|it| it.passing == Passing::Out);
+                if outputs.nth(position).is_some_and(|it| it.name != name.name()) {
+                    self.error(name, "CS8517", "{} is not the name of this parameter of Deconstruct");
+                }
+            }
+            _ if self.is(ty, Primitive::Object) => {
+                self.error(name, "CS8522", "the elements of an object have no names")
+            }
+            _ => {}
+        }
+    }
+
+    fn list_pattern(&mut self, node: Node<'a>, elements: &[Node<'a>], input: &Ty) {
+        if matches!(input, Ty::Array(_, 2..)) {
+            return self.error(node, "CS0022", "a list pattern takes no array of several dimensions");
+        }
+        let element = self.list_element(input);
+        if self.types.is_known_well(input) && element == Ty::Unknown {
+            self.doubt(node, "a list pattern");
+        }
+        let slices_to_itself =
+            matches!(input, Ty::Array(..)) || self.is(input, Primitive::String) || self.types.span_of(input).is_some();
+        let mut has_slice = false;
+        for &part in elements {
+            if part.kind() != SlicePattern {
+                self.pattern(part, &element);
+                continue;
+            }
+            if std::mem::replace(&mut has_slice, true) {
+                self.error(part, "CS8980", "a list pattern has one slice at most");
+            }
+            if let Some(pattern) = part.children().next() {
+                self.pattern(pattern, if slices_to_itself { input } else { &Ty::Unknown });
+            }
+        }
     }
 
     pub(super) fn list_element(&mut self, list: &Ty) -> Ty {
@@ -166,6 +236,18 @@ impl<'a> Rules<'a> {
             return self.error(node, "CS9135", "{} is no constant and no type");
         }
         let target = self.types.underlying(input);
+        if self.types.span_of(target).is_some() && constant == Some(Constant::Null) {
+            return self.error(
+                node,
+                if self.sort(node) == Sort::Null { "CS9135" } else { "CS9013" },
+                "a span is never null",
+            );
+        }
+        let is_any_number = input.is_type_parameter()
+            && self.types.foundations(input).iter().any(|it| self.is_or_has_interface(it, "INumberBase"));
+        if is_any_number && self.types.is_number(&self.ty(node)) {
+            return self.error(node, "CS9060", "this may be any kind of number, so a type pattern must come first");
+        }
         let is_characters = self.types.span_of(target).is_some() && matches!(constant, Some(Constant::Text(_)));
         if !self.types.is_known_well(input)
             || input.mentions(&Ty::is_type_parameter) && !self.types.is_value_type(input)
@@ -179,6 +261,11 @@ impl<'a> Rules<'a> {
         if !input.is_type_parameter() || value.is_null() {
             self.found.errors.extend(self.types.why_no_conversion(&value, input, node.start()));
         }
+    }
+
+    fn is_or_has_interface(&self, ty: &Ty, name: &str) -> bool {
+        let above = ty.id().into_iter().flat_map(|id| &self.types.ancestry(id).interfaces);
+        above.chain([ty]).any(|it| self.model.last_name(it) == name)
     }
 
     pub(super) fn switch_statement(&mut self, node: Node<'a>) {
@@ -216,7 +303,15 @@ impl<'a> Rules<'a> {
         }
         let earlier = self.found.errors.len();
         for case in &cases {
-            self.pattern(case.first(), &input);
+            let pattern = case.first();
+            if switch.kind() == Switch
+                && pattern.text() == "_"
+                && self.body.constant(pattern).is_none()
+                && self.body.uses_at(pattern.start()).is_empty()
+            {
+                self.error(pattern, "CS0103", "a case takes no discard alone: write var _");
+            }
+            self.pattern(pattern, &input);
         }
         if self.found.errors.len() > earlier {
             return;

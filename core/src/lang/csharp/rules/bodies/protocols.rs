@@ -16,6 +16,12 @@ impl<'a> Rules<'a> {
         if is_async {
             self.await_context(node);
         }
+        if node.child(Role::Type).is_none() {
+            self.require_declarations(node.part(Role::Left));
+        }
+        if is_async && self.ty(collection) == Ty::Dynamic {
+            return self.error(collection, "CS8416", "await foreach takes nothing dynamic");
+        }
         match self.sort(collection) {
             Sort::Null => return self.error(collection, "CS0186", "null has no elements"),
             Sort::Lambda | Sort::MethodGroup => {
@@ -26,8 +32,8 @@ impl<'a> Rules<'a> {
         let Some(ty) = self.known_type(collection).filter(|ty| !matches!(ty, Ty::Array(..)) || is_async) else {
             return;
         };
-        if self.types.inline_array_element(&ty).is_some() {
-            return self.doubt(collection, "an inline array");
+        if self.types.inline_array_element(&ty).is_some() && !is_async {
+            return;
         }
         let ty = self.types.underlying(&ty).clone();
         let has_own = matches!(self.types.lookup(&ty, Wanted::named("GetEnumerator")), LookupResult::Methods(found) if found.iter().all(|it| it.owner.parts() == found[0].owner.parts() || !self.model.is_known(&it.owner, Known::Enumerable) || !self.model.is_known(&found[0].owner, Known::Enumerable)));
@@ -46,6 +52,12 @@ impl<'a> Rules<'a> {
         if has_own && !is_async && self.public_member(&ty, "GetEnumerator", MemberKind::Method).is_none() {
             self.doubt(collection, "an enumerator that is not public");
         }
+        if enumerator.is_type_parameter() && self.is_stack_only(&enumerator) {
+            self.doubt(collection, "an enumerator that may be a ref struct");
+        }
+        if is_async {
+            self.require_awaitable_result(collection, &enumerator, "MoveNextAsync");
+        }
         let current = self.public_member(&enumerator, "Current", MemberKind::Property);
         let step = if is_async { "MoveNextAsync" } else { "MoveNext" };
         let moves = self.public_member(&enumerator, step, MemberKind::Method).is_some()
@@ -60,7 +72,7 @@ impl<'a> Rules<'a> {
         {
             self.error_about(
                 collection,
-                "CS0202",
+                if is_async { "CS8412" } else { "CS0202" },
                 "the enumerator {type} lacks a public MoveNext or Current",
                 &enumerator,
             );
@@ -105,7 +117,14 @@ impl<'a> Rules<'a> {
         let ty = self.types.underlying(&ty).clone();
         let has = |this: &Self, known| !this.types.instances(&ty, &this.model.known(known, &[])).is_empty();
         let is_disposable = has(self, Known::Disposable)
-            || self.types.is_ref_struct(&ty) && self.types.call_member(&ty, "Dispose", Vec::new(), 0).is_some();
+            || self.types.is_ref_struct(&ty)
+                && self
+                    .types
+                    .call_member(&ty, "Dispose", Vec::new(), 0)
+                    .is_some_and(|it| self.is(&it, Primitive::Void));
+        if is_async {
+            self.require_awaitable_result(resource, &ty, "DisposeAsync");
+        }
         let is_disposable_async =
             has(self, Known::AsyncDisposable) || self.types.call_member(&ty, "DisposeAsync", Vec::new(), 0).is_some();
         let id = match (is_async, is_disposable, is_disposable_async) {
@@ -117,6 +136,20 @@ impl<'a> Rules<'a> {
             _ => return,
         };
         self.error_about(resource, id, "{type} cannot be disposed by this using", &ty);
+    }
+
+    fn require_awaitable_result(&mut self, place: Node, receiver: &Ty, method: &str) {
+        let Some(result) = self.types.call_member(receiver, method, Vec::new(), 0) else { return };
+        if self.types.is_known_well(&result)
+            && self.types.call_or_extend(&result, "GetAwaiter", Vec::new(), 0).is_none()
+        {
+            self.error_unless_extended(
+                place,
+                "CS1061",
+                &format!("{method} gives {{type}}, which cannot be awaited"),
+                &result,
+            );
+        }
     }
 
     pub(super) fn await_expression(&mut self, node: Node<'a>) {

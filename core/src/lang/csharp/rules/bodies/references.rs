@@ -1,10 +1,10 @@
 //! Where `ref` may stand, and what must follow it (C# specification 9.7). How far a reference may go is in `escapes.rs`.
 
 use super::assignment::Need;
-use crate::decl::Passing;
+use crate::decl::{MemberKind, Modifiers, Passing};
 use crate::lang::csharp::bind::Fit;
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::{Sort, VariableKind, is_by_reference, parent_kind};
+use crate::lang::csharp::rules::context::{Sort, VariableKind, is_by_reference, is_initialized_member, parent_kind};
 use crate::lang::csharp::syntax::ast;
 use crate::model::Ty;
 use crate::model::tree::NodeKind::{
@@ -101,8 +101,22 @@ impl<'a> Rules<'a> {
             Some(VariableKind::Reference(_) | VariableKind::Parameter(Passing::In | Passing::RefReadonly)) => {
                 Need::ReadOnlyReference
             }
-            _ if self.body.member(target).is_some_and(|id| self.model.member_decl(id).passing != Passing::Value) => {
-                return self.doubt(target, "a ref field");
+            _ if let Some(id) = self.body.member(target)
+                && self.model.member_kind(id) == MemberKind::Field
+                && self.model.member_decl(id).passing != Passing::Value =>
+            {
+                let decl = self.model.member_decl(id);
+                if decl.is(Modifiers::READONLY) && !self.is_initializing(target, id) {
+                    return self.error(
+                        target,
+                        "CS0191",
+                        "{} is readonly, so only a constructor can give it a reference",
+                    );
+                }
+                if is_initialized_member(target) {
+                    return self.doubt(target, "a ref field in an initializer");
+                }
+                if decl.passing == Passing::Ref { Need::Reference } else { Need::ReadOnlyReference }
             }
             _ if self.is_understood(target) => {
                 return self.error(target, "CS8373", "{} is no reference, so it cannot be given one");

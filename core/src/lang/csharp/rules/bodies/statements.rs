@@ -43,6 +43,8 @@ impl<'a> Rules<'a> {
             let holds_reference = syntax::passing_of(written) != Passing::Value || self.is_stack_only(&ty);
             if holds_reference {
                 self.local_across_suspension(name);
+            } else if written.has_token("scoped") && self.types.is_known_well(&ty) {
+                self.error(written, "CS9048", "only a reference or a ref struct can be scoped");
             }
         }
         if statement.kind() == LocalDeclaration && statement.has_token("using") {

@@ -18,13 +18,17 @@ impl<'a> Rules<'a> {
             if self.is_less_accessible(&ty, symbol) {
                 self.error(name, id, &format!("{{}} is more accessible than the type {}", self.model.show(&ty)));
             }
-            let is_of_file = |id: TypeId| {
-                self.model.index.enclosing(id).any(|it| self.model.index.ty(it).modifiers.contains(Modifiers::FILE))
-            };
-            if ty.mentions(&|ty| ty.id().is_some_and(is_of_file)) && !self.scope.ty.is_some_and(is_of_file) {
+            if self.exposes_file_type(&ty) {
                 self.error(name, "CS9051", "{} exposes a type that is local to its file");
             }
         }
+    }
+
+    /// Whether it names a `file` type, in the declaration of one that is not.
+    pub(super) fn exposes_file_type(&self, ty: &Ty) -> bool {
+        let index = &self.model.index;
+        let is_of_file = |id: TypeId| index.enclosing(id).any(|it| index.ty(it).modifiers.contains(Modifiers::FILE));
+        ty.mentions(&|ty| ty.id().is_some_and(is_of_file)) && !self.scope.ty.is_some_and(is_of_file)
     }
 
     pub(super) fn is_less_accessible(&self, ty: &Ty, symbol: Symbol) -> bool {

@@ -1,20 +1,18 @@
-//! Attributes (C# specification 22): where they may stand, what they may be given, and those that the compiler reads.
+//! Attributes (C# specification 22): where they may stand, and what they may be given.
 
 use super::has_storage;
-use crate::base::{HashSet, Name};
+use crate::base::HashSet;
 use crate::decl::{Access, MemberKind, Modifiers, Passing, Primitive, TypeKind};
-use crate::lang::csharp::bind::Fit;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{function_around, parent_kind};
-use crate::lang::csharp::syntax;
 use crate::lang::csharp::syntax::ast;
-use crate::model::index::{TypeEntry, TypeId};
+use crate::model::index::TypeId;
 use crate::model::tree::NodeKind::{
-    Accessor, Attribute, AttributeList, Cast, Collection, Initializer, Lambda, LocalFunction, MemberDeclaration,
-    NewArray, ParameterList, Root, TypeDeclaration, TypeOf, TypeParameterList,
+    self, Accessor, Attribute, AttributeList, Cast, Collection, Initializer, Lambda, LocalFunction, MemberDeclaration,
+    NewArray, NullableType, ParameterList, Root, TupleElement, TypeDeclaration, TypeOf,
 };
-use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Constant, Known, Position, Ty, UseKind};
+use crate::model::tree::{Node, Role};
+use crate::model::{Known, Position, Ty, UseKind};
 
 /// The members of `AttributeTargets`, from its lowest bit.
 const TARGETS: [&str; 15] = [
@@ -33,25 +31,6 @@ const TARGETS: [&str; 15] = [
     "Delegate",
     "ReturnValue",
     "GenericParameter",
-];
-
-/// Those of the compiler's own namespaces that have no rule beyond their usage.
-const HARMLESS: [&str; 15] = [
-    "ComVisible",
-    "CompilerGenerated",
-    "DefaultDllImportSearchPaths",
-    "EnumeratorCancellation",
-    "InternalsVisibleTo",
-    "LibraryImport",
-    "MethodImpl",
-    "SkipLocalsInit",
-    "SuppressUnmanagedCodeSecurity",
-    "AllowPartiallyTrustedCallers",
-    "TypeForwardedFrom",
-    "ClassInterface",
-    "DispId",
-    "RuntimeCompatibility",
-    "OverloadResolutionPriority",
 ];
 
 /// What an `AttributeUsage` says.
@@ -81,7 +60,9 @@ impl<'a> Rules<'a> {
             self.error(list, "CS7014", "an anonymous method has no attributes");
         }
         let ty = self.attribute_class(node);
-        let Some(entry) = ty.id().filter(|_| self.types.is_known_well(&ty)).map(|id| self.model.index.ty(id)) else {
+        let Some(entry) =
+            ty.id().filter(|&id| !self.types.is_incomplete(&Ty::plain(id))).map(|id| self.model.index.ty(id))
+        else {
             return;
         };
         if self.types.instances(&ty, &self.model.known(Known::Attribute, &[])).is_empty() {
@@ -93,7 +74,20 @@ impl<'a> Rules<'a> {
         if ty.mentions(&Ty::is_type_parameter) {
             self.error(name, "CS8968", "an attribute cannot have a type parameter as an argument");
         }
+        let is_unwritable = |it: Node| match it.kind() {
+            NullableType => self.types.is_reference_type(&self.resolve(it)),
+            TupleElement => it.child(Role::Name).is_some(),
+            _ => false,
+        };
+        if ty.mentions(&|it| *it == Ty::Dynamic) || name.descendants().any(is_unwritable) {
+            self.error(name, "CS8970", "metadata cannot hold the type arguments of {}");
+        }
         self.attribute_arguments(node);
+        if let Some(constructor) = self.body.member(node) {
+            let set =
+                Vec::from_iter(ast::arguments(node).filter(|it| it.is_assignment).filter_map(|it| Some(it.name?.name)));
+            self.require_members(name, &ty, constructor, &set);
+        }
         // On a target that the declaration does not have, the compiler only warns, and ignores the list.
         let Some(target) = self.target_of(list) else { return };
         let usage = self.usage(&ty);
@@ -190,6 +184,7 @@ impl<'a> Rules<'a> {
         let written = usage.argument(None).unwrap_or("");
         let targets = match written.strip_prefix("(AttributeTargets)") {
             Some(number) => number.parse().ok(),
+            None if written.contains(['^', '&', '~']) => None,
             None => written
                 .split('|')
                 .map(|it| bit(it.rsplit(['.', ':']).next()?.trim()))
@@ -299,135 +294,6 @@ impl<'a> Rules<'a> {
                 );
             }
             _ => {}
-        }
-    }
-
-    /// For those of the class library.
-    fn special_attribute(&mut self, node: Node<'a>, entry: &TypeEntry, target: &str) {
-        let name = node.part(Role::Name);
-        let first = ast::arguments(node).next().map(|it| it.value);
-        let constant = first.and_then(|it| self.body.constant(it));
-        let text = constant.and_then(Constant::as_text);
-        let owner = node.ancestors().nth(1).unwrap_or(node);
-        let is_attribute_class =
-            !self.types.instances(&self.own_type(), &self.model.known(Known::Attribute, &[])).is_empty()
-                || !self.types.is_known_well(&self.own_type());
-        let is_guid = |text: &str| {
-            text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-                && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
-        };
-        match entry.name.strip_suffix("Attribute").unwrap_or("") {
-            "AttributeUsage" if !is_attribute_class => self.error(name, "CS0641", "{} is only for attribute classes"),
-            "AttributeUsage" if matches!(constant, Some(Constant::Integer(..=0 | 0x8000..))) => {
-                self.error(node, "CS0591", "these are no targets")
-            }
-            "Conditional"
-                if constant == Some(&Constant::Null) || text.is_some_and(|it| !syntax::is_plain_identifier(it)) =>
-            {
-                self.error(first.unwrap_or(node), "CS0633", "{} is no valid symbol")
-            }
-            "Conditional" if target == "Class" && !is_attribute_class => {
-                self.error(name, "CS1689", "{} is only for methods and attribute classes")
-            }
-            "Conditional" if target == "Method" => self.conditional_method(name, owner),
-            "DllImport" if !owner.has_token("static") || !owner.has_token("extern") => {
-                self.error(name, "CS0601", "{} is only for methods that are static and extern")
-            }
-            "DllImport"
-                if text.is_some_and(|it| !it.is_empty())
-                    && owner.child_of_kind(TypeParameterList).is_none()
-                    && self.own_type().parts().is_empty() => {}
-            "Guid" if constant == Some(&Constant::Null) || text.is_some_and(|it| !is_guid(it)) => {
-                self.error(first.unwrap_or(node), "CS0591", "{} is no GUID")
-            }
-            "Guid" => {}
-            "CallerMemberName" | "CallerFilePath" | "CallerLineNumber" | "CallerArgumentExpression" => {
-                self.caller_information(name, entry.name, owner)
-            }
-            "StructLayout"
-                if matches!(constant, Some(Constant::Integer(0 | 3))) && ast::arguments(node).count() == 1 => {}
-            "Obsolete"
-                if owner.kind() == Accessor && self.own_decl().is_some_and(|it| it.kind == MemberKind::Event) =>
-            {
-                self.error(name, "CS8423", "{} is not for the accessors of an event")
-            }
-            "CLSCompliant" if owner.kind() == Accessor && target == "Method" => {
-                self.error(name, "CS1667", "{} is not for accessors")
-            }
-            "SecuritySafeCritical" if !node.source().contains("async") => {}
-            "AssemblyCulture" if text == Some("") => {}
-            "AssemblyVersion"
-                if text.is_some_and(|it| {
-                    it.split('.').count() <= 4
-                        && it.split('.').all(|part| part.parse::<u16>().is_ok_and(|it| it < u16::MAX))
-                }) => {}
-            "ParamArray" => self.error(name, "CS0674", "write params instead of {}"),
-            "Extension" => self.error(name, "CS1112", "write this instead of {}"),
-            "MethodImpl" if owner.has_token("async") && node.text().contains("Synchronized") => {
-                self.error(name, "CS4015", "an async method cannot be synchronized")
-            }
-            "AssemblyVersion"
-            | "AssemblyCulture"
-            | "DefaultMember"
-            | "SatelliteContractVersion"
-            | "UnscopedRef"
-            | "Experimental" => self.doubt(name, "an attribute that the compiler reads"),
-            known if HARMLESS.contains(&known) => {}
-            _ if ["System.Runtime.InteropServices", "System.Runtime.CompilerServices", "System.Security"]
-                .iter()
-                .any(|it| entry.namespace.starts_with(it)) =>
-            {
-                self.doubt(name, "an attribute that the compiler reads");
-            }
-            _ => {}
-        }
-    }
-
-    /// 22.5.3.2.
-    fn conditional_method(&mut self, name: Node, owner: Node) {
-        let Some(member) = self.body.own_member() else { return };
-        let decl = self.model.member_decl(member);
-        let (id, message) = match () {
-            () if owner.kind() == Accessor => ("CS1667", "{} is not for accessors"),
-            () if owner.kind() != MemberDeclaration => return self.doubt(name, "a conditional local function"),
-            () if self.types.kind_of(&self.own_type()) == Some(TypeKind::Interface) => {
-                ("CS0582", "{} is not for the members of an interface")
-            }
-            () if decl.is(Modifiers::OVERRIDE) => ("CS0243", "{} is not for overrides"),
-            () if decl.kind != MemberKind::Method || decl.explicit_interface.is_some() => {
-                ("CS0577", "{} is only for plain methods")
-            }
-            () if !self.is(&self.model.signature(member).ty, Primitive::Void) => {
-                ("CS0578", "{} is only for methods that return void")
-            }
-            () if decl.parameters.iter().any(|it| it.passing == Passing::Out) => {
-                ("CS0685", "{} is not for methods with out parameters")
-            }
-            () if !self.model.implemented(member).is_empty() => {
-                return self.error(
-                    owner.part(Role::Name),
-                    "CS0629",
-                    "{} is conditional, so it cannot implement an interface",
-                );
-            }
-            () => return,
-        };
-        self.error(name, id, message);
-    }
-
-    /// 22.5.5.
-    fn caller_information(&mut self, name: Node, attribute: Name, parameter: Node) {
-        let (ids, given) = match attribute.as_str() {
-            "CallerLineNumberAttribute" => (["CS4017", "CS4020"], Primitive::Int32),
-            "CallerFilePathAttribute" => (["CS4018", "CS4021"], Primitive::String),
-            "CallerMemberNameAttribute" => (["CS4019", "CS4022"], Primitive::String),
-            _ => (["CS8959", "CS8964"], Primitive::String),
-        };
-        let ty = self.resolve(parameter.part(Role::Type));
-        if self.types.is_known_well(&ty) && self.types.standard(&self.model.primitive(given), &ty) == Fit::No {
-            self.error(name, ids[0], "{} gives a value that its parameter does not take");
-        } else if syntax::parameter(parameter).default.is_none() {
-            self.error(name, ids[1], "{} is only for parameters that have a default");
         }
     }
 }

@@ -37,6 +37,9 @@ impl<'a> Rules<'a> {
         };
         let open = |ty: &Ty| super::as_seen_by(ty, member.id, interface);
         let decl = model.member_decl(wanted);
+        if !is_implementable(decl) {
+            return self.error(member.name, "CS0539", "the interface's {} is not virtual, so nothing implements it");
+        }
         let has_params = |decl: &MemberDecl| decl.parameters.last().is_some_and(|it| it.is_params);
         if self.types.same(&model.signature(member.id).ty, &open(&model.signature(wanted).ty)) == Fit::No
             || decl.passing != member.decl.passing
@@ -51,6 +54,7 @@ impl<'a> Rules<'a> {
             self.error(member.name, "CS0466", "{} has params, and its interface's member has not");
         }
         self.tuple_names(member, wanted, &open, "CS8141");
+        self.keeps_scoped(member.name.start(), member.id, wanted);
         for (is_getter, keyword) in [(true, "get"), (false, "set")] {
             match (self.accessor_of(member.id, is_getter), self.accessor_of(wanted, is_getter)) {
                 (Some(_), None) => {
@@ -80,6 +84,11 @@ impl<'a> Rules<'a> {
             return;
         }
         let listed = model.listed_interfaces(&own);
+        let is_ref_struct = self.types.is_ref_struct(&own);
+        let is_explicit = |it: MemberId| model.member_decl(it).explicit_interface.is_some();
+        let has_defaults = listed
+            .iter()
+            .any(|it| self.types.is_from_source(it) && it.id().is_some_and(|id| model.members_of(id).any(is_explicit)));
         for (position, interface) in listed.iter().enumerate() {
             if listed[..position].iter().any(|other| other.id() == interface.id() && may_unify(other, interface)) {
                 self.error(
@@ -93,19 +102,63 @@ impl<'a> Rules<'a> {
             };
             for wanted in model.members_of(owner).filter(|&it| model.exists_for(user, it)) {
                 let decl = model.member_decl(wanted);
-                if decl.is(Modifiers::STATIC) && decl.is(Modifiers::ABSTRACT) {
-                    self.doubt(name, "an interface with static abstract members");
+                let is_static_abstract = decl.modifiers.flags.contains(Modifiers::STATIC | Modifiers::ABSTRACT);
+                if (is_static_abstract || has_defaults || is_ref_struct)
+                    && model.implementation(&own, interface, wanted).is_none()
+                {
+                    self.left_to_interfaces(name, wanted, interface);
                 }
                 let is_implicit = |&it: &MemberId| model.member_decl(it).explicit_interface.is_none() && it.owner == id;
                 let may_differ = !decl.accessors.is_empty()
                     || !decl.type_parameters.is_empty()
                     || decl.passing != Passing::Value
+                    || decl.parameters.iter().any(|it| it.is_scoped)
                     || decl.kind == MemberKind::Method && model.index.ty(owner).in_library.is_none();
                 if may_differ && let Some(found) = model.implementation(&own, interface, wanted).filter(is_implicit) {
                     self.implicit_implementation(name, found, wanted, interface);
                 }
             }
         }
+    }
+
+    /// For a member that the type does not implement itself, so that the most specific interface must (18.6.9).
+    fn left_to_interfaces(&mut self, name: Node, wanted: MemberId, interface: &Ty) {
+        let model = self.model;
+        let own = self.own_type();
+        let decl = model.member_decl(wanted);
+        let Some(id) = own.id().filter(|&id| is_implementable(decl) && self.types.can_compare(id, wanted)) else {
+            return;
+        };
+        let interfaces = &self.types.ancestry(id).interfaces;
+        let all = Vec::from_iter(interfaces.iter().filter_map(|it| model.implementation(it, interface, wanted)));
+        let is_replaced = |it: &MemberId| {
+            all.iter().any(|other| other.owner != it.owner && model.derives_from(other.owner, it.owner))
+        };
+        let most_specific = Vec::from_iter(all.iter().filter(|it| !is_replaced(it)));
+        let shown = self.types.show_member(wanted);
+        // An assembly does not show explicit implementations.
+        let hides_implementation = |it: &Ty| {
+            !self.types.is_from_source(it)
+                && it.id().is_some_and(|id| id != wanted.owner && model.derives_from(id, wanted.owner))
+        };
+        let may_be_hidden = self.types.ancestry(id).classes.iter().chain(interfaces).any(hides_implementation);
+        let (error, message) = match most_specific[..] {
+            _ if may_be_hidden && decl.is(Modifiers::STATIC) => {
+                return self.doubt(name, "a static member that an interface may implement");
+            }
+            _ if may_be_hidden => return,
+            [_, _, ..] => {
+                ("CS8705", format!("several interfaces of {{}} implement {shown}, and none is the most specific"))
+            }
+            [&only] if model.member_decl(only).is(Modifiers::ABSTRACT) => {
+                ("CS0535", format!("{{}} does not implement {shown}"))
+            }
+            _ if self.types.is_ref_struct(&own) && !decl.is(Modifiers::STATIC) && !self.types.is_left_open(wanted) => {
+                ("CS9245", format!("{{}} is a ref struct, so it must implement {shown} itself"))
+            }
+            _ => return,
+        };
+        self.error(name, error, &message);
     }
 
     fn implicit_implementation(&mut self, name: Node, found: MemberId, wanted: MemberId, interface: &Ty) {
@@ -150,6 +203,7 @@ impl<'a> Rules<'a> {
                 _ => {}
             }
         }
+        self.keeps_scoped(own_at, found, wanted);
         let open = |ty: &Ty| super::as_seen_by(ty, found, interface);
         for position in 0..model.member_decl(found).type_parameters.len() {
             if !self.have_same_constraints(
@@ -203,4 +257,11 @@ fn may_unify(a: &Ty, b: &Ty) -> bool {
         }
     }
     unify(a, b, &mut Vec::new())
+}
+
+/// For a member of an interface.
+fn is_implementable(decl: &MemberDecl) -> bool {
+    let is_private = decl.modifiers.flags.access() == Some(Access::Private);
+    let is_fixed = is_private || decl.is(Modifiers::STATIC | Modifiers::SEALED | Modifiers::CONST);
+    decl.explicit_interface.is_none() && (!is_fixed || decl.is(Modifiers::ABSTRACT | Modifiers::VIRTUAL))
 }

@@ -4,16 +4,14 @@ use indexmap::IndexSet;
 
 use super::{Declared, has_body, has_storage};
 use crate::base::Name;
-use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, Passing, Primitive, TypeKind};
-use crate::lang::csharp::bind::is_value;
+use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
+use crate::lang::csharp::bind::{is_value, width};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::bodies::holds;
-use crate::lang::csharp::syntax::ast;
-use crate::lang::csharp::syntax::ast::Function;
-use crate::model;
+use crate::lang::csharp::syntax::ast::{self, Function};
 use crate::model::tree::Node;
 use crate::model::tree::NodeKind::ConstructorInitializer;
-use crate::model::{Body, Constant, MemberId, Symbol, Ty, Use, UseKind};
+use crate::model::{self, Body, Constant, MemberId, Symbol, Ty, Use, UseKind};
 
 /// How many constants or constructors a search for a cycle visits.
 const MOST_VISITED: usize = 64;
@@ -38,7 +36,10 @@ impl<'a> Rules<'a> {
             self.in_static_class(member);
         }
         if decl.extension.is_some() {
-            self.doubt(node, "an extension block");
+            self.extension_member(member);
+        }
+        if matches!(owner.kind, TypeKind::Record | TypeKind::RecordStruct) {
+            self.record_member(member);
         }
         match decl.kind {
             MemberKind::EnumMember => self.enum_member(member),
@@ -68,6 +69,7 @@ impl<'a> Rules<'a> {
             self.explicit_implementation(member);
         } else {
             self.hidden_abstract_member(member);
+            self.hidden_required_member(member);
         }
         let is_fixed =
             member.is(Modifiers::STATIC | Modifiers::CONST) && !member.is(Modifiers::ABSTRACT | Modifiers::VIRTUAL);
@@ -148,10 +150,9 @@ impl<'a> Rules<'a> {
             }
             return;
         }
-        let has_primary = self
-            .model
-            .members_named(member.id.owner, decl.name)
-            .any(|it| self.model.role(it) == Some(model::Role::PrimaryConstructor));
+        self.chained_constructor(node, name);
+        let has_primary = self.primary_constructor_of(member.id.owner).is_some();
+        let is_only_declared = member.is(Modifiers::PARTIAL) && !member.has_body();
         let is_copy = owner.kind == TypeKind::Record
             && matches!(&self.model.signature(member.id).parameters[..], [(_, only)] if *only == self.own_type());
         if member.is_in_interface() {
@@ -160,11 +161,15 @@ impl<'a> Rules<'a> {
             self.error(name, "CS8958", "a struct's constructor without parameters must be public");
         } else if owner.kind.is_value_type() && initializer.is_some_and(|it| it.has_token("base")) {
             self.error(name, "CS0522", "a struct's constructor cannot call base");
-        } else if has_primary && !is_copy && !initializer.is_some_and(|it| it.has_token("this")) {
+        } else if has_primary && !is_copy && !is_only_declared && !initializer.is_some_and(|it| it.has_token("this")) {
             self.error(name, "CS8862", "beside a primary constructor, {} must call this(...)");
         }
         let Some(initializer) = initializer else { return };
-        if self.callee_of(initializer) == Some(member.id) {
+        let calls_default =
+            self.callee_of(initializer).is_some_and(|it| self.model.role(it) == Some(model::Role::Implicit));
+        if has_primary && owner.kind.is_value_type() && calls_default {
+            self.error(initializer, "CS8982", "beside a primary constructor, this() must call one that is declared");
+        } else if self.callee_of(initializer) == Some(member.id) {
             self.error(initializer, "CS0516", "this constructor calls itself");
         } else if initializer.has_token("this")
             && self.is_in_cycle(member.id, &|it| it.kind == UseKind::Call && it.name == "this")
@@ -242,8 +247,9 @@ impl<'a> Rules<'a> {
         if member.decl.passing != Passing::Value {
             if !owner.modifiers.contains(Modifiers::REF) {
                 self.error(name, "CS9059", "only a ref struct has ref fields");
+            } else if self.is_stack_only(ty) {
+                self.error(name, "CS9050", "the field {} cannot refer to a ref struct");
             }
-            self.doubt(node, "a ref field");
         }
         let primitive = self.types.constant_type(ty);
         let is_atomic = match primitive {
@@ -275,10 +281,14 @@ impl<'a> Rules<'a> {
         } else if !is_simple && !element.is_opaque() {
             self.error(member.name, "CS1663", "a fixed buffer holds only numbers, characters or booleans");
         }
+        let element_size = self.model.primitive_of(element).and_then(width).map_or(1, |bits| i128::from(bits) / 8);
         for size in member.name.parent().into_iter().flat_map(ast::arguments).map(|it| it.value) {
             match self.body.constant(size) {
                 Some(Constant::Integer(..=0)) => {
                     self.error(size, "CS1665", "the size of a fixed buffer must be positive")
+                }
+                Some(Constant::Integer(count)) if count * element_size > i32::MAX.into() => {
+                    self.error(size, "CS1664", "this fixed buffer is too large")
                 }
                 _ if self.is_not_constant(size) => self.error(size, "CS0133", "the size {} is no constant"),
                 _ => {}
@@ -305,22 +315,6 @@ impl<'a> Rules<'a> {
             && *ty != self.own_type()
         {
             self.doubt(member.name, "a struct with a static field of another instance of itself");
-        }
-    }
-
-    fn required_member(&mut self, member: Declared) {
-        let setter = member.decl.accessors.iter().find(|(kind, _)| *kind != AccessorKind::Get);
-        let access =
-            setter.and_then(|(_, written)| written.flags.access()).unwrap_or(self.model.member_access(member.id));
-        let is_public =
-            self.model.index.enclosing(member.id.owner).all(|id| self.model.index.ty(id).access == Access::Public);
-        if member.is(Modifiers::READONLY) || member.decl.kind == MemberKind::Property && setter.is_none() {
-            self.error(member.name, "CS9034", "{} is required, so it must be settable");
-        } else if access != Access::Public
-            && (is_public
-                || member.owner.parent.is_none() && !matches!(access, Access::Internal | Access::ProtectedInternal))
-        {
-            self.error(member.name, "CS9032", "{} is required, so it must be as settable as its type is visible");
         }
     }
 }

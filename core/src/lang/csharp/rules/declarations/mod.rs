@@ -3,6 +3,7 @@
 mod accessibility;
 mod attributes;
 mod directives;
+mod extensions;
 mod implementations;
 mod members;
 mod modifiers;
@@ -11,8 +12,12 @@ mod operators;
 mod overrides;
 mod parameters;
 mod partial;
+mod partial_members;
+mod primary_constructors;
 mod properties;
 mod records;
+mod required;
+mod special_attributes;
 mod type_parameters;
 mod types;
 
@@ -77,7 +82,7 @@ impl<'a> Rules<'a> {
                     self.member_declaration(member);
                 }
             }
-            Owner::Extension(_) => self.doubt(node, "an extension block"),
+            Owner::Extension(id) => self.extension_block(id, node),
             _ if node.kind() == UsingDirective => self.using_directive(node),
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! Which modifiers a declaration may have, and which go together (C# specification 15.2.2, 15.3.1, 15.6.1).
 
 use super::Declared;
-use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
+use crate::decl::{Access, MemberKind, Modifiers, Passing, TypeKind};
 use crate::lang::csharp::rules::Rules;
 use crate::model::Ty;
 use crate::model::index::TypeEntry;
@@ -52,7 +52,7 @@ impl<'a> Rules<'a> {
             TypeKind::Delegate => Modifiers::UNSAFE,
             TypeKind::Enum => Modifiers::empty(),
         };
-        let by_place = if entry.parent.is_some() { Modifiers::NEW } else { Modifiers::FILE };
+        let by_place = if entry.parent.is_some() { Modifiers::NEW | Modifiers::FILE } else { Modifiers::FILE };
         self.allow_modifiers(node, name, own | by_place | Modifiers::ACCESS);
         let has = |modifiers| entry.modifiers.intersects(modifiers);
         if has(Modifiers::ABSTRACT) && has(Modifiers::SEALED | Modifiers::STATIC) {
@@ -60,7 +60,9 @@ impl<'a> Rules<'a> {
         } else if has(Modifiers::STATIC) && has(Modifiers::SEALED) {
             self.error(name, "CS0441", "{} cannot be both static and sealed");
         }
-        if has(Modifiers::FILE) && has(Modifiers::ACCESS) {
+        if has(Modifiers::FILE) && entry.parent.is_some() {
+            self.error(name, "CS9054", "{} is nested, so it cannot be local to its file");
+        } else if has(Modifiers::FILE) && has(Modifiers::ACCESS) {
             self.error(name, "CS9052", "{} is local to its file, so it has no accessibility");
         }
         match entry.parent {
@@ -98,6 +100,9 @@ impl<'a> Rules<'a> {
         let required = if is_explicit || member.is_in_interface() { Modifiers::empty() } else { Modifiers::REQUIRED };
         match member.decl.kind {
             MemberKind::EnumMember => Modifiers::empty(),
+            MemberKind::Field if member.decl.passing != Passing::Value => {
+                Modifiers::ACCESS | Modifiers::NEW | Modifiers::READONLY | Modifiers::UNSAFE
+            }
             MemberKind::Field if member.is(Modifiers::CONST) => {
                 Modifiers::ACCESS | Modifiers::NEW | Modifiers::CONST | Modifiers::STATIC
             }
@@ -174,6 +179,9 @@ impl<'a> Rules<'a> {
             }
             () if is(Modifiers::REQUIRED) && is(Modifiers::STATIC) => {
                 ("CS0106", "{} is static, so it cannot be required")
+            }
+            () if is(Modifiers::PROTECTED) && member.decl.extension.is_some() => {
+                ("CS9302", "{} is an extension, so it cannot be protected")
             }
             () if is(Modifiers::PROTECTED) && !is(Modifiers::OVERRIDE) => {
                 return self.protected_member(member.owner, member.name);

@@ -24,6 +24,18 @@ impl<'a> Rules<'a> {
         {
             self.error(name, "CS0101", "{} is declared both as a type and as a namespace");
         }
+        let is_twin = |&other: &TypeId| {
+            let twin = model.index.ty(other);
+            other < id
+                && twin.parent.is_none()
+                && entry.parent.is_none()
+                && (twin.namespace, twin.arity) == (entry.namespace, entry.arity)
+                && (twin.modifiers | entry.modifiers).contains(Modifiers::FILE)
+                && twin.parts.iter().any(|part| part.document == self.scope.document)
+        };
+        if model.index.types_named(entry.name).iter().any(is_twin) {
+            self.error(name, "CS9071", "{} is declared in this file already");
+        }
         let reserved = match name.text() {
             "required" => (11, "CS9029"),
             "file" => (11, "CS9056"),

@@ -125,6 +125,7 @@ impl<'a> Rules<'a> {
         }
         self.tuple_names(member, id, &open, "CS8139");
         self.accessors_left_out(member, id);
+        self.keeps_scoped(member.name.start(), member.id, id);
         for accessor in member
             .node
             .children_of_kind(AccessorList)

@@ -121,8 +121,8 @@ impl<'a> Rules<'a> {
             self.error(node, "CS0231", "a params parameter must be the last");
         } else if self.types.is_known_well(ty) && self.types.collection_element(ty).is_none() {
             self.error(node, "CS0225", "a params parameter must be a collection");
-        } else if !matches!(ty, Ty::Array(..)) && self.types.is_from_source(ty) {
-            self.doubt(node, "a params collection");
+        } else {
+            self.params_collection(node, ty);
         }
     }
 
@@ -151,10 +151,14 @@ impl<'a> Rules<'a> {
             () if matches!(parameter.passing, Passing::Ref | Passing::Out) => {
                 ("CS1741", "{} is ref or out, so it has no default")
             }
+            () if node.child(Role::Type).is_none() => ("CS9098", "{} has no type, so it has no default"),
             () if parameter.is_params => ("CS1751", "{} is params, so it has no default"),
             () if parameter.is_this => ("CS1743", "{} is the receiver, so it has no default"),
             () if function_around(node).has_token("delegate") => {
                 ("CS1065", "a parameter of an anonymous method has no default")
+            }
+            () if self.ty(value) == Ty::Dynamic && *ty != Ty::Dynamic => {
+                ("CS1750", "the default of {} needs a conversion at run time")
             }
             () if !is_constant && self.is_not_constant(value) => ("CS1736", "the default of {} is no constant"),
             () if matches!(conversion, Some(ConversionKind::UserDefined(_))) => {

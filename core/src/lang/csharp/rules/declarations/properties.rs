@@ -4,7 +4,8 @@ use super::{Declared, has_body};
 use crate::decl::{Access, MemberKind, Modifiers, Passing, TypeKind};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::syntax::ast;
-use crate::model::tree::NodeKind::{AccessorList, Modifier};
+use crate::model::Target;
+use crate::model::tree::NodeKind::{Accessor, AccessorList, Arrow, Modifier};
 use crate::model::tree::{Node, Role};
 
 /// Whether the first lets strictly less code in than the second.
@@ -30,9 +31,13 @@ impl<'a> Rules<'a> {
         }
         let is_open = member.is(Modifiers::ABSTRACT | Modifiers::EXTERN | Modifiers::PARTIAL)
             || member.is_in_interface() && !member.is(Modifiers::STATIC);
-        let uses_field = self.language_version >= 14
-            && node.descendants().any(|it| ast::is_keyword(it, "field") && it.role() != Role::Name);
+        let uses_field = node.descendants().any(|it| self.is_backing_field(it));
         let lacks_body = accessors.iter().any(|&it| !has_body(it));
+        let needs_field = uses_field || lacks_body && member.has_body() && self.language_version >= 14;
+        if needs_field && decl.kind == MemberKind::Property && member.is_in_interface() && !member.is(Modifiers::STATIC)
+        {
+            return self.error(name, "CS0525", "{} needs a field, and an interface has no instance fields");
+        }
         let may_be_automatic =
             decl.kind == MemberKind::Property && !is_open && (self.language_version >= 14 || !member.has_body());
         let is_automatic = may_be_automatic && lacks_body;
@@ -45,6 +50,9 @@ impl<'a> Rules<'a> {
         let is_init = setter.is_some_and(|it| it.part(Role::Name).name() == "init");
         let is_readonly = member.owner.modifiers.contains(Modifiers::READONLY) && !member.is(Modifiers::STATIC);
         let (id, message) = match () {
+            () if decl.passing != Passing::Value && setters == accessors.len() && setters > 0 => {
+                ("CS8146", "{} returns a reference, so it needs a getter")
+            }
             () if decl.passing != Passing::Value && setter.is_some() => {
                 ("CS8147", "{} returns a reference, so it has no setter")
             }
@@ -84,6 +92,9 @@ impl<'a> Rules<'a> {
         if !self.allow_modifiers(accessor, name, allowed) {
             return;
         }
+        if accessor.has_token("readonly") {
+            self.readonly_accessor(member, accessor, all);
+        }
         let Some(access) = access_of(&accessor) else { return };
         if all.len() > 1 && all.iter().all(|it| access_of(it).is_some()) {
             self.error(member.name, "CS0274", "only one accessor of {} may have an accessibility");
@@ -99,6 +110,39 @@ impl<'a> Rules<'a> {
         } else if accessor.has_token("protected") && !member.is(Modifiers::OVERRIDE) {
             self.protected_member(member.owner, name);
         }
+    }
+
+    fn readonly_accessor(&mut self, member: Declared, accessor: Node, all: &[Node]) {
+        let name = accessor.part(Role::Name);
+        let is_automatic = !has_body(accessor) && !member.is(Modifiers::PARTIAL | Modifiers::EXTERN);
+        if member.is(Modifiers::STATIC) {
+            self.error(name, "CS8657", "a static accessor cannot be readonly");
+        } else if name.name() == "init" {
+            self.error(name, "CS8903", "init cannot be readonly");
+        } else if name.name() == "set" && is_automatic {
+            self.error(name, "CS8658", "a setter with no body cannot be readonly");
+        } else if member.is(Modifiers::READONLY) {
+            self.error(name, "CS8660", "the property is readonly already");
+        } else if all.len() == 1 && !member.is(Modifiers::OVERRIDE) {
+            self.error(member.name, "CS8664", "{} has one accessor, so mark the property itself readonly");
+        } else if all.iter().all(|it| it.has_token("readonly")) {
+            self.error(member.name, "CS8661", "both accessors of {} are readonly, so mark the property itself");
+        }
+    }
+
+    /// The keyword `field` of C# 14.
+    pub(in super::super) fn is_backing_field(&self, node: Node) -> bool {
+        ast::is_keyword(node, "field")
+            && node.role() != Role::Name
+            && self.is_field_a_keyword_at(node)
+            && self.declaration_of(node).is_none()
+            && self.body.uses_of(node).all(|it| !matches!(it.target, Target::Symbol(_)))
+    }
+
+    pub(in super::super) fn is_field_a_keyword_at(&self, node: Node) -> bool {
+        self.language_version >= 14
+            && self.own_decl().is_some_and(|it| it.kind == MemberKind::Property)
+            && node.ancestors().any(|it| matches!(it.kind(), Accessor | Arrow))
     }
 
     pub(super) fn event(&mut self, member: Declared<'a>) {
@@ -121,6 +165,8 @@ impl<'a> Rules<'a> {
                 self.error(name, "CS0071", "an explicit implementation of an event needs accessors");
             } else if member.owner.modifiers.contains(Modifiers::READONLY) && !member.is(Modifiers::STATIC) {
                 self.error(name, "CS8342", "{} is in a readonly struct, so it needs accessors");
+            } else if member.is(Modifiers::READONLY) {
+                self.error(name, "CS8662", "{} has no accessors, so it cannot be readonly");
             }
             return;
         };

@@ -74,7 +74,10 @@ impl<'a> Rules<'a> {
             let is_last = own[index + 1..].iter().all(|it| matches!(it, decl::Constraint::AllowsRefStruct));
             match constraint {
                 decl::Constraint::Class | decl::Constraint::Struct | decl::Constraint::Default
-                    if inherits && index == 0 => {}
+                    if inherits && index == 0 =>
+                {
+                    self.repeated_constraint(node, constraint, position)
+                }
                 _ if inherits => {
                     self.error(node, "CS0460", "an override or an explicit implementation inherits its constraints")
                 }
@@ -89,6 +92,9 @@ impl<'a> Rules<'a> {
                     "a struct has new() already",
                 ),
                 decl::Constraint::New if !is_last => self.error(node, "CS0401", "new() must be the last constraint"),
+                decl::Constraint::AllowsRefStruct if index + 1 < own.len() => {
+                    self.error(node, "CS9242", "allows must be the last constraint")
+                }
                 decl::Constraint::New | decl::Constraint::AllowsRefStruct => {}
                 decl::Constraint::Type(_) => {
                     let ty = self.resolve(node.part(Role::Type));
@@ -112,6 +118,27 @@ impl<'a> Rules<'a> {
             _ => return,
         };
         self.inherited_constraints(declared[position].at, &parameter);
+    }
+
+    /// An override says `class`, `struct` or `default` only to tell what its `T?` means.
+    fn repeated_constraint(&mut self, node: Node, constraint: &decl::Constraint, position: usize) {
+        let model = self.model;
+        let above =
+            self.body.own_member().and_then(|id| model.override_chain(id).last().or(model.explicitly_implemented(id)));
+        let Some(parameter) = above.map(|id| Ty::MethodParameter(id, position)) else { return };
+        // Such a constraint depends on the arguments of the base.
+        if self.types.constraints(&parameter).types.iter().any(|ty| ty.is_type_parameter() || ty.is_opaque()) {
+            return;
+        }
+        let is_class = self.types.is_reference_type(&parameter);
+        let is_struct = self.types.is_value_type(&parameter);
+        let id = match constraint {
+            decl::Constraint::Class if !is_class => "CS8665",
+            decl::Constraint::Struct if !is_struct => "CS8666",
+            decl::Constraint::Default if is_class || is_struct => "CS8822",
+            _ => return,
+        };
+        self.error(node, id, "the constraint {} is not that of the member above");
     }
 
     fn constraint_type(&mut self, node: Node, ty: &Ty, earlier: &[Ty], has_kind: bool) {
@@ -150,6 +177,7 @@ impl<'a> Rules<'a> {
             _ if symbol.is_some_and(|symbol| self.is_less_accessible(ty, symbol)) => {
                 ("CS0703", "the constraint {} is less accessible than what has it")
             }
+            _ if symbol.is_some() && self.exposes_file_type(ty) => ("CS9051", "the constraint {} is local to its file"),
             _ => return,
         };
         self.error(node, id, message);
@@ -169,8 +197,11 @@ impl<'a> Rules<'a> {
         let is_struct = |ty: &Ty| ty.is_type_parameter() && self.types.constraints(ty).is_struct;
         if all.types.contains(parameter) {
             self.error_at(at, "CS0454", &format!("the constraints of {shown} lead back to it"));
-        } else if self.types.constraints(parameter).types.iter().any(is_struct) {
-            self.error_at(at, "CS0456", &format!("a constraint of {shown} is a type parameter that is a struct"));
+        } else if all.allows_ref_struct && self.types.is_reference_type(parameter) {
+            self.error_at(at, "CS9243", &format!("{shown} is a class, so it cannot allow a ref struct"));
+        } else if let Some(bound) = self.types.constraints(parameter).types.iter().find(|it| is_struct(it)) {
+            let id = if self.types.constraints(bound).is_unmanaged { "CS8379" } else { "CS0456" };
+            self.error_at(at, id, &format!("a constraint of {shown} is a type parameter that is a struct"));
         } else if classes.iter().any(|a| {
             classes.iter().any(|b| are_unrelated(a, b))
                 || all.is_struct

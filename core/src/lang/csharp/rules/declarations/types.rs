@@ -5,14 +5,13 @@ use indexmap::IndexSet;
 
 use crate::base::Name;
 use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind, Variance};
-use crate::lang::csharp::bind::width;
+use crate::lang::csharp::bind::{Fit, width};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::syntax::ast;
-use crate::model;
 use crate::model::index::TypeId;
 use crate::model::tree::NodeKind::{Member, ParameterList};
 use crate::model::tree::{Node, Role};
-use crate::model::{Body, Known, MemberId, Model, Symbol, Ty};
+use crate::model::{self, Body, Known, MemberId, Model, Symbol, Ty};
 
 /// How many types a search for a cycle visits.
 const MOST_VISITED: usize = 256;
@@ -34,8 +33,9 @@ impl<'a> Rules<'a> {
             self.primary_constructor(id, node);
         }
         if matches!(entry.kind, TypeKind::Record | TypeKind::RecordStruct) {
-            self.record(id, node);
+            self.record_parameters(id, node);
         }
+        self.chained_constructor(node, name);
         if entry.parent.is_some_and(|parent| self.has_variance(parent))
             && !matches!(entry.kind, TypeKind::Interface | TypeKind::Delegate)
         {
@@ -90,6 +90,10 @@ impl<'a> Rules<'a> {
                 let error = if entry.kind == TypeKind::Interface { "CS0529" } else { "CS0146" };
                 self.error(name, error, "{} depends on itself through its bases");
             }
+            let may_expose = kind != Some(TypeKind::Interface) || entry.kind == TypeKind::Interface;
+            if may_expose && self.exposes_file_type(&base) {
+                self.error(name, "CS9053", "{} derives from a type that is local to its file");
+            }
             listed.push(base);
         }
     }
@@ -117,11 +121,10 @@ impl<'a> Rules<'a> {
             self.error(name, error, "{} is more accessible than its base class");
         }
         match (model.index.ty(id).kind, above.kind) {
-            (TypeKind::Class, TypeKind::Record) => {
+            (TypeKind::Class, _) if self.is_record(base) && !above.modifiers.contains(Modifiers::SEALED) => {
                 self.error(written, "CS8865", "only a record derives from the record {}")
             }
-            // An assembly shows a record as a class.
-            (TypeKind::Record, TypeKind::Class) if above.in_library.is_none() => {
+            (TypeKind::Record, TypeKind::Class) if !self.is_record(base) && !self.is(base, Primitive::Object) => {
                 self.error(written, "CS8864", "a record derives only from a record, and {} is none")
             }
             _ => {}
@@ -132,6 +135,8 @@ impl<'a> Rules<'a> {
         let entry = self.model.index.ty(id);
         if earlier.contains(base) {
             self.error(written, "CS0528", "{} is listed twice");
+        } else if earlier.iter().any(|it| self.types.same(it, base) == Fit::Yes) {
+            self.error(written, "CS8140", "{} is listed already, with other names in its tuples");
         } else if entry.modifiers.contains(Modifiers::STATIC) {
             self.error(written, "CS0714", "a static class cannot implement {}");
         } else if base.mentions(&|ty| *ty == Ty::Dynamic) {
@@ -143,9 +148,7 @@ impl<'a> Rules<'a> {
                 "this is more accessible than its base interface",
             );
         }
-        if entry.modifiers.contains(Modifiers::REF) && self.types.is_from_source(base) {
-            self.doubt(written, "a ref struct with an interface");
-        }
+
         if entry.kind == TypeKind::Interface {
             self.variance(written, base, Variance::Out);
         }
@@ -239,11 +242,14 @@ pub fn has_storage(model: &Model, member: MemberId) -> bool {
         _ if is_abstract => false,
         (MemberKind::Event, body) => !matches!(body, Body::Block(_)),
         (_, Body::None) => model.role(member) == Some(model::Role::Positional) && model.canonical(member) == member,
-        (_, Body::Block(block)) => {
-            let code = model.document(place.part.document).summary.code();
-            !code.lexer_in(block).skip(1).any(|token| matches!(token.span.of(code.text), "{" | "=>"))
+        (_, Body::Block(body) | Body::Expression(body)) => {
+            let document = model.document(place.part.document);
+            let code = document.summary.code();
+            let words = Vec::from_iter(code.lexer_in(body).map(|token| token.span.of(code.text)));
+            let is_automatic = words.windows(3).any(|it| matches!(it, [before, "get" | "set" | "init", ";"] if !matches!(*before, "." | "=" | "=>" | "return")));
+            let names_field = (0..words.len()).any(|at| words[at] == "field" && (at == 0 || words[at - 1] != "."));
+            is_automatic || names_field && model.index.assembly(document.assembly).language_version >= 14
         }
-        (_, Body::Expression(_)) => false,
     }
 }
 

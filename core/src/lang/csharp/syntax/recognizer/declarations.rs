@@ -87,13 +87,18 @@ impl Recognizer<'_> {
         }
         self.bump();
         let is_static = self.eat("static");
-        self.eat("unsafe");
+        if self.eat("unsafe") && !is_static && self.next() != "=" {
+            self.report_token(self.at - 1, "CS9131", "only a using static or an alias can be unsafe");
+        }
         if self.next() == "=" {
             if is_static {
                 self.unexpected("CS8085", "a using static cannot have an alias");
             }
             self.name();
             self.bump();
+            if self.now() == "ref" {
+                self.unexpected("CS9130", "an alias cannot be a reference");
+            }
             self.ty(Place::Declaration);
         } else if is_static {
             self.ty(Place::Declaration);
@@ -337,7 +342,7 @@ impl Recognizer<'_> {
         self.ty(Place::Declaration);
         if self.now() == "(" {
             if !has_parameters {
-                self.unexpected("CS8861", "only a type with parameters passes arguments to its base");
+                self.unexpected("CS9343", "only a type with parameters passes arguments to its base");
             }
             self.arguments();
         }
@@ -413,6 +418,8 @@ impl Recognizer<'_> {
                     "new" => _ = self.eat("new") && self.expect("(") && self.expect(")"),
                     "class" => _ = self.eat("class") && self.eat("?"),
                     "struct" | "default" => self.bump(),
+                    "enum" => self.unexpected("CS9010", "write struct, System.Enum instead of enum"),
+                    "delegate" => self.unexpected("CS9011", "write System.Delegate instead of delegate"),
                     "allows" if self.next() == "ref" => {
                         _ = self.eat("allows") && self.eat("ref") && self.expect("struct")
                     }

@@ -15,17 +15,25 @@ pub fn errors(code: Code) -> Vec<SyntaxError> {
         let (keyword, rest, _) = directive(code.text, at as usize);
         let before = code.text[..at as usize].rsplit(is_line_break).next().unwrap_or("");
         let innermost = open.last().map(|(keyword, _)| *keyword);
-        let has_operand = !rest.split("//").next().unwrap_or("").trim().is_empty();
+        let words = Vec::from_iter(rest.split("//").next().unwrap_or("").split_whitespace());
+        let has_operand = !words.is_empty();
+        let lacks_operator = words
+            .windows(2)
+            .any(|pair| pair[0].ends_with(char::is_alphanumeric) && pair[1].starts_with(char::is_alphanumeric));
         let (id, message) = match keyword {
             _ if !before.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}').is_empty() => {
                 ("CS1040", "a directive must start its line".to_owned())
             }
             "if" | "region" => {
                 open.push((keyword, at));
-                if keyword == "region" || has_operand {
+                if keyword == "region" || has_operand && !lacks_operator {
                     continue;
                 }
-                ("CS1517", "#if has no condition".to_owned())
+                if has_operand {
+                    ("CS1025", "an operator is missing in this condition".to_owned())
+                } else {
+                    ("CS1517", "#if has no condition".to_owned())
+                }
             }
             "elif" | "else" if innermost == Some("if") => continue,
             "endif" | "endregion" if innermost == keyword.strip_prefix("end") => {
@@ -43,6 +51,9 @@ pub fn errors(code: Code) -> Vec<SyntaxError> {
                 ) =>
             {
                 ("CS8637", "#nullable takes enable, disable or restore".to_owned())
+            }
+            "nullable" if !matches!(words.get(1), None | Some(&("warnings" | "annotations"))) => {
+                ("CS8668", "warnings or annotations is expected here".to_owned())
             }
             "define" | "undef" | "warning" | "line" | "pragma" | "nullable" => continue,
             // Those of a file-based app.

@@ -221,11 +221,17 @@ impl<'a> Recognizer<'a> {
     }
 
     fn lambda(&mut self, arrow: usize) {
+        if self.now() == "[" && self.text(arrow - 1) != ")" {
+            self.unexpected("CS8916", "a lambda with attributes needs parentheses around its parameter");
+        }
         self.attributes();
         while self.at + 1 < arrow && matches!(self.now(), "static" | "async") {
             self.bump();
         }
         if self.at + 1 < arrow {
+            if self.now() == "var" && self.next() == "(" {
+                self.unexpected("CS8975", "a lambda cannot return var");
+            }
             if self.after_brackets(self.at) != Some(arrow) {
                 self.declared_type();
             }
@@ -244,6 +250,8 @@ impl<'a> Recognizer<'a> {
         self.parameter_modifiers();
         if !self.is_name(self.at) || !matches!(self.next(), "," | ")" | "=") {
             self.ty(Place::Declaration);
+        } else if self.text(self.at - 1) == "params" {
+            self.unexpected("CS9272", "{} is params, so it needs a type");
         }
         self.name();
         if self.eat("=") {

@@ -3,6 +3,9 @@
 use super::Recognizer;
 use super::types::Place;
 
+/// Stands for the name of the type, in an extension block.
+const EXTENSION: &str = "<extension>";
+
 impl Recognizer<'_> {
     /// Whether a modifier that no statement has comes first.
     pub(super) fn starts_member_only(&self, at: usize) -> bool {
@@ -27,6 +30,9 @@ impl Recognizer<'_> {
         self.modifiers();
         let has = |this: &Self, modifier| (first_modifier..this.at).any(|at| this.text(at) == modifier);
         let (is_fixed, is_constant) = (has(self, "fixed"), has(self, "const"));
+        if type_name == EXTENSION && self.starts_type_declaration(self.at) {
+            self.report_token(self.at + 1, "CS9282", "{} cannot be in an extension block");
+        }
         match self.now() {
             _ if self.starts_type_declaration(self.at) => self.type_declaration(),
             "~" => self.finalizer(type_name),
@@ -137,10 +143,15 @@ impl Recognizer<'_> {
         if self.is_name(self.at) {
             self.bump();
         }
+        match self.now() {
+            "=" => self.unexpected("CS9284", "the receiver has no default"),
+            "," => self.unexpected("CS9285", "an extension block has one receiver"),
+            _ => {}
+        }
         self.expect(")");
         self.constraints();
         if !self.eat(";") {
-            self.type_body("");
+            self.type_body(EXTENSION);
             self.eat(";");
         }
     }
@@ -157,6 +168,9 @@ impl Recognizer<'_> {
 
     fn operator(&mut self) {
         self.bump();
+        if self.now() == "unchecked" {
+            self.unexpected("CS9027", "an operator is unchecked without that word");
+        }
         self.eat("checked");
         let (symbol, length) = self.operator_at(self.at);
         let is_overloadable =
@@ -302,6 +316,8 @@ impl Recognizer<'_> {
                 self.unexpected("CS1107", "{} is written twice");
             } else if word == "readonly" && seen.last() != Some(&"ref") {
                 self.unexpected("CS9190", "readonly must follow ref");
+            } else if is_scoped && passing.is_some_and(|it| it != "params") {
+                self.unexpected("CS9349", "scoped must come before ref, in and out");
             } else if is_passing && passing == Some("params") {
                 self.unexpected("CS1611", "a params parameter cannot be {}");
             } else if is_passing && passing.is_some()

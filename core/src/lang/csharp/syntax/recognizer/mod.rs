@@ -14,6 +14,7 @@ mod members;
 mod patterns;
 mod primaries;
 mod statements;
+mod strings;
 mod tokens;
 mod types;
 

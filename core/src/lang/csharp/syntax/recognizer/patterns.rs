@@ -19,6 +19,10 @@ impl Recognizer<'_> {
     }
 
     pub(super) fn switch_arm(&mut self) {
+        if self.now() == "case" {
+            self.unexpected("CS9134", "an arm of a switch expression starts without case");
+            self.bump();
+        }
         let mut arrow = self.at;
         while !matches!(self.text(arrow), "=>" | "}" | ";" | "") {
             arrow = self.after_brackets(arrow).unwrap_or(arrow + 1);
@@ -62,6 +66,9 @@ impl Recognizer<'_> {
                 self.designation();
             }
             ("{", _) => self.clauses(),
+            ("..", _) => self.unexpected("CS8980", "a slice stands only directly in a list pattern"),
+            ("==", _) => self.unexpected("CS9344", "a pattern takes no ==: write the constant alone"),
+            ("!=", _) => self.unexpected("CS9345", "a pattern takes no !=: write not"),
             // `(int)Size` and `(1 + 2) * 3` are constants.
             ("(", _) if self.scan_type(self.at, Place::Operand).is_none_or(|end| self.text(end - 1) == ")") => {
                 if !self.attempt(|this| this.is_whole_pattern(least, Self::clauses)) {

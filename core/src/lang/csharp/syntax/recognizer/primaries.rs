@@ -31,6 +31,15 @@ impl Recognizer<'_> {
                     self.bump();
                     Form::Effect
                 }
+                ("!", next @ ("!" | "=")) => {
+                    self.bump();
+                    if next == "!" {
+                        self.unexpected("CS8715", "! is written twice");
+                    } else if self.token(self.at).start > self.token(self.at - 1).end() {
+                        self.report_token(self.at - 1, "CS8598", "what is assigned takes no !");
+                    }
+                    form
+                }
                 ("!", _) | ("?", ".") => {
                     self.bump();
                     form

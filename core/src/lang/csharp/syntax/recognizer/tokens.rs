@@ -13,6 +13,8 @@ const COMPOUND_MARKS: [&str; 19] = [
     "<<=", "??=", "<<", "??", "<=", "!=", "++", "--", "&&", "||", "->", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
 ];
 
+const CONFLICT_MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
     /// An identifier, or a keyword that is one only in context.
@@ -71,10 +73,15 @@ pub fn read<'a>(code: Code<'a>, span: Span, errors: &mut Vec<SyntaxError>) -> Ve
         };
         let text = &rest[..length];
         lexer.seek(start + length as u32);
-        let fault = fault_in(class, text);
-        if let Some((id, message)) = fault {
-            errors.push(error(start, id, message));
+        let mut fault = None;
+        if coarse.kind == Kind::Quoted {
+            fault = super::strings::fault(code.text, coarse.span);
+        } else if coarse.starts_line && CONFLICT_MARKERS.iter().any(|marker| rest.starts_with(marker)) {
+            fault = Some(error(start, "CS8300", "a merge conflict is left here"));
         }
+        let fault = fault.or_else(|| fault_in(class, text).map(|(id, message)| error(start, id, message)));
+        let is_faulty = fault.is_some();
+        errors.extend(fault);
         let index = tokens.len();
         match text {
             "(" | "[" | "{" => open.push(index),
@@ -82,7 +89,7 @@ pub fn read<'a>(code: Code<'a>, span: Span, errors: &mut Vec<SyntaxError>) -> Ve
             _ => {}
         }
         let starts_line = coarse.starts_line;
-        tokens.push(Token { class, text, start, starts_line, is_faulty: fault.is_some(), closer: None });
+        tokens.push(Token { class, text, start, starts_line, is_faulty, closer: None });
         if class == Class::End {
             errors.extend(unended_comment(code, Span::new(gap_start, span.end)));
             return tokens;

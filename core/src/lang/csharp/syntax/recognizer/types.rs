@@ -35,8 +35,9 @@ impl Recognizer<'_> {
             _ => self.scan_name(at, depth)?,
         };
         loop {
+            let after_stars = (at + 1..).find(|&it| self.text(it) != "*").unwrap_or(at);
             let may_be_operator =
-                place == Place::Operand && self.starts_expression(at + 1) && self.scan_rank(at + 1).is_none();
+                place == Place::Operand && self.starts_expression(at + 1) && self.scan_rank(after_stars).is_none();
             at = match self.text(at) {
                 "?" if !may_be_operator && self.text(at - 1) != "?" => at + 1,
                 "*" if !may_be_operator => at + 1,
