@@ -244,7 +244,11 @@ impl Model {
             Box::new(Signature {
                 ty: if decl.kind == MemberKind::EnumMember { self.self_type(id.owner) } else { resolve(&decl.ty) },
                 parameters: decl.parameters.iter().map(|p| (p.passing, resolve(&p.ty))).collect(),
-                explicit_interface: decl.explicit_interface.as_ref().map(resolve),
+                // The method's own type parameters are not in scope there.
+                explicit_interface: decl
+                    .explicit_interface
+                    .as_ref()
+                    .map(|it| self.resolve(Scope { member: None, ..scope }, it)),
                 receiver: decl.extension.as_ref().map(|block| resolve(&block.receiver.ty)),
                 constraints: decl.all_type_parameters().map(constraints_of).collect(),
                 overridden: OnceLock::new(),

@@ -334,7 +334,9 @@ impl<'a> Binder<'a> {
             .or(lifts)
             .or(|| narrows(&input, &value.ty))
             .or(|| narrows(self.underlying(&input), &value.ty));
-        if takes == Fit::No {
+        // That a zero converts to any enum is no standard conversion.
+        let takes_zero = self.kind_of(self.underlying(&input)) == Some(TypeKind::Enum) && self.is_number(&value.ty);
+        if takes == Fit::No || takes_zero {
             return None;
         }
         // `(long?)money` narrows the result, and then wraps it.

@@ -131,7 +131,10 @@ impl<'a> Binder<'a> {
             self.record_as(ident, Target::Local(ident.at), UseKind::Declaration, true, None);
         }
         if let Some(interface) = node.child_of_kind(NodeKind::ExplicitInterface) {
+            // The method's own type parameters are not in scope there.
+            let member = self.scope.member.take();
             self.resolve(interface.first());
+            self.scope.member = member;
         }
         let declared = self.header(function);
         if decl.kind == MemberKind::Constructor && !self.is_static && !decl.is(crate::decl::Modifiers::EXTERN) {

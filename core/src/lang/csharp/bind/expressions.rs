@@ -128,7 +128,8 @@ impl<'a> Binder<'a> {
                 let rest = self.bind_as(node.last(), kind);
                 self.not_null.pop();
                 let ty = self.settle(rest, None);
-                self.lifted(ty)
+                // In `a?.b = c`, it is the assignment that may give null.
+                if kind == UseKind::Write { ty } else { self.lifted(ty) }
             }
             Element => {
                 let receiver = match node.child(Role::Subject) {
@@ -137,6 +138,10 @@ impl<'a> Binder<'a> {
                 };
                 let arguments = self.arguments(node);
                 self.index(&receiver, arguments, node.child(Role::Arguments).unwrap_or(node).start())
+            }
+            Assignment if node.part(Role::Left).kind() == IfNotNull => {
+                let ty = self.assignment(node);
+                self.lifted(ty)
             }
             Assignment => self.assignment(node),
             As => {

@@ -132,7 +132,7 @@ impl<'a> Binder<'a> {
 
     /// What a lifted operator takes or gives, if an operand is nullable.
     fn lifted_for(&self, ty: Ty, operands: &[&Value]) -> Ty {
-        if operands.iter().any(|value| self.is_nullable(&value.ty)) { self.lifted(ty) } else { ty }
+        if operands.iter().any(|value| value.is_null() || self.is_nullable(&value.ty)) { self.lifted(ty) } else { ty }
     }
 
     pub fn unary(&mut self, operator: Ident, operand: Value<'a>) -> Value<'a> {

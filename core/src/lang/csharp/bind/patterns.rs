@@ -126,7 +126,9 @@ impl<'a> Binder<'a> {
                 let output = Value::typeless(Form::Inferred(Some(local.clone())));
                 arguments.push(Argument { passing: Passing::Out, ..output.into() });
             }
-            let has_method = this.call_or_extend(ty, "Deconstruct", arguments, at).is_some();
+            let result =
+                if matches!(ty, Ty::Tuple(..)) { None } else { this.call_or_extend(ty, "Deconstruct", arguments, at) };
+            let has_method = result.is_some_and(|it| it.is_opaque() || this.is(&it, Primitive::Void));
             // Any object may turn out to be a tuple.
             if !has_method && this.is(ty, Primitive::Object) {
                 return vec![ty.clone(); count];
@@ -170,7 +172,8 @@ impl<'a> Binder<'a> {
                 };
                 let mut elements = Vec::new();
                 for (target, value) in targets.iter().zip(values) {
-                    elements.push((self.deconstruct_into(target.value, value, at), Name::EMPTY));
+                    let name = Ident::last_of(target.value).map_or(Name::EMPTY, |it| it.name);
+                    elements.push((self.deconstruct_into(target.value, value, at), name));
                 }
                 Ty::tuple(elements)
             }

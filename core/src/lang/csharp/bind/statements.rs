@@ -166,7 +166,12 @@ impl<'a> Binder<'a> {
                     self.diagnose_cast(&element, &ty, at);
                 }
                 self.cast_to(element, &ty, at);
-                self.designate(variable, &ty);
+                // Alone, a `_` is a name here.
+                if variable.text() == "_" {
+                    self.declare(Ident::of(variable), ty);
+                } else {
+                    self.designate(variable, &ty);
+                }
             }
             None => _ = self.deconstruct_into(variable, element, at),
         }
@@ -205,6 +210,9 @@ impl<'a> Binder<'a> {
             let initializer = declarator.initial_value();
             let Some(declared) = &declared else {
                 ty = initializer.map(|value| self.type_of(value)).unwrap_or_default();
+                if initializer.is_some_and(|value| value.kind() == NodeKind::StackAlloc) {
+                    ty = Ty::Pointer(ty.parts().first().cloned().unwrap_or_default().into());
+                }
                 self.declare(ident, ty.clone());
                 continue;
             };

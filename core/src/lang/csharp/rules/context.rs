@@ -347,18 +347,24 @@ impl<'a> Rules<'a> {
 
     /// Whether it is surely no constant expression.
     pub(super) fn is_not_constant(&self, node: Node) -> bool {
-        // The compiler folds `1 == null`, and we do not.
-        let compares_with_null = |it: Node| {
-            matches!(it.operator(), "==" | "!=")
-                && it.children().any(|operand| self.sort(operand) == Sort::Null)
-                && it
-                    .children()
-                    .any(|operand| self.sort(operand) == Sort::Value && self.types.is_value_type(&self.ty(operand)))
-        };
         self.body.constant(node).is_none()
             && !matches!(self.sort(node), Sort::Default | Sort::Type)
             && self.is_understood(node)
-            && !node.descendants().any(|it| it.kind() == Binary && compares_with_null(it))
+            && !node.descendants().any(|it| self.is_folded_only_by_compiler(it))
+    }
+
+    /// `1 == null` and `new int()`.
+    fn is_folded_only_by_compiler(&self, node: Node) -> bool {
+        match node.kind() {
+            Binary if matches!(node.operator(), "==" | "!=") => {
+                node.children().any(|it| self.sort(it) == Sort::Null)
+                    && node
+                        .children()
+                        .any(|it| self.body.constant(it).is_some() && self.types.is_value_type(&self.ty(it)))
+            }
+            New => ast::arguments(node).next().is_none() && self.types.is_scalar(&self.ty(node)),
+            _ => false,
+        }
     }
 
     /// The constructor, the indexer or the method that takes a node's arguments.

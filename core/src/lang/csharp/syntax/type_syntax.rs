@@ -150,6 +150,8 @@ pub fn parameter(node: Node) -> Parameter {
             _ => {}
         }
     }
+    // Before a plain type, the grammar takes it for a part of that.
+    parameter.is_scoped |= node.part(Role::Type).has_token("scoped");
     if let Some(value) = node.initial_value() {
         parameter.default = Some(one_line(value).into());
     }

@@ -181,8 +181,10 @@ impl<'a> Binder<'a> {
                 }
             }
             rivals @ [first, second, ..] => {
-                let is_sure =
-                    |it: &Applicable| it.fit == Fit::Yes && it.slots.iter().all(|slot| self.is_whole_type(&slot.ty));
+                let is_sure = |it: &Applicable| {
+                    it.fit == Fit::Yes
+                        && it.slots.iter().all(|slot| self.is_whole_type(&slot.ty) && slot.ty.parts().len() < 8)
+                };
                 let is_seen = |it: &Argument| {
                     self.is_seen_whole(&it.value)
                         && it.value.ty != Ty::Dynamic

@@ -134,10 +134,8 @@ impl Binder<'_> {
         let is_open = |it: MemberId| model.modifiers(it).contains(Modifiers::STATIC | Modifiers::ABSTRACT);
         // An interface in between may implement what lies further up.
         let above = &self.ancestry(id).interfaces;
-        let has_implementations = |id: TypeId| {
-            model.index.ty(id).in_library.is_some()
-                || model.members_of(id).any(|it| model.member_decl(it).explicit_interface.is_some())
-        };
+        let has_implementations =
+            |id: TypeId| model.members_of(id).any(|it| model.member_decl(it).explicit_interface.is_some());
         model.members_of(id).any(is_open)
             || above.iter().filter_map(Ty::id).any(|it| model.members_of(it).any(is_open))
                 && !above.iter().filter_map(Ty::id).chain([id]).any(has_implementations)

@@ -111,13 +111,11 @@ impl Binder<'_> {
         };
         let is_comparable = |id| {
             let other = model.member_decl(id);
-            model.is_authored(id)
-                && !other.is(Modifiers::PARTIAL)
-                && other.extension.is_none()
-                && self.has_known_signature(id)
+            model.is_authored(id) && other.extension.is_none() && self.has_known_signature(id)
         };
         let clashes = |other: MemberId| {
             is_comparable(other)
+                && !(decl.is(Modifiers::PARTIAL) && model.member_decl(other).is(Modifiers::PARTIAL))
                 && is_operator(model.member_kind(other)) == is_operator(decl.kind)
                 && model.signature(other).explicit_interface == signature.explicit_interface
                 && (!is_overloadable(member) || !is_overloadable(other) || shape(member) == shape(other))

@@ -215,7 +215,15 @@ impl Binder<'_> {
         let name = ident.name;
         // What a delegate, a tuple or a pointer has beyond what we model is not worth a false alarm.
         let is_delegates = matches!(name.as_str(), "BeginInvoke" | "EndInvoke") && self.delegate_of(owner).is_some();
-        if name.is_empty() || name == "Finalize" || is_delegates || owner.is_opaque() || *owner == Ty::Dynamic {
+        let is_of_long_tuple =
+            name.starts_with("Item") && self.model.last_name(owner) == "ValueTuple" && owner.parts().len() > 7;
+        if name.is_empty()
+            || name == "Finalize"
+            || is_of_long_tuple
+            || is_delegates
+            || owner.is_opaque()
+            || *owner == Ty::Dynamic
+        {
             return;
         }
         let shown = self.model.show(owner);

@@ -62,7 +62,9 @@ impl<'a> Binder<'a> {
             return;
         }
         // A `stackalloc` is a span to us, and a pointer where one is asked for.
-        if value.node.is_some_and(|node| node.kind() == NodeKind::StackAlloc) && matches!(to, Ty::Pointer(_)) {
+        if value.node.is_some_and(|node| node.kind() == NodeKind::StackAlloc)
+            && (matches!(to, Ty::Pointer(_)) || self.is_from_source(to))
+        {
             return;
         }
         if let Some(diagnostic) = self.why_no_conversion(value, to, at) {

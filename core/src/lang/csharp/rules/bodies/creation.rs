@@ -131,6 +131,7 @@ impl<'a> Rules<'a> {
         let mut level = initializer;
         for size in sizes {
             match (self.body.constant(size), level) {
+                _ if self.is_index_or_range(size) => self.error(size, "CS0029", "the size {} is no number"),
                 (Some(Constant::Integer(..0)), _) => self.error(
                     size,
                     if node.kind() == StackAlloc { "CS0247" } else { "CS0248" },

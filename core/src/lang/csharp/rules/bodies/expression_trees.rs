@@ -59,6 +59,7 @@ impl<'a> Rules<'a> {
             {
                 ("CS0845", "null before ??")
             }
+            Binary if node.children().any(|it| matches!(self.ty(it), Ty::Pointer(_))) => ("CS1944", "a pointer"),
             Binary if node.operator() == ">>>" => ("CS7053", ">>>"),
             Binary if self.body.member(node).is_none() && node.children().all(is_tuple) && node.operator() != "??" => {
                 ("CS8382", "a comparison of tuples")

@@ -5,7 +5,7 @@ use crate::base::{Span, counted};
 use crate::decl::{Modifiers, Passing, Primitive, TypeKind, TypeRef};
 use crate::lang::csharp::bind::{Fit, LookupResult, Wanted};
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::{Sort, last_name, parent_kind, wrapped};
+use crate::lang::csharp::rules::context::{Sort, function_around, last_name, parent_kind, wrapped};
 use crate::lang::csharp::syntax;
 use crate::lang::csharp::syntax::ast::{self, Function, FunctionBody};
 use crate::model::tree::NodeKind::*;
@@ -180,10 +180,13 @@ impl<'a> Rules<'a> {
             return self.error(subject, "CS0023", "{} cannot stand before a ?");
         }
         let ty = self.ty(node.last());
-        let is_unused = node
-            .ancestors()
-            .find(|it| it.kind() != IfNotNull)
-            .is_some_and(|it| matches!(it.kind(), ExpressionStatement | For | Lambda | Arrow | Assignment));
+        let is_unused = node.ancestors().find(|it| it.kind() != IfNotNull).is_some_and(|it| match it.kind() {
+            Lambda | Arrow => {
+                let result = self.result_of(function_around(node));
+                result == Ty::Unknown || self.is(&result, Primitive::Void)
+            }
+            kind => matches!(kind, ExpressionStatement | For | Assignment),
+        });
         let cannot_be_null =
             ty.is_type_parameter() && !self.types.is_reference_type(&ty) && !self.types.is_value_type(&ty)
                 || self.types.is_ref_struct(&ty);

@@ -119,7 +119,9 @@ impl<'a> Rules<'a> {
                             .contains(&entry.name.as_str());
                     return if holds_numbers { Assigning::Needed } else { Assigning::Unknown };
                 }
-                if entry.modifiers.contains(Modifiers::PARTIAL)
+                let has_buffer = self.stored_members(*id).any(|it| model.modifiers(it).contains(Modifiers::FIXED));
+                if has_buffer
+                    || entry.modifiers.contains(Modifiers::PARTIAL)
                     || model.type_decl(*id).parameters.is_some() && entry.kind == TypeKind::Struct
                 {
                     return Assigning::Unknown;

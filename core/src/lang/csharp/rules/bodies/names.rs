@@ -1,15 +1,16 @@
 //! What a name may be used as where it stands (C# specification 12.8.4, 12.8.7, 12.8.14, 12.8.15).
 
 use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
-use crate::lang::csharp::bind::is_value;
+use crate::lang::csharp::bind::{Fit, is_value};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{
     Sort, VariableKind, function_around, is_in_clause, is_initialized_member, last_name, parent_kind,
 };
 use crate::lang::csharp::syntax::ast;
 use crate::model::tree::NodeKind::{
-    self, AccessorList, Argument, Arrow, Assignment, Attribute, Binary, Block, ConstructorInitializer, Declarator,
-    Fixed, From, GenericName, Lambda, LocalFunction, Member, MemberBinding, MemberDeclaration, Return, This, Tuple,
+    self, AccessorList, Argument, Arrow, Assignment, Attribute, Binary, Block, Collection, ConstructorInitializer,
+    Declarator, Fixed, From, GenericName, Initializer, Lambda, LocalFunction, Member, MemberBinding, MemberDeclaration,
+    Return, This, Tuple,
 };
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Owner, Symbol, Target, Ty, UseKind};
@@ -36,7 +37,7 @@ fn is_read(name: Node) -> bool {
         Argument => !parent.has_token("out") && parent_kind(parent) != Tuple,
         Lambda => parent.last() == name,
         Assignment => name.role() == Role::Right || parent.operator() != "=",
-        kind => matches!(kind, Return | Arrow | Binary | Member | Declarator),
+        kind => matches!(kind, Return | Arrow | Binary | Member | Declarator | Initializer | Collection),
     }
 }
 
@@ -342,7 +343,21 @@ impl<'a> Rules<'a> {
             Some(ty) if self.types.is_ref_struct(&ty) => {
                 ("CS0123", "{} is a member of a ref struct, so it cannot be a delegate")
             }
-            _ if decl.attribute("Conditional").is_some() => ("CS1618", "{} is conditional, so it cannot be a delegate"),
+            _ if decl.passing != Passing::Value
+                && self
+                    .types
+                    .delegate_of(&self.ty(node))
+                    .is_some_and(|it| self.is_other_plain_type(&it.returns, &model.signature(id).ty)) =>
+            {
+                ("CS0407", "{} returns a reference to another type than the delegate does")
+            }
+            _ if model
+                .override_chain(id)
+                .chain([id])
+                .any(|it| model.member_decl(it).attribute("Conditional").is_some()) =>
+            {
+                ("CS1618", "{} is conditional, so it cannot be a delegate")
+            }
             _ if decl.is(Modifiers::PARTIAL)
                 && !decl.is(Modifiers::ACCESS)
                 && !self.halves(id).iter().any(|&it| self.is_implementation(it)) =>
@@ -366,6 +381,10 @@ impl<'a> Rules<'a> {
             _ => return,
         };
         self.error_about(node, error, message, &model.self_type(id.owner));
+    }
+
+    fn is_other_plain_type(&self, wanted: &Ty, declared: &Ty) -> bool {
+        !declared.mentions(&Ty::is_type_parameter) && self.types.same(wanted, declared) == Fit::No
     }
 
     /// Two interfaces may each have a member of that name, and neither hides the other.

@@ -77,6 +77,10 @@ impl<'a> Rules<'a> {
                     Some(written) => self.type_pattern(written, input),
                     None => self.types.underlying(input).clone(),
                 };
+                let has_more = object.designation.is_some() || !object.properties.is_empty();
+                if object.positional.is_some() && object.ty.is_none() && has_more && self.is(&ty, Primitive::Object) {
+                    self.error_unless_extended(node, "CS8129", "{type} has no Deconstruct", &ty);
+                }
                 for property in &object.properties {
                     let member =
                         property.path.last().and_then(|name| self.body.uses_at(name.at).first()?.ty.as_deref());
@@ -244,11 +248,12 @@ impl<'a> Rules<'a> {
             );
         }
         let is_any_number = input.is_type_parameter()
-            && self.types.foundations(input).iter().any(|it| self.is_or_has_interface(it, "INumberBase"));
+            && self.types.foundations(input).iter().any(|it| self.model.last_name(it) == "INumberBase");
         if is_any_number && self.types.is_number(&self.ty(node)) {
             return self.error(node, "CS9060", "this may be any kind of number, so a type pattern must come first");
         }
-        let is_characters = self.types.span_of(target).is_some() && matches!(constant, Some(Constant::Text(_)));
+        let is_characters = self.types.span_of(target).is_some_and(|it| self.is(it.element, Primitive::Char))
+            && matches!(constant, Some(Constant::Text(_)));
         if !self.types.is_known_well(input)
             || input.mentions(&Ty::is_type_parameter) && !self.types.is_value_type(input)
             || is_characters
@@ -258,14 +263,14 @@ impl<'a> Rules<'a> {
         }
         let form = if self.sort(node) == Sort::Null { Form::Null } else { Form::Plain };
         let value = Value { ty: self.ty(node), constant, form, node: None };
-        if !input.is_type_parameter() || value.is_null() {
+        if !input.is_type_parameter()
+            && self.types.standard_from(&value, input) == Fit::No
+            && self.types.converts_typed(&value, input) == Fit::Yes
+        {
+            self.error(node, "CS9135", "{} is no constant once it is converted");
+        } else if !input.is_type_parameter() || value.is_null() {
             self.found.errors.extend(self.types.why_no_conversion(&value, input, node.start()));
         }
-    }
-
-    fn is_or_has_interface(&self, ty: &Ty, name: &str) -> bool {
-        let above = ty.id().into_iter().flat_map(|id| &self.types.ancestry(id).interfaces);
-        above.chain([ty]).any(|it| self.model.last_name(it) == name)
     }
 
     pub(super) fn switch_statement(&mut self, node: Node<'a>) {
@@ -297,7 +302,7 @@ impl<'a> Rules<'a> {
         let input = self.body.conversion(subject).map_or_else(|| self.ty(subject), |it| it.to.clone());
         if switch.kind() == Switch && self.has_conversions(&self.ty(subject)) {
             self.doubt(subject, "a switch on a type with conversions");
-            if self.types.is_nullable(&input) && self.has_conversions(&input) {
+            if self.has_conversions(&input) {
                 return;
             }
         }

@@ -5,10 +5,10 @@ use crate::decl::{MemberKind, Modifiers, Passing};
 use crate::lang::csharp::bind::Fit;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, VariableKind, is_by_reference, is_initialized_member, parent_kind};
-use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::{self, ast};
 use crate::model::Ty;
 use crate::model::tree::NodeKind::{
-    Argument, Arrow, Assignment, Call, Conditional, Declarator, Lambda, New, Return, Root, Tuple,
+    Argument, Arrow, Assignment, Call, Conditional, Declarator, Lambda, MemberDeclaration, New, Return, Root, Tuple,
 };
 use crate::model::tree::{Node, Role};
 
@@ -45,6 +45,12 @@ impl<'a> Rules<'a> {
             return self.doubt(node, "an unsafe expression");
         };
         match parent.kind() {
+            Declarator
+                if parent.ancestors().nth(1).is_some_and(|it| it.kind() == MemberDeclaration)
+                    && syntax::passing_of(parent.parent().unwrap_or(parent).part(Role::Type)) == Passing::Value =>
+            {
+                self.error(node, "CS8171", "a field that is no reference cannot start with one")
+            }
             Argument | Return | Arrow | Lambda | Declarator => {}
             Assignment if node.role() == Role::Right && parent.operator() == "=" => {}
             Conditional if node.role() != Role::Condition => {

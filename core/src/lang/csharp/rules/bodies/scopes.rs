@@ -100,7 +100,8 @@ impl<'a> Rules<'a> {
         let mut by_name: HashMap<Name, Vec<Local<'a>>> = HashMap::default();
         let mut names = Vec::from_iter(self.declared.values().copied());
         names.sort_by_key(|name| name.start());
-        for name in names.into_iter().filter(|it| it.name() != "_" || parent_kind(*it) == Declarator) {
+        for name in names.into_iter().filter(|it| it.name() != "_" || matches!(parent_kind(*it), Declarator | ForEach))
+        {
             by_name.entry(name.name()).or_default().push(local(name));
         }
         if by_name.is_empty() {

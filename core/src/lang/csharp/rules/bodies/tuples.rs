@@ -2,7 +2,7 @@
 
 use crate::decl::{Passing, Primitive};
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::Sort;
+use crate::lang::csharp::rules::context::{Sort, parent_kind};
 use crate::lang::csharp::syntax::{self, ast};
 use crate::model::Ty;
 use crate::model::tree::NodeKind::*;
@@ -96,7 +96,13 @@ impl<'a> Rules<'a> {
             .last()
             .unwrap_or(node);
         let is_out = node.parent().is_some_and(|it| it.has_token("out"));
-        if self.body.is_typed(node) && !is_out && outermost.role() != Role::Left {
+        let is_in_value = outermost
+            .parent()
+            .is_some_and(|it| it.kind() == Assignment && !matches!(parent_kind(it), ExpressionStatement | For));
+        if !is_out
+            && (is_in_value && outermost.role() == Role::Left
+                || self.body.is_typed(node) && outermost.role() != Role::Left)
+        {
             self.error(node, "CS8185", "a declaration cannot stand here");
         }
         let written = node.part(Role::Type);

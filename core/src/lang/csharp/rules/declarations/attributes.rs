@@ -12,7 +12,7 @@ use crate::model::tree::NodeKind::{
     NewArray, NullableType, ParameterList, Root, TupleElement, TypeDeclaration, TypeOf,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{Known, Position, Ty, UseKind};
+use crate::model::{ConversionKind, Known, Owner, Place, Position, Ty, UseKind};
 
 /// The members of `AttributeTargets`, from its lowest bit.
 const TARGETS: [&str; 15] = [
@@ -109,17 +109,42 @@ impl<'a> Rules<'a> {
             .flat_map(|owner| owner.children_of_kind(AttributeList))
             .filter(|&it| self.target_of(it) == Some(target));
         let mut earlier = lists.flat_map(|it| it.children_of_kind(Attribute)).take_while(|&it| it != node);
-        if !usage.allows_multiple && earlier.any(|it| self.attribute_class(it).id() == ty.id()) {
+        if !usage.allows_multiple
+            && (earlier.any(|it| self.attribute_class(it).id() == ty.id()) || self.is_on_earlier_part(list, name))
+        {
             self.error_about(name, "CS0579", "{} is applied twice", &ty);
         }
+        let bases = self.model.base_classes(&ty);
         if entry.namespace.starts_with("System") {
             self.special_attribute(node, entry, target);
+        } else if bases.iter().any(|it| self.model.last_name(it) == "SecurityAttribute") {
+            self.doubt(name, "an attribute that the compiler reads");
         }
     }
 
     fn attribute_class(&self, attribute: Node) -> Ty {
         let uses = self.body.uses_of(attribute.part(Role::Name));
         uses.filter(|it| it.kind == UseKind::Type).find_map(|it| it.ty.as_deref()).cloned().unwrap_or_default()
+    }
+
+    /// Whether another part of a partial type, or the other half of a member, has an attribute that is spelled alike.
+    fn is_on_earlier_part(&self, list: Node, name: Node) -> bool {
+        let model = self.model;
+        let others: Vec<Place> = match self.body.owner {
+            _ if list.parent() != ast::declaration(self.body.tree.root()) || specifier(list).is_some() => return false,
+            Owner::Type(id) => model.authored_parts(id).map(|part| model.part_place(part)).collect(),
+            Owner::Member(id) if model.member_decl(id).is(Modifiers::PARTIAL) => self
+                .halves(id)
+                .into_iter()
+                .filter(|&it| model.is_authored(it))
+                .filter_map(|it| model.member_place(it))
+                .collect(),
+            _ => return false,
+        };
+        let is_own = |it: &Place| it.part.document == self.scope.document && it.extent.span.holds(list.start());
+        let earlier = others.iter().take_while(|it| !is_own(it));
+        let mut written = earlier.flat_map(|it| model.document(it.part.document).summary.attributes(&it.extent));
+        written.any(|it| it.trim_matches(['[', ']']).split('(').next() == Some(name.text()))
     }
 
     fn target_of(&self, list: Node) -> Option<&'static str> {
@@ -275,6 +300,14 @@ impl<'a> Rules<'a> {
             }
             NewArray if !self.is_attribute_type(&self.ty(bare)) => {
                 self.error(bare, "CS0182", "an attribute cannot take an array of this type")
+            }
+            NewArray
+                if self
+                    .body
+                    .conversion(bare)
+                    .is_some_and(|it| it.kind == ConversionKind::Reference && matches!(it.to, Ty::Array(..))) =>
+            {
+                self.error(bare, "CS0182", "an attribute takes no array that must be converted")
             }
             NewArray | Collection => {
                 for element in bare

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Declared, has_body, has_storage};
 use crate::base::Name;
-use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
+use crate::decl::{Access, MemberKind, Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::bind::{is_value, width};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::bodies::holds;
@@ -93,7 +93,8 @@ impl<'a> Rules<'a> {
     /// Of a method or an accessor.
     pub(super) fn body_presence(&mut self, member: Declared, function: Node, name: Node) {
         let may_be_open = member.is_in_interface()
-            && !member.is(Modifiers::STATIC | Modifiers::VIRTUAL | Modifiers::SEALED | Modifiers::PRIVATE)
+            && !member.is(Modifiers::STATIC | Modifiers::VIRTUAL | Modifiers::SEALED)
+            && self.model.member_access(member.id) != Access::Private
             && member.decl.explicit_interface.is_none();
         match has_body(function) {
             true if member.is(Modifiers::ABSTRACT) => self.error(name, "CS0500", "{} is abstract, so it has no body"),
@@ -125,7 +126,8 @@ impl<'a> Rules<'a> {
         let has_finalizer = self.model.members_named(member.id.owner, Name::new("~")).next().is_some();
         if member.decl.name == "Finalize" && member.decl.parameters.is_empty() && member.decl.type_parameters.is_empty()
         {
-            if member.is(Modifiers::OVERRIDE) {
+            let overrides_own = self.model.override_chain(member.id).any(|it| self.model.member_place(it).is_some());
+            if member.is(Modifiers::OVERRIDE) && !overrides_own {
                 self.error(member.name, "CS0249", "write a finalizer instead of overriding Finalize");
             } else if has_finalizer {
                 self.error(member.name, "CS0111", "the finalizer is named Finalize already");

@@ -69,7 +69,9 @@ impl<'a> Rules<'a> {
             None if has(Modifiers::PRIVATE | Modifiers::PROTECTED) => {
                 self.error(name, "CS1527", "{} is in a namespace, so it cannot be private or protected");
             }
-            Some(parent) if has(Modifiers::PROTECTED) => self.protected_member(self.model.index.ty(parent), name),
+            Some(parent) if has(Modifiers::PROTECTED) && self.model.index.ty(parent).kind.is_value_type() => {
+                self.protected_member(self.model.index.ty(parent), name)
+            }
             _ => {}
         }
     }

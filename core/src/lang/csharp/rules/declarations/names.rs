@@ -2,10 +2,10 @@
 
 use super::Declared;
 use crate::base::Name;
-use crate::decl::{MemberKind, Modifiers, TypeKind};
+use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::parent_kind;
-use crate::model::index::TypeId;
+use crate::model::index::{TypeEntry, TypeId};
 use crate::model::tree::Node;
 use crate::model::tree::NodeKind::TypeDeclaration;
 use crate::model::{MemberId, Symbol};
@@ -23,6 +23,15 @@ impl<'a> Rules<'a> {
             && namespace.is_some_and(|(_, assemblies)| assemblies.contains(&entry.assembly))
         {
             self.error(name, "CS0101", "{} is declared both as a type and as a namespace");
+        }
+        if entry.name == "Program" && entry.parent.is_none() && entry.namespace.is_empty() && entry.arity == 0 {
+            self.program_class(entry, name);
+        }
+        if entry.name == "EmbeddedAttribute"
+            && entry.namespace == "Microsoft.CodeAnalysis"
+            && (entry.access != Access::Internal || !entry.modifiers.contains(Modifiers::SEALED))
+        {
+            self.error(name, "CS9271", "{} must be internal and sealed");
         }
         let is_twin = |&other: &TypeId| {
             let twin = model.index.ty(other);
@@ -45,6 +54,20 @@ impl<'a> Rules<'a> {
         };
         if self.language_version >= reserved.0 {
             self.error(name, reserved.1, "no type can be named {}");
+        }
+    }
+
+    /// Top-level statements are a part of it.
+    fn program_class(&mut self, entry: &TypeEntry, name: Node) {
+        let mut documents = self.model.documents.iter().filter(|it| it.assembly == entry.assembly);
+        if entry.modifiers.contains(Modifiers::FILE) || !documents.any(|it| it.summary.statements.is_some()) {
+            return;
+        }
+        let Some(declaration) = name.parent() else { return };
+        if !declaration.has_token("partial") {
+            self.error(name, "CS0260", "beside top-level statements, {} must be partial");
+        } else if !declaration.has_token("class") {
+            self.error(name, "CS0261", "beside top-level statements, {} must be a class");
         }
     }
 

@@ -53,6 +53,7 @@ impl<'a> Rules<'a> {
             && (decl.kind == MemberKind::Conversion || matches!(decl.name.as_str(), "==" | "!="));
 
         let fault = match decl.kind {
+            _ if decl.passing != Passing::Value => Some(("CS1519", "an operator cannot return a reference")),
             _ if member.is(Modifiers::CHECKED)
                 && let Some(fault) = self.checked_fault(member) =>
             {
@@ -86,7 +87,7 @@ impl<'a> Rules<'a> {
         let is_plain_twin = |id| {
             let other = model.signature(id);
             !model.member_decl(id).is(Modifiers::CHECKED)
-                && other.parameters.len() == own.parameters.len()
+                && other.parameters == own.parameters
                 && self.types.same(&other.ty, &own.ty) != Fit::No
         };
         if !can_overflow {

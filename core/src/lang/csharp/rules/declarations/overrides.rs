@@ -186,8 +186,10 @@ impl<'a> Rules<'a> {
             member.decl.kind,
             MemberKind::Constructor | MemberKind::Finalizer | MemberKind::Operator | MemberKind::Conversion
         );
-        let is_visible = self.model.member_access(member.id) != Access::Private
-            && self.model.member_access(member.id) != Access::Internal;
+        let is_visible = !matches!(
+            self.model.member_access(member.id),
+            Access::Private | Access::PrivateProtected | Access::Internal
+        );
         if is_named
             && is_visible
             && member.owner.modifiers.contains(Modifiers::ABSTRACT)

@@ -44,6 +44,8 @@ impl<'a> Rules<'a> {
                 self.error(parameter, "CS0631", "the parameter of a record cannot be ref or out");
             } else if name.name() == entry.name {
                 self.error(name, "CS0542", "{} cannot have the name of its type");
+            } else if Function(node).type_parameters().iter().any(|it| it.name == name.name()) {
+                self.error(name, "CS0102", "{} is the name of a type parameter already");
             } else if name.name() == "Clone" {
                 self.error(name, "CS8859", "no member of a record can be named Clone");
             } else if count == 1 && entry.kind == TypeKind::Record && ty == self.own_type() {

@@ -51,7 +51,7 @@ impl<'a> Rules<'a> {
         };
         match entry.name.strip_suffix("Attribute").unwrap_or("") {
             "AttributeUsage" if !is_attribute_class => self.error(name, "CS0641", "{} is only for attribute classes"),
-            "AttributeUsage" if matches!(constant, Some(Constant::Integer(..=0 | 0x8000..))) => {
+            "AttributeUsage" if matches!(constant, Some(Constant::Integer(targets)) if targets & 0x7FFF == 0) => {
                 self.error(node, "CS0591", "these are no targets")
             }
             "Conditional" if constant == Some(&Constant::Null) || text.is_some_and(|it| !is_symbol(it)) => {
@@ -114,9 +114,14 @@ impl<'a> Rules<'a> {
             "MethodImpl" if owner.has_token("async") && node.text().contains("Synchronized") => {
                 self.error(name, "CS4015", "an async method cannot be synchronized")
             }
-            "AssemblyVersion" | "AssemblyCulture" | "DefaultMember" | "SatelliteContractVersion" | "Experimental" => {
-                self.doubt(name, "an attribute that the compiler reads")
-            }
+            "AssemblyVersion"
+            | "AssemblyCulture"
+            | "AssemblyKeyName"
+            | "AssemblyKeyFile"
+            | "AssemblySignatureKey"
+            | "DefaultMember"
+            | "SatelliteContractVersion"
+            | "Experimental" => self.doubt(name, "an attribute that the compiler reads"),
             known if HARMLESS.contains(&known) => {}
             _ if ["System.Runtime.InteropServices", "System.Runtime.CompilerServices", "System.Security"]
                 .iter()
@@ -172,7 +177,23 @@ impl<'a> Rules<'a> {
             _ => (["CS8959", "CS8964"], Primitive::String),
         };
         let ty = self.resolve(parameter.part(Role::Type));
-        if self.types.is_known_well(&ty) && self.types.standard(&self.model.primitive(given), &ty) == Fit::No {
+        // A line is a positive constant, and only the defining half of a partial member counts.
+        let is_unsigned = given == Primitive::Int32
+            && matches!(
+                self.model.primitive_of(self.types.underlying(&ty)),
+                Some(Primitive::UInt32 | Primitive::UInt64)
+            );
+        let is_ignored = self
+            .body
+            .own_member()
+            .is_some_and(|id| self.model.member_decl(id).is(Modifiers::PARTIAL) && self.is_implementation(id));
+        if is_ignored {
+            return;
+        }
+        if self.types.is_known_well(&ty)
+            && !is_unsigned
+            && self.types.standard(&self.model.primitive(given), &ty) == Fit::No
+        {
             self.error(name, ids[0], "{} gives a value that its parameter does not take");
         } else if syntax::parameter(parameter).default.is_none() {
             self.error(name, ids[1], "{} is only for parameters that have a default");

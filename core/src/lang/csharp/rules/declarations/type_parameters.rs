@@ -32,7 +32,7 @@ impl<'a> Rules<'a> {
             let name = parameter.part(Role::Name);
             if !seen.insert(name.name()) {
                 self.error(name, "CS0692", "two type parameters are named {}");
-            } else if name.name() == owner.part(Role::Name).name() && owner.kind() != LocalFunction {
+            } else if name.name() == owner.part(Role::Name).name() && owner.kind() == TypeDeclaration {
                 self.error(name, "CS0694", "the type parameter {} has the name of what it belongs to");
             }
             let may_vary =

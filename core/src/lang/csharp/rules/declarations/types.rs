@@ -90,6 +90,13 @@ impl<'a> Rules<'a> {
                 let error = if entry.kind == TypeKind::Interface { "CS0529" } else { "CS0146" };
                 self.error(name, error, "{} depends on itself through its bases");
             }
+            let has_rivals = position > 0 || entry.modifiers.contains(Modifiers::PARTIAL);
+            if has_rivals
+                && base.mentions(&|it| matches!(it, Ty::Tuple(..)))
+                && self.model.ancestry(id).classes.len() + usize::from(entry.parts.len() > 1) > 1
+            {
+                self.doubt(written, "the names in the tuples of several bases");
+            }
             let may_expose = kind != Some(TypeKind::Interface) || entry.kind == TypeKind::Interface;
             if may_expose && self.exposes_file_type(&base) {
                 self.error(name, "CS9053", "{} derives from a type that is local to its file");

@@ -39,7 +39,11 @@ impl<'a> Rules<'a> {
                     || self.body.own_member().is_some_and(|id| {
                         self.halves(id).iter().any(|&half| self.model.member_decl(half).attribute("Obsolete").is_some())
                     });
-            if is_excused || self.body.owner == Owner::Directive && root.first().kind() == UsingDirective {
+            if is_excused
+                || self.body.owner == Owner::Directive
+                    && root.first().kind() == UsingDirective
+                    && !root.first().has_token("static")
+            {
                 return;
             }
             let name = symbol

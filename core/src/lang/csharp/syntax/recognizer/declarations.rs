@@ -271,6 +271,8 @@ impl Recognizer<'_> {
             let modifier = Modifiers::of_keyword(self.text(at)).unwrap_or_default();
             if seen.contains(modifier) {
                 self.report_token(at, "CS1004", "{} is written twice");
+            } else if modifier == Modifiers::REF && self.text(at + 1) == "record" {
+                self.report_token(at, "CS0106", "a record cannot be {}");
             } else if modifier == Modifiers::PARTIAL && at + 1 < end && self.text(at + 1) != "async" {
                 self.report_token(at, "CS0267", "partial must be the last modifier");
             }

@@ -19,7 +19,8 @@ pub fn errors(code: Code) -> Vec<SyntaxError> {
         let has_operand = !words.is_empty();
         let lacks_operator = words
             .windows(2)
-            .any(|pair| pair[0].ends_with(char::is_alphanumeric) && pair[1].starts_with(char::is_alphanumeric));
+            .any(|pair| pair[0].ends_with(char::is_alphanumeric) && pair[1].starts_with(char::is_alphanumeric))
+            || words.iter().any(|it| it.contains(|c: char| c.is_ascii_punctuation() && !"_()!=&|\\".contains(c)));
         let (id, message) = match keyword {
             _ if !before.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}').is_empty() => {
                 ("CS1040", "a directive must start its line".to_owned())
@@ -30,10 +31,16 @@ pub fn errors(code: Code) -> Vec<SyntaxError> {
                     continue;
                 }
                 if has_operand {
-                    ("CS1025", "an operator is missing in this condition".to_owned())
+                    ("CS1025", "this is no condition".to_owned())
                 } else {
                     ("CS1517", "#if has no condition".to_owned())
                 }
+            }
+            "else" | "endif" if has_operand => {
+                if keyword == "endif" {
+                    open.pop();
+                }
+                ("CS1025", format!("nothing follows #{keyword}"))
             }
             "elif" | "else" if innermost == Some("if") => continue,
             "endif" | "endregion" if innermost == keyword.strip_prefix("end") => {
@@ -42,7 +49,12 @@ pub fn errors(code: Code) -> Vec<SyntaxError> {
             }
             "elif" | "else" | "endif" | "endregion" => ("CS1028", format!("this #{keyword} belongs to nothing")),
             "define" | "undef" if at > first_token => ("CS1032", format!("#{keyword} must come before all code")),
-            "define" | "undef" if !has_operand => ("CS1001", "a name is missing".to_owned()),
+            "line" if !words.first().is_some_and(|it| is_line(it)) => {
+                ("CS1576", "#line takes a number, default or hidden".to_owned())
+            }
+            "define" | "undef" if !words.first().is_some_and(|it| is_symbol(it)) => {
+                ("CS1001", "a name is missing".to_owned())
+            }
             "error" => ("CS1029", format!("#error {}", rest.trim())),
             "nullable"
                 if !matches!(
@@ -67,4 +79,15 @@ pub fn errors(code: Code) -> Vec<SyntaxError> {
         errors.push(error(code.text.len() as u32, id, &format!("an #end{keyword} is missing")));
     }
     errors
+}
+
+fn is_symbol(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '\\')) && !matches!(word, "true" | "false")
+}
+
+/// What `#line` may start with.
+fn is_line(word: &str) -> bool {
+    const LAST_LINE: u32 = 16_707_565;
+    let is_number = word.parse().is_ok_and(|line: u32| (1..=LAST_LINE).contains(&line));
+    is_number || matches!(word, "default" | "hidden") || word.starts_with('(')
 }

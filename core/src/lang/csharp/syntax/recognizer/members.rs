@@ -30,6 +30,16 @@ impl Recognizer<'_> {
         self.modifiers();
         let has = |this: &Self, modifier| (first_modifier..this.at).any(|at| this.text(at) == modifier);
         let (is_fixed, is_constant) = (has(self, "fixed"), has(self, "const"));
+        if self.now() == "extension"
+            && matches!(self.next(), "(" | "<")
+            && self.at > first_modifier
+            && type_name != "extension"
+        {
+            self.report_token(first_modifier, "CS0106", "an extension block cannot be {}");
+        }
+        if self.now() == "void" && matches!(self.next(), "[" | "?") {
+            self.report_token(self.at + 1, "CS1519", "{} cannot follow void");
+        }
         if type_name == EXTENSION && self.starts_type_declaration(self.at) {
             self.report_token(self.at + 1, "CS9282", "{} cannot be in an extension block");
         }
@@ -283,6 +293,11 @@ impl Recognizer<'_> {
                 }
                 return;
             }
+            let starts_parameter = this.scan_type(this.at, Place::Declaration).is_some()
+                || matches!(this.now(), "[" | "(" | "ref" | "out" | "in" | "params" | "this" | "readonly");
+            if !starts_parameter && this.text(this.at - 1) == "(" {
+                this.expect(")");
+            }
             this.parameter_type();
             this.name();
             if this.now() == "[" {
@@ -338,8 +353,10 @@ impl Recognizer<'_> {
 
     /// `a = 1, b`, of a field or a local.
     pub(super) fn declarators(&mut self, is_fixed: bool, is_constant: bool) {
+        let mut last_name;
         loop {
             let name = self.at;
+            last_name = name;
             self.name();
             match self.now() {
                 "[" if is_fixed && self.next() == "]" => self.report_token(self.at + 1, "CS0443", "a value is missing"),
@@ -365,7 +382,9 @@ impl Recognizer<'_> {
             }
         }
         let is_stray = !matches!(self.now(), ";" | ")" | "}" | "" | "in" | "{") && !self.token(self.at).starts_line;
-        if is_stray && !self.is_predefined_type(self.at) {
+        let follows_name =
+            self.token(self.at).class == super::Class::Mark && self.at == last_name + 1 && self.blocks > 0;
+        if is_stray && !follows_name && !self.is_predefined_type(self.at) {
             self.expect(",");
         }
     }

@@ -264,6 +264,7 @@ impl Recognizer<'_> {
                 self.array_creation();
                 return Form::Value;
             }
+            _ if self.scan_type(self.at, Place::Creation).is_none() => {}
             _ => self.ty(Place::Creation),
         }
         if !matches!(self.now(), "(" | "{") {
