@@ -11,6 +11,7 @@ mod path;
 pub mod pattern;
 mod text;
 mod text_edit;
+pub mod words;
 pub mod xml;
 
 pub use code::{Code, line_end, word_start};

@@ -35,15 +35,61 @@ fn verdict(fixture: &Fixture) -> String {
 }
 
 #[test]
-fn the_errors_of_declarations_are_the_compilers() {
-    let code = include_str!("../../../tests/fixtures/verdicts/Declarations.cs");
-    assert_eq!(listed(&project("", code), "error"), named(code, "// CS"));
+fn the_errors_are_the_compilers() {
+    let files = [
+        include_str!("../../../tests/fixtures/verdicts/Declarations.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Bodies.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Interfaces.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Members.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Patterns.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Records.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Statements.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Structs.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Syntax.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Tuples.cs"),
+    ];
+    for code in files {
+        assert_eq!(listed(&project("", code), "error"), named(code, "// CS"), "{}", &code[..60]);
+    }
 }
 
 #[test]
-fn the_errors_of_bodies_are_the_compilers() {
-    let code = include_str!("../../../tests/fixtures/verdicts/Bodies.cs");
-    assert_eq!(listed(&project("", code), "error"), named(code, "// CS"));
+fn what_the_compiler_accepts_is_clean() {
+    assert_eq!(verdict(&project("", include_str!("../../../tests/fixtures/verdicts/Accepted.cs"))), "clean");
+}
+
+#[test]
+fn what_only_a_whole_file_can_show_is_judged() {
+    let programs = [
+        ("class A { string s = \"\"\"\n  a\n b\n  \"\"\"; }", "3 CS8999"),
+        ("class A { string s = \"\"\"\n  a \"\"\"; }", "2 CS9000"),
+        ("class A {\n<<<<<<< HEAD\n}", "2 CS8300"),
+        ("#if A B\n#endif", "1 CS1025"),
+        ("#line 0\n", "1 CS1576"),
+        ("using Pointer = int*;", "1 CS0214"),
+        ("global using static A;\nfile class A { }", "1 CS9055"),
+        ("return 1;\nreturn;", "2 CS0126"),
+        ("int a = 0;\nclass Program { }", "2 CS0260"),
+    ];
+    for (code, error) in programs {
+        assert!(listed(&project("<OutputType>Exe</OutputType>", code), "error").contains(&error.to_owned()), "{code}");
+    }
+}
+
+#[test]
+fn a_use_of_what_is_experimental_is_an_error_unless_it_is_suppressed() {
+    let code = "class A { [System.Diagnostics.CodeAnalysis.Experimental(\"NEW1\")] void M() { }\nvoid N() => M(); }";
+    assert_eq!(listed(&project("", code), "error"), ["2 NEW1"]);
+    assert_eq!(verdict(&project("<NoWarn>NEW1</NoWarn>", code)), "clean");
+    assert_eq!(verdict(&project("", &format!("#pragma warning disable NEW1\n{code}"))), "clean");
+}
+
+#[test]
+fn a_documentation_comment_needs_a_declaration() {
+    let code = "/// A.\nclass A {\n/// M.\nvoid M() {\n/// In a body.\nM(); }\n/// At the end.\n}";
+    let documented = project("<GenerateDocumentationFile>true</GenerateDocumentationFile>", code);
+    assert_eq!(listed(&documented, "warning"), ["5 CS1587", "7 CS1587"]);
+    assert_eq!(findings(&project("", code)).len(), 0);
 }
 
 #[test]

@@ -3,6 +3,9 @@
 //! Where packages are missing, a solution has thousands of errors that we withhold. One that the change added is another
 //! matter, and is shown as likely.
 
+use memchr::memmem::Finder;
+
+use crate::base::words::whole_words;
 use std::sync::Arc;
 
 use super::baseline::Baseline;
@@ -172,11 +175,8 @@ fn is_explained(finding: &Finding, now: &Side, before: &Side) -> bool {
     let summaries = || before.model.documents.iter().map(|it| &it.summary);
     let is_declared = !before.model.index.types_named(Name::new(word)).is_empty()
         || summaries().flat_map(|it| &it.types).any(|ty| ty.members.iter().any(|it| it.outline.name == word));
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mentions = |text: &str| {
-        text.match_indices(word)
-            .any(|(at, _)| !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word))
-    };
+    let finder = Finder::new(word);
+    let mentions = |text: &str| whole_words(text, &finder).next().is_some();
     // Its file may have lost the `using` through which the package gave it.
     let usings = |model: &Model| {
         let own = copies_of(model, &now.model.document(finding.document).path).next();

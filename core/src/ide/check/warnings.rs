@@ -9,8 +9,7 @@ pub fn apply(model: &Model, projects: &[Project], configs: &EditorConfigs, check
     for warning in std::mem::take(&mut checked.warnings) {
         let document = model.document(warning.document);
         let project = &projects[document.assembly.index()];
-        let Some(mut severity) =
-            severity(project, configs.settings_for(&document.path).level_of(warning.id), warning.id)
+        let Some(mut severity) = severity(project, configs.settings_for(&document.path).level_of(warning.id), &warning)
         else {
             continue;
         };
@@ -27,7 +26,8 @@ pub fn apply(model: &Model, projects: &[Project], configs: &EditorConfigs, check
 }
 
 /// The project's lists come before `.editorconfig`, and that before `TreatWarningsAsErrors`.
-fn severity(project: &Project, configured: Option<Level>, id: &str) -> Option<Severity> {
+fn severity(project: &Project, configured: Option<Level>, warning: &Finding) -> Option<Severity> {
+    let id = warning.id;
     let options = &project.options;
     if options.silences(id) {
         return None;
@@ -37,6 +37,7 @@ fn severity(project: &Project, configured: Option<Level>, id: &str) -> Option<Se
         Some(Level::Off) => None,
         Some(Level::At(severity @ (Severity::Info | Severity::Error))) => Some(severity),
         _ if options.treats_as_error(id) => Some(Severity::Error),
-        _ => Some(Severity::Warning),
+        Some(_) => Some(Severity::Warning),
+        None => Some(warning.severity),
     }
 }

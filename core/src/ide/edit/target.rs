@@ -3,8 +3,8 @@
 use super::member::{Action, Declaration};
 use super::{Plan, move_type};
 use crate::base::FilePath;
+use crate::base::words::whole_words;
 use crate::error::{Error, ErrorCode};
-use crate::ide::mentions::whole_words;
 use crate::ide::references::{Reference, Search};
 use crate::ide::{Selection, parts, short_name};
 use crate::lang::csharp;

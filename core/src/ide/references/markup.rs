@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use super::{Holder, Usage, names_of};
-use crate::ide::mentions::whole_words;
+use crate::base::words::whole_words;
 use crate::ide::selector::type_of;
 use crate::model::index::AssemblyId;
 use crate::model::{Symbol, UseKind};

@@ -7,6 +7,7 @@ mod declaring;
 pub mod generators;
 mod rules;
 mod searching;
+mod storage;
 mod summary;
 pub mod syntax;
 mod units;

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use memchr::memmem::Finder;
 
 use super::report::capped;
+use crate::base::words::whole_words;
 use crate::base::{FilePath, HashMap, HashSet, Name};
 use crate::ide::edit::diagnostics;
 use crate::ide::edit::{Build, copies_of};
-use crate::ide::mentions::whole_words;
 use crate::model::{Bindings, Model};
 use crate::tools::findings::FindingLine;
 use crate::workspace::{Revision, Snapshot, Transaction, Variant, View, Workspace};

@@ -30,6 +30,12 @@ impl<'a> Binder<'a> {
             Form::Anything | Form::Inferred(_) => Fit::Yes,
             Form::New(_) => Fit::from(!matches!(to, Ty::Pointer(_) | Ty::Dynamic)),
             Form::Lambda(_) | Form::Group(_) => self.function_fits(value, to),
+            // A sum of them is one only for a handler.
+            Form::Interpolated(_)
+                if value.node.is_some_and(|it| it.kind() == NodeKind::Binary) && !self.is_handler(to) =>
+            {
+                self.converts_typed(value, to)
+            }
             Form::Interpolated(_) if self.takes_interpolation(to) => Fit::Yes,
             Form::Collection(elements) => match self.collection_element(to) {
                 Some(element) => Fit::all(elements.iter().map(|value| self.fits(value, &element))),

@@ -3,6 +3,7 @@
 mod entry_point;
 mod fixes;
 mod interop;
+mod stray_comments;
 pub mod suggest;
 
 use super::rules::{self, Judged};
@@ -26,6 +27,11 @@ impl Checking for CSharp {
                 at: 0,
                 construct: "a file that nests too deep for its syntax to be judged",
             }),
+        }
+        let settings = checker.model.index.assembly(checker.model.document(document).assembly).settings;
+        if checked.findings.is_empty() && checker.wants_warnings && settings.checks_documentation {
+            checked.warnings = stray_comments::warnings(checker.model, document);
+            drop_disabled(checker.model, &mut checked.warnings);
         }
         if checked.findings.is_empty() && !checker.gaps_of(document).files {
             checked
@@ -88,6 +94,8 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
     }
     let warnings = judged.warnings.into_iter().filter(is_sure);
     checked.warnings.extend(warnings.map(|it| fixes::with_fix(&body, unit, it, Severity::Warning)));
+    let suppressible = judged.suppressible_errors.into_iter().filter(is_sure);
+    checked.warnings.extend(suppressible.map(|it| fixes::with_fix(&body, unit, it, Severity::Error)));
     // The last build has those bodies, if nothing has changed since.
     let is_open = |(_, construct): &(u32, &str)| {
         *construct != rules::GENERATED_BODY || !checker.gaps_of(document).is_all_generated

@@ -207,7 +207,11 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn variable_kind(&self, node: Node) -> Option<VariableKind> {
-        let name = self.declaration_of(node)?;
+        let Some(name) = self.declaration_of(node) else {
+            let receiver = &self.own_decl()?.extension.as_ref()?.receiver;
+            return (node.kind() == Identifier && self.body.local(node) == Some(receiver.at))
+                .then_some(VariableKind::Parameter(receiver.passing));
+        };
         let parent = name.parent()?;
         Some(match parent.kind() {
             NodeKind::Parameter => VariableKind::Parameter(syntax::parameter(parent).passing),
@@ -362,7 +366,12 @@ impl<'a> Rules<'a> {
                         .children()
                         .any(|it| self.body.constant(it).is_some() && self.types.is_value_type(&self.ty(it)))
             }
-            New => ast::arguments(node).next().is_none() && self.types.is_scalar(&self.ty(node)),
+            New => {
+                let is_empty = ast::arguments(node).next().is_none() && node.child_of_kind(Initializer).is_none();
+                is_empty
+                    && self.types.is_value_type(&self.ty(node))
+                    && self.types.constant_type(&self.ty(node)).is_some()
+            }
             _ => false,
         }
     }
@@ -416,8 +425,14 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn is_in_unsafe(&self, node: Node) -> bool {
-        node.ancestors().any(|outer| outer.has_token("unsafe"))
-            || self.parts_around().any(|ty| ty.decl.modifiers.flags.contains(Modifiers::UNSAFE))
+        let marked = node.ancestors().find(|outer| outer.has_token("unsafe"));
+        if marked.is_none() && !self.parts_around().any(|ty| ty.decl.modifiers.flags.contains(Modifiers::UNSAFE)) {
+            return false;
+        }
+        // Since C# 13, the body of an iterator is safe whatever lies around it.
+        let is_iterator_body =
+            |it: Node| it.kind() == Block && it.parent().is_some_and(|it| is_function(it) && is_iterator(it));
+        self.language_version < 13 || !node.ancestors().take_while(|&it| Some(it) != marked).any(is_iterator_body)
     }
 
     /// Types whose values live only on the stack.

@@ -7,10 +7,10 @@ use crate::base::Name;
 use crate::decl::{MemberKind, Primitive};
 use crate::lang::csharp::syntax::ast;
 use crate::model::tree::NodeKind::{
-    Argument, Assignment, Await, Binary, Call, Element, Error, ForEach, FunctionPointerType, Identifier, Island,
-    Missing, Modifier, Postfix, Prefix, StackAlloc, Token, TypedReference, Using,
+    self, Argument, Assignment, Await, Binary, Call, Element, Error, ForEach, FunctionPointerType, Identifier, Island,
+    Missing, Modifier, Postfix, Prefix, StackAlloc, Token, Tuple, TypedReference, Using,
 };
-use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, Role};
 use crate::model::{ConversionKind, Ty, UseKind};
 
 impl Rules<'_> {
@@ -112,7 +112,10 @@ impl Rules<'_> {
 
     /// The binder notes the type that an operand is brought to only roughly. The operator itself has been judged.
     fn is_promoted(&self, node: Node) -> bool {
+        let is_compared =
+            node.ancestors().find(|it| !matches!(it.kind(), Argument | Tuple)).is_some_and(|it| it.kind() == Binary);
         node.kind() == StackAlloc
+            || is_compared
             || matches!(parent_kind(wrapped(node)), Binary | Prefix | Postfix)
             || wrapped(node).parent().is_some_and(|it| it.kind() == Assignment && it.operator() != "=")
     }

@@ -35,6 +35,8 @@ const QUOTED_CHARACTERS: usize = 60;
 pub struct Judged {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// Settings and pragmas treat these as they do warnings.
+    pub suppressible_errors: Vec<Diagnostic>,
     /// Each place that no rule could judge, and what stands there.
     pub doubts: Vec<(u32, &'static str)>,
 }

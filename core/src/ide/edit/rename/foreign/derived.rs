@@ -3,8 +3,8 @@
 use memchr::memmem::Finder;
 
 use super::{Renamed, Sites};
+use crate::base::words::whole_words;
 use crate::base::{Span, TextEdit};
-use crate::ide::mentions::whole_words;
 use crate::ide::references::Reference;
 use crate::model::Language;
 use crate::model::frontend::{Derivation, DerivedName};

@@ -7,8 +7,9 @@ use super::super::lookup::Wanted;
 use super::super::overloads::Callable;
 use super::super::type_facts::Fit;
 use crate::base::Name;
-use crate::decl::{Access, MemberKind, Modifiers, Primitive, TypeKind};
+use crate::decl::{Access, Modifiers, Primitive, TypeKind};
 use crate::lang::csharp::bind::lookup::Method;
+use crate::lang::csharp::storage::has_storage;
 use crate::model::index::TypeId;
 use crate::model::{Diagnostic, MemberId, Ty};
 
@@ -158,13 +159,16 @@ impl Binder<'_> {
             }
             _ if self.constant_type(ty).is_some() => Fit::Yes,
             Ty::Named(id, _) if model.index.ty(*id).in_library.is_none() => {
-                let fields = model
-                    .members_of(*id)
-                    .filter(|&it| model.member_kind(it) == MemberKind::Field && !model.is_static(it));
+                let fields = model.members_of(*id).filter(|&it| has_storage(model, it) && !model.is_static(it));
                 Fit::all(
                     fields
                         .map(|field| self.is_unmanaged_within(&model.signature(field).ty.seen_through(ty), depth - 1)),
                 )
+            }
+            Ty::Named(_, arguments)
+                if matches!(model.last_name(ty).as_str(), "Nullable" | "KeyValuePair" | "ValueTuple") =>
+            {
+                Fit::all(arguments.iter().map(|it| self.is_unmanaged_within(it, depth - 1)))
             }
             _ => Fit::Maybe,
         }

@@ -217,8 +217,13 @@ impl Binder<'_> {
         let is_delegates = matches!(name.as_str(), "BeginInvoke" | "EndInvoke") && self.delegate_of(owner).is_some();
         let is_of_long_tuple =
             name.starts_with("Item") && self.model.last_name(owner) == "ValueTuple" && owner.parts().len() > 7;
+        let is_extension = |id| self.model.member_decl(id).extension.is_some();
+        // The compiler makes static methods of the accessors and operators in an extension block.
+        let may_be_made = name.contains('_')
+            && owner.id().is_some_and(|id| self.is_static_class(owner) && self.model.members_of(id).any(is_extension));
         if name.is_empty()
             || name == "Finalize"
+            || may_be_made
             || is_of_long_tuple
             || is_delegates
             || owner.is_opaque()

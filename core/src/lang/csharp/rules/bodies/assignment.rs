@@ -7,7 +7,7 @@ use crate::lang::csharp::rules::context::{
     Sort, VariableKind, function_around, is_by_reference, is_in_clause, is_initialized_member, last_name, parent_kind,
     wrapped,
 };
-use crate::lang::csharp::rules::declarations::has_storage;
+use crate::lang::csharp::storage::has_storage;
 use crate::lang::csharp::syntax::{self, ast};
 use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{

@@ -59,7 +59,12 @@ impl<'a> Rules<'a> {
             {
                 ("CS0845", "null before ??")
             }
-            Binary if node.children().any(|it| matches!(self.ty(it), Ty::Pointer(_))) => ("CS1944", "a pointer"),
+            Binary
+                if self.body.member(node).is_none()
+                    && node.children().any(|it| matches!(self.ty(it), Ty::Pointer(_))) =>
+            {
+                ("CS1944", "a pointer")
+            }
             Binary if node.operator() == ">>>" => ("CS7053", ">>>"),
             Binary if self.body.member(node).is_none() && node.children().all(is_tuple) && node.operator() != "??" => {
                 ("CS8382", "a comparison of tuples")
@@ -151,6 +156,11 @@ impl<'a> Rules<'a> {
                 if self.sort(node) == Sort::Value && self.is_stack_only(&self.ty(node)) =>
             {
                 ("CS8640", "a ref struct")
+            }
+            _ if self.ty(node) == Ty::Dynamic
+                && conversion.is_some_and(|it| self.types.same(&it.to, &Ty::Dynamic) == Fit::No) =>
+            {
+                ("CS1963", "a dynamic operation")
             }
             _ if is_tuple(node)
                 && conversion.is_some_and(|it| {

@@ -113,13 +113,14 @@ impl<'a> Rules<'a> {
         let Some(method) = self.body.member(node) else { return };
         let model = self.model;
         let receiver = callee.child(Role::Subject).filter(|&it| self.sort(it) == Sort::Value);
-        if self.extended_receiver(node, method) {
-            if let (Some(receiver), Passing::Ref) = (receiver, model.member_decl(method).parameters[0].passing) {
+        let block = model.member_decl(method).extension.as_ref();
+        if block.is_some() || self.extended_receiver(node, method) {
+            let passing =
+                block.map_or_else(|| model.member_decl(method).parameters[0].passing, |it| it.receiver.passing);
+            if let (Some(receiver), Passing::Ref) = (receiver, passing) {
                 self.require(receiver, Need::Reference);
             }
-        } else if receiver.is_some_and(|it| self.is_stack_only(&self.ty(it)))
-            && model.member_decl(method).extension.is_none()
-        {
+        } else if receiver.is_some_and(|it| self.is_stack_only(&self.ty(it))) {
             match model.index.ty(method.owner).kind {
                 TypeKind::Class => self.error(callee, "CS0029", "{} would box a ref struct"),
                 TypeKind::Interface if model.member_decl(method).is(Modifiers::SEALED) => {
@@ -371,7 +372,8 @@ impl<'a> Rules<'a> {
             } else if self.is(&ty, Primitive::Void) || matches!(ty, Ty::Pointer(_)) {
                 self.error(hole, "CS0029", "{} cannot be formatted");
             } else if self.sort(hole) == Sort::Lambda
-                || self.types.is_ref_struct(&ty) && self.types.span_of(&ty).is_none()
+                || self.types.is_ref_struct(&ty)
+                    && !self.types.span_of(&ty).is_some_and(|it| self.is(it.element, Primitive::Char))
             {
                 self.doubt(hole, "a function or a ref struct in a string");
             }

@@ -344,6 +344,7 @@ impl<'a> Rules<'a> {
                 ("CS0123", "{} is a member of a ref struct, so it cannot be a delegate")
             }
             _ if decl.passing != Passing::Value
+                && model.members_named(id.owner, decl.name).count() == 1
                 && self
                     .types
                     .delegate_of(&self.ty(node))

@@ -8,7 +8,7 @@ use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::Sort;
 use crate::lang::csharp::syntax::ast::{self, Ident, Pattern};
 use crate::model::tree::NodeKind::{
-    AndPattern, Argument, ConstantPattern, Is, NotPattern, NullableType, ObjectPattern, ParenthesizedPattern,
+    AndPattern, Argument, ConstantPattern, Is, New, NotPattern, NullableType, ObjectPattern, ParenthesizedPattern,
     RelationalPattern, SlicePattern, Subpattern, Switch, SwitchArm, When,
 };
 use crate::model::tree::{Node, Role};
@@ -24,7 +24,7 @@ impl<'a> Rules<'a> {
         match self.sort(operand) {
             Sort::Lambda | Sort::MethodGroup => return self.error(node, "CS0837", "is takes no lambda and no method"),
             Sort::Null if !is_type_test => return self.error(operand, "CS8117", "null cannot be matched"),
-            Sort::Default => return self.error(operand, "CS8716", "default has no type here"),
+            Sort::Default | Sort::TargetTypedNew | Sort::Collection => return self.require_type(operand, "CS8117"),
             _ if is_type_test
                 && (matches!(self.ty(operand), Ty::Pointer(_)) || matches!(self.ty(bare), Ty::Pointer(_))) =>
             {
@@ -238,6 +238,9 @@ impl<'a> Rules<'a> {
         }
         if self.is_not_constant(node) {
             return self.error(node, "CS9135", "{} is no constant and no type");
+        }
+        if constant.is_none() && node.kind() == New {
+            return self.doubt(node, "a constant whose value is not known");
         }
         let target = self.types.underlying(input);
         if self.types.span_of(target).is_some() && constant == Some(Constant::Null) {

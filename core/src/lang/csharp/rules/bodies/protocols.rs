@@ -29,6 +29,10 @@ impl<'a> Rules<'a> {
             }
             _ => self.require_type(collection, "CS1579"),
         }
+        let wanted = syntax::passing_of(node.part(Role::Type));
+        if wanted != Passing::Value && matches!(self.ty(collection), Ty::Array(..)) {
+            return self.error(collection, "CS1510", "the elements of {} are not given by reference");
+        }
         let Some(ty) = self.known_type(collection).filter(|ty| !matches!(ty, Ty::Array(..)) || is_async) else {
             return;
         };
@@ -76,7 +80,11 @@ impl<'a> Rules<'a> {
                 "the enumerator {type} lacks a public MoveNext or Current",
                 &enumerator,
             );
-        } else if syntax::passing_of(node.part(Role::Type)) != Passing::Value
+        } else if wanted == Passing::Ref
+            && current.is_some_and(|it| self.model.member_decl(it).passing == Passing::RefReadonly)
+        {
+            self.error(collection, "CS8331", "the elements of {} are read only");
+        } else if wanted != Passing::Value
             && current.is_some_and(|it| self.model.member_decl(it).passing == Passing::Value)
         {
             self.error(collection, "CS1510", "the elements of {} are not given by reference");
@@ -111,7 +119,9 @@ impl<'a> Rules<'a> {
                 return self.error(resource, "CS1674", "a function cannot be disposed");
             }
             (None, Sort::Null) => return,
-            (None, Sort::Default) => return self.error(resource, "CS8716", "default has no type here"),
+            (None, Sort::Default | Sort::TargetTypedNew | Sort::Collection) => {
+                return self.require_type(resource, "CS1674");
+            }
             (None, _) => self.ty(resource),
         };
         let ty = self.types.underlying(&ty).clone();

@@ -63,6 +63,8 @@ impl<'a> Rules<'a> {
             || self.known_type(value).is_some_and(is_no_reference)
         {
             self.error(value, "CS0185", "only a reference can be locked, and {} is none");
+        } else if matches!(self.sort(value), Sort::TargetTypedNew | Sort::Collection) {
+            self.require_type(value, "CS0185");
         }
     }
 

@@ -1,15 +1,15 @@
 //! Attributes (C# specification 22): where they may stand, and what they may be given.
 
-use super::has_storage;
 use crate::base::HashSet;
 use crate::decl::{Access, MemberKind, Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{function_around, parent_kind};
+use crate::lang::csharp::storage::has_storage;
 use crate::lang::csharp::syntax::ast;
 use crate::model::index::TypeId;
 use crate::model::tree::NodeKind::{
-    self, Accessor, Attribute, AttributeList, Cast, Collection, Initializer, Lambda, LocalFunction, MemberDeclaration,
-    NewArray, NullableType, ParameterList, Root, TupleElement, TypeDeclaration, TypeOf,
+    self, Accessor, Argument, Attribute, AttributeList, Cast, Collection, Initializer, Lambda, LocalFunction,
+    MemberDeclaration, NewArray, NullableType, ParameterList, Root, TupleElement, TypeDeclaration, TypeOf,
 };
 use crate::model::tree::{Node, Role};
 use crate::model::{ConversionKind, Known, Owner, Place, Position, Ty, UseKind};
@@ -302,10 +302,11 @@ impl<'a> Rules<'a> {
                 self.error(bare, "CS0182", "an attribute cannot take an array of this type")
             }
             NewArray
-                if self
-                    .body
-                    .conversion(bare)
-                    .is_some_and(|it| it.kind == ConversionKind::Reference && matches!(it.to, Ty::Array(..))) =>
+                if parent_kind(value) == Argument
+                    && self
+                        .body
+                        .conversion(bare)
+                        .is_some_and(|it| it.kind == ConversionKind::Reference && matches!(it.to, Ty::Array(..))) =>
             {
                 self.error(bare, "CS0182", "an attribute takes no array that must be converted")
             }

@@ -3,7 +3,8 @@
 use crate::decl::{AccessorKind, MemberKind, Modifiers, Passing};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{function_around, parent_kind};
-use crate::lang::csharp::rules::declarations::{Declared, has_storage};
+use crate::lang::csharp::rules::declarations::Declared;
+use crate::lang::csharp::storage::has_storage;
 use crate::lang::csharp::syntax;
 use crate::lang::csharp::syntax::ast::Function;
 use crate::model::index::TypeId;
@@ -29,6 +30,9 @@ impl<'a> Rules<'a> {
             _ if matches!(ty, Ty::Dynamic | Ty::Pointer(_)) => ("CS1103", "this type cannot be extended"),
             _ if Function(node).type_parameters().iter().any(|it| it.name == receiver.name) => {
                 ("CS9287", "the receiver has the name of a type parameter")
+            }
+            _ if !receiver.name.is_empty() && self.types.is_static_class(&ty) => {
+                ("CS0721", "a static class has no instance, so the receiver has no name")
             }
             Passing::Value => return,
             _ if receiver.name.is_empty() => ("CS9305", "a receiver with no name has no modifiers"),
@@ -84,6 +88,11 @@ impl<'a> Rules<'a> {
                 self.declared.get(&inner.start()) == Some(&inner) && function_around(inner) == node;
             if is_static && self.body.local(inner) == Some(block.receiver.at) && !self.is_in_nameof(inner) {
                 self.error(inner, "CS9347", "a static member cannot use the receiver {}");
+            } else if block.receiver.passing != Passing::Value
+                && self.body.local(inner) == Some(block.receiver.at)
+                && matches!(function_around(inner).kind(), Lambda | LocalFunction)
+            {
+                self.error(inner, "CS1628", "{} is passed by reference, so it cannot be captured");
             } else if is_own_declaration && inner.name() == block.receiver.name {
                 let id = match parent_kind(inner) {
                     NodeKind::Parameter => "CS9290",
@@ -107,7 +116,9 @@ impl<'a> Rules<'a> {
             let receiver = signature.receiver.iter().filter(|_| !decl.is(Modifiers::STATIC));
             let types = receiver.chain(signature.parameters.iter().map(|(_, ty)| ty));
             let block = decl.extension.iter().filter(|_| !decl.is(Modifiers::STATIC)).map(|it| &it.receiver);
-            let by_value = Vec::from_iter(block.chain(&decl.parameters).map(|it| it.passing == Passing::Value));
+            let is_property = decl.kind == MemberKind::Property;
+            let by_value =
+                Vec::from_iter(block.chain(&decl.parameters).map(|it| is_property || it.passing == Passing::Value));
             let types = Vec::from_iter(types.map(|ty| super::as_seen_by(ty, own, &Ty::Unknown)));
             (decl.kind, decl.is(Modifiers::CHECKED), decl.all_type_parameters().count(), by_value, types)
         };

@@ -2,12 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::{Declared, has_body, has_storage};
+use super::{Declared, has_body};
 use crate::base::Name;
 use crate::decl::{Access, MemberKind, Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::bind::{is_value, width};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::bodies::holds;
+use crate::lang::csharp::storage::has_storage;
 use crate::lang::csharp::syntax::ast::{self, Function};
 use crate::model::tree::Node;
 use crate::model::tree::NodeKind::ConstructorInitializer;

@@ -21,8 +21,6 @@ mod special_attributes;
 mod type_parameters;
 mod types;
 
-pub use self::types::{has_initializer, has_storage};
-
 use super::Rules;
 use crate::decl::{MemberDecl, Modifiers, TypeKind};
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};

@@ -1,10 +1,11 @@
 //! What an override must keep of the member above it (C# specification 15.6.5 to 15.6.7, 15.7.6). The binder reports one
 //! that overrides nothing, or has another type.
 
-use super::{Declared, has_storage};
+use super::Declared;
 use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, Passing};
 use crate::lang::csharp::bind::{Fit, is_value};
 use crate::lang::csharp::rules::Rules;
+use crate::lang::csharp::storage::has_storage;
 use crate::model::tree::NodeKind::AccessorList;
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Ty};

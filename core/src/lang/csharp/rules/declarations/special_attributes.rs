@@ -34,6 +34,11 @@ fn is_symbol(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_numeric()) && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
+/// The members of `UnmanagedType` that need no further argument, and suit fields and parameters alike.
+fn is_plain_marshalling(kind: i128) -> bool {
+    matches!(kind, 2..=12 | 19..=22 | 25 | 26 | 28 | 31 | 32 | 37 | 38 | 42 | 43 | 45 | 48)
+}
+
 impl<'a> Rules<'a> {
     /// For those of the class library.
     pub(super) fn special_attribute(&mut self, node: Node<'a>, entry: &TypeEntry, target: &str) {
@@ -75,8 +80,13 @@ impl<'a> Rules<'a> {
             "CallerMemberName" | "CallerFilePath" | "CallerLineNumber" | "CallerArgumentExpression" => {
                 self.caller_information(name, entry.name, owner)
             }
-            "StructLayout"
-                if matches!(constant, Some(Constant::Integer(0 | 3))) && ast::arguments(node).count() == 1 => {}
+            "StructLayout" => self.layout(node, constant),
+            "FieldOffset" => self.field_offset(name, constant),
+            "MarshalAs"
+                if ast::arguments(node).count() == 1
+                    && matches!(constant, Some(Constant::Integer(kind)) if is_plain_marshalling(*kind)) => {}
+            "Optional" if owner.initial_value().is_none() && !owner.text().contains("DefaultParameterValue") => {}
+            "Experimental" if owner.kind() != Root && text.is_some_and(is_symbol) => {}
             "Obsolete"
                 if owner.kind() == Accessor && self.own_decl().is_some_and(|it| it.kind == MemberKind::Event) =>
             {
@@ -219,6 +229,10 @@ impl<'a> Rules<'a> {
     }
 
     fn unscoped_reference(&mut self, name: Node, owner: Node) {
+        // The grammar leaves the attributes of a `params` parameter in the list.
+        if owner.kind() == ParameterList {
+            return;
+        }
         if owner.kind() == NodeKind::Parameter {
             let parameter = syntax::parameter(owner);
             if parameter.is_scoped {
@@ -273,6 +287,43 @@ impl<'a> Rules<'a> {
             _ => ("CS9169", "an inline array has exactly one field"),
         };
         self.error(name, error, message);
+    }
+
+    /// `kind` is the `LayoutKind`.
+    fn layout(&mut self, attribute: Node<'a>, kind: Option<&Constant>) {
+        const EXPLICIT: i128 = 2;
+        let is_plain =
+            |it: ast::Argument| match (it.name.map_or("", |name| name.name.as_str()), self.body.constant(it.value)) {
+                ("", Some(Constant::Integer(0 | EXPLICIT | 3))) | ("CharSet", Some(Constant::Integer(1..=4))) => true,
+                ("Pack", Some(Constant::Integer(0 | 1 | 2 | 4 | 8 | 16 | 32 | 64 | 128)))
+                | ("Size", Some(Constant::Integer(0..))) => true,
+                _ => false,
+            };
+        if !ast::arguments(attribute).all(is_plain) {
+            return self.doubt(attribute, "an attribute that the compiler reads");
+        }
+        let Some(id) = self.scope.ty.filter(|_| kind == Some(&Constant::Integer(EXPLICIT))) else { return };
+        for place in self.stored_members(id).filter_map(|it| self.model.member_place(it)) {
+            let summary = &self.model.document(place.part.document).summary;
+            if !place.extent.span.of(summary.text.as_str()).contains("FieldOffset") {
+                let at = if place.part.document == self.scope.document { place.name_at } else { attribute.start() };
+                self.error_at(at, "CS0625", "in an explicit layout, each field needs a FieldOffset");
+            }
+        }
+    }
+
+    fn field_offset(&mut self, name: Node, offset: Option<&Constant>) {
+        let model = self.model;
+        let Some(id) = self.body.own_member() else { return };
+        let places = model.authored_parts(id.owner).map(|part| model.part_place(part));
+        let mut attributes = places.flat_map(|it| model.document(it.part.document).summary.attributes(&it.extent));
+        if model.is_static(id) {
+            self.error(name, "CS0637", "{} is not for static fields");
+        } else if matches!(offset, Some(Constant::Integer(..0))) {
+            self.error(name, "CS0591", "an offset cannot be negative");
+        } else if !attributes.any(|it| it.contains("Explicit")) {
+            self.doubt(name, "an offset in a layout that may not be explicit");
+        }
     }
 
     fn overload_priority(&mut self, name: Node, owner: Node) {

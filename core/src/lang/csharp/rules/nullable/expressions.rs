@@ -2,21 +2,19 @@
 
 use super::contexts::Contexts;
 use super::nullability::{Annotation, Nullability};
-use super::state::{Key, Null, Slot, State};
-use super::statements::IMPLIED_VALUE;
+use super::state::{Key, Null, State};
 use super::{Destination, Outcome, Split, Walker};
-use crate::decl::{Annotations, Passing, Variance};
-use crate::lang::csharp::bind::{Fit, is_value};
-use crate::lang::csharp::rules::context::{Sort, VariableKind, is_initialized_member, last_name, parent_kind};
+use crate::decl::Variance;
+use crate::lang::csharp::bind::Fit;
+use crate::lang::csharp::rules::context::{Sort, parent_kind};
 use crate::lang::csharp::syntax::ast;
-use crate::lang::csharp::syntax::ast::Designation;
 use crate::model::tree::NodeKind::{
-    Anonymous, Argument, As, Assignment, AttributeList, Await, Base, Binary, Call, Cast, Collection, Conditional,
-    Declaration, Element, GenericName, Identifier, IfNotNull, Initializer, Is, Lambda, Literal, Member, MemberBinding,
-    New, NewArray, Postfix, Prefix, Query, SwitchArm, SwitchExpression, This, Throw, Tuple, TypeOf,
+    self, Anonymous, Argument, As, Assignment, AttributeList, Await, Base, Binary, Call, Cast, Collection, Conditional,
+    Element, GenericName, Identifier, IfNotNull, Initializer, Is, Lambda, Literal, Member, MemberBinding, New,
+    NewArray, Postfix, Prefix, Query, SwitchArm, SwitchExpression, This, Throw, Tuple, TypeOf,
 };
-use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{ConversionKind, MemberId, Target, Ty};
+use crate::model::tree::{Node, Role};
+use crate::model::{ConversionKind, Ty};
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn visit(&mut self, node: Node<'a>) -> Outcome {
@@ -179,8 +177,7 @@ impl<'a> Walker<'_, 'a> {
             NewArray | Collection | Initializer => self.elements(node, wanted),
             Tuple | Anonymous => self.structure(node, &ty, wanted),
             Query => {
-                // Its other clauses are not walked.
-                self.visit(node.first().last());
+                self.query(node);
                 Outcome::default()
             }
             TypeOf | GenericName | AttributeList => Outcome::default(),
@@ -190,194 +187,6 @@ impl<'a> Walker<'_, 'a> {
                 }
                 Outcome::default()
             }
-        }
-    }
-
-    pub(super) fn key_of(&self, member: MemberId) -> Key {
-        Key::Member(self.rules.model.override_chain(member).last().unwrap_or(member))
-    }
-
-    /// Its type as the receiver sees it.
-    pub(super) fn member_type(
-        &self,
-        id: MemberId,
-        parameter: Option<usize>,
-        receiver: Option<&(Ty, Outcome)>,
-    ) -> Nullability {
-        let parts = receiver.map(|(ty, value)| {
-            self.as_base(
-                self.rules.types.underlying(ty),
-                if self.rules.types.is_nullable(ty) { &[] } else { &value.parts },
-                id.owner,
-            )
-        });
-        self.declared(id, parameter).seen_through(&parts.unwrap_or_default())
-    }
-
-    pub(super) fn member_value(&mut self, id: MemberId, ty: &Ty, receiver: Option<&(Ty, Outcome)>) -> Outcome {
-        let annotations = self.decl(id).annotations;
-        let declared = self.member_type(id, None, receiver);
-        let mut outcome = self.outcome_of(
-            ty,
-            if annotations.contains(Annotations::MAYBE_NULL) { declared.annotated() } else { declared },
-        );
-        if annotations.intersects(Annotations::NOT_NULL) {
-            outcome.null = Null::Never;
-        }
-        let holder = receiver.and_then(|(_, value)| value.slot);
-        if holder.is_some() || self.rules.model.is_static(id) {
-            let slot =
-                self.slots.get(holder.filter(|_| !self.rules.model.is_static(id)), self.key_of(id), outcome.null);
-            outcome = Outcome { null: self.state.get(slot, &self.slots), slot: Some(slot), ..outcome };
-        }
-        outcome
-    }
-
-    /// What stands before the dot, or is implied there. It is not yet dereferenced.
-    pub(super) fn receiver(&mut self, access: Node<'a>) -> (Ty, Outcome) {
-        match access.child(Role::Subject) {
-            Some(subject) if self.rules.sort(subject) == Sort::Type => {
-                let Destination { ty, nullability } = self.written(subject);
-                (ty, Outcome { parts: nullability.parts, ..Outcome::default() })
-            }
-            Some(subject) => (self.rules.ty(subject), self.visit(subject)),
-            None if matches!(access.kind(), MemberBinding | Element) || is_initialized_member(access) => {
-                self.receivers.last().cloned().unwrap_or_default()
-            }
-            None => (self.rules.own_type(), self.this()),
-        }
-    }
-
-    /// A variable or a member: what it takes, and what it holds.
-    pub(super) fn access(&mut self, node: Node<'a>) -> (Destination, Outcome) {
-        let ty = self.rules.ty(node);
-        let target = self.rules.body.uses_of(node).next().map(|it| it.target);
-        let local = match target {
-            Some(Target::Local(at)) => Some(at),
-            Some(Target::Other) if node.kind() == Identifier && node.name() == "value" => Some(IMPLIED_VALUE),
-            _ => None,
-        };
-        if let Some(at) = local {
-            let nullability = self.locals.get(&at).cloned().unwrap_or_default();
-            let slot = self.slots.get(None, Key::Local(at), Null::Never);
-            let null = if self.null_of(&ty, &Nullability::default().annotated()) == Null::Never {
-                Null::Never
-            } else {
-                self.state.get(slot, &self.slots)
-            };
-            return (
-                Destination { ty, nullability: nullability.clone() },
-                Outcome { null, parts: nullability.parts, slot: Some(slot), ..Outcome::default() },
-            );
-        }
-        if matches!(self.rules.sort(node), Sort::Type | Sort::Namespace) {
-            return Default::default();
-        }
-        let receiver = self.receiver(node);
-        let member = self.rules.body.member(node).filter(|&id| {
-            self.decl(id).extension.is_none() && !self.decl(id).parameters.first().is_some_and(|it| it.is_this)
-        });
-        let Some(id) = member else { return self.element_or_unknown(node, ty, &receiver) };
-        if let Some(subject) = node.child(Role::Subject) {
-            self.dereference(subject, &receiver.1);
-        }
-        if self.rules.types.is_nullable(&receiver.0) {
-            return (Destination::default(), self.nullable_member(node, &receiver.1));
-        }
-        if !is_value(self.decl(id).kind) {
-            return Default::default();
-        }
-        let mut outcome = self.member_value(id, &ty, Some(&receiver));
-        if self.decl(id).annotations.contains(Annotations::SETS_MEMBERS) {
-            outcome.split = self.set_members(id, receiver.1.slot).map(Box::new);
-        }
-        let nullability = self.accepting(self.member_type(id, None, Some(&receiver)), self.decl(id).annotations);
-        (Destination { ty, nullability }, outcome)
-    }
-
-    /// What a place takes, given its attributes.
-    pub(super) fn accepting(&self, declared: Nullability, annotations: Annotations) -> Nullability {
-        match annotations {
-            _ if annotations.contains(Annotations::ALLOW_NULL) => declared.annotated(),
-            _ if annotations.contains(Annotations::DISALLOW_NULL) => {
-                Nullability { annotation: Annotation::NotAnnotated, ..declared }
-            }
-            _ => declared,
-        }
-    }
-
-    fn element_or_unknown(
-        &mut self,
-        node: Node<'a>,
-        ty: Ty,
-        (holder_type, holder): &(Ty, Outcome),
-    ) -> (Destination, Outcome) {
-        let name = last_name(node).name();
-        let (Ty::Tuple(_, names) | Ty::Anonymous(_, names)) = holder_type else { return Default::default() };
-        let Some(position) = names
-            .iter()
-            .position(|it| *it == name)
-            .or_else(|| name.strip_prefix("Item")?.parse::<usize>().ok()?.checked_sub(1))
-        else {
-            return Default::default();
-        };
-        if let Some(subject) = node.child(Role::Subject) {
-            self.dereference(subject, holder);
-        }
-        let outcome = self.element(holder, position, &ty);
-        (Destination { ty, nullability: holder.parts.get(position).cloned().unwrap_or_default() }, outcome)
-    }
-
-    fn element(&mut self, holder: &Outcome, position: usize, ty: &Ty) -> Outcome {
-        let outcome = self.outcome_of(ty, holder.parts.get(position).cloned().unwrap_or_default());
-        let Some(slot) = holder.slot.map(|it| self.slots.get(Some(it), Key::Element(position), outcome.null)) else {
-            return outcome;
-        };
-        Outcome { null: self.state.get(slot, &self.slots), slot: Some(slot), ..outcome }
-    }
-
-    /// `HasValue` and `Value`.
-    fn nullable_member(&mut self, node: Node<'a>, holder: &Outcome) -> Outcome {
-        match last_name(node).name().as_str() {
-            "HasValue" => self.tested(Split { if_true: self.if_present(holder), if_false: self.if_absent(holder) }),
-            "Value" => {
-                if holder.null == Null::Maybe {
-                    self.warn(node.part(Role::Subject), "CS8629", "{} may have no value here");
-                }
-                self.state = self.if_present(holder);
-                Outcome {
-                    slot: holder.slot,
-                    parts: holder.parts.first().map(|it| it.parts.clone()).unwrap_or_default(),
-                    ..Outcome::default()
-                }
-            }
-            _ => Outcome::default(),
-        }
-    }
-
-    fn conditional_access(&mut self, node: Node<'a>) -> Outcome {
-        let ty = self.rules.ty(node.first());
-        let mut receiver = self.visit(node.first());
-        let skipped = self.if_absent(&receiver);
-        self.state = self.if_present(&receiver);
-        if self.rules.types.is_nullable(&ty) {
-            receiver.parts = receiver.parts.first().map(|it| it.parts.clone()).unwrap_or_default();
-        }
-        self.receivers.push((
-            self.rules.types.underlying(&ty).clone(),
-            Outcome { null: Null::Never, completed: None, ..receiver },
-        ));
-        let rest = self.visit(node.last());
-        self.receivers.pop();
-        let completed = Some(self.if_present(&rest).into());
-        self.join(&skipped);
-        let is_lifted = self.rules.ty(node) != self.rules.ty(node.last());
-        Outcome {
-            null: Null::Maybe,
-            completed,
-            split: rest.split,
-            parts: if is_lifted { Vec::new() } else { rest.parts },
-            slot: None,
         }
     }
 
@@ -407,6 +216,19 @@ impl<'a> Walker<'_, 'a> {
             parts: to.nullability.parts,
             slot: value.slot.filter(|_| !is_unwrapped && null == value.null),
             ..value
+        }
+    }
+
+    /// Each clause is a lambda of its own, so what one of them tests is not known in the next. The compiler takes no range
+    /// variable for null.
+    fn query(&mut self, node: Node<'a>) {
+        self.visit(node.first().last());
+        let before = self.state.clone();
+        for clause in node.children().skip(1) {
+            for part in clause.children().filter(|&it| self.rules.body.is_typed(it) && it.role() != Role::Type) {
+                self.visit(part);
+                self.state = before.clone();
+            }
         }
     }
 
@@ -494,103 +316,5 @@ impl<'a> Walker<'_, 'a> {
             parts.push(outcome.nullability());
         }
         Outcome { parts, slot: Some(holder), ..Outcome::default() }
-    }
-
-    fn assignment(&mut self, node: Node<'a>) -> Outcome {
-        let (target, value) = (node.part(Role::Left), node.part(Role::Right));
-        if matches!(target.kind(), Tuple | Declaration) {
-            let outcome = self.visit(value);
-            self.deconstruct(target, &outcome);
-            return Outcome::default();
-        }
-        let (to, old) = self.place(target);
-        let id = self.id_for(target);
-        let outcome = match node.operator() {
-            "=" if value.kind() == Initializer => return self.initialize(value, (to.ty, old)),
-            "=" => self.give(value, &to, id),
-            "??=" => {
-                let outcome = self.coalesce(old.clone(), value);
-                self.check(value, &Outcome { parts: Vec::new(), ..outcome.clone() }, &to, id);
-                outcome
-            }
-            operator => {
-                let added = self.visit(value);
-                let is_delegate = self.rules.types.delegate_of(&to.ty).is_some();
-                Outcome {
-                    null: if self.rules.types.is_nullable(&to.ty) {
-                        old.null.max(added.null)
-                    } else if is_delegate && operator == "-=" {
-                        old.null
-                    } else {
-                        Null::Never
-                    },
-                    ..Outcome::default()
-                }
-            }
-        };
-        self.assign(target, old.slot, &outcome);
-        Outcome { slot: old.slot, completed: None, ..outcome }
-    }
-
-    /// The warning for a null that is stored there.
-    pub(super) fn id_for(&self, target: Node) -> &'static str {
-        match self.rules.variable_kind(target) {
-            Some(VariableKind::Local | VariableKind::Parameter(Passing::Value)) => "CS8600",
-            _ if target.kind() == Declaration => "CS8600",
-            _ => "CS8601",
-        }
-    }
-
-    pub(super) fn assign(&mut self, target: Node, slot: Option<Slot>, value: &Outcome) {
-        // Such a property takes null, and gives something else back.
-        let mends =
-            self.rules.body.member(target).is_some_and(|id| {
-                self.decl(id).annotations.intersects(Annotations::ALLOW_NULL | Annotations::NOT_NULL)
-            });
-        self.store(slot, &if mends { Outcome::default() } else { value.clone() });
-    }
-
-    /// Something that is assigned.
-    pub(super) fn place(&mut self, node: Node<'a>) -> (Destination, Outcome) {
-        match node.unwrapped().kind() {
-            Identifier | Member | MemberBinding => self.access(node.unwrapped()),
-            Element => self.indexing(node.unwrapped()),
-            _ => (Destination::default(), Outcome { slot: None, ..self.visit(node) }),
-        }
-    }
-
-    /// Gives a value to a variable, a declaration, or a tuple of them.
-    pub(super) fn deconstruct(&mut self, target: Node<'a>, value: &Outcome) {
-        let name = if target.kind() == Declaration { target.last() } else { target };
-        let parts = match Designation::of(name) {
-            Designation::Parts(parts) => parts,
-            _ if self.rules.declared.contains_key(&name.start()) => {
-                let written = target.child(Role::Type).filter(|it| it.text() != "var").map(|it| self.written(it));
-                if let Some(written) = &written {
-                    self.check(target, value, written, "CS8600");
-                }
-                self.declare(
-                    name.start(),
-                    written.map_or_else(|| value.nullability().annotated(), |it| it.nullability),
-                    value,
-                );
-                return;
-            }
-            _ => {
-                let slot = self.place(target).1.slot;
-                return self.assign(target, slot, value);
-            }
-        };
-        // The parts of a tuple and of a `KeyValuePair` are its type's arguments. Those of anything else are not known.
-        let is_by_position = value.parts.len() == parts.len()
-            && !self.rules.body.uses.iter().any(|it| {
-                it.name == "Deconstruct"
-                    && it.target.member().is_none_or(|id| self.rules.model.index.ty(id.owner).name != "KeyValuePair")
-            });
-        for (position, part) in parts.into_iter().enumerate() {
-            let ty = self.rules.ty(if part.kind() == Declaration { part.last() } else { part });
-            let outcome = if is_by_position { self.element(value, position, &ty) } else { Outcome::default() };
-            self.deconstruct(part, &outcome);
-        }
     }
 }

@@ -10,12 +10,15 @@
 //!
 //! Whatever is not known counts as not null. So a gap loses a warning, and never makes one.
 
+mod access;
+mod assignments;
 mod calls;
 mod conditions;
 mod contexts;
 mod expressions;
 mod members;
 mod nullability;
+
 mod state;
 mod statements;
 

@@ -22,6 +22,7 @@ impl<'a> Rules<'a> {
     pub(super) fn warnings(&mut self, unit: &Unit) {
         let root = self.body.tree.root();
         self.unused_locals();
+        self.experimental_uses();
         match (self.body.owner, ast::declaration(root)) {
             (Owner::Member(first), Some(node)) => {
                 for member in self.declared_members(first, node) {

@@ -1,17 +1,17 @@
-//! Uses of what is obsolete (C# specification 22.5.4). The attribute may make them errors.
+//! Uses of what is obsolete (C# specification 22.5.4) or experimental.
 
 use crate::base::Name;
 use crate::decl;
 use crate::lang::csharp::rules::Rules;
 use crate::model::tree::NodeKind::{Attribute, UsingDirective};
-use crate::model::tree::Role;
+use crate::model::tree::{Node, Role};
 use crate::model::{Diagnostic, Owner, Position, Symbol, Target, UseKind};
 
 impl<'a> Rules<'a> {
-    fn obsoletion(&self, symbol: Symbol) -> Option<&'a decl::Attribute> {
+    fn attribute_of(&self, symbol: Symbol, name: &str) -> Option<&'a decl::Attribute> {
         let model = self.model;
         let user = model.assembly_of(self.scope);
-        let is_it = |attribute: &&decl::Attribute| attribute.name == "Obsolete";
+        let is_it = |attribute: &&decl::Attribute| attribute.name == name;
         match symbol {
             Symbol::Type(id) if model.index.ty(id).in_library.is_some() => {
                 model.type_decl_for(user, id).attributes.iter().find(is_it)
@@ -21,9 +21,37 @@ impl<'a> Rules<'a> {
             }
             // A call binds to the member that is first declared, whatever overrides it.
             Symbol::Member(id) => {
-                model.member_decl_for(user, model.override_chain(id).last().unwrap_or(id)).attribute("Obsolete")
+                model.member_decl_for(user, model.override_chain(id).last().unwrap_or(id)).attribute(name)
             }
             Symbol::Namespace(_) => None,
+        }
+    }
+
+    /// What is obsolete or experimental itself may use what is.
+    fn is_marked_too(&self, name: &str) -> bool {
+        let is_it = |it: Node| it.kind() == Attribute && it.part(Role::Name).text().contains(name);
+        let mut halves = self.body.own_member().into_iter().flat_map(|id| self.halves(id));
+        self.body.tree.root().descendants().any(is_it)
+            || self.types.enclosing_types().any(|id| self.attribute_of(Symbol::Type(id), name).is_some())
+            || halves.any(|half| self.model.member_decl(half).attribute(name).is_some())
+    }
+
+    pub(super) fn experimental_uses(&mut self) {
+        for found in self.body.uses.iter().filter(|it| it.is_proved && it.kind != UseKind::Doc) {
+            let Target::Symbol(symbol) = found.target else { continue };
+            let Some(attribute) = self.attribute_of(symbol, "Experimental") else { continue };
+            if self.is_marked_too("Experimental") {
+                return;
+            }
+            let Some(id) = attribute.text(None) else {
+                self.found.doubts.push((found.at, "something experimental whose id is a constant"));
+                continue;
+            };
+            let message = format!("{} is experimental: suppress this to use it", found.name);
+            // A package's build files may suppress it, and its versions differ.
+            let diagnostic =
+                Diagnostic { needs_all_names: true, ..Diagnostic::new(found.at, Name::new(id).as_str(), message) };
+            self.found.suppressible_errors.push(diagnostic);
         }
     }
 
@@ -31,15 +59,9 @@ impl<'a> Rules<'a> {
         let root = self.body.tree.root();
         for found in self.body.uses.iter().filter(|it| it.is_proved && it.kind != UseKind::Doc) {
             let Target::Symbol(symbol) = found.target else { continue };
-            let Some(attribute) = self.obsoletion(symbol) else { continue };
-            // What is obsolete itself may use what is.
-            let is_excused =
-                root.descendants().any(|it| it.kind() == Attribute && it.part(Role::Name).text().contains("Obsolete"))
-                    || self.types.enclosing_types().any(|id| self.obsoletion(Symbol::Type(id)).is_some())
-                    || self.body.own_member().is_some_and(|id| {
-                        self.halves(id).iter().any(|&half| self.model.member_decl(half).attribute("Obsolete").is_some())
-                    });
-            if is_excused
+            let Some(attribute) = self.attribute_of(symbol, "Obsolete") else { continue };
+
+            if self.is_marked_too("Obsolete")
                 || self.body.owner == Owner::Directive
                     && root.first().kind() == UsingDirective
                     && !root.first().has_token("static")

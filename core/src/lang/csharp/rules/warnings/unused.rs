@@ -1,6 +1,9 @@
 //! Locals, labels and private fields that nothing uses.
 
+use memchr::memmem::Finder;
+
 use crate::base::HashMap;
+use crate::base::words::whole_words;
 use crate::decl::{Access, MemberKind, Modifiers};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{VariableKind, parent_kind, wrapped};
@@ -117,11 +120,8 @@ impl<'a> Rules<'a> {
 
 /// Whether the text has the name both before a lone `=` and elsewhere, apart from its declaration.
 fn is_plainly_used(text: &str, name: &str, has_initializer: bool) -> bool {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let words = text
-        .match_indices(name)
-        .filter(|(at, _)| !text[..*at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word));
-    let followers = Vec::from_iter(words.map(|(at, _)| text[at + name.len()..].trim_start()));
+    let finder = Finder::new(name);
+    let followers = Vec::from_iter(whole_words(text, &finder).map(|at| text[at as usize + name.len()..].trim_start()));
     let writes = followers.iter().filter(|rest| rest.starts_with('=') && !rest.starts_with("==")).count();
     writes > 0 && followers.len() - writes > usize::from(!has_initializer)
 }

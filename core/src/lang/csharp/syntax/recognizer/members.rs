@@ -382,8 +382,11 @@ impl Recognizer<'_> {
             }
         }
         let is_stray = !matches!(self.now(), ";" | ")" | "}" | "" | "in" | "{") && !self.token(self.at).starts_line;
-        let follows_name =
-            self.token(self.at).class == super::Class::Mark && self.at == last_name + 1 && self.blocks > 0;
+        let follows_name = self.at == last_name + 1
+            && self.blocks > 0
+            && self.token(self.at).class == super::Class::Mark
+            && self.now() != "?"
+            && !self.starts_expression(self.at);
         if is_stray && !follows_name && !self.is_predefined_type(self.at) {
             self.expect(",");
         }

@@ -1,0 +1,52 @@
+//! Documentation comments that stand on no declaration (CS1587).
+
+use crate::base::Span;
+use crate::lang::csharp::syntax;
+use crate::model::index::DocumentId;
+use crate::model::{Body, Finding, Model, Severity};
+
+pub fn warnings(model: &Model, document: DocumentId) -> Vec<Finding> {
+    let summary = &model.document(document).summary;
+    let code = summary.code();
+    let members = summary.types.iter().flat_map(|ty| &ty.members);
+    let bodies = Vec::from_iter(members.filter_map(|member| match member.outline.body {
+        Body::Block(span) | Body::Expression(span) => Some(span),
+        Body::None => None,
+    }));
+
+    let mut warnings = Vec::new();
+    let mut lexer = code.lexer();
+    let mut previous = "";
+    loop {
+        let gap_start = lexer.offset();
+        let token = lexer.bump();
+        let gap = Span::new(gap_start, token.span.start);
+        let text = token.span.of(code.text);
+        if let Some(offset) = gap.of(code.text).find("///")
+            && !syntax::documentation(code, gap).is_empty()
+        {
+            let is_between_declarations =
+                matches!(previous, "" | "{" | "}" | ";" | ",") && !bodies.iter().any(|it| it.holds(gap.start));
+            // An attribute of the assembly may come before a type's comment.
+            let may_follow_attribute =
+                previous == "]" && !summary.types.iter().any(|ty| ty.extent.span.holds(gap.start));
+            if !is_between_declarations && !may_follow_attribute || matches!(text, "" | "}" | "namespace" | "using") {
+                let message = "this documentation comment stands on no declaration".to_owned();
+                let at = gap.start + offset as u32;
+                warnings.push(Finding {
+                    document,
+                    at,
+                    severity: Severity::Warning,
+                    id: "CS1587",
+                    message,
+                    fix: None,
+                    edit: None,
+                });
+            }
+        }
+        if text.is_empty() {
+            return warnings;
+        }
+        previous = text;
+    }
+}
