@@ -86,8 +86,8 @@ impl InProcess {
             let json = self.ask(|| self.session.look_up(lookup, arguments), Format::Json, limit)?;
             Ok(serde_json::from_str(&json.concat()).unwrap_or_default())
         };
-        let blocks =
-            debugger.call(tool, arguments, &Index { look_up: &look_up, base: self.session.base_directory() }, limit)?;
+        let base = || self.session.base_directory();
+        let blocks = debugger.call(tool, arguments, &Index { look_up: &look_up, base: &base }, limit)?;
         Ok(if format == Format::Json {
             vec![format!("{:#}", serde_json::json!({ "text": blocks.concat() }))]
         } else {

@@ -34,8 +34,8 @@ pub struct Found {
 
 pub struct Index<'a> {
     pub look_up: &'a dyn Fn(Lookup, &Value) -> Result<Found, Error>,
-    /// What paths in answers are relative to.
-    pub base: Option<String>,
+    /// What paths in answers are relative to. It is known only once a lookup has waited for the load.
+    pub base: &'a dyn Fn() -> Option<String>,
 }
 
 impl Index<'_> {
@@ -67,7 +67,7 @@ impl Index<'_> {
 
     pub fn relative(&self, path: &str) -> String {
         let path = path.replace('\\', "/");
-        let under_base = self.base.as_ref().and_then(|base| path.strip_prefix(base.as_str())?.strip_prefix('/'));
+        let under_base = (self.base)().and_then(|base| path.strip_prefix(base.as_str())?.strip_prefix('/'));
         under_base.unwrap_or(&path).to_owned()
     }
 
