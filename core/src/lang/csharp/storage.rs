@@ -23,7 +23,8 @@ pub fn has_storage(model: &Model, member: MemberId) -> bool {
             let code = document.summary.code();
             let words = Vec::from_iter(code.lexer_in(body).map(|token| token.span.of(code.text)));
             let is_automatic = words.windows(3).any(|it| matches!(it, [before, "get" | "set" | "init", ";"] if !matches!(*before, "." | "=" | "=>" | "return")));
-            let names_field = (0..words.len()).any(|at| words[at] == "field" && (at == 0 || words[at - 1] != "."));
+            let names_field = (0..words.len())
+                .any(|at| words[at] == "field" && (at == 0 || words[at - 1] != ".") && words.get(at + 1) != Some(&":"));
             is_automatic || names_field && model.index.assembly(document.assembly).language_version >= 14
         }
     }

@@ -98,7 +98,11 @@ impl<'a> Walker<'_, 'a> {
     /// Whether a constructor has to give it a value.
     fn must_be_set(&self, id: MemberId) -> bool {
         let model = self.rules.model;
-        if !has_storage(model, id) || has_initializer(model, id) {
+        // A getter that uses `field` may well give it a value first.
+        if !has_storage(model, id)
+            || has_initializer(model, id)
+            || model.member_kind(id) == MemberKind::Property && self.rules.types.has_code(id)
+        {
             return false;
         }
         let (decl, ty) = (model.member_decl(id), &model.signature(id).ty);
