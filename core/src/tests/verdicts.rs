@@ -72,7 +72,9 @@ fn what_only_a_whole_file_can_show_is_judged() {
         ("int a = 0;\nclass Program { }", "2 CS0260"),
     ];
     for (code, error) in programs {
-        assert!(listed(&project("<OutputType>Exe</OutputType>", code), "error").contains(&error.to_owned()), "{code}");
+        let program =
+            project("<OutputType>Exe</OutputType>", &format!("{code}\nclass Start {{ static void Main() {{ }} }}"));
+        assert!(listed(&program, "error").contains(&error.to_owned()), "{code}");
     }
 }
 
@@ -90,6 +92,33 @@ fn a_documentation_comment_needs_a_declaration() {
     let documented = project("<GenerateDocumentationFile>true</GenerateDocumentationFile>", code);
     assert_eq!(listed(&documented, "warning"), ["5 CS1587", "7 CS1587"]);
     assert_eq!(findings(&project("", code)).len(), 0);
+}
+
+#[test]
+fn what_a_missing_package_could_explain_is_no_error() {
+    let code = r#"
+        //- A.cs
+        #nullable enable
+        using static Drawing.Shapes;
+        using static Own;
+        static class Own { public static int Circle(int radius) => radius; }
+        class A {
+            Drawing.Color Color { get; } = Color.Red;
+            int M(Drawing.Pen pen, string? text) => !pen?.IsThin() ?? true ? Circle(1, 2) : text.Length;
+        }
+        //- P.csproj
+        <Project Sdk="Microsoft.NET.Sdk">
+          <PropertyGroup><TargetFramework>net10.0</TargetFramework><TreatWarningsAsErrors>true</TreatWarningsAsErrors></PropertyGroup>
+          <ItemGroup><PackageReference Include="Drawing" Version="1.0.0" /></ItemGroup>
+        </Project>"#;
+    assert_eq!(verdict(&Fixture::new(code)), "unknown");
+}
+
+#[test]
+fn the_preview_of_a_later_language_is_not_judged() {
+    let union = "class A { public union Pet(int, string); }";
+    let with = "class A { System.Collections.Generic.List<int> M(object a) => [with(a is null ? 1 : 2), 1]; }";
+    assert_eq!([union, with].map(|code| verdict(&project("", code))), ["unknown"; 2]);
 }
 
 #[test]

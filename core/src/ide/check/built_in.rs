@@ -81,7 +81,7 @@ pub(super) fn judge(
         };
         let (outputs, documents): (Vec<_>, Vec<_>) = documents.iter().copied().partition(is_output);
         let mut checked = checker.check(&documents);
-        warnings::apply(checker.model, &snapshot.set.projects, configs, &mut checked);
+        warnings::apply(checker.model, &snapshot.set.projects, checker.gaps, configs, &mut checked);
         BuiltIn {
             snapshot_outputs: count_files(checker.model, &outputs),
             ..summarize(snapshot, checker, &documents, checked, origin, diagnostics)

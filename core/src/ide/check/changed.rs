@@ -91,7 +91,7 @@ pub(super) fn judge(
     let suspects = suspects(snapshot, baseline);
     let now = Side { model, bindings: &snapshot.bindings };
     let (mut checked, documents) = now.check(&gaps, &suspects, &|_, id| within.contains(&id));
-    warnings::apply(model, &snapshot.set.projects, configs, &mut checked);
+    warnings::apply(model, &snapshot.set.projects, &gaps, configs, &mut checked);
     let errors = |checked: &Checked| {
         checked
             .findings
@@ -116,7 +116,7 @@ pub(super) fn judge(
         let (mut old, _) = before.check(&gaps, &suspects, &|model, id| {
             troubled.contains(&model.document(id).path) || is_changed(&model.document(id).path)
         });
-        warnings::apply(&model, &snapshot.set.projects, configs, &mut old);
+        warnings::apply(&model, &snapshot.set.projects, &gaps, configs, &mut old);
         old.withheld.append(&mut old.guesses);
         // One more of a kind that the revision has too is one more use of what is missing.
         let familiar: HashSet<String> = old.withheld.iter().map(|it| it.message.clone()).collect();

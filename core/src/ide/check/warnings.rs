@@ -1,11 +1,11 @@
 //! What becomes of a warning: the project and its `.editorconfig` files may silence it, or make it an error.
 
 use crate::ide::rules::{EditorConfigs, Level};
-use crate::model::{Checked, Doubt, Finding, Model, Severity};
+use crate::model::{Checked, Doubt, Finding, Gaps, Model, Severity};
 use crate::project::Project;
 
 /// Moves the warnings among the findings, each with the severity that the build would give it.
-pub fn apply(model: &Model, projects: &[Project], configs: &EditorConfigs, checked: &mut Checked) {
+pub fn apply(model: &Model, projects: &[Project], gaps: &[Gaps], configs: &EditorConfigs, checked: &mut Checked) {
     for warning in std::mem::take(&mut checked.warnings) {
         let document = model.document(warning.document);
         let project = &projects[document.assembly.index()];
@@ -13,6 +13,11 @@ pub fn apply(model: &Model, projects: &[Project], configs: &EditorConfigs, check
         else {
             continue;
         };
+        // A package's build files may silence it, and so may its analyzers.
+        if severity == Severity::Error && gaps[document.assembly.index()].names.is_some() {
+            checked.withheld.push(Finding { severity: Severity::Warning, ..warning });
+            continue;
+        }
         if severity == Severity::Error && project.may_change_severities() {
             severity = Severity::Warning;
             checked.doubts.push(Doubt {

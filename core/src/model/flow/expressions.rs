@@ -93,7 +93,7 @@ impl<'t> Builder<'t> {
                     self.locate(element.last());
                 }
             }
-            NodeKind::Parenthesized => self.locate(target.first()),
+            _ if target.is_wrapper() => self.locate(target.first()),
             NodeKind::Declaration => {}
             _ if self.struct_holding(target).is_some() => {}
             _ => self.visit(target),
@@ -108,7 +108,7 @@ impl<'t> Builder<'t> {
                     self.store(element.last());
                 }
             }
-            NodeKind::Parenthesized => self.store(target.first()),
+            _ if target.is_wrapper() => self.store(target.first()),
             NodeKind::Member => self.change_part(target),
             NodeKind::Declaration => self.match_pattern(target, true),
             _ => {}
@@ -128,6 +128,14 @@ impl<'t> Builder<'t> {
             this.store(target);
         };
         match node.operator() {
+            // In `a?.b = c`, the value too is evaluated only if there is an `a`.
+            _ if target.kind() == NodeKind::IfNotNull => {
+                self.visit(target.first());
+                self.optional(|this| {
+                    this.visit(target.last());
+                    assign(this);
+                });
+            }
             "=" => {
                 self.locate(target);
                 assign(self);
@@ -350,7 +358,13 @@ impl<'t> Builder<'t> {
         let subject = self.test_unless_null(node.first());
         let (truth, is_null) = match core.kind() {
             _ if matches_everything(core) => (None, None),
-            NodeKind::OrPattern | NodeKind::AndPattern => (None, Some(core.text().starts_with("null"))),
+            NodeKind::OrPattern => {
+                let (nulls, others): (Vec<_>, Vec<_>) =
+                    core.children().partition(|it| it.text().starts_with("null") || it.text().ends_with(" null"));
+                let truth = if let [only] = others[..] { self.facts(only.first()).0 } else { None };
+                (truth, Some(!nulls.is_empty()))
+            }
+            NodeKind::AndPattern => (None, Some(core.text().starts_with("null"))),
             _ => (self.facts(core).0, Some(self.body.constant(core) == Some(&Constant::Null))),
         };
         let Branches { if_true: matched, if_false: mut missed } = self.test_equality(subject, truth, is_null);

@@ -7,10 +7,10 @@ use super::target_typing::Casting;
 use super::type_facts::Fit;
 use super::value::{Argument, Form, Value};
 use super::{Binder, folding};
-use crate::decl::Primitive::{self, *};
-use crate::decl::{MemberKind, Modifiers, TypeKind};
+use crate::decl::Primitive::*;
+use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
 use crate::lang::csharp::syntax::ast::Ident;
-use crate::model::tree::Node;
+use crate::model::tree::{Node, NodeKind};
 use crate::model::{Constant, Known, MemberId, Target, Ty, UseKind};
 
 /// The operand types of the predefined arithmetic operators, narrowest first.
@@ -179,6 +179,9 @@ impl<'a> Binder<'a> {
         let is_least_int = operand.constant == Some(Constant::Integer(1 << 31))
             && operand.node.is_some_and(|node| node.text().replace('_', "") == "2147483648");
         let ty = match operator {
+            "!" if operand.ty.is_opaque() && operand.node.is_some_and(|it| it.kind() == NodeKind::IfNotNull) => {
+                self.lifted(model.primitive(Boolean))
+            }
             "!" => model.primitive(Boolean),
             "-" if is_least_int => model.primitive(Int32),
             "-" if self.is(&promoted, UInt32) || self.is(&promoted, UInt64) => model.primitive(Int64),

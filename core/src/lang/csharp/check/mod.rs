@@ -28,6 +28,11 @@ impl Checking for CSharp {
                 construct: "a file that nests too deep for its syntax to be judged",
             }),
         }
+        // Which symbols are defined may depend on a build file that we lack.
+        if checker.gaps_of(document).files {
+            let (chosen, others) = checked.findings.into_iter().partition(|it| it.id == "CS1029");
+            (checked.withheld, checked.findings) = (chosen, others);
+        }
         let settings = checker.model.index.assembly(checker.model.document(document).assembly).settings;
         if checked.findings.is_empty() && checker.wants_warnings && settings.checks_documentation {
             checked.warnings = stray_comments::warnings(checker.model, document);

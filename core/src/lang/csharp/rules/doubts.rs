@@ -50,7 +50,7 @@ impl Rules<'_> {
         }
     }
 
-    fn is_named_only(&self, at: u32) -> bool {
+    pub(super) fn is_named_only(&self, at: u32) -> bool {
         let before = self.body.tree.root().source()[..at as usize]
             .trim_end_matches(|c: char| c.is_alphanumeric() || "_.<>,@".contains(c));
         before.ends_with("nameof(")

@@ -18,7 +18,7 @@ mod written_types;
 
 pub use self::context::function_around;
 
-use crate::base::{HashMap, HashSet};
+use crate::base::{HashMap, HashSet, Span};
 use crate::lang::csharp::bind::Binder;
 use crate::lang::csharp::syntax::ast;
 use crate::model::index::Settings;
@@ -49,7 +49,15 @@ pub fn judge<'a>(body: &'a BoundBody<'a>, unit: &Unit, bindings: &'a Bindings, w
     if let Some(declaration) = ast::declaration(root).filter(|_| body.owner != Owner::Statements) {
         rules.declaration(declaration);
     }
+    let mut unbound = Span::default();
     for node in root.descendants().filter(|node| node.kind() != NodeKind::Token) {
+        // Such as the `with(...)` of a later version of the language. Its collection is a doubt.
+        if node.kind() == NodeKind::Other && context::parent_kind(node) == NodeKind::Collection {
+            unbound = node.span();
+        }
+        if unbound.holds(node.start()) {
+            continue;
+        }
         rules.written_type(node);
         rules.in_body(node);
         rules.conversion(node);

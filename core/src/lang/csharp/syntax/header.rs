@@ -99,7 +99,7 @@ pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
 fn annotate(code: Code, outline: &MemberOutline, decl: &mut MemberDecl) {
     for (name, arguments) in attributes(code, &outline.extent) {
         let before = &code.text[..name.as_ptr().addr() - code.text.as_ptr().addr()];
-        if before.trim_end().ends_with("[field:") {
+        if before.rsplit('[').next().is_some_and(|list| list.starts_with("field:")) {
             continue;
         }
         let arguments = arguments.of(code.text);

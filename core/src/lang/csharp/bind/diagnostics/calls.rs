@@ -254,7 +254,9 @@ impl<'a> Binder<'a> {
         let owners = if is_simple { self.enclosing_self_types() } else { self.foundations(receiver) };
         let owners: Vec<Ty> =
             owners.into_iter().chain(group.methods.iter().map(|method| method.owner.clone())).collect();
-        let is_guess = owners.iter().any(|owner| self.is_incomplete(owner));
+        // A missing type that `using static` names may have further overloads.
+        let is_guess = owners.iter().any(|owner| self.is_incomplete(owner))
+            || is_simple && self.static_imports().any(|it| it.is_opaque());
         if !is_simple && (receiver.is_opaque() || *receiver == Ty::Dynamic) {
             return;
         }

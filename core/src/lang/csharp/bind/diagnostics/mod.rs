@@ -37,6 +37,12 @@ impl Binder<'_> {
         self.enclosing_types().map(|id| self.model.self_type(id)).collect()
     }
 
+    fn static_imports(&self) -> impl Iterator<Item = Ty> {
+        self.model
+            .levels(self.scope)
+            .flat_map(|(level, _)| self.model.imports(self.scope.document, level).statics.clone())
+    }
+
     /// Call it before the name's own use is recorded.
     pub(super) fn diagnose_type(&mut self, ident: Ident, arity: usize) {
         let model = self.model;
@@ -156,9 +162,7 @@ impl Binder<'_> {
         let model = self.model;
         let name = ident.name;
         let around = self.enclosing_self_types();
-        let statics =
-            model.levels(self.scope).flat_map(|(level, _)| model.imports(self.scope.document, level).statics.clone());
-        let owners: Vec<Ty> = around.iter().cloned().chain(statics).collect();
+        let owners: Vec<Ty> = around.iter().cloned().chain(self.static_imports()).collect();
         let is_guess = !owners.iter().all(|owner| self.is_known_well(owner));
         let is_outer_parameter = self.enclosing_types().any(|id| self.primary_parameter(id, name).is_some());
         let before = self.tree.root().source().get(..ident.at as usize).unwrap_or("");

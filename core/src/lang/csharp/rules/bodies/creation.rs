@@ -207,6 +207,8 @@ impl<'a> Rules<'a> {
                 self.error(element, "CS0747", "{} is neither like the others here, nor sets a member");
             } else if element.kind() == Initializer && element.children().next().is_none() {
                 self.error(element, "CS1920", "an element in braces cannot be empty");
+            } else if !has_members {
+                continue;
             } else if target.kind() == Identifier && !seen.insert(target.name()) {
                 self.error(target, "CS1912", "{} is set twice");
             } else if self.sort(target) == Sort::MethodGroup || self.sort(target) == Sort::Type {

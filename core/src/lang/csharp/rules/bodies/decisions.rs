@@ -10,7 +10,7 @@ use crate::decl::Primitive;
 use crate::lang::csharp::bind::{Fit, width};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::Sort;
-use crate::lang::csharp::syntax::ast::Pattern;
+use crate::lang::csharp::syntax::ast::{self, Pattern};
 use crate::model::tree::Node;
 use crate::model::tree::NodeKind::{Discard, Identifier, RelationalPattern, SlicePattern, Token};
 use crate::model::{Constant, Ty};
@@ -103,7 +103,24 @@ impl<'a> Rules<'a> {
             }
             Pattern::Var(_) => test(Test::NotNull),
             Pattern::Not(negated) => Formula::Not(self.formula(negated, place, search).into()),
-            Pattern::And(parts) => Formula::All(parts.into_iter().map(|it| self.formula(it, place, search)).collect()),
+            Pattern::And(parts) => {
+                let mut all = Vec::new();
+                let mut narrowed = place;
+                for part in parts {
+                    all.push(self.formula(part, narrowed, search));
+                    // In `double and > 1`, the constant is a `double` too.
+                    if let Pattern::ConstantOrType(written)
+                    | Pattern::Object(ast::ObjectPattern { ty: Some(written), .. }) = Pattern::of(part)
+                        && self.sort(written) == Sort::Type
+                        && self.types.is_scalar(&self.resolve(written))
+                        && !self.types.is_scalar(self.types.underlying(&own))
+                    {
+                        let ty = self.resolve(written);
+                        narrowed = search.place(place, self.model.show(&ty), ty);
+                    }
+                }
+                Formula::All(all)
+            }
             Pattern::Or(parts) => Formula::Any(parts.into_iter().map(|it| self.formula(it, place, search)).collect()),
             Pattern::ConstantOrType(ty) if self.sort(ty) == Sort::Type => typed(self.resolve(ty)),
             Pattern::ConstantOrType(value) | Pattern::Relational(value) => {

@@ -10,9 +10,9 @@ use crate::lang::csharp::syntax;
 use crate::lang::csharp::syntax::ast::{self, Function, FunctionBody};
 use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
-    AliasQualified, Anonymous, Arrow, As, Assignment, Await, Base, Binary, Conditional, Declarator,
-    ExpressionStatement, For, ForEach, From, GenericName, Identifier, IfNotNull, Is, Join, Lambda, Let, Member,
-    PredefinedType, SizeOf, Switch, SwitchArm, SwitchExpression, This, Tuple, TypeOf,
+    AliasQualified, Anonymous, Arrow, As, Assignment, Await, Base, Conditional, Declarator, ExpressionStatement, For,
+    ForEach, From, GenericName, Identifier, IfNotNull, Is, Join, Lambda, Let, Member, PredefinedType, SizeOf, Switch,
+    SwitchArm, SwitchExpression, This, Tuple, TypeOf,
 };
 use crate::model::tree::{Node, Role};
 use crate::model::{ConversionKind, Diagnostic, Known, MemberId, Ty};
@@ -286,9 +286,7 @@ impl<'a> Rules<'a> {
         let parent = wrapped(node).parent().unwrap_or(node);
         let has_no_target = match parent.kind() {
             Declarator => parent.parent().is_some_and(|it| ast::is_keyword(it.part(Role::Type), "var")),
-            Member | Binary | Is | As | Await | IfNotNull | ForEach | Switch | SwitchExpression | Anonymous => {
-                parent.operator() != "??"
-            }
+            Member | Is | As | Await | IfNotNull | ForEach | Switch | SwitchExpression | Anonymous => true,
             _ => false,
         };
         if has_no_target

@@ -91,10 +91,13 @@ impl<'a> Rules<'a> {
             return;
         }
         match found.target {
-            Target::Local(_) => self.captured(name),
+            Target::Local(_) if name.role() != Role::Name => self.captured(name),
             Target::Symbol(Symbol::Member(id)) => {
                 // A query may start from the type that has the member's name.
-                let may_be_type = parent_kind(name) == From && self.model.last_name(&self.ty(name)) == name.name();
+                // So may a member access, if we cannot see that type.
+                let ty = found.ty.as_deref().unwrap_or(&Ty::Unknown);
+                let may_be_type = parent_kind(name) == From && self.model.last_name(ty) == name.name()
+                    || name.role() == Role::Subject && self.types.underlying(ty).is_opaque();
                 if !is_qualified && !is_initialized_member(name) && !may_be_type {
                     self.implied_this(name, id);
                 }

@@ -45,7 +45,11 @@ fn local(name: Node<'_>) -> Local<'_> {
     for outer in inner.ancestors() {
         match outer.kind() {
             _ if own.is_range() && outer.kind() == Query => {
-                // An `into` starts a new query.
+                // An `into` starts a new query. After a join, it takes the place of the join's own variable.
+                let group = name.parent().filter(|it| it.kind() == Join).and_then(|join| join.child_of_kind(JoinInto));
+                if let Some(group) = group {
+                    return Local { name, scope: outer, span: Span::new(name.span().end, group.start()) };
+                }
                 let end = outer.children().find(|it| it.kind() == Identifier && it.start() > name.start());
                 let start = name.parent().filter(|it| it.kind() != Query).unwrap_or(name).span().end;
                 return Local { name, scope: outer, span: Span::new(start, end.map_or(outer.span().end, Node::start)) };

@@ -4,10 +4,11 @@ use super::state::{Null, Slot};
 use super::{Destination, Outcome, Walker};
 use crate::decl::{Annotations, Passing};
 use crate::lang::csharp::rules::context::VariableKind;
-use crate::model::tree::NodeKind::{Declaration, Element, Identifier, Initializer, Member, MemberBinding, Tuple};
-use crate::model::tree::{Node, Role};
-
 use crate::lang::csharp::syntax::ast::Designation;
+use crate::model::tree::NodeKind::{
+    Declaration, Element, Identifier, IfNotNull, Initializer, Member, MemberBinding, Tuple,
+};
+use crate::model::tree::{Node, Role};
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn assignment(&mut self, node: Node<'a>) -> Outcome {
@@ -15,6 +16,14 @@ impl<'a> Walker<'_, 'a> {
         if matches!(target.kind(), Tuple | Declaration) {
             let outcome = self.visit(value);
             self.deconstruct(target, &outcome);
+            return Outcome::default();
+        }
+        if target.kind() == IfNotNull {
+            let receiver = self.visit(target.first());
+            let skipped = self.if_absent(&receiver);
+            self.state = self.if_present(&receiver);
+            self.visit(value);
+            self.join(&skipped);
             return Outcome::default();
         }
         let (to, old) = self.place(target);

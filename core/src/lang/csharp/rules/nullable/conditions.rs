@@ -180,6 +180,11 @@ impl<'a> Walker<'_, 'a> {
         self.state = if_true;
         let guard = case.child_of_kind(When).map(|it| self.test(it.first()));
         let matched = std::mem::replace(&mut self.state, if_false);
+        let is_null_case = |it: &Node| it.first().text() == "null" && it.child_of_kind(When).is_none();
+        let mut earlier = case.parent().into_iter().flat_map(Node::children).take_while(|&it| it != case);
+        if case.first().text().ends_with("null") && earlier.any(|it| is_null_case(&it)) {
+            self.state.set(subject.1.slot, Null::Never);
+        }
         let Some(guard) = guard else { return matched };
         self.join(&guard.if_false);
         guard.if_true
@@ -234,7 +239,10 @@ impl<'a> Walker<'_, 'a> {
                     split: None,
                     ..present
                 };
-                let is_bare = object.ty.is_none() && object.properties.is_empty() && object.positional.is_none();
+                let is_bare = object.ty.is_none()
+                    && object.properties.is_empty()
+                    && object.positional.is_none()
+                    && object.designation.is_none();
                 let mut missed = if is_bare && self.null_of(ty, &Nullability::default().annotated()) == Null::Maybe {
                     self.if_absent(input)
                 } else {

@@ -44,6 +44,7 @@ impl<'a> Walker<'_, 'a> {
         let is_strict = to.nullability.annotation == Annotation::NotAnnotated
             && (types.is_reference_type(&to.ty) || to.ty.is_type_parameter() && !types.is_value_type(&to.ty));
         let is_wrong = is_strict
+            && node.kind() != Postfix
             && (value.null == Null::Maybe || value.null == Null::IfArgumentAllows && !self.may_take_null(&to.ty));
         let is_literal = matches!(self.rules.sort(node), Sort::Null | Sort::Default) && types.is_reference_type(&to.ty);
         match id {
@@ -202,12 +203,14 @@ impl<'a> Walker<'_, 'a> {
                 if types.is_nullable(&self.rules.ty(operand)) { "CS8629" } else { "CS8605" },
                 "{} takes the value of something that may be null",
             );
-            self.state.set(value.slot, Null::Never);
         } else {
             self.check(node, &Outcome { null: value.null, ..Outcome::default() }, &to, "CS8600");
         }
+        if is_unwrapped {
+            self.state.set(value.slot, Null::Never);
+        }
         let null = match to.nullability.annotation {
-            _ if is_unwrapped => Null::Never,
+            _ if is_unwrapped || operand.kind() == Postfix => Null::Never,
             Annotation::Annotated => Null::Maybe,
             _ => value.null,
         };

@@ -1,7 +1,7 @@
 //! Uses of what is obsolete (C# specification 22.5.4) or experimental.
 
 use crate::base::Name;
-use crate::decl;
+use crate::decl::{self, MemberKind};
 use crate::lang::csharp::rules::Rules;
 use crate::model::tree::NodeKind::{Attribute, UsingDirective};
 use crate::model::tree::{Node, Role};
@@ -60,6 +60,11 @@ impl<'a> Rules<'a> {
         for found in self.body.uses.iter().filter(|it| it.is_proved && it.kind != UseKind::Doc) {
             let Target::Symbol(symbol) = found.target else { continue };
             let Some(attribute) = self.attribute_of(symbol, "Obsolete") else { continue };
+            if symbol.member().is_some_and(|id| self.model.member_kind(id) == MemberKind::Method)
+                && self.is_named_only(found.at)
+            {
+                continue;
+            }
 
             if self.is_marked_too("Obsolete")
                 || self.body.owner == Owner::Directive

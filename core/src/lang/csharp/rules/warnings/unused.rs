@@ -13,7 +13,7 @@ use crate::model::tree::NodeKind::{
     LocalFunction, Member, Postfix, Ref, Tuple, WithMember,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{BoundBody, ConversionKind};
+use crate::model::{BoundBody, ConversionKind, Ty};
 
 /// How a variable or a field is used.
 #[derive(Default)]
@@ -161,5 +161,8 @@ fn note(body: &BoundBody, name: Node, usage: &mut Usage) {
         )
     });
     usage.is_written = true;
-    usage.holds_computed |= body.constant(value).is_none() || is_converted || value.kind() == Postfix;
+    usage.holds_computed |= body.constant(value).is_none()
+        || is_converted
+        || value.kind() == Postfix
+        || body.conversion(value).is_some_and(|it| matches!(it.to, Ty::Pointer(_)));
 }

@@ -155,7 +155,7 @@ impl Recognizer<'_> {
     fn namespace_member(&mut self, within: Within, stage: &mut Stage) {
         let start = self.at;
         let head = self.skip_modifiers(self.skip_attributes(start));
-        if self.starts_type_declaration(head) {
+        if self.starts_type_declaration(head) || self.is_union(head) {
             *stage = Stage::Members;
             return self.member("");
         }

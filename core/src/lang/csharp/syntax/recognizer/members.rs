@@ -45,6 +45,7 @@ impl Recognizer<'_> {
         }
         match self.now() {
             _ if self.starts_type_declaration(self.at) => self.type_declaration(),
+            "union" if self.is_union(self.at) => self.union(),
             "~" => self.finalizer(type_name),
             "event" => self.event(),
             "implicit" | "explicit" => self.conversion(),
@@ -143,6 +144,19 @@ impl Recognizer<'_> {
         self.expect("(");
         self.expect(")");
         self.function_body();
+    }
+
+    /// `union Pet(Cat, Dog)`, of the preview of C# 15.
+    pub(super) fn is_union(&self, at: usize) -> bool {
+        self.text(at) == "union" && self.is_name(at + 1) && matches!(self.text(at + 2), "(" | "<")
+    }
+
+    /// Passes over it.
+    fn union(&mut self) {
+        while !self.is_at_end() && !matches!(self.now(), "{" | ";") {
+            self.bump();
+        }
+        self.at = self.after_brackets(self.at).unwrap_or(self.at + 1).min(self.tokens.len() - 1);
     }
 
     fn extension(&mut self) {
