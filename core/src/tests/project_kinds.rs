@@ -37,6 +37,19 @@ fn a_solution_gives_its_projects_its_name_and_its_configuration() {
 }
 
 #[test]
+fn a_build_file_may_import_its_parent_by_the_name_that_the_sdk_looked_for() {
+    let text = format!(
+        "//- App/App.csproj\n{}
+//- App/Directory.Build.props
+<Project><Import Project='../$(_DirectoryBuildPropsFile)' /></Project>
+//- Directory.Build.props
+<Project><PropertyGroup><RootNamespace>Above</RootNamespace></PropertyGroup></Project>",
+        project_with("")
+    );
+    assert_eq!(open("/w/App/App.csproj", &text).doctor()["projects"][0]["options"]["rootNamespace"], "Above");
+}
+
+#[test]
 fn a_project_without_dotnet_code_hides_no_error() {
     let with_other = |name: &str, content: &str| {
         let project = project_with(&format!("<ProjectReference Include='../{name}' />"));

@@ -102,6 +102,8 @@ fn what_a_missing_package_could_explain_is_no_error() {
         using static Drawing.Shapes;
         using static Own;
         static class Own { public static int Circle(int radius) => radius; }
+        namespace Paper { interface Pen { } }
+        namespace Paper.Further { using Drawing; class B { object pen = new Pen(); } }
         class A {
             Drawing.Color Color { get; } = Color.Red;
             int M(Drawing.Pen pen, string? text) => !pen?.IsThin() ?? true ? Circle(1, 2) : text.Length;

@@ -370,9 +370,10 @@ impl<'t> Builder<'t> {
         let Branches { if_true: matched, if_false: mut missed } = self.test_equality(subject, truth, is_null);
         // The language knows that some patterns always match: `var x`, and `int n` for an `int`.
         let ty = self.body.type_of(node.first());
-        let is_certain = self.facts(node.first()).1 == Some(false)
-            && core.child(Role::Type).is_some_and(|it| self.body.type_of(it) == ty)
-            && core.children().count() == 2;
+        let takes_own_type =
+            core.child(Role::Type).is_some_and(|it| self.body.type_of(it) == ty) && core.children().count() == 2;
+        let takes_any = core.first().kind() == NodeKind::PropertyClause && core.first().children().next().is_none();
+        let is_certain = self.facts(node.first()).1 == Some(false) && (takes_own_type || takes_any);
         if matches_everything(core) || is_certain || core.text().starts_with("var") {
             missed = self.after(missed, Effect::Bypass);
         }

@@ -24,7 +24,7 @@ impl<'a> Binder<'a> {
             Owner::Member(member) => self.member(member, node),
             Owner::Type(id) => self.type_header(id, node),
             Owner::Extension(_) => {
-                self.introduce_type_parameters(&Function(node).type_parameters());
+                self.constrained_type_parameters(Function(node));
                 self.header(Function(node));
             }
             _ if node.kind() == NodeKind::UsingDirective => {
@@ -223,15 +223,20 @@ impl<'a> Binder<'a> {
         types
     }
 
-    /// Brings its type parameters into scope.
-    fn local_signature(&mut self, function: Function<'a>) -> Callable {
+    fn constrained_type_parameters(&mut self, function: Function<'a>) -> Vec<Ty> {
         let written = function.type_parameters();
-        let type_parameters = self.introduce_type_parameters(&written);
+        let types = self.introduce_type_parameters(&written);
         for parameter in &written {
             let mut constraints = Constraints::default();
             constraints.add(parameter, |bound| self.resolve_written(bound));
             self.local_constraints.insert(parameter.at, constraints);
         }
+        types
+    }
+
+    /// Brings its type parameters into scope.
+    fn local_signature(&mut self, function: Function<'a>) -> Callable {
+        let type_parameters = self.constrained_type_parameters(function);
         Callable { type_parameters, ..self.written_signature(function) }
     }
 

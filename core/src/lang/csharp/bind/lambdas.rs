@@ -264,6 +264,14 @@ impl<'a> Binder<'a> {
             }
             Form::Lambda(lambda) => self.lambda_fits(lambda, &delegate),
             Form::Group(_) if model.is_known(to, Known::Expression) => Fit::No,
+            // `&Method` converts only to a function pointer, and nothing else does.
+            Form::Group(_)
+                if value
+                    .node
+                    .is_some_and(|it| (it.kind() == NodeKind::Prefix) != matches!(to, Ty::FunctionPointer(_))) =>
+            {
+                Fit::No
+            }
             Form::Group(group) => match &self.resolve_for_delegate(group, &delegate).best[..] {
                 [only] => only.fit,
                 [] if !self.is_open_group(group) => Fit::No,

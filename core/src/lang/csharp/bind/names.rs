@@ -72,7 +72,7 @@ impl<'a> Binder<'a> {
 
     /// `None` for `var`, unless a type of that name is in scope.
     pub(super) fn declared_type(&mut self, written: Node) -> Option<Ty> {
-        let bare = if written.kind() == NodeKind::RefType { written.last() } else { written };
+        let bare = syntax::bare_type(written);
         let is_a_type = || {
             !self.model.index.types_named(bare.name()).is_empty()
                 && self.model.lookup(self.scope, bare.name(), &[]).is_some()

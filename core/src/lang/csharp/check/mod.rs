@@ -85,7 +85,7 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
     };
     let mut checked = Checked::default();
     let is_sure =
-        |it: &Diagnostic| !it.is_guess && is_certain(checker, document, it) && !interop::may_explain(model, unit, it);
+        |it: &Diagnostic| !it.is_guess && is_certain(checker, unit, it) && !interop::may_explain(model, unit, it);
     let mut seen = HashSet::default();
     for diagnostic in judged.errors.into_iter().filter(|it| seen.insert((it.at, it.id, it.message.clone()))) {
         let is_error = is_sure(&diagnostic);
@@ -113,8 +113,9 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
     checked
 }
 
-fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) -> bool {
+fn is_certain(checker: &Checker, unit: &Unit, diagnostic: &Diagnostic) -> bool {
     let model = checker.model;
+    let document = unit.scope.document;
     let gaps = checker.gaps_of(document);
     let is_whole = |id: TypeId| match model.index.ty(id).in_library {
         Some(_) if has_twin(model, id) => false,
@@ -140,10 +141,26 @@ fn is_certain(checker: &Checker, document: DocumentId, diagnostic: &Diagnostic) 
         _ => diagnostic.needs_all_names && gaps.names.is_some(),
     };
     !is_doubtful
+        && !may_be_shadowed(checker, unit, diagnostic)
         && !diagnostic
             .rests_on
             .iter()
             .any(|ty| ty.mentions(&|ty| ty.id().is_some_and(|id| !with_ancestors(id).all(is_whole))))
+}
+
+/// Whether a name that we took for a type may mean something nearer that we cannot see.
+fn may_be_shadowed(checker: &Checker, unit: &Unit, diagnostic: &Diagnostic) -> bool {
+    let model = checker.model;
+    if !matches!(diagnostic.id, "CS0117" | "CS0119" | "CS0120" | "CS0144" | "CS0426" | "CS1729") {
+        return false;
+    }
+    // A generator may give a partial type members and a base.
+    let mut enclosing = unit.scope.ty.into_iter().flat_map(|id| model.index.enclosing(id));
+    // What a `using` within a namespace imports comes before the types of the namespaces around it.
+    let namespaces = &model.document(unit.scope.document).summary.namespaces;
+    let has_inner_usings = namespaces.iter().skip(1).any(|it| !it.usings.is_empty());
+    enclosing.any(|id| may_gain_members(checker, id))
+        || has_inner_usings && checker.gaps_of(unit.scope.document).names.is_some()
 }
 
 fn is_in_core(model: &Model, id: TypeId) -> bool {

@@ -45,7 +45,7 @@ impl<'a> Rules<'a> {
         let Some(parent) = node.parent() else { return };
         let owner = if parent.kind() == RefType { parent.parent().unwrap_or(parent) } else { parent };
         if self.sort(node) == Sort::Namespace && node.text() != "var" {
-            return self.error(node, "CS0118", "{} is a namespace, and a type is needed");
+            return self.error_unless_extended(node, "CS0118", "{} is a namespace, and a type is needed", &Ty::Unknown);
         }
         let ty = self.resolve(node);
         if self.is(&ty, Primitive::Void) {

@@ -27,6 +27,11 @@ pub fn passing_of(ty: Node) -> Passing {
     }
 }
 
+/// A type without the `scoped`, `ref` and `readonly` before it.
+pub fn bare_type(ty: Node<'_>) -> Node<'_> {
+    if ty.kind() == NodeKind::RefType { bare_type(ty.last()) } else { ty }
+}
+
 /// The number of dimensions that the commas directly in `node` separate.
 pub fn rank(node: Node) -> u8 {
     let commas = node.children_of_kind(NodeKind::Token).filter(|token| token.name() == ",").count();

@@ -118,7 +118,9 @@ impl<'a> Binder<'a> {
                     let (from, to) = (self.show_value(value), self.model.show(&formal));
                     let message =
                         format!("in the call of {shown}, argument {number} is {from}, which does not convert to {to}");
-                    let involved = [value.ty.clone(), formal]
+                    // A method may stand where a generated property would be found.
+                    let own = if let Form::Group(group) = &value.form { group.receiver.ty() } else { &value.ty };
+                    let involved = [own.clone(), formal]
                         .into_iter()
                         .filter(|ty| self.model.primitive_of(self.underlying(ty)).is_none());
                     Diagnostic::new(at, "CS1503", message).resting_on(involved)
@@ -177,7 +179,11 @@ impl<'a> Binder<'a> {
                 if let Some(diagnostic) = pairs
                     .find_map(|(at, argument)| self.unmet(&Ty::MethodParameter(member, at), argument, &close, ident.at))
                 {
-                    self.report(diagnostic);
+                    // The compiler would have passed over it for another overload.
+                    let has_overloads = self.members_named(member.owner, model.member_name(member)).nth(1).is_some();
+                    if diagnostic.id != "CS8920" || !has_overloads {
+                        self.report(diagnostic);
+                    }
                 }
             }
             rivals @ [first, second, ..] => {
@@ -196,6 +202,7 @@ impl<'a> Binder<'a> {
                     || !outcome.rejected.is_empty()
                     || first.uses_defaults != second.uses_defaults
                     || a == b
+                    || model.member_kind(a) == MemberKind::Operator && model.member_decl(a).extension.is_some()
                     || model.index.ty(a.owner).kind != model.index.ty(b.owner).kind
                 {
                     return;

@@ -126,6 +126,7 @@ impl<'a> Rules<'a> {
             Sort::Type | Sort::Namespace => return None,
             _ => {}
         }
+        let is_assigned = node.ancestors().find(|it| it.kind() != IfNotNull).is_some_and(|it| it.kind() == Assignment);
         match node.kind() {
             Element if ast::arguments(node).any(|it| self.ty(it.value) == Ty::Dynamic) => None,
             Element if self.is_slice(node) => value,
@@ -142,18 +143,12 @@ impl<'a> Rules<'a> {
             IfNotNull
                 if need == Need::Assignment
                     && !is_holder
-                    && parent_kind(wrapped(node)) == Assignment
+                    && is_assigned
                     && !self.types.is_nullable(&self.ty(node.first())) =>
             {
                 self.fault(node.last(), need, false)
             }
-            IfNotNull
-                if node.last().kind() != MemberBinding
-                    && need == Need::Assignment
-                    && parent_kind(node) == Assignment =>
-            {
-                None
-            }
+            IfNotNull if node.last().kind() != MemberBinding && need == Need::Assignment && is_assigned => None,
             Identifier if self.is_backing_field(node) => {
                 self.fault_of_hidden_field(node, need, ["CS0191", "CS0192", "CS8160"])
             }

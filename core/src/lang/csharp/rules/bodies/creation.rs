@@ -42,9 +42,9 @@ impl<'a> Rules<'a> {
                 return self.required_members(node, &ty);
             }
         };
-        let message = message.replace("{type}", &self.model.show(&ty));
+
         self.found.errors.retain(|it| !(node.span().holds(it.at) && it.id == "CS0122"));
-        self.error(node, id, &message);
+        self.error_about(node, id, message, &ty);
     }
 
     fn new_delegate(&mut self, node: Node<'a>, count: usize) {

@@ -101,6 +101,10 @@ impl<'a> Rules<'a> {
             Pattern::Var(designation) if designation.kind() == Identifier || designation.kind() == Discard => {
                 Formula::All(Vec::new())
             }
+            // Only some objects are tuples.
+            Pattern::Var(_) if self.is(&own, Primitive::Object) => {
+                Formula::All(vec![test(Test::NotNull), test(Test::Opaque(pattern.start()))])
+            }
             Pattern::Var(_) => test(Test::NotNull),
             Pattern::Not(negated) => Formula::Not(self.formula(negated, place, search).into()),
             Pattern::And(parts) => {
@@ -156,6 +160,9 @@ impl<'a> Rules<'a> {
             Pattern::Object(object) => {
                 let ty = object.ty.map_or_else(|| self.types.underlying(&own).clone(), |it| self.resolve(it));
                 let mut all = vec![typed(ty.clone())];
+                if object.positional.is_some() && self.is(&ty, Primitive::Object) {
+                    all.push(test(Test::Opaque(pattern.start())));
+                }
                 for (position, &part) in object.positional.iter().flat_map(|it| &it.parts).enumerate() {
                     let name = format!(
                         "{} {position} of {}",

@@ -93,12 +93,7 @@ impl<'a> Rules<'a> {
         match found.target {
             Target::Local(_) if name.role() != Role::Name => self.captured(name),
             Target::Symbol(Symbol::Member(id)) => {
-                // A query may start from the type that has the member's name.
-                // So may a member access, if we cannot see that type.
-                let ty = found.ty.as_deref().unwrap_or(&Ty::Unknown);
-                let may_be_type = parent_kind(name) == From && self.model.last_name(ty) == name.name()
-                    || name.role() == Role::Subject && self.types.underlying(ty).is_opaque();
-                if !is_qualified && !is_initialized_member(name) && !may_be_type {
+                if !is_qualified && !is_initialized_member(name) && !self.may_be_its_type(name) {
                     self.implied_this(name, id);
                 }
                 self.read(whole, id);
@@ -109,6 +104,16 @@ impl<'a> Rules<'a> {
         }
         if matches!(found.ty.as_deref(), Some(Ty::Pointer(_))) && !self.is_in_unsafe(name) {
             self.error(whole, "CS0214", "{} is a pointer, which needs an unsafe context");
+        }
+    }
+
+    /// For a member that has the name of its type, where nothing has told which of the two is meant.
+    fn may_be_its_type(&self, name: Node) -> bool {
+        let ty = self.ty(name);
+        let is_namesake = self.model.last_name(&ty) == name.name() || self.types.underlying(&ty).is_opaque();
+        match name.parent() {
+            Some(access) if access.kind() == Member => is_namesake && self.body.member(access).is_none(),
+            _ => is_namesake && parent_kind(name) == From,
         }
     }
 
@@ -185,7 +190,9 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn this_or_base(&mut self, node: Node) {
-        if parent_kind(node) == NodeKind::Parameter || self.is_in_nameof(node) && self.without_this(node).is_none() {
+        if parent_kind(node) == NodeKind::Parameter
+            || self.is_in_nameof(node) && matches!(self.without_this(node), None | Some(Without::Header))
+        {
             return;
         }
         let is_this = node.kind() == This;
@@ -299,7 +306,7 @@ impl<'a> Rules<'a> {
                 self.error(subject, "CS0704", "{} is a type parameter, so its members cannot be named through it");
             }
             Sort::Type if !is_static && !self.is_in_nameof(node) && !is_initialized_member(node) => {
-                self.error(node, "CS0120", "{} needs an instance")
+                self.error_about(node, "CS0120", "{} needs an instance", &self.ty(subject))
             }
             Sort::Type
                 if self.is_reached_only_through_parameter(id)

@@ -46,6 +46,14 @@ impl<'a> Rules<'a> {
             }
             Element if matches!(self.ty(subject), Ty::Pointer(_)) => Some(node),
             Prefix => Some(node),
+            // The parameter of a setter.
+            Identifier
+                if node.text() == "value"
+                    && self.body.member(node).is_none()
+                    && self.declaration_of(node).is_none() =>
+            {
+                Some(node)
+            }
             Identifier => match self.variable_kind(node)? {
                 VariableKind::Local | VariableKind::Held | VariableKind::Parameter(Passing::Value) => Some(node),
                 _ => None,
@@ -59,7 +67,11 @@ impl<'a> Rules<'a> {
         if !self.is_in_unsafe(node) {
             self.error(node, "CS0214", "{} needs an unsafe context");
         }
-        if self.sort(operand) == Sort::MethodGroup && self.types.kind_of(&self.ty(node)) == Some(TypeKind::Delegate) {
+        if self.sort(operand) == Sort::MethodGroup
+            && parent_kind(node) == Declarator
+            && self.types.kind_of(&self.ty(node)) == Some(TypeKind::Delegate)
+        {
+            self.found.errors.retain(|it| it.at != node.start());
             let id = if self.body.conversion(node).is_some() { "CS8811" } else { "CS0815" };
             return self.error(node, id, "{} converts only to a function pointer");
         }

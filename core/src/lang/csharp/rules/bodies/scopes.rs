@@ -167,6 +167,8 @@ impl<'a> Rules<'a> {
                 {
                     continue;
                 }
+                // A local function's name stands within the scope of its own parameters.
+                () if other.is_parameter() && Some(other.scope) == name.parent() => continue,
                 () if is_hidden(other) || parent_kind(name) == NodeKind::TypeParameter => continue,
                 () if own.is_range() && self.language_version >= 8 && !function.span().holds(other.name.start()) => {
                     continue;

@@ -4,12 +4,11 @@ use crate::decl::Passing;
 use crate::lang::csharp::bind::Fit;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, ancestors_in_function, parent_kind};
-use crate::lang::csharp::syntax;
-use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::syntax::{self, ast};
 use crate::model::Ty;
 use crate::model::tree::NodeKind::{
     Arrow, Binary, Catch, CatchDeclaration, CatchFilter, Conditional, Declarator, Finally, Fixed, Initializer, Lambda,
-    LocalDeclaration, MemberDeclaration, RefType, SwitchArm, SwitchSection,
+    LocalDeclaration, MemberDeclaration, SwitchArm, SwitchSection,
 };
 use crate::model::tree::{Node, Role};
 
@@ -17,7 +16,7 @@ impl<'a> Rules<'a> {
     pub(super) fn variables(&mut self, node: Node<'a>) {
         let Some(statement) = node.parent().filter(|it| it.kind() != MemberDeclaration) else { return };
         let written = node.part(Role::Type);
-        let bare = if written.kind() == RefType { written.last() } else { written };
+        let bare = syntax::bare_type(written);
         let is_implicit = ast::is_keyword(bare, "var") && self.body.uses_at(bare.start()).is_empty();
         let is_constant = statement.has_token("const");
         if is_implicit && node.children_of_kind(Declarator).count() > 1 {

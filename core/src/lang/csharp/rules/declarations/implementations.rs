@@ -41,13 +41,14 @@ impl<'a> Rules<'a> {
             return self.error(member.name, "CS0539", "the interface's {} is not virtual, so nothing implements it");
         }
         let has_params = |decl: &MemberDecl| decl.parameters.last().is_some_and(|it| it.is_params);
-        if self.types.same(&model.signature(member.id).ty, &open(&model.signature(wanted).ty)) == Fit::No
-            || decl.passing != member.decl.passing
-        {
-            return self.error(
+        let result = open(&model.signature(wanted).ty);
+        if self.types.same(&model.signature(member.id).ty, &result) == Fit::No || decl.passing != member.decl.passing {
+            let id = if decl.kind == MemberKind::Method { "CS9334" } else { "CS9333" };
+            return self.error_about(
                 member.name,
-                if decl.kind == MemberKind::Method { "CS9334" } else { "CS9333" },
-                "{} must have the type that its interface gives it",
+                id,
+                "{} must have the type that its interface gives it, {type}",
+                &result,
             );
         }
         if has_params(member.decl) && !has_params(decl) {

@@ -78,7 +78,8 @@ impl<'a> Rules<'a> {
             access => access,
         };
         let is_match = |other: &MemberId| {
-            model.member_decl(*other).explicit_interface.is_none()
+            model.role(*other).is_none()
+                && model.member_decl(*other).explicit_interface.is_none()
                 && model.member_kind(*other) == member.decl.kind
                 && model.have_same_parameters((*other, base), (member.id, &own))
                 && model.signature(*other).parameters.iter().map(|it| it.0).eq(model

@@ -37,7 +37,10 @@ impl<'a> Rules<'a> {
     }
 
     fn sets_required_members(&self, constructor: MemberId) -> bool {
+        // That of a primary constructor stands on its type.
+        let is_primary = self.model.role(constructor) == Some(model::Role::PrimaryConstructor);
         self.model.member_decl(constructor).attribute("SetsRequiredMembers").is_some()
+            || is_primary && self.model.has_attribute(constructor.owner, "SetsRequiredMembers")
     }
 
     /// For a constructor, or the header of a type, which stands for its primary or its default one.
