@@ -44,8 +44,12 @@ pub struct Judged {
 /// With the binder's own errors. The body's tree must have been read whole.
 pub fn judge<'a>(body: &'a BoundBody<'a>, unit: &Unit, bindings: &'a Bindings, wants_warnings: bool) -> Judged {
     let mut rules = Rules::new(body, unit.scope, bindings);
-    rules.found.errors.clone_from(&body.diagnostics);
     let root = body.tree.root();
+    if ast::declaration(root).is_some_and(|it| it.has_token("union")) {
+        rules.doubt(root, "a union, which is in preview");
+        return rules.found;
+    }
+    rules.found.errors.clone_from(&body.diagnostics);
     if let Some(declaration) = ast::declaration(root).filter(|_| body.owner != Owner::Statements) {
         rules.declaration(declaration);
     }
