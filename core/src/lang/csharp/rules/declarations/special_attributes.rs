@@ -292,13 +292,16 @@ impl<'a> Rules<'a> {
     /// `kind` is the `LayoutKind`.
     fn layout(&mut self, attribute: Node<'a>, kind: Option<&Constant>) {
         const EXPLICIT: i128 = 2;
-        let is_plain =
-            |it: ast::Argument| match (it.name.map_or("", |name| name.name.as_str()), self.body.constant(it.value)) {
-                ("", Some(Constant::Integer(0 | EXPLICIT | 3))) | ("CharSet", Some(Constant::Integer(1..=4))) => true,
-                ("Pack", Some(Constant::Integer(0 | 1 | 2 | 4 | 8 | 16 | 32 | 64 | 128)))
-                | ("Size", Some(Constant::Integer(0..))) => true,
+        let is_plain = |it: ast::Argument| {
+            let Some(&Constant::Integer(value)) = self.body.constant(it.value) else { return false };
+            match it.name.map_or("", |name| name.name.as_str()) {
+                "" => matches!(value, 0 | EXPLICIT | 3),
+                "CharSet" => matches!(value, 1..=4),
+                "Pack" => matches!(value, 0 | 1 | 2 | 4 | 8 | 16 | 32 | 64 | 128),
+                "Size" => value >= 0,
                 _ => false,
-            };
+            }
+        };
         if !ast::arguments(attribute).all(is_plain) {
             return self.doubt(attribute, "an attribute that the compiler reads");
         }
