@@ -3,9 +3,7 @@
 use super::discover::is_never_source;
 use super::{Files, Project};
 use crate::base::HashSet;
-use crate::vfs::{Found, Links, Poll, Walk};
-
-const EXTENSIONS: &[&str] = &["razor", "cshtml", "xaml", "axaml", "aspx", "ascx", "master", "asax"];
+use crate::vfs::{Found, Links, MARKUP_EXTENSIONS, Poll, Walk};
 
 /// A resumable search under each project's folder, short of the projects below it.
 pub struct MarkupFinder {
@@ -23,7 +21,7 @@ impl MarkupFinder {
         let homes: HashSet<_> = projects.iter().flat_map(|project| &project.folder).map(|home| &home.path).collect();
         let wanted = |found: &Found| match found.is_folder() {
             true => !is_never_source(found) && !homes.contains(&found.path),
-            false => found.path.has_extension(EXTENSIONS),
+            false => found.path.has_extension(MARKUP_EXTENSIONS),
         };
         crate::vfs::all_ready(
             self.walks.iter_mut().map(|walk| walk.finish(files.vfs, Links::Follow(files.reach), wanted)),

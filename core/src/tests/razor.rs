@@ -4,7 +4,9 @@ use expect_test::expect;
 use serde_json::json;
 
 use super::editing::Editor;
+use super::fixture::Fixture;
 use super::rename::renames;
+use crate::Options;
 
 const WEB: &str = "//- App.csproj
 <Project Sdk=\"Microsoft.NET.Sdk.Web\"><PropertyGroup><TargetFramework>net10.0</TargetFramework>
@@ -35,6 +37,34 @@ fn references(editor: &Editor, symbol: &str) -> String {
 
 fn rename(editor: &Editor, symbol: &str, new_name: &str) -> String {
     editor.call("rename_symbol", json!({ "symbol": symbol, "newName": new_name }))
+}
+
+#[test]
+fn a_library_outside_the_workspace_brings_its_components() {
+    let files = Fixture::files(
+        "//- App.csproj
+<Project Sdk='Microsoft.NET.Sdk.Web'><PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup>
+<ItemGroup><ProjectReference Include='../Parts/Parts.csproj' /></ItemGroup></Project>
+//- Home.razor
+<Parts.Gauge Level=\"1\" />
+//- ../Parts/Parts.csproj
+<Project Sdk='Microsoft.NET.Sdk.Razor'><PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup>
+<ItemGroup><FrameworkReference Include='Microsoft.AspNetCore.App' /></ItemGroup></Project>
+//- ../Parts/Gauge.razor
+<p>@Level</p>
+@code { [Parameter] public int Level { get; set; } }
+",
+    );
+    let files = files.into_iter().map(|(path, text)| (path.replace("/w/..", ""), text));
+    let editor = Editor::of(files.collect(), Options::default());
+    expect![[r#"
+        ../Parts/Gauge.razor L2-2 Parts: public int Level { get; set; }
+        2 proved, 0 possible, 2 files
+        ../Parts/Gauge.razor
+          L1:5 read Gauge: <p>@Level</p>
+        Home.razor
+          L1:14 write Home: <Parts.Gauge Level="1" />"#]]
+    .assert_eq(&references(&editor, "Gauge.Level"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 pub use protocol::{Entry, EntryKind, Need, Supply};
-pub use reach::{Reach, is_library_file};
+pub use reach::{MARKUP_EXTENSIONS, Reach, is_library_file};
 pub use trace::{Differences, PathSet, Recheck, Trace};
 pub use walk::{Links, Walk};
 

@@ -24,6 +24,9 @@ const LOADABLE: &[&str] = &[
     "exe",
 ];
 
+/// Sources too, so a project may name them wherever it lies.
+pub const MARKUP_EXTENSIONS: &[&str] = &["razor", "cshtml", "xaml", "axaml", "aspx", "ascx", "master", "asax"];
+
 /// What may be read among the installed packs and packages: assemblies with their documentation, manifests, build
 /// files and sources.
 const LIBRARY_FILES: &[&str] = &["dll", "xml", "nuspec", "props", "targets", "tasks", "cs", "fs", "fsi"];
@@ -35,7 +38,7 @@ pub fn is_library_file(name: &str) -> bool {
 
 /// A project may have moved its assets file anywhere.
 fn is_loadable(file: &FilePath) -> bool {
-    file.has_extension(LOADABLE) || file.name() == "project.assets.json"
+    file.has_extension(LOADABLE) || file.has_extension(MARKUP_EXTENSIONS) || file.name() == "project.assets.json"
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
