@@ -6,6 +6,7 @@ use super::{declared_types, distinct_types};
 use crate::base::{FilePath, HashSet};
 use crate::model::index::{AssemblyId, Document};
 use crate::project::{Problem, ProblemKind};
+use crate::vfs::MARKUP_EXTENSIONS;
 use crate::workspace::Snapshot;
 
 pub struct Health<'a> {
@@ -95,8 +96,9 @@ pub fn solution_size(snapshot: &Snapshot) -> SolutionSize {
 /// What one project is compiled from.
 #[derive(Clone, Default)]
 pub struct Inputs<'a> {
-    /// Without build output.
+    /// Its `Compile` items, without build output.
     pub files: Vec<&'a FilePath>,
+    pub markup: Vec<&'a FilePath>,
     /// Only what its project file names.
     pub build_output: Vec<&'a FilePath>,
     /// The projects that it sees, directly or through others.
@@ -109,7 +111,9 @@ pub fn inputs(snapshot: &Snapshot) -> Vec<Inputs<'_>> {
     for document in &snapshot.model.documents {
         let inputs = &mut all[document.assembly.index()];
         if !document.is_generated {
-            inputs.files.push(&document.path);
+            let is_markup = document.path.has_extension(MARKUP_EXTENSIONS);
+            let list = if is_markup { &mut inputs.markup } else { &mut inputs.files };
+            list.push(&document.path);
         } else if snapshot.project(document.assembly).sources.iter().any(|file| file.path == document.path) {
             inputs.build_output.push(&document.path);
         }

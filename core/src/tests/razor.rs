@@ -40,6 +40,14 @@ fn rename(editor: &Editor, symbol: &str, new_name: &str) -> String {
 }
 
 #[test]
+fn doctor_lists_markup_apart_from_the_compile_items() {
+    let report = web("//- Home.razor\n<p />\n//- Home.razor.cs\n").fixture.doctor();
+    let project = &report["projects"][0];
+    assert_eq!(project["files"], json!(["Home.razor.cs"]));
+    assert_eq!(project["markup"], json!(["Home.razor", "_Imports.razor", "_ViewImports.cshtml"]));
+}
+
+#[test]
 fn a_library_outside_the_workspace_brings_its_components() {
     let files = Fixture::files(
         "//- App.csproj

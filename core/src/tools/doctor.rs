@@ -126,6 +126,8 @@ struct ProjectReport {
     defines: Vec<String>,
     options: CompilerOptions,
     files: Vec<String>,
+    /// Its Razor, XAML and Web Forms files, which are not `Compile` items.
+    markup: Vec<String>,
     /// Its further `Compile` items, under `bin` or `obj`. They are bound but not listed.
     build_output: Vec<String>,
     references: Vec<String>,
@@ -149,6 +151,7 @@ impl ProjectReport {
             defines: project.defines.clone(),
             options: project.options.clone(),
             files: inputs.files.iter().map(|path| relative(path)).collect(),
+            markup: inputs.markup.iter().map(|path| relative(path)).collect(),
             build_output: inputs.build_output.iter().map(|path| relative(path)).collect(),
             references,
             packages: project.packages.clone(),
