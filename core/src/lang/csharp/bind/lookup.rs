@@ -139,7 +139,7 @@ impl<'a> Binder<'a> {
         self.is_accessible(member, through) && model.canonical(member) == member
     }
 
-    fn is_invocable(&self, ty: &Ty) -> bool {
+    pub(super) fn is_invocable(&self, ty: &Ty) -> bool {
         ty.is_opaque()
             || matches!(ty, Ty::Dynamic | Ty::FunctionPointer(_))
             || self.kind_of(ty) == Some(TypeKind::Delegate)

@@ -320,7 +320,10 @@ impl<'a> Binder<'a> {
     /// `is_other_instance` is false for `this` and `base`.
     pub(super) fn member_of(&mut self, receiver: Receiver, name: &SimpleName, is_other_instance: bool) -> Bound<'a> {
         let ty = receiver.ty().clone();
-        if let Some(element) = element_named(&ty, name.ident.name) {
+        // A call passes over an element that cannot be called, and so can reach an extension of that name.
+        if let Some(element) = element_named(&ty, name.ident.name)
+            && (!name.wanted().is_invoked || self.is_invocable(element))
+        {
             self.record(name.ident, Target::Other, name.kind_as_variable(), element);
             return element.clone().into();
         }
