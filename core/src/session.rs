@@ -161,6 +161,12 @@ impl Session {
         tools::catalogue(&self.toolsets)
     }
 
+    /// What a client is told about those tools.
+    #[doc(hidden)]
+    pub fn instructions(&self) -> &'static str {
+        tools::instructions(&self.toolsets)
+    }
+
     /// Reads the active workspace. The answer's blocks are lines for the log, one for each problem. After a failure
     /// the session is still usable: each call tries again, and `switch_solution` opens another.
     pub fn load(&self) -> Job {

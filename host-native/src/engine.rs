@@ -118,6 +118,10 @@ impl Catalogue {
         tools
     }
 
+    pub fn instructions(&self) -> &'static str {
+        self.session.instructions()
+    }
+
     pub fn can_commit(&self) -> bool {
         self.session.can_commit()
     }

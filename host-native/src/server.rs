@@ -13,7 +13,7 @@ use rmcp::model::{
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
 use sharpscope_core::host_tools::hosting_of;
-use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Progress};
+use sharpscope_core::{Error, ErrorCode, Progress};
 use sharpscope_hosting::cli::{Flags, Notice, start_failure};
 use sharpscope_hosting::watch::Freshness;
 use tokio::sync::{Mutex, Notify, watch};
@@ -115,7 +115,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("sharpscope", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(self.catalogue.instructions())
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {

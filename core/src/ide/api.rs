@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::describe::{listed_signature, type_signature};
 use super::distinct_types;
 use super::selector::is_in_source;
+use super::substitution::Substitution;
 use crate::base::{HashSet, Name};
 use crate::decl::{Access, Attribute, MemberKind, Modifiers, Passing, TypeKind};
 use crate::model::index::TypeId;
@@ -78,10 +79,12 @@ pub fn type_line(model: &Model, id: TypeId) -> String {
     type_warnings(model, id) + &compact(&type_signature(model, id).to_string())
 }
 
-fn member_lines(model: &Model, members: impl Iterator<Item = MemberId>, depth: usize) -> Vec<ApiLine> {
+/// `owner` is their type, with the arguments that it is seen with.
+fn member_lines(model: &Model, owner: &Ty, members: impl Iterator<Item = MemberId>, depth: usize) -> Vec<ApiLine> {
     let line = |id| {
         let decl = model.member_decl(id);
-        (decl.kind, decl.name.as_str(), warnings(decl.attributes.iter()) + &compact(&listed_signature(model, id)))
+        let signature = Substitution::new(model, id, owner).apply(&listed_signature(model, id));
+        (decl.kind, decl.name.as_str(), warnings(decl.attributes.iter()) + &compact(&signature))
     };
     let mut lines: Vec<_> = members.map(line).collect();
     // The order of an enum's members gives their values.
@@ -113,7 +116,8 @@ pub fn declared_lines(model: &Model, id: TypeId) -> Vec<ApiLine> {
     while let Some((id, depth)) = pending.pop() {
         lines.extend((depth > 0).then(|| ApiLine { depth, text: type_line(model, id) }));
         let is_in_header = |member| matches!(model.role(member), Some(Role::PrimaryConstructor | Role::Positional));
-        lines.extend(member_lines(model, exposed_members(model, id).filter(|&it| !is_in_header(it)), depth + 1));
+        let members = exposed_members(model, id).filter(|&it| !is_in_header(it));
+        lines.extend(member_lines(model, &model.self_type(id), members, depth + 1));
         let mut nested = model.index.ty(id).nested.clone();
         nested.retain(|&nested| is_offered(model, Symbol::Type(nested)));
         sort_by_name(model, &mut nested);
@@ -140,7 +144,7 @@ pub fn inherited_lines(model: &Model, id: TypeId) -> Vec<ApiLine> {
             !matches!(model.member_kind(*member), MemberKind::Constructor | MemberKind::Finalizer)
                 && !hidden.contains(shape)
         };
-        let members = member_lines(model, shapes.iter().filter(is_inherited).map(|(member, _)| *member), 2);
+        let members = member_lines(model, base, shapes.iter().filter(is_inherited).map(|(member, _)| *member), 2);
         lines.extend((!members.is_empty()).then(|| ApiLine { depth: 1, text: format!("from {} :", model.show(base)) }));
         lines.extend(members);
         hidden.extend(shapes.into_iter().map(|(_, shape)| shape));

@@ -1,10 +1,13 @@
 //! Types by folder or namespace, and types and methods by the lines that declare them.
 //!
-//! Unlike a selector, these match exactly, and answer anything less with what may have been meant.
+//! A line must match exactly. Failing that, a name or a position will do where it can mean only one thing, and anything
+//! less is answered with what may have been meant.
 
 use super::declaration_line::{DeclarationLine, methods_of};
 use super::suggest::{self, SwitchedOff};
-use super::{Subtree, declared_types, distinct_types, is_of_kind, selector};
+use super::{
+    NotSelected, Subtree, declared_types, distinct_members, distinct_types, is_of_kind, is_position, select, selector,
+};
 use crate::model::index::TypeId;
 use crate::model::{MemberId, Model, Symbol};
 use crate::workspace::{Snapshot, View};
@@ -96,11 +99,48 @@ pub fn types_declared_by(view: &View, wanted: TypeLine) -> Result<Vec<TypeId>, M
     if !found.is_empty() {
         return Ok(found);
     }
+    let mut selected = selected_types(view, wanted.line);
+    if let InNamespace::Only(name) = wanted.namespace {
+        selected.retain(|&id| model.index.ty(id).namespace == name);
+    }
+    if distinct_types(model, selected.clone()).len() == 1 {
+        return Ok(selected);
+    }
     let words = line.words();
     Err(Miss {
         candidates: Candidates::Types(distinct_types(model, suggest::similar_types(model, &words))),
         switched_off: words.first().and_then(|name| suggest::switched_off(model, name)),
     })
+}
+
+/// Those of a name, or the one at a position. There a member stands for its type.
+fn selected_types(view: &View, text: &str) -> Vec<TypeId> {
+    let model = &view.snapshot.model;
+    let mut symbols = match select(view, text.trim()) {
+        Ok(selection) => selection.symbols,
+        Err(NotSelected::Ambiguous(matches)) => matches.concat(),
+        Err(_) => Vec::new(),
+    };
+    if !is_position(text) {
+        symbols.retain(|symbol| matches!(symbol, Symbol::Type(_)));
+    }
+    let mut types: Vec<TypeId> = symbols.into_iter().filter_map(selector::type_of).collect();
+    types.retain(|&id| model.is_listed(id));
+    types.dedup();
+    types
+}
+
+/// Those of the types' methods that have a name, or the one at a position.
+fn selected_methods(view: &View, text: &str, types: &[TypeId]) -> Vec<MemberId> {
+    let model = &view.snapshot.model;
+    let mut methods = methods_of(model, types);
+    if is_position(text) {
+        let symbols = select(view, text.trim()).map(|selection| selection.symbols).unwrap_or_default();
+        methods.retain(|&id| symbols.contains(&Symbol::Member(id)));
+    } else {
+        methods.retain(|&id| model.member_name(id) == text.trim());
+    }
+    methods
 }
 
 /// With each project's copy of them.
@@ -111,6 +151,10 @@ pub fn methods_declared_by(view: &View, method: &str, owner: TypeLine) -> Result
     let found = line.methods(model, &types);
     if !found.is_empty() {
         return Ok(found);
+    }
+    let selected = selected_methods(view, method, &types);
+    if distinct_members(model, selected.clone()).len() == 1 {
+        return Ok(selected);
     }
     let name = line.method_name().unwrap_or("");
     let mut candidates = methods_of(model, &distinct_types(model, types));

@@ -30,6 +30,10 @@ pub enum Node {
 }
 
 impl Node {
+    pub fn symbol(self) -> Option<Symbol> {
+        if let Node::Symbol(symbol) = self { Some(symbol) } else { None }
+    }
+
     pub fn brief(self, describer: Describer) -> Brief {
         match self {
             Node::Symbol(symbol) => describer.brief(symbol),
@@ -44,6 +48,8 @@ pub struct Edge {
     pub node: Node,
     /// In the caller's file. Empty for a root and for dispatch.
     pub lines: Vec<u32>,
+    /// Of the names, call by call.
+    pub places: Vec<(DocumentId, u32)>,
     pub is_proved: bool,
     /// The member that a caller names, where only dispatch leads on to the parent.
     pub via: Option<Symbol>,
@@ -60,6 +66,7 @@ impl Edge {
         Edge {
             node,
             lines: Vec::new(),
+            places: Vec::new(),
             is_proved: true,
             via: None,
             is_dispatch: false,
@@ -68,13 +75,17 @@ impl Edge {
         }
     }
 
-    fn by(link: &Link, node: Node, line: u32) -> Edge {
+    fn of_call(model: &Model, node: Node, document: DocumentId, at: u32) -> Edge {
+        let line = model.document(document).summary.text.line_of(at);
+        Edge { lines: vec![line], places: vec![(document, at)], ..Edge::to(node) }
+    }
+
+    fn of_link(model: &Model, node: Node, document: DocumentId, link: &Link) -> Edge {
         Edge {
-            lines: vec![line],
             is_proved: link.is_proved,
             convention: Some(link.convention),
             is_virtual: false,
-            ..Edge::to(node)
+            ..Edge::of_call(model, node, document, link.at)
         }
     }
 }
@@ -91,8 +102,8 @@ pub struct Line {
     pub edge: Edge,
     pub depth: usize,
     pub stop: Option<Stop>,
-    /// Calls in its body whose target is not known.
-    pub unbound: usize,
+    /// The name of each call in its body whose target is not known.
+    pub unbound: Vec<Name>,
     /// The calls between the root and it. Dispatch is no call.
     calls: usize,
     parent: Option<usize>,
@@ -144,7 +155,7 @@ pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, 
     let app = &Application::of_code(snapshot);
     let model = app.model;
     let line =
-        |edge, depth, calls, parent| Line { edge, depth, calls, parent, stop: None, unbound: 0, children: vec![] };
+        |edge, depth, calls, parent| Line { edge, depth, calls, parent, stop: None, unbound: vec![], children: vec![] };
     let mut distinct = HashSet::default();
     let roots = roots.iter().map(|&id| Node::Symbol(Symbol::Member(id)));
     let mut lines: Vec<Line> = roots
@@ -186,7 +197,7 @@ pub fn call_tree(snapshot: &Snapshot, roots: &[MemberId], direction: Direction, 
         followed.insert(key, at);
         let (edges, unbound) = match direction {
             _ if !follows_calls => Default::default(),
-            Direction::Callers => (callers(app, member), 0),
+            Direction::Callers => (callers(app, member), Vec::new()),
             Direction::Callees => callees(app, member),
         };
         let first = lines.len();
@@ -213,6 +224,24 @@ fn depth_first(lines: Vec<Line>, root_count: usize) -> Vec<Line> {
         ordered.push(line);
     }
     ordered
+}
+
+/// Takes the libraries' members out of a tree of callees, and the properties that lead to no call that stays. Returns
+/// how many lines that were.
+pub fn fold(model: &Model, lines: &mut Vec<Line>) -> usize {
+    let count = lines.len();
+    let mut kept: Vec<Line> = Vec::new();
+    // From the end, so that a line's children are settled before it.
+    while let Some(line) = lines.pop() {
+        let has_children = kept.last().is_some_and(|next| next.depth > line.depth);
+        let is_minor = |id| model.member_place(id).is_none() || model.member_kind(id) == MemberKind::Property;
+        let member = line.edge.node.symbol().and_then(Symbol::member);
+        if line.depth == 0 || has_children || !line.unbound.is_empty() || !member.is_some_and(is_minor) {
+            kept.push(line);
+        }
+    }
+    lines.extend(kept.into_iter().rev());
+    count - lines.len()
 }
 
 /// The member in each project that compiles its file.
@@ -251,7 +280,7 @@ pub fn mark_injected(app: &Application, lines: &mut [Line]) {
     for line in lines {
         ancestors.truncate(line.depth);
         let parent = ancestors.last().copied().flatten();
-        let member = if let Node::Symbol(symbol) = line.edge.node { symbol.member() } else { None };
+        let member = line.edge.node.symbol().and_then(Symbol::member);
         ancestors.push(member);
         let (called, implementation) =
             if line.edge.is_dispatch { (parent, member) } else { (line.edge.via.and_then(Symbol::member), parent) };
@@ -286,15 +315,17 @@ fn merged(model: &Model, calls: Vec<Edge>) -> Vec<Edge> {
         edge.is_virtual |= call.is_virtual;
         edge.lines.extend(call.lines);
         edge.lines.dedup();
+        edge.places.extend(call.places);
+        edge.places.dedup();
     }
     edges.into_values().collect()
 }
 
-fn callers(app: &Application, member: MemberId) -> Vec<Edge> {
+pub fn callers(app: &Application, member: MemberId) -> Vec<Edge> {
     let model = app.model;
     let mut calls = callers_in_code(&app.search, member);
     for (site, link) in app.links_to(&[Symbol::Member(member)]) {
-        calls.push(Edge::by(&link, site.node(), model.document(site.document).summary.text.line_of(link.at)));
+        calls.push(Edge::of_link(model, site.node(), site.document, &link));
     }
     merged(model, calls)
 }
@@ -328,17 +359,16 @@ pub fn callers_in_code(search: &Search, member: MemberId) -> Vec<Edge> {
             Owner::Type(id) | Owner::Extension(id) => Node::Symbol(Symbol::Type(id)),
             Owner::Statements | Owner::Directive => Node::TopLevel(found.document, unit.span),
         };
-        let line = model.document(found.document).summary.text.line_of(found.at);
-        calls.push(Edge { lines: vec![line], is_proved: found.is_proved, via, ..Edge::to(node) });
+        calls.push(Edge { is_proved: found.is_proved, via, ..Edge::of_call(model, node, found.document, found.at) });
     }
     calls
 }
 
-/// Also counts the calls that did not bind.
-fn callees(app: &Application, member: MemberId) -> (Vec<Edge>, usize) {
+/// Also names the calls that did not bind.
+pub fn callees(app: &Application, member: MemberId) -> (Vec<Edge>, Vec<Name>) {
     let (model, search) = (app.model, &app.search);
     let mut calls = Vec::new();
-    let mut unbound = HashSet::default();
+    let mut unbound = IndexMap::new();
     // What the compiler supplies has the place of something else, whose calls are not its own.
     let has_code = model.role(member).is_none() || model.member_kind(member) == MemberKind::Constructor;
     let halves = model.members_named(member.owner, model.member_name(member));
@@ -357,10 +387,9 @@ fn callees(app: &Application, member: MemberId) -> (Vec<Edge>, usize) {
                 Target::Symbol(Symbol::Member(callee)) if model.is_result_of(callee, member) => {}
                 Target::Symbol(Symbol::Member(callee)) if is_worth_a_line(model, callee, found.kind) => {
                     calls.push(Edge {
-                        lines: vec![model.document(document).summary.text.line_of(found.at)],
                         is_proved: found.is_proved,
                         is_virtual: !is_through_base(model, document, found.at),
-                        ..Edge::to(Node::Symbol(Symbol::Member(callee)))
+                        ..Edge::of_call(model, Node::Symbol(Symbol::Member(callee)), document, found.at)
                     })
                 }
                 // An operator that nothing declares is taken for a built-in one.
@@ -368,16 +397,16 @@ fn callees(app: &Application, member: MemberId) -> (Vec<Edge>, usize) {
                 Target::Unknown | Target::UnknownExtension | Target::Other
                     if matches!(found.kind, UseKind::Call | UseKind::New) =>
                 {
-                    unbound.insert((document, found.at));
+                    unbound.insert((document, found.at), found.name);
                 }
                 _ => {}
             }
         }
         for link in app.links_from(Site { document, unit }, &Ty::Unknown) {
-            calls.push(Edge::by(&link, Node::Symbol(link.to), model.document(document).summary.text.line_of(link.at)));
+            calls.push(Edge::of_link(model, Node::Symbol(link.to), document, &link));
         }
     }
-    (merged(model, calls), unbound.len())
+    (merged(model, calls), unbound.into_values().collect())
 }
 
 /// A library's properties, operators and the calls behind `foreach` and `await` would bury the rest.

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use super::selector::type_of;
 use super::{Declaration, frameworks};
-use crate::base::HashSet;
+use crate::base::{HashSet, Name};
+use crate::decl::{Access, MemberKind, Modifiers};
 use crate::model::index::TypeId;
-use crate::model::{MemberId, Model, Symbol};
+use crate::model::{MemberId, Model, Symbol, Ty};
 use crate::workspace::Snapshot;
 
 /// A tree is a list of these, depth first. A line's parent is the nearest line above with a smaller depth.
@@ -74,6 +75,32 @@ pub fn hierarchies(snapshot: &Snapshot, symbols: &[Symbol]) -> Vec<Hierarchy> {
 pub fn past_limit(model: &Model, symbol: Symbol) -> Option<String> {
     let Symbol::Member(member) = symbol else { return None };
     Some(model.describe_cut(&model.cut_ancestry_around(member)?))
+}
+
+/// The name of a missing base whose member this one may implement or override. Calls through that base are not seen.
+pub fn missing_base_above(model: &Model, member: MemberId) -> Option<Name> {
+    let ancestry = model.ancestry(member.owner);
+    if !ancestry.is_incomplete || model.is_static(member) || model.member_kind(member) == MemberKind::Constructor {
+        return None;
+    }
+    if let Some(interface) = &model.signature(member).explicit_interface {
+        return if interface.is_opaque() { Some(model.last_name(interface)) } else { None };
+    }
+    let topmost = model.override_chain(member).last().unwrap_or(member);
+    let overrides_unseen = model.modifiers(topmost).contains(Modifiers::OVERRIDE);
+    let may_implement = model.member_access(member) == Access::Public && model.member_kind(member) != MemberKind::Field;
+    let above = ancestry.classes.iter().chain(&ancestry.interfaces).filter_map(Ty::id);
+    for id in [member.owner].into_iter().chain(above) {
+        for missing in &model.bases(id).missing {
+            let name = model.last_name(missing);
+            // Nothing but its name says whether a missing base is an interface.
+            let is_interface = name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase));
+            if is_interface && may_implement || !is_interface && overrides_unseen {
+                return Some(name);
+            }
+        }
+    }
+    None
 }
 
 fn descendant_trees(model: &Model, roots: &[Symbol]) -> Vec<TreeLine<Symbol>> {

@@ -54,6 +54,7 @@ mod select;
 pub mod selector;
 pub mod solutions;
 pub mod structure;
+mod substitution;
 pub mod suggest;
 mod symbols;
 pub mod text_search;
@@ -70,7 +71,9 @@ pub use describe::{
 pub use details::inspect;
 pub use documentation_id::documentation_id;
 pub use duplicates::duplicates;
-pub use hierarchy::{Base, Hierarchy, TreeLine, base_tree, hierarchies, inheritance_tree, override_tree};
+pub use hierarchy::{
+    Base, Hierarchy, TreeLine, base_tree, hierarchies, inheritance_tree, missing_base_above, override_tree,
+};
 pub use lint::lint;
 pub use metrics::metrics;
 pub use outline::outline;
@@ -79,7 +82,7 @@ pub use projects::{GraphNode, ProjectReference, project_graph, project_names_lik
 pub use references::references;
 pub use region_flow::region_flow;
 pub use scope::{Scope, Subtree};
-pub use select::{NotSelected, is_position, select};
+pub use select::{NotSelected, at_offset, is_position, select};
 pub use structure::architecture::architecture;
 pub use structure::cycles::cycles;
 pub use structure::{change_impact, dead_code, endpoints, services};

@@ -40,6 +40,36 @@ pub fn documents_at(model: &Model, path: &FilePath) -> Vec<DocumentId> {
     (0..model.documents.len()).filter(is_near).map(DocumentId::new).collect()
 }
 
+/// The one source file whose path ends so, as `Order.cs` and `Orders/Order.cs` do for `src/Orders/Order.cs`.
+pub fn file_ending_in<'a>(model: &'a Model, end: &str) -> Option<&'a FilePath> {
+    let end = folded(&format!("/{}", end.trim().replace('\\', "/")));
+    let name = end.rsplit('/').next()?;
+    let is_it = |path: &&FilePath| path.name().len() >= name.len() && folded(path.as_str()).ends_with(&end);
+    let mut paths = model.documents.iter().filter(|it| !it.is_generated).map(|it| &it.path).filter(is_it);
+    let first = paths.next()?;
+    if paths.all(|other| other == first) { Some(first) } else { None }
+}
+
+/// Where the names stand that a line declares. If it declares none, that of the innermost declaration around it.
+pub fn declarations_on_line(model: &Model, document: DocumentId, line: Span) -> Vec<u32> {
+    let summary = &model.document(document).summary;
+    let mut declarations = Vec::new();
+    for ty in summary.types.iter().filter(|ty| !ty.is_implied()) {
+        if !ty.is_derived {
+            declarations.push((ty.name_at, ty.extent.span));
+        }
+        declarations.extend(ty.members.iter().map(|member| (member.outline.name_at, member.outline.extent.span)));
+    }
+    let mut named_here: Vec<u32> = declarations.iter().map(|&(at, _)| at).filter(|&at| line.holds(at)).collect();
+    if named_here.is_empty() {
+        let around = declarations.iter().filter(|(_, span)| span.start <= line.end && line.start < span.end);
+        named_here.extend(around.min_by_key(|(_, span)| span.len()).map(|&(at, _)| at));
+    }
+    named_here.sort_unstable();
+    named_here.dedup();
+    named_here
+}
+
 /// The offsets at which `word` is a whole word on a line: those in code first.
 pub fn words_on_line(model: &Model, document: DocumentId, line: Span, word: &str) -> Vec<u32> {
     let code = model.document(document).summary.code();

@@ -1,6 +1,6 @@
 //! From the text that names a symbol to the symbol.
 //!
-//! A selector is a position (`path:line:col` or `path:line:word`), or else a name in one of the forms that
+//! A selector is a position (`path:line:col`, `path:line:word` or `path:line`), or else a name in one of the forms that
 //! [`selector`] reads. Most questions start here, and pass the [`Selection`] on.
 
 use super::position::{self, Selection};
@@ -8,8 +8,10 @@ use super::search::{Query, is_constructor};
 use super::selector::{self, BriefLine};
 use super::suggest::{self, SwitchedOff};
 use super::{Describer, declared_types, distinct_types, frameworks};
+use crate::base::FilePath;
+use crate::model::index::DocumentId;
 use crate::model::{Model, Symbol};
-use crate::workspace::View;
+use crate::workspace::{Snapshot, View};
 
 /// A generated line can repeat a word thousands of times, and each try binds.
 const MOST_TRIES_ON_A_LINE: usize = 16;
@@ -66,7 +68,8 @@ pub fn is_position(selector: &str) -> bool {
 struct Position<'a> {
     path: &'a str,
     line: u32,
-    column_or_word: &'a str,
+    /// Without one, it means the declaration on the line, or around it.
+    column_or_word: Option<&'a str>,
 }
 
 impl Position<'_> {
@@ -75,23 +78,48 @@ impl Position<'_> {
             return None;
         }
         // From the right, since a Windows path has a colon of its own.
-        let mut parts = selector.rsplitn(3, ':').map(str::trim);
-        let column_or_word = parts.next()?;
-        let line = parts.next()?.trim_start_matches('L').parse().ok()?;
-        Some(Position { path: parts.next()?, line, column_or_word })
+        let number = |text: &str| text.trim().trim_start_matches('L').parse().ok();
+        let (before, last) = selector.rsplit_once(':')?;
+        if let Some((path, line)) = before.rsplit_once(':')
+            && let Some(line) = number(line)
+        {
+            return Some(Position { path: path.trim(), line, column_or_word: Some(last.trim()) });
+        }
+        let path = before.trim();
+        if !crate::lang::is_source(&FilePath::new(path)) {
+            return None;
+        }
+        Some(Position { path, line: number(last)?, column_or_word: None })
     }
 }
 
 fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelected> {
     let &Position { path, line, column_or_word } = position;
     let model = &view.snapshot.model;
-    let documents = position::documents_at(model, &view.path_of(path));
+    let mut documents = position::documents_at(model, &view.path_of(path));
+    if documents.is_empty()
+        && let Some(path) = position::file_ending_in(model, path)
+    {
+        documents = position::documents_at(model, path);
+    }
     let Some(&first) = documents.first() else {
         return Err(NotSelected::NoSuchFile { path: path.to_owned() });
     };
     let text = &model.document(first).summary.text;
     let Some(span) = text.line_span(line) else {
         return Err(NotSelected::NoSuchLine { path: path.to_owned(), line });
+    };
+    let Some(column_or_word) = column_or_word else {
+        let names = documents.iter().map(|&id| position::declarations_on_line(model, id, span));
+        let names = names.into_iter().find(|names| !names.is_empty()).unwrap_or_default();
+        let mut matches: Vec<_> = names.into_iter().map(|at| at_offset(&view.snapshot, &documents, at)).collect();
+        matches.retain(|selection| !selection.symbols.is_empty());
+        if matches.len() > 1 {
+            return Err(NotSelected::Ambiguous(matches.into_iter().map(|selection| selection.symbols).collect()));
+        }
+        return matches
+            .pop()
+            .ok_or_else(|| NotSelected::NoName { line_text: span.of(text.as_str()).trim().to_owned() });
     };
     let offsets = match column_or_word.parse() {
         // A component is declared where its file starts, even if that line is empty.
@@ -101,15 +129,11 @@ fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelecte
     };
     let mut has_unbound_name = false;
     for offset in offsets.into_iter().take(MOST_TRIES_ON_A_LINE) {
-        let mut selection = position::find(model, &view.snapshot.bindings, &documents, offset);
+        let selection = at_offset(&view.snapshot, &documents, offset);
         if selection.symbols.is_empty() && selection.local.is_none() {
             has_unbound_name |= selection.is_uncertain;
             continue;
         }
-        for symbol in &mut selection.symbols {
-            *symbol = model.as_written(*symbol);
-        }
-        selection.symbols = frameworks::under_all_frameworks(model, &selection.symbols);
         return Ok(selection);
     }
     if has_unbound_name {
@@ -118,13 +142,25 @@ fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelecte
     Err(NotSelected::NoName { line_text: span.of(text.as_str()).trim().to_owned() })
 }
 
+/// `documents` are each project's copy of one file. The selection is empty if no name that binds stands there.
+pub fn at_offset(snapshot: &Snapshot, documents: &[DocumentId], offset: u32) -> Selection {
+    let model = &snapshot.model;
+    let mut selection = position::find(model, &snapshot.bindings, documents, offset);
+    for symbol in &mut selection.symbols {
+        *symbol = model.as_written(*symbol);
+    }
+    selection.symbols = frameworks::under_all_frameworks(model, &selection.symbols);
+    selection
+}
+
 /// The index has no locals, so the brief line of one is read as a position.
 fn local_of_brief_line(view: &View, selector: &str) -> Option<Selection> {
     let brief = BriefLine::parse(selector)?;
     let head = brief.signature.split(" = ").next()?;
     // A local function's name stands before its parameters, and a variable's comes last.
     let name = selector::last_word(if head.ends_with(')') { head } else { head.rsplit(' ').next()? });
-    let selection = at_position(view, &Position { path: brief.path, line: brief.line?, column_or_word: name }).ok()?;
+    let selection =
+        at_position(view, &Position { path: brief.path, line: brief.line?, column_or_word: Some(name) }).ok()?;
     if selection.local.is_some() { Some(selection) } else { None }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::budget::Budget;
 use super::checked::CheckedArguments;
 use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
@@ -15,6 +16,7 @@ use crate::error::{Error, ErrorCode, Halt};
 use crate::history::History;
 use crate::ide::Describer;
 use crate::ide::conventions::{AssetReader, Assets};
+use crate::ide::position::file_ending_in;
 use crate::language_server::LanguageServer;
 use crate::model::{Model, Symbol};
 use crate::store::Store;
@@ -30,6 +32,8 @@ pub struct Call {
     toolsets: Arc<[Toolset]>,
     arguments: CheckedArguments,
     format: Option<report::Format>,
+    /// False for what a host asks on its own, or prints for a person.
+    is_for_client: bool,
     workspace: Option<Arc<Workspace>>,
     /// Taken once, so that the call sees one snapshot.
     view: Option<View>,
@@ -55,7 +59,7 @@ impl Call {
     pub fn new(workspaces: &Workspaces, toolsets: &Arc<[Toolset]>, name: &str, given: &Value) -> Result<Call, Error> {
         let tool = registry::find(toolsets, name)?;
         let (format, given) = report::split_format(tool, given)?;
-        Ok(Call { format, ..Call::of(workspaces, toolsets, tool, &given)? })
+        Ok(Call { format, is_for_client: format.is_none(), ..Call::of(workspaces, toolsets, tool, &given)? })
     }
 
     pub fn of(
@@ -75,6 +79,7 @@ impl Call {
             toolsets: toolsets.clone(),
             arguments,
             format: None,
+            is_for_client: false,
             workspace,
             view: None,
             load: None,
@@ -117,6 +122,7 @@ impl Call {
             toolsets,
             arguments,
             format,
+            is_for_client,
             workspace,
             view,
             load,
@@ -156,10 +162,11 @@ impl Call {
             // A step of its own, so that the host knows that no load runs before the tool begins.
             return Err(Halt::Pending);
         };
-        let (tool, toolset, compiler) = (tool.name, tool.toolset, compiler.as_mut());
-        let answer = handler(&mut Context {
-            tool,
+        let (toolset, compiler) = (tool.toolset, compiler.as_mut());
+        let mut answer = handler(&mut Context {
+            tool: tool.name,
             toolset,
+            is_lean: !toolsets.contains(&toolset),
             arguments,
             view,
             workspace,
@@ -175,6 +182,11 @@ impl Call {
             assets,
             load,
         })?;
+        if *is_for_client {
+            let max_chars = workspace.config.max_chars;
+            let budget = Budget::of_call(arguments, max_chars, tool.takes_cursor(), || answer.blocks())?;
+            answer = answer.within(budget);
+        }
         // A position is of use to an edit only together with the text that it came from.
         let is_tied = toolset == Toolset::NAVIGATE && toolsets.contains(&Toolset::EDIT);
         Ok(report::render(answer.tied_to(is_tied.then(|| view.snapshot.token())), *format, view))
@@ -267,6 +279,8 @@ impl SessionContext<'_> {
 pub struct Context<'a> {
     pub tool: &'static str,
     pub toolset: Toolset,
+    /// The tool is on only as one of `lean`.
+    pub is_lean: bool,
     pub arguments: &'a CheckedArguments,
     pub view: &'a View,
     pub workspace: &'a Arc<Workspace>,
@@ -336,7 +350,14 @@ impl<'a> Context<'a> {
     /// The file or folder at `given`, the value of the argument `name`, if it is within reach.
     pub fn find_path(&mut self, name: &str, given: &str) -> Result<Found, Halt> {
         let reach = std::slice::from_ref(&self.view.snapshot.site.reach);
-        let found = within_reach(self.vfs, reach, name, given, &self.view.path_of(given.trim()))?;
+        let mut found = within_reach(self.vfs, reach, name, given, &self.view.path_of(given.trim()))?;
+        // An edit must name its file exactly.
+        if found.is_none()
+            && self.toolset != Toolset::EDIT
+            && let Some(path) = file_ending_in(self.model(), given)
+        {
+            found = within_reach(self.vfs, reach, name, given, path)?;
+        }
         let next = format!("pass a path that is absolute or relative to {}", self.view.base);
         Ok(found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{name} \"{given}\" does not exist"), next))?)
     }

@@ -60,8 +60,14 @@ impl CheckedArguments {
         Some(self.0.get(LIMIT)?.as_u64()? as usize)
     }
 
+    /// Of a page.
     pub(super) fn cursor(&self) -> Option<&str> {
-        self.unless_blank(CURSOR).map(str::trim)
+        self.unless_blank(CURSOR)?.trim().split('.').next().filter(|page| !page.is_empty())
+    }
+
+    /// Which piece of a page that is past the [budget](super::budget).
+    pub(super) fn piece(&self) -> Option<&str> {
+        Some(self.unless_blank(CURSOR)?.trim().split_once('.')?.1)
     }
 
     pub(super) fn workspace(&self) -> Option<&str> {

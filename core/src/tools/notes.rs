@@ -5,7 +5,7 @@ use crate::ide::conventions::{Application, Assets};
 use crate::ide::suggest::SwitchedOff;
 use crate::ide::{self, LeftOut, NotLoaded};
 use crate::ide::{Unread, short_name};
-use crate::model::Symbol;
+use crate::model::{Model, Symbol};
 use crate::workspace::Snapshot;
 
 pub fn truncated(shown: usize, total: usize, noun: &str) -> String {
@@ -62,6 +62,14 @@ pub fn left_out(tool: &str, left_out: &[LeftOut]) -> Option<String> {
     let counts: Vec<String> =
         left_out.iter().map(|it| counted(it.files, &format!("{} file", it.language.name))).collect();
     Some(format!("... [not analysed: {}, since {tool} reads only C#]", counts.join(", ")))
+}
+
+/// For an answer about who calls these symbols.
+pub fn unseen_callers(model: &Model, symbols: &[Symbol]) -> Option<String> {
+    let mut members = symbols.iter().filter_map(|symbol| symbol.member());
+    let (member, base) = members.find_map(|member| Some((member, ide::missing_base_above(model, member)?)))?;
+    let name = short_name(model, Symbol::Member(member));
+    Some(format!("... [not seen: calls of {name} through {base}, which is missing]"))
 }
 
 pub fn unread_assets(base: &FilePath, assets: &Assets) -> Option<String> {

@@ -160,6 +160,18 @@ impl<T: Entry> Page<T> {
     }
 }
 
+/// Whether the entries are more than a page holds, where the caller has left its size to us.
+pub fn needs_pages<I, T: Entry>(context: &impl Pager, items: &[I], describe: impl Fn(&I) -> T) -> bool {
+    if context.arguments().limit().is_some() || context.page_chars() == 0 {
+        return false;
+    }
+    let mut used = 0;
+    items.iter().any(|item| {
+        used += describe(item).to_string().chars().count() + 1;
+        used > context.page_chars()
+    })
+}
+
 const QUESTION_DIGITS: usize = 4;
 
 /// How a cursor begins: four hex digits for the question, then six for the snapshot that answered it. The index of the

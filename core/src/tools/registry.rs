@@ -15,7 +15,7 @@ use super::call::{Context, SessionContext};
 use super::hosting::{Hosting, ReportKind};
 use super::render::{Answer, Output};
 use super::schema::{CURSOR, LIMIT, Shape, Signature, WORKSPACE};
-use super::{analyze, browse, edit, editor, navigate, workspace};
+use super::{analyze, browse, edit, editor, lean, navigate, workspace};
 use crate::error::{Error, ErrorCode, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,8 @@ impl Toolset {
     pub const EDITOR: Toolset = Toolset("editor");
     /// Its tools are the native host's own.
     pub const DEBUG: Toolset = Toolset("debug");
+    /// A few tools of the others, with fewer arguments on show. `all` has them in full instead.
+    pub const LEAN: Toolset = Toolset("lean");
     /// The first three are the default.
     const NAMES: [&str; 7] = ["browse", "navigate", "workspace", "analyze", "edit", "editor", "debug"];
 
@@ -50,13 +52,16 @@ impl Toolset {
         let mut toolsets = Vec::new();
         for name in names.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|name| !name.is_empty()) {
             let before = toolsets.len();
+            if name.eq_ignore_ascii_case(Self::LEAN.0) {
+                toolsets.push(Self::LEAN.0);
+            }
             toolsets.extend(
                 Self::NAMES.into_iter().filter(|known| ["all", known].iter().any(|k| name.eq_ignore_ascii_case(k))),
             );
             if toolsets.len() == before {
                 return Err(Error::invalid(
                     format!("there is no toolset \"{name}\""),
-                    format!("use all, or some of {}", Self::NAMES.join(", ")),
+                    format!("use all, lean, or some of {}", Self::NAMES.join(", ")),
                 ));
             }
         }
@@ -101,6 +106,7 @@ pub struct Tool {
     pub(super) hosting: Hosting,
     pub(super) reports: Option<ReportKind>,
     is_paged: bool,
+    is_continued: bool,
     pub handler: Handler,
     derive_signature: fn() -> Signature,
     /// Derived on first use, so that start-up does not pay for the tools that are off.
@@ -144,6 +150,7 @@ impl Tool {
             hosting: Hosting::default(),
             reports: None,
             is_paged: false,
+            is_continued: false,
             handler,
             derive_signature: Signature::of::<A>,
             signature: OnceLock::new(),
@@ -158,7 +165,16 @@ impl Tool {
 
     /// Adds the arguments `limit` and `cursor`, which a [`Page`](super::paging::Page) obeys.
     pub fn paged(self) -> Tool {
-        Tool { is_paged: true, ..self }
+        Tool { is_paged: true, ..self.continued() }
+    }
+
+    /// Adds the argument `cursor` alone, for the rest of an answer that is past the [budget](super::budget).
+    pub fn continued(self) -> Tool {
+        Tool { is_continued: true, ..self }
+    }
+
+    pub(super) fn takes_cursor(&self) -> bool {
+        self.is_continued
     }
 
     pub fn signature(&self) -> &Signature {
@@ -166,6 +182,8 @@ impl Tool {
             let mut signature = (self.derive_signature)();
             if self.is_paged {
                 signature.add_optional(LIMIT, Shape::Count, "Most entries; 0 for all.");
+            }
+            if self.is_continued {
                 signature.add_optional(CURSOR, Shape::Text, "Of the next page.");
             }
             if matches!(self.handler, Handler::Query(_)) {
@@ -175,7 +193,7 @@ impl Tool {
         })
     }
 
-    fn info(&self) -> ToolInfo {
+    pub(super) fn info(&self) -> ToolInfo {
         ToolInfo::new(self.name, self.signature(), self.effect)
     }
 }
@@ -238,7 +256,15 @@ pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
 });
 
 pub fn catalogue(toolsets: &[Toolset]) -> Vec<ToolInfo> {
-    TOOLS.iter().filter(|tool| toolsets.contains(&tool.toolset)).map(Tool::info).collect()
+    let mut catalogue = Vec::new();
+    for tool in TOOLS.iter() {
+        if toolsets.contains(&tool.toolset) {
+            catalogue.push(tool.info());
+        } else if toolsets.contains(&Toolset::LEAN) {
+            catalogue.extend(lean::info(tool));
+        }
+    }
+    catalogue
 }
 
 pub fn find(toolsets: &[Toolset], name: &str) -> Result<&'static Tool, Error> {
@@ -254,7 +280,8 @@ pub fn find(toolsets: &[Toolset], name: &str) -> Result<&'static Tool, Error> {
         ));
     };
     let Toolset(toolset) = tool.toolset;
-    if !toolsets.contains(&tool.toolset) {
+    let is_lean = toolsets.contains(&Toolset::LEAN) && lean::has(tool);
+    if !toolsets.contains(&tool.toolset) && !is_lean {
         let cause = format!("{name} is in the {toolset} toolset, which is off");
         return Err(Error::new(ErrorCode::Unavailable, cause, format!("add {toolset} to --toolsets")));
     }

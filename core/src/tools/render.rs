@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::budget::Budget;
 use super::findings::FindingLine;
 use super::paging::{Entry, Page};
 use crate::ide::{Brief, MethodSection, TypeSection};
@@ -53,20 +54,33 @@ impl<T: Output> AnyOutput for T {
 pub struct Answer {
     output: Box<dyn AnyOutput>,
     snapshot: Option<String>,
+    /// Of its text. The typed result is always whole.
+    budget: Option<Budget>,
 }
 
 impl Answer {
     pub(super) fn new(output: impl Output) -> Answer {
-        Answer { output: Box::new(output), snapshot: None }
+        Answer { output: Box::new(output), snapshot: None, budget: None }
     }
 
     pub(super) fn tied_to(self, snapshot: Option<String>) -> Answer {
         Answer { snapshot, ..self }
     }
 
+    pub(super) fn within(self, budget: Option<Budget>) -> Answer {
+        Answer { budget, ..self }
+    }
+
     /// The text blocks of an MCP result.
     pub fn blocks(&self) -> Vec<String> {
-        self.output.blocks().into_iter().chain(self.snapshot.iter().map(|it| format!("snapshot : {it}"))).collect()
+        let mut blocks = self.output.blocks();
+        if let Some(budget) = &self.budget {
+            blocks = budget.cut(blocks);
+        }
+        if let Some(snapshot) = &self.snapshot {
+            blocks.push(format!("snapshot : {snapshot}"));
+        }
+        blocks
     }
 
     pub(super) fn findings(&self) -> Option<&Page<FindingLine>> {

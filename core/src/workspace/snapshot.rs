@@ -258,6 +258,7 @@ fn settings(project: &Project) -> index::Settings {
             && options.output_type.ends_with("exe")
             && options.startup_object.is_empty()
             && project.markup.is_empty(),
+        is_program: options.output_type.ends_with("exe"),
         is_library: is_on_its_own && options.output_type == "library",
     }
 }

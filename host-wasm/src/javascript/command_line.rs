@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use serde::Serialize;
 use serde_json::Value;
-use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Options, Session, ToolInfo};
+use sharpscope_core::{Error, ErrorCode, Options, Session, ToolInfo};
 use sharpscope_hosting::cli::{self, Exit, Invocation, Machine, Task, start_failure};
 use sharpscope_hosting::log::Destination;
 use sharpscope_hosting::watch::Freshness;
@@ -128,8 +128,13 @@ fn plan(Invocation { task, flags }: Invocation, machine: &JsMachine) -> Result<P
     Ok(match task {
         Task::Serve => {
             let setup = setup(flags.freshness());
-            let tools = Session::new(&setup.options)?.tools();
-            Plan::Serve { setup, tools, instructions: INSTRUCTIONS, version: env!("CARGO_PKG_VERSION") }
+            let session = Session::new(&setup.options)?;
+            Plan::Serve {
+                setup,
+                tools: session.tools(),
+                instructions: session.instructions(),
+                version: env!("CARGO_PKG_VERSION"),
+            }
         }
         Task::Call { tool, arguments, json } => Plan::Call { setup: once(), tool, args: arguments, is_typed: json },
         Task::Report { tool, arguments } => Plan::Report { setup: once(), tool, args: arguments },

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sharpscope_core::host_tools::hosting_of;
-use sharpscope_core::{Error, ErrorCode, INSTRUCTIONS, Job, Need, Progress, Session, StagedFile, Supply};
+use sharpscope_core::{Error, ErrorCode, Job, Need, Progress, Session, StagedFile, Supply};
 use sharpscope_hosting::cli;
 use wasm_bindgen::prelude::*;
 
@@ -84,7 +84,7 @@ impl CoreSession {
     }
 
     pub fn instructions(&self) -> String {
-        INSTRUCTIONS.to_owned()
+        self.session.instructions().to_owned()
     }
 
     pub fn tools(&self) -> JsValue {

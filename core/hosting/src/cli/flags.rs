@@ -21,7 +21,7 @@ pub struct Flags {
     /// A .sln, .slnx, .slnf, project file, file-based app or folder [default: looked for in the client's roots, else the working folder]
     #[arg(long, short = 'p', visible_aliases = ["solution", "project"], global = true, value_name = "PATH")]
     pub workspace: Option<OsString>,
-    /// Comma-separated toolsets, or all [default: browse,navigate,workspace]
+    /// Comma-separated toolsets, lean or all [default: browse,navigate,workspace]
     #[arg(long, global = true, value_name = "NAMES")]
     pub(super) toolsets: Vec<String>,
     /// Analyse the projects that have this framework under it alone [default: all of their frameworks]

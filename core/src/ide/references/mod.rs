@@ -14,7 +14,7 @@ use super::consult::{self, Server};
 use super::conventions::Application;
 use super::position::Selection;
 use super::{NotLoaded, Subtree, not_loaded};
-use crate::base::{FilePath, SourceText};
+use crate::base::{FilePath, Name, SourceText};
 use crate::model::{Model, Owner, Symbol, UseKind};
 
 pub struct ReferenceOptions<'a> {
@@ -100,6 +100,10 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
     }
 
     let mut uses: Vec<Usage> = in_code.iter().map(|found| Usage::in_code(model, found, selected)).collect();
+    if options.kinds.contains(&UseKind::New) {
+        let creations = search.references(&constructors_of(model, &symbols), |document| is_wanted(&document.path));
+        uses.extend(creations.iter().map(|found| Usage { via: None, ..Usage::in_code(model, found, selected) }));
+    }
     uses.extend(markup::uses(snapshot, &symbols));
     if options.marks_injected {
         linked::mark_injected(app, selected, &mut uses);
@@ -112,6 +116,17 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
     uses.sort_by_key(|usage| (usage.path, usage.at));
     uses.dedup_by_key(|usage| (usage.path, usage.at));
     References { uses, not_searched: not_loaded(snapshot), notes }
+}
+
+/// In `new Ticket()`, the type has a use of the kind `type`. It is the constructor whose use is of the kind `new`.
+fn constructors_of(model: &Model, symbols: &[Symbol]) -> Vec<Symbol> {
+    let mut constructors = Vec::new();
+    for &symbol in symbols {
+        if let Symbol::Type(id) = symbol {
+            constructors.extend(model.members_named(id, Name::new(".ctor")).map(Symbol::Member));
+        }
+    }
+    constructors
 }
 
 /// Without the symbols themselves.

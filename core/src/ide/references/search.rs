@@ -70,6 +70,9 @@ impl<'a> Search<'a> {
 
     /// Sorted by document and place. Only the documents that `is_wanted` accepts are searched.
     pub fn references(&self, symbols: &[Symbol], is_wanted: impl Fn(&Document) -> bool + Sync) -> Vec<Reference> {
+        if symbols.is_empty() {
+            return Vec::new();
+        }
         let model = self.model;
         let queries: Vec<Query> = symbols.iter().flat_map(|&symbol| Query::all_for(model, symbol)).collect();
         let names: Vec<Name> = queries.iter().flat_map(|query| &query.names).copied().collect();

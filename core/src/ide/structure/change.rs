@@ -33,6 +33,8 @@ pub struct ChangeImpact {
     pub public_symbols: usize,
     /// The names of those that hold any of it, sorted.
     pub projects: Vec<String>,
+    /// What changes itself.
+    pub changed_symbols: Vec<Symbol>,
     /// Indices of the [`Change::Paths`] under which nothing is compiled.
     pub paths_without_code: Vec<usize>,
 }
@@ -59,6 +61,7 @@ pub fn change_impact(snapshot: &Snapshot, scope: &Scope, change: &Change) -> Cha
             impact::contents(model, &Vec::from_iter(documents))
         }
     };
+    answer.changed_symbols = changed.iter().filter_map(|node| node.symbol()).collect();
     let impact::Impact { mut reached, endpoints } = impact::of(&Application::of_code(snapshot), &changed);
     let changed: HashSet<_> = reached.iter().filter(|it| it.depth == 0).map(|it| identity(model, it)).collect();
     answer.changed = changed.len();

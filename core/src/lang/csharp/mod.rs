@@ -5,6 +5,7 @@ mod change;
 pub mod check;
 mod declaring;
 pub mod generators;
+mod possible;
 mod rules;
 mod searching;
 mod storage;

@@ -1,12 +1,12 @@
 //! Where C# may use a name or a member, told from tokens alone.
 
-use super::{CSharp, syntax};
+use super::{CSharp, possible, syntax};
 use crate::base::{Code, Name, Span, word_start};
 use crate::decl::MemberKind;
 use crate::model::frontend::Searching;
-use crate::model::index::TypeId;
+use crate::model::index::{DocumentId, TypeId};
 use crate::model::summary::Summary;
-use crate::model::{MemberId, Model, Unit};
+use crate::model::{MemberId, Model, Symbol, Unit, Use};
 
 const EVERY_UNIT: &[&str] = &[""];
 
@@ -65,6 +65,10 @@ impl Searching for CSharp {
             return &["^", ".."];
         }
         signs_of(decl.kind, &decl.name)
+    }
+
+    fn may_mean(&self, model: &Model, document: DocumentId, unbound: &Use, symbol: Symbol) -> bool {
+        possible::may_mean(model, document, unbound, symbol)
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Settings {
     pub checks_documentation: bool,
     /// It is a program, and nothing but its own sources can give it an entry point.
     pub needs_entry_point: bool,
+    /// It is built to be started, as a process of its own.
+    pub is_program: bool,
     /// It is no program, so it has no use for top-level statements.
     pub is_library: bool,
 }

@@ -13,7 +13,7 @@ use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::{Output, cut};
 
 pub fn tool() -> Tool {
-    Tool::query(Toolset::BROWSE, "search_regex", run)
+    Tool::query(Toolset::BROWSE, "search_regex", run).continued()
 }
 
 /// Finds the lines that match a .NET regular expression in files on disk. Use it for text that is not code.

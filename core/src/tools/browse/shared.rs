@@ -33,7 +33,7 @@ impl TypeKinds {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TypeArguments {
-    /// A signature, first line or brief line.
+    /// A name, signature or brief line.
     type_declaration: String,
     /// The type's full namespace. Default: any.
     namespace_name: Option<String>,
@@ -58,7 +58,7 @@ impl TypeArguments {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct MethodArguments {
-    /// A signature, first line or brief line, or Name(int, string).
+    /// A name, signature or brief line, or Name(int, string).
     method_declaration: String,
     #[serde(flatten)]
     owner: TypeArguments,

@@ -6,19 +6,17 @@ use serde::Deserialize;
 use super::mutation::{in_main_build, mutate};
 use super::report::StepReport;
 use super::shared::{Expected, selected};
-use crate::base::{FilePath, TextEdits};
 use crate::error::Halt;
 use crate::ide::conventions::Application;
-use crate::ide::edit::rename::{Foreign, Rename, Request};
-use crate::ide::edit::{FileChange, Plan};
+use crate::ide::edit::rename::{Accepted, Foreign, Rename, Request, move_styles_and_scripts};
 use crate::ide::is_position;
-use crate::lang;
 use crate::tools::arguments::filled;
 use crate::tools::call::Context;
 use crate::tools::consult;
 use crate::tools::notes;
 use crate::tools::registry::{Effect, Tool, Toolset};
 use crate::tools::selector::{Selector, without_comment};
+use crate::workspace::View;
 
 pub fn tool() -> Tool {
     Tool::query(Toolset::EDIT, "rename_symbol", run).with_effect(Effect::Step)
@@ -38,6 +36,9 @@ struct Arguments {
     /// Rename what is proved although possible (?) uses remain; those stay as they are.
     #[serde(default)]
     force: bool,
+    /// The possible (?) uses that you have checked and want renamed too, each as path:line:col, path:line or path.
+    #[serde(default)]
+    accept: Vec<String>,
     #[serde(flatten)]
     expected: Expected,
 }
@@ -51,6 +52,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> 
             means_all_overloads: !is_position(without_comment(selector)) && !selector.contains(['(', ':']),
             renames_file: arguments.rename_file,
             is_forced: arguments.force,
+            accepted: arguments.accept.iter().map(|text| accepted(view, text)).collect(),
             ..Request::new(&view.snapshot, &view.base, &selected, filled("newName", &arguments.new_name)?)
         };
         let rename = in_main_build(view, |solution| Rename::new(solution, request))?;
@@ -63,26 +65,22 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> 
             in_main_build(view, |solution| rename.plan(solution, &app, foreign))?
         };
         plan.notes.extend(notes::unread_assets(&view.base, &assets));
-        move_styles_and_scripts(context, &mut plan)?;
+        move_styles_and_scripts(context.vfs, &mut plan)?;
         Ok(plan)
     })
 }
 
-/// They are found by the name of the markup's file.
-fn move_styles_and_scripts(context: &mut Context, plan: &mut Plan) -> Result<(), Halt> {
-    let mut moves = Vec::new();
-    for change in
-        plan.changes.iter().filter(|change| lang::language_of(&change.path).is_some_and(|it| it.embeds.is_some()))
+/// Also takes a place as a refusal writes it: `path L3:5`.
+fn accepted(view: &View, text: &str) -> Accepted {
+    let mut path = text.trim().trim_end_matches('?');
+    let mut numbers = Vec::new();
+    while numbers.len() < 2
+        && let Some((before, last)) = path.rsplit_once([':', ' '])
+        && let Ok(number) = last.trim_start_matches('L').parse()
     {
-        let Some(destination) = change.destination.as_ref().filter(|&it| *it != change.path) else { continue };
-        for extension in ["css", "js", "scss", "ts"] {
-            let beside = |path: &FilePath| FilePath::verbatim(&format!("{path}.{extension}"));
-            if let Some(asset) = context.vfs.find_file(&beside(&change.path))? {
-                let destination = Some(beside(destination));
-                moves.push(FileChange { path: asset.path, old: None, edits: TextEdits::default(), destination });
-            }
-        }
+        numbers.insert(0, number);
+        path = before;
     }
-    plan.changes.extend(moves);
-    Ok(())
+    let (line, column) = (numbers.first().copied(), numbers.get(1).copied());
+    Accepted { path: view.path_of(path), line, column, text: text.to_owned() }
 }

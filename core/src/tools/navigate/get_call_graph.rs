@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,9 +15,9 @@ use crate::model::{MemberId, Symbol};
 use crate::tools::arguments::lower_case;
 use crate::tools::call::Context;
 use crate::tools::notes;
-use crate::tools::paging::{Entry, Page};
+use crate::tools::paging::{Entry, Page, needs_pages};
 use crate::tools::registry::{Tool, Toolset};
-use crate::tools::render::{bracketed, branch};
+use crate::tools::render::{abridged, bracketed, branch};
 use crate::tools::selector::Selector;
 
 pub fn tool() -> Tool {
@@ -33,11 +34,14 @@ struct Arguments {
     depth: Option<usize>,
     /// Mark registered implementations.
     injection: Option<bool>,
+    /// Hide properties and library calls.
+    fold: Option<bool>,
 }
 
 const DEFAULT_DEPTH: usize = 2;
 const MOST_DEPTH: usize = 10;
 const LINES_SHOWN: usize = 8;
+const UNBOUND_SHOWN: usize = 40;
 
 fn run(context: &mut Context, arguments: Arguments) -> Result<Page<CallLine>, Halt> {
     let direction = direction(&arguments.direction)?;
@@ -56,18 +60,40 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<CallLine>, Ha
     }
 
     let describer = context.describer();
-    let mut page = Page::new(context, "members", &lines, |line| CallLine::new(describer, line))?;
+    let describe = |line: &Line| CallLine::new(describer, line);
+    // The released toolsets show all that fits on one page.
+    let folds = || arguments.fold.unwrap_or_else(|| context.is_lean || needs_pages(context, &lines, describe));
+    let mut folded = 0;
+    if direction == Direction::Callees && folds() {
+        folded = call_graph::fold(context.model(), &mut lines);
+    }
+    let mut page = Page::new(context, "members", &lines, describe)?;
     let named = notes::named_in_assets(describer.base, &Application::new(context.snapshot(), &assets), &symbols);
-    if lines.iter().all(|line| line.depth == 0) && named.is_empty() {
+    if lines.iter().all(|line| line.depth == 0) && named.is_empty() && folded == 0 {
         page.notes.push(if direction == Direction::Callers { "(no callers)" } else { "(no callees)" }.to_owned());
     }
     page.notes.extend(named);
+    page.notes.extend(notes::unseen_callers(context.model(), &symbols));
+    page.notes.extend(unbound_calls(&page.entries));
+    if folded > 0 {
+        page.notes
+            .push(format!("... [folded: {} of properties and libraries; pass fold: false]", counted(folded, "call")));
+    }
     let not_followed = lines.iter().filter(|line| line.stop == Some(Stop::TooLarge)).count();
     if not_followed > 0 {
         let members = counted(not_followed, "member");
         page.notes.push(format!("... [the graph is too large: {members} not followed; ask about one of them]"));
     }
     Ok(page)
+}
+
+fn unbound_calls(lines: &[CallLine]) -> Option<String> {
+    let names: IndexSet<&String> = lines.iter().flat_map(|line| &line.unbound_names).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let names: Vec<String> = names.into_iter().cloned().collect();
+    Some(format!("... [not bound: {}]", abridged(&names, UNBOUND_SHOWN)))
 }
 
 fn direction(given: &Option<String>) -> Result<Direction, Error> {
@@ -112,6 +138,8 @@ struct CallLine {
     stop: Option<&'static str>,
     /// Calls in its body whose target is not known.
     unbound: usize,
+    /// Their names, each once.
+    unbound_names: Vec<String>,
 }
 
 impl CallLine {
@@ -130,7 +158,8 @@ impl CallLine {
                 Stop::Repeat => "repeat",
                 Stop::TooLarge => "not followed",
             }),
-            unbound: line.unbound,
+            unbound: line.unbound.len(),
+            unbound_names: line.unbound.iter().collect::<IndexSet<_>>().iter().map(|name| name.to_string()).collect(),
         }
     }
 }

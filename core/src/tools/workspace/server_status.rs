@@ -109,6 +109,9 @@ fn of_host(context: &SessionContext, workspace: Option<&Workspace>) -> ServerSta
         let list = if context.toolsets.contains(&toolset) { &mut status.toolsets } else { &mut status.toolsets_off };
         list.push(toolset.name().to_owned());
     }
+    if context.toolsets.contains(&Toolset::LEAN) {
+        status.toolsets.push(Toolset::LEAN.name().to_owned());
+    }
     if let Some(store) = context.store {
         let root = match workspace.and_then(Workspace::last_view) {
             Some(view) => view.snapshot.site.reach.root().clone(),

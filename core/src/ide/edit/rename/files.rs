@@ -1,12 +1,14 @@
 //! A component has its file's name, so renaming one moves the file.
 
 use super::family::Family;
-use crate::base::{FilePath, Name};
+use crate::base::{FilePath, Name, TextEdits};
 use crate::error::{Error, ErrorCode};
-use crate::ide::edit::{FileChange, Solution, copies_of};
+use crate::ide::edit::{FileChange, Plan, Solution, copies_of};
+use crate::lang;
 use crate::model::Model;
 use crate::model::index::Document;
 use crate::model::summary::NamespaceSummary;
+use crate::vfs::{Poll, Vfs};
 
 /// Whether the declaration at that place has no name in the text.
 pub fn is_named_by_file(document: &Document, at: u32) -> bool {
@@ -45,4 +47,23 @@ pub fn move_named_files(model: &Model, family: &Family, new: Name, changes: &mut
             }
         }
     }
+}
+
+/// They are found by the name of the markup's file.
+pub fn move_styles_and_scripts(vfs: &mut Vfs, plan: &mut Plan) -> Poll<()> {
+    let mut moves = Vec::new();
+    for change in
+        plan.changes.iter().filter(|change| lang::language_of(&change.path).is_some_and(|it| it.embeds.is_some()))
+    {
+        let Some(destination) = change.destination.as_ref().filter(|&it| *it != change.path) else { continue };
+        for extension in ["css", "js", "scss", "ts"] {
+            let beside = |path: &FilePath| FilePath::verbatim(&format!("{path}.{extension}"));
+            if let Some(asset) = vfs.find_file(&beside(&change.path))? {
+                let destination = Some(beside(destination));
+                moves.push(FileChange { path: asset.path, old: None, edits: TextEdits::default(), destination });
+            }
+        }
+    }
+    plan.changes.extend(moves);
+    Ok(())
 }

@@ -3,6 +3,7 @@
 //! The declarations that must share a name form a family. Every word with that name is bound, those that mean the
 //! family are replaced, and the result is bound again to prove that no name has changed its meaning.
 
+mod accepted;
 mod anonymous;
 mod collisions;
 mod dormant;
@@ -16,7 +17,9 @@ mod name;
 mod tokens;
 mod verify;
 
+pub use self::accepted::Accepted;
 use self::family::{Family, Thing};
+pub use self::files::move_styles_and_scripts;
 pub use self::foreign::Foreign;
 use self::foreign::{Renamed, is_csharp};
 use self::name::Names;
@@ -48,6 +51,8 @@ pub struct Request<'a> {
     pub new_name: &'a str,
     pub renames_file: bool,
     pub is_forced: bool,
+    /// The possible uses that the user has looked at, and found to be uses.
+    pub accepted: Vec<Accepted>,
     /// Razor and XAML, each file with its project.
     pub markup: Vec<(&'a FilePath, usize, &'a SourceText)>,
     /// What may hold code that no build has read.
@@ -65,6 +70,7 @@ impl<'a> Request<'a> {
             new_name,
             renames_file: false,
             is_forced: false,
+            accepted: Vec::new(),
             markup: snapshot.markup.iter().map(|it| (&it.path, it.project, &*it.text)).collect(),
             unread: unread.map(|it| format!("{}: {}", it.path.relative_to(base), it.reason)).collect(),
         }
@@ -120,11 +126,15 @@ impl<'a> Rename<'a> {
         tokens.possible.extend(&followed.possible);
         tokens.possible.sort_by_cached_key(|it| (&it.0.path, it.1));
         tokens.possible.dedup_by_key(|it| (&it.0.path, it.1));
+        let accepted = accepted::take(solution, &self.request.accepted, &mut tokens)?;
         let of_generators = generated::doubts(solution, &self.family, &self.names);
         let doubts = [self.doubts(solution, &tokens, &followed), sites.doubts, of_generators].concat();
         if !doubts.is_empty() && !self.request.is_forced {
             let cause = format!("{} may have uses that cannot be proved:{}", self.names.old, listed(&doubts));
-            let next = "pass force: true to rename only what is proved, then mend these with edit_file";
+            let mut next = "pass force: true to rename only what is proved, then mend these with edit_file".to_owned();
+            if !tokens.possible.is_empty() {
+                next += "; or pass those that are uses as accept";
+            }
             return Err(Error::new(ErrorCode::Ambiguous, cause, next));
         }
         let mut edits = self.edits(solution, &tokens);
@@ -154,6 +164,9 @@ impl<'a> Rename<'a> {
         let places: usize = changes.iter().map(|change| change.edits.all().len()).sum();
         let (old, new) = (self.names.old, self.names.new);
         let mut notes = Vec::from_iter((!doubts.is_empty()).then(|| format!("left as they are:{}", listed(&doubts))));
+        if accepted > 0 {
+            notes.push(format!("renamed without proof, as accepted: {}", counted(accepted, "use")));
+        }
         notes.extend(sites.notes);
         notes.extend(followed.note());
         let of_files = self.follow_with_files(solution, &mut changes);

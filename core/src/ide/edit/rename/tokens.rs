@@ -15,6 +15,7 @@ use crate::ide::selector::qualified_name;
 use crate::model::index::{Document, DocumentId};
 use crate::model::{Model, Symbol, Target, Unit, Use, UseKind};
 
+#[derive(Default)]
 pub struct Tokens<'a> {
     /// With whether it names an attribute.
     pub proved: Vec<(&'a Document, u32, bool)>,
@@ -107,7 +108,7 @@ impl<'a> Tokens<'a> {
                     words.entry((&reading.document.path, reading.at)).or_default().push(reading);
                 }
             }
-            let (known, mut tokens) = (family.places.len(), Tokens { proved: Vec::new(), possible: Vec::new() });
+            let (known, mut tokens) = (family.places.len(), Tokens::default());
             for readings in words.values() {
                 tokens.judge(solution, family, readings)?;
             }

@@ -10,7 +10,7 @@ use crate::ide::structure::endpoints::{self, Handler};
 use crate::ide::structure::frameworks::attribute_names;
 use crate::ide::structure::sites::{Site, sees, sites_with};
 use crate::ide::{declared_types, short_name};
-use crate::model::index::{DocumentId, TypeId};
+use crate::model::index::{AssemblyId, DocumentId, TypeId};
 use crate::model::{Model, Symbol, Ty};
 
 const LOOKUPS: [&str; 6] = [
@@ -71,12 +71,13 @@ impl Consumers {
         let service = &registration.service;
         let service_type = type_under_main_framework(model, &service.ty);
         let home = model.document(registration.document).assembly;
-        let programs: Vec<_> = model.index.compilations().filter(|&id| sees(model, id, home)).collect();
+        let mut programs: Vec<_> = model.index.compilations().filter(|&id| sees(model, id, home)).collect();
+        programs.retain(|&id| id == home || !starts_several_programs(model, id));
         let is_open =
             service.text.contains("<>") || service.text.contains(",>") || service.ty.mentions(&Ty::is_type_parameter);
         let asks = |it: &&Consumer| {
-            let is_together =
-                programs.iter().any(|&program| sees(model, program, model.document(it.document).assembly));
+            let user = model.document(it.document).assembly;
+            let is_together = sees(model, user, home) || programs.iter().any(|&program| sees(model, program, user));
             is_together && (is_open || it.ty == service_type)
         };
         let mut found: Vec<_> =
@@ -84,6 +85,13 @@ impl Consumers {
         found.dedup_by_key(|it| (&model.document(it.document).path, it.at));
         found
     }
+}
+
+/// An Aspire host, or a test of a whole system. Each of those programs has a container of its own.
+fn starts_several_programs(model: &Model, host: AssemblyId) -> bool {
+    let index = &model.index;
+    let others = index.compilations().filter(|&id| index.is_main(id) && id != index.main_of(host));
+    others.filter(|&id| index.assembly(id).settings.is_program && sees(model, host, id)).count() > 1
 }
 
 /// The `T` of `IEnumerable<T>`, `Lazy<T>`, `Func<T>` or a missing type's `T?`.
