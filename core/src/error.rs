@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::vfs::Pending;
+use crate::vfs::{Need, Pending, Supply, Vfs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,5 +73,25 @@ impl From<Pending> for Halt {
 impl From<Error> for Halt {
     fn from(error: Error) -> Halt {
         Halt::Failed(error)
+    }
+}
+
+/// A needs loop of its own, for a host that can meet needs at once. `supply` answers each of them, in order.
+pub fn finish<T>(
+    supply: impl Fn(&[Need]) -> Result<Vec<Supply>, Error>,
+    mut work: impl FnMut(&mut Vfs) -> Result<T, Halt>,
+) -> Result<T, Error> {
+    let mut vfs = Vfs::default();
+    loop {
+        match work(&mut vfs) {
+            Ok(result) => return Ok(result),
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::Pending) => {
+                let needs = vfs.take_needs();
+                for (need, supply) in needs.iter().zip(supply(&needs)?) {
+                    vfs.supply(need, supply);
+                }
+            }
+        }
     }
 }

@@ -82,12 +82,15 @@ pub struct CompileError {
 pub struct Completion {
     pub name: String,
     pub kind: String,
+    /// Or the signature of a member, or the type of a variable.
     pub full_name: Option<String>,
 }
 
 pub struct Overload {
     pub signature: String,
     pub documentation: String,
+    /// Each as the signature has it.
+    pub parameters: Vec<String>,
     /// The one whose argument holds the place.
     pub parameter: Option<String>,
     pub fits_best: bool,

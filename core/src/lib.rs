@@ -3,6 +3,8 @@
 //! This crate does no I/O. A host makes a [`Session`], starts a [`Job`] to load it or to call a tool, and meets each
 //! [`Need`] of the job until it is done. `docs/architecture.md` describes the layers.
 
+#[doc(hidden)]
+pub mod analysis;
 mod base;
 #[doc(hidden)]
 pub mod compiler;

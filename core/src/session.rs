@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tracing::{Span, info_span};
 
+use crate::analysis::{Analysis, Host, LibraryCache};
 use crate::base::{FilePath, HashSet, decode, folded, interrupt, lock};
 use crate::compiler::{Compile, Generate};
 use crate::error::{Error, ErrorCode, Halt};
@@ -20,7 +21,7 @@ use crate::store::Store;
 use crate::tools::debugging::Lookup;
 use crate::tools::{self, Answer, Call, ToolInfo, Toolset};
 use crate::vfs::{Need, Supply, Vfs};
-use crate::workspace::{Config, HostFacts, Load, Progress, SavedState, Snapshot, StagedFile, Workspace, Workspaces};
+use crate::workspace::{Config, HostFacts, Load, Progress, SavedState, Snapshot, StagedFile, State, Workspace, Workspaces};
 
 const CACHE_MB: usize = 256;
 
@@ -197,6 +198,33 @@ impl Session {
         })
     }
 
+    /// Lays an editor's unsaved text over the file at this absolute path, or with `None` takes it off again.
+    #[doc(hidden)]
+    pub fn set_buffer(&self, path: &FilePath, text: Option<&str>) {
+        self.workspaces.buffers.set(path, text);
+    }
+
+    /// The text of a file, as a load would read it. `None` for bytes that are no text.
+    #[doc(hidden)]
+    pub fn decode(&self, bytes: Vec<u8>) -> Option<String> {
+        Some(decode::decode(bytes, self.workspaces.config.code_page).ok()?.text)
+    }
+
+    /// Reads what has changed since the last load. `None` if nothing has.
+    #[doc(hidden)]
+    pub fn catch_up(&self) -> Option<Job> {
+        if let Some(State::Fresh(_)) = self.workspaces.active().map(|active| active.state()) {
+            return None;
+        }
+        Some(self.job(info_span!("refresh"), || Ok(Work::Load(Load::catching_up(&self.active()?)))))
+    }
+
+    /// Of the workspace as it was last loaded.
+    #[doc(hidden)]
+    pub fn analysis<'a>(&'a self, host: Host<'a>, cache: &'a LibraryCache) -> Result<Analysis<'a>, Error> {
+        Analysis::new(&self.workspaces, host, cache)
+    }
+
     /// Whether one of the enabled tools writes files.
     #[doc(hidden)]
     pub fn can_commit(&self) -> bool {
@@ -344,6 +372,7 @@ impl Job {
             Supply::Failed(reason) => tracing::info!(parent: &self.span, ?need, reason, "unreadable"),
             _ => {}
         }
+        let supply = self.workspaces.buffers.lay_over(need, supply);
         self.vfs.supply(need, self.workspaces.staging.lay_over(need, supply));
     }
 

@@ -1,8 +1,10 @@
 //! The XML documentation of a symbol, with `inheritdoc` resolved.
 
 mod elements;
+mod prose;
 
 use self::elements::{Element, top_level};
+pub use self::prose::prose;
 use super::hierarchy::direct_bases;
 use super::{Describer, documentation_id, parts, position, selector};
 use crate::base::Name;

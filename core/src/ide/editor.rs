@@ -1,4 +1,4 @@
-//! What an editor asks at a cursor. Only the language server answers these.
+//! What an editor asks at a cursor, as the language server of `--trust` answers it.
 
 use super::consult::{Consultant, Server};
 use super::edit::diff;
@@ -6,7 +6,7 @@ use super::edit::layout::line_end_of;
 use super::position::documents_at;
 use crate::base::{FilePath, SourceText, Span, TextEdit, TextEdits};
 use crate::error::Error;
-use crate::language_server::{Completion, Conversation, Edit, Overload, Place};
+use crate::language_server::{CompileError, Completion, Conversation, Edit, Overload, Place};
 use crate::model::index::Document;
 use crate::workspace::Snapshot;
 
@@ -79,6 +79,10 @@ impl<'a> ServedFile<'a> {
             actions.push(CodeAction { title: action.title, diffs });
         }
         Ok(actions)
+    }
+
+    pub fn errors(&self) -> Result<Vec<CompileError>, Error> {
+        self.consultant.converse(true)?.errors(self.file)
     }
 
     /// It has no hunk if the file is formatted already.

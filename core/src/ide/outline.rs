@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Subtree, kind_name, listed_signature, part_signature};
 use crate::base::{Name, Span};
 use crate::model::index::{DocumentId, Part};
-use crate::model::{MemberId, Model, Symbol};
+use crate::model::{MemberId, Model, Place, Symbol};
 use crate::workspace::Snapshot;
 
 #[derive(Clone, Copy)]
@@ -31,6 +31,15 @@ impl OutlineItem {
             Declared::Statements => "top level",
             Declared::Type(part) => kind_name(model, Symbol::Type(model.index.type_of(part))),
             Declared::Member(id) => kind_name(model, Symbol::Member(id)),
+        }
+    }
+
+    /// `None` for top-level statements.
+    pub fn symbol(&self, model: &Model) -> Option<(Symbol, Place)> {
+        match self.declared {
+            Declared::Statements => None,
+            Declared::Type(part) => Some((Symbol::Type(model.index.type_of(part)), model.part_place(part))),
+            Declared::Member(id) => Some((Symbol::Member(id), model.member_place(id)?)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The places that declare a symbol, and what is written there.
 
 use super::position::Local;
-use crate::base::{Span, dedent};
+use crate::base::{Code, Span, dedent};
 use crate::decl::{Attribute, Parameter};
 use crate::lang::csharp::has_csharp;
 use crate::lang::csharp::syntax::Kind;
@@ -108,4 +108,25 @@ pub fn local_function(model: &Model, local: &Local) -> Option<(Span, u32)> {
             _ => {}
         }
     }
+}
+
+/// Of a header such as `Add(int count, (int, int) size)`.
+pub fn parameters_in(header: &str) -> Vec<String> {
+    let mut lexer = Code::plain(header).lexer();
+    lexer.find(|token| token.is(b'('));
+    let mut start = lexer.offset();
+    let mut parameters = Vec::new();
+    while let Some(token) = lexer.next() {
+        match token.kind {
+            Kind::Mark(b'(' | b'[') => _ = lexer.skip_brackets(),
+            Kind::Mark(b'<') => _ = lexer.skip_type_arguments(),
+            Kind::Mark(b',' | b')') => {
+                parameters.push(Span::new(start, token.span.start).of(header).trim().to_owned());
+                start = token.span.end;
+            }
+            _ => {}
+        }
+    }
+    parameters.retain(|parameter| !parameter.is_empty());
+    parameters
 }

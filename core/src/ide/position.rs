@@ -40,6 +40,11 @@ pub fn documents_at(model: &Model, path: &FilePath) -> Vec<DocumentId> {
     (0..model.documents.len()).filter(is_near).map(DocumentId::new).collect()
 }
 
+/// Among each project's copy of one file, the first in which the code at that place is switched on.
+pub fn compiling(model: &Model, documents: &[DocumentId], at: u32) -> Option<DocumentId> {
+    documents.iter().find(|&&id| model.document(id).summary.code().is_active(at)).or(documents.first()).copied()
+}
+
 /// The one source file whose path ends so, as `Order.cs` and `Orders/Order.cs` do for `src/Orders/Order.cs`.
 pub fn file_ending_in<'a>(model: &'a Model, end: &str) -> Option<&'a FilePath> {
     let end = folded(&format!("/{}", end.trim().replace('\\', "/")));

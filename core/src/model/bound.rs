@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::frontend::completing::InScope;
 use super::index::DocumentId;
 use super::tree::{Limit, Node, NodeId, NodeKind, Role, Tree};
 use super::{Constant, Constraints, Diagnostic, MemberId, Model, Owner, Target, Ty, Use, UseKind};
@@ -117,6 +118,8 @@ pub struct BoundBody<'a> {
     pub exceeded: Option<Limit>,
     /// Of the type parameters of its local functions, by where each is declared.
     pub local_constraints: HashMap<u32, Constraints>,
+    /// Only where a unit has the placeholder of a cursor.
+    pub in_scope: Option<InScope>,
     /// Both are sorted by node.
     expressions: Vec<BoundExpression>,
     conversions: Vec<Conversion>,
@@ -146,6 +149,7 @@ impl<'a> BoundBody<'a> {
             uses,
             diagnostics,
             local_constraints,
+            in_scope: None,
             expressions,
             conversions,
         }

@@ -208,7 +208,7 @@ impl Model {
     }
 
     /// The directives in force at one level, each with the scope in which its target is resolved.
-    fn usings(&self, document: DocumentId, level: u32) -> impl Iterator<Item = (&Using, Scope)> {
+    pub fn usings(&self, document: DocumentId, level: u32) -> impl Iterator<Item = (&Using, Scope)> {
         let of = move |document: DocumentId, is_global: bool| {
             let scope = Scope { document, namespace: level, ty: None, member: None, position: Position::Using };
             let usings = self.document(document).summary.namespaces[level as usize].usings.iter();

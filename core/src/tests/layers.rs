@@ -15,7 +15,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("loggable", ""),
     ("vfs", "base"),
     ("error", "base vfs"),
-    ("history", "error"),
+    ("history", "vfs error"),
     ("decl", "base"),
     ("project", "base vfs error"),
     ("metadata", "base decl"),
@@ -27,7 +27,8 @@ const LAYERS: &[(&str, &str)] = &[
     ("store", "base vfs error workspace"),
     ("ide", "base vfs error decl project metadata model lang compiler history language_server workspace"),
     ("tools", "base vfs error decl project metadata model lang compiler history language_server workspace store ide"),
-    ("session", "base loggable vfs error project model compiler history language_server workspace store ide tools"),
+    ("analysis", "base vfs error model language_server workspace ide"),
+    ("session", "base loggable vfs error project model compiler history language_server workspace store ide tools analysis"),
     ("fuzzing", "base vfs error decl project metadata model lang workspace session"),
 ];
 

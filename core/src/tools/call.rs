@@ -294,8 +294,7 @@ pub struct Context<'a> {
     pub epoch: u64,
     /// Only in a host that can write.
     pub store: Option<&'a dyn Store>,
-    /// Only in a host that can read git's objects.
-    pub history: Option<&'a dyn History>,
+    history: Option<&'a dyn History>,
     state: &'a mut Option<Box<dyn Any + Send>>,
     assets: &'a mut AssetProgress,
     load: &'a mut Option<Load>,
@@ -312,6 +311,18 @@ impl<'a> Context<'a> {
 
     pub fn language_server(&self) -> Option<&'a dyn LanguageServer> {
         self.server
+    }
+
+    /// The error is for a host that cannot read git's objects. `advice` goes before the way to one that can.
+    pub fn history(&self, advice: &str) -> Result<&'a dyn History, Error> {
+        match self.history {
+            // No WebAssembly host has one. Saying so here keeps all that needs it out of the module.
+            Some(history) if cfg!(not(target_family = "wasm")) => Ok(history),
+            _ => Err(Error::invalid(
+                "this host cannot read git's objects",
+                format!("{advice} the native server without --sandbox"),
+            )),
+        }
     }
 
     pub fn describer(&self) -> Describer<'a> {

@@ -21,6 +21,7 @@ pub struct Hosting {
 pub enum ReportKind {
     Check,
     Lint,
+    Review,
 }
 
 pub struct Reporter {

@@ -149,6 +149,11 @@ impl<T: Entry> Page<T> {
         Ok(Page { entries, total: items.len(), cursor, candidates: Vec::new(), notes: context.gaps(), noun })
     }
 
+    /// For a report, which is never paged.
+    pub fn of_all(entries: Vec<T>) -> Page<T> {
+        Page { total: entries.len(), entries, cursor: None, candidates: Vec::new(), notes: Vec::new(), noun: "" }
+    }
+
     pub fn miss(
         context: &impl Pager,
         candidates: Vec<Brief>,

@@ -19,16 +19,27 @@ pub trait Output: Serialize + Send + Sync + 'static {
         None
     }
 
-    /// Whether a report for CI fails even without a finding.
-    fn is_inconclusive(&self) -> bool {
-        false
+    /// Whether a report for CI passes.
+    fn has_passed(&self) -> bool {
+        self.findings().is_none_or(|findings| findings.total == 0)
+    }
+
+    fn markdown(&self) -> Option<String> {
+        None
+    }
+
+    /// The blocks that a log of findings keeps beside them.
+    fn remarks(&self) -> Vec<String> {
+        self.blocks()
     }
 }
 
 trait AnyOutput: Send + Sync {
     fn blocks(&self) -> Vec<String>;
     fn findings(&self) -> Option<&Page<FindingLine>>;
-    fn is_inconclusive(&self) -> bool;
+    fn has_passed(&self) -> bool;
+    fn markdown(&self) -> Option<String>;
+    fn remarks(&self) -> Vec<String>;
     fn to_json(&self) -> Value;
 }
 
@@ -41,8 +52,16 @@ impl<T: Output> AnyOutput for T {
         Output::findings(self)
     }
 
-    fn is_inconclusive(&self) -> bool {
-        Output::is_inconclusive(self)
+    fn has_passed(&self) -> bool {
+        Output::has_passed(self)
+    }
+
+    fn markdown(&self) -> Option<String> {
+        Output::markdown(self)
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        Output::remarks(self)
     }
 
     fn to_json(&self) -> Value {
@@ -87,8 +106,16 @@ impl Answer {
         self.output.findings()
     }
 
-    pub(super) fn is_inconclusive(&self) -> bool {
-        self.output.is_inconclusive()
+    pub(super) fn has_passed(&self) -> bool {
+        self.output.has_passed()
+    }
+
+    pub(super) fn markdown(&self) -> Option<String> {
+        self.output.markdown()
+    }
+
+    pub(super) fn remarks(&self) -> Vec<String> {
+        self.output.remarks()
     }
 
     /// The typed result.

@@ -2,6 +2,7 @@
 
 mod assembly_files;
 mod backports;
+mod buffers;
 mod class_libraries;
 mod gaps;
 pub mod generated;

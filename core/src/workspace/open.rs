@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
+use super::buffers::Buffers;
 use super::live::ChangeLog;
 use super::{Config, Staging, Workspace};
 use crate::base::{FilePath, lock};
@@ -43,6 +44,7 @@ pub struct Workspaces {
     pub config: Config,
     pub host: Mutex<HostFacts>,
     pub staging: Staging,
+    pub buffers: Buffers,
     log: Arc<ChangeLog>,
     /// The active one comes first.
     open: Mutex<Vec<Arc<Workspace>>>,
@@ -54,7 +56,8 @@ impl Workspaces {
             SavedWorkspace { path: config.path.as_ref().map(FilePath::to_string), properties: Vec::new(), base };
         let log = Arc::<ChangeLog>::default();
         let staging = Staging::new(log.clone(), saved.as_ref().is_some_and(|saved| saved.has_transaction));
-        let workspaces = Workspaces { config, host: Mutex::default(), staging, log, open: Mutex::default() };
+        let buffers = Buffers::new(log.clone());
+        let workspaces = Workspaces { config, host: Mutex::default(), staging, buffers, log, open: Mutex::default() };
         for SavedWorkspace { path, properties, base } in saved.map_or_else(|| vec![first], |saved| saved.open) {
             let workspace = workspaces.prepare(path.as_deref().map(FilePath::new), properties);
             workspace.set_base(base.as_deref().map(FilePath::new));

@@ -106,7 +106,7 @@ impl Revision {
         }
     }
 
-    fn lay_over(&self, need: &Need, supply: Supply) -> Supply {
+    pub(super) fn lay_over(&self, need: &Need, supply: Supply) -> Supply {
         let folder = match need {
             Need::List(folder) => FilePath::verbatim(folder),
             Need::Read(path) => {

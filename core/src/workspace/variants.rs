@@ -102,7 +102,12 @@ impl Variants {
             self.waiting.pop();
             self.loader = None;
         }
-        Ok(self.loaded.iter().map(|variant| variant as &dyn Build).collect())
+        Ok(self.builds())
+    }
+
+    /// Those that are loaded.
+    pub fn builds(&self) -> Vec<&dyn Build> {
+        self.loaded.iter().map(|variant| variant as &dyn Build).collect()
     }
 }
 

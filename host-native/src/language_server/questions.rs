@@ -152,20 +152,24 @@ impl Conversation for Questions<'_> {
         let Some(help) = typed::<Option<SignatureHelp>>(self.at(place, "textDocument/signatureHelp")?)? else {
             return Ok(Vec::new());
         };
-        let overload = |(index, signature): (u32, lsp_types::SignatureInformation)| Overload {
-            signature: one_line(&signature.label),
-            documentation: match signature.documentation {
-                Some(Documentation::String(text)) => text,
-                Some(Documentation::MarkupContent(markup)) => markup.value,
-                None => String::new(),
-            },
-            parameter: help.active_parameter.and_then(|active| {
-                match &signature.parameters?.get(active as usize)?.label {
-                    ParameterLabel::Simple(name) => Some(name.clone()).filter(|name| !name.is_empty()),
-                    ParameterLabel::LabelOffsets(_) => None,
-                }
-            }),
-            fits_best: help.active_signature == Some(index),
+        let overload = |(index, signature): (u32, lsp_types::SignatureInformation)| {
+            let label = |parameter: lsp_types::ParameterInformation| match parameter.label {
+                ParameterLabel::Simple(name) => name,
+                ParameterLabel::LabelOffsets(_) => String::new(),
+            };
+            let parameters: Vec<String> = signature.parameters.into_iter().flatten().map(label).collect();
+            let active = help.active_parameter.and_then(|active| parameters.get(active as usize));
+            Overload {
+                signature: one_line(&signature.label),
+                documentation: match signature.documentation {
+                    Some(Documentation::String(text)) => text,
+                    Some(Documentation::MarkupContent(markup)) => markup.value,
+                    None => String::new(),
+                },
+                parameter: active.filter(|name| !name.is_empty()).cloned(),
+                parameters,
+                fits_best: help.active_signature == Some(index),
+            }
         };
         Ok((0..).zip(help.signatures).map(overload).collect())
     }

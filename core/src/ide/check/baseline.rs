@@ -3,9 +3,10 @@
 use std::sync::{Arc, PoisonError};
 
 use crate::base::decode::decode;
-use crate::base::{FilePath, HashMap, SourceText};
+use crate::base::{FilePath, SourceText, parallel};
 use crate::error::Error;
 use crate::history::History;
+use crate::ide::revision::Listing;
 use crate::lang::language_of;
 use crate::model::copies_of;
 use crate::vfs::{Poll, Vfs, all_ready};
@@ -17,19 +18,6 @@ pub struct Baseline {
     pub texts: Vec<NewText>,
     /// A project file or one that it imports, if any differs. We cannot evaluate the revision's.
     pub changed_build_file: Option<FilePath>,
-}
-
-/// The id of each file of a revision that could matter, by its absolute path.
-struct Listing {
-    root: FilePath,
-    ids: HashMap<FilePath, String>,
-    submodules: Vec<FilePath>,
-}
-
-impl Listing {
-    fn covers(&self, path: &FilePath) -> bool {
-        path.is_within(&self.root) && !self.submodules.iter().any(|folder| path.is_within(folder))
-    }
 }
 
 struct Reader<'a> {
@@ -47,7 +35,7 @@ impl Baseline {
         revision: &str,
     ) -> Poll<Result<Baseline, Error>> {
         let reader = Reader { snapshot, workspace, history };
-        let listing = match reader.list(revision) {
+        let listing = match Listing::read(history, &snapshot.site.folder, revision) {
             Ok(listing) => listing,
             Err(error) => return Ok(Err(error)),
         };
@@ -73,18 +61,6 @@ impl Baseline {
 }
 
 impl Reader<'_> {
-    fn list(&self, revision: &str) -> Result<Listing, Error> {
-        let folder = &self.snapshot.site.folder;
-        let found = self.history.files_at(folder.as_str(), revision)?;
-        let root = folder.ancestors().nth(found.levels_up).unwrap_or_else(|| folder.clone());
-        let absolute = |path: &str| FilePath::verbatim(&format!("{}/{path}", root.as_str().trim_end_matches('/')));
-        Ok(Listing {
-            ids: found.files.into_iter().map(|file| (absolute(&file.path), file.id)).collect(),
-            submodules: found.submodules.iter().map(|path| absolute(path)).collect(),
-            root,
-        })
-    }
-
     fn text_of(&self, bytes: Vec<u8>) -> SourceText {
         SourceText::new(decode(bytes, self.workspace.config.code_page).map(|decoded| decoded.text).unwrap_or_default())
     }
@@ -96,6 +72,21 @@ impl Reader<'_> {
             .into_iter()
             .map(|bytes| self.text_of(bytes))
             .collect())
+    }
+
+    /// Most files are as the revision has them. Telling that from their text spares reading all of its objects.
+    fn recognise(&self, listing: &Listing, files: &[(&FilePath, &SourceText)]) {
+        let mut unseen = Vec::from_iter(files.iter().filter_map(|(path, text)| Some((listing.ids.get(*path)?, *text))));
+        let known = || self.workspace.versioned_hashes.lock().unwrap_or_else(PoisonError::into_inner);
+        {
+            let known = known();
+            unseen.retain(|(id, _)| !known.contains_key(*id));
+        }
+        let history = self.history;
+        let recognised = parallel::map(unseen, |(id, text)| {
+            if history.is_id_of(id, text.as_str()) { Some((id.clone(), [text.hash(); 2])) } else { None }
+        });
+        known().extend(recognised.into_iter().flatten());
     }
 
     /// Those of the files, each with the hash of its text, that the revision has otherwise. Git may change the ends of
@@ -127,8 +118,10 @@ impl Reader<'_> {
         build_files: &[(&FilePath, u64)],
     ) -> Result<Baseline, Error> {
         let documents = self.snapshot.model.documents.iter().filter(|it| !it.is_generated && listing.covers(&it.path));
-        let mut sources = Vec::from_iter(documents.map(|it| (&it.path, it.summary.text.hash())));
-        sources.dedup();
+        let mut documents = Vec::from_iter(documents.map(|it| (&it.path, &*it.summary.text)));
+        documents.dedup_by_key(|(path, _)| *path);
+        self.recognise(listing, &documents);
+        let sources = Vec::from_iter(documents.iter().map(|(path, text)| (*path, text.hash())));
         let mut texts = Vec::new();
         for path in self.differing(listing, &sources)?.into_iter().chain(deleted.iter().copied()) {
             let text = match listing.ids.get(path) {

@@ -1,9 +1,9 @@
-//! The XML files beside assemblies, read when an answer needs them and kept for that call only.
+//! The XML files beside assemblies, read when an answer needs them and kept for as long as their owner likes.
 
 use std::collections::hash_map::Entry;
 
-use crate::base::HashMap;
 use crate::base::decode::decode;
+use crate::base::{FilePath, HashMap};
 use crate::metadata;
 use crate::model::index::AssemblyId;
 use crate::vfs::{Poll, Vfs};
@@ -11,7 +11,7 @@ use crate::workspace::Snapshot;
 
 /// A file that cannot be read is empty.
 #[derive(Default)]
-pub struct LibraryFiles(HashMap<AssemblyId, String>);
+pub struct LibraryFiles(HashMap<FilePath, String>);
 
 impl LibraryFiles {
     pub fn documentation(
@@ -25,7 +25,7 @@ impl LibraryFiles {
         let Some(path) = library.and_then(|at| snapshot.libraries.all.get(at)?.documentation.as_ref()) else {
             return Ok(None);
         };
-        let xml = match self.0.entry(assembly) {
+        let xml = match self.0.entry(path.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {
                 let decoded = vfs.take(path)?.ok().and_then(|bytes| decode(bytes, None).ok());

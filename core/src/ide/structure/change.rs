@@ -94,12 +94,12 @@ pub fn change_impact(snapshot: &Snapshot, scope: &Scope, change: &Change) -> Cha
 
 /// The same for each project's copy. The name tells apart the members that one declaration gives, as a record's does.
 #[derive(PartialEq, Eq, Hash)]
-struct Identity<'a> {
+pub struct Identity<'a> {
     place: Option<(&'a FilePath, u32)>,
     name: Option<Name>,
 }
 
-fn identity<'a>(model: &'a Model, reached: &Reached) -> Identity<'a> {
+pub fn identity<'a>(model: &'a Model, reached: &Reached) -> Identity<'a> {
     match reached.node {
         Node::Symbol(symbol) => Identity { place: source_of(model, symbol), name: Some(name_of(model, symbol)) },
         Node::TopLevel(document, span) => {

@@ -1,7 +1,7 @@
 //! Recognises the types and attributes of frameworks, also where their packages are missing.
 
 use crate::base::Name;
-use crate::lang::csharp::syntax;
+use crate::lang::csharp::{has_csharp, syntax};
 use crate::model::index::TypeId;
 use crate::model::{MemberId, Model, Place, Position, Ty};
 
@@ -57,5 +57,13 @@ pub fn is_test(model: &Model, member: MemberId) -> bool {
         }
     };
     let Some(place) = model.member_place(member) else { return false };
-    model.role(member).is_none() && attribute_names(model, place).into_iter().any(is_test_attribute)
+    if model.role(member).is_some() {
+        return false;
+    }
+    let summary = &model.document(place.part.document).summary;
+    if has_csharp(summary) {
+        return attribute_names(model, place).into_iter().any(is_test_attribute);
+    }
+    let name_of = |written: &str| written.split('(').next()?.trim().rsplit('.').next().map(str::to_owned);
+    summary.attributes(&place.extent).iter().filter_map(|it| name_of(it)).any(|name| marks_test(&name))
 }

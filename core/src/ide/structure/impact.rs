@@ -1,19 +1,19 @@
 //! What a change reaches: the code that uses it, the code that uses that, and the endpoints and tests among them.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::endpoints::{self, Endpoint, Handler};
 use super::frameworks::is_test;
-use super::sites::{Site, authored_documents, declared_in, is_public, sites_in};
-use crate::base::{HashMap, HashSet, Name, parallel};
-use crate::decl::MemberKind;
+use super::sites::{Site, declared_in, is_public};
+use super::users::{Users, Walk};
+use crate::base::parallel;
 use crate::ide::call_graph::Node;
-use crate::ide::conventions::{Application, Link};
+use crate::ide::conventions::Application;
 use crate::ide::references::{Search, related};
-use crate::ide::selector::{is_in_source, type_of};
+use crate::ide::selector::is_in_source;
 use crate::ide::{position, source_of};
 use crate::model::index::DocumentId;
-use crate::model::{Model, Owner, Symbol, Target, Ty, UseKind};
+use crate::model::{Model, Symbol};
 
 pub struct Reached {
     pub node: Node,
@@ -71,165 +71,27 @@ pub fn with_members(model: &Model, symbols: &[Symbol]) -> Vec<Node> {
     all.into_iter().map(Node::Symbol).collect()
 }
 
-#[derive(Clone, Copy)]
-struct User {
-    node: Node,
-    document: DocumentId,
-    at: u32,
-    is_proved: bool,
-    convention: Option<&'static str>,
-}
-
-#[derive(Default)]
-struct Users {
-    of_symbol: HashMap<Symbol, Vec<User>>,
-    of_unbound_name: HashMap<Name, Vec<User>>,
-}
-
-impl Users {
-    fn gather(app: &Application, changed: &HashSet<Node>) -> Users {
-        let (model, search) = (app.model, &app.search);
-        let is_followed = |symbol| {
-            type_of(symbol).is_some_and(|id| is_in_source(model, id)) || changed.contains(&Node::Symbol(symbol))
-        };
-        let of_site = |site: Site| {
-            let node = site.node();
-            let uses = site.unit.uses(model);
-            let used = uses.iter().filter(|found| found.kind != UseKind::Doc).filter_map(|found| {
-                let used = match found.target {
-                    Target::Symbol(symbol) if is_followed(symbol) => Ok(symbol),
-                    Target::Unknown => Err(found.name),
-                    _ => return None,
-                };
-                Some((
-                    used,
-                    User { node, document: site.document, at: found.at, is_proved: found.is_proved, convention: None },
-                ))
-            });
-            let linked = app.links_from(site, &Ty::Unknown).into_iter().map(|link| {
-                let Link { at, is_proved, convention, .. } = link;
-                (Ok(link.to), User { node, document: site.document, at, is_proved, convention: Some(convention) })
-            });
-            used.chain(linked).collect::<Vec<_>>()
-        };
-        let mut sites = sites_in(search, &authored_documents(model));
-        sites.retain(|site| site.unit.owner != Owner::Directive);
-        let mut users = Users::default();
-        for (used, user) in parallel::map(sites, of_site).into_iter().flatten() {
-            match used {
-                Ok(symbol) => users.of_symbol.entry(symbol).or_default().push(user),
-                Err(name) => users.of_unbound_name.entry(name).or_default().push(user),
-            }
-        }
-        users
-    }
-
-    /// A name that did not bind counts only for what is changed itself: further out, namesakes would reach everything.
-    fn of(&self, model: &Model, symbol: Symbol, is_changed: bool) -> Vec<User> {
-        let mut users: Vec<User> = entrances(model, symbol, is_changed)
-            .iter()
-            .filter_map(|it| self.of_symbol.get(it))
-            .flatten()
-            .copied()
-            .collect();
-        if is_changed && let Some(owner) = type_of(symbol) {
-            let home = model.index.ty(owner).assembly;
-            let namesakes = self.of_unbound_name.get(&crate::ide::name_of(model, symbol)).into_iter().flatten();
-            users.extend(namesakes.filter(|it| super::sites::sees(model, model.document(it.document).assembly, home)));
-        }
-        users
-    }
-}
-
-/// The symbols whose use may run this one. A library's `Dispose` or `ToString` would lead to much of the solution.
-fn entrances(model: &Model, symbol: Symbol, is_changed: bool) -> Vec<Symbol> {
-    match symbol {
-        Symbol::Member(id) => {
-            let own = || std::iter::once(id).chain(model.override_chain(id));
-            let above = own().chain(own().flat_map(|it| model.implemented(it))).skip(1);
-            let above = above.filter(|it| is_in_source(model, it.owner));
-            // Each variable of a field declaration has the first one's unit.
-            let start = |it| model.member_place(it).map(|place| (place.part, place.extent.span.start));
-            let is_shared = !is_changed && model.member_kind(id) == MemberKind::Field;
-            let beside = is_shared.then(|| model.members_of(id.owner).filter(|&it| start(it) == start(id)));
-            [id, model.canonical(id)]
-                .into_iter()
-                .chain(above)
-                .chain(beside.into_iter().flatten())
-                .map(Symbol::Member)
-                .collect()
-        }
-        // Markup runs wherever its class is named.
-        Symbol::Type(id)
-            if model
-                .index
-                .ty(id)
-                .parts
-                .iter()
-                .any(|part| model.frontend(part.document).language().embeds.is_some()) =>
-        {
-            vec![symbol]
-        }
-        // Only its header uses the change, and the header's code runs in the primary or the default constructor.
-        Symbol::Type(id) if !is_changed => model
-            .members_named(id, Name::new(".ctor"))
-            .filter(|&it| model.role(it).is_some())
-            .map(Symbol::Member)
-            .collect(),
-        _ => vec![symbol],
-    }
-}
-
-/// One breadth-first walk.
-struct Walk {
-    depths: IndexMap<Node, usize>,
-    /// The places of the uses that it passed.
-    places: HashMap<DocumentId, Vec<u32>>,
-    /// For the nodes that it first reached by a link.
-    conventions: HashMap<Node, &'static str>,
-}
-
-impl Walk {
-    fn new(model: &Model, users: &Users, start: &[(Node, usize)], needs_proof: bool) -> Walk {
-        let mut walk = Walk { depths: IndexMap::new(), places: HashMap::default(), conventions: HashMap::default() };
-        let mut next = 0;
-        start.iter().for_each(|&(node, depth)| _ = walk.depths.entry(node).or_insert(depth));
-        while let Some((&node, &depth)) = walk.depths.get_index(next) {
-            next += 1;
-            let Node::Symbol(symbol) = node else { continue };
-            for user in users.of(model, symbol, depth == 0).into_iter().filter(|it| it.is_proved || !needs_proof) {
-                if !walk.depths.contains_key(&user.node) {
-                    walk.depths.insert(user.node, depth + 1);
-                    walk.conventions.extend(user.convention.map(|convention| (user.node, convention)));
-                }
-                walk.places.entry(user.document).or_default().push(user.at);
-            }
-        }
-        walk
-    }
-
-    fn reaches(&self, search: &Search, endpoint: &Endpoint) -> bool {
+fn reaches(walk: &Walk, search: &Search, endpoint: &Endpoint) -> bool {
         let site = Site::at(search, endpoint.document, endpoint.at);
         let mapper = site.map(Site::node);
-        let is_mapping_changed = mapper.is_some_and(|node| self.depths.get(&node) == Some(&0));
+        let is_mapping_changed = mapper.is_some_and(|node| walk.depths.get(&node) == Some(&0));
         is_mapping_changed
             || match &endpoint.handler {
-                Handler::Member(id) => self.depths.contains_key(&Node::Symbol(Symbol::Member(*id))),
+                Handler::Member(id) => walk.depths.contains_key(&Node::Symbol(Symbol::Member(*id))),
                 // Its members run when it is rendered, or for its events.
                 Handler::Page(page) => {
                     let mut parts = search.model.members_of(*page).map(Symbol::Member).chain([Symbol::Type(*page)]);
-                    parts.any(|symbol| self.depths.contains_key(&Node::Symbol(symbol)))
+                    parts.any(|symbol| walk.depths.contains_key(&Node::Symbol(symbol)))
                 }
                 Handler::Code(_, span) => {
-                    let mut places = self.places.get(&endpoint.document).into_iter().flatten();
+                    let mut places = walk.places.get(&endpoint.document).into_iter().flatten();
                     places.any(|at| (span.start..span.end).contains(at))
                 }
             }
     }
-}
 
 /// The changed nodes in every project that compiles them, then what overrides or implements them.
-fn start(search: &Search, changed: &[Node]) -> Vec<(Node, usize)> {
+pub fn start(search: &Search, changed: &[Node]) -> Vec<(Node, usize)> {
     let model = search.model;
     let mut start: Vec<(Node, usize)> = changed.iter().map(|&node| (node, 0)).collect();
     let symbols = || changed.iter().filter_map(|node| if let Node::Symbol(it) = node { Some(*it) } else { None });
@@ -251,11 +113,15 @@ fn start(search: &Search, changed: &[Node]) -> Vec<(Node, usize)> {
 }
 
 pub fn of(app: &Application, changed: &[Node]) -> Impact {
+    through(app, &Users::gather(app, &changed.iter().copied().collect()), changed)
+}
+
+/// For a caller that has other questions for the users.
+pub fn through(app: &Application, users: &Users, changed: &[Node]) -> Impact {
     let (model, search) = (app.model, &app.search);
     let start = start(search, changed);
-    let users = Users::gather(app, &changed.iter().copied().collect());
-    let proved = Walk::new(model, &users, &start, true);
-    let possible = Walk::new(model, &users, &start, false);
+    let proved = Walk::proved(model, users, &start);
+    let possible = Walk::new(&start, |node, depth| users.of(model, node, depth == 0));
     let describe = |(&node, &depth): (&Node, &usize)| {
         let (document, at, is_public, is_test) = match node {
             Node::TopLevel(document, span) => (document, span.start, false, false),
@@ -269,15 +135,15 @@ pub fn of(app: &Application, changed: &[Node]) -> Impact {
         let proved_depth = proved.depths.get(&node).copied();
         let depth = proved_depth.unwrap_or(depth);
         let is_proved = proved_depth.is_some();
-        let convention = if is_proved { &proved } else { &possible }.conventions.get(&node).copied();
+        let convention = if is_proved { &proved } else { &possible }.ways.get(&node).and_then(|way| way.1);
         Some((at, Reached { node, document, depth, is_proved, is_public, is_test, convention }))
     };
     let mut reached: Vec<_> = parallel::map(possible.depths.iter().collect(), describe).into_iter().flatten().collect();
     reached.sort_by_cached_key(|(at, it)| (it.depth, !it.is_proved, it.document, *at));
     let mut endpoints = endpoints::find(search).endpoints;
-    endpoints.retain(|endpoint| possible.reaches(search, endpoint));
+    endpoints.retain(|endpoint| reaches(&possible, search, endpoint));
     let with_proof = |endpoint| {
-        let is_proved = proved.reaches(search, &endpoint);
+        let is_proved = reaches(&proved, search, &endpoint);
         (endpoint, is_proved)
     };
     Impact {

@@ -15,8 +15,9 @@ pub mod services;
 pub mod sites;
 mod tangles;
 mod unused;
+pub mod users;
 
-pub use change::{Change, ReachedEndpoint, change_impact};
+pub use change::{Change, ReachedEndpoint, change_impact, identity};
 pub use listings::{endpoints, services};
 pub use sites::Site;
 pub use unused::{DeadCodeOptions, dead_code};

@@ -3,6 +3,7 @@
 mod bind;
 mod change;
 pub mod check;
+mod completing;
 mod declaring;
 pub mod generators;
 mod possible;
@@ -22,6 +23,7 @@ pub use summary::{summarize, summarize_type};
 pub use units::units_of_types;
 
 use crate::base::{FilePath, SourceText, Span};
+use crate::model::frontend::completing::Completing;
 use crate::model::index::{Document, DocumentId};
 use crate::model::summary::Summary;
 use crate::model::tree::Tree;
@@ -84,5 +86,9 @@ impl Frontend for CSharp {
 
     fn bind<'a>(&self, model: &'a Model, unit: &Unit, tree: Tree<'a>, detail: Detail) -> BoundBody<'a> {
         bind::bind(model, unit, tree, detail)
+    }
+
+    fn completing(&self) -> Option<&dyn Completing> {
+        Some(self)
     }
 }

@@ -6,6 +6,7 @@
 
 mod bind;
 mod check;
+mod completing;
 mod declaring;
 mod items;
 mod scope;
@@ -19,6 +20,7 @@ use crate::model::{BoundBody, Detail, Findings};
 use std::sync::Arc;
 
 use crate::base::{FilePath, SourceText};
+use crate::model::frontend::completing::Completing;
 use crate::model::frontend::{Server, Words};
 use crate::model::index::DocumentId;
 use crate::model::summary::Summary;
@@ -63,6 +65,10 @@ impl Frontend for FSharp {
         let typed = if detail == Detail::Everything { 0..u32::MAX } else { 0..0 };
         let found = Findings { uses: bind::bind(model, unit, typed), ..Findings::default() };
         BoundBody::new(model, unit.scope.document, unit.owner, tree.into(), found)
+    }
+
+    fn completing(&self) -> Option<&dyn Completing> {
+        Some(self)
     }
 
     fn words(&self) -> Option<&dyn Words> {

@@ -144,6 +144,19 @@ impl<'m> ComponentScope<'m> {
         ComponentScope { model, scope, namespaces }
     }
 
+    /// The components that a tag can name without their namespace.
+    pub fn all(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<TypeId> {
+        let model = self.model;
+        let is_named = |&id: &TypeId| {
+            let entry = model.index.ty(id);
+            entry.parent.is_none() && self.namespaces.contains(&entry.namespace) && is_wanted(&entry.name)
+        };
+        let is_component = |&id: &TypeId| {
+            model.index.sees_type(model.assembly_of(self.scope), id) && can_be_made(model, id, "IComponent")
+        };
+        model.index.type_ids().filter(is_named).filter(is_component).collect()
+    }
+
     /// Of several with one name, `has_attribute` picks the one whose type parameters the tag gives.
     pub fn find(&self, tag: &str, has_attribute: impl Fn(&str) -> bool) -> Option<Arc<Component>> {
         let model = self.model;

@@ -13,6 +13,7 @@
 
 mod bind;
 mod checking;
+mod completing;
 mod components;
 mod context;
 mod declaring;
@@ -33,6 +34,7 @@ use self::summary::Details;
 use super::csharp;
 use crate::base::{FilePath, SourceText};
 use crate::model::frontend::Surroundings;
+use crate::model::frontend::completing::Completing;
 use crate::model::index::DocumentId;
 use crate::model::summary::Summary;
 use crate::model::tree::Tree;
@@ -65,6 +67,10 @@ impl Frontend for Razor {
 
     fn bind<'a>(&self, model: &'a Model, unit: &Unit, tree: Tree<'a>, detail: Detail) -> BoundBody<'a> {
         csharp::bind_with_islands(model, unit, tree, detail, &lower::lower(model, unit))
+    }
+
+    fn completing(&self) -> Option<&dyn Completing> {
+        Some(self)
     }
 }
 

@@ -5,6 +5,7 @@
 //! name. The interface has one part for each job, and a method has a default where most languages have nothing to add.
 
 mod checking;
+pub mod completing;
 mod declaring;
 mod language;
 mod searching;
@@ -19,6 +20,7 @@ pub use language::{Language, Server};
 pub use searching::Searching;
 pub use words::{Companion, Derivation, DerivedName, ParameterMention, Words};
 
+use self::completing::Completing;
 use super::index::{AssemblyId, Document, DocumentId, TypeId};
 use super::summary::Summary;
 use super::tree::Tree;
@@ -48,6 +50,11 @@ pub trait Frontend: Declaring + Searching + Checking + Sync {
 
     /// `tree` is what [`Frontend::parse`] gave for the unit.
     fn bind<'a>(&self, model: &'a Model, unit: &Unit, tree: Tree<'a>, detail: Detail) -> BoundBody<'a>;
+
+    /// `None` for a language that has no completion.
+    fn completing(&self) -> Option<&dyn Completing> {
+        None
+    }
 
     /// `None` for a language that the refactorings edit through its syntax trees.
     fn words(&self) -> Option<&dyn Words> {

@@ -12,6 +12,7 @@ mod get_change_impact;
 mod get_complexity_metrics;
 mod list_endpoints;
 mod list_services;
+mod review_change;
 mod trace_flow;
 
 use super::registry::Tool;
@@ -22,6 +23,7 @@ pub fn tools() -> Vec<Tool> {
         analyze_async::tool(),
         find_dead_code::tool(),
         get_change_impact::tool(),
+        review_change::tool(),
         detect_circular_dependencies::tool(),
         get_architecture::tool(),
         list_endpoints::tool(),

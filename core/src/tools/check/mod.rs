@@ -5,7 +5,7 @@ mod report;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::report::CheckReport;
+pub use self::report::{CheckReport, Verdict, errors_first, notes};
 use super::arguments::given;
 use super::call::Context;
 use super::consult;
@@ -71,13 +71,7 @@ fn baseline(context: &mut Context, subject: &Subject, revision: &str) -> Result<
     if matches!(subject, Subject::Snippet(_)) {
         return Err(Error::invalid("a snippet is in no revision", "pass either snippet or changed").into());
     }
-    let Some(history) = context.history else {
-        return Err(Error::invalid(
-            "this host cannot read git's objects",
-            "leave out changed, or use the native server without --sandbox",
-        )
-        .into());
-    };
+    let history = context.history("leave out changed, or use")?;
     Ok(Baseline::read(&context.view.snapshot, context.workspace, context.vfs, history, revision)??)
 }
 

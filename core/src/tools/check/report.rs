@@ -12,6 +12,7 @@ use crate::tools::findings::FindingLine;
 use crate::tools::notes;
 use crate::tools::paging::Page;
 use crate::tools::render::Output;
+use crate::workspace::View;
 
 const REASONS_SHOWN: usize = 5;
 const UNREAD_SHOWN: usize = 3;
@@ -23,6 +24,26 @@ pub enum Verdict {
     Clean,
     Errors,
     Unknown,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Clean => "clean",
+            Verdict::Errors => "errors",
+            Verdict::Unknown => "unknown",
+        }
+    }
+}
+
+impl From<check::Verdict> for Verdict {
+    fn from(verdict: check::Verdict) -> Verdict {
+        match verdict {
+            check::Verdict::Clean => Verdict::Clean,
+            check::Verdict::Errors => Verdict::Errors,
+            check::Verdict::Unknown => Verdict::Unknown,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -38,11 +59,7 @@ pub struct CheckReport {
 
 impl Output for CheckReport {
     fn blocks(&self) -> Vec<String> {
-        let verdict = match self.verdict {
-            Verdict::Clean => "clean",
-            Verdict::Errors => "errors",
-            Verdict::Unknown => "unknown",
-        };
+        let verdict = self.verdict.name();
         let header = format!("verdict : {verdict}\ndecided by : {}", self.decided_by);
         let lines = self.findings.entries.iter().map(FindingLine::to_string);
         std::iter::once(header).chain(lines).chain(self.findings.closing_blocks()).collect()
@@ -52,18 +69,15 @@ impl Output for CheckReport {
         Some(&self.findings)
     }
 
-    fn is_inconclusive(&self) -> bool {
-        self.is_trusted && self.verdict == Verdict::Unknown
+    fn has_passed(&self) -> bool {
+        let is_inconclusive = self.is_trusted && self.verdict == Verdict::Unknown;
+        self.findings.total == 0 && !is_inconclusive
     }
 }
 
 impl CheckReport {
     pub fn of(context: &Context, report: &Report, is_trusted: bool) -> Result<CheckReport, Error> {
-        let verdict = match report.verdict() {
-            check::Verdict::Clean => Verdict::Clean,
-            check::Verdict::Errors => Verdict::Errors,
-            check::Verdict::Unknown => Verdict::Unknown,
-        };
+        let verdict = Verdict::from(report.verdict());
         let mut deciders: Vec<String> = report.compiled.iter().map(compiler_decider).collect();
         deciders.extend(report.built_in.iter().flat_map(built_in_deciders));
         if let Some(check::Comparison { revision, changed_files, .. }) = &report.comparison {
@@ -74,13 +88,11 @@ impl CheckReport {
         if verdict == Verdict::Clean && report.built_in.as_ref().is_some_and(|it| it.has_analyzers) {
             deciders.push("analyzers did not run".to_owned());
         }
-        let mut lines = sorted_lines(&report.diagnostics, &context.view.base);
-        if report.compiled.is_empty() {
-            // The first page is not to be filled with warnings. A compiler's findings keep the order of their places.
-            lines.sort_by_key(|line| line.severity != crate::ide::Severity::Error);
-        }
+        // A compiler's findings keep the order of their places.
+        let sort = if report.compiled.is_empty() { errors_first } else { sorted_lines };
+        let lines = sort(&report.diagnostics, &context.view.base);
         let mut findings = Page::new(context, "findings", &lines, FindingLine::clone)?;
-        findings.notes.extend(notes(context, report).into_iter().map(|note| format!("... [{note}]")));
+        findings.notes.extend(notes(context.view, report).into_iter().map(|note| format!("... [{note}]")));
         Ok(CheckReport { verdict, decided_by: deciders.join("; "), findings, is_trusted })
     }
 }
@@ -105,6 +117,13 @@ fn sorted_lines(diagnostics: &[Diagnostic], base: &FilePath) -> Vec<FindingLine>
     lines
 }
 
+/// So that the first page is not filled with warnings.
+pub fn errors_first(diagnostics: &[Diagnostic], base: &FilePath) -> Vec<FindingLine> {
+    let mut lines = sorted_lines(diagnostics, base);
+    lines.sort_by_key(|line| line.severity != crate::ide::Severity::Error);
+    lines
+}
+
 fn compiler_decider(compiled: &Compiled) -> String {
     let what =
         if compiled.projects == 0 { "the snippet alone".to_owned() } else { counted(compiled.projects, "project") };
@@ -120,21 +139,21 @@ fn built_in_deciders(built_in: &BuiltIn) -> Vec<String> {
 }
 
 /// What was left unjudged, and why.
-fn notes(context: &Context, report: &Report) -> Vec<String> {
+pub fn notes(view: &View, report: &Report) -> Vec<String> {
     let mut notes: Vec<String> =
-        report.not_compiled.iter().take(REASONS_SHOWN).map(|it| not_compiled(context, it)).collect();
+        report.not_compiled.iter().take(REASONS_SHOWN).map(|it| not_compiled(view, it)).collect();
     let more = report.not_compiled.len().saturating_sub(REASONS_SHOWN);
     if more > 0 {
         notes.push(format!("not compiled: {}", counted(more, "more project")));
     }
     if report.misses_projects {
-        let counts = notes::counts(NotLoaded { files: 0, ..not_loaded(context.snapshot()) });
+        let counts = notes::counts(NotLoaded { files: 0, ..not_loaded(&view.snapshot) });
         notes.push(format!("not compiled: {}; project_health says why", counts.join(", ")));
     }
     if let Some(built_in) = &report.built_in {
         let is_open = report.verdict() == check::Verdict::Unknown;
         notes.extend(
-            not_judged(built_in, is_open, &context.view.base).into_iter().map(|what| format!("not judged: {what}")),
+            not_judged(built_in, is_open, &view.base).into_iter().map(|what| format!("not judged: {what}")),
         );
     }
     if let Some(check::Comparison { revision, old_errors, changed_build_file, .. }) = &report.comparison {
@@ -144,7 +163,7 @@ fn notes(context: &Context, report: &Report) -> Vec<String> {
         if let Some(path) = changed_build_file {
             notes.push(format!(
                 "{} has changed too, so all is checked, and old errors are shown",
-                path.relative_to(&context.view.base)
+                path.relative_to(&view.base)
             ));
         }
     }
@@ -154,8 +173,8 @@ fn notes(context: &Context, report: &Report) -> Vec<String> {
     notes
 }
 
-fn not_compiled(context: &Context, NotCompiled { project, obstacle }: &NotCompiled) -> String {
-    let name = match project.map(|at| &context.view.snapshot.set.projects[at]) {
+fn not_compiled(view: &View, NotCompiled { project, obstacle }: &NotCompiled) -> String {
+    let name = match project.map(|at| &view.snapshot.set.projects[at]) {
         None => SNIPPET_NAME.to_owned(),
         Some(project) if project.is_main => project.name.clone(),
         Some(project) => format!("{} ({})", project.name, project.framework.as_deref().unwrap_or_default()),
@@ -164,7 +183,7 @@ fn not_compiled(context: &Context, NotCompiled { project, obstacle }: &NotCompil
         Obstacle::NoProjectFile => "it has no project file".to_owned(),
         Obstacle::Failure(failure) => failure.to_string(),
         Obstacle::ErrorsElsewhere(errors) => {
-            let first = errors.iter().map(|it| line_of(it, &context.view.base)).min();
+            let first = errors.iter().map(|it| line_of(it, &view.base)).min();
             let first = first.map(|line| line.to_string()).unwrap_or_default();
             format!("it has {} elsewhere, first {first}", counted(errors.len(), "error"))
         }

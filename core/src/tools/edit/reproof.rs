@@ -22,7 +22,7 @@ use crate::store::Commit;
 use crate::tools::call::{Call, Context};
 use crate::tools::registry::Toolset;
 use crate::tools::selector::without_comment;
-use crate::vfs::Vfs;
+use crate::vfs::{Need, Vfs};
 use crate::workspace::{
     Digest, Load, Promise, Revision, StepRecord, Transaction, Variants, View, Workspace, Workspaces,
 };
@@ -103,20 +103,12 @@ impl<'a> Rehearsal<'a> {
     }
 
     /// The needs loop, met straight from the disk: a watcher may be off, or not have heard of the latest commit yet.
-    fn finish<T>(&self, mut work: impl FnMut(&mut Vfs) -> Result<T, Halt>) -> Result<T, Error> {
-        let mut vfs = Vfs::default();
-        loop {
-            match work(&mut vfs) {
-                Ok(result) => return Ok(result),
-                Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Pending) => {
-                    let needs = vfs.take_needs();
-                    for (need, supply) in needs.iter().zip(self.commit.supply(&needs)) {
-                        vfs.supply(need, self.copy.staging.lay_over(need, supply));
-                    }
-                }
-            }
-        }
+    fn finish<T>(&self, work: impl FnMut(&mut Vfs) -> Result<T, Halt>) -> Result<T, Error> {
+        let supply = |needs: &[Need]| {
+            let from_disk = needs.iter().zip(self.commit.supply(needs));
+            Ok(from_disk.map(|(need, supply)| self.copy.staging.lay_over(need, supply)).collect())
+        };
+        crate::error::finish(supply, work)
     }
 
     fn view_after(&self, steps: usize) -> Result<View, Error> {

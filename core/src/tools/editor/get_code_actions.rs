@@ -29,7 +29,7 @@ struct Arguments {
 
 fn run(context: &mut Context, arguments: Arguments) -> Result<Page<CodeAction>, Halt> {
     let file = served_file(context, &arguments.path)?;
-    let actions = file.code_actions(offset(&file, arguments.line, arguments.column)?)?;
+    let actions = file.code_actions(offset(file.document(), arguments.line, arguments.column)?)?;
     let describe = |action: &editor::CodeAction| {
         let mut blocks = Vec::new();
         for FileDiff { path, hunks } in &action.diffs {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shared::{CursorArguments, served_file};
 use crate::error::Halt;
+use crate::ide::completion;
 use crate::language_server;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
@@ -16,8 +17,7 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::EDITOR, "get_completions", run).paged()
 }
 
-/// Lists the names that fit at a position in F#, by the compiler. Use it to learn the members of a value whose type is
-/// inferred.
+/// Lists the names that fit at a position, extension methods too. Use it to learn the members of a value. F# needs --trust.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     #[serde(flatten)]
@@ -25,8 +25,13 @@ struct Arguments {
 }
 
 fn run(context: &mut Context, Arguments { position }: Arguments) -> Result<Page<Completion>, Halt> {
-    let file = served_file(context, &position.path)?;
-    let completions = file.completions(position.cursor_in(&file)?)?;
+    let completions = match position.in_own_file(context)? {
+        Some((document, cursor)) => completion::completions(&context.view.snapshot, document, cursor, usize::MAX),
+        None => {
+            let file = served_file(context, &position.path)?;
+            file.completions(position.cursor_in(file.document())?)?
+        }
+    };
     let describe = |it: &language_server::Completion| Completion {
         name: it.name.clone(),
         kind: it.kind.clone(),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shared::{CursorArguments, served_file};
 use crate::error::Halt;
+use crate::ide::completion;
 use crate::language_server;
 use crate::tools::call::Context;
 use crate::tools::paging::{Entry, Page};
@@ -19,7 +20,8 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::EDITOR, "get_signature_help", run).paged()
 }
 
-/// Shows the overloads of the F# call around a position, and which parameter is there. Use it while writing arguments.
+/// Shows the overloads of the call around a position, and which parameter is there. Use it while writing arguments. F#
+/// needs --trust.
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     #[serde(flatten)]
@@ -27,8 +29,13 @@ struct Arguments {
 }
 
 fn run(context: &mut Context, Arguments { position }: Arguments) -> Result<Page<Overload>, Halt> {
-    let file = served_file(context, &position.path)?;
-    let overloads = file.overloads(position.cursor_in(&file)?)?;
+    let overloads = match position.in_own_file(context)? {
+        Some((document, cursor)) => completion::overloads(&context.view.snapshot, document, cursor),
+        None => {
+            let file = served_file(context, &position.path)?;
+            file.overloads(position.cursor_in(file.document())?)?
+        }
+    };
     let describe = |it: &language_server::Overload| Overload {
         signature: it.signature.clone(),
         fits_best: it.fits_best && overloads.len() > 1,

@@ -1,4 +1,4 @@
-//! The `editor` toolset: position requests that the language server answers.
+//! The `editor` toolset: what an editor asks at a cursor.
 
 mod format_file;
 mod get_code_actions;

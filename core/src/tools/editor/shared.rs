@@ -4,14 +4,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::error::{Error, ErrorCode, Halt};
-use crate::ide::consult::{no_server, served};
+use crate::ide::consult::{is_served, no_server, served};
 use crate::ide::editor::{Cursor, ServedFile};
+use crate::ide::position::{compiling, documents_at};
+use crate::model::index::{Document, DocumentId};
 use crate::tools::call::Context;
 use crate::tools::consult;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CursorArguments {
-    /// An F# file.
+    /// A C#, Razor or F# file.
     pub path: String,
     /// From 1.
     line: usize,
@@ -22,8 +24,20 @@ pub struct CursorArguments {
 }
 
 impl CursorArguments {
-    pub fn cursor_in(&self, file: &ServedFile) -> Result<Cursor<'_>, Error> {
+    pub fn cursor_in(&self, file: &Document) -> Result<Cursor<'_>, Error> {
         Ok(Cursor { at: offset(file, self.line, Some(self.column))?, typed: self.typed.as_deref().unwrap_or("") })
+    }
+
+    /// `None` unless our own binder answers for the file.
+    pub fn in_own_file(&self, context: &mut Context) -> Result<Option<(DocumentId, Cursor<'_>)>, Halt> {
+        let model = context.model();
+        let documents = documents_at(model, &context.find_path("path", &self.path)?.path);
+        let Some(first) = documents.first().map(|&id| model.document(id)) else { return Ok(None) };
+        if is_served(first) || first.summary.frontend.completing().is_none() {
+            return Ok(None);
+        }
+        let cursor = self.cursor_in(first)?;
+        Ok(compiling(model, &documents, cursor.at).map(|document| (document, cursor)))
     }
 }
 
@@ -41,8 +55,8 @@ pub fn served_file<'a>(context: &mut Context<'a>, path: &str) -> Result<ServedFi
 }
 
 /// A cursor may stand after a line's last character. With no column, it stands before the line's first word.
-pub fn offset(file: &ServedFile, line: usize, column: Option<usize>) -> Result<u32, Error> {
-    let text = &file.document().summary.text;
+pub fn offset(file: &Document, line: usize, column: Option<usize>) -> Result<u32, Error> {
+    let text = &file.summary.text;
     let outside = |cause| Error::new(ErrorCode::NotFound, cause, "lines and columns count from 1");
     let line = u32::try_from(line).unwrap_or(u32::MAX);
     let span = text.line_span(line).ok_or_else(|| outside(format!("the file has no line {line}")))?;

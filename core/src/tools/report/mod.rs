@@ -1,4 +1,4 @@
-//! The output of `sharpscope check` and `sharpscope lint`: a tool's answer, asked for with the undeclared `format`.
+//! The output of `sharpscope check`, `lint` and `review`: a tool's answer, asked for with the undeclared `format`.
 
 mod sarif;
 
@@ -15,6 +15,7 @@ use crate::workspace::View;
 #[derive(Clone, Copy)]
 pub enum Format {
     Text,
+    Markdown,
     Json,
     Sarif,
 }
@@ -39,6 +40,7 @@ pub fn split_format<'a>(tool: &Tool, given: &'a Value) -> Result<(Option<Format>
     };
     let format = match name.as_str() {
         Some("text") => Format::Text,
+        Some("markdown") => Format::Markdown,
         Some("json") => Format::Json,
         Some("sarif") => Format::Sarif,
         _ => return Err(Error::invalid(format!("format {name} is not known"), "use text, json or sarif")),
@@ -52,8 +54,9 @@ pub fn render(answer: Answer, format: Option<Format>, view: &View) -> Answer {
     let Some((format, findings)) = format.zip(answer.findings()) else { return answer };
     let text = match format {
         Format::Text => answer.blocks().join("\n"),
+        Format::Markdown => answer.markdown().unwrap_or_else(|| answer.blocks().join("\n")),
         Format::Json => format!("{:#}", answer.to_json()),
-        Format::Sarif => format!("{:#}", sarif::log(findings, &answer.blocks(), view)),
+        Format::Sarif => format!("{:#}", sarif::log(findings, &answer.remarks(), view)),
     };
-    Answer::new(Report { text, passed: findings.total == 0 && !answer.is_inconclusive() })
+    Answer::new(Report { text, passed: answer.has_passed() })
 }

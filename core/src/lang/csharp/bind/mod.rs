@@ -10,6 +10,7 @@ mod betterness;
 mod calls;
 mod casts;
 mod collections;
+mod completion;
 mod constants;
 mod conversions;
 mod creation;
@@ -37,6 +38,7 @@ mod value;
 
 use std::sync::Arc;
 
+pub use self::completion::Access;
 pub use self::folding::width;
 pub use self::islands::Islands;
 pub use self::lambdas::can_be_statement;
@@ -48,6 +50,7 @@ use super::syntax::ast::{self, Ident};
 use super::syntax::{self, Code};
 use crate::base::{HashMap, HashSet, Name, Span, limits};
 use crate::decl::Segment;
+use crate::model::frontend::completing::{InScope, PLACEHOLDER};
 use crate::model::tree::{Limit, Node, NodeKind, Tree};
 use crate::model::{
     BoundBody, BoundExpression, Constraints, Detail, Findings, Meaning, MemberId, Model, Observer, Owner, Scope, Shape,
@@ -95,9 +98,10 @@ fn bind_unit<'a>(
     binder.record_unbound_names(code);
 
     let is_out_of_fuel = binder.fuel == 0;
-    let Binder { found, local_constraints, .. } = binder;
+    let Binder { found, local_constraints, in_scope, .. } = binder;
     let mut body = BoundBody::new(model, unit.scope.document, unit.owner, tree.clone(), found);
     body.local_constraints = local_constraints;
+    body.in_scope = in_scope;
     if is_out_of_fuel {
         // Lambdas were bound with unknown parameters, and calls may have failed for that.
         body.diagnostics.clear();
@@ -146,6 +150,8 @@ pub struct Binder<'a> {
     awaited_constants: Option<Vec<MemberId>>,
 
     found: Findings,
+    /// Set once the placeholder of a cursor has been met.
+    in_scope: Option<InScope>,
     /// How often code surely failed to bind. It tells against the overload that a lambda is being tried for.
     errors: usize,
     /// Expressions that may still be bound on trial.
@@ -173,6 +179,7 @@ impl<'a> Binder<'a> {
             local_constraints: HashMap::default(),
             awaited_constants: None,
             found: Findings::default(),
+            in_scope: None,
             errors: 0,
             fuel: limits::TRIAL_EXPRESSIONS + 4 * tree.root().span().len() as usize,
         }
@@ -189,7 +196,11 @@ impl<'a> Binder<'a> {
         if !ident.is_placed() {
             return;
         }
-        let ty = if self.detail == Detail::Everything { ty.cloned().map(Box::new) } else { None };
+        let is_detailed = self.detail == Detail::Everything;
+        if is_detailed && ident.name == PLACEHOLDER && self.in_scope.is_none() {
+            self.in_scope = Some(self.in_scope_at(ident.at));
+        }
+        let ty = if is_detailed { ty.cloned().map(Box::new) } else { None };
         self.found.uses.push(Use { at: ident.at, name: ident.name, target, kind, is_proved, ty });
     }
 

@@ -37,7 +37,7 @@ impl Binder<'_> {
         self.enclosing_types().map(|id| self.model.self_type(id)).collect()
     }
 
-    fn static_imports(&self) -> impl Iterator<Item = Ty> {
+    pub fn static_imports(&self) -> impl Iterator<Item = Ty> {
         self.model
             .levels(self.scope)
             .flat_map(|(level, _)| self.model.imports(self.scope.document, level).statics.clone())
