@@ -156,7 +156,8 @@ impl<'a> Analysis<'a> {
     pub fn references(&self, name: &Name) -> Result<Vec<Location>, Error> {
         let assets = self.assets(&name.selected.symbols)?;
         let server = self.server();
-        let options = ReferenceOptions { includes_related: true, marks_injected: false, kinds: &[], under: None, server };
+        let options =
+            ReferenceOptions { includes_related: true, marks_injected: false, kinds: &[], under: None, server };
         Ok(navigation::uses(&Application::new(self.snapshot(), &assets), &name.selected, &options))
     }
 
@@ -239,8 +240,12 @@ impl<'a> Analysis<'a> {
         let range = |at| Location::of_name(file.clone(), at).range;
         // If its compiler cannot answer, ours still finds what it can.
         if let Some(Ok(errors)) = self.served(file).map(|served| served.errors()) {
-            let problem = |it: crate::language_server::CompileError| {
-                Problem { range: range(it.at), severity: Severity::Error, id: it.id, message: it.message, fix: None }
+            let problem = |it: crate::language_server::CompileError| Problem {
+                range: range(it.at),
+                severity: Severity::Error,
+                id: it.id,
+                message: it.message,
+                fix: None,
             };
             return Ok(errors.into_iter().map(problem).collect());
         }

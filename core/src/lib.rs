@@ -49,7 +49,8 @@ pub use workspace::{HostFacts, Phase, Progress, SavedState, StagedFile};
 /// For our own hosts: what each tool needs of them, and the tools that they add.
 #[doc(hidden)]
 pub mod host_tools {
-    pub use crate::base::{FilePath, folded};
+    pub use crate::base::{FilePath, folded, markdown};
+    pub use crate::lang::is_source;
     pub use crate::loggable::loggable;
     pub use crate::project::PackageFolder;
     pub use crate::tools::debugging::{Lookup, NAMES as DEBUG_NAMES};

@@ -21,7 +21,9 @@ use crate::store::Store;
 use crate::tools::debugging::Lookup;
 use crate::tools::{self, Answer, Call, ToolInfo, Toolset};
 use crate::vfs::{Need, Supply, Vfs};
-use crate::workspace::{Config, HostFacts, Load, Progress, SavedState, Snapshot, StagedFile, State, Workspace, Workspaces};
+use crate::workspace::{
+    Config, HostFacts, Load, Progress, SavedState, Snapshot, StagedFile, State, Workspace, Workspaces,
+};
 
 const CACHE_MB: usize = 256;
 

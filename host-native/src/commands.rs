@@ -19,7 +19,7 @@ use crate::scip_file::ScipFile;
 /// A shorter load shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), String> {
+pub fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), String> {
     let mut stdout = BufWriter::new(std::io::stdout().lock());
     match lines.into_iter().try_for_each(|line| writeln!(stdout, "{line}")).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the answer: {error}")),
@@ -113,9 +113,12 @@ pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
 }
 
 pub fn config(flags: &Flags, client: Client) -> Result<(), String> {
-    let binary = std::env::current_exe().map_err(|error| format!("the path of this binary is not known: {error}"))?;
-    let program = crate::disk::plain(&binary).to_string_lossy().into_owned();
-    let configuration = client.configuration(&program, None, flags, &ThisMachine);
+    let configuration = client.configuration(&this_program()?, None, flags, &ThisMachine);
     crate::log(&configuration.advice);
     print_lines([configuration.text])
+}
+
+pub fn this_program() -> Result<String, String> {
+    let binary = std::env::current_exe().map_err(|error| format!("the path of this binary is not known: {error}"))?;
+    Ok(crate::disk::plain(&binary).to_string_lossy().into_owned())
 }

@@ -72,6 +72,11 @@ pub trait Analyzer: Send + Sync {
         Err(no_index_in_sandbox())
     }
 
+    /// `None` in the sandbox, whose guest answers only tools.
+    fn in_process(&self) -> Option<&InProcess> {
+        None
+    }
+
     /// Lets go of a program that is being debugged, more gently than the end of this process would.
     fn close(&self) {}
 

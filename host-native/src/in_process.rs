@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use serde_json::Value;
+use sharpscope_core::analysis::{Analysis, Host, LibraryCache};
 use sharpscope_core::host_tools::{hosting_of, loggable};
 use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, HostFacts, Job, Need, Progress, Session, Step};
 
@@ -30,6 +31,7 @@ pub struct InProcess {
     editing: Mutex<()>,
     /// Only under `--trust`, with its toolset on.
     debugger: Option<Debugger>,
+    library_files: LibraryCache,
 }
 
 impl InProcess {
@@ -50,7 +52,31 @@ impl InProcess {
             store,
             editing: Mutex::new(()),
             debugger,
+            library_files: LibraryCache::default(),
         }
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Puts a question to the files as they are now. `None` if it is cancelled.
+    pub fn analyse<T: Send>(
+        &self,
+        limit: &Limit,
+        question: impl FnOnce(&Analysis) -> T + Send,
+    ) -> Result<Option<T>, Error> {
+        contain_panic(|| {
+            self.watcher.barrier(|changed| self.session.invalidate(&changed));
+            if let Some(job) = self.session.catch_up() {
+                // The next question needs it, even if this one is cancelled.
+                self.drive(job, &Limit::default(), &mut |_| {})?;
+            }
+            let is_trusted = self.compiler.is_some();
+            let server = is_trusted.then(|| self.fsac.for_call(limit));
+            let host = Host { read: &disk::supply, server, is_cancelled: limit.is_cancelled.clone() };
+            Ok(self.session.analysis(host, &self.library_files)?.cancellable(question))
+        })
     }
 
     fn ask(&self, start: impl FnOnce() -> Job + Send, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
@@ -179,6 +205,10 @@ impl Analyzer for InProcess {
 
     fn code_index(&self) -> Result<CodeIndex, Error> {
         contain_panic(|| self.session.code_index())
+    }
+
+    fn in_process(&self) -> Option<&InProcess> {
+        Some(self)
     }
 
     fn close(&self) {

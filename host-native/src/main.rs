@@ -1,4 +1,4 @@
-//! The `sharpscope` binary: a stdio MCP server and a command line over `sharpscope-core`.
+//! The `sharpscope` binary: an MCP server, a language server and a command line over `sharpscope-core`.
 
 mod commands;
 mod compiler;
@@ -7,9 +7,13 @@ mod disk;
 mod engine;
 mod framing;
 mod history;
+mod hook;
 mod in_process;
+mod init;
 mod language_server;
+mod line_index;
 mod log_file;
+mod lsp;
 mod machine;
 mod programs;
 mod roots;
@@ -30,6 +34,7 @@ mod watch;
 mod win32;
 mod workers;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 use std::thread::JoinHandle;
@@ -45,9 +50,19 @@ fn main() -> ExitCode {
     }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     workers::limit_heaps();
-    let invocation = match cli::parse(std::env::args_os().skip(1).collect(), &ThisMachine) {
+    let words = Vec::from_iter(std::env::args_os().skip(1));
+    let is_hook = cli::is_hook(&words);
+    let code = start(words);
+    if is_hook { ExitCode::SUCCESS } else { code }
+}
+
+fn start(words: Vec<OsString>) -> ExitCode {
+    let invocation = match cli::parse(words, &ThisMachine) {
         Ok(invocation) => invocation,
-        Err(Exit::Usage(usage)) => usage.exit(),
+        Err(Exit::Usage(usage)) => {
+            usage.print().ok();
+            return ExitCode::from(usage.exit_code() as u8);
+        }
         Err(Exit::Failed(error)) => {
             log(&error.to_string());
             return ExitCode::FAILURE;
@@ -65,14 +80,20 @@ fn main() -> ExitCode {
 }
 
 fn run(Invocation { task, flags }: Invocation) -> Result<ExitCode, String> {
-    // `config` only passes the flag on.
+    // `config` and `init` only pass the flag on.
     if let Some(destination) = flags.log_destination()
-        && !matches!(task, Task::Config(_))
+        && !matches!(task, Task::Config(_) | Task::Init(_))
     {
         log_file::start(destination, if flags.sandbox { "sandbox" } else { "native" }).map_err(start_failure)?;
     }
     let outcome = match task {
         Task::Serve => server::serve(&flags),
+        Task::Lsp => return lsp::serve(&flags),
+        Task::Hook => {
+            hook::run(&flags);
+            Ok(())
+        }
+        Task::Init(request) => init::run(&flags, &request),
         Task::Call { tool, arguments, json } => commands::call(&flags, &tool, &arguments, json),
         Task::Report { tool, arguments } => return commands::report(&flags, tool, &arguments),
         Task::Tools { json } => commands::tools(&flags, json),

@@ -5,6 +5,7 @@ pub mod decode;
 pub mod encode;
 pub mod interrupt;
 pub mod limits;
+pub mod markdown;
 mod name;
 pub mod parallel;
 mod path;

@@ -186,6 +186,12 @@ impl Draft {
             Some(name) => parameters.iter().find(|it| it.split(' ').any(|word| word == name.as_str())),
             None => parameters.get(call.argument),
         };
-        Some(Overload { parameter: active.cloned(), parameters, signature, documentation: String::new(), fits_best: false })
+        Some(Overload {
+            parameter: active.cloned(),
+            parameters,
+            signature,
+            documentation: String::new(),
+            fits_best: false,
+        })
     }
 }

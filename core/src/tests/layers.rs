@@ -28,7 +28,10 @@ const LAYERS: &[(&str, &str)] = &[
     ("ide", "base vfs error decl project metadata model lang compiler history language_server workspace"),
     ("tools", "base vfs error decl project metadata model lang compiler history language_server workspace store ide"),
     ("analysis", "base vfs error model language_server workspace ide"),
-    ("session", "base loggable vfs error project model compiler history language_server workspace store ide tools analysis"),
+    (
+        "session",
+        "base loggable vfs error project model compiler history language_server workspace store ide tools analysis",
+    ),
     ("fuzzing", "base vfs error decl project metadata model lang workspace session"),
 ];
 

@@ -1,8 +1,10 @@
-//! The protocol's positions and URIs. It counts from 0, in UTF-16 units, and ends lines only at CR and LF.
+//! Positions and URIs, as fsautocomplete has them.
 
 use lsp_types::Position;
 use percent_encoding::percent_decode_str;
 use sharpscope_core::host_tools::FilePath;
+
+use crate::line_index::{Encoding, LineIndex};
 
 pub fn uri_of(path: &str) -> String {
     FilePath::verbatim(path).to_uri()
@@ -28,41 +30,17 @@ pub fn key_of_uri(uri: &str) -> String {
     key_of_path(&percent_decode_str(escaped).decode_utf8().map_or_else(|_| as_latin_1(), String::from))
 }
 
-fn line_starts(text: &str) -> impl Iterator<Item = usize> {
-    let breaks = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-    std::iter::once(0).chain(breaks.map(|(at, _)| at + 1))
-}
-
 pub fn position_of(text: &str, offset: u32) -> Position {
-    let offset = text.floor_char_boundary(offset as usize);
-    let (line, start) = line_starts(text).take_while(|&start| start <= offset).enumerate().last().unwrap_or_default();
-    Position::new(line as u32, text[start..offset].encode_utf16().count() as u32)
+    LineIndex::new(text, Encoding::Utf16).position(text, offset)
 }
 
-/// A position beyond a line or the text means its end.
 pub fn offset_of(text: &str, position: Position) -> u32 {
-    let Some(start) = line_starts(text).nth(position.line as usize) else { return text.len() as u32 };
-    let mut units = 0;
-    let is_before = |letter: &char| {
-        units += letter.len_utf16() as u32;
-        units <= position.character && !matches!(letter, '\n' | '\r')
-    };
-    (start + text[start..].chars().take_while(is_before).map(char::len_utf8).sum::<usize>()) as u32
+    LineIndex::new(text, Encoding::Utf16).offset(text, position)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn positions_count_utf_16_units_and_only_the_protocols_line_breaks() {
-        let text = "a\r\n😀\u{2028}x\ry";
-        for (letter, position) in [('a', (0, 0)), ('x', (1, 3)), ('y', (2, 0))] {
-            let (offset, position) = (text.find(letter).unwrap() as u32, Position::new(position.0, position.1));
-            assert_eq!((position_of(text, offset), offset_of(text, position)), (position, offset));
-        }
-        assert_eq!([(0, 9), (9, 0)].map(|it| offset_of(text, Position::new(it.0, it.1))), [1, text.len() as u32]);
-    }
 
     #[test]
     fn both_spellings_of_a_uri_name_the_file() {

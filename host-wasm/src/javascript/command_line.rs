@@ -99,7 +99,9 @@ struct Setup {
 #[wasm_bindgen(js_name = readCommandLine)]
 pub fn read_command_line(words: Vec<String>, machine: &JsMachine) -> String {
     allocator::grow_ahead();
-    let plan = match cli::parse(words.into_iter().map(OsString::from).collect(), machine) {
+    let words = Vec::from_iter(words.into_iter().map(OsString::from));
+    let is_hook = cli::is_hook(&words);
+    let mut plan = match cli::parse(words, machine) {
         Ok(invocation) => plan(invocation, machine).unwrap_or_else(|error| failure(start_failure(error))),
         Err(Exit::Failed(error)) => failure(error.to_string()),
         Err(Exit::Usage(usage)) if usage.use_stderr() => {
@@ -107,6 +109,9 @@ pub fn read_command_line(words: Vec<String>, machine: &JsMachine) -> String {
         }
         Err(Exit::Usage(help)) => Plan::Exit { code: 0, stdout: help.to_string(), stderr: String::new() },
     };
+    if is_hook && let Plan::Exit { code, .. } = &mut plan {
+        *code = 0;
+    }
     to_json(&plan)
 }
 
@@ -149,6 +154,9 @@ fn plan(Invocation { task, flags }: Invocation, machine: &JsMachine) -> Result<P
             Plan::Exit { code: 0, stdout: configuration.text + "\n", stderr: configuration.advice + "\n" }
         }
         Task::Index { .. } => return Err(needs_native("index", "", machine)),
+        Task::Lsp => return Err(needs_native("lsp", "", machine)),
+        Task::Hook => return Err(needs_native("hook", "", machine)),
+        Task::Init(_) => return Err(needs_native("init", "", machine)),
     })
 }
 

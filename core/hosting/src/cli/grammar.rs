@@ -53,6 +53,24 @@ pub enum Command {
         #[arg(long, value_name = "RULES")]
         rules: Vec<String>,
     },
+    /// Prints what a git change declares, breaks and reaches, and the tests to run. Exits with 1 if it adds an error
+    Review {
+        /// As for git diff: REV for the working tree since then, A..B or A...B [default: HEAD]
+        range: Option<String>,
+        /// The format of the output
+        #[arg(long, default_value = "markdown", value_parser = ["markdown", "sarif", "text", "json"])]
+        format: String,
+    },
+    /// Is a language server on stdio
+    Lsp {
+        /// Accepted and ignored, since some clients always pass it.
+        #[arg(long = "stdio", hide = true)]
+        _stdio: bool,
+    },
+    /// Reads an agent's edit from stdin, and answers with the errors that are new. Always exits with 0
+    Hook,
+    /// Sets a client up in this repository: the MCP server, the language server, a skill and the hook
+    Init(Init),
     /// Prints an MCP client's configuration for this binary, these flags and this machine's .NET
     Config {
         client: Client,
@@ -88,4 +106,29 @@ pub struct ReportArguments {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum IndexFormat {
     Scip,
+}
+
+#[derive(Args, Debug, PartialEq)]
+pub struct Init {
+    pub client: Agent,
+    /// Show the changes, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Take out what init has put in
+    #[arg(long)]
+    pub undo: bool,
+    /// Also replace, or take out, an entry named sharpscope that differs from what init would write
+    #[arg(long)]
+    pub force: bool,
+}
+
+/// A client that `init` can set up.
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Agent {
+    Claude,
+    Codex,
+    Copilot,
+    Vscode,
+    Cursor,
+    Opencode,
 }

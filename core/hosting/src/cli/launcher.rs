@@ -12,6 +12,7 @@ const NPM_PACKAGE: &str = concat!("sharpscope@", env!("CARGO_PKG_VERSION"));
 /// `cmd` acts on these, and a client quotes only spaces.
 const SPECIAL_TO_CMD: [char; 10] = ['&', '|', '<', '>', '^', '%', '!', '"', '(', ')'];
 
+#[derive(Clone)]
 pub struct Launcher {
     pub program: String,
     pub arguments: Vec<String>,
@@ -30,6 +31,24 @@ impl Launcher {
             }
         }
         Launcher { program: program.to_owned(), arguments: script.into_iter().chain(flags).collect() }
+    }
+
+    /// For a file that a team shares: by its name, if that starts it here. npx has itself on the path only while it runs.
+    pub fn shared(program: &str, arguments: Vec<String>, machine: &dyn Machine) -> Launcher {
+        let folders = machine.split_paths(&machine.variable("PATH").unwrap_or_default());
+        let is_on_path = |name: &str| folders.iter().any(|folder| machine.exists(&join(machine, folder, name)));
+        let is_windows = machine.os() == "windows";
+        let by_name = Launcher { program: "sharpscope".to_owned(), arguments: arguments.clone() };
+        let found = if Launcher::of_installer(program, machine).is_some_and(|it| it.program == "npx") {
+            None
+        } else if is_on_path(if is_windows { "sharpscope.exe" } else { "sharpscope" }) {
+            Some(by_name)
+        } else if is_windows && is_on_path("sharpscope.cmd") {
+            by_name.through_cmd()
+        } else {
+            None
+        };
+        found.unwrap_or_else(|| Launcher::lasting(program, None, arguments, machine))
     }
 
     fn of_installer(running: &str, machine: &dyn Machine) -> Option<Launcher> {

@@ -23,7 +23,9 @@ use sharpscope_core::{Error, ErrorCode, Phase, Progress, ToolInfo};
 
 pub use self::config::{Client, Configuration};
 pub use self::flags::Flags;
+pub use self::grammar::{Agent, Init};
 use self::grammar::{Cli, Command, ReportArguments};
+pub use self::launcher::Launcher;
 pub use self::machine::Machine;
 use self::words::Words;
 
@@ -38,6 +40,9 @@ pub struct Invocation {
 #[derive(Debug, PartialEq)]
 pub enum Task {
     Serve,
+    Lsp,
+    Hook,
+    Init(Init),
     Call {
         tool: String,
         arguments: Value,
@@ -85,6 +90,17 @@ pub fn parse(words: Vec<OsString>, machine: &dyn Machine) -> Result<Invocation, 
         Some(Command::Lint { report: given, rules }) => {
             report(ReportKind::Lint, &given, json!({ "rules": rules }), &mut flags, machine)
         }
+        Some(Command::Review { range, format }) => {
+            report_of(ReportKind::Review, json!({ "range": range }), &format, &mut flags)
+        }
+        Some(Command::Lsp { .. }) => Task::Lsp,
+        Some(Command::Hook) => Task::Hook,
+        Some(Command::Init(init)) => {
+            if flags.toolsets.is_empty() {
+                flags.toolsets.push("lean".to_owned());
+            }
+            Task::Init(init)
+        }
         Some(Command::Config { client, path, .. }) => {
             flags.workspace = path.or(flags.workspace);
             Task::Config(client)
@@ -92,6 +108,11 @@ pub fn parse(words: Vec<OsString>, machine: &dyn Machine) -> Result<Invocation, 
         Some(Command::Index { output, .. }) => Task::Index { output },
     };
     Ok(Invocation { task, flags })
+}
+
+/// The hook exits with 0 whatever goes wrong, even in its words: a client takes any other code for a veto.
+pub fn is_hook(words: &[OsString]) -> bool {
+    words.first().is_some_and(|command| command == "hook")
 }
 
 /// For an error that ends the process before any call, where a code would mean nothing.
@@ -205,7 +226,6 @@ fn call_arguments(json: Option<&str>) -> Result<Value, Error> {
     })
 }
 
-/// Given a `format`, `core` renders the whole report. Only the toolset of the tool that answers is switched on.
 fn report(
     kind: ReportKind,
     given: &ReportArguments,
@@ -213,13 +233,18 @@ fn report(
     flags: &mut Flags,
     machine: &dyn Machine,
 ) -> Task {
-    let reporter = reporter(kind);
-    flags.toolsets = vec![reporter.toolset.to_owned()];
     arguments["path"] = json!(given.path.as_deref().map(|path| machine::absolute(machine, path)));
-    arguments["format"] = json!(given.format);
     if let Some(severity) = &given.severity {
         arguments["severity"] = json!(severity);
     }
+    report_of(kind, arguments, &given.format, flags)
+}
+
+/// Given a `format`, `core` renders the whole report. Only the toolset of the tool that answers is switched on.
+fn report_of(kind: ReportKind, mut arguments: Value, format: &str, flags: &mut Flags) -> Task {
+    let reporter = reporter(kind);
+    flags.toolsets = vec![reporter.toolset.to_owned()];
+    arguments["format"] = json!(format);
     arguments["limit"] = json!(0);
     Task::Report { tool: reporter.tool, arguments }
 }

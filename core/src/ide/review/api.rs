@@ -109,14 +109,16 @@ impl Comparison<'_> {
 
 /// Its documentation id, without its type.
 fn key(model: &Model, member: MemberId) -> String {
-    let (id, owner) = (documentation_id(model, Symbol::Member(member)), documentation_id(model, Symbol::Type(member.owner)));
+    let (id, owner) =
+        (documentation_id(model, Symbol::Member(member)), documentation_id(model, Symbol::Type(member.owner)));
     format!("{}{}", &id[..1], id.get(owner.len()..).unwrap_or_default())
 }
 
 fn can_be_derived_from(model: &Model, id: TypeId) -> bool {
     let entry = model.index.ty(id);
     let is_constructor = |member| model.member_kind(member) == MemberKind::Constructor;
-    let has_constructor = model.members_of(id).any(|it| is_constructor(it) && is_exposed_by_owner(model, Symbol::Member(it)));
+    let has_constructor =
+        model.members_of(id).any(|it| is_constructor(it) && is_exposed_by_owner(model, Symbol::Member(it)));
     let is_open_class = entry.kind.is_class() && !entry.modifiers.intersects(Modifiers::SEALED | Modifiers::STATIC);
     entry.kind == TypeKind::Interface || is_open_class && has_constructor
 }
@@ -130,7 +132,10 @@ fn is_abstract(model: &Model, member: MemberId) -> bool {
     // An accessor has a body after an arrow, or within a second pair of braces.
     let has_body = code.contains("=>") || code.matches('{').count() > 1;
     let is_method_with_body = model.member_kind(member) == MemberKind::Method && !matches!(place.body, Body::None);
-    model.index.ty(member.owner).kind == TypeKind::Interface && !model.is_static(member) && !has_body && !is_method_with_body
+    model.index.ty(member.owner).kind == TypeKind::Interface
+        && !model.is_static(member)
+        && !has_body
+        && !is_method_with_body
 }
 
 fn type_break(before: &Model, old: TypeId, after: &Model, new: TypeId) -> Option<String> {
@@ -195,12 +200,16 @@ fn member_break(before: &Model, old: MemberId, after: &Model, new: MemberId) -> 
     }
     let added = now.modifiers.flags.difference(then.modifiers.flags);
     if added.contains(Modifiers::REQUIRED) || added.contains(Modifiers::READONLY) && now.kind == MemberKind::Field {
-        return Some(if added.contains(Modifiers::REQUIRED) { "has become required" } else { "has become readonly" }.to_owned());
+        return Some(
+            if added.contains(Modifiers::REQUIRED) { "has become required" } else { "has become readonly" }.to_owned(),
+        );
     }
     if value_of(before, old) != value_of(after, new) {
         return Some("has another value".to_owned());
     }
-    lost_accessor(then, now).or_else(|| parameter_break(then, now)).or_else(|| new_constraint(&then.type_parameters, &now.type_parameters))
+    lost_accessor(then, now)
+        .or_else(|| parameter_break(then, now))
+        .or_else(|| new_constraint(&then.type_parameters, &now.type_parameters))
 }
 
 fn is_renamed_type_parameter(before: &Model, old: MemberId, after: &Model, new: MemberId) -> bool {
@@ -222,7 +231,9 @@ fn value_of(model: &Model, mut member: MemberId) -> (Option<String>, i64) {
         let decl = model.member_decl(member);
         match (decl.value.as_deref(), member.previous()) {
             (Some(text), _) => {
-                return text.parse::<i64>().map_or((Some(text.to_owned()), steps), |it| (None, it.saturating_add(steps)));
+                return text
+                    .parse::<i64>()
+                    .map_or((Some(text.to_owned()), steps), |it| (None, it.saturating_add(steps)));
             }
             (None, Some(previous)) if decl.kind == MemberKind::EnumMember => member = previous,
             (None, _) => return (None, steps),
@@ -233,7 +244,9 @@ fn value_of(model: &Model, mut member: MemberId) -> (Option<String>, i64) {
 
 fn lost_accessor(then: &MemberDecl, now: &MemberDecl) -> Option<String> {
     let has = |decl: &MemberDecl, wanted| {
-        let is_hidden = |flags: Modifiers| matches!(flags.access(), Some(Access::Private | Access::Internal | Access::PrivateProtected));
+        let is_hidden = |flags: Modifiers| {
+            matches!(flags.access(), Some(Access::Private | Access::Internal | Access::PrivateProtected))
+        };
         decl.accessors.iter().any(|(kind, own)| *kind == wanted && !is_hidden(own.flags))
     };
     let accessors = [(AccessorKind::Get, "get"), (AccessorKind::Set, "set"), (AccessorKind::Init, "init")];

@@ -117,7 +117,9 @@ pub fn compare(before: Side, after: Side, paths: &[&FilePath], base: &FilePath) 
 /// The same type in another model of the same projects.
 pub fn counterpart(model: &Model, id: TypeId, other: &Model) -> Option<TypeId> {
     let (entry, key) = (model.index.ty(id), documentation_id(model, Symbol::Type(id)));
-    let is_same = |&it: &TypeId| other.index.ty(it).assembly == entry.assembly && documentation_id(other, Symbol::Type(it)) == key;
+    let is_same = |&it: &TypeId| {
+        other.index.ty(it).assembly == entry.assembly && documentation_id(other, Symbol::Type(it)) == key
+    };
     other.index.types_named(entry.name).iter().copied().find(is_same)
 }
 
@@ -189,7 +191,8 @@ impl Reader<'_> {
         let document = model.document(self.document);
         let summary = &*document.summary;
         let mut add = |id: String, node: Node, header: u64, whole: u64| {
-            let declared = declarations.entry((document.assembly, id)).or_insert(Declared { node, header: 0, whole: 0 });
+            let declared =
+                declarations.entry((document.assembly, id)).or_insert(Declared { node, header: 0, whole: 0 });
             declared.header = declared.header.wrapping_add(header);
             declared.whole = declared.whole.wrapping_add(whole);
         };

@@ -45,7 +45,8 @@ pub fn choose(model: &Model, all: &[MemberId], chosen: &[ChosenTest]) -> Filter 
             }
             let (class_name, is_complete) = class_name(model, class);
             let method = model.member_name(test);
-            let names_method = is_complete && !is_whole[&test.owner] && is_plain(&method) && keeps_its_name(model, test);
+            let names_method =
+                is_complete && !is_whole[&test.owner] && is_plain(&method) && keeps_its_name(model, test);
             names.insert(if names_method { format!("{class_name}.{method}") } else { class_name.clone() });
             classes.insert(class_name);
         }
@@ -107,7 +108,8 @@ fn class_name(model: &Model, class: TypeId) -> (String, bool) {
             name.push(if depth == 0 { '.' } else { '+' });
         }
         name += &entry.name;
-        let has_parameters = model.members_named(id, Name::new(".ctor")).any(|it| !model.member_decl(it).parameters.is_empty());
+        let has_parameters =
+            model.members_named(id, Name::new(".ctor")).any(|it| !model.member_decl(it).parameters.is_empty());
         let is_fixture = type_attribute_names(model, id).iter().any(|it| it.starts_with("TestFixture"));
         if entry.arity > 0 || is_fixture && has_parameters {
             return (name, false);

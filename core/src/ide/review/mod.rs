@@ -127,7 +127,8 @@ pub fn review(change: &Change) -> Review {
     if !is_empty {
         let impact = impact::through(&app, &users, &differences.changed);
         callers = impact.reached;
-        endpoints.extend(impact.endpoints.into_iter().map(|(endpoint, is_proved)| ReachedEndpoint { endpoint, is_proved }));
+        endpoints
+            .extend(impact.endpoints.into_iter().map(|(endpoint, is_proved)| ReachedEndpoint { endpoint, is_proved }));
     }
     let mut seen = HashSet::default();
     callers.retain(|it| seen.insert(super::structure::identity(after.model, it)) && it.depth > 0 && !it.is_test);

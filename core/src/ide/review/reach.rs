@@ -102,7 +102,11 @@ impl Tests {
         let mut projects = HashSet::default();
         for (project, path) in differences.whole_projects.iter().filter(|(project, _)| projects.insert(*project)) {
             for test in self.that_see(model, *project) {
-                chosen.entry(test).or_insert_with(|| ChosenTest { test, is_proved: false, reason: Reason::File(path.clone()) });
+                chosen.entry(test).or_insert_with(|| ChosenTest {
+                    test,
+                    is_proved: false,
+                    reason: Reason::File(path.clone()),
+                });
             }
         }
         chosen.into_values().collect()
@@ -265,7 +269,9 @@ impl<'a> Steps<'a> {
         let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
         let before = Span::new(0, user.at).of(text).trim_end_matches(is_in_name).trim_end();
         let after = text[user.at as usize..].trim_start_matches(is_in_name).trim_start_matches(['?', '[', ']', ' ']);
-        before.ends_with("typeof(") || before.ends_with('<') || before.ends_with(',') && after.starts_with([',', '>', '<'])
+        before.ends_with("typeof(")
+            || before.ends_with('<')
+            || before.ends_with(',') && after.starts_with([',', '>', '<'])
     }
 }
 

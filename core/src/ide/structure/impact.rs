@@ -72,23 +72,23 @@ pub fn with_members(model: &Model, symbols: &[Symbol]) -> Vec<Node> {
 }
 
 fn reaches(walk: &Walk, search: &Search, endpoint: &Endpoint) -> bool {
-        let site = Site::at(search, endpoint.document, endpoint.at);
-        let mapper = site.map(Site::node);
-        let is_mapping_changed = mapper.is_some_and(|node| walk.depths.get(&node) == Some(&0));
-        is_mapping_changed
-            || match &endpoint.handler {
-                Handler::Member(id) => walk.depths.contains_key(&Node::Symbol(Symbol::Member(*id))),
-                // Its members run when it is rendered, or for its events.
-                Handler::Page(page) => {
-                    let mut parts = search.model.members_of(*page).map(Symbol::Member).chain([Symbol::Type(*page)]);
-                    parts.any(|symbol| walk.depths.contains_key(&Node::Symbol(symbol)))
-                }
-                Handler::Code(_, span) => {
-                    let mut places = walk.places.get(&endpoint.document).into_iter().flatten();
-                    places.any(|at| (span.start..span.end).contains(at))
-                }
+    let site = Site::at(search, endpoint.document, endpoint.at);
+    let mapper = site.map(Site::node);
+    let is_mapping_changed = mapper.is_some_and(|node| walk.depths.get(&node) == Some(&0));
+    is_mapping_changed
+        || match &endpoint.handler {
+            Handler::Member(id) => walk.depths.contains_key(&Node::Symbol(Symbol::Member(*id))),
+            // Its members run when it is rendered, or for its events.
+            Handler::Page(page) => {
+                let mut parts = search.model.members_of(*page).map(Symbol::Member).chain([Symbol::Type(*page)]);
+                parts.any(|symbol| walk.depths.contains_key(&Node::Symbol(symbol)))
             }
-    }
+            Handler::Code(_, span) => {
+                let mut places = walk.places.get(&endpoint.document).into_iter().flatten();
+                places.any(|at| (span.start..span.end).contains(at))
+            }
+        }
+}
 
 /// The changed nodes in every project that compiles them, then what overrides or implements them.
 pub fn start(search: &Search, changed: &[Node]) -> Vec<(Node, usize)> {

@@ -67,7 +67,8 @@ impl Users {
     /// A name that did not bind counts only for what is changed itself: further out, namesakes would reach everything.
     pub fn of(&self, model: &Model, node: Node, is_changed: bool) -> Vec<User> {
         let Node::Symbol(symbol) = node else { return Vec::new() };
-        let mut users: Vec<User> = entrances(model, symbol, is_changed).into_iter().flat_map(|it| self.naming(it)).collect();
+        let mut users: Vec<User> =
+            entrances(model, symbol, is_changed).into_iter().flat_map(|it| self.naming(it)).collect();
         if is_changed {
             users.extend(self.namesakes(model, symbol));
         }
@@ -159,6 +160,8 @@ impl Walk {
 
     /// Through the uses that are proved, and no others.
     pub fn proved(model: &Model, users: &Users, start: &[(Node, usize)]) -> Walk {
-        Walk::new(start, |node, depth| users.of(model, node, depth == 0).into_iter().filter(|it| it.is_proved).collect())
+        Walk::new(start, |node, depth| {
+            users.of(model, node, depth == 0).into_iter().filter(|it| it.is_proved).collect()
+        })
     }
 }

@@ -148,7 +148,8 @@ impl Cursor<'_> {
     fn subjects(&self, access: Node) -> Vec<Subject> {
         let body = self.body;
         if access.kind() == NodeKind::MemberBinding {
-            let is_after_mark = |outer: &Node| outer.kind() == NodeKind::IfNotNull && outer.last().start() <= access.start();
+            let is_after_mark =
+                |outer: &Node| outer.kind() == NodeKind::IfNotNull && outer.last().start() <= access.start();
             let Some(condition) = access.ancestors().find(is_after_mark).map(Node::first) else { return Vec::new() };
             return vec![Subject::Members(self.binder.underlying(&body.type_of(condition)).clone(), Access::Instance)];
         }
@@ -185,9 +186,11 @@ impl Cursor<'_> {
         if must_be_settable && is_collection {
             return None;
         }
-        let first_name = |element: Node| Some(element.descendants().find(|it| it.kind() == NodeKind::Identifier)?.name());
+        let first_name =
+            |element: Node| Some(element.descendants().find(|it| it.kind() == NodeKind::Identifier)?.name());
         let present: Vec<Name> = list.children().filter_map(first_name).collect();
-        let mut suggestions = self.binder.suggest_members(self.binder.underlying(&ty), Access::Instance, self.is_wanted);
+        let mut suggestions =
+            self.binder.suggest_members(self.binder.underlying(&ty), Access::Instance, self.is_wanted);
         suggestions.retain(|it| {
             let Suggested::Symbol(Symbol::Member(id), _) = it.meaning else { return false };
             let is_value = matches!(model.member_kind(id), MemberKind::Field | MemberKind::Property);
@@ -225,7 +228,8 @@ impl Cursor<'_> {
             let variable = Suggested::Variable(declared.unwrap_or(&local.ty).clone());
             locals.push((local.name, if local.is_function { Suggested::LocalFunction } else { variable }));
         }
-        let constructors = self.binder.enclosing_types().take(1).flat_map(|id| model.members_named(id, Name::new(".ctor")));
+        let constructors =
+            self.binder.enclosing_types().take(1).flat_map(|id| model.members_named(id, Name::new(".ctor")));
         for primary in constructors.filter(|&id| model.role(id) == Some(crate::model::Role::PrimaryConstructor)) {
             let is_record = matches!(model.index.ty(primary.owner).kind, TypeKind::Record | TypeKind::RecordStruct);
             let parameters = model.member_decl(primary).parameters.iter().zip(&model.signature(primary).parameters);
@@ -238,7 +242,8 @@ impl Cursor<'_> {
     }
 
     fn keywords(&self, words: &str) -> Vec<Suggestion> {
-        let keyword = |word| Suggestion { name: Name::new(word), meaning: Suggested::Keyword, nearness: Nearness::Keyword };
+        let keyword =
+            |word| Suggestion { name: Name::new(word), meaning: Suggested::Keyword, nearness: Nearness::Keyword };
         words.split_whitespace().filter(|word| (self.is_wanted)(word)).map(keyword).collect()
     }
 

@@ -54,7 +54,11 @@ fn after_dot(body: &BoundBody, dot: u32, is_wanted: &dyn Fn(Name) -> bool) -> Ve
             let mut suggestions = Vec::new();
             for (id, entry) in model.index.type_ids().map(|id| (id, model.index.ty(id))) {
                 let is_inside = entry.namespace == namespace && entry.parent.is_none();
-                if is_inside && is_wanted(entry.name) && here.sees(Symbol::Type(id)) && here.may_access(Symbol::Type(id)) {
+                if is_inside
+                    && is_wanted(entry.name)
+                    && here.sees(Symbol::Type(id))
+                    && here.may_access(Symbol::Type(id))
+                {
                     suggestions.push(Suggestion::of_type(model, entry.name, id));
                 }
             }

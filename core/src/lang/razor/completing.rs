@@ -22,7 +22,8 @@ impl Completing for Razor {
     fn suggest(&self, body: &BoundBody, unit: &Unit, at: u32, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Suggestion> {
         let model = body.model;
         let source = &details_of(model, body.document).source;
-        let element = if source.dialect == Dialect::Component { element_named_at(&source.syntax.nodes, at) } else { None };
+        let element =
+            if source.dialect == Dialect::Component { element_named_at(&source.syntax.nodes, at) } else { None };
         let Some(element) = element else { return csharp::CSharp.suggest(body, unit, at, is_wanted) };
         let (text, components) = (source.text.as_str(), ComponentScope::new(model, unit.scope));
         let mut suggestions = Vec::new();

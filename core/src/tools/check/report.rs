@@ -152,9 +152,7 @@ pub fn notes(view: &View, report: &Report) -> Vec<String> {
     }
     if let Some(built_in) = &report.built_in {
         let is_open = report.verdict() == check::Verdict::Unknown;
-        notes.extend(
-            not_judged(built_in, is_open, &view.base).into_iter().map(|what| format!("not judged: {what}")),
-        );
+        notes.extend(not_judged(built_in, is_open, &view.base).into_iter().map(|what| format!("not judged: {what}")));
     }
     if let Some(check::Comparison { revision, old_errors, changed_build_file, .. }) = &report.comparison {
         if *old_errors > 0 {

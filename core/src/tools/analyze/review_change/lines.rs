@@ -32,16 +32,37 @@ pub enum Row<'a> {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum ReviewLine {
     /// Of the compiler or of a rule. The change has added it.
-    Finding { finding: FindingLine },
+    Finding {
+        finding: FindingLine,
+    },
     /// Of the public API.
-    Break { symbol: Brief, reason: String },
+    Break {
+        symbol: Brief,
+        reason: String,
+    },
     /// `how` is `added`, `removed`, `signature` or `body`.
-    Changed { symbol: Brief, how: &'static str },
+    Changed {
+        symbol: Brief,
+        how: &'static str,
+    },
     /// `chain` leads from what the test uses to what has changed, or is the file that changes a whole project.
-    Test { symbol: Brief, name: String, proved: bool, chain: Vec<String> },
-    Endpoint { endpoint: EndpointLine, proved: bool },
+    Test {
+        symbol: Brief,
+        name: String,
+        proved: bool,
+        chain: Vec<String>,
+    },
+    Endpoint {
+        endpoint: EndpointLine,
+        proved: bool,
+    },
     /// `depth` counts the uses between the change and it.
-    Caller { symbol: Brief, name: String, proved: bool, depth: usize },
+    Caller {
+        symbol: Brief,
+        name: String,
+        proved: bool,
+        depth: usize,
+    },
 }
 
 impl ReviewLine {
@@ -68,7 +89,9 @@ impl ReviewLine {
                     Reason::File(path) => vec![path.relative_to(describer.base)],
                 },
             },
-            Row::Endpoint(it) => ReviewLine::Endpoint { endpoint: EndpointLine::new(view, &it.endpoint), proved: it.is_proved },
+            Row::Endpoint(it) => {
+                ReviewLine::Endpoint { endpoint: EndpointLine::new(view, &it.endpoint), proved: it.is_proved }
+            }
             Row::Caller(it) => {
                 let symbol = it.node.brief(describer);
                 ReviewLine::Caller { symbol, name: name(it.node), proved: it.is_proved, depth: it.depth }
@@ -85,7 +108,9 @@ impl ReviewLine {
             ReviewLine::Break { symbol, reason } => {
                 ("break".to_owned(), format!("{}: {} {reason}", place(symbol), symbol.signature))
             }
-            ReviewLine::Changed { symbol, how } => ((*how).to_owned(), format!("{}: {}", place(symbol), symbol.signature)),
+            ReviewLine::Changed { symbol, how } => {
+                ((*how).to_owned(), format!("{}: {}", place(symbol), symbol.signature))
+            }
             ReviewLine::Test { name, proved, chain, .. } => (label("test", *proved), chain_from(name, chain)),
             ReviewLine::Endpoint { endpoint, proved } => (label("endpoint", *proved), endpoint.to_string()),
             ReviewLine::Caller { symbol, name, proved, depth } => {

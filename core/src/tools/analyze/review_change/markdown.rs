@@ -3,6 +3,8 @@
 use super::ChangeReview;
 use super::lines::ReviewLine;
 use crate::base::counted;
+use crate::base::markdown::{code_block, code_span};
+use crate::tools::render::cut;
 
 /// GitHub takes a comment of 65,536 characters.
 const LINES_IN_A_SECTION: usize = 25;
@@ -26,7 +28,7 @@ pub fn of(review: &ChangeReview) -> String {
     text += &format!("- Changed: {}\n- Verdict: {}\n", review.change(), review.verdict.name());
     text += &format!("- Public API: {}\n- Reaches: {}\n", counted(review.breaks, "break"), review.reach());
     if let Some(command) = &review.command {
-        text += &format!("\n```sh\n{command}\n```\n");
+        text += &format!("\n{}\n", code_block("sh", command));
     }
     for (section, heading) in HEADINGS.iter().enumerate() {
         let lines = Vec::from_iter(review.lines.entries.iter().filter(|line| section_of(line) == section));
@@ -49,10 +51,6 @@ pub fn of(review: &ChangeReview) -> String {
     text.trim_end().to_owned()
 }
 
-/// A code span on one line, with more backticks around it than any run within, so that nothing in it is markup.
 fn code(text: &str) -> String {
-    let line = crate::tools::render::cut(text.split_whitespace().collect::<Vec<_>>().join(" "), LINE_CHARS);
-    let longest_run = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, space) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
-    format!("{fence}{space}{line}{space}{fence}")
+    code_span(&cut(text.split_whitespace().collect::<Vec<_>>().join(" "), LINE_CHARS))
 }

@@ -94,7 +94,8 @@ impl ChangeReview {
         lines.notes.extend(notes(view, review));
 
         let breaks = review.breaks.iter().map(lines::finding_of);
-        let findings = Page::of_all(diagnostics.iter().cloned().chain(breaks).chain(of_rules.iter().cloned()).collect());
+        let findings =
+            Page::of_all(diagnostics.iter().cloned().chain(breaks).chain(of_rules.iter().cloned()).collect());
         let (filter, command) = match &review.filter {
             Filter::NoTests => (None, None),
             Filter::AllTests => (None, Some("dotnet test".to_owned())),
