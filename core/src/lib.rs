@@ -50,7 +50,7 @@ pub use workspace::{HostFacts, Phase, Progress, SavedState, StagedFile};
 #[doc(hidden)]
 pub mod host_tools {
     pub use crate::base::{FilePath, folded, markdown};
-    pub use crate::lang::is_source;
+    pub use crate::lang::{edited_extensions, is_project, is_source};
     pub use crate::loggable::loggable;
     pub use crate::project::PackageFolder;
     pub use crate::tools::debugging::{Lookup, NAMES as DEBUG_NAMES};

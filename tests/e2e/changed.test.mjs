@@ -1,30 +1,20 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { open } from './support/client.mjs';
-import { needs } from './support/outside.mjs';
+import { commit, NEEDS_GIT } from './support/git.mjs';
 import { appWith, csproj, lines, write } from './support/workspace.mjs';
 
 const STOCK = 'public class Stock { public int Count(int shelf) => shelf; }\n';
 const SHOP = 'public class Shop { public int Total(Stock stock) => stock.Count(1); }\n';
-
-function commit(folder) {
-  const git = (...words) =>
-    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.org', ...words], { cwd: folder });
-  git('init', '--quiet');
-  git('add', '--all');
-  git('commit', '--quiet', '--no-gpg-sign', '--message', 'Save');
-  return folder;
-}
 
 async function changes(t, folder) {
   const server = await open(t, folder);
   return async (more = {}) => (await server.call('check', { changed: true, ...more })).join('\n');
 }
 
-describe('check with changed', needs('git', spawnSync('git', ['--version']).status === 0), () => {
+describe('check with changed', NEEDS_GIT, () => {
   test('follows a declaration into files that did not change', async (t) => {
     const folder = commit(appWith({ 'Stock.cs': STOCK, 'Shop.cs': SHOP }));
     const check = await changes(t, folder);

@@ -55,12 +55,13 @@ for (const [form, declaration] of Object.entries({
   'the signature with other whitespace': ' public  class Box< T >:IBox ,IOther\n where T:class ',
   'the first source line': 'public class Box<T> : IBox,',
   'a whole brief line': BRIEF,
+  'its bare name': 'Box',
   'constraints before the base list': 'public class Box<T> where T : class : IBox, IOther',
 })) {
   test(`a type is selected by ${form}`, async () => assert.equal(await describe(declaration), BOX));
 }
 
-for (const declaration of ['Box', 'class Box<T>']) {
+for (const declaration of ['Boxx', 'class Box<T>']) {
   test(`"${declaration}" is a miss with candidates, in one block`, async () => {
     const answer = await describe(declaration);
     assert.deepEqual(answer.split('\n').slice(0, 3), [NO_MATCH, 'candidates :', BRIEF]);

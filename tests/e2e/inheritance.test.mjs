@@ -51,7 +51,7 @@ test('each matching root has its own tree, and namespaceName picks one', async (
 });
 
 test('a miss gives its candidates one block each', async (t) => {
-  assert.deepEqual(await tree(t, 'class Animal { }', 'Animal'), [NO_MATCH, 'candidates :', 'A.cs L1-1: class Animal']);
+  assert.deepEqual(await tree(t, 'class Animal { }', 'Anima'), [NO_MATCH, 'candidates :', 'A.cs L1-1: class Animal']);
 });
 
 const TARGETS = lines(

@@ -137,7 +137,7 @@ test('a flag comes before its variable, that before FSAC_COMMAND, and that befor
 test('a position or a path that is wrong is named', async (t) => {
   const server = await open(t, folderWith(MIXED), { flags: ALL });
   const complete = (code, path, line, column) => server.error(code, 'get_completions', { path, line, column });
-  assert.match(await complete('invalid_args', 'App/App.cs', 1, 1), /not an F# file/);
+  assert.match(await complete('invalid_args', 'App/App.csproj', 1, 1), /not an F# file/);
   assert.match(await complete('not_found', PATH, 0, 1), /no line 0/);
   assert.match(await complete('not_found', PATH, 1, 13), /no column 13; it ends at 12/);
 });

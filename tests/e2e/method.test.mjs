@@ -113,10 +113,9 @@ for (const [rule, declaration, expected] of [
   });
 }
 
-test('a bare name or wrong parameters offer the methods of that name', async () => {
-  for (const declaration of ['Add', 'Add(string)']) {
-    assert.equal(await method(declaration), lines(NO_MATCH, 'candidates :', ADD_BRIEF));
-  }
+test('bare names select the only method of that name, and wrong parameters offer it', async () => {
+  assert.equal(await method('Add', 'Calc'), await method('Add(int, int)'));
+  assert.equal(await method('Add(string)'), lines(NO_MATCH, 'candidates :', ADD_BRIEF));
 });
 
 test('inherited methods and constructors are misses that offer all the methods', async () => {
@@ -132,7 +131,7 @@ test('inherited methods and constructors are misses that offer all the methods',
 });
 
 test('a wrong type or namespace is a miss', async () => {
-  assert.match(await method('Add(int, int)', 'Calc'), /^\(no match\)\ncandidates :\nCalc\.cs L2-18 Maths: /);
+  assert.match(await method('Add(int, int)', 'Cal'), /^\(no match\)\ncandidates :\nCalc\.cs L2-18 Maths: /);
   assert.match(await method('Add(int, int)', CALC, { namespaceName: 'Other' }), /^\(no match\)/);
 });
 

@@ -71,7 +71,7 @@ test('type arguments are substituted, and method type parameters match by positi
 });
 
 test('a miss gives its candidates one block each', async (t) => {
-  assert.deepEqual(await tree(t, CLASSES, 'class B : A', 'M'), [
+  assert.deepEqual(await tree(t, CLASSES, 'class B : A', 'M(string)'), [
     NO_MATCH,
     'candidates :',
     'A.cs L2-2: public override void M(int x)',

@@ -39,8 +39,8 @@ test('every tool has a transcript', () => {
   const toolsOf = (flags) => JSON.parse(native.run(['tools', '--json', ...flags]).stdout).tools.map(({ name }) => name);
   const listed = toolsOf(ALL);
   const called = files.flatMap((file) => toolsIn(read(file)));
-  // Only the native host commits, or starts a language server; tests/e2e covers those.
-  const nativeOnly = ['transaction_commit', ...toolsOf(['--toolsets', 'editor'])];
+  // Only the native host commits, reads git or starts a language server; tests/e2e covers those.
+  const nativeOnly = ['transaction_commit', 'review_change', ...toolsOf(['--toolsets', 'editor'])];
   const missing = listed.filter((name) => !called.includes(name) && !nativeOnly.includes(name));
   assert.ok(listed.length > 0);
   assert.deepEqual(missing, [], `add calls of ${missing.join(', ')} to tests/hosts/transcripts`);

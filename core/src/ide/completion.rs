@@ -123,8 +123,9 @@ impl Draft {
         let line_before = before.rsplit(['\n', '\r']).next().unwrap_or(before);
         let path = &snapshot.model.document(document).path;
         let mut best: Option<(u32, Draft)> = None;
-        for ending in frontend.endings(line_before, &after[..line_end(after, 0)]) {
-            let text = Some(SourceText::new([before, filler, &ending, after].concat()).into());
+        let (line_after, later_lines) = after.split_at(line_end(after, 0));
+        for ending in frontend.endings(line_before, line_after) {
+            let text = Some(SourceText::new([before, filler, &ending, later_lines].concat()).into());
             let new = NewText { path: path.clone(), text, like: path.clone(), renamed_to: None };
             let (model, bindings) = Variant::main(snapshot).edited(&[new]);
             let draft = Draft { model, bindings, document, at: before.len() as u32 };

@@ -46,6 +46,20 @@ pub fn is_source(path: &FilePath) -> bool {
     ALL.iter().any(|frontend| path.has_extension(frontend.language().source_extensions))
 }
 
+pub fn is_project(path: &FilePath) -> bool {
+    languages().any(|language| path.has_extension(&[language.project_extension]))
+}
+
+/// Each extension of the files that an editor is helped with, and the id of its language.
+pub fn edited_extensions() -> Vec<(&'static str, &'static str)> {
+    let mut extensions = Vec::new();
+    for frontend in ALL.iter().filter(|frontend| frontend.completing().is_some()) {
+        let language = frontend.language();
+        extensions.extend(language.source_extensions.iter().map(|&extension| (extension, language.id)));
+    }
+    extensions
+}
+
 pub fn summarize(path: &FilePath, text: Arc<SourceText>, defines: &[String]) -> Summary {
     frontend_of(path).unwrap_or(DEFAULT).summarize(path, text, defines)
 }

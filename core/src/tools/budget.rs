@@ -2,11 +2,12 @@
 //!
 //! A page ends between two entries, so it is still too long if one entry is, as the source of a large class can be.
 //! Such text is given in pieces. A piece's cursor is that of its page, then a dot, a hash of the whole text and the
-//! offset at which the piece starts.
+//! offset at which the piece starts. A caller that sets the number of entries in a page gets them all, as in 0.1.0.
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::checked::CheckedArguments;
+use super::registry::Tool;
 use crate::error::{Error, ErrorCode};
 
 /// Claude Code refuses an answer of more than 25,000 tokens, and code has about three characters to a token.
@@ -21,6 +22,8 @@ pub struct Budget {
     /// That of the page. `None` if the tool takes no cursor.
     page_cursor: Option<String>,
     start: usize,
+    /// The caller has said how many entries it wants, so only one that is too long by itself is cut.
+    counts_entries: bool,
 }
 
 impl Budget {
@@ -28,7 +31,7 @@ impl Budget {
     pub fn of_call(
         arguments: &CheckedArguments,
         max_chars: Option<usize>,
-        takes_cursor: bool,
+        tool: &Tool,
         blocks: impl FnOnce() -> Vec<String>,
     ) -> Result<Option<Budget>, Error> {
         if arguments.limit() == Some(0) || max_chars == Some(0) {
@@ -40,14 +43,17 @@ impl Budget {
         };
         Ok(Some(Budget {
             chars: ANSWER_CHARS.max(max_chars.unwrap_or(0).saturating_add(BESIDES_PAGE)),
-            page_cursor: takes_cursor.then(|| arguments.cursor().unwrap_or("").to_owned()),
+            page_cursor: tool.takes_cursor().then(|| arguments.cursor().unwrap_or("").to_owned()),
             start,
+            counts_entries: tool.is_paged() && arguments.limit().is_some(),
         }))
     }
 
     pub fn cut(&self, blocks: Vec<String>) -> Vec<String> {
         // A text has no more characters than bytes.
-        if self.start == 0 && blocks.iter().map(|block| block.len() + 1).sum::<usize>() <= self.chars {
+        let lengths = blocks.iter().map(|block| block.len() + 1);
+        let length = if self.counts_entries { lengths.max().unwrap_or(0) } else { lengths.sum() };
+        if self.start == 0 && length <= self.chars {
             return blocks;
         }
         let whole = blocks.join("\n");

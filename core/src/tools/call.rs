@@ -184,7 +184,7 @@ impl Call {
         })?;
         if *is_for_client {
             let max_chars = workspace.config.max_chars;
-            let budget = Budget::of_call(arguments, max_chars, tool.takes_cursor(), || answer.blocks())?;
+            let budget = Budget::of_call(arguments, max_chars, tool, || answer.blocks())?;
             answer = answer.within(budget);
         }
         // A position is of use to an edit only together with the text that it came from.

@@ -5,7 +5,7 @@ use crate::ide::conventions::{Application, Assets};
 use crate::ide::suggest::SwitchedOff;
 use crate::ide::{self, LeftOut, NotLoaded};
 use crate::ide::{Unread, short_name};
-use crate::model::{Model, Symbol};
+use crate::model::Symbol;
 use crate::workspace::Snapshot;
 
 pub fn truncated(shown: usize, total: usize, noun: &str) -> String {
@@ -65,8 +65,11 @@ pub fn left_out(tool: &str, left_out: &[LeftOut]) -> Option<String> {
 }
 
 /// For an answer about who calls these symbols.
-pub fn unseen_callers(model: &Model, symbols: &[Symbol]) -> Option<String> {
-    let mut members = symbols.iter().filter_map(|symbol| symbol.member());
+pub fn unseen_callers(snapshot: &Snapshot, symbols: &[Symbol]) -> Option<String> {
+    let model = &snapshot.model;
+    // The senders of a message are found by convention, whether its package is there or not.
+    let app = Application::of_code(snapshot);
+    let mut members = symbols.iter().filter_map(|symbol| symbol.member()).filter(|&member| !app.is_handler(member));
     let (member, base) = members.find_map(|member| Some((member, ide::missing_base_above(model, member)?)))?;
     let name = short_name(model, Symbol::Member(member));
     Some(format!("... [not seen: calls of {name} through {base}, which is missing]"))

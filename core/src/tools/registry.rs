@@ -173,6 +173,10 @@ impl Tool {
         Tool { is_continued: true, ..self }
     }
 
+    pub(super) fn is_paged(&self) -> bool {
+        self.is_paged
+    }
+
     pub(super) fn takes_cursor(&self) -> bool {
         self.is_continued
     }

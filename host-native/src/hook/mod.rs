@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use sharpscope_core::host_tools::{ReportKind, reporter};
+use sharpscope_core::host_tools::{FilePath, ReportKind, is_project, reporter};
 use sharpscope_core::{Error, ErrorCode};
 use sharpscope_hosting::cli::Flags;
 use sharpscope_hosting::watch::Freshness;
@@ -49,9 +49,9 @@ pub fn run(flags: &Flags) {
 
 /// What may hold the file, the widest first: the nearest folder with a solution, and the nearest with a project.
 fn workspaces_around(file: &Path) -> Vec<PathBuf> {
-    let holds = |folder: &Path, extensions: &[&str]| {
-        let mut paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.any(|path| path.extension().is_some_and(|it| extensions.iter().any(|one| it.eq_ignore_ascii_case(one))))
+    let holds = |folder: &Path, is_wanted: fn(&FilePath) -> bool| {
+        let mut entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.any(|entry| is_wanted(&FilePath::new(&entry.path().to_string_lossy())))
     };
     let mut folders = Vec::new();
     for folder in file.ancestors().skip(1) {
@@ -60,8 +60,9 @@ fn workspaces_around(file: &Path) -> Vec<PathBuf> {
             break;
         }
     }
-    let nearest = |extensions: &&[&str]| folders.iter().find(|it| holds(it, extensions)).map(|it| it.to_path_buf());
-    let mut found = Vec::from_iter([&["sln", "slnx"][..], &["csproj", "fsproj"]].iter().filter_map(nearest));
+    let nearest = |is_wanted| folders.iter().find(|folder| holds(folder, is_wanted)).map(|it| it.to_path_buf());
+    let mut found = Vec::from_iter(nearest(|path| path.has_extension(&["sln", "slnx"])));
+    found.extend(nearest(is_project));
     found.dedup();
     found
 }

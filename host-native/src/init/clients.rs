@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
+use sharpscope_core::host_tools::edited_extensions;
 use sharpscope_hosting::cli::{Agent, Flags, Launcher};
 
 use super::{Content, Entry, Setting};
@@ -10,9 +11,6 @@ use crate::machine::ThisMachine;
 
 const SKILL: &str = include_str!("../../plugin/skills/sharpscope/SKILL.md");
 const HOOK_SECONDS: u32 = 30;
-/// The extensions of the language server's files, with the protocol's ids of their languages.
-const LANGUAGES: [(&str, &str); 5] =
-    [(".cs", "csharp"), (".razor", "razor"), (".cshtml", "razor"), (".fs", "fsharp"), (".fsi", "fsharp")];
 /// The hook finds the solution from the edited file, runs in whatever folder the agent is in, and starts no program.
 const FLAGS_OF_THE_HOOK: [&str; 5] = ["--framework", "--configuration", "--property", "--encoding", "--no-sdk"];
 
@@ -98,8 +96,12 @@ fn server(launcher: &Launcher) -> Value {
 /// `key` names the map from extensions to languages.
 fn language_server(commands: &Commands, key: &str) -> Value {
     let Launcher { program, arguments } = commands.lsp();
-    let languages = Map::from_iter(LANGUAGES.map(|(extension, id)| (extension.to_owned(), id.into())));
-    json!({ "command": program, "args": arguments, key: languages })
+    json!({ "command": program, "args": arguments, key: languages() })
+}
+
+/// From each extension, with its dot, to the protocol's id of its language.
+fn languages() -> Map<String, Value> {
+    edited_extensions().into_iter().map(|(extension, id)| (format!(".{extension}"), id.into())).collect()
 }
 
 fn file(path: &'static str, entries: impl Into<Vec<Entry>>) -> Setting {
@@ -175,7 +177,7 @@ pub fn settings(agent: Agent, commands: &Commands, root: &Path) -> Vec<Setting> 
         // It has no hooks, but shows the language server's errors after each edit.
         Agent::Opencode => {
             let mcp = json!({ "type": "local", "command": words(commands.mcp(".")) });
-            let lsp = json!({ "command": words(commands.lsp()), "extensions": LANGUAGES.map(|it| it.0) });
+            let lsp = json!({ "command": words(commands.lsp()), "extensions": Vec::from_iter(languages().keys()) });
             let path = if root.join("opencode.jsonc").exists() { "opencode.jsonc" } else { "opencode.json" };
             vec![
                 file(path, [Entry::Named(&["mcp", "sharpscope"], mcp), Entry::Named(&["lsp", "sharpscope"], lsp)]),

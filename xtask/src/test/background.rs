@@ -110,6 +110,8 @@ fn set_up() -> Result<()> {
         dotnet::fsharp_tools().map(drop),
         wasm::build_command("sharpscope-wasm").map(drop),
         suites::set_up_chromium(),
+        suites::set_up_neovim().map(drop),
+        lint::set_up_luacheck().map(drop),
         cross::set_up().map(drop),
         emulated::set_up_wine().map(drop),
         emulated::set_up_qemu().map(drop),

@@ -1,5 +1,7 @@
 //! Formatters, linters and type checkers.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::emulated;
@@ -8,7 +10,7 @@ use crate::node::Node;
 use crate::platform::{Cpu, Os, Platform};
 use crate::process::{Run, cargo, command, find, rustup_add};
 use crate::python::Venv;
-use crate::{conda, cross, paths, wasm};
+use crate::{apt, conda, cross, paths, wasm};
 
 const STRICT: [&str; 3] = ["--", "-D", "warnings"];
 /// Between them and this machine, they compile every line.
@@ -68,4 +70,14 @@ pub fn python() -> Result<()> {
     venv.module("ruff").current_dir(&folder).args(["check", "--no-cache"]).run()?;
     venv.module("ruff").current_dir(&folder).args(["format", "--check", "--no-cache"]).run()?;
     venv.module("mypy").current_dir(&folder).arg("--cache-dir").arg(paths::tool("mypy-cache")).run()
+}
+
+pub fn set_up_luacheck() -> Result<PathBuf> {
+    apt::install("luacheck", &["lua-check"])
+}
+
+/// The tests drive Neovim with it.
+pub fn lua() -> Result<()> {
+    let scripts = paths::root().join("tests/e2e/support");
+    command(set_up_luacheck()?).arg(scripts).args(["--std", "luajit", "--globals", "vim"]).run()
 }

@@ -39,6 +39,8 @@ enum Step {
     Javascript,
     /// ruff and mypy
     Python,
+    /// luacheck
+    Lua,
     /// actionlint
     Workflows,
     /// Drive the Windows binary under Wine
@@ -126,7 +128,7 @@ impl Step {
     fn waits_for(self) -> Option<Job> {
         match self {
             Step::Format | Step::Unit => None,
-            Step::Sdk | Step::Javascript | Step::Python | Step::Workflows | Step::Windows | Step::Arm => {
+            Step::Sdk | Step::Javascript | Step::Python | Step::Lua | Step::Workflows | Step::Windows | Step::Arm => {
                 Some(Job::SetUp)
             }
             Step::E2e | Step::Roslyn | Step::Restored | Step::Fcs | Step::Wasm | Step::Hosts | Step::Browser => {
@@ -147,6 +149,7 @@ impl Step {
                 .run(),
             Step::Javascript => lint::javascript(),
             Step::Python => lint::python(),
+            Step::Lua => lint::lua(),
             Step::Workflows => lint::workflows(),
             Step::Windows => emulated::windows(),
             Step::Arm => emulated::arm(),

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use crate::node::Node;
 use crate::process::{Run, cargo};
 use crate::python::{self, Venv};
-use crate::{apt, binary, dist, dotnet, paths};
+use crate::{apt, binary, conda, dist, dotnet, paths};
 
 /// Selecting both packages gives wasmtime the features it has in `dist`, so that one compilation serves.
 pub const WITH_WASMTIME: [&str; 3] =
@@ -58,6 +58,7 @@ pub fn end_to_end(binary: &Path) -> Result<()> {
         ("DOTNET_ROOT", dotnet::root()),
         ("PYTHONNET_SOURCES", python::pythonnet()),
         ("FSHARP_TOOLS", dotnet::fsharp_tools()),
+        ("NEOVIM", set_up_neovim()),
         ("DEBUGPY_PYTHON", Venv::set_up().map(|venv| venv.python)),
     ];
     for (variable, path) in outside {
@@ -100,6 +101,11 @@ pub fn browser() -> Result<()> {
     build_example("browser")?;
     set_up_chromium()?;
     run(&mut Node::set_up()?.command("node")?, &suites_in("browser")?)
+}
+
+/// Debian's is too old to agree on an encoding, or to pull diagnostics.
+pub fn set_up_neovim() -> Result<PathBuf> {
+    Ok(conda::install("neovim", &["nvim>=0.11"], "Neovim 0.11")?.join("bin/nvim"))
 }
 
 pub fn set_up_chromium() -> Result<()> {

@@ -22,13 +22,20 @@ type IsWanted<'a> = &'a dyn Fn(&str) -> bool;
 impl Completing for CSharp {
     fn endings(&self, before: &str, after: &str) -> Vec<String> {
         let closers = unclosed_brackets(before, after);
-        // Without the semicolon, `order.X` and the statement on the next line may well parse as one declaration.
-        let mut ends = if after.trim().is_empty() { vec![";", ""] } else { vec!["", ";"] };
-        ends.extend([",", " name;"]);
-        let mut endings: Vec<String> = ends.iter().map(|end| format!("{closers}{end}")).collect();
+        // `order.X;` is no statement, and without a semicolon it may parse as one declaration with the next line.
+        let ends: &[&str] = if after.trim().is_empty() {
+            &[";", " = default;", "", ",", " name;"]
+        } else {
+            &["", " = default", ";", " = default;", ",", " name;"]
+        };
+        let mut endings: Vec<String> = ends.iter().map(|end| format!("{closers}{end}{after}")).collect();
         if !closers.is_empty() {
             // The brackets may be closed on a later line.
-            endings.insert(1, String::new());
+            endings.insert(1, after.to_owned());
+        }
+        // An editor closes a bracket as it is opened, but adds no semicolon.
+        if after.trim_end().ends_with([')', ']', '}']) {
+            endings.insert(1, format!("{closers}{after};"));
         }
         endings
     }

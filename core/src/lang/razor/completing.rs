@@ -14,7 +14,7 @@ impl Completing for Razor {
         });
         let mut endings = csharp::CSharp.endings(before, after);
         if is_in_open_tag {
-            endings.insert(0, " />".to_owned());
+            endings.insert(0, format!(" />{after}"));
         }
         endings
     }

@@ -10,10 +10,10 @@ use crate::model::{BoundBody, MemberId, Model, Symbol, Ty, Unit};
 pub const PLACEHOLDER: &str = "__cursor";
 
 pub trait Completing {
-    /// Texts that could finish the statement after the placeholder, the likeliest first. `before` and `after` are the
-    /// rest of its line.
-    fn endings(&self, _before: &str, _after: &str) -> Vec<String> {
-        vec![String::new()]
+    /// `before` and `after` are the placeholder's line. Returns what `after` could become so that the statement is
+    /// finished, the likeliest first.
+    fn endings(&self, _before: &str, after: &str) -> Vec<String> {
+        vec![after.to_owned()]
     }
 
     /// The names that could stand in the place of the placeholder at `at`, among those that `is_wanted` accepts.

@@ -81,7 +81,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<ChangeImpact, Halt
         Row::Endpoint(endpoint) => ImpactLine::of_endpoint(view, endpoint),
     })?;
     reached.notes.extend(notes::named_in_assets(&view.base, &Application::new(&view.snapshot, &assets), symbols));
-    reached.notes.extend(notes::unseen_callers(context.model(), &found.changed_symbols));
+    reached.notes.extend(notes::unseen_callers(context.snapshot(), &found.changed_symbols));
     for &at in &found.paths_without_code {
         reached.notes.push(format!("... [not followed: {} has no code that is compiled]", paths[at]));
     }

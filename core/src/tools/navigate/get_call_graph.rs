@@ -28,13 +28,13 @@ pub fn tool() -> Tool {
 #[derive(Deserialize, JsonSchema)]
 struct Arguments {
     symbol: Selector,
-    /// callers or callees. Default callers.
+    /// callers (default) or callees.
     direction: Option<String>,
-    /// Calls to follow, from 1 to 10. Default 2.
+    /// Calls to follow, 1 to 10. Default 2.
     depth: Option<usize>,
-    /// Mark registered implementations.
+    /// Mark what is registered.
     injection: Option<bool>,
-    /// Hide properties and library calls.
+    /// Hide properties, libraries.
     fold: Option<bool>,
 }
 
@@ -73,7 +73,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<CallLine>, Ha
         page.notes.push(if direction == Direction::Callers { "(no callers)" } else { "(no callees)" }.to_owned());
     }
     page.notes.extend(named);
-    page.notes.extend(notes::unseen_callers(context.model(), &symbols));
+    page.notes.extend(notes::unseen_callers(context.snapshot(), &symbols));
     page.notes.extend(unbound_calls(&page.entries));
     if folded > 0 {
         page.notes

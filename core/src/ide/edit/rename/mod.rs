@@ -131,10 +131,7 @@ impl<'a> Rename<'a> {
         let doubts = [self.doubts(solution, &tokens, &followed), sites.doubts, of_generators].concat();
         if !doubts.is_empty() && !self.request.is_forced {
             let cause = format!("{} may have uses that cannot be proved:{}", self.names.old, listed(&doubts));
-            let mut next = "pass force: true to rename only what is proved, then mend these with edit_file".to_owned();
-            if !tokens.possible.is_empty() {
-                next += "; or pass those that are uses as accept";
-            }
+            let next = "pass force: true to rename only what is proved, then mend these with edit_file";
             return Err(Error::new(ErrorCode::Ambiguous, cause, next));
         }
         let mut edits = self.edits(solution, &tokens);
