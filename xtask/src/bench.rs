@@ -29,6 +29,9 @@ pub struct Args {
     /// Also time each analysis of the whole solution, once, on the first server
     #[arg(long)]
     analyses: bool,
+    /// Also time the language server and the hook, of the first server
+    #[arg(long)]
+    agents: bool,
 }
 
 fn named_command(text: &str) -> Result<(String, String)> {
@@ -90,6 +93,10 @@ pub fn run(args: &Args) -> Result<()> {
     if args.analyses {
         let seconds = copy.scorer("analyses", &servers[0].1)?.arg(&args.type_name).read()?;
         println!("\n{}", analyses_table(&serde_json::from_str(&seconds)?, &roslyn)?);
+    }
+    if args.agents {
+        let seconds = copy.scorer("agents", &servers[0].1)?.arg(&args.type_name).read()?;
+        println!("\n{}", agents_table(&serde_json::from_str(&seconds)?, &roslyn)?);
     }
     println!("\n{}", chart(&measured, &roslyn)?);
     println!(
@@ -198,6 +205,23 @@ fn analyses_table(seconds: &Value, roslyn: &Value) -> Result<String> {
         table += &format!("\n| `{tool}` | {time:.2} s | {share:.0}% |");
     }
     Ok(table)
+}
+
+fn agents_table(seconds: &Value, roslyn: &Value) -> Result<String> {
+    let first = number(seconds, "/firstDefinition")?;
+    let sooner = number(roslyn, "/sinceStart/typesListed")? / first;
+    let mut table = format!(
+        "| For an agent's client | Time |\n|---|--:|\n\
+         | First definition, from process start | {first:.2} s, {sooner:.0}× sooner than Roslyn lists the types |"
+    );
+    for request in ["hover", "completion"] {
+        let figure = |name: &str| number(seconds, &format!("/{request}{name}"));
+        let (median, slow) = (figure("Median")? * 1000.0, figure("P95")? * 1000.0);
+        let (answered, places) = (figure("Answered")?, number(seconds, "/places")?);
+        table +=
+            &format!("\n| {request}, answered at {answered} of {places} places | {median:.1} ms, p95 {slow:.1} ms |");
+    }
+    Ok(format!("{table}\n| The hook, as a new process | {:.2} s |", number(seconds, "/hook")?))
 }
 
 fn chart(measured: &[(&String, Vec<Value>)], roslyn: &Value) -> Result<String> {

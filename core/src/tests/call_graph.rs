@@ -61,7 +61,8 @@ fn cycles_are_marked() {
 fn unbound_calls_are_counted() {
     expect![[r#"
         a.cs L7-7: void Loose(dynamic any, Lost lost) [2 unbound calls]
-        	-System.Console.dll System.Console: public static void WriteLine(int value) [L7]"#]]
+        	-System.Console.dll System.Console: public static void WriteLine(int value) [L7]
+        ... [not bound: Area, Save]"#]]
     .assert_eq(&graph("a.cs:7:Loose", "callees", 1));
 }
 

@@ -49,7 +49,15 @@ fn names(answer: &str) -> String {
 
 #[test]
 fn members_are_those_that_can_be_reached_with_their_type_arguments() {
-    expect![].assert_eq(&in_method("get_completions", "cart.$"));
+    expect![[r#"
+        method Add: public void Add(string item)
+        property Count: public int Count { get; set; }
+        method Clear: public static void Clear<T>(this Cart<T> cart, bool fully)
+        method Equals: public virtual bool Equals(object? obj)
+        method GetHashCode: public virtual int GetHashCode()
+        method GetType: public Type GetType()
+        method ToString: public virtual string? ToString()"#]]
+    .assert_eq(&in_method("get_completions", "cart.$"));
 }
 
 #[test]
@@ -96,7 +104,10 @@ fn signature_help_puts_first_the_overload_that_has_the_argument() {
         desc :
         Puts it in."#]]
     .assert_eq(&in_method("get_signature_help", "cart.Add(\"a\", $"));
-    expect![].assert_eq(&in_method("get_signature_help", "cart.Clear($)"));
+    expect![[r#"
+        public static void Clear<T>(this Cart<T> cart, bool fully)
+        parameter : bool fully"#]]
+    .assert_eq(&in_method("get_signature_help", "cart.Clear($)"));
     expect![[r#"
         public Cart(int capacity = 0)
         parameter : int capacity = 0"#]]

@@ -180,7 +180,7 @@ fn the_api_of_a_type_is_what_other_assemblies_see() {
             Small
             Large
           from Holder<int> :
-            T Top { get; }
+            int Top { get; }
         b.cs L8-8 Shop.Tax: public interface IRate : System.IDisposable
           decimal Of(Line line)
           from IDisposable :

@@ -6,7 +6,6 @@ declaration. The restore that only fsautocomplete needs is not counted.
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import shutil
@@ -20,6 +19,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from lsp import LanguageServer
 from mcp import Server
 
 RUNS = 3
@@ -47,46 +47,11 @@ def restored_copy(project: Path, folder: Path) -> Path:
     return copy
 
 
-class LanguageServer:
-    def __init__(self, program: str, folder: Path) -> None:
-        # The launcher from conda-forge finds the program through this variable.
-        prefix = str(Path(shutil.which(program) or program).resolve().parent.parent)
-        pipe, environment = subprocess.PIPE, {**ENVIRONMENT, "CONDA_PREFIX": prefix}
-        self.process = subprocess.Popen(
-            [program], cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-        )
-
-    def send(self, method: str, params: dict[str, Any], **more: int) -> None:
-        assert self.process.stdin
-        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
-        self.process.stdin.flush()
-
-    def wait_for(self, method: str | None) -> Any:
-        """The next notification of that method, or the next response."""
-        assert self.process.stdout
-        while True:
-            header = b""
-            while (line := self.process.stdout.readline()).strip():
-                header += line
-            length = re.search(rb"Content-Length: (\d+)", header)
-            if not length:
-                raise EOFError("fsautocomplete ended")
-            message = json.loads(self.process.stdout.read(int(length[1])))
-            if message.get("method") == method:
-                return message
-
-    def request(self, method: str, **params: Any) -> Any:
-        self.send(method, params, id=1)
-        response = self.wait_for(None)
-        if "error" in response:
-            raise RuntimeError(f"{method}: {response['error']}")
-        return response["result"]
-
-
 def ask_fsautocomplete(program: str, project: Path, file: Path, position: dict[str, int]) -> tuple[float, int]:
-    started, server, document = time.monotonic(), LanguageServer(program, project.parent), {"uri": file.as_uri()}
-    try:
+    # The launcher from conda-forge finds the program through this variable.
+    prefix = str(Path(shutil.which(program) or program).resolve().parent.parent)
+    started, document = time.monotonic(), {"uri": file.as_uri()}
+    with LanguageServer([program], project.parent, {**ENVIRONMENT, "CONDA_PREFIX": prefix}) as server:
         capabilities: dict[str, Any] = {"textDocument": {"publishDiagnostics": {}}}
         server.request("initialize", processId=None, rootUri=project.parent.as_uri(), capabilities=capabilities)
         server.send("initialized", {})
@@ -97,9 +62,6 @@ def ask_fsautocomplete(program: str, project: Path, file: Path, position: dict[s
         context = {"includeDeclaration": True}
         found = server.request("textDocument/references", textDocument=document, position=position, context=context)
         return time.monotonic() - started, len(found) - 1
-    finally:
-        server.process.kill()
-        server.process.wait()
 
 
 def ask_built_in(command: list[str], symbol: str) -> tuple[float, str]:
