@@ -40,7 +40,9 @@ const TASKS = [
     task: 'Which methods can a user call on PyFloat, besides those that it inherits?',
     calls: [['get_symbol', { symbol: 'PyFloat', view: 'api' }]],
     pick: /^ {2}(?!protected)(?:\S+ )+(\w+)\(/gm,
-    answer: 'AsFloat CompareTo CompareTo CompareTo Equals Equals Equals Equals GetTypeCode IsFloatType ToDouble'.split(' '),
+    answer: 'AsFloat CompareTo CompareTo CompareTo Equals Equals Equals Equals GetTypeCode IsFloatType ToDouble'.split(
+      ' ',
+    ),
     grep: /class PyFloat\b/,
     read: ['PythonTypes/PyFloat.cs', 'PythonTypes/PyFloat.IComparable.cs'],
   },
@@ -97,7 +99,13 @@ const TASKS = [
     calls: [['get_call_graph', { symbol: 'PyIter.GetIter', direction: 'callees', depth: 1 }]],
     pick: /^\t-(\S+) L/gm,
     // `iterable == null` calls the operator of PyObject.
-    answer: ['PythonTypes/PyObject.cs', 'Runtime.cs', 'PythonException.cs', 'Native/NewReference.cs', 'PythonTypes/PyIter.cs'],
+    answer: [
+      'PythonTypes/PyObject.cs',
+      'Runtime.cs',
+      'PythonException.cs',
+      'Native/NewReference.cs',
+      'PythonTypes/PyIter.cs',
+    ],
     grep: /\w (GetIter|PyObject_GetIter|ThrowIfIsNull|Steal)\(/,
     read: ['PythonTypes/PyIter.cs'],
   },
@@ -129,7 +137,11 @@ test('twelve everyday tasks take at most three calls each, and a fifth of the to
   const root = join(commit(copy), 'src/runtime');
   const text = (path) => readFileSync(join(root, path), 'utf8');
   const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.cs'));
-  const numbered = files.flatMap((path) => text(path).split('\n').map((line, at) => [`${path}:${at + 1}:`, line]));
+  const numbered = files.flatMap((path) =>
+    text(path)
+      .split('\n')
+      .map((line, at) => [`${path}:${at + 1}:`, line]),
+  );
   const server = await open(t, join(root, 'Python.Runtime.csproj'), { flags: ['--toolsets', 'lean'] });
   let [ours, theirs] = [0, 0];
   for (const { task, edit, calls, pick, answer, grep, read } of TASKS) {

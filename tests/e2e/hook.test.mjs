@@ -18,7 +18,9 @@ const FILES = {
 const claude = (file_path) => ({ hook_event_name: 'PostToolUse', tool_name: 'Edit', tool_input: { file_path } });
 
 function hook(event, words = []) {
-  const { status, stdout } = run(['hook', ...words], { input: typeof event === 'string' ? event : JSON.stringify(event) });
+  const { status, stdout } = run(['hook', ...words], {
+    input: typeof event === 'string' ? event : JSON.stringify(event),
+  });
   assert.equal(status, 0);
   return stdout && JSON.parse(stdout);
 }

@@ -21,7 +21,10 @@ const OTHER = (key) =>
 /** A file that each client may have already. */
 const EXISTING = {
   claude: ['.mcp.json', OTHER('mcpServers')],
-  codex: ['.codex/config.toml', '# Ours.\r\nmodel = "m" # and this\r\n\r\n# Keep.\r\n[mcp_servers.other]\r\ncommand = "x"\r\n'],
+  codex: [
+    '.codex/config.toml',
+    '# Ours.\r\nmodel = "m" # and this\r\n\r\n# Keep.\r\n[mcp_servers.other]\r\ncommand = "x"\r\n',
+  ],
   copilot: ['.github/lsp.json', OTHER('lspServers')],
   vscode: ['.vscode/mcp.json', OTHER('servers')],
   cursor: ['.cursor/mcp.json', OTHER('mcpServers')],
@@ -62,7 +65,11 @@ for (const [client, [path, text]] of Object.entries(EXISTING)) {
 }
 
 test('the server that it sets up starts, with the lean toolset and a path that holds in any clone', async (t) => {
-  const root = folderWith({ ...GIT, 'src/App.csproj': '<Project Sdk="Microsoft.NET.Sdk" />', 'src/a.cs': 'class A {}' });
+  const root = folderWith({
+    ...GIT,
+    'src/App.csproj': '<Project Sdk="Microsoft.NET.Sdk" />',
+    'src/a.cs': 'class A {}',
+  });
   init(join(root, 'src'), 'claude', '--workspace', 'App.csproj');
   const { command, args } = json(root, '.mcp.json').mcpServers.sharpscope;
   assert.deepEqual([command, ...args], ['sharpscope', '--workspace', './src/App.csproj', '--toolsets', 'lean']);

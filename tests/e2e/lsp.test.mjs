@@ -37,7 +37,10 @@ test('an open file that is saved follows the disk, and a rename does not edit th
   await definition(client);
   write(client.root, { 'Stock.cs': `\n\n${STOCK}` });
   assert.equal((await definition(client)).range.start.line, 2);
-  const { error } = await client.reply('textDocument/rename', { ...client.place('Shop.cs', '|Count'), newName: 'Size' });
+  const { error } = await client.reply('textDocument/rename', {
+    ...client.place('Shop.cs', '|Count'),
+    newName: 'Size',
+  });
   assert.match(error.message, /^Stock\.cs has changed on disk/);
 });
 

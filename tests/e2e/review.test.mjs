@@ -21,7 +21,10 @@ const FILES = {
   'Shop/Shop.csproj': csproj(),
   'Shop/Prices.cs': PRICES,
   'Shop/rates.json': '{}\n',
-  'Web/Web.csproj': csproj({ sdk: 'Microsoft.NET.Sdk.Web', items: '<ProjectReference Include="../Shop/Shop.csproj" />' }),
+  'Web/Web.csproj': csproj({
+    sdk: 'Microsoft.NET.Sdk.Web',
+    items: '<ProjectReference Include="../Shop/Shop.csproj" />',
+  }),
   'Web/Program.cs': lines(
     'using Microsoft.AspNetCore.Builder;',
     'var app = WebApplication.Create(args);',
@@ -54,7 +57,10 @@ describe('the review of a change', NEEDS_GIT, () => {
     const filter = ['Far', 'Near'].map((name) => `FullyQualifiedName~Shop.Tests.PriceTests.${name}`).join('|');
     assert.ok(text.includes(`2 of 3 tests\nrun : dotnet test --filter "${filter}"\n`), text);
     assert.match(text, /^body : Shop\/Prices\.cs L3: public int Net\(int count\)$/m);
-    assert.match(text, /^test : PriceTests\.Near > Prices\.Net\ntest : PriceTests\.Far > Prices\.Gross > Prices\.Net$/m);
+    assert.match(
+      text,
+      /^test : PriceTests\.Near > Prices\.Net\ntest : PriceTests\.Far > Prices\.Gross > Prices\.Net$/m,
+    );
     assert.match(text, /^endpoint : .*GET \/price/m);
     assert.match(text, /^caller : Shop\/Prices\.cs L4: Prices\.Gross$/m);
   });
@@ -65,6 +71,14 @@ describe('the review of a change', NEEDS_GIT, () => {
     assert.match(review(root).stdout, /1 of 3 tests.*test\? : PriceTests\.Prints > /s);
     write(root, { 'Shop/rates.json': '[]\n' });
     assert.match(review(root).stdout, /3 of 3 tests\nrun : dotnet test\n/);
+  });
+
+  test('chooses a test that calls the methods of a type by reflection', () => {
+    const all =
+      'class All { [Xunit.Fact] void Run() => System.Array.ForEach(typeof(Shop.Prices).GetMethods(), Call); }';
+    const root = commit(folderWith({ ...FILES, 'Tests/All.cs': all }));
+    edit(root, '=> 0', '=> 1');
+    assert.match(review(root).stdout, /1 of 4 tests.*test\? : All\.Run > Prices\.Unused$/ms);
   });
 
   test('takes no change of comments, layout or line ends for a change of code', () => {

@@ -207,12 +207,38 @@ impl<'a> Steps<'a> {
         if !attributes.is_empty() && kind == MemberKind::Method || self.is_called_unseen(id) {
             next.push(Node::Symbol(Symbol::Type(id.owner)));
         }
+        if kind == MemberKind::Method {
+            next.extend(self.reflecting_on(id));
+        }
         if is_changed || !self.tests.in_class(model, id.owner).is_empty() {
             let quoting = self.quoting.get(&model.member_name(id)).into_iter().flatten();
             let can_see = |site: &&Site| sees(model, model.document(site.document).assembly, project);
             next.extend(quoting.filter(can_see).map(|site| site.node()));
         }
         next
+    }
+
+    /// The code that has `typeof` of the method's type, and may go on to call the method.
+    fn reflecting_on(&self, method: MemberId) -> Vec<Node> {
+        let is_unused = !self.has_users(method);
+        let may_call = |user: &User| {
+            let (before, after) = self.text_around_name(user);
+            // Most `typeof`s only name a category or a service.
+            before.ends_with("typeof(") && (is_unused || after.starts_with(").Get") || self.is_in_test_project(user))
+        };
+        self.users.naming(Symbol::Type(method.owner)).filter(may_call).map(|user| user.node).collect()
+    }
+
+    fn has_users(&self, id: MemberId) -> bool {
+        !self.users.of(self.model, Node::Symbol(Symbol::Member(id)), false).is_empty()
+    }
+
+    /// Before and after the whole of a type's name, with its namespace and any `?` or `[]`.
+    fn text_around_name(&self, user: &User) -> (&'a str, &'a str) {
+        let text = self.model.document(user.document).summary.text.as_str();
+        let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
+        let before = Span::new(0, user.at).of(text).trim_end_matches(is_in_name).trim_end();
+        (before, text[user.at as usize..].trim_start_matches(is_in_name).trim_start_matches(['?', '[', ']', ' ']))
     }
 
     fn is_called_unseen(&self, id: MemberId) -> bool {
@@ -223,7 +249,7 @@ impl<'a> Steps<'a> {
             return true;
         }
         let is_public = model.member_access(id) == Access::Public;
-        let has_users = !self.users.of(model, Node::Symbol(Symbol::Member(id)), false).is_empty();
+        let has_users = self.has_users(id);
         // A string in an attribute may name the source of a test's data.
         let may_give_data = !has_users && !self.tests.in_class(model, id.owner).is_empty();
         match model.member_kind(id) {
@@ -265,10 +291,7 @@ impl<'a> Steps<'a> {
             Some(MemberKind::Constructor) if self.is_in_test_project(user) => return true,
             _ => {}
         }
-        let text = model.document(user.document).summary.text.as_str();
-        let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
-        let before = Span::new(0, user.at).of(text).trim_end_matches(is_in_name).trim_end();
-        let after = text[user.at as usize..].trim_start_matches(is_in_name).trim_start_matches(['?', '[', ']', ' ']);
+        let (before, after) = self.text_around_name(user);
         before.ends_with("typeof(")
             || before.ends_with('<')
             || before.ends_with(',') && after.starts_with([',', '>', '<'])
