@@ -55,6 +55,10 @@ describe('the hook', NEEDS_GIT, () => {
     }
   });
 
+  test('takes an event that starts with a byte order mark', () => {
+    assert.ok(hook(`\uFEFF${JSON.stringify(claude(join(broken(), 'src/Core/Stock.cs')))}`).hookSpecificOutput);
+  });
+
   test('is silent after a harmless edit, a read, and an edit of another kind of file', () => {
     const root = broken();
     const stock = join(root, 'src/Core/Stock.cs');

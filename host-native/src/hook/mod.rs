@@ -32,8 +32,7 @@ pub fn run(flags: &Flags) {
         std::thread::sleep(patience);
         std::process::exit(0);
     });
-    let event = serde_json::from_reader(std::io::stdin().lock().take(LARGEST_EVENT));
-    let event: Value = match event {
+    let event = match read_event() {
         Ok(event) => event,
         Err(error) => {
             return crate::log(&format!("sharpscope hook expects a client's event as JSON on stdin: {error}"));
@@ -45,6 +44,12 @@ pub fn run(flags: &Flags) {
         Ok(errors) => _ = writeln!(std::io::stdout(), "{}", edit.dialect.reply(&message(&errors))),
         Err(error) => crate::log(&error.to_string()),
     }
+}
+
+fn read_event() -> std::io::Result<Value> {
+    let text = std::io::read_to_string(std::io::stdin().lock().take(LARGEST_EVENT))?;
+    // PowerShell's pipe starts with a byte order mark.
+    Ok(serde_json::from_str(text.trim_start_matches('\u{FEFF}'))?)
 }
 
 /// What may hold the file, the widest first: the nearest folder with a solution, and the nearest with a project.

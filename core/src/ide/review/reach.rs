@@ -85,7 +85,7 @@ impl Tests {
         let proved = Walk::proved(model, users, &start);
         start.extend(differences.holders.iter().map(|&id| (Node::Symbol(Symbol::Type(id)), 1)));
         let steps = Steps::new(app, users, self, &differences.changed);
-        let possible = Walk::new(&start, |node, depth| steps.from(node, depth == 0));
+        let possible = Walk::new(&start, |node, depth| steps.after(node, depth == 0));
 
         let all: HashSet<MemberId> = self.all.iter().copied().collect();
         let mut chosen: IndexMap<MemberId, ChosenTest> = IndexMap::new();
@@ -154,7 +154,7 @@ impl<'a> Steps<'a> {
         Steps { model, users, tests, test_projects, hosts: sites_with(&app.search, &HOSTS), quoting }
     }
 
-    fn from(&self, node: Node, is_changed: bool) -> Vec<User> {
+    fn after(&self, node: Node, is_changed: bool) -> Vec<User> {
         let model = self.model;
         let mut users = self.users.of(model, node, is_changed);
         let (document, unseen) = match node {
@@ -165,8 +165,8 @@ impl<'a> Steps<'a> {
                 let is_in_test = |it: &User| self.is_in_test_project(it);
                 users.extend(self.users.namesakes(model, symbol).into_iter().filter(is_in_test));
                 let unseen = match symbol {
-                    Symbol::Member(id) => self.from_member(id, is_changed),
-                    Symbol::Type(id) => self.from_type(id),
+                    Symbol::Member(id) => self.after_member(id, is_changed),
+                    Symbol::Type(id) => self.after_type(id),
                     Symbol::Namespace(_) => Vec::new(),
                 };
                 (place.part.document, unseen)
@@ -185,7 +185,7 @@ impl<'a> Steps<'a> {
         self.hosts.iter().filter(sees_it).filter_map(|site| site.symbol()).map(Node::Symbol).collect()
     }
 
-    fn from_member(&self, id: MemberId, is_changed: bool) -> Vec<Node> {
+    fn after_member(&self, id: MemberId, is_changed: bool) -> Vec<Node> {
         let model = self.model;
         let project = model.index.ty(id.owner).assembly;
         let Some(place) = model.member_place(id) else { return Vec::new() };
@@ -266,7 +266,7 @@ impl<'a> Steps<'a> {
     }
 
     /// To what can make an instance of it.
-    fn from_type(&self, id: TypeId) -> Vec<Node> {
+    fn after_type(&self, id: TypeId) -> Vec<Node> {
         let model = self.model;
         let entry = model.index.ty(id);
         if type_attribute_names(model, id).iter().any(|name| FOR_ALL_TESTS.contains(name)) {
