@@ -211,6 +211,28 @@ impl<'a> Analysis<'a> {
         navigation::subtypes(self.model(), &name.selected.symbols)
     }
 
+    /// The file with its unsaved text, if all that the snapshot lacks is what was typed on that line (from 0). Completions
+    /// and overloads come from a draft of the file, so they can be asked for without catching up.
+    pub fn being_typed(&self, path: &FilePath, line: usize) -> Option<SourceFile> {
+        let document = self.model().document(*documents_at(self.model(), path).first()?);
+        if is_served(document) || !self.workspace.lacks_only(path) {
+            return None;
+        }
+        let text = self.workspaces.buffers.text(path)?;
+        let old = document.summary.text.as_str();
+        let is_kept = |(at, (old, new)): (usize, (&str, &str))| at == line || old == new;
+        if old.lines().count() != text.lines().count() || !old.lines().zip(text.lines()).enumerate().all(is_kept) {
+            return None;
+        }
+        Some(SourceFile::new(path.clone(), SourceText::new(text).into()))
+    }
+
+    /// By the start of the cursor's line, which [typing](Self::being_typed) has not moved.
+    fn compiling_line(&self, file: &SourceFile, at: u32) -> Option<DocumentId> {
+        let before = file.text().get(..at as usize)?;
+        compiling(self.model(), &self.documents(file), before.rfind('\n').map_or(0, |end| end as u32 + 1))
+    }
+
     /// `None` unless the language server of `--trust` answers for it.
     fn served(&self, file: &SourceFile) -> Option<ServedFile<'_>> {
         let first = self.model().document(*self.documents(file).first()?);
@@ -222,8 +244,8 @@ impl<'a> Analysis<'a> {
         if let Some(served) = self.served(file) {
             return Ok(served.completions(cursor)?.into_iter().take(most).collect());
         }
-        let document = compiling(self.model(), &self.documents(file), at);
-        Ok(document.map(|it| completion::completions(&self.view.snapshot, it, cursor, most)).unwrap_or_default())
+        let Some(document) = self.compiling_line(file, at) else { return Ok(Vec::new()) };
+        Ok(completion::completions(&self.view.snapshot, document, file.text(), cursor, most))
     }
 
     pub fn overloads(&self, file: &SourceFile, at: u32) -> Result<Vec<Overload>, Error> {
@@ -231,8 +253,8 @@ impl<'a> Analysis<'a> {
         if let Some(served) = self.served(file) {
             return served.overloads(cursor);
         }
-        let document = compiling(self.model(), &self.documents(file), at);
-        Ok(document.map(|it| completion::overloads(&self.view.snapshot, it, cursor)).unwrap_or_default())
+        let Some(document) = self.compiling_line(file, at) else { return Ok(Vec::new()) };
+        Ok(completion::overloads(&self.view.snapshot, document, file.text(), cursor))
     }
 
     /// The errors and warnings that are proved, by their places.

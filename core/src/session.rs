@@ -16,6 +16,7 @@ use crate::ide::code_index::{self, CodeIndex};
 use crate::language_server::LanguageServer;
 use crate::loggable::loggable;
 use crate::model::Budget;
+use crate::model::copies_of;
 use crate::project::Settings;
 use crate::store::Store;
 use crate::tools::debugging::Lookup;
@@ -203,7 +204,9 @@ impl Session {
     /// Lays an editor's unsaved text over the file at this absolute path, or with `None` takes it off again.
     #[doc(hidden)]
     pub fn set_buffer(&self, path: &FilePath, text: Option<&str>) {
-        self.workspaces.buffers.set(path, text);
+        let view = self.workspaces.active().and_then(|active| active.last_view());
+        let is_loaded = view.is_some_and(|view| copies_of(&view.snapshot.model, path).next().is_some());
+        self.workspaces.buffers.set(path, text, is_loaded);
     }
 
     /// The text of a file, as a load would read it. `None` for bytes that are no text.

@@ -66,16 +66,31 @@ impl InProcess {
         limit: &Limit,
         question: impl FnOnce(&Analysis) -> T + Send,
     ) -> Result<Option<T>, Error> {
-        contain_panic(|| {
-            self.watcher.barrier(|changed| self.session.invalidate(&changed));
-            if let Some(job) = self.session.catch_up() {
-                // The next question needs it, even if this one is cancelled.
-                self.drive(job, &Limit::default(), &mut |_| {})?;
-            }
+        self.analyse_lazily(limit, |_| false, question)
+    }
+
+    /// The same, but it does not catch up if the latest snapshot `is_enough`.
+    pub fn analyse_lazily<T: Send>(
+        &self,
+        limit: &Limit,
+        is_enough: impl FnOnce(&Analysis) -> bool + Send,
+        question: impl FnOnce(&Analysis) -> T + Send,
+    ) -> Result<Option<T>, Error> {
+        let latest = || {
             let is_trusted = self.compiler.is_some();
             let server = is_trusted.then(|| self.fsac.for_call(limit));
             let host = Host { read: &disk::supply, server, is_cancelled: limit.is_cancelled.clone() };
-            Ok(self.session.analysis(host, &self.library_files)?.cancellable(question))
+            self.session.analysis(host, &self.library_files)
+        };
+        contain_panic(|| {
+            self.watcher.barrier(|changed| self.session.invalidate(&changed));
+            if let Some(job) = self.session.catch_up()
+                && !latest().is_ok_and(|analysis| is_enough(&analysis))
+            {
+                // The next question needs it, even if this one is cancelled.
+                self.drive(job, &Limit::default(), &mut |_| {})?;
+            }
+            Ok(latest()?.cancellable(question))
         })
     }
 

@@ -31,6 +31,19 @@ test('unsaved text lies over the disk until it is closed, even for a file that i
   assert.equal(readFileSync(join(client.root, 'Stock.cs'), 'utf8'), STOCK);
 });
 
+test('completion follows each key, and what changes elsewhere between two keys', async (t) => {
+  const client = new Terse(t, shop());
+  const complete = async (needle) =>
+    (await client.at('textDocument/completion', 'Shop.cs', needle)).items.map((it) => it.label);
+  client.open('Shop.cs');
+  await definition(client);
+  client.replace('Shop.cs', 'stock.Count()', '"".Trim().Le');
+  assert.deepEqual(await complete('.Le|'), ['Length']);
+  write(client.root, { 'Stock.cs': STOCK.replace('Count', 'Cost') });
+  client.replace('Shop.cs', '"".Trim().Le', 'stock.Co');
+  assert.deepEqual(await complete('.Co|'), ['Cost']);
+});
+
 test('an open file that is saved follows the disk, and a rename does not edit the stale copy', async (t) => {
   const client = new Terse(t, shop());
   client.open('Stock.cs');

@@ -71,13 +71,22 @@ fn ordered_by_name(module: &Path) -> Result<Vec<u8>> {
         "sign-ext",
         "simd",
     ];
+    /// They take seconds, where the whole optimiser would take minutes.
+    const TIDYING: [&str; 6] = [
+        "--duplicate-function-elimination",
+        "--remove-unused-module-elements",
+        "--reorder-locals",
+        "--vacuum",
+        "--remove-unused-brs",
+        "--remove-unused-names",
+    ];
     let program = match find("wasm-opt") {
         Some(program) => program,
         None => conda::install("binaryen", &["binaryen"], "binaryen's wasm-opt")?.join("bin/wasm-opt"),
     };
     let mut reorder = command(program);
     reorder.arg(module).args(FEATURES.map(|feature| format!("--enable-{feature}")));
-    reorder.args(["--reorder-functions-by-name", "--output"]).arg(module).run()?;
+    reorder.args(TIDYING).args(["--reorder-functions-by-name", "--output"]).arg(module).run()?;
     Ok(fs::read(module)?)
 }
 

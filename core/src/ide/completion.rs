@@ -1,7 +1,8 @@
 //! Completion and signature help, from our own binders.
 //!
 //! Both work on a *draft*: the file with a placeholder for the word that is being typed, and its line mended so that it
-//! parses. A draft that changes only a body shares the index with the snapshot, so it costs little.
+//! parses. A draft that changes only a body shares the index with the snapshot, so it costs little. `text` is the
+//! file's, which may be newer than the snapshot's.
 
 use std::sync::Arc;
 
@@ -12,17 +13,26 @@ use super::position::Local;
 use super::selector::qualified_name;
 use super::substitution::Substitution;
 use super::{Describer, kind_name, parts};
-use crate::base::{HashSet, SourceText, Span, line_end};
+use crate::base::{HashSet, SourceText, Span, line_end, parallel};
 use crate::language_server::{Completion, Overload};
 use crate::model::frontend::completing::{Callee, Completing, OpenCall, PLACEHOLDER, Suggested, Suggestion};
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, MemberId, Model, Symbol, Ty, Unit};
 use crate::workspace::{Snapshot, Variant};
 
+/// One of the first two nearly always parses.
+const ENDINGS_AT_ONCE: usize = 2;
+
 /// The first `most` of the names that start as the word before the cursor does, in any letter case. The nearest come first.
-pub fn completions(snapshot: &Arc<Snapshot>, document: DocumentId, cursor: Cursor, most: usize) -> Vec<Completion> {
+pub fn completions(
+    snapshot: &Arc<Snapshot>,
+    document: DocumentId,
+    text: &str,
+    cursor: Cursor,
+    most: usize,
+) -> Vec<Completion> {
     let Some(frontend) = snapshot.model.frontend(document).completing() else { return Vec::new() };
-    let (before, after) = split(&snapshot.model, document, cursor);
+    let (before, after) = split(text, cursor);
     let start = before.trim_end_matches(is_in_word).len();
     let begun = before[start..].to_lowercase();
     if begun.starts_with(|c: char| c.is_ascii_digit()) {
@@ -45,9 +55,9 @@ pub fn completions(snapshot: &Arc<Snapshot>, document: DocumentId, cursor: Curso
 }
 
 /// Of the call around the cursor. The one that fits best comes first.
-pub fn overloads(snapshot: &Arc<Snapshot>, document: DocumentId, cursor: Cursor) -> Vec<Overload> {
+pub fn overloads(snapshot: &Arc<Snapshot>, document: DocumentId, text: &str, cursor: Cursor) -> Vec<Overload> {
     let Some(frontend) = snapshot.model.frontend(document).completing() else { return Vec::new() };
-    let (before, after) = split(&snapshot.model, document, cursor);
+    let (before, after) = split(text, cursor);
     let ends_argument = after.trim_start_matches([' ', '\t']).chars().next().is_none_or(|c| "),];}\r\n".contains(c));
     let lacks_operand = before.trim_end().ends_with(|c| "([,.:=+-*/<>!&|?".contains(c));
     let filler = if ends_argument && lacks_operand { PLACEHOLDER } else { "" };
@@ -78,8 +88,7 @@ fn is_in_word(c: char) -> bool {
 }
 
 /// The file's text before the cursor, with what is supposed typed, and after it.
-fn split<'a>(model: &'a Model, document: DocumentId, cursor: Cursor) -> (String, &'a str) {
-    let text = model.document(document).summary.text.as_str();
+fn split<'a>(text: &'a str, cursor: Cursor) -> (String, &'a str) {
     let (before, after) = text.split_at(text.floor_char_boundary(cursor.at as usize));
     (format!("{before}{}", cursor.typed), after)
 }
@@ -122,22 +131,22 @@ impl Draft {
     ) -> Option<Draft> {
         let line_before = before.rsplit(['\n', '\r']).next().unwrap_or(before);
         let path = &snapshot.model.document(document).path;
-        let mut best: Option<(u32, Draft)> = None;
         let (line_after, later_lines) = after.split_at(line_end(after, 0));
-        for ending in frontend.endings(line_before, line_after) {
-            let text = Some(SourceText::new([before, filler, &ending, later_lines].concat()).into());
+        let attempt = |ending: &String| {
+            let text = Some(SourceText::new([before, filler, ending, later_lines].concat()).into());
             let new = NewText { path: path.clone(), text, like: path.clone(), renamed_to: None };
             let (model, bindings) = Variant::main(snapshot).edited(&[new]);
             let draft = Draft { model, bindings, document, at: before.len() as u32 };
-            let unread = draft.unread_bytes();
-            if unread == 0 {
-                return Some(draft);
-            }
-            if best.as_ref().is_none_or(|(least, _)| unread < *least) {
-                best = Some((unread, draft));
+            (draft.unread_bytes(), draft)
+        };
+        let mut attempts = Vec::new();
+        for endings in frontend.endings(line_before, line_after).chunks(ENDINGS_AT_ONCE) {
+            attempts.extend(parallel::map(endings.iter().collect(), attempt));
+            if attempts.iter().any(|(unread, _)| *unread == 0) {
+                break;
             }
         }
-        best.map(|(_, draft)| draft)
+        attempts.into_iter().min_by_key(|(unread, _)| *unread).map(|(_, draft)| draft)
     }
 
     fn unit(&self) -> Option<&Unit> {

@@ -32,6 +32,10 @@ impl PathSet {
         self.0.is_empty()
     }
 
+    pub fn is_only(&self, path: &str) -> bool {
+        self.0.len() == 1 && self.0.contains(path)
+    }
+
     pub fn insert(&mut self, path: &str) {
         // Then a root is a prefix that ends before a slash, like any other folder.
         self.0.insert(path.trim_end_matches('/').into());

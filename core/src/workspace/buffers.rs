@@ -17,8 +17,8 @@ impl Buffers {
         Buffers { files: Mutex::default(), log }
     }
 
-    /// With no text, the file is the host's again.
-    pub fn set(&self, path: &FilePath, text: Option<&str>) {
+    /// With no text, the file is the host's again. `is_loaded` says that the latest snapshot has it.
+    pub fn set(&self, path: &FilePath, text: Option<&str>, is_loaded: bool) {
         // With a mark, since `--encoding` is about what is on disk.
         let bytes: Option<Arc<[u8]>> = text.map(|text| ["\u{FEFF}", text].concat().into_bytes().into());
         let mut files = lock(&self.files);
@@ -27,12 +27,17 @@ impl Buffers {
             return;
         }
         let mut changed = vec![path.clone()];
-        if old.is_none() || bytes.is_none() {
+        if (old.is_none() && !is_loaded) || bytes.is_none() {
             // It may not be on disk, and nor may its folders.
             changed.extend(path.ancestors().skip(1).map(|folder| folder.child("*")));
         }
         files.add(StagedFile::new(path.to_string(), None, bytes));
         self.log.report(&changed);
+    }
+
+    pub fn text(&self, path: &FilePath) -> Option<String> {
+        let bytes = lock(&self.files).file(path.as_str())?.after.clone()?;
+        Some(str::from_utf8(&bytes).ok()?.strip_prefix('\u{FEFF}')?.to_owned())
     }
 
     pub fn lay_over(&self, need: &Need, supply: Supply) -> Supply {

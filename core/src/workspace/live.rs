@@ -93,6 +93,11 @@ impl Workspace {
         }
     }
 
+    /// Whether its latest snapshot has missed a change to this file, and no other.
+    pub fn lacks_only(&self, path: &FilePath) -> bool {
+        lock(&self.inner).installed.as_ref().is_some_and(|(_, unseen)| lock(unseen).is_only(path.as_str()))
+    }
+
     /// The latest snapshot, whatever has changed since.
     pub fn last_view(&self) -> Option<View> {
         let inner = lock(&self.inner);

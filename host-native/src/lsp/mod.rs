@@ -156,7 +156,12 @@ impl Server {
         let _span = tracing::info_span!("request", method).entered();
         self.documents.notice_saves();
         let translator = Translator::new(&self.client, &self.documents);
-        let answer = self.engine.analyse(limit, move |analysis| handler(&Question { analysis, translator }, params))?;
+        let typed_at = requests::typed_at(method, &params);
+        let answer = self.engine.analyse_lazily(
+            limit,
+            |analysis| typed_at.is_some_and(|(path, line)| analysis.being_typed(&path, line).is_some()),
+            move |analysis| handler(&Question { analysis, translator }, params),
+        )?;
         answer.unwrap_or_else(|| Err(Failure(Code::RequestCanceled, "the request was cancelled".to_owned())))
     }
 

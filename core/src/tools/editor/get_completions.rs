@@ -26,7 +26,10 @@ struct Arguments {
 
 fn run(context: &mut Context, Arguments { position }: Arguments) -> Result<Page<Completion>, Halt> {
     let completions = match position.in_own_file(context)? {
-        Some((document, cursor)) => completion::completions(&context.view.snapshot, document, cursor, usize::MAX),
+        Some((document, cursor)) => {
+            let text = context.model().document(document).summary.text.as_str();
+            completion::completions(&context.view.snapshot, document, text, cursor, usize::MAX)
+        }
         None => {
             let file = served_file(context, &position.path)?;
             file.completions(position.cursor_in(file.document())?)?

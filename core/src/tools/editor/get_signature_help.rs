@@ -30,7 +30,10 @@ struct Arguments {
 
 fn run(context: &mut Context, Arguments { position }: Arguments) -> Result<Page<Overload>, Halt> {
     let overloads = match position.in_own_file(context)? {
-        Some((document, cursor)) => completion::overloads(&context.view.snapshot, document, cursor),
+        Some((document, cursor)) => {
+            let text = context.model().document(document).summary.text.as_str();
+            completion::overloads(&context.view.snapshot, document, text, cursor)
+        }
         None => {
             let file = served_file(context, &position.path)?;
             file.overloads(position.cursor_in(file.document())?)?

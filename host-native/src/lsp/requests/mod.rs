@@ -43,6 +43,15 @@ pub fn handler(method: &str) -> Option<fn(&Question, Value) -> Answer> {
     })
 }
 
+/// The file and the line of a request that comes with each key, and so should not wait for a new snapshot.
+pub fn typed_at(method: &str, params: &Value) -> Option<(FilePath, usize)> {
+    if !matches!(method, request::Completion::METHOD | request::SignatureHelpRequest::METHOD) {
+        return None;
+    }
+    let params = PositionParams::deserialize(params).ok()?;
+    Some((params.text_document.path()?, params.position.line as usize))
+}
+
 pub struct Question<'a> {
     pub analysis: &'a Analysis<'a>,
     pub translator: Translator<'a>,
@@ -66,7 +75,10 @@ impl Question<'_> {
 
     fn place(&self, params: Value) -> Result<(SourceFile, u32), Failure> {
         let PositionParams { text_document, position } = parse(params)?;
-        let file = self.file(&text_document)?;
+        let file = match self.analysis.being_typed(&path_of(&text_document)?, position.line as usize) {
+            Some(typed) => typed,
+            None => self.file(&text_document)?,
+        };
         let offset = self.translator.offset(&file, position);
         Ok((file, offset))
     }
