@@ -109,6 +109,7 @@ describe('the review of a change', NEEDS_GIT, () => {
     edit(root, '=> 0', '=> 1');
     commit(root);
     rmSync(join(root, 'Tests'), { recursive: true });
+    write(root, { 'Shop/Later.cs': 'class Later { }', 'Shop/More/Latest.cs': 'class Latest { }' });
     assert.match(review(root, 'start...topic').stdout, /^change : 1 declaration in 1 source file\n.*1 of 3 tests/s);
     assert.match(review(root, 'start..topic').stdout, /^change : 2 declarations/);
   });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::{FilePath, HashMap};
 use crate::error::{Error, Halt, finish};
 use crate::history::History;
-use crate::vfs::{Entry, EntryKind, Need, Supply, Vfs, is_library_file};
+use crate::vfs::{Entry, EntryKind, Need, Supply, Vfs};
 use crate::workspace::{Load, View, Workspace, Workspaces};
 
 /// Git seldom tracks them, and a load needs what a restore has put there.
@@ -115,7 +115,9 @@ impl<'a> Checkout<'a> {
             other => return other.unwrap_or(Supply::Absent),
         };
         if self.listing.covers(folder) && !is_restored {
-            let stays = |it: &Entry| it.link.is_some() || it.name == ".git" || is_library_file(&it.name);
+            // Git seldom tracks an assembly that a project names by its path.
+            let is_assembly = |it: &Entry| folder.child(&it.name).has_extension(&["dll"]);
+            let stays = |it: &Entry| it.link.is_some() || it.name == ".git" || is_assembly(it);
             entries.retain(|entry| entry.kind != EntryKind::File || stays(entry));
         }
         if let Some(tracked) = tracked {
