@@ -90,6 +90,7 @@ test('a mistake gets an error that names it, and the server goes on', async (t) 
   const error = async (method, params) => (await client.reply(method, params)).error;
   const inFile = (uri) => error('textDocument/hover', { textDocument: { uri }, position: { line: 0, character: 0 } });
   client.send({ method: 'textDocument/didChange', params: 7 });
+  client.send({ id: null });
   assert.equal((await error('textDocument/codeLens', {})).code, -32601);
   assert.equal((await error('textDocument/hover', {})).code, -32602);
   assert.match((await inFile('untitled:1')).message, /not the URI of a file/);
@@ -111,7 +112,9 @@ test('with nothing to load it says so, and takes up a project that appears', asy
 });
 
 test('input that is not the protocol ends the server with a message', () => {
-  const { status, stderr } = run(['lsp', '--stdio'], { input: '{"id":1}\n' });
-  assert.equal(status, 1);
-  assert.match(stderr, /^the client does not speak LSP/);
+  for (const input of ['{"id":1}\n', 'Content-Length: 99999999999999\r\n\r\n{}']) {
+    const { status, stderr } = run(['lsp', '--stdio'], { input });
+    assert.equal(status, 1);
+    assert.match(stderr, /^the client does not speak LSP/);
+  }
 });

@@ -11,6 +11,7 @@ use lsp_server::{Message, Notification, Request, RequestId};
 use lsp_types::notification::{Cancel, Notification as _};
 
 use crate::engine::Limit;
+use crate::framing;
 
 pub enum Event {
     Request(Request, Limit),
@@ -53,7 +54,12 @@ impl Inbox {
 fn read(events: &Sender<Event>, has_message: &AtomicBool) -> io::Result<()> {
     let mut input = io::stdin().lock();
     let mut unanswered: HashMap<RequestId, Weak<AtomicBool>> = HashMap::new();
-    while let Some(message) = Message::read(&mut input)? {
+    // lsp-server's own reader would allocate whatever a header claims.
+    while let Some(json) = framing::read(&mut input)? {
+        let Ok(message) = serde_json::from_value(json) else {
+            crate::log("a message is ignored: it is no request, response or notification");
+            continue;
+        };
         let event = match message {
             // No request of ours needs its answer.
             Message::Response(_) => continue,
