@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use crate::base::words::is_in_word;
 use crate::base::{FilePath, SourceText, interrupt, lock};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::check::{self, BuildInputs, Origin, Subject};
@@ -132,7 +133,6 @@ impl<'a> Analysis<'a> {
     pub fn name_at(&self, file: &SourceFile, offset: u32) -> Option<Name> {
         let (model, documents) = (self.model(), self.documents(file));
         let document = compiling(model, &documents, offset)?;
-        let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
         let (before, after) = file.text().split_at_checked(offset as usize)?;
         let last = before.chars().next_back().filter(|&c| is_in_word(c) && !after.starts_with(is_in_word));
         let offset = offset - last.map_or(0, |c| c.len_utf8() as u32);

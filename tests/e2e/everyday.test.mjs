@@ -4,13 +4,12 @@
 // The way with grep is the shortest that settles the task: one search, and a whole file only where a line of the search
 // does not tell. A token is a word or a punctuation mark, and white space is free.
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { checkout } from './support/binary.mjs';
 import { assertSameItems, open } from './support/client.mjs';
 import { commit } from './support/git.mjs';
-import { needs } from './support/outside.mjs';
+import { options, sources } from './support/pythonnet.mjs';
 import { folderWith, write } from './support/workspace.mjs';
 
 const USES = /^ {2}(L\d+):/gm;
@@ -127,8 +126,6 @@ const TASKS = [
   },
 ];
 
-const sources = process.env.PYTHONNET_SOURCES ?? join(checkout, 'target/fixtures/pythonnet-3.0.5');
-const options = needs("pythonnet's sources, which `cargo xtask test e2e` downloads", existsSync(sources));
 const tokens = (text) => text.match(/\w+|[^\w\s]/g)?.length ?? 0;
 
 test('twelve everyday tasks take at most three calls each, and a fifth of the tokens of grep', options, async (t) => {

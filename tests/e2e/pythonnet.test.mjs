@@ -1,14 +1,11 @@
 // The expected figures and ranges are Roslyn's, from `tests/roslyn/oracle/run dump`.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { assertProblem, checkout, doctor, projectIn } from './support/binary.mjs';
+import { assertProblem, doctor, projectIn } from './support/binary.mjs';
 import { assertSameItems, open } from './support/client.mjs';
-import { needs } from './support/outside.mjs';
+import { options, sources } from './support/pythonnet.mjs';
 
-const sources = process.env.PYTHONNET_SOURCES ?? join(checkout, 'target/fixtures/pythonnet-3.0.5');
-const options = needs("pythonnet's sources, which `cargo xtask test e2e` downloads", existsSync(sources));
 const project = join(sources, 'src/runtime/Python.Runtime.csproj');
 
 test("pythonnet's solution loads its one real project and names those that the archive lacks", options, () => {

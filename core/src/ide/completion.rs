@@ -13,6 +13,7 @@ use super::position::Local;
 use super::selector::qualified_name;
 use super::substitution::Substitution;
 use super::{Describer, kind_name, parts};
+use crate::base::words::is_in_word;
 use crate::base::{HashSet, SourceText, Span, line_end, parallel};
 use crate::language_server::{Completion, Overload};
 use crate::model::frontend::completing::{Callee, Completing, OpenCall, PLACEHOLDER, Suggested, Suggestion};
@@ -81,10 +82,6 @@ pub fn overloads(snapshot: &Arc<Snapshot>, document: DocumentId, text: &str, cur
         first.fits_best = true;
     }
     overloads
-}
-
-fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 /// The file's text before the cursor, with what is supposed typed, and after it.

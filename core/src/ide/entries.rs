@@ -42,7 +42,7 @@ pub fn reached(snapshot: &Snapshot, roots: &[MemberId], depth: usize) -> Reached
     let model = &snapshot.model;
     let named = call_tree(snapshot, roots, Direction::Callees, 0);
     let all = call_tree(snapshot, roots, Direction::Callees, depth);
-    let member = |node| if let Node::Symbol(Symbol::Member(id)) = node { Some(id) } else { None };
+    let member = |node: Node| node.symbol().and_then(Symbol::member);
     // Properties would bury the calls.
     let is_call = |&id: &MemberId| matches!(model.member_kind(id), MemberKind::Method | MemberKind::Constructor);
     let callees = all.iter().filter_map(|line| member(line.edge.node)).filter(is_call);

@@ -13,6 +13,8 @@ const RESTORED_FOLDERS: [&str; 5] = ["obj", "bin", "artifacts", "packages", ".gi
 
 /// The id of each file of a revision, by its absolute path.
 pub struct Listing {
+    /// As it was asked for.
+    pub revision: String,
     pub root: FilePath,
     pub ids: HashMap<FilePath, String>,
     submodules: Vec<FilePath>,
@@ -23,6 +25,7 @@ impl Listing {
         let found = history.files_at(folder.as_str(), revision)?;
         let root = folder.ancestors().nth(found.levels_up).unwrap_or_else(|| folder.clone());
         Ok(Listing {
+            revision: revision.to_owned(),
             ids: found.files.into_iter().map(|file| (below(&root, &file.path), file.id)).collect(),
             submodules: found.submodules.iter().map(|path| below(&root, path)).collect(),
             root,

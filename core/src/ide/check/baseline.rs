@@ -1,9 +1,9 @@
 //! The sources as a git revision has them, where they differ from the snapshot's.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use crate::base::decode::decode;
-use crate::base::{FilePath, SourceText, parallel};
+use crate::base::{FilePath, SourceText, lock, parallel};
 use crate::error::Error;
 use crate::history::History;
 use crate::ide::revision::Listing;
@@ -32,13 +32,9 @@ impl Baseline {
         workspace: &Workspace,
         vfs: &mut Vfs,
         history: &dyn History,
-        revision: &str,
+        listing: &Listing,
     ) -> Poll<Result<Baseline, Error>> {
         let reader = Reader { snapshot, workspace, history };
-        let listing = match Listing::read(history, &snapshot.site.folder, revision) {
-            Ok(listing) => listing,
-            Err(error) => return Ok(Err(error)),
-        };
         // A source that no project has now was deleted, unless it is still on disk and merely left out.
         let projects = snapshot.set.main_projects();
         let is_in_project = |path: &FilePath| projects.iter().any(|project| path.is_within(&project.path.folder()));
@@ -56,7 +52,7 @@ impl Baseline {
         let deleted =
             Vec::from_iter(unknown.into_iter().zip(found).filter(|(_, found)| found.is_none()).map(|(path, _)| path));
         let hashes = contents.into_iter().map(|bytes| bytes.map_or(0, |bytes| reader.text_of(bytes).hash()));
-        Ok(reader.compare(revision, &listing, &deleted, &Vec::from_iter(build_files.into_iter().zip(hashes))))
+        Ok(reader.compare(listing, &deleted, &Vec::from_iter(build_files.into_iter().zip(hashes))))
     }
 }
 
@@ -77,16 +73,13 @@ impl Reader<'_> {
     /// Most files are as the revision has them. Telling that from their text spares reading all of its objects.
     fn recognise(&self, listing: &Listing, files: &[(&FilePath, &SourceText)]) {
         let mut unseen = Vec::from_iter(files.iter().filter_map(|(path, text)| Some((listing.ids.get(*path)?, *text))));
-        let known = || self.workspace.versioned_hashes.lock().unwrap_or_else(PoisonError::into_inner);
-        {
-            let known = known();
-            unseen.retain(|(id, _)| !known.contains_key(*id));
-        }
+        let known = &self.workspace.versioned_hashes;
+        unseen.retain(|(id, _)| !lock(known).contains_key(*id));
         let history = self.history;
         let recognised = parallel::map(unseen, |(id, text)| {
             if history.is_id_of(id, text.as_str()) { Some((id.clone(), [text.hash(); 2])) } else { None }
         });
-        known().extend(recognised.into_iter().flatten());
+        lock(known).extend(recognised.into_iter().flatten());
     }
 
     /// Those of the files, each with the hash of its text, that the revision has otherwise. Git may change the ends of
@@ -94,7 +87,7 @@ impl Reader<'_> {
     fn differing<'p>(&self, listing: &Listing, files: &[(&'p FilePath, u64)]) -> Result<Vec<&'p FilePath>, Error> {
         /// How many are held in memory at once.
         const BATCH: usize = 256;
-        let mut known = self.workspace.versioned_hashes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.workspace.versioned_hashes);
         let ids = files.iter().filter_map(|(path, _)| listing.ids.get(path));
         let unseen = Vec::from_iter(ids.filter(|id| !known.contains_key(*id)).map(String::as_str));
         for batch in unseen.chunks(BATCH) {
@@ -112,7 +105,6 @@ impl Reader<'_> {
 
     fn compare(
         &self,
-        revision: &str,
         listing: &Listing,
         deleted: &[&FilePath],
         build_files: &[(&FilePath, u64)],
@@ -133,6 +125,6 @@ impl Reader<'_> {
         }
         texts.sort_by(|a, b| a.path.cmp(&b.path));
         let changed_build_file = self.differing(listing, build_files)?.first().map(|&path| path.clone());
-        Ok(Baseline { revision: revision.to_owned(), texts, changed_build_file })
+        Ok(Baseline { revision: listing.revision.clone(), texts, changed_build_file })
     }
 }

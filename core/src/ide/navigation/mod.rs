@@ -13,6 +13,7 @@ pub use self::targets::{definitions, implementations, type_definitions, uses};
 use super::search::Query;
 use super::selector::container_name;
 use super::{declared_types, distinct_types, kind_name, listed_signature, name_of, part_signature};
+use crate::base::words::is_in_word;
 use crate::base::{FilePath, SourceText, Span};
 use crate::model::index::{Document, DocumentId};
 use crate::model::{Model, Place, Symbol};
@@ -51,7 +52,7 @@ impl Location {
     pub(crate) fn of_name(file: SourceFile, at: u32) -> Location {
         let rest = file.text().get(at as usize..).unwrap_or_default();
         let quoted = rest.strip_prefix("``").and_then(|inside| inside.find("``")).map(|length| length + 4);
-        let word = rest.strip_prefix('@').unwrap_or(rest).trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let word = rest.strip_prefix('@').unwrap_or(rest).trim_start_matches(is_in_word);
         let length = match quoted.unwrap_or(rest.len() - word.len()) {
             0 => rest.chars().next().filter(|c| !c.is_whitespace()).map_or(0, char::len_utf8),
             length => length,

@@ -80,12 +80,14 @@ impl Comparison<'_> {
         }
         let mut known = HashSet::default();
         for member in before.members_of(old) {
-            known.insert(key(before, member));
+            let key = key(before, member);
+            let successor = members.get(&key);
+            known.insert(key);
             if !is_exposed_by_owner(before, Symbol::Member(member)) {
                 continue;
             }
             let is_supplied = before.role(member) == Some(Role::Implicit) && before.member_name(member) != ".ctor";
-            match members.get(&key(before, member)) {
+            match successor {
                 Some(&now) => {
                     if let Some(reason) = member_break(before, member, after, now) {
                         self.add(Symbol::Member(now), reason);
@@ -199,10 +201,11 @@ fn member_break(before: &Model, old: MemberId, after: &Model, new: MemberId) -> 
         }
     }
     let added = now.modifiers.flags.difference(then.modifiers.flags);
-    if added.contains(Modifiers::REQUIRED) || added.contains(Modifiers::READONLY) && now.kind == MemberKind::Field {
-        return Some(
-            if added.contains(Modifiers::REQUIRED) { "has become required" } else { "has become readonly" }.to_owned(),
-        );
+    if added.contains(Modifiers::REQUIRED) {
+        return Some("has become required".to_owned());
+    }
+    if added.contains(Modifiers::READONLY) && now.kind == MemberKind::Field {
+        return Some("has become readonly".to_owned());
     }
     if value_of(before, old) != value_of(after, new) {
         return Some("has another value".to_owned());

@@ -61,10 +61,11 @@ pub fn compare(before: Side, after: Side, paths: &[&FilePath], base: &FilePath) 
             first.map(|id| directives(&side.model.document(id).summary, is_global)).unwrap_or_default()
         };
         let has_other_usings = directives(before, false) != directives(after, false);
+        let has_other_globals = directives(before, true) != directives(after, true);
         for (side, declarations) in [(before, &mut old), (after, &mut new)] {
             for document in copies_of(side.model, path) {
                 Reader { side, document, reads_meanings: has_other_usings }.add_to(declarations);
-                if directives(before, true) != directives(after, true) {
+                if has_other_globals {
                     differences.whole_projects.push((side.model.document(document).assembly, path.clone()));
                 }
             }

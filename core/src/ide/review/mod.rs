@@ -54,9 +54,10 @@ impl Change {
         let folder = &view.snapshot.site.folder;
         let or_head = |revision: &str| if revision.is_empty() { "HEAD".to_owned() } else { revision.to_owned() };
         let Some((since, until)) = range.split_once("..") else {
-            let (baseline, configs) = read_start(view, workspace, vfs, history, range)?;
-            let root = Listing::read(history, folder, range)?.root;
-            let files = history.changed_on_disk(folder.as_str(), range)?.iter().map(|it| below(&root, it)).collect();
+            let start = Listing::read(history, folder, range)?;
+            let (baseline, configs) = read_start(view, workspace, vfs, history, &start)?;
+            let files =
+                history.changed_on_disk(folder.as_str(), range)?.iter().map(|it| below(&start.root, it)).collect();
             return Ok(Change { view: view.clone(), baseline, configs, files });
         };
         let (since, until) = match until.strip_prefix('.').map(or_head) {
@@ -64,10 +65,11 @@ impl Change {
             None => (or_head(since), or_head(until)),
         };
         let checkout = Checkout::new(history, Listing::read(history, folder, &until)?);
-        let files = checkout.listing.differences(&Listing::read(history, folder, &since)?);
+        let start = Listing::read(history, folder, &since)?;
+        let files = checkout.listing.differences(&start);
         let does_not_load = |error: Error| Error { cause: format!("at {until}, {}", error.cause), ..error };
         let (workspace, view) = checkout.load(workspace).map_err(does_not_load)?;
-        let (baseline, configs) = checkout.finish(|vfs| read_start(&view, &workspace, vfs, history, &since))?;
+        let (baseline, configs) = checkout.finish(|vfs| read_start(&view, &workspace, vfs, history, &start))?;
         Ok(Change { view, baseline, configs, files })
     }
 }
@@ -77,10 +79,10 @@ fn read_start(
     workspace: &Workspace,
     vfs: &mut Vfs,
     history: &dyn History,
-    since: &str,
+    start: &Listing,
 ) -> Result<(Baseline, EditorConfigs), Halt> {
     let configs = check::read_configs(&view.snapshot, vfs, &Subject::Solution)?;
-    Ok((Baseline::read(&view.snapshot, workspace, vfs, history, since)??, configs))
+    Ok((Baseline::read(&view.snapshot, workspace, vfs, history, start)??, configs))
 }
 
 pub struct Review {

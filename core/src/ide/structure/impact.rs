@@ -94,7 +94,7 @@ fn reaches(walk: &Walk, search: &Search, endpoint: &Endpoint) -> bool {
 pub fn start(search: &Search, changed: &[Node]) -> Vec<(Node, usize)> {
     let model = search.model;
     let mut start: Vec<(Node, usize)> = changed.iter().map(|&node| (node, 0)).collect();
-    let symbols = || changed.iter().filter_map(|node| if let Node::Symbol(it) = node { Some(*it) } else { None });
+    let symbols = || changed.iter().filter_map(|node| node.symbol());
     for (path, at) in symbols().filter_map(|symbol| source_of(model, symbol)) {
         let documents = position::documents_at(model, path);
         if documents.len() > 1 {

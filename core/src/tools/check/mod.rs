@@ -16,6 +16,7 @@ use super::scope::ScopeArguments;
 use super::unloaded;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::check::{self, Baseline, Compiler, Snippet, Subject};
+use crate::ide::revision::Listing;
 use crate::ide::{Scope, Severity};
 use crate::lang;
 use crate::model::Frontend;
@@ -72,7 +73,9 @@ fn baseline(context: &mut Context, subject: &Subject, revision: &str) -> Result<
         return Err(Error::invalid("a snippet is in no revision", "pass either snippet or changed").into());
     }
     let history = context.history("leave out changed, or use")?;
-    Ok(Baseline::read(&context.view.snapshot, context.workspace, context.vfs, history, revision)??)
+    let snapshot = &context.view.snapshot;
+    let listing = Listing::read(history, &snapshot.site.folder, revision)?;
+    Ok(Baseline::read(snapshot, context.workspace, context.vfs, history, &listing)??)
 }
 
 fn files(view: &View, scope: &Scope) -> Result<Subject, Error> {

@@ -3,6 +3,7 @@
 
 use super::family::{Family, Thing};
 use crate::base::Name;
+use crate::base::words::is_in_word;
 use crate::decl::{Access, MemberKind, TypeKind};
 use crate::model::index::{DocumentId, TypeId};
 use crate::model::{MemberId, Model};
@@ -34,10 +35,6 @@ const AFTER_A_VALUE: &[&str] = &[
     "where",
     "with",
 ];
-
-fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
 
 fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_in_word).len()..]

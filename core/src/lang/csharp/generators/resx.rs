@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::{Declarations, Generator, Input};
+use crate::base::words::is_in_word;
 use crate::base::{HashMap, xml};
 use crate::decl::render::is_keyword;
 
@@ -62,10 +63,6 @@ fn read_entries(input: &Input) -> Result<Vec<Entry>, String> {
         entries.push(Entry { name: name.to_owned(), value: value.to_owned(), ty, line });
     }
     Ok(entries)
-}
-
-fn is_in_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
 }
 
 /// Anything that cannot be in an identifier becomes `_`.
