@@ -78,6 +78,13 @@ fn list(folder: &Path) -> io::Result<Supply> {
     Ok(Supply::Entries(entries))
 }
 
+/// `None` unless it names a file that this machine can open.
+pub fn path_of_uri(uri: &str) -> Option<FilePath> {
+    let path = FilePath::from_uri(uri)?;
+    // Only Windows has shares. Elsewhere, `//host/folder` would be taken for `/host/folder`.
+    if !cfg!(windows) && path.as_str().starts_with("//") { None } else { Some(path) }
+}
+
 /// Without the `\\?\` of Windows. The standard library puts that back where a path is long.
 pub fn plain(path: &Path) -> PathBuf {
     if cfg!(windows) { FilePath::new(&path.to_string_lossy()).to_native().into() } else { path.to_owned() }

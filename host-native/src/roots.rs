@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use rmcp::{Peer, RoleServer};
-use sharpscope_core::host_tools::FilePath;
+
+use crate::disk;
 
 /// A client that offers roots and then says nothing must not keep every call waiting.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -16,14 +17,6 @@ pub async fn ask(client: &Peer<RoleServer>) -> Vec<PathBuf> {
         return Vec::new();
     }
     let Ok(Ok(listed)) = tokio::time::timeout(PATIENCE, client.list_roots()).await else { return Vec::new() };
-    listed.roots.iter().filter_map(|root| local_path(&root.uri)).filter(|path| path.is_dir()).collect()
-}
-
-fn local_path(uri: &str) -> Option<PathBuf> {
-    let path = FilePath::from_uri(uri)?;
-    // Elsewhere, `//host/folder` would be taken for `/host/folder`.
-    if !cfg!(windows) && path.as_str().starts_with("//") {
-        return None;
-    }
-    Some(path.to_native().into())
+    let paths = listed.roots.iter().filter_map(|root| disk::path_of_uri(&root.uri));
+    paths.map(|path| PathBuf::from(path.to_native())).filter(|path| path.is_dir()).collect()
 }

@@ -93,9 +93,9 @@ impl Client {
 
 fn roots(params: &Value) -> Vec<Root> {
     let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-    let mut given = Vec::from_iter(folders.filter_map(|uri| FilePath::from_uri(uri.as_str()?)));
+    let mut given = Vec::from_iter(folders.filter_map(|uri| disk::path_of_uri(uri.as_str()?)));
     if given.is_empty() {
-        let by_uri = params["rootUri"].as_str().and_then(FilePath::from_uri);
+        let by_uri = params["rootUri"].as_str().and_then(disk::path_of_uri);
         given.extend(by_uri.or(params["rootPath"].as_str().map(FilePath::new)));
     }
     given.into_iter().map(|given| Root { real: real_path(&given), given }).collect()

@@ -27,7 +27,7 @@ pub struct Identifier {
 impl Identifier {
     /// `None` for a document that is no file.
     pub fn path(&self) -> Option<FilePath> {
-        FilePath::from_uri(&self.uri).map(|path| real_path(&path))
+        crate::disk::path_of_uri(&self.uri).map(|path| real_path(&path))
     }
 }
 
