@@ -49,7 +49,7 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    workers::limit_heaps();
+    workers::tune_heaps();
     let words = Vec::from_iter(std::env::args_os().skip(1));
     let is_hook = cli::is_hook(&words);
     let code = start(words);

@@ -16,14 +16,18 @@ fn threads_in_a_pool() -> usize {
 }
 
 /// glibc spreads threads over eight heaps a core, and each heap keeps its own peak, so memory creeps up as pools take
-/// turns. Call this before any thread starts.
+/// turns. It also grows a thread's heap by a page at a time, with a system call for each, unless it has room to spare.
+/// Call this before any thread starts.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub fn limit_heaps() {
+pub fn tune_heaps() {
+    /// They take no memory until they are used.
+    const SPARE_BYTES: i32 = 64 << 20;
     // One each for a pool's threads, the server's and the caller's.
     let Ok(heaps) = (threads_in_a_pool() + 2).try_into() else { return };
     #[expect(unsafe_code, reason = "mallopt takes two integers, and no other thread is allocating")]
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, heaps);
+        libc::mallopt(libc::M_TOP_PAD, SPARE_BYTES);
     }
 }
 

@@ -85,6 +85,7 @@ impl Model {
             for member in self.synthesize(owner, &|name| members.by_name.contains_key(&name)) {
                 members.push(member.decl.name, Origin::Synthesized(member.into()));
             }
+            members.slots.shrink_to_fit();
             members.into()
         })
     }

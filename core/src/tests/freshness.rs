@@ -177,7 +177,12 @@ fn a_full_cache_changes_no_answer_and_stays_within_its_budget() {
     let small =
         Fixture::opened(files.clone(), Options { workspace: "/w".to_owned(), cache_mb: Some(1), ..Options::default() });
     for _ in 0..3 {
-        assert!(small.call("find_references", json!({ "symbol": "A.F" })).contains("30000 proved, 0 possible"));
+        // With a path, the snapshot does not keep the whole answer.
+        assert!(
+            small
+                .call("find_references", json!({ "symbol": "A.F", "path": "a.cs" }))
+                .contains("30000 proved, 0 possible")
+        );
         let snapshot = small.session.snapshot().unwrap();
         let units = snapshot
             .bindings

@@ -8,7 +8,7 @@ use super::generated::{Generated, SavedForm};
 use super::libraries::LibrarySet;
 use super::markup::Markup;
 use crate::base::decode::CodePage;
-use crate::base::{FilePath, HashMap, Name, SourceText, parallel};
+use crate::base::{FilePath, HashMap, Name, Recent, SourceText, parallel};
 use crate::lang::{self, csharp};
 use crate::model::frontend::Surroundings;
 use crate::model::index::{self, Assembly, AssemblyId, Document, DocumentId};
@@ -94,6 +94,8 @@ pub struct Snapshot {
     pub model: Model,
     pub bindings: Bindings,
     pub generated: Generated,
+    /// What searches for references found in it.
+    pub searches: Recent,
     /// By real path.
     pub(super) files: HashMap<FilePath, SourceFile>,
     fingerprint: OnceLock<u64>,
@@ -127,7 +129,8 @@ impl Snapshot {
             previous.set.projects.iter().map(|project| &project.friends).eq(set.projects.iter().map(|p| &p.friends))
         };
         let (model, bindings) = model_of(assemblies, documents, previous.filter(has_same_friends), budget);
-        Snapshot { bindings, model, site, set, libraries, markup, files, generated, fingerprint: OnceLock::new() }
+        let (searches, fingerprint) = Default::default();
+        Snapshot { bindings, model, site, set, libraries, markup, files, generated, searches, fingerprint }
     }
 
     /// Each project goes by the id of its main compilation's assembly.

@@ -85,6 +85,7 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
     let search = Search::of(snapshot);
     let mut in_code = match &selected.local {
         Some(local) => search.local_references(local),
+        None if under.is_none() => snapshot.searches.get(symbols.clone(), || search.references(&symbols, |_| true)),
         None => search.references(&symbols, |document| is_wanted(&document.path)),
     };
     let mut notes = Vec::new();

@@ -11,6 +11,10 @@ impl Index {
     /// the libraries, a newer version comes before an older one.
     pub fn new(assemblies: Vec<Assembly>, documents: &[Document]) -> Index {
         let mut index = Index { assemblies, ..Index::default() };
+        // Growing it would copy it several times over.
+        let of_source: usize = documents.iter().map(|document| document.summary.types.len()).sum();
+        let libraries = index.assemblies.iter().filter_map(|assembly| assembly.library.as_ref());
+        index.types.reserve(of_source + libraries.map(|library| library.types.len()).sum::<usize>());
         for (position, document) in documents.iter().enumerate() {
             index.add_document(DocumentId::new(position), document);
         }

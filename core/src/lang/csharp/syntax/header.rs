@@ -231,6 +231,7 @@ pub fn parse_using(code: Code, span: Span) -> Option<Using> {
         match lexer.bump().kind {
             Kind::Mark(b'.') => {}
             Kind::Mark(b';') | Kind::End => {
+                segments.shrink_to_fit();
                 let target = TypeRef::Path(TypePath { qualifier: None, segments }.into());
                 return Some(Using { span, is_global, is_static, alias: None, target });
             }

@@ -103,6 +103,8 @@ fn path(mut node: Node, depth: usize) -> Option<TypePath> {
         path.qualifier = Some(node.part(Role::Alias).name());
         node = node.part(Role::Name);
     }
+    // Most names have one segment, and `push` would make room for four.
+    path.segments.reserve_exact(1);
     path.segments.push(segment(node, depth)?);
     path.segments.reverse();
     Some(path)
