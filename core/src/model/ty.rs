@@ -83,18 +83,55 @@ impl Ty {
         if self.parts().is_empty() {
             return replace(self).unwrap_or_else(|| self.clone());
         }
-        let all = |types: &Arguments| types.iter().map(|ty| ty.substitute(replace)).collect();
+        self.map_parts(&mut |part| part.substitute(replace))
+    }
+
+    fn map_parts(&self, map: &mut dyn FnMut(&Ty) -> Ty) -> Ty {
         match self {
-            Ty::Named(id, types) => Ty::Named(*id, all(types)),
-            Ty::Missing(name, types) => Ty::Missing(*name, all(types)),
-            Ty::Tuple(types, names) => Ty::Tuple(all(types), names.clone()),
-            Ty::Anonymous(types, names) => Ty::Anonymous(all(types), names.clone()),
-            Ty::FunctionPointer(types) => Ty::FunctionPointer(all(types)),
-            Ty::Array(element, rank) => Ty::Array(element.substitute(replace).into(), *rank),
-            Ty::Pointer(target) => Ty::Pointer(target.substitute(replace).into()),
-            Ty::MaybeNullable(inner) => Ty::MaybeNullable(inner.substitute(replace).into()),
+            Ty::Named(id, types) => Ty::Named(*id, types.iter().map(map).collect()),
+            Ty::Missing(name, types) => Ty::Missing(*name, types.iter().map(map).collect()),
+            Ty::Tuple(types, names) => Ty::Tuple(types.iter().map(map).collect(), names.clone()),
+            Ty::Anonymous(types, names) => Ty::Anonymous(types.iter().map(map).collect(), names.clone()),
+            Ty::FunctionPointer(types) => Ty::FunctionPointer(types.iter().map(map).collect()),
+            Ty::Array(element, rank) => Ty::Array(map(element).into(), *rank),
+            Ty::Pointer(target) => Ty::Pointer(map(target).into()),
+            Ty::MaybeNullable(inner) => Ty::MaybeNullable(map(inner).into()),
             _ => self.clone(),
         }
+    }
+
+    /// One type for two that convert by identity: `dynamic` wins over `object`, and an element of a tuple keeps its
+    /// name only if both have it.
+    pub fn merged_with(&self, other: &Ty) -> Ty {
+        if *other == Ty::Dynamic {
+            return Ty::Dynamic;
+        }
+        if self.parts().len() != other.parts().len() {
+            return self.clone();
+        }
+        let mut others = other.parts().iter();
+        let merged = self.map_parts(&mut |part| part.merged_with(others.next().unwrap_or(part)));
+        match (merged, other) {
+            (Ty::Tuple(types, own), Ty::Tuple(_, names)) => {
+                let shared = own.iter().zip(names.iter()).map(|(a, b)| if a == b { *a } else { Name::EMPTY });
+                Ty::Tuple(types, shared.collect())
+            }
+            (merged, _) => merged,
+        }
+    }
+
+    pub fn has_element_names(&self) -> bool {
+        self.mentions(&|ty| matches!(ty, Ty::Tuple(_, names) if names.iter().any(|name| !name.is_empty())))
+    }
+
+    /// For two types that convert by identity.
+    pub fn differs_in_element_names(&self, other: &Ty) -> bool {
+        if let (Ty::Tuple(_, own), Ty::Tuple(_, names)) = (self, other)
+            && own != names
+        {
+            return true;
+        }
+        self.parts().iter().zip(other.parts()).any(|(a, b)| a.differs_in_element_names(b))
     }
 
     /// What `owner` gives for one of its definition's type parameters.

@@ -39,6 +39,7 @@ fn the_errors_are_the_compilers() {
     let files = [
         include_str!("../../../tests/fixtures/verdicts/Declarations.cs"),
         include_str!("../../../tests/fixtures/verdicts/Bodies.cs"),
+        include_str!("../../../tests/fixtures/verdicts/Conversions.cs"),
         include_str!("../../../tests/fixtures/verdicts/Interfaces.cs"),
         include_str!("../../../tests/fixtures/verdicts/Members.cs"),
         include_str!("../../../tests/fixtures/verdicts/Patterns.cs"),
@@ -59,13 +60,42 @@ fn what_the_compiler_accepts_is_clean() {
 }
 
 #[test]
+fn what_the_compiler_accepts_and_we_cannot_judge_is_no_error() {
+    let programs = [
+        "class A { public virtual void F(System.Action<dynamic> a) { } }
+         class B : A { public override void F(System.Action<object> a) => new B().F(x => x.Any()); }",
+        "[method: Missing(Name)] class A { }",
+        "abstract class A<T> { public abstract void M<U>() where U : T; }
+         class B : A<int> { static void F<U>() where U : struct { } public override void M<U>() => F<U>(); }",
+        "class A { static void F<T>(ref T x) { } System.Linq.Expressions.Expression<System.Action<dynamic>> e = x => F(ref x); }",
+        "static class A { static int F(this object o) => 0; static void M(object o) => M(o.F); }",
+        "class A { void M() { switch (\"a\") { case null when true: } } }",
+    ];
+    for code in programs {
+        assert_eq!(listed(&project("", code), "error"), [""; 0], "{code}");
+    }
+}
+
+#[test]
 fn what_only_a_whole_file_can_show_is_judged() {
     let programs = [
         ("class A { string s = \"\"\"\n  a\n b\n  \"\"\"; }", "3 CS8999"),
         ("class A { string s = \"\"\"\n  a \"\"\"; }", "2 CS9000"),
         ("class A {\n<<<<<<< HEAD\n}", "2 CS8300"),
         ("#if A B\n#endif", "1 CS1025"),
+        ("#if A\n#elif 1\n#endif", "2 CS1517"),
+        ("#if (A == B\n#endif", "1 CS1026"),
+        ("#if false\n#nonsense\n#endif", "2 CS1024"),
+        ("#define A B", "1 CS1025"),
+        ("class A { ref readonly int F(in int x = 1) => ref x; ref readonly int M() => ref F(); }", "1 CS8156"),
+        (
+            "ref struct S { int this[System.Span<int> s] => 0;
+             static int M(ref S outer) { System.Span<int> inner = stackalloc int[1]; return outer[inner]; } }",
+            "2 CS8352",
+        ),
+        ("enum E { A = this }", "1 CS0026"),
         ("#line 0\n", "1 CS1576"),
+        ("F();\nstatic int F() => args.Length;", "2 CS8421"),
         ("using Pointer = int*;", "1 CS0214"),
         ("global using static A;\nfile class A { }", "1 CS9055"),
         ("return 1;\nreturn;", "2 CS0126"),

@@ -169,6 +169,21 @@ impl<'t> Builder<'t> {
     }
 
     /// The grammar gives each label a section of its own, so an empty one falls into the next.
+    /// Then the cases surely do not match everything, as in most switches over types.
+    fn leaves_null_unmatched(&self, subject: Node<'t>, sections: &[Node<'t>]) -> bool {
+        let index = &self.body.model.index;
+        let is_reference = self.body.type_of(subject).id().is_some_and(|id| !index.ty(id).kind.is_value_type());
+        let may_match_null = |pattern: Node<'t>| match pattern.kind() {
+            _ if pattern.text() == "_" || pattern.text().starts_with("var") => true,
+            NodeKind::ObjectPattern | NodeKind::RelationalPattern | NodeKind::ListPattern => false,
+            NodeKind::AndPattern | NodeKind::OrPattern | NodeKind::NotPattern | NodeKind::ParenthesizedPattern => true,
+            _ => matches!(self.pattern_constant(pattern), Some(Constant::Null | Constant::Unknown)),
+        };
+        is_reference
+            && self.body.constant(subject).is_none()
+            && !sections.iter().any(|section| section.has_token("case") && may_match_null(section.first()))
+    }
+
     fn switch(&mut self, node: Node<'t>) {
         let subject = node.part(Role::Value);
         self.visit(subject);
@@ -194,7 +209,7 @@ impl<'t> Builder<'t> {
             destinations.push(Destination { jump, step: first, owner: Some(section.span()) });
             destinations.extend(self.labels(section));
         }
-        if may_be_exhaustive {
+        if may_be_exhaustive && !self.leaves_null_unmatched(subject, &sections) {
             self.at = self.after(self.at, Effect::Doubtful);
         }
         self.link(self.at, unmatched);

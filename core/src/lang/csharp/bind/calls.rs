@@ -5,6 +5,7 @@ use super::lookup::{LookupResult, Method, Wanted};
 use super::names::Bound;
 use super::overloads::{Applicable, Callable, Outcome, Parameter};
 use super::scopes::LocalKind;
+use super::target_typing::Casting;
 use super::type_facts::Fit;
 use super::value::{Argument, Form, Group, Receiver, Value};
 use crate::decl::{MemberKind, Passing, Primitive};
@@ -81,7 +82,7 @@ impl<'a> Binder<'a> {
         if outcome.best.is_empty() && self.is_checking() {
             self.diagnose_call(group, &arguments);
         }
-        let is_dynamic = group.local.is_none() && arguments.iter().any(|argument| argument.value.ty == Ty::Dynamic);
+        let is_dynamic = group.local.is_none() && arguments.iter().any(Argument::is_dynamic);
         let result = self.finish_group(group, Some(outcome), kind, arguments);
         if is_dynamic { Ty::Dynamic } else { result }
     }
@@ -95,7 +96,7 @@ impl<'a> Binder<'a> {
             self.diagnose_invocation(ty, at, delegate.as_slice(), &arguments);
         }
         let target = |position, _: &Parameter| invoke.map_or(Target::Other, |it| Target::Parameter(it, position));
-        let is_dynamic = arguments.iter().any(|argument| argument.value.ty == Ty::Dynamic);
+        let is_dynamic = arguments.iter().any(Argument::is_dynamic);
         self.finish_unnamed_call(&outcome, delegate.as_ref(), &target, arguments);
         match delegate {
             Some(_) if is_dynamic => Ty::Dynamic,
@@ -306,6 +307,13 @@ impl<'a> Binder<'a> {
                 let first = best.first().and_then(|first| Some((first.member?, first.slots[index].position)));
                 let target = first.map_or(Target::Other, |(member, at)| Target::Parameter(member, at as u16));
                 self.record_as(name, target, UseKind::Other, is_proved, ty.as_ref());
+            }
+            if let Some(ty) = &ty
+                && is_proved
+                && self.is_checking()
+            {
+                let at = argument.value.start_or(ident.at);
+                self.diagnose_rival_operators(&argument.value, ty, Casting::Implicit, at);
             }
             match ty {
                 Some(ty) if !argument.is_receiver => self.coerce(argument.value, &ty, ident.at),

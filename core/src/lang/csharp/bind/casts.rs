@@ -45,6 +45,7 @@ impl<'a> Binder<'a> {
         match (source, target) {
             _ if self.is(source, Primitive::Void) || self.is(target, Primitive::Void) => Fit::No,
             _ if is_pointer(target) && self.is_nullable(from) => Fit::No,
+            _ if to.is_type_parameter() && source != to && self.is_nullable(from) => self.is_subtype(from, to),
             _ if is_pointer(source) || is_pointer(target) => Fit::from(is_address(source) && is_address(target)),
             _ if self.is_scalar(source) && self.is_scalar(target) => Fit::Yes,
             (Ty::Tuple(sources, _), Ty::Tuple(targets, _)) if sources.len() == targets.len() => {
@@ -84,7 +85,9 @@ impl<'a> Binder<'a> {
                 by_reference(element, &list.parts()[0])
             }
             _ if is_interface(from) && is_open(to) || is_interface(to) && is_open(from) => Fit::Yes,
-            // A sealed type may have the interface by variance.
+            _ if self.is_value_type(from) && !from.is_type_parameter() => Fit::No,
+            _ if self.is_value_type(to) && !to.is_type_parameter() => Fit::No,
+            // A sealed class may have the interface by variance.
             _ if is_interface(from) || is_interface(to) => {
                 let (interface, sealed) = if is_interface(from) { (from, to) } else { (to, from) };
                 Fit::any(self.instances(sealed, interface).iter().map(|instance| self.is_subtype(interface, instance)))

@@ -67,7 +67,8 @@ impl<'a> Binder<'a> {
             return Fit::Maybe;
         }
         // A nullable value is boxed as what it holds.
-        let from = if self.is_value_type(to) { from } else { self.underlying(from) };
+        let may_be_struct = self.is_value_type(to) || to.is_type_parameter() && !self.is_reference_type(to);
+        let from = if may_be_struct { from } else { self.underlying(from) };
         let is_array_interface = || ARRAY_INTERFACES.iter().any(|&known| self.model.is_known(to, known));
         match (from, to) {
             (Ty::Pointer(_) | Ty::FunctionPointer(_), _) => Fit::No,

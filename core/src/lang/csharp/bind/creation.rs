@@ -122,7 +122,11 @@ impl<'a> Binder<'a> {
                     written.chain(Role::Type).into_iter().filter_map(|level| level.child_of_kind(NodeKind::Rank));
                 for size in ranks.flat_map(Node::children) {
                     let size = self.bind(size);
-                    self.array_index(size, node.start());
+                    if node.kind() == NodeKind::StackAlloc {
+                        self.convert(size, &self.model.primitive(Primitive::Int32));
+                    } else {
+                        self.array_index(size, node.start());
+                    }
                 }
                 let ty = self.resolve(written);
                 if let Some(initializer) = initializer {

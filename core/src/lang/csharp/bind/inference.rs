@@ -111,7 +111,7 @@ impl<'a> Binder<'a> {
         if !is_open(formal, variables) {
             return;
         }
-        match (&value.form, self.underlying(formal)) {
+        match (&value.form, formal) {
             (Form::Lambda(_) | Form::Group(_), _) => match self.delegate_of(formal) {
                 Some(delegate) => {
                     if let Form::Lambda(lambda) = &value.form {
@@ -285,9 +285,13 @@ impl<'a> Binder<'a> {
                 && of(Bound::Upper).all(|ty| self.converts(candidate, ty) != Fit::No)
         });
         let lower: Vec<Ty> = of(Bound::Lower).cloned().collect();
-        match self.widest(&candidates, &lower) {
-            None if variable.is_clouded => Some(Ty::Unknown),
-            widest => widest,
-        }
+        let Some(widest) = self.widest(&candidates, &lower) else {
+            return if variable.is_clouded { Some(Ty::Unknown) } else { None };
+        };
+        // Where two types convert to each other, neither is the wider.
+        let is_rival = |other: &Ty| {
+            self.same(other, &widest) == Fit::No && self.converts(&widest, other) == Fit::Yes && lower.contains(&widest)
+        };
+        if candidates.iter().any(is_rival) { None } else { Some(widest) }
     }
 }

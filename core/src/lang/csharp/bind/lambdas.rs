@@ -222,7 +222,9 @@ impl<'a> Binder<'a> {
                 let trial = self.try_lambda(lambda, &Callable::default());
                 (parameters, lambda.returns.clone().or_else(|| self.lambda_result(lambda, &trial, None))?)
             }
-            Form::Group(group) => match &self.candidates(group)[..] {
+            // That of an extension method is not worked out.
+            Form::Group(group) if group.methods.is_empty() && group.local.is_none() => return Some(Ty::Unknown),
+            Form::Group(group) => match &self.distinct_candidates(group)[..] {
                 [only]
                     if only
                         .parameters
@@ -244,6 +246,16 @@ impl<'a> Binder<'a> {
         }
         types.push(returns);
         Some(self.model.system_type("Func", &types))
+    }
+
+    /// One for each signature. A method that hides another, as `Type.GetType()` does, leaves the group one type.
+    fn distinct_candidates(&self, group: &Group) -> Vec<Callable> {
+        let mut candidates = self.candidates(group);
+        candidates.dedup_by(|a, b| {
+            let shape = |it: &super::overloads::Parameter| (it.passing, it.ty.clone());
+            a.returns == b.returns && a.parameters.iter().map(shape).eq(b.parameters.iter().map(shape))
+        });
+        candidates
     }
 
     pub(super) fn function_fits(&mut self, value: &Value<'a>, to: &Ty) -> Fit {

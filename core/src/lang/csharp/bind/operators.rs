@@ -73,17 +73,24 @@ impl<'a> Binder<'a> {
                 && self.suits_checking(method.id)
         });
         // Those of a derived type do not hide those of its base.
-        let candidates = Vec::from_iter(self.callables(&methods).into_iter().map(|it| Callable { level: None, ..it }));
+        let mut candidates =
+            Vec::from_iter(self.callables(&methods).into_iter().map(|it| Callable { level: None, ..it }));
         let mut arguments = Vec::from_iter(operands.iter().cloned().map(Argument::from));
         let outcome = self.resolve_overloads(&candidates, &arguments, &[]);
         if !outcome.best.is_empty() {
             return Some(self.finish_call(&outcome, operator, UseKind::Implicit, arguments));
         }
-        if operands.iter().any(Value::is_null) || !operands.iter().any(|value| self.is_nullable(&value.ty)) {
+        let is_lifted = !matches!(operator.name.as_str(), "true" | "false")
+            && operands.iter().any(|value| self.is_nullable(&value.ty));
+        if operands.iter().any(Value::is_null) || !is_lifted {
             return None;
         }
         for argument in arguments.iter_mut().filter(|argument| self.is_nullable(&argument.value.ty)) {
             argument.value.ty = self.underlying(&argument.value.ty).clone();
+        }
+        if matches!(operator.name.as_str(), "==" | "!=") {
+            // Two absent values would have to be equal, so only an operator that compares one type is lifted.
+            candidates.retain(|it| it.parameters.windows(2).all(|pair| self.same(&pair[0].ty, &pair[1].ty) != Fit::No));
         }
         let outcome = self.resolve_overloads(&candidates, &arguments, &[]);
         if outcome.best.is_empty() {
@@ -299,7 +306,10 @@ impl<'a> Binder<'a> {
                 result,
             };
         }
-        if operator == "+" && types.iter().any(|ty| self.is(ty, String)) {
+        // In `order + null`, the `null` can only be a string.
+        let joins_null = operands.iter().any(|it| it.is_null())
+            && types.iter().any(|ty| self.kind_of(ty).is_some_and(TypeKind::is_class));
+        if operator == "+" && (joins_null || types.iter().any(|ty| self.is(ty, String))) {
             let taken = |value| model.primitive(if self.is_operand_of(value, String) { String } else { Object });
             return Predefined { left: taken(left), right: taken(right), result: model.primitive(String) };
         }
@@ -313,8 +323,8 @@ impl<'a> Binder<'a> {
             return taking(delegate.clone(), delegate.clone());
         }
         if let Some(pointer) = types.into_iter().find(|ty| matches!(ty, Ty::Pointer(_))) {
-            let is_distance = operator == "-" && types[0] == types[1];
-            return as_they_are(if is_distance { model.primitive(Int64) } else { pointer.clone() });
+            let is_distance = operator == "-" && (types[0] == types[1] || right.is_null());
+            return taking(Ty::Unknown, if is_distance { model.primitive(Int64) } else { pointer.clone() });
         }
         let ty = match (self.promoted(&operands), operator) {
             (_, "&" | "|" | "^") if types.iter().any(|ty| self.is(ty, Boolean)) => model.primitive(Boolean),
@@ -358,7 +368,11 @@ impl<'a> Binder<'a> {
             Some(_) if right.ty == Ty::Dynamic => Ty::Dynamic,
             Some(ty) => ty.clone(),
             None => {
-                self.record_conversion(&Value::of(unwrapped.clone()), &right.ty, at, Casting::Implicit);
+                let left = Value::of(unwrapped.clone());
+                if self.is_checking() {
+                    self.diagnose_rival_operators(&left, &right.ty, Casting::Implicit, start);
+                }
+                self.record_conversion(&left, &right.ty, at, Casting::Implicit);
                 right.ty.clone()
             }
         };

@@ -193,6 +193,9 @@ impl<'a> Binder<'a> {
         for (declared, (_, ty)) in decl.parameters.iter().zip(&signature.parameters) {
             parameters.push(Parameter::new(declared, open(ty)));
         }
+        if decl.is(Modifiers::OVERRIDE) {
+            self.inherit_dynamic(member, &mut parameters);
+        }
         let arity = decl.all_type_parameters().count();
         Callable {
             member: Some(member),
@@ -201,6 +204,16 @@ impl<'a> Binder<'a> {
             type_parameters: (0..arity).map(|position| Ty::MethodParameter(member, position)).collect(),
             parameters,
             returns: open(&signature.ty),
+        }
+    }
+
+    /// Arguments are converted for the member that is first declared, where an `object` may have been `dynamic`.
+    fn inherit_dynamic(&self, member: MemberId, parameters: &mut [Parameter]) {
+        let Some(first) = self.model.override_chain(member).last() else { return };
+        for (parameter, (_, declared)) in parameters.iter_mut().zip(&self.model.signature(first).parameters) {
+            if declared.mentions(&|ty| *ty == Ty::Dynamic) {
+                parameter.ty = parameter.ty.merged_with(declared);
+            }
         }
     }
 
@@ -371,8 +384,7 @@ impl<'a> Binder<'a> {
         match (argument.passing, &argument.value.form) {
             (_, Form::Inferred(_)) => Fit::Yes,
             (Passing::Ref | Passing::Out | Passing::In, Form::Null | Form::Lambda(_) | Form::Group(_)) => Fit::No,
-            _ if argument.is_receiver && matches!(from, Ty::Tuple(..)) => self.standard(from, to),
-            _ if argument.is_receiver => self.is_subtype(from, to).or(|| self.is_span_conversion(from, to).into()),
+            _ if argument.is_receiver => self.receiver_fits(from, to),
             // Which overload a dynamic argument selects is decided at run time.
             (Passing::Value, _) if *from == Ty::Dynamic => Fit::Maybe,
             (Passing::Value, _) => self.fits(&argument.value, to),
@@ -380,7 +392,17 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// Whether type arguments meet their constraints (8.4.5). `new()` is not checked.
+    /// 12.8.10.3: the receiver of an extension is neither widened nor made nullable, and nor are a tuple's elements.
+    fn receiver_fits(&self, from: &Ty, to: &Ty) -> Fit {
+        if let (Ty::Tuple(elements, _), Ty::Tuple(wanted, _)) = (from, to)
+            && elements.len() == wanted.len()
+        {
+            return Fit::all(elements.iter().zip(wanted.iter()).map(|(from, to)| self.receiver_fits(from, to)));
+        }
+        self.is_subtype(from, to).or(|| self.is_span_conversion(from, to).into())
+    }
+
+    /// Whether type arguments meet their constraints (8.4.5).
     fn satisfies(&self, candidate: &Callable, arguments: &[Ty]) -> Fit {
         let close = |ty: &Ty| match candidate.type_parameters.iter().position(|own| own == ty) {
             Some(position) => Some(arguments[position].clone()),

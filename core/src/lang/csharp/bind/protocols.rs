@@ -14,14 +14,22 @@ impl<'a> Binder<'a> {
     /// left unsettled.
     pub fn call_member(&mut self, receiver: &Ty, name: &str, arguments: Vec<Argument<'a>>, at: u32) -> Option<Ty> {
         let group = self.group_named(receiver, Ident::new(name, at))?;
-        let outcome = self.resolve_overloads(&self.candidates(&group), &arguments, &[]);
-        self.finish_if_resolved(&group, ResolvedCall { outcome, arguments })
+        self.call_group(&group, arguments)
+    }
+
+    fn call_group(&mut self, group: &Group, arguments: Vec<Argument<'a>>) -> Option<Ty> {
+        let outcome = self.resolve_overloads(&self.candidates(group), &arguments, &[]);
+        self.finish_if_resolved(group, ResolvedCall { outcome, arguments })
     }
 
     /// Like [`Binder::call_member`], where an extension method will do too.
     pub fn call_or_extend(&mut self, receiver: &Ty, name: &str, arguments: Vec<Argument<'a>>, at: u32) -> Option<Ty> {
         let group = self.group_named(receiver, Ident::new(name, at))?;
-        let call = self.resolve_group(&group, &arguments, None);
+        let mut call = self.resolve_group(&group, &arguments, None);
+        if name == "Deconstruct" {
+            // Each of its parameters must give a part.
+            call.outcome.best.retain(|method| method.parameter_count == method.slots.len());
+        }
         self.finish_if_resolved(&group, call)
     }
 
@@ -101,7 +109,13 @@ impl<'a> Binder<'a> {
         }
         for receiver in receivers {
             let before = self.found.checkpoint();
-            match self.call_member(&receiver, name, Vec::new(), at) {
+            let Some(mut group) = self.group_named(&receiver, Ident::new(name, at)) else {
+                self.found.take_since(before);
+                continue;
+            };
+            // Only the asynchronous one may have optional parameters.
+            group.methods.retain(|method| is_async || self.model.member_decl(method.id).parameters.is_empty());
+            match self.call_group(&group, Vec::new()) {
                 Some(ty) if ty != Ty::Unknown && !self.is(&ty, Primitive::Void) => return Some(ty),
                 _ => _ = self.found.take_since(before),
             }

@@ -279,8 +279,12 @@ impl<'a> Binder<'a> {
                 viable.push(candidate.clone());
             }
         }
-        let widest = viable.iter().filter(|candidate| takes_all(candidate, &viable) != Fit::No);
-        // `dynamic` wins over `object`.
-        widest.min_by_key(|ty| **ty != Ty::Dynamic).cloned()
+        let mut widest = viable.iter().find(|candidate| takes_all(candidate, &viable) != Fit::No)?.clone();
+        for other in candidates.iter().chain(lower) {
+            if *other != widest && self.same(other, &widest) == Fit::Yes {
+                widest = widest.merged_with(other);
+            }
+        }
+        if viable.contains(&Ty::Dynamic) { Some(Ty::Dynamic) } else { Some(widest) }
     }
 }

@@ -121,7 +121,17 @@ impl Binder<'_> {
     pub fn is_value_type(&self, ty: &Ty) -> bool {
         matches!(ty, Ty::Tuple(..))
             || self.kind_of(ty).is_some_and(TypeKind::is_value_type)
-            || ty.is_type_parameter() && self.constraints(ty).is_struct
+            || ty.is_type_parameter() && self.is_constrained_to_struct(ty)
+    }
+
+    /// An override may inherit `where U : T` with a struct for `T`.
+    fn is_constrained_to_struct(&self, parameter: &Ty) -> bool {
+        let constraints = self.constraints(parameter);
+        let is_struct = |ty: &Ty| match ty {
+            Ty::Named(..) => self.kind_of(ty).is_some_and(TypeKind::is_value_type) && !self.is_nullable(ty),
+            _ => ty.is_type_parameter() && self.constraints(ty).is_struct,
+        };
+        constraints.is_struct || constraints.types.iter().any(is_struct)
     }
 
     pub fn is_reference_type(&self, ty: &Ty) -> bool {

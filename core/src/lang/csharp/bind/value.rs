@@ -102,6 +102,11 @@ pub struct Argument<'a> {
 }
 
 impl<'a> Argument<'a> {
+    /// Whether it leaves the choice of an overload to the run time. A reference has one type, whatever that is.
+    pub fn is_dynamic(&self) -> bool {
+        self.value.ty == Ty::Dynamic && self.passing == Passing::Value
+    }
+
     pub fn receiver(ty: &Ty) -> Argument<'a> {
         Argument { is_receiver: true, ..Value::of(ty.clone()).into() }
     }

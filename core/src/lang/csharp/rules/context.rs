@@ -181,6 +181,11 @@ impl<'a> Rules<'a> {
             Collection => Sort::Collection,
             Throw => Sort::Throw,
             PredefinedType | ArrayType | NullableType | PointerType | TupleType => Sort::Type,
+            Identifier
+                if node.text() == "dynamic" && self.ty(node) == Ty::Dynamic && self.body.local(node).is_none() =>
+            {
+                Sort::Type
+            }
             Identifier | GenericName | Member | MemberBinding | AliasQualified => {
                 match self.body.uses_of(node).next() {
                     Some(Use { target: Target::Symbol(Symbol::Namespace(_)), .. }) => Sort::Namespace,

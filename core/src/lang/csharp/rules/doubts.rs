@@ -72,13 +72,32 @@ impl Rules<'_> {
         let is_operand = matches!(
             parent_kind(node),
             Binary | Prefix | Postfix | Element | Call | ForEach | Await | Using | Argument
-        ) && node.role() != Role::Type;
+        ) && node.role() != Role::Type
+            || node.parent().is_some_and(|it| it.kind() == Assignment && it.operator() != "=");
         match self.sort(node) {
             Sort::Value
                 if ty == Ty::Dynamic
                     && (is_operand || matches!(self.body.conversion(node).map(|it| &it.to), Some(Ty::Pointer(_)))) =>
             {
                 Some("a dynamic operation")
+            }
+            Sort::Value
+                if parent_kind(node) == Binary
+                    && ty.mentions(&|it| *it == Ty::Dynamic)
+                    && self.types.delegate_of(&ty).is_some() =>
+            {
+                Some("a dynamic operation")
+            }
+            Sort::Lambda | Sort::MethodGroup
+                if ty == Ty::Dynamic || self.body.conversion(node).is_some_and(|it| it.to == Ty::Dynamic) =>
+            {
+                Some("a dynamic operation")
+            }
+            Sort::Value
+                if matches!(node.kind(), Tuple | StackAlloc)
+                    && self.body.conversion(node).is_some_and(|it| self.has_conversions(&it.to)) =>
+            {
+                Some("a conversion of something that has no type")
             }
             Sort::Value if self.is_converted_operand(node, &ty) => {
                 Some("an operator that is reached through a conversion")

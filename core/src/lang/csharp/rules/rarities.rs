@@ -41,6 +41,9 @@ impl Rules<'_> {
                 "a choice between references to ref structs"
             }
             Tuple if node.children().any(|it| is_ref_struct(it.last())) => "a pointer or a ref struct in a tuple",
+            Tuple if node.role() == Role::Subject && node.children().any(|it| self.sort(it.last()) != Sort::Value) => {
+                "a member of a tuple that has no type"
+            }
             Argument if self.has_hidden_base(&self.ty(node.last())) => "an argument with a base that is not accessible",
             Initializer if self.adds_in_tree(node) => "a collection of the solution's own in an expression tree",
             _ => return None,
@@ -57,6 +60,10 @@ impl Rules<'_> {
             || self.own_decl().is_some_and(|it| it.type_parameters.iter().any(|own| own.name == name.name()));
         Some(match name.text() {
             "await" => "a name that is a keyword in places",
+            "Finalize" if !is_declared => "a finalizer by its name",
+            _ if self.sort(name) == Sort::MethodGroup && self.takes_hidden_base(name) => {
+                "an argument with a base that is not accessible"
+            }
             "var" if parent_kind(name) == UsingDirective => "a name that is a keyword in places",
             text if is_declared && RESERVED_PREFIXES.iter().any(|prefix| text.starts_with(prefix)) => {
                 "a name like that of an accessor or an operator"
@@ -89,6 +96,14 @@ impl Rules<'_> {
         let Some(id) = ty.id().filter(|_| self.types.is_from_source(ty)) else { return false };
         let is_hidden = |ty: &Ty| ty.id().is_some_and(|id| !self.model.is_type_accessible(self.scope, id));
         self.types.ancestry(id).interfaces.iter().flat_map(Ty::parts).any(|argument| argument.mentions(&is_hidden))
+    }
+
+    /// For a generic method that becomes a delegate.
+    fn takes_hidden_base(&self, method: Node) -> bool {
+        let Some(delegate) = self.body.conversion(method).and_then(|it| self.types.delegate_of(&it.to)) else {
+            return false;
+        };
+        delegate.parameters.iter().any(|parameter| self.has_hidden_base(&parameter.ty))
     }
 
     fn adds_in_tree(&self, initializer: Node) -> bool {

@@ -157,7 +157,13 @@ impl<'a> Copier<'_, 'a> {
 
     fn token(&mut self, node: Node, role: Role, spelling: Name) {
         let parent = self.builder.parent_kind();
-        let is_header = matches!(parent, NodeKind::ConstructorInitializer | NodeKind::MemberDeclaration);
+        // A property's or an enum member's initial value stands directly in its declaration too.
+        let is_initial_value =
+            || self.excerpt.code.text[..self.excerpt.span(node).start as usize].trim_end().ends_with('=');
+        let is_header = match parent {
+            NodeKind::MemberDeclaration => !is_value(spelling) || !is_initial_value(),
+            _ => parent == NodeKind::ConstructorInitializer,
+        };
         let kind = match spelling.as_str() {
             "this" if !is_header => NodeKind::This,
             "base" if !is_header => NodeKind::Base,

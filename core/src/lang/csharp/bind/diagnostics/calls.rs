@@ -69,8 +69,10 @@ impl<'a> Binder<'a> {
             given if given == unknowns.len() => call.type_arguments.to_vec(),
             _ => match self.infer(unknowns.len(), &formals, arguments) {
                 Some(inferred) => inferred,
-                None if !arguments.iter().all(|argument| self.is_seen_whole(&argument.value)) => return None,
-                None if !formals.iter().all(|formal| self.is_whole_type(formal)) => return None,
+                None if arguments.iter().any(|it| it.is_dynamic() || !self.is_seen_whole(&it.value)) => return None,
+                None if formals.iter().any(|it| !self.is_whole_type(it) || self.spells_out_long_tuple(it)) => {
+                    return None;
+                }
                 None => {
                     let message = format!("the type arguments of {shown} cannot be inferred");
                     let involved = arguments.iter().map(|argument| argument.value.ty.clone());
@@ -265,6 +267,10 @@ impl<'a> Binder<'a> {
         let is_guess = owners.iter().any(|owner| self.is_incomplete(owner))
             || is_simple && self.static_imports().any(|it| it.is_opaque());
         if !is_simple && (receiver.is_opaque() || *receiver == Ty::Dynamic) {
+            return;
+        }
+        // Through a COM type, even an inherited method may be called without `ref`.
+        if receiver.id().is_some_and(|id| self.model.has_attribute(id, "ComImport")) && !group.methods.is_empty() {
             return;
         }
         let extended = [&[Argument::receiver(receiver)], arguments].concat();

@@ -19,7 +19,7 @@ impl<'a> Binder<'a> {
         match (&value.form, self.delegate_of(to)) {
             (Form::Lambda(lambda), Some(delegate)) => self.why_lambda_fails(lambda, &delegate, &shown, at),
             (Form::Group(group), Some(delegate)) if !is_tree => self.why_group_fails(group, &delegate, &shown, at),
-            // The type of an extension method is beyond `natural_type`.
+            // The type of a generic method is beyond `natural_type`.
             (Form::Group(group), _) if takes_any && group.methods.len() < 2 => None,
             _ if takes_any => {
                 Some(Diagnostic::new(at, "CS8917", "no delegate type can be inferred for this".to_owned()))

@@ -166,7 +166,7 @@ impl Binder<'_> {
         let is_guess = !owners.iter().all(|owner| self.is_known_well(owner));
         let is_outer_parameter = self.enclosing_types().any(|id| self.primary_parameter(id, name).is_some());
         let before = self.tree.root().source().get(..ident.at as usize).unwrap_or("");
-        if name.is_empty() || is_outer_parameter && before.ends_with("nameof(") {
+        if name.is_empty() || name == "Finalize" || is_outer_parameter && before.ends_with("nameof(") {
             return;
         }
         if is_outer_parameter {

@@ -217,19 +217,26 @@ impl<'a> Binder<'a> {
                 one.ty.id().is_some_and(|id| self.members_named(id, crate::base::Name::new("==")).next().is_some());
             return may_be_null
                 || has_operator
+                || matches!(one.form, Form::Group(_))
                 || self.is_reference_type(&one.ty)
                 || self.is_nullable(&one.ty)
                 || is_tuple(one) && is_default(other);
         }
-        let is_any_delegate = |value: &Value| {
-            self.model.is_known(&value.ty, Known::Delegate)
-                || self.model.is_known(&value.ty, Known::MulticastDelegate)
-                || self.kind_of(&value.ty) == Some(TypeKind::Delegate)
-        };
+        let any_delegate = self.model.known(Known::Delegate, &[]);
+        let is_any_delegate = |value: &Value| value.has_type() && self.converts_typed(value, &any_delegate) != Fit::No;
         is_any_delegate(left) && is_any_delegate(right)
             || self.is_reference_type(&left.ty)
                 && self.is_reference_type(&right.ty)
-                && self.may_be(&left.ty, &right.ty) != Fit::No
+                && self.may_be(&self.effective_base(&left.ty), &self.effective_base(&right.ty)) != Fit::No
+    }
+
+    /// 15.2.5: the class that all of a type parameter's arguments derive from. Any other type is its own.
+    fn effective_base(&self, ty: &Ty) -> Ty {
+        if !ty.is_type_parameter() {
+            return ty.clone();
+        }
+        let mut classes = self.foundations(ty).into_iter();
+        classes.find(|it| self.kind_of(it).is_some_and(TypeKind::is_class)).unwrap_or_default()
     }
 
     /// 12.15.
@@ -246,6 +253,7 @@ impl<'a> Binder<'a> {
             Form::Null => right.has_type() && self.fits(left, &right.ty) != Fit::No,
             _ if !left.has_type()
                 || self.is(&left.ty, Void)
+                || matches!(left.ty, Ty::Pointer(_))
                 || self.is_value_type(&left.ty) && !self.is_nullable(&left.ty) =>
             {
                 false
@@ -269,7 +277,8 @@ impl<'a> Binder<'a> {
         value: &Value<'a>,
         result: &Value<'a>,
     ) {
-        let is_predefined = self.is_scalar(self.underlying(&result.ty)) && self.is_scalar(self.underlying(target));
+        let is_predefined = self.is_scalar(self.underlying(&result.ty))
+            && (self.is_scalar(self.underlying(target)) || matches!(target, Ty::Pointer(_)));
         if !self.can_judge(&[value, result]) || result.ty == *target {
             return;
         }

@@ -44,8 +44,16 @@ impl<'a> Binder<'a> {
         let is_missing = |ty: &Ty| *ty != Ty::Unknown && self.is_incomplete(ty) || matches!(ty, Ty::FunctionPointer(_));
         self.is_seen_whole(value)
             && !to.mentions(&is_missing)
+            && !self.spells_out_long_tuple(to)
             && self.fits(value, to) == Fit::No
             && !self.may_pass_through_operator(value, to)
+    }
+
+    /// `ValueTuple<T1, ..., T7, TRest>` as it is written, whose elements we do not pair with those of a tuple.
+    pub(super) fn spells_out_long_tuple(&self, ty: &Ty) -> bool {
+        ty.mentions(&|it| {
+            matches!(it, Ty::Named(_, parts) if parts.len() == 8) && self.model.last_name(it) == "ValueTuple"
+        })
     }
 
     /// The types in a conversion that a package or a generator could give more than we see.
@@ -150,8 +158,17 @@ impl<'a> Binder<'a> {
         self.report(Diagnostic::new(at, "CS0030", message).resting_on(self.involved(value, to)));
     }
 
-    fn diagnose_rival_operators(&mut self, value: &Value<'a>, to: &Ty, casting: Casting, at: u32) {
-        if !value.has_type() && !value.is_null() || !self.is_from_source(&value.ty) && !self.is_from_source(to) {
+    pub(in crate::lang::csharp::bind) fn diagnose_rival_operators(
+        &mut self,
+        value: &Value<'a>,
+        to: &Ty,
+        casting: Casting,
+        at: u32,
+    ) {
+        if value.ty == *to
+            || !value.has_type() && !value.is_null()
+            || !self.is_from_source(&value.ty) && !self.is_from_source(to)
+        {
             return;
         }
         let is_built_in = self.standard_from(value, to) != Fit::No

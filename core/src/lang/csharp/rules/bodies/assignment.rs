@@ -69,8 +69,11 @@ impl<'a> Rules<'a> {
         if !(is_event && matches!(node.operator(), "+=" | "-=")) {
             self.require(target, Need::Assignment);
         }
+        self.void_pointer_arithmetic(node);
         let is_discard = ast::is_keyword(target, "_") && self.body.uses_of(target).next().is_none();
-        if is_discard {
+        if node.operator() != "=" && matches!(target.kind(), Tuple | Declaration) {
+            self.error(node, "CS0019", "a deconstruction takes only =");
+        } else if is_discard {
             self.require_type(value, "CS8183");
         } else if matches!(target.kind(), Tuple | Declaration) {
             self.deconstruction(target, value);

@@ -48,7 +48,7 @@ impl<'a> Rules<'a> {
             && self.is_understood(value)
         {
             self.error(value, "CS0134", &format!("{} is of a reference type, so it can only be null", name.text()));
-        } else if is_converted {
+        } else if is_converted || self.ty(value) == Ty::Dynamic && !self.types.is_reference_type(ty) {
             self.error(value, "CS0133", &format!("the value of {} is no constant once it is converted", name.text()));
         }
     }
@@ -89,6 +89,10 @@ impl<'a> Rules<'a> {
         }
     }
 
+    fn is_fraction(&self, value: Node) -> bool {
+        matches!(self.model.primitive_of(&self.ty(value)), Some(Primitive::Single | Primitive::Double))
+    }
+
     pub(super) fn constant_cast(&mut self, node: Node) {
         let operand = node.part(Role::Value);
         let Some(primitive) = self.types.constant_type(self.types.underlying(&self.ty(node))) else { return };
@@ -97,7 +101,9 @@ impl<'a> Rules<'a> {
             Some(Constant::Integer(value)) => {
                 holds(primitive, *value) || matches!(primitive, Primitive::IntPtr | Primitive::UIntPtr)
             }
-            Some(Constant::Unknown) if is_decimal => return self.doubt(node, "a constant whose value is not known"),
+            Some(Constant::Unknown) if is_decimal || width(primitive).is_some() && self.is_fraction(operand) => {
+                return self.doubt(node, "a constant whose value is not known");
+            }
             Some(Constant::Real(value)) if primitive == Primitive::Decimal => value.abs() < 7.93e28,
             Some(Constant::Real(value)) => {
                 width(primitive).is_none() || value.is_finite() && holds(primitive, *value as i128)

@@ -4,7 +4,7 @@ use super::assignment::Need;
 use crate::base::{HashSet, counted};
 use crate::decl::{Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::{Sort, is_object_initializer, parent_kind};
+use crate::lang::csharp::rules::context::{Sort, function_around, is_object_initializer, parent_kind};
 use crate::lang::csharp::syntax::ast;
 use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
@@ -75,7 +75,10 @@ impl<'a> Rules<'a> {
         }
         if node.child_of_kind(Initializer).is_some() {
             self.error(node, "CS1958", "a delegate has no initializer");
-        } else if parent_kind(node) == ExpressionStatement {
+        } else if parent_kind(node) == ExpressionStatement
+            || matches!(parent_kind(node), Lambda | Arrow)
+                && self.is(&self.result_of(function_around(node)), Primitive::Void)
+        {
             self.error(node, "CS0201", "making a delegate cannot be a statement");
         }
     }

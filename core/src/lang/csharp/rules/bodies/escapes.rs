@@ -148,6 +148,12 @@ impl<'a> Rules<'a> {
             Member if self.body.member(node).is_some_and(|id| self.model.member_kind(id) == MemberKind::Field) => {
                 self.of_value(node.part(Role::Subject))
             }
+            // What a reference leads to is one of the ref structs that went in, wherever the reference itself points.
+            Member | Element | Call
+                if self.callee_of(node).is_some_and(|id| self.model.member_decl(id).passing != Passing::Value) =>
+            {
+                narrowest(Vec::from_iter(self.inputs(node).into_iter().map(|(argument, _)| self.of_value(argument))))
+            }
             Member | Element | Call | New => self.of_result(node),
             _ => FREE,
         }
@@ -273,8 +279,29 @@ impl<'a> Rules<'a> {
             node.child_of_kind(Initializer).into_iter().flat_map(Node::children).filter(|it| it.kind() == Assignment)
         {
             contexts.push(self.of_value(element.part(Role::Right)));
+            let target = element.part(Role::Left);
+            let keys = target.descendants().filter(|it| it.kind() == Argument || it.parent() == Some(target));
+            contexts.extend(Vec::from_iter(
+                keys.map(|key| self.of_value(if key.kind() == Argument { key.last() } else { key })),
+            ));
+        }
+        if (returns_reference || !has_old_rules) && self.omits_reference(node) {
+            contexts.push(Context { depth: depth_of(node), cause: Some(node) });
         }
         narrowest(contexts)
+    }
+
+    /// The default of an `in` parameter is passed as a reference to a temporary.
+    fn omits_reference(&self, call: Node<'a>) -> bool {
+        let Some(callee) = self.callee_of(call) else { return false };
+        let given = self.pairs(call, callee);
+        let mut parameters = self.model.member_decl(callee).parameters.iter().enumerate();
+        parameters.any(|(position, it)| {
+            it.passing == Passing::In
+                && it.default.is_some()
+                && !it.is_scoped
+                && !given.iter().any(|pair| pair.position == position)
+        })
     }
 
     fn report_escape(&mut self, context: Context<'a>, whole: Node<'a>, is_reference: bool) {
@@ -357,7 +384,8 @@ impl<'a> Rules<'a> {
     fn context_of_stores(&self, place: Node) -> u32 {
         let is_constructing = self.own_decl().is_some_and(|it| it.kind == MemberKind::Constructor)
             || function_around(place).part(Role::Name).name() == "init";
-        if is_constructing { RETURN_ONLY } else { CALLER }
+        let is_parameter = matches!(self.variable_kind(place), Some(VariableKind::Parameter(_)));
+        if is_constructing && !is_parameter { RETURN_ONLY } else { CALLER }
     }
 
     pub(super) fn escaping_reference_assignment(&mut self, target: Node<'a>, value: Node<'a>) {

@@ -17,6 +17,10 @@ use crate::model::{MemberId, Ty};
 impl<'a> Rules<'a> {
     pub(super) fn expression_tree(&mut self, lambda: Node<'a>) {
         for node in lambda.descendants() {
+            let is_conditional = |id| self.model.member_decl(id).attribute("Conditional").is_some();
+            if node.kind() == Call && self.body.member(node).is_some_and(is_conditional) {
+                self.doubt(node, "a conditional method in an expression tree");
+            }
             if let Some((id, what)) = self.unexpressed(node) {
                 self.error(node, id, &format!("an expression tree cannot have {what}"));
                 if node.kind() == Lambda {
@@ -28,7 +32,9 @@ impl<'a> Rules<'a> {
 
     fn unexpressed(&self, node: Node<'a>) -> Option<(&'static str, &'static str)> {
         let model = self.model;
-        let callee = if matches!(node.kind(), Call | New | Element | Member) { self.callee_of(node) } else { None };
+        let is_access = matches!(node.kind(), Call | New | Element | Member)
+            || node.kind() == Identifier && node.role() != Role::Name && node.role() != Role::Callee;
+        let callee = if is_access { self.callee_of(node) } else { None };
         let conversion = self.body.conversion(node);
         let is_tuple = |it: Node| matches!(self.types.underlying(&self.ty(it)), Ty::Tuple(..));
         Some(match node.kind() {
@@ -52,6 +58,7 @@ impl<'a> Rules<'a> {
             }
             Prefix | Postfix if matches!(node.operator(), "++" | "--") => ("CS0832", "an assignment"),
             Prefix if matches!(node.operator(), "*" | "&") => ("CS1944", "a pointer"),
+            SizeOf if self.body.constant(node).is_none() => ("CS1944", "the size of a struct"),
             Prefix if node.operator() == "^" => ("CS8791", "an index from the end"),
             Binary
                 if node.operator() == "??"

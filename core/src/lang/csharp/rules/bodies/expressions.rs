@@ -2,7 +2,7 @@
 
 use super::assignment::Need;
 use crate::base::{Span, counted};
-use crate::decl::{Modifiers, Passing, Primitive, TypeKind, TypeRef};
+use crate::decl::{Modifiers, Parameter, Passing, Primitive, TypeKind, TypeRef};
 use crate::lang::csharp::bind::{Fit, LookupResult, Wanted};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, function_around, last_name, parent_kind, wrapped};
@@ -15,7 +15,7 @@ use crate::model::tree::NodeKind::{
     SwitchArm, SwitchExpression, This, Tuple, TypeOf,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{ConversionKind, Diagnostic, Known, MemberId, Ty};
+use crate::model::{Constant, ConversionKind, Diagnostic, Known, MemberId, Ty};
 
 impl<'a> Rules<'a> {
     /// For a place that gives an expression no type. `id` is for `null`, and for a value that is void.
@@ -112,6 +112,7 @@ impl<'a> Rules<'a> {
         self.mixed_arguments(node);
         let Some(method) = self.body.member(node) else { return };
         let model = self.model;
+        self.omitted_references(node, method);
         let receiver = callee.child(Role::Subject).filter(|&it| self.sort(it) == Sort::Value);
         let block = model.member_decl(method).extension.as_ref();
         if block.is_some() || self.extended_receiver(node, method) {
@@ -134,6 +135,24 @@ impl<'a> Rules<'a> {
             && self.is(&Ty::plain(method.owner), Primitive::Object)
         {
             self.error(node, "CS0245", "a finalizer cannot be called");
+        }
+    }
+
+    /// `[Optional]` lets only the callers of a COM interface leave out a `ref`.
+    fn omitted_references(&mut self, call: Node<'a>, method: MemberId) {
+        let parameters = &self.model.member_decl(method).parameters;
+        let is_optional_reference =
+            |it: &Parameter| it.default.is_some() && matches!(it.passing, Passing::Ref | Passing::Out);
+        if self.model.index.ty(method.owner).kind == TypeKind::Interface
+            || !parameters.iter().any(is_optional_reference)
+        {
+            return;
+        }
+        let given = self.pairs(call, method);
+        for (position, parameter) in parameters.iter().enumerate() {
+            if is_optional_reference(parameter) && !given.iter().any(|pair| pair.position == position) {
+                self.doubt(call, "a reference that is left out");
+            }
         }
     }
 
@@ -191,7 +210,12 @@ impl<'a> Rules<'a> {
         let cannot_be_null =
             ty.is_type_parameter() && !self.types.is_reference_type(&ty) && !self.types.is_value_type(&ty)
                 || self.types.is_ref_struct(&ty);
-        if self.sort(node.last()) == Sort::MethodGroup || cannot_be_null && !is_unused && self.types.is_known_well(&ty)
+        let is_whole_argument = node.parent().is_some_and(|it| it.kind() == Lambda && parent_kind(it) == Argument);
+        if cannot_be_null && !is_unused && is_whole_argument && node.last().kind() == Call {
+            // The compiler would pass over this overload for one that takes an `Action`.
+            self.doubt(node, "a lambda that may fit another overload");
+        } else if self.sort(node.last()) == Sort::MethodGroup
+            || cannot_be_null && !is_unused && self.types.is_known_well(&ty)
         {
             self.error(node.last(), "CS8978", "{} cannot be made nullable");
         }
@@ -200,6 +224,7 @@ impl<'a> Rules<'a> {
     pub(super) fn element_access(&mut self, node: Node<'a>) {
         if let Some(indexer) = self.body.member(node) {
             self.read(node, indexer);
+            self.mixed_arguments(node);
         }
         let Some(subject) = node.child(Role::Subject) else { return };
         let count = ast::arguments(node).count();
@@ -321,6 +346,9 @@ impl<'a> Rules<'a> {
             return self.error(operand, "CS8307", "as takes no tuple without a type");
         }
         if !self.types.is_known_well(&ty) {
+            if ty != Ty::Dynamic && self.types.is_value_type(&self.ty(operand)) {
+                self.doubt(node, "a conversion that is not known");
+            }
             return;
         }
         let source = self.known_type(operand);
@@ -365,7 +393,14 @@ impl<'a> Rules<'a> {
                     && Span::new(span.start, hole.start()).of(node.source()).trim_end().ends_with(',')
             });
             let ty = self.ty(hole);
-            if is_alignment && self.is_not_constant(hole) {
+            if is_alignment
+                && matches!(
+                    self.body.constant(hole),
+                    Some(Constant::Real(_) | Constant::Text(_) | Constant::Boolean(_))
+                )
+            {
+                self.error(hole, "CS0150", "the alignment {} is no whole number");
+            } else if is_alignment && self.is_not_constant(hole) {
                 self.error(hole, "CS0150", "the alignment {} is no constant");
             } else if self.is(&ty, Primitive::Void) || matches!(ty, Ty::Pointer(_)) {
                 self.error(hole, "CS0029", "{} cannot be formatted");

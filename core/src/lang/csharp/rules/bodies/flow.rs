@@ -71,12 +71,9 @@ impl<'a> Rules<'a> {
 
     /// The graph leaves open whether a switch over patterns matches everything. Here all of them do.
     fn is_exhaustive_within(&self, node: Node) -> bool {
-        let is_open = |it: &Node| {
-            it.kind() == Switch
-                && !self.exhaustive.contains(&it.start())
-                && it.part(Role::Body).children().all(|section| section.has_token("case"))
-        };
-        self.is_understood(node) && !node.descendants().any(|it| is_open(&it))
+        let is_open = |it: Node| it.kind() == Switch && !self.exhaustive.contains(&it.start());
+        let own_switch = node.ancestors().nth(1).filter(|_| node.kind() == SwitchSection);
+        self.is_understood(node) && !node.descendants().chain(own_switch).any(is_open)
     }
 
     fn must_return(&self, function: Node) -> bool {
@@ -87,7 +84,15 @@ impl<'a> Rules<'a> {
     }
 
     fn runs_off(&mut self, node: Node) {
+        let subject = node.ancestors().nth(1).map(|switch| switch.part(Role::Value));
         match node.kind() {
+            // The compiler knows which patterns a constant matches, and judges only the case that it reaches.
+            SwitchSection
+                if subject
+                    .is_some_and(|it| self.body.constant(it).is_some() && !self.types.is_value_type(&self.ty(it))) =>
+            {
+                self.doubt(node, "an end that may be reachable")
+            }
             SwitchSection if node.parent().is_some_and(|body| body.last() == node) => {
                 self.error(node, "CS8070", "control falls out of this last case")
             }

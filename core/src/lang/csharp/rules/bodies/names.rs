@@ -47,7 +47,10 @@ impl<'a> Rules<'a> {
         let Some(decl) = self.own_decl() else {
             return Some(if self.body.owner == Owner::Statements { Without::Static } else { Without::Header });
         };
-        if decl.is(Modifiers::STATIC | Modifiers::CONST) || decl.extension.is_some() {
+        if decl.is(Modifiers::STATIC | Modifiers::CONST)
+            || decl.kind == MemberKind::EnumMember
+            || decl.extension.is_some()
+        {
             return Some(Without::Static);
         }
         let mut inner = node;
@@ -74,6 +77,9 @@ impl<'a> Rules<'a> {
         }
         if ast::is_keyword(name, "_") && self.body.uses_of(name).next().is_none() && is_read(name) {
             return self.error(name, "CS0103", "a discard has no value");
+        }
+        if name.text() == "args" && self.body.owner == Owner::Statements && self.declaration_of(name).is_none() {
+            self.arguments_of_program(name);
         }
         if name.text() == "field" && self.is_field_a_keyword_at(name) {
             self.field_keyword(name);
@@ -112,8 +118,27 @@ impl<'a> Rules<'a> {
         let ty = self.ty(name);
         let is_namesake = self.model.last_name(&ty) == name.name() || self.types.underlying(&ty).is_opaque();
         match name.parent() {
-            Some(access) if access.kind() == Member => is_namesake && self.body.member(access).is_none(),
+            Some(access) if access.kind() == Member => {
+                let is_dynamic =
+                    access.parent().is_some_and(|call| call.kind() == NodeKind::Call && self.ty(call) == Ty::Dynamic);
+                is_namesake && (is_dynamic || self.body.member(access).is_none())
+            }
             _ => is_namesake && parent_kind(name) == From,
+        }
+    }
+
+    /// The `args` of top-level statements, which no text declares.
+    fn arguments_of_program(&mut self, name: Node) {
+        let is_static = |it: &Node| matches!(it.kind(), Lambda | LocalFunction) && it.has_token("static");
+        if let Some(function) = name.ancestors().find(is_static)
+            && name.role() != Role::Name
+            && !self.is_in_nameof(name)
+        {
+            self.error(
+                name,
+                if function.kind() == Lambda { "CS8820" } else { "CS8421" },
+                "a static function cannot use {}",
+            );
         }
     }
 
@@ -213,9 +238,14 @@ impl<'a> Rules<'a> {
         let access = node.parent().unwrap_or(node);
         if self.types.kind_of(&self.own_type()) == Some(TypeKind::Interface) {
             self.error(node, "CS0174", "an interface has no base");
-        } else if self.body.member(access).is_some_and(|id| self.model.member_decl(id).is(Modifiers::ABSTRACT))
+        } else if let Some(decl) = self.body.member(access).map(|id| self.model.member_decl(id))
+            && decl.is(Modifiers::ABSTRACT)
             && !self.is_in_nameof(access)
         {
+            if decl.is(Modifiers::OVERRIDE) && decl.accessors.len() == 1 {
+                // The other accessor keeps the body that it has further up.
+                return self.doubt(access, "a property that overrides one accessor");
+            }
             self.error_about(access, "CS0205", "{} is abstract", &self.own_type());
         }
     }

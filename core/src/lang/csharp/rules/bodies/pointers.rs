@@ -30,7 +30,7 @@ impl<'a> Rules<'a> {
     pub(super) fn void_pointer_arithmetic(&mut self, node: Node) {
         let is_void =
             |operand: Node| matches!(self.ty(operand), Ty::Pointer(target) if self.is(&target, Primitive::Void));
-        if matches!(node.operator(), "+" | "-" | "++" | "--") && node.children().any(is_void) {
+        if matches!(node.operator(), "+" | "-" | "++" | "--" | "+=" | "-=") && node.children().any(is_void) {
             self.error(node, "CS0242", "a void pointer has no arithmetic");
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::decl::{Passing, Primitive};
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::{Sort, parent_kind};
+use crate::lang::csharp::rules::context::{Sort, function_around, parent_kind};
 use crate::lang::csharp::syntax::{self, ast};
 use crate::model::Ty;
 use crate::model::tree::NodeKind::*;
@@ -31,6 +31,24 @@ impl<'a> Rules<'a> {
         }
         if self.types.is_ref_struct(&self.ty(value)) {
             self.doubt(value, "the deconstruction of a ref struct");
+        }
+        if target.descendants().any(|it| it.has_token("out") && it.last().kind() == Declaration) {
+            // The binder reads the value before the target, and so misses what the target declares for it.
+            self.found.errors.retain(|it| it.id != "CS0103" || !value.span().holds(it.at));
+        }
+        for name in target.descendants().filter(|it| it.kind() == Identifier) {
+            if self.declared.contains_key(&name.start()) {
+                continue;
+            }
+            let is_declared_here =
+                |it: Node| target.span().holds(it.start()) && !it.ancestors().any(|outer| outer.has_token("out"));
+            if self.declaration_of(name).is_some_and(is_declared_here)
+                && function_around(name) == function_around(target)
+            {
+                self.error(name, "CS0841", "{} is declared by this very deconstruction");
+            } else if matches!(self.ty(name), Ty::Pointer(_)) {
+                self.doubt(name, "a pointer or a ref struct in a tuple");
+            }
         }
         self.deconstructed_part(target, value.unwrapped());
     }
@@ -96,9 +114,10 @@ impl<'a> Rules<'a> {
             .last()
             .unwrap_or(node);
         let is_out = node.parent().is_some_and(|it| it.has_token("out"));
-        let is_in_value = outermost
-            .parent()
-            .is_some_and(|it| it.kind() == Assignment && !matches!(parent_kind(it), ExpressionStatement | For));
+        let is_in_value = outermost.parent().is_some_and(|it| {
+            it.kind() == Assignment
+                && (!matches!(parent_kind(it), ExpressionStatement | For) || it.role() == Role::Update)
+        });
         if !is_out
             && (is_in_value && outermost.role() == Role::Left
                 || self.body.is_typed(node) && outermost.role() != Role::Left)

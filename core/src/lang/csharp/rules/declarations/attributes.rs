@@ -12,7 +12,7 @@ use crate::model::tree::NodeKind::{
     MemberDeclaration, NewArray, NullableType, ParameterList, Root, TupleElement, TypeDeclaration, TypeOf,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{ConversionKind, Known, Owner, Place, Position, Ty, UseKind};
+use crate::model::{Constant, ConversionKind, Known, Owner, Place, Position, Ty, UseKind};
 
 /// The members of `AttributeTargets`, from its lowest bit.
 const TARGETS: [&str; 15] = [
@@ -59,6 +59,11 @@ impl<'a> Rules<'a> {
         if function_around(node).has_token("delegate") && function_around(node).kind() == Lambda {
             self.error(list, "CS7014", "an anonymous method has no attributes");
         }
+        if specifier(list).is_some() && self.target_of(list).is_none() {
+            // On a target that the declaration does not have, the compiler only warns, and does not even bind the list.
+            self.found.errors.retain(|error| !node.span().holds(error.at));
+            return self.doubt(list, "an attribute with an unusual target");
+        }
         let ty = self.attribute_class(node);
         let Some(entry) =
             ty.id().filter(|&id| !self.types.is_incomplete(&Ty::plain(id))).map(|id| self.model.index.ty(id))
@@ -88,7 +93,6 @@ impl<'a> Rules<'a> {
                 Vec::from_iter(ast::arguments(node).filter(|it| it.is_assignment).filter_map(|it| Some(it.name?.name)));
             self.require_members(name, &ty, constructor, &set);
         }
-        // On a target that the declaration does not have, the compiler only warns, and ignores the list.
         let Some(target) = self.target_of(list) else { return };
         let usage = self.usage(&ty);
         match usage.targets {
@@ -113,6 +117,9 @@ impl<'a> Rules<'a> {
             && (earlier.any(|it| self.attribute_class(it).id() == ty.id()) || self.is_on_earlier_part(list, name))
         {
             self.error_about(name, "CS0579", "{} is applied twice", &ty);
+        }
+        if !usage.allows_multiple && self.may_be_on_other_half(list) {
+            self.doubt(name, "an attribute within a partial member");
         }
         let bases = self.model.base_classes(&ty);
         if entry.namespace.starts_with("System") {
@@ -147,6 +154,16 @@ impl<'a> Rules<'a> {
         written.any(|it| it.trim_matches(['[', ']']).split('(').next() == Some(name.text()))
     }
 
+    /// For a list on the result or on a parameter, which we do not compare with those of the other half.
+    fn may_be_on_other_half(&self, list: Node) -> bool {
+        let Some(own) = self.body.own_member().filter(|&id| self.model.modifiers(id).contains(Modifiers::PARTIAL))
+        else {
+            return false;
+        };
+        let is_within = list.parent() != ast::declaration(self.body.tree.root()) || specifier(list).is_some();
+        is_within && self.halves(own).into_iter().any(|half| half != own && self.model.is_authored(half))
+    }
+
     fn target_of(&self, list: Node) -> Option<&'static str> {
         let owner = list.parent()?;
         let member = self.own_decl().map(|decl| decl.kind);
@@ -168,6 +185,11 @@ impl<'a> Rules<'a> {
             (Accessor | LocalFunction | Lambda, None | Some("method")) => "Method",
             (Accessor | LocalFunction | Lambda, Some("return")) => "ReturnValue",
             (TypeDeclaration, Some("return")) if owner.has_token("delegate") => "ReturnValue",
+            (TypeDeclaration, Some("method"))
+                if !owner.has_token("delegate") && owner.child_of_kind(ParameterList).is_some() =>
+            {
+                "Constructor"
+            }
             (TypeDeclaration, None | Some("type")) => match self.types.kind_of(&self.own_type())? {
                 TypeKind::Class | TypeKind::Record => "Class",
                 TypeKind::Struct | TypeKind::RecordStruct => "Struct",
@@ -284,6 +306,13 @@ impl<'a> Rules<'a> {
         }
     }
 
+    fn is_empty_array(&self, creation: Node) -> bool {
+        let sizes = creation.part(Role::Type).children_of_kind(NodeKind::Rank).flat_map(Node::children);
+        sizes
+            .map(|size| self.body.constant(size))
+            .all(|size| matches!(size, Some(Constant::Integer(0) | Constant::Unknown)))
+    }
+
     fn attribute_value(&mut self, value: Node<'a>) {
         let bare = value.unwrapped();
         match bare.kind() {
@@ -295,6 +324,17 @@ impl<'a> Rules<'a> {
                 self.error(bare, "CS0416", "an attribute cannot take a type parameter")
             }
             TypeOf => {}
+            _ if self.known_type(bare).is_some_and(|ty| ty.mentions(&Ty::is_type_parameter))
+                && self.body.constant(bare) != Some(&Constant::Null) =>
+            {
+                self.error(bare, "CS0182", "an attribute cannot take a value whose type has a type parameter in it")
+            }
+            Cast if matches!(self.ty(bare), Ty::Array(..)) && self.body.constant(bare).is_none() => {
+                self.doubt(bare, "an array that is cast in an attribute")
+            }
+            NewArray if bare.child_of_kind(Initializer).is_none() && !self.is_empty_array(bare) => {
+                self.error(bare, "CS0182", "an attribute takes an array only with its elements")
+            }
             Cast if self.body.constant(bare).is_none() && self.types.is_reference_type(&self.ty(bare)) => {
                 self.attribute_value(bare.part(Role::Value))
             }
@@ -302,7 +342,7 @@ impl<'a> Rules<'a> {
                 self.error(bare, "CS0182", "an attribute cannot take an array of this type")
             }
             NewArray
-                if parent_kind(value) == Argument
+                if value.parent().is_some_and(|it| it.kind() == Argument && !it.has_token("="))
                     && self
                         .body
                         .conversion(bare)

@@ -40,6 +40,16 @@ impl<'a> Rules<'a> {
         if !is_implementable(decl) {
             return self.error(member.name, "CS0539", "the interface's {} is not virtual, so nothing implements it");
         }
+        let is_twin = |other| {
+            // A checked operator always has its plain twin.
+            other != wanted
+                && decl.kind == MemberKind::Method
+                && model.have_same_parameters((other, interface), (wanted, interface))
+        };
+        if !interface.parts().is_empty() && model.members_named(wanted.owner, decl.name).any(is_twin) {
+            self.found.errors.retain(|error| error.id != "CS0111");
+            return self.doubt(member.name, "two members that type arguments make alike");
+        }
         let has_params = |decl: &MemberDecl| decl.parameters.last().is_some_and(|it| it.is_params);
         let result = open(&model.signature(wanted).ty);
         if self.types.same(&model.signature(member.id).ty, &result) == Fit::No || decl.passing != member.decl.passing {
@@ -54,7 +64,7 @@ impl<'a> Rules<'a> {
         if has_params(member.decl) && !has_params(decl) {
             self.error(member.name, "CS0466", "{} has params, and its interface's member has not");
         }
-        self.tuple_names(member, wanted, &open, "CS8141");
+        self.tuple_names(member.name.start(), member.id, wanted, &open, "CS8141");
         self.keeps_scoped(member.name.start(), member.id, wanted);
         for (is_getter, keyword) in [(true, "get"), (false, "set")] {
             match (self.accessor_of(member.id, is_getter), self.accessor_of(wanted, is_getter)) {
@@ -91,7 +101,12 @@ impl<'a> Rules<'a> {
             .iter()
             .any(|it| self.types.is_from_source(it) && it.id().is_some_and(|id| model.members_of(id).any(is_explicit)));
         for (position, interface) in listed.iter().enumerate() {
-            if listed[..position].iter().any(|other| other.id() == interface.id() && may_unify(other, interface)) {
+            let earlier = || listed[..position].iter().filter(|other| other.id() == interface.id());
+            if earlier()
+                .any(|other| self.types.same(other, interface) == Fit::Yes && other.differs_in_element_names(interface))
+            {
+                self.doubt(name, "the names in the tuples of several bases");
+            } else if earlier().any(|other| may_unify(other, interface)) {
                 self.error(
                     name,
                     "CS0695",
@@ -109,11 +124,17 @@ impl<'a> Rules<'a> {
                 {
                     self.left_to_interfaces(name, wanted, interface);
                 }
-                let is_implicit = |&it: &MemberId| model.member_decl(it).explicit_interface.is_none() && it.owner == id;
+                let is_implicit = |&it: &MemberId| {
+                    // The signature of a generic base would need translating.
+                    let entry = model.index.ty(it.owner);
+                    let is_plain_base = entry.in_library.is_none() && entry.arity + entry.outer_arity == 0;
+                    model.member_decl(it).explicit_interface.is_none() && (it.owner == id || is_plain_base)
+                };
                 let may_differ = !decl.accessors.is_empty()
                     || !decl.type_parameters.is_empty()
                     || decl.passing != Passing::Value
                     || decl.parameters.iter().any(|it| it.is_scoped)
+                    || interface.has_element_names()
                     || decl.kind == MemberKind::Method && model.index.ty(owner).in_library.is_none();
                 if may_differ && let Some(found) = model.implementation(&own, interface, wanted).filter(is_implicit) {
                     self.implicit_implementation(name, found, wanted, interface);
@@ -206,6 +227,7 @@ impl<'a> Rules<'a> {
         }
         self.keeps_scoped(own_at, found, wanted);
         let open = |ty: &Ty| super::as_seen_by(ty, found, interface);
+        self.tuple_names(own_at, found, wanted, &open, "CS8141");
         for position in 0..model.member_decl(found).type_parameters.len() {
             if !self.have_same_constraints(
                 &Ty::MethodParameter(found, position),
@@ -252,6 +274,9 @@ fn may_unify(a: &Ty, b: &Ty) -> bool {
             }
             (Ty::Named(x, _), Ty::Named(y, _)) if x == y => {
                 a.parts().iter().zip(b.parts()).all(|(a, b)| unify(a, b, chosen))
+            }
+            (Ty::Tuple(x, _), Ty::Tuple(y, _)) => {
+                x.len() == y.len() && x.iter().zip(y.iter()).all(|(a, b)| unify(a, b, chosen))
             }
             (Ty::Array(a, x), Ty::Array(b, y)) => x == y && unify(a, b, chosen),
             _ => false,

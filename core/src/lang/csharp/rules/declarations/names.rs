@@ -2,7 +2,7 @@
 
 use super::Declared;
 use crate::base::Name;
-use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
+use crate::decl::{Access, MemberKind, Modifiers, Passing, TypeKind};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::parent_kind;
 use crate::model::index::{TypeEntry, TypeId};
@@ -138,8 +138,9 @@ impl<'a> Rules<'a> {
             for other in
                 model.members_named(id.owner, reserved).filter(|&it| model.member_decl(it).explicit_interface.is_none())
             {
-                let has_same_parameters =
-                    model.signature(other).parameters.iter().map(|(_, ty)| ty).eq(wanted.iter().copied());
+                let parameters = &model.signature(other).parameters;
+                let has_same_parameters = parameters.iter().map(|(_, ty)| ty).eq(wanted.iter().copied())
+                    && parameters.iter().all(|(passing, _)| *passing == Passing::Value);
                 match model.member_kind(other) {
                     MemberKind::Method
                         if has_same_parameters && model.member_decl(other).type_parameters.is_empty() =>

@@ -6,6 +6,7 @@ use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, Passing};
 use crate::lang::csharp::bind::{Fit, is_value};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::storage::has_storage;
+use crate::model::index::TypeId;
 use crate::model::tree::NodeKind::AccessorList;
 use crate::model::tree::{Node, Role};
 use crate::model::{MemberId, Ty};
@@ -125,7 +126,7 @@ impl<'a> Rules<'a> {
         if !error.is_empty() {
             return self.error_about(member.name, error, message, &own);
         }
-        self.tuple_names(member, id, &open, "CS8139");
+        self.tuple_names(member.name.start(), member.id, id, &open, "CS8139");
         self.accessors_left_out(member, id);
         self.keeps_scoped(member.name.start(), member.id, id);
         for accessor in member
@@ -165,7 +166,8 @@ impl<'a> Rules<'a> {
     /// Where a member names the elements of a tuple, the names must be those of the member that it stands for.
     pub(super) fn tuple_names(
         &mut self,
-        member: Declared,
+        at: u32,
+        own: MemberId,
         other: MemberId,
         open: &dyn Fn(&Ty) -> Ty,
         id: &'static str,
@@ -174,12 +176,30 @@ impl<'a> Rules<'a> {
             std::iter::once(&self.model.signature(id).ty)
                 .chain(self.model.signature(id).parameters.iter().map(|(_, ty)| ty))
         };
-        let differ = |(own, other): (&Ty, &Ty)| match (own, &open(other)) {
-            (Ty::Tuple(_, own), Ty::Tuple(_, other)) => own != other && own.iter().any(|name| !name.is_empty()),
-            _ => false,
-        };
-        if types(member.id).zip(types(other)).any(differ) {
-            self.error(member.name, id, "{} must keep the names in its tuples");
+        // Only the halves of a partial member must both have them.
+        let has_names = id == "CS8142" || types(own).any(Ty::has_element_names);
+        if has_names && types(own).zip(types(other)).any(|(own, other)| own.differs_in_element_names(&open(other))) {
+            self.error_at(at, id, &format!("{} must keep the names in its tuples", self.model.member_name(own)));
+        }
+    }
+
+    /// A nested type hides the inherited members of its name, from the types below it too.
+    pub(super) fn members_hidden_by_type(&mut self, id: TypeId, name: Node) {
+        let model = self.model;
+        let entry = model.index.ty(id);
+        let Some(outer) = entry.parent.filter(|_| entry.access != Access::Private) else { return };
+        let bases = self.types.ancestry(outer).classes.iter().filter_map(Ty::id);
+        let Some(hidden) = bases.flat_map(|base| self.types.members_named(base, entry.name)).next() else { return };
+        let modifiers = model.modifiers(hidden);
+        let is_visible = !matches!(entry.access, Access::PrivateProtected | Access::Internal);
+        if modifiers.contains(Modifiers::ABSTRACT)
+            && is_visible
+            && entry.arity == 0
+            && model.index.ty(outer).modifiers.contains(Modifiers::ABSTRACT)
+        {
+            self.error(name, "CS0533", "{} hides an abstract member, which could then never be overridden");
+        } else if modifiers.intersects(Modifiers::ABSTRACT | Modifiers::VIRTUAL | Modifiers::OVERRIDE) {
+            self.doubt(name, "a type that hides a virtual member");
         }
     }
 
@@ -221,8 +241,8 @@ impl<'a> Rules<'a> {
             self.error_at(at, "CS0534", &format!("an abstract accessor of {} is not overridden", member.decl.name));
         } else if has_storage(self.model, member.id) {
             self.error(member.name, "CS8080", "{} has no bodies, so it must override every accessor");
-        } else if member.is(Modifiers::SEALED) {
-            self.doubt(member.name, "a sealed property that overrides one accessor");
+        } else if member.is(Modifiers::SEALED) || self.model.member_decl(above).is(Modifiers::ABSTRACT) {
+            self.doubt(member.name, "a property that overrides one accessor");
         }
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Rules<'a> {
                     has_optional = true;
                     self.default_value(node, &parameter, value, &ty);
                 }
-                None if has_optional && !parameter.is_params => self.error_at(
+                None if has_optional && !parameter.is_params && node.text() != "__arglist" => self.error_at(
                     list.span().end - 1,
                     "CS1737",
                     &format!("{} needs a default, as one before it has", parameter.name),

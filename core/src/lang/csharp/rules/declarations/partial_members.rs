@@ -129,7 +129,7 @@ impl<'a> Rules<'a> {
             () if matches!(own.kind, MemberKind::Property | MemberKind::Indexer) => {
                 return self.agreeing_accessors(member, other);
             }
-            () => return self.tuple_names(member, other, &open, "CS8142"),
+            () => return self.tuple_names(member.name.start(), member.id, other, &open, "CS8142"),
         };
         self.error(member.name, error, &format!("the halves of {{}} differ in {what}"));
     }

@@ -165,6 +165,11 @@ impl<'a> Rules<'a> {
                 self.error(name, "CS0071", "an explicit implementation of an event needs accessors");
             } else if member.owner.modifiers.contains(Modifiers::READONLY) && !member.is(Modifiers::STATIC) {
                 self.error(name, "CS8342", "{} is in a readonly struct, so it needs accessors");
+            } else if member.is_in_interface()
+                && member.is(Modifiers::VIRTUAL | Modifiers::SEALED)
+                && !member.is(Modifiers::STATIC)
+            {
+                self.error(name, "CS0065", "{} needs both add and remove");
             } else if member.is(Modifiers::READONLY) {
                 self.error(name, "CS8662", "{} has no accessors, so it cannot be readonly");
             }

@@ -34,6 +34,13 @@ fn is_symbol(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_numeric()) && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
+/// A simple name, with at most a public key.
+fn is_friend_name(text: &str) -> bool {
+    let mut parts = text.split(',').map(str::trim);
+    let is_simple = parts.next().is_some_and(|name| !name.is_empty() && !name.contains(['=', '"', '\'', '\\', '/']));
+    is_simple && parts.all(|part| part.starts_with("PublicKey=") || part.starts_with("PublicKey ="))
+}
+
 /// The members of `UnmanagedType` that need no further argument, and suit fields and parameters alike.
 fn is_plain_marshalling(kind: i128) -> bool {
     matches!(kind, 2..=12 | 19..=22 | 25 | 26 | 28 | 31 | 32 | 37 | 38 | 42 | 43 | 45 | 48)
@@ -54,6 +61,21 @@ impl<'a> Rules<'a> {
             text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
                 && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
         };
+        // An accessor has the modifiers of its property.
+        let is_marked = |modifier| {
+            owner.has_token(modifier) || owner.kind() == Accessor && owner.ancestors().any(|it| it.has_token(modifier))
+        };
+        let number = match (ast::arguments(node).next(), constant) {
+            (Some(first), Some(Constant::Integer(number))) if !first.is_assignment => Some(*number),
+            _ => None,
+        };
+        let lacks_entry_point = ast::arguments(node).any(|it| {
+            it.name.is_some_and(|name| name.name == "EntryPoint")
+                && self
+                    .body
+                    .constant(it.value)
+                    .is_some_and(|value| *value == Constant::Null || value.as_text() == Some(""))
+        });
         match entry.name.strip_suffix("Attribute").unwrap_or("") {
             "AttributeUsage" if !is_attribute_class => self.error(name, "CS0641", "{} is only for attribute classes"),
             "AttributeUsage" if matches!(constant, Some(Constant::Integer(targets)) if targets & 0x7FFF == 0) => {
@@ -66,8 +88,19 @@ impl<'a> Rules<'a> {
                 self.error(name, "CS1689", "{} is only for methods and attribute classes")
             }
             "Conditional" if target == "Method" => self.conditional_method(name, owner),
-            "DllImport" if !owner.has_token("static") || !owner.has_token("extern") => {
+            "DllImport" if !is_marked("static") || !is_marked("extern") => {
                 self.error(name, "CS0601", "{} is only for methods that are static and extern")
+            }
+            "DllImport" if lacks_entry_point => self.error(name, "CS0599", "the entry point of {} cannot be empty"),
+            // The two lowest bits are the kind of code, which has an argument of its own.
+            "MethodImpl" if number.is_some_and(|options| options & 3 != 0) => {
+                self.error(node, "CS0591", "these are no options of a method")
+            }
+            "ClassInterface" if number.is_some_and(|kind| !(0..=2).contains(&kind)) => {
+                self.error(node, "CS0591", "this is no kind of interface")
+            }
+            "InternalsVisibleTo" if !text.is_some_and(is_friend_name) => {
+                self.doubt(name, "an unusual name of an assembly")
             }
             "DllImport"
                 if text.is_some_and(|it| !it.is_empty())

@@ -23,6 +23,7 @@ impl<'a> Rules<'a> {
         let name = node.part(Role::Name);
         self.type_modifiers(entry, node);
         self.type_name(id, name);
+        self.members_hidden_by_type(id, name);
         self.partial_type(id, node);
         self.bases(id, node);
         if entry.kind == TypeKind::Delegate {

@@ -1,7 +1,7 @@
 //! Uses of what is obsolete (C# specification 22.5.4) or experimental.
 
 use crate::base::Name;
-use crate::decl::{self, MemberKind};
+use crate::decl::{self, MemberKind, Modifiers};
 use crate::lang::csharp::rules::Rules;
 use crate::model::tree::NodeKind::{Attribute, UsingDirective};
 use crate::model::tree::{Node, Role};
@@ -66,6 +66,12 @@ impl<'a> Rules<'a> {
                 continue;
             }
 
+            // An alias passes its mark on to where it is used, and a constant's own attributes are not excused.
+            let is_in_header =
+                self.body.owner == Owner::Directive || self.own_decl().is_some_and(|it| it.is(Modifiers::CONST));
+            if attribute.forbids_use() && is_in_header && !root.first().has_token("static") {
+                self.found.doubts.push((found.at, "something obsolete in an alias or a constant"));
+            }
             if self.is_marked_too("Obsolete")
                 || self.body.owner == Owner::Directive
                     && root.first().kind() == UsingDirective

@@ -89,7 +89,7 @@ fn argument(node: Node<'_>, is_attribute: bool) -> Argument<'_> {
     }
     // The grammar may read an attribute's `Name = value` as one expression.
     let value = argument.value;
-    if is_attribute && argument.name.is_none() && value.kind() == NodeKind::Assignment {
+    if is_attribute && argument.name.is_none() && value.kind() == NodeKind::Assignment && value.operator() == "=" {
         argument.name = Ident::last_of(value.part(Role::Left));
         argument.value = value.part(Role::Right);
         argument.is_assignment = true;
@@ -119,7 +119,7 @@ pub fn anonymous_members(object: Node<'_>) -> Vec<AnonymousMember<'_>> {
             (NodeKind::Token, _) => follows_equals = part.name() == "=",
             (_, Some(named)) if follows_equals => (named.value, named.is_inferred) = (part, false),
             // The grammar may read `Name = value` as one expression.
-            (NodeKind::Assignment, _) => {
+            (NodeKind::Assignment, _) if part.operator() == "=" => {
                 members.push(AnonymousMember {
                     name: part.part(Role::Left).name(),
                     value: part.part(Role::Right),

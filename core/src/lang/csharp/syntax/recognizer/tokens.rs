@@ -164,6 +164,7 @@ fn fault_in(class: Class, text: &str) -> Option<(&'static str, &'static str)> {
         Class::Literal if text.starts_with(['"', '\'', '$', '@']) => fault_in_quoted(text),
         Class::Literal => fault_in_number(text),
         Class::Name if text == "@" => Some(("CS1646", "a name or a string is missing after the @")),
+        Class::Name if has_broken_escape(text) => Some(("CS1009", "this has an escape that means nothing")),
         Class::Name if !is_identifier(text) => Some(("CS1056", "this character cannot stand here")),
         Class::Mark if text.starts_with(|c: char| c.is_control() || matches!(c, '$' | '`')) => {
             Some(("CS1056", "this character cannot stand here"))
@@ -175,7 +176,23 @@ fn fault_in(class: Class, text: &str) -> Option<(&'static str, &'static str)> {
 /// Only what is surely no part of a name counts against it: a stray backslash, typographic marks and pictures.
 fn is_identifier(text: &str) -> bool {
     let is_symbol = |c: char| matches!(c as u32, 0xA1..=0xA9 | 0xAB | 0xBB | 0xD7 | 0xF7 | 0x2010..=0x2027 | 0x2190..=0x2BFF | 0xFFFD | 0x10000..);
-    text.split('\\').skip(1).all(|escape| escape.starts_with(['u', 'U'])) && !text.contains(is_symbol)
+    let is_escaped_letter = |escape| {
+        escaped(escape).is_some_and(|c| if c.is_ascii() { c.is_alphanumeric() || c == '_' } else { !is_symbol(c) })
+    };
+    text.split('\\').skip(1).all(is_escaped_letter) && !text.contains(is_symbol)
+}
+
+/// The character that the text after a backslash starts with.
+fn escaped(escape: &str) -> Option<char> {
+    let digits = match escape.strip_prefix('u') {
+        Some(rest) => rest.get(..4)?,
+        None => escape.strip_prefix('U')?.get(..8)?,
+    };
+    char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+}
+
+fn has_broken_escape(name: &str) -> bool {
+    name.split('\\').skip(1).any(|escape| escape.starts_with(['u', 'U']) && escaped(escape).is_none())
 }
 
 fn fault_in_number(text: &str) -> Option<(&'static str, &'static str)> {
@@ -190,8 +207,19 @@ fn fault_in_number(text: &str) -> Option<(&'static str, &'static str)> {
         Some(Literal::Typed(_, Constant::Real(value))) if value.is_infinite() => {
             Some(("CS0594", "this number is outside the range of its type"))
         }
+        Some(Literal::Typed(Primitive::Decimal, _)) if is_past_largest_decimal(text) => {
+            Some(("CS0594", "this number is outside the range of its type"))
+        }
         Some(_) => None,
         None => Some(("CS1013", "this is no valid number")),
+    }
+}
+
+fn is_past_largest_decimal(literal: &str) -> bool {
+    let digits = literal.trim_end_matches(['m', 'M']).replace('_', "");
+    match digits.parse::<u128>() {
+        Ok(whole) => whole >> 96 != 0,
+        Err(_) => digits.parse::<f64>().is_ok_and(|value| value > 2f64.powi(96)),
     }
 }
 
