@@ -53,7 +53,11 @@ fn main() -> ExitCode {
     let words = Vec::from_iter(std::env::args_os().skip(1));
     let is_hook = cli::is_hook(&words);
     let code = start(words);
-    if is_hook { ExitCode::SUCCESS } else { code }
+    if is_hook && code != ExitCode::SUCCESS {
+        hook::discard_event();
+        return ExitCode::SUCCESS;
+    }
+    code
 }
 
 fn start(words: Vec<OsString>) -> ExitCode {

@@ -87,7 +87,8 @@ describe('the hook', NEEDS_GIT, () => {
     for (const event of ['', '{', '[]', 'null', claude(7), claude('/nowhere/a.cs'), claude(join(unloadable, 'a.cs'))]) {
       assert.equal(hook(event), '');
     }
-    assert.equal(hook('{}', ['--no-such-flag']), '');
+    // More than a pipe holds, so the write fails unless the hook reads it.
+    assert.equal(hook({ content: 'x'.repeat(1 << 20) }, ['--no-such-flag']), '');
     assert.equal(hook(claude(join(broken(), 'src/Core/Stock.cs')), ['--encoding', 'none']), '');
   });
 });

@@ -4,7 +4,7 @@
 
 mod event;
 
-use std::io::{Read, Write};
+use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -43,6 +43,13 @@ pub fn run(flags: &Flags) {
         Ok(errors) if errors.is_empty() => {}
         Ok(errors) => _ = writeln!(std::io::stdout(), "{}", edit.dialect.reply(&message(&errors))),
         Err(error) => crate::log(&error.to_string()),
+    }
+}
+
+/// For a hook that could not start. A client that is still writing would take the closed pipe for a failure.
+pub fn discard_event() {
+    if !std::io::stdin().is_terminal() {
+        read_event().ok();
     }
 }
 
