@@ -168,7 +168,6 @@ impl<'t> Builder<'t> {
         self.pattern_constant(value).map_or(Jump::CaseSpelled(value.text()), Jump::Case)
     }
 
-    /// The grammar gives each label a section of its own, so an empty one falls into the next.
     /// Then the cases surely do not match everything, as in most switches over types.
     fn leaves_null_unmatched(&self, subject: Node<'t>, sections: &[Node<'t>]) -> bool {
         let index = &self.body.model.index;
@@ -184,6 +183,7 @@ impl<'t> Builder<'t> {
             && !sections.iter().any(|section| section.has_token("case") && may_match_null(section.first()))
     }
 
+    /// The grammar gives each label a section of its own, so an empty one falls into the next.
     fn switch(&mut self, node: Node<'t>) {
         let subject = node.part(Role::Value);
         self.visit(subject);
