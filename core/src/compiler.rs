@@ -13,6 +13,18 @@ pub type Compiled = Result<Vec<Diagnostic>, Failure>;
 /// Runs the source generators of the request's projects. Gives one outcome for each.
 pub type Generate = Box<dyn FnMut(&Request) -> Vec<Result<Vec<GeneratedFile>, Failure>> + Send>;
 
+/// Gives the C# that a decompiler makes of one type, or a clause that says why there is none.
+pub type Decompile = Box<dyn Fn(&CompiledType) -> Result<String, String> + Send>;
+
+pub struct CompiledType {
+    /// An absolute path.
+    pub assembly: String,
+    /// Of an outermost type, as metadata has it: ``System.Collections.Generic.List`1``.
+    pub name: String,
+    /// Where the assemblies lie that it may reference.
+    pub reference_folders: Vec<String>,
+}
+
 pub struct GeneratedFile {
     /// `{assembly}/{generator's type}/{name}`
     pub name: String,

@@ -179,6 +179,7 @@ pub fn msbuild(bytes: &[u8]) {
 
 pub fn metadata(bytes: &[u8]) {
     let Ok(library) = Library::read(bytes.to_vec()) else { return };
+    library.forwarded();
     for index in 0..library.types.len() as u32 {
         library.type_decl(index);
         library.members(index);
@@ -193,6 +194,14 @@ pub fn pdb(bytes: &[u8]) {
         let mut budget = 1 << 20;
         pdb.documents.iter().for_each(|document| _ = pdb.source(document, &mut budget));
         pdb.types_declared_in(bytes, |_| true);
+        let links = pdb.source_links();
+        pdb.documents.iter().for_each(|document| _ = links.address_of(&document.path));
+        (0..8).for_each(|method| _ = pdb.lines_of_method(method));
+        let Ok(library) = Library::read(bytes.to_vec()) else { continue };
+        for ty in (0..library.types.len() as u32).take(8) {
+            pdb.documents_of_type(&library, ty);
+            library.members(ty).iter().take(8).for_each(|member| _ = pdb.lines_of_member(&library, ty, member));
+        }
     }
 }
 

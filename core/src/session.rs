@@ -9,7 +9,7 @@ use tracing::{Span, info_span};
 
 use crate::analysis::{Analysis, Host, LibraryCache};
 use crate::base::{FilePath, HashSet, decode, folded, interrupt, lock};
-use crate::compiler::{Compile, Generate};
+use crate::compiler::{Compile, Decompile, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::history::History;
 use crate::ide::code_index::{self, CodeIndex};
@@ -407,6 +407,14 @@ impl Job {
     pub fn consult(&mut self, server: Box<dyn LanguageServer>) {
         if let Ok(Work::Call(call)) = &mut self.work {
             call.server = Some(server);
+        }
+    }
+
+    /// Lets a tool show the code of a library that has no source.
+    #[doc(hidden)]
+    pub fn decompile_with(&mut self, decompile: Decompile) {
+        if let Ok(Work::Call(call)) = &mut self.work {
+            call.decompiler = Some(decompile);
         }
     }
 

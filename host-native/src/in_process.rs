@@ -197,6 +197,8 @@ impl Analyzer for InProcess {
             if let Some(compiler) = self.compiler.clone() {
                 let (generator, generator_limit) = (compiler.clone(), limit.clone());
                 job.generate_with(Box::new(move |request| generator.generate(request, &generator_limit)));
+                let (decompiler, decompiler_limit) = (compiler.clone(), limit.clone());
+                job.decompile_with(Box::new(move |ty| decompiler.decompile(ty, &decompiler_limit)));
                 let limit = limit.clone();
                 job.compile_with(Box::new(move |request| compiler.compile(request, &limit)));
             }

@@ -120,6 +120,13 @@ impl SourceText {
             .map(|(at, _)| span.start + at as u32)
     }
 
+    /// The text of a span, without the indentation that its lines share.
+    pub fn unindented(&self, span: Span) -> String {
+        let line = self.line_span(self.line_of(span.start)).map_or("", |line| line.of(&self.text));
+        let indentation = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+        dedent(&format!("{indentation}{}", span.of(&self.text)))
+    }
+
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         (1..).map_while(|line| self.line_span(line)).map(|span| span.of(&self.text))
     }

@@ -55,13 +55,13 @@ fn sort_by_name(model: &Model, types: &mut [TypeId]) {
 }
 
 /// Such as `[Obsolete] `: the attributes that a caller must know of.
-fn warnings<'a>(attributes: impl Iterator<Item = &'a Attribute>) -> String {
+pub(super) fn warnings<'a>(attributes: impl Iterator<Item = &'a Attribute>) -> String {
     let shown = attributes.filter(|attribute| matches!(attribute.name.as_str(), "Obsolete" | "Flags"));
     shown.map(|attribute| format!("[{}] ", attribute.name)).collect()
 }
 
 /// Nearly all of an API is `public`, and `async` is no part of it.
-fn compact(signature: &str) -> String {
+pub(super) fn compact(signature: &str) -> String {
     let mut rest = signature;
     let mut modifiers = String::new();
     while let Some((word, after)) = rest.split_once(' ').filter(|(word, _)| Modifiers::of_keyword(word).is_some()) {

@@ -1,7 +1,7 @@
 //! The places that declare a symbol, and what is written there.
 
 use super::position::Local;
-use crate::base::{Code, Span, dedent};
+use crate::base::{Code, Span};
 use crate::decl::{Attribute, Parameter};
 use crate::lang::csharp::has_csharp;
 use crate::lang::csharp::syntax::Kind;
@@ -45,10 +45,7 @@ pub fn source_spans(model: &Model, symbol: Symbol) -> Vec<(DocumentId, Span)> {
 
 /// Without the indentation that its lines share.
 pub fn source_text(model: &Model, document: DocumentId, span: Span) -> String {
-    let text = &model.document(document).summary.text;
-    let line = text.line_span(text.line_of(span.start)).map_or("", |line| line.of(text.as_str()));
-    let indentation = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-    dedent(&format!("{indentation}{}", span.of(text.as_str())))
+    model.document(document).summary.text.unindented(span)
 }
 
 /// The member or type whose declaration holds the local.

@@ -23,6 +23,16 @@ pub struct Selection {
     pub ty: Option<String>,
     /// It was selected at a use that is not proved.
     pub is_uncertain: bool,
+    /// Where the name stands, if a position selected it.
+    pub site: Option<Site>,
+}
+
+/// A name in code.
+pub struct Site {
+    pub document: DocumentId,
+    pub at: u32,
+    /// Of a use: the type that it names, or that of its value.
+    pub ty: Option<Ty>,
 }
 
 /// One for each project that compiles the file. Letter case matters only if it must.
@@ -134,6 +144,7 @@ pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset
         let at = summary.frontend.name_start(summary, offset);
         if let Some(symbol) = declared_at(model, document, at) {
             selection.symbols.push(symbol);
+            selection.site.get_or_insert(Site { document, at, ty: None });
             continue;
         }
         let Some(unit) = bindings.unit_at(model, document, at) else { continue };
@@ -149,6 +160,7 @@ pub fn find(model: &Model, bindings: &Bindings, documents: &[DocumentId], offset
             }
             selection.is_uncertain |= ty.is_opaque();
             selection.ty = Some(model.show(&ty));
+            selection.site.get_or_insert(Site { document, at, ty: Some(ty) });
         }
     }
     selection
@@ -187,6 +199,7 @@ impl Selection {
 
     fn add_use(&mut self, model: &Model, document: DocumentId, found: &Use) {
         self.is_uncertain |= !found.is_proved;
+        self.site.get_or_insert_with(|| Site { document, at: found.at, ty: found.ty.as_deref().cloned() });
         if self.ty.is_none() {
             self.ty = found.ty.as_ref().map(|ty| model.show(ty));
         }

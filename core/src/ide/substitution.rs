@@ -15,25 +15,32 @@ struct Argument {
 impl Substitution {
     /// `owner` is the member's own type, with arguments.
     pub fn new(model: &Model, member: MemberId, owner: &Ty) -> Substitution {
-        let mut arguments = HashMap::default();
+        let mut substitution = Substitution(HashMap::default());
         // Another language spells its type parameters in its own way.
         if owner.id() != Some(member.owner) || model.spelling(Symbol::Member(member)).is_some() {
-            return Substitution(arguments);
+            return substitution;
         }
         for (parameter, argument) in model.self_type(member.owner).parts().iter().zip(owner.parts()) {
             let name = model.show(parameter);
             let is_hidden = model.member_decl(member).all_type_parameters().any(|own| own.name == name.as_str());
-            if is_hidden || argument.mentions(&|ty| *ty == Ty::Unknown) {
-                continue;
+            if !is_hidden {
+                substitution.add(model, parameter, argument);
             }
-            let is_value = match argument.id() {
-                Some(id) => model.index.ty(id).kind.is_value_type(),
-                None => matches!(argument, Ty::Tuple(..)),
-            };
-            let drops_question_mark = is_value && !model.constraints(parameter).is_struct;
-            arguments.insert(name, Argument { text: model.show(argument), drops_question_mark });
         }
-        Substitution(arguments)
+        substitution
+    }
+
+    /// An argument that is not known leaves its parameter as it is.
+    pub fn add(&mut self, model: &Model, parameter: &Ty, argument: &Ty) {
+        if argument.mentions(&|ty| *ty == Ty::Unknown) {
+            return;
+        }
+        let is_value = match argument.id() {
+            Some(id) => model.index.ty(id).kind.is_value_type(),
+            None => matches!(argument, Ty::Tuple(..)),
+        };
+        let drops_question_mark = is_value && !model.constraints(parameter).is_struct;
+        self.0.insert(model.show(parameter), Argument { text: model.show(argument), drops_question_mark });
     }
 
     /// `signature` is C#: the member's, or a piece of it.

@@ -76,6 +76,30 @@ impl Library {
         }
     }
 
+    /// The namespace, the name and the arity of each outermost type that it forwards.
+    pub fn forwarded(&self) -> Vec<(Name, Name, usize)> {
+        match &self.source {
+            Source::Assembly(assembly) => assembly.forwarded(),
+            Source::Surface(_) => Vec::new(),
+        }
+    }
+
+    /// The type, then each type around it.
+    pub fn enclosing(&self, index: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(index), |&index| self.types[index as usize].parent)
+    }
+
+    /// Its type with the full name that one of another library has.
+    pub fn namesake_of(&self, other: &Library, index: u32) -> Option<u32> {
+        let full_name = |library: &Library, index| {
+            let levels = library.enclosing(index).map(|level| &library.types[level as usize]);
+            Vec::from_iter(levels.map(|ty| (ty.namespace, ty.name, ty.arity)))
+        };
+        let wanted = full_name(other, index);
+        let name = other.types[index as usize].name;
+        (0..self.types.len() as u32).find(|&at| self.types[at as usize].name == name && full_name(self, at) == wanted)
+    }
+
     pub fn type_decl(&self, index: u32) -> &TypeDecl {
         let slot = &self.slots[index as usize];
         let ty = &self.types[index as usize];

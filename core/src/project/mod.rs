@@ -27,10 +27,10 @@ mod xml;
 
 pub use discover::{Discovery, Target, is_never_source};
 pub use files::{FileCache, Files};
-pub use framework::Version;
+pub use framework::{Version, nearest as nearest_framework};
 pub use generated::{GeneratorSetup, PackageAnalyzers, RestoredAnalyzers, is_boilerplate};
 pub use global_json::choose_sdk;
-pub use libraries::{AssemblyFile, Dependencies, DependencyFinder, packs};
+pub use libraries::{AssemblyFile, Dependencies, DependencyFinder, packs, releases};
 pub use loader::{Evaluations, ProjectLoader};
 pub use markup::MarkupFinder;
 pub use nuget_config::{PackageFolder, package_folder};

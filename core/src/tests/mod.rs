@@ -30,6 +30,7 @@ mod hierarchy;
 mod inheritdoc;
 mod layers;
 mod libraries;
+mod list_members;
 mod loading;
 mod measures;
 mod move_type;

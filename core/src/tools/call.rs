@@ -11,7 +11,7 @@ use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
 use super::report;
 use crate::base::FilePath;
-use crate::compiler::{Compile, Generate};
+use crate::compiler::{Compile, Decompile, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::history::History;
 use crate::ide::Describer;
@@ -45,6 +45,7 @@ pub struct Call {
     pub server: Option<Box<dyn LanguageServer>>,
     pub store: Option<Arc<dyn Store>>,
     pub history: Option<Arc<dyn History>>,
+    pub decompiler: Option<Decompile>,
     /// Of the transaction, from before the view was taken.
     epoch: Option<u64>,
 }
@@ -90,6 +91,7 @@ impl Call {
             server: None,
             store: None,
             history: None,
+            decompiler: None,
             epoch: None,
         })
     }
@@ -132,6 +134,7 @@ impl Call {
             generator,
             server,
             history,
+            decompiler,
             store,
             epoch,
         } = self;
@@ -177,6 +180,7 @@ impl Call {
             staging,
             epoch,
             history: history.as_deref(),
+            decompiler: decompiler.as_ref(),
             store,
             state,
             assets,
@@ -295,6 +299,7 @@ pub struct Context<'a> {
     /// Only in a host that can write.
     pub store: Option<&'a dyn Store>,
     history: Option<&'a dyn History>,
+    decompiler: Option<&'a Decompile>,
     state: &'a mut Option<Box<dyn Any + Send>>,
     assets: &'a mut AssetProgress,
     load: &'a mut Option<Load>,
@@ -323,6 +328,11 @@ impl<'a> Context<'a> {
                 format!("{advice} the native server without --sandbox"),
             )),
         }
+    }
+
+    /// Only under `--trust`. No WebAssembly host has one, and saying so keeps all that needs it out of the module.
+    pub fn decompiler(&self) -> Option<&'a Decompile> {
+        if cfg!(target_family = "wasm") { None } else { self.decompiler }
     }
 
     pub fn describer(&self) -> Describer<'a> {

@@ -27,9 +27,9 @@ const LOADABLE: &[&str] = &[
 /// Sources too, so a project may name them wherever it lies.
 pub const MARKUP_EXTENSIONS: &[&str] = &["razor", "cshtml", "xaml", "axaml", "aspx", "ascx", "master", "asax"];
 
-/// What may be read among the installed packs and packages: assemblies with their documentation, manifests, build
-/// files and sources.
-const LIBRARY_FILES: &[&str] = &["dll", "xml", "nuspec", "props", "targets", "tasks", "cs", "fs", "fsi"];
+/// What may be read among the installed packs and packages: assemblies with their documentation and PDBs, manifests,
+/// build files and sources.
+const LIBRARY_FILES: &[&str] = &["dll", "xml", "pdb", "nuspec", "props", "targets", "tasks", "cs", "fs", "fsi"];
 
 /// Whether a file of this name may be read among the installed packs and packages, and where file-based apps are restored.
 pub fn is_library_file(name: &str) -> bool {
@@ -47,7 +47,7 @@ pub struct Reach {
     folders: Vec<FilePath>,
     /// Those of the installed packs and packages, with links resolved.
     libraries: Vec<FilePath>,
-    /// Those that the repository chose. It could name any folder, so they open nothing but documentation.
+    /// Those that the repository chose. It could name any folder, so they open nothing but documentation and PDBs.
     named_libraries: Vec<FilePath>,
     /// Whether loading, too, must stay inside `folders`.
     confined: bool,
@@ -73,6 +73,11 @@ impl Reach {
         &self.folders[0]
     }
 
+    /// The workspace root, then each allowed path.
+    pub fn folders(&self) -> &[FilePath] {
+        &self.folders
+    }
+
     pub fn holds(&self, real: &FilePath) -> bool {
         self.folders.iter().any(|folder| real.is_within(folder))
     }
@@ -94,7 +99,8 @@ impl Reach {
     /// In a pack and in a package, that is `name/version/ref/framework/Name.xml`, or the same with `lib`.
     fn is_named_documentation(&self, real: &FilePath) -> bool {
         let mut places = self.named_libraries.iter().filter_map(|folder| real.under(folder));
-        real.has_extension(&["xml"]) && places.any(|place| matches!(place.split('/').nth(2), Some("ref" | "lib")))
+        real.has_extension(&["xml", "pdb"])
+            && places.any(|place| matches!(place.split('/').nth(2), Some("ref" | "lib")))
     }
 
     pub fn leads_out(&self, found: &Found) -> bool {

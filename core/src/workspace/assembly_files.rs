@@ -13,6 +13,7 @@ const BATCH: usize = 128;
 
 pub struct ReadAssembly {
     pub library: Arc<Library>,
+    pub real: FilePath,
     pub documentation: Option<FilePath>,
 }
 
@@ -42,7 +43,8 @@ impl AssemblyFiles {
                 if let (Err(reason), false) = (&library, assembly.may_be_native) {
                     problems.push(Problem::new(ProblemKind::Warning, &assembly.file.path, reason));
                 }
-                let read = library.ok().map(|library| ReadAssembly { library, documentation });
+                let real = assembly.file.real.clone();
+                let read = library.ok().map(|library| ReadAssembly { library, real, documentation });
                 self.0.insert(assembly.file.real.clone(), read);
             }
         }

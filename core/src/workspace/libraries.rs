@@ -33,6 +33,8 @@ const PORTABLE_ASSEMBLIES: &str = "Microsoft.Extensions.";
 pub struct LoadedLibrary {
     pub library: Arc<Library>,
     pub is_class_library: bool,
+    /// The real path of the assembly. `None` for one that is built in.
+    pub real: Option<FilePath>,
     /// The real path of its XML file, if there is one that may be read.
     pub documentation: Option<FilePath>,
 }
@@ -144,6 +146,7 @@ impl Plan {
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
     library: &'a Arc<Library>,
+    real: Option<&'a FilePath>,
     documentation: Option<&'a FilePath>,
     /// `None` for one of a pack.
     file: Option<&'a AssemblyFile>,
@@ -151,7 +154,7 @@ struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     fn read(read: &'a ReadAssembly, file: Option<&'a AssemblyFile>) -> Candidate<'a> {
-        Candidate { library: &read.library, documentation: read.documentation.as_ref(), file }
+        Candidate { library: &read.library, real: Some(&read.real), documentation: read.documentation.as_ref(), file }
     }
 
     /// As the SDK settles a conflict: the higher version wins, and then the framework.
@@ -180,7 +183,7 @@ impl<'a> Arranger<'a> {
         for (&version, pack) in &plan.packs {
             let built_in = pack.built_in.iter().map(|library| {
                 let xml = pack.borrowed_documentation.iter().find(|file| library.name == file.path.stem());
-                Candidate { library, documentation: xml.map(|file| &file.real), file: None }
+                Candidate { library, real: None, documentation: xml.map(|file| &file.real), file: None }
             });
             let installed = pack.installed.iter().filter_map(|it| Some(Candidate::read(files.get(&it.file)?, None)));
             let mut members = Vec::from_iter(built_in.chain(installed));
@@ -198,6 +201,7 @@ impl<'a> Arranger<'a> {
             libraries.all.push(LoadedLibrary {
                 library: candidate.library.clone(),
                 is_class_library: candidate.file.is_none(),
+                real: candidate.real.cloned(),
                 documentation: candidate.documentation.cloned(),
             });
         }

@@ -91,12 +91,22 @@ impl Dotnet {
     }
 
     pub fn run(&mut self, folder: &Path, arguments: &[&OsStr], deadline: &Deadline) -> Result<Finished, Failure> {
+        self.run_tool(&program_in(&self.root), folder, arguments, deadline)
+    }
+
+    /// For any program that runs on this .NET.
+    pub fn run_tool(
+        &mut self,
+        program: &Path,
+        folder: &Path,
+        arguments: &[&OsStr],
+        deadline: &Deadline,
+    ) -> Result<Finished, Failure> {
         deadline.check()?;
-        let program = program_in(&self.root);
         // A pipe would stay open for as long as any server that the program starts.
         let log = tempfile::NamedTempFile::new_in(self.scratch()).map_err(broken)?;
         let stream = || log.as_file().try_clone().map(|file: File| Stdio::from(file)).map_err(broken);
-        let mut command = Command::new(&program);
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(stream()?).stderr(stream()?);
         use_dotnet(&mut command, &self.root);
         self.guard.lend_scratch(&mut command);

@@ -8,6 +8,7 @@ pub mod dotnet;
 mod fsc;
 mod generated;
 pub mod guard;
+mod ilspy;
 pub mod inputs;
 mod invocation;
 mod msbuild;

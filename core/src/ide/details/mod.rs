@@ -95,7 +95,7 @@ pub fn inspect(view: &View, selector: &str, aspect: Aspect) -> Result<Inspection
         return Ok(inspection);
     }
 
-    let Selection { mut symbols, local, ty, is_uncertain } = selected.map_err(NotInspected::NotSelected)?;
+    let Selection { mut symbols, local, ty, is_uncertain, .. } = selected.map_err(NotInspected::NotSelected)?;
     if is_uncertain {
         inspection.caveats.push(Caveat::NotProved);
     }

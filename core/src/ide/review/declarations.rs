@@ -7,6 +7,7 @@ use super::Side;
 use crate::base::{FilePath, HashSet, Name, Span};
 use crate::decl::{MemberKind, TypeKind};
 use crate::ide::call_graph::Node;
+use crate::ide::compatibility::likeliest;
 use crate::ide::structure::impact::with_members;
 use crate::ide::{Brief, Describer, documentation_id};
 use crate::lang::csharp::is_csharp;
@@ -121,7 +122,7 @@ pub fn counterpart(model: &Model, id: TypeId, other: &Model) -> Option<TypeId> {
     let is_same = |&it: &TypeId| {
         other.index.ty(it).assembly == entry.assembly && documentation_id(other, Symbol::Type(it)) == key
     };
-    other.index.types_named(entry.name).iter().copied().find(is_same)
+    likeliest(model, id, other, other.index.types_named(entry.name).iter().copied().filter(is_same))
 }
 
 /// The members in source that take the calls of one that is gone: its overloads, and what it overrode or hid.

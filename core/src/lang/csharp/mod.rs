@@ -16,7 +16,7 @@ mod units;
 
 use std::sync::Arc;
 
-pub use bind::{Binder, Islands, Value, bind_with_islands};
+pub use bind::{Access, Binder, Islands, Usable, Value, bind_with_islands, constant_of};
 pub use declaring::attributes;
 pub use searching::signs_of;
 pub use summary::{summarize, summarize_type};

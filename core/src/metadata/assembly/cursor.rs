@@ -46,6 +46,17 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The same with a sign, which is rotated into the lowest bit.
+    pub fn compressed_signed(&mut self) -> Option<i32> {
+        let magnitude_bits = match self.peek()? {
+            ..0x80 => 6,
+            0x80..0xC0 => 13,
+            _ => 28,
+        };
+        let rotated = self.compressed()? as i32;
+        Some((rotated >> 1) - ((rotated & 1) << magnitude_bits))
+    }
+
     /// Bytes after their count.
     pub fn counted(&mut self) -> Option<&'a [u8]> {
         let count = self.compressed()?;

@@ -32,6 +32,13 @@ impl Scope<'_> {
         }
     }
 
+    /// The static methods that hold the code of a block's member.
+    pub fn twins_of(&self, class: u32, member: &MemberDecl) -> Vec<u32> {
+        let twins = twins(member);
+        let methods = self.tables.list(TYPE_DEF_METHODS, class).take_while(|_| self.spend(1).is_some());
+        methods.filter(|&row| self.method(row).is_some_and(|it| twins.contains(&Shape::of_twin(&it)))).collect()
+    }
+
     fn block(&self, group: u32, marker: u32) -> Option<Vec<MemberDecl>> {
         let tables = self.tables;
         let token = Token(Table::TypeDef, marker);

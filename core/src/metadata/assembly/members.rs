@@ -49,6 +49,38 @@ impl<'a> Scope<'a> {
         members
     }
 
+    /// The methods that hold the code of one of the type's members, which another build of the assembly may declare.
+    pub fn methods_of(&self, row: u32, wanted: &MemberDecl) -> Vec<u32> {
+        let is_it = |member: Option<MemberDecl>| member.is_some_and(|member| member.is_same_member(wanted));
+        let indexer = self.attributes(Table::TypeDef, row).text("DefaultMember");
+        let rows = match wanted.kind {
+            _ if wanted.extension.is_some() => return self.twins_of(row, wanted),
+            MemberKind::Field | MemberKind::EnumMember => 0..0,
+            MemberKind::Property | MemberKind::Indexer => {
+                self.mapped(PROPERTY_MAP_PARENT, PROPERTY_MAP_PROPERTIES, row)
+            }
+            MemberKind::Event => self.mapped(EVENT_MAP_PARENT, EVENT_MAP_EVENTS, row),
+            _ => self.tables.list(TYPE_DEF_METHODS, row),
+        };
+        for candidate in rows.take_while(|_| self.spend(1).is_some()) {
+            let mut methods = HashSet::default();
+            let member = match wanted.kind {
+                MemberKind::Property | MemberKind::Indexer => self.property(candidate, indexer, &mut methods),
+                MemberKind::Event => self.event(candidate, &mut methods),
+                _ => {
+                    methods.insert(candidate);
+                    self.method(candidate)
+                }
+            };
+            if is_it(member) {
+                let mut methods = Vec::from_iter(methods);
+                methods.sort_unstable();
+                return methods;
+            }
+        }
+        Vec::new()
+    }
+
     /// The maps need not be sorted.
     fn mapped(&self, parent: Column, list: Column, ty: u32) -> std::ops::Range<u32> {
         let row = self.tables.rows(parent.0).find(|row| self.tables.get(parent, *row) == ty);

@@ -77,6 +77,16 @@ impl Assembly {
         Some(Name::new(tables.text(ASSEMBLY_REF_NAME, target)))
     }
 
+    pub fn forwarded(&self) -> Vec<(Name, Name, usize)> {
+        let tables = &self.tables;
+        let is_outermost = |&row: &u32| tables.token(EXPORTED_TYPE_IMPLEMENTATION, row).0 == Table::AssemblyRef;
+        let full_name = |row| {
+            let (name, arity) = split_arity(tables.text(EXPORTED_TYPE_NAME, row));
+            (Name::new(tables.text(EXPORTED_TYPE_NAMESPACE, row)), Name::new(name), arity)
+        };
+        tables.rows(Table::ExportedType).filter(is_outermost).map(full_name).collect()
+    }
+
     pub fn members(&self, row: u32, ty: &LibraryType) -> Vec<MemberDecl> {
         Scope::of_type(self, row, ty, &Cell::new(limits::METADATA_STEPS)).members(row)
     }

@@ -3,8 +3,12 @@
 //!
 //! The format is ECMA-335 metadata with eight further tables, as dotnet/runtime's `PortablePdb-Metadata.md` lays down.
 
+mod lines;
+mod source_link;
+
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
+pub use self::lines::Lines;
 use super::container::{self, Image};
 use super::cursor::Cursor;
 use super::schema::{Column, TYPE_DEF_METHODS, Table};
@@ -147,10 +151,15 @@ impl Pdb {
         }
     }
 
+    /// Whether the same build wrote both.
+    pub fn is_of(&self, assembly: &[u8]) -> bool {
+        debug_entry(assembly, CODE_VIEW_ENTRY).and_then(|entry| entry.get(4..20)) == Some(&self.id[..])
+    }
+
     /// The types that had a part in one of the documents, which go by their positions. A PDB holds no
     /// names of types, so this needs its assembly. `None` if that is damaged, or of another build.
     pub fn types_declared_in(&self, assembly: &[u8], is_wanted: impl Fn(usize) -> bool) -> Option<TypeShapes> {
-        if debug_entry(assembly, CODE_VIEW_ENTRY)?.get(4..20)? != self.id {
+        if !self.is_of(assembly) {
             return None;
         }
         let types = Tables::read(container::metadata(assembly)?)?;
@@ -162,18 +171,21 @@ impl Pdb {
                 rows.insert(types.list_owner(TYPE_DEF_METHODS, method));
             }
         }
-        // A record lists the parts of a type that have no code.
         for record in self.tables.rows(Table::CustomDebugInformation) {
             if let Token(Table::TypeDef, row) = self.tables.token(RECORD_PARENT, record)
-                && self.tables.guid(RECORD_KIND, record) == Some(TYPE_DOCUMENTS)
+                && self.parts_without_code(record).any(is_wanted_row)
             {
-                let mut documents = self.tables.blob(RECORD_VALUE, record);
-                if std::iter::from_fn(|| documents.compressed()).take(limits::METADATA_LIST).any(is_wanted_row) {
-                    rows.insert(row);
-                }
+                rows.insert(row);
             }
         }
         types.shapes(rows.into_iter())
+    }
+
+    /// The rows of the documents that a type's record lists, if it is a record of that kind.
+    fn parts_without_code(&self, record: u32) -> impl Iterator<Item = u32> {
+        let is_list = self.tables.guid(RECORD_KIND, record) == Some(TYPE_DOCUMENTS);
+        let mut documents = if is_list { self.tables.blob(RECORD_VALUE, record) } else { Cursor::default() };
+        std::iter::from_fn(move || documents.compressed()).take(limits::METADATA_LIST)
     }
 
     fn first_document_of(&self, method: u32) -> Option<u32> {

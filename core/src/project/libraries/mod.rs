@@ -4,6 +4,7 @@ mod assets;
 mod cache;
 mod named;
 pub mod packs;
+pub mod releases;
 pub(super) mod unity;
 
 pub(super) use named::named_by;

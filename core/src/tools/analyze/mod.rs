@@ -2,6 +2,7 @@
 
 mod analyze_async;
 mod analyze_flow;
+mod compare_api;
 mod dependency;
 mod detect_antipatterns;
 mod detect_circular_dependencies;
@@ -10,7 +11,9 @@ mod find_dead_code;
 mod get_architecture;
 mod get_change_impact;
 mod get_complexity_metrics;
+mod get_library_source;
 mod list_endpoints;
+mod list_members;
 mod list_services;
 mod review_change;
 mod trace_flow;
@@ -28,6 +31,9 @@ pub fn tools() -> Vec<Tool> {
         get_architecture::tool(),
         list_endpoints::tool(),
         list_services::tool(),
+        list_members::tool(),
+        get_library_source::tool(),
+        compare_api::tool(),
         get_complexity_metrics::tool(),
         detect_duplicates::tool(),
         analyze_flow::tool(),

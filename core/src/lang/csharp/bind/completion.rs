@@ -32,7 +32,7 @@ pub enum Access {
 }
 
 /// False for constructors, operators, indexers and what a compiler has generated.
-fn can_be_typed(name: &str) -> bool {
+pub(super) fn can_be_typed(name: &str) -> bool {
     name.starts_with(|c: char| c.is_alphabetic() || c == '_') && !name.starts_with("__") && !name.contains('[')
 }
 
@@ -85,7 +85,7 @@ impl Binder<'_> {
     }
 
     /// The types whose members a value of this type has.
-    fn lineage(&self, ty: &Ty) -> IndexSet<TypeId> {
+    pub(super) fn lineage(&self, ty: &Ty) -> IndexSet<TypeId> {
         let mut lineage = IndexSet::new();
         for id in self.foundations(ty).iter().filter_map(Ty::id) {
             lineage.insert(id);
@@ -158,7 +158,7 @@ impl Binder<'_> {
         }
     }
 
-    fn open_namespaces(&self) -> IndexSet<Name> {
+    pub(super) fn open_namespaces(&self) -> IndexSet<Name> {
         let mut namespaces = IndexSet::new();
         for (level, own) in self.model.levels(self.scope) {
             namespaces.insert(own);

@@ -13,7 +13,17 @@ use crate::lang::csharp::has_csharp;
 use crate::lang::csharp::syntax::{self, Body, Code, Literal, Quoting, Wrapping};
 use crate::model::index::TypeId;
 use crate::model::tree::{Node, NodeKind};
-use crate::model::{Constant, Detail, MemberId, Owner, Position, Ty};
+use crate::model::{Constant, Detail, MemberId, Model, Owner, Position, Ty};
+
+/// The value of a constant or an enum's member, in source or in a library. `None` for any other member.
+pub fn constant_of(model: &Model, member: MemberId) -> Option<Constant> {
+    if model.member_place(member).is_some() {
+        let scope = model.member_scope(member, Position::Inside);
+        return Binder::ask(model, scope, |binder| binder.member_constant(member));
+    }
+    let text = model.member_decl(member).value.as_deref()?;
+    Some(library_value(text).and_then(|value| value.constant).unwrap_or(Constant::Unknown))
+}
 
 impl<'a> Binder<'a> {
     /// The primitive type whose arithmetic the constants of a type follow.

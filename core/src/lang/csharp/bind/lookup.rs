@@ -253,7 +253,7 @@ impl<'a> Binder<'a> {
         scopes
     }
 
-    fn extensions_in(&self, classes: impl Iterator<Item = TypeId>, wanted: Wanted) -> Vec<Method> {
+    pub(super) fn extensions_in(&self, classes: impl Iterator<Item = TypeId>, wanted: Wanted) -> Vec<Method> {
         let mut members: Vec<Method> = Vec::new();
         for class in classes.map(Ty::plain) {
             for member in self.declared_in(&class, &class, wanted) {

@@ -34,17 +34,20 @@ mod scopes;
 mod statements;
 mod target_typing;
 mod type_facts;
+mod usable;
 mod value;
 
 use std::sync::Arc;
 
 pub use self::completion::Access;
+pub use self::constants::constant_of;
 pub use self::folding::width;
 pub use self::islands::Islands;
 pub use self::lambdas::can_be_statement;
 pub use self::lookup::{LookupResult, Wanted, is_value};
 use self::scopes::{Env, LocalKind};
 pub use self::type_facts::Fit;
+pub use self::usable::Usable;
 pub use self::value::{Form, Value};
 use super::syntax::ast::{self, Ident};
 use super::syntax::{self, Code};
@@ -190,6 +193,12 @@ impl<'a> Binder<'a> {
         let mut binder = Binder::new(body.model, scope, body.owner, &body.tree, Detail::Uses);
         binder.local_constraints.clone_from(&body.local_constraints);
         binder
+    }
+
+    /// The same where there is no body.
+    pub fn ask<T>(model: &Model, scope: Scope, question: impl FnOnce(&mut Binder) -> T) -> T {
+        let tree = Arc::new(Tree::empty("", Span::default()));
+        question(&mut Binder::new(model, scope, Owner::Directive, &tree, Detail::Uses))
     }
 
     fn record_as(&mut self, ident: Ident, target: Target, kind: UseKind, is_proved: bool, ty: Option<&Ty>) {

@@ -403,7 +403,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Whether type arguments meet their constraints (8.4.5).
-    fn satisfies(&self, candidate: &Callable, arguments: &[Ty]) -> Fit {
+    pub(super) fn satisfies(&self, candidate: &Callable, arguments: &[Ty]) -> Fit {
         let close = |ty: &Ty| match candidate.type_parameters.iter().position(|own| own == ty) {
             Some(position) => Some(arguments[position].clone()),
             None => candidate.owner.argument_for(ty),
