@@ -8,15 +8,19 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::base::words::is_in_word;
-use crate::base::{FilePath, SourceText, interrupt, lock};
+use crate::base::{FilePath, SourceText, Span, interrupt, lock};
+use crate::compiler::{Fixers, Format};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::check::{self, BuildInputs, Origin, Subject};
 use crate::ide::consult::{Server, is_served};
 use crate::ide::conventions::{Application, AssetReader, Assets};
 use crate::ide::documentation::Documenter;
-use crate::ide::edit::rename::{Foreign, Rename, Request, move_styles_and_scripts};
-use crate::ide::edit::{Plan, Solution};
+use crate::ide::edit::actions::{self, ActionKind, Site, Workbench};
+use crate::ide::edit::rename::{Foreign, MinorRename, Rename, Request, move_styles_and_scripts};
+use crate::ide::edit::sdk_format::Formatter;
+use crate::ide::edit::{FileChange, Plan, Solution};
 use crate::ide::editor::{Cursor, ServedFile};
+use crate::ide::lint::editorconfigs;
 pub use crate::ide::navigation::{Calls, Hover, Item, Location, SourceFile};
 use crate::ide::position::{compiling, documents_at};
 use crate::ide::references::ReferenceOptions;
@@ -33,6 +37,8 @@ pub struct Host<'a> {
     pub read: &'a (dyn Fn(&Need) -> Supply + Sync),
     /// Only under `--trust`.
     pub server: Option<Box<dyn LanguageServer>>,
+    /// Likewise.
+    pub formatter: Option<Format>,
     /// Once another thread sets it, the question ends soon with an error.
     pub is_cancelled: Arc<AtomicBool>,
 }
@@ -63,6 +69,27 @@ pub struct FileEdit {
     pub file: SourceFile,
     pub edits: Vec<(Range<u32>, String)>,
     pub moves_to: Option<FilePath>,
+}
+
+impl FileEdit {
+    fn all(changes: Vec<FileChange>) -> Vec<FileEdit> {
+        let file_edit = |change: FileChange| FileEdit {
+            edits: change.edits.all().iter().map(|it| (it.span.start..it.span.end, it.text.clone())).collect(),
+            moves_to: change.destination.filter(|destination| *destination != change.path),
+            file: SourceFile::new(change.path, change.old.unwrap_or_else(|| SourceText::new(String::new()).into())),
+        };
+        changes.into_iter().map(file_edit).collect()
+    }
+}
+
+pub struct CodeAction {
+    pub title: String,
+    /// The id of the finding that it mends. A refactoring has none.
+    pub fixes: Option<&'static str>,
+    /// Where that finding is, or the code that it is about.
+    pub at: u32,
+    pub adds_errors: bool,
+    pub edits: Vec<FileEdit>,
 }
 
 /// The name at a place, and what it means.
@@ -290,15 +317,76 @@ impl<'a> Analysis<'a> {
 
     /// It is proved as `rename_symbol` is, and refused for the same reasons.
     pub fn rename(&self, name: &Name, new_name: &str) -> Result<Vec<FileEdit>, Error> {
-        let file_edit = |change: ide::edit::FileChange| FileEdit {
-            edits: change.edits.all().iter().map(|it| (it.span.start..it.span.end, it.text.clone())).collect(),
-            moves_to: change.destination.filter(|destination| *destination != change.path),
-            file: SourceFile::new(change.path, change.old.unwrap_or_else(|| SourceText::new(String::new()).into())),
+        Ok(FileEdit::all(self.plan_rename(name, new_name)?.changes))
+    }
+
+    /// Each project's copy of a C# file, and nothing for any other.
+    fn editable(&self, file: &SourceFile) -> Vec<DocumentId> {
+        let mut documents = self.documents(file);
+        documents.retain(|&id| actions::is_editable(self.model().document(id)));
+        documents
+    }
+
+    pub fn has_code_actions(&self, file: &SourceFile) -> bool {
+        !self.editable(file).is_empty()
+    }
+
+    fn on_workbench<T>(&self, file: &SourceFile, work: impl FnOnce(Workbench) -> T) -> Result<T, Error> {
+        let documents = self.editable(file);
+        let configs = self.finish(|vfs| Ok(editorconfigs::read(self.snapshot(), vfs, &documents)?.configs))?;
+        Ok(work(Workbench { snapshot: &self.view.snapshot, configs: &configs, base: &self.view.base }))
+    }
+
+    /// For each finding, the best comes first.
+    pub fn code_actions(&self, file: &SourceFile, range: Range<u32>) -> Result<Vec<CodeAction>, Error> {
+        let span = Span::new(range.start, range.end.max(range.start));
+        let found = self.on_workbench(file, |bench| actions::at(&Site { bench, path: &file.path, span }))?;
+        let code_action = |action: actions::Action| CodeAction {
+            title: action.title,
+            fixes: if let ActionKind::Fix(id) = action.kind { Some(id) } else { None },
+            at: action.at,
+            adds_errors: !action.new_errors.is_empty(),
+            edits: FileEdit::all(action.changes),
         };
-        Ok(self.plan_rename(name, new_name)?.changes.into_iter().map(file_edit).collect())
+        Ok(found.into_iter().map(code_action).collect())
+    }
+
+    pub fn fix_all(&self, file: &SourceFile) -> Result<Vec<FileEdit>, Error> {
+        self.on_workbench(file, |bench| FileEdit::all(actions::fix_all(bench, &self.editable(file), &[]).changes))
+    }
+
+    pub fn can_format(&self) -> bool {
+        self.host.formatter.is_some()
+    }
+
+    /// Through `dotnet format`. There are no edits unless it [can](Self::can_format).
+    pub fn format(&self, file: &SourceFile, fixers: Fixers) -> Result<Vec<FileEdit>, Error> {
+        let Some(host) = &self.host.formatter else { return Ok(Vec::new()) };
+        let inputs = BuildInputs { properties: &self.workspace.config.settings.properties, revision: None };
+        let formatter = Formatter { host, inputs, fixers, ids: Vec::new() };
+        Ok(FileEdit::all(formatter.changes(self.snapshot(), self.editable(file))?))
+    }
+
+    fn minor_rename(&self, name: &Name) -> Option<MinorRename> {
+        let Location { file, range } = &name.location;
+        MinorRename::at(self.model(), &self.snapshot().bindings, &self.documents(file), range.start)
+    }
+
+    /// Whether it is a type parameter, a label, an alias or a tuple's element, which only a rename knows.
+    pub fn is_minor(&self, name: &Name) -> bool {
+        self.minor_rename(name).is_some()
+    }
+
+    fn in_all_builds<T>(&self, work: impl FnOnce(Solution) -> Result<T, Error>) -> Result<T, Error> {
+        let mut variants = Variants::new(&self.workspace.config, &self.view.snapshot);
+        self.finish(|vfs| variants.load(&self.workspace, vfs).map(drop))?;
+        work(Solution { builds: &variants.builds(), base: &self.view.base })
     }
 
     fn plan_rename(&self, name: &Name, new_name: &str) -> Result<Plan, Error> {
+        if let Some(rename) = self.minor_rename(name) {
+            return self.in_all_builds(|solution| rename.plan(solution, new_name, false));
+        }
         let View { snapshot, base } = &self.view;
         let main = Variant::main(snapshot);
         let in_main = Solution { builds: &[&main], base };
@@ -308,9 +396,7 @@ impl<'a> Analysis<'a> {
         let server = self.server();
         let foreign = Foreign::of(snapshot, base, server.as_ref());
         let mut plan = if rename.needs_other_builds(self.model()) {
-            let mut variants = Variants::new(&self.workspace.config, snapshot);
-            self.finish(|vfs| variants.load(&self.workspace, vfs).map(drop))?;
-            rename.plan(Solution { builds: &variants.builds(), base }, &app, foreign)?
+            self.in_all_builds(|solution| rename.plan(solution, &app, foreign))?
         } else {
             rename.plan(in_main, &app, foreign)?
         };

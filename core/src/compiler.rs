@@ -25,6 +25,26 @@ pub struct CompiledType {
     pub reference_folders: Vec<String>,
 }
 
+/// Runs `dotnet format` on copies. Gives the new bytes of each of the request's files.
+pub type Format = Box<dyn Fn(&FormatRequest) -> Result<Vec<Vec<u8>>, Failure> + Send + Sync>;
+
+pub struct FormatRequest {
+    /// Of one project. Each of `files` is among its staged sources.
+    pub build: Request,
+    pub files: Vec<String>,
+    pub fixers: Fixers,
+    /// If there are any, only these diagnostics are fixed, however mild they are.
+    pub ids: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fixers {
+    Whitespace,
+    Style,
+    Analyzers,
+    All,
+}
+
 pub struct GeneratedFile {
     /// `{assembly}/{generator's type}/{name}`
     pub name: String,

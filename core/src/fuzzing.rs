@@ -49,7 +49,11 @@ fn finish(files: &[(&str, &[u8])], mut job: Job) {
 }
 
 fn open(files: &[(&str, &[u8])]) -> Option<Session> {
-    let session = Session::new(&Options { workspace: "/".to_owned(), ..Options::default() }).ok()?;
+    open_with(files, Options::default())
+}
+
+fn open_with(files: &[(&str, &[u8])], options: Options) -> Option<Session> {
+    let session = Session::new(&Options { workspace: "/".to_owned(), ..options }).ok()?;
     finish(files, session.load());
     Some(session)
 }
@@ -82,6 +86,18 @@ pub fn bodies(bytes: &[u8]) {
     for language in lang::languages().filter(|language| **language != csharp::LANGUAGE) {
         bodies_in(language.id, bytes);
     }
+}
+
+/// A structural pattern, and after `==>` its replacement.
+pub fn pattern(bytes: &[u8]) {
+    const CODE: &str = "class A { int F(int a, string é) {\n  // é\n  if (a > 0) F(a + 1, $\"{é}\"); else { F(/* é */ F(a, é?.Trim()), é); }\n  return a; } }";
+    let (files, text) = ([("a.cs", CODE.as_bytes())], String::from_utf8_lossy(bytes));
+    let Some(session) = open_with(&files, Options { toolsets: vec!["edit".to_owned()], ..Options::default() }) else {
+        return;
+    };
+    let (pattern, replacement) = text.split_once("==>").unwrap_or((&text, ""));
+    finish(&files, session.call("transaction_start", &json!({})));
+    finish(&files, session.call("replace_pattern", &json!({ "pattern": pattern, "replacement": replacement })));
 }
 
 /// The recognizer of C#'s syntax, the language's rules and the analysis of nullability.

@@ -9,7 +9,7 @@ use tracing::{Span, info_span};
 
 use crate::analysis::{Analysis, Host, LibraryCache};
 use crate::base::{FilePath, HashSet, decode, folded, interrupt, lock};
-use crate::compiler::{Compile, Decompile, Generate};
+use crate::compiler::{Compile, Decompile, Format, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::history::History;
 use crate::ide::code_index::{self, CodeIndex};
@@ -399,6 +399,14 @@ impl Job {
     pub fn generate_with(&mut self, generate: Generate) {
         if let Ok(Work::Call(call)) = &mut self.work {
             call.generator = Some(generate);
+        }
+    }
+
+    /// Lets `format_code` run `dotnet format`.
+    #[doc(hidden)]
+    pub fn format_with(&mut self, format: Format) {
+        if let Ok(Work::Call(call)) = &mut self.work {
+            call.formatter = Some(format);
         }
     }
 

@@ -79,7 +79,12 @@ impl InProcess {
         let latest = || {
             let is_trusted = self.compiler.is_some();
             let server = is_trusted.then(|| self.fsac.for_call(limit));
-            let host = Host { read: &disk::supply, server, is_cancelled: limit.is_cancelled.clone() };
+            let host = Host {
+                read: &disk::supply,
+                server,
+                formatter: self.formatter(limit),
+                is_cancelled: limit.is_cancelled.clone(),
+            };
             self.session.analysis(host, &self.library_files)
         };
         contain_panic(|| {
@@ -92,6 +97,12 @@ impl InProcess {
             }
             Ok(latest()?.cancellable(question))
         })
+    }
+
+    /// Only under `--trust`.
+    fn formatter(&self, limit: &Limit) -> Option<sharpscope_core::compiler::Format> {
+        let (compiler, limit) = (self.compiler.clone()?, limit.clone());
+        Some(Box::new(move |request| compiler.format(request, &limit)))
     }
 
     fn ask(&self, start: impl FnOnce() -> Job + Send, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
@@ -194,6 +205,9 @@ impl Analyzer for InProcess {
             job.store_in(self.store.clone());
             job.compare_through(Arc::new(crate::history::Git));
             job.consult(self.fsac.for_call(limit));
+            if let Some(formatter) = self.formatter(limit) {
+                job.format_with(formatter);
+            }
             if let Some(compiler) = self.compiler.clone() {
                 let (generator, generator_limit) = (compiler.clone(), limit.clone());
                 job.generate_with(Box::new(move |request| generator.generate(request, &generator_limit)));

@@ -41,6 +41,7 @@ pub fn run(binary: &Path) -> Result<()> {
         .and(razor(&server))
         .and(grammar())
         .and(renames(&pythonnet, &server))
+        .and(fixes(&server))
 }
 
 fn razor(server: &str) -> Result<()> {
@@ -51,6 +52,14 @@ fn razor(server: &str) -> Result<()> {
     let needs = ["answered", "noNewError", "boundAsBefore", "onlyNamesChanged", "bytesRestored"]
         .map(|it| format!("--need={it}=1"));
     subject.scorer("renames", server)?.args(["24", "--markup", "--need=accepted=0.8"]).args(needs).run()
+}
+
+/// The seeded edits of `check`, in a project that compiles without packages.
+fn fixes(server: &str) -> Result<()> {
+    let subject = Subject::copied(paths::root().join("examples/shop/src/Shop.Domain/Shop.Domain.csproj"));
+    let edits = tempfile::NamedTempFile::new()?;
+    std::fs::write(&edits, subject.ask_roslyn("break", &["--count", "200"])?)?;
+    subject.scorer("fixes", server)?.arg(edits.path()).arg("--need=errorRemoved=0.95").run()
 }
 
 fn grammar() -> Result<()> {

@@ -47,6 +47,7 @@ pub mod navigation;
 pub mod outline;
 mod parameter_match;
 pub mod parts;
+pub mod pattern;
 pub mod position;
 mod projects;
 pub mod references;
@@ -89,7 +90,7 @@ pub use projects::{GraphNode, ProjectReference, project_graph, project_names_lik
 pub use references::references;
 pub use region_flow::region_flow;
 pub use scope::{Scope, Subtree};
-pub use select::{NotSelected, at_offset, is_position, select};
+pub use select::{NotSelected, at_offset, is_position, select, word_at};
 pub use structure::architecture::architecture;
 pub use structure::cycles::cycles;
 pub use structure::{change_impact, dead_code, endpoints, services};

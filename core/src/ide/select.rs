@@ -73,6 +73,15 @@ struct Position<'a> {
 }
 
 impl Position<'_> {
+    fn documents(&self, view: &View) -> Vec<DocumentId> {
+        let model = &view.snapshot.model;
+        let documents = position::documents_at(model, &view.path_of(self.path));
+        if !documents.is_empty() {
+            return documents;
+        }
+        position::file_ending_in(model, self.path).map_or(documents, |path| position::documents_at(model, path))
+    }
+
     fn parse(selector: &str) -> Option<Position<'_>> {
         if BriefLine::parse(selector).is_some() {
             return None;
@@ -93,15 +102,31 @@ impl Position<'_> {
     }
 }
 
+/// The file of a position, as each project has it, and the offset of the first word that it may mean.
+pub fn word_at(view: &View, selector: &str) -> Option<(Vec<DocumentId>, u32)> {
+    let position = Position::parse(selector)?;
+    let documents = position.documents(view);
+    let offsets = offsets_on_line(&view.snapshot.model, *documents.first()?, position.line, position.column_or_word?);
+    Some((documents, *offsets.first()?))
+}
+
+fn offsets_on_line(model: &Model, document: DocumentId, line: u32, column_or_word: &str) -> Vec<u32> {
+    let text = &model.document(document).summary.text;
+    let Some(span) = text.line_span(line) else { return Vec::new() };
+    let mut offsets = match column_or_word.parse() {
+        // A component is declared where its file starts, even if that line is empty.
+        Ok(1) => vec![span.start],
+        Ok(column) => Vec::from_iter(text.offset(line, column)),
+        Err(_) => position::words_on_line(model, document, span, column_or_word),
+    };
+    offsets.truncate(MOST_TRIES_ON_A_LINE);
+    offsets
+}
+
 fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelected> {
     let &Position { path, line, column_or_word } = position;
     let model = &view.snapshot.model;
-    let mut documents = position::documents_at(model, &view.path_of(path));
-    if documents.is_empty()
-        && let Some(path) = position::file_ending_in(model, path)
-    {
-        documents = position::documents_at(model, path);
-    }
+    let documents = position.documents(view);
     let Some(&first) = documents.first() else {
         return Err(NotSelected::NoSuchFile { path: path.to_owned() });
     };
@@ -121,14 +146,8 @@ fn at_position(view: &View, position: &Position) -> Result<Selection, NotSelecte
             .pop()
             .ok_or_else(|| NotSelected::NoName { line_text: span.of(text.as_str()).trim().to_owned() });
     };
-    let offsets = match column_or_word.parse() {
-        // A component is declared where its file starts, even if that line is empty.
-        Ok(1) => vec![span.start],
-        Ok(column) => Vec::from_iter(text.offset(line, column)),
-        Err(_) => position::words_on_line(model, first, span, column_or_word),
-    };
     let mut has_unbound_name = false;
-    for offset in offsets.into_iter().take(MOST_TRIES_ON_A_LINE) {
+    for offset in offsets_on_line(model, first, line, column_or_word) {
         let selection = at_offset(&view.snapshot, &documents, offset);
         if selection.symbols.is_empty() && selection.local.is_none() {
             has_unbound_name |= selection.is_uncertain;

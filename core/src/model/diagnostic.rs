@@ -1,6 +1,6 @@
 //! An error that binding proves, provided that nothing is hidden from it. Whoever reports one judges that proviso.
 
-use super::Ty;
+use super::{MemberId, Ty};
 use crate::base::Name;
 
 #[derive(Clone)]
@@ -16,6 +16,15 @@ pub struct Diagnostic {
     /// It rests on a type with a missing base, which may well explain it.
     pub is_guess: bool,
     pub missing: Option<Missing>,
+    pub unimplemented: Option<Unimplemented>,
+}
+
+/// A member of an interface, or an abstract one, that a type has yet to implement.
+#[derive(Clone)]
+pub struct Unimplemented {
+    pub member: MemberId,
+    /// The interface or the base class, with the type arguments that the type gives it.
+    pub owner: Ty,
 }
 
 /// A name that was not found, for suggestions.
@@ -31,7 +40,20 @@ pub enum Missing {
 
 impl Diagnostic {
     pub fn new(at: u32, id: &'static str, message: String) -> Diagnostic {
-        Diagnostic { at, id, message, rests_on: Vec::new(), needs_all_names: false, is_guess: false, missing: None }
+        Diagnostic {
+            at,
+            id,
+            message,
+            rests_on: Vec::new(),
+            needs_all_names: false,
+            is_guess: false,
+            missing: None,
+            unimplemented: None,
+        }
+    }
+
+    pub fn for_lack_of(self, member: MemberId, owner: &Ty) -> Diagnostic {
+        Diagnostic { unimplemented: Some(Unimplemented { member, owner: owner.clone() }), ..self }
     }
 
     pub fn resting_on(self, types: impl IntoIterator<Item = Ty>) -> Diagnostic {

@@ -85,6 +85,28 @@ impl Model {
         })
     }
 
+    /// The directive of the alias that [`Model::lookup`] finds, with its file. Before `::`, nothing hides one.
+    pub fn lookup_alias(&self, scope: Scope, name: Name, is_qualifier: bool) -> Option<(DocumentId, &Using)> {
+        if !is_qualifier && self.lookup_in_types(scope, name, &[]).is_some() {
+            return None;
+        }
+        for (level, namespace) in self.levels(scope) {
+            if !is_qualifier && self.namespace_member(scope, (namespace, None), name, &[]).is_some() {
+                return None;
+            }
+            if scope.position == Position::Using && level == scope.namespace {
+                continue;
+            }
+            if let Some((using, home)) = self.usings(scope.document, level).find(|(it, _)| it.alias == Some(name)) {
+                return Some((home.document, using));
+            }
+            if !is_qualifier && self.imported_type(scope, level, name, &[]).is_some() {
+                return None;
+            }
+        }
+        None
+    }
+
     /// The namespace declarations around a place, innermost first, each with its full name.
     pub fn levels(&self, scope: Scope) -> impl Iterator<Item = (u32, Name)> {
         let namespaces = &self.document(scope.document).summary.namespaces;

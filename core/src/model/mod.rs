@@ -35,7 +35,7 @@ pub use cache::Budget;
 pub use check::{Checked, Checker, Doubt, Finding, Gaps, Severity, SyntaxError, Unread};
 pub use constant::Constant;
 pub use constraints::Constraints;
-pub use diagnostic::{Diagnostic, Missing};
+pub use diagnostic::{Diagnostic, Missing, Unimplemented};
 pub use frontend::{Frontend, Language};
 pub use known::Known;
 pub use lookup::{Meaning, Position, Scope};

@@ -30,7 +30,7 @@ impl Editor {
 
     /// The answer or the error, without its snapshot line. An edit of a symbol is given the current snapshot.
     pub fn call(&self, tool: &str, mut arguments: Value) -> String {
-        if matches!(tool, "rename_symbol" | "edit_member" | "move_type") {
+        if matches!(tool, "apply_code_action" | "rename_symbol" | "edit_member" | "move_type") {
             arguments["expectedSnapshot"] = self.snapshot().into();
         }
         let answer = self.fixture.call(tool, arguments);

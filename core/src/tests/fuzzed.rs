@@ -111,6 +111,17 @@ fn inputs_of_generators() {
 }
 
 #[test]
+fn patterns() {
+    let seeds = [
+        "F($$$a, $é)==>G($é, $$$a) + $\"{$é}\"",
+        "if ($c) $s else { $$$b }==>{ $$$b\n$s; } // é",
+        "$x==>($x)",
+        "$s;==>",
+    ];
+    survives(fuzzing::pattern, 300, &seeds.map(str::as_bytes));
+}
+
+#[test]
 fn selectors() {
     let seeds: [&[u8]; 5] = [
         b"N.M.A<T>.M(int, T[])",

@@ -27,7 +27,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("store", "base vfs error workspace"),
     ("ide", "base vfs error decl project metadata model lang compiler history language_server workspace"),
     ("tools", "base vfs error decl project metadata model lang compiler history language_server workspace store ide"),
-    ("analysis", "base vfs error model language_server workspace ide"),
+    ("analysis", "base vfs error model compiler language_server workspace ide"),
     (
         "session",
         "base loggable vfs error project model compiler history language_server workspace store ide tools analysis",

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::editing::Editor;
 use super::fixture::Fixture;
 
-const TWO_FRAMEWORKS: &str = "//- a.csproj
+pub const TWO_FRAMEWORKS: &str = "//- a.csproj
 <Project Sdk=\"Microsoft.NET.Sdk\"><PropertyGroup><TargetFrameworks>net10.0;netstandard2.0</TargetFrameworks>
 <LangVersion>latest</LangVersion></PropertyGroup></Project>
 //- a.cs
@@ -367,7 +367,6 @@ fn names_that_something_else_depends_on_are_refused() {
             "namespace System.Runtime.CompilerServices { class $IsExternalInit { } }",
             "stands in for a type of the class library",
         ),
-        ("class A { void M<$T>(T t) where T : class { } }", "a type parameter cannot be renamed"),
     ] {
         refuses(code, "Other", reason);
     }
@@ -379,12 +378,45 @@ fn names_that_something_else_depends_on_are_refused() {
 }
 
 #[test]
+fn code_that_no_build_compiles_is_bound_with_the_symbols_that_wake_it() {
+    renames(
+        "class A { public int $Size; }
+class B { public int Size; }
+class User { int M(A a, B b) {
+#if NEVER
+return a.$Size + b.Size;
+#elif !DEBUG && !TRACE && (OLD || OLDER) // Size
+return new A { $Size = 1 }.$Size;
+#else
+return 0;
+#endif
+} }",
+    );
+    renames(
+        "class A { public virtual void $M() { } }\n#if NEVER\nclass B : A { public override void $M() { } }\n#endif\n",
+    );
+    renames("class A { int M() {\n#if !NEVER\nvar $n = 1;\n#else\nvar $n = 2;\n#endif\nreturn $n; } }");
+    refuses(
+        "class A { public int $Size;\n#if NEVER\nint M(dynamic g) => g.Size;\n#endif\n}",
+        "Length",
+        "L3:23? it is not bound",
+    );
+    refuses(
+        "class A { int $Size;\n#if NEVER\nint Length => Size;\n#endif\n}",
+        "Length",
+        "(under #if NEVER): it would collide",
+    );
+    let disposable = "class A\n#if NEVER\n: System.IDisposable\n#endif\n{ public void $Dispose() {\n#if NEVER\nDispose();\n#endif\n} }";
+    refuses(disposable, "Close", "L7:1? no framework or configuration compiles it");
+}
+
+#[test]
 fn a_word_that_no_build_compiles_is_no_doubt_where_it_cannot_be_the_member() {
     let code = "public class A { public int Size; public A Uri; private class Hidden { public int Count; } }
 public class Derived : A {}
 //- b.cs
 using System; using Version = A;
-#if NEVER
+#if false
 class Size {}
 void M(Size size, A a) {
 _ = a as Size;
@@ -418,7 +450,7 @@ _ = Version.Size;
 fn a_bare_word_that_no_build_compiles_is_a_static_member_only_where_its_type_is_named() {
     let answer = |other: &str| {
         let code = format!(
-            "class Sizes {{ public const int Big = 1; }}\n//- b.cs\n#if NEVER\nenum E {{ Big }}\n#endif\n{other}"
+            "class Sizes {{ public const int Big = 1; }}\n//- b.cs\n#if false\nenum E {{ Big }}\n#endif\n{other}"
         );
         Editor::new(&code).call("rename_symbol", json!({ "symbol": "Sizes.Big", "newName": "Large" }))
     };
@@ -430,7 +462,7 @@ fn a_bare_word_that_no_build_compiles_is_a_static_member_only_where_its_type_is_
 #[test]
 fn possible_uses_are_listed_and_force_leaves_them_alone() {
     let code = "public class A : IGone { public int Size => 1; int M(dynamic d) => Size + d.Size; string s = \"Size\";
-#if NEVER
+#if false
 int N() => Size;
 #endif
 }
@@ -463,7 +495,7 @@ int N() => Size;
         note : Size stays in 1 string, as at a.cs L1:95
         //- a.cs
         public class A : IGone { public int Length => 1; int M(dynamic d) => Length + d.Size; string s = "Size";
-        #if NEVER
+        #if false
         int N() => Size;
         #endif
         }

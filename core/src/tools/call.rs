@@ -11,7 +11,7 @@ use super::registry::{self, Handler, Tool, Toolset};
 use super::render::Answer;
 use super::report;
 use crate::base::FilePath;
-use crate::compiler::{Compile, Decompile, Generate};
+use crate::compiler::{Compile, Decompile, Format, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::history::History;
 use crate::ide::Describer;
@@ -42,6 +42,7 @@ pub struct Call {
     assets: AssetProgress,
     pub compiler: Option<Compile>,
     pub generator: Option<Generate>,
+    pub formatter: Option<Format>,
     pub server: Option<Box<dyn LanguageServer>>,
     pub store: Option<Arc<dyn Store>>,
     pub history: Option<Arc<dyn History>>,
@@ -88,6 +89,7 @@ impl Call {
             assets: AssetProgress::Unasked,
             compiler: None,
             generator: None,
+            formatter: None,
             server: None,
             store: None,
             history: None,
@@ -132,6 +134,7 @@ impl Call {
             assets,
             compiler,
             generator,
+            formatter,
             server,
             history,
             decompiler,
@@ -176,6 +179,7 @@ impl Call {
             vfs,
             elapsed_ms,
             compiler,
+            formatter: formatter.as_ref(),
             server: server.as_deref().or(outer_server),
             staging,
             epoch,
@@ -292,6 +296,8 @@ pub struct Context<'a> {
     pub elapsed_ms: u64,
     /// Only under `--trust`.
     pub compiler: Option<&'a mut Compile>,
+    /// Likewise.
+    pub formatter: Option<&'a Format>,
     server: Option<&'a dyn LanguageServer>,
     pub staging: &'a Staging,
     /// The transaction's, when the call began.

@@ -20,6 +20,7 @@ mod lean;
 mod navigate;
 mod notes;
 mod paging;
+mod pattern;
 mod registry;
 mod render;
 mod report;

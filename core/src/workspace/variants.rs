@@ -10,6 +10,7 @@ use super::loader::Loader;
 use super::{Config, Digest, Snapshot, Workspace};
 use crate::base::{FilePath, HashSet, SourceText, parallel};
 use crate::error::Halt;
+use crate::lang;
 use crate::model::index::{AssemblyId, Document};
 use crate::model::{Bindings, Gaps, Model, copies_of};
 use crate::vfs::Vfs;
@@ -25,6 +26,10 @@ pub trait Build: Sync {
     /// Whether the compilation treats the C# warning of this number as an error.
     fn is_error(&self, compilation: AssemblyId, warning: u32) -> bool;
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings);
+    /// The preprocessor symbols of its project.
+    fn defines(&self, compilation: AssemblyId) -> &[String];
+    /// A build that nobody makes, in which one compilation has other preprocessor symbols.
+    fn supposing(&self, label: String, compilation: AssemblyId, defines: Vec<String>) -> Variant;
 }
 
 pub struct NewText {
@@ -41,6 +46,14 @@ pub struct Variant {
     /// Empty for the one that answers questions.
     label: String,
     snapshot: Arc<Snapshot>,
+    supposition: Option<Box<Supposition>>,
+}
+
+struct Supposition {
+    compilation: AssemblyId,
+    defines: Vec<String>,
+    model: Model,
+    bindings: Bindings,
 }
 
 /// Loads them one after another, resuming as the host meets needs.
@@ -52,7 +65,7 @@ pub struct Variants {
 
 impl Variant {
     pub fn main(snapshot: &Arc<Snapshot>) -> Variant {
-        Variant { label: String::new(), snapshot: snapshot.clone() }
+        Variant { label: String::new(), snapshot: snapshot.clone(), supposition: None }
     }
 
     fn compiles_the_same(&self, other: &Snapshot) -> bool {
@@ -97,7 +110,7 @@ impl Variants {
             let loader = self.loader.get_or_insert_with(|| workspace.loader_like(&self.loaded[0].snapshot));
             let snapshot = loader.run(config, vfs)?.snapshot;
             if !self.loaded.iter().any(|known| known.compiles_the_same(&snapshot)) {
-                self.loaded.push(Variant { label: label.clone(), snapshot });
+                self.loaded.push(Variant { label: label.clone(), snapshot, supposition: None });
             }
             self.waiting.pop();
             self.loader = None;
@@ -117,11 +130,11 @@ impl Build for Variant {
     }
 
     fn model(&self) -> &Model {
-        &self.snapshot.model
+        self.supposition.as_ref().map_or(&self.snapshot.model, |it| &it.model)
     }
 
     fn bindings(&self) -> &Bindings {
-        &self.snapshot.bindings
+        self.supposition.as_ref().map_or(&self.snapshot.bindings, |it| &it.bindings)
     }
 
     fn gaps(&self) -> Vec<Gaps> {
@@ -141,7 +154,7 @@ impl Build for Variant {
     }
 
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings) {
-        let (snapshot, model) = (&self.snapshot, &self.snapshot.model);
+        let (snapshot, model) = (&self.snapshot, self.model());
         let mut wanted: Vec<(&NewText, AssemblyId, &Arc<SourceText>)> = Vec::new();
         for new @ NewText { path, text, like, .. } in texts {
             let is_compiled = copies_of(model, path).next().is_some();
@@ -150,7 +163,12 @@ impl Build for Variant {
             }
         }
         let mut documents = parallel::map(wanted, |(NewText { path, renamed_to, .. }, assembly, text)| {
-            let summary = snapshot.summary_in(assembly.index(), renamed_to.as_ref().unwrap_or(path), text.clone());
+            let summary = match &self.supposition {
+                Some(it) if it.compilation == assembly && is_plain_source(path) => {
+                    lang::summarize(path, text.clone(), &it.defines).into()
+                }
+                _ => snapshot.summary_in(assembly.index(), renamed_to.as_ref().unwrap_or(path), text.clone()),
+            };
             Document { path: path.clone(), assembly, summary, is_generated: snapshot.generated.maker(path).is_some() }
         });
         let replaced: HashSet<_> = texts.iter().map(|text| &text.path).collect();
@@ -158,4 +176,29 @@ impl Build for Variant {
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
         snapshot.with_documents(documents)
     }
+
+    fn defines(&self, compilation: AssemblyId) -> &[String] {
+        &self.snapshot.project(compilation).defines
+    }
+
+    fn supposing(&self, label: String, compilation: AssemblyId, defines: Vec<String>) -> Variant {
+        let documents = parallel::map(self.snapshot.model.documents.clone(), |mut document| {
+            if document.assembly == compilation && document.summary.has_conditionals && is_plain_source(&document.path)
+            {
+                let summary = lang::summarize(&document.path, document.summary.text.clone(), &defines);
+                if summary.inactive != document.summary.inactive {
+                    document.summary = summary.into();
+                }
+            }
+            document
+        });
+        let (model, bindings) = self.snapshot.with_documents(documents);
+        let supposition = Some(Supposition { compilation, defines, model, bindings }.into());
+        Variant { label, snapshot: self.snapshot.clone(), supposition }
+    }
+}
+
+/// The summary of markup depends on its project too.
+fn is_plain_source(path: &FilePath) -> bool {
+    lang::language_of(path).is_some_and(|language| language.embeds.is_none())
 }

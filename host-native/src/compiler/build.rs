@@ -57,6 +57,13 @@ impl<'a> Build<'a> {
         error.map_or(Ok(()), |error| Err(Failure::Reference { project, error }))
     }
 
+    /// Brings those that it reads up to date, without compiling it.
+    pub fn require_references(&mut self, at: usize) -> Result<(), Failure> {
+        let invocations = self.invocations;
+        let mut makers = invocations[at].inputs().filter_map(|file| invocations.iter().position(|it| it.writes(&file)));
+        makers.try_for_each(|maker| self.require(maker))
+    }
+
     fn compile(&mut self, invocation: &Invocation) -> Compiled {
         if invocation.arguments.is_empty() {
             return Err(Failure::OtherLanguage(invocation.name()));

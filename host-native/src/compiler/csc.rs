@@ -58,7 +58,7 @@ const NOT_FOR_SNIPPETS: [&str; 14] = [
 pub struct Csc;
 
 /// The name and the value of an option; `None` for a source file, whose path may start with a slash too.
-fn option(argument: &str) -> Option<(&str, &str)> {
+pub fn option(argument: &str) -> Option<(&str, &str)> {
     let text = argument.strip_prefix('/')?;
     let (name, value) = text.split_once(':').unwrap_or((text, ""));
     let name = name.trim_end_matches(['+', '-']);

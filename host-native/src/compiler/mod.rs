@@ -5,6 +5,7 @@ mod csc;
 mod diagnostics;
 pub mod dialect;
 pub mod dotnet;
+mod format;
 mod fsc;
 mod generated;
 pub mod guard;

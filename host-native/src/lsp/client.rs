@@ -24,6 +24,8 @@ pub struct Client {
     /// It pulls them again when it is asked to.
     pub refreshes_diagnostics: bool,
     pub moves_files: bool,
+    /// It asks for the edit of a code action once that is chosen.
+    pub resolves_actions: bool,
 }
 
 pub struct Root {
@@ -47,10 +49,11 @@ impl Client {
             pulls_diagnostics: capability("/textDocument/diagnostic").is_object(),
             refreshes_diagnostics: capability("/workspace/diagnostics/refreshSupport") == true,
             moves_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
+            resolves_actions: lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
         }
     }
 
-    pub fn offer(&self) -> Value {
+    pub fn offer(&self, is_trusted: bool) -> Value {
         let letters = |letters: &str| Some(letters.chars().map(String::from).collect());
         let synchronization = TextDocumentSyncOptions {
             open_close: Some(true),
@@ -82,9 +85,12 @@ impl Client {
                 trigger_characters: letters("(,"),
                 ..Default::default()
             }),
+            document_formatting_provider: is_trusted.then_some(OneOf::Left(true)),
             diagnostic_provider: Some(DiagnosticServerCapabilities::Options(diagnostics)),
             ..Default::default()
         });
+        offer["codeActionProvider"] =
+            json!({ "codeActionKinds": super::requests::actions::KINDS, "resolveProvider": true });
         // lsp-types has no field for it.
         offer["typeHierarchyProvider"] = true.into();
         offer

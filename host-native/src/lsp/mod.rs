@@ -124,7 +124,7 @@ impl Server {
             }
         };
         let info = json!({ "name": "sharpscope", "version": env!("CARGO_PKG_VERSION") });
-        respond(id, Ok(json!({ "capabilities": client.offer(), "serverInfo": info })));
+        respond(id, Ok(json!({ "capabilities": client.offer(flags.trust), "serverInfo": info })));
         let say = |method, kind: MessageType, message| notify(method, json!({ "type": kind, "message": message }));
         match engine.analyzer.load(&mut |_| {}) {
             Ok(log) => log.into_iter().for_each(|line| say(LogMessage::METHOD, MessageType::INFO, line)),

@@ -25,6 +25,8 @@ THROUGHPUT = ["DOTNET_TieredPGO=0", "DOTNET_gcConcurrent=0", "DOTNET_GCgen0size=
 REFUSALS = ("invalid_args", "ambiguous", "conflict")
 FAULTS = {"text": "onlyNamesChanged", "errors": "noNewError", "warnings": "noNewWarning", "bindings": "boundAsBefore"}
 FAULTS_SHOWN = 3
+# How the oracle says that a refused rename would break the build, or change what a name means.
+ILLEGAL = ("a plain rename gives", "it is tied to", "it overrides a member")
 
 Edits = dict[Path, bytes]  # the new content of each file that one rename changed
 
@@ -158,6 +160,7 @@ class Round:
         try:
             rename(server, self.pick["symbol"], self.pick["newName"])
             self.count_acceptance(True)
+            self.tally.add("accepted.legal", True, self.title)
             self.judge_and_rename_back(server, oracle, copy, originals)
         except Refused as refusal:
             self.count_acceptance(False)
@@ -192,6 +195,8 @@ class Round:
         verdict = oracle.ask(pick=self.index, refusal=reason)
         label = {True: "true", False: "UNTRUE", None: "UNDECIDED"}[verdict["isTrue"]]
         self.report("refused", [reason, f"{label}: {verdict['why']}"])
+        if not verdict["why"].startswith(ILLEGAL):
+            self.tally.add("accepted.legal", False, self.title)
         self.tally.add("refusalsDecided", verdict["isTrue"] is not None, self.title)
         if verdict["isTrue"] is not None:
             self.tally.add("refusalsTrue", verdict["isTrue"], self.title)

@@ -6,7 +6,7 @@ mod changed;
 mod request;
 mod snippet;
 mod trusted;
-mod warnings;
+pub mod warnings;
 
 use std::sync::Arc;
 

@@ -2,6 +2,8 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices, group_diff_ops};
 
+use crate::base::{Span, TextEdit};
+
 const CONTEXT_LINES: usize = 3;
 
 pub struct Hunk {
@@ -46,4 +48,19 @@ pub fn hunks(old: &str, new: &str) -> Vec<Hunk> {
         .into_iter()
         .filter_map(hunk)
         .collect()
+}
+
+/// One for each run of lines that differ.
+pub fn edits(old: &str, new: &str) -> Vec<TextEdit> {
+    let (old, new) = (lines(old), lines(new));
+    let mut edits = Vec::new();
+    let mut start = 0;
+    for change in capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let end = start + old[change.old_range()].iter().map(|line| line.len() as u32).sum::<u32>();
+        if change.tag() != DiffTag::Equal {
+            edits.push(TextEdit::new(Span::new(start, end), new[change.new_range()].concat()));
+        }
+        start = end;
+    }
+    edits
 }

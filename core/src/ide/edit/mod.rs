@@ -1,5 +1,6 @@
 //! Works out edits as plain data, and proves that those which must keep the meaning of the code do.
 
+pub mod actions;
 pub mod diagnostics;
 pub mod diff;
 pub mod file;
@@ -8,9 +9,12 @@ mod meaning;
 pub mod member;
 pub mod move_type;
 pub mod rename;
+pub mod replace;
+pub mod sdk_format;
 pub mod staged;
 mod suspects;
 pub mod target;
+pub mod trial;
 pub mod usings;
 
 use std::sync::Arc;
@@ -30,6 +34,7 @@ pub struct Solution<'a> {
 }
 
 /// What becomes of one file.
+#[derive(Clone)]
 pub struct FileChange {
     pub path: FilePath,
     /// The text that the edits are for. `None` for a new file, whose edits apply to an empty text.
@@ -64,6 +69,11 @@ impl FileChange {
             old: None,
             edits: TextEdits::new(vec![TextEdit::insert(0, text)]),
         }
+    }
+
+    /// Of the same file, with no edits.
+    fn undone(&self) -> FileChange {
+        FileChange { edits: TextEdits::default(), ..self.clone() }
     }
 
     pub fn text(&self) -> String {

@@ -1,6 +1,6 @@
 //! Runs the [`rules`](super::rules) over a part of the solution, under its `.editorconfig` files.
 
-pub(super) mod editorconfigs;
+pub mod editorconfigs;
 
 use super::rules::{Choice, Group, Linter};
 use super::{Finding, LeftOut, Scope, Severity, Unread};

@@ -1,4 +1,4 @@
-//! The severities and the `generated_code` marks in `.editorconfig` files.
+//! The severities, the code style and the `generated_code` marks in `.editorconfig` files.
 
 use regex::Regex;
 
@@ -35,7 +35,7 @@ impl EditorConfig {
             let key = key.trim().to_ascii_lowercase();
             let value = value.trim().to_ascii_lowercase();
             match sections.last_mut() {
-                Some((_, pairs)) if key.ends_with(".severity") || key == "generated_code" => pairs.push((key, value)),
+                Some((_, pairs)) => pairs.push((key, value)),
                 None if key == "root" => is_root = value == "true",
                 _ => {}
             }
@@ -138,7 +138,12 @@ pub enum Level {
 /// What holds for one file.
 pub struct Settings<'a>(HashMap<&'a str, &'a str>);
 
-impl Settings<'_> {
+impl<'a> Settings<'a> {
+    /// A code style's value, without the severity that may follow it.
+    pub fn option(&self, key: &str) -> Option<&'a str> {
+        self.0.get(key)?.split(':').next().map(str::trim)
+    }
+
     pub fn is_generated(&self) -> Option<bool> {
         self.0.get("generated_code")?.parse().ok()
     }

@@ -9,11 +9,12 @@ mod standard;
 mod support;
 mod suppression;
 
-pub use editorconfig::{EditorConfig, EditorConfigs, Level};
+pub use editorconfig::{EditorConfig, EditorConfigs, Level, Settings};
 pub use run::{Choice, Linter};
 
 use self::glance::Glance;
 use super::Severity;
+use crate::base::TextEdit;
 use crate::model::BoundBody;
 use crate::model::summary::Summary;
 use crate::model::tree::Node;
@@ -76,6 +77,24 @@ pub struct Hit {
     message: String,
 }
 
+pub struct Repair {
+    pub title: String,
+    pub edits: Vec<TextEdit>,
+}
+
+impl Repair {
+    fn new(title: impl Into<String>, edits: Vec<TextEdit>) -> Option<Repair> {
+        Some(Repair { title: title.into(), edits })
+    }
+}
+
+/// Of the finding that the rule `id` has at `at`.
+pub fn repair(body: &BoundBody, id: &str, at: u32) -> Option<Repair> {
+    let rule = all().find(|rule| rule.about().id == id)?;
+    let is_faulted = |node: &Node| rule.suspects(*node) && rule.judge(body, *node).is_some_and(|hit| hit.at == at);
+    rule.repair(body, body.tree.root().descendants().filter(|node| node.span().holds(at)).find(is_faulted)?)
+}
+
 /// A unit is parsed only if its words allow a finding, and bound only if its syntax does.
 pub trait Rule: Sync {
     fn about(&self) -> About;
@@ -90,6 +109,11 @@ pub trait Rule: Sync {
 
     /// Asked about each node that it suspects.
     fn judge(&self, _body: &BoundBody, _node: Node) -> Option<Hit> {
+        None
+    }
+
+    /// For a node that it has faulted, if there is a change that needs no judgement.
+    fn repair(&self, _body: &BoundBody, _node: Node) -> Option<Repair> {
         None
     }
 

@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 pub use bind::{Access, Binder, Islands, Usable, Value, bind_with_islands, constant_of};
 pub use declaring::attributes;
+pub use rules::NullableContexts;
 pub use searching::signs_of;
 pub use summary::{summarize, summarize_type};
 pub use units::units_of_types;

@@ -159,7 +159,7 @@ fn a_rename_is_refused_for_a_use_in_a_new_or_a_changed_file() {
     renamed().meanwhile("new/b.cs", USE).refused("other changes to new/b.cs");
     renamed().meanwhile("c.cs", USE).refused("step 1 (rename Rate to Percent (1 place), in 1 file) no longer holds");
     renamed().meanwhile("c.cs", &format!("#if !DEBUG\n{USE}\n#endif")).refused("other changes to c.cs");
-    renamed().meanwhile("c.cs", &format!("#if NEVER\n{USE}\n#endif")).refused("cannot be proved");
+    renamed().meanwhile("c.cs", &format!("#if false\n{USE}\n#endif")).refused("cannot be proved");
     renamed().meanwhile("c.cs", "class C { object M(dynamic d) => d.Rate(); }").refused("cannot be proved");
 }
 

@@ -8,6 +8,7 @@ mod detect_antipatterns;
 mod detect_circular_dependencies;
 mod detect_duplicates;
 mod find_dead_code;
+mod find_pattern;
 mod get_architecture;
 mod get_change_impact;
 mod get_complexity_metrics;
@@ -36,6 +37,7 @@ pub fn tools() -> Vec<Tool> {
         compare_api::tool(),
         get_complexity_metrics::tool(),
         detect_duplicates::tool(),
+        find_pattern::tool(),
         analyze_flow::tool(),
         trace_flow::tool(),
     ]

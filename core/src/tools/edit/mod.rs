@@ -1,12 +1,16 @@
 //! The `edit` toolset.
 
+mod code_actions;
 mod edit_file;
 mod edit_member;
+mod fix_all;
+mod format_code;
 mod move_type;
 mod mutation;
 mod new_errors;
 mod organize_usings;
 mod rename_symbol;
+mod replace_pattern;
 mod report;
 mod reproof;
 mod shared;
@@ -31,5 +35,10 @@ pub fn tools() -> Vec<Tool> {
         edit_file::tool(),
         move_type::tool(),
         organize_usings::tool(),
+        code_actions::list_tool(),
+        code_actions::apply_tool(),
+        fix_all::tool(),
+        format_code::tool(),
+        replace_pattern::tool(),
     ]
 }

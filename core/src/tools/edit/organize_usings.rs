@@ -5,14 +5,14 @@ use serde::Deserialize;
 
 use super::mutation::mutate;
 use super::report::StepReport;
-use super::shared::Expected;
-use crate::error::{Error, ErrorCode, Halt};
+use super::shared::{Expected, csharp_documents};
+use crate::error::Halt;
 use crate::ide::Scope;
 use crate::ide::edit::usings;
 use crate::tools::arguments::filled;
 use crate::tools::call::Context;
 use crate::tools::registry::{Effect, Tool, Toolset};
-use crate::tools::{scope, unloaded};
+use crate::tools::scope;
 
 pub fn tool() -> Tool {
     Tool::query(Toolset::EDIT, "organize_usings", run).with_effect(Effect::Step)
@@ -32,17 +32,9 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> 
         let path = filled("path", &arguments.path)?.to_owned();
         let scope = Scope { under: scope::subtree(context, &Some(path))?, projects: None };
         let model = context.model();
-        let mut documents = scope.csharp(context.snapshot()).documents;
-        documents.retain(|&id| model.document(id).summary.language().embeds.is_none());
-        let mut paths: Vec<_> = documents.into_iter().map(|id| &model.document(id).path).collect();
+        let mut paths =
+            Vec::from_iter(csharp_documents(context, &scope)?.into_iter().map(|id| &model.document(id).path));
         paths.dedup();
-        if paths.is_empty() {
-            if let Some(error) = unloaded::under(context.view, scope.under.as_ref()) {
-                return Err(error.into());
-            }
-            let next = "pass a C# file that a project compiles, a folder of them, or a project";
-            return Err(Error::new(ErrorCode::NotFound, "there is no C# file there", next).into());
-        }
         builds.all(context, |solution| usings::organize(solution, paths))
     })
 }

@@ -8,8 +8,8 @@ use super::report::StepReport;
 use super::shared::{Expected, selected};
 use crate::error::Halt;
 use crate::ide::conventions::Application;
-use crate::ide::edit::rename::{Accepted, Foreign, Rename, Request, move_styles_and_scripts};
-use crate::ide::is_position;
+use crate::ide::edit::rename::{Accepted, Foreign, MinorRename, Rename, Request, move_styles_and_scripts};
+use crate::ide::{is_position, word_at};
 use crate::tools::arguments::filled;
 use crate::tools::call::Context;
 use crate::tools::consult;
@@ -46,6 +46,13 @@ struct Arguments {
 fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> {
     mutate(context, &arguments.expected, |context, builds| {
         let view = context.view;
+        let word = word_at(view, without_comment(arguments.symbol.text()?));
+        let (model, bindings) = (context.model(), &context.snapshot().bindings);
+        if let Some(rename) = word.and_then(|(documents, at)| MinorRename::at(model, bindings, &documents, at)) {
+            arguments.expected.require()?;
+            let new_name = filled("newName", &arguments.new_name)?;
+            return builds.all(context, |solution| rename.plan(solution, new_name, arguments.force));
+        }
         let selected = selected(context, &arguments.symbol, &arguments.expected)?;
         let selector = arguments.symbol.text()?;
         let request = Request {

@@ -7,10 +7,13 @@ use super::stage;
 use crate::base::FilePath;
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide::edit::target::{self, NoTarget, PartialType, Target};
-use crate::ide::{self, Selection};
+use crate::ide::{self, Scope, Selection};
+use crate::lang::csharp::is_csharp;
+use crate::model::index::DocumentId;
 use crate::tools::arguments::{filled, given};
 use crate::tools::call::Context;
 use crate::tools::selector::{Selector, without_comment};
+use crate::tools::unloaded;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -20,6 +23,19 @@ pub struct Expected {
 }
 
 impl Expected {
+    pub fn is_given(&self) -> bool {
+        given(&self.expected_snapshot).is_some()
+    }
+
+    /// For a call that names a position.
+    pub fn require(&self) -> Result<(), Error> {
+        if self.is_given() {
+            return Ok(());
+        }
+        let next = "pass the snapshot line of the answer that gave you the position";
+        Err(Error::invalid("a position needs expectedSnapshot, since it holds only for one text", next))
+    }
+
     pub fn check(&self, context: &Context) -> Result<(), Error> {
         let Some(given) = given(&self.expected_snapshot) else { return Ok(()) };
         // The whole line of an answer will do.
@@ -38,9 +54,8 @@ impl Expected {
 pub fn selected(context: &Context, symbol: &Selector, expected: &Expected) -> Result<Selection, Error> {
     let selected = symbol.select(context)?;
     let is_position = ide::is_position(without_comment(symbol.text()?)) || selected.local.is_some();
-    if is_position && given(&expected.expected_snapshot).is_none() {
-        let next = "pass the snapshot line of the answer that gave you the position";
-        return Err(Error::invalid("a position needs expectedSnapshot, since it holds only for one text", next));
+    if is_position {
+        expected.require()?;
     }
     Ok(selected)
 }
@@ -82,4 +97,16 @@ pub fn destination(context: &mut Context, name: &str, given: &str) -> Result<Fil
         Some(found) => Ok(found.path),
         None => stage::new_path(context, &path),
     }
+}
+
+/// The C# files of a scope, under every framework, in the order of their paths. There is at least one.
+pub fn csharp_documents(context: &Context, scope: &Scope) -> Result<Vec<DocumentId>, Error> {
+    let mut documents = scope.documents_of_all_frameworks(context.snapshot());
+    documents.retain(|&id| is_csharp(&context.model().document(id).summary));
+    if documents.is_empty() {
+        let next = "pass a C# file that a project compiles, a folder of them, or a project";
+        let none = Error::new(ErrorCode::NotFound, "there is no C# file there", next);
+        return Err(unloaded::under(context.view, scope.under.as_ref()).unwrap_or(none));
+    }
+    Ok(documents)
 }

@@ -1,5 +1,7 @@
 //! One function for each request.
 
+pub mod actions;
+mod edits;
 mod navigation;
 mod rename;
 mod symbols;
@@ -36,6 +38,9 @@ pub fn handler(method: &str) -> Option<fn(&Question, Value) -> Answer> {
         request::TypeHierarchySubtypes::METHOD => symbols::subtypes,
         request::PrepareRenameRequest::METHOD => rename::prepare,
         request::Rename::METHOD => rename::rename,
+        request::CodeActionRequest::METHOD => actions::code_actions,
+        request::CodeActionResolveRequest::METHOD => actions::resolve,
+        request::Formatting::METHOD => actions::formatting,
         request::Completion::METHOD => typing::completion,
         request::SignatureHelpRequest::METHOD => typing::signature_help,
         request::DocumentDiagnosticRequest::METHOD => pull_diagnostics,

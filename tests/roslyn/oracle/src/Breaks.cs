@@ -1,3 +1,4 @@
+using System.Text.Json.Nodes;
 using Microsoft.CodeAnalysis.Text;
 
 /// <summary>The `break` command: seeded edits to the largest project, each with the errors that it adds.</summary>
@@ -5,9 +6,7 @@ static class Breaks
 {
     public static void Run(Input input, int count, Action<object> emit)
     {
-        var largest = input.Projects.MaxBy(project => project.Written.SyntaxTrees.Count())!.Path;
-        var frameworks = input.Projects.Where(project => project.Path == largest)
-            .Select(project => project.With(project.Written.WithOptions(project.OwnOptions ?? project.Written.Options))).ToList();
+        var frameworks = Frameworks(input);
         // Where packages are missing there are errors to begin with.
         var old = frameworks.ToDictionary(it => it.Title, it => Failures(it.Compilation.GetDiagnostics()).CountBy(Key).ToDictionary());
         var trees = frameworks[0].Compilation.SyntaxTrees.Where(t => input.IsAuthored(t.FilePath)).OrderBy(t => t.FilePath, StringComparer.Ordinal);
@@ -26,6 +25,33 @@ static class Breaks
             var places = errors.Select(d => d.Location.GetLineSpan()).Where(it => it.IsValid).Select(it => $"{input.Relative(it.Path)} L{it.StartLinePosition.Line + 1}:");
             emit(new { kind = edit.Kind, path = input.Relative(tree.FilePath), line, text = source.ToString(), errors = errors.Select(d => d.Id).Distinct(), places = places.Distinct() });
         }
+    }
+
+    /// <summary>The `errors` command: for each request, the errors of one file once some files have other texts.</summary>
+    public static void Judge(Input input, Action<object> emit)
+    {
+        var frameworks = Frameworks(input);
+        while (Console.ReadLine() is { } line)
+        {
+            var request = JsonNode.Parse(line)!;
+            SyntaxTree Edited(SyntaxTree tree) =>
+                (string?)request["texts"]![input.Relative(tree.FilePath)] is { } text ? tree.WithChangedText(SourceText.From(text)) : tree;
+            var errors = from project in frameworks
+                         let compilation = project.Edited(Edited, []).Compilation
+                         from tree in compilation.SyntaxTrees
+                         where input.Relative(tree.FilePath) == (string?)request["path"]
+                         from error in Failures(compilation.GetSemanticModel(tree).GetDiagnostics())
+                         select new { id = error.Id, line = error.Location.GetLineSpan().StartLinePosition.Line + 1, message = error.GetMessage() };
+            emit(errors.Distinct());
+        }
+    }
+
+    /// <summary>Of the largest project.</summary>
+    static List<Compiled> Frameworks(Input input)
+    {
+        var largest = input.Projects.MaxBy(project => project.Written.SyntaxTrees.Count())!.Path;
+        return [.. input.Projects.Where(project => project.Path == largest)
+            .Select(project => project.With(project.Written.WithOptions(project.OwnOptions ?? project.Written.Options)))];
     }
 
     /// <summary>With the warnings that the project makes errors of.</summary>

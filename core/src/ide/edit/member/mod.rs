@@ -150,7 +150,7 @@ impl Declaration<'_> {
     }
 
     /// After the type's last member.
-    fn add(&self, code: &str, style: Style) -> Vec<TextEdit> {
+    pub fn add(&self, code: &str, style: Style) -> Vec<TextEdit> {
         let text = self.text;
         let end = style.line_end;
         let outer = self.new_line();

@@ -49,6 +49,7 @@ pub enum Meaning {
     Other,
 }
 
+#[derive(Clone)]
 pub struct Family {
     pub name: Name,
     pub places: IndexSet<Place>,
@@ -353,7 +354,7 @@ impl Family {
                 return match unit
                     .filter(|it| it.uses(model).iter().any(is_type) || it.scope.member.is_some_and(is_declared_type))
                 {
-                    Some(_) => Err("a type parameter cannot be renamed".to_owned()),
+                    Some(_) => Err("a type parameter is renamed by its position, in a C# file".to_owned()),
                     None => Ok(()),
                 };
             }
@@ -434,7 +435,7 @@ fn is_record(model: &Model, id: TypeId) -> bool {
 }
 
 /// What it directly overrides or implements, the reverse, and its other half.
-fn related(model: &Model, id: MemberId) -> Vec<MemberId> {
+pub fn related(model: &Model, id: MemberId) -> Vec<MemberId> {
     let halves =
         model.members_named(id.owner, model.member_name(id)).filter(|&it| model.canonical(it) == model.canonical(id));
     let above = model.overridden(id).into_iter().chain(model.explicitly_implemented(id)).chain(model.implemented(id));

@@ -13,7 +13,9 @@ mod foreign;
 mod generated;
 mod hiding;
 mod locals;
+mod minor;
 mod name;
+mod supposed;
 mod tokens;
 mod verify;
 
@@ -22,6 +24,7 @@ use self::family::{Family, Thing};
 pub use self::files::move_styles_and_scripts;
 pub use self::foreign::Foreign;
 use self::foreign::{Renamed, is_csharp};
+pub use self::minor::MinorRename;
 use self::name::Names;
 pub use self::name::is_identifier;
 use self::tokens::Tokens;
@@ -115,8 +118,32 @@ impl<'a> Rename<'a> {
     }
 
     /// `foreign` takes care of the files that are not C#, if there are any.
-    pub fn plan(mut self, solution: Solution, app: &Application, mut foreign: Option<Foreign>) -> Result<Plan, Error> {
-        let (model, mut tokens) = (solution.model(), Tokens::gather(solution, &mut self.family, &self.names)?);
+    pub fn plan(mut self, solution: Solution, app: &Application, foreign: Option<Foreign>) -> Result<Plan, Error> {
+        let tokens = Tokens::gather(solution, &mut self.family, &self.names)?;
+        let supposed = supposed::builds(solution, &tokens.dormant());
+        let builds = supposed::joined(solution, &supposed);
+        let wider = Solution { builds: &builds, ..solution };
+        let mut family = self.family.clone();
+        // What forbids it only in a build that nobody makes leaves the dormant words as the doubts that they were.
+        if !supposed.is_empty()
+            && let Ok(tokens) = Tokens::gather(wider, &mut family, &self.names)
+        {
+            self.family = family;
+            let mut plan = self.plan_with(wider, tokens, app, foreign)?;
+            plan.notes.extend(supposed::note(&supposed));
+            return Ok(plan);
+        }
+        self.plan_with(solution, tokens, app, foreign)
+    }
+
+    fn plan_with<'s>(
+        self,
+        solution: Solution<'s>,
+        tokens: Tokens<'s>,
+        app: &Application,
+        mut foreign: Option<Foreign>,
+    ) -> Result<Plan, Error> {
+        let (model, mut tokens) = (solution.model(), tokens);
         let sites = foreign.as_mut().map(|it| it.sites(Renamed::of(model, &self.family, &self.names)));
         let sites = sites.transpose()?.unwrap_or_default();
         tokens
@@ -130,9 +157,7 @@ impl<'a> Rename<'a> {
         let of_generators = generated::doubts(solution, &self.family, &self.names);
         let doubts = [self.doubts(solution, &tokens, &followed), sites.doubts, of_generators].concat();
         if !doubts.is_empty() && !self.request.is_forced {
-            let cause = format!("{} may have uses that cannot be proved:{}", self.names.old, listed(&doubts));
-            let next = "pass force: true to rename only what is proved, then mend these with edit_file";
-            return Err(Error::new(ErrorCode::Ambiguous, cause, next));
+            return Err(unproved(self.names.old, &doubts));
         }
         let mut edits = self.edits(solution, &tokens);
         sites.edits.into_iter().for_each(|(id, edit)| edits.add(model.document(id), edit.span, edit.text));
@@ -181,12 +206,7 @@ impl<'a> Rename<'a> {
     }
 
     fn doubts(&self, solution: Solution, tokens: &Tokens, followed: &generated::Followed) -> Vec<String> {
-        let line = |path: &FilePath, text: &SourceText, at: u32, reason: &str| {
-            let ((line, column), path) = (text.position(at), path.relative_to(solution.base));
-            let code: String =
-                text.line_span(line).map_or("", |line| line.of(text.as_str())).trim().chars().take(120).collect();
-            format!("{path} L{line}:{column}? {reason}: {code}")
-        };
+        let line = |path, text, at, reason: &str| doubt(solution, path, text, at, reason);
         let mut doubts = Vec::new();
         for &(document, at, reason) in &tokens.possible {
             // Finding a limit binds the member again, which only a doubt that is shown is worth.
@@ -343,6 +363,19 @@ fn limit_at(solution: Solution, path: &FilePath, at: u32) -> Option<Limit> {
     let model = build.model();
     let unit = build.bindings().unit_at(model, copies_of(model, path).next()?, at)?;
     unit.body(model).exceeded
+}
+
+fn doubt(solution: Solution, path: &FilePath, text: &SourceText, at: u32, reason: &str) -> String {
+    let ((line, column), path) = (text.position(at), path.relative_to(solution.base));
+    let code: String =
+        text.line_span(line).map_or("", |line| line.of(text.as_str())).trim().chars().take(120).collect();
+    format!("{path} L{line}:{column}? {reason}: {code}")
+}
+
+fn unproved(old: Name, doubts: &[String]) -> Error {
+    let cause = format!("{old} may have uses that cannot be proved:{}", listed(doubts));
+    let next = "pass force: true to rename only what is proved, then mend these with edit_file";
+    Error::new(ErrorCode::Ambiguous, cause, next)
 }
 
 fn listed(lines: &[String]) -> String {

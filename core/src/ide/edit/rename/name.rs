@@ -52,15 +52,19 @@ impl Names {
             }
             wanted = last;
         }
-        let (old, wanted) = (family.name, wanted.strip_prefix('@').unwrap_or(wanted));
+        let names = Names::checked(family.name, given, wanted, family.is_type || family.namespace.is_some())?;
+        Ok(Names { is_type: family.is_type, ..names })
+    }
+
+    /// For a name that has only one spelling. `wanted` is the identifier in what was `given`.
+    pub fn checked(old: Name, given: &str, wanted: &str, stands_for_type: bool) -> Result<Names, Error> {
+        let wanted = wanted.strip_prefix('@').unwrap_or(wanted);
         let fault = match () {
             _ if !is_identifier(wanted) => "is not an identifier",
             _ if old == wanted => "is the name that it already has",
-            _ if (family.is_type || family.namespace.is_some()) && NO_TYPE_NAMES.contains(&wanted) => {
-                "would be read as a keyword"
-            }
+            _ if stands_for_type && NO_TYPE_NAMES.contains(&wanted) => "would be read as a keyword",
             _ if matches!(wanted, "await" | "nameof") => "would be read as a keyword",
-            _ => return Ok(Names { old, new: Name::new(wanted), is_type: family.is_type }),
+            _ => return Ok(Names { old, new: Name::new(wanted), is_type: false }),
         };
         Err(Error::invalid(
             format!("newName \"{given}\" {fault}"),

@@ -15,6 +15,8 @@ use crate::ide::selector::qualified_name;
 use crate::model::index::{Document, DocumentId};
 use crate::model::{Model, Symbol, Target, Unit, Use, UseKind};
 
+pub const DORMANT: &str = "no framework or configuration compiles it";
+
 #[derive(Default)]
 pub struct Tokens<'a> {
     /// With whether it names an attribute.
@@ -116,9 +118,7 @@ impl<'a> Tokens<'a> {
                 continue;
             }
             switched_off.retain(|&(document, at)| !document.is_generated && !solution.compiles(&document.path, at));
-            tokens
-                .possible
-                .extend(switched_off.into_iter().map(|(it, at)| (it, at, "no framework or configuration compiles it")));
+            tokens.possible.extend(switched_off.into_iter().map(|(it, at)| (it, at, DORMANT)));
             tokens.possible.sort_by_cached_key(|it| (&it.0.path, it.1));
             tokens.possible.dedup_by_key(|it| (&it.0.path, it.1));
             return Ok(tokens);
@@ -263,7 +263,11 @@ fn shares_type(model: &Model, family: &Family, unit: &Unit) -> bool {
     unit.scope.ty.is_some_and(declares)
 }
 
-impl Tokens<'_> {
+impl<'a> Tokens<'a> {
+    pub fn dormant(&self) -> Vec<(&'a Document, u32)> {
+        self.possible.iter().filter(|it| it.2 == DORMANT).map(|&(document, at, _)| (document, at)).collect()
+    }
+
     pub fn has_possible_in(&self, document: &Document, span: Span) -> bool {
         self.possible.iter().any(|(other, at, _)| other.path == document.path && span.holds(*at))
     }

@@ -68,6 +68,35 @@ impl Rule for BlockingInAsync {
         }
         hit(node, format!("{called} blocks, where {called}Async could be awaited"))
     }
+
+    fn repair(&self, body: &BoundBody, node: Node) -> Option<Repair> {
+        let access = node.child(Role::Callee).unwrap_or(node);
+        if !tasks::may_await(node) || access.kind() != NodeKind::Member || tasks::is_conditional(node) {
+            return None;
+        }
+        let cut_after = |task: Node| TextEdit::new(Span::new(task.span().end, node.span().end), "");
+        let subject = access.child(Role::Subject)?;
+        // A time-out, or a token, has no place in a plain await.
+        let (title, edit) = match name(node) {
+            "Sleep" => {
+                let task = subject.text().strip_suffix("Thread")?;
+                let qualifier = if task.is_empty() { "" } else { "System.Threading.Tasks." };
+                ("await Task.Delay".to_owned(), TextEdit::new(access.span(), format!("{qualifier}Task.Delay")))
+            }
+            "Result" | "Wait" if tasks::blocks(body, node) && arguments(node).count() == 0 => {
+                ("await the task".to_owned(), cut_after(subject))
+            }
+            "GetResult" => ("await the task".to_owned(), cut_after(subject.child(Role::Callee)?.child(Role::Subject)?)),
+            _ if tasks::blocks(body, node) => return None,
+            called => (
+                format!("await {called}Async"),
+                TextEdit::insert(access.part(Role::Name).start() + called.len() as u32, "Async"),
+            ),
+        };
+        let mut edits = vec![edit];
+        edits.extend(tasks::awaiting(node));
+        Repair::new(title, edits)
+    }
 }
 
 fn has_async_twin(body: &BoundBody, call: Node) -> Option<bool> {

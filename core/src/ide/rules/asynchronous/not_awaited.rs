@@ -55,6 +55,14 @@ impl Rule for NotAwaited {
         }
         hit(call, format!("the task of {} is not awaited", name(call)))
     }
+
+    fn repair(&self, _: &BoundBody, node: Node) -> Option<Repair> {
+        // Awaiting `task?.Run()` would throw where the receiver is null.
+        if !tasks::may_await(node) || operand(node)?.kind() == NodeKind::IfNotNull {
+            return None;
+        }
+        Repair::new("await it", vec![TextEdit::insert(node.start(), "await ")])
+    }
 }
 
 fn dropped_call(statement: Node) -> Option<Node> {

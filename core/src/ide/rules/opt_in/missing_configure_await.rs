@@ -41,4 +41,12 @@ impl Rule for MissingConfigureAwait {
         operand(node).filter(|&task| tasks::is_task(body, task))?;
         hit(node, "this await resumes on the captured context")
     }
+
+    fn repair(&self, _: &BoundBody, node: Node) -> Option<Repair> {
+        let task = node.last();
+        if matches!(task.kind(), NodeKind::Await | NodeKind::Cast | NodeKind::IfNotNull) {
+            return None;
+        }
+        Repair::new("add .ConfigureAwait(false)", vec![TextEdit::insert(task.span().end, ".ConfigureAwait(false)")])
+    }
 }

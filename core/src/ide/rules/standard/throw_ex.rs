@@ -52,4 +52,32 @@ impl Rule for ThrowEx {
         }
         hit(node, format!("throwing {} again resets its stack trace", caught.text()))
     }
+
+    fn repair(&self, body: &BoundBody, node: Node) -> Option<Repair> {
+        let clause = surroundings(node).find(|it| it.kind() == NodeKind::Catch)?;
+        let declaration = clause.child_of_kind(NodeKind::CatchDeclaration)?;
+        let caught = declaration.child(Role::Name)?;
+        let mut edits = Vec::new();
+        for throw in own_nodes(clause).filter(|it| self.suspects(*it) && it.is_statement()) {
+            let is_of_clause = surroundings(throw).find(|it| it.kind() == NodeKind::Catch) == Some(clause);
+            if is_of_clause && self.judge(body, throw).is_some() {
+                edits.push(removal_of(throw.last()));
+            }
+        }
+        if !node.is_statement() {
+            return None;
+        }
+        // A variable that nothing reads any more would be a warning.
+        let reads = body.uses.iter().filter(|it| it.target == Target::Local(caught.start()) && it.at != caught.start());
+        if reads.count() == edits.len() {
+            edits.push(removal_of(caught));
+        }
+        Repair::new("write throw; alone", edits)
+    }
+}
+
+/// With the blanks before it.
+fn removal_of(node: Node) -> TextEdit {
+    let start = node.source()[..node.start() as usize].trim_end_matches([' ', '\t']).len() as u32;
+    TextEdit::new(Span::new(start, node.span().end), "")
 }

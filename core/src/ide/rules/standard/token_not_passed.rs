@@ -53,6 +53,16 @@ impl Rule for TokenNotPassed {
         }
         hit(node, format!("{} is not passed to {}", name(token), name(node)))
     }
+
+    fn repair(&self, body: &BoundBody, node: Node) -> Option<Repair> {
+        let token = name(token_of(node)?);
+        let argument = tokens::argument_for(body, node, token)?;
+        let edit = match arguments(node).last() {
+            Some(last) => TextEdit::insert(last.span().end, format!(", {argument}")),
+            None => TextEdit::insert(node.child(Role::Arguments)?.start() + 1, argument),
+        };
+        Repair::new(format!("pass {token}"), vec![edit])
+    }
 }
 
 /// The parameter of the function around a call that is written as a token.

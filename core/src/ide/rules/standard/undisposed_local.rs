@@ -32,6 +32,8 @@ const HARMLESS: &[&str] = &[
     "System.Data.DataTable",
     "System.Data.DataSet",
 ];
+/// The version of C# that brought `using var`.
+const USING_DECLARATIONS: u8 = 8;
 const OPENERS: &[&str] = &["Open", "OpenRead", "OpenWrite", "OpenText", "Create", "CreateText", "AppendText"];
 const CLOSERS: &[&str] = &["Dispose", "DisposeAsync", "Close", "CloseAsync", "ConfigureAwait"];
 
@@ -97,6 +99,17 @@ impl Rule for UndisposedLocal {
             return None;
         }
         hit(node, format!("the {} in {} is never disposed", model.show(&ty), name(node)))
+    }
+
+    fn repair(&self, body: &BoundBody, node: Node) -> Option<Repair> {
+        let statement = locals::statement_of(node)?;
+        let is_alone = node.parent()?.children_of_kind(NodeKind::Declarator).count() == 1;
+        let version = body.model.index.assembly(body.model.document(body.document).assembly).language_version;
+        let has_dispose = is_kind_of(body.model, &body.type_of(initializer(node)?), &["System.IDisposable"]);
+        if !is_alone || !has_dispose || version < USING_DECLARATIONS || statement.parent()?.kind() != NodeKind::Block {
+            return None;
+        }
+        Repair::new("declare it with using", vec![TextEdit::insert(statement.start(), "using ")])
     }
 }
 

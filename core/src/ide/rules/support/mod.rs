@@ -11,9 +11,10 @@ pub mod tokens;
 pub mod prelude {
     pub use super::meanings::*;
     pub use super::shapes::*;
+    pub use crate::base::{Span, TextEdit};
     pub use crate::ide::Severity;
     pub use crate::ide::rules::glance::Glance;
-    pub use crate::ide::rules::{About, Hit, Rule};
+    pub use crate::ide::rules::{About, Hit, Repair, Rule};
     pub use crate::model::BoundBody;
     pub use crate::model::Ty;
     pub use crate::model::tree::{Node, NodeKind, Role};

@@ -61,3 +61,25 @@ fn may_be_complete(body: &BoundBody, task: Node) -> bool {
 pub fn sleeps(body: &BoundBody, call: Node) -> bool {
     is_call_of(call, &["Sleep"]) && is_member_of(body, call, &["System.Threading.Thread"]) && !has_only_zero(call)
 }
+
+pub fn may_await(node: Node) -> bool {
+    is_in_async(node) && surroundings(node).all(|it| it.kind() != NodeKind::Lock)
+}
+
+/// Whether a `?.` decides if it runs at all.
+pub fn is_conditional(node: Node) -> bool {
+    let mut chain = std::iter::successors(Some(node), |it| it.child(Role::Callee).or(it.child(Role::Subject)));
+    chain.any(|it| matches!(it.kind(), NodeKind::IfNotNull | NodeKind::MemberBinding))
+}
+
+/// Puts `await` before an expression, in parentheses where a member of its result is taken.
+pub fn awaiting(node: Node) -> Vec<TextEdit> {
+    let is_receiver = node.parent().is_some_and(|parent| {
+        use NodeKind::*;
+        matches!(parent.kind(), Member | Element | Call | IfNotNull | Postfix) && parent.start() == node.start()
+    });
+    if is_receiver {
+        return vec![TextEdit::insert(node.start(), "(await "), TextEdit::insert(node.span().end, ")")];
+    }
+    vec![TextEdit::insert(node.start(), "await ")]
+}

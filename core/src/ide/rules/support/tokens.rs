@@ -28,6 +28,25 @@ pub fn omits_token(body: &BoundBody, call: Node) -> bool {
     })
 }
 
+/// What gives `token` to a call that [omits one](omits_token), after its other arguments.
+pub fn argument_for(body: &BoundBody, call: Node, token: &str) -> Option<String> {
+    let model = body.model;
+    let called = body.member(call)?;
+    let position_in = |method| model.signature(method).parameters.iter().position(|(_, ty)| is_token(model, ty));
+    let mut overloads = model.members_named(called.owner, model.member_name(called));
+    let method = match position_in(called) {
+        Some(_) => called,
+        None => overloads.find(|&overload| adds_token(model, called, overload))?,
+    };
+    let position = position_in(method)?;
+    let is_next = arguments(call).all(|it| name(it).is_empty())
+        && arguments(call).count() + receiver_parameters(body, call, called) == position;
+    if is_next {
+        return Some(token.to_owned());
+    }
+    Some(format!("{}: {token}", model.member_decl(method).parameters.get(position)?.name))
+}
+
 fn adds_token(model: &Model, method: MemberId, overload: MemberId) -> bool {
     let short = model.signature(method);
     let long = model.signature(overload);

@@ -299,6 +299,13 @@ impl<'a> Binder<'a> {
             names.push(element.name.or(Ident::last_of(element.value)).map_or(Name::EMPTY, |ident| ident.name));
             values.push(self.bind(element.value));
         }
+        // A name is not inferred if another element has it too.
+        let candidates = names.clone();
+        for (name, element) in names.iter_mut().zip(ast::arguments(node)) {
+            if element.name.is_none() && candidates.iter().filter(|other| **other == *name).count() > 1 {
+                *name = Name::EMPTY;
+            }
+        }
         let mut ty = Ty::Unknown;
         if values.iter().all(Value::has_type) {
             ty = Ty::tuple(values.iter().map(|value| value.ty.clone()).zip(names.iter().copied())).within_size_limit();

@@ -1,12 +1,12 @@
 //! The evident fix of an error, in words and as an edit.
 
-use super::suggest::{self, Guess};
+use super::suggest::{self, AWAIT_IT, Guess};
 use crate::base::{Span, TextEdit, line_end_of};
 use crate::lang::csharp::is_csharp;
 use crate::lang::csharp::rules::function_around;
 use crate::model::summary::Summary;
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{BoundBody, Diagnostic, Finding, Known, Missing, Severity, Unit};
+use crate::model::{BoundBody, Diagnostic, Finding, Meaning, Missing, Severity, Target, Ty, Unit};
 
 struct Fix {
     advice: String,
@@ -15,6 +15,11 @@ struct Fix {
 
 fn insertion(advice: &str, at: u32, text: &str) -> Fix {
     Fix { advice: advice.to_owned(), edit: Some(TextEdit::insert(at, text)) }
+}
+
+/// For a fix that has to be laid out, which a code action does.
+fn advice(advice: &str) -> Fix {
+    Fix { advice: advice.to_owned(), edit: None }
 }
 
 /// Its message names what is missing, so it needs no advice.
@@ -28,10 +33,14 @@ pub fn of_syntax(error: Finding) -> Finding {
 }
 
 pub fn with_fix(body: &BoundBody, unit: &Unit, diagnostic: Diagnostic, severity: Severity) -> Finding {
-    let Diagnostic { at, id, message, missing, .. } = diagnostic;
+    let Diagnostic { at, id, message, missing, unimplemented, .. } = diagnostic;
     let document = unit.scope.document;
     let found = match missing {
-        Some(missing) => of_missing_name(body, unit, at, &missing),
+        _ if id == "CS1955" => missing_new(body, unit, at),
+        Some(missing) => {
+            of_member_of_task(body, unit, at, &missing).or_else(|| of_missing_name(body, unit, at, &missing))
+        }
+        None if unimplemented.is_some() && matches!(id, "CS0534" | "CS0535") => Some(advice("implement it")),
         None => of_code(body, at, id),
     };
     let (fix, edit) = found.map_or((None, None), |it| (Some(it.advice), it.edit));
@@ -40,10 +49,79 @@ pub fn with_fix(body: &BoundBody, unit: &Unit, diagnostic: Diagnostic, severity:
     Finding { document, at, severity, id, message, fix, edit }
 }
 
+/// `Order(1)`, where only a type has that name.
+fn missing_new(body: &BoundBody, unit: &Unit, at: u32) -> Option<Fix> {
+    let name = body.tree.root().descendants().rfind(|it| it.start() == at)?;
+    let call = name.ancestors().find(|it| it.kind() == NodeKind::Call)?;
+    let is_member = body
+        .uses_at(at)
+        .iter()
+        .any(|found| matches!(found.target, Target::Local(_)) || found.target.member().is_some());
+    let arity =
+        name.parent().and_then(|it| it.child_of_kind(NodeKind::TypeArguments)).map_or(0, |it| it.children().count());
+    let is_type =
+        matches!(body.model.lookup(unit.scope, name.name(), &vec![Ty::Unknown; arity]), Some(Meaning::Type(_)));
+    (is_type && !is_member && call.start() == at).then(|| insertion("write new", at, "new "))
+}
+
+/// `ReadAsync().Length`, where it is the task's result that has the member.
+fn of_member_of_task(body: &BoundBody, unit: &Unit, at: u32, missing: &Missing) -> Option<Fix> {
+    let Missing::Member(name, owner) = missing else { return None };
+    let result = task_result(body, owner)?.id()?;
+    let access = body
+        .tree
+        .root()
+        .descendants()
+        .rfind(|it| it.start() == at)?
+        .ancestors()
+        .find(|it| it.kind() == NodeKind::Member)?;
+    if !suggest::member_names(body.model, unit.scope, result).any(|it| it == *name) || !may_await(access) {
+        return None;
+    }
+    let task = access.child(Role::Subject)?;
+    let edit = TextEdit::new(task.span(), format!("(await {})", task.text()));
+    Some(Fix { advice: AWAIT_IT.to_owned(), edit: Some(edit) })
+}
+
+fn task_result<'t>(body: &BoundBody, ty: &'t Ty) -> Option<&'t Ty> {
+    let entry = body.model.index.ty(ty.id()?);
+    let is_task = entry.namespace == "System.Threading.Tasks" && matches!(entry.name.as_str(), "Task" | "ValueTask");
+    if is_task { ty.parts().first() } else { None }
+}
+
+/// Or a configured one, as `ConfigureAwait` gives.
+fn is_task(body: &BoundBody, node: Node) -> bool {
+    let Some(id) = body.type_of(node).id() else { return false };
+    let entry = body.model.index.ty(id);
+    let names = ["Task", "ValueTask", "ConfiguredTaskAwaitable", "ConfiguredValueTaskAwaitable"];
+    entry.namespace.starts_with("System.") && names.contains(&entry.name.as_str())
+}
+
+fn may_await(node: Node) -> bool {
+    let function = function_around(node);
+    let is_locked = node.ancestors().take_while(|it| *it != function).any(|it| it.kind() == NodeKind::Lock);
+    function.has_token("async") && !is_locked
+}
+
+/// `here` is the outermost expression at the error. The task may be an operand of it, as in `CountAsync() + 1`.
+fn missing_await(body: &BoundBody, here: Node) -> Option<Fix> {
+    let mut suspects = vec![here];
+    // `??` takes tasks as they are.
+    if matches!(here.kind(), NodeKind::Binary | NodeKind::Prefix) && here.operator() != "??" {
+        suspects.extend(here.children());
+    }
+    let task = suspects.into_iter().find(|it| is_task(body, *it) && may_await(*it))?;
+    if matches!(task.kind(), NodeKind::Binary | NodeKind::Conditional | NodeKind::As | NodeKind::SwitchExpression) {
+        let edit = TextEdit::new(task.span(), format!("await ({})", task.text()));
+        return Some(Fix { advice: AWAIT_IT.to_owned(), edit: Some(edit) });
+    }
+    Some(insertion(AWAIT_IT, task.start(), "await "))
+}
+
 fn of_missing_name(body: &BoundBody, unit: &Unit, at: u32, missing: &Missing) -> Option<Fix> {
     let summary = &body.model.document(unit.scope.document).summary;
     let (Missing::Type(name, _) | Missing::Simple(name, _) | Missing::Member(name, _)) = missing;
-    Some(match suggest::guess(body.model, unit.scope, missing)? {
+    Some(match suggest::guess(body.model, unit.scope, missing, at)? {
         Guess::Namespaces(namespaces) => {
             let directives = Vec::from_iter(namespaces.iter().map(|name| format!("using {name};")));
             let edit = (directives.len() == 1).then(|| import(summary, &directives[0]));
@@ -75,28 +153,25 @@ fn import(summary: &Summary, directive: &str) -> TextEdit {
 }
 
 fn of_code(body: &BoundBody, at: u32, id: &str) -> Option<Fix> {
-    let is_task = |node: &Node| {
-        let ty = body.type_of(*node);
-        body.model.is_known(&ty, Known::Task) || body.model.is_known(&ty, Known::TaskOf)
-    };
     // The outermost is first.
     let mut here = body.tree.root().descendants().filter(|it| it.start() == at);
     match id {
-        "CS0029" | "CS1503" | "CS4014" => {
-            let task = here.find(|it| body.is_typed(*it)).filter(is_task)?;
-            function_around(task).has_token("async").then(|| insertion("await it", at, "await "))
+        "CS0019" | "CS0023" | "CS0029" | "CS1503" | "CS1579" | "CS4014" | "CS4016" => {
+            missing_await(body, here.find(|it| body.is_typed(*it))?)
         }
+        "CS8509" | "CS8524" => Some(advice("add the missing cases")),
         "CS4032" | "CS4034" => {
             let function = function_around(here.next_back()?);
             let place = if function.kind() == NodeKind::Lambda {
                 function
             } else {
-                function.child(Role::Type).filter(is_task)?
+                function.child(Role::Type).filter(|it| is_task(body, *it))?
             };
             Some(insertion("make the function async", place.start(), "async "))
         }
         "CS0428" => {
-            let group = here.find(|it| matches!(it.kind(), NodeKind::Identifier | NodeKind::Member))?;
+            let group =
+                here.find(|it| matches!(it.kind(), NodeKind::Identifier | NodeKind::GenericName | NodeKind::Member))?;
             Some(insertion("call it", group.span().end, "()"))
         }
         "CS0163" | "CS8070" => {

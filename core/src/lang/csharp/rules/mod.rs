@@ -17,6 +17,7 @@ mod warnings;
 mod written_types;
 
 pub use self::context::function_around;
+pub use self::nullable::Contexts as NullableContexts;
 
 use crate::base::{HashMap, HashSet, Span};
 use crate::lang::csharp::bind::Binder;

@@ -19,10 +19,18 @@ pub fn crefs(code: Code, trivia: Span) -> Vec<Span> {
 
 /// The value of `name` in each `param` and `paramref` element there.
 pub fn documented_parameters(code: Code, trivia: Span) -> Vec<Span> {
+    names_in(code, trivia, ["param", "paramref"])
+}
+
+pub fn documented_type_parameters(code: Code, trivia: Span) -> Vec<Span> {
+    names_in(code, trivia, ["typeparam", "typeparamref"])
+}
+
+fn names_in(code: Code, trivia: Span, elements: [&str; 2]) -> Vec<Span> {
     let mut names = attribute_values(code, trivia, "name");
     names.retain(|name| {
         let tag = Span::new(trivia.start, name.start).of(code.text).rsplit('<').next().unwrap_or("");
-        matches!(tag.split_whitespace().next(), Some("param" | "paramref"))
+        tag.split_whitespace().next().is_some_and(|element| elements.contains(&element))
     });
     names
 }

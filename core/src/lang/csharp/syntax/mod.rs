@@ -23,7 +23,7 @@ mod spliced;
 mod trivia;
 mod type_syntax;
 
-pub use cref::{Cref, crefs, documented_parameters, parse_cref};
+pub use cref::{Cref, crefs, documented_parameters, documented_type_parameters, parse_cref};
 pub use excerpt::{is_plain_identifier, tokens_in, words_in};
 pub use header::{
     attributes, collection_builder, declared_by_body, kept_attributes, parse_extension, parse_member, parse_type,

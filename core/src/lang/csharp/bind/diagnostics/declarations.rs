@@ -187,7 +187,8 @@ impl Binder<'_> {
         }
         let mut overridden: HashSet<MemberId> =
             model.members_of(id).flat_map(|own| model.override_chain(own)).collect();
-        for base in self.ancestry(id).classes.iter().filter_map(Ty::id) {
+        for class in &self.ancestry(id).classes {
+            let Some(base) = class.id() else { continue };
             let user = self.assembly();
             for member in model.members_of(base).filter(|&member| model.exists_for(user, member)) {
                 // The compiler overrides what a record's base has abstract of its own making.
@@ -197,7 +198,8 @@ impl Binder<'_> {
                     && !is_records;
                 if is_open && self.can_compare(id, member) {
                     let message = format!("{} does not override the abstract {}", entry.name, self.show_member(member));
-                    self.report(Diagnostic::new(at, "CS0534", message).resting_on([model.self_type(id)]));
+                    let diagnostic = Diagnostic::new(at, "CS0534", message).for_lack_of(member, class);
+                    self.report(diagnostic.resting_on([model.self_type(id)]));
                 }
                 overridden.extend(model.override_chain(member));
             }
@@ -258,6 +260,7 @@ impl Binder<'_> {
                     let message = format!("{} does not implement {}{reason}", entry.name, self.show_member(member));
                     self.report(
                         Diagnostic::new(self.place_in_bases(owner).unwrap_or(at), error, message)
+                            .for_lack_of(member, interface)
                             .resting_on([this.clone()]),
                     );
                 }

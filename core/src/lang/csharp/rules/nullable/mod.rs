@@ -22,7 +22,7 @@ mod nullability;
 mod state;
 mod statements;
 
-use self::contexts::Contexts;
+pub use self::contexts::Contexts;
 use self::nullability::Nullability;
 use self::state::{Null, Slot, Slots, State};
 use super::{Rules, diagnostic};
