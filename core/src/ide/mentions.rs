@@ -2,7 +2,7 @@
 
 use memchr::memmem::Finder;
 
-use crate::base::words::whole_words;
+use crate::base::words::{whole_words, words_ignoring_case};
 use crate::base::{HashSet, Name, Span};
 use crate::model::index::DocumentId;
 use crate::model::{Bindings, Model, Shape, Unit};
@@ -51,7 +51,12 @@ impl Spellings {
         let mut units = Vec::<&Unit>::new();
         for (name, finder) in &self.words {
             let mut last_seen = 0;
-            for at in whole_words(code.text, finder) {
+            let places = if summary.language().ignores_case {
+                words_ignoring_case(code.text, name)
+            } else {
+                whole_words(code.text, finder).collect()
+            };
+            for at in places {
                 if !code.is_active(at) {
                     if summary.frontend.is_name_on_line(summary, at) {
                         switched_off.push((at, *name));
@@ -67,6 +72,14 @@ impl Spellings {
                     }
                 }
             }
+        }
+        for sign in self.words.iter().flat_map(|(name, _)| summary.frontend.own_signs(*name)) {
+            if sign.is_empty() {
+                units.extend(bindings.units(model, id));
+            }
+            units.extend(
+                words_ignoring_case(code.text, sign).into_iter().filter_map(|at| bindings.unit_at(model, id, at)),
+            );
         }
         if self.words.iter().any(|(name, _)| summary.frontend.may_use_unspelled(model, id, *name)) {
             let has_markup = |unit: &&Unit| {

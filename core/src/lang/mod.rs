@@ -5,6 +5,7 @@ pub mod directives;
 mod fsharp;
 pub mod markup;
 pub mod razor;
+mod visual_basic;
 mod web_forms;
 pub mod xaml;
 
@@ -15,7 +16,7 @@ use crate::model::summary::Summary;
 use crate::model::{Frontend, Language};
 
 pub static ALL: &[&dyn Frontend] =
-    &[&csharp::CSharp, &fsharp::FSharp, &razor::Razor, &xaml::Xaml, &web_forms::WebForms];
+    &[&csharp::CSharp, &fsharp::FSharp, &visual_basic::VisualBasic, &razor::Razor, &xaml::Xaml, &web_forms::WebForms];
 
 /// For a file that a project compiles whatever its extension, and for files that are in no project.
 pub static DEFAULT: &dyn Frontend = &csharp::CSharp;

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::synthesized::{Role, Synthesized};
 use super::{Constant, Constraints, Model, Place, Position, Scope, Ty};
+use crate::base::words::same_but_for_case;
 use crate::base::{HashMap, Name};
 use crate::decl::{Access, MemberDecl, MemberKind, Modifiers, Passing, TypeKind};
 use crate::model::index::{AssemblyId, Editions, Part, TypeId};
@@ -149,6 +150,22 @@ impl Model {
 
     pub fn members_named(&self, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> {
         self.members(owner).by_name.get(&name).into_iter().flatten().map(move |&index| MemberId { owner, index })
+    }
+
+    pub fn members_called(&self, owner: TypeId, name: Name, ignores_case: bool) -> Vec<MemberId> {
+        if !ignores_case {
+            return self.members_named(owner, name).collect();
+        }
+        let slots = (0..).zip(&self.members(owner).slots);
+        slots
+            .filter(|(_, slot)| same_but_for_case(&slot.name, &name))
+            .map(|(index, _)| MemberId { owner, index })
+            .collect()
+    }
+
+    /// Whether the type is written in a language that ignores letter case.
+    pub fn ignores_case(&self, id: TypeId) -> bool {
+        self.frontend_of_type(id).is_some_and(|frontend| frontend.language().ignores_case)
     }
 
     pub fn members_named_for(&self, user: AssemblyId, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> {

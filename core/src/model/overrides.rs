@@ -84,8 +84,9 @@ impl Model {
             });
             parameters.min().unwrap_or(Match::Same)
         };
-        let candidates =
-            self.members_named(owner.id()?, wanted_decl.name).map(|candidate| (agreement(candidate), candidate));
+        let ignores_case = wanted_decl.is(Modifiers::OVERRIDE | Modifiers::PARTIAL) && self.ignores_case(wanted.owner);
+        let namesakes = self.members_called(owner.id()?, wanted_decl.name, ignores_case);
+        let candidates = namesakes.into_iter().map(|candidate| (agreement(candidate), candidate));
         candidates
             .filter(|(agreement, _)| *agreement != Match::No)
             .min_by_key(|&(agreement, _)| std::cmp::Reverse(agreement))
@@ -156,6 +157,7 @@ impl Model {
     /// The interface members that it implements, for its own type or for one that inherits it.
     pub fn implemented(&self, member: MemberId) -> Vec<MemberId> {
         let (name, mut found) = (self.member_name(member), IndexSet::new());
+        found.extend(self.named_implementations(member).into_iter().flatten().map(|(id, _)| id));
         let heirs =
             if self.member_access(member) == Access::Public { self.descendants(member.owner) } else { Vec::new() };
         for ty in std::iter::once(member.owner).chain(heirs).map(|id| self.self_type(id)) {
@@ -170,9 +172,24 @@ impl Model {
         found.into_iter().collect()
     }
 
+    fn named_implementations(&self, member: MemberId) -> Option<Vec<(MemberId, Ty)>> {
+        self.frontend_of_type(member.owner)?.named_implementations(self, member)
+    }
+
     /// What implements `member` of `interface` for `ty`, which lists that interface.
     pub fn implementation(&self, ty: &Ty, interface: &Ty, member: MemberId) -> Option<MemberId> {
+        let names_implementations = |owner: &Ty| {
+            let first = owner.id().and_then(|id| self.members_of(id).next());
+            first.is_some_and(|first| self.named_implementations(first).is_some())
+        };
         let explicit = |owner: &Ty| {
+            if names_implementations(owner) {
+                let is_it = |(id, named): &(MemberId, Ty)| {
+                    *id == member && self.compare(&named.seen_through(owner), interface) != Match::No
+                };
+                let mut members = self.members_of(owner.id()?);
+                return members.find(|&it| self.named_implementations(it).iter().flatten().any(is_it));
+            }
             self.find_matching(owner, member, interface, |candidate, _| {
                 let named = self.signature(candidate).explicit_interface.as_ref();
                 let is_it = |named: &Ty| self.compare(&named.seen_through(owner), interface) != Match::No;
@@ -183,9 +200,11 @@ impl Model {
             return explicit(ty);
         }
         let returns = self.signature(member).ty.seen_through(interface);
+        let is_explicit_only = names_implementations(ty);
         let implicit = |owner: &Ty| {
             self.find_matching(owner, member, interface, |candidate, decl| {
-                let is_as_visible = decl.is(Modifiers::PUBLIC) && decl.explicit_interface.is_none();
+                let is_as_visible =
+                    decl.is(Modifiers::PUBLIC) && decl.explicit_interface.is_none() && !is_explicit_only;
                 is_as_visible && self.compare(&self.signature(candidate).ty.seen_through(owner), &returns) != Match::No
             })
         };
@@ -209,7 +228,8 @@ impl Model {
                 found.extend(instances.filter_map(|interface| self.implementation(&ty, &interface, member)));
             }
         } else if is_virtual {
-            let namesakes = self.descendants(member.owner).into_iter().flat_map(|id| self.members_named(id, decl.name));
+            let heirs = self.descendants(member.owner).into_iter();
+            let namesakes = heirs.flat_map(|id| self.members_called(id, decl.name, self.ignores_case(id)));
             found.extend(namesakes.filter(|&candidate| self.overridden(candidate) == Some(member)));
         }
         found.retain(|&id| self.role(id) != Some(Role::Implicit));

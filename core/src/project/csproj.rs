@@ -7,7 +7,7 @@ use super::msbuild::{Evaluated, Item, Items, Stop, evaluate, usual_imports};
 use super::xml::Element;
 use super::{
     CompilerOptions, Files, Package, Problem, ProblemKind, Project, ProjectReference, Settings, generated, libraries,
-    names_compile_assets, other_kinds,
+    names_compile_assets, other_kinds, visual_basic,
 };
 use crate::base::{FilePath, HashSet};
 use crate::vfs::{Found, all_ready};
@@ -23,6 +23,7 @@ const ITEM_TYPES: &[&str] = &[
     "PackageVersion",
     "GlobalPackageReference",
     "Using",
+    "Import",
     "InternalsVisibleTo",
     "AssemblyAttribute",
 ];
@@ -108,6 +109,10 @@ impl Evaluation {
         project.folder = files.vfs.find_folder(&project.path.folder())?;
         read_properties(evaluated, &mut project);
         read_items(&self.items, &mut project);
+        if project.path.has_extension(visual_basic::EXTENSION) {
+            project.file_options = visual_basic::options(evaluated, &self.items, &project);
+            project.usings.clear();
+        }
         project.problems = evaluated.take_problems().into_iter().chain(missing).collect();
         Ok(project)
     }
@@ -208,7 +213,8 @@ fn read_properties(evaluated: &mut Evaluated, project: &mut Project) {
     project.configurations =
         configurations.split(';').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect();
     symbols += if project.path.has_extension(&["fsproj"]) { ";COMPILED" } else { "" };
-    project.defines = symbols_in(&symbols);
+    let is_visual_basic = project.path.has_extension(visual_basic::EXTENSION);
+    project.defines = if is_visual_basic { visual_basic::symbols(evaluated, &symbols) } else { symbols_in(&symbols) };
     if evaluated.is_true("DisableDiagnosticTracing") {
         project.defines.retain(|symbol| symbol != "TRACE");
     }

@@ -141,7 +141,9 @@ impl ProjectLoader {
                 _ if path.has_extension(&["shproj"]) => {}
                 _ if other_kinds::holds_no_dotnet_code(files, path)? => {}
                 None => skip("the project file does not exist"),
-                Some(_) if !path.has_extension(super::READ_PROJECTS) => skip("it is neither a C# nor an F# project"),
+                Some(_) if !path.has_extension(super::READ_PROJECTS) => {
+                    skip("it is not a C#, an F# or a Visual Basic project")
+                }
                 Some(file) => {
                     self.open
                         .entry(file.path.clone())

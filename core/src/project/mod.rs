@@ -23,6 +23,7 @@ mod retarget;
 mod search;
 mod set;
 mod solution;
+mod visual_basic;
 mod xml;
 
 pub use discover::{Discovery, Target, is_never_source};
@@ -107,6 +108,8 @@ pub struct Project {
     /// Those that its `Configurations` property names.
     pub configurations: Vec<String>,
     pub defines: Vec<String>,
+    /// For Visual Basic, the compiler's options that change what a file declares or names.
+    file_options: Vec<String>,
     pub options: CompilerOptions,
     /// The major version of C#.
     pub language_version: u8,
@@ -150,7 +153,7 @@ pub struct Project {
 }
 
 /// The extensions of the project files that are evaluated. Others are skipped. A file-based app is its own.
-const READ_PROJECTS: &[&str] = &["csproj", "fsproj", "cs"];
+const READ_PROJECTS: &[&str] = &["csproj", "fsproj", "vbproj", "cs"];
 
 /// The start of a package's name, and the framework that it shows.
 const TEST_FRAMEWORKS: [(&str, &str); 5] =
@@ -170,6 +173,11 @@ impl Project {
     /// Every file that becomes one of its documents.
     pub fn files(&self) -> impl Iterator<Item = &Found> {
         self.sources.iter().chain(&self.markup).chain(&self.generated)
+    }
+
+    /// What a front end is given with each of its files.
+    pub fn symbols_and_options(&self) -> Vec<String> {
+        [&self.defines[..], &self.file_options].concat()
     }
 
     /// Whether each of its files sees only those before it, as in F#.
@@ -208,6 +216,7 @@ impl Project {
             build_files: Vec::new(),
             configurations: Vec::new(),
             defines: Vec::new(),
+            file_options: Vec::new(),
             options: CompilerOptions { assembly_name: name.to_owned(), ..CompilerOptions::default() },
             language_version: framework::NEWEST_LANGUAGE,
             has_loose_layout: false,

@@ -8,6 +8,7 @@ const LOADABLE: &[&str] = &[
     "cs",
     "fs",
     "fsi",
+    "vb",
     "csproj",
     "fsproj",
     "vbproj",
@@ -29,7 +30,7 @@ pub const MARKUP_EXTENSIONS: &[&str] = &["razor", "cshtml", "xaml", "axaml", "as
 
 /// What may be read among the installed packs and packages: assemblies with their documentation and PDBs, manifests,
 /// build files and sources.
-const LIBRARY_FILES: &[&str] = &["dll", "xml", "pdb", "nuspec", "props", "targets", "tasks", "cs", "fs", "fsi"];
+const LIBRARY_FILES: &[&str] = &["dll", "xml", "pdb", "nuspec", "props", "targets", "tasks", "cs", "fs", "fsi", "vb"];
 
 /// Whether a file of this name may be read among the installed packs and packages, and where file-based apps are restored.
 pub fn is_library_file(name: &str) -> bool {

@@ -144,7 +144,7 @@ impl Snapshot {
 
     /// Of a text as one project would compile it.
     pub fn summary_in(&self, project: usize, path: &FilePath, text: Arc<SourceText>) -> Arc<Summary> {
-        let alone = lang::summarize(path, text, &self.set.projects[project].defines);
+        let alone = lang::summarize(path, text, &self.set.projects[project].symbols_and_options());
         in_project(&self.set, &self.model.documents, AssemblyId::new(project), &alone).unwrap_or_else(|| alone.into())
     }
 
@@ -192,7 +192,7 @@ impl Snapshot {
         for project in &self.set.projects {
             let references = project.references.iter().map(|reference| reference.path.name());
             project
-                .defines
+                .symbols_and_options()
                 .iter()
                 .map(String::as_str)
                 .chain(references)

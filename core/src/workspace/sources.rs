@@ -49,7 +49,7 @@ impl SourceLoader {
             // A link beside its target would declare everything twice in one project.
             users.dedup_by_key(|(project, _)| *project);
         }
-        let defines = projects.iter().map(|project| project.defines.as_slice().into()).collect();
+        let defines = projects.iter().map(|project| project.symbols_and_options().into()).collect();
         SourceLoader {
             parts,
             materials,

@@ -22,7 +22,7 @@ impl Snippet {
     pub fn in_project(snapshot: &Snapshot, project: usize, text: &str) -> Snippet {
         let host = &snapshot.set.projects[project];
         let frontend = lang::frontend_of(&host.path).unwrap_or(lang::DEFAULT);
-        Snippet { project: Some(project), summary: summarize(frontend, text, &host.defines) }
+        Snippet { project: Some(project), summary: summarize(frontend, text, &host.symbols_and_options()) }
     }
 
     /// `None` if the language's compiler needs a project.

@@ -19,7 +19,6 @@ mod routes;
 mod support;
 mod unity;
 mod views;
-mod visual_basic;
 
 use std::sync::OnceLock;
 
@@ -46,7 +45,6 @@ static ALL: &[&dyn Convention] = &[
     &dependency_properties::DependencyProperties,
     &unity::Unity,
     &godot::Godot,
-    &visual_basic::VisualBasic,
 ];
 
 trait Convention: Sync {

@@ -4,7 +4,7 @@ use crate::base::Name;
 use crate::decl::{Access, MemberKind};
 use crate::lang;
 use crate::model::index::DocumentId;
-use crate::model::{Model, Symbol, Target, Use, UseKind};
+use crate::model::{Language, Model, Symbol, Target, Use, UseKind};
 
 pub struct Query {
     pub symbol: Symbol,
@@ -75,14 +75,15 @@ impl Query {
             }
             return if found.is_proved { Verdict::Proved } else { Verdict::Possible };
         }
-        if self.fits_unbound(found) && model.frontend(document).may_mean(model, document, found, self.symbol) {
+        let frontend = model.frontend(document);
+        if self.fits_unbound(frontend.language(), found) && frontend.may_mean(model, document, found, self.symbol) {
             return Verdict::Possible;
         }
         Verdict::No
     }
 
     /// Whether a use that did not bind has the symbol's name, and stands where such a symbol could.
-    fn fits_unbound(&self, found: &Use) -> bool {
+    fn fits_unbound(&self, language: &Language, found: &Use) -> bool {
         let is_member = matches!(self.symbol, Symbol::Member(_));
         let fits_place = match (found.target, found.kind) {
             // `new()` of a type that is not known has no name to compare.
@@ -93,7 +94,7 @@ impl Query {
             (Target::UnknownExtension, _) => self.is_extension,
             _ => false,
         };
-        fits_place && self.names.contains(&found.name)
+        fits_place && self.names.iter().any(|name| language.is_same_name(name, &found.name))
     }
 
     /// Whether code in the document could name the symbol at all.

@@ -42,6 +42,7 @@ pub static LANGUAGE: Language = Language {
     own_member_kinds: &[],
     has_partial_summaries: false,
     implements_inherited_interfaces: false,
+    ignores_case: false,
     proves_only_syntax: false,
     compiles_snippets_alone: false,
     server: None,

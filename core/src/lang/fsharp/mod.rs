@@ -38,6 +38,7 @@ static LANGUAGE: Language = Language {
     own_member_kinds: &["function", "value", "union case", "active pattern"],
     has_partial_summaries: true,
     implements_inherited_interfaces: true,
+    ignores_case: false,
     proves_only_syntax: true,
     compiles_snippets_alone: true,
     server: Some(Server {

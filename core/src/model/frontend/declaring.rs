@@ -57,6 +57,12 @@ pub trait Declaring {
         Vec::new()
     }
 
+    /// In a language whose members say what they implement: those members, each with its interface. They may have other
+    /// names. `None` where names and signatures decide.
+    fn named_implementations(&self, _model: &Model, _member: MemberId) -> Option<Vec<(MemberId, Ty)>> {
+        None
+    }
+
     /// The member that this one declares a second time. Uses bind to that.
     fn repeated_member(&self, _model: &Model, _member: MemberId) -> Option<MemberId> {
         None

@@ -1,5 +1,7 @@
 //! The plain facts about a language.
 
+use crate::base::words::same_but_for_case;
+
 pub struct Language {
     /// As a message names it.
     pub name: &'static str,
@@ -21,6 +23,8 @@ pub struct Language {
     pub has_partial_summaries: bool,
     /// What is declared under an interface's name may implement the members of those that it inherits too.
     pub implements_inherited_interfaces: bool,
+    /// Two names that differ only in letter case are the same.
+    pub ignores_case: bool,
     /// The only errors that its front end proves are those of syntax.
     pub proves_only_syntax: bool,
     /// Its compiler takes a snippet that belongs to no project.
@@ -57,6 +61,7 @@ impl Language {
             own_member_kinds: &[],
             has_partial_summaries: false,
             implements_inherited_interfaces: false,
+            ignores_case: false,
             proves_only_syntax: false,
             compiles_snippets_alone: false,
             server: None,
@@ -65,6 +70,10 @@ impl Language {
 
     pub fn of_code(&self) -> &Language {
         self.embeds.unwrap_or(self)
+    }
+
+    pub fn is_same_name(&self, a: &str, b: &str) -> bool {
+        if self.ignores_case { same_but_for_case(a, b) } else { a == b }
     }
 
     pub fn name_with_article(&self) -> String {

@@ -23,7 +23,12 @@ pub trait Searching {
     /// Texts of which a unit has one, if it uses the member without naming it. An empty text matches every unit.
     fn signs(&self, model: &Model, member: MemberId) -> &'static [&'static str];
 
-    /// The same for a type.
+    /// The same by the member's name, for the units of this language alone, and in any letter case.
+    fn own_signs(&self, _name: Name) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// As [`Searching::signs`], for a type.
     fn type_signs(&self, _model: &Model, _ty: TypeId) -> Vec<&'static str> {
         Vec::new()
     }

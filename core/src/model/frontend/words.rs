@@ -6,7 +6,7 @@
 use crate::base::{Code, Name, Span};
 use crate::model::index::DocumentId;
 use crate::model::summary::Summary;
-use crate::model::{Model, Symbol};
+use crate::model::{MemberId, Model, Symbol};
 
 /// How a word may stand for a parameter that another file declares.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,4 +63,14 @@ pub trait Words {
     fn companions(&self, model: &Model, symbol: Symbol, old: Name, new: Name) -> Vec<Companion>;
 
     fn derived_names(&self, model: &Model, symbol: Symbol, old: Name, new: Name) -> Vec<DerivedName>;
+
+    /// Why something other than code depends on a member's name, as the rest of a sentence about it.
+    fn fixed_name(&self, _model: &Model, _member: MemberId) -> Option<&'static str> {
+        None
+    }
+
+    /// The declarations that this one collides with, hides or is hidden by. A language server would find them itself.
+    fn rivals(&self, _model: &Model, _symbol: Symbol) -> Vec<Symbol> {
+        Vec::new()
+    }
 }

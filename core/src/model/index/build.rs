@@ -76,6 +76,9 @@ impl Index {
         if summary.namespaces[0].usings.iter().any(|using| using.is_global) {
             assembly.global_usings.push(id);
         }
+        let ignores_case = summary.language().ignores_case;
+        self.has_folded_names |= ignores_case;
+        let key_of = |name: Name| if ignores_case { Name::new(&name.to_lowercase()) } else { name };
         for namespace in &summary.namespaces {
             if let Some(parent) = namespace.parent {
                 self.add_namespace(
@@ -86,7 +89,7 @@ impl Index {
             }
             for (alias, target) in namespace.usings.iter().filter_map(|using| using.alias.zip(using.target.last_name()))
             {
-                let aliases = self.aliases.entry(target).or_default();
+                let aliases = self.aliases.entry(key_of(target)).or_default();
                 if !aliases.contains(&alias) {
                     aliases.push(alias);
                 }
@@ -103,6 +106,9 @@ impl Index {
                 (namespace, parent, key),
                 &ty.decl,
             );
+            for base in ty.decl.bases.iter().filter_map(|base| base.last_name()) {
+                self.by_base_name.entry(key_of(base)).or_default().push(id);
+            }
             // The name in source stands for the compiled one as an alias would.
             if key != ty.decl.name && self.types[id.index()].name == key {
                 self.types[id.index()].name = ty.decl.name;
@@ -188,9 +194,6 @@ impl Index {
         entry.parts.push(part);
         entry.modifiers |= flags;
         entry.access = flags.access().unwrap_or(entry.access);
-        for base in decl.bases.iter().filter_map(|base| base.last_name()) {
-            self.by_base_name.entry(base).or_default().push(id);
-        }
         id
     }
 }

@@ -142,6 +142,8 @@ pub struct Index {
     by_base_name: HashMap<Name, Vec<TypeId>>,
     /// The aliases whose targets end in a name.
     aliases: HashMap<Name, Vec<Name>>,
+    /// Whether some keys of those two come from a language that ignores letter case. They are in lower case.
+    has_folded_names: bool,
     /// By compilation, a number that it shares with those that see the same edition of every type.
     viewpoints: Vec<usize>,
     viewpoint_count: usize,
@@ -262,11 +264,16 @@ impl Index {
     pub fn spellings(&self, name: Name) -> Vec<Name> {
         let mut spellings = indexmap::IndexSet::from([name]);
         let mut next = 0;
-        while let Some(spelling) = spellings.get_index(next) {
-            spellings.extend(self.aliases.get(spelling).into_iter().flatten());
+        while let Some(&spelling) = spellings.get_index(next) {
+            spellings.extend(self.keys_of(spelling).filter_map(|key| self.aliases.get(&key)).flatten());
             next += 1;
         }
         spellings.into_iter().collect()
+    }
+
+    fn keys_of(&self, name: Name) -> impl Iterator<Item = Name> + use<> {
+        let folded = if self.has_folded_names { Name::existing(&name.to_lowercase()) } else { None };
+        std::iter::once(name).chain(folded)
     }
 
     pub fn is_alias(&self, name: Name) -> bool {
@@ -276,8 +283,8 @@ impl Index {
     /// A superset of the types that list `id` as a base, in order.
     pub fn may_derive_from(&self, id: TypeId) -> Vec<TypeId> {
         let spellings = self.spellings(self.ty(id).name);
-        let mut types: Vec<TypeId> =
-            spellings.iter().filter_map(|name| self.by_base_name.get(name)).flatten().copied().collect();
+        let keys = spellings.into_iter().flat_map(|name| self.keys_of(name));
+        let mut types: Vec<TypeId> = keys.filter_map(|key| self.by_base_name.get(&key)).flatten().copied().collect();
         types.sort_unstable();
         types.dedup();
         types

@@ -73,7 +73,9 @@ pub fn holds(path: &FilePath) -> bool {
 /// The stand-in for a file of the toolset, under the one path by which it counts as imported.
 pub fn stand_in(path: &FilePath) -> Option<(FilePath, Arc<Element>)> {
     let lower = path.name().to_ascii_lowercase();
-    let is_language_targets = lower.ends_with(".csharp.targets") || lower == "microsoft.fsharp.targets";
+    let is_language_targets = lower.ends_with(".csharp.targets")
+        || lower.ends_with(".visualbasic.targets")
+        || lower == "microsoft.fsharp.targets";
     let name = if is_language_targets { "Microsoft.Common.targets" } else { path.name() };
     let (name, root) = FILES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
     Some((FilePath::new(FOLDER).child(name), root.clone()))

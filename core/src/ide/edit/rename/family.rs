@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Request, generated};
 use crate::base::limits::DeclarationLimit;
+use crate::base::words::same_but_for_case;
 use crate::base::{FilePath, Name, Span};
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
 use crate::error::Error;
@@ -405,6 +406,11 @@ impl Family {
                     qualified_name(model, Symbol::Member(other))
                 )
             };
+            let spelling = model.member_name(other);
+            if spelling != self.name && !model.ignores_case(other.owner) && model.place(Symbol::Member(other)).is_some()
+            {
+                return Err(format!("{shown} is tied to {spelling}, in a language that minds its letter case"));
+            }
             if model.role(other) != Some(Role::Implicit) {
                 self.places.insert(place_of(model, Symbol::Member(other)).ok_or_else(external)?);
             }
@@ -439,7 +445,9 @@ pub fn related(model: &Model, id: MemberId) -> Vec<MemberId> {
     let halves =
         model.members_named(id.owner, model.member_name(id)).filter(|&it| model.canonical(it) == model.canonical(id));
     let above = model.overridden(id).into_iter().chain(model.explicitly_implemented(id)).chain(model.implemented(id));
-    above.chain(model.overriders(id)).chain(halves).chain([model.canonical(id)]).collect()
+    let all = above.chain(model.overriders(id)).chain(halves).chain([model.canonical(id)]);
+    // A member that names what it implements may have a name of its own.
+    all.filter(|&other| same_but_for_case(&model.member_name(other), &model.member_name(id))).collect()
 }
 
 /// The compiler and other assemblies find such a type by its name. Its own framework lacks the original, so the newest
@@ -463,6 +471,9 @@ fn is_polyfill(model: &Model, id: TypeId) -> bool {
 /// Why something other than C# code depends on a member's name.
 fn fixed_name(model: &Model, id: MemberId) -> Option<&'static str> {
     let (decl, place) = (model.member_decl(id), model.member_place(id)?);
+    if let Some(reason) = model.frontend(place.part.document).words().and_then(|words| words.fixed_name(model, id)) {
+        return Some(reason);
+    }
     let code = model.document(place.part.document).summary.code();
     let attributes = syntax::attributes(code, &place.extent);
     let lacks_entry_point =

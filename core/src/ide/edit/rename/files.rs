@@ -27,7 +27,10 @@ pub fn check_namespace(solution: Solution, family: &Family) -> Result<(), Error>
         "{} takes that namespace from its folder, its project or its imports",
         document.path.relative_to(solution.base)
     );
-    Err(Error::new(ErrorCode::Conflict, cause, "give each such file its own @namespace, then rename"))
+    let is_markup = document.summary.language().embeds.is_some();
+    let next =
+        if is_markup { "give each such file its own @namespace, then rename" } else { "change its RootNamespace" };
+    Err(Error::new(ErrorCode::Conflict, cause, next))
 }
 
 /// `Card.razor` moves, and `Card.razor.cs` with it. The changes stay sorted by path.

@@ -4,10 +4,11 @@ use super::family::{Family, Thing};
 use super::foreign::is_csharp;
 use super::name::Names;
 use super::tokens::{Tokens, describe};
-use super::{collisions, hiding, locals};
+use super::{collisions, foreign, hiding, locals};
 use crate::base::{Name, SourceText, Span, TextEdits, parallel};
 use crate::decl::MemberKind;
 use crate::error::{Error, ErrorCode};
+use crate::ide::consult::is_served;
 use crate::ide::edit::{Build, FileChange, NewText, Solution, under, under_framework};
 use crate::ide::mentions::Spellings;
 use crate::lang;
@@ -24,7 +25,7 @@ pub struct Proof<'a> {
     /// Sorted by path.
     pub changes: &'a [FileChange],
     pub tokens: &'a Tokens<'a>,
-    /// Whether a compiler has judged the files that are not C#.
+    /// Whether a language server has judged its own files.
     pub is_foreign_proved: bool,
 }
 
@@ -68,7 +69,7 @@ impl Proof<'_> {
                 |unit: &&Unit| edits.is_some_and(|edits| edits.all().iter().any(|edit| unit.holds(edit.span.start)));
             let mut found =
                 if has_wide_scope || edits.is_some() { spellings.scan(model, bindings, id).units } else { Vec::new() };
-            let is_ours = !document.is_generated && (is_csharp(document) || !self.is_foreign_proved);
+            let is_ours = !document.is_generated && (!is_served(document) || !self.is_foreign_proved);
             found.retain(|unit| is_ours && (has_wide_scope || is_edited(unit)));
             let all = if found.is_empty() { &[] } else { bindings.units(model, id) };
             // The markup of a file starts where its first directive does.
@@ -121,6 +122,8 @@ impl Proof<'_> {
                 )
             })?;
         }
+        foreign::check_rivals(self.solution, model, &after, self.family)
+            .map_err(|found| self.refusal(build, found.compilation, found.cause, ANOTHER))?;
         for thing in self.family.things(model) {
             if let Thing::Parameter(_, id, at) | Thing::Local(id, at) = thing
                 && is_csharp(model.document(id))
@@ -191,7 +194,8 @@ impl Proof<'_> {
         for found in now.iter().filter(counts).filter(|found| found.target != Target::Other) {
             let there =
                 &before[moved.partition_point(|&at| at < found.at)..moved.partition_point(|&at| at <= found.at)];
-            let is_new_name = found.name == self.names.new && !there.iter().any(|it| edits.starts_at(it.at));
+            let is_new_name = document.summary.language().is_same_name(&found.name, &self.names.new)
+                && !there.iter().any(|it| edits.starts_at(it.at));
             if (is_new_name || found.kind == UseKind::Implicit && !is_forced)
                 && !there.iter().any(|it| it.is_proved && expected(it) == found.target)
             {

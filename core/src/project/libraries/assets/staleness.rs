@@ -119,7 +119,8 @@ pub fn is_imported(folder: &str, target: &Target, project: &Project) -> bool {
     if !target.build.keys().filter(|path| is_asset(path)).all(|path| was_read(&format!("{folder}/{path}"))) {
         return false;
     }
-    let language = if project.has_ordered_sources() { "fs" } else { "cs" };
+    let language = project.path.extension().to_ascii_lowercase();
+    let language = language.trim_end_matches("proj");
     target.content_files.iter().all(|(path, content)| {
         let is_compiled = is_asset(path)
             && content.build_action.eq_ignore_ascii_case("Compile")

@@ -1,9 +1,13 @@
-//! The part of a rename that lies outside C#. There it goes word by word, and a language server has the last say.
+//! The part of a rename that lies outside C#. There it goes word by word, and a language server, where the
+//! language has one, has the last say.
 
 mod derived;
 mod proof;
+mod rivals;
 mod sites;
+mod unserved;
 
+pub(super) use self::rivals::check_rivals;
 use super::family::{Family, Thing};
 use super::name::Names;
 use crate::base::{FilePath, Name, TextEdit};

@@ -1,6 +1,6 @@
 //! The words that a rename changes outside C#, and those that it must leave in doubt.
 
-use super::{Foreign, Renamed, Sites, derived, goes_by_words, proof};
+use super::{Foreign, Renamed, Sites, derived, goes_by_words, proof, unserved};
 use crate::base::{Name, TextEdit};
 use crate::error::{Error, ErrorCode};
 use crate::ide::consult::{self, Standing, Subject, Verdict, Word, is_served};
@@ -36,14 +36,19 @@ impl<'a> Foreign<'a> {
         for (index, word) in words.iter().enumerate() {
             let summary = &self.document(word.document).summary;
             let Some(language) = summary.frontend.words() else { continue };
-            let verdict = verdicts.as_ref().map(|verdicts| verdicts[index]);
+            let is_served = is_served(self.document(word.document));
+            let verdict = verdicts.as_ref().filter(|_| is_served).map(|verdicts| verdicts[index]);
             match self.fate(&renamed, language, word, verdict) {
                 Fate::Kept => {}
                 Fate::Doubted(reason) => sites.possible.push((word.document, word.span.start, reason)),
                 Fate::Renamed => {
                     let old = language.unquoted(word.span.of(summary.text.as_str()));
-                    let (_, new) = renamed.spellings.iter().find(|it| it.0 == old).unwrap_or(&renamed.spellings[0]);
+                    let spelling = renamed.spellings.iter().find(|it| summary.language().is_same_name(&it.0, old));
+                    let (_, new) = spelling.unwrap_or(&renamed.spellings[0]);
                     sites.edits.push((word.document, TextEdit::new(word.span, language.spelled(new))));
+                    if !is_served {
+                        continue;
+                    }
                     if self.is_declaration(&renamed, word) {
                         anchors.push(*word);
                     } else {
@@ -53,6 +58,7 @@ impl<'a> Foreign<'a> {
             }
         }
         derived::add_sites(self.snapshot, &renamed, &found, &mut sites);
+        sites.doubts.extend(unserved::project_imports(self.snapshot, self.base, &renamed));
         if verdicts.is_some() {
             let left = sites.possible.iter().map(|&(document, at, _)| (document, at)).collect();
             self.planned = Some(proof::Planned { renamed, anchors, changed, left });
@@ -111,12 +117,17 @@ impl<'a> Foreign<'a> {
         };
         let is_wanted = |document: &Document| {
             let calls = renamed.callees.iter().any(|callee| document.summary.text.as_str().contains(callee.as_str()));
-            renamed.projects[document.assembly.index()] && (is_reached_by_name(document) || calls)
+            renamed.projects[document.assembly.index()]
+                && (is_reached_by_name(document) || calls || !is_served(document) && !renamed.callees.is_empty())
         };
         let names: Vec<Name> = renamed.spellings.iter().map(|spelling| spelling.0).collect();
         let mut words = consult::words_in(self.snapshot, &is_wanted, &names, found);
         words.retain_mut(|word| {
             let document = self.document(word.document);
+            if !is_served(document) {
+                word.standing = unserved::standing(self.snapshot, renamed, word, is_reached_by_name(document));
+                return true;
+            }
             if is_reached_by_name(document) {
                 return true;
             }
@@ -190,6 +201,9 @@ impl<'a> Foreign<'a> {
         let declares = |&symbol: &Symbol| language.is_part_of_declaration(model, symbol, word.document, word.span);
         if self.is_declaration(renamed, word) || renamed.symbols.iter().any(declares) {
             return Fate::Renamed;
+        }
+        if word.standing == Standing::Proved && unserved::names_anonymous_member(self.snapshot, word) {
+            return Fate::Doubted("a member of an anonymous type takes its name from it".to_owned());
         }
         match (verdict.unwrap_or(Verdict::Unknown), word.standing) {
             (Verdict::Means(_), _) | (Verdict::Silent | Verdict::Unknown, Standing::Proved) => Fate::Renamed,
