@@ -151,7 +151,7 @@ impl fmt::Display for Failure {
                 write!(f, "it references {project}, which does not compile: {}: {}", error.id, error.message)
             }
             Failure::OtherLanguage(project) => {
-                write!(f, "it references {project}, which is neither {}", lang::names(" nor "))
+                write!(f, "it references {project}, which is not in {}", lang::names())
             }
             Failure::Broken(message) => write!(f, "the compiler failed: {message}"),
         }

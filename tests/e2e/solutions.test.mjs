@@ -126,8 +126,8 @@ for (const [what, files, problem] of [
   ['a pin on an absent SDK', { 'global.json': '{ "sdk": { "version": "99.0.100" } }' }, /^warning .*99\.0\.100/m],
   [
     'a project in another language',
-    { 'All.slnx': slnx('V/V.vbproj', 'A/A.csproj'), 'V/V.vbproj': csproj() },
-    /^projectSkipped V\/V\.vbproj: ./m,
+    { 'All.slnx': slnx('V/V.xsproj', 'A/A.csproj'), 'V/V.xsproj': csproj() },
+    /^projectSkipped V\/V\.xsproj: ./m,
   ],
   [
     'a broken project',

@@ -16,6 +16,7 @@ const WORKSPACES = {
   awkward: unlinkedWorkspace,
   links: awkwardWorkspace,
   shipping: () => copyOfExample('shipping'),
+  basic: () => copyOf('tests/fixtures/visual-basic'),
   razor: () => copyOf('tests/fixtures/razor'),
 };
 

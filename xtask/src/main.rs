@@ -26,6 +26,7 @@ mod scratch;
 mod surface;
 mod tables;
 mod test;
+mod visual_basic;
 mod wasm;
 
 use std::process::ExitCode;

@@ -27,8 +27,15 @@ pub fn languages() -> impl Iterator<Item = &'static Language> {
 }
 
 /// The names of all the languages, for a message.
-pub fn names(separator: &str) -> String {
-    languages().map(|language| language.name).collect::<Vec<_>>().join(separator)
+pub fn names() -> String {
+    either(|language| language.name)
+}
+
+/// Something of each language, as in "a, b or c".
+pub fn either(word: fn(&Language) -> &'static str) -> String {
+    let mut words: Vec<&str> = languages().map(word).collect();
+    let last = words.pop().unwrap_or_default();
+    format!("{} or {last}", words.join(", "))
 }
 
 /// Of a source file or a project file, by its extension.

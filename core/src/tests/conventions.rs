@@ -387,25 +387,6 @@ script = ExtResource(\"1_a\")
 }
 
 #[test]
-fn what_visual_basic_names_is_not_dead() {
-    let editor = Editor::new(
-        "//- All.slnx
-<Solution><Project Path=\"A/A.csproj\" /><Project Path=\"B/B.vbproj\" /></Solution>
-//- A/A.csproj
-<Project Sdk=\"Microsoft.NET.Sdk\"><PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup></Project>
-//- A/a.cs
-public static class Tolls { public static int Doubled(this int a) => a; public static int Spare() => 0; }
-//- B/B.vbproj
-<Project />
-//- B/b.vb
-Dim a = 4.doubled()
-",
-    );
-    expect!["A/a.cs L1-1: public static int Spare()"]
-        .assert_eq(&editor.call("find_dead_code", json!({ "includePublic": true })));
-}
-
-#[test]
 fn every_kind_of_endpoint_is_listed_with_the_authorization_that_applies() {
     let editor = Editor::new(&format!("{}//- Program.cs
 using Microsoft.AspNetCore.Authorization;

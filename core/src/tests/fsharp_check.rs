@@ -264,7 +264,7 @@ fn a_snippet_is_the_last_file_of_its_project() {
         invalid_args: a snippet needs a project in its own language
         next: pass another project
         invalid_args: language has the unknown value "basic"
-        next: use csharp or fsharp"#]].assert_eq(&answers.map(|arguments| fixture.call("check", arguments)).join("\n"));
+        next: use csharp, fsharp or vb"#]].assert_eq(&answers.map(|arguments| fixture.call("check", arguments)).join("\n"));
 }
 
 #[test]

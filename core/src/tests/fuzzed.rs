@@ -46,6 +46,13 @@ fn rules() {
 }
 
 #[test]
+fn visual_basic_source_and_bodies() {
+    let seeds = super::visual_basic_limits::SAMPLES.map(str::as_bytes);
+    survives(fuzzing::source, 300, &seeds);
+    survives(|bytes| fuzzing::bodies_in("vb", bytes), 60, &seeds);
+}
+
+#[test]
 fn fsharp_source_and_bodies() {
     let seeds = super::fsharp_limits::SAMPLES.map(str::as_bytes);
     survives(fuzzing::source, 300, &seeds);

@@ -59,5 +59,8 @@ mod transaction;
 mod type_hierarchy;
 mod unloaded;
 mod verdicts;
+mod visual_basic;
+mod visual_basic_limits;
+mod visual_basic_renames;
 mod workspaces;
 mod xaml;

@@ -63,7 +63,7 @@ fn a_project_without_dotnet_code_hides_no_error() {
         assert!(check(&fixture).contains("CS0246"), "{name}");
     }
     let managed = "<Project><PropertyGroup><CLRSupport>NetCore</CLRSupport></PropertyGroup></Project>";
-    for fixture in [with_other("a.vcxproj", managed), with_other("a.vbproj", "<Project />")] {
+    for fixture in [with_other("a.vcxproj", managed), with_other("a.xsproj", "<Project />")] {
         assert_eq!(fixture.doctor()["problems"][0]["kind"], "projectSkipped");
         assert!(!check(&fixture).contains("CS0246"));
     }

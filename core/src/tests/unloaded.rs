@@ -55,7 +55,11 @@ fn a_solution_whose_only_project_failed_is_not_called_empty() {
 #[test]
 fn a_project_that_failed_is_not_blamed_for_what_lies_elsewhere() {
     let fixture = solution(&["Broken", "Sound"], &format!("{BROKEN}{SOUND}"));
-    assert!(fixture.call("check", json!({ "path": "notes" })).contains("there is no C# or F# file to check there"));
+    assert!(
+        fixture
+            .call("check", json!({ "path": "notes" }))
+            .contains("there is no C#, F# or Visual Basic file to check there")
+    );
     assert!(fixture.call("check", json!({ "project": "Other" })).contains("there is no project \"Other\""));
     assert!(fixture.call("check", json!({ "path": "Sound" })).starts_with("verdict : unknown"));
 }

@@ -165,7 +165,11 @@ fn problems_of(file: &SourceFile, summary: &Summary, path: &FilePath) -> Vec<Pro
         problems.push(Problem::new(ProblemKind::Warning, path, reason).with_remedy("save it as UTF-8"));
     }
     if summary.is_unbalanced {
-        let reason = "its braces do not pair up, so its declarations were read by their indentation";
+        let reason = if crate::lang::csharp::has_csharp(summary) {
+            "its braces do not pair up, so its declarations were read by their indentation"
+        } else {
+            "a string or a declaration in it has no end, so those after it may be misread"
+        };
         problems.push(Problem::new(ProblemKind::Warning, path, reason));
     }
     if let Some(reason) = summary.frontend.unread_part(summary) {

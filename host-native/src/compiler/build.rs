@@ -126,7 +126,10 @@ impl<'a> Build<'a> {
         let finished = self.dotnet.run(invocation.folder(), &words, self.deadline)?;
         let (snippet, copies) = (self.snippet_file(invocation), self.copies());
         let found = Vec::from_iter(
-            finished.output.lines().filter_map(|it| diagnostics::parse(&copies.restore(it), &snippet, &scratch)),
+            dialect
+                .diagnostic_lines(&finished.output)
+                .iter()
+                .filter_map(|it| diagnostics::parse(&copies.restore(it), &snippet, &scratch)),
         );
         if let Some(gap) = found.iter().find(|found| INCOMPLETE.contains(&&*found.id)) {
             return Err(Failure::Broken(format!("{}: {}", gap.id, gap.message)));

@@ -9,9 +9,10 @@ use super::csc::Csc;
 use super::fsc::Fsc;
 use super::invocation::Invocation;
 use super::staged::Copies;
+use super::vbc::Vbc;
 
 /// The first is for a project that no other claims.
-pub static ALL: [&dyn Dialect; 2] = [&Csc, &Fsc];
+pub static ALL: [&dyn Dialect; 3] = [&Csc, &Fsc, &Vbc];
 
 pub fn of_project(project: &Path) -> &'static dyn Dialect {
     ALL.into_iter().find(|dialect| dialect.compiles(project)).unwrap_or(ALL[0])
@@ -44,7 +45,7 @@ pub trait Dialect: Sync {
     /// From a file that MSBuild knows to lie near it.
     fn compiler(&self, near: &Path) -> PathBuf;
 
-    /// One of MSBuild's arguments as we pass it on. `None` if it names an output, or changes how diagnostics are printed.
+    /// One of MSBuild's arguments as we pass it on, perhaps as several lines. `None` if it names an output, or changes how diagnostics are printed.
     fn adopt(&self, argument: &str, folder: &Path) -> Option<String>;
 
     /// The file that an argument makes the compiler read.
@@ -76,6 +77,11 @@ pub trait Dialect: Sync {
 
     /// The arguments that print each diagnostic on one line, with its full path.
     fn reporting(&self, scratch: &Path, wants_info: bool) -> Vec<String>;
+
+    /// What it printed, with each diagnostic as `path(line,column): level ID: message`.
+    fn diagnostic_lines(&self, output: &str) -> Vec<String> {
+        output.lines().map(str::to_owned).collect()
+    }
 
     /// Those that must stand on the command line, before the response file.
     fn leading(&self, _scratch: &Path, _compiler: &Path) -> Vec<String> {

@@ -25,13 +25,14 @@ impl Invocation {
         let (project, framework, assembly) = (field("project")?, field("framework")?, field("assembly")?);
         let (surface, targets) = (field("surface")?, field("targets")?);
         let (dialect, folder) = (dialect::of_project(Path::new(project)), Path::new(project).parent()?);
+        let adopted = Vec::from_iter(lines.filter_map(|argument| dialect.adopt(argument, folder)));
         Some(Invocation {
             project: project.into(),
             framework: framework.to_owned(),
             assembly: assembly.into(),
             surface: (!surface.is_empty()).then(|| surface.into()),
             compiler: dialect.compiler(Path::new(targets)),
-            arguments: lines.filter_map(|argument| dialect.adopt(argument, folder)).collect(),
+            arguments: adopted.iter().flat_map(|argument| argument.lines()).map(str::to_owned).collect(),
         })
     }
 

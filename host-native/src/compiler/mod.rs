@@ -15,6 +15,7 @@ mod invocation;
 mod msbuild;
 mod prepare;
 mod staged;
+mod vbc;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -18,7 +18,7 @@ use self::background::{Background, Job};
 pub use self::suites::portable;
 use crate::platform::Platform;
 use crate::process::{Missing, Run, cargo};
-use crate::{agreement, binary, dist, dotnet, fcs, restored, wasm};
+use crate::{agreement, binary, dist, dotnet, fcs, restored, visual_basic, wasm};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,6 +55,8 @@ enum Step {
     Restored,
     /// Score F# declarations and references against the F# compiler service
     Fcs,
+    /// Score references and renames in Visual Basic against Roslyn
+    Vb,
     /// Build the WebAssembly module
     Wasm,
     /// Build dist, and drive it natively, in Node and in the sandbox
@@ -131,9 +133,14 @@ impl Step {
             Step::Sdk | Step::Javascript | Step::Python | Step::Lua | Step::Workflows | Step::Windows | Step::Arm => {
                 Some(Job::SetUp)
             }
-            Step::E2e | Step::Roslyn | Step::Restored | Step::Fcs | Step::Wasm | Step::Hosts | Step::Browser => {
-                Some(Job::Packages)
-            }
+            Step::E2e
+            | Step::Roslyn
+            | Step::Restored
+            | Step::Fcs
+            | Step::Vb
+            | Step::Wasm
+            | Step::Hosts
+            | Step::Browser => Some(Job::Packages),
             Step::Clippy | Step::CrossClippy => Some(Job::Clippy),
         }
     }
@@ -157,6 +164,7 @@ impl Step {
             Step::Roslyn => agreement::run(&server(background)?),
             Step::Restored => restored::run(&server(background)?),
             Step::Fcs => fcs::run(&server(background)?),
+            Step::Vb => visual_basic::run(&server(background)?),
             Step::Wasm if background.has_succeeded(Job::Packages) => Ok(()),
             // As `dist` builds it, so that one compilation serves.
             Step::Wasm => wasm::build_command("sharpscope-wasm")?.args(["--profile", "wasm"]).run(),

@@ -33,7 +33,7 @@ pub fn settle<'a>(
     let may_use = |user: &Document| {
         let sees = |&id: &DocumentId| model.index.assembly(user.assembly).sees[model.document(id).assembly.index()];
         let is_in_scope = local.is_none_or(|local| model.document(local.document).path == user.path);
-        is_wanted(user) && is_in_scope && (declaring.is_empty() || declaring.iter().any(sees))
+        is_served(user) && is_wanted(user) && is_in_scope && (declaring.is_empty() || declaring.iter().any(sees))
     };
     let mut names: Vec<Name> = symbols.iter().flat_map(|&symbol| names_of(model, symbol)).collect();
     names.extend(local.map(|local| local.name));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::items::{File, Item, Piece};
-use super::syntax::tree::{Attribute, Header, Identifier};
+use super::syntax::tree::{Attribute, Header, Identifier, Variable};
 use super::syntax::{Kind, Lexed, Parser, lex_file};
 use super::{VisualBasic, shapes};
 use crate::base::{Code, Name, SourceText, Span, limits};
@@ -275,17 +275,18 @@ impl Skim<'_> {
             "Property" => !is_abstract && self.is_accessor_next(),
             _ => header.keyword == "Event" && header.is("Custom"),
         };
-        let body_start = self.parser.end();
+        let after_header = self.parser.next;
         if has_body && !self.skip_body(header.keyword) {
             self.lacks_end(header.keyword, extent.span.start);
         }
         extent.span = self.parser.span_from(extent.span.start);
+        let statements = if has_body { self.statements_from(after_header) } else { None };
         let first_member = self.open.last().map(|open| open.members.len() as u32);
         self.add_piece(extent.lead, extent.span.start, ty, first_member);
         let written = extent.header;
         for variable in header.variables.iter().filter(|variable| !variable.name.name.is_empty()) {
             let decl = shapes::member_decl(self.parser.text, header, variable, container);
-            let mut body = if has_body { Body::Block(Span::new(body_start, extent.span.end)) } else { Body::None };
+            let mut body = statements.map_or(Body::None, Body::Expression);
             let mut shown = written;
             if variable.value.is_some() {
                 body = Body::Expression(variable.value_span);
@@ -295,10 +296,9 @@ impl Skim<'_> {
             if decl.kind == MemberKind::Event && variable.ty.is_none() {
                 self.add_type(header, Identifier { name: shapes::handler_name(decl.name), ..variable.name }, extent);
             }
-            // Each of a thousand fields in one statement would repeat them all.
             let signature = match header.variables.len() {
-                ..=8 => self.one_line(first, shown),
-                _ => format!("{} {}", header.modifiers.join(" "), decl.name),
+                1 => self.one_line(first, shown),
+                _ => self.field_signature(header, variable),
             };
             self.file.items.push(Item {
                 name_at: variable.name.at,
@@ -317,6 +317,27 @@ impl Skim<'_> {
                 open.members.push(MemberSummary::parsed(outline, decl));
             }
         }
+    }
+
+    /// What stands between a header, which ends at that index, and the `End` that was just read. No braces hold it.
+    fn statements_from(&self, first: usize) -> Option<Span> {
+        let mut tokens = &self.parser.tokens[first..self.parser.next];
+        if let [inside @ .., end, _] = tokens
+            && end.word == "End"
+        {
+            tokens = inside;
+        }
+        let last = tokens.iter().rfind(|token| !matches!(token.word, "\n" | ":"))?;
+        Some(Span::new(tokens[0].span.end, last.span.end))
+    }
+
+    /// Of one among the fields of a statement.
+    fn field_signature(&self, header: &Header, field: &Variable) -> String {
+        let part =
+            |span: Span| self.one_line(self.parser.tokens.partition_point(|it| it.span.start < span.start), span);
+        let keyword = if field.type_span.len() > 0 { " As " } else { "" };
+        let name = field.name_span.of(self.parser.text);
+        format!("{} {name}{keyword}{}", header.modifiers.join(" "), part(field.type_span))
     }
 
     /// Where a signature ends that has this initializer: before its `=`, or after the type in `As New T`.

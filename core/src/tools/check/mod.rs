@@ -81,7 +81,7 @@ fn baseline(context: &mut Context, subject: &Subject, revision: &str) -> Result<
 fn files(view: &View, scope: &Scope) -> Result<Subject, Error> {
     let documents = scope.documents_of_all_frameworks(&view.snapshot);
     if documents.is_empty() {
-        let cause = format!("there is no {} file to check there", lang::names(" or "));
+        let cause = format!("there is no {} file to check there", lang::names());
         let next = "pass a source file that a project compiles, a folder of them, or a project";
         return Err(unloaded::under(view, scope.under.as_ref()).unwrap_or(Error::new(
             ErrorCode::NotFound,
@@ -126,6 +126,6 @@ fn frontend_named(given: &str) -> Result<&'static dyn Frontend, Error> {
             return Ok(frontend);
         }
     }
-    let ids: Vec<&str> = lang::languages().map(|language| language.id).collect();
-    Err(Error::invalid(format!("language has the unknown value \"{given}\""), format!("use {}", ids.join(" or "))))
+    let ids = lang::either(|language| language.id);
+    Err(Error::invalid(format!("language has the unknown value \"{given}\""), format!("use {ids}")))
 }

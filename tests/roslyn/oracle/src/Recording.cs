@@ -3,7 +3,11 @@ using System.Diagnostics;
 /// <summary>One call of the compiler, as MSBuild would make it for one project and framework.</summary>
 /// <param name="Outputs">The paths by which other projects refer to its assembly.</param>
 /// <param name="Arguments">Null where the build fails before it reaches the compiler.</param>
-sealed record CompilerCall(string Project, string Framework, string[] Outputs, string[] MissingPackages, CSharpCommandLineArguments? Arguments);
+sealed record CompilerCall(string Project, string Framework, string[] Outputs, string[] MissingPackages, CSharpCommandLineArguments? Arguments)
+{
+    /// <summary>Of a Visual Basic project, which only `mixed` records.</summary>
+    public CommandLineArguments? BasicArguments { get; init; }
+}
 
 /// <summary>Restores and builds with the real MSBuild, up to the compiler, whose arguments Record.targets writes down.</summary>
 static class Recording
@@ -20,6 +24,7 @@ static class Recording
                 $"-p:CustomAfterMicrosoftCommonTargets={targets}", $"-p:CustomAfterMicrosoftCommonCrossTargetingTargets={targets}",
             ];
             if (configuration != null) common.Add($"-p:Configuration={configuration}");
+            if (options.Command == "mixed") common.Add("-p:OracleMixed=true");
             if (options.Restore) common.AddRange(Restore(common, folder));
             // A file that never exists keeps MSBuild from skipping the compiler as up to date.
             MSBuild([
@@ -67,15 +72,22 @@ static class Recording
         return process.ExitCode == 0;
     }
 
+    /// <summary>MSBuild takes each argument for a path, and turns the backslash before a quote into a slash.</summary>
+    static string Unslashed(string argument) => argument.StartsWith("/define:") ? argument.Replace("/\"", "\\\"") : argument;
+
     static CompilerCall Read(string note)
     {
         string[]? Lines(string extension) => File.Exists(Path.ChangeExtension(note, extension)) ? File.ReadAllLines(Path.ChangeExtension(note, extension)) : null;
         var facts = File.ReadAllLines(note).Select(line => line.Split('=', 2)).ToLookup(pair => pair[0], pair => pair[1]);
         var project = facts["path"].Single();
         var folder = Path.GetDirectoryName(project)!;
-        var arguments = Lines(".arguments") is { Length: > 0 } lines ? CSharpCommandLineParser.Default.Parse(lines, folder, sdkDirectory: null) : null;
+        CommandLineParser parser = Path.GetExtension(project) == ".vbproj" ? Microsoft.CodeAnalysis.VisualBasic.VisualBasicCommandLineParser.Default : CSharpCommandLineParser.Default;
+        var arguments = Lines(".arguments") is { Length: > 0 } lines ? parser.Parse(lines.Select(Unslashed), folder, sdkDirectory: null, additionalReferenceDirectories: null) : null;
         if (Input.Errors(arguments?.Errors ?? []).FirstOrDefault() is { } error) throw new InputException($"{project}: the compiler rejects its arguments: {error}");
         string[] outputs = [.. facts["output"].Where(path => path != "").Select(path => Path.GetFullPath(path, folder))];
-        return new(project, facts["framework"].Single(), outputs, [.. (Lines(".missing") ?? []).Distinct().Order()], arguments);
+        return new(project, facts["framework"].Single(), outputs, [.. (Lines(".missing") ?? []).Distinct().Order()], arguments as CSharpCommandLineArguments)
+        {
+            BasicArguments = arguments is CSharpCommandLineArguments ? null : arguments,
+        };
     }
 }

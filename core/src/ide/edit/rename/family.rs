@@ -409,7 +409,7 @@ impl Family {
             let spelling = model.member_name(other);
             if spelling != self.name && !model.ignores_case(other.owner) && model.place(Symbol::Member(other)).is_some()
             {
-                return Err(format!("{shown} is tied to {spelling}, in a language that minds its letter case"));
+                return Err(format!("{shown} follows a member that is spelled {spelling}, which is the one to rename"));
             }
             if model.role(other) != Some(Role::Implicit) {
                 self.places.insert(place_of(model, Symbol::Member(other)).ok_or_else(external)?);

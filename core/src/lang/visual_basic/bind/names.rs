@@ -122,7 +122,10 @@ impl Binder<'_> {
 
     fn member_access(&mut self, receiver: &Expr, segment: &Segment) -> Denoted {
         let is_constructor = segment.name.eq_ignore_ascii_case("New") && matches!(receiver, Expr::Me | Expr::MyBase);
-        let denoted = self.denote(receiver);
+        let denoted = match self.own_result(receiver, UseKind::Read) {
+            Some(result) => Denoted::Value(result),
+            None => self.denote(receiver),
+        };
         let denoted = self.type_instead_of_namesake(receiver, denoted, segment);
         let ty = match denoted {
             Denoted::Container(Found::Type(ty)) => return self.member_of(ty, segment, false),

@@ -5,7 +5,6 @@ use super::keywords::{date, type_of_cast, type_of_character, type_of_keyword};
 use super::lexer::{Kind, LINE_END, XML_AXIS, is_quote};
 use super::parser::{Parser, array_of};
 use super::tree::{Argument, Creation, Expr, Lambda, Statement, Variable};
-use crate::base::Span;
 use crate::decl::{Primitive, TypeRef};
 use crate::model::synthesized::external;
 
@@ -345,6 +344,6 @@ impl Parser<'_> {
     pub(super) fn value_into(&mut self, variable: &mut Variable) {
         let start = self.at();
         variable.value = Some(self.expression());
-        variable.value_span = Span::new(start, self.end().max(start));
+        variable.value_span = self.span_from(start);
     }
 }

@@ -203,6 +203,10 @@ impl Parser<'_> {
             ranks.push(variable.bounds.len().clamp(1, 32) as u8);
             ranks.extend(self.ranks());
         }
+        variable.name_span = self.span_from(variable.name.at);
+        if variable.ty.is_some() && ranks.is_empty() {
+            variable.name_span.end += 1;
+        }
         Declarator { variable, is_nullable, ranks }
     }
 
@@ -222,6 +226,7 @@ impl Parser<'_> {
                 self.type_and_value(&mut declarator.variable);
                 for earlier in declarators[untyped..].iter_mut().filter(|it| it.variable.ty.is_none()) {
                     earlier.variable.ty = declarator.variable.ty.clone();
+                    earlier.variable.type_span = declarator.variable.type_span;
                 }
                 untyped = declarators.len() + 1;
             }
@@ -235,8 +240,15 @@ impl Parser<'_> {
     fn type_and_value(&mut self, variable: &mut Variable) {
         if self.eat("As") {
             variable.attributes.extend(self.attributes());
+            let start = self.at();
             if self.word() == "New" {
-                let start = self.at();
+                // Its type is read twice, for the sake of its place.
+                let keyword = self.next;
+                self.advance();
+                let name = self.at();
+                self.element_type();
+                variable.type_span = self.span_from(name);
+                self.next = keyword;
                 let creation = self.creation();
                 if let Expr::New(creation) = &creation {
                     variable.ty = Some(creation.ty.clone());
@@ -246,6 +258,7 @@ impl Parser<'_> {
                 return;
             }
             variable.ty = Some(self.ty());
+            variable.type_span = self.span_from(start);
         }
         if self.eat("=") {
             self.value_into(variable);

@@ -96,9 +96,12 @@ pub struct Variable {
     pub attributes: Vec<Attribute>,
     pub modifiers: Vec<&'static str>,
     pub name: Identifier,
+    /// The name with the marks after it, as in `sizes(3)`.
+    pub name_span: Span,
     /// It takes its name from its value, as in `Select order.Total`.
     pub is_name_inferred: bool,
     pub ty: Option<TypeRef>,
+    pub type_span: Span,
     pub bounds: Vec<Expr>,
     pub value: Option<Expr>,
     pub value_span: Span,

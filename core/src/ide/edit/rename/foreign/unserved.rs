@@ -43,10 +43,22 @@ pub fn standing(snapshot: &Snapshot, renamed: &Renamed, word: &Word, is_in_reach
     let is_unread = uses.iter().any(|it| it.target == Target::Unknown && it.kind == UseKind::Other);
     match word.standing {
         Standing::SwitchedOff if is_label => word.standing,
-        _ if !is_in_reach => Standing::Excluded,
+        _ if !is_in_reach || renamed.symbols.is_empty() && !is_beside_local(snapshot, renamed, word) => {
+            Standing::Excluded
+        }
         Standing::Unbound if !is_unread || !renamed.symbols.is_empty() => Standing::Excluded,
         standing => standing,
     }
+}
+
+/// Whether it stands in a declaration that has one of the renamed locals or parameters.
+fn is_beside_local(snapshot: &Snapshot, renamed: &Renamed, word: &Word) -> bool {
+    let model = &snapshot.model;
+    let Some(unit) = snapshot.bindings.unit_at(model, word.document, word.span.start) else { return false };
+    renamed
+        .locals
+        .iter()
+        .any(|&(id, at)| model.document(id).path == model.document(word.document).path && unit.holds(at))
 }
 
 /// As `Total` does in `New With {order.Total}`.

@@ -1,0 +1,106 @@
+//! Renames that reach into Visual Basic. `$Name` marks a word that has to be renamed, and the first is the selector.
+
+use expect_test::expect;
+use serde_json::json;
+
+use super::editing::Editor;
+use super::rename::renames;
+use super::visual_basic::{mixed, mixed_with};
+
+/// The new text of the file in Visual Basic, or else the refusal's cause.
+fn renamed(text: &str, symbol: &str, new: &str) -> String {
+    let editor = Editor::new(text);
+    let answer = editor.call("rename_symbol", json!({ "symbol": symbol, "newName": new }));
+    if answer.starts_with("staged") {
+        editor.text("B/b.vb")
+    } else {
+        answer.split("\nnext:").next().unwrap().to_owned()
+    }
+}
+
+const CART: &str = "public class Cart { public int Total; public int Count; public virtual void Add(int amount) { } }";
+
+fn in_method(statements: &str) -> String {
+    mixed(CART, &format!("Module M\nSub Run(cart As Cart, late As Object)\n{statements}\nEnd Sub\nEnd Module"))
+}
+
+#[test]
+fn every_spelling_is_renamed_and_a_keyword_is_escaped() {
+    expect![[r#""#]].assert_eq(&renamed(&in_method("Dim total = cart.TOTAL + cart.[total]"), "Cart.Total", "Next"));
+}
+
+#[test]
+fn overrides_implementations_and_labels_follow() {
+    renames(&mixed(
+        "public interface IJob { void $Run(); }",
+        "Class Same : Implements IJob\nSub $Run() Implements IJob.$Run\nEnd Sub\nEnd Class
+Class Other : Implements IJob\nSub Start() Implements IJob.$Run\nStart()\nEnd Sub\nEnd Class",
+    ));
+    renames(&mixed(
+        "public class Cart { public Cart(int $size) { } public void Add(int size) { } }",
+        "Class Big : Inherits Cart\nSub New(size%)\nMyBase.New($size:=size)\nAdd(size:=1)\nEnd Sub\nEnd Class",
+    ));
+    let text = mixed(CART, "Class Big : Inherits cart\nOverrides Sub ADD(amount%)\nEnd Sub\nEnd Class");
+    assert!(renamed(&text, "Cart.Add", "Put").contains("Overrides Sub Put("));
+}
+
+#[test]
+fn its_own_declarations_are_renamed_with_what_the_compiler_makes_of_them() {
+    renames(&mixed_with("", "", "Public Class $Till\nDim a As New $Till\nEnd Class", "class D : B.$Till { }"));
+    renames(&mixed("", "Class A\nFunction $Sum()\n$Sum = $Sum + $Sum()\nEnd Function\nEnd Class"));
+    renames(&mixed("", "Class A\nSub S($n%)\nS($n:=$n)\nEnd Sub\nSub T(n As Object)\nn.n = 1\nEnd Sub\nEnd Class"));
+    let basic = "Public Class A
+''' <see cref=\"Size\"/>
+Property Size%
+Event Paid(sum%)
+Sub S(handler As PaidEventHandler)
+If PaidEvent Is handler Then RaiseEvent Paid(_size)
+End Sub
+End Class";
+    let text = mixed("", basic);
+    assert_eq!(renamed(&text, "A.Size", "Width").trim(), basic.replace("Size", "Width").replace("_size", "_Width"));
+    assert_eq!(renamed(&text, "A.Paid", "Done").trim(), basic.replace("Paid", "Done"));
+}
+
+#[test]
+fn an_attribute_keeps_its_short_name() {
+    let text = mixed("public class TagAttribute : System.Attribute { }", "<tag, TagAttribute> Class A\nEnd Class");
+    assert!(renamed(&text, "TagAttribute", "MarkAttribute").starts_with("<Mark, MarkAttribute> Class"));
+}
+
+#[test]
+fn a_use_that_is_not_proved_refuses_it() {
+    let refusals = [
+        renamed(&in_method("late.total = 1"), "Cart.Total", "Sum"),
+        renamed(&in_method("late.Add(amount:=1)"), "A/a.cs:1:amount", "sum"),
+        renamed(&in_method("late = New With {cart.Total}"), "Cart.Total", "Sum"),
+        renamed(&in_method("#If Never Then\ncart.total = 1\n#End If"), "Cart.Total", "Sum"),
+    ];
+    expect![[r#""#]].assert_eq(&refusals.join("\n"));
+}
+
+#[test]
+fn a_clash_in_any_letter_case_refuses_it() {
+    let members =
+        mixed(CART, "Class A : Inherits Cart\nDim first, second\nProperty Third\nEnd Class\nClass Z\nEnd Class");
+    let refusals = [
+        renamed(&in_method("cart.Total = 1"), "Cart.Total", "count"),
+        renamed(&in_method("Dim sum = 1"), "B/b.vb:3:sum", "CART"),
+        renamed(&in_method("Dim sum = 1\nDim other = 2"), "B/b.vb:3:sum", "Other"),
+        renamed(&members, "A.first", "SECOND"),
+        renamed(&members, "A.first", "_third"),
+        renamed(&members, "A.first", "add"),
+        renamed(&members, "Z", "a"),
+        renamed(&members, "Cart.Total", "FIRST"),
+    ];
+    expect![[r#""#]].assert_eq(&refusals.join("\n"));
+}
+
+#[test]
+fn a_name_that_something_else_fixes_refuses_it() {
+    let import = "</PropertyGroup><ItemGroup><Import Include='Shop'/></ItemGroup><PropertyGroup>";
+    let basic = "Class A : Inherits Cart\nDeclare Sub Beep Lib \"user32\" ()\nEnd Class";
+    let text = mixed_with(import, "namespace Shop { public class Cart { } }", basic, "");
+    let refusals = [renamed(&text, "N:Shop", "Store"), renamed(&text, "N:B", "Till"), renamed(&text, "A.Beep", "Ring")];
+    expect![[r#""#]].assert_eq(&refusals.join("\n"));
+}
