@@ -2,29 +2,42 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { run } from './support/binary.mjs';
 import { open } from './support/client.mjs';
 import { needs } from './support/outside.mjs';
 import { everything, NO_FEEDS, root } from './support/trust.mjs';
 import { csproj, folderWith, lines, slnx, write } from './support/workspace.mjs';
 
-const compiling = (...files) => files.map((file) => `<Compile Include="${file}" />`).join('');
 const reference = (path) => `<ProjectReference Include="../${path}" />`;
+const rules = (body) =>
+  lines('Public Module Rates', 'Function Price(parcel As Shop.Parcel) As Integer', body, 'End Function', 'End Module');
 
-// With an empty home, FSharp.Core can come only from the SDK.
-const env = { DOTNET_ROOT: root, HOME: folderWith(), TMPDIR: folderWith(), PATH: '/usr/bin:/bin' };
-const trusting = (...flags) => ({ env, flags: ['--trust', ...flags] });
+const hasSdk = root && existsSync(join(root, 'sdk'));
 
-test('on the command line a syntax error fails, also as SARIF, and a likely one does not', () => {
-  const folder = folderWith({
-    'Lib.fsproj': csproj({ items: compiling('A.fs', 'B.fs') }),
-    'A.fs': 'module A\nlet a = B.b',
-    'B.fs': 'module B\nlet b = 1',
+describe('the real Visual Basic compiler', needs('a .NET SDK in DOTNET_ROOT', hasSdk), () => {
+  test('judges a mixed solution and a snippet, and leaves nothing behind', async (t) => {
+    const folder = folderWith({
+      ...NO_FEEDS,
+      'All.slnx': slnx('App/App.csproj'),
+      'Base/Base.csproj': csproj(),
+      'Base/Parcel.cs': 'namespace Shop; public record Parcel(int Weight);',
+      'My Rules/Rules.vbproj': csproj({ items: reference('Base/Base.csproj') }),
+      'My Rules/Rates.vb': rules('Return parcel.weight * 2'),
+      'App/App.csproj': csproj({ items: reference('My Rules/Rules.vbproj') }),
+      'App/App.cs': 'class App { int Price() => Rules.Rates.Price(new Shop.Parcel(1)); }',
+    });
+    const before = everything(folder);
+    const env = { DOTNET_ROOT: root, HOME: folderWith(), TMPDIR: folderWith(), PATH: '/usr/bin:/bin' };
+    const server = await open(t, folder, { env, flags: ['--trust'] });
+    const check = async (args) => (await server.call('check', args)).join('\n');
+    assert.equal(
+      await check(),
+      'verdict : clean\ndecided by : the C# compiler, on 2 projects; the Visual Basic compiler, on 1 project',
+    );
+    const snippet = 'Class Till\n  Dim sum = Rates.Cost\nEnd Class';
+    assert.match(await check({ project: 'Rules', snippet }), /\(snippet\) L2:13 error BC30456: 'Cost' is not a member/);
+    assert.deepEqual(everything(folder), before);
+
+    write(folder, { 'My Rules/Rates.vb': rules('\t\tReturn nowhere') });
+    assert.match(await check({ project: 'Rules' }), /^verdict : errors\n.*\nMy Rules\/Rates\.vb L3:10 error BC30451/);
   });
-  assert.equal(run(['check'], { cwd: folder }).status, 0);
-  assert.match(
-    run(['check', '--severity', 'warning'], { cwd: folder }).stdout,
-    /A\.fs L2:9 warning FS0039.*\n.*move B/,
-  );
-  write(folder, { 'B.fs': 'module B\nlet b = (1' });
-  const { status, stdout } = run(['check', '--format', 'sarif'], { cwd: folder });
+});

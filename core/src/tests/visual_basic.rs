@@ -133,15 +133,33 @@ fn members_are_shown_as_they_are_written() {
     End Function
 End Class";
     let fixture = Fixture::new(&mixed("", basic));
-    expect![[r#""#]].assert_eq(&fixture.outline());
-    expect![[r#""#]]
-        .assert_eq(&fixture.call("get_method", json!({ "typeDeclaration": "Till", "methodDeclaration": "Sum" })));
+    expect![[r#"
+        B/b.vb L1-11 B: Public Class Till
+          Private a As Integer
+          Private b As Integer
+          Private c$
+          Public Function Sum(x As Integer, y As Integer) As Integer
+    "#]]
+    .assert_eq(&fixture.outline());
+    expect![[r#"
+        path : B/b.vb L3-10
+        namespace : B
+        class : Till
+        signature : Public Function Sum(x As Integer, y As Integer) As Integer
+        body :
+        Dim twice = Function(n As Integer)
+                        Return n
+                    End Function
+        Return twice(x)"#]]
+    .assert_eq(&fixture.call("get_method", json!({ "typeDeclaration": "Till", "methodDeclaration": "Sum" })));
 }
 
 #[test]
 fn check_proves_a_missing_end_and_is_never_clean() {
     let check = |basic| Fixture::new(&mixed(CART, basic)).call("check", json!({}));
-    expect![[r#""#]].assert_eq(&check("Class A\nDim x As Nowhere\nEnd Class"));
+    expect![[r#"
+        verdict : unknown
+        decided by : the built-in binder, which in 3 files proved no error; in Visual Basic it proves only syntax errors; the compiler, under --trust, can judge the rest"#]].assert_eq(&check("Class A\nDim x As Nowhere\nEnd Class"));
     let broken = "Class A\nSub First()\nPublic Sub Second()\nEnd Sub\nEnd Class";
     assert!(check(broken).contains("B/b.vb L2:1 error BC30026: this Sub has no End Sub"));
     assert!(Fixture::new(&mixed("", broken)).outline().contains("Public Sub Second()"));
@@ -153,7 +171,10 @@ fn analyses_of_csharp_count_its_uses_and_say_that_they_skip_it() {
     let csharp =
         "public static class Tolls { public static int Doubled(this int a) => a; public static int Spare() => 0; }";
     let editor = Editor::new(&mixed(csharp, "Class C\nDim a = 4.doubled\nEnd Class"));
-    expect![[r#""#]].assert_eq(&editor.call("find_dead_code", json!({ "includePublic": true })));
-    let refusal = editor.call("move_type", json!({ "symbol": "Tolls", "namespace": "Fees" }));
+    expect![[r#"
+        A/a.cs L1-1: public static int Spare()
+        ... [not analysed: 1 Visual Basic file, since find_dead_code reads only C#]"#]]
+    .assert_eq(&editor.call("find_dead_code", json!({ "includePublic": true })));
+    let refusal = editor.call("move_type", json!({ "symbol": "Tolls", "toNamespace": "Fees" }));
     assert!(refusal.contains("Visual Basic uses Tolls"), "{refusal}");
 }

@@ -26,7 +26,14 @@ fn in_method(statements: &str) -> String {
 
 #[test]
 fn every_spelling_is_renamed_and_a_keyword_is_escaped() {
-    expect![[r#""#]].assert_eq(&renamed(&in_method("Dim total = cart.TOTAL + cart.[total]"), "Cart.Total", "Next"));
+    expect![[r#"
+        Module M
+        Sub Run(cart As Cart, late As Object)
+        Dim total = cart.[Next] + cart.[Next]
+        End Sub
+        End Module
+    "#]]
+    .assert_eq(&renamed(&in_method("Dim total = cart.TOTAL + cart.[total]"), "Cart.Total", "Next"));
 }
 
 #[test]
@@ -76,7 +83,16 @@ fn a_use_that_is_not_proved_refuses_it() {
         renamed(&in_method("late = New With {cart.Total}"), "Cart.Total", "Sum"),
         renamed(&in_method("#If Never Then\ncart.total = 1\n#End If"), "Cart.Total", "Sum"),
     ];
-    expect![[r#""#]].assert_eq(&refusals.join("\n"));
+    expect![[r#"
+        ambiguous: Total may have uses that cannot be proved:
+        B/b.vb L3:6? it is not bound with certainty: late.total = 1
+        ambiguous: amount may have uses that cannot be proved:
+        B/b.vb L3:10? it is not bound with certainty: late.Add(amount:=1)
+        ambiguous: Total may have uses that cannot be proved:
+        B/b.vb L3:23? a member of an anonymous type takes its name from it: late = New With {cart.Total}
+        ambiguous: Total may have uses that cannot be proved:
+        B/b.vb L4:6? #if switches it off: cart.total = 1"#]]
+    .assert_eq(&refusals.join("\n"));
 }
 
 #[test]
@@ -93,7 +109,21 @@ fn a_clash_in_any_letter_case_refuses_it() {
         renamed(&members, "Z", "a"),
         renamed(&members, "Cart.Total", "FIRST"),
     ];
-    expect![[r#""#]].assert_eq(&refusals.join("\n"));
+    expect![[r#"
+        conflict: Total cannot be renamed to count: Total at B/b.vb L3:6 would mean Cart.count instead of Cart.Total
+        conflict: sum cannot be renamed to CART: sum at B/b.vb L3:5 would mean nothing that is known instead of the local of line 3
+        conflict: sum cannot be renamed to Other: other at B/b.vb L4:5 would mean nothing that is known instead of the local of line 4
+        conflict: first cannot be renamed to SECOND: it would collide with B.A.second at B/b.vb L2:12
+        conflict: first cannot be renamed to _third: it would collide with B.A._Third at B/b.vb L3:10
+        conflict: first cannot be renamed to add: it would collide with Cart.Add at A/a.cs L1:77
+        conflict: Z cannot be renamed to a: it would collide with B.A at B/b.vb L1:7
+        Class A : Inherits Cart
+        Dim first, second
+        Property Third
+        End Class
+        Class Z
+        End Class
+    "#]].assert_eq(&refusals.join("\n"));
 }
 
 #[test]
@@ -102,5 +132,10 @@ fn a_name_that_something_else_fixes_refuses_it() {
     let basic = "Class A : Inherits Cart\nDeclare Sub Beep Lib \"user32\" ()\nEnd Class";
     let text = mixed_with(import, "namespace Shop { public class Cart { } }", basic, "");
     let refusals = [renamed(&text, "N:Shop", "Store"), renamed(&text, "N:B", "Till"), renamed(&text, "A.Beep", "Ring")];
-    expect![[r#""#]].assert_eq(&refusals.join("\n"));
+    expect![[r#"
+        ambiguous: Shop may have uses that cannot be proved:
+        B/B.vbproj imports Shop
+        conflict: B/b.vb takes that namespace from its folder, its project or its imports
+        invalid_args: A.Beep names a native function, since it has no Alias or EntryPoint"#]]
+    .assert_eq(&refusals.join("\n"));
 }

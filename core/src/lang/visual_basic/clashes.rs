@@ -1,5 +1,6 @@
 //! The declarations that one cannot share its name with, whatever their letter case.
 
+use super::LANGUAGE;
 use super::items::item_of;
 use super::scope::Names;
 use crate::base::Name;
@@ -11,12 +12,20 @@ use crate::model::{MemberId, Model, Position, Symbol};
 /// Those that it collides with, hides or is hidden by.
 pub fn rivals(model: &Model, symbol: Symbol) -> Vec<Symbol> {
     let mut rivals = match symbol {
-        Symbol::Type(id) => of_type(model, id),
+        Symbol::Type(id) if is_ours(model, id) => of_type(model, id),
         Symbol::Member(id) => of_member(model, id),
-        Symbol::Namespace(_) => Vec::new(),
+        _ => Vec::new(),
     };
-    rivals.retain(|&rival| rival != symbol);
+    // Between two members of other languages, their own rules hold.
+    let is_own_member = |symbol: Symbol| symbol.member().is_some_and(|id| is_ours(model, id.owner));
+    rivals.retain(|&rival| {
+        rival != symbol && (symbol.member().is_none() || is_own_member(symbol) || is_own_member(rival))
+    });
     rivals
+}
+
+fn is_ours(model: &Model, id: TypeId) -> bool {
+    model.frontend_of_type(id).is_some_and(|frontend| *frontend.language() == LANGUAGE)
 }
 
 fn of_type(model: &Model, id: TypeId) -> Vec<Symbol> {

@@ -69,7 +69,8 @@ pub trait Words {
         None
     }
 
-    /// The declarations that this one collides with, hides or is hidden by. A language server would find them itself.
+    /// What a symbol of any language collides with, hides or is hidden by, by this language's rules. A language server
+    /// would find that itself.
     fn rivals(&self, _model: &Model, _symbol: Symbol) -> Vec<Symbol> {
         Vec::new()
     }

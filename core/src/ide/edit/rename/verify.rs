@@ -188,6 +188,12 @@ impl Proof<'_> {
             // What rests on a word that is left as it was is lost with it.
             let is_excused = is_forced && rival.is_none_or(|it| !it.is_proved);
             if !is_kept && !is_excused {
+                // Two names that differ only in case still bind, though to nothing certain.
+                let is_ambiguous = found.kind == UseKind::Declaration || there.len() > 1;
+                if document.summary.language().ignores_case && is_ambiguous && there.iter().all(|it| !it.is_proved) {
+                    let place = self.solution.place(document, found.at);
+                    return Err(format!("{} at {place} would collide with another name in its scope", found.name));
+                }
                 return Err(change(found, rival.map_or(Target::Unknown, |it| it.target)));
             }
         }
