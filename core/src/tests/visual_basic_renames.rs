@@ -110,20 +110,15 @@ fn a_clash_in_any_letter_case_refuses_it() {
         renamed(&members, "Cart.Total", "FIRST"),
     ];
     expect![[r#"
-        conflict: Total cannot be renamed to count: Total at B/b.vb L3:6 would mean Cart.count instead of Cart.Total
-        conflict: sum cannot be renamed to CART: sum at B/b.vb L3:5 would mean nothing that is known instead of the local of line 3
-        conflict: sum cannot be renamed to Other: other at B/b.vb L4:5 would mean nothing that is known instead of the local of line 4
+        conflict: Total cannot be renamed to count: Total at B/b.vb L3:6 would collide with another name in its scope
+        conflict: sum cannot be renamed to CART: sum at B/b.vb L3:5 would collide with another name in its scope
+        conflict: sum cannot be renamed to Other: other at B/b.vb L4:5 would collide with another name in its scope
         conflict: first cannot be renamed to SECOND: it would collide with B.A.second at B/b.vb L2:12
         conflict: first cannot be renamed to _third: it would collide with B.A._Third at B/b.vb L3:10
         conflict: first cannot be renamed to add: it would collide with Cart.Add at A/a.cs L1:77
         conflict: Z cannot be renamed to a: it would collide with B.A at B/b.vb L1:7
-        Class A : Inherits Cart
-        Dim first, second
-        Property Third
-        End Class
-        Class Z
-        End Class
-    "#]].assert_eq(&refusals.join("\n"));
+        conflict: Total cannot be renamed to FIRST: it would collide with B.A.first at B/b.vb L2:5"#]]
+    .assert_eq(&refusals.join("\n"));
 }
 
 #[test]
