@@ -407,8 +407,8 @@ impl Family {
                 )
             };
             let spelling = model.member_name(other);
-            if spelling != self.name && !model.ignores_case(other.owner) && model.place(Symbol::Member(other)).is_some()
-            {
+            let minds_case = model.ignores_case(owner) && !model.ignores_case(other.owner);
+            if minds_case && spelling != self.name && model.place(Symbol::Member(other)).is_some() {
                 return Err(format!("{shown} follows a member that is spelled {spelling}, which is the one to rename"));
             }
             if model.role(other) != Some(Role::Implicit) {
