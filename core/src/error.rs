@@ -95,3 +95,19 @@ pub fn finish<T>(
         }
     }
 }
+
+/// A fault of ours: a panic or a trap. The host keeps these, since a trap takes the session with it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Incident {
+    /// Such as `E1`.
+    pub reference: String,
+    /// Empty outside the call of a tool.
+    pub tool: String,
+    /// Their names.
+    pub arguments: Vec<String>,
+    /// It may quote source text.
+    pub message: String,
+    /// `file:line:column` in our own source.
+    pub place: Option<String>,
+}

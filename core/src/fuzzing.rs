@@ -206,6 +206,7 @@ pub fn metadata(bytes: &[u8]) {
 pub fn pdb(bytes: &[u8]) {
     generator::read(bytes).ok();
     pdb::module_id(bytes);
+    pdb::CompiledCode::read(bytes, None);
     for pdb in Pdb::read(bytes).into_iter().chain(Pdb::read_embedded(bytes).into_iter().flatten()) {
         let mut budget = 1 << 20;
         pdb.documents.iter().for_each(|document| _ = pdb.source(document, &mut budget));
@@ -242,4 +243,17 @@ pub fn selector(bytes: &[u8]) {
     finish(&[], session.call("get_symbol", &json!({ "symbol": [text] })));
     finish(&[], session.call("get_method", &json!({ "typeDeclaration": "class A<T>", "methodDeclaration": text })));
     finish(&[], session.call("get_class_documentation", &json!({ "typeDeclaration": text })));
+}
+
+pub fn stack_trace(bytes: &[u8]) {
+    const CODE: &[u8] = b"namespace N; class A<T> { int F = 1; A() { } T this[int i] => default; class B { }
+        async void M(int a, T[] b) { System.Action c = () => { L(); }; void L() => throw new E(); } }";
+    static SESSION: LazyLock<Option<Session>> = LazyLock::new(|| {
+        let options = Options { workspace: "/".to_owned(), toolsets: vec!["analyze".to_owned()], ..Options::default() };
+        let session = Session::new(&options).ok()?;
+        finish(&[("a.cs", CODE)], session.load());
+        Some(session)
+    });
+    let Some(session) = &*SESSION else { return };
+    finish(&[], session.call("resolve_stack_trace", &json!({ "text": String::from_utf8_lossy(bytes) })));
 }

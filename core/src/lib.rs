@@ -50,12 +50,14 @@ pub use workspace::{HostFacts, Phase, Progress, SavedState, StagedFile};
 #[doc(hidden)]
 pub mod host_tools {
     pub use crate::base::{FilePath, folded, markdown};
+    pub use crate::error::Incident;
     pub use crate::lang::{edited_extensions, is_project, is_source};
     pub use crate::loggable::loggable;
+    pub use crate::metadata::pdb::CompiledCode;
     pub use crate::project::PackageFolder;
     pub use crate::tools::debugging::{Lookup, NAMES as DEBUG_NAMES};
     pub use crate::tools::hosting::{Hosting, ReportKind, Reporter, hosting_of, reporter};
-    pub use crate::tools::{CheckedArguments, Effect, Signature, filled, filled_list, given, one_of};
+    pub use crate::tools::{CheckedArguments, Effect, Signature, filled, filled_list, given, incident_report, one_of};
     pub use crate::vfs::is_library_file;
 }
 

@@ -96,6 +96,7 @@ pub fn host_facts(host: &str, watcher: &Watcher) -> HostFacts {
     facts.name = Some(host.to_owned());
     facts.freshness = Some(watcher.describe());
     facts.memory_bytes = memory_stats::memory_stats().map(|usage| usage.physical_mem as u64);
+    facts.incidents = crate::incidents::all();
     facts
 }
 

@@ -13,6 +13,7 @@ use sharpscope_core::{Answer, CodeIndex, Error, ErrorCode, HostFacts, Job, Need,
 use crate::compiler::Compiler;
 use crate::debug::{self, Debugger, Index};
 use crate::engine::{Analyzer, Format, Limit, Report, host_facts};
+use crate::incidents::{self, Panic};
 use crate::language_server::Fsac;
 use crate::store::DiskStore;
 use crate::watch::{self, Watcher};
@@ -87,7 +88,7 @@ impl InProcess {
             };
             self.session.analysis(host, &self.library_files)
         };
-        contain_panic(|| {
+        contain_panic(NO_TOOL, || {
             self.watcher.barrier(|changed| self.session.invalidate(&changed));
             if let Some(job) = self.session.catch_up()
                 && !latest().is_ok_and(|analysis| is_enough(&analysis))
@@ -105,8 +106,14 @@ impl InProcess {
         Some(Box::new(move |request| compiler.format(request, &limit)))
     }
 
-    fn ask(&self, start: impl FnOnce() -> Job + Send, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
-        contain_panic(|| {
+    fn ask(
+        &self,
+        asked: Asked,
+        start: impl FnOnce() -> Job + Send,
+        format: Format,
+        limit: &Limit,
+    ) -> Result<Vec<String>, Error> {
+        contain_panic(asked, || {
             self.watcher.barrier(|changed| self.session.invalidate(&changed));
             let answer = self.drive(start(), limit, &mut |progress| _ = limit.loading.send_replace(progress))?;
             Ok(match format {
@@ -135,7 +142,7 @@ impl InProcess {
             )
         })?;
         let look_up = |lookup, arguments: &Value| {
-            let json = self.ask(|| self.session.look_up(lookup, arguments), Format::Json, limit)?;
+            let json = self.ask((tool, arguments), || self.session.look_up(lookup, arguments), Format::Json, limit)?;
             Ok(serde_json::from_str(&json.concat()).unwrap_or_default())
         };
         let base = || self.session.base_directory();
@@ -182,13 +189,13 @@ impl InProcess {
 impl Analyzer for InProcess {
     fn load(&self, report: Report) -> Result<Vec<String>, Error> {
         let mut report = |progress: Option<Progress>| progress.into_iter().for_each(&mut *report);
-        contain_panic(|| Ok(self.drive(self.session.load(), &Limit::default(), &mut report)?.blocks()))
+        contain_panic(NO_TOOL, || Ok(self.drive(self.session.load(), &Limit::default(), &mut report)?.blocks()))
     }
 
     fn call(&self, tool: &str, arguments: &Value, format: Format, limit: &Limit) -> Result<Vec<String>, Error> {
         if self.session.wants_debugger() && debug::is_tool(tool) {
             let _span = tracing::info_span!("call", tool, arguments = %loggable(arguments)).entered();
-            let answer = self.debug(tool, arguments, format, limit);
+            let answer = contain_panic_here((tool, arguments), || self.debug(tool, arguments, format, limit));
             match &answer {
                 Ok(_) => tracing::info!("answered"),
                 Err(error) => tracing::warn!(code = %error.code, "failed"),
@@ -218,7 +225,7 @@ impl Analyzer for InProcess {
             }
             job
         };
-        let answer = self.ask(start, format, limit);
+        let answer = self.ask((tool, arguments), start, format, limit);
         if answer.is_ok() && hosting.reopens {
             self.fsac.end_servers();
         }
@@ -231,11 +238,11 @@ impl Analyzer for InProcess {
             job.consult(self.fsac.for_call(&Limit::default()));
             job
         };
-        self.ask(start, format, &Limit::default())
+        self.ask(NO_TOOL, start, format, &Limit::default())
     }
 
     fn code_index(&self) -> Result<CodeIndex, Error> {
-        contain_panic(|| self.session.code_index())
+        contain_panic(NO_TOOL, || self.session.code_index())
     }
 
     fn in_process(&self) -> Option<&InProcess> {
@@ -251,26 +258,61 @@ impl Analyzer for InProcess {
     }
 }
 
+/// The tool that is being answered, and its arguments.
+type Asked<'a> = (&'a str, &'a Value);
+
+const NO_TOOL: Asked = ("", &Value::Null);
+
 /// A fault in one call is that call's error. Snapshots are immutable, so the next call finds nothing half done.
-fn contain_panic<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    workers::run(|| catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+fn contain_panic<T: Send>(asked: Asked, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    workers::run(|| contain_panic_here(asked, work))
+}
+
+fn contain_panic_here<T>((tool, arguments): Asked, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    incidents::watch_panics();
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let panic = Panic::caught(&*payload);
         // The message may quote source text.
         tracing::error!("panicked");
-        let cause = format!("sharpscope failed internally: {}", message.unwrap_or("no message"));
-        Err(Error::new(ErrorCode::Unavailable, cause, "report this as a bug; other calls still work"))
+        let cause = format!("sharpscope failed internally: {}", panic.message);
+        let error = Error::new(ErrorCode::Unavailable, cause, "report this as a bug; other calls still work");
+        Err(incidents::record(error, tool, arguments, panic))
     })
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+    use sharpscope_core::Options;
+
     use super::*;
 
     #[test]
     fn a_panic_on_a_worker_thread_becomes_the_calls_error() {
-        let result = contain_panic(|| Ok((0..64).into_par_iter().map(|n| [n][n / 63]).sum::<usize>()));
+        let result = contain_panic(NO_TOOL, || Ok((0..64).into_par_iter().map(|n| [n][n / 63]).sum::<usize>()));
         let error = result.unwrap_err();
         assert_eq!(error.code, ErrorCode::Unavailable);
         assert!(error.cause.contains("index out of bounds"), "{error}");
+    }
+
+    #[test]
+    fn the_reference_of_a_panic_leads_to_a_report_without_the_users_text() {
+        let arguments = json!({ "symbol": "Secret.Find", "SecretName": 1 });
+        let source = std::hint::black_box("é class Secret");
+        let error = contain_panic(("find_references", &arguments), || Ok(source[1..].len())).unwrap_err();
+        let reference = error.next.strip_prefix("report this as a bug; other calls still work; its reference is ");
+
+        let mut options = Options::default();
+        options.toolsets = vec!["analyze".to_owned()];
+        let session = Session::new(&options).unwrap();
+        let mut facts = HostFacts::default();
+        facts.incidents = incidents::all();
+        session.describe_host(facts);
+        let mut job = session.call("get_error_details", &json!({ "reference": reference.unwrap() }));
+        let Step::Done(Ok(answer)) = job.step(0) else { panic!("it needs no file") };
+        let report = answer.to_json()["report"].to_string();
+        assert!(report.contains(r"find_references(symbol)\nkind : is not a char boundary"), "{report}");
+        assert!(report.contains("place : host-native/src/in_process.rs:"), "{report}");
+        assert!(!report.contains("Secret"), "{report}");
     }
 }

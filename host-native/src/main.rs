@@ -9,6 +9,7 @@ mod framing;
 mod history;
 mod hook;
 mod in_process;
+mod incidents;
 mod init;
 mod language_server;
 mod line_index;
@@ -39,6 +40,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::thread::JoinHandle;
 
+use sharpscope_core::host_tools::incident_report;
 use sharpscope_hosting::cli::{self, Exit, Invocation, Task, start_failure};
 
 use crate::machine::ThisMachine;
@@ -53,6 +55,11 @@ fn main() -> ExitCode {
     let words = Vec::from_iter(std::env::args_os().skip(1));
     let is_hook = cli::is_hook(&words);
     let code = start(words);
+    // No tool can be asked for them once the process has ended.
+    for incident in incidents::all() {
+        let report = incident_report(&incident, Some("native binary"));
+        log(&format!("A report on {} that you may send; it has not been sent:\n{report}", incident.reference));
+    }
     if is_hook && code != ExitCode::SUCCESS {
         hook::discard_event();
         return ExitCode::SUCCESS;

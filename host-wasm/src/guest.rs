@@ -9,6 +9,7 @@ use serde_json::Value;
 use sharpscope_core::{Error, ErrorCode, HostFacts, Job, Need, Options, Session, Supply};
 use sharpscope_hosting::log::{self, Sink};
 
+use crate::panics;
 use crate::reply::Reply;
 
 #[derive(Deserialize)]
@@ -104,6 +105,11 @@ pub extern "C" fn sharpscope_buffer(length: u32) -> *mut u8 {
 /// Handles the request in the last buffer. The reply's address is the high half of the result, its length the low.
 #[unsafe(no_mangle)]
 pub extern "C" fn sharpscope_request() -> u64 {
+    // The instance has trapped, and is good for nothing else.
+    if let Some(panic) = panics::take() {
+        let panic = panic.leak();
+        return (panic.as_ptr() as u64) << 32 | panic.len() as u64;
+    }
     GUEST.with_borrow_mut(|guest| {
         let reply = guest.handle().unwrap_or_else(|error| Reply::Failed { error });
         guest.reply = serde_json::to_vec(&Message { reply, log: LOG.take() }).unwrap_or_default();
@@ -123,6 +129,7 @@ impl Guest {
         let request = serde_json::from_slice(&buffers.pop().unwrap_or_default());
         let request = request.map_err(|error| misuse(format!("the request cannot be read: {error}")))?;
         if let Request::Open { options, log } = &request {
+            panics::watch();
             if *log {
                 log::start("guest", WithNextReply);
             }

@@ -5,5 +5,6 @@
 mod allocator;
 mod guest;
 mod javascript;
+mod panics;
 mod reply;
 mod unpack;

@@ -60,7 +60,10 @@ test("a trap is that call's error, and the next instance gets the base directory
   const server = await sandbox.open(t, app, ['--sandbox-module', module]);
   const openedWith = async () => JSON.parse(await server.text('list_classes_in_namespace')).options;
   assert.equal((await openedWith()).resume, null);
-  assert.match(await server.error('unavailable', 'search_regex', { path: '.', pattern: 'a' }), /unreachable/);
+  assert.match(
+    await server.error('unavailable', 'search_regex', { path: '.', pattern: 'a' }),
+    /unreachable.*\n.*reference is E1$/,
+  );
   assert.equal((await openedWith()).resume.open[0].base, '/moved');
 });
 

@@ -10,7 +10,7 @@ use super::{Describer, documentation_id, parts, position, selector};
 use crate::base::Name;
 use crate::decl::MemberKind;
 use crate::lang::csharp::syntax;
-use crate::model::index::AssemblyId;
+use crate::model::index::{AssemblyId, TypeId};
 use crate::model::{Bindings, MemberId, Model, Role, Symbol};
 use crate::vfs::Poll;
 
@@ -49,6 +49,22 @@ impl Documenter<'_> {
     /// The `param` element of a member or a type.
     pub fn of_parameter(&mut self, owner: Symbol, name: Name) -> Poll<Documentation> {
         Ok(only_parameter(self.of(owner)?, name))
+    }
+
+    /// The classes that its `exception` elements name. `None` if it has no documentation.
+    pub fn exceptions(&mut self, symbol: Symbol) -> Poll<Option<Vec<TypeId>>> {
+        let documentation = self.of(symbol)?;
+        if documentation.xml.is_empty() {
+            return Ok(None);
+        }
+        let mut classes = Vec::new();
+        for element in top_level(&documentation.xml).iter().filter(|element| element.tag == "exception") {
+            let Some(cref) = element.attribute("cref") else { continue };
+            let writers = std::iter::once(&symbol).chain(&documentation.sources);
+            let named = writers.flat_map(|&writer| self.referenced(writer, cref)).find_map(selector::type_of);
+            classes.extend(named.filter(|id| !classes.contains(id)));
+        }
+        Ok(Some(classes))
     }
 
     fn written(&mut self, symbol: Symbol) -> Poll<String> {

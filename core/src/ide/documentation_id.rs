@@ -60,7 +60,7 @@ fn member(model: &Model, id: MemberId) -> String {
     text
 }
 
-fn metadata_name(decl: &MemberDecl) -> String {
+pub fn metadata_name(decl: &MemberDecl) -> String {
     let checked = if decl.is(Modifiers::CHECKED) { "Checked" } else { "" };
     match decl.kind {
         MemberKind::Constructor => if decl.is(Modifiers::STATIC) { "#cctor" } else { "#ctor" }.to_owned(),

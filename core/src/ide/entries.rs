@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::call_graph::{Direction, Node, Stop, call_tree};
-use super::{parts, short_name};
+use super::lambdas::LambdaBody;
+use super::{frameworks, parts, short_name};
 use crate::base::{HashSet, Span, parallel};
 use crate::decl::MemberKind;
 use crate::lang::csharp::has_csharp;
@@ -13,7 +14,7 @@ use crate::model::summary::Summary;
 use crate::model::{MemberId, Model, Place, Symbol};
 use crate::workspace::Snapshot;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Entry {
@@ -26,6 +27,10 @@ pub struct Entry {
     pub parameters: Vec<String>,
     /// Such as `Type.set_Name`: accessors that begin on the same line, since a line's breakpoint binds only once.
     pub twins: Vec<String>,
+    /// Its file has an `#if`, so the program may lack it.
+    pub is_conditional: bool,
+    /// For the handler of a route, which is no member.
+    pub lambda: Option<LambdaBody>,
 }
 
 /// Its file, and the line and column of its start and of its end.
@@ -47,6 +52,9 @@ pub fn reached(snapshot: &Snapshot, roots: &[MemberId], depth: usize) -> Reached
     let is_call = |&id: &MemberId| matches!(model.member_kind(id), MemberKind::Method | MemberKind::Constructor);
     let callees = all.iter().filter_map(|line| member(line.edge.node)).filter(is_call);
     let members = named.iter().filter_map(|line| member(line.edge.node)).chain(callees);
+    // Each framework may have a declaration of its own.
+    let members = frameworks::under_all_frameworks(model, &Vec::from_iter(members.map(Symbol::Member)));
+    let members = members.into_iter().filter_map(Symbol::member);
     let mut seen = HashSet::default();
     let entries = members.flat_map(|id| entries_of(model, id)).filter(|it| seen.insert((it.path.clone(), it.line)));
     Reached { entries: entries.collect(), is_cut: all.iter().any(|line| line.stop == Some(Stop::TooLarge)) }
@@ -71,7 +79,8 @@ fn entries_at(model: &Model, id: MemberId, place: Place) -> Vec<Entry> {
             line: text.line_of(if begins_at_name { place.name_at } else { start }),
             end_line: text.line_of(body.end),
             parameters: model.member_decl(id).parameters.iter().map(|it| it.name.to_string()).collect(),
-            twins: Vec::new(),
+            is_conditional: text.as_str().contains("#if"),
+            ..Entry::default()
         };
         if let Some((first, accessor)) = entries.pop_if(|first| first.line == entry.line).zip(accessor) {
             let (owner, member) = name.rsplit_once('.').unwrap_or_default();

@@ -129,6 +129,17 @@ fn patterns() {
 }
 
 #[test]
+fn stack_traces() {
+    let seeds = [
+        "N.éException: é ---> N.EException: b\n   at N.A`1.<>c.<M>b__4_0() in C:\\é\\a.cs:line 2\n   --- End of inner ---\n at N.A`1..ctor()",
+        r#"{"e":"   at N.A`1.\u003CM\u003Eg__L|4_1(é[] é)\r\n   à N.A`1.get_Item(Int32 i) dans /a.cs:ligne 1"}"#,
+        "at async void N.A<é>.M(int a, (é, T)[] b)+(é é) => { } x 2\nN.A`1/<M>d__4:MoveNext () (at a.cs:2)\n----- Inner Stack Trace",
+        "  at N.A`1+B[é].<é>F1__B.é[é,é] (é.é& a) [0x00001] in <é>:0 \n/a.cs(2,0): at N.A`1.<<M>b__4_0>d.MoveNext()",
+    ];
+    survives(fuzzing::stack_trace, 4000, &seeds.map(str::as_bytes));
+}
+
+#[test]
 fn selectors() {
     let seeds: [&[u8]; 5] = [
         b"N.M.A<T>.M(int, T[])",

@@ -15,7 +15,10 @@ use crate::base::decode::decode;
 use crate::base::{FilePath, SourceText};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::ide;
-use crate::ide::entries::{self, CatchBlock, Entry};
+use crate::ide::entries::{self, CatchBlock, Entry, Reached};
+use crate::ide::lambdas::{self, LambdaOnLine};
+use crate::ide::structure::endpoints::Handler;
+use crate::ide::trace::endpoints_at;
 
 /// The names of the `debug` toolset, so that a host without it can say why.
 pub const NAMES: &str = "debug_launch debug_attach debug_state debug_disconnect debug_continue debug_pause debug_step \
@@ -29,21 +32,27 @@ pub enum Lookup {
     Entries,
     /// One of `program`, `cwd` and `sourcePath` gives its absolute `path`; `text` gives a file's `lines`.
     Path,
-    /// `program` gives a project's `path` and build `properties`, if it names one.
+    /// `program` gives a project's `path`, build `properties` and `frameworks`, if it names one.
     Project,
     /// Gives all `catchBlocks`.
     CatchBlocks,
+    /// An absolute `path` and a `line` give its `lambdas`.
+    Lambdas,
+    /// A `route` gives the `entries` of its handlers.
+    Handlers,
 }
 
 impl Lookup {
     pub(crate) fn tool(self) -> &'static Tool {
         /// In the order of the variants.
-        static TOOLS: LazyLock<[Tool; 4]> = LazyLock::new(|| {
+        static TOOLS: LazyLock<[Tool; 6]> = LazyLock::new(|| {
             [
                 Tool::query(Toolset::WORKSPACE, "debug", find_entries),
                 Tool::query(Toolset::WORKSPACE, "debug", find_path),
                 Tool::query(Toolset::WORKSPACE, "debug", find_project),
                 Tool::query(Toolset::WORKSPACE, "debug", find_catch_blocks),
+                Tool::query(Toolset::WORKSPACE, "debug", find_lambdas),
+                Tool::query(Toolset::WORKSPACE, "debug", find_handlers),
             ]
         });
         &TOOLS[self as usize]
@@ -57,6 +66,10 @@ struct LookedUp {
     path: Option<String>,
     lines: Vec<String>,
     properties: Vec<(String, String)>,
+    frameworks: Vec<String>,
+    /// Whether a build must be told which of them to make.
+    is_multi_targeted: bool,
+    lambdas: Vec<LambdaOnLine>,
     entries: Vec<Entry>,
     catch_blocks: Vec<CatchBlock>,
     /// Whether the call graph was too large to follow to its end.
@@ -76,7 +89,46 @@ struct EntriesArguments {
 }
 
 fn find_entries(context: &mut Context, arguments: EntriesArguments) -> Result<LookedUp, Halt> {
-    let reached = entries::reached(context.snapshot(), &roots(context, &arguments.symbol)?, arguments.depth);
+    unstaged(context, entries::reached(context.snapshot(), &roots(context, &arguments.symbol)?, arguments.depth))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct HandlersArguments {
+    route: String,
+}
+
+fn find_handlers(context: &mut Context, HandlersArguments { route }: HandlersArguments) -> Result<LookedUp, Halt> {
+    let all = lambdas::all_endpoints(context.snapshot());
+    let mut reached = Reached { entries: Vec::new(), is_cut: false };
+    for endpoint in endpoints_at(&all, &route) {
+        match endpoint.handler {
+            Handler::Member(id) => reached.entries.extend(entries::reached(context.snapshot(), &[id], 0).entries),
+            _ => reached.entries.extend(lambdas::entry_of(context.snapshot(), endpoint)),
+        }
+    }
+    if reached.entries.is_empty() {
+        let cause = format!("no handler in the workspace's source answers {route}");
+        return Err(Error::new(ErrorCode::NotFound, cause, "pass a route as list_endpoints shows it").into());
+    }
+    unstaged(context, reached)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct LambdasArguments {
+    path: String,
+    line: u32,
+}
+
+fn find_lambdas(context: &mut Context, arguments: LambdasArguments) -> Result<LookedUp, Halt> {
+    // Staged text is not the program's.
+    if context.staging.revision().is_some_and(|staged| staged.file(&arguments.path).is_some()) {
+        return Ok(LookedUp::default());
+    }
+    let lambdas = lambdas::on_line(context.snapshot(), &FilePath::new(&arguments.path), arguments.line);
+    Ok(LookedUp { lambdas, ..LookedUp::default() })
+}
+
+fn unstaged(context: &Context, reached: Reached) -> Result<LookedUp, Halt> {
     if let Some(staged) = context.staging.revision()
         && let Some(entry) = reached.entries.iter().find(|entry| staged.file(&entry.path).is_some())
     {
@@ -126,13 +178,13 @@ fn find_project(context: &mut Context, arguments: ProjectArguments) -> Result<Lo
     let Some(project) = ide::project_to_run(context.view, filled("program", &arguments.program)?) else {
         return Ok(LookedUp::default());
     };
-    let mut properties = context.workspace.config.settings.properties.clone();
-    if project.is_multi_targeted
-        && let Some(moniker) = &project.framework
-    {
-        properties.push(("TargetFramework".to_owned(), moniker.clone()));
-    }
-    Ok(LookedUp { path: Some(project.path.to_string()), properties, ..LookedUp::default() })
+    Ok(LookedUp {
+        path: Some(project.path.to_string()),
+        properties: context.workspace.config.settings.properties.clone(),
+        frameworks: project.frameworks.clone(),
+        is_multi_targeted: project.is_multi_targeted,
+        ..LookedUp::default()
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -33,6 +33,7 @@ mod unloaded;
 mod workspace;
 mod workspace_state;
 
+pub use analyze::get_error_details::report as incident_report;
 pub use arguments::{filled, filled_list, given, one_of};
 pub use call::{Call, not_ready};
 pub use checked::CheckedArguments;

@@ -21,6 +21,10 @@ pub struct HostFacts {
     pub memory_bytes: Option<u64>,
     /// The outside programs that it may start under `--trust`, each with where it is. `None` without it.
     pub programs: Option<Vec<String>>,
+    /// Its latest internal errors, oldest first.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub incidents: Vec<crate::error::Incident>,
 }
 
 /// Which solutions are open, so that a host that loses its session can make an equal one. Its content may change.

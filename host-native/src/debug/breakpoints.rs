@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::hit_condition::HitCondition;
-use super::index::Entry;
+use super::index::{Entry, Lambda};
 
 pub const ALL_EXCEPTIONS: &str = "all";
 
@@ -14,17 +14,15 @@ pub enum Target {
     Line {
         path: String,
         line: u32,
+        /// All that are on the line.
+        lambdas: Vec<Lambda>,
+        /// The number of the one that was asked for, from 1, or 0 for the statement.
+        asked: Option<usize>,
     },
     /// With no entries, the index does not know the name, and the adapter looks for it.
-    Function {
-        name: String,
-        entries: Vec<Entry>,
-    },
+    Function { name: String, entries: Vec<Entry> },
     /// As `setDataBreakpoints` takes it. It ends with its run.
-    Data {
-        name: String,
-        request: Value,
-    },
+    Data { name: String, request: Value },
 }
 
 #[derive(Clone)]
@@ -40,24 +38,24 @@ pub struct Breakpoint {
 impl Breakpoint {
     pub fn lines(&self) -> Vec<(&str, u32)> {
         match &self.target {
-            Target::Line { path, line } => vec![(path, *line)],
+            Target::Line { path, line, .. } => vec![(path, *line)],
             Target::Function { entries, .. } => entries.iter().map(|entry| (&*entry.path, entry.line)).collect(),
             Target::Data { .. } => Vec::new(),
         }
     }
 
-    /// The names that the adapter is to look for.
-    pub fn names(&self) -> Vec<&String> {
-        match &self.target {
-            Target::Function { name, entries } if entries.is_empty() => vec![name],
-            Target::Function { entries, .. } => entries.iter().flat_map(|entry| &entry.twins).collect(),
-            _ => Vec::new(),
-        }
+    /// The lambdas of its line that it stops in, each with its number.
+    pub fn lambdas(&self) -> Vec<(usize, &Lambda)> {
+        let Target::Line { lambdas, asked, .. } = &self.target else { return Vec::new() };
+        (1..).zip(lambdas).filter(|(number, lambda)| asked.map_or(lambda.is_meant, |asked| asked == *number)).collect()
     }
 
     fn is_like(&self, other: &Breakpoint) -> bool {
         let is_same_target = match (&self.target, &other.target) {
-            (Target::Line { .. }, Target::Line { .. }) => self.lines() == other.lines(),
+            (Target::Line { .. }, Target::Line { .. }) => {
+                let numbers = |it: &Breakpoint| Vec::from_iter(it.lambdas().into_iter().map(|(number, _)| number));
+                self.lines() == other.lines() && numbers(self) == numbers(other)
+            }
             (Target::Function { name, .. }, Target::Function { name: other, .. }) => name == other,
             _ => false,
         };

@@ -16,6 +16,25 @@ pub struct Entry {
     pub parameters: Vec<String>,
     /// The names of accessors that begin on the same line.
     pub twins: Vec<String>,
+    /// Its file has an `#if`, so the program may lack it.
+    pub is_conditional: bool,
+    /// For the handler of a route, which is no member.
+    pub lambda: Option<LambdaBody>,
+}
+
+/// The line and the column of its start and of its end.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub struct LambdaBody {
+    pub start: (u32, u32),
+    pub end: (u32, u32),
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Lambda {
+    pub body: LambdaBody,
+    /// A breakpoint on its line most likely means it.
+    pub is_meant: bool,
 }
 
 /// Its file, and the line and column of its start and of its end.
@@ -27,6 +46,9 @@ pub struct Found {
     pub path: Option<String>,
     pub lines: Vec<String>,
     pub properties: Vec<(String, String)>,
+    pub frameworks: Vec<String>,
+    pub is_multi_targeted: bool,
+    pub lambdas: Vec<Lambda>,
     pub entries: Vec<Entry>,
     pub catch_blocks: Vec<CatchBlock>,
     pub is_cut: bool,
@@ -45,6 +67,23 @@ impl Index<'_> {
             let cause = format!("{symbol} has no body in the workspace's source, and no implementation there");
             Error::new(ErrorCode::NotFound, cause, "name a method of the solution, such as one that calls it")
         })
+    }
+
+    /// Of a method, or of the handlers of a route such as `GET /orders/{id}`.
+    pub fn function_entries(&self, name: &str) -> Result<Vec<Entry>, Error> {
+        let (verb, route) = name.split_once(' ').unwrap_or(("", name));
+        // An absolute path with a position is a selector, and `operator /` has no verb.
+        let is_route = route.starts_with('/') && verb.chars().all(char::is_alphabetic) && verb != "operator";
+        let is_position = verb.is_empty() && route.split(':').nth(1).is_some_and(|line| line.parse::<u32>().is_ok());
+        if is_route && !is_position {
+            return Ok((self.look_up)(Lookup::Handlers, &json!({ "route": name }))?.entries);
+        }
+        Ok(self.entries(name, 0)?.entries)
+    }
+
+    /// From left to right.
+    pub fn lambdas(&self, path: &str, line: u32) -> Result<Vec<Lambda>, Error> {
+        Ok((self.look_up)(Lookup::Lambdas, &json!({ "path": path, "line": line }))?.lambdas)
     }
 
     pub fn catch_blocks(&self) -> Result<Vec<CatchBlock>, Error> {

@@ -3,6 +3,7 @@
 mod adapter;
 mod breakpoints;
 mod frames;
+mod framework;
 mod hit_condition;
 mod index;
 mod output;
@@ -12,6 +13,7 @@ mod run;
 mod sites;
 mod state;
 mod stops;
+mod symbols;
 mod text;
 mod tools;
 mod trace;

@@ -14,6 +14,7 @@ use crate::compiler::dotnet::{Deadline, Dotnet};
 use crate::engine::Limit;
 
 const ERRORS_SHOWN: usize = 10;
+pub const TARGET_FRAMEWORK: &str = "TargetFramework";
 
 /// Returns the path of its assembly.
 pub fn build(
@@ -27,16 +28,25 @@ pub fn build(
         Error::new(code, format!("the project cannot be built: {failure}"), "build it yourself, and pass its .dll")
     };
     let escaped = |value: &str| value.replace('%', "%25").replace(';', "%3B").replace(',', "%2C").replace('"', "%22");
-    let properties = Vec::from_iter(properties.iter().map(|(name, value)| format!("-p:{name}={}", escaped(value))));
+    let mut flags = Vec::new();
+    for (name, value) in properties {
+        flags.push(format!("-p:{name}={}", escaped(value)));
+        // A restore would impose the framework on every project that this one references.
+        if !name.eq_ignore_ascii_case(TARGET_FRAMEWORK) {
+            flags.push(format!("-restoreProperty:{name}={}", escaped(value)));
+        }
+    }
     let fixed = [
         "msbuild",
         "-restore",
         "-t:Build",
         "-nodeReuse:false",
         "-p:UseSharedCompilation=false",
+        // With any such flag, the restore ignores those of `-p`.
+        "-restoreProperty:UseSharedCompilation=false",
         "-getProperty:TargetPath",
     ];
-    let words = fixed.into_iter().chain(properties.iter().map(String::as_str)).map(OsStr::new);
+    let words = fixed.into_iter().chain(flags.iter().map(String::as_str)).map(OsStr::new);
     let arguments = Vec::from_iter(words.chain([project.as_os_str()]));
     let mut dotnet = root.ok_or(Failure::NoSdk).and_then(Dotnet::start).map_err(cannot)?;
     let built =

@@ -1,5 +1,6 @@
 //! The beginning and the end of one run under the adapter.
 
+use std::path::Path;
 use std::process::{ChildStdout, Command};
 use std::sync::Arc;
 use std::sync::mpsc::channel;
@@ -12,6 +13,7 @@ use sharpscope_core::{Error, ErrorCode};
 use super::adapter::Adapter;
 use super::protocol::{Binding, Stopped};
 use super::state::{Phase, Run, Shared, State};
+use super::symbols::Symbols;
 use super::{sites, stops};
 use crate::engine::Limit;
 
@@ -44,6 +46,7 @@ pub fn begin(shared: &Arc<Shared>, command: Command, start: Start, limit: &Limit
             is_attached,
             built: start.built,
             process,
+            symbols: start.arguments["program"].as_str().map(Symbols::beside).unwrap_or_default(),
             ..Run::default()
         };
         state.phase = Phase::Running;
@@ -82,18 +85,44 @@ fn configure(shared: &Shared, adapter: &Adapter, start: Start, patience: Duratio
     answer.map_or_else(|| adapter.receive(&pending), Ok).map(drop).map_err(refused)
 }
 
+/// What the reader leaves to the thread that may make requests.
+enum Chore {
+    Stop(Stopped),
+    /// An attached program's assemblies, and plug-ins, are known only once they are loaded.
+    Module(String),
+}
+
+fn work_off(shared: &Shared, adapter: &Arc<Adapter>, chore: Chore) {
+    match chore {
+        Chore::Stop(event) => stops::handle(shared, adapter, event),
+        Chore::Module(path) => {
+            let _turn = shared.turn();
+            let mut state = shared.state();
+            if state.is_driven_by(adapter) {
+                state.run.symbols.add(Path::new(&path));
+                drop(state);
+                // The list of breakpoints shows what could not be bound.
+                sites::arm(shared).ok();
+            }
+        }
+    }
+}
+
 /// One thread reads. Handling a stop takes requests of its own, so that is another's work.
 fn listen(shared: &Arc<Shared>, adapter: &Arc<Adapter>, stdout: ChildStdout) -> std::io::Result<()> {
-    let (sender, stops) = channel();
+    let (sender, chores) = channel();
     let (handler, its_adapter) = (shared.clone(), adapter.clone());
     std::thread::Builder::new()
-        .spawn(move || stops.into_iter().for_each(|it| stops::handle(&handler, &its_adapter, it)))?;
+        .spawn(move || chores.into_iter().for_each(|it| work_off(&handler, &its_adapter, it)))?;
     let (watcher, its_adapter) = (shared.clone(), adapter.clone());
     std::thread::Builder::new().spawn(move || lose(&watcher, &its_adapter, its_adapter.outlive()))?;
     let (shared, adapter) = (shared.clone(), adapter.clone());
     let read = move || {
         let cause = adapter.listen(stdout, |event, body| match event {
-            "stopped" => _ = sender.send(Stopped::deserialize(body).unwrap_or_default()),
+            "stopped" => _ = sender.send(Chore::Stop(Stopped::deserialize(body).unwrap_or_default())),
+            "module" if body["module"]["symbolStatus"] == "Symbols loaded." => {
+                _ = sender.send(Chore::Module(body["module"]["path"].as_str().unwrap_or("").to_owned()))
+            }
             _ => shared.change(|state| {
                 if state.is_driven_by(&adapter) {
                     hear(state, event, body);

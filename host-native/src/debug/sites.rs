@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Value, json};
 use sharpscope_core::Error;
 
-use super::breakpoints::{ALL_EXCEPTIONS, Target};
+use super::breakpoints::{ALL_EXCEPTIONS, Breakpoint, Target};
+use super::index::{Entry, LambdaBody};
 use super::protocol::{Binding, Frame};
-use super::state::{Shared, State};
+use super::state::{Run, Shared, State};
+use super::symbols::Start;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
@@ -30,6 +32,8 @@ struct Site {
     request: Value,
     owners: Vec<Owner>,
     binding: Binding,
+    /// For a lambda, which the adapter has by name, since it binds a line only to the statement around it.
+    lambda: Option<Start>,
 }
 
 #[derive(Default)]
@@ -58,6 +62,9 @@ impl Sites {
 
     /// Where the program will say that it has stopped.
     fn place<'a>(&'a self, group: &'a Group, site: &'a Site) -> Option<(&'a str, u32)> {
+        if let Some(start) = &site.lambda {
+            return Some((&start.path, start.line));
+        }
         let (Group::File(path), binding) = (group, self.binding(site)) else { return None };
         let line = if binding.line > 0 { binding.line } else { site.request["line"].as_u64()? as u32 };
         Some((binding.source.path.as_deref().unwrap_or(path), line))
@@ -77,8 +84,12 @@ impl Sites {
             }),
         };
         let mut hit = Vec::from_iter(self.all().filter(is_hit));
+        // Only the column tells a lambda from the statement around it, and from the next lambda.
+        hit.retain(|(_, site)| site.lambda.as_ref().is_none_or(|start| start.column == frame.column));
+        if hit.iter().any(|(_, site)| site.lambda.is_some()) {
+            hit.retain(|(_, site)| site.lambda.is_some());
         // A breakpoint inside a function is not that function's.
-        if hit.iter().any(|(group, _)| **group != Group::Functions) {
+        } else if hit.iter().any(|(group, _)| **group != Group::Functions) {
             hit.retain(|(group, _)| **group != Group::Functions);
         }
         let is_tested = matches!(hit[..], [(_, site)] if site.request.get("condition").is_some());
@@ -93,6 +104,10 @@ impl Sites {
     /// One for each of its lines.
     pub fn bindings(&self, owner: Owner) -> Vec<&Binding> {
         self.all().filter(|(_, site)| site.owners.contains(&owner)).map(|(_, site)| self.binding(site)).collect()
+    }
+
+    pub fn is_in_lambda(&self, owner: Owner) -> bool {
+        self.all().any(|(_, site)| site.owners.contains(&owner) && site.lambda.is_some())
     }
 
     /// What the program calls the file.
@@ -110,36 +125,89 @@ impl Sites {
     }
 }
 
+/// The adapter would bind such a line to whatever code comes next.
+pub fn is_left_out(run: &Run, entry: &Entry) -> bool {
+    entry.is_conditional
+        && !run.is_older_than(&entry.path)
+        && run.symbols.lack(&entry.path, entry.line..=entry.end_line)
+}
+
+struct Wanted<'a> {
+    run: &'a Run,
+    groups: BTreeMap<Group, Vec<Site>>,
+}
+
+impl Wanted<'_> {
+    fn add(&mut self, group: Group, request: Value, owner: Option<Owner>) -> &mut Site {
+        let sites = self.groups.entry(group).or_default();
+        let at = sites.iter().position(|site| site.request == request).unwrap_or(sites.len());
+        if at == sites.len() {
+            sites.push(Site { request, owners: Vec::new(), binding: Binding::default(), lambda: None });
+        }
+        sites[at].owners.extend(owner);
+        &mut sites[at]
+    }
+
+    fn add_line(&mut self, path: &str, line: u32, owner: Owner) {
+        self.add(Group::File(path.to_owned()), json!({ "line": line }), Some(owner));
+    }
+
+    /// Whether the program has code for it.
+    fn add_lambda(&mut self, path: &str, body: LambdaBody, owner: Owner) -> bool {
+        let compiled = self.run.symbols.lambdas(path, body);
+        for lambda in &compiled {
+            self.add(Group::Functions, json!({ "name": lambda.name }), Some(owner)).lambda = Some(lambda.start.clone());
+        }
+        !compiled.is_empty()
+    }
+
+    fn add_entry(&mut self, entry: &Entry, owner: Owner) {
+        match entry.lambda {
+            Some(body) => _ = self.add_lambda(&entry.path, body, owner),
+            None if is_left_out(self.run, entry) => return,
+            None => self.add_line(&entry.path, entry.line, owner),
+        }
+        for name in &entry.twins {
+            self.add(Group::Functions, json!({ "name": name }), Some(owner));
+        }
+    }
+
+    fn add_breakpoint(&mut self, breakpoint: &Breakpoint, owner: Owner) {
+        match &breakpoint.target {
+            Target::Line { path, line, asked, .. } => {
+                let mut is_in_lambda = asked.is_some_and(|number| number > 0);
+                for (_, lambda) in breakpoint.lambdas() {
+                    is_in_lambda |= self.add_lambda(path, lambda.body, owner);
+                }
+                if !is_in_lambda {
+                    self.add_line(path, *line, owner);
+                }
+            }
+            Target::Function { name, entries } if entries.is_empty() => {
+                self.add(Group::Functions, json!({ "name": name }), Some(owner));
+            }
+            Target::Function { entries, .. } => entries.iter().for_each(|entry| self.add_entry(entry, owner)),
+            Target::Data { request, .. } => _ = self.add(Group::Data, request.clone(), Some(owner)),
+        }
+    }
+}
+
 /// A stop that is passed over would end a step, so during one only what is meant to stop is armed.
 fn wanted(state: &State) -> BTreeMap<Group, Vec<Site>> {
-    let mut groups = BTreeMap::<Group, Vec<Site>>::new();
-    let mut add = |group, request: Value, owner: Option<Owner>| {
-        let sites = groups.entry(group).or_default();
-        match sites.iter_mut().find(|site| site.request == request) {
-            Some(site) => site.owners.extend(owner),
-            None => sites.push(Site { request, owners: Vec::from_iter(owner), binding: Binding::default() }),
-        }
-    };
+    let mut wanted = Wanted { run: &state.run, groups: BTreeMap::new() };
     let (breakpoints, is_stepping) = (&state.breakpoints, state.run.is_stepping);
     for (&id, breakpoint) in breakpoints.by_id.iter().filter(|(_, it)| !is_stepping || it.log_message.is_none()) {
-        let owner = Some(Owner::User(id));
-        for (path, line) in breakpoint.lines() {
-            add(Group::File(path.to_owned()), json!({ "line": line }), owner);
-        }
-        breakpoint.names().into_iter().for_each(|name| add(Group::Functions, json!({ "name": name }), owner));
-        if let Target::Data { request, .. } = &breakpoint.target {
-            add(Group::Data, request.clone(), owner);
-        }
+        wanted.add_breakpoint(breakpoint, Owner::User(id));
     }
     let plan = state.trace.plan.as_ref().filter(|_| !is_stepping);
     for (at, entry) in plan.iter().flat_map(|plan| &plan.entries).enumerate() {
-        add(Group::File(entry.path.clone()), json!({ "line": entry.line }), Some(Owner::Trace(at)));
-        entry.twins.iter().for_each(|name| add(Group::Functions, json!({ "name": name }), Some(Owner::Trace(at))));
+        wanted.add_entry(entry, Owner::Trace(at));
     }
     let traced = plan.filter(|plan| plan.includes_exceptions).map(|_| ALL_EXCEPTIONS);
     for filter in breakpoints.exception_filters.iter().map(String::as_str).chain(traced) {
-        add(Group::Exceptions, filter.into(), None);
+        wanted.add(Group::Exceptions, filter.into(), None);
     }
+    let mut groups = wanted.groups;
     // The adapter tests a condition far faster than we can, but only where nobody else needs every hit.
     for site in groups.values_mut().flatten() {
         let [Owner::User(id)] = site.owners[..] else { continue };

@@ -13,6 +13,7 @@ use super::lock;
 use super::output::Output;
 use super::protocol::{Exception, Frame};
 use super::sites::Sites;
+use super::symbols::Symbols;
 use super::trace::Trace;
 use crate::engine::Limit;
 
@@ -53,6 +54,7 @@ pub struct Run {
     /// The adapter takes breakpoints now.
     pub is_initialized: bool,
     pub sites: Sites,
+    pub symbols: Symbols,
     pub output: Output,
     pub is_stepping: bool,
     /// The next stop stays, even if it is one that would be passed over.

@@ -11,9 +11,12 @@ use wasmtime::{Engine, Memory, Module, ResourceLimiter, Store, Trap, TypedFunc};
 
 use super::Shared;
 use crate::engine::{Limit, Report};
+use crate::incidents::{self, Panic};
 
 /// How often a running call is checked for its deadline and for cancellation.
 const TICK: Duration = Duration::from_millis(20);
+/// For a guest that has trapped to say why.
+const LAST_WORDS: Duration = Duration::from_secs(1);
 /// Files that the host holds at once, however many the guest asks for.
 const CHUNK: usize = 64;
 
@@ -137,9 +140,25 @@ impl Instance {
             }
         };
         let outcome = under_deadline(&engine, is_over, || self.converse(request, shared, limit, started, report));
-        outcome
-            .map_err(|error| explain(&error, self.store.data(), limit))
-            .inspect_err(|error| tracing::warn!(cause = error.cause, "the instance is lost"))
+        let error = match outcome {
+            Ok(result) => return Ok(result),
+            Err(error) => explain(&error, self.store.data(), limit),
+        };
+        tracing::warn!(cause = error.cause, "the instance is lost");
+        if error.code != ErrorCode::Unavailable {
+            return Err(error);
+        }
+        let panic = self.last_words().unwrap_or_else(|| Panic { message: error.cause.clone(), place: None });
+        Err(incidents::record(error, request["tool"].as_str().unwrap_or(""), &request["arguments"], panic))
+    }
+
+    /// After a panic, our own guest answers one more call with its message and its place.
+    fn last_words(&mut self) -> Option<Panic> {
+        self.store.set_epoch_deadline(1);
+        let engine = self.store.engine().clone();
+        let started = Instant::now();
+        let ask = || serde_json::from_slice::<Panic>(self.reply().ok()?).ok();
+        under_deadline(&engine, || started.elapsed() > LAST_WORDS, ask)
     }
 
     fn converse(
@@ -183,13 +202,16 @@ impl Instance {
         Ok(self.memory.write(&mut self.store, address as usize, bytes)?)
     }
 
-    fn exchange(&mut self, request: &Value) -> wasmtime::Result<Reply> {
-        self.write(&serde_json::to_vec(request)?)?;
+    fn reply(&mut self) -> wasmtime::Result<&[u8]> {
         let packed = self.request.call(&mut self.store, ())?;
         let (address, length) = ((packed >> 32) as usize, packed as u32 as usize);
         let bytes = self.memory.data(&self.store).get(address..address + length);
-        let bytes = bytes.ok_or_else(|| wasmtime::Error::msg("the reply lies outside the guest's memory"))?;
-        let Message { reply, log } = serde_json::from_slice(bytes)?;
+        bytes.ok_or_else(|| wasmtime::Error::msg("the reply lies outside the guest's memory"))
+    }
+
+    fn exchange(&mut self, request: &Value) -> wasmtime::Result<Reply> {
+        self.write(&serde_json::to_vec(request)?)?;
+        let Message { reply, log } = serde_json::from_slice(self.reply()?)?;
         for line in log {
             tracing::info!("{line}");
         }

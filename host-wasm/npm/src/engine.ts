@@ -3,6 +3,7 @@ import { type ErrorFields, messageOf, SharpscopeError } from './error.js';
 import { type FileContent, type FileProvider, FileTooLarge, type FolderEntry } from './files.js';
 import { createBindings } from './generated/bindings.js';
 import type { Progress } from './generated/tools.js';
+import type { Circumstances } from './incidents.js';
 import type { HostOptions } from './options.js';
 
 type Bindings = ReturnType<typeof createBindings>;
@@ -66,6 +67,7 @@ export function startLog({ bindings }: Instance, host: string, onLog: (line: str
 /** A session in an instance. After a trap it must be dropped. */
 export class Engine {
   readonly session: Session;
+  readonly #bindings: Bindings;
   readonly #memory: WebAssembly.Memory;
   readonly #maxFileBytes: number;
   readonly #encoder = new TextEncoder();
@@ -74,12 +76,23 @@ export class Engine {
 
   constructor({ bindings, memory }: Instance, options: HostOptions) {
     this.session = new bindings.CoreSession(JSON.stringify(options));
+    this.#bindings = bindings;
     this.#memory = memory;
     this.#maxFileBytes = bindings.maxFileBytes();
   }
 
   get memoryBytes(): number {
     return this.#memory.buffer.byteLength;
+  }
+
+  /** After a trap: the panic behind it, if there was one and the instance can still tell. */
+  lastPanic(): Circumstances['panic'] {
+    try {
+      const json = this.#bindings.lastPanic();
+      return json ? JSON.parse(json) : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Runs the needs loop to its end. Before each batch, `onWait` hears how far a load has come, or that none runs. */

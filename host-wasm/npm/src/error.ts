@@ -27,11 +27,14 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Whether it is an error that was meant, and no fault of ours. @internal */
+export function isErrorFields(error: unknown): error is ErrorFields {
+  return typeof error === 'object' && error !== null && 'code' in error && 'next' in error;
+}
+
 export function toSharpscopeError(error: unknown): SharpscopeError {
   if (error instanceof SharpscopeError) return error;
-  if (typeof error === 'object' && error !== null && 'code' in error && 'next' in error) {
-    return new SharpscopeError(error as ErrorFields);
-  }
+  if (isErrorFields(error)) return new SharpscopeError(error);
   const cause = `sharpscope failed internally: ${messageOf(error)}`;
   return new SharpscopeError({ code: 'unavailable', cause, next: 'call again; if it fails again, report it as a bug' });
 }

@@ -2,6 +2,7 @@ import { defaultModule, Engine, type Instance, instantiate, type Job, type Sessi
 import { messageOf, SharpscopeError, toSharpscopeError } from './error.js';
 import { type FileContent, type FileMap, type FileProvider, resolvePath, splitPath } from './files.js';
 import type { DoctorReport, Progress, Tools } from './generated/tools.js';
+import { type Circumstances, type Incident, recordIncident } from './incidents.js';
 import type { AnalysisOptions, HostOptions, ToolInfo } from './options.js';
 import { Overlay } from './overlay.js';
 
@@ -90,6 +91,8 @@ interface Host {
   onWait?: (notice: Notice | undefined) => void;
   /** Why an earlier workspace was given up, for the log. */
   restart?: string;
+  /** The internal errors of earlier workspaces. */
+  incidents?: Incident[];
 }
 
 type AllOptions = OpenOptions & HostOptions;
@@ -98,6 +101,8 @@ type Start = (resume: unknown, restart: string | undefined) => Promise<Engine>;
 /** Left out of the declarations, which would otherwise need those of the generated bindings. @internal */
 export class WasmWorkspace implements Workspace {
   readonly instructions: string;
+  /** The latest internal errors. They outlive an instance. */
+  readonly incidents: Incident[];
   /** Only `open` fills it: the command line has its catalogue already, and its handshake would wait for a second. */
   #tools: ToolInfo[] = [];
   readonly #files: Overlay;
@@ -122,6 +127,7 @@ export class WasmWorkspace implements Workspace {
   private constructor(options: AllOptions, host: Host, engine: Engine, start: Start) {
     const path = resolvePath('/', options.workspace);
     this.#host = host;
+    this.incidents = host.incidents ?? [];
     this.#saved = options.resume;
     this.#engine = engine;
     this.#start = start;
@@ -199,14 +205,15 @@ export class WasmWorkspace implements Workspace {
 
   async answer(tool: string, args: unknown, isTyped: boolean): Promise<unknown> {
     const json = JSON.stringify(args ?? {});
-    return this.#withEngine((engine) => {
+    const ask = (engine: Engine): Promise<unknown> => {
       const { session } = engine;
       if (session.wantsHostFacts(String(tool))) {
         const facts = { name: this.#host.name, freshness: session.freshness(), memoryBytes: this.memoryBytes };
-        session.describeHost(JSON.stringify(facts));
+        session.describeHost(JSON.stringify({ ...facts, incidents: this.incidents }));
       }
       return this.#run(engine, session.call(String(tool), json, isTyped));
-    });
+    };
+    return this.#withEngine(ask, { tool: String(tool), args });
   }
 
   doctor(): Promise<DoctorReport> {
@@ -256,7 +263,7 @@ export class WasmWorkspace implements Workspace {
     });
   }
 
-  #withEngine<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
+  #withEngine<T>(work: (engine: Engine) => T | Promise<T>, asked: Circumstances = {}): Promise<T> {
     if (this.#isClosed) return Promise.reject(invalid('the workspace is closed', 'open it again'));
     const attempt = async (): Promise<T> => {
       try {
@@ -270,9 +277,11 @@ export class WasmWorkspace implements Workspace {
         this.#saved = engine.saved;
         return answer;
       } catch (error) {
+        if (error instanceof SharpscopeError) throw error;
         // Anything but an error that the module returned may have left it half way.
-        if (!(error instanceof SharpscopeError)) this.#dropEngine(messageOf(error));
-        throw toSharpscopeError(error);
+        const panic = this.#engine?.lastPanic();
+        this.#dropEngine(messageOf(error));
+        throw recordIncident(this.incidents, error, { ...asked, panic });
       }
     };
     const result = this.#queue.then(attempt);

@@ -14,8 +14,8 @@ use sharpscope_hosting::cli;
 use wasm_bindgen::prelude::*;
 
 use self::watch::{DiskWatch, JsPlatform};
-use crate::allocator;
 use crate::reply::Reply;
+use crate::{allocator, panics};
 
 fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or(JsValue::NULL)
@@ -49,6 +49,7 @@ impl CoreSession {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<CoreSession, JsValue> {
         allocator::grow_ahead();
+        panics::watch();
         let session = Session::new(&from_json("the options", options)?).map_err(|error| to_js(&error))?;
         Ok(CoreSession { session, watch: None })
     }
@@ -189,6 +190,12 @@ impl CoreJob {
         }
         self.job.supply(need, supply);
     }
+}
+
+/// After a trap: the `message` and the `place` of the panic behind it, as JSON.
+#[wasm_bindgen(js_name = lastPanic)]
+pub fn last_panic() -> Option<String> {
+    panics::take()
 }
 
 #[wasm_bindgen(js_name = maxFileBytes)]

@@ -6,7 +6,7 @@ mod glance;
 mod opt_in;
 mod run;
 mod standard;
-mod support;
+pub(super) mod support;
 mod suppression;
 
 pub use editorconfig::{EditorConfig, EditorConfigs, Level, Settings};

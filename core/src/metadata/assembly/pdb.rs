@@ -3,11 +3,13 @@
 //!
 //! The format is ECMA-335 metadata with eight further tables, as dotnet/runtime's `PortablePdb-Metadata.md` lays down.
 
+mod compiled;
 mod lines;
 mod source_link;
 
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
+pub use self::compiled::CompiledCode;
 pub use self::lines::Lines;
 use super::container::{self, Image};
 use super::cursor::Cursor;

@@ -12,11 +12,14 @@ mod find_pattern;
 mod get_architecture;
 mod get_change_impact;
 mod get_complexity_metrics;
+pub mod get_error_details;
 mod get_library_source;
 mod list_endpoints;
 mod list_members;
 mod list_services;
+mod resolve_stack_trace;
 mod review_change;
+mod trace_exceptions;
 mod trace_flow;
 
 use super::registry::Tool;
@@ -40,5 +43,8 @@ pub fn tools() -> Vec<Tool> {
         find_pattern::tool(),
         analyze_flow::tool(),
         trace_flow::tool(),
+        resolve_stack_trace::tool(),
+        trace_exceptions::tool(),
+        get_error_details::tool(),
     ]
 }

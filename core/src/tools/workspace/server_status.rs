@@ -11,6 +11,7 @@ use crate::error::Halt;
 use crate::ide::health;
 use crate::tools::call::SessionContext;
 use crate::tools::doctor::{ProblemReport, problems};
+use crate::tools::incident_report;
 use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::Output;
 use crate::workspace::{Load, Progress, State, View, Workspace};
@@ -39,7 +40,14 @@ fn run(context: &mut SessionContext, arguments: Arguments) -> Result<ServerStatu
         }
     };
     let standing = standing(context, &workspace)?;
-    let status = of_host(context, Some(&workspace));
+    let mut status = of_host(context, Some(&workspace));
+    // The tool for these is in a toolset that may be off, and a restart would lose them.
+    let host = lock(&context.workspaces.host).clone();
+    for incident in &host.incidents {
+        let report = incident_report(incident, host.name.as_deref()).replace('\n', "\n  ");
+        let text = if arguments.detail { format!("its report:\n  {report}") } else { "detail has a report".to_owned() };
+        status.internal_errors.push(format!("{}; {text}", incident.reference));
+    }
     Ok(match standing {
         Standing::Loading(progress) => ServerStatus { state: "loading", percent: Some(progress.percent()), ..status },
         Standing::Failed(failure) => ServerStatus { state: NO_SOLUTION, failure: Some(failure), ..status },
@@ -161,6 +169,8 @@ struct ServerStatus {
     recovery: Vec<String>,
     /// The other servers that are running on this workspace.
     instances: Vec<String>,
+    /// Their references, and with `detail` their reports.
+    internal_errors: Vec<String>,
 }
 
 /// Lines of the form `label : value`.
@@ -198,6 +208,7 @@ impl Output for ServerStatus {
         }
         lines.add_each("recovery", &self.recovery);
         lines.add_each("other instance", &self.instances);
+        lines.add_each("internal error", &self.internal_errors);
         if self.snapshot.is_some() {
             let sizes = [counted(self.projects, "project"), counted(self.files, "file"), counted(self.types, "type")];
             lines.add("indexed", sizes.join(", "));

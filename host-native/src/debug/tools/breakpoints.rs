@@ -23,16 +23,41 @@ fn is_bound(state: &State, id: u32) -> bool {
     state.run.sites.bindings(Owner::User(id)).iter().any(|binding| binding.verified)
 }
 
-/// Whether the adapter has it, but no code for it.
+/// Whether the adapter has it, but no code for it, or the program's symbols have none.
 fn is_never_bound(state: &State, id: u32) -> bool {
-    !is_bound(state, id) && !state.run.sites.bindings(Owner::User(id)).is_empty()
+    let is_known = !state.run.sites.bindings(Owner::User(id)).is_empty();
+    !is_bound(state, id) && (is_known || lacks_code(state, id))
+}
+
+/// Whether it was not even passed to the adapter of a program that runs.
+fn lacks_code(state: &State, id: u32) -> bool {
+    let is_disarmed =
+        state.run.is_stepping && state.breakpoints.by_id.get(&id).is_some_and(|it| it.log_message.is_some());
+    state.is_live() && !is_disarmed && state.run.sites.bindings(Owner::User(id)).is_empty()
+}
+
+/// Such as `in lambda 1 of 2`.
+fn which_lambda(state: &State, id: u32, breakpoint: &Breakpoint) -> Option<String> {
+    let Target::Line { lambdas, asked, .. } = &breakpoint.target else { return None };
+    let numbers = Vec::from_iter(breakpoint.lambdas().into_iter().map(|(number, _)| number.to_string()));
+    if numbers.is_empty() {
+        let all = counted(lambdas.len(), "lambda");
+        return (asked.is_none() && !lambdas.is_empty())
+            .then(|| format!("(the statement; the line has {all}, for which pass lambda)"));
+    }
+    if asked.is_none() && state.is_live() && !state.run.sites.is_in_lambda(Owner::User(id)) {
+        return Some("(the statement, since the program's symbols have no code for the lambda)".to_owned());
+    }
+    Some(format!("in lambda {} of {}", numbers.join(", "), lambdas.len()))
 }
 
 fn status(state: &State, id: u32, breakpoint: &Breakpoint) -> String {
     let bindings = state.run.sites.bindings(Owner::User(id));
     let bound = bindings.iter().filter(|binding| binding.verified).count();
     let moved_to = match (&breakpoint.target, &bindings[..]) {
-        (Target::Line { line, .. }, [binding]) => Some(binding.line).filter(|bound| bound != line && *bound > 0),
+        (Target::Line { line, .. }, [binding]) if !state.run.sites.is_in_lambda(Owner::User(id)) => {
+            Some(binding.line).filter(|bound| bound != line && *bound > 0)
+        }
         _ => None,
     };
     match moved_to {
@@ -41,6 +66,10 @@ fn status(state: &State, id: u32, breakpoint: &Breakpoint) -> String {
                 .to_owned()
         }
         _ if !state.is_live() => "waits for a program".to_owned(),
+        _ if lacks_code(state, id) => {
+            "not bound: the program's symbols have no code there, as for an expression tree or another framework's"
+                .to_owned()
+        }
         _ if bound == 0 => {
             "not bound: its code is not loaded yet, has no symbols, or was built from other source".to_owned()
         }
@@ -63,6 +92,7 @@ fn describe(call: &Call, state: &State, id: u32, breakpoint: &Breakpoint) -> Str
         Target::Function { name, .. } => format!("{name} at {places}"),
         Target::Data { name, .. } => format!("data {name}"),
     }];
+    parts.extend(which_lambda(state, id, breakpoint));
     parts.extend(breakpoint.condition.iter().map(|condition| format!("if {condition}")));
     parts.extend(breakpoint.hit_condition.iter().map(|condition| format!("on hit {}", condition.text)));
     parts.extend(breakpoint.log_message.iter().map(|message| format!("logs \"{message}\"")));
@@ -122,6 +152,8 @@ pub struct SetLine {
     conditions: Conditions,
     /// Print this instead of stopping. {x} is the value of x.
     log_message: Option<String>,
+    /// Stop in the line's nth lambda, or with 0 at its statement. Default: a route's handler, else the statement.
+    lambda: Option<usize>,
 }
 
 pub fn set_line(call: &Call, arguments: SetLine) -> Lines {
@@ -134,14 +166,24 @@ pub fn set_line(call: &Call, arguments: SetLine) -> Lines {
             format!("pass a line from 1 to {length}"),
         ));
     }
-    add(call, Target::Line { path, line: line as u32 }, &arguments.conditions, given(&arguments.log_message))
+    let lambdas = call.index.lambdas(&path, line as u32)?;
+    if let Some(number) = arguments.lambda.filter(|number| *number > lambdas.len()) {
+        let cause = format!(
+            "lambda is {number}, but {} has {}",
+            call.index.place(&path, line as u32),
+            counted(lambdas.len(), "lambda")
+        );
+        return Err(invalid(cause, "count the lambdas that begin on the line from the left, or drop lambda"));
+    }
+    let target = Target::Line { path, line: line as u32, lambdas, asked: arguments.lambda };
+    add(call, target, &arguments.conditions, given(&arguments.log_message))
 }
 
 /// Sets a breakpoint at the start of a method, async or not. An interface method means all its implementations.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SetFunction {
-    /// Any symbol selector, such as Type.Method or Type.Method(int).
+    /// Any symbol selector, such as Type.Method(int), or a route, such as GET /orders/{id}.
     function_name: String,
     #[serde(flatten)]
     conditions: Conditions,
@@ -150,10 +192,11 @@ pub struct SetFunction {
 pub fn set_function(call: &Call, arguments: SetFunction) -> Lines {
     let name = filled("functionName", &arguments.function_name)?.trim().to_owned();
     // A full name may be that of code outside the workspace. Anything shorter is more likely a slip.
-    let is_full = name.split('(').next().is_some_and(|head| head.matches('.').count() > 1 && !head.contains(':'));
-    let entries = match call.index.entries(&name, 0) {
+    let is_full =
+        name.split('(').next().is_some_and(|head| head.matches('.').count() > 1 && !head.contains([':', '/']));
+    let entries = match call.index.function_entries(&name) {
         Err(error) if error.code == ErrorCode::NotFound && is_full => Vec::new(),
-        found => found?.entries,
+        found => found?,
     };
     add(call, Target::Function { name, entries }, &arguments.conditions, None)
 }
@@ -162,12 +205,14 @@ pub fn set_function(call: &Call, arguments: SetFunction) -> Lines {
 pub fn resolve_again(call: &Call) {
     let mut breakpoints = call.shared.state().breakpoints.by_id.clone();
     for breakpoint in breakpoints.values_mut() {
-        if let Target::Function { name, entries } = &mut breakpoint.target {
-            match call.index.entries(name, 0) {
-                Ok(found) => *entries = found.entries,
+        match &mut breakpoint.target {
+            Target::Function { name, entries } => match call.index.function_entries(name) {
+                Ok(found) => *entries = found,
                 Err(error) if error.code == ErrorCode::NotFound => entries.clear(),
                 Err(_) => {}
-            }
+            },
+            Target::Line { path, line, lambdas, .. } => *lambdas = call.index.lambdas(path, *line).unwrap_or_default(),
+            Target::Data { .. } => {}
         }
     }
     call.shared.state().breakpoints.by_id = breakpoints;

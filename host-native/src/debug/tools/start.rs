@@ -11,10 +11,11 @@ use sharpscope_core::host_tools::{filled, given};
 use sharpscope_core::{Error, ErrorCode};
 
 use super::{Call, Lines, breakpoints, control, invalid, tracing};
+use crate::debug::index::Found;
 use crate::debug::run::{self, Start};
 use crate::debug::state::Phase;
 use crate::debug::text::counted;
-use crate::debug::{adapter, find_adapter, project};
+use crate::debug::{adapter, find_adapter, framework, project};
 
 const ENTRY_WAIT: Duration = Duration::from_secs(30);
 
@@ -53,6 +54,25 @@ pub struct Launch {
     /// Stop at the first line of Main.
     #[serde(default)]
     stop_at_entry: bool,
+    /// Of a project with several, such as net8.0. Default: the newest that can run here.
+    framework: Option<String>,
+}
+
+/// The server's, with the framework to build.
+fn build_properties(call: &Call, project: &Found, given: Option<&str>) -> Result<Vec<(String, String)>, Error> {
+    let mut properties = project.properties.clone();
+    let preferred = properties.extract_if(.., |(name, _)| name.eq_ignore_ascii_case(project::TARGET_FRAMEWORK)).last();
+    let chosen = match &project.frameworks[..] {
+        // It is not in the solution, so MSBuild must judge.
+        [] => given,
+        [_] if !project.is_multi_targeted && given.is_none() => None,
+        all => {
+            let installed = framework::installed(call.debugger.dotnet_root.as_deref());
+            Some(framework::choose(all, given, preferred.as_ref().map(|(_, moniker)| moniker.as_str()), &installed)?)
+        }
+    };
+    properties.extend(chosen.map(|moniker| (project::TARGET_FRAMEWORK.to_owned(), moniker.to_owned())));
+    Ok(properties)
 }
 
 pub fn launch(call: &Call, arguments: Launch) -> Lines {
@@ -69,13 +89,16 @@ pub fn launch(call: &Call, arguments: Launch) -> Lines {
     let folder = Path::new(&path).parent().unwrap_or(Path::new(&path)).display().to_string();
     let mut env = Map::new();
     let program = if named.path.is_some() || path.ends_with("proj") {
+        let properties = build_properties(call, &named, given(&arguments.framework))?;
         // Before the build, which takes long.
         find_adapter()?;
         let settings = index.lines(&format!("{folder}/Properties/launchSettings.json")).join("\n");
         if !settings.trim().is_empty() {
             env = project::environment(&settings)?;
         }
-        project::build(call.debugger.dotnet_root.as_deref(), Path::new(&path), &named.properties, call.limit)?
+        project::build(call.debugger.dotnet_root.as_deref(), Path::new(&path), &properties, call.limit)?
+    } else if given(&arguments.framework).is_some() {
+        return Err(invalid("framework is given, but program is already built", "pass the project, or drop framework"));
     } else {
         project::assembly(path)?
     };

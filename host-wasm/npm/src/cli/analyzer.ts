@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { messageOf, SharpscopeError, toSharpscopeError } from '../error.js';
+import { type Incident, recordIncident } from '../incidents.js';
 import type { Notice } from '../workspace.js';
 import type { Plan, Setup } from './plan.js';
 import type { Message, Request, Start } from './worker.js';
@@ -15,6 +16,8 @@ export class Analyzer extends EventEmitter<{ progress: [Notice] }> {
   #worker: Worker | undefined;
   /** Why the last worker was ended. */
   #restart = '';
+  /** They outlive a worker. */
+  #incidents: Incident[] = [];
   #waiters: Waiter[] = [];
   #loaded: Promise<string[]> | undefined;
   #turn: Promise<unknown> = Promise.resolve();
@@ -98,12 +101,12 @@ export class Analyzer extends EventEmitter<{ progress: [Notice] }> {
     return new SharpscopeError({ code: 'timeout', cause, next: 'ask for less at once, or raise --timeout' });
   }
 
-  stop(reason: unknown = new Error('it was stopped')): void {
+  stop(reason: unknown = new Error('it was stopped'), error = toSharpscopeError(reason)): void {
     this.#worker?.removeAllListeners('message').terminate();
     this.#worker = undefined;
     this.#loaded = undefined;
     this.#restart = messageOf(reason);
-    for (const waiter of this.#waiters.splice(0)) waiter.reject(toSharpscopeError(reason));
+    for (const waiter of this.#waiters.splice(0)) waiter.reject(error);
   }
 
   #note(progress: Notice | undefined): void {
@@ -113,7 +116,8 @@ export class Analyzer extends EventEmitter<{ progress: [Notice] }> {
   }
 
   #send(request: Request): Promise<unknown> {
-    if (this.#plan) this.#worker ??= this.#spawn({ plan: this.#plan, restart: this.#restart });
+    const plan = this.#plan;
+    if (plan) this.#worker ??= this.#spawn({ plan, restart: this.#restart, incidents: this.#incidents });
     this.#worker?.postMessage(request);
     return this.#nextAnswer();
   }
@@ -126,7 +130,7 @@ export class Analyzer extends EventEmitter<{ progress: [Notice] }> {
     // On Windows, a copy of the environment would no longer ignore the case of names.
     const settings = { workerData: start, env: SHARE_ENV, resourceLimits: { stackSizeMb: 16 } } as const;
     const worker = new Worker(new URL('./worker.js', import.meta.url), settings);
-    worker.on('error', (error) => worker === this.#worker && this.stop(error));
+    worker.on('error', (error) => worker === this.#worker && this.stop(error, recordIncident(this.#incidents, error)));
     return worker.on('message', (message: Message) => this.#hear(message));
   }
 
@@ -142,6 +146,7 @@ export class Analyzer extends EventEmitter<{ progress: [Notice] }> {
       const waiter = this.#waiters.shift();
       if (this.#waiters.length === 0) this.#note(undefined);
       if ('error' in message) {
+        this.#incidents = message.incidents;
         waiter?.reject(new SharpscopeError(message.error));
       } else {
         this.#setup.options.resume = message.saved;

@@ -4,14 +4,15 @@ import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { defaultModule, instantiate } from '../engine.js';
 import { type ErrorFields, toSharpscopeError } from '../error.js';
+import type { Incident } from '../incidents.js';
 import { DiskWatcher } from '../watch/disk-watcher.js';
 import { type Notice, WasmWorkspace } from '../workspace.js';
 import { openLog } from './log-file.js';
 import { machine } from './machine.js';
 import type { Plan } from './plan.js';
 
-/** The first worker gets the words. One that replaces it gets their plan, and the reason. */
-export type Start = { words: string[] } | { plan: Plan; restart: string };
+/** The first worker gets the words. One that replaces it gets their plan, the reason, and the internal errors. */
+export type Start = { words: string[] } | { plan: Plan; restart: string; incidents: Incident[] };
 
 /** Requests are answered one at a time, in order. */
 export type Request =
@@ -22,12 +23,14 @@ export type Message =
   | { notice: Notice | undefined }
   | { warning: string }
   | { answer: unknown; saved: unknown }
-  | { error: ErrorFields };
+  | { error: ErrorFields; incidents: Incident[] };
 
 // Set late, because Node cannot use its cache of its own modules once a flag has changed.
 // By default V8 optimises so many functions that compiling them costs more than the load that they would speed up.
 setFlagsFromString('--wasm-tiering-budget=500000000');
 setFlagsFromString('--wasm-lazy-validation');
+
+const incidents: Incident[] = workerData.incidents ?? [];
 
 const post = (message: Message): void => parentPort?.postMessage(message);
 
@@ -46,7 +49,8 @@ async function begin(start: Start): Promise<{ created: Promise<WasmWorkspace> } 
 
   const watcher = new DiskWatcher(freshness, (warning) => post({ warning }));
   const onWait = (notice: Notice | undefined): void => post({ notice });
-  const host = { name: 'node', changes: watcher, onWait, restart: 'restart' in start ? start.restart : undefined };
+  const restart = 'restart' in start ? start.restart : undefined;
+  const host = { name: 'node', changes: watcher, onWait, restart, incidents };
   const created = WasmWorkspace.create({ ...options, provider: watcher, onLog }, host, instance);
   // The main thread is busy importing the MCP SDK, so the load does not wait to be asked for. Its request hears how it went.
   created.then((workspace) => (options.workspace ? workspace.load() : undefined)).catch(() => {});
@@ -74,7 +78,7 @@ function answerRequests(created: Promise<WasmWorkspace>): void {
         post({ answer: answered, saved: workspace.saved });
       } catch (error) {
         const { code, cause, next } = toSharpscopeError(error);
-        post({ error: { code, cause, next } });
+        post({ error: { code, cause, next }, incidents });
       }
     });
   });

@@ -21,6 +21,8 @@ pub struct Lines {
     pub document: usize,
     pub first: u32,
     pub last: u32,
+    /// Where it begins on its first line.
+    pub column: u32,
 }
 
 impl Pdb {
@@ -79,13 +81,13 @@ impl Pdb {
 }
 
 /// Each point is stored as its distance from the one before. It stops at the end of the blob, or where that is damaged.
-fn read_points(mut points: Cursor, mut document: u32, lines: &mut Vec<Lines>) -> Option<()> {
+pub(super) fn read_points(mut points: Cursor, mut document: u32, lines: &mut Vec<Lines>) -> Option<()> {
     let _locals = points.compressed()?;
     if document == 0 {
         document = points.compressed()?;
     }
     let mut is_first = true;
-    let mut previous_line: Option<u32> = None;
+    let mut previous: Option<(u32, u32)> = None;
     loop {
         let distance_in_code = points.compressed()?;
         if distance_in_code == 0 && !is_first {
@@ -100,16 +102,19 @@ fn read_points(mut points: Cursor, mut document: u32, lines: &mut Vec<Lines>) ->
         if is_hidden {
             continue;
         }
-        let first = match previous_line {
-            Some(previous) => previous.checked_add_signed(points.compressed_signed()?)?,
-            None => points.compressed()?,
+        let (first, column) = match previous {
+            Some((line, column)) => (
+                line.checked_add_signed(points.compressed_signed()?)?,
+                column.checked_add_signed(points.compressed_signed()?)?,
+            ),
+            None => (points.compressed()?, points.compressed()?),
         };
-        let _column = points.compressed()?;
-        previous_line = Some(first);
+        previous = Some((first, column));
         lines.push(Lines {
             document: document.checked_sub(1)? as usize,
             first,
             last: first.checked_add(further_lines)?,
+            column,
         });
     }
 }
@@ -132,6 +137,6 @@ mod tests {
         let mut lines = Vec::new();
         read_points(Cursor(&blob.concat()), 0, &mut lines);
         let expected = [(0, 10, 10), (0, 7, 9), (1, 27, 27)];
-        assert_eq!(lines, expected.map(|(document, first, last)| Lines { document, first, last }));
+        assert_eq!(lines, expected.map(|(document, first, last)| Lines { document, first, last, column: 1 }));
     }
 }
