@@ -96,6 +96,12 @@ fn a_use_that_is_not_proved_refuses_it() {
 }
 
 #[test]
+fn so_does_its_use_of_the_element_of_a_tuple() {
+    let text = mixed("public class Cart { public (int Low, int High) Range; }", "Class A\nDim a = New Cart().Range.low\nEnd Class");
+    assert!(renamed(&text, "A/a.cs:1:Low", "Least").contains("B/b.vb L2:26? only C# is searched"));
+}
+
+#[test]
 fn a_clash_in_any_letter_case_refuses_it() {
     let members =
         mixed(CART, "Class A : Inherits Cart\nDim first, second\nProperty Third\nEnd Class\nClass Z\nEnd Class");

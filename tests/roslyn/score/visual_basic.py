@@ -20,6 +20,8 @@ ORACLE = Path(__file__).parent.parent / "oracle" / "run"
 NAMELESS = re.compile(r"  L(\d+):\d+(\??) implicit ")
 SUFFIX = "Attribute"
 
+Sample = Callable[[list[str]], list[str]]
+
 
 def is_basic(path: str) -> bool:
     return path.lower().endswith(".vb")
@@ -82,10 +84,23 @@ def score_nameless(blocks: list[str], expected: list[dict[str, Any]], name: str,
         tally.add("nameless.shown_recall", is_shown, f"{place_of(row)} uses {name}")
 
 
-def score(server: Server, dump: Path, with_locals: bool, sample: Callable[[list[str]], list[str]]) -> Tally:
+def worth_asking(truth: Compiled, folder: Path, with_locals: bool) -> list[str]:
+    """All but the declarations of C# that Visual Basic does not use, and whose names its text does not have."""
+    texts = (path.read_text(encoding="utf-8", errors="replace").lower() for path in folder.rglob("*.vb"))
+    words = {word for text in texts for word in re.findall(r"\w+", text)}
+
+    def is_asked(id: str, decl: dict[str, Any]) -> bool:
+        if is_basic(decl["path"]) or decl["local"]:
+            return is_basic(decl["path"]) and (with_locals or not decl["local"])
+        is_used = truth.nameless[id] or any(is_basic(use[0]) for use in truth.named[id])
+        return bool(is_used) or decl["name"].lower() in words
+
+    return [id for id, decl in truth.declarations.items() if is_asked(id, decl)]
+
+
+def score(server: Server, folder: Path, dump: Path, with_locals: bool, sample: Sample) -> Tally:
     truth, tally = Compiled(dump.read_text(encoding="utf-8")), Tally()
-    ids = [id for id, it in truth.declarations.items() if not it["local"] or (with_locals and is_basic(it["path"]))]
-    for id in sample(ids):
+    for id in sample(worth_asking(truth, folder, with_locals)):
         decl = truth.declarations[id]
         blocks = ask(server, "find_references", symbol="{}:{}:{}".format(*place_of(decl)), related=False)
         if is_basic(decl["path"]) and not decl["local"]:
@@ -111,7 +126,7 @@ def fresh_name(old: str, number: int) -> str | None:
     return new + old[len(stem) :] if len(new) == len(stem) else None
 
 
-def score_renames(server: Server, solution: Path, sample: Callable[[list[str]], list[str]]) -> Tally:
+def score_renames(server: Server, solution: Path, sample: Sample) -> Tally:
     """Commits a rename of each declaration that Visual Basic has or uses. Roslyn must then bind all as before."""
 
     def compile_now() -> Compiled:

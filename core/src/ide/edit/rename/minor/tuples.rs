@@ -15,8 +15,9 @@ use super::{Outcome, conflict};
 use crate::base::{FilePath, Name, Span};
 use crate::error::Error;
 use crate::ide::edit::{Build, FileChange, Gathered, Solution, copies_of, new_texts};
+use crate::ide::consult::is_served;
 use crate::lang::csharp::{has_csharp, is_csharp};
-use crate::model::index::{AssemblyId, Document};
+use crate::model::index::{AssemblyId, Document, DocumentId};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Bindings, Model, Owner, Target, Ty, Unit};
 
@@ -313,6 +314,24 @@ impl<'a, 'n> Experiment<'a, 'n> {
         Err(conflict(self.names, &format!("its name is inferred through more than the limit of {MOST_ROUNDS} tuples")))
     }
 
+    /// The words outside C# that may name the element of a signature. Their binders do not say which tuple it is of.
+    fn in_other_languages(&self) -> Vec<(&'a Document, u32, &'static str)> {
+        let (model, bindings) = (self.solution.model(), self.solution.builds[0].bindings());
+        let mut possible = Vec::new();
+        for (index, document) in model.documents.iter().enumerate().filter(|(_, it)| !is_served(it)) {
+            let Some(words) = document.summary.frontend.words() else { continue };
+            for word in words.named(document.summary.code(), &[self.names.old]) {
+                let uses = bindings.unit_at(model, DocumentId::new(index), word.start).map(|unit| unit.uses(model));
+                let mut here = uses.iter().flat_map(|uses| uses.iter()).filter(|found| found.at == word.start);
+                let is_other = here.any(|found| found.is_proved && found.target != Target::Other);
+                if !is_other && !words.is_declaration(&document.summary, word.start) {
+                    possible.push((document, word.start, "only C# is searched for a tuple's elements"));
+                }
+            }
+        }
+        possible
+    }
+
     fn outcome(&self, edits: Gathered<'a>, readings: &[Readings]) -> Outcome<'a> {
         let mut possible = Vec::new();
         for (document, edit) in edits.0.iter().filter(|(document, _)| document.is_generated) {
@@ -333,6 +352,9 @@ impl<'a, 'n> Experiment<'a, 'n> {
             };
             let dormant = words::switched_off(document, self.names.old).into_iter().filter(may_be_it);
             possible.extend(dormant.map(|at| (document, at, DORMANT)));
+        }
+        if self.within.is_none() {
+            possible.extend(self.in_other_languages());
         }
         let spells_old = |path: &&FilePath| {
             self.document(path).is_some_and(|it| it.summary.text.as_str().contains(self.names.old.as_str()))
