@@ -97,7 +97,10 @@ fn a_use_that_is_not_proved_refuses_it() {
 
 #[test]
 fn so_does_its_use_of_the_element_of_a_tuple() {
-    let text = mixed("public class Cart { public (int Low, int High) Range; }", "Class A\nDim a = New Cart().Range.low\nEnd Class");
+    let text = mixed(
+        "public class Cart { public (int Low, int High) Range; }",
+        "Class A\nDim a = New Cart().Range.low\nEnd Class",
+    );
     assert!(renamed(&text, "A/a.cs:1:Low", "Least").contains("B/b.vb L2:26? only C# is searched"));
 }
 
