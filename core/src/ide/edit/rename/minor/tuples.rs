@@ -316,7 +316,8 @@ impl<'a, 'n> Experiment<'a, 'n> {
 
     /// The words outside C# that may name the element of a signature. Their binders do not say which tuple it is of.
     fn in_other_languages(&self) -> Vec<(&'a Document, u32, &'static str)> {
-        let (model, bindings) = (self.solution.model(), self.solution.builds[0].bindings());
+        let build = self.solution.builds[0];
+        let (model, bindings) = (build.model(), build.bindings());
         let mut possible = Vec::new();
         for (index, document) in model.documents.iter().enumerate().filter(|(_, it)| !is_served(it)) {
             let Some(words) = document.summary.frontend.words() else { continue };
