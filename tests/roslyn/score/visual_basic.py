@@ -73,7 +73,7 @@ def score_nameless(blocks: list[str], expected: list[dict[str, Any]], name: str,
             found += [(path, int(use[1]), not use[2]) for use in filter(None, map(NAMELESS.match, lines))]
 
     def holds(row: dict[str, Any], path: str, line: int) -> bool:
-        return row["path"] == path and row["line"] <= line <= row["endLine"]
+        return bool(row["path"] == path and row["line"] <= line <= row["endLine"])
 
     for path, line, is_proved in found:
         if is_proved:

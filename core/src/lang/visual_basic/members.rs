@@ -41,8 +41,8 @@ impl Names<'_> {
         let mut all = vec![ty.clone()];
         let mut roots = match ty {
             Ty::Array(element, rank) => {
-                let list = (*rank == 1).then(|| [Known::List, Known::ReadOnlyList]).into_iter().flatten();
-                let lists = list.map(|known| model.known(known, std::slice::from_ref(element)));
+                let list = if *rank == 1 { &[Known::List, Known::ReadOnlyList][..] } else { &[] };
+                let lists = list.iter().map(|&known| model.known(known, std::slice::from_ref(element)));
                 [model.known(Known::Array, &[])].into_iter().chain(lists).collect()
             }
             Ty::Tuple(elements, _) => vec![model.value_tuple(elements)],

@@ -216,7 +216,7 @@ impl Parser<'_> {
         let mut parts = Vec::new();
         // Of the literals inside it that were passed over.
         let mut open = 0usize;
-        while !self.is_over() && !(open == 0 && self.eat(LITERAL_END)) {
+        while !(self.is_over() || open == 0 && self.eat(LITERAL_END)) {
             match self.word() {
                 HOLE_START if open == 0 => {
                     self.advance();
