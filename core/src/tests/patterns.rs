@@ -90,6 +90,7 @@ fn parentheses_and_braces_keep_the_shape() {
         replaced("F(string.Format(\"{0}\", a > b ? a : b));", "string.Format(\"{0}\", $x)", "$\"{$x}\""),
         "F($\"{(a > b ? a : b)}\");"
     );
+    assert_eq!(replaced("F(Math.Abs(-a));", "Math.Abs($x)", "(Int64)$x"), "F((Int64)(-a));");
     assert_eq!(replaced("F(); F(a, b);", "F($$$all)", "F(0, $$$all)"), "F(0); F(0, a, b);");
     assert_eq!(replaced("F(); F(a, b);", "F($$$all)", "F($$$all, 0)"), "F(0); F(a, b, 0);");
     assert_eq!(replaced("if (a > b) F(a);", "F($x);", "F($x); F(0);"), "if (a > b) { F(a); F(0); }");
@@ -131,11 +132,12 @@ fn comments_and_indentation_stay() {
         "try\n{\n  if ($x != null)\n  {\n    $$$body\n  }\n}\nfinally { }",
     ));
     expect![[r#"
-            { // First.
-            F(a,
-              b);
-            b++; // Last.
-             }
+            {
+                // First.
+                F(a,
+                  b);
+                b++; // Last.
+            }
             F(/* why */ a, // because
               b);"#]]
     .assert_eq(&replaced(body, "lock ($x) { $$$body }", "{ $$$body }"));

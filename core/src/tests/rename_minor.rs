@@ -118,6 +118,11 @@ class User { int M(A a, List<int> list, (int Count, int) other) {
     renames("class A { int M() { var t = ($x: 1, y: 2); var u = (x: 3, y: 4); return t.$x + u.x; } }");
     for (code, new_name, reason) in [
         ("class A { (int $a, int b) t; }", "b", "CS8127"),
+        (
+            "public class A { public (int $a, int) T; }\n//- b.fs\nmodule B\nlet f (x: A) = x.T.A",
+            "c",
+            "it is not written in C#",
+        ),
         ("class A { (int $a, int b) t; }", "Item2", "every tuple has"),
         (
             "class A { (int $a, int) t; int M(int c) { var u = (t.a, c); return u.c; } }",

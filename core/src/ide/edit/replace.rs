@@ -205,15 +205,25 @@ impl Rewriter<'_> {
             let Some(capture) = found.captures.iter().find(|it| it.name == slot.name) else { continue };
             let is_first_line = layout::line_start(&fitted, word.start) == 0;
             let margin = if is_first_line { indentation } else { layout::indentation_at(&fitted, word.start) };
+            let rest = &fitted[word.end as usize..];
+            let semicolon = if slot.is_statement { rest.find(';').map_or(0, |at| at as u32 + 1) } else { 0 };
+            let statement = Span::new(word.start, word.end + semicolon);
+            // Statements of several lines open up a block that the template has on one.
+            if capture.statements > 0
+                && capture.span.of(self.text()).contains(is_line_break)
+                && let Some(inside) = inside_of_braces(&fitted, statement)
+            {
+                let Style { line_end, unit } = self.style;
+                let (code, _) = self.captured(capture, inner, &format!("{margin}{unit}"));
+                edits.push(TextEdit::new(inside, format!("{line_end}{margin}{unit}{code}{line_end}{margin}")));
+                continue;
+            }
             let (mut code, own) = self.captured(capture, inner, margin);
             let is_expression = capture.statements == 0 && !code.is_empty();
             if slot.is_outermost {
                 precedence = own;
                 statements += if is_expression { usize::from(slot.is_statement) } else { capture.statements };
             }
-            let rest = &fitted[word.end as usize..];
-            let semicolon = if slot.is_statement { rest.find(';').map_or(0, |at| at as u32 + 1) } else { 0 };
-            let statement = Span::new(word.start, word.end + semicolon);
             // What follows on its line would become a part of a comment at its end.
             let goes_on = !fitted[statement.end as usize..].starts_with(is_line_break);
             if goes_on && code[layout::end_of_code(&code) as usize..].contains("//") {
@@ -265,6 +275,14 @@ impl Rewriter<'_> {
 
 fn braced(statements: &str) -> String {
     if statements.is_empty() { "{ }".to_owned() } else { format!("{{ {statements} }}") }
+}
+
+/// What lies between `{` and `}`, if that is only `span` and blanks.
+fn inside_of_braces(text: &str, span: Span) -> Option<Span> {
+    let before = text[..span.start as usize].trim_end_matches(' ');
+    let after = text[span.end as usize..].trim_start_matches(' ');
+    let is_enclosed = before.ends_with('{') && after.starts_with('}');
+    is_enclosed.then(|| Span::new(before.len() as u32, (text.len() - after.len()) as u32))
 }
 
 /// A run of nothing takes a comma along, or its line.

@@ -1,8 +1,9 @@
 //! What a placeholder has to mean, beyond its shape.
 
+use crate::base::Name;
 use crate::base::words::is_in_word;
 use crate::ide::documentation_id;
-use crate::model::tree::Node;
+use crate::model::tree::{Node, NodeKind};
 use crate::model::{BoundBody, Known, Model, Symbol, Target, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +50,7 @@ impl Constraint {
     }
 
     pub fn judge(&self, body: &BoundBody, node: Node) -> Verdict {
-        let value = if node.kind() == crate::model::tree::NodeKind::Argument { node.last() } else { node };
+        let value = if node.kind() == NodeKind::Argument { node.last() } else { node };
         match &self.kind {
             Kind::Symbol => self.judge_symbol(body, value),
             Kind::Type(spelling) => self.judge_type(body, value, spelling.as_deref()),
@@ -114,7 +115,7 @@ impl Constraint {
             }
             Ty::Array(element, 1) => {
                 let names = ["IEnumerable", "ICollection", "IList", "IReadOnlyCollection", "IReadOnlyList"];
-                let interfaces = names.iter().flat_map(|name| model.index.types_named(crate::base::Name::new(name)));
+                let interfaces = names.iter().flat_map(|name| model.index.types_named(Name::new(name)));
                 for &id in interfaces.filter(|&&id| model.index.ty(id).namespace.starts_with("System.Collections")) {
                     all.push(Ty::Named(
                         id,

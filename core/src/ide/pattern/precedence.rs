@@ -68,6 +68,8 @@ impl Precedence {
             IfNotNull => Precedence::PRIMARY,
             // `- -x` must not become `--x`.
             Prefix if matches!(parent.operator(), "-" | "+") => own.tighter(),
+            // `(Size)-x` would be a subtraction.
+            Cast if parent.first().kind() != PredefinedType => own.tighter(),
             Prefix | Cast | Await => own,
             Binary if is_first == (own == Precedence::COALESCING) => own.tighter(),
             Binary => own,

@@ -22,8 +22,8 @@ pub fn tool() -> Tool {
     Tool::query(Toolset::EDIT, "rename_symbol", run).with_effect(Effect::Step)
 }
 
-/// Stages a rename of a type, member, parameter, local or namespace, in every framework and configuration. Refuses if
-/// any name would change its meaning. Use it instead of search and replace.
+/// Stages a rename of anything that C# names, in every framework and configuration. Refuses if any name would change its
+/// meaning. Use it instead of search and replace.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Arguments {

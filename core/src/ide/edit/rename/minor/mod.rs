@@ -14,7 +14,7 @@ use super::family::Place;
 use super::name::Names;
 use super::tokens::DORMANT;
 use super::{doubt, listed, supposed, unproved};
-use crate::base::{Name, counted};
+use crate::base::{FilePath, Name, counted};
 use crate::error::{Error, ErrorCode};
 use crate::ide::edit::trial::Trial;
 use crate::ide::edit::{FileChange, Gathered, Plan, Promise, Solution, Suspects, copies_of, under};
@@ -44,7 +44,7 @@ struct Outcome<'a> {
     /// With why each is not proved.
     possible: Vec<(&'a Document, u32, &'static str)>,
     /// The files in which it could cause an error.
-    concerned: IndexSet<&'a crate::base::FilePath>,
+    concerned: IndexSet<&'a FilePath>,
 }
 
 impl MinorRename {

@@ -15,6 +15,7 @@ use crate::ide::edit::{Solution, copies_of, new_texts, under};
 use crate::lang::csharp::syntax::{self, ast};
 use crate::lang::csharp::{has_csharp, is_csharp};
 use crate::model::index::{Document, DocumentId};
+use crate::model::summary::TypeSummary;
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Bindings, Model, Owner, Symbol, Target, Ty, Unit, UseKind};
 
@@ -161,7 +162,7 @@ fn regions(solution: Solution, kind: Kind, family: &IndexSet<Place>) -> Vec<Regi
                 let is_global =
                     document.summary.namespaces[0].usings.iter().any(|it| it.is_global && it.span.holds(*at));
                 // A part of the type may be switched off in every build.
-                let is_partial = |ty: &&crate::model::summary::TypeSummary| {
+                let is_partial = |ty: &&TypeSummary| {
                     ty.decl.modifiers.flags.contains(Modifiers::PARTIAL)
                         && ty.decl.type_parameters.iter().any(|it| it.at == *at)
                 };

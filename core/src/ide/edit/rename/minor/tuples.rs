@@ -19,7 +19,7 @@ use crate::ide::edit::{Build, FileChange, Gathered, Solution, copies_of, new_tex
 use crate::lang::csharp::{has_csharp, is_csharp};
 use crate::model::index::{AssemblyId, Document, DocumentId};
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Bindings, Model, Owner, Target, Ty, Unit};
+use crate::model::{Bindings, Known, Model, Owner, Target, Ty, Unit, UseKind};
 
 /// Each follows the name through one more inferred tuple.
 const MOST_ROUNDS: usize = 16;
@@ -101,7 +101,7 @@ fn met_by(word: &Word, literal: Node) -> Option<Ty> {
 }
 
 fn without_nullable(word: &Word, ty: Ty) -> Ty {
-    word.body.model.argument_of(&ty, crate::model::Known::Nullable).cloned().unwrap_or(ty)
+    word.body.model.argument_of(&ty, Known::Nullable).cloned().unwrap_or(ty)
 }
 
 fn meaning(word: &Word) -> Meaning {
@@ -127,11 +127,7 @@ fn meaning(word: &Word) -> Meaning {
         (Target::Other, Some(ty)) if found.is_proved => {
             Meaning::Element(ty.id().map_or(String::new(), |id| word.body.model.index.ty(id).name.to_string()))
         }
-        (Target::Unknown, _)
-            if found.kind != crate::model::UseKind::Doc && found.kind != crate::model::UseKind::Type =>
-        {
-            Meaning::Unbound
-        }
+        (Target::Unknown, _) if found.kind != UseKind::Doc && found.kind != UseKind::Type => Meaning::Unbound,
         _ => Meaning::Other,
     }
 }

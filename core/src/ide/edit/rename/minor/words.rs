@@ -6,7 +6,7 @@ use crate::base::words::whole_words;
 use crate::base::{Name, Span};
 use crate::lang::csharp::syntax;
 use crate::model::index::{Document, DocumentId};
-use crate::model::tree::{Node, NodeKind};
+use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Bindings, BoundBody, Model, Unit, Use, UseKind};
 
 pub struct Word<'w, 'm> {
@@ -40,7 +40,7 @@ impl<'w, 'm> Word<'w, 'm> {
     pub fn is_qualified(&self) -> bool {
         let code = self.document().summary.code();
         match self.node {
-            Some(node) if node.role() == crate::model::tree::Role::Name => {
+            Some(node) if node.role() == Role::Name => {
                 matches!(self.parent_kind(), NodeKind::Member | NodeKind::MemberBinding | NodeKind::AliasQualified)
             }
             Some(_) => false,
