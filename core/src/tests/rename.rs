@@ -378,6 +378,14 @@ fn names_that_something_else_depends_on_are_refused() {
 }
 
 #[test]
+fn a_parameter_hides_nothing_in_the_attributes_of_its_method_but_for_nameof() {
+    renames(
+        "static class Fresh { public const string Why = \"\"; } class A { [System.Obsolete(Fresh.Why)] int M(int $n) => $n; }",
+    );
+    refuses("class B { } class A { [System.Obsolete(nameof(B))] int M(int $n) => n; }", "B", "would hide what B means");
+}
+
+#[test]
 fn code_that_no_build_compiles_is_bound_with_the_symbols_that_wake_it() {
     renames(
         "class A { public int $Size; }

@@ -70,11 +70,19 @@ sealed class RenameJudge
             if (NamesGeneratedCode(path, at) && old.Contains(pick.Name, StringComparison.OrdinalIgnoreCase)) continue;
             if (!Spellings(pick.Name).Contains(old.TrimStart('@')) || !Spellings(pick.NewName).Contains(change.NewText!.TrimStart('@')))
                 faults.Text.Add($"{old} became {change.NewText} at {Show(path, at)}");
-            else if (!builds.Any(b => b.IdentifierAt(path, at) != null))
+            else if (!builds.Any(b => b.IdentifierAt(path, at) != null) && !IsDormantIdentifier(path, at))
                 faults.Text.Add($"{Show(path, at)} changed, but is an identifier in no build");
         }
         if (!rewrite.All.Any(it => it.Path == pick.Path && it.Change.Span == pick.Token.Span)) faults.Text.Add("the declaration keeps its name");
         return (rewrite, Compare(pick, rewrite, faults));
+    }
+
+    /// <summary>In code that no build compiles, as far as its line alone shows. What it means there is not judged.</summary>
+    bool IsDormantIdentifier(string path, int at)
+    {
+        var line = texts[path].Lines.GetLineFromPosition(at);
+        var token = CSharpSyntaxTree.ParseText(line.ToString()).GetRoot().FindToken(at - line.Start, findInsideTrivia: true);
+        return !builds.Any(b => b.Compiles(path, at)) && token.IsKind(SyntaxKind.IdentifierToken) && token.SpanStart == at - line.Start;
     }
 
     /// <summary>A generator may derive a name from the one that is renamed, as `ListOrder` from `Order`.</summary>

@@ -99,7 +99,11 @@ pub fn check(solution: Solution, build: &dyn Build, (id, at): (DocumentId, u32),
         let is_hidden = other.at < at
             && own.span().holds(other.at)
             && !matches!(other.target, Target::Local(at) if is_inner_local(at));
-        if is_hidden && is_simple_name(node) {
+        // The attributes of a function see its parameters only within `nameof`.
+        let is_in_own_attribute = node.ancestors().take_while(|it| it.kind() != NodeKind::Call).any(|it| {
+            it.kind() == NodeKind::AttributeList && it.parent().is_some_and(|owner| owner.span() == own.span())
+        });
+        if is_hidden && is_simple_name(node) && !is_in_own_attribute {
             return Err(format!("it would hide what {new} means at {place}"));
         }
     }
