@@ -103,7 +103,8 @@ fn parentheses_and_braces_keep_the_shape() {
 
 #[test]
 fn comments_and_indentation_stay() {
-    let body = "    lock (s)
+    let body = "a++;
+    lock (s)
     {
         // First.
         F(a,
@@ -113,6 +114,7 @@ fn comments_and_indentation_stay() {
     F(/* why */ a, // because
       b);";
     expect![[r#"
+        a++;
             try
             {
                 if (s != null)
@@ -132,6 +134,7 @@ fn comments_and_indentation_stay() {
         "try\n{\n  if ($x != null)\n  {\n    $$$body\n  }\n}\nfinally { }",
     ));
     expect![[r#"
+        a++;
             {
                 // First.
                 F(a,
@@ -142,6 +145,7 @@ fn comments_and_indentation_stay() {
               b);"#]]
     .assert_eq(&replaced(body, "lock ($x) { $$$body }", "{ $$$body }"));
     expect![[r#"
+        a++;
             lock (s)
             {
                 // First.

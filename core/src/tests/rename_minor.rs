@@ -118,11 +118,6 @@ class User { int M(A a, List<int> list, (int Count, int) other) {
     renames("class A { int M() { var t = ($x: 1, y: 2); var u = (x: 3, y: 4); return t.$x + u.x; } }");
     for (code, new_name, reason) in [
         ("class A { (int $a, int b) t; }", "b", "CS8127"),
-        (
-            "public class A { public (int $a, int) T; }\n//- b.fs\nmodule B\nlet f (x: A) = x.T.A",
-            "c",
-            "it is not written in C#",
-        ),
         ("class A { (int $a, int b) t; }", "Item2", "every tuple has"),
         (
             "class A { (int $a, int) t; int M(int c) { var u = (t.a, c); return u.c; } }",
@@ -145,4 +140,22 @@ fn a_use_of_an_element_leads_to_its_declaration_and_anonymous_members_keep_their
         editor.text("a.cs"),
         "class A { (int Size, int) t; (int Length, int) u;\nobject M() => new { Size = u.Length, Other = t.Size }; }\n"
     );
+}
+
+#[test]
+fn an_element_that_another_language_may_use_is_a_doubt() {
+    let code = "//- A/a.cs
+public class A { public (int $size, int) T; }
+//- A/A.csproj
+<Project Sdk='Microsoft.NET.Sdk' />
+//- B/B.vbproj
+<Project Sdk='Microsoft.NET.Sdk'><ItemGroup><ProjectReference Include='../A/A.csproj' /></ItemGroup></Project>
+//- B/b.vb
+Class B
+    Dim n As Integer = New A().T.Size
+End Class
+//- All.slnx
+<Solution><Project Path='A/A.csproj' /><Project Path='B/B.vbproj' /></Solution>
+";
+    refuses(code, "count", "b.vb L2:34? it is not written in C#");
 }
