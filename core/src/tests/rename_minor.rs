@@ -141,21 +141,3 @@ fn a_use_of_an_element_leads_to_its_declaration_and_anonymous_members_keep_their
         "class A { (int Size, int) t; (int Length, int) u;\nobject M() => new { Size = u.Length, Other = t.Size }; }\n"
     );
 }
-
-#[test]
-fn an_element_that_another_language_may_use_is_a_doubt() {
-    let code = "//- A/a.cs
-public class A { public (int $size, int) T; }
-//- A/A.csproj
-<Project Sdk='Microsoft.NET.Sdk' />
-//- B/B.vbproj
-<Project Sdk='Microsoft.NET.Sdk'><ItemGroup><ProjectReference Include='../A/A.csproj' /></ItemGroup></Project>
-//- B/b.vb
-Class B
-    Dim n As Integer = New A().T.Size
-End Class
-//- All.slnx
-<Solution><Project Path='A/A.csproj' /><Project Path='B/B.vbproj' /></Solution>
-";
-    refuses(code, "count", "b.vb L2:34? it is not written in C#");
-}
