@@ -1,5 +1,5 @@
 //! The `roslyn` test step: Roslyn confirms the binder's fixtures, and judges our references there and in pythonnet,
-//! and our syntax trees and renames in pythonnet.
+//! and our syntax trees, renames and refactorings in pythonnet.
 
 use std::path::Path;
 
@@ -42,6 +42,7 @@ pub fn run(binary: &Path) -> Result<()> {
         .and(grammar())
         .and(renames(&pythonnet, &server))
         .and(fixes(&server))
+        .and(refactorings(&pythonnet, &server))
 }
 
 fn razor(server: &str) -> Result<()> {
@@ -64,6 +65,10 @@ fn fixes(server: &str) -> Result<()> {
 
 fn grammar() -> Result<()> {
     oracle("tests/roslyn/grammar")?.arg(python::pythonnet()?.join("src")).run()
+}
+
+fn refactorings(subject: &Subject, server: &str) -> Result<()> {
+    subject.scorer("refactorings", server)?.args(["5", "--partial", "--need=compiles=1", "--need=accepted=0.85"]).run()
 }
 
 fn renames(subject: &Subject, server: &str) -> Result<()> {

@@ -44,6 +44,7 @@ mod platforms;
 mod project_kinds;
 mod razor;
 mod recovery;
+mod refactorings;
 mod references;
 mod rename;
 mod rename_minor;

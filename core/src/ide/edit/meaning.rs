@@ -12,11 +12,11 @@ use crate::ide::mentions::Spellings;
 use crate::model::index::{AssemblyId, Document, DocumentId};
 use crate::model::{Bindings, Model, Position, Symbol, Target, Unit, UseKind};
 
-/// A type that changes its namespace.
+/// Types that change their namespace.
 pub struct Moved<'a> {
-    /// Its full names.
-    pub from: &'a str,
-    pub to: &'a str,
+    pub from: Name,
+    pub to: Name,
+    pub names: &'a [Name],
     /// The words through which files that do not change could be affected.
     pub words: &'a [Name],
 }
@@ -92,9 +92,14 @@ fn first_lost<'a>(old: &'a Tally, new: &Tally) -> Option<(&'a str, &'a Document,
 }
 
 fn in_new_namespace(id: &str, moved: &Moved) -> String {
-    let renamed = |piece: &str| match piece.strip_prefix(moved.from) {
-        Some(rest) if !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_') => format!("{}{rest}", moved.to),
-        _ => piece.to_owned(),
+    let renamed = |piece: &str| {
+        for &name in moved.names {
+            let rest = piece.strip_prefix(moved.from.dotted(name).as_str());
+            if let Some(rest) = rest.filter(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_')) {
+                return format!("{}{rest}", moved.to.dotted(name));
+            }
+        }
+        piece.to_owned()
     };
     id.split_inclusive([':', '(', ',', '{', '~']).map(renamed).collect()
 }

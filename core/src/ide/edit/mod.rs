@@ -8,6 +8,7 @@ pub mod layout;
 mod meaning;
 pub mod member;
 pub mod move_type;
+pub mod refactor;
 pub mod rename;
 pub mod replace;
 pub mod sdk_format;

@@ -1,14 +1,15 @@
 //! The one declaration that an edit applies to, and the edits that start from it.
 
 use super::member::{Action, Declaration};
-use super::{Plan, move_type};
+use super::{Plan, copies_of, move_type};
 use crate::base::FilePath;
 use crate::base::words::whole_words;
+use crate::decl::render::is_keyword;
 use crate::error::{Error, ErrorCode};
 use crate::ide::references::{Reference, Search};
 use crate::ide::{Selection, parts, short_name};
 use crate::lang::csharp;
-use crate::model::index::TypeId;
+use crate::model::index::{AssemblyId, DocumentId, Part, TypeId};
 use crate::model::{Language, Model, Place, Symbol};
 use crate::workspace::{Snapshot, View};
 
@@ -123,9 +124,6 @@ pub fn move_request<'a>(
     to_namespace: Option<&'a str>,
 ) -> Result<move_type::Request<'a>, Error> {
     let snapshot = &view.snapshot;
-    if let Some(path) = &to_file {
-        check_destination(snapshot, place, path)?;
-    }
     if to_namespace.is_some() {
         check_only_csharp_uses(view, id)?;
     }
@@ -139,21 +137,83 @@ pub fn move_request<'a>(
     let unrepaired = unrepaired.filter(|it| whole_words(it.summary.text.as_str(), &finder).next().is_some());
     let paths = markup.map(|file| &file.path).chain(unrepaired.map(|document| &document.path));
     let markup = paths.map(|path| path.relative_to(&view.base)).collect();
-    Ok(move_type::Request { part: place.part, to_file, to_namespace, markup })
+    Ok(move_type::Request { part: place.part, companions: Vec::new(), to_file, to_namespace, markup })
 }
 
-/// The proof of a move holds for the projects that compile the type now.
-fn check_destination(snapshot: &Snapshot, place: Place, path: &FilePath) -> Result<(), Error> {
+/// The project in whose folder `path` lies, if that is not the one of the type at `place`.
+pub fn other_project(snapshot: &Snapshot, place: Place, path: &FilePath) -> Result<Option<AssemblyId>, Error> {
     if !path.has_extension(&["cs"]) {
         return Err(Error::invalid("toFile is not a C# file", "pass a path that ends in .cs"));
     }
-    let holds_project = |folder: &FilePath| snapshot.set.projects.iter().any(|it| it.path.folder() == *folder);
-    let home = |path: &FilePath| path.ancestors().find(holds_project);
-    if home(path) != home(&snapshot.model.document(place.part.document).path) {
-        let next = "give the type a file of its own in its project, and rename that with edit_file";
-        return Err(Error::invalid("toFile is not in the folder of the type's project", next));
+    let project_in = |folder: FilePath| snapshot.project_ids().find(|&id| snapshot.project(id).path.folder() == folder);
+    let home = |path: &FilePath| path.ancestors().find_map(project_in);
+    match home(path) {
+        same if same == home(&snapshot.model.document(place.part.document).path) => Ok(None),
+        None => Err(Error::invalid("toFile is not in the folder of any project", "pass a file in the folder of one")),
+        other => Ok(other),
     }
-    Ok(())
+}
+
+/// The preprocessor symbols that one project defines under some framework, and the other under none.
+pub fn differing_symbols(snapshot: &Snapshot, a: AssemblyId, b: AssemblyId) -> Vec<String> {
+    let symbols_of = |project| {
+        Vec::from_iter(snapshot.model.index.frameworks_of(project).flat_map(|id| &snapshot.project(id).defines))
+    };
+    let (of_a, of_b) = (symbols_of(a), symbols_of(b));
+    of_a.iter().chain(&of_b).filter(|it| of_a.contains(it) != of_b.contains(it)).map(|&it| it.clone()).collect()
+}
+
+/// The move of all of a file's types, and the namespace of its folder: the project's root namespace, then each folder.
+pub fn folder_request(view: &View, path: &FilePath) -> Result<(move_type::Request<'static>, String), Error> {
+    let (model, shown) = (&view.snapshot.model, path.relative_to(&view.base));
+    let is_csharp =
+        |&id: &DocumentId| csharp::is_csharp(&model.document(id).summary) && !model.document(id).is_generated;
+    let Some(document) =
+        copies_of(model, path).find(|id| is_csharp(id) && !model.document(*id).summary.types.is_empty())
+    else {
+        return Err(Error::invalid(
+            format!("{shown} declares no type of C#"),
+            "pass a C# file that a project compiles",
+        ));
+    };
+    let project = view.snapshot.project(model.document(document).assembly);
+    let Some(below) = path.under(&project.path.folder()) else {
+        return Err(Error::invalid(format!("{shown} is outside its project's folder"), "use move_type"));
+    };
+    let root =
+        if project.options.root_namespace.is_empty() { project.path.stem() } else { &project.options.root_namespace };
+    let folders = below.rsplit_once('/').map_or("", |(folders, _)| folders);
+    let words = root.split('.').chain(folders.split(['/', '.'])).filter(|word| !word.is_empty());
+    let namespace = Vec::from_iter(words.map(as_identifier)).join(".");
+
+    let types = &model.document(document).summary.types;
+    let mut whole: Option<move_type::Request> = None;
+    for (index, ty) in (0..).zip(types).filter(|(_, ty)| ty.parent.is_none() && !ty.is_implied()) {
+        if ty.namespace != types[0].namespace {
+            return Err(Error::invalid(
+                format!("{shown} has several namespace declarations"),
+                "use move_type for each type",
+            ));
+        }
+        let part = Part { document, index };
+        let own = move_request(view, model.index.type_of(part), model.part_place(part), None, Some(""))?;
+        match &mut whole {
+            Some(whole) => {
+                whole.companions.push(part);
+                whole.markup.extend(own.markup);
+            }
+            None => whole = Some(own),
+        }
+    }
+    let whole =
+        whole.ok_or_else(|| Error::invalid(format!("{shown} has only top-level statements"), "pass another file"))?;
+    Ok((whole, namespace))
+}
+
+/// As the SDK's templates spell a folder in a namespace.
+fn as_identifier(folder: &str) -> String {
+    let name = folder.replace(|c: char| !c.is_alphanumeric(), "_");
+    if name.starts_with(|c: char| c.is_ascii_digit()) || is_keyword(&name) { format!("_{name}") } else { name }
 }
 
 /// The imports of another language cannot be repaired.

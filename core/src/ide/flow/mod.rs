@@ -6,7 +6,7 @@ pub mod region;
 use crate::base::{Span, interrupt};
 use crate::model::BoundBody;
 pub use crate::model::flow::Variable;
-use crate::model::flow::{Access, FlowGraph, StepId, Steps, Touch};
+use crate::model::flow::{Access, ENTRY, FlowGraph, StepId, Steps, Touch};
 use crate::model::tree::NodeKind;
 
 pub struct Flow {
@@ -32,6 +32,8 @@ pub struct Facts {
     pub flows_in: bool,
     pub flows_out: bool,
     pub is_always_assigned: bool,
+    /// Definitely, where the region starts.
+    pub is_assigned_before: bool,
     pub is_captured: bool,
 }
 
@@ -161,6 +163,8 @@ impl Region<'_> {
         }
         let (inside, outside): (Vec<&Touch>, Vec<&Touch>) =
             variable.touches.iter().partition(|it| self.runs_inside(it));
+        let unset = self.graph.unassigned_since(index, [ENTRY]);
+        facts.is_assigned_before = variable.is_given || !self.entries.iter().any(|&step| unset.contains(step));
         if inside.is_empty() {
             return facts;
         }

@@ -18,7 +18,10 @@ use std::sync::Arc;
 
 pub use bind::{Access, Binder, Islands, Usable, Value, bind_with_islands, constant_of};
 pub use declaring::attributes;
-pub use rules::NullableContexts;
+pub use rules::{
+    Annotation, NullFacts, Nullability, NullableContexts, function_around, is_initialized_member, is_iterator,
+    own_nodes, result_of,
+};
 pub use searching::signs_of;
 pub use summary::{summarize, summarize_type};
 pub use units::units_of_types;

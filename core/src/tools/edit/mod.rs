@@ -1,20 +1,31 @@
 //! The `edit` toolset.
 
+mod change_signature;
 mod code_actions;
 mod edit_file;
 mod edit_member;
+mod extract_interface;
+mod extract_method;
 mod fix_all;
 mod format_code;
+mod inline_method;
+mod inline_variable;
+mod introduce_variable;
+mod make_async;
+mod move_member;
 mod move_type;
 mod mutation;
 mod new_errors;
 mod organize_usings;
+mod refactoring;
 mod rename_symbol;
 mod replace_pattern;
 mod report;
 mod reproof;
+mod safe_delete;
 mod shared;
 mod stage;
+mod sync_namespace;
 mod transaction_commit;
 mod transaction_history;
 mod transaction_preview;
@@ -34,6 +45,16 @@ pub fn tools() -> Vec<Tool> {
         edit_member::tool(),
         edit_file::tool(),
         move_type::tool(),
+        change_signature::tool(),
+        extract_method::tool(),
+        extract_interface::tool(),
+        introduce_variable::tool(),
+        inline_variable::tool(),
+        inline_method::tool(),
+        safe_delete::tool(),
+        move_member::tool(),
+        sync_namespace::tool(),
+        make_async::tool(),
         organize_usings::tool(),
         code_actions::list_tool(),
         code_actions::apply_tool(),

@@ -30,6 +30,8 @@ sealed class Build(Compiled project, string configuration, Func<string, bool> is
         trees.GetValueOrDefault(path)?.GetRoot().FindToken(at, findInsideTrivia: true) is { } token
         && token.IsKind(SyntaxKind.IdentifierToken) && token.SpanStart == at && token.Parent is not XmlNameSyntax ? token : null;
 
+    public Build With(Compiled edited, Func<string, bool> isOnDisk) => new(edited, configuration, isOnDisk);
+
     public Build With(Rewrite rewrite) => new(rewrite.Apply(project), configuration, trees.ContainsKey);
 
     /// <summary>Debug comes first. Another configuration counts where it compiles other code.</summary>

@@ -15,7 +15,7 @@ sealed class RenameJudge
     static readonly HashSet<string> Documentation =
         ["CS0419", "CS1570", "CS1571", "CS1572", "CS1573", "CS1574", "CS1580", "CS1581", "CS1584", "CS1710", "CS1711", "CS1712", "CS1723", "CS1734", "CS1735"];
     /// <summary>Code can use these without spelling them.</summary>
-    static readonly HashSet<string> CalledByPattern =
+    public static readonly HashSet<string> CalledByPattern =
     [
         "GetEnumerator", "GetAsyncEnumerator", "MoveNext", "MoveNextAsync", "Current", "Dispose", "DisposeAsync", "Add", "Deconstruct",
         "GetAwaiter", "GetResult", "IsCompleted", "Length", "Count", "Slice", "GetPinnableReference", "AppendLiteral", "AppendFormatted",

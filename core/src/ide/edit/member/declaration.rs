@@ -95,13 +95,13 @@ impl<'a> Declaration<'a> {
     }
 
     /// The names that a field's declaration has.
-    pub(super) fn variables(&self) -> Vec<u32> {
+    pub fn variables(&self) -> Vec<u32> {
         let members = self.ty.members.iter().map(|member| &member.outline);
         members.filter(|it| it.extent.span == self.extent.span).map(|it| it.name_at).collect()
     }
 
     /// With its comments and its lines, unless other variables share them.
-    pub(super) fn removed(&self) -> Result<Span, Error> {
+    pub fn removed(&self) -> Result<Span, Error> {
         let names = self.variables();
         let at = self.name_at;
         let span = self.extent.span;

@@ -72,7 +72,7 @@ impl Declaration<'_> {
         Ok(TextEdit::insert(layout::line_start(self.text, start), lines))
     }
 
-    fn insert_after(&self, fitted: &str) -> Vec<TextEdit> {
+    pub fn insert_after(&self, fitted: &str) -> Vec<TextEdit> {
         let end = self.end();
         let has_comma = self.end() > self.extent.span.end;
         let comma = TextEdit::insert(end, if self.is_enum_member() && !has_comma { "," } else { "" });

@@ -45,7 +45,7 @@ pub fn in_namespace(namespace: Name, code: &str, style: Style, is_file_scoped: b
 }
 
 /// The comments and directives that open a file, without those of its first declaration or of a condition.
-fn heading(summary: &Summary) -> &str {
+pub fn heading(summary: &Summary) -> &str {
     let text = summary.text.as_str();
     let first = Code::plain(text).lexer().bump().span.start;
     let is_declaration = summary.types.first().is_some_and(|ty| ty.extent.lead <= first);
@@ -58,7 +58,7 @@ fn heading(summary: &Summary) -> &str {
 }
 
 /// The `#nullable` that holds at the end of the text.
-fn nullable_context(text: &str) -> Option<&str> {
+pub fn nullable_context(text: &str) -> Option<&str> {
     layout::directives(text).into_iter().rfind(|it| it.starts_with("nullable")).filter(|it| !it.ends_with("restore"))
 }
 

@@ -6,6 +6,7 @@ mod source;
 
 use indexmap::IndexMap;
 
+pub(super) use self::destination::{heading, is_file_scoped, nullable_context};
 use super::meaning::{self, Moved};
 use super::usings::{Rewrite, governs_the_rest};
 use super::{FileChange, Plan, Solution};
@@ -22,6 +23,8 @@ use crate::model::{Gaps, Model, Symbol};
 pub struct Request<'a> {
     /// The one that goes to `to_file`. A new namespace takes all the parts of its type.
     pub part: Part,
+    /// Other types of its namespace declaration, which change their namespace with it.
+    pub companions: Vec<Part>,
     pub to_file: Option<FilePath>,
     pub to_namespace: Option<&'a str>,
     /// Razor and XAML files that have the type's name.
@@ -43,8 +46,10 @@ struct Mover<'a> {
     solution: Solution<'a>,
     /// By build and project.
     gaps: Vec<Vec<Gaps>>,
+    /// The first type's, for messages.
     name: Name,
-    arity: usize,
+    /// Those of all the types.
+    names: Vec<Name>,
     from: Name,
     to: Name,
     /// Each with the model of a build that compiles it.
@@ -95,14 +100,15 @@ pub fn plan(solution: Solution, request: Request) -> Result<Plan, Error> {
     if to == entry.namespace && to_file.is_none() {
         return Err(Error::invalid(format!("{} is there already", entry.name), "pass another toFile or toNamespace"));
     }
+    let parts = [&[request.part], &request.companions[..]].concat();
     let mut mover = Mover {
         solution,
         gaps: solution.builds.iter().map(|build| build.gaps()).collect(),
         name: entry.name,
-        arity: entry.arity,
+        names: Vec::from_iter(parts.iter().map(|&part| model.part(part).decl.name)),
         from: entry.namespace,
         to,
-        parts: vec![(model, request.part)],
+        parts: parts.iter().map(|&part| (model, part)).collect(),
         touched: IndexMap::new(),
         created: Vec::new(),
         own_needs: Vec::new(),
@@ -112,7 +118,9 @@ pub fn plan(solution: Solution, request: Request) -> Result<Plan, Error> {
     if to != entry.namespace {
         // A new namespace may hide whatever else has its name.
         let new_names = mover.new_namespaces()?;
-        mover.find_parts(id)?;
+        for &part in &parts {
+            mover.find_parts(model.index.type_of(part))?;
+        }
         words = [mover.repair_references(), new_names].concat();
         mover
             .notes
@@ -122,13 +130,21 @@ pub fn plan(solution: Solution, request: Request) -> Result<Plan, Error> {
         mover.relocate(model, part, to_file.as_ref().filter(|_| index == 0))?;
     }
     let changes = mover.changes();
-    let (from, full) = (entry.namespace.dotted(entry.name), to.dotted(entry.name));
-    meaning::check(solution, &changes, &own.path, Some(&Moved { from: &from, to: &full, words: &words }))?;
+    meaning::check(
+        solution,
+        &changes,
+        &own.path,
+        Some(&Moved { from: entry.namespace, to, names: &mover.names, words: &words }),
+    )?;
     let namespace =
         (to != entry.namespace).then(|| format!("the namespace {}", if to.is_empty() { "global" } else { &to }));
     let targets = Vec::from_iter(namespace.into_iter().chain(to_file.map(|path| path.relative_to(solution.base))));
     Ok(Plan {
-        title: format!("move {} to {}", entry.name, targets.join(" in ")),
+        title: format!(
+            "move {} to {}",
+            Vec::from_iter(mover.names.iter().map(|name| name.as_str())).join(", "),
+            targets.join(" in ")
+        ),
         changes,
         promise: super::Promise::KeepsMeaning { doubts: mover.notes.clone() },
         notes: mover.notes,
@@ -144,7 +160,7 @@ impl<'a> Mover<'a> {
                 |model: &Model, part: Part| (model.document(part.document).path.clone(), model.part(part).name_at);
             self.parts.iter().any(|&(own, moved)| place(own, moved) == place(model, *part))
         };
-        model.index.ty(id).name == self.name && model.index.ty(id).parts.iter().any(declares)
+        self.names.contains(&model.index.ty(id).name) && model.index.ty(id).parts.iter().any(declares)
     }
 
     /// The last name of each namespace that the move brings into being.
@@ -170,11 +186,12 @@ impl<'a> Mover<'a> {
     /// Also those that only other builds compile.
     fn find_parts(&mut self, id: TypeId) -> Result<(), Error> {
         let main = self.solution.model();
+        let (name, arity) = (main.index.ty(id).name, main.index.ty(id).arity);
         let project = main.index.assembly(main.index.ty(id).assembly).name;
         for build in self.solution.builds {
             let model = build.model();
-            for (id, entry) in model.index.types_named(self.name).iter().map(|&id| (id, model.index.ty(id))) {
-                let is_alike = entry.parent.is_none() && entry.arity == self.arity;
+            for (id, entry) in model.index.types_named(name).iter().map(|&id| (id, model.index.ty(id))) {
+                let is_alike = entry.parent.is_none() && entry.arity == arity;
                 let is_near = model.index.assembly(entry.assembly).name == project;
                 if is_alike && entry.namespace == self.to && (is_near || entry.access == Access::Public) {
                     let cause = format!("{} exists already", qualified_name(model, Symbol::Type(id)));
@@ -188,10 +205,8 @@ impl<'a> Mover<'a> {
                     self.parts.extend(is_new.then_some((model, part)));
                 }
             }
-            if model.index.namespace_member(self.to, self.name).is_some_and(|it| it.namespace.is_some())
-                && self.arity == 0
-            {
-                let cause = format!("{} is a namespace", self.to.dotted(self.name));
+            if model.index.namespace_member(self.to, name).is_some_and(|it| it.namespace.is_some()) && arity == 0 {
+                let cause = format!("{} is a namespace", self.to.dotted(name));
                 return Err(Error::new(ErrorCode::Conflict, cause, "choose another namespace"));
             }
         }

@@ -41,14 +41,19 @@ fn is_imported_globally(model: &Model, document: &Document, namespace: Name) -> 
 impl<'a> Mover<'a> {
     /// Returns the words by which code uses the type.
     pub(super) fn repair_references(&mut self) -> Vec<Name> {
-        let mut words = vec![self.name];
+        let mut words = self.names.clone();
         let mut users = Vec::<&Document>::new();
-        words.extend(self.name.strip_suffix("Attribute").map(Name::new).filter(|short| !short.is_empty()));
+        let short = self.names.iter().filter_map(|name| name.strip_suffix("Attribute"));
+        words.extend(short.filter(|short| !short.is_empty()).map(Name::new));
         for &build in self.solution.builds {
             let model = build.model();
             let bindings = build.bindings();
             let moved = Vec::from_iter(
-                model.index.types_named(self.name).iter().copied().filter(|&id| self.is_moved(model, id)),
+                self.names
+                    .iter()
+                    .flat_map(|&name| model.index.types_named(name))
+                    .copied()
+                    .filter(|&id| self.is_moved(model, id)),
             );
             let extensions = extension_members(model, &moved);
             words.extend(extensions.iter().map(|&id| model.member_name(id)));
@@ -105,9 +110,9 @@ impl<'a> Mover<'a> {
         let is_directive = unit.scope.position == Position::Using;
         let is_moving =
             self.is_moving(&document.path, unit.span.start) || is_directive && self.keeps_its_file(document);
-        let name = self.name;
+        let names = self.names.clone();
         let names_it = |found: &Use| {
-            found.name == name && top_level_owner(model, found, false).is_some_and(|id| moved.contains(&id))
+            names.contains(&found.name) && top_level_owner(model, found, false).is_some_and(|id| moved.contains(&id))
         };
         let mut is_user = false;
         for found in uses.iter().filter(|found| found.is_proved || top_level_owner(model, found, true).is_some()) {

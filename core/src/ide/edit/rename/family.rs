@@ -50,7 +50,7 @@ pub enum Meaning {
     Other,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Family {
     pub name: Name,
     pub places: IndexSet<Place>,
@@ -143,6 +143,18 @@ fn things_at(model: &Model, (path, at): &Place) -> Vec<Thing> {
         things.extend((things.len() == known).then_some(Thing::Local(document, *at)));
     }
     things
+}
+
+/// The members that must keep one signature, as they must keep one name.
+pub struct Tied {
+    pub places: Vec<Place>,
+    pub doubts: Vec<String>,
+}
+
+pub fn tied_to(solution: Solution, place: Place, name: Name) -> Result<Tied, Error> {
+    let mut family = Family { name, places: IndexSet::from([place]), ..Family::default() };
+    family.close(solution)?;
+    Ok(Tied { places: family.places.into_iter().collect(), doubts: family.doubts.into_iter().collect() })
 }
 
 fn refusal(cause: String) -> Error {

@@ -20,6 +20,7 @@ mod tokens;
 mod verify;
 
 pub use self::accepted::Accepted;
+pub use self::family::tied_to;
 use self::family::{Family, Thing};
 pub use self::files::move_styles_and_scripts;
 pub use self::foreign::Foreign;

@@ -3,6 +3,8 @@
 mod mentions;
 mod spared;
 
+pub use spared::{is_called_from_outside, is_inert};
+
 use self::mentions::Mentions;
 use super::sites::{declared_in, is_public, possible_users};
 use crate::base::{FilePath, HashSet, parallel};

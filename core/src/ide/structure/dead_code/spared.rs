@@ -29,8 +29,12 @@ fn lists(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
 }
 
+pub fn is_inert(attribute: &str) -> bool {
+    lists(INERT_ATTRIBUTES, attribute)
+}
+
 fn has_active(attributes: Vec<&str>) -> bool {
-    attributes.into_iter().any(|name| !lists(INERT_ATTRIBUTES, name))
+    !attributes.into_iter().all(is_inert)
 }
 
 fn is_marked(model: &Model, id: MemberId) -> bool {

@@ -16,8 +16,8 @@ mod versions;
 mod warnings;
 mod written_types;
 
-pub use self::context::function_around;
-pub use self::nullable::Contexts as NullableContexts;
+pub use self::context::{function_around, is_initialized_member, is_iterator, own_nodes};
+pub use self::nullable::{Annotation, Contexts as NullableContexts, NullFacts, Nullability};
 
 use crate::base::{HashMap, HashSet, Span};
 use crate::lang::csharp::bind::Binder;
@@ -77,6 +77,11 @@ pub fn judge<'a>(body: &'a BoundBody<'a>, unit: &Unit, bindings: &'a Bindings, w
     }
     rules.doubts();
     rules.found
+}
+
+/// What the `return` statements of a function give: for an async one, the result of its task.
+pub fn result_of<'a>(body: &'a BoundBody<'a>, unit: &Unit, bindings: &'a Bindings, function: Node<'a>) -> Ty {
+    Rules::new(body, unit.scope, bindings).result_of(function)
 }
 
 struct Rules<'a> {

@@ -108,6 +108,14 @@ impl<'a> Walker<'_, 'a> {
 
     /// `wanted` steers what has no type of its own, such as a lambda or `new()`.
     fn visit_for(&mut self, node: Node<'a>, wanted: &Nullability) -> Outcome {
+        let outcome = self.outcome_for(node, wanted);
+        if let Some(facts) = &mut self.facts {
+            facts.values.insert(node.id(), outcome.nullability());
+        }
+        outcome
+    }
+
+    fn outcome_for(&mut self, node: Node<'a>, wanted: &Nullability) -> Outcome {
         let ty = self.rules.ty(node);
         match node.kind() {
             Postfix if node.operator() == "!" => {

@@ -16,6 +16,7 @@ mod calls;
 mod conditions;
 mod contexts;
 mod expressions;
+mod facts;
 mod members;
 mod nullability;
 
@@ -23,7 +24,8 @@ mod state;
 mod statements;
 
 pub use self::contexts::Contexts;
-use self::nullability::Nullability;
+pub use self::facts::NullFacts;
+pub use self::nullability::{Annotation, Nullability};
 use self::state::{Null, Slot, Slots, State};
 use super::{Rules, diagnostic};
 use crate::base::HashMap;
@@ -34,12 +36,20 @@ use crate::model::{Diagnostic, Ty};
 const MOST_PASSES: usize = 8;
 
 pub(super) fn analyze(rules: &mut Rules) {
-    let root = rules.body.tree.root();
     let contexts = Contexts::of(rules.model, rules.scope.document);
     if !contexts.may_warn() {
         return;
     }
+    let mut warnings = walk(rules, None).warnings;
+    warnings.retain(|warning| contexts.warns_at(warning.at));
+    rules.found.warnings.extend(warnings);
+}
+
+/// It fills `facts`, if it is given them.
+fn walk<'r, 'a>(rules: &'r Rules<'a>, facts: Option<NullFacts>) -> Walker<'r, 'a> {
+    let root = rules.body.tree.root();
     let mut walker = Walker {
+        facts,
         rules,
         slots: Slots::default(),
         state: State::default(),
@@ -60,9 +70,7 @@ pub(super) fn analyze(rules: &mut Rules) {
             break;
         }
     }
-    let mut warnings = walker.warnings;
-    warnings.retain(|warning| contexts.warns_at(warning.at));
-    rules.found.warnings.extend(warnings);
+    walker
 }
 
 /// What an expression gives.
@@ -116,12 +124,16 @@ struct Walker<'r, 'a> {
     receivers: Vec<(Ty, Outcome)>,
     function: Returning,
     warnings: Vec<Diagnostic>,
+    facts: Option<NullFacts>,
 }
 
 impl Walker<'_, '_> {
     fn warn(&mut self, node: Node, id: &'static str, message: &str) {
         if self.state.is_reachable() {
             self.warnings.push(diagnostic(node, id, message));
+            if let Some(facts) = &mut self.facts {
+                facts.warned.push((node.id(), id));
+            }
         }
     }
 }

@@ -1,0 +1,261 @@
+//! What running an expression reads and changes, which says whether it may run earlier, later or more often.
+//!
+//! A getter is taken to have no side effects, and any other member to have some, unless it is one of the class library's
+//! on numbers and strings. Exceptions are not counted.
+
+use super::site::Site;
+use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
+use crate::lang::csharp::syntax::ast;
+use crate::lang::csharp::{is_initialized_member, syntax};
+use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::{MemberId, Target, Ty, UseKind};
+
+#[derive(Clone, Default)]
+pub struct Effects {
+    /// Locals, by where they are declared.
+    pub reads: Vec<u32>,
+    pub writes: Vec<u32>,
+    /// It reads a field, a property or an element, which any call may change.
+    pub reads_state: bool,
+    /// It may change such state, or do anything else.
+    pub acts: bool,
+    /// It makes an object, so that to run it twice makes two.
+    pub creates: bool,
+}
+
+impl Effects {
+    pub fn add(&mut self, other: Effects) {
+        self.reads.extend(other.reads);
+        self.writes.extend(other.writes);
+        self.reads_state |= other.reads_state;
+        self.acts |= other.acts;
+        self.creates |= other.creates;
+    }
+
+    /// Whether the order of the two could matter.
+    pub fn conflicts_with(&self, other: &Effects) -> bool {
+        let disturbs = |a: &Effects, b: &Effects| {
+            a.acts && (b.acts || b.reads_state)
+                || a.writes.iter().any(|it| b.reads.contains(it) || b.writes.contains(it))
+        };
+        disturbs(self, other) || disturbs(other, self)
+    }
+
+    /// Whether it may be left out.
+    pub fn is_pure(&self) -> bool {
+        !self.acts && self.writes.is_empty()
+    }
+
+    /// Whether it may also run twice.
+    pub fn is_repeatable(&self) -> bool {
+        self.is_pure() && !self.creates
+    }
+}
+
+pub fn is_closure(node: Node) -> bool {
+    matches!(node.kind(), NodeKind::Lambda | NodeKind::LocalFunction | NodeKind::Query)
+}
+
+pub fn is_loop(node: Node) -> bool {
+    matches!(node.kind(), NodeKind::For | NodeKind::ForEach | NodeKind::While | NodeKind::Do)
+}
+
+/// Whether it is assigned, counted up or down, or passed by reference.
+pub fn is_written(node: Node) -> bool {
+    let Some(parent) = node.parent() else { return false };
+    match parent.kind() {
+        NodeKind::Assignment => node.role() == Role::Left,
+        NodeKind::Prefix | NodeKind::Postfix => matches!(parent.operator(), "++" | "--" | "&"),
+        NodeKind::Parenthesized => is_written(parent),
+        NodeKind::Ref => parent.has_token("ref"),
+        NodeKind::Argument if node.role() != Role::Name => {
+            let is_deconstructed =
+                parent.parent().is_some_and(|list| list.kind() == NodeKind::Tuple && is_written(list));
+            parent.has_token("ref") || parent.has_token("out") || is_deconstructed
+        }
+        _ => false,
+    }
+}
+
+/// Whether `outer` may run its child `inner` never, later or more than once.
+pub fn is_conditional_in(outer: Node, inner: Node) -> bool {
+    use NodeKind::*;
+    match outer.kind() {
+        Binary => matches!(outer.operator(), "&&" | "||" | "??") && inner.role() == Role::Right,
+        Assignment => outer.operator() == "??=" && inner.role() == Role::Right,
+        Conditional | If | IfNotNull | SwitchExpression | Switch | ForEach => {
+            let first = if outer.kind() == ForEach { outer.part(Role::Right) } else { outer.first() };
+            inner != first
+        }
+        For => inner.role() != Role::Initializer,
+        While | Do | Catch | Finally | Lambda | LocalFunction | Query => true,
+        // What is thrown or locked within these fares differently.
+        Try | ModifiedBlock => true,
+        Lock | Using | Fixed => inner.is_statement(),
+        _ => false,
+    }
+}
+
+impl Site<'_> {
+    pub fn effects_of(&self, node: Node) -> Effects {
+        let mut effects = Effects::default();
+        let mut skipped_until = 0;
+        let mut deferred_until = 0;
+        for part in node.descendants() {
+            if part.start() < skipped_until {
+                continue;
+            }
+            if self.body.constant(part).is_some() && part.kind() != NodeKind::Argument {
+                skipped_until = part.span().end;
+            } else if part.start() < deferred_until {
+                // A lambda only holds on to its variables.
+                effects.reads.extend(self.variable(part));
+            } else if is_closure(part) {
+                effects.creates = true;
+                deferred_until = part.span().end;
+            } else {
+                self.add_own_effects(part, &mut effects);
+            }
+        }
+        effects
+    }
+
+    fn variable(&self, node: Node) -> Option<u32> {
+        if node.kind() == NodeKind::Identifier { self.body.local(node) } else { None }
+    }
+
+    /// Those of the node itself, once its operands have run.
+    pub fn add_own_effects(&self, node: Node, effects: &mut Effects) {
+        use NodeKind::*;
+        match node.kind() {
+            Identifier if let Some(local) = self.variable(node) => {
+                let is_declared = self.body.uses_of(node).any(|found| found.kind == UseKind::Declaration);
+                let is_changed = is_declared || is_written(node) || self.may_change_struct(node);
+                effects.reads.push(local);
+                if is_changed {
+                    effects.writes.push(local);
+                }
+                if !is_declared && self.is_shared(local) {
+                    effects.reads_state = true;
+                    effects.acts |= is_changed;
+                }
+            }
+            Identifier if self.is_type(node) || is_initialized_member(node) => {}
+            Identifier => effects.reads_state |= !self.is_stable(node),
+            Element => effects.reads_state |= !self.is_text(&self.body.type_of(node.part(Role::Subject))),
+            Prefix if node.operator() == "*" => effects.reads_state = true,
+            Call => effects.acts |= !self.body.member(node).is_some_and(|method| self.is_pure_method(method)),
+            New => {
+                let is_value = self.types().is_value_type(&self.body.type_of(node));
+                effects.acts |= !is_value;
+                effects.reads_state |= is_value && ast::arguments(node).next().is_some();
+            }
+            NewArray | Collection | Anonymous | StackAlloc | With | Initializer => effects.creates = true,
+            Await | Throw | Yield | ForEach | Using | Lock => effects.acts = true,
+            _ => {}
+        }
+        let is_state = matches!(node.kind(), Member | Element | Prefix)
+            || node.kind() == Identifier && self.variable(node).is_none();
+        if is_state && is_written(node) && node.text() != "_" && !is_initialized_member(node) {
+            effects.acts = true;
+        }
+    }
+
+    /// Whether other code than this function's can change it: a `ref`, or a variable that a lambda writes.
+    fn is_shared(&self, local: u32) -> bool {
+        let Some(parent) = self.name_at(local).and_then(Node::parent) else {
+            // It is a primary constructor's, and so a field.
+            return true;
+        };
+        let is_reference = match parent.kind() {
+            NodeKind::Parameter => syntax::parameter(parent).passing != Passing::Value,
+            NodeKind::Declarator => parent.parent().is_some_and(|it| it.part(Role::Type).has_token("ref")),
+            _ => false,
+        };
+        let is_in_other_function = |name: Node| name.ancestors().any(|it| is_closure(it) && !it.span().holds(local));
+        let mut writes =
+            self.body.uses.iter().filter(|it| it.target == Target::Local(local) && it.kind == UseKind::Write);
+        is_reference || writes.any(|found| self.name_at(found.at).is_some_and(is_in_other_function))
+    }
+
+    /// Whether it is a struct of which a field is assigned, or a method called that is free to change it.
+    pub fn may_change_struct(&self, node: Node) -> bool {
+        let Some(access) = node.parent().filter(|_| node.role() == Role::Subject) else { return false };
+        let ty = self.body.type_of(node);
+        let is_mutable = match ty.id() {
+            Some(id) => {
+                let entry = self.model.index.ty(id);
+                matches!(entry.kind, TypeKind::Struct | TypeKind::RecordStruct)
+                    && !entry.modifiers.contains(Modifiers::READONLY)
+                    && self.model.primitive_of(&ty).is_none()
+                    && entry.name != "Nullable"
+            }
+            None => matches!(ty, Ty::Tuple(..)),
+        };
+        let may_write = |method| !self.model.member_decl(method).is(Modifiers::READONLY);
+        let is_called = access.role() == Role::Callee && self.body.member(access).is_some_and(may_write);
+        is_mutable && (is_called || is_written(access) || self.may_change_struct(access))
+    }
+
+    /// Whether the member that a name stands for has the same value whenever it is read.
+    fn is_stable(&self, name: Node) -> bool {
+        let Some(member) = self.body.member(name) else {
+            // The name of an argument or of a tuple's element has no value of its own.
+            return self.body.uses_of(name).all(|found| matches!(found.target, Target::Other | Target::Parameter(..)));
+        };
+        let own = self.body.own_member().map(|own| self.model.member_kind(own));
+        let owner = self.model.index.ty(member.owner);
+        match self.model.member_kind(member) {
+            MemberKind::Field => {
+                self.model.member_decl(member).is(Modifiers::READONLY) && own != Some(MemberKind::Constructor)
+            }
+            MemberKind::Property => {
+                let is_fixed = matches!(owner.name.as_str(), "String" | "Array" | "Nullable" | "Span" | "ReadOnlySpan");
+                is_fixed && owner.namespace == "System"
+            }
+            MemberKind::Event => false,
+            _ => true,
+        }
+    }
+
+    fn is_text(&self, ty: &Ty) -> bool {
+        self.model.primitive_of(ty) == Some(Primitive::String)
+    }
+
+    fn is_pure_method(&self, method: MemberId) -> bool {
+        let model = self.model;
+        let owner = model.index.ty(method.owner);
+        let is_plain = |ty: &Ty| {
+            let is_enum = ty.id().is_some_and(|id| model.index.ty(id).kind == TypeKind::Enum);
+            is_enum || model.primitive_of(ty).is_some_and(|it| it != Primitive::Object)
+        };
+        let is_of_values = is_plain(&Ty::plain(method.owner)) || owner.namespace == "System" && owner.name == "Math";
+        let signature = model.signature(method);
+        let takes_values = signature.parameters.iter().all(|(passing, ty)| *passing == Passing::Value && is_plain(ty));
+        is_of_values && takes_values && is_plain(&signature.ty)
+    }
+
+    /// Of all that runs before `node`, within `outer`.
+    pub fn effects_before(&self, node: Node, outer: Node) -> Effects {
+        let mut effects = Effects::default();
+        let mut inner = node;
+        while inner != outer
+            && let Some(parent) = inner.parent()
+        {
+            for earlier in parent.children().take_while(|&it| it != inner) {
+                let is_target = parent.kind() == NodeKind::Assignment && parent.operator() == "=";
+                let is_declared = parent.kind() == NodeKind::Declarator || parent.kind() == NodeKind::ForEach;
+                if is_target {
+                    // The target is written afterwards. Only what leads to it runs first.
+                    for part in earlier.children().filter(|part| part.role() != Role::Name) {
+                        effects.add(self.effects_of(part));
+                    }
+                } else if !is_declared {
+                    effects.add(self.effects_of(earlier));
+                }
+            }
+            inner = parent;
+        }
+        effects
+    }
+}
