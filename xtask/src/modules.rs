@@ -30,7 +30,6 @@ pub fn build() -> Result<PathBuf> {
 
     fs::create_dir_all(&folder)?;
     let mut module = Module::from_file(&compiled)?;
-    tables::pack(&mut module, "tree_sitter_fsharp")?;
     tables::pack(&mut module, "tree_sitter_c_sharp")?;
     for (name, bytes) in JAVASCRIPT.into_iter().zip(for_javascript(module.emit_wasm())?) {
         fs::write(folder.join(name), bytes)?;

@@ -41,9 +41,6 @@ pub fn cargo_command(subcommand: &str, package: &str) -> Result<Command> {
     build
         .args([subcommand, "--package", package, "--target", TARGET, "--config"])
         .arg(config)
-        // The F# grammar's build script does not look for the headers.
-        .env("CFLAGS_wasm32_unknown_unknown", format!("-I'{}'", headers.display()))
-        .env("CC_SHELL_ESCAPED_FLAGS", "1")
         .env("DEP_TREE_SITTER_LANGUAGE_WASM_HEADERS", headers)
         .env("DEP_TREE_SITTER_LANGUAGE_WASM_SRC", folder)
         .env("CC_wasm32_unknown_unknown", compiler.clang)

@@ -5,6 +5,7 @@ mod attributes;
 mod errors;
 mod lexer;
 mod lists;
+mod offside;
 mod scopes;
 mod skim;
 mod type_syntax;
