@@ -49,8 +49,6 @@ jobs:
       - name: Install a clang that targets WebAssembly
         if: runner.os == 'macOS'
         run: brew install llvm@19 && echo "$(brew --prefix llvm@19)/bin" >> "$GITHUB_PATH"
-      - name: Install wasm-opt
-        run: npm install --global binaryen
       - name: Name the owner in the packages
         working-directory: host-wasm/npm
         run: |

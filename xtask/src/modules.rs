@@ -1,14 +1,14 @@
 //! Compiles the WebAssembly module once, and makes each host's file from it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use walrus::{ExportItem, ImportKind, Module};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::process::{Run, command, find};
-use crate::{conda, paths, tables, wasm};
+use crate::process::Run;
+use crate::{paths, tables, wasm};
 
 /// The module with no imports.
 pub const GUEST: &str = "guest.wasm";
@@ -45,7 +45,8 @@ fn for_javascript(module: Vec<u8>) -> Result<[Vec<u8>; 3]> {
         .input_bytes("sharpscope", module)
         .no_modules(true)?
         .typescript(true)
-        .demangle(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
         .generate(output.path())?;
     let glue = fs::read_to_string(output.path().join("sharpscope.js"))?;
     let types = fs::read_to_string(output.path().join("sharpscope.d.ts"))?;
@@ -53,40 +54,10 @@ fn for_javascript(module: Vec<u8>) -> Result<[Vec<u8>; 3]> {
     // As a module, the glue would hold one instance for good. In a function, each workspace gets its own, which can
     // be dropped after a trap.
     Ok([
-        ordered_by_name(&output.path().join("sharpscope_bg.wasm"))?,
+        fs::read(output.path().join("sharpscope_bg.wasm"))?,
         format!("export function createBindings() {{\n{glue}\nreturn wasm_bindgen;\n}}\n").into(),
         format!("{types}\nexport function createBindings(): typeof wasm_bindgen;\n").into(),
     ])
-}
-
-/// Puts the instances of each generic function side by side, which makes the gzipped module 180 KB smaller. The names go.
-fn ordered_by_name(module: &Path) -> Result<Vec<u8>> {
-    const FEATURES: [&str; 7] = [
-        "bulk-memory",
-        "multivalue",
-        "mutable-globals",
-        "nontrapping-float-to-int",
-        "reference-types",
-        "sign-ext",
-        "simd",
-    ];
-    /// They take seconds, where the whole optimiser would take minutes.
-    const TIDYING: [&str; 6] = [
-        "--duplicate-function-elimination",
-        "--remove-unused-module-elements",
-        "--reorder-locals",
-        "--vacuum",
-        "--remove-unused-brs",
-        "--remove-unused-names",
-    ];
-    let program = match find("wasm-opt") {
-        Some(program) => program,
-        None => conda::install("binaryen", &["binaryen"], "binaryen's wasm-opt")?.join("bin/wasm-opt"),
-    };
-    let mut reorder = command(program);
-    reorder.arg(module).args(FEATURES.map(|feature| format!("--enable-{feature}")));
-    reorder.args(TIDYING).args(["--reorder-functions-by-name", "--output"]).arg(module).run()?;
-    Ok(fs::read(module)?)
 }
 
 /// Takes out the bindings for JavaScript, and with them every import.

@@ -51,6 +51,7 @@ mod parameter_match;
 pub mod parts;
 pub mod pattern;
 pub mod position;
+mod precedence;
 mod projects;
 pub mod references;
 pub mod region_flow;

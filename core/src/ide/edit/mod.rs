@@ -13,6 +13,7 @@ pub mod rename;
 pub mod replace;
 pub mod sdk_format;
 pub mod staged;
+mod supposed;
 mod suspects;
 pub mod target;
 pub mod trial;

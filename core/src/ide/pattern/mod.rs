@@ -5,14 +5,13 @@
 
 mod constraint;
 mod matching;
-mod precedence;
 mod template;
 
 pub use self::constraint::Constraint;
 use self::constraint::Verdict;
 use self::matching::{Captured, Matcher, span_of};
-pub use self::precedence::Precedence;
 pub use self::template::{Placeholder, Template, placeholders_in};
+use super::precedence::Precedence;
 use crate::base::{Span, parallel};
 use crate::lang::csharp::syntax::Code;
 use crate::model::index::DocumentId;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::mutation::mutate;
-use super::refactoring::{Force, member, refactor};
+use super::refactoring::{Force, member, refactor_uses};
 use super::report::StepReport;
 use super::shared::{Expected, selected};
 use crate::error::{Error, Halt};
@@ -44,7 +44,9 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> 
             parameters: items(&arguments.parameters).collect(),
             values: items(&arguments.values).collect(),
         };
-        refactor(context, builds, arguments.force.force, &|refactoring| change_signature::plan(refactoring, &request))
+        refactor_uses(context, builds, Symbol::Member(member), &arguments.force, &|refactoring| {
+            change_signature::plan(refactoring, &request)
+        })
     })
 }
 

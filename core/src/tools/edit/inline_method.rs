@@ -4,11 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::mutation::mutate;
-use super::refactoring::{Force, member, refactor};
+use super::refactoring::{Force, member, refactor_uses};
 use super::report::StepReport;
 use super::shared::Expected;
 use crate::error::Halt;
 use crate::ide::edit::refactor::inline_method;
+use crate::model::Symbol;
 use crate::tools::call::Context;
 use crate::tools::registry::{Effect, Tool, Toolset};
 use crate::tools::selector::Selector;
@@ -34,7 +35,7 @@ struct Arguments {
 fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> {
     mutate(context, &arguments.expected, |context, builds| {
         let method = member(context, &arguments.symbol, &arguments.expected)?;
-        refactor(context, builds, arguments.force.force, &|refactoring| {
+        refactor_uses(context, builds, Symbol::Member(method), &arguments.force, &|refactoring| {
             inline_method::plan(refactoring, method, arguments.keep)
         })
     })

@@ -4,11 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::mutation::mutate;
-use super::refactoring::{Force, member, refactor};
+use super::refactoring::{Force, member, refactor_uses};
 use super::report::StepReport;
 use super::shared::Expected;
 use crate::error::Halt;
 use crate::ide::edit::refactor::make_async;
+use crate::model::Symbol;
 use crate::tools::call::Context;
 use crate::tools::registry::{Effect, Tool, Toolset};
 use crate::tools::selector::Selector;
@@ -31,6 +32,8 @@ struct Arguments {
 fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> {
     mutate(context, &arguments.expected, |context, builds| {
         let method = member(context, &arguments.symbol, &arguments.expected)?;
-        refactor(context, builds, arguments.force.force, &|refactoring| make_async::plan(refactoring, method))
+        refactor_uses(context, builds, Symbol::Member(method), &arguments.force, &|refactoring| {
+            make_async::plan(refactoring, method)
+        })
     })
 }

@@ -4,11 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::mutation::mutate;
-use super::refactoring::{Force, member, refactor, ty};
+use super::refactoring::{Force, member, refactor_uses, ty};
 use super::report::StepReport;
 use super::shared::Expected;
 use crate::error::Halt;
 use crate::ide::edit::refactor::move_member;
+use crate::model::Symbol;
 use crate::tools::call::Context;
 use crate::tools::registry::{Effect, Tool, Toolset};
 use crate::tools::selector::Selector;
@@ -34,6 +35,8 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> 
     mutate(context, &arguments.expected, |context, builds| {
         let moved = member(context, &arguments.symbol, &arguments.expected)?;
         let (_, to) = ty(context, &arguments.to_type, &arguments.expected)?;
-        refactor(context, builds, arguments.force.force, &|refactoring| move_member::plan(refactoring, moved, to))
+        refactor_uses(context, builds, Symbol::Member(moved), &arguments.force, &|refactoring| {
+            move_member::plan(refactoring, moved, to)
+        })
     })
 }

@@ -35,6 +35,17 @@ pub fn refactor(
     builds.all(context, |solution| plan(Refactoring { solution, configs: &configs, is_forced }))
 }
 
+/// For one that has to reach every use of a symbol.
+pub fn refactor_uses(
+    context: &mut Context,
+    builds: &mut Builds,
+    symbol: Symbol,
+    force: &Force,
+    plan: &dyn Fn(Refactoring) -> Result<Plan, Error>,
+) -> Result<Plan, Halt> {
+    refactor(context, builds, force.force, &|refactoring| refactoring.with_dormant_code(symbol, plan))
+}
+
 pub fn member(context: &Context, symbol: &Selector, expected: &Expected) -> Result<MemberId, Error> {
     let target = target(context, symbol, expected, PartialType::TakeFirstPart)?;
     target.symbol.member().ok_or_else(|| Error::invalid("symbol is not a member", "name a member"))

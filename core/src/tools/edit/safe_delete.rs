@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::mutation::mutate;
-use super::refactoring::{Force, refactor};
+use super::refactoring::{Force, refactor_uses};
 use super::report::StepReport;
 use super::shared::{Expected, target};
 use crate::error::Halt;
@@ -35,6 +35,8 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<StepReport, Halt> 
         let symbol = target(context, &arguments.symbol, &arguments.expected, PartialType::TakeFirstPart)?.symbol;
         let assets = context.assets(Some(&[symbol]))?;
         let app = Application::new(context.snapshot(), &assets);
-        refactor(context, builds, arguments.force.force, &|refactoring| safe_delete::plan(refactoring, &app, symbol))
+        refactor_uses(context, builds, symbol, &arguments.force, &|refactoring| {
+            safe_delete::plan(refactoring, &app, symbol)
+        })
     })
 }

@@ -92,6 +92,7 @@ sealed partial class Candidates
             or LiteralExpressionSyntax or ElementAccessExpressionSyntax or CastExpressionSyntax or ConditionalExpressionSyntax or InterpolatedStringExpressionSyntax;
         if (!isValue || Model(node).GetTypeInfo(node).Type is null or { SpecialType: SpecialType.System_Void } || Meaning(node) is ITypeSymbol || node.ContainsDirectives) return null;
         var isLegal = Host(node) is { } host && !IsAssigned(node) && !IsInNameOf(node) && !IsMutableStructInPlace(node)
+            && !node.DescendantNodes().Any(it => it is SingleVariableDesignationSyntax { Parent: PatternSyntax })
             && !Conflict([.. node.DescendantNodesAndSelf()], Before(node, host));
         var (tree, at) = (node.SyntaxTree, node.SpanStart);
         return new("introduce_variable", new() { ["path"] = PathOf(node), ["line"] = Line(tree, at), ["column"] = Column(tree, at), ["expression"] = node.ToString(), ["name"] = NewName("value") }, isLegal);

@@ -55,6 +55,7 @@ sealed partial class Candidates
         var hasStatements = node.Body?.Statements is { } statements && statements is not [ReturnStatementSyntax or ExpressionStatementSyntax];
         var named = body.DescendantNodes().Where(it => it is SimpleNameSyntax or BaseObjectCreationExpressionSyntax).Select(Meaning).OfType<ISymbol>()
             .Where(it => it is not (ILocalSymbol or IParameterSymbol or ITypeParameterSymbol or IRangeVariableSymbol or ILabelSymbol or IDiscardSymbol or IMethodSymbol { MethodKind: MethodKind.LocalFunction })).ToList();
+        named.AddRange(body.DescendantNodes().Where(IsAssigned).Select(it => (Meaning(it) as IPropertySymbol)?.SetMethod).OfType<ISymbol>());
         bool Fits(SimpleNameSyntax use)
         {
             if (CallOf(use) is not { } call || FollowsQuestionMark(call) || node.Span.Contains(use.Span) && use.SyntaxTree == node.SyntaxTree) return false;

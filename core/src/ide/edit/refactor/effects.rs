@@ -41,6 +41,11 @@ impl Effects {
         disturbs(self, other) || disturbs(other, self)
     }
 
+    /// For another member, whose locals may have the same places by chance.
+    pub fn without_locals(self) -> Effects {
+        Effects { reads: Vec::new(), writes: Vec::new(), ..self }
+    }
+
     /// Whether it may be left out.
     pub fn is_pure(&self) -> bool {
         !self.acts && self.writes.is_empty()
@@ -258,4 +263,15 @@ impl Site<'_> {
         }
         effects
     }
+}
+
+/// The `checked` or `unchecked` around a node.
+pub fn overflow_context(node: Node) -> Option<&'static str> {
+    node.ancestors().find_map(|outer| ["checked", "unchecked"].into_iter().find(|&word| outer.has_token(word)))
+}
+
+/// Whether it could overflow, and so depends on that context.
+pub fn has_arithmetic(node: Node) -> bool {
+    let is_arithmetic = |operator: &str| operator.starts_with(['+', '-', '*']);
+    node.descendants().any(|part| part.kind() == NodeKind::Cast || is_arithmetic(part.operator()))
 }

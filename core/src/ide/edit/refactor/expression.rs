@@ -5,72 +5,23 @@ use super::escaped;
 use super::site::Site;
 use super::snippet::{Snippet, snippet};
 use crate::base::Span;
+use crate::ide::precedence::Precedence;
 use crate::lang::csharp::function_around;
 use crate::lang::csharp::syntax::{self, Code, Wrapping, ast};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{ConversionKind, Ty};
 
-/// C# specification 12.4.2, from the loosest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Precedence {
-    Assignment,
-    Conditional,
-    Coalescing,
-    Or,
-    And,
-    BitwiseOr,
-    BitwiseXor,
-    BitwiseAnd,
-    Equality,
-    Relational,
-    Shift,
-    Additive,
-    Multiplicative,
-    Switch,
-    Range,
-    Unary,
-    Primary,
+fn precedence_of_text(code: &str) -> Precedence {
+    let tree = syntax::parse_within(Code::plain(code), Wrapping::EXPRESSION, Span::new(0, code.len() as u32));
+    if tree.has_errors() { Precedence::ASSIGNMENT } else { precedence_of(tree.root().first()) }
 }
 
-impl Precedence {
-    fn of_text(code: &str) -> Precedence {
-        let tree = syntax::parse_within(Code::plain(code), Wrapping::EXPRESSION, Span::new(0, code.len() as u32));
-        if tree.has_errors() { Precedence::Assignment } else { Precedence::of(tree.root().first()) }
-    }
-
-    pub fn of(node: Node) -> Precedence {
-        use NodeKind::*;
-        match node.kind() {
-            Assignment | Lambda | Query | Throw | Ref => Precedence::Assignment,
-            Conditional => Precedence::Conditional,
-            Binary => match node.operator() {
-                "??" => Precedence::Coalescing,
-                "||" => Precedence::Or,
-                "&&" => Precedence::And,
-                "|" => Precedence::BitwiseOr,
-                "^" => Precedence::BitwiseXor,
-                "&" => Precedence::BitwiseAnd,
-                "==" | "!=" => Precedence::Equality,
-                "<" | ">" | "<=" | ">=" => Precedence::Relational,
-                "<<" | ">>" | ">>>" => Precedence::Shift,
-                "+" | "-" => Precedence::Additive,
-                _ => Precedence::Multiplicative,
-            },
-            Is | As => Precedence::Relational,
-            SwitchExpression | With => Precedence::Switch,
-            Range => Precedence::Range,
-            // What follows `a?.b` would become conditional too, and `[0]` would become a rank of `new T[n]`.
-            Prefix | Cast | Await | IfNotNull | NewArray | StackAlloc => Precedence::Unary,
-            // The grammar reads `a?.b.c` as an access on `a?.b`.
-            Member | Call | Element | Postfix if node.first().kind() != NewArray && node.first() != node => {
-                if Precedence::of(node.first()) == Precedence::Primary {
-                    Precedence::Primary
-                } else {
-                    Precedence::Unary
-                }
-            }
-            _ => Precedence::Primary,
-        }
+fn precedence_of(node: Node) -> Precedence {
+    // After `new T[n]`, an index would be read as a further rank.
+    if matches!(node.kind(), NodeKind::NewArray | NodeKind::StackAlloc) {
+        Precedence::UNARY
+    } else {
+        Precedence::of(node)
     }
 }
 
@@ -92,14 +43,14 @@ pub struct Expression<'a> {
 
 impl<'a> Expression<'a> {
     pub fn primary(code: Snippet<'a>) -> Expression<'a> {
-        Expression { code, precedence: Precedence::Primary, cast: None }
+        Expression { code, precedence: Precedence::PRIMARY, cast: None }
     }
 
     pub fn of(draft: &Draft<'a>, site: &Site<'a>, node: Node) -> Expression<'a> {
         let code = draft.copy(site.document, node.span());
         // An edit may have put anything in the place of a name or a call.
-        let is_replaced = code.text() != node.text() && Precedence::of(node) == Precedence::Primary;
-        let precedence = if is_replaced { Precedence::of_text(code.text()) } else { Precedence::of(node) };
+        let is_replaced = code.text() != node.text() && Precedence::of(node) == Precedence::PRIMARY;
+        let precedence = if is_replaced { precedence_of_text(code.text()) } else { precedence_of(node) };
         Expression { code, precedence, cast: None }
     }
 
@@ -110,7 +61,7 @@ impl<'a> Expression<'a> {
         if node.kind() == NodeKind::Initializer {
             return Expression {
                 code: snippet!["new ", written, " ", expression.code],
-                precedence: Precedence::Unary,
+                precedence: Precedence::UNARY,
                 cast: None,
             };
         }
@@ -139,8 +90,8 @@ impl<'a> Expression<'a> {
         let Some((_, written)) = &self.cast else { return self.clone() };
         // `(T)-1` is a subtraction, and `(T)[1]` an element.
         let is_misread = self.code.text().starts_with(['-', '+', '[', '&', '*', '^']);
-        let operand = if is_misread { snippet!["(", self.code, ")"] } else { self.at_least(Precedence::Unary) };
-        Expression { code: snippet!["(", *written, ")", operand], precedence: Precedence::Unary, cast: None }
+        let operand = if is_misread { snippet!["(", self.code, ")"] } else { self.at_least(Precedence::UNARY) };
+        Expression { code: snippet!["(", *written, ")", operand], precedence: Precedence::UNARY, cast: None }
     }
 
     /// What has to be written instead of `place`, which is a node of `site`.
@@ -157,34 +108,13 @@ impl<'a> Expression<'a> {
     }
 
     fn needs_parentheses(&self, place: Node) -> bool {
-        use NodeKind::*;
-        let Some(parent) = place.parent() else { return false };
-        let is_first = parent.first() == place;
-        let least = match parent.kind() {
-            Member | Element | Call | Postfix | IfNotNull if is_first => Precedence::Primary,
-            Prefix if self.code.text().starts_with(['-', '+', '&', '^']) => Precedence::Primary,
-            Cast if self.code.text().starts_with(['-', '+', '&', '*', '^', '[']) => Precedence::Primary,
-            Prefix | Cast | Await | Range | Spread => Precedence::Unary,
-            SwitchExpression | With if is_first => Precedence::Range,
-            Binary | Is | As => {
-                let own = Precedence::of(parent);
-                let is_associating_side = is_first != (own == Precedence::Coalescing);
-                return self.precedence < own || self.precedence == own && !is_associating_side;
-            }
-            Conditional if is_first => Precedence::Coalescing,
-            ConstantPattern | RelationalPattern => Precedence::Shift,
-            When => Precedence::Coalescing,
-            // In the hole of an interpolated string, a colon starts the format.
-            Argument if parent.ancestors().nth(1).is_some_and(|it| it.kind() == Interpolated) => {
-                return self.precedence <= Precedence::Conditional || self.code.text().contains("::");
-            }
-            // Razor reads only a name and its brackets after a bare `@`.
-            _ => {
-                return place.source()[..place.start() as usize].ends_with('@')
-                    && self.precedence < Precedence::Primary;
-            }
-        };
-        self.precedence < least
+        // Razor reads only a name and its brackets after a bare `@`.
+        let follows_mark = place.source()[..place.start() as usize].ends_with('@');
+        let is_in_hole = place.ancestors().any(|outer| outer.kind() == NodeKind::Interpolated);
+        let is_cast = place.parent().is_some_and(|parent| parent.kind() == NodeKind::Cast);
+        self.precedence < if follows_mark { Precedence::PRIMARY } else { Precedence::needed_at(place) }
+            || is_in_hole && self.code.text().contains("::")
+            || is_cast && self.code.text().starts_with('[')
     }
 }
 

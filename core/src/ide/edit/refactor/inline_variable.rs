@@ -6,7 +6,7 @@
 //! ```
 
 use super::draft::Draft;
-use super::effects::{Effects, is_closure, is_conditional_in, is_loop, is_written};
+use super::effects::{Effects, has_arithmetic, is_closure, is_conditional_in, is_loop, is_written, overflow_context};
 use super::expression::{Casts, Expression};
 use super::site::Site;
 use super::snippet::{Snippet, snippet};
@@ -133,6 +133,9 @@ fn doubts(site: &Site, value: Node, uses: &[Node]) -> Vec<String> {
         );
         let repeats = conditions.iter().any(|&outer| is_loop(outer) || is_closure(outer));
         let place = site.place(usage.start());
+        if has_arithmetic(value) && overflow_context(value) != overflow_context(usage) {
+            doubts.push(format!("{place} is in another checked or unchecked context"));
+        }
         if !effects.is_pure() && (!conditions.is_empty() || jumps_between(site, value, usage))
             || repeats && effects.creates
         {

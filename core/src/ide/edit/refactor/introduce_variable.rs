@@ -6,7 +6,7 @@
 //! ```
 
 use super::draft::Draft;
-use super::effects::is_written;
+use super::effects::{has_arithmetic, is_written, overflow_context};
 use super::expression::{Casts, Expression};
 use super::host::Host;
 use super::site::{Site, from_expression, span_of_lines};
@@ -50,13 +50,17 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: &Request) -> Result<Plan,
     if site.effects_of(node).conflicts_with(&site.effects_before(node, host.0)) {
         draft.doubt(format!("{place} would run before code on its left, and one of them has side effects"));
     }
+    if !is_constant && has_arithmetic(node) && overflow_context(node) != overflow_context(host.0) {
+        draft.doubt(format!("{place} would leave its checked or unchecked context"));
+    }
 
     let style = refactoring.style(site.document);
     let ty = declared_type(&site, node, is_constant)?;
     let value = if node.kind() == NodeKind::Parenthesized { node.first() } else { node };
     let value = style.unindented(site.document, value.start(), &draft.copy(site.document, value.span()));
     let declaration = snippet![if is_constant { "const " } else { "" }, ty, " ", name, " = ", value, ";"];
-    if host.0.kind() == NodeKind::ExpressionStatement && host.0.first() == node {
+    let is_statement = host.0.kind() == NodeKind::ExpressionStatement && host.0.first() == node;
+    if is_statement || host.0 == node && !host.returns_value(&site) {
         host.replace(&mut draft, &site, &declaration, true);
     } else {
         let is_bare = |outer: &Node| outer.kind() == NodeKind::Parenthesized;

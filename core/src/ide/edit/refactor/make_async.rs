@@ -6,7 +6,7 @@
 //! ```
 
 use super::draft::Draft;
-use super::expression::{Casts, Expression, Precedence};
+use super::expression::{Casts, Expression};
 use super::host::Host;
 use super::mentions::{Home, home_of, symbols_at};
 use super::site::Site;
@@ -16,6 +16,7 @@ use crate::base::{Span, counted};
 use crate::decl::{MemberKind, Modifiers, Passing};
 use crate::error::Error;
 use crate::ide::edit::Plan;
+use crate::ide::precedence::Precedence;
 use crate::ide::short_name;
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
 use crate::lang::csharp::{function_around, is_iterator, own_nodes};
@@ -255,7 +256,7 @@ fn why_no_await(node: Node) -> Option<&'static str> {
             _ => inner = outer,
         }
     }
-    let is_conditional = node.kind() == NodeKind::Call && Precedence::of(node) != Precedence::Primary;
+    let is_conditional = node.kind() == NodeKind::Call && Precedence::of(node) != Precedence::PRIMARY;
     (is_conditional || node.parent().is_some_and(|it| it.kind() == NodeKind::IfNotNull && it.first() != node))
         .then_some("follows a `?.`")
 }
@@ -295,13 +296,13 @@ fn write_waits<'a>(draft: &mut Draft<'a>, site: &Site<'a>, mut waits: Vec<(Span,
             continue;
         }
         let task = blocked_task(site, node).filter(|_| wait == Wait::Unblock).unwrap_or(node);
-        let code = Expression::of(draft, site, task).at_least(Precedence::Primary);
+        let code = Expression::of(draft, site, task).at_least(Precedence::PRIMARY);
         let configuration =
             if uses_no_context && !code.text().contains("ConfigureAwait") { ".ConfigureAwait(false)" } else { "" };
         let expression = match wait {
             Wait::Block => Expression::primary(snippet![code, ".GetAwaiter().GetResult()"]),
             _ => {
-                Expression { code: snippet!["await ", code, configuration], precedence: Precedence::Unary, cast: None }
+                Expression { code: snippet!["await ", code, configuration], precedence: Precedence::UNARY, cast: None }
             }
         };
         draft.replace(site.document, span, expression.instead_of(site, node, Casts::Always));

@@ -4,8 +4,11 @@ use super::draft::Draft;
 use super::site::Site;
 use super::{Refactoring, unfit};
 use crate::base::FilePath;
+use crate::decl::MemberKind;
 use crate::error::Error;
-use crate::ide::edit::{Build, copies_of, rename};
+use crate::ide::edit::{Build, Plan, Solution, copies_of, rename, supposed};
+use crate::ide::mentions::Spellings;
+use crate::ide::name_of;
 use crate::ide::references::Search;
 use crate::lang::csharp::syntax::ast::{Ident, arguments};
 use crate::model::index::{Document, DocumentId, Part};
@@ -52,6 +55,36 @@ pub fn symbols_at(model: &Model, (path, at): &Home, wants_type: bool) -> Vec<Sym
 }
 
 impl<'a> Refactoring<'a> {
+    /// Plans in further builds too, which compile the code that has the symbol's name and that no real build does.
+    pub fn with_dormant_code(
+        self,
+        symbol: Symbol,
+        plan: &dyn Fn(Refactoring) -> Result<Plan, Error>,
+    ) -> Result<Plan, Error> {
+        let (main, model) = (self.solution.builds[0], self.solution.model());
+        let constructed = symbol.member().filter(|&id| model.member_kind(id) == MemberKind::Constructor);
+        let name = name_of(model, constructed.map_or(symbol, |id| Symbol::Type(id.owner)));
+        let spellings = Spellings::new(&[name], &[]);
+        let mut dormant = Vec::new();
+        for (id, document) in model.documents.iter().enumerate().filter(|(_, it)| !it.summary.inactive.is_empty()) {
+            let words = spellings.scan(model, main.bindings(), DocumentId::new(id)).switched_off.into_iter();
+            dormant.extend(
+                words.filter(|&(at, _)| !self.solution.compiles(&document.path, at)).map(|(at, _)| (document, at)),
+            );
+        }
+        let supposed = supposed::builds(self.solution, &dormant);
+        let builds = supposed::joined(self.solution, &supposed);
+        match plan(Refactoring { solution: Solution { builds: &builds, ..self.solution }, ..self }) {
+            Ok(mut plan) => {
+                plan.notes.extend(supposed::note(&supposed));
+                Ok(plan)
+            }
+            // What fails only in a build that nobody makes must not stop a step that is forced.
+            Err(_) if self.is_forced && !supposed.is_empty() => plan(self),
+            Err(error) => Err(error),
+        }
+    }
+
     /// The member with all that it overrides or implements, the reverse, and what stands in for it under another `#if`.
     pub(super) fn family(self, model: &Model, member: MemberId, draft: &mut Draft) -> Result<Vec<Home>, Error> {
         let Some(home) = home_of(model, Symbol::Member(member)) else { return Ok(Vec::new()) };

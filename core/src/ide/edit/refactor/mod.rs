@@ -36,6 +36,7 @@ mod style;
 
 use super::Solution;
 use super::rename::is_identifier;
+use crate::base::words::whole_words;
 use crate::decl::render::is_keyword;
 use crate::error::{Error, ErrorCode};
 use crate::ide::rules::EditorConfigs;
@@ -72,6 +73,18 @@ fn identifier(given: &str) -> Result<String, Error> {
 
 fn escaped(name: &str) -> String {
     if is_keyword(name) { format!("@{name}") } else { name.to_owned() }
+}
+
+/// `wanted`, with a number if the code has that word.
+fn free_name(code: &str, wanted: &str) -> String {
+    let is_taken = |name: &str| whole_words(code, &memchr::memmem::Finder::new(name)).next().is_some();
+    let mut name = wanted.to_owned();
+    let mut number = 1;
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{wanted}{number}");
+    }
+    name
 }
 
 /// Each on a line of its own.

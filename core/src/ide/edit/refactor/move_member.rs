@@ -116,6 +116,8 @@ fn open_to<'a>(draft: &mut Draft<'a>, model: &'a Model, used: Symbol, user: Decl
         Symbol::Namespace(_) => return,
     };
     let (Some(owner), Some(place)) = (owner, model.place(used)) else { return };
+    // It may have to be named through its type.
+    open_to(draft, model, Symbol::Type(owner), user);
     let holds_user =
         |part| Declared { model, place: model.part_place(part) }.holds(user.document(), user.place.name_at);
     let is_written = used.member().is_none_or(|id| model.role(id).is_none());

@@ -5,11 +5,12 @@ use super::draft::{self, Edit, File};
 use super::identity::Identities;
 use super::proof::Comparison;
 use super::snippet::{Origin, Snippet, snippet};
-use super::{expression, list, spelling};
+use super::{list, spelling};
 use crate::base::{FilePath, Name, Span};
 use crate::decl::MemberKind;
 use crate::ide::edit::usings::{self, Rewrite, is_extension, qualified_words};
 use crate::ide::edit::{copies_of, layout};
+use crate::ide::precedence::Precedence;
 use crate::lang::csharp::check::suggest;
 use crate::lang::csharp::syntax::Code;
 use crate::lang::csharp::{self, is_csharp};
@@ -285,7 +286,7 @@ impl<'a> Comparison<'a, '_> {
             return;
         }
         let Span { start, end } = node.span();
-        let is_primary = expression::Precedence::of(node) == expression::Precedence::Primary;
+        let is_primary = Precedence::of(node) == Precedence::PRIMARY;
         if !is_primary {
             mends.push(self.edit(document, Span::new(start, start), snippet!["("]));
         }

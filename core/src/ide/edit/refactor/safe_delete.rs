@@ -169,7 +169,10 @@ fn is_only_labelled(refactoring: Refactoring, member: MemberId) -> bool {
     let model = site.model;
     let is_label = |attribute: Node| {
         let Some(ty) = site.body.member(attribute).map(|constructor| constructor.owner) else { return false };
-        let Some(place) = model.place(Symbol::Type(ty)) else { return false };
+        let Some(place) = model.place(Symbol::Type(ty)) else {
+            // These speak to analyzers, trimmers and debuggers.
+            return model.index.ty(ty).namespace.starts_with("System.Diagnostics");
+        };
         // Whoever looks for one writes its full name, and an attribute's own use leaves out the suffix.
         let name = model.index.ty(ty).name;
         let is_looked_for = |it: &Mention| {

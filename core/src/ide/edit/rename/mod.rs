@@ -15,7 +15,6 @@ mod hiding;
 mod locals;
 mod minor;
 mod name;
-mod supposed;
 mod tokens;
 mod verify;
 
@@ -29,7 +28,7 @@ pub use self::minor::MinorRename;
 use self::name::Names;
 pub use self::name::is_identifier;
 use self::tokens::Tokens;
-use super::{FileChange, Gathered, Plan, Solution, Suspects, copies_of};
+use super::{FileChange, Gathered, Plan, Solution, Suspects, copies_of, supposed};
 use crate::base::words::whole_words;
 use crate::base::{FilePath, Name, SourceText, Span, counted};
 use crate::decl::render::is_keyword;

@@ -112,15 +112,27 @@ impl<'a> Binder<'a> {
             return vec![Callable::clone(callable)];
         }
         let mut methods = group.methods.clone();
-        methods.retain(|method| {
-            let is_static = self.model.is_static(method.id) || self.model.member_decl(method.id).extension.is_some();
-            match group.receiver {
-                Receiver::Value(_) => !is_static,
-                Receiver::Type(_) => is_static,
-                Receiver::Implied | Receiver::Either(_) => true,
-            }
-        });
+        methods.retain(|method| self.suits_receiver(group, method));
         self.callables(&methods)
+    }
+
+    fn suits_receiver(&self, group: &Group, method: &Method) -> bool {
+        let is_static = self.model.is_static(method.id) || self.model.member_decl(method.id).extension.is_some();
+        match group.receiver {
+            Receiver::Value(_) => !is_static,
+            Receiver::Type(_) => is_static,
+            Receiver::Implied | Receiver::Either(_) => true,
+        }
+    }
+
+    /// A static method that applies hides the instance methods of its type's bases, though a value cannot call it.
+    fn is_hidden_by_unusable(&mut self, group: &Group, chosen: &Applicable, arguments: &[Argument<'a>]) -> bool {
+        let Some(level) = chosen.level else { return false };
+        let unusable = Vec::from_iter(group.methods.iter().filter(|it| !self.suits_receiver(group, it)).cloned());
+        let mut below = self.callables(&unusable);
+        below.retain(|candidate| candidate.level.is_some_and(|own| self.is_above(level, own)));
+        let applicable = self.applicable(&below, arguments, &group.type_arguments);
+        applicable.iter().any(|candidate| candidate.fit == Fit::Yes)
     }
 
     /// Those of one scope's extension members that are of this kind, and that the receiver can use.
@@ -150,6 +162,10 @@ impl<'a> Binder<'a> {
         returns: Option<&Ty>,
     ) -> ResolvedCall<'a> {
         let mut outcome = self.resolve_among(self.candidates(group), group, arguments, returns);
+        if returns.is_none() && outcome.best.first().is_some_and(|it| self.is_hidden_by_unusable(group, it, arguments))
+        {
+            outcome.best.clear();
+        }
         let receiver = group.receiver.ty();
         // A method that applies only if a missing type allows it leaves room for an extension.
         let is_settled = outcome.best.iter().any(|candidate| candidate.fit == Fit::Yes);

@@ -4,12 +4,11 @@ use super::{Added, Parameter};
 use crate::decl::Passing;
 use crate::error::Error;
 use crate::ide::edit::refactor::draft::Draft;
-use crate::ide::edit::refactor::extract_method::free_name;
 use crate::ide::edit::refactor::list::{Item, List};
 use crate::ide::edit::refactor::mentions::Mention;
 use crate::ide::edit::refactor::site::Site;
 use crate::ide::edit::refactor::snippet::{Snippet, snippet};
-use crate::ide::edit::refactor::{escaped, unfit};
+use crate::ide::edit::refactor::{escaped, free_name, unfit};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{MemberId, UseKind};
 

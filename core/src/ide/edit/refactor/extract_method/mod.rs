@@ -7,21 +7,26 @@
 //! ```
 
 mod exits;
+mod header;
 mod method;
+mod parts;
+mod placement;
 mod variables;
 
 use self::exits::Exit;
-pub(super) use self::method::free_name;
 use self::variables::Variables;
 use super::draft::Draft;
+use super::effects::is_written;
 use super::site::{Site, from_expression, span_of_lines};
 use super::{Refactoring, identifier, unfit};
 use crate::base::{FilePath, Name, Span};
+use crate::decl::Annotations;
 use crate::error::Error;
 use crate::ide::edit::{Plan, layout};
 use crate::ide::flow::region::{self, NoRegion};
 use crate::ide::region_flow::Lines;
 use crate::lang::csharp::function_around;
+use crate::model::Known;
 use crate::model::tree::{Node, NodeKind};
 
 pub struct Request<'a> {
@@ -59,6 +64,7 @@ pub fn plan(refactoring: Refactoring, request: &Request) -> Result<Plan, Error> 
     let variables = Variables::of(&regions, &exit)?;
     let moved = if request.expression.is_some() { regions[0].span } else { with_comments(&regions, lines)? };
     regions[0].site.doubt_caller_names(&mut draft, moved);
+    regions[0].add_doubts(&mut draft, &variables);
     method::write(&mut draft, &regions, &method::Outline { name: &name, moved, exit, variables })?;
     refactoring.prove(draft, format!("extract the method {name}"), "choose other lines or another name")
 }
@@ -129,6 +135,30 @@ impl<'s, 'a> Region<'s, 'a> {
     fn own_nodes(&self) -> impl Iterator<Item = Node<'s>> {
         let function = self.function();
         self.descendants().filter(move |&node| function_around(node) == function)
+    }
+
+    fn add_doubts(&self, draft: &mut Draft, variables: &Variables) {
+        let (site, place) = (self.site, self.site.place(self.span.start));
+        let is_tree = |outer: Node| {
+            let is_queryable = outer.kind() == NodeKind::Query
+                && site.model.last_name(&site.body.type_of(outer)).ends_with("Queryable");
+            is_queryable
+                || outer.kind() == NodeKind::Lambda && site.model.is_known(&site.body.type_of(outer), Known::Expression)
+        };
+        if self.nodes[0].ancestors().any(is_tree) {
+            draft.doubt(format!("{place} is in an expression tree, whose reader may not know the new method"));
+        }
+        let promises = |member| site.model.member_decl(member).annotations.contains(Annotations::SETS_MEMBERS);
+        let sets_member = |node: Node| is_written(node) && site.body.member(node).is_some();
+        if site.body.own_member().is_some_and(promises) && self.descendants().any(sets_member) {
+            draft.doubt(format!(
+                "{place} may set what a MemberNotNull attribute names, which the compiler would no longer see"
+            ));
+        }
+        let is_in_struct = site.unit.scope.ty.is_some_and(|id| site.model.index.ty(id).kind.is_value_type());
+        if is_in_struct && variables.uses_this && self.awaits() {
+            draft.doubt(format!("{place} would work on a copy of its struct, as an async method does"));
+        }
     }
 
     fn awaits(&self) -> bool {

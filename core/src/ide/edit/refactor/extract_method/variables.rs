@@ -290,7 +290,15 @@ impl<'s, 'a> Region<'s, 'a> {
         let first_from = |at: u32| reads.iter().find(|read| read.start() >= at);
         let is_null_inside = reads.iter().filter(|it| self.span.holds(it.start())).any(may_be_null);
         let is_null_before = first_from(self.span.start).is_none_or(may_be_null);
-        let is_null_after = first_from(self.span.end).is_none_or(may_be_null);
+        let may_give_null = |name: &Node| match name.parent() {
+            Some(set) if set.kind() == NodeKind::Assignment => {
+                nulls.of_value(set.last()).annotation == Annotation::Annotated
+            }
+            _ => true,
+        };
+        let is_given_null = self.names_inside(variable).iter().filter(|&&name| is_written(name)).any(may_give_null);
+        let is_null_at_end = is_given_null || !facts.is_always_assigned || facts.is_declared_inside;
+        let is_null_after = first_from(self.span.end).map_or(is_null_at_end, may_be_null);
         let spell = |is_annotated: bool| {
             let mut nullability = declared.clone();
             if !is_annotated {
@@ -299,9 +307,6 @@ impl<'s, 'a> Region<'s, 'a> {
             site.speller().spell(&variable.ty, &nullability)
         };
         let is_exact = matches!(passing, Passing::Ref | Passing::Separate) || facts.is_written_inside && is_null_inside;
-        [
-            spell(is_exact || is_null_before || facts.is_written_inside),
-            spell(is_exact && is_null_after || is_null_after),
-        ]
+        [spell(is_exact || is_null_before || facts.is_written_inside), spell(is_null_after)]
     }
 }

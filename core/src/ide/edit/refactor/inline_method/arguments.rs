@@ -1,14 +1,16 @@
-//! What stands for the receiver, each parameter and each type parameter in one inlined call.
+//! What stands for the receiver and each parameter in one inlined call.
 
 use super::Callee;
+use super::type_arguments::TypeArguments;
 use crate::decl::{MemberKind, Passing};
 use crate::error::Error;
 use crate::ide::edit::refactor::draft::Draft;
 use crate::ide::edit::refactor::effects::{Effects, is_closure, is_conditional_in, is_loop, is_written};
-use crate::ide::edit::refactor::expression::{Expression, Precedence};
+use crate::ide::edit::refactor::expression::Expression;
 use crate::ide::edit::refactor::site::Site;
 use crate::ide::edit::refactor::snippet::{Snippet, snippet};
 use crate::ide::edit::refactor::unfit;
+use crate::ide::precedence::Precedence;
 use crate::lang::csharp::syntax::ast::Function;
 use crate::lang::csharp::{Nullability, is_initialized_member};
 use crate::model::tree::{Node, NodeKind, Role};
@@ -28,64 +30,6 @@ pub struct Binding<'s, 'a> {
     /// A variable that the argument declares, as `out var x` does.
     pub declares: Option<Snippet<'a>>,
     pub needs_variable: bool,
-}
-
-/// The type arguments of one call, by the type parameter that each is for.
-#[derive(Default)]
-pub struct TypeArguments(Vec<(Ty, Ty)>);
-
-impl TypeArguments {
-    /// The binder keeps none, so they are read off the types that the arguments and the result were given.
-    pub fn of(site: &Site, call: Node) -> TypeArguments {
-        let mut found = TypeArguments::default();
-        let Some(method) = site.body.member(call) else { return found };
-        let (signature, access) = (site.model.signature(method), call.part(Role::Callee));
-        let name = if access.kind() == NodeKind::Member { access.part(Role::Name) } else { access };
-        for (position, written) in name.children_of_kind(NodeKind::TypeArguments).flat_map(Node::children).enumerate() {
-            found.0.push((Ty::MethodParameter(method, position), site.body.type_of(written)));
-        }
-        found.unify(site, &signature.ty, &site.body.type_of(call));
-        for (argument, position) in site.arguments_of(call, method) {
-            let given =
-                site.body.conversion(argument.last()).map_or(site.body.type_of(argument.last()), |it| it.to.clone());
-            if let Some((_, ty)) = position.and_then(|position| signature.parameters.get(position)) {
-                found.unify(site, ty, &given);
-            }
-        }
-        let own = site.unit.scope.ty.map(|id| site.model.self_type(id)).unwrap_or_default();
-        let receiver = access.child(Role::Subject).map_or(own, |subject| site.body.type_of(subject));
-        let pattern = match signature.parameters.first() {
-            Some((_, first)) if site.passes_receiver(access, method) => first.clone(),
-            _ => site.model.self_type(method.owner),
-        };
-        found.unify(site, &pattern, &receiver);
-        found
-    }
-
-    fn unify(&mut self, site: &Site, pattern: &Ty, given: &Ty) {
-        if pattern.is_type_parameter() {
-            self.0.push((pattern.clone(), given.clone()));
-            return;
-        }
-        let base = if pattern.id() == given.id() { None } else { site.types().instances(given, pattern).pop() };
-        let given = base.as_ref().unwrap_or(given);
-        if pattern.id() == given.id() {
-            for (pattern, given) in pattern.parts().iter().zip(given.parts()) {
-                self.unify(site, pattern, given);
-            }
-        }
-    }
-
-    /// By name, since the call and the body may be bound in different compilations.
-    pub fn for_name(&self, site: &Site, name: &str) -> Option<&Ty> {
-        self.0.iter().find(|(parameter, _)| site.model.show(parameter) == name).map(|(_, argument)| argument)
-    }
-
-    pub fn substitute(&self, ty: &Ty) -> Ty {
-        ty.substitute(&|part| {
-            self.0.iter().find(|(parameter, _)| parameter == part).map(|(_, argument)| argument.clone())
-        })
-    }
 }
 
 impl<'s, 'a> Callee<'s, 'a> {
@@ -116,7 +60,7 @@ impl<'s, 'a> Callee<'s, 'a> {
         let place = site.place(call.start());
         let method = site.body.member(call).ok_or_else(|| unfit(format!("the call at {place} is not proved")))?;
         let access = call.part(Role::Callee);
-        if access.kind() == NodeKind::MemberBinding || Precedence::of(call) != Precedence::Primary {
+        if access.kind() == NodeKind::MemberBinding || Precedence::of(call) != Precedence::PRIMARY {
             return Err(unfit(format!("the call at {place} follows a `?.`")));
         }
         let mut bindings = Vec::new();
@@ -176,7 +120,7 @@ impl<'s, 'a> Callee<'s, 'a> {
                     let elements =
                         Vec::from_iter(elements.iter().map(|element| draft.copy(site.document, element.span())));
                     let code = snippet!["new ", written, " { ", Snippet::join(&elements, ", "), " }"];
-                    Expression { code, precedence: Precedence::Unary, cast: None }
+                    Expression { code, precedence: Precedence::UNARY, cast: None }
                 }
             };
             let mut effects =
@@ -248,8 +192,8 @@ impl<'s, 'a> Callee<'s, 'a> {
     fn choose_variables(&self, bindings: &mut [Binding<'s, 'a>]) {
         let callee = self.site;
         let body = self.nodes().next().unwrap_or(callee.root());
-        // The locals of the body are not the caller's, whose places they may share by chance.
-        let outward = |effects: Effects| Effects { reads: Vec::new(), writes: Vec::new(), ..effects };
+        let by_reference = bindings.iter().filter(|it| matches!(it.passing, Passing::Ref | Passing::Out));
+        let changed_locals = Vec::from_iter(by_reference.flat_map(|it| it.effects.reads.clone()));
         for index in (0..bindings.len()).rev() {
             let (earlier, later) = bindings.split_at_mut(index + 1);
             let binding = &mut earlier[index];
@@ -267,14 +211,11 @@ impl<'s, 'a> Callee<'s, 'a> {
             };
             let runs_once = matches!(uses[..], [only] if !is_conditional(only)) && !self.returns_early;
             // What runs between the argument and a use of it.
-            let mut between = Effects::default();
+            let mut between = Effects { writes: changed_locals.clone(), ..Effects::default() };
             for &name in &uses {
                 let is_repeated = name.ancestors().any(|it| is_loop(it) || is_closure(it));
-                between.add(outward(if is_repeated {
-                    callee.effects_of(body)
-                } else {
-                    callee.effects_before(name, body)
-                }));
+                let earlier = if is_repeated { callee.effects_of(body) } else { callee.effects_before(name, body) };
+                between.add(earlier.without_locals());
                 between.acts |= name.ancestors().any(is_closure);
             }
             let last_use = uses.iter().map(|name| name.start()).max().unwrap_or(0);
@@ -282,9 +223,6 @@ impl<'s, 'a> Callee<'s, 'a> {
                 later.iter().filter(|it| it.needs_variable || it.uses.iter().any(|name| name.start() < last_use))
             {
                 between.add(other.effects.clone());
-                if matches!(other.passing, Passing::Ref | Passing::Out) {
-                    between.writes.extend(&other.effects.reads);
-                }
             }
             let is_captured_variable =
                 !binding.effects.reads.is_empty() && uses.iter().any(|name| name.ancestors().any(is_closure));

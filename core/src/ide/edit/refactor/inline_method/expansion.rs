@@ -1,18 +1,21 @@
 //! Writes the body of the method for each call in one member.
 
 use super::Callee;
-use super::arguments::{Binding, TypeArguments};
+use super::arguments::Binding;
+use super::type_arguments::TypeArguments;
 use crate::base::Span;
+use crate::decl::Passing;
 use crate::error::Error;
 use crate::ide::edit::layout;
 use crate::ide::edit::refactor::draft::Draft;
-use crate::ide::edit::refactor::expression::{Casts, Expression, Precedence};
-use crate::ide::edit::refactor::extract_method::free_name;
+use crate::ide::edit::refactor::effects::{Effects, has_arithmetic, overflow_context};
+use crate::ide::edit::refactor::expression::{Casts, Expression};
 use crate::ide::edit::refactor::host::Host;
 use crate::ide::edit::refactor::site::Site;
 use crate::ide::edit::refactor::snippet::{Snippet, snippet};
 use crate::ide::edit::refactor::style::Braces;
-use crate::ide::edit::refactor::unfit;
+use crate::ide::edit::refactor::{free_name, unfit};
+use crate::ide::precedence::Precedence;
 use crate::lang::csharp::{Nullability, function_around};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Target, UseKind};
@@ -22,6 +25,8 @@ struct Expansion<'a> {
     /// What has to run first, at the left margin.
     statements: Vec<Snippet<'a>>,
     value: Option<Expression<'a>>,
+    /// Of those statements.
+    ahead: Effects,
     /// Whether the value may be left out if nothing uses it.
     is_pure: bool,
 }
@@ -47,7 +52,11 @@ pub fn inline_calls<'a>(
     for call in calls {
         flush(draft, site, &mut preludes, call.span().end);
         let place = site.place(call.start());
-        let Expansion { mut statements, value, is_pure } = callee.expand(draft, site, call, &mut taken, casts)?;
+        let Expansion { mut statements, value, ahead, is_pure } =
+            callee.expand(draft, site, call, &mut taken, casts)?;
+        if overflow_context(call).is_some() && callee.nodes().next().is_some_and(has_arithmetic) {
+            draft.doubt(format!("{place} is in a checked or unchecked context, which the body would come under"));
+        }
         let host = Host::of(site, call);
         let is_whole = |host: &Host| {
             host.0 == call
@@ -86,15 +95,7 @@ pub fn inline_calls<'a>(
                 "the call at {place} needs statements before it, and does not run exactly once with its own"
             )));
         }
-        let mut effects = site.effects_of(call);
-        effects.acts = callee.statements.is_some()
-            && !callee.nodes().next().is_some_and(|body| !callee.site.effects_of(body).acts)
-            || site
-                .arguments_of(call, site.body.member(call).unwrap_or(callee.id))
-                .iter()
-                .any(|it| site.effects_of(it.0).acts);
-        effects.reads_state = true;
-        if effects.conflicts_with(&site.effects_before(call, host.0)) {
+        if ahead.conflicts_with(&site.effects_before(call, host.0)) {
             draft.doubt(format!(
                 "some of the call at {place} would run before code on its left, and one of them has side effects"
             ));
@@ -224,7 +225,19 @@ impl<'s, 'a> Callee<'s, 'a> {
         });
         let is_pure = self.result.is_none_or(|result| own.effects_of(result).is_pure())
             && bindings.iter().all(|binding| binding.needs_variable || binding.effects.is_pure());
-        Ok(Expansion { statements, value, is_pure })
+        let mut ahead = Effects::default();
+        for statement in
+            self.nodes().filter(|node| node.is_statement() && self.statements.is_some_and(|it| it.holds(node.start())))
+        {
+            ahead.add(own.effects_of(statement).without_locals());
+        }
+        for binding in bindings {
+            if matches!(binding.passing, Passing::Ref | Passing::Out) {
+                ahead.writes.extend(&binding.effects.reads);
+            }
+            ahead.add(binding.effects);
+        }
+        Ok(Expansion { statements, value, ahead, is_pure })
     }
 
     fn substitute(&self, body: &mut Draft<'a>, binding: &Binding<'s, 'a>, value: &Expression<'a>, casts: Casts) {
@@ -247,7 +260,7 @@ impl<'s, 'a> Callee<'s, 'a> {
                     body.replace(
                         document,
                         word,
-                        snippet![value.at_least(Precedence::Primary), ".", Snippet::of(document, word)],
+                        snippet![value.at_least(Precedence::PRIMARY), ".", Snippet::of(document, word)],
                     );
                 }
                 _ => {

@@ -9,6 +9,7 @@
 
 mod arguments;
 mod expansion;
+mod type_arguments;
 
 use super::draft::Draft;
 use super::expression::Casts;

@@ -172,7 +172,10 @@ impl<'a> Walker<'_, 'a> {
         let outer = std::mem::replace(&mut self.function, Returning { result, ..Returning::default() });
         let thrown = std::mem::take(&mut self.thrown);
         match Function(function).body() {
-            FunctionBody::Block(block) => self.statement(block),
+            FunctionBody::Block(block) => {
+                self.statement(block);
+                self.check_promises(block.token("}").unwrap_or(block));
+            }
             FunctionBody::Expression(value) => self.result(value),
             FunctionBody::None => {}
         }

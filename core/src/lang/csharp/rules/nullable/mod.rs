@@ -20,6 +20,7 @@ mod facts;
 mod members;
 mod nullability;
 
+mod promises;
 mod state;
 mod statements;
 

@@ -79,6 +79,9 @@ impl<'a> Walker<'_, 'a> {
                 if let Some(value) = node.children().next() {
                     self.result(value);
                 }
+                if node.kind() == Return {
+                    self.check_promises(node);
+                }
                 if node.kind() == Return || node.has_token("break") {
                     self.leave();
                 }

@@ -1,11 +1,11 @@
 //! Builds that nobody makes, so that code which no build compiles can be bound all the same.
 //!
 //! Under `#if FEATURE_SPAN`, the `#else` may be dormant in every framework. The compilation that needs the fewest
-//! symbols changed to wake it is read again with those changed, and joins the builds in which a rename is proved.
+//! symbols changed to wake it is read again with those changed, and joins the builds in which an edit is proved.
 
-use super::foreign::is_csharp;
 use crate::base::words::is_in_word;
 use crate::ide::edit::{Build, Solution, copies_of, layout};
+use crate::lang::csharp::is_csharp;
 use crate::lang::csharp::syntax::inactive_spans;
 use crate::model::index::{AssemblyId, Document};
 use crate::model::is_compiled;
@@ -21,7 +21,7 @@ pub fn builds(solution: Solution, dormant: &[(&Document, u32)]) -> Vec<Variant> 
     let main = solution.builds[0];
     let mut builds: Vec<Variant> = Vec::new();
     let mut hopeless = Vec::new();
-    for &(document, at) in dormant.iter().filter(|(document, _)| is_csharp(document)) {
+    for &(document, at) in dormant.iter().filter(|(document, _)| is_csharp(&document.summary)) {
         let region = (&document.path, document.summary.inactive.iter().position(|span| span.holds(at)));
         let is_awake = builds.iter().any(|build| is_compiled(build.model(), &document.path, at));
         if is_awake || builds.len() == MOST_BUILDS || hopeless.contains(&region) {

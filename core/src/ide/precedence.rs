@@ -9,13 +9,13 @@ pub struct Precedence(u8);
 const BINARY: [&str; 11] = ["??", "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >> >>>", "+ -", "* / %"];
 
 impl Precedence {
-    const ASSIGNMENT: Precedence = Precedence(0);
+    pub const ASSIGNMENT: Precedence = Precedence(0);
     const CONDITIONAL: Precedence = Precedence(1);
     const COALESCING: Precedence = Precedence(2);
     const RELATIONAL: Precedence = Precedence(9);
     const SWITCH: Precedence = Precedence(13);
     const RANGE: Precedence = Precedence(14);
-    const UNARY: Precedence = Precedence(15);
+    pub const UNARY: Precedence = Precedence(15);
     /// `a?.b` is primary, but would take a member that follows it into its condition.
     const NULL_CONDITIONAL: Precedence = Precedence(16);
     pub const PRIMARY: Precedence = Precedence(17);
@@ -39,7 +39,7 @@ impl Precedence {
     pub fn of(node: Node) -> Precedence {
         use NodeKind::*;
         match node.kind() {
-            Assignment | Lambda | Query => Precedence::ASSIGNMENT,
+            Assignment | Lambda | Query | Ref => Precedence::ASSIGNMENT,
             Throw if !node.is_statement() => Precedence::ASSIGNMENT,
             Conditional => Precedence::CONDITIONAL,
             Binary => {
@@ -51,6 +51,8 @@ impl Precedence {
             Range => Precedence::RANGE,
             Prefix | Cast | Await => Precedence::UNARY,
             IfNotNull => Precedence::NULL_CONDITIONAL,
+            // The grammar reads `a?.b.c` as an access on `a?.b`.
+            Member | Call | Element | Postfix if node.first().start() == node.start() => Precedence::of(node.first()),
             _ => Precedence::PRIMARY,
         }
     }
@@ -75,6 +77,8 @@ impl Precedence {
             Binary => own,
             Is | As | SwitchExpression | With if is_first => own,
             Range => own.tighter(),
+            Spread => Precedence::UNARY,
+            ConstantPattern | RelationalPattern => Precedence::RELATIONAL.tighter(),
             Conditional | Assignment if is_first => own.tighter(),
             // A colon would start the format of a hole.
             Argument if parent.ancestors().nth(1).is_some_and(|it| it.kind() == Interpolated) => Precedence::COALESCING,
