@@ -752,8 +752,8 @@ class A { }
         "q/A.cs",
         "",
         expect![[r#"
-            invalid_args: toFile is not in the folder of the type's project
-            next: give the type a file of its own in its project, and rename that with edit_file
+            conflict: Q has no C# file yet, so we cannot tell how it would compile one
+            next: choose other code, or use edit_file
         "#]],
     );
 }

@@ -13,7 +13,7 @@ fn outcome(call: &str, fixture: &str) -> String {
     let editor = Editor::new(fixture);
     arguments["expectedSnapshot"] = editor.snapshot().into();
     let answer = editor.call(tool, arguments);
-    let is_said = |line: &&str| !answer.starts_with("staged") || !line.starts_with("staged") && !line.contains(" (+");
+    let is_said = |line: &&str| !answer.starts_with("staged") || !line.starts_with("staged");
     answer.lines().filter(is_said).map(|line| format!("{line}\n")).collect::<String>() + &editor.changed()
 }
 

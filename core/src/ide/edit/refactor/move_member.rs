@@ -123,6 +123,16 @@ fn open_to<'a>(draft: &mut Draft<'a>, model: &'a Model, used: Symbol, user: Decl
     let is_written = used.member().is_none_or(|id| model.role(id).is_none());
     if is_written && !model.authored_parts(owner).any(holds_user) && access != Access::Protected {
         widen(draft, Declared { model, place }, access, Access::Internal);
+        // A member cannot be more accessible than the types in its signature.
+        let signature = used.member().map(|id| model.signature(id));
+        let mut types =
+            Vec::from_iter(signature.iter().flat_map(|it| it.parameters.iter().map(|(_, ty)| ty).chain([&it.ty])));
+        while let Some(ty) = types.pop() {
+            types.extend(ty.parts());
+            if let Some(id) = ty.id() {
+                open_to(draft, model, Symbol::Type(id), user);
+            }
+        }
     }
 }
 
