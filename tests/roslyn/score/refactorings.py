@@ -127,8 +127,12 @@ def add_lower_project(project: Path) -> None:
     shutil.copytree(project.parent, folder, ignore=lambda _, names: [it for it in names if not is_setting(it)])
     (folder / "Lower.cs").write_text("// Types move here.\n", encoding="utf-8")
     text = project.read_text(encoding="utf-8-sig")
-    name = f"<PropertyGroup><AssemblyName>{lower.stem}</AssemblyName><PackageId>{lower.stem}</PackageId></PropertyGroup>"
-    no_items = "<ItemGroup><Compile Remove='../**' /><EmbeddedResource Remove='**' /><Using Remove='@(Using)' /></ItemGroup>"
+    name = (
+        f"<PropertyGroup><AssemblyName>{lower.stem}</AssemblyName><PackageId>{lower.stem}</PackageId></PropertyGroup>"
+    )
+    no_items = (
+        "<ItemGroup><Compile Remove='../**' /><EmbeddedResource Remove='**' /><Using Remove='@(Using)' /></ItemGroup>"
+    )
     lower.write_text(re.sub(r"</Project>\s*$", f"{name}{no_items}</Project>", text), encoding="utf-8")
     reference = f"<ItemGroup><ProjectReference Include='../{folder.name}/{lower.name}' /></ItemGroup>"
     project.write_text(re.sub(r"</Project>\s*$", f"{reference}</Project>", text), encoding="utf-8")
