@@ -33,7 +33,7 @@ jobs:
         # The tests mount a small disk in a user namespace, which Ubuntu forbids by default.
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -qq --yes --no-install-recommends wine wine64 qemu-user
+          sudo apt-get install -qq --yes --no-install-recommends wine wine64 qemu-user valgrind
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: PATH="$RUNNER_TEMP/bin:$PATH" .ci/run
 

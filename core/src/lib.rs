@@ -51,6 +51,7 @@ pub use workspace::{HostFacts, Phase, Progress, SavedState, StagedFile};
 pub mod host_tools {
     pub use crate::base::{FilePath, folded, markdown};
     pub use crate::error::Incident;
+    pub use crate::ide::sources::{ParserPass, Sources};
     pub use crate::lang::{edited_extensions, is_project, is_source};
     pub use crate::loggable::loggable;
     pub use crate::metadata::pdb::CompiledCode;

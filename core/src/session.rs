@@ -13,6 +13,7 @@ use crate::compiler::{Compile, Decompile, Format, Generate};
 use crate::error::{Error, ErrorCode, Halt};
 use crate::history::History;
 use crate::ide::code_index::{self, CodeIndex};
+use crate::ide::sources::Sources;
 use crate::language_server::LanguageServer;
 use crate::loggable::loggable;
 use crate::model::Budget;
@@ -253,6 +254,12 @@ impl Session {
     pub fn code_index(&self) -> Result<CodeIndex, Error> {
         let snapshot = self.snapshot()?;
         Ok(code_index::build(&snapshot.model, &snapshot.bindings, snapshot.site.reach.root()))
+    }
+
+    /// As last loaded.
+    #[doc(hidden)]
+    pub fn sources(&self) -> Result<Sources, Error> {
+        Ok(Sources::of(self.snapshot()?))
     }
 
     /// What paths are relative to; `None` while no solution is loaded.

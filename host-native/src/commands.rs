@@ -107,6 +107,12 @@ pub fn index(flags: &Flags, output: &Path) -> Result<(), String> {
     Ok(())
 }
 
+pub fn limits(flags: &Flags, passes: &[String]) -> Result<(), String> {
+    let host =
+        load(flags)?.0.analyzer.in_process().ok_or("limits does not run in the sandbox\nnext: drop --sandbox")?;
+    print_lines([crate::limits::measure(host.session(), passes)?.to_string()])
+}
+
 pub fn tools(flags: &Flags, json: bool) -> Result<(), String> {
     let tools = one_off_engine(flags).map_err(start_failure)?.catalogue.tools();
     print_lines(cli::catalogue(&tools, json))

@@ -12,6 +12,7 @@ mod in_process;
 mod incidents;
 mod init;
 mod language_server;
+mod limits;
 mod line_index;
 mod log_file;
 mod lsp;
@@ -111,6 +112,7 @@ fn run(Invocation { task, flags }: Invocation) -> Result<ExitCode, String> {
         Task::Doctor { json } => commands::doctor(&flags, json),
         Task::Config(client) => commands::config(&flags, client),
         Task::Index { output } => commands::index(&flags, output.as_ref()),
+        Task::Limits { passes } => commands::limits(&flags, &passes),
     };
     outcome.map(|()| ExitCode::SUCCESS)
 }

@@ -23,6 +23,17 @@ test('call --json prints the typed result, not its text', () => {
   assert.doesNotMatch(result, /L2-2/);
 });
 
+test('limits reads each file once, and parses the members that have all the words, in each compilation', () => {
+  const source = lines('class A {', 'A One() => null;', 'A Two() => One();', 'int OneMore() => 1;', '}');
+  const workspace = appWith({ 'A.cs': source }, csproj({ frameworks: 'net10.0;net9.0' }));
+  const { reading, parsing } = JSON.parse(output(['limits', 'A', 'One', 'A,Two', 'Absent', '-p', workspace]));
+  assert.deepEqual([reading.files, reading.bytes], [1, source.length]);
+  assert.deepEqual(
+    parsing.map(({ units }) => units),
+    [6, 4, 2, 0],
+  );
+});
+
 test('a miss exits with 0', () => {
   assert.equal(output(['call', 'find_inheritance', '{"typeDeclaration":"Zzzzqq"}', '-p', root]), '(no match)\n');
 });

@@ -29,9 +29,9 @@ pub fn run(binary: &Path) -> Result<()> {
         let scoring = score::Scoring { subject, server: &server, dump: dump.path(), show: WRONG_ANSWERS_SHOWN };
         scoring.references(None, Standard::WithGaps)
     };
-    let fixtures = Subject::folder(paths::root().join("tests/fixtures/binder"));
+    let fixtures = Subject::in_place(paths::root().join("tests/fixtures/binder"));
     let confirmed = fixtures.ask_roslyn("confirm", &[]).map(drop).and(judge(&fixtures, &[]));
-    let verdicts = Subject::folder(paths::root().join("tests/fixtures/verdicts"));
+    let verdicts = Subject::in_place(paths::root().join("tests/fixtures/verdicts"));
     let confirmed = confirmed.and(verdicts.ask_roslyn("confirm", &[]).map(drop));
     let pythonnet = Subject::copied(python::pythonnet()?.join("src/runtime/Python.Runtime.csproj"));
     let pythonnet = pythonnet.with_packages(packs::from_the_sdk()?)?;

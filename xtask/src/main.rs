@@ -9,6 +9,8 @@ mod cross;
 mod dist;
 mod dotnet;
 mod fcs;
+mod figures;
+mod instructions;
 mod load;
 mod modules;
 mod node;
@@ -48,6 +50,8 @@ enum Task {
     Bench(bench::Args),
     /// Measure growth on a generated solution, and stress the server
     Load(load::Args),
+    /// Count the instructions of a fixed workload, against the recorded counts
+    Instructions(instructions::Args),
     /// Write the binary and the packages for npm and dotnet tool to dist/
     Dist(dist::Args),
     /// Build the npm package in place, for the examples
@@ -63,6 +67,7 @@ fn main() -> ExitCode {
         Task::Score(args) => score::run(&args),
         Task::Packs => packs::all().map(|folder| println!("{}", folder.display())),
         Task::Load(args) => load::run(&args),
+        Task::Instructions(args) => instructions::run(&args),
         Task::Dist(args) => dist::run(&args),
         Task::Npm => npm::build().map(drop),
         Task::Surface => surface::run(),

@@ -33,8 +33,8 @@ impl Subject {
         Subject { workspace, roslyn_workspace: None, environment: Vec::new() }
     }
 
-    /// Roslyn writes nothing into a plain folder, so it needs no copy.
-    pub fn folder(workspace: PathBuf) -> Subject {
+    /// For a copy that is made already, and for a plain folder, into which Roslyn writes nothing.
+    pub fn in_place(workspace: PathBuf) -> Subject {
         Subject { roslyn_workspace: Some(workspace.clone()), workspace, environment: Vec::new() }
     }
 
@@ -65,16 +65,22 @@ impl Subject {
 
     /// `score/run VERB WORKSPACE --server SERVER`, ready for the dump or type.
     pub fn scorer(&self, verb: &str, server: &str) -> Result<Command> {
-        let mut scorer = Command::new(python::interpreter()?);
+        let mut scorer = score_command(verb, server)?;
         if !has_sdk()
             && let Some(root) = dotnet::installed()
         {
             scorer.env("DOTNET_ROOT", root);
         }
-        scorer.envs(self.environment.clone()).arg(paths::root().join("tests/roslyn/score/run"));
-        scorer.arg(format!("--server={server}")).arg(verb).arg(&self.workspace);
+        scorer.envs(self.environment.clone()).arg(&self.workspace);
         Ok(scorer)
     }
+}
+
+/// `score/run VERB --server SERVER`, ready for the verb's arguments.
+pub fn score_command(verb: &str, server: &str) -> Result<Command> {
+    let mut scorer = Command::new(python::interpreter()?);
+    scorer.arg(paths::root().join("tests/roslyn/score/run")).arg(format!("--server={server}")).arg(verb);
+    Ok(scorer)
 }
 
 /// A script of the repository that needs an SDK.

@@ -9,7 +9,7 @@ use crate::process::Run;
 use crate::{dotnet, packs, paths};
 
 pub fn run(binary: &Path) -> Result<()> {
-    let fixture = Subject::folder(paths::root().join("tests/fixtures/restored"));
+    let fixture = Subject::in_place(paths::root().join("tests/fixtures/restored"));
     let mut scorer = fixture.scorer("restored", &quoted(binary))?;
     scorer.env("DOTNET_ROOT", dotnet::root()?).arg("--packs").arg(packs::from_the_sdk()?).run()
 }

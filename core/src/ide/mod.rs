@@ -64,6 +64,7 @@ pub mod search;
 mod select;
 pub mod selector;
 pub mod solutions;
+pub mod sources;
 pub mod stack_trace;
 pub mod structure;
 mod substitution;

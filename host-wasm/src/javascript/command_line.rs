@@ -154,6 +154,7 @@ fn plan(Invocation { task, flags }: Invocation, machine: &JsMachine) -> Result<P
             Plan::Exit { code: 0, stdout: configuration.text + "\n", stderr: configuration.advice + "\n" }
         }
         Task::Index { .. } => return Err(needs_native("index", "", machine)),
+        Task::Limits { .. } => return Err(needs_native("limits", "", machine)),
         Task::Lsp => return Err(needs_native("lsp", "", machine)),
         Task::Hook => return Err(needs_native("hook", "", machine)),
         Task::Init(_) => return Err(needs_native("init", "", machine)),

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-import time
+import re
+import statistics
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from mcp import Server
 
 FILES_A_PROJECT = 40
 METHODS_A_FILE = 20
+EDITS = 9
 CALLS = 10_000
 AT_ONCE = 16
 CALLS_AN_EDIT = 25
@@ -58,20 +60,53 @@ def generate(root: Path, projects: int) -> Path:
     return root / "All.slnx"
 
 
+def add_statement(file: Path, statement: str) -> None:
+    """To the first method of a service."""
+    file.write_text(file.read_text().replace("return total;", f"{statement} return total;", 1))
+
+
+def add_parameter(file: Path, method: int, parameter: str) -> None:
+    last = f"int limit = {method}"
+    file.write_text(file.read_text().replace(f"{last})", f"{last}, {parameter})", 1))
+
+
+def proved(references: list[str]) -> int:
+    counts = re.search(r"^([\d,]+) proved", references[0], re.MULTILINE)
+    if not counts:
+        raise SystemExit(f"no count of references in {references[0]}")
+    return int(counts[1].replace(",", ""))
+
+
 def scale(server: Server, root: Path, projects: int) -> dict[str, float]:
+    """Every file implements IService, so only the first page of its references is asked for.
+
+    The edits are in the project that all others depend on. Each adds a reference, which the answer must count.
+    """
     types = len(server.call("list_classes_in_namespace", kinds=["all"], limit=0))
-    figures = {"projects": projects, "types": types, "typesListed": server.age()}
+    figures = {"projects": projects, "types": types, "typesListed": server.age_at_reply}
+    count = proved(server.call("find_references", symbol="IService"))
+    figures["firstReferences"] = server.round_trip
 
-    def references() -> float:
-        started = time.monotonic()
-        server.call("find_references", symbol="IService")
-        return time.monotonic() - started
+    def seconds_to_one_more() -> float:
+        nonlocal count
+        count += 1
+        if proved(server.call("find_references", symbol="IService")) != count:
+            raise SystemExit("the answer lacks the reference that an edit added")
+        return server.round_trip
 
-    figures["firstReferences"] = references()
-    (root / "P0/Service0.cs").write_text(service(0, 0, salt=1))
-    figures["afterEdit"] = references()
-    figures["peakRssMb"] = server.peak_rss_mb()
-    return figures | {"lines": sum(file.read_bytes().count(b"\n") for file in root.rglob("*.cs"))}
+    after_body_edit, after_signature_change = [], []
+    for file in range(EDITS):
+        add_statement(root / f"P0/Service{file}.cs", "_ = typeof(IService);")
+        after_body_edit.append(seconds_to_one_more())
+    for file in range(EDITS):
+        add_parameter(root / f"P0/Service{file}.cs", file, "IService added = null")
+        after_signature_change.append(seconds_to_one_more())
+    return figures | {
+        "afterBodyEdit": statistics.median(after_body_edit),
+        "afterSignatureChange": statistics.median(after_signature_change),
+        "peakRssMb": server.peak_rss_mb(),
+        "lines": sum(file.read_bytes().count(b"\n") for file in root.rglob("*.cs")),
+    }
 
 
 def stress(server: Server, root: Path, projects: int) -> dict[str, Any]:

@@ -20,6 +20,8 @@ class Server:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         self._last_id = 0
+        # Of the latest reply, before it was decoded: its time since the start, and since its request.
+        self.age_at_reply = self.round_trip = 0.0
         client = {"name": "score", "version": "1"}
         self.info = self.request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
         self.handshake_seconds = self.age()
@@ -52,8 +54,10 @@ class Server:
         return blocks
 
     def request(self, method: str, **params: Any) -> Any:
+        asked = self.age()
         self.start(method, **params)
         reply = self.next_reply()
+        self.round_trip = self.age_at_reply - asked
         if "error" in reply:
             raise ToolError(f"{method}: {reply['error']}")
         return reply["result"]
@@ -65,6 +69,7 @@ class Server:
     def next_reply(self) -> Any:
         assert self.process.stdout
         for line in self.process.stdout:
+            self.age_at_reply = self.age()
             message = json.loads(line)
             if "method" not in message:
                 return message

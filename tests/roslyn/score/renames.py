@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -208,18 +207,3 @@ class Round:
 
     def report(self, what: str, lines: list[str]) -> None:
         print("\n".join([f"{what}: {self.title}", *lines]).replace("\n", "\n    "), flush=True)
-
-
-def measure(command: list[str], type_name: str) -> dict[str, float]:
-    """Like Roslyn's first search, it starts once the types are listed. Nothing is committed."""
-    with editing_server(command) as server:
-        server.call("list_classes_in_namespace", namespaceName="", kinds=["all"], limit=0)
-        loaded = server.age()
-        summary = stage(server, type_name, "Renamed" + type_name.rpartition(".")[2], force=True)
-        staged = server.age()
-        server.call("transaction_preview")
-        previewed = server.age()
-    places = re.search(r"\(([\d,]+) places?\)", summary)
-    if not places:
-        raise SystemExit(f"nothing was staged: {summary}")
-    return {"places": int(places[1].replace(",", "")), "staged": staged - loaded, "previewed": previewed - loaded}

@@ -13,7 +13,7 @@ use super::{emulated, lint, suites};
 use crate::node::Node;
 use crate::process::{self, Run, command, rustup_add};
 use crate::python::{self, Venv};
-use crate::{cross, dotnet, paths, wasm};
+use crate::{cross, dotnet, instructions, paths, wasm};
 
 /// In the order in which they run.
 #[derive(Clone, Copy)]
@@ -112,6 +112,7 @@ fn set_up() -> Result<()> {
         suites::set_up_chromium(),
         suites::set_up_neovim().map(drop),
         lint::set_up_luacheck().map(drop),
+        instructions::set_up_valgrind().map(drop),
         cross::set_up().map(drop),
         emulated::set_up_wine().map(drop),
         emulated::set_up_qemu().map(drop),

@@ -18,7 +18,7 @@ use self::background::{Background, Job};
 pub use self::suites::portable;
 use crate::platform::Platform;
 use crate::process::{Missing, Run, cargo};
-use crate::{agreement, binary, dist, dotnet, fcs, restored, visual_basic, wasm};
+use crate::{agreement, binary, dist, dotnet, fcs, instructions, restored, visual_basic, wasm};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,6 +57,8 @@ enum Step {
     Fcs,
     /// Score references and renames in Visual Basic against Roslyn
     Vb,
+    /// Count the instructions of a fixed workload, against the recorded counts
+    Instructions,
     /// Build the WebAssembly module
     Wasm,
     /// Build dist, and drive it natively, in Node and in the sandbox
@@ -138,6 +140,7 @@ impl Step {
             | Step::Restored
             | Step::Fcs
             | Step::Vb
+            | Step::Instructions
             | Step::Wasm
             | Step::Hosts
             | Step::Browser => Some(Job::Packages),
@@ -165,6 +168,8 @@ impl Step {
             Step::Restored => restored::run(&server(background)?),
             Step::Fcs => fcs::run(&server(background)?),
             Step::Vb => visual_basic::run(&server(background)?),
+            Step::Instructions if background.has_succeeded(Job::Packages) => instructions::judge(&server(background)?),
+            Step::Instructions => instructions::judge(&instructions::build()?),
             Step::Wasm if background.has_succeeded(Job::Packages) => Ok(()),
             // As `dist` builds it, so that one compilation serves.
             Step::Wasm => wasm::build_command("sharpscope-wasm")?.args(["--profile", "wasm"]).run(),

@@ -89,6 +89,12 @@ pub enum Command {
         #[arg(long, value_name = "FILE", default_value = "index.scip")]
         output: OsString,
     },
+    /// Times the reading of the sources, and passes of the parser. It serves `cargo xtask bench`, and may change.
+    #[command(hide = true)]
+    Limits {
+        /// One pass for each: over the members that have all of these comma-separated words
+        passes: Vec<String>,
+    },
 }
 
 #[derive(Args)]

@@ -63,6 +63,9 @@ pub enum Task {
     Index {
         output: OsString,
     },
+    Limits {
+        passes: Vec<String>,
+    },
 }
 
 /// The process ends at once.
@@ -106,6 +109,7 @@ pub fn parse(words: Vec<OsString>, machine: &dyn Machine) -> Result<Invocation, 
             Task::Config(client)
         }
         Some(Command::Index { output, .. }) => Task::Index { output },
+        Some(Command::Limits { passes }) => Task::Limits { passes },
     };
     Ok(Invocation { task, flags })
 }

@@ -71,7 +71,7 @@ sealed record Approximation(Solution Solution, string Root, string Loader, int L
         foreach (var project in solution.Projects)
             solution = solution.WithProjectAnalyzerReferences(project.Id, project.AnalyzerReferences.Where(r => r is not UnresolvedAnalyzerReference));
         if (!solution.Projects.Any(p => p.HasDocuments)) throw new InputException("MSBuild found no C# files; try the directory instead");
-        // A server pays for every target framework, so `time` keeps them all unless told otherwise.
+        // sharpscope loads every target framework, so `time` keeps them all unless told otherwise.
         if (o.Command != "time" || o.Framework != null) solution = Frameworks.KeepOne(solution, o.Framework);
         foreach (var id in solution.ProjectIds) solution = WithDefines(StandInForRestore(solution.GetProject(id)!), o.Defines).Solution;
         return new(solution, Path.GetDirectoryName(o.Target)!, "MSBuildWorkspace", failures.Count);
