@@ -24,5 +24,5 @@ export default defineConfig({
   worker: { format: 'es' },
   // An inlined asset is a data: address, which the policy refuses.
   build: { assetsInlineLimit: 0 },
-  server: { fs: { allow: ['.', '../shop', '../../host-wasm/npm'] } },
+  server: { fs: { allow: ['.', '../shop', '../weather', '../../host-wasm/npm'] } },
 });

@@ -21,6 +21,10 @@ pub struct Brief {
     pub end_line: u32,
     /// Empty for the global namespace. For what an assembly holds, it goes on with the enclosing types.
     pub namespace: String,
+    /// For a nested type in source, the types around it, as in `Order.Line`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub outer: Option<String>,
     pub name: String,
     /// A kind of type or of member, or `namespace`.
     pub kind: String,
@@ -145,6 +149,14 @@ pub fn short_name(model: &Model, symbol: Symbol) -> String {
     }
 }
 
+/// Outermost first, and without type parameters, so that a selector can start with it.
+fn outer_types(model: &Model, id: TypeId) -> Option<String> {
+    let parent = model.index.ty(id).parent?;
+    let mut names: Vec<&str> = model.index.enclosing(parent).map(|id| model.index.ty(id).name.as_str()).collect();
+    names.reverse();
+    Some(names.join("."))
+}
+
 pub fn member_signature(model: &Model, id: MemberId) -> String {
     let as_written = model.spelling(Symbol::Member(id)).map(|it| it.signature.to_string());
     as_written.unwrap_or_else(|| render::member(model.member_decl(id), model.index.ty(id.owner).name))
@@ -198,6 +210,10 @@ impl Describer<'_> {
                 None if owner.is_some() => container_name(model, symbol),
                 _ => owner.map(|entry| entry.namespace.to_string()).unwrap_or_default(),
             },
+            outer: match symbol {
+                Symbol::Type(id) if place.is_some() => outer_types(model, id),
+                _ => None,
+            },
             name: name_of(model, symbol).to_string(),
             kind: kind_name(model, symbol).to_owned(),
             signature,
@@ -216,6 +232,7 @@ impl Describer<'_> {
             start_line: line,
             end_line: line,
             namespace: String::new(),
+            outer: None,
             name: local.name.to_string(),
             kind: "local".to_owned(),
             signature: format!("{} {}", ty.unwrap_or("?"), local.name),
@@ -230,6 +247,7 @@ impl Describer<'_> {
             start_line: document.summary.text.line_of(span.start),
             end_line: document.summary.text.line_of(span.end),
             namespace: String::new(),
+            outer: None,
             name: String::new(),
             kind: "top level".to_owned(),
             signature: "(top level)".to_owned(),

@@ -1,114 +1,182 @@
-import type { Brief, ToolInfo } from 'sharpscope';
-import type { Analysis } from './analysis/analysis';
-import { ToolConsole } from './console/tool-console';
-import { type Folder, resolvePath } from './folder/folder';
-import { messageOf } from './format';
+import type { Brief } from 'sharpscope';
+import type { Survey } from './analysis/protocol';
+import { Diagrams } from './diagram/diagrams';
+import { byId } from './dom';
+import type { OpenFolder } from './folder/open-folder';
+import { isSameType, qualifiedName, sentence } from './format';
+import { Latest } from './latest';
+import { FileTree } from './lists/file-tree';
+import { TypeList } from './lists/type-list';
+import { lineOf, type Place, type Position } from './place';
 import { ReferencesView } from './references-view';
-import { type Identifier, type Place, SourceView } from './source/source-view';
-import { hierarchyOf } from './tree/hierarchy';
-import { TreeView } from './tree/tree-view';
-import { TypeList } from './type-list';
+import { type Arrival, SourceView } from './source/source-view';
+import { type Meaning, type Subject, subjectOf } from './subject';
+import { setUpTabs } from './tabs';
+import { Trail } from './trail';
 
-export interface Solution {
-  folder: Folder;
-  analysis: Analysis;
-  /** What the paths of `types` are relative to. */
-  base: string;
-  types: Brief[];
-  tools: ToolInfo[];
+/** What the panels show together, and what Back returns to. */
+interface Visit {
+  place: Place;
+  /** The type that was chosen. Otherwise it is the one around the place. */
+  type?: Brief;
+  /** What the references and the flow are about. Otherwise it is the type. */
+  subject?: Subject;
+  /** Where the cursor was when the place was left. */
+  cursor?: Position;
+  /** An arrow key only passed through it, so the next such visit takes its place in the history. */
+  isPreview?: boolean;
 }
 
-const USES_SHOWN = 500;
+export interface ExplorerListener {
+  /** Another type, or none, has come into view. */
+  onType(type: Brief | undefined, types: readonly Brief[]): void;
+  /** The typing has paused. */
+  onEdit(folder: OpenFolder): void;
+}
 
-/** Keeps the panels on one selected type. */
+/** Keeps the panels on one place in the source. */
 export class Explorer {
-  readonly #list = new TypeList((type) => this.#select(type));
-  readonly #tree = new TreeView((type) => this.#select(type));
-  readonly #source = new SourceView((identifier) => void this.#follow(identifier));
-  readonly #references = new ReferencesView((place) => void this.#showSource(place));
-  readonly #console = new ToolConsole();
-  #solution: Solution | undefined;
-  #selected: Brief | undefined;
-  #shown: Place | undefined;
-  #searched: string | undefined;
+  readonly #listener: ExplorerListener;
+  readonly #list = new TypeList((type, isPreview) => this.#go({ place: type, type, isPreview }));
+  readonly #files = new FileTree((path) => this.#go({ place: lineOf(path, 0) }));
+  readonly #references = new ReferencesView({
+    onUse: (place) => this.#goWithin(place),
+    onDeclaration: (symbol) => this.#go({ place: symbol, subject: subjectOf(symbol) }),
+  });
+  readonly #diagrams = new Diagrams({
+    onType: (type) => this.#go({ place: type, type }),
+    onStep: (place) => this.#goWithin(place),
+  });
+  readonly #source = new SourceView({
+    onName: (meaning) => this.#follow(meaning),
+    onPart: (place) => this.#go({ place, type: this.#type, subject: this.#visit?.subject }),
+    onEdit: () => this.#folder && this.#listener.onEdit(this.#folder),
+  });
+  readonly #trail = new Trail<Visit>((visit) => this.#show(visit, 'reveal'));
+  readonly #typeAtPlace = new Latest(() => this.#showType(undefined));
+  #folder: OpenFolder | undefined;
+  #types: readonly Brief[] = [];
+  #visit: Visit | undefined;
+  #type: Brief | undefined;
+  #subject: Subject | undefined;
 
-  load(solution: Solution): void {
-    this.#solution = solution;
-    this.#selected = undefined;
-    this.#list.load(solution.types);
-    this.#console.load(solution.tools, solution.analysis);
-    this.#source.showMessage(solution.types.length > 0 ? 'Loading…' : 'This solution declares no types.');
-    this.#tree.showMessage('');
-    this.#references.showMessage('');
-    const first = mostInherited(solution.types);
-    if (!first) return;
-    this.#select(first);
-    void this.#console.run();
+  constructor(listener: ExplorerListener) {
+    this.#listener = listener;
+    setUpTabs(byId('list-tabs'));
   }
 
-  #select(type: Brief): void {
-    this.#focus(type);
-    void this.#showSource(type);
-    const namespace = type.namespace && ` ${type.namespace}`;
-    void this.#showReferences(`${type.path} L${type.startLine}-${type.endLine}${namespace}: ${type.signature}`);
+  /** Starts over, with another solution or with none. */
+  load(folder: OpenFolder, survey: Survey): void {
+    this.#folder = folder;
+    this.#types = survey.types;
+    this.#visit = undefined;
+    this.#typeAtPlace.cancel();
+    this.#trail.clear();
+    this.#list.load(survey.types);
+    this.#files.load(folder);
+    this.#source.load(folder);
+    this.#references.load(folder.analysis);
+    this.#diagrams.load(folder.analysis);
+    this.#type = undefined;
+    this.#subject = undefined;
+    this.#listener.onType(undefined, this.#types);
+    const first = mostInherited(survey.types);
+    if (first) this.#go({ place: first, type: first }, 'stay');
+    else this.#source.showMessage(whyNoTypes(survey));
   }
 
-  #focus(type: Brief): void {
-    if (!this.#solution) return;
-    this.#selected = type;
-    this.#list.mark(type);
-    this.#console.suggest(type);
-    void this.#showTree(type, this.#solution);
+  /** The code has changed under the same solution. */
+  update({ types }: Survey): void {
+    this.#types = types;
+    this.#list.update(types);
+    this.#files.update();
+    this.#source.check();
+    this.#diagrams.forget();
+    this.#subject = undefined;
+    const visit = this.#visit;
+    if (!visit) return;
+    // The name at a position may now be another.
+    if (visit.subject?.isPosition) visit.subject = undefined;
+    const old = this.#type;
+    const isOld = (type: Brief) => type.path === old?.path && qualifiedName(type) === qualifiedName(old);
+    const [same, rival] = types.filter(isOld);
+    this.#findType(rival ? undefined : same, visit.place.path, this.#source.cursor?.line ?? 0);
   }
 
-  /** Goes to the definition of a clicked name, and lists its uses. */
-  async #follow({ path, line, column }: Identifier): Promise<void> {
-    const [symbol, rival] = (await this.#showReferences(`${path}:${line}:${column}`)) ?? [];
-    // With several candidates the name is not proved, and what an assembly holds has no source.
-    if (!symbol || rival || symbol.startLine === 0) return;
-    const around = this.#solution?.types.findLast(
-      (type) => type.path === symbol.path && type.startLine <= symbol.startLine && symbol.endLine <= type.endLine,
+  /** The files themselves may have changed. */
+  reload(survey: Survey): void {
+    this.#source.readAgain();
+    this.update(survey);
+  }
+
+  /** Goes to a name's declaration, if it has just one and that is in the source, and lists its uses. */
+  #follow({ subject, declaration, place }: Meaning): void {
+    if (declaration) this.#go({ place: declaration, subject });
+    else this.#go({ place, subject }, 'stay');
+  }
+
+  /** The references and the flow stay, so that one can walk through them. */
+  #goWithin(place: Place): void {
+    this.#go({ place, subject: this.#subject });
+  }
+
+  #go(visit: Visit, arrival: Arrival = visit.isPreview ? 'stay' : 'reveal'): void {
+    const isSameStep = this.#visit?.isPreview && (visit.isPreview || visit.type === this.#visit.type);
+    if (isSameStep) this.#trail.replace(visit);
+    else this.#trail.add(visit);
+    this.#show(visit, arrival);
+  }
+
+  #show(visit: Visit, arrival: Arrival): void {
+    if (this.#visit) this.#visit.cursor = this.#source.cursor;
+    this.#visit = visit;
+    const { place, type, cursor, subject } = visit;
+    this.#source.show(place, { cursor, arrival, note: subject?.note });
+    this.#files.mark(place.path);
+    const isCurrent = type && this.#types.some((it) => isSameType(it, type));
+    this.#findType(isCurrent ? type : undefined, place.path, place.startLine);
+  }
+
+  #findType(known: Brief | undefined, path: string, line: number): void {
+    const analysis = this.#folder?.analysis;
+    if (known || !analysis) {
+      this.#typeAtPlace.cancel();
+      this.#showType(known);
+      return;
+    }
+    this.#typeAtPlace.ask(
+      () => analysis.ask('typeAt', path, line),
+      (type) => this.#showType(type),
     );
-    if (around) this.#focus(around);
-    await this.#showSource(symbol);
   }
 
-  /** Returns the symbols that the selector stands for, unless a later question has overtaken this one. */
-  async #showReferences(symbol: string): Promise<Brief[] | undefined> {
-    this.#searched = symbol;
-    try {
-      const found = await this.#solution?.analysis.query('find_references', { symbol, limit: USES_SHOWN });
-      if (!found || this.#searched !== symbol) return;
-      this.#references.show(found);
-      return found.symbols;
-    } catch (error) {
-      if (this.#searched === symbol) this.#references.showMessage(messageOf(error));
-    }
-  }
+  #showType(type: Brief | undefined): void {
+    const isAnother = identity(type) !== identity(this.#type);
+    this.#type = type;
+    this.#list.mark(type, { clearsFilter: isAnother });
+    this.#source.showPartsOf(type);
+    this.#diagrams.showHierarchy(type);
+    if (isAnother) this.#listener.onType(type, this.#types);
 
-  async #showSource(place: Place): Promise<void> {
-    if (!this.#solution) return;
-    const { folder, base } = this.#solution;
-    this.#shown = place;
-    try {
-      const file = folder.files.get(resolvePath(base, place.path));
-      if (!file) throw new Error('It is not in the opened folder.');
-      const bytes = new Uint8Array(await file.arrayBuffer());
-      if (this.#shown === place) this.#source.show(place, bytes);
-    } catch (error) {
-      const message = `This file cannot be read. ${messageOf(error)} If it has changed, open the folder again.`;
-      if (this.#shown === place) this.#source.showMessage(message, place.path);
-    }
+    const subject = this.#visit?.subject ?? (type && subjectOf(type));
+    if (subject && subject.selector === this.#subject?.selector) return;
+    this.#subject = subject;
+    this.#diagrams.showFlow(subject?.isPosition && type ? subjectOf(type) : subject);
+    this.#references.show(subject);
   }
+}
 
-  async #showTree(type: Brief, { types, analysis }: Solution): Promise<void> {
-    try {
-      const hierarchy = await hierarchyOf(type, types, analysis);
-      if (this.#selected === type) this.#tree.show(hierarchy);
-    } catch (error) {
-      if (this.#selected === type) this.#tree.showMessage(messageOf(error));
-    }
-  }
+/** It outlasts an edit that only moves the type. */
+function identity(type: Brief | undefined): string | undefined {
+  return type && `${type.path} ${qualifiedName(type)} ${type.signature}`;
+}
+
+function whyNoTypes({ report, obstacle = '' }: Survey): string {
+  if (!report) return `${sentence(obstacle)} Choose one in the top bar, or open a folder.`;
+  const [first, ...others] = report.problems.filter(({ kind }) => kind !== 'warning');
+  if (!first) return 'This solution declares no types. Its files are under Files.';
+  const more = others.length > 0 ? `\nThe top bar lists ${others.length} more.` : '';
+  return `${first.path} could not be read: ${first.reason}${more}\nYou can open it under Files, and edit it there.`;
 }
 
 /** A first selection that is likely to have a tree worth drawing. */

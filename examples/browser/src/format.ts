@@ -12,8 +12,46 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The name with its type parameters, which tell `Result` from `Result<T>`. */
-export function displayName({ name, signature }: Brief): string {
+/** What went wrong, without the advice on commands and flags that a page does not have. */
+export function causeOf(error: unknown): string {
+  const hasCause = error instanceof Error && typeof error.cause === 'string';
+  return withoutAdvice(hasCause ? String(error.cause) : messageOf(error));
+}
+
+/** A tool's note, such as `... [not judged: Razor]`, as a sentence. */
+export function noteText(note: string): string {
+  return sentence(withoutAdvice(note.replace(/^\.\.\. \[(.*)\]$/s, '$1')));
+}
+
+function withoutAdvice(text: string): string {
+  return text.replace(/; (sharpscope doctor|project_health) says why/g, '');
+}
+
+export function sentence(text: string): string {
+  const start = text.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return /[.?!]$/.test(start) ? start : `${start}.`;
+}
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** A selector that picks this one declaration, also after its code has moved. */
+export function briefLine({ path, startLine, endLine, namespace, signature }: Brief): string {
+  const lines = startLine > 0 ? ` L${startLine}-${endLine}` : '';
+  return `${path}${lines}${namespace && ` ${namespace}`}: ${signature}`;
+}
+
+export function qualifiedName({ namespace, outer, name }: Brief): string {
+  return [namespace, outer, name].filter(Boolean).join('.');
+}
+
+/** With the types around it, and with its type parameters, which tell `Result` from `Result<T>`. */
+export function displayName(type: Brief): string {
+  return type.outer ? `${type.outer}.${ownName(type)}` : ownName(type);
+}
+
+export function ownName({ name, signature }: Brief): string {
   const start = signature.indexOf(` ${name}<`) + 1;
   const isOwn =
     start > 0 && !signature.slice(0, start).includes(` ${name} `) && !signature.slice(0, start).includes('(');

@@ -1,60 +1,103 @@
-import { Analysis } from './analysis/analysis';
+import { showReport, showSolutions } from './bar';
+import { ToolConsole } from './console/tool-console';
 import { byId } from './dom';
 import { Explorer } from './explorer';
 import { onDrop } from './folder/drop';
-import { droppedFolder, type Folder, pickedFolder, resolvePath } from './folder/folder';
+import { droppedFolder, type Folder, pickedFolder } from './folder/folder';
+import { OpenFolder } from './folder/open-folder';
 import { sampleFolder } from './folder/sample';
-import { messageOf } from './format';
+import { causeOf, sentence } from './format';
+import { Latest } from './latest';
+import { askToOpenAgain, clearNotice, showNotice } from './notice';
 import { showProgress } from './progress';
-import { showReport } from './report';
 
-const explorer = new Explorer();
 const picker = byId<HTMLInputElement>('picker');
 const solutions = byId<HTMLSelectElement>('solution');
-const failure = byId('failure');
-let shown: { folder: Folder; analysis: Analysis; solution: string } | undefined;
-let loading: Analysis | undefined;
+const toolConsole = new ToolConsole(runTool);
+const explorer = new Explorer({ onType: (type, types) => toolConsole.suggest(type, types), onEdit: surveyEdits });
+const edits = new Latest(showNotice);
+let shown: OpenFolder | undefined;
+let loading: OpenFolder | undefined;
+let solution: string | undefined;
 
 /** What is shown stays open until its successor has loaded, so a wrong folder costs nothing. */
-async function open(getFolder: () => Folder | Promise<Folder>, solution?: string): Promise<void> {
-  loading?.close();
-  const analysis = new Analysis(showProgress);
-  loading = analysis;
-  failure.hidden = true;
+async function open(getFolder: () => Folder | Promise<Folder>): Promise<void> {
+  const started = performance.now();
+  const folder = new OpenFolder({ onProgress: showProgress, onChangedOnDisk: askToOpenAgain });
+  loading?.analysis.close();
+  loading = folder;
+  clearNotice();
   document.body.dataset.state = 'loading';
   showProgress();
   try {
-    const started = performance.now();
-    const folder = await getFolder();
-    const { report, ...loaded } = await analysis.ask('open', folder, solution);
+    const tools = await folder.open(await getFolder());
+    const survey = await folder.analysis.ask('survey');
+    const { report, obstacle } = survey;
+    if (!report) throw new Error(obstacle);
     // A folder whose code was skipped stays open, since its report says why.
     const skippedCode = report.problems.some(({ kind }) => kind !== 'warning');
     if (report.projects.length + report.types === 0 && !skippedCode) {
       throw new Error(
-        `${report.solution.slice(1)} has no project or source file. Open the folder that holds the solution.`,
+        `“${report.solution.slice(1)}” has no project or source file. Open the folder that holds the solution.`,
       );
     }
+    edits.cancel();
     shown?.analysis.close();
-    shown = { folder, analysis, solution: report.solution };
-    const paths = [report.solution, ...report.otherSolutions.map((path) => resolvePath(loaded.base, path))];
-    solutions.replaceChildren(...paths.map((path) => new Option(path.slice(1), path)));
+    shown = folder;
+    solution = report.solution;
+    showSolutions(folder, solution);
     showReport(report, performance.now() - started);
     document.body.dataset.state = 'ready';
-    explorer.load({ folder, analysis, ...loaded });
+    toolConsole.load(tools, folder.root);
+    explorer.load(folder, survey);
+    if (survey.types.length > 0) void toolConsole.run();
   } catch (error) {
-    analysis.close();
-    if (loading !== analysis) return;
-    failure.textContent = messageOf(error);
-    failure.hidden = false;
-    solutions.value = shown?.solution ?? '';
+    folder.analysis.close();
+    if (loading !== folder) return;
+    showNotice(sentence(causeOf(error)));
     document.body.dataset.state = shown ? 'ready' : 'welcome';
   }
   loading = undefined;
 }
 
-for (const button of document.querySelectorAll<HTMLElement>('[data-open]')) {
-  button.addEventListener('click', () => (button.dataset.open === 'sample' ? open(sampleFolder) : picker.click()));
+function surveyEdits(folder: OpenFolder): void {
+  edits.ask(
+    () => folder.analysis.ask('survey'),
+    (survey) => {
+      showReport(survey.report);
+      explorer.update(survey);
+    },
+  );
 }
+
+/** A tool that is not read-only may have changed what is loaded, so the panels follow. */
+async function runTool(tool: string, args: unknown, { isTyped = false, isReadOnly = false } = {}): Promise<string[]> {
+  const folder = shown;
+  if (!folder) return [];
+  if (isReadOnly) return folder.analysis.ask('run', tool, args, isTyped);
+
+  const started = performance.now();
+  if (tool === 'reload_solution') {
+    if (await folder.readAgain()) clearNotice();
+    else askToOpenAgain();
+  }
+  try {
+    return await folder.analysis.ask('run', tool, args, isTyped);
+  } finally {
+    const survey = await folder.analysis.ask('survey');
+    const isSame = survey.report?.solution === solution;
+    solution = survey.report?.solution;
+    showSolutions(folder, solution);
+    showReport(survey.report, isSame ? undefined : performance.now() - started);
+    if (isSame) explorer.reload(survey);
+    else explorer.load(folder, survey);
+  }
+}
+
+for (const button of document.querySelectorAll<HTMLElement>('[data-sample]')) {
+  button.addEventListener('click', () => open(() => sampleFolder(button.dataset.sample ?? '')));
+}
+for (const button of document.querySelectorAll('[data-pick]')) button.addEventListener('click', () => picker.click());
 picker.addEventListener('change', () => {
   const files = [...(picker.files ?? [])];
   // Otherwise picking the same folder again is no change.
@@ -62,7 +105,8 @@ picker.addEventListener('change', () => {
   void open(() => pickedFolder(files));
 });
 solutions.addEventListener('change', () => {
-  const folder = shown?.folder;
-  if (folder) void open(() => folder, solutions.value);
+  clearNotice();
+  byId('summary').textContent = 'Opening…';
+  runTool('switch_solution', { path: solutions.value }).catch((error) => showNotice(sentence(causeOf(error))));
 });
 onDrop((entries) => open(() => droppedFolder(entries)));

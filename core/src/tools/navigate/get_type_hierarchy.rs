@@ -87,6 +87,7 @@ fn brief(describer: Describer, base: Base) -> Brief {
         start_line: 0,
         end_line: 0,
         namespace: String::new(),
+        outer: None,
         name: written.split('<').next().unwrap_or("").to_owned(),
         kind: MISSING.to_owned(),
         signature: written,

@@ -7,24 +7,30 @@ const bootstrap = URL.createObjectURL(
   new Blob([`import ${JSON.stringify(new URL(workerPath, location.href))};`], { type: 'text/javascript' }),
 );
 
-/** One workspace, in a worker of its own. */
+export interface Listener {
+  onProgress(progress: Progress): void;
+  /** A file can no longer be read, so the analysis goes on with the text that it had. */
+  onChangedOnDisk(path: string): void;
+}
+
+/** One folder's analysis, in a worker of its own. Requests are answered in order. */
 export class Analysis {
   readonly #worker = new Worker(bootstrap, { type: 'module' });
   readonly #pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   #lastId = 0;
   #failure: Error | undefined;
 
-  constructor(onProgress: (progress: Progress) => void) {
+  constructor(listener: Listener) {
     this.#worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => {
-      if ('progress' in data) return onProgress(data.progress);
+      if ('progress' in data) return listener.onProgress(data.progress);
+      if ('changedOnDisk' in data) return listener.onChangedOnDisk(data.changedOnDisk);
       const caller = this.#pending.get(data.id);
       this.#pending.delete(data.id);
-      if ('error' in data) caller?.reject(new Error(data.error));
+      if ('failure' in data) caller?.reject(new Error(data.failure.message, { cause: data.failure.cause }));
       else caller?.resolve(data.result);
     });
     this.#worker.addEventListener('error', ({ message }) => {
-      this.#failure = new Error(`The analyzer stopped: ${message || 'its script did not load'}. Reload the page.`);
-      for (const caller of this.#pending.values()) caller.reject(this.#failure);
+      this.#stop(new Error(`The analyzer stopped: ${message || 'its script did not load'}. Reload the page.`));
     });
   }
 
@@ -41,8 +47,15 @@ export class Analysis {
     return this.ask('query', tool, args) as Promise<Tools[Name]['result']>;
   }
 
-  /** Frees its memory. Calls under way never settle, so they cannot draw over the next workspace. */
+  /** Frees its memory. */
   close(): void {
     this.#worker.terminate();
+    this.#stop(new Error('The folder was closed.'));
+  }
+
+  #stop(failure: Error): void {
+    this.#failure = failure;
+    for (const caller of this.#pending.values()) caller.reject(failure);
+    this.#pending.clear();
   }
 }

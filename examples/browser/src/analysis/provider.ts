@@ -1,22 +1,47 @@
-import type { FileProvider, FolderEntry } from 'sharpscope';
+import type { FileContent, FileProvider, FolderEntry } from 'sharpscope';
 
-export function blobProvider(files: ReadonlyMap<string, Blob>): FileProvider {
-  const folders = new Map<string, FolderEntry[]>();
-  const add = (path: string, kind: FolderEntry['kind']): void => {
+/** A folder's files, under the edits that were made in the page. */
+export class FolderProvider implements FileProvider {
+  readonly edits = new Map<string, string>();
+  /** A browser refuses to read a file that has changed since it was picked. Without these, it would drop out. */
+  readonly lastRead = new Map<string, Uint8Array>();
+  readonly #onChangedOnDisk: (path: string) => void;
+  readonly #folders = new Map<string, FolderEntry[]>();
+  #files: ReadonlyMap<string, Blob> = new Map();
+
+  constructor(onChangedOnDisk: (path: string) => void) {
+    this.#onChangedOnDisk = onChangedOnDisk;
+  }
+
+  setFiles(files: ReadonlyMap<string, Blob>): void {
+    this.#files = files;
+    this.#folders.clear();
+    for (const path of files.keys()) this.#add(path, 'file');
+  }
+
+  list(path: string): FolderEntry[] | undefined {
+    return this.#folders.get(path);
+  }
+
+  async read(path: string): Promise<FileContent | undefined> {
+    const file = this.#files.get(path);
+    if (!file || this.edits.has(path)) return this.edits.get(path);
+    try {
+      this.lastRead.set(path, new Uint8Array(await file.arrayBuffer()));
+    } catch {
+      this.#onChangedOnDisk(path);
+      if (!this.lastRead.has(path)) throw new Error('it has changed on disk since the folder was opened');
+    }
+    return this.lastRead.get(path);
+  }
+
+  #add(path: string, kind: FolderEntry['kind']): void {
     const slash = path.lastIndexOf('/');
     const parent = path.slice(0, slash) || '/';
-    if (!folders.has(parent)) {
-      folders.set(parent, []);
-      if (parent !== '/') add(parent, 'folder');
+    if (!this.#folders.has(parent)) {
+      this.#folders.set(parent, []);
+      if (parent !== '/') this.#add(parent, 'folder');
     }
-    folders.get(parent)?.push({ name: path.slice(slash + 1), kind });
-  };
-  for (const path of files.keys()) add(path, 'file');
-  return {
-    list: (path) => folders.get(path),
-    read: async (path) => {
-      const file = files.get(path);
-      return file && new Uint8Array(await file.arrayBuffer());
-    },
-  };
+    this.#folders.get(parent)?.push({ name: path.slice(slash + 1), kind });
+  }
 }

@@ -1,47 +1,80 @@
-import { openWorkspace, type ToolName, type Workspace } from 'sharpscope';
+import { openWorkspace, type Brief, type ToolName, type Workspace } from 'sharpscope';
+import { type FlowStart, flowOf } from '../diagram/flow';
+import { hierarchyOf } from '../diagram/hierarchy';
 import type { Folder } from '../folder/folder';
-import { messageOf } from '../format';
-import type { Reply, Request } from './protocol';
-import { blobProvider } from './provider';
-
-let workspace: Workspace;
-let base: string;
-/** Where the console has moved the base directory to. The views keep to `base`, so that their paths stay valid. */
-let consoleBase: string | undefined;
-let queue = Promise.resolve();
+import { causeOf, messageOf } from '../format';
+import { partsOf, typeAt } from './declarations';
+import type { Reply, Request, Survey } from './protocol';
+import { FolderProvider } from './provider';
 
 const reply = (message: Reply): void => postMessage(message);
 
+const provider = new FolderProvider((path) => reply({ changedOnDisk: path }));
+let workspace: Workspace;
+let root: string;
+let types: Brief[] = [];
+let queue = Promise.resolve();
+
+/** The panels' paths start at the opened folder, wherever the solution lies or the console has moved the base to. */
+async function fromRoot<T>(work: () => Promise<T>): Promise<T> {
+  const own = workspace.baseDirectory;
+  if (own === root) return work();
+  await workspace.call('set_resolve_base_path', { basePath: root });
+  try {
+    return await work();
+  } finally {
+    await workspace.call('set_resolve_base_path', { basePath: own });
+  }
+}
+
 export const methods = {
-  async open({ root, files }: Folder, solution: string | undefined) {
+  async open(folder: Pick<Folder, 'root' | 'files' | 'solution'>) {
+    root = folder.root;
+    provider.setFiles(folder.files);
     workspace = await openWorkspace({
-      workspace: solution ?? root,
-      provider: blobProvider(files),
+      workspace: folder.solution ?? root,
+      provider,
       allowPaths: [root],
+      toolsets: ['browse', 'navigate', 'workspace', 'analyze'],
       onProgress: (progress) => reply({ progress }),
     });
-    base = (await workspace.call('set_resolve_base_path', { basePath: '' })).resolveBaseDirectory;
-    const { entries: types } = await workspace.call('list_classes_in_namespace', { kinds: ['all'], limit: 0 });
-    return { base, types, report: await workspace.doctor(), tools: workspace.listTools() };
+    return workspace.listTools();
   },
 
-  async query(tool: ToolName, args: unknown): Promise<unknown> {
-    if (consoleBase) await workspace.call('set_resolve_base_path', { basePath: base });
+  async survey(): Promise<Survey> {
     try {
-      return await workspace.call(tool, args as never);
-    } finally {
-      if (consoleBase) await workspace.call('set_resolve_base_path', { basePath: consoleBase });
+      const all = await fromRoot(() => workspace.call('list_classes_in_namespace', { kinds: ['all'], limit: 0 }));
+      types = all.entries;
+      return { types, report: await workspace.doctor() };
+    } catch (error) {
+      types = [];
+      return { types, obstacle: causeOf(error) };
     }
   },
 
+  /** `reload_solution` then reads them. */
+  async setFiles(files: Folder['files']): Promise<void> {
+    provider.setFiles(files);
+  },
+
+  /** Without a text, the file is the folder's again. */
+  async edit(path: string, text: string | undefined): Promise<void> {
+    if (text === undefined) provider.edits.delete(path);
+    else provider.edits.set(path, text);
+    workspace.invalidate(path);
+  },
+
+  lastRead: async (path: string) => provider.lastRead.get(path),
+  query: (tool: ToolName, args: unknown): Promise<unknown> => fromRoot(() => workspace.call(tool, args as never)),
+  typeAt: (path: string, line: number) => fromRoot(() => typeAt(workspace, types, path, line)),
+  partsOf: (type: Brief) => fromRoot(() => partsOf(workspace, type)),
+  hierarchy: (type: Brief) => fromRoot(() => hierarchyOf(workspace, type)),
+  flow: (start: FlowStart) => fromRoot(() => flowOf(workspace, start)),
+
+  /** For the console, so its paths are as an agent would get them. */
   async run(tool: string, args: unknown, isTyped: boolean): Promise<string[]> {
-    const blocks = isTyped
-      ? [JSON.stringify(await workspace.call(tool as ToolName, args as never), null, 2)]
-      : await workspace.callText(tool, args);
-    if (tool === 'set_resolve_base_path') {
-      consoleBase = (await workspace.call(tool, { basePath: '.' })).resolveBaseDirectory;
-    }
-    return blocks;
+    if (!isTyped) return workspace.callText(tool, args);
+    return [JSON.stringify(await workspace.call(tool as ToolName, args as never), null, 2)];
   },
 };
 
@@ -50,7 +83,7 @@ addEventListener('message', ({ data: { id, method, args } }: MessageEvent<Reques
     try {
       reply({ id, result: await Reflect.apply(methods[method], undefined, args) });
     } catch (error) {
-      reply({ id, error: messageOf(error) });
+      reply({ id, failure: { message: messageOf(error), cause: causeOf(error) } });
     }
   });
 });

@@ -6,6 +6,7 @@ type Property = ToolInfo['inputSchema']['properties'][string];
 export interface Field {
   name: string;
   isRequired: boolean;
+  isList: boolean;
   element: HTMLElement;
   control: HTMLInputElement | HTMLSelectElement;
   /** Nothing when left empty, so that the tool's default holds. */
@@ -33,7 +34,7 @@ function field(name: string, { type, description }: Property, isRequired: boolea
     html('small', { id: `${id}-help` }, description),
   );
   const value = () => (control.value === '' ? undefined : parse(control.value, type));
-  return { name, isRequired, element, control, value };
+  return { name, isRequired, isList: type === 'array', element, control, value };
 }
 
 /** The tools take numbers, flags and JSON arrays as strings, and explain what is wrong with them. */

@@ -4,6 +4,10 @@ export interface Folder {
   root: string;
   /** By absolute path. */
   files: Map<string, Blob>;
+  /** The one to open first, if the analysis is not to choose. */
+  solution?: string;
+  /** The folder as it is now. A browser allows that for a dropped folder, but not for a picked one. */
+  readAgain?: () => Promise<Folder>;
 }
 
 /** Large, and never part of a solution. */
@@ -21,7 +25,7 @@ export async function droppedFolder(entries: readonly FileSystemEntry[]): Promis
   if (entries.length !== 1 || !entry?.isDirectory) throw new Error('Drop one folder: the one that holds the solution.');
   const files = new Map<string, Blob>();
   await collect(entry, files);
-  return { root: entry.fullPath, files };
+  return { root: entry.fullPath, files, readAgain: () => droppedFolder(entries) };
 }
 
 async function collect(entry: FileSystemEntry, files: Map<string, Blob>): Promise<void> {
@@ -40,14 +44,4 @@ async function collect(entry: FileSystemEntry, files: Map<string, Blob>): Promis
     if (batch.length === 0) return;
     await Promise.all(batch.filter(({ name }) => !SKIPPED.has(name)).map((child) => collect(child, files)));
   }
-}
-
-/** The absolute path of a path in an answer. */
-export function resolvePath(base: string, path: string): string {
-  const names: string[] = [];
-  for (const name of (path.startsWith('/') ? path : `${base}/${path}`).split('/')) {
-    if (name === '..') names.pop();
-    else if (name !== '' && name !== '.') names.push(name);
-  }
-  return `/${names.join('/')}`;
 }

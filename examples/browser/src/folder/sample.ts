@@ -1,11 +1,14 @@
 import type { Folder } from './folder';
 
 const texts = import.meta.glob<string>(
-  ['../../../shop/**/*.{cs,csproj,props,slnx}', '!../../../shop/**/{bin,obj}/**'],
+  ['../../../{shop,weather}/**/*.{cs,fs,razor,xaml,csproj,fsproj,props,slnx}', '!../../../**/{bin,obj}/**'],
   { query: '?raw', import: 'default', eager: true },
 );
 
-export function sampleFolder(): Folder {
-  const files = Object.entries(texts).map(([path, text]) => [path.slice('../../..'.length), new Blob([text])] as const);
-  return { root: '/shop', files: new Map(files) };
+/** One folder holds both samples, so that there is a solution to switch to. */
+export function sampleFolder(solution: string): Folder {
+  const root = '/samples';
+  const files = new Map<string, Blob>();
+  for (const [path, text] of Object.entries(texts)) files.set(path.replace('../../..', root), new Blob([text]));
+  return { root, files, solution: `${root}/${solution}`, readAgain: async () => sampleFolder(solution) };
 }

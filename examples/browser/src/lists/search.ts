@@ -1,5 +1,5 @@
 import type { Brief } from 'sharpscope';
-import { displayName } from './format';
+import { displayName, ownName } from '../format';
 
 const collator = new Intl.Collator('en');
 
@@ -8,9 +8,9 @@ export function searcher(types: readonly Brief[]): (query: string, kind: string)
   const entries = types
     .toSorted((a, b) => collator.compare(a.name, b.name))
     .map((type) => {
-      const name = displayName(type).toLowerCase();
+      const name = ownName(type).toLowerCase();
       const humps = type.name.replace(/\P{Lu}/gu, '').toLowerCase();
-      return { type, name, humps, full: `${type.namespace.toLowerCase()}.${name}` };
+      return { type, name, humps, full: `${type.namespace}.${displayName(type)}`.toLowerCase() };
     });
   type Entry = (typeof entries)[number];
 

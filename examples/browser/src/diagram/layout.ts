@@ -1,0 +1,84 @@
+import { Graph, layout, type Point } from '@dagrejs/dagre';
+
+export interface Box<Target> {
+  label: string;
+  /** Its first letter stands before the label. */
+  kind: string;
+  /** Chooses the colour. */
+  family: string;
+  title: string;
+  isCurrent: boolean;
+  /** What a click leads to. A library's type has nothing. */
+  target?: Target;
+}
+
+export interface Link {
+  /** Keys of boxes. It runs from left to right. */
+  from: string;
+  to: string;
+  style: 'extends' | 'implements' | 'calls' | 'may-call';
+  label?: string;
+}
+
+export interface Diagram<Target> {
+  /** `x` and `y` are of the middle. */
+  boxes: (Box<Target> & Point & { width: number })[];
+  edges: (Link & { points: Point[]; labelAt: Point; title: string })[];
+  width: number;
+  height: number;
+  note: string;
+}
+
+export const BOX_HEIGHT = 28;
+export const LABEL_START = 30;
+/** Of the 12px monospace font of the labels. */
+const CHARACTER_WIDTH = 7.25;
+const LONGEST_LABEL = 48;
+
+/** It runs in the worker, since a large graph takes a while. */
+export function layOut<Target>(boxes: Map<string, Box<Target>>, links: Link[], note: string): Diagram<Target> {
+  // The keys are the user's text, and the graph would take one such as `__proto__` for its own.
+  const ids = new Map([...boxes.keys()].map((key, index) => [key, `n${index}`]));
+  const idOf = (key: string) => ids.get(key) ?? '';
+  const distinct = new Map(links.map((link) => [`${idOf(link.from)} ${idOf(link.to)}`, link]));
+  const drawn = [...distinct.values()].filter(({ from, to }) => from !== to);
+
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 8, edgesep: 8, ranksep: 44, marginx: 16, marginy: 16 });
+  for (const [key, { label }] of boxes) {
+    graph.setNode(idOf(key), { width: LABEL_START + widthOf(label) + 10, height: BOX_HEIGHT });
+  }
+  for (const { from, to, label } of drawn) {
+    graph.setEdge(idOf(from), idOf(to), label ? { width: widthOf(label) * 0.85, height: 26, labelpos: 'c' } : {});
+  }
+  if (boxes.size > 0) layout(graph);
+
+  const side = (key: string, direction: number): Point => {
+    const { x, y, width } = graph.node(idOf(key));
+    return { x: x + (direction * width) / 2, y };
+  };
+  return {
+    boxes: [...boxes].map(([key, box]) => {
+      const { x, y, width } = graph.node(idOf(key));
+      return { ...box, label: shortened(box.label), x, y, width };
+    }),
+    edges: drawn.map((link) => {
+      const { points, x = 0, y = 0 } = graph.edge(idOf(link.from), idOf(link.to));
+      // Between neighbouring columns, one curve is enough.
+      const bends = points.length > 3 || link.label ? points.slice(1, -1) : [];
+      const title = `${boxes.get(link.from)?.label} → ${boxes.get(link.to)?.label}`;
+      const label = link.label && shortened(link.label);
+      return { ...link, label, title, labelAt: { x, y }, points: [side(link.from, 1), ...bends, side(link.to, -1)] };
+    }),
+    width: graph.graph().width ?? 0,
+    height: graph.graph().height ?? 0,
+    note,
+  };
+}
+
+function shortened(label: string): string {
+  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
+}
+
+function widthOf(label: string): number {
+  return Math.ceil(shortened(label).length * CHARACTER_WIDTH);
+}
