@@ -41,7 +41,7 @@ export async function meaningOf({ path, line, column, text }: Name, analysis: An
   });
   const symbols = entries.filter((entry) => entry.view === 'summary');
   const meaning = { symbols, place: lineOf(path, line, column) };
-  const here = { selector: position, name: text, isPosition: true };
+  const here: Subject = { selector: position, name: text, isPosition: true };
   const [symbol, rival] = symbols;
   if (!symbol || rival) {
     const note = `“${text}” may mean ${symbols.length} declarations. Choose one under References.`;

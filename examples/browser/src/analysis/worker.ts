@@ -1,4 +1,4 @@
-import { openWorkspace, type Brief, type ToolName, type Workspace } from 'sharpscope';
+import { type Brief, openWorkspace, type ToolName, type Workspace } from 'sharpscope';
 import { type FlowStart, flowOf } from '../diagram/flow';
 import { hierarchyOf } from '../diagram/hierarchy';
 import type { Folder } from '../folder/folder';

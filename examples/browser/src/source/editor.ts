@@ -1,7 +1,14 @@
 import { history, historyKeymap, standardKeymap } from '@codemirror/commands';
 import { lintGutter } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import { Compartment, EditorState, type Extension, type SelectionRange, StateEffect, StateField } from '@codemirror/state';
+import {
+  Compartment,
+  EditorState,
+  type Extension,
+  type SelectionRange,
+  StateEffect,
+  StateField,
+} from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from '@codemirror/view';
 import type { Place, Position } from '../place';
 import { normalizeLineEnds } from './decode';
