@@ -1,4 +1,5 @@
 import type { FileContent, FileProvider, FolderEntry } from 'sharpscope';
+import { BatchReader } from './batch-reader';
 
 /** A folder's files, under the edits that were made in the page. */
 export class FolderProvider implements FileProvider {
@@ -7,16 +8,24 @@ export class FolderProvider implements FileProvider {
   readonly lastRead = new Map<string, Uint8Array>();
   readonly #onChangedOnDisk: (path: string) => void;
   readonly #folders = new Map<string, FolderEntry[]>();
-  #files: ReadonlyMap<string, Blob> = new Map();
+  readonly #files = new Map<string, Blob>();
+  readonly #reader = new BatchReader();
 
   constructor(onChangedOnDisk: (path: string) => void) {
     this.#onChangedOnDisk = onChangedOnDisk;
   }
 
-  setFiles(files: ReadonlyMap<string, Blob>): void {
-    this.#files = files;
+  /** The edits stay. */
+  clearFiles(): void {
+    this.#files.clear();
     this.#folders.clear();
-    for (const path of files.keys()) this.#add(path, 'file');
+  }
+
+  addFiles(files: ReadonlyMap<string, Blob>): void {
+    for (const [path, file] of files) {
+      this.#files.set(path, file);
+      this.#add(path, 'file');
+    }
   }
 
   list(path: string): FolderEntry[] | undefined {
@@ -27,7 +36,7 @@ export class FolderProvider implements FileProvider {
     const file = this.#files.get(path);
     if (!file || this.edits.has(path)) return this.edits.get(path);
     try {
-      this.lastRead.set(path, new Uint8Array(await file.arrayBuffer()));
+      this.lastRead.set(path, await this.#reader.read(file));
     } catch {
       this.#onChangedOnDisk(path);
       if (!this.lastRead.has(path)) throw new Error('it has changed on disk since the folder was opened');

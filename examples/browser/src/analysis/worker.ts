@@ -28,9 +28,11 @@ async function fromRoot<T>(work: () => Promise<T>): Promise<T> {
 }
 
 export const methods = {
-  async open(folder: Pick<Folder, 'root' | 'files' | 'solution'>) {
+  clearFiles: async () => provider.clearFiles(),
+  addFiles: async (files: Folder['files']) => provider.addFiles(files),
+
+  async open(folder: Pick<Folder, 'root' | 'solution'>) {
     root = folder.root;
-    provider.setFiles(folder.files);
     workspace = await openWorkspace({
       workspace: folder.solution ?? root,
       provider,
@@ -50,11 +52,6 @@ export const methods = {
       types = [];
       return { types, obstacle: causeOf(error) };
     }
-  },
-
-  /** `reload_solution` then reads them. */
-  async setFiles(files: Folder['files']): Promise<void> {
-    provider.setFiles(files);
   },
 
   /** Without a text, the file is the folder's again. */

@@ -1,5 +1,5 @@
 import { emptyMessage, svg } from '../dom';
-import { BOX_HEIGHT, type Diagram, LABEL_START } from './layout';
+import { BOX_HEIGHT, type Diagram, type Edge, LABEL_START, type PlacedBox } from './layout';
 
 /** A wide picture shrinks this far to fit, and then scrolls. */
 const SMALLEST_SCALE = 0.75;
@@ -24,8 +24,8 @@ export class DiagramView<Target> {
     const { clientWidth, clientHeight } = this.#element;
     const scale = Math.max(SMALLEST_SCALE, Math.min(1, clientWidth / width));
     const size = { width: Math.floor(width * scale), height: height * scale, viewBox: `0 0 ${width} ${height}` };
-    const picture = svg('svg', { ...size, role: 'group', 'aria-label': label }, ...edges.map(edge), ...nodes);
-    this.#element.replaceChildren(picture);
+    const attributes = { ...size, role: 'group', 'aria-label': label };
+    this.#element.replaceChildren(svg('svg', attributes, ...edges.map(edge), ...nodes, ...ordered.map(letter)));
 
     const { x = 0, y = 0 } = ordered.find(({ isCurrent }) => isCurrent) ?? {};
     this.#element.scrollTo(x * scale - clientWidth / 2, y * scale - clientHeight / 2);
@@ -39,7 +39,7 @@ export class DiagramView<Target> {
     this.#element.replaceChildren(emptyMessage(message));
   }
 
-  #node({ label, kind, family, title, isCurrent, target, x, y, width }: Diagram<Target>['boxes'][number]): SVGElement {
+  #node({ label, kind, family, title, isCurrent, target, x, y, width }: PlacedBox<Target>): SVGElement {
     const middle = BOX_HEIGHT / 2;
     const node = svg(
       'g',
@@ -52,7 +52,6 @@ export class DiagramView<Target> {
       },
       svg('title', {}, title),
       svg('rect', { width, height: BOX_HEIGHT, rx: 7 }),
-      svg('text', { class: 'letter', x: 15, y: middle }, family.charAt(0).toUpperCase()),
       svg('text', { class: 'label', x: LABEL_START, y: middle }, label),
     );
     if (!target) return node;
@@ -75,8 +74,14 @@ export class DiagramView<Target> {
   }
 }
 
+/** It is an icon, so it stays out of the box, whose text must be in its spoken name. */
+function letter({ family, x, y, width }: PlacedBox<unknown>): SVGElement {
+  const attributes = { class: 'letter', x: x - width / 2 + 15, y, 'data-family': family, 'aria-hidden': 'true' };
+  return svg('text', attributes, family.charAt(0).toUpperCase());
+}
+
 /** As in UML, an inheritance points at the base, which is on the left. A call points at what is called. */
-function edge({ points, style, label, labelAt, title }: Diagram<unknown>['edges'][number]): SVGElement {
+function edge({ points, style, label, labelAt, title }: Edge): SVGElement {
   const [first, ...rest] = points.map((point) => ({ ...point }));
   const last = rest.at(-1);
   const group = svg('g', { class: `edge ${style}` }, svg('title', {}, title));

@@ -2,9 +2,8 @@ import { Graph, layout, type Point } from '@dagrejs/dagre';
 
 export interface Box<Target> {
   label: string;
-  /** Its first letter stands before the label. */
   kind: string;
-  /** Chooses the colour. */
+  /** Chooses the colour, and the letter before the label. */
   family: string;
   title: string;
   isCurrent: boolean;
@@ -20,10 +19,20 @@ export interface Link {
   label?: string;
 }
 
+/** `x` and `y` are of its middle. */
+export interface PlacedBox<Target> extends Box<Target>, Point {
+  width: number;
+}
+
+export interface Edge extends Link {
+  points: Point[];
+  labelAt: Point;
+  title: string;
+}
+
 export interface Diagram<Target> {
-  /** `x` and `y` are of the middle. */
-  boxes: (Box<Target> & Point & { width: number })[];
-  edges: (Link & { points: Point[]; labelAt: Point; title: string })[];
+  boxes: PlacedBox<Target>[];
+  edges: Edge[];
   width: number;
   height: number;
   note: string;

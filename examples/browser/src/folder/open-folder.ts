@@ -4,6 +4,8 @@ import { decode, normalizeLineEnds } from '../source/decode';
 import type { Folder } from './folder';
 
 const LARGEST_SHOWN_MB = 20;
+/** To send a file to a worker, the browser looks up its size on disk, and the page stands still meanwhile. */
+const FILES_AT_ONCE = 50;
 
 /** A folder with its analysis, and the edits that lie over it in memory. Paths are relative to the folder. */
 export class OpenFolder {
@@ -17,9 +19,9 @@ export class OpenFolder {
     this.analysis = new Analysis(listener);
   }
 
-  open(folder: Folder): Promise<ToolInfo[]> {
-    this.#folder = folder;
-    return this.analysis.ask('open', { root: folder.root, files: folder.files, solution: folder.solution });
+  async open(folder: Folder): Promise<ToolInfo[]> {
+    await this.#handOver(folder);
+    return this.analysis.ask('open', { root: folder.root, solution: folder.solution });
   }
 
   get root(): string {
@@ -30,11 +32,10 @@ export class OpenFolder {
     return Array.from(this.#folder.files.keys(), (path) => path.slice(this.root.length + 1));
   }
 
-  /** Returns false if the browser does not allow it. */
+  /** Lists the files anew, for `reload_solution` to read. Returns false if the browser does not allow that. */
   async readAgain(): Promise<boolean> {
     if (!this.#folder.readAgain) return false;
-    this.#folder = await this.#folder.readAgain();
-    await this.analysis.ask('setFiles', this.#folder.files);
+    await this.#handOver(await this.#folder.readAgain());
     return true;
   }
 
@@ -54,6 +55,15 @@ export class OpenFolder {
     const text = this.#edits.get(path) ?? normalizeLineEnds(decode(await this.#bytes(`${this.root}/${path}`)));
     if (text.includes('\0')) throw new Error('This is not a text file.');
     return text;
+  }
+
+  async #handOver(folder: Folder): Promise<void> {
+    this.#folder = folder;
+    await this.analysis.ask('clearFiles');
+    const files = [...folder.files];
+    for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
+      await this.analysis.ask('addFiles', new Map(files.slice(start, start + FILES_AT_ONCE)));
+    }
   }
 
   async #bytes(path: string): Promise<Uint8Array> {
