@@ -7,10 +7,16 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { builtPage, findChromium, launch, serve } from './browser.mjs';
 
-/** @typedef {{ open: number, settled: number, stall: number }} Timing In milliseconds. */
+/**
+ * @typedef {object} Timing In milliseconds.
+ * @property {number} open
+ * @property {number} settled
+ * @property {number} stall
+ * @property {number} ownStall The longest since the browser has listed the folder and handed it to the page.
+ */
 
 /**
- * Runs in the page. The clock starts when the browser hands it the folder.
+ * Runs in the page, from just before the folder is picked.
  * @returns {Promise<Timing>}
  */
 function observe() {
@@ -21,28 +27,26 @@ function observe() {
     document.getElementById('editor')?.shadowRoot?.querySelector('.marked');
   const isSettled = () => /\d/.test(textOf('references-note')) && /error/.test(textOf('verdict'));
 
+  const started = performance.now();
+  const timing = { open: 0, settled: 0, stall: 0, ownStall: 0 };
+  let last = started;
+  let handedOver = Number.POSITIVE_INFINITY;
+  addEventListener('change', () => (handedOver = performance.now()), { capture: true });
+
   return new Promise((resolve, reject) => {
-    const start = () => {
-      const started = performance.now();
-      let last = started;
-      let stall = 0;
-      let open = 0;
-      // A timer that is always due fires as soon as the thread is free, so its longest gap is the longest stall.
-      const timer = setInterval(() => {
-        const now = performance.now();
-        stall = Math.max(stall, now - last);
-        last = now;
-        if (!open && isOpen()) open = now - started;
-        const failure = document.querySelector(
-          '#notice:not([hidden]) span, #source-message:not([hidden])',
-        )?.textContent;
-        if (failure) reject(new Error(failure));
-        else if (open && isSettled()) resolve({ open, settled: now - started, stall });
-        else return;
-        clearInterval(timer);
-      }, 5);
-    };
-    addEventListener('change', start, { capture: true, once: true });
+    // A timer that is always due fires as soon as the thread is free, so its longest gap is the longest stall.
+    const timer = setInterval(() => {
+      const now = performance.now();
+      timing.stall = Math.max(timing.stall, now - last);
+      timing.ownStall = Math.max(timing.ownStall, now - Math.max(last, handedOver));
+      last = now;
+      if (!timing.open && isOpen()) timing.open = now - started;
+      const failure = document.querySelector('#notice:not([hidden]) span, #source-message:not([hidden])')?.textContent;
+      if (failure) reject(new Error(failure));
+      else if (timing.open && isSettled()) resolve({ ...timing, settled: now - started });
+      else return;
+      clearInterval(timer);
+    }, 5);
   });
 }
 
@@ -63,10 +67,10 @@ async function measure({ executable, url, folder }) {
 const median = (/** @type {number[]} */ values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** @param {string} label @param {Timing} timing */
-function printRow(label, { open, settled, stall }) {
-  console.log(
-    `| ${label} | ${(open / 1000).toFixed(2)} s | ${(settled / 1000).toFixed(2)} s | ${stall.toFixed(0)} ms |`,
-  );
+function printRow(label, { open, settled, stall, ownStall }) {
+  const seconds = [open, settled].map((time) => `${(time / 1000).toFixed(2)} s`);
+  const stalls = [stall, ownStall].map((time) => `${time.toFixed(0)} ms`);
+  console.log(`| ${[label, ...seconds, ...stalls].join(' | ')} |`);
 }
 
 const [folder, count = '5'] = process.argv.slice(2);
@@ -77,7 +81,7 @@ if (!executable) throw new Error('put chromium on PATH, or set SHARPSCOPE_CHROMI
 
 const server = await serve(builtPage());
 try {
-  console.log('| Run | Open | With references and diagnostics | Longest stall |\n|---|--:|--:|--:|');
+  console.log('| Run | Open | All panels | Longest stall | After the hand-over |\n|---|--:|--:|--:|--:|');
   const runs = [];
   while (runs.length < Number(count)) {
     const run = await measure({ executable, url: server.url, folder: resolve(folder) });
@@ -88,6 +92,7 @@ try {
     open: median(runs.map(({ open }) => open)),
     settled: median(runs.map(({ settled }) => settled)),
     stall: median(runs.map(({ stall }) => stall)),
+    ownStall: median(runs.map(({ ownStall }) => ownStall)),
   });
   console.log(`\n${runs[0].loaded}; Chromium ${runs[0].version}`);
 } finally {

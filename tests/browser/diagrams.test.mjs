@@ -3,11 +3,14 @@
 import {
   eventually,
   firstMarked,
+  folderOf,
   hasText,
   hasTexts,
   keys,
   markupSample,
+  PROJECT,
   pageSuite,
+  pick,
   press,
   sample,
   select,
@@ -57,6 +60,20 @@ pageSuite('diagrams', (pageTest) => {
     await firstMarked(page, /GetFromJsonAsync/);
     await keys(page, 'ArrowLeft', 'ArrowLeft', 'Enter');
     await firstMarked(page, /AdviseAsync\(string town\)/);
+  });
+
+  pageTest('draws the nearest of many descendants, and traces a large solution only when asked', async (page, t) => {
+    const derived = Array.from({ length: 310 }, (_, index) => `class D${index} : Root { }`);
+    const files = {
+      'App.csproj': PROJECT,
+      'Root.cs': ['class Root { public static void Go() { } }', ...derived].join('\n'),
+      'Program.cs': 'Root.Go();',
+    };
+    await pick(page, folderOf(t, files));
+    await hasText(page, '#diagram-note', '0 bases, the nearest 200 of 310 descendants');
+    await page.getByRole('tab', { name: 'Flow' }).click();
+    await press(page, 'Trace Root');
+    await hasEdges(page, '#flow', ['(top level) → Root.Go']);
   });
 
   pageTest('draws the flow through the selected type, or says that there is none', async (page) => {

@@ -58,6 +58,18 @@ pageSuite('diagnostics and edits', (pageTest) => {
     pageTest(`edits and applies a fix by keyboard, ${size}`, byKeyboard, { viewport });
   }
 
+  pageTest('says why nothing is loaded while an edit has broken the solution', async (page) => {
+    await markupSample(page);
+    await openFile(page, 'Weather.slnx');
+    await press(page, 'Edit');
+    await page.keyboard.type('<');
+    await hasText(page, '#notice:not([hidden]) span', /Weather\.slnx/);
+    await hasText(page, '#type-count', '0 types');
+    await page.keyboard.press('ControlOrMeta+z');
+    await hasText(page, '#type-count', '10 types');
+    assert.equal(await page.getByRole('alert').count(), 0);
+  });
+
   pageTest('lets other files and the tools see an edit, until it is discarded', async (page, t) => {
     const folder = folderOf(t, FILES);
     await pick(page, folder);

@@ -64,7 +64,12 @@ pageSuite('privacy', (pageTest) => {
   pageTest('keeps markup in sources, names, routes and problems as text', async (page, t) => {
     const markup = '<img src=x class=injected><b class=injected>bold</b>';
     const name = process.platform === 'win32' ? '&lt;b&gt;.cs' : '<i class=injected>&amp;.cs';
-    const lines = [`class Page(string title = "${markup}")`, `{ Page next; } // ${markup}`, `[System.Obsolete("${markup}")] class Retired { }`, 'class User { public Retired Old() => null; }'];
+    const lines = [
+      `class Page(string title = "${markup}")`,
+      `{ Page next; } // ${markup}`,
+      `[System.Obsolete("${markup}")] class Retired { }`,
+      'class User { public Retired Old() => null; }',
+    ];
     const missing = '&lt;b class=injected&gt;.csproj';
     const files = {
       'App.slnx': `<Solution><Project Path="App.csproj" /><Project Path="${missing}" /></Solution>`,

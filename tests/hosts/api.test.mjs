@@ -170,3 +170,13 @@ test('a transaction is staged, handed over as bytes, and never committed', async
   await workspace.call('transaction_rollback', {});
   assert.deepEqual(await names(workspace), ['B', 'Z']);
 });
+
+test('a nested type names the types around it', async () => {
+  const files = { 'A.cs': 'namespace N; class A<T> { class B { class C { } } }' };
+  const { entries } = await (await openWorkspace({ files })).call('list_classes_in_namespace', {});
+  assert.deepEqual(Object.fromEntries(entries.map(({ name, outer }) => [name, outer])), {
+    A: undefined,
+    B: 'A',
+    C: 'A.B',
+  });
+});

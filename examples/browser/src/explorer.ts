@@ -21,6 +21,8 @@ interface Visit {
   type?: Brief;
   /** What the references and the flow are about. Otherwise it is the type. */
   subject?: Subject;
+  /** What the reader should know about the name that led here. */
+  note?: string;
   /** Where the cursor was when the place was left. */
   cursor?: Position;
   /** An arrow key only passed through it, so the next such visit takes its place in the history. */
@@ -76,17 +78,22 @@ export class Explorer {
     this.#files.load(folder);
     this.#source.load(folder);
     this.#references.load(folder.analysis);
-    this.#diagrams.load(folder.analysis);
+    this.#diagrams.load(folder.analysis, survey.types.length);
     this.#type = undefined;
     this.#subject = undefined;
     this.#listener.onType(undefined, this.#types);
+    this.#start(survey);
+  }
+
+  #start(survey: Survey): void {
     const first = mostInherited(survey.types);
     if (first) this.#go({ place: first, type: first }, 'stay');
     else this.#source.showMessage(whyNoTypes(survey));
   }
 
   /** The code has changed under the same solution. */
-  update({ types }: Survey): void {
+  update(survey: Survey): void {
+    const { types } = survey;
     this.#types = types;
     this.#list.update(types);
     this.#files.update();
@@ -94,7 +101,10 @@ export class Explorer {
     this.#diagrams.forget();
     this.#subject = undefined;
     const visit = this.#visit;
-    if (!visit) return;
+    if (!visit) {
+      this.#start(survey);
+      return;
+    }
     // The name at a position may now be another.
     if (visit.subject?.isPosition) visit.subject = undefined;
     const old = this.#type;
@@ -110,9 +120,9 @@ export class Explorer {
   }
 
   /** Goes to a name's declaration, if it has just one and that is in the source, and lists its uses. */
-  #follow({ subject, declaration, place }: Meaning): void {
-    if (declaration) this.#go({ place: declaration, subject });
-    else this.#go({ place, subject }, 'stay');
+  #follow({ subject, declaration, place, note }: Meaning): void {
+    if (declaration) this.#go({ place: declaration, subject, note });
+    else this.#go({ place, subject, note }, 'stay');
   }
 
   /** The references and the flow stay, so that one can walk through them. */
@@ -130,8 +140,8 @@ export class Explorer {
   #show(visit: Visit, arrival: Arrival): void {
     if (this.#visit) this.#visit.cursor = this.#source.cursor;
     this.#visit = visit;
-    const { place, type, cursor, subject } = visit;
-    this.#source.show(place, { cursor, arrival, note: subject?.note });
+    const { place, type, cursor, note } = visit;
+    this.#source.show(place, { cursor, arrival, note });
     this.#files.mark(place.path);
     const isCurrent = type && this.#types.some((it) => isSameType(it, type));
     this.#findType(isCurrent ? type : undefined, place.path, place.startLine);

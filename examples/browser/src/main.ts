@@ -8,7 +8,7 @@ import { OpenFolder } from './folder/open-folder';
 import { sampleFolder } from './folder/sample';
 import { causeOf, sentence } from './format';
 import { Latest } from './latest';
-import { askToOpenAgain, clearNotice, showNotice } from './notice';
+import { askToOpenAgain, clearNotice, showNotice, showObstacle } from './notice';
 import { showProgress } from './progress';
 
 const picker = byId<HTMLInputElement>('picker');
@@ -64,6 +64,8 @@ function surveyEdits(folder: OpenFolder): void {
   edits.ask(
     () => folder.analysis.ask('survey'),
     (survey) => {
+      // An edit may break the solution's own file, and the next may mend it.
+      showObstacle(survey.obstacle && sentence(survey.obstacle));
       showReport(survey.report);
       explorer.update(survey);
     },

@@ -3,14 +3,23 @@ import { counted, fileName } from './format';
 
 const NAMES_SHOWN = 3;
 const changed = new Set<string>();
+let isObstacle = false;
 
 byId('dismiss').addEventListener('click', clearNotice);
 
 /** The line under the top bar. */
 export function showNotice(message: string): void {
+  isObstacle = false;
   byId('notice-text').textContent = message;
   byId('open-again').hidden = true;
   byId('notice').hidden = false;
+}
+
+/** A notice that goes by itself once there is no obstacle. */
+export function showObstacle(message: string | undefined): void {
+  if (message) showNotice(message);
+  else if (isObstacle) clearNotice();
+  isObstacle = Boolean(message);
 }
 
 export function askToOpenAgain(changedPath?: string): void {

@@ -1,4 +1,4 @@
-import type { Brief } from 'sharpscope';
+import type { Brief, SymbolSummary } from 'sharpscope';
 import type { Analysis } from './analysis/analysis';
 import { briefLine, causeOf, displayName } from './format';
 import { lineOf, type Place, type Position } from './place';
@@ -9,8 +9,6 @@ export interface Subject {
   name: string;
   /** The selector is a position, which an edit may give to another name. */
   isPosition: boolean;
-  /** What the reader should know on arriving. */
-  note?: string;
 }
 
 /** A word in the source. */
@@ -27,6 +25,8 @@ export interface Meaning {
   symbols: Brief[];
   /** The only one, if it has source. */
   declaration?: Brief;
+  /** What the reader should know on arriving. */
+  note?: string;
 }
 
 export function subjectOf(symbol: Brief): Subject {
@@ -45,19 +45,23 @@ export async function meaningOf({ path, line, column, text }: Name, analysis: An
   const [symbol, rival] = symbols;
   if (!symbol || rival) {
     const note = `“${text}” may mean ${symbols.length} declarations. Choose one under References.`;
-    return { ...meaning, subject: { ...here, note } };
+    return { ...meaning, subject: here, note };
   }
 
   // Only what has a documentation id can be selected by its signature.
   const subject = symbol.id && symbol.kind !== 'namespace' ? subjectOf(symbol) : here;
-  if (symbol.kind === 'namespace') subject.note = `“${text}” is a namespace, which has no one declaration.`;
-  else if (symbol.startLine === 0) subject.note = `“${text}” comes from ${symbol.path}, so it has no source here.`;
-  else if (symbol.generatedFrom) subject.note = `“${text}” is generated from ${symbol.generatedFrom}.`;
-  if (subject.note) return { ...meaning, subject };
+  const withoutSource = whyNoSource(symbol);
+  if (withoutSource) return { ...meaning, subject, note: `“${text}” ${withoutSource}.` };
 
   const isUnproved = notes.some((note) => note.startsWith('... [possible'));
-  if (isUnproved) subject.note = `“${text}” may mean this declaration, but that is not proved.`;
-  return { ...meaning, subject, declaration: symbol };
+  const note = isUnproved ? `“${text}” may mean this declaration, but that is not proved.` : undefined;
+  return { ...meaning, subject, declaration: symbol, note };
+}
+
+function whyNoSource({ kind, path, startLine, generatedFrom }: SymbolSummary): string | undefined {
+  if (kind === 'namespace') return 'is a namespace, which has no one declaration';
+  if (startLine === 0) return `comes from ${path}, so it has no source here`;
+  return generatedFrom && `is generated from ${generatedFrom}`;
 }
 
 function whyUnknown(name: string, cause: string): string {

@@ -35,8 +35,10 @@ export class DiagramView<Target> {
     if (hadFocus) first?.focus({ preventScroll: true });
   }
 
-  showMessage(message: string): void {
-    this.#element.replaceChildren(emptyMessage(message));
+  showMessage(message: string, ...controls: HTMLElement[]): void {
+    const element = emptyMessage(message);
+    element.append(...controls);
+    this.#element.replaceChildren(element);
   }
 
   #node({ label, kind, family, title, isCurrent, target, x, y, width }: PlacedBox<Target>): SVGElement {
@@ -95,6 +97,8 @@ function edge({ points, style, label, labelAt, title }: Edge): SVGElement {
   let line = `M${first.x} ${first.y}`;
   let from = first;
   for (const to of rest) {
+    // The arrow's head may have passed the end of the column.
+    if (to.y === first.y && to.x <= first.x && to !== last) continue;
     const between = (from.x + to.x) / 2;
     line += `C${between} ${from.y} ${between} ${to.y} ${to.x} ${to.y}`;
     from = to;

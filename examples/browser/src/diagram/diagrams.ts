@@ -1,17 +1,21 @@
 import type { Brief } from 'sharpscope';
 import type { Analysis } from '../analysis/analysis';
-import { byId } from '../dom';
+import { button, byId } from '../dom';
 import { briefLine, displayName } from '../format';
 import { Latest } from '../latest';
 import type { Place } from '../place';
 import type { Subject } from '../subject';
 import { setUpTabs } from '../tabs';
 import { DiagramView } from './diagram-view';
+import type { FlowStart } from './flow';
 
 export interface DiagramsListener {
   onType(type: Brief): void;
   onStep(place: Place): void;
 }
+
+/** A trace may bind most of a solution. With more types than this, it starts only when it is asked for. */
+const MOST_TYPES_TRACED_AT_ONCE = 300;
 
 /** The panel with the inheritance and the flow. Only the picture in sight is worked out. */
 export class Diagrams {
@@ -26,6 +30,7 @@ export class Diagrams {
   /** The selector or the route of the picture in sight. */
   #drawn: string | undefined;
   #hasEndpoints = false;
+  #isLarge = false;
 
   constructor({ onType, onStep }: DiagramsListener) {
     this.#hierarchy = new DiagramView(byId('hierarchy'), onType);
@@ -37,7 +42,8 @@ export class Diagrams {
     this.#start.addEventListener('change', () => this.#draw());
   }
 
-  load(analysis: Analysis): void {
+  load(analysis: Analysis, typeCount: number): void {
+    this.#isLarge = typeCount > MOST_TYPES_TRACED_AT_ONCE;
     this.#analysis = analysis;
     this.#type = undefined;
     this.#endpoints.cancel();
@@ -97,14 +103,33 @@ export class Diagrams {
     const endpoint = this.#start.value;
     const { selector = '', name = '' } = this.#subject ?? {};
     if (!this.#begin(endpoint || selector, 'Choose an endpoint, a type or a method.')) return;
+    const trace = () => this.#trace(analysis, endpoint ? { endpoint } : { symbol: selector }, endpoint || name);
+    if (!this.#isLarge) {
+      trace();
+      return;
+    }
+    const start = button(
+      {},
+      () => {
+        // The button goes, so the focus must stay near.
+        this.#start.focus();
+        trace();
+      },
+      `Trace ${endpoint || name}`,
+    );
+    this.#flow.showMessage('In a solution of this size, a trace can keep the other panels waiting.', start);
+    byId('diagram-note').textContent = '';
+  }
+
+  #trace(analysis: Analysis, start: FlowStart, name: string): void {
+    if (this.#isLarge) this.#flow.showMessage('Tracing…');
     this.#picture.ask(
-      () => analysis.ask('flow', endpoint ? { endpoint } : { symbol: selector }),
+      () => analysis.ask('flow', start),
       (diagram) => {
-        const nothing = endpoint
-          ? `${endpoint} reaches no handler, database, HTTP client or bus that is known.`
-          : `No entry point leads to ${name}, and it reaches no database, HTTP client or bus that is known.`;
+        const reach = 'reaches no handler, database, HTTP client or bus that is known';
+        const nothing = 'endpoint' in start ? `${name} ${reach}.` : `No entry point leads to ${name}, and it ${reach}.`;
         if (diagram.boxes.length === 0) return this.#showMessage(nothing);
-        this.#flow.show(diagram, `Flow of ${endpoint || name}`);
+        this.#flow.show(diagram, `Flow of ${name}`);
         byId('diagram-note').textContent = diagram.note;
       },
     );

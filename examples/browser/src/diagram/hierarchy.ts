@@ -4,7 +4,7 @@ import { type Box, type Diagram, type Link, layOut } from './layout';
 
 const MOST_SHOWN = 200;
 
-/** A type, its direct bases in the solution and its descendants, with every edge between those. */
+/** A type, its direct bases in the solution and its descendants, with every edge among the type and those. */
 export async function hierarchyOf(workspace: Workspace, type: Brief): Promise<Diagram<Brief>> {
   const { bases, descendants } = await relativesOf(workspace, type);
   const own = bases.filter(({ startLine }) => startLine > 0);
@@ -12,11 +12,12 @@ export async function hierarchyOf(workspace: Workspace, type: Brief): Promise<Di
   const shown = descendants.toSorted((a, b) => a.depth - b.depth).slice(0, MOST_SHOWN);
   const boxes = new Map([...own, type, ...shown].map((it) => [briefLine(it), box(it, it === type)]));
 
+  const below = new Set([type, ...shown].map(briefLine));
   const links = own.map((base) => link(base, type));
   // The tool's tree has each descendant only on its shortest route, so each is asked for all its bases.
   for (const derived of shown) {
     for (const base of (await relativesOf(workspace, derived)).bases) {
-      if (boxes.has(briefLine(base))) links.push(link(base, derived));
+      if (below.has(briefLine(base))) links.push(link(base, derived));
     }
   }
   const some = shown.length < descendants.length ? `the nearest ${shown.length} of ` : '';

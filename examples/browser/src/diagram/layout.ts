@@ -61,22 +61,40 @@ export function layOut<Target>(boxes: Map<string, Box<Target>>, links: Link[], n
   }
   if (boxes.size > 0) layout(graph);
 
-  const side = (key: string, direction: number): Point => {
-    const { x, y, width } = graph.node(idOf(key));
-    return { x: x + (direction * width) / 2, y };
+  // dagre centres a column's boxes. Here they start at its left, and edges bend only between columns, clear of them.
+  const columnWidths = new Map<number, number>();
+  for (const id of ids.values()) {
+    const { x, width } = graph.node(id);
+    columnWidths.set(x, Math.max(width, columnWidths.get(x) ?? 0));
+  }
+  const across = ({ x, y }: Point): [Point, Point] => {
+    const half = (columnWidths.get(x) ?? 0) / 2;
+    return [
+      { x: x - half, y },
+      { x: x + half, y },
+    ];
+  };
+  const place = (key: string) => {
+    const node = graph.node(idOf(key));
+    const [left, columnEnd] = across(node);
+    return { left, right: { x: left.x + node.width, y: left.y }, columnEnd, width: node.width };
   };
   return {
     boxes: [...boxes].map(([key, box]) => {
-      const { x, y, width } = graph.node(idOf(key));
-      return { ...box, label: shortened(box.label), x, y, width };
+      const { left, width } = place(key);
+      return { ...box, label: shortened(box.label), x: left.x + width / 2, y: left.y, width };
     }),
     edges: drawn.map((link) => {
       const { points, x = 0, y = 0 } = graph.edge(idOf(link.from), idOf(link.to));
-      // Between neighbouring columns, one curve is enough.
-      const bends = points.length > 3 || link.label ? points.slice(1, -1) : [];
-      const title = `${boxes.get(link.from)?.label} → ${boxes.get(link.to)?.label}`;
-      const label = link.label && shortened(link.label);
-      return { ...link, label, title, labelAt: { x, y }, points: [side(link.from, 1), ...bends, side(link.to, -1)] };
+      const from = place(link.from);
+      const bends: Point[] = points.slice(1, -1).filter((point: Point) => link.label || columnWidths.has(point.x));
+      return {
+        ...link,
+        label: link.label && shortened(link.label),
+        labelAt: { x, y },
+        title: `${boxes.get(link.from)?.label} → ${boxes.get(link.to)?.label}`,
+        points: [from.right, from.columnEnd, ...bends.flatMap(across), place(link.to).left],
+      };
     }),
     width: graph.graph().width ?? 0,
     height: graph.graph().height ?? 0,

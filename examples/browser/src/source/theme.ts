@@ -25,8 +25,19 @@ const layout = EditorView.theme({
   '.cm-tooltip, .cm-panels': { borderColor: 'var(--border)', backgroundColor: 'var(--inset)', color: 'var(--text)' },
   '.cm-panels .cm-button, .cm-panels .cm-textfield': { background: 'var(--panel)', color: 'var(--text)' },
   // CodeMirror draws these with data: images, which the page's policy refuses.
-  '.cm-lintRange': { backgroundImage: 'none', textDecoration: 'underline wavy var(--severity)', textDecorationSkipInk: 'none' },
-  '.cm-lint-marker': { content: 'normal', width: '8px', height: '8px', marginTop: '4px', borderRadius: '50%', background: 'var(--severity)' },
+  '.cm-lintRange': {
+    backgroundImage: 'none',
+    textDecoration: 'underline wavy var(--severity)',
+    textDecorationSkipInk: 'none',
+  },
+  '.cm-lint-marker': {
+    content: 'normal',
+    width: '8px',
+    height: '8px',
+    marginTop: '4px',
+    borderRadius: '50%',
+    background: 'var(--severity)',
+  },
   '.cm-lintRange, .cm-lint-marker': { '--severity': 'var(--amber)' },
   '.cm-lintRange-error, .cm-lint-marker-error': { '--severity': 'var(--red)' },
   '.cm-searchMatch': { backgroundColor: 'color-mix(in srgb, var(--amber) 22%, transparent)' },
