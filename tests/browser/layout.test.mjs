@@ -83,8 +83,10 @@ pageSuite('layout and accessibility', (pageTest) => {
     await page.getByRole('tab', { name: 'Flow' }).click();
     await page.getByRole('group', { name: 'Flow of Gauge' }).waitFor();
     await press(page, 'Edit');
+    await page.keyboard.press('ControlOrMeta+f');
+    await page.getByRole('textbox', { name: 'Find' }).waitFor();
     await run(page, 'find_references', { symbol: 'Nothing' });
-    await assertAccessible(page, 'files, a flow, editing and an error');
+    await assertAccessible(page, 'files, a flow, editing, finding and an error');
     await press(page, '1 load problem');
     await assertAccessible(page, 'the dialog');
   };

@@ -150,7 +150,7 @@ pageSuite('navigation', (pageTest) => {
     await clickName(page, 'Celsius');
     await inFile(page, 'Reading.cs');
     await page.locator('.use', { hasText: '{Binding Celsius}' }).click();
-    await inFile(page, 'Gauge.xaml');
+    await shown(page, 'Gauge', 'Gauge.xaml');
     await clickName(page, 'OnRefresh');
     await inFile(page, 'Gauge.xaml.cs');
     await firstMarked(page, /void OnRefresh/);

@@ -29,11 +29,13 @@ export async function typeAt(
   const whole = types.find((type) => isPart(type) && type.signature === part.signature);
   if (whole) return whole;
   // The list has only the first part of a partial type, under the signature of all its parts.
-  for (const type of types) {
-    if (type.namespace !== part.namespace || !part.signature.includes(type.name)) continue;
+  const candidates = types.filter((it) => it.namespace === part.namespace && part.signature.includes(it.name));
+  for (const type of candidates) {
     if ((await partsOf(workspace, type)).some(isPart)) return type;
   }
-  return undefined;
+  // XAML and Web Forms add to a class without counting among its parts.
+  const [named, rival] = candidates.filter(({ name }) => `${part.signature} `.includes(`class ${name} `));
+  return rival ? undefined : named;
 }
 
 async function outlineOf(workspace: Workspace, path: string) {
