@@ -11,6 +11,7 @@ pub mod parallel;
 mod path;
 pub mod pattern;
 mod recent;
+mod span_index;
 mod text;
 mod text_edit;
 pub mod words;
@@ -21,6 +22,7 @@ pub use name::Name;
 pub use path::{FilePath, folded, windows_objection};
 pub use recent::Recent;
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
+pub use span_index::SpanIndex;
 pub use text::{SourceText, Span, dedent, is_line_break};
 pub use text_edit::{TextEdit, TextEdits, line_end_of};
 

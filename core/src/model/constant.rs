@@ -1,5 +1,6 @@
 //! The value of a constant expression. Its type is kept beside it.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// Longer strings are not worked out, since a chain of `+` would copy them over and over.
@@ -15,6 +16,22 @@ pub enum Constant {
     Text(Arc<str>),
     /// It is a constant, but its value rests on something that we cannot see or do not work out.
     Unknown,
+}
+
+/// A NaN equals nothing, so a map never finds it, just as a comparison would not.
+impl Eq for Constant {}
+
+impl Hash for Constant {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Constant::Null | Constant::Unknown => {}
+            Constant::Boolean(value) => value.hash(state),
+            Constant::Integer(value) => value.hash(state),
+            // Adding zero makes the two zeros one.
+            Constant::Real(value) => (value + 0.0).to_bits().hash(state),
+            Constant::Text(value) => value.hash(state),
+        }
+    }
 }
 
 impl Constant {

@@ -3,9 +3,9 @@
 use super::jumps::Frame;
 use super::variables::VariableKey;
 use super::{ENTRY, Effect, FlowGraph, StatementSteps, Step, StepId};
-use crate::base::{HashMap, Span, limits};
+use crate::base::{HashMap, Span, interrupt, limits};
 use crate::model::BoundBody;
-use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, NodeId, NodeKind, Role};
 
 pub struct Builder<'t> {
     pub body: &'t BoundBody<'t>,
@@ -16,6 +16,8 @@ pub struct Builder<'t> {
     pub handler: Option<StepId>,
     /// The statements around this point that a jump may lead to, or through.
     pub frames: Vec<Frame<'t>>,
+    /// The step of each labeled statement, in the latest copy of its block.
+    pub label_steps: HashMap<NodeId, StepId>,
     /// The innermost lambda, local function or query.
     pub closure: Option<Span>,
     /// Indices into the graph's variables.
@@ -39,6 +41,7 @@ impl<'t> Builder<'t> {
             at: ENTRY,
             handler: None,
             frames: Vec::new(),
+            label_steps: HashMap::default(),
             closure: None,
             variable_indices: HashMap::default(),
             local_functions: functions.map(|function| (function.part(Role::Name).start(), function)).collect(),
@@ -109,6 +112,7 @@ impl<'t> Builder<'t> {
     }
 
     pub fn visit(&mut self, node: Node<'t>) {
+        interrupt::check();
         // The tree's depth is bounded, but a chain of local functions that call one another is not.
         self.is_too_large |= self.depth > 2 * limits::EXPRESSION_NESTING || self.graph.steps.len() > limits::FLOW_STEPS;
         if self.is_too_large {

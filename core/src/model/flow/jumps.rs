@@ -2,11 +2,11 @@
 
 use super::builder::Builder;
 use super::{CallSite, ENTRY, JumpSteps, StepId};
-use crate::base::{Name, Span};
+use crate::base::{HashMap, Name, Span};
 use crate::model::Constant;
 use crate::model::tree::{Node, NodeKind, Role};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Jump<'t> {
     Break,
     Continue,
@@ -26,7 +26,7 @@ pub struct Destination<'t> {
 }
 
 pub enum Frame<'t> {
-    Destinations(Vec<Destination<'t>>),
+    Destinations(HashMap<Jump<'t>, Destination<'t>>),
     Finally {
         block: Node<'t>,
         /// The one that is in force around its `try`.
@@ -36,7 +36,8 @@ pub enum Frame<'t> {
 
 impl<'t> Builder<'t> {
     pub fn with_destinations(&mut self, destinations: Vec<Destination<'t>>, walk: impl FnOnce(&mut Self)) {
-        self.frames.push(Frame::Destinations(destinations));
+        // Of two labels with one name, the first counts.
+        self.frames.push(Frame::Destinations(destinations.into_iter().rev().map(|it| (it.jump, it)).collect()));
         walk(self);
         self.frames.pop();
     }
@@ -86,16 +87,16 @@ impl<'t> Builder<'t> {
         self.call = outer;
     }
 
-    /// The innermost that `is_it`, with the index of its frame.
-    fn destination(&self, is_it: impl Fn(&Destination<'t>) -> bool) -> Option<(usize, &Destination<'t>)> {
+    /// The innermost that the jump may lead to, with the index of its frame.
+    fn destination(&self, jump: Jump<'t>) -> Option<(usize, &Destination<'t>)> {
         self.frames.iter().enumerate().rev().find_map(|(level, frame)| match frame {
-            Frame::Destinations(all) => Some((level, all.iter().find(|&it| is_it(it))?)),
+            Frame::Destinations(all) => Some((level, all.get(&jump)?)),
             Frame::Finally { .. } => None,
         })
     }
 
     pub fn jump(&mut self, statement: Node<'t>, jump: Jump<'t>) {
-        let Some((level, &Destination { step, owner, .. })) = self.destination(|it| it.jump == jump) else {
+        let Some((level, &Destination { step, owner, .. })) = self.destination(jump) else {
             return self.stop();
         };
         let own_handler = self.handler;
@@ -137,7 +138,9 @@ impl<'t> Builder<'t> {
         for mut statement in parent.children() {
             while statement.kind() == NodeKind::Labeled {
                 let jump = Jump::Label(statement.first().name());
-                labels.push(Destination { jump, step: self.fresh(), owner: Some(statement.span()) });
+                let step = self.fresh();
+                self.label_steps.insert(statement.id(), step);
+                labels.push(Destination { jump, step, owner: Some(statement.span()) });
                 statement = statement.last();
             }
         }
@@ -145,7 +148,7 @@ impl<'t> Builder<'t> {
     }
 
     pub fn pass_label(&mut self, label: Node<'t>) {
-        if let Some((_, &Destination { step, .. })) = self.destination(|it| it.owner == Some(label.span())) {
+        if let Some(&step) = self.label_steps.get(&label.id()) {
             self.flow_to(step);
         }
         self.visit(label.last());

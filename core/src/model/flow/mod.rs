@@ -8,6 +8,7 @@
 //! A statement's constant condition has no edge to its other branch. Code that runs from several places, which is a `finally` block
 //! or a local function, is in the graph once for each.
 
+mod assignment;
 mod builder;
 mod expressions;
 mod jumps;
@@ -16,11 +17,12 @@ mod variables;
 
 use smallvec::SmallVec;
 
+pub use self::assignment::Demand;
 use self::builder::Builder;
 pub use self::variables::{Access, Touch, Variable};
 use super::BoundBody;
 use super::tree::{Node, NodeKind};
-use crate::base::Span;
+use crate::base::{Span, interrupt};
 
 pub type StepId = usize;
 pub const ENTRY: StepId = 0;
@@ -102,8 +104,9 @@ impl FlowGraph {
         Builder::build(body, root)
     }
 
-    /// The one data-flow driver: the steps that a path leads to from `from`, if it passes no step that `blocks`.
+    /// The steps that a path leads to from `from`, if it passes no step that `blocks`.
     fn search(&self, from: impl IntoIterator<Item = StepId>, blocks: impl Fn(Effect) -> bool) -> Steps {
+        interrupt::check();
         let mut reached = vec![false; self.steps.len()];
         let mut pending = Vec::from_iter(from);
         while let Some(step) = pending.pop() {
@@ -123,13 +126,6 @@ impl FlowGraph {
     /// Those that it reaches whatever the compiler knows beyond us.
     pub fn surely_reachable(&self) -> Steps {
         self.search([ENTRY], |effect| effect == Effect::Doubtful)
-    }
-
-    /// The steps at which a variable is surely not definitely assigned.
-    pub fn surely_unassigned(&self, variable: usize) -> Steps {
-        self.search([ENTRY], |effect| {
-            effect == Effect::Assigns(variable) || matches!(effect, Effect::Bypass | Effect::Doubtful)
-        })
     }
 
     /// Whether control can run off the end of a statement.

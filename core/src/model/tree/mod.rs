@@ -17,7 +17,7 @@ use std::fmt;
 pub use builder::TreeBuilder;
 pub use kinds::{NodeKind, Role};
 
-use crate::base::{Name, Span, limits};
+use crate::base::{Name, Span, interrupt, limits};
 
 /// A node's place in its tree. Parents come before their children, and the rest is in source order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,6 +25,8 @@ pub struct NodeId(u32);
 
 const MISSING: u32 = 0;
 const ROOT: u32 = 1;
+/// A walk over descendants looks for an interrupt once in so many nodes.
+const NODES_PER_CHECK: u32 = 64;
 
 struct NodeData {
     kind: NodeKind,
@@ -149,14 +151,27 @@ impl<'t> Node<'t> {
         std::iter::successors(self.parent(), |node| node.parent())
     }
 
-    /// Itself first, then in source order.
+    /// Itself first, then in source order. Nearly every pass over a member is such a walk, so it can be interrupted.
     pub fn descendants(self) -> impl DoubleEndedIterator<Item = Node<'t>> {
-        (self.index..self.data().end).map(move |index| self.at_index(index))
+        (self.index..self.data().end).map(move |index| {
+            if index % NODES_PER_CHECK == 0 {
+                interrupt::check();
+            }
+            self.at_index(index)
+        })
     }
 
     pub fn children_and_tokens(self) -> impl Iterator<Item = Node<'t>> {
-        let end = self.data().end;
-        let mut next = self.index + 1;
+        self.siblings_between(self.index + 1, self.data().end)
+    }
+
+    /// The children of its parent that come after it.
+    pub fn following(self) -> impl Iterator<Item = Node<'t>> {
+        let end = self.parent().map_or(0, |parent| parent.data().end);
+        self.siblings_between(self.data().end, end).filter(|sibling| sibling.kind() != NodeKind::Token)
+    }
+
+    fn siblings_between(self, mut next: u32, end: u32) -> impl Iterator<Item = Node<'t>> {
         std::iter::from_fn(move || {
             if next >= end {
                 return None;

@@ -19,6 +19,20 @@ pub struct ResolvedCall<'a> {
     pub arguments: Vec<Argument<'a>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Reached {
+    AsMembers,
+    AsExtensions,
+}
+
+/// A method converts to a delegate only without defaults, and with `params` as a plain parameter.
+fn keep_for_delegate(candidates: &mut Vec<Callable>, parameter_count: usize) {
+    candidates.retain(|candidate| candidate.parameters.len() == parameter_count);
+    for last in candidates.iter_mut().filter_map(|candidate| candidate.parameters.last_mut()) {
+        last.is_params = false;
+    }
+}
+
 /// The type that all of them are, if they agree.
 fn agreed<'t>(mut types: impl Iterator<Item = &'t Ty>) -> Option<Ty> {
     let first = types.next()?;
@@ -63,7 +77,7 @@ impl<'a> Binder<'a> {
         let is_invocable =
             |id| self.model.member_kind(id) == MemberKind::Method || can_be_called(&self.model.signature(id).ty);
         let declares = |id| self.members_named(id, name.name()).any(is_invocable);
-        self.env.find(name.name()).is_some() || self.enclosing_types().any(declares)
+        self.local_named(name.name()).is_some() || self.enclosing_types().any(declares)
     }
 
     fn name_of_operand(&mut self, operand: Node<'a>) -> Value<'a> {
@@ -111,9 +125,7 @@ impl<'a> Binder<'a> {
         if let Some(LocalKind::Function(callable)) = group.local.as_ref().map(|local| &local.kind) {
             return vec![Callable::clone(callable)];
         }
-        let mut methods = group.methods.clone();
-        methods.retain(|method| self.suits_receiver(group, method));
-        self.callables(&methods)
+        self.callables(group.methods.iter().filter(|method| self.suits_receiver(group, method)))
     }
 
     fn suits_receiver(&self, group: &Group, method: &Method) -> bool {
@@ -128,9 +140,8 @@ impl<'a> Binder<'a> {
     /// A static method that applies hides the instance methods of its type's bases, though a value cannot call it.
     fn is_hidden_by_unusable(&mut self, group: &Group, chosen: &Applicable, arguments: &[Argument<'a>]) -> bool {
         let Some(level) = chosen.level else { return false };
-        let unusable = Vec::from_iter(group.methods.iter().filter(|it| !self.suits_receiver(group, it)).cloned());
-        let mut below = self.callables(&unusable);
-        below.retain(|candidate| candidate.level.is_some_and(|own| self.is_above(level, own)));
+        let is_below = |it: &&Method| self.is_above(level, it.level) && !self.suits_receiver(group, it);
+        let below = self.callables(group.methods.iter().filter(is_below));
         let applicable = self.applicable(&below, arguments, &group.type_arguments);
         applicable.iter().any(|candidate| candidate.fit == Fit::Yes)
     }
@@ -142,9 +153,12 @@ impl<'a> Binder<'a> {
         kind: MemberKind,
         receiver: &Receiver,
     ) -> Vec<Callable> {
-        let is_usable =
-            |member: &&Method| self.model.member_kind(member.id) == kind && self.extends(member.id, receiver);
-        scope.iter().filter(is_usable).map(|member| self.callable(member.id, &member.owner, true)).collect()
+        let usable = self.extensions_for(scope, kind, receiver);
+        usable.into_iter().map(|member| self.callable(member.id, &member.owner, true)).collect()
+    }
+
+    fn extensions_for<'m>(&self, scope: &'m [Method], kind: MemberKind, receiver: &Receiver) -> Vec<&'m Method> {
+        scope.iter().filter(|it| self.model.member_kind(it.id) == kind && self.extends(it.id, receiver)).collect()
     }
 
     /// Whether the name may be a method that we cannot see.
@@ -161,7 +175,12 @@ impl<'a> Binder<'a> {
         arguments: &[Argument<'a>],
         returns: Option<&Ty>,
     ) -> ResolvedCall<'a> {
-        let mut outcome = self.resolve_among(self.candidates(group), group, arguments, returns);
+        let mut outcome = if group.local.is_some() {
+            self.resolve_among(self.candidates(group), group, arguments, returns)
+        } else {
+            let methods = Vec::from_iter(group.methods.iter().filter(|method| self.suits_receiver(group, method)));
+            self.resolve_methods(&methods, Reached::AsMembers, group, arguments, returns)
+        };
         if returns.is_none() && outcome.best.first().is_some_and(|it| self.is_hidden_by_unusable(group, it, arguments))
         {
             outcome.best.clear();
@@ -174,8 +193,8 @@ impl<'a> Binder<'a> {
         }
         let extended = [&[Argument::receiver(receiver)], arguments].concat();
         for scope in self.extensions(Wanted::invoked(group)) {
-            let candidates = self.extension_candidates(&scope, MemberKind::Method, &group.receiver);
-            let extension = self.resolve_among(candidates, group, &extended, returns);
+            let methods = self.extensions_for(&scope, MemberKind::Method, &group.receiver);
+            let extension = self.resolve_methods(&methods, Reached::AsExtensions, group, &extended, returns);
             if outcome.best.is_empty() {
                 if !extension.best.is_empty() {
                     return ResolvedCall { outcome: extension, arguments: extended };
@@ -189,6 +208,31 @@ impl<'a> Binder<'a> {
         ResolvedCall { outcome, arguments: arguments.to_vec() }
     }
 
+    fn resolve_methods(
+        &mut self,
+        methods: &[&Method],
+        reached: Reached,
+        group: &Group,
+        arguments: &[Argument<'a>],
+        returns: Option<&Ty>,
+    ) -> Outcome {
+        let callables = |this: &Self, methods: &[&Method]| match reached {
+            Reached::AsMembers => this.callables(methods.iter().copied()),
+            Reached::AsExtensions => methods.iter().map(|it| this.callable(it.id, &it.owner, true)).collect(),
+        };
+        let kept = self.sift(methods, arguments, reached == Reached::AsExtensions);
+        let outcome = self.resolve_among(callables(self, &kept), group, arguments, returns);
+        if !outcome.best.is_empty() || kept.len() == methods.len() {
+            return outcome;
+        }
+        // A call that fails may be meant for one that was sifted out.
+        let mut all = callables(self, methods);
+        if returns.is_some() {
+            keep_for_delegate(&mut all, arguments.len());
+        }
+        self.best_of(Vec::new(), &all, arguments)
+    }
+
     fn resolve_among(
         &mut self,
         mut candidates: Vec<Callable>,
@@ -199,11 +243,7 @@ impl<'a> Binder<'a> {
         let Some(returns) = returns else {
             return self.resolve_overloads(&candidates, arguments, &group.type_arguments);
         };
-        // A method converts to a delegate only without defaults, and with `params` as a plain parameter.
-        candidates.retain(|candidate| candidate.parameters.len() == arguments.len());
-        for last in candidates.iter_mut().filter_map(|candidate| candidate.parameters.last_mut()) {
-            last.is_params = false;
-        }
+        keep_for_delegate(&mut candidates, arguments.len());
         let mut applicable = self.applicable(&candidates, arguments, &group.type_arguments);
         applicable.retain(|candidate| self.can_stand_for(candidate, arguments, returns));
         self.best_of(applicable, &candidates, arguments)

@@ -5,7 +5,7 @@ use super::names::Bound;
 use super::scopes::LocalKind;
 use super::type_facts::Fit;
 use super::value::{Form, Value};
-use crate::base::Name;
+use crate::base::{Name, interrupt};
 use crate::decl::Primitive;
 use crate::lang::csharp::syntax::ast::{self, Designation, Ident};
 use crate::lang::csharp::syntax::{self, type_ref};
@@ -34,6 +34,7 @@ impl<'a> Binder<'a> {
     /// An expression, a type or a namespace.
     pub(super) fn bind_any(&mut self, node: Node<'a>, kind: UseKind) -> Bound<'a> {
         use NodeKind::*;
+        interrupt::check();
         self.fuel = self.fuel.saturating_sub(1);
         let bound = match node.kind() {
             Identifier | GenericName | Discard => self.simple_name(node, kind),

@@ -101,7 +101,7 @@ impl<'a> Binder<'a> {
     }
 
     pub fn variable_type(&self, name: Name) -> Option<Ty> {
-        Some(self.env.find(name)?.ty())
+        Some(self.local_named(name)?.ty())
     }
 
     pub fn property_type(&self, owner: TypeId, name: Name) -> Option<Ty> {

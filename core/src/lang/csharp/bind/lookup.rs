@@ -2,7 +2,7 @@
 
 use super::Binder;
 use super::value::Group;
-use crate::base::Name;
+use crate::base::{HashSet, Name};
 use crate::decl::{Access, MemberKind, Modifiers, Primitive, TypeKind};
 use crate::model::index::{AssemblyId, TypeId};
 use crate::model::{Ancestry, MemberId, Role, Ty};
@@ -65,8 +65,8 @@ pub fn is_operator(kind: MemberKind) -> bool {
 #[derive(Default)]
 struct Search {
     hits: Vec<Method>,
-    overridden: Vec<MemberId>,
-    searched: Vec<Ty>,
+    overridden: HashSet<MemberId>,
+    searched: HashSet<Ty>,
 }
 
 impl<'a> Binder<'a> {
@@ -204,12 +204,12 @@ impl<'a> Binder<'a> {
             }
             for above in self.model.override_chain(method.id) {
                 method.level = above.owner;
-                search.overridden.push(above);
+                search.overridden.insert(above);
             }
             has_value |= is_value(self.model.member_kind(method.id));
             search.hits.push(method);
         }
-        search.searched.push(owner);
+        search.searched.insert(owner);
         has_value
     }
 
@@ -217,6 +217,9 @@ impl<'a> Binder<'a> {
     fn without_hidden(&self, hits: Vec<Method>) -> LookupResult {
         let model = self.model;
         let is_value = |hit: &Method| is_value(model.member_kind(hit.id));
+        if !hits.is_empty() && !hits.iter().any(is_value) {
+            return LookupResult::Methods(hits);
+        }
         let hides = |other: &Method, hit: &Method| {
             other.id.owner != hit.id.owner
                 && (is_value(other) || is_value(hit))
@@ -255,11 +258,12 @@ impl<'a> Binder<'a> {
 
     pub(super) fn extensions_in(&self, classes: impl Iterator<Item = TypeId>, wanted: Wanted) -> Vec<Method> {
         let mut members: Vec<Method> = Vec::new();
+        let mut seen = HashSet::default();
         for class in classes.map(Ty::plain) {
             for member in self.declared_in(&class, &class, wanted) {
                 let decl = self.model.member_decl(member.id);
                 let extends = decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
-                if extends && !members.iter().any(|other| other.id == member.id) {
+                if extends && seen.insert(member.id) {
                     members.push(member);
                 }
             }

@@ -31,12 +31,14 @@ mod patterns;
 mod protocols;
 mod queries;
 mod scopes;
+mod sifting;
 mod statements;
 mod target_typing;
 mod type_facts;
 mod usable;
 mod value;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 pub use self::completion::Access;
@@ -45,7 +47,7 @@ pub use self::folding::width;
 pub use self::islands::Islands;
 pub use self::lambdas::can_be_statement;
 pub use self::lookup::{LookupResult, Wanted, is_value};
-use self::scopes::{Env, LocalKind};
+use self::scopes::{Env, LocalIndex, LocalKind};
 pub use self::type_facts::Fit;
 pub use self::usable::Usable;
 pub use self::value::{Form, Value};
@@ -135,6 +137,7 @@ pub struct Binder<'a> {
 
     scope: Scope,
     env: Env,
+    local_index: RefCell<LocalIndex>,
     returns: Returns<'a>,
     /// What `yield return` converts to.
     yields: Ty,
@@ -172,6 +175,7 @@ impl<'a> Binder<'a> {
             islands: None,
             scope,
             env: Env::default(),
+            local_index: RefCell::default(),
             returns: Returns::To(Ty::Unknown),
             yields: Ty::Unknown,
             is_static: owner == Owner::Statements,
@@ -294,10 +298,8 @@ impl Observer for Binder<'_> {
         if self.local_constraints.is_empty() {
             return None;
         }
-        self.env.locals().find_map(|local| match local.kind {
-            LocalKind::Type { is_struct } if local.ident.name == name => Some((local.ty(), is_struct)),
-            _ => None,
-        })
+        let local = self.find_local(name, |local| matches!(local.kind, LocalKind::Type { .. }))?;
+        Some((local.ty(), matches!(local.kind, LocalKind::Type { is_struct: true })))
     }
 
     fn saw(&mut self, segment: &Segment, meaning: &Meaning) {

@@ -140,7 +140,7 @@ impl<'a> Binder<'a> {
     }
 
     fn local(&mut self, name: &SimpleName) -> Option<Bound<'a>> {
-        let local = self.env.find(name.ident.name)?;
+        let local = self.local_named(name.ident.name)?;
         let constant = match &local.kind {
             LocalKind::Function(_) => {
                 return Some(Group { local: Some(local), ..name.group(Vec::new(), Receiver::Implied) }.into());

@@ -2,7 +2,6 @@
 
 use super::conversions::widens;
 use super::lookup::{LookupResult, Method, Wanted};
-use super::overloads::Callable;
 use super::target_typing::Casting;
 use super::type_facts::Fit;
 use super::value::{Argument, Form, Value};
@@ -72,10 +71,15 @@ impl<'a> Binder<'a> {
                 && model.is_static(method.id)
                 && self.suits_checking(method.id)
         });
-        // Those of a derived type do not hide those of its base.
-        let mut candidates =
-            Vec::from_iter(self.callables(&methods).into_iter().map(|it| Callable { level: None, ..it }));
+        if methods.is_empty() {
+            return None;
+        }
+        let methods = Vec::from_iter(&methods);
         let mut arguments = Vec::from_iter(operands.iter().cloned().map(Argument::from));
+        // No operand that is nullable takes part in the sifting, so it holds for the lifted forms too.
+        let mut candidates = self.callables(self.sift(&methods, &arguments, false));
+        // Those of a derived type do not hide those of its base.
+        candidates.iter_mut().for_each(|candidate| candidate.level = None);
         let outcome = self.resolve_overloads(&candidates, &arguments, &[]);
         if !outcome.best.is_empty() {
             return Some(self.finish_call(&outcome, operator, UseKind::Implicit, arguments));

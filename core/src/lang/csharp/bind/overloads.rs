@@ -7,7 +7,7 @@ use super::Binder;
 use super::lookup::Method;
 use super::type_facts::Fit;
 use super::value::{Argument, Form};
-use crate::base::{Name, limits};
+use crate::base::{HashMap, Name, interrupt, limits};
 use crate::decl::{self, Modifiers, Passing};
 use crate::model::index::TypeId;
 use crate::model::{MemberId, Ty};
@@ -217,9 +217,9 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub fn callables(&self, methods: &[Method]) -> Vec<Callable> {
+    pub fn callables<'m>(&self, methods: impl IntoIterator<Item = &'m Method>) -> Vec<Callable> {
         let callable = |it: &Method| Callable { level: Some(it.level), ..self.callable(it.id, &it.owner, false) };
-        methods.iter().map(callable).collect()
+        methods.into_iter().map(callable).collect()
     }
 
     pub fn resolve_overloads(
@@ -240,6 +240,7 @@ impl<'a> Binder<'a> {
     ) -> Vec<Applicable> {
         let mut applicable = Vec::new();
         for candidate in candidates {
+            interrupt::check();
             let mut forms = candidate.forms().iter();
             applicable.extend(forms.find_map(|&form| self.apply(candidate, arguments, type_arguments, form)));
         }
@@ -255,7 +256,8 @@ impl<'a> Binder<'a> {
         if applicable.is_empty() {
             return Outcome { best: Vec::new(), rejected: near_misses(candidates, arguments) };
         }
-        if candidates.len() > 1 && candidates.iter().any(|candidate| self.is_unread(candidate)) {
+        let is_unread = |it: &Callable| it.parameters.is_empty() && it.member.is_some_and(|id| self.is_unread(id));
+        if candidates.len() > 1 && candidates.iter().any(is_unread) {
             let members = candidates.iter().filter_map(|candidate| candidate.member);
             let rivals = members.filter(|&member| !applicable.iter().any(|it| it.member == Some(member))).collect();
             return Outcome { best: applicable, rejected: rivals };
@@ -266,6 +268,7 @@ impl<'a> Binder<'a> {
         self.remove_hidden(&mut applicable);
         let mut best = Vec::new();
         for (index, candidate) in applicable.iter().enumerate() {
+            interrupt::check();
             let mut others = applicable.iter().enumerate().filter(|(other, _)| *other != index);
             if !others.any(|(_, other)| self.is_better(other, candidate, arguments)) {
                 best.push(candidate.clone());
@@ -275,12 +278,8 @@ impl<'a> Binder<'a> {
     }
 
     /// A header past the limit is read as if it had no parameters, so nothing tells which calls it takes.
-    fn is_unread(&self, candidate: &Callable) -> bool {
-        if !candidate.parameters.is_empty() {
-            return false;
-        }
-        let place = candidate.member.and_then(|member| self.model.member_place(member));
-        place.is_some_and(|place| place.extent.header.len() > limits::HEADER_BYTES)
+    pub(super) fn is_unread(&self, member: MemberId) -> bool {
+        self.model.member_place(member).is_some_and(|place| place.extent.header.len() > limits::HEADER_BYTES)
     }
 
     /// Removes those that lose before any conversion is compared.
@@ -296,12 +295,12 @@ impl<'a> Binder<'a> {
 
         // Since C# 13, an attribute may rank the members of one type.
         let certain = applicable.iter().filter(|candidate| candidate.fit == Fit::Yes);
-        let members = certain.filter_map(|candidate| candidate.member);
-        let ranked = Vec::from_iter(members.map(|member| (member.owner, self.priority(member))));
-        let is_outranked = |member: MemberId| {
-            let own = self.priority(member);
-            ranked.iter().any(|&(owner, other)| owner == member.owner && other > own)
-        };
+        let mut highest: HashMap<TypeId, i32> = HashMap::default();
+        for member in certain.filter_map(|candidate| candidate.member) {
+            let of_owner = highest.entry(member.owner).or_insert(i32::MIN);
+            *of_owner = self.priority(member).max(*of_owner);
+        }
+        let is_outranked = |member: MemberId| highest.get(&member.owner).is_some_and(|&it| it > self.priority(member));
         applicable.retain(|candidate| !candidate.member.is_some_and(is_outranked));
     }
 

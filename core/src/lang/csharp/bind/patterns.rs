@@ -57,7 +57,7 @@ impl<'a> Binder<'a> {
 
     /// A name that is both a type and a value that is no constant, as a property named after its type, is the type.
     fn constant_or_type(&mut self, node: Node<'a>) -> Bound<'a> {
-        if ast::is_keyword(node, "dynamic") && self.env.find(node.name()).is_none() {
+        if ast::is_keyword(node, "dynamic") && self.local_named(node.name()).is_none() {
             return Bound::Meaning(Meaning::Type(self.resolve(node)));
         }
         let before = self.found.checkpoint();

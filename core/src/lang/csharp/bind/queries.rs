@@ -159,7 +159,7 @@ impl<'a> Binder<'a> {
 
     /// The anonymous object that holds these range variables, which are in scope.
     pub(super) fn carrier(&self, ranges: &[Ident]) -> Ty {
-        let type_of = |range: &Ident| self.env.find(range.name).map(|local| local.ty()).unwrap_or_default();
+        let type_of = |range: &Ident| self.local_named(range.name).map(|local| local.ty()).unwrap_or_default();
         let names = ranges.iter().map(|range| range.name).collect();
         Ty::Anonymous(ranges.iter().map(type_of).collect(), names).within_size_limit()
     }

@@ -4,7 +4,7 @@ use super::folding::width;
 use super::scopes::LocalKind;
 use super::value::Value;
 use super::{Binder, Returns};
-use crate::base::Name;
+use crate::base::{Name, interrupt};
 use crate::decl::Primitive::{Boolean, String};
 use crate::lang::csharp::syntax::ast::{Ident, SwitchSection};
 use crate::model::tree::{Node, NodeKind, Role};
@@ -46,6 +46,7 @@ impl<'a> Binder<'a> {
 
     fn statement(&mut self, node: Node<'a>) {
         use NodeKind::*;
+        interrupt::check();
         match node.kind() {
             Block => self.block(node),
             ExpressionStatement => _ = self.type_of(node.first()),

@@ -6,7 +6,7 @@
 use super::Binder;
 use super::type_facts::Fit;
 use super::value::{Form, Value};
-use crate::base::Name;
+use crate::base::{Name, interrupt};
 use crate::lang::csharp::syntax::ast::Ident;
 use crate::model::tree::{Node, NodeKind};
 use crate::model::{Conversion, ConversionKind, Detail, Known, MemberId, Symbol, Target, Ty, UseKind};
@@ -23,6 +23,7 @@ pub enum Casting {
 impl<'a> Binder<'a> {
     /// Whether an expression converts implicitly.
     pub fn fits(&mut self, value: &Value<'a>, to: &Ty) -> Fit {
+        interrupt::check();
         if *to == Ty::Unknown {
             return Fit::Maybe;
         }
@@ -99,6 +100,7 @@ impl<'a> Binder<'a> {
 
     /// Converts implicitly, where whoever chose the target has seen to the errors. Gives the value's own type.
     pub fn coerce(&mut self, value: Value<'a>, to: &Ty, nearby: u32) -> Ty {
+        interrupt::check();
         self.record_conversion(&value, to, value.start_or(nearby), Casting::Implicit);
         if let (Form::Interpolated(holes), Some(node)) = (&value.form, value.node)
             && self.is_from_source(to)

@@ -87,6 +87,11 @@ pub fn is_iterator(function: Node) -> bool {
     function.text().contains("yield") && own_nodes(function).any(|node| node.kind() == Yield)
 }
 
+/// It has any number of children, but no modifier, so a search for one had better pass over it.
+fn is_long_list(node: Node) -> bool {
+    matches!(node.kind(), Root | Block | SwitchBody | SwitchSection | SwitchExpression | Initializer | Collection)
+}
+
 pub fn parent_kind(node: Node) -> NodeKind {
     node.parent().map_or(Missing, Node::kind)
 }
@@ -261,7 +266,8 @@ impl<'a> Rules<'a> {
                 if self.0.local_constraints.is_empty() {
                     return None;
                 }
-                let within = self.0.uses.iter().filter(|it| self.1.holds(it.at) && it.name == name);
+                let uses = &self.0.uses[self.0.uses.partition_point(|it| it.at < self.1.start)..];
+                let within = uses.iter().take_while(|it| self.1.holds(it.at)).filter(|it| it.name == name);
                 within.filter_map(|it| it.ty.as_deref()).find_map(|ty| match ty {
                     Ty::LocalParameter(at, _) => Some((ty.clone(), self.0.local_constraints.get(at)?.is_struct)),
                     _ => None,
@@ -297,8 +303,17 @@ impl<'a> Rules<'a> {
         self.scope.ty.map(|id| self.model.self_type(id)).unwrap_or_default()
     }
 
+    /// Unlike the function of this name, it may be asked for each statement of a long body.
+    pub(super) fn is_iterator(&self, function: Node) -> bool {
+        let iterators = self.iterators.get_or_init(|| {
+            let yields = self.body.tree.root().descendants().filter(|it| it.kind() == Yield);
+            yields.map(|it| function_around(it).id()).collect()
+        });
+        iterators.contains(&function.id())
+    }
+
     pub(super) fn is_async(&self, function: Node) -> bool {
-        function.has_token("async") || function.kind() == Root && self.body.owner == Owner::Statements
+        if function.kind() == Root { self.body.owner == Owner::Statements } else { function.has_token("async") }
     }
 
     /// What a function is declared to return, and how.
@@ -430,13 +445,13 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn is_in_unsafe(&self, node: Node) -> bool {
-        let marked = node.ancestors().find(|outer| outer.has_token("unsafe"));
+        let marked = node.ancestors().find(|outer| !is_long_list(*outer) && outer.has_token("unsafe"));
         if marked.is_none() && !self.parts_around().any(|ty| ty.decl.modifiers.flags.contains(Modifiers::UNSAFE)) {
             return false;
         }
         // Since C# 13, the body of an iterator is safe whatever lies around it.
         let is_iterator_body =
-            |it: Node| it.kind() == Block && it.parent().is_some_and(|it| is_function(it) && is_iterator(it));
+            |it: Node| it.kind() == Block && it.parent().is_some_and(|it| is_function(it) && self.is_iterator(it));
         self.language_version < 13 || !node.ancestors().take_while(|&it| Some(it) != marked).any(is_iterator_body)
     }
 

@@ -19,11 +19,14 @@ mod written_types;
 pub use self::context::{function_around, is_initialized_member, is_iterator, own_nodes};
 pub use self::nullable::{Annotation, Contexts as NullableContexts, NullFacts, Nullability};
 
+use std::cell::OnceCell;
+
+use self::bodies::JumpTargets;
 use crate::base::{HashMap, HashSet, Span};
 use crate::lang::csharp::bind::Binder;
 use crate::lang::csharp::syntax::ast;
 use crate::model::index::Settings;
-use crate::model::tree::{Node, NodeKind};
+use crate::model::tree::{Node, NodeId, NodeKind};
 use crate::model::{Bindings, BoundBody, Diagnostic, Model, Owner, Scope, Ty, Unit, UseKind};
 
 /// A doubt: the generator may refuse to give one.
@@ -101,6 +104,9 @@ struct Rules<'a> {
     escape_links: usize,
     /// Where the switches start whose cases match every value.
     exhaustive: HashSet<u32>,
+    /// The functions that yield.
+    iterators: OnceCell<HashSet<NodeId>>,
+    jump_targets: OnceCell<JumpTargets<'a>>,
     found: Judged,
 }
 
@@ -123,6 +129,8 @@ impl<'a> Rules<'a> {
             escapes: HashMap::default(),
             escape_links: 0,
             exhaustive: HashSet::default(),
+            iterators: OnceCell::new(),
+            jump_targets: OnceCell::new(),
             found: Judged::default(),
         }
     }

@@ -47,6 +47,14 @@ impl Binder<'_> {
         !types.into_iter().any(|ty| ty.mentions(&Ty::is_opaque))
     }
 
+    /// Whether both have a parameter at some position, with types of different names. It tells most overloads apart.
+    pub fn differ_plainly(&self, a: MemberId, b: MemberId) -> bool {
+        let model = self.model;
+        let name = |ty: &Ty| ty.id().map(|id| model.index.ty(id).name);
+        let mut pairs = model.signature(a).parameters.iter().zip(&model.signature(b).parameters);
+        pairs.any(|((_, a), (_, b))| name(a).zip(name(b)).is_some_and(|(a, b)| a != b))
+    }
+
     /// Whether every namesake in the type and above it can be compared with the member.
     pub fn can_compare(&self, id: TypeId, member: MemberId) -> bool {
         let name = self.model.member_name(member);
@@ -114,7 +122,8 @@ impl Binder<'_> {
             model.is_authored(id) && other.extension.is_none() && self.has_known_signature(id)
         };
         let clashes = |other: MemberId| {
-            is_comparable(other)
+            !self.differ_plainly(member, other)
+                && is_comparable(other)
                 && !(decl.is(Modifiers::PARTIAL) && model.member_decl(other).is(Modifiers::PARTIAL))
                 && is_operator(model.member_kind(other)) == is_operator(decl.kind)
                 && model.signature(other).explicit_interface == signature.explicit_interface
@@ -142,11 +151,12 @@ impl Binder<'_> {
         let this = self.model.self_type(member.owner);
         let Some(at) = model.member_place(member).map(|place| place.name_at) else { return };
         let ancestry = self.ancestry(member.owner);
-        let shown = self.show_member(member);
-        if ancestry.is_incomplete || !self.can_compare(member.owner, member) {
+        let interface = model.signature(member).explicit_interface.as_ref();
+        let stands_alone = !decl.is(Modifiers::OVERRIDE) && interface.is_none();
+        if stands_alone || ancestry.is_incomplete || !self.can_compare(member.owner, member) {
             return;
         }
-        let interface = model.signature(member).explicit_interface.as_ref();
+        let shown = self.show_member(member);
         let diagnostic = match (decl.is(Modifiers::OVERRIDE), model.overridden(member), interface) {
             (true, None, _) => Diagnostic::new(at, "CS0115", format!("{shown} has no virtual member to override")),
             (true, Some(above), _) if decl.type_parameters.is_empty() => {

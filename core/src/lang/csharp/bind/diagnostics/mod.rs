@@ -141,7 +141,7 @@ impl Binder<'_> {
             _ if name == "var" => {
                 Diagnostic::new(at, "CS0825", "var stands only for the type of a local variable".to_owned())
             }
-            _ if self.env.find(name).is_some() => {
+            _ if self.local_named(name).is_some() => {
                 Diagnostic::new(at, "CS0118", format!("{name} is a variable, and a type is needed"))
             }
             _ => Diagnostic::new(at, "CS0246", format!("the type or namespace {name} is not found")),
@@ -183,7 +183,7 @@ impl Binder<'_> {
         let is_type = model.lookup(self.scope, name, wanted.type_arguments).is_some();
         let diagnostic = if let Some(member) = member {
             self.misused(ident, &member, wanted).resting_on(owners)
-        } else if self.env.find(name).is_some() {
+        } else if self.local_named(name).is_some() {
             Diagnostic::new(ident.at, "CS0307", format!("{name} is a variable, and takes no type arguments"))
         } else if wanted.is_invoked && is_type {
             Diagnostic::new(ident.at, "CS1955", format!("{name} is not a method")).resting_on(owners)

@@ -5,7 +5,7 @@
 //! outcomes of one test after another, and skips those that the outcomes so far decide.
 
 use super::holds;
-use crate::base::limits;
+use crate::base::{interrupt, limits};
 use crate::decl::Primitive;
 use crate::lang::csharp::bind::{Fit, width};
 use crate::lang::csharp::rules::Rules;
@@ -58,7 +58,17 @@ impl<'a> Rules<'a> {
     /// Each pattern comes with whether it has a guard.
     pub(super) fn first_unreachable(&mut self, patterns: &[(Node<'a>, bool)], input: &Ty) -> Option<usize> {
         let (mut search, formulas) = self.formulas(patterns, input)?;
-        let found = (0..patterns.len()).find(|&at| !self.is_reachable(&mut search, &formulas, patterns, at));
+        let mut is_all_matched = false;
+        let found = (0..patterns.len()).find(|&at| {
+            // Once the search has given up, only a pattern that is decided without any test tells anything.
+            let on_its_own = self.evaluate(&formulas[at], &search).ok();
+            let is_reachable = match search.trials > MOST_TRIALS {
+                true => on_its_own != Some(false) && !is_all_matched,
+                false => self.is_reachable(&mut search, &formulas, patterns, at),
+            };
+            is_all_matched |= on_its_own == Some(true) && !patterns[at].1;
+            !is_reachable
+        });
         if search.trials > MOST_TRIALS {
             self.doubt(patterns[0].0, "a switch too large to compare its cases");
         }
@@ -219,6 +229,7 @@ impl<'a> Rules<'a> {
         let mut open = Vec::new();
         let mut next = None;
         for &(formula, truth) in wanted {
+            interrupt::check();
             search.trials += 1;
             match self.evaluate(formula, search) {
                 Ok(known) if known != truth => return false,

@@ -1,26 +1,15 @@
-//! What the flow graph shows: definite assignment (C# specification 9.4) and reachability (13.2).
+//! What the flow graph shows: reachability (C# specification 13.2), and through `unassigned.rs` definite assignment.
 
 use crate::base::{HashMap, Span};
-use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
+use crate::decl::Primitive;
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::{VariableKind, function_around, is_function, is_iterator};
+use crate::lang::csharp::rules::context::is_function;
 use crate::model::flow::{FlowGraph, StepId, Steps};
-use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
-    self, Arrow, Block, Declaration, Declarator, Empty, Labeled, Lambda, LocalFunction, Member, MemberDeclaration,
-    ObjectPattern, Switch, SwitchSection, Throw,
+    self, Block, Declaration, Empty, Labeled, Lambda, LocalFunction, ObjectPattern, Switch, SwitchSection, Throw,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{self, Owner, Ty};
-
-/// What a variable needs before it is read.
-#[derive(PartialEq)]
-enum Assigning {
-    Needed,
-    /// A struct with no fields is assigned from the start.
-    Needless,
-    Unknown,
-}
+use crate::model::{Owner, Ty};
 
 impl<'a> Rules<'a> {
     pub(in super::super) fn flow(&mut self) {
@@ -55,17 +44,11 @@ impl<'a> Rules<'a> {
                 Some(last) if ends_in(last, &possible) && !self.is_exhaustive_within(node) => {
                     self.doubt(node, "an end that may be reachable")
                 }
-                None if node.kind() == SwitchSection && node.parent().is_some_and(|body| body.last() == node) => {
-                    self.runs_off(node)
-                }
+                None if node.kind() == SwitchSection && node.following().next().is_none() => self.runs_off(node),
                 _ => {}
             }
         }
-        for (index, variable) in graph.variables.iter().enumerate() {
-            if let Some(declaration) = variable.declared_at.and_then(|at| self.declared.get(&at).copied()) {
-                self.definite_assignment(&graph, index, declaration, &ends);
-            }
-        }
+        self.definite_assignment(&graph, &ends);
         self.unreachable_code(&graph, &possible);
     }
 
@@ -80,7 +63,7 @@ impl<'a> Rules<'a> {
         let result = self.result_of(function);
         !self.is(&result, Primitive::Void)
             && result != Ty::Unknown
-            && (function.kind() == Lambda || !is_iterator(function))
+            && (function.kind() == Lambda || !self.is_iterator(function))
     }
 
     fn runs_off(&mut self, node: Node) {
@@ -93,7 +76,7 @@ impl<'a> Rules<'a> {
             {
                 self.doubt(node, "an end that may be reachable")
             }
-            SwitchSection if node.parent().is_some_and(|body| body.last() == node) => {
+            SwitchSection if node.following().next().is_none() => {
                 self.error(node, "CS8070", "control falls out of this last case")
             }
             SwitchSection => self.error(node, "CS0163", "control falls through from this case to the next"),
@@ -110,134 +93,15 @@ impl<'a> Rules<'a> {
         }
     }
 
-    fn assigning(&self, ty: &Ty, depth: usize) -> Assigning {
-        let model = self.model;
-        let fields: Vec<Ty> = match ty {
-            _ if ty.is_opaque() || depth > 8 => return Assigning::Unknown,
-            Ty::Tuple(elements, _) => elements.to_vec(),
-            Ty::Named(id, _) if self.types.is_value_type(ty) && self.types.constant_type(ty).is_none() => {
-                let entry = model.index.ty(*id);
-                if entry.in_library.is_some() {
-                    // The compiler ignores the hidden references in a struct of an assembly, and we do not see its fields.
-                    let holds_numbers =
-                        ["Nullable", "DateTime", "DateTimeOffset", "TimeSpan", "Guid", "Span", "ReadOnlySpan"]
-                            .contains(&entry.name.as_str());
-                    return if holds_numbers { Assigning::Needed } else { Assigning::Unknown };
-                }
-                let has_buffer = self.stored_members(*id).any(|it| model.modifiers(it).contains(Modifiers::FIXED));
-                if has_buffer
-                    || entry.modifiers.contains(Modifiers::PARTIAL)
-                    || model.type_decl(*id).parameters.is_some() && entry.kind == TypeKind::Struct
-                {
-                    return Assigning::Unknown;
-                }
-                self.stored_members(*id).map(|field| model.signature(field).ty.seen_through(ty)).collect()
-            }
-            _ => return Assigning::Needed,
-        };
-        let all = Vec::from_iter(fields.iter().map(|field| self.assigning(field, depth + 1)));
-        [Assigning::Needed, Assigning::Unknown].into_iter().find(|it| all.contains(it)).unwrap_or(Assigning::Needless)
-    }
-
-    fn definite_assignment(
-        &mut self,
-        graph: &FlowGraph,
-        index: usize,
-        declaration: Node<'a>,
-        ends: &HashMap<Span, Vec<StepId>>,
-    ) {
-        let variable = &graph.variables[index];
-        let is_out = self.variable_kind(declaration) == Some(VariableKind::Parameter(Passing::Out));
-        let parent = declaration.parent().unwrap_or(declaration);
-        // Most are assigned where they are declared, and only a jump or a function could come between.
-        let is_plain = parent.kind() == Declarator
-            && parent.initial_value().is_some()
-            && !variable.is_captured
-            && variable.touches.first().is_some_and(|it| it.at == declaration.start())
-            && graph.jumps.is_empty();
-        let is_given = matches!(
-            self.variable_kind(declaration),
-            Some(VariableKind::Parameter(_) | VariableKind::Range | VariableKind::Constant)
-        );
-        if is_plain || is_given && !is_out {
-            return;
-        }
-        let unassigned = graph.surely_unassigned(index);
-        let mut faults = Vec::new();
-        for touch in
-            variable.touches.iter().filter(|it| it.access == model::flow::Access::Read && unassigned.contains(it.step))
-        {
-            let outermost = std::iter::successors(touch.call, |&call| graph.calls[call].outer).last();
-            let at = outermost.map_or(touch.at, |call| graph.calls[call].at);
-            // A local function is walked once on its own too, and there all that it captures counts as assigned.
-            if !graph.local_functions.iter().any(|function| function.holds(at) && !function.holds(declaration.start()))
-            {
-                faults.push((at, if is_out { "CS0269" } else { "CS0165" }, "is read before it is surely assigned"));
-                break;
-            }
-        }
-        if is_out {
-            let function = function_around(declaration);
-            let owner = (function.kind() != MemberDeclaration).then(|| function.span());
-            let returns =
-                graph.jumps.iter().filter(|it| it.destination == owner && function.span().holds(it.span.start));
-            faults.extend(
-                returns
-                    .filter(|it| unassigned.contains(it.last))
-                    .map(|it| (it.span.start, "CS0177", "must be assigned before this returns")),
-            );
-            let body = function.child_of_kind(Block).or(function.child_of_kind(Arrow));
-            if body
-                .and_then(|it| ends.get(&it.span()))
-                .is_some_and(|all| all.iter().any(|&end| unassigned.contains(end)))
-                && !is_iterator(function)
-            {
-                faults.push((
-                    function.child(Role::Name).unwrap_or(function).start(),
-                    "CS0177",
-                    "must be assigned before the function ends",
-                ));
-            }
-        }
-        if faults.is_empty() {
-            return;
-        }
-        let is_assigned_in_parts = variable.touches.iter().any(|it| it.access == model::flow::Access::PartialWrite);
-        // What a recursion that never ends assigns is not worked out.
-        let calls_within = graph.calls.iter().any(|call| graph.local_functions.iter().any(|it| it.holds(call.at)));
-        let may_recurse = calls_within && (variable.is_captured || self.always_calls_local_function());
-        match self.assigning(&variable.ty, 0) {
-            Assigning::Needless => {}
-            Assigning::Needed if !is_assigned_in_parts && !may_recurse => {
-                for (at, id, fault) in faults {
-                    let reads_field = self.types.is_value_type(&variable.ty) && self.reads_field_at(at);
-                    self.error_at(at, if reads_field { "CS0170" } else { id }, &format!("{} {fault}", variable.name));
-                }
-            }
-            _ => self.doubt(declaration, "a struct that is assigned in parts, or whose fields are hidden"),
-        }
-    }
-
-    fn reads_field_at(&self, at: u32) -> bool {
-        let mut accesses = self.body.tree.root().descendants().filter(|it| it.kind() == Member && it.start() == at);
-        accesses.any(|it| self.body.member(it).is_some_and(|id| self.model.member_kind(id) == MemberKind::Field))
-    }
-
-    /// Whether some local function calls one under no condition.
-    fn always_calls_local_function(&self) -> bool {
-        let functions = self.body.tree.root().descendants().filter(|it| it.kind() == LocalFunction);
-        let mut statements = functions.filter_map(|it| it.child_of_kind(Block)).flat_map(Node::children);
-        statements.any(|it| {
-            it.kind() == ExpressionStatement
-                && self.variable_kind(it.first().part(Role::Callee)) == Some(VariableKind::Function)
-        })
-    }
-
     fn unreachable_code(&mut self, graph: &FlowGraph, possible: &Steps) {
+        if graph.statements.iter().all(|statement| possible.contains(statement.start)) {
+            return;
+        }
         let mut is_reached: HashMap<Span, bool> = HashMap::default();
         for statement in &graph.statements {
             *is_reached.entry(statement.span).or_default() |= possible.contains(statement.start);
         }
+        let lambdas = Vec::from_iter(self.body.tree.root().descendants().filter(|it| it.kind() == Lambda));
         let mut is_reported = false;
         for node in self.body.tree.root().descendants().filter(|it| it.is_statement()) {
             match is_reached.get(&node.span()) {
@@ -245,9 +109,8 @@ impl<'a> Rules<'a> {
                 Some(false)
                     if !is_reported && !matches!(node.kind(), Block | Empty | Throw | LocalFunction | Labeled) =>
                 {
-                    if node.parent().is_some_and(|around| {
-                        around.descendants().any(|it| it.kind() == Lambda && it.start() >= node.start())
-                    }) {
+                    let next_lambda = lambdas.get(lambdas.partition_point(|it| it.id() < node.id()));
+                    if next_lambda.is_some_and(|lambda| lambda.ancestors().any(|it| Some(it) == node.parent())) {
                         self.doubt(node, "a lambda in code that is never reached");
                     }
                     self.warn(node, "CS0162", "this code is never reached");

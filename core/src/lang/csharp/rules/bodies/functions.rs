@@ -4,7 +4,7 @@ use crate::decl::{Passing, Primitive};
 use crate::lang::csharp::bind::can_be_statement;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{
-    VariableKind, ancestors_in_function, function_around, is_in_clause, is_iterator, own_nodes,
+    VariableKind, ancestors_in_function, function_around, is_in_clause, own_nodes,
 };
 use crate::lang::csharp::rules::declarations::has_body;
 use crate::lang::csharp::syntax;
@@ -40,7 +40,7 @@ impl<'a> Rules<'a> {
         if node.kind() == Lambda {
             self.lambda(node);
         }
-        let is_iterator = node.kind() != Lambda && is_iterator(node);
+        let is_iterator = node.kind() != Lambda && self.is_iterator(node);
         if is_iterator {
             self.iterator(node, name);
         } else if node.has_token("async") && node.kind() != Accessor {
@@ -124,7 +124,7 @@ impl<'a> Rules<'a> {
             let id = match ty {
                 _ if syntax::parameter(parameter).passing != Passing::Value => ids[0],
                 Ty::Pointer(_) => ids[1],
-                _ if self.is_stack_only(&ty) && !(self.is_restricted(&ty) && is_iterator(function)) => ids[2],
+                _ if self.is_stack_only(&ty) && !(self.is_restricted(&ty) && self.is_iterator(function)) => ids[2],
                 _ => continue,
             };
             self.error(
@@ -167,7 +167,7 @@ impl<'a> Rules<'a> {
         }
         let is_void = self.is(&result, Primitive::Void);
         match value {
-            _ if function.kind() != Lambda && is_iterator(function) => {
+            _ if function.kind() != Lambda && self.is_iterator(function) => {
                 self.error(node, "CS1622", "an iterator ends with yield break, and gives values with yield return")
             }
             Some(_) if is_void && function.kind() == Lambda => {}
@@ -235,7 +235,7 @@ impl<'a> Rules<'a> {
     pub(super) fn local_across_suspension(&mut self, name: Node<'a>) {
         let function = function_around(name);
         let is_async = function.has_token("async");
-        if !is_async && !is_iterator(function) {
+        if !is_async && !self.is_iterator(function) {
             return;
         }
         let is_reference = matches!(self.variable_kind(name), Some(VariableKind::Reference(_)));

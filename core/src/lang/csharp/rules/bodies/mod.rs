@@ -19,8 +19,10 @@ mod references;
 mod scopes;
 mod statements;
 mod tuples;
+mod unassigned;
 
 pub use self::constants::holds;
+pub use self::jumps::JumpTargets;
 pub use self::names::Without;
 
 use super::Rules;

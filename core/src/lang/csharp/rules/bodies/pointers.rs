@@ -5,7 +5,7 @@ use crate::decl::{Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::bind::Fit;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{
-    Sort, VariableKind, ancestors_in_function, function_around, is_in_clause, is_iterator, parent_kind, wrapped,
+    Sort, VariableKind, ancestors_in_function, function_around, is_in_clause, parent_kind, wrapped,
 };
 use crate::lang::csharp::syntax::ast;
 use crate::model::Ty;
@@ -75,7 +75,7 @@ impl<'a> Rules<'a> {
             let id = if self.body.conversion(node).is_some() { "CS8811" } else { "CS0815" };
             return self.error(node, id, "{} converts only to a function pointer");
         }
-        if self.declaration_of(operand).is_some() && is_iterator(function_around(node)) {
+        if self.declaration_of(operand).is_some() && self.is_iterator(function_around(node)) {
             return self.error(node, "CS9239", "the variables of an iterator have no address to take");
         }
         if self.sort(operand) == Sort::MethodGroup

@@ -3,7 +3,7 @@
 //! A local is in scope in all of its block, even before its declaration. The binder goes through a block in order, so it
 //! does not see that a name is declared twice, or used too early.
 
-use crate::base::{HashMap, Name, Span};
+use crate::base::{HashMap, Name, Span, SpanIndex};
 use crate::decl::MemberKind;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{
@@ -17,7 +17,7 @@ use crate::model::tree::NodeKind::{
     Member, MemberDeclaration, OrderBy, Query, Root, Select, SwitchArm, SwitchBody, SwitchSection, TypeArguments,
     TypeDeclaration, Using, Where, While,
 };
-use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, NodeId, NodeKind, Role};
 
 /// One local, parameter or local function.
 struct Local<'a> {
@@ -35,6 +35,34 @@ impl Local<'_> {
 
     fn is_range(&self) -> bool {
         matches!(parent_kind(self.name), From | Let | Join | JoinInto | Query)
+    }
+}
+
+/// The locals of one name, in source order. A long method may have an `i` in each of thousands of loops.
+struct Namesakes<'a> {
+    all: Vec<Local<'a>>,
+    spans: SpanIndex,
+    by_scope: HashMap<NodeId, Vec<usize>>,
+}
+
+impl<'a> Namesakes<'a> {
+    fn new(all: Vec<Local<'a>>) -> Namesakes<'a> {
+        let mut by_scope: HashMap<NodeId, Vec<usize>> = HashMap::default();
+        if all.len() > 1 {
+            for (index, local) in all.iter().enumerate() {
+                by_scope.entry(local.scope.id()).or_default().push(index);
+            }
+        }
+        Namesakes { spans: SpanIndex::new(all.iter().map(|local| local.span)), all, by_scope }
+    }
+
+    /// The others that share its scope, or are in scope where it is declared.
+    fn rivals_of(&self, own: &Local) -> impl Iterator<Item = &Local<'a>> {
+        let mut near = self.spans.holding(own.name.start());
+        near.extend(self.by_scope.get(&own.scope.id()).into_iter().flatten());
+        near.sort_unstable();
+        near.dedup();
+        near.into_iter().map(|index| &self.all[index]).filter(|other| other.name != own.name)
     }
 }
 
@@ -61,11 +89,7 @@ fn local(name: Node<'_>) -> Local<'_> {
                 return Local { name, scope: inner, span: outer.part(Role::Body).span() };
             }
             SwitchSection if !inner.is_statement() => {
-                let end = outer
-                    .parent()
-                    .into_iter()
-                    .flat_map(Node::children)
-                    .find(|it| it.start() >= outer.start() && it.last().is_statement());
+                let end = std::iter::once(outer).chain(outer.following()).find(|it| it.last().is_statement());
                 return Local {
                     name,
                     scope: end.unwrap_or(outer),
@@ -111,16 +135,17 @@ impl<'a> Rules<'a> {
         if by_name.is_empty() {
             return;
         }
+        let by_name = HashMap::from_iter(by_name.into_iter().map(|(name, all)| (name, Namesakes::new(all))));
         for node in self.body.tree.root().descendants().filter(|it| it.kind() == Identifier) {
             let Some(namesakes) = by_name.get(&node.name()) else { continue };
-            match namesakes.binary_search_by_key(&node.start(), |it| it.name.start()) {
-                Ok(at) => self.declared_again(&namesakes[at], namesakes),
+            match namesakes.all.binary_search_by_key(&node.start(), |it| it.name.start()) {
+                Ok(at) => self.declared_again(&namesakes.all[at], namesakes),
                 Err(at) => self.used_early(node, namesakes, at),
             }
         }
     }
 
-    fn declared_again(&mut self, own: &Local<'a>, namesakes: &[Local<'a>]) {
+    fn declared_again(&mut self, own: &Local<'a>, namesakes: &Namesakes<'a>) {
         let name = own.name;
         // Since C# 8, a lambda or a local function may hide what lies around it.
         let function = if own.is_parameter() {
@@ -139,10 +164,10 @@ impl<'a> Rules<'a> {
             self.language_version >= 8
                 && !own.is_range()
                 && (!function.span().holds(other.name.start())
-                    || other.name == function.part(Role::Name)
+                    || other.name.role() == Role::Name && other.name.parent() == Some(function)
                     || clause.is_some_and(|it| !it.span().holds(other.name.start()) && !other.is_range()))
         };
-        for other in namesakes.iter().filter(|other| other.name != name) {
+        for other in namesakes.rivals_of(own) {
             let is_same_scope = other.scope == own.scope
                 && (!own.is_range() || other.span.holds(name.start()) || other.span.end == own.span.end);
             let (id, message) = match () {
@@ -191,8 +216,8 @@ impl<'a> Rules<'a> {
     }
 
     /// `at` is how many of the namesakes are declared before the name.
-    fn used_early(&mut self, name: Node<'a>, namesakes: &[Local<'a>], at: usize) {
-        let in_scope = namesakes.iter().enumerate().filter(|(_, it)| it.span.holds(name.start()));
+    fn used_early(&mut self, name: Node<'a>, namesakes: &Namesakes<'a>, at: usize) {
+        let in_scope = namesakes.spans.holding(name.start()).into_iter().map(|index| (index, &namesakes.all[index]));
         let Some((index, local)) = in_scope.min_by_key(|(_, it)| it.span.len()) else { return };
         let declarator = local.name.parent().filter(|it| it.kind() == Declarator && it.span().holds(name.start()));
         let is_own_initializer = declarator.is_some() && self.body.local(name) != Some(local.name.start());

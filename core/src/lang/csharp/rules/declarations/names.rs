@@ -179,7 +179,8 @@ impl<'a> Rules<'a> {
         }
         let earlier = model.members_named(member.id.owner, member.decl.name).take_while(|&other| other != member.id);
         let is_twin = |&other: &MemberId| {
-            is_comparable(other)
+            !self.types.differ_plainly(member.id, other)
+                && is_comparable(other)
                 && model.member_decl(other).is(Modifiers::CHECKED) == member.is(Modifiers::CHECKED)
                 && model.have_same_parameters((other, &own), (member.id, &own))
         };

@@ -4,6 +4,7 @@ use super::contexts::Contexts;
 use super::nullability::{Annotation, Nullability};
 use super::state::{Key, Null, State};
 use super::{Destination, Outcome, Split, Walker};
+use crate::base::interrupt;
 use crate::decl::Variance;
 use crate::lang::csharp::bind::Fit;
 use crate::lang::csharp::rules::context::{Sort, parent_kind};
@@ -108,6 +109,7 @@ impl<'a> Walker<'_, 'a> {
 
     /// `wanted` steers what has no type of its own, such as a lambda or `new()`.
     fn visit_for(&mut self, node: Node<'a>, wanted: &Nullability) -> Outcome {
+        interrupt::check();
         let outcome = self.outcome_for(node, wanted);
         if let Some(facts) = &mut self.facts {
             facts.values.insert(node.id(), outcome.nullability());

@@ -7,7 +7,6 @@ use super::{Destination, Outcome, Returning, Walker};
 use crate::base::Name;
 use crate::decl::{Annotations, MemberKind, Modifiers, Passing};
 use crate::lang::csharp::bind::is_value;
-use crate::lang::csharp::rules::context::is_iterator;
 use crate::lang::csharp::rules::declarations::has_body;
 use crate::lang::csharp::storage::{has_initializer, has_storage};
 use crate::lang::csharp::syntax::ast::{self, Function, FunctionBody};
@@ -161,7 +160,7 @@ impl<'a> Walker<'_, 'a> {
 
     /// Walks a function's body from the current state. `declared` is what it is declared to return.
     pub(super) fn function_body(&mut self, function: Node<'a>, declared: Destination) -> Returning {
-        let is_wrapped = function.has_token("async") || function.kind() != Lambda && is_iterator(function);
+        let is_wrapped = function.has_token("async") || function.kind() != Lambda && self.rules.is_iterator(function);
         let result = match is_wrapped {
             true => Destination {
                 ty: declared.ty.parts().first().cloned().unwrap_or_default(),

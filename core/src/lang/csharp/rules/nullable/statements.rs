@@ -3,6 +3,7 @@
 use super::nullability::Nullability;
 use super::state::{Key, Null, Slot, State};
 use super::{Destination, Outcome, Split, Walker};
+use crate::base::interrupt;
 use crate::lang::csharp::rules::context::function_around;
 use crate::model::tree::NodeKind::{
     Block, Break, Catch, CatchFilter, Continue, Declarator, Do, ExpressionStatement, Finally, Fixed, For, ForEach,
@@ -69,6 +70,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     pub(super) fn statement(&mut self, node: Node<'a>) {
+        interrupt::check();
         match node.kind() {
             Variables => self.variables(node),
             If => self.if_statement(node),
@@ -93,9 +95,7 @@ impl<'a> Walker<'_, 'a> {
                 self.jump((node.ancestors().find(is_target).map_or(0, Node::start), node.kind()), false);
             }
             Goto => {
-                let label = function_around(node)
-                    .descendants()
-                    .find(|it| it.kind() == Labeled && it.first().name() == node.first().name());
+                let label = self.rules.jump_targets().labeled_in(function_around(node), node.first().name());
                 self.jump((label.map_or(0, Node::start), Goto), label.is_some_and(|it| it.start() < node.start()));
             }
             Labeled => {

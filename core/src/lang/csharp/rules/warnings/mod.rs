@@ -6,7 +6,8 @@ mod obsolete;
 mod unused;
 
 use super::Rules;
-use super::context::{function_around, is_initialized_member, parent_kind};
+use super::context::{is_function, is_initialized_member, parent_kind};
+use crate::base::HashSet;
 use crate::decl::{MemberKind, Modifiers, TypeKind};
 use crate::lang::csharp::bind::{LookupResult, Wanted};
 use crate::lang::csharp::syntax::ast;
@@ -57,7 +58,8 @@ impl<'a> Rules<'a> {
             self.model.member_decl(id).is(Modifiers::ASYNC)
                 && self.model.index.ty(id.owner).assembly == self.model.assembly_of(self.scope)
         });
-        if call.kind() == Call && is_awaitable && (is_async_callee || function_around(call).has_token("async")) {
+        let is_in_async = || call.ancestors().find(|it| is_function(*it)).is_some_and(|it| it.has_token("async"));
+        if call.kind() == Call && is_awaitable && (is_async_callee || is_in_async()) {
             self.warn(call, "CS4014", "this call is not awaited, so the function goes on before it ends");
         }
     }
@@ -82,7 +84,7 @@ impl<'a> Rules<'a> {
                 None
             }
         };
-        let Some(constants) = node.children_of_kind(SwitchArm).map(constant).collect::<Option<Vec<_>>>() else {
+        let Some(constants) = node.children_of_kind(SwitchArm).map(constant).collect::<Option<HashSet<_>>>() else {
             return;
         };
         let Some(ty) = self.known_type(node.first()).filter(|ty| self.types.constant_type(ty).is_some()) else {
@@ -91,7 +93,7 @@ impl<'a> Rules<'a> {
         let members =
             ty.id().filter(|_| self.types.kind_of(&ty) == Some(TypeKind::Enum)).map(|id| self.model.members_of(id));
         let has_all_names = members.is_some_and(|mut all| {
-            all.all(|id| self.types.member_constant(id).is_none_or(|it| constants.contains(&&it)))
+            all.all(|id| self.types.member_constant(id).is_none_or(|it| constants.contains(&it)))
         });
         self.warn(
             node.token("switch").unwrap_or(node),
