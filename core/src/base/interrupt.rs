@@ -43,6 +43,8 @@ pub fn catch<R>(flag: Flag, work: impl FnOnce() -> R) -> Option<R> {
 }
 
 pub fn check() {
+    #[cfg(test)]
+    super::work::checked();
     if CURRENT.with_borrow(|flag| flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))) {
         resume_unwind(Box::new(Interrupted));
     }

@@ -15,6 +15,8 @@ mod span_index;
 mod text;
 mod text_edit;
 pub mod words;
+#[cfg(test)]
+pub mod work;
 pub mod xml;
 
 pub use code::{Code, line_end, word_start};

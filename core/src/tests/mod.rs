@@ -35,6 +35,7 @@ mod layers;
 mod libraries;
 mod list_members;
 mod loading;
+mod long_members;
 mod measures;
 mod move_type;
 mod organize_usings;

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net10.0</TargetFramework>\
+<ImplicitUsings>enable</ImplicitUsings><Nullable>enable</Nullable></PropertyGroup></Project>"""
+
 Files = dict[str, str]
 
 
@@ -163,7 +166,23 @@ def local_functions(n: int) -> Files:
 
 
 def top_level_statements(n: int) -> Files:
-    return {**with_target(""), "Program.cs": lines(n, lambda i: f"var v{i} = C.Target({i}); Console.Write(v{i});")}
+    project = PROJECT.replace("<Nullable>", "<OutputType>Exe</OutputType><Nullable>")
+    program = lines(n, lambda i: f"var v{i} = C.Target({i}); Console.Write(v{i});")
+    return {**with_target(""), "A.csproj": project, "Program.cs": program}
+
+
+def deconstructions(n: int) -> Files:
+    return in_method(n, lambda i: f"var (a{i}, b{i}) = (s, Target({i}));")
+
+
+def seed_data(n: int) -> Files:
+    rows = lines(n, lambda i: f', new {{ Id = Target({i}), Name = "n{i}" }}')
+    return with_target(f"void Has(params object[] rows) {{ }}\nvoid Run() {{ Has(0\n{rows}); }}\n")
+
+
+def wrong_types(n: int) -> Files:
+    """Each has an error."""
+    return in_method(n, lambda i: f"string v{i} = Target({i});")
 
 
 def unused_locals(n: int) -> Files:
@@ -286,6 +305,9 @@ SHAPES: dict[Callable[[int], Files], int] = {
     lambdas: 500,
     local_functions: 300,
     top_level_statements: 1_000,
+    deconstructions: 500,
+    seed_data: 1_000,
+    wrong_types: 500,
     unused_locals: 500,
     unknown_names: 200,
     string_switch: 500,

@@ -111,7 +111,7 @@ impl<'t> Builder<'t> {
     fn is_implied(&self, name: Node) -> bool {
         match name.text() {
             _ if name.role() == Role::Name => false,
-            "value" => name.ancestors().any(|outer| outer.kind() == NodeKind::Accessor),
+            "value" => name.surroundings().any(|outer| outer.kind() == NodeKind::Accessor),
             "args" => self.body.owner == Owner::Statements,
             _ => false,
         }

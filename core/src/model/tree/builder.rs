@@ -31,7 +31,7 @@ impl<'a> TreeBuilder<'a> {
         let mut nodes = Vec::with_capacity(8 + span.len().min(limits::BODY_BYTES) as usize / 4);
         nodes.push(lone(NodeKind::Missing, Span::new(span.start, span.start), MISSING));
         nodes.push(lone(NodeKind::Root, span, ROOT));
-        let tree = Tree { text, nodes, unreadable: Vec::new(), exceeded: None };
+        let tree = Tree { text, nodes, chain_heads: Default::default(), unreadable: Vec::new(), exceeded: None };
         TreeBuilder { tree, open: vec![OpenNode { index: ROOT, depth: 0 }] }
     }
 

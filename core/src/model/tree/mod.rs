@@ -13,6 +13,7 @@ mod builder;
 mod kinds;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 pub use builder::TreeBuilder;
 pub use kinds::{NodeKind, Role};
@@ -27,6 +28,8 @@ const MISSING: u32 = 0;
 const ROOT: u32 = 1;
 /// A walk over descendants looks for an interrupt once in so many nodes.
 const NODES_PER_CHECK: u32 = 64;
+/// Up to so many links of a chain, climbing them is quicker than a table of its heads.
+const FEW_LINKS: usize = 16;
 
 struct NodeData {
     kind: NodeKind,
@@ -64,6 +67,8 @@ pub struct Tree<'a> {
     /// Of the whole file.
     text: &'a str,
     nodes: Vec<NodeData>,
+    /// By node: the outermost link of its chain, or itself. Only a tree with a long chain needs them.
+    chain_heads: OnceLock<Vec<u32>>,
     /// The statements, or else the member, in which something was not read. No name in them is proved.
     pub unreadable: Vec<Span>,
     pub exceeded: Option<Limit>,
@@ -102,6 +107,8 @@ impl<'t> Node<'t> {
     }
 
     fn at_index(self, index: u32) -> Node<'t> {
+        #[cfg(test)]
+        crate::base::work::step();
         Node { index, ..self }
     }
 
@@ -151,10 +158,38 @@ impl<'t> Node<'t> {
         std::iter::successors(self.parent(), |node| node.parent())
     }
 
+    /// Its ancestors, but for the middle links of [a chain](Node::chain). So they are few, even from the thousandth
+    /// `else if`.
+    pub fn surroundings(self) -> impl Iterator<Item = Node<'t>> {
+        std::iter::successors(
+            self.parent(),
+            |node| if node.is_inner_link() { Some(node.chain_head()) } else { node.parent() },
+        )
+    }
+
+    fn is_inner_link(self) -> bool {
+        matches!((self.kind(), self.role()), (NodeKind::Binary, Role::Left) | (NodeKind::If, Role::Alternative))
+            && self.parent().is_some_and(|parent| parent.kind() == self.kind())
+    }
+
+    fn chain_head(self) -> Node<'t> {
+        if let Some(head) = self.ancestors().take(FEW_LINKS).find(|link| !link.is_inner_link()) {
+            return head;
+        }
+        let heads = self.tree.chain_heads.get_or_init(|| {
+            let mut heads = vec![MISSING];
+            for node in self.tree.root().descendants() {
+                heads.push(if node.is_inner_link() { heads[node.data().parent as usize] } else { node.index });
+            }
+            heads
+        });
+        self.at_index(heads[self.index as usize])
+    }
+
     /// Itself first, then in source order. Nearly every pass over a member is such a walk, so it can be interrupted.
     pub fn descendants(self) -> impl DoubleEndedIterator<Item = Node<'t>> {
         (self.index..self.data().end).map(move |index| {
-            if index % NODES_PER_CHECK == 0 {
+            if index.is_multiple_of(NODES_PER_CHECK) {
                 interrupt::check();
             }
             self.at_index(index)

@@ -1,5 +1,7 @@
 //! Unary and binary operators (C# specification 12.4): the user's where one applies, else the language's.
 
+use std::rc::Rc;
+
 use super::conversions::widens;
 use super::lookup::{LookupResult, Method, Wanted};
 use super::target_typing::Casting;
@@ -218,27 +220,25 @@ impl<'a> Binder<'a> {
             }
             return Value::of(ty);
         }
-        let [left, right] = operands;
+        let [mut left, right] = operands;
         if self.is_checking() {
             self.diagnose_operands(operator, [&left, &right]);
         }
         self.compare_elements(operator, &left, &right);
         let predefined = self.predefined(name, &left, &right);
         let constant = self.binary_constant(name, &left, &right, &predefined);
-        // A sum of interpolated strings is one, for a handler.
-        let form = match (&left.form, &right.form) {
-            (Form::Interpolated(a), Form::Interpolated(b)) if name == "+" => {
-                Form::Interpolated(a.iter().chain(b.iter()).cloned().collect())
-            }
-            _ => Form::Plain,
-        };
         self.record_conversion(&left, &predefined.left, left.start_or(operator.at), Casting::Implicit);
         self.record_conversion(&right, &predefined.right, right.start_or(operator.at), Casting::Implicit);
+        // A sum of interpolated strings is one, for a handler.
+        if let (Form::Interpolated(holes), Form::Interpolated(more), "+") = (&mut left.form, &right.form, name) {
+            Rc::make_mut(holes).extend_from_slice(more);
+            return Value { constant, form: left.form, ..Value::of(predefined.result) };
+        }
         // One that has no type takes the other's, as in `handler + (() => { })` and `x == default`.
         let left_type = left.ty.clone();
         self.settle(left, Some(&right.ty));
         self.settle(right, Some(&left_type));
-        Value { constant, form, ..Value::of(predefined.result) }
+        Value { constant, ..Value::of(predefined.result) }
     }
 
     /// 12.12.11: tuples are compared element by element, each pair by its own operator.

@@ -30,7 +30,7 @@ pub enum Form<'a> {
     /// `default` and `throw`, which convert to anything.
     Anything,
     /// With its holes, each followed by any alignment.
-    Interpolated(Rc<[Value<'a>]>),
+    Interpolated(Rc<Vec<Value<'a>>>),
     /// `out var x` and `out _`.
     Inferred(Option<Rc<Local>>),
     Lambda(Rc<Lambda<'a>>),

@@ -1,7 +1,9 @@
 //! The evident fix of an error, in words and as an edit.
 
+use std::cell::OnceCell;
+
 use super::suggest::{self, AWAIT_IT, Guess};
-use crate::base::{Span, TextEdit, line_end_of};
+use crate::base::{Span, TextEdit, interrupt, line_end_of};
 use crate::lang::csharp::is_csharp;
 use crate::lang::csharp::rules::function_around;
 use crate::model::summary::Summary;
@@ -11,6 +13,29 @@ use crate::model::{BoundBody, Diagnostic, Finding, Meaning, Missing, Severity, T
 struct Fix {
     advice: String,
     edit: Option<TextEdit>,
+}
+
+/// The nodes of a body by where they start. One body may have thousands of errors.
+pub struct NodesByStart<'t> {
+    root: Node<'t>,
+    sorted: OnceCell<Vec<Node<'t>>>,
+}
+
+impl<'t> NodesByStart<'t> {
+    pub fn new(body: &'t BoundBody<'t>) -> NodesByStart<'t> {
+        NodesByStart { root: body.tree.root(), sorted: OnceCell::new() }
+    }
+
+    /// The outermost is first.
+    fn at(&self, at: u32) -> impl DoubleEndedIterator<Item = Node<'t>> {
+        let sorted = self.sorted.get_or_init(|| {
+            let mut nodes = Vec::from_iter(self.root.descendants());
+            nodes.sort_by_key(|node| node.start());
+            nodes
+        });
+        let from_there = &sorted[sorted.partition_point(|node| node.start() < at)..];
+        from_there[..from_there.partition_point(|node| node.start() == at)].iter().copied()
+    }
 }
 
 fn insertion(advice: &str, at: u32, text: &str) -> Fix {
@@ -32,16 +57,23 @@ pub fn of_syntax(error: Finding) -> Finding {
     Finding { edit: Some(TextEdit::insert(error.at, missing)), ..error }
 }
 
-pub fn with_fix(body: &BoundBody, unit: &Unit, diagnostic: Diagnostic, severity: Severity) -> Finding {
+pub fn with_fix(
+    body: &BoundBody,
+    nodes: &NodesByStart,
+    unit: &Unit,
+    diagnostic: Diagnostic,
+    severity: Severity,
+) -> Finding {
+    interrupt::check();
     let Diagnostic { at, id, message, missing, unimplemented, .. } = diagnostic;
     let document = unit.scope.document;
     let found = match missing {
-        _ if id == "CS1955" => missing_new(body, unit, at),
+        _ if id == "CS1955" => missing_new(body, nodes, unit, at),
         Some(missing) => {
-            of_member_of_task(body, unit, at, &missing).or_else(|| of_missing_name(body, unit, at, &missing))
+            of_member_of_task(body, nodes, unit, at, &missing).or_else(|| of_missing_name(body, unit, at, &missing))
         }
         None if unimplemented.is_some() && matches!(id, "CS0534" | "CS0535") => Some(advice("implement it")),
-        None => of_code(body, at, id),
+        None => of_code(body, nodes, at, id),
     };
     let (fix, edit) = found.map_or((None, None), |it| (Some(it.advice), it.edit));
     // Markup spells these otherwise.
@@ -50,8 +82,8 @@ pub fn with_fix(body: &BoundBody, unit: &Unit, diagnostic: Diagnostic, severity:
 }
 
 /// `Order(1)`, where only a type has that name.
-fn missing_new(body: &BoundBody, unit: &Unit, at: u32) -> Option<Fix> {
-    let name = body.tree.root().descendants().rfind(|it| it.start() == at)?;
+fn missing_new(body: &BoundBody, nodes: &NodesByStart, unit: &Unit, at: u32) -> Option<Fix> {
+    let name = nodes.at(at).next_back()?;
     let call = name.ancestors().find(|it| it.kind() == NodeKind::Call)?;
     let is_member = body
         .uses_at(at)
@@ -65,16 +97,10 @@ fn missing_new(body: &BoundBody, unit: &Unit, at: u32) -> Option<Fix> {
 }
 
 /// `ReadAsync().Length`, where it is the task's result that has the member.
-fn of_member_of_task(body: &BoundBody, unit: &Unit, at: u32, missing: &Missing) -> Option<Fix> {
+fn of_member_of_task(body: &BoundBody, nodes: &NodesByStart, unit: &Unit, at: u32, missing: &Missing) -> Option<Fix> {
     let Missing::Member(name, owner) = missing else { return None };
     let result = task_result(body, owner)?.id()?;
-    let access = body
-        .tree
-        .root()
-        .descendants()
-        .rfind(|it| it.start() == at)?
-        .ancestors()
-        .find(|it| it.kind() == NodeKind::Member)?;
+    let access = nodes.at(at).next_back()?.ancestors().find(|it| it.kind() == NodeKind::Member)?;
     if !suggest::member_names(body.model, unit.scope, result).any(|it| it == *name) || !may_await(access) {
         return None;
     }
@@ -152,16 +178,15 @@ fn import(summary: &Summary, directive: &str) -> TextEdit {
     }
 }
 
-fn of_code(body: &BoundBody, at: u32, id: &str) -> Option<Fix> {
-    // The outermost is first.
-    let mut here = body.tree.root().descendants().filter(|it| it.start() == at);
+fn of_code(body: &BoundBody, nodes: &NodesByStart, at: u32, id: &str) -> Option<Fix> {
+    let here = || nodes.at(at);
     match id {
         "CS0019" | "CS0023" | "CS0029" | "CS1503" | "CS1579" | "CS4014" | "CS4016" => {
-            missing_await(body, here.find(|it| body.is_typed(*it))?)
+            missing_await(body, here().find(|it| body.is_typed(*it))?)
         }
         "CS8509" | "CS8524" => Some(advice("add the missing cases")),
         "CS4032" | "CS4034" => {
-            let function = function_around(here.next_back()?);
+            let function = function_around(here().next_back()?);
             let place = if function.kind() == NodeKind::Lambda {
                 function
             } else {
@@ -170,22 +195,22 @@ fn of_code(body: &BoundBody, at: u32, id: &str) -> Option<Fix> {
             Some(insertion("make the function async", place.start(), "async "))
         }
         "CS0428" => {
-            let group =
-                here.find(|it| matches!(it.kind(), NodeKind::Identifier | NodeKind::GenericName | NodeKind::Member))?;
+            let group = here()
+                .find(|it| matches!(it.kind(), NodeKind::Identifier | NodeKind::GenericName | NodeKind::Member))?;
             Some(insertion("call it", group.span().end, "()"))
         }
         "CS0163" | "CS8070" => {
-            let section = here.find(|it| it.kind() == NodeKind::SwitchSection)?;
+            let section = here().find(|it| it.kind() == NodeKind::SwitchSection)?;
             Some(insertion("end the case with break", section.span().end, " break;"))
         }
         "CS0260" => {
-            let declaration = here.next_back()?.parent()?;
+            let declaration = here().next_back()?.parent()?;
             let keyword =
                 ["record", "class", "struct", "interface"].into_iter().find_map(|it| declaration.token(it))?;
             Some(insertion("write partial", keyword.start(), "partial "))
         }
         "CS0114" => {
-            let returns = function_around(here.next_back()?).child(Role::Type)?;
+            let returns = function_around(here().next_back()?).child(Role::Type)?;
             Some(insertion("write override", returns.start(), "override "))
         }
         _ => None,

@@ -6,9 +6,9 @@ mod interop;
 mod stray_comments;
 pub mod suggest;
 
-use super::rules::{self, Judged};
+use super::rules::{self, FieldUses, Judged};
 use super::{CSharp, generators, is_csharp, syntax};
-use crate::base::{HashMap, HashSet, parallel};
+use crate::base::{HashMap, HashSet, interrupt, parallel};
 use crate::decl::Modifiers;
 use crate::model::Diagnostic;
 use crate::model::frontend::Checking;
@@ -48,7 +48,8 @@ impl Checking for CSharp {
 
     fn check_units(&self, checker: &Checker, units: Vec<&Unit>) -> Checked {
         let mut all = Checked::default();
-        for checked in parallel::map(units, |unit| check_unit(checker, unit)) {
+        let field_uses = FieldUses::default();
+        for checked in parallel::map(units, |unit| check_unit(checker, unit, &field_uses)) {
             all.add(checked);
         }
         drop_disabled(checker.model, &mut all.warnings);
@@ -67,7 +68,7 @@ fn drop_disabled(model: &Model, warnings: &mut Vec<Finding>) {
     });
 }
 
-fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
+fn check_unit(checker: &Checker, unit: &Unit, field_uses: &FieldUses) -> Checked {
     let model = checker.model;
     let document = unit.scope.document;
     let body = unit.body(model);
@@ -80,17 +81,19 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
     }
     // In markup, the C# is only a part of what the compiler sees.
     let judged = match is_csharp(&model.document(document).summary) {
-        true => rules::judge(&body, unit, checker.bindings, checker.wants_warnings),
+        true => rules::judge(&body, unit, checker.bindings, field_uses, checker.wants_warnings),
         false => Judged { errors: body.diagnostics.clone(), ..Judged::default() },
     };
     let mut checked = Checked::default();
     let is_sure =
         |it: &Diagnostic| !it.is_guess && is_certain(checker, unit, it) && !interop::may_explain(model, unit, it);
+    let nodes = fixes::NodesByStart::new(&body);
     let mut seen = HashSet::default();
     for diagnostic in judged.errors.into_iter().filter(|it| seen.insert((it.at, it.id, it.message.clone()))) {
+        interrupt::check();
         let is_error = is_sure(&diagnostic);
         if is_error {
-            checked.findings.push(fixes::with_fix(&body, unit, diagnostic, Severity::Error));
+            checked.findings.push(fixes::with_fix(&body, &nodes, unit, diagnostic, Severity::Error));
         } else {
             let Diagnostic { at, id, message, is_guess, .. } = diagnostic;
             let list = if is_guess { &mut checked.guesses } else { &mut checked.withheld };
@@ -98,9 +101,9 @@ fn check_unit(checker: &Checker, unit: &Unit) -> Checked {
         }
     }
     let warnings = judged.warnings.into_iter().filter(is_sure);
-    checked.warnings.extend(warnings.map(|it| fixes::with_fix(&body, unit, it, Severity::Warning)));
+    checked.warnings.extend(warnings.map(|it| fixes::with_fix(&body, &nodes, unit, it, Severity::Warning)));
     let suppressible = judged.suppressible_errors.into_iter().filter(is_sure);
-    checked.warnings.extend(suppressible.map(|it| fixes::with_fix(&body, unit, it, Severity::Error)));
+    checked.warnings.extend(suppressible.map(|it| fixes::with_fix(&body, &nodes, unit, it, Severity::Error)));
     // The last build has those bodies, if nothing has changed since.
     let is_open = |(_, construct): &(u32, &str)| {
         *construct != rules::GENERATED_BODY || !checker.gaps_of(document).is_all_generated

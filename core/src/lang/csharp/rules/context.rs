@@ -61,12 +61,12 @@ pub fn is_function(node: Node) -> bool {
 
 /// The root stands for top-level statements.
 pub fn function_around(node: Node<'_>) -> Node<'_> {
-    node.ancestors().find(|&outer| is_function(outer) || outer.kind() == Root).unwrap_or(node)
+    node.surroundings().find(|&outer| is_function(outer) || outer.kind() == Root).unwrap_or(node)
 }
 
-/// Those of its ancestors that lie within the function around it.
+/// Those of its [surroundings](Node::surroundings) that lie within the function around it.
 pub fn ancestors_in_function(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    node.ancestors().take_while(|&outer| !is_function(outer))
+    node.surroundings().take_while(|&outer| !is_function(outer))
 }
 
 /// The descendants of a function that are not within a further one.
@@ -87,9 +87,13 @@ pub fn is_iterator(function: Node) -> bool {
     function.text().contains("yield") && own_nodes(function).any(|node| node.kind() == Yield)
 }
 
-/// It has any number of children, but no modifier, so a search for one had better pass over it.
-fn is_long_list(node: Node) -> bool {
-    matches!(node.kind(), Root | Block | SwitchBody | SwitchSection | SwitchExpression | Initializer | Collection)
+/// For a search among ancestors, which must not read through a list that may have thousands of children.
+pub fn has_modifier(node: Node, modifier: &str) -> bool {
+    let is_list = matches!(
+        node.kind(),
+        Root | Block | SwitchBody | SwitchSection | SwitchExpression | Initializer | Collection | ArgumentList
+    );
+    !is_list && node.has_token(modifier)
 }
 
 pub fn parent_kind(node: Node) -> NodeKind {
@@ -445,14 +449,14 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn is_in_unsafe(&self, node: Node) -> bool {
-        let marked = node.ancestors().find(|outer| !is_long_list(*outer) && outer.has_token("unsafe"));
+        let marked = node.surroundings().find(|outer| has_modifier(*outer, "unsafe"));
         if marked.is_none() && !self.parts_around().any(|ty| ty.decl.modifiers.flags.contains(Modifiers::UNSAFE)) {
             return false;
         }
         // Since C# 13, the body of an iterator is safe whatever lies around it.
         let is_iterator_body =
             |it: Node| it.kind() == Block && it.parent().is_some_and(|it| is_function(it) && self.is_iterator(it));
-        self.language_version < 13 || !node.ancestors().take_while(|&it| Some(it) != marked).any(is_iterator_body)
+        self.language_version < 13 || !node.surroundings().take_while(|&it| Some(it) != marked).any(is_iterator_body)
     }
 
     /// Types whose values live only on the stack.

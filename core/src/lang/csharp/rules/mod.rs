@@ -18,6 +18,7 @@ mod written_types;
 
 pub use self::context::{function_around, is_initialized_member, is_iterator, own_nodes};
 pub use self::nullable::{Annotation, Contexts as NullableContexts, NullFacts, Nullability};
+pub use self::warnings::FieldUses;
 
 use std::cell::OnceCell;
 
@@ -46,7 +47,13 @@ pub struct Judged {
 }
 
 /// With the binder's own errors. The body's tree must have been read whole.
-pub fn judge<'a>(body: &'a BoundBody<'a>, unit: &Unit, bindings: &'a Bindings, wants_warnings: bool) -> Judged {
+pub fn judge<'a>(
+    body: &'a BoundBody<'a>,
+    unit: &Unit,
+    bindings: &'a Bindings,
+    field_uses: &FieldUses,
+    wants_warnings: bool,
+) -> Judged {
     let mut rules = Rules::new(body, unit.scope, bindings);
     let root = body.tree.root();
     if ast::declaration(root).is_some_and(|it| it.has_token("union")) {
@@ -75,7 +82,7 @@ pub fn judge<'a>(body: &'a BoundBody<'a>, unit: &Unit, bindings: &'a Bindings, w
     rules.flow();
     rules.obsolete_uses();
     if wants_warnings {
-        rules.warnings(unit);
+        rules.warnings(unit, field_uses);
         nullable::analyze(&mut rules);
     }
     rules.doubts();

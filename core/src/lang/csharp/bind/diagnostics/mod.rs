@@ -17,6 +17,9 @@ use crate::model::index::TypeId;
 use crate::model::tree::{Node, NodeKind};
 use crate::model::{Detail, Diagnostic, Meaning, Missing, Position, Symbol, Target, Ty};
 
+/// A name that is not found is compared with so many of the newest locals, for a slip of the keys.
+const SUGGESTED_LOCALS: usize = 256;
+
 impl Binder<'_> {
     pub(super) fn is_checking(&self) -> bool {
         self.detail == Detail::Everything && !self.ignores_access
@@ -197,7 +200,7 @@ impl Binder<'_> {
             Diagnostic::new(ident.at, "CS0103", format!("the name {name} does not exist here")).resting_on(owners)
         };
         let needs_all_names = !self.is_spelled_as_variable(ident) || diagnostic.id != "CS0103";
-        let locals = self.env.locals().map(|local| local.ident.name).collect();
+        let locals = self.env.locals().take(SUGGESTED_LOCALS).map(|local| local.ident.name).collect();
         self.report(Diagnostic {
             needs_all_names,
             is_guess,

@@ -276,7 +276,7 @@ impl<'a> Rules<'a> {
         let Some(own) = self.body.own_member().filter(|own| own.owner == id.owner) else { return false };
         let is_in_initializer = function.kind() == MemberDeclaration
             && is_value(self.model.member_kind(own))
-            && !node.ancestors().any(|it| it.kind() == Arrow);
+            && !node.surroundings().any(|it| it.kind() == Arrow);
         let is_setting_up = self.model.member_kind(own) == MemberKind::Constructor
             && function.kind() == MemberDeclaration
             || function.kind() == Accessor && function.part(Role::Name).name() == "init"

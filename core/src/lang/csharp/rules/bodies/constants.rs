@@ -20,7 +20,7 @@ pub fn holds(primitive: Primitive, value: i128) -> bool {
 
 fn is_unchecked(node: Node) -> bool {
     let mut around =
-        node.ancestors().filter(|it| matches!(it.kind(), Checked | ModifiedBlock) && !it.has_token("unsafe"));
+        node.surroundings().filter(|it| matches!(it.kind(), Checked | ModifiedBlock) && !it.has_token("unsafe"));
     around.next().is_some_and(|it| it.has_token("unchecked"))
 }
 

@@ -4,7 +4,7 @@ use super::assignment::Need;
 use crate::base::{HashSet, counted};
 use crate::decl::{Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::{Sort, function_around, is_object_initializer, parent_kind};
+use crate::lang::csharp::rules::context::{Sort, function_around, has_modifier, is_object_initializer, parent_kind};
 use crate::lang::csharp::syntax::ast;
 use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
@@ -229,8 +229,8 @@ impl<'a> Rules<'a> {
 
     pub(super) fn anonymous_object(&mut self, node: Node<'a>) {
         if node
-            .ancestors()
-            .any(|it| it.kind() == Attribute || it.kind() == NodeKind::Parameter || it.has_token("const"))
+            .surroundings()
+            .any(|it| it.kind() == Attribute || it.kind() == NodeKind::Parameter || has_modifier(it, "const"))
         {
             self.error(node, "CS0836", "an anonymous type cannot be part of a constant");
         }

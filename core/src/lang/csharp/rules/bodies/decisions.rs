@@ -4,6 +4,9 @@
 //! A case is reachable if some outcome of the tests makes it true and all earlier ones false. The search tries both
 //! outcomes of one test after another, and skips those that the outcomes so far decide.
 
+use std::borrow::Cow;
+use std::cell::Cell;
+
 use super::holds;
 use crate::base::{interrupt, limits};
 use crate::decl::Primitive;
@@ -29,18 +32,48 @@ enum Test {
     Opaque(u32),
 }
 
+/// One test of one place, as it stands in a pattern.
+struct Question {
+    place: usize,
+    test: Test,
+    /// [`Search::outcomes_tried`] when it was last found undecided. The outcomes that are older need no second look.
+    open_since: Cell<Option<usize>>,
+}
+
 enum Formula {
-    Test(usize, Test),
+    Test(Question),
     Not(Box<Formula>),
     All(Vec<Formula>),
     Any(Vec<Formula>),
+}
+
+impl Formula {
+    fn test(place: usize, test: Test) -> Formula {
+        Formula::Test(Question { place, test, open_since: Cell::new(None) })
+    }
+}
+
+/// From the first to the second.
+type Range = (i128, i128);
+
+/// What the search supposes for now.
+struct Outcome {
+    place: usize,
+    test: Test,
+    holds: bool,
+    /// How many were tried before it.
+    number: usize,
+    /// For [`Test::Within`]: the values that it and the outcomes before it leave, in order.
+    values_left: Vec<Range>,
 }
 
 #[derive(Default)]
 struct Search {
     /// Each with the index of the place that holds it, what it is called there, and its type.
     places: Vec<(usize, String, Ty)>,
-    outcomes: Vec<(usize, Test, bool)>,
+    /// Oldest first.
+    outcomes: Vec<Outcome>,
+    outcomes_tried: usize,
     trials: usize,
 }
 
@@ -97,7 +130,7 @@ impl<'a> Rules<'a> {
     }
 
     fn formula(&mut self, pattern: Node<'a>, place: usize, search: &mut Search) -> Formula {
-        let test = |test| Formula::Test(place, test);
+        let test = |test| Formula::test(place, test);
         let own = search.places[place].2.clone();
         let typed = |ty: Ty| {
             if ty.is_opaque() {
@@ -165,7 +198,7 @@ impl<'a> Rules<'a> {
                     _ => Test::Opaque(value.start()),
                 };
                 let value_place = search.place(place, self.model.show(&ty), ty.clone());
-                Formula::All(vec![typed(ty), Formula::Test(value_place, comparison)])
+                Formula::All(vec![typed(ty), Formula::test(value_place, comparison)])
             }
             Pattern::Object(object) => {
                 let ty = object.ty.map_or_else(|| self.types.underlying(&own).clone(), |it| self.resolve(it));
@@ -186,7 +219,7 @@ impl<'a> Rules<'a> {
                     let mut holder = place;
                     for name in &property.path {
                         let found = self.body.uses_at(name.at).first();
-                        all.push(Formula::Test(holder, Test::NotNull));
+                        all.push(Formula::test(holder, Test::NotNull));
                         holder = search.place(
                             holder,
                             format!("{} {:?}", name.name, found.map(|it| it.target)),
@@ -204,7 +237,7 @@ impl<'a> Rules<'a> {
                 let length = search.place(place, "length".to_owned(), self.model.primitive(Primitive::UInt32));
                 let mut all = vec![
                     test(Test::NotNull),
-                    Formula::Test(length, Test::Within(count, if slice.is_some() { i128::MAX } else { count })),
+                    Formula::test(length, Test::Within(count, if slice.is_some() { i128::MAX } else { count })),
                 ];
                 for (position, &part) in elements.iter().enumerate() {
                     let name = if slice.is_some_and(|at| position > at) {
@@ -240,13 +273,13 @@ impl<'a> Rules<'a> {
                 }
             }
         }
-        let Some((place, test)) =
+        let Some(question) =
             next.filter(|_| search.trials <= MOST_TRIALS && search.outcomes.len() < limits::EXPRESSION_NESTING)
         else {
             return true;
         };
         [true, false].into_iter().any(|outcome| {
-            search.outcomes.push((place, test.clone(), outcome));
+            self.suppose(question, outcome, search);
             let holds = self.can_hold(search, &open);
             search.outcomes.pop();
             holds
@@ -254,9 +287,9 @@ impl<'a> Rules<'a> {
     }
 
     /// Its truth, or else the first test that is undecided.
-    fn evaluate<'f>(&self, formula: &'f Formula, search: &Search) -> Result<bool, (usize, &'f Test)> {
+    fn evaluate<'f>(&self, formula: &'f Formula, search: &Search) -> Result<bool, &'f Question> {
         let (parts, decisive) = match formula {
-            Formula::Test(place, test) => return self.outcome(*place, test, search).ok_or((*place, test)),
+            Formula::Test(question) => return self.outcome(question, search).ok_or(question),
             Formula::Not(negated) => return self.evaluate(negated, search).map(|truth| !truth),
             Formula::All(parts) => (parts, false),
             Formula::Any(parts) => (parts, true),
@@ -272,17 +305,45 @@ impl<'a> Rules<'a> {
         result
     }
 
-    fn outcome(&self, place: usize, test: &Test, search: &Search) -> Option<bool> {
+    fn suppose(&self, &Question { place, ref test, .. }: &Question, holds: bool, search: &mut Search) {
+        let mut values_left = Vec::new();
+        if let Test::Within(least, most) = *test {
+            let split = |&(from, to): &Range| match holds {
+                true => [(from.max(least), to.min(most)), (1, 0)],
+                false => [(from, to.min(least.saturating_sub(1))), (from.max(most.saturating_add(1)), to)],
+            };
+            values_left.extend(self.values_left(place, search).iter().flat_map(split).filter(|(from, to)| from <= to));
+        }
+        search.outcomes.push(Outcome { place, test: test.clone(), holds, number: search.outcomes_tried, values_left });
+        search.outcomes_tried += 1;
+    }
+
+    fn outcome(&self, question: &Question, search: &Search) -> Option<bool> {
+        let outcome = match question.test {
+            Test::Within(least, most) => is_within(&self.values_left(question.place, search), (least, most)),
+            _ => self.implied_outcome(question, search),
+        };
+        if outcome.is_none() {
+            question.open_since.set(Some(search.outcomes_tried));
+        }
+        outcome
+    }
+
+    /// For a test that the place's type, or one other outcome, decides on its own.
+    fn implied_outcome(&self, Question { place, test, open_since }: &Question, search: &Search) -> Option<bool> {
         let types = &self.types;
-        let own = &search.places[place].2;
-        let known = || search.outcomes.iter().filter(|it| it.0 == place).map(|(_, test, outcome)| (test, *outcome));
-        if let Some((_, outcome)) = known().find(|(other, _)| *other == test) {
-            return Some(outcome);
+        let own = &search.places[*place].2;
+        let older = search.outcomes.partition_point(|it| Some(it.number) < open_since.get());
+        let mut newer = search.outcomes[older..].iter().filter(|it| it.place == *place);
+        if let Some(same) = newer.clone().find(|it| it.test == *test) {
+            return Some(same.holds);
         }
         match test {
             Test::NotNull => (types.is_value_type(own) && !types.is_nullable(own)).then_some(true),
-            Test::Is(ty) if types.is_subtype(types.underlying(own), ty) == Fit::Yes => Some(true),
-            Test::Is(ty) => known().find_map(|(other, outcome)| match (other, outcome) {
+            Test::Is(ty) if open_since.get().is_none() && types.is_subtype(types.underlying(own), ty) == Fit::Yes => {
+                Some(true)
+            }
+            Test::Is(ty) => newer.find_map(|outcome| match (&outcome.test, outcome.holds) {
                 (Test::Is(other), true) if types.is_subtype(other, ty) == Fit::Yes => Some(true),
                 (Test::Is(other), true)
                     if !ty.mentions(&Ty::is_type_parameter)
@@ -295,38 +356,31 @@ impl<'a> Rules<'a> {
                 (Test::Is(other), false) if types.is_subtype(ty, other) == Fit::Yes => Some(false),
                 _ => None,
             }),
-            Test::Equals(_) => {
-                known().any(|(other, outcome)| outcome && matches!(other, Test::Equals(_))).then_some(false)
-            }
-            Test::Within(least, most) => {
-                let left = self.values_left(own, known());
-                if left.iter().all(|(from, to)| least <= from && to <= most) {
-                    Some(true)
-                } else {
-                    left.iter().all(|(from, to)| to < least || most < from).then_some(false)
-                }
-            }
-            Test::Opaque(_) => None,
+            Test::Equals(_) => newer.any(|it| it.holds && matches!(it.test, Test::Equals(_))).then_some(false),
+            Test::Within(..) | Test::Opaque(_) => None,
         }
     }
 
-    /// The ranges of a type that the outcomes leave.
-    fn values_left<'t>(&self, ty: &Ty, outcomes: impl Iterator<Item = (&'t Test, bool)>) -> Vec<(i128, i128)> {
-        let all = match self.types.constant_type(ty).map(|it| (it, width(it))) {
+    /// The ranges of a place's type that the outcomes leave.
+    fn values_left<'s>(&self, place: usize, search: &'s Search) -> Cow<'s, [Range]> {
+        if let Some(last) = search.outcomes.iter().rfind(|it| it.place == place && matches!(it.test, Test::Within(..)))
+        {
+            return Cow::Borrowed(&last.values_left);
+        }
+        Cow::Owned(vec![match self.types.constant_type(&search.places[place].2).map(|it| (it, width(it))) {
             Some((Primitive::Boolean, _)) => (0, 1),
             Some((primitive, Some(width))) if holds(primitive, -1) => (-(1 << (width - 1)), (1 << (width - 1)) - 1),
             Some((_, Some(width))) => (0, (1 << width) - 1),
             _ => (i128::MIN + 1, i128::MAX - 1),
-        };
-        let mut left = vec![all];
-        for (test, outcome) in outcomes {
-            let Test::Within(least, most) = *test else { continue };
-            let split = |(from, to): (i128, i128)| match outcome {
-                true => [(from.max(least), to.min(most)), (1, 0)],
-                false => [(from, to.min(least.saturating_sub(1))), (from.max(most.saturating_add(1)), to)],
-            };
-            left = left.into_iter().flat_map(split).filter(|(from, to)| from <= to).collect();
-        }
-        left
+        }])
     }
+}
+
+/// Whether all of the values lie in the range, or none. `None` if some do.
+fn is_within(values: &[Range], (least, most): Range) -> Option<bool> {
+    if values.first().zip(values.last()).is_none_or(|(first, last)| least <= first.0 && last.1 <= most) {
+        return Some(true);
+    }
+    let next = values.get(values.partition_point(|&(_, to)| to < least));
+    next.is_none_or(|&(from, _)| most < from).then_some(false)
 }

@@ -38,7 +38,7 @@ impl<'a> Rules<'a> {
         let conversion = self.body.conversion(node);
         let is_tuple = |it: Node| matches!(self.types.underlying(&self.ty(it)), Ty::Tuple(..));
         Some(match node.kind() {
-            _ if node.ancestors().any(|it| self.is_nameof(it)) => return None,
+            _ if node.surroundings().any(|it| self.is_nameof(it)) => return None,
             Lambda if node.has_token("delegate") => ("CS1946", "an anonymous method"),
             Lambda if node.child_of_kind(Block).is_some() => ("CS0834", "a block"),
             Lambda if node.child_of_kind(AttributeList).is_some() => ("CS8972", "an attribute"),

@@ -40,7 +40,7 @@ impl<'a> JumpTargets<'a> {
     pub fn labeled_in(&self, function: Node, name: Name) -> Option<Node<'a>> {
         let all = self.labeled.get(&name)?;
         let first = *all.get(all.partition_point(|it| it.id() < function.id()))?;
-        first.ancestors().any(|it| it == function).then_some(first)
+        first.surroundings().any(|it| it == function).then_some(first)
     }
 }
 
@@ -113,13 +113,13 @@ impl<'a> Rules<'a> {
             return match node.kind() {
                 Goto if is_to_case => self.error(node, "CS0153", "this goto is in no switch"),
                 Goto => self.error(node.first(), "CS0159", "there is no label {} in scope"),
-                _ if node.ancestors().any(|it| is_target(&it)) => {
+                _ if node.surroundings().any(|it| is_target(&it)) => {
                     self.error(node, "CS1632", "control cannot leave a function")
                 }
                 _ => self.error(node, "CS0139", "there is no loop around this"),
             };
         };
-        if node.ancestors().take_while(|&it| it != target).any(|it| it.kind() == Finally) {
+        if node.surroundings().take_while(|&it| it != target).any(|it| it.kind() == Finally) {
             self.error(node, "CS0157", "control cannot leave a finally");
         }
         if is_to_case {

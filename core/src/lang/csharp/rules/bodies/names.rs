@@ -55,7 +55,7 @@ impl<'a> Rules<'a> {
         }
         let mut inner = node;
         let mut static_function = None;
-        for outer in node.ancestors() {
+        for outer in node.surroundings() {
             match outer.kind() {
                 ConstructorInitializer | Attribute | NodeKind::Parameter => return Some(Without::Header),
                 Lambda | LocalFunction if outer.has_token("static") => {
@@ -130,7 +130,7 @@ impl<'a> Rules<'a> {
     /// The `args` of top-level statements, which no text declares.
     fn arguments_of_program(&mut self, name: Node) {
         let is_static = |it: &Node| matches!(it.kind(), Lambda | LocalFunction) && it.has_token("static");
-        if let Some(function) = name.ancestors().find(is_static)
+        if let Some(function) = name.surroundings().find(is_static)
             && name.role() != Role::Name
             && !self.is_in_nameof(name)
         {
@@ -257,7 +257,7 @@ impl<'a> Rules<'a> {
         let is_static_function =
             kind == Some(VariableKind::Function) && declaration.parent().is_some_and(|it| it.has_token("static"));
         let mut crossed = name
-            .ancestors()
+            .surroundings()
             .filter(|it| matches!(it.kind(), Lambda | LocalFunction) && !it.span().holds(declaration.start()))
             .peekable();
         let is_captured = crossed.peek().is_some()

@@ -70,7 +70,7 @@ fn local(name: Node<'_>) -> Local<'_> {
     let within = |scope| Local { name, scope, span: Node::span(scope) };
     let mut inner = if parent_kind(name) == LocalFunction { name.parent().unwrap_or(name) } else { name };
     let own = Local { name, scope: name, span: name.span() };
-    for outer in inner.ancestors() {
+    for outer in inner.surroundings() {
         match outer.kind() {
             _ if own.is_range() && outer.kind() == Query => {
                 // An `into` starts a new query. After a join, it takes the place of the join's own variable.
@@ -157,7 +157,7 @@ impl<'a> Rules<'a> {
         };
         let function = if function.kind() == Accessor { function_around(function) } else { function };
         let clause = name
-            .ancestors()
+            .surroundings()
             .find(|it| parent_kind(*it) == Query)
             .filter(|_| is_in_clause(name) && !own.is_range() && function.span().holds(name.start()));
         let is_hidden = |other: &Local| {

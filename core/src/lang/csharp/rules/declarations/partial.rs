@@ -35,6 +35,7 @@ impl<'a> Rules<'a> {
                 != (b.is_class, b.is_struct, b.has_constructor, b.types.len())
                 || a.types.iter().any(|ty| b.types.iter().all(|it| self.types.same(it, ty) == Fit::No))
         };
+        let own_base = base_of(parts[position]);
         let mut faults = Vec::new();
         for &part in &parts[..position] {
             let other = &model.part(part).decl;
@@ -44,9 +45,9 @@ impl<'a> Rules<'a> {
                 () if own.modifiers.flags.access().zip(other.modifiers.flags.access()).is_some_and(|(a, b)| a != b) => {
                     ("CS0262", "the parts of {} differ in accessibility")
                 }
-                () if base_of(parts[position])
-                    .zip(base_of(part))
-                    .is_some_and(|(a, b)| self.types.same(&a, &b) == Fit::No) =>
+                () if own_base
+                    .as_ref()
+                    .is_some_and(|a| base_of(part).is_some_and(|b| self.types.same(a, &b) == Fit::No)) =>
                 {
                     ("CS0263", "the parts of {} have different base classes")
                 }

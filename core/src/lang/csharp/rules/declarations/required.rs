@@ -1,6 +1,6 @@
 //! `required` members, which whoever makes an object must set, unless its constructor has `SetsRequiredMembers`.
 
-use crate::base::Name;
+use crate::base::{HashSet, Name};
 use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, Passing};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::declarations::Declared;
@@ -64,6 +64,7 @@ impl<'a> Rules<'a> {
         if is_copy || self.language_version < 11 || self.sets_required_members(constructor) {
             return;
         }
+        let set = HashSet::from_iter(set);
         for name in self.types.required_members(ty) {
             if !set.contains(&name) {
                 self.error(place, "CS9035", &format!("the required member {name} is not set"));

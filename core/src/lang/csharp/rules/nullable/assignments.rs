@@ -5,6 +5,7 @@ use super::{Destination, Outcome, Walker};
 use crate::decl::{Annotations, Passing};
 use crate::lang::csharp::rules::context::VariableKind;
 use crate::lang::csharp::syntax::ast::Designation;
+use crate::model::Use;
 use crate::model::tree::NodeKind::{
     Declaration, Element, Identifier, IfNotNull, Initializer, Member, MemberBinding, Tuple,
 };
@@ -105,11 +106,13 @@ impl<'a> Walker<'_, 'a> {
             }
         };
         // The parts of a tuple and of a `KeyValuePair` are its type's arguments. Those of anything else are not known.
+        let rules = self.rules;
+        let is_other_method = |it: &Use| {
+            it.name == "Deconstruct"
+                && it.target.member().is_none_or(|id| rules.model.index.ty(id.owner).name != "KeyValuePair")
+        };
         let is_by_position = value.parts.len() == parts.len()
-            && !self.rules.body.uses.iter().any(|it| {
-                it.name == "Deconstruct"
-                    && it.target.member().is_none_or(|id| self.rules.model.index.ty(id.owner).name != "KeyValuePair")
-            });
+            && !*self.calls_deconstruct.get_or_insert_with(|| rules.body.uses.iter().any(is_other_method));
         for (position, part) in parts.into_iter().enumerate() {
             let ty = self.rules.ty(if part.kind() == Declaration { part.last() } else { part });
             let outcome = if is_by_position { self.element(value, position, &ty) } else { Outcome::default() };

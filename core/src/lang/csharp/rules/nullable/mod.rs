@@ -60,6 +60,7 @@ fn walk<'r, 'a>(rules: &'r Rules<'a>, facts: Option<NullFacts>) -> Walker<'r, 'a
         thrown: Vec::new(),
         receivers: Vec::new(),
         function: Returning::default(),
+        calls_deconstruct: None,
         warnings: Vec::new(),
     };
     for _ in 0..MOST_PASSES {
@@ -124,6 +125,8 @@ struct Walker<'r, 'a> {
     /// What stands before each `?.` being walked.
     receivers: Vec<(Ty, Outcome)>,
     function: Returning,
+    /// Whether the body uses any but that of `KeyValuePair`, once that has been asked.
+    calls_deconstruct: Option<bool>,
     warnings: Vec<Diagnostic>,
     facts: Option<NullFacts>,
 }

@@ -92,7 +92,7 @@ impl<'a> Walker<'_, 'a> {
                 let is_target = |it: &Node| {
                     matches!(it.kind(), While | Do | For | ForEach) || it.kind() == Switch && node.kind() == Break
                 };
-                self.jump((node.ancestors().find(is_target).map_or(0, Node::start), node.kind()), false);
+                self.jump((node.surroundings().find(is_target).map_or(0, Node::start), node.kind()), false);
             }
             Goto => {
                 let label = self.rules.jump_targets().labeled_in(function_around(node), node.first().name());

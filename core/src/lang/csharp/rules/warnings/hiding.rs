@@ -16,7 +16,6 @@ impl<'a> Rules<'a> {
             || member.is(Modifiers::OVERRIDE | Modifiers::PARTIAL)
             || member.decl.explicit_interface.is_some()
             || member.decl.extension.is_some()
-            || !self.can_compare(member)
         {
             return;
         }
@@ -44,6 +43,8 @@ impl<'a> Rules<'a> {
             }
             _ => return,
         };
-        self.found.warnings.push(diagnostic(member.name, id, message).resting_on([self.own_type()]));
+        if self.can_compare(member) {
+            self.found.warnings.push(diagnostic(member.name, id, message).resting_on([self.own_type()]));
+        }
     }
 }

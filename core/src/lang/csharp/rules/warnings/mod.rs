@@ -1,10 +1,12 @@
 //! The compiler's common warnings, apart from those about null. Many projects make them errors.
 
 mod documentation;
+mod field_uses;
 mod hiding;
 mod obsolete;
 mod unused;
 
+pub use self::field_uses::FieldUses;
 use super::Rules;
 use super::context::{is_function, is_initialized_member, parent_kind};
 use crate::base::HashSet;
@@ -20,7 +22,7 @@ use crate::model::tree::{Node, Role};
 use crate::model::{Constant, Owner, Symbol, Unit};
 
 impl<'a> Rules<'a> {
-    pub(super) fn warnings(&mut self, unit: &Unit) {
+    pub(super) fn warnings(&mut self, unit: &Unit, field_uses: &FieldUses) {
         let root = self.body.tree.root();
         self.unused_locals();
         self.experimental_uses();
@@ -28,7 +30,7 @@ impl<'a> Rules<'a> {
             (Owner::Member(first), Some(node)) => {
                 for member in self.declared_members(first, node) {
                     self.hiding(member);
-                    self.unused_field(member);
+                    self.unused_field(member, field_uses);
                     self.documentation(unit, Symbol::Member(member.id), node, member.name);
                 }
             }
@@ -58,7 +60,7 @@ impl<'a> Rules<'a> {
             self.model.member_decl(id).is(Modifiers::ASYNC)
                 && self.model.index.ty(id.owner).assembly == self.model.assembly_of(self.scope)
         });
-        let is_in_async = || call.ancestors().find(|it| is_function(*it)).is_some_and(|it| it.has_token("async"));
+        let is_in_async = || call.surroundings().find(|it| is_function(*it)).is_some_and(|it| it.has_token("async"));
         if call.kind() == Call && is_awaitable && (is_async_callee || is_in_async()) {
             self.warn(call, "CS4014", "this call is not awaited, so the function goes on before it ends");
         }

@@ -1,9 +1,9 @@
 //! Locals, labels and private fields that nothing uses.
 
-use memchr::memmem::Finder;
+use memchr::memmem;
 
+use super::FieldUses;
 use crate::base::HashMap;
-use crate::base::words::whole_words;
 use crate::decl::{Access, MemberKind, Modifiers};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{VariableKind, parent_kind, wrapped};
@@ -17,11 +17,19 @@ use crate::model::{BoundBody, ConversionKind, Ty};
 
 /// How a variable or a field is used.
 #[derive(Default)]
-struct Usage {
+pub struct Usage {
     is_read: bool,
     is_written: bool,
     /// Something other than a constant is stored in it, which may be meant to keep that alive.
     holds_computed: bool,
+}
+
+impl Usage {
+    fn add(&mut self, other: &Usage) {
+        self.is_read |= other.is_read;
+        self.is_written |= other.is_written;
+        self.holds_computed |= other.holds_computed;
+    }
 }
 
 impl<'a> Rules<'a> {
@@ -54,7 +62,7 @@ impl<'a> Rules<'a> {
         }
     }
 
-    pub(super) fn unused_field(&mut self, member: Declared<'a>) {
+    pub(super) fn unused_field(&mut self, member: Declared<'a>, field_uses: &FieldUses) {
         let model = self.model;
         let is_plain = member.decl.kind == MemberKind::Field
             && !member.is(Modifiers::CONST | Modifiers::FIXED | Modifiers::REQUIRED)
@@ -75,28 +83,22 @@ impl<'a> Rules<'a> {
         };
         let mut usage = Usage::default();
         note(self.body, member.name, &mut usage);
-        let text = member.node.source();
-        let mentions = text[part.extent.span.range()]
-            .match_indices(member.name.text())
-            .map(|(at, _)| part.extent.span.start + at as u32);
-        let units = Vec::from_iter(mentions.filter_map(|at| self.bindings.unit_at(model, self.scope.document, at)));
+        let (document, span, name) = (self.scope.document, part.extent.span, member.name.text());
         // Most fields are plainly both written and read, which spares binding their users once more.
-        if is_plainly_used(part.extent.span.of(text), member.name.text(), usage.is_written) {
+        let spelled = field_uses.spelled(model, document, span, name);
+        if spelled.before_equals > 0 && spelled.elsewhere > usize::from(!usage.is_written) {
             return;
         }
+        let mentions = memmem::find_iter(span.of(member.node.source()).as_bytes(), name);
+        let units =
+            Vec::from_iter(mentions.filter_map(|at| self.bindings.unit_at(model, document, span.start + at as u32)));
         for unit in units.chunk_by(|a, b| a.span == b.span).map(|same| same[0]) {
-            let body = unit.body(model);
-            for name in body.tree.root().descendants().filter(|it| {
-                it.kind() == Identifier && it.name() == member.decl.name && it.start() != member.name.start()
-            }) {
-                match body.member(name) {
-                    Some(id) if id == member.id => note(&body, name, &mut usage),
-                    None if body.local(name).is_none() => return,
-                    _ => {}
-                }
-            }
-            if body.tree.has_errors() {
+            let in_unit = field_uses.in_unit(model, unit);
+            if in_unit.may_miss_use_of(member.name) {
                 return;
+            }
+            if let Some(there) = in_unit.usage_of(member.id, member.decl.name) {
+                usage.add(there);
             }
         }
         let is_struct = self.types.is_value_type(&model.signature(member.id).ty)
@@ -118,15 +120,7 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// Whether the text has the name both before a lone `=` and elsewhere, apart from its declaration.
-fn is_plainly_used(text: &str, name: &str, has_initializer: bool) -> bool {
-    let finder = Finder::new(name);
-    let followers = Vec::from_iter(whole_words(text, &finder).map(|at| text[at as usize + name.len()..].trim_start()));
-    let writes = followers.iter().filter(|rest| rest.starts_with('=') && !rest.starts_with("==")).count();
-    writes > 0 && followers.len() - writes > usize::from(!has_initializer)
-}
-
-fn note(body: &BoundBody, name: Node, usage: &mut Usage) {
+pub fn note(body: &BoundBody, name: Node, usage: &mut Usage) {
     let whole = wrapped(name.parent().filter(|it| it.kind() == Member && name.role() == Role::Name).unwrap_or(name));
     let Some(parent) = whole.parent() else { return };
     let value = match parent.kind() {
