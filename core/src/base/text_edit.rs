@@ -10,7 +10,11 @@ pub struct TextEdit {
 
 /// Sorted, and no two overlap.
 #[derive(Clone, Debug, Default)]
-pub struct TextEdits(Vec<TextEdit>);
+pub struct TextEdits {
+    edits: Vec<TextEdit>,
+    /// By edit: how far it and those before it move the text after it. It wraps around below zero.
+    shifts: Vec<u32>,
+}
 
 impl TextEdit {
     pub fn new(span: Span, text: impl Into<String>) -> TextEdit {
@@ -27,17 +31,23 @@ impl TextEdits {
     pub fn new(mut edits: Vec<TextEdit>) -> TextEdits {
         edits.sort_by_cached_key(|edit| (edit.span.start, edit.span.len() > 0, u32::MAX - edit.span.end));
         edits.dedup_by(|later, earlier| later == earlier || later.span.start < earlier.span.end);
-        TextEdits(edits)
+        let mut shifts = Vec::with_capacity(edits.len());
+        let mut shift = 0_u32;
+        for edit in &edits {
+            shift = shift.wrapping_add(edit.text.len() as u32).wrapping_sub(edit.span.len());
+            shifts.push(shift);
+        }
+        TextEdits { edits, shifts }
     }
 
     pub fn all(&self) -> &[TextEdit] {
-        &self.0
+        &self.edits
     }
 
     pub fn apply(&self, text: &str) -> String {
         let mut edited = String::with_capacity(text.len());
         let mut kept = 0;
-        for edit in &self.0 {
+        for edit in &self.edits {
             edited.push_str(Span::new(kept, edit.span.start).of(text));
             edited.push_str(&edit.text);
             kept = edit.span.end;
@@ -47,12 +57,12 @@ impl TextEdits {
 
     /// Where an offset of the old text is in the new one.
     pub fn moved(&self, offset: u32) -> u32 {
-        let earlier = self.0.iter().take_while(|edit| edit.span.end <= offset);
-        earlier.fold(offset, |at, edit| at.wrapping_add(edit.text.len() as u32).wrapping_sub(edit.span.len()))
+        let earlier = self.edits.partition_point(|edit| edit.span.end <= offset);
+        offset.wrapping_add(self.shifts[..earlier].last().copied().unwrap_or(0))
     }
 
     pub fn starts_at(&self, offset: u32) -> bool {
-        self.0.binary_search_by_key(&offset, |edit| edit.span.start).is_ok()
+        self.edits.binary_search_by_key(&offset, |edit| edit.span.start).is_ok()
     }
 }
 

@@ -144,7 +144,7 @@ impl Model {
     }
 
     /// Those of all its editions.
-    pub fn members_of(&self, owner: TypeId) -> impl Iterator<Item = MemberId> + use<> {
+    pub fn members_of(&self, owner: TypeId) -> impl DoubleEndedIterator<Item = MemberId> + use<> {
         (0..self.members(owner).slots.len() as u32).map(move |index| MemberId { owner, index })
     }
 

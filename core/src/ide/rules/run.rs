@@ -4,7 +4,7 @@ use super::editorconfig::{EditorConfigs, Level, Settings};
 use super::glance::{self, Glance};
 use super::suppression::{self, Suppressions};
 use super::{About, Hit, Rule};
-use crate::base::{HashSet, parallel};
+use crate::base::{HashSet, interrupt, parallel};
 use crate::ide::{Finding, Severity};
 use crate::lang::csharp::{is_csharp, looks_generated, syntax};
 use crate::model::index::DocumentId;
@@ -129,6 +129,7 @@ impl Linter<'_> {
         let body = unit.body_of(model, tree);
         for active in rules {
             for node in body.tree.root().descendants().filter(|&node| active.rule.suspects(node)) {
+                interrupt::check();
                 if let Some(hit) = active.rule.judge(&body, node)
                     && !suppression::is_suppressed_locally(&body, node, &active.about)
                 {

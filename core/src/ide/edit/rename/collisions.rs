@@ -1,7 +1,7 @@
 //! Declarations that the new name would clash with, hide, override or implement.
 
 use super::family::{Family, Thing};
-use crate::base::Name;
+use crate::base::{Name, interrupt};
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
 use crate::ide::edit::Solution;
 use crate::ide::selector::qualified_name;
@@ -197,6 +197,7 @@ impl Check<'_> {
     }
 
     fn among_relatives(&self, id: MemberId) -> Result<(), String> {
+        interrupt::check();
         let (model, this) = (self.before, self.before.self_type(id.owner));
         let inherits = |ty: &Ty| {
             model
@@ -219,8 +220,8 @@ impl Check<'_> {
         }
         for heir in model.descendants(id.owner) {
             let own = model.self_type(heir);
-            let base = inherits(&own).find(|base| base.id() == Some(id.owner));
             for other in self.namesakes(heir) {
+                let base = inherits(&own).find(|base| base.id() == Some(id.owner));
                 if is_inherited(id)
                     && !may_hide(other)
                     && base.as_ref().is_some_and(|base| self.cannot_share((id, base), (other, &own)))

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::{Request, generated};
 use crate::base::limits::DeclarationLimit;
 use crate::base::words::same_but_for_case;
-use crate::base::{FilePath, Name, Span};
+use crate::base::{FilePath, HashSet, Name, Span, interrupt};
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
 use crate::error::Error;
 use crate::ide::edit::{Build, Solution, copies_of, under_framework};
@@ -118,15 +118,32 @@ pub fn meaning_of(model: &Model, document: &Document, found: &Use) -> Meaning {
     }
 }
 
+/// Those that may have a place around that offset: what the part declares there, and all that its type is supplied with.
+fn members_near(model: &Model, part: Part, at: u32) -> Vec<MemberId> {
+    let id = model.index.type_of(part);
+    let mut members = Vec::from_iter(model.members_of(id).rev().take_while(|&it| model.role(it).is_some()));
+    for (index, member) in model.part(part).members.iter().enumerate() {
+        if member.outline.extent.span.holds(at) {
+            members.push(model.member_in(id, part, index));
+        }
+    }
+    members.sort_unstable();
+    members
+}
+
 fn things_at(model: &Model, (path, at): &Place) -> Vec<Thing> {
+    interrupt::check();
     let mut things = Vec::new();
     for document in copies_of(model, path).filter(|&id| model.document(id).summary.code().is_active(*at)) {
         let known = things.len();
         for (index, ty) in model.document(document).summary.types.iter().enumerate().filter(|it| it.1.holds(*at)) {
             let part = Part { document, index: index as u32 };
             let id = model.index.type_of(part);
-            things.extend((ty.name_at == *at).then_some(Thing::Type(id)));
-            for member in model.members_of(id).filter(|_| ty.name_at != *at) {
+            if ty.name_at == *at {
+                things.push(Thing::Type(id));
+                continue;
+            }
+            for member in members_near(model, part, *at) {
                 let Some(place) = model.member_place(member).filter(|it| it.part == part && it.extent.span.holds(*at))
                 else {
                     continue;
@@ -293,12 +310,16 @@ impl Family {
     /// Adds all that any build ties to what it has.
     pub fn close(&mut self, solution: Solution) -> Result<(), Error> {
         let mut next = 0;
+        // One member brings along all the overloads of its type, so the others need not.
+        let mut overloaded = HashSet::default();
         while let Some(place) = self.places.get_index(next).cloned() {
             let found: Vec<_> = solution.builds.iter().map(|build| things_at(build.model(), &place)).collect();
-            for (&build, things) in solution.builds.iter().zip(&found) {
+            for (index, (&build, things)) in solution.builds.iter().zip(&found).enumerate() {
                 for &thing in things {
+                    let with_overloads = next < self.with_overloads
+                        && matches!(thing, Thing::Member(id) if overloaded.insert((index, id.owner)));
                     let under = || under_framework(build, thing.compilation(build.model()));
-                    self.follow(solution, build, thing, next < self.with_overloads)
+                    self.follow(solution, build, thing, with_overloads)
                         .map_err(|cause| refusal(format!("{cause}{}", under())))?;
                 }
             }
@@ -408,9 +429,11 @@ impl Family {
         if let Some(reason) = generators::fixed_name(model, id, None).or_else(|| fixed_name(model, id)) {
             return Err(format!("{shown} {reason}"));
         }
-        let overloads = model
-            .members_named(owner, self.name)
-            .filter(|&it| with_overloads && model.member_decl(it).explicit_interface.is_none());
+        let mut overloads = Vec::new();
+        if with_overloads {
+            let namesakes = model.members_named(owner, self.name);
+            overloads.extend(namesakes.filter(|&it| model.member_decl(it).explicit_interface.is_none()));
+        }
         for other in related(model, id).into_iter().chain(overloads) {
             let external = || {
                 format!(
@@ -454,10 +477,10 @@ fn is_record(model: &Model, id: TypeId) -> bool {
 
 /// What it directly overrides or implements, the reverse, and its other half.
 pub fn related(model: &Model, id: MemberId) -> Vec<MemberId> {
-    let halves =
-        model.members_named(id.owner, model.member_name(id)).filter(|&it| model.canonical(it) == model.canonical(id));
+    let first_half = model.canonical(id);
+    let halves = model.members_named(id.owner, model.member_name(id)).filter(|&it| model.canonical(it) == first_half);
     let above = model.overridden(id).into_iter().chain(model.explicitly_implemented(id)).chain(model.implemented(id));
-    let all = above.chain(model.overriders(id)).chain(halves).chain([model.canonical(id)]);
+    let all = above.chain(model.overriders(id)).chain(halves).chain([first_half]);
     // A member that names what it implements may have a name of its own.
     all.filter(|&other| same_but_for_case(&model.member_name(other), &model.member_name(id))).collect()
 }

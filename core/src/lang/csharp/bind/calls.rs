@@ -192,8 +192,8 @@ impl<'a> Binder<'a> {
             return ResolvedCall { outcome, arguments: arguments.to_vec() };
         }
         let extended = [&[Argument::receiver(receiver)], arguments].concat();
-        for scope in self.extensions(Wanted::invoked(group)) {
-            let methods = self.extensions_for(&scope, MemberKind::Method, &group.receiver);
+        for scope in self.extensions(Wanted::invoked(group)).iter() {
+            let methods = self.extensions_for(scope, MemberKind::Method, &group.receiver);
             let extension = self.resolve_methods(&methods, Reached::AsExtensions, group, &extended, returns);
             if outcome.best.is_empty() {
                 if !extension.best.is_empty() {

@@ -1,11 +1,13 @@
 //! Member lookup (C# specification 12.5), accessibility (7.5) and the search for extension members (12.8.10.3).
 
+use std::rc::Rc;
+
 use super::Binder;
 use super::value::Group;
 use crate::base::{HashSet, Name};
 use crate::decl::{Access, MemberKind, Modifiers, Primitive, TypeKind};
 use crate::model::index::{AssemblyId, TypeId};
-use crate::model::{Ancestry, MemberId, Role, Ty};
+use crate::model::{Ancestry, MemberId, Position, Role, Ty};
 
 /// A member as seen through the type that it was found in.
 #[derive(Clone)]
@@ -59,6 +61,20 @@ pub fn is_value(kind: MemberKind) -> bool {
 
 pub fn is_operator(kind: MemberKind) -> bool {
     matches!(kind, MemberKind::Operator | MemberKind::Conversion)
+}
+
+/// The extension members of a name, one set for each scope that has any, innermost first.
+pub type ExtensionScopes = Rc<[Vec<Method>]>;
+
+/// All that a search for extension members depends on, within one unit.
+#[derive(PartialEq, Eq, Hash)]
+pub struct ExtensionQuery {
+    name: Name,
+    arity: usize,
+    is_invoked: bool,
+    is_identifier: bool,
+    ignores_access: bool,
+    is_in_base_list: bool,
 }
 
 /// What a lookup has come across so far, from the most derived type upward.
@@ -238,8 +254,20 @@ impl<'a> Binder<'a> {
         level != other && (self.model.derives_from(other, level) || self.is(&Ty::plain(level), Primitive::Object))
     }
 
-    /// The extension members of a name, one set for each scope that has any, innermost first.
-    pub fn extensions(&self, wanted: Wanted) -> Vec<Vec<Method>> {
+    /// Each call asks twice, and a long member asks for the same few names over and over, so the answers are kept.
+    pub fn extensions(&self, wanted: Wanted) -> ExtensionScopes {
+        let query = ExtensionQuery {
+            name: wanted.name,
+            arity: wanted.type_arguments.len(),
+            is_invoked: wanted.is_invoked,
+            is_identifier: wanted.is_identifier,
+            ignores_access: self.ignores_access,
+            is_in_base_list: self.scope.position == Position::BaseList,
+        };
+        self.known_extensions.borrow_mut().entry(query).or_insert_with(|| self.search_extensions(wanted).into()).clone()
+    }
+
+    fn search_extensions(&self, wanted: Wanted) -> Vec<Vec<Method>> {
         let model = self.model;
         let is_visible = |&class: &TypeId| {
             model.index.sees_type(self.assembly(), class) && model.is_type_accessible(self.scope, class)
@@ -259,12 +287,13 @@ impl<'a> Binder<'a> {
     pub(super) fn extensions_in(&self, classes: impl Iterator<Item = TypeId>, wanted: Wanted) -> Vec<Method> {
         let mut members: Vec<Method> = Vec::new();
         let mut seen = HashSet::default();
-        for class in classes.map(Ty::plain) {
-            for member in self.declared_in(&class, &class, wanted) {
-                let decl = self.model.member_decl(member.id);
+        for class in classes.filter(|&class| seen.insert(class)) {
+            let owner = Ty::plain(class);
+            for id in self.members_named(class, wanted.name) {
+                let decl = self.model.member_decl(id);
                 let extends = decl.extension.is_some() || decl.parameters.first().is_some_and(|first| first.is_this);
-                if extends && seen.insert(member.id) {
-                    members.push(member);
+                if extends && self.is_viable(id, &owner, &owner, wanted) {
+                    members.push(Method { id, owner: owner.clone(), level: class });
                 }
             }
         }

@@ -46,6 +46,7 @@ pub use self::constants::constant_of;
 pub use self::folding::width;
 pub use self::islands::Islands;
 pub use self::lambdas::can_be_statement;
+use self::lookup::{ExtensionQuery, ExtensionScopes};
 pub use self::lookup::{LookupResult, Wanted, is_value};
 use self::scopes::{Env, LocalIndex, LocalKind};
 pub use self::type_facts::Fit;
@@ -152,6 +153,7 @@ pub struct Binder<'a> {
     /// The receivers of the `?.` that are being bound.
     not_null: Vec<Ty>,
     local_constraints: HashMap<u32, Constraints>,
+    known_extensions: RefCell<HashMap<ExtensionQuery, ExtensionScopes>>,
     /// While a constant's initializer is bound: the other constants that it needs, and that have no value yet.
     awaited_constants: Option<Vec<MemberId>>,
 
@@ -184,6 +186,7 @@ impl<'a> Binder<'a> {
             is_checked: false,
             not_null: Vec::new(),
             local_constraints: HashMap::default(),
+            known_extensions: RefCell::default(),
             awaited_constants: None,
             found: Findings::default(),
             in_scope: None,

@@ -345,7 +345,7 @@ impl<'a> Binder<'a> {
 
     fn extension_member(&mut self, receiver: Receiver, name: &SimpleName, wanted: Wanted) -> Bound<'a> {
         let is_untyped = matches!(receiver.ty(), Ty::Unknown | Ty::Dynamic);
-        let scopes = if is_untyped { Vec::new() } else { self.extensions(wanted) };
+        let scopes = if is_untyped { Rc::default() } else { self.extensions(wanted) };
         if let Some(ty) = self.extension_property(&receiver, &scopes, name) {
             return ty.into();
         }

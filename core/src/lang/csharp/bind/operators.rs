@@ -46,11 +46,11 @@ impl<'a> Binder<'a> {
         if own.is_empty() && is_untyped {
             self.record_as(operator, Target::Unknown, UseKind::Implicit, false, None);
         }
-        let mut scopes = vec![own];
-        if self.language_version >= 14 && !is_untyped {
-            scopes.extend(self.extensions(wanted));
+        let result = self.call_operator(operator, &own, operands);
+        if result.is_some() || self.language_version < 14 || is_untyped {
+            return result;
         }
-        scopes.into_iter().find_map(|methods| self.call_operator(operator, methods, operands))
+        self.extensions(wanted).iter().find_map(|methods| self.call_operator(operator, methods, operands))
     }
 
     fn operators_of(&self, types: &[Ty], wanted: Wanted) -> Vec<Method> {
@@ -66,8 +66,9 @@ impl<'a> Binder<'a> {
     }
 
     /// Tries the operators as they are, and then lifted to nullable operands (12.4.8).
-    fn call_operator(&mut self, operator: Ident, mut methods: Vec<Method>, operands: &[Value<'a>]) -> Option<Ty> {
+    fn call_operator(&mut self, operator: Ident, methods: &[Method], operands: &[Value<'a>]) -> Option<Ty> {
         let model = self.model;
+        let mut methods = Vec::from_iter(methods);
         methods.retain(|method| {
             model.member_kind(method.id) == MemberKind::Operator
                 && model.is_static(method.id)
@@ -76,7 +77,6 @@ impl<'a> Binder<'a> {
         if methods.is_empty() {
             return None;
         }
-        let methods = Vec::from_iter(&methods);
         let mut arguments = Vec::from_iter(operands.iter().cloned().map(Argument::from));
         // No operand that is nullable takes part in the sifting, so it holds for the lifted forms too.
         let mut candidates = self.callables(self.sift(&methods, &arguments, false));

@@ -279,8 +279,8 @@ impl<'a> Binder<'a> {
         let mut attempts = Vec::from_iter(self.candidates(group).into_iter().map(|own| (own, call(arguments))));
         let own_count = attempts.len();
         if !is_simple {
-            for scope in self.extensions(Wanted::invoked(group)) {
-                let candidates = self.extension_candidates(&scope, MemberKind::Method, &group.receiver);
+            for scope in self.extensions(Wanted::invoked(group)).iter() {
+                let candidates = self.extension_candidates(scope, MemberKind::Method, &group.receiver);
                 attempts.extend(candidates.into_iter().map(|candidate| (candidate, call(&extended))));
             }
         }

@@ -211,7 +211,10 @@ impl Binder<'_> {
                     let diagnostic = Diagnostic::new(at, "CS0534", message).for_lack_of(member, class);
                     self.report(diagnostic.resting_on([model.self_type(id)]));
                 }
-                overridden.extend(model.override_chain(member));
+                // What is overridden came with all that it overrides.
+                if !overridden.contains(&member) {
+                    overridden.extend(model.override_chain(member));
+                }
             }
         }
     }
