@@ -3,7 +3,7 @@
 //! A local is in scope in all of its block, even before its declaration. The binder goes through a block in order, so it
 //! does not see that a name is declared twice, or used too early.
 
-use crate::base::{HashMap, Name, Span, SpanIndex};
+use crate::base::{HashMap, Name, Span, SpanIndex, interrupt};
 use crate::decl::MemberKind;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{
@@ -130,6 +130,7 @@ impl<'a> Rules<'a> {
         names.sort_by_key(|name| name.start());
         for name in names.into_iter().filter(|it| it.name() != "_" || matches!(parent_kind(*it), Declarator | ForEach))
         {
+            interrupt::check();
             by_name.entry(name.name()).or_default().push(local(name));
         }
         if by_name.is_empty() {

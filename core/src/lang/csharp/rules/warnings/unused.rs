@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::FieldUses;
-use crate::base::HashMap;
+use crate::base::{HashMap, interrupt};
 use crate::decl::{Access, MemberKind, Modifiers};
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{VariableKind, parent_kind, wrapped};
@@ -46,6 +46,7 @@ impl<'a> Rules<'a> {
         let mut names = Vec::from_iter(self.declared.values().copied());
         names.sort_by_key(|name| name.start());
         for name in names {
+            interrupt::check();
             let Some(usage) = usages.get(&name.start()).filter(|it| !it.is_read && !it.holds_computed) else {
                 continue;
             };
