@@ -27,6 +27,9 @@ const SHAPES: &[&str] = &[
     "<<_ = new { A = # };>>",
     "<<string v# = #;>>",
     "<<if (false) F(#);>>",
+    "<<Old(#);>>",
+    "<<{ Span<int> v = default; F(v.Length); } await Task.Yield();>>",
+    "unsafe { <<int v# = 0; F(*&v#);>> }",
     "switch (s) { <<case \"#\": goto case \"#\";>> }",
 ];
 
@@ -47,7 +50,7 @@ fn fixture(members: &str) -> Fixture {
 }
 
 fn with_body(body: &str) -> Fixture {
-    fixture(&format!("async Task Run(int n, string? s) {{ {body} }}"))
+    fixture(&format!("[Obsolete] void Old(int n) {{ }} async Task Run(int n, string? s) {{ {body} }}"))
 }
 
 /// Checks the last member on this thread. `None` if it was interrupted.

@@ -1,7 +1,7 @@
 //! Makes a tree from the top down.
 
-use super::{Limit, MISSING, NodeData, NodeKind, ROOT, Role, Tree};
-use crate::base::{Name, Span, limits};
+use super::{Limit, MISSING, NODES_PER_CHECK, NodeData, NodeKind, ROOT, Role, Tree};
+use crate::base::{Name, Span, interrupt, limits};
 
 /// A node whose children are being added.
 struct OpenNode {
@@ -45,6 +45,9 @@ impl<'a> TreeBuilder<'a> {
 
     fn push(&mut self, kind: NodeKind, role: Role, span: Span, name: Name) -> u32 {
         let index = self.tree.nodes.len() as u32;
+        if index.is_multiple_of(NODES_PER_CHECK) {
+            interrupt::check();
+        }
         self.tree.nodes.push(NodeData { kind, role, span, name, parent: self.parent().index, end: index + 1 });
         index
     }

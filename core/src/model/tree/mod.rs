@@ -26,7 +26,7 @@ pub struct NodeId(u32);
 
 const MISSING: u32 = 0;
 const ROOT: u32 = 1;
-/// A walk over descendants looks for an interrupt once in so many nodes.
+/// Building a tree and walking it look for an interrupt once in so many nodes.
 const NODES_PER_CHECK: u32 = 64;
 /// Up to so many links of a chain, climbing them is quicker than a table of its heads.
 const FEW_LINKS: usize = 16;

@@ -22,6 +22,7 @@ struct PlainArgument<'t> {
     type_arguments: &'t [Ty],
     ancestry: &'t Ancestry,
     is_primitive: bool,
+    is_receiver: bool,
 }
 
 impl Binder<'_> {
@@ -62,7 +63,14 @@ impl Binder<'_> {
             return None;
         }
         let is_primitive = self.model.primitive_of(ty).is_some();
-        Some(PlainArgument { position, id: *id, type_arguments, ancestry, is_primitive })
+        Some(PlainArgument {
+            position,
+            id: *id,
+            type_arguments,
+            ancestry,
+            is_primitive,
+            is_receiver: argument.is_receiver,
+        })
     }
 
     fn has_or_inherits(&self, id: TypeId, name: Name) -> bool {
@@ -99,6 +107,9 @@ impl Binder<'_> {
         };
         if !is_other_type || !wanted.is_empty() && (self.is_nullable(to) || self.span_of(to).is_some()) {
             return false;
+        }
+        if argument.is_receiver {
+            return true;
         }
         if !argument.is_primitive {
             return self.members_named(*id, implicit).next().is_none();

@@ -22,7 +22,7 @@ pub use self::warnings::FieldUses;
 
 use std::cell::OnceCell;
 
-use self::bodies::JumpTargets;
+use self::bodies::{JumpTargets, Pauses};
 use crate::base::{HashMap, HashSet, Span};
 use crate::lang::csharp::bind::Binder;
 use crate::lang::csharp::syntax::ast;
@@ -114,6 +114,10 @@ struct Rules<'a> {
     /// The functions that yield.
     iterators: OnceCell<HashSet<NodeId>>,
     jump_targets: OnceCell<JumpTargets<'a>>,
+    /// By function.
+    pauses: HashMap<NodeId, Pauses<'a>>,
+    /// Where the locals are declared that a function or a query captures.
+    captured: OnceCell<HashSet<u32>>,
     found: Judged,
 }
 
@@ -138,6 +142,8 @@ impl<'a> Rules<'a> {
             exhaustive: HashSet::default(),
             iterators: OnceCell::new(),
             jump_targets: OnceCell::new(),
+            pauses: HashMap::default(),
+            captured: OnceCell::new(),
             found: Judged::default(),
         }
     }

@@ -1,5 +1,6 @@
 //! What functions return, and the async ones and the iterators among them (C# specification 13.10.5, 13.15, 15.14, 15.15).
 
+use crate::base::HashMap;
 use crate::decl::{Passing, Primitive};
 use crate::lang::csharp::bind::can_be_statement;
 use crate::lang::csharp::rules::Rules;
@@ -15,7 +16,25 @@ use crate::model::tree::NodeKind::{
     Root, Try, Yield,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{Known, Owner, Ty};
+use crate::model::{BoundBody, Known, Owner, Ty};
+
+/// Where a function awaits or yields, and how far its locals live.
+pub struct Pauses<'a> {
+    /// In source order.
+    nodes: Vec<Node<'a>>,
+    /// By where each local is declared.
+    last_uses: HashMap<u32, u32>,
+}
+
+impl<'a> Pauses<'a> {
+    fn of(body: &BoundBody, function: Node<'a>) -> Pauses<'a> {
+        let names = own_nodes(function).filter(|it| it.kind() == Identifier);
+        Pauses {
+            nodes: own_nodes(function).filter(|it| matches!(it.kind(), Await | Yield)).collect(),
+            last_uses: names.filter_map(|name| Some((body.local(name)?, name.start()))).collect(),
+        }
+    }
+}
 
 impl<'a> Rules<'a> {
     pub(super) fn function(&mut self, node: Node<'a>) {
@@ -247,16 +266,14 @@ impl<'a> Rules<'a> {
                 &Ty::Unknown,
             );
         }
-        let Some(pause) = own_nodes(function).find(|it| {
-            matches!(it.kind(), Await | Yield)
-                && it.start() > name.start()
-                && !name.parent().is_some_and(|own| own.span().holds(it.start()))
-        }) else {
+        let body = self.body;
+        let Pauses { nodes, last_uses } =
+            self.pauses.entry(function.id()).or_insert_with(|| Pauses::of(body, function));
+        let mut later = nodes[nodes.partition_point(|it| it.start() <= name.start())..].iter();
+        let Some(pause) = later.find(|it| !name.parent().is_some_and(|own| own.span().holds(it.start()))) else {
             return;
         };
-        if own_nodes(function).any(|it| {
-            it.kind() == Identifier && it.start() > pause.span().end && self.body.local(it) == Some(name.start())
-        }) {
+        if last_uses.get(&name.start()).is_some_and(|&at| at > pause.span().end) {
             self.doubt(name, "a reference that is used after an await or a yield");
         }
     }

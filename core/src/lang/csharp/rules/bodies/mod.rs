@@ -22,6 +22,7 @@ mod tuples;
 mod unassigned;
 
 pub use self::constants::holds;
+pub use self::functions::Pauses;
 pub use self::jumps::JumpTargets;
 pub use self::names::Without;
 

@@ -88,17 +88,6 @@ impl<'a> Rules<'a> {
             && parent_kind(wrapped(node)) == Declarator;
         let root = self.fixed_root(operand);
         let declaration = root.and_then(|it| self.declaration_of(it));
-        let is_captured = |declaration: Node| {
-            let mut uses = self
-                .body
-                .tree
-                .root()
-                .descendants()
-                .filter(|&it| it.kind() == Identifier && self.body.local(it) == Some(declaration.start()));
-            uses.any(|it| {
-                it != declaration && (!function_around(it).span().holds(declaration.start()) || is_in_clause(it))
-            })
-        };
         match root {
             None if !is_pinned => {
                 self.error(node, "CS0212", "{} may move, so only a fixed statement can take its address")
@@ -106,11 +95,22 @@ impl<'a> Rules<'a> {
             Some(_) if is_pinned && !self.names_fixed_buffer(operand) => {
                 self.error(node, "CS0213", "{} is fixed already")
             }
-            _ if declaration.is_some_and(is_captured) => {
+            _ if declaration.is_some_and(|it| self.is_ever_captured(it)) => {
                 self.error(node, "CS1686", "a captured variable has no address to take")
             }
             _ => {}
         }
+    }
+
+    fn is_ever_captured(&self, declaration: Node) -> bool {
+        let captured = self.captured.get_or_init(|| {
+            let captured_by = |name: Node| {
+                let at = self.body.local(name).filter(|&at| at != name.start())?;
+                (!function_around(name).span().holds(at) || is_in_clause(name)).then_some(at)
+            };
+            self.body.tree.root().descendants().filter(|it| it.kind() == Identifier).filter_map(captured_by).collect()
+        });
+        captured.contains(&declaration.start())
     }
 
     pub(in super::super) fn names_fixed_buffer(&self, node: Node) -> bool {

@@ -37,10 +37,11 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn experimental_uses(&mut self) {
+        let mut is_excused = None;
         for found in self.body.uses.iter().filter(|it| it.is_proved && it.kind != UseKind::Doc) {
             let Target::Symbol(symbol) = found.target else { continue };
             let Some(attribute) = self.attribute_of(symbol, "Experimental") else { continue };
-            if self.is_marked_too("Experimental") {
+            if *is_excused.get_or_insert_with(|| self.is_marked_too("Experimental")) {
                 return;
             }
             let Some(id) = attribute.text(None) else {
@@ -57,6 +58,7 @@ impl<'a> Rules<'a> {
 
     pub(in super::super) fn obsolete_uses(&mut self) {
         let root = self.body.tree.root();
+        let mut is_excused = None;
         for found in self.body.uses.iter().filter(|it| it.is_proved && it.kind != UseKind::Doc) {
             let Target::Symbol(symbol) = found.target else { continue };
             let Some(attribute) = self.attribute_of(symbol, "Obsolete") else { continue };
@@ -72,7 +74,7 @@ impl<'a> Rules<'a> {
             if attribute.forbids_use() && is_in_header && !root.first().has_token("static") {
                 self.found.doubts.push((found.at, "something obsolete in an alias or a constant"));
             }
-            if self.is_marked_too("Obsolete")
+            if *is_excused.get_or_insert_with(|| self.is_marked_too("Obsolete"))
                 || self.body.owner == Owner::Directive
                     && root.first().kind() == UsingDirective
                     && !root.first().has_token("static")
