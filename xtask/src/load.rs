@@ -54,8 +54,9 @@ fn growth(sizes: &[Figures]) -> String {
         ("Projects", "projects", Unit::Count),
         ("Types listed", "typesListed", Unit::Seconds),
         ("First references, after that", "firstReferences", Unit::Seconds),
-        ("After a body edit", "afterBodyEdit", Unit::Seconds),
-        ("After a signature change", "afterSignatureChange", Unit::Seconds),
+        ("After the first body edit", "afterFirstBodyEdit", Unit::Seconds),
+        ("After a body edit, median", "afterBodyEdit", Unit::Seconds),
+        ("After a signature change, median", "afterSignatureChange", Unit::Seconds),
         ("Peak memory", "peakRssMb", Unit::Megabytes),
     ] {
         let mut cells = vec![title.to_owned()];

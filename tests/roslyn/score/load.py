@@ -102,6 +102,7 @@ def scale(server: Server, root: Path, projects: int) -> dict[str, float]:
         add_parameter(root / f"P0/Service{file}.cs", file, "IService added = null")
         after_signature_change.append(seconds_to_one_more())
     return figures | {
+        "afterFirstBodyEdit": after_body_edit[0],
         "afterBodyEdit": statistics.median(after_body_edit),
         "afterSignatureChange": statistics.median(after_signature_change),
         "peakRssMb": server.peak_rss_mb(),
