@@ -3,7 +3,7 @@
 use crate::base::{SourceText, Span, TextEdit, TextEdits};
 use crate::error::Error;
 use crate::lang::csharp::syntax::errors::first_token_error;
-use crate::lang::csharp::syntax::{self, Code, Kind, Wrapping};
+use crate::lang::csharp::syntax::{self, Code, Fragment, Kind};
 use crate::model::Shape;
 use crate::model::tree::{Node, NodeKind, Tree};
 
@@ -97,8 +97,8 @@ impl Template {
 
     /// The children of its root are the expression, or the statements.
     pub fn tree(&self) -> Tree<'_> {
-        let wrapping = if self.is_expression { Wrapping::EXPRESSION } else { Wrapping::of(Shape::Statements) };
-        syntax::parse_within(Code::plain(&self.text), wrapping, whole(&self.text))
+        let fragment = if self.is_expression { Fragment::Expression } else { Fragment::Statements };
+        syntax::parse_fragment(Code::plain(&self.text), fragment, whole(&self.text))
     }
 
     pub fn placeholder(&self, name: &str) -> Option<Placeholder<'_>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::syntax::{self, Dialect, Directive, DirectiveKind, File};
 use crate::base::{Code, Name, SourceText, Span};
 use crate::decl::{Attribute, TypeParameter, TypeRef, Using};
-use crate::lang::csharp::syntax::{self as csharp, Kind, Spliced, Wrapping, ast};
+use crate::lang::csharp::syntax::{self as csharp, Fragment, Kind, Spliced, ast};
 use crate::model::{Extent, Shape};
 
 /// One file, as far as it can be read alone.
@@ -80,7 +80,7 @@ pub fn using_of(code: Code, directive: &Directive) -> Option<Using> {
 }
 
 pub fn type_in(code: Code, span: Span) -> TypeRef {
-    let tree = csharp::parse_within(code, Wrapping { before: "class C{object x=default(", after: ");}" }, span);
+    let tree = csharp::parse_fragment(code, Fragment::Type, span);
     csharp::type_ref(tree.root().first())
 }
 

@@ -20,6 +20,11 @@ const NO_SPAN: Span = Span { start: u32::MAX, end: 0 };
 
 impl<'a> TreeBuilder<'a> {
     pub fn new(text: &'a str, span: Span) -> TreeBuilder<'a> {
+        TreeBuilder::with_capacity(text, span, span.len().min(limits::BODY_BYTES) as usize / 4)
+    }
+
+    /// With room for so many nodes.
+    pub fn with_capacity(text: &'a str, span: Span, capacity: usize) -> TreeBuilder<'a> {
         let lone = |kind, span, index| NodeData {
             kind,
             role: Role::Other,
@@ -28,7 +33,7 @@ impl<'a> TreeBuilder<'a> {
             parent: index,
             end: index + 1,
         };
-        let mut nodes = Vec::with_capacity(8 + span.len().min(limits::BODY_BYTES) as usize / 4);
+        let mut nodes = Vec::with_capacity(2 + capacity);
         nodes.push(lone(NodeKind::Missing, Span::new(span.start, span.start), MISSING));
         nodes.push(lone(NodeKind::Root, span, ROOT));
         let tree = Tree { text, nodes, chain_heads: Default::default(), unreadable: Vec::new(), exceeded: None };

@@ -7,12 +7,12 @@ use super::snippet::{Snippet, snippet};
 use crate::base::Span;
 use crate::ide::precedence::Precedence;
 use crate::lang::csharp::function_around;
-use crate::lang::csharp::syntax::{self, Code, Wrapping, ast};
+use crate::lang::csharp::syntax::{self, Code, Fragment, ast};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{ConversionKind, Ty};
 
 fn precedence_of_text(code: &str) -> Precedence {
-    let tree = syntax::parse_within(Code::plain(code), Wrapping::EXPRESSION, Span::new(0, code.len() as u32));
+    let tree = syntax::parse_fragment(Code::plain(code), Fragment::Expression, Span::new(0, code.len() as u32));
     if tree.has_errors() { Precedence::ASSIGNMENT } else { precedence_of(tree.root().first()) }
 }
 

@@ -10,7 +10,7 @@ use super::{Binder, folding};
 use crate::base::{HashSet, Span};
 use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
 use crate::lang::csharp::has_csharp;
-use crate::lang::csharp::syntax::{self, Body, Code, Literal, Quoting, Wrapping};
+use crate::lang::csharp::syntax::{self, Body, Code, Fragment, Literal, Quoting};
 use crate::model::index::TypeId;
 use crate::model::tree::{Node, NodeKind};
 use crate::model::{Constant, Detail, MemberId, Model, Owner, Position, Ty};
@@ -195,7 +195,7 @@ impl<'a> Binder<'a> {
         if is_one_token && let Some(literal) = literal_value(initializer.of(code.text)) {
             return self.converted_constant(&literal, ty);
         }
-        let tree = Arc::new(syntax::parse_within(code, Wrapping::EXPRESSION, initializer));
+        let tree = Arc::new(syntax::parse_fragment(code, Fragment::Expression, initializer));
         if tree.has_errors() {
             return None;
         }

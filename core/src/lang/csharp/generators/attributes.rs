@@ -3,7 +3,7 @@
 use crate::base::{Code, Span};
 use crate::decl::TypeRef;
 use crate::lang::csharp::is_csharp;
-use crate::lang::csharp::syntax::{self, Kind, Token, Wrapping};
+use crate::lang::csharp::syntax::{self, Fragment, Kind, Token};
 use crate::model::index::{Part, TypeId};
 use crate::model::tree::Role;
 use crate::model::{Extent, MemberId, Model, Position, Ty};
@@ -74,7 +74,8 @@ impl<'a> WrittenAttribute<'a> {
         if !lexer.bump().is(b'(') || !lexer.skip_brackets() {
             return None;
         }
-        let tree = syntax::parse_within(self.code, Wrapping::EXPRESSION, Span::new(keyword.span.start, lexer.offset()));
+        let tree =
+            syntax::parse_fragment(self.code, Fragment::Expression, Span::new(keyword.span.start, lexer.offset()));
         let written: TypeRef = syntax::type_ref(tree.root().first().child(Role::Type)?);
         Some(model.resolve(model.scope_of(owner, self.part, Position::Inside), &written))
     }

@@ -3,7 +3,7 @@
 use super::ast::{self, Function};
 use super::lexer::{Code, Kind};
 use super::outline::{Body, Extent, MemberOutline, TypeOutline};
-use super::parse::{Wrapping, parse_within};
+use super::parse::{Fragment, Header, parse_fragment};
 use super::type_syntax::{self, passing_of, type_ref};
 use crate::base::{Name, Span, limits};
 use crate::decl::{
@@ -13,17 +13,12 @@ use crate::decl::{
 use crate::model::tree::{Node, NodeKind, Role};
 
 /// Calls `read` with the declaration that `span` holds, if the parser finds one.
-fn with_declaration<T>(code: Code, span: Span, wrapping: Wrapping, read: impl FnOnce(Node) -> T) -> Option<T> {
+fn with_declaration<T>(code: Code, span: Span, header: Header, read: impl FnOnce(Node) -> T) -> Option<T> {
     if span.len() > limits::HEADER_BYTES {
         return None;
     }
-    let tree = parse_within(code, wrapping, span);
+    let tree = parse_fragment(code, Fragment::Header(header), span);
     Some(read(ast::declaration(tree.root())?))
-}
-
-/// For a member's header, which `after` completes.
-fn in_type(after: &'static str) -> Wrapping {
-    Wrapping { before: "class C{", after }
 }
 
 pub fn parse_type(code: Code, outline: &TypeOutline) -> TypeDecl {
@@ -42,8 +37,8 @@ pub fn parse_type(code: Code, outline: &TypeOutline) -> TypeDecl {
         return decl;
     }
     let is_delegate = outline.kind == TypeKind::Delegate;
-    let wrapping = Wrapping { before: "", after: if is_delegate { ";" } else { "{}" } };
-    with_declaration(code, outline.extent.header, wrapping, |node| {
+    let header = if is_delegate { Header::Delegate } else { Header::Type };
+    with_declaration(code, outline.extent.header, header, |node| {
         decl.type_parameters = Function(node).type_parameters();
         decl.parameters = Function(node).parameters();
         if is_delegate {
@@ -60,7 +55,7 @@ pub fn parse_extension(code: Code, extent: &Extent) -> Extension {
         type_parameters: Function(node).type_parameters(),
         receiver: node.child_of_kind(NodeKind::Parameter).map(type_syntax::parameter).unwrap_or_default(),
     };
-    with_declaration(code, extent.header, in_type("{}}"), read).unwrap_or_default()
+    with_declaration(code, extent.header, Header::Extension, read).unwrap_or_default()
 }
 
 pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
@@ -71,22 +66,22 @@ pub fn parse_member(code: Code, outline: &MemberOutline) -> MemberDecl {
     {
         decl.value = Some(shortened(code.one_line(value)).into());
     }
-    let after = match (outline.kind, outline.body) {
+    let kind = match (outline.kind, outline.body) {
         (MemberKind::EnumMember, _) => return decl,
         (MemberKind::Property | MemberKind::Indexer, body) => {
             decl.accessors = accessors(code, body);
-            "{get;}}"
+            Header::Property
         }
-        (MemberKind::Event, Body::Block(_)) => "{add;}}",
-        _ => ";}",
+        (MemberKind::Event, Body::Block(_)) => Header::EventWithAccessors,
+        _ => Header::OtherMember,
     };
     let header = outline.extent.header;
-    with_declaration(code, header, in_type(after), |node| read_signature(node, &mut decl));
+    with_declaration(code, header, kind, |node| read_signature(node, &mut decl));
     if matches!(decl.ty, TypeRef::Unreadable) && outline.kind == MemberKind::Method {
         // A half-typed parameter list: what comes before it still tells the return type.
         let open = code.lexer_in(header).filter(|token| token.is(b'(')).last();
         let before_parameters = Span::new(header.start, open.map_or(header.end, |open| open.span.end));
-        with_declaration(code, before_parameters, in_type(");}"), |node| read_signature(node, &mut decl));
+        with_declaration(code, before_parameters, Header::UnfinishedMethod, |node| read_signature(node, &mut decl));
     }
     if matches!(outline.kind, MemberKind::Constructor | MemberKind::Finalizer) {
         decl.ty = TypeRef::Primitive(Primitive::Void);
@@ -135,7 +130,7 @@ fn read_signature(node: Node, decl: &mut MemberDecl) {
 /// The type and the method's name in the arguments of `[CollectionBuilder(typeof(Bags), nameof(Bags.Create))]`.
 pub fn collection_builder(arguments: &str) -> Option<(TypeRef, Name)> {
     let text = format!("({arguments})");
-    let tree = parse_within(Code::plain(&text), Wrapping::EXPRESSION, Span::new(0, text.len() as u32));
+    let tree = parse_fragment(Code::plain(&text), Fragment::Expression, Span::new(0, text.len() as u32));
     let pair = tree.root().first();
     let builder = type_ref(pair.first().last().child(Role::Type)?);
     let method = pair.last().last();
@@ -238,7 +233,7 @@ pub fn parse_using(code: Code, span: Span) -> Option<Using> {
             _ => break,
         }
     }
-    let tree = parse_within(code, Wrapping { before: "using ", after: ";" }, Span::new(start, span.end));
+    let tree = parse_fragment(code, Fragment::UsingTarget, Span::new(start, span.end));
     let directive = tree.root();
     let alias = if directive.has_token("=") { Some(directive.child(Role::Name)?.name()) } else { None };
     Some(Using { span, is_global, is_static, alias, target: type_ref(directive.children().last()?) })

@@ -1,4 +1,4 @@
-//! C# text: the preprocessor, the lexer, the skim that finds declarations, and tree-sitter for what they say.
+//! C# text: the preprocessor, the lexer, the skim that finds declarations, and the parsers for what they say.
 //! No other module has heard of tree-sitter's nodes.
 
 pub mod ast;
@@ -12,14 +12,15 @@ mod literal;
 mod literal_value;
 mod outline;
 mod parse;
+mod parser;
 mod pragma;
 pub mod preprocess;
 #[cfg(feature = "measure")]
 pub mod reading;
-mod recognizer;
 mod repair;
 mod skim;
 mod spliced;
+mod tolerant;
 mod trivia;
 mod type_syntax;
 
@@ -32,10 +33,10 @@ pub use header::{
 pub use lexer::{Code, Kind, Lexer, Token};
 pub use literal_value::{Literal, Quoting, interpolation_pieces};
 pub use outline::{Body, Extent, NamespaceOutline, TypeOutline};
-pub use parse::{Wrapping, parse, parse_within};
+pub use parse::{Fragment, parse, parse_fragment};
+pub use parser::syntax_errors;
 pub use pragma::{NullableDirective, WarningPragma, nullable_directives, warning_pragmas};
 pub use preprocess::inactive_spans;
-pub use recognizer::syntax_errors;
 pub use skim::{skim, skim_members};
 pub use spliced::Spliced;
 pub use trivia::{documentation, documentation_comments};

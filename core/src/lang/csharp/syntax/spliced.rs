@@ -2,7 +2,8 @@
 
 use super::excerpt::{self, Excerpt};
 use super::lexer::{Code, Kind, Token};
-use super::parse::{self, Wrapping};
+use super::parse::{Fragment, Wrapping};
+use super::tolerant;
 use crate::base::Span;
 use crate::model::Shape;
 use crate::model::tree::Tree;
@@ -57,7 +58,9 @@ impl<'a> Spliced<'a> {
     }
 
     pub fn parse(&self, shape: Shape, span: Span) -> Tree<'a> {
-        let Wrapping { before, after } = Wrapping::of(shape);
-        parse::parse_excerpt(self.code, span, || Excerpt::of_tokens(self.code, before, &self.tokens, span.end, after))
+        let Wrapping { before, after } = Fragment::of(shape).wrapping();
+        tolerant::parse_excerpt(self.code, span, || {
+            Excerpt::of_tokens(self.code, before, &self.tokens, span.end, after)
+        })
     }
 }

@@ -21,7 +21,7 @@ use crate::ide::edit::Plan;
 use crate::ide::parts::attributes;
 use crate::ide::short_name;
 use crate::lang::csharp::signs_of;
-use crate::lang::csharp::syntax::{self, Code, Wrapping};
+use crate::lang::csharp::syntax::{self, Code, Fragment};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{MemberId, Symbol, UseKind};
 
@@ -101,7 +101,8 @@ fn read_parameters<'a>(decl: &MemberDecl, request: &Request<'a>) -> Result<Vec<P
     }
     for &given in &request.values {
         let (name, value) = given.split_once(':').map_or(("", given), |(name, value)| (name.trim(), value.trim()));
-        let is_expression = !syntax::parse_within(Code::plain(value), Wrapping::EXPRESSION, whole(value)).has_errors();
+        let is_expression =
+            !syntax::parse_fragment(Code::plain(value), Fragment::Expression, whole(value)).has_errors();
         let position = names.iter().position(|known| *known == name.trim_start_matches('@'));
         match position.map(|position| &mut parameters[position]) {
             Some(Parameter::New(added)) if is_expression || value.starts_with("out ") || value.starts_with("ref ") => {
@@ -160,8 +161,7 @@ fn whole(text: &str) -> Span {
 }
 
 fn read_added<'a>(decl: &MemberDecl, given: &'a str) -> Result<Added<'a>, Error> {
-    let wrapping = Wrapping { before: "class C{void M(", after: "){}}" };
-    let tree = syntax::parse_within(Code::plain(given), wrapping, whole(given));
+    let tree = syntax::parse_fragment(Code::plain(given), Fragment::Parameters, whole(given));
     // A `params` parameter has a node only within a list.
     let parameter = tree.root().child_of_kind(NodeKind::Parameter).unwrap_or(tree.root());
     let is_one = !tree.has_errors() && !tree.root().has_token(",");

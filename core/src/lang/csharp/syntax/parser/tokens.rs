@@ -3,7 +3,7 @@
 use super::super::lexer::{Code, Kind};
 use super::super::literal_value::{Literal, Quoting};
 use super::error;
-use crate::base::Span;
+use crate::base::{Span, limits};
 use crate::decl::Primitive;
 use crate::decl::render::is_keyword;
 use crate::model::{Constant, SyntaxError};
@@ -44,7 +44,7 @@ impl Token<'_> {
 
 pub fn read<'a>(code: Code<'a>, span: Span, errors: &mut Vec<SyntaxError>) -> Vec<Token<'a>> {
     let mut lexer = code.lexer_in(span);
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens: Vec<Token> = Vec::with_capacity(span.len().min(limits::BODY_BYTES) as usize / 6 + 8);
     let mut open = Vec::new();
     loop {
         let gap_start = lexer.offset();
@@ -65,7 +65,9 @@ pub fn read<'a>(code: Code<'a>, span: Span, errors: &mut Vec<SyntaxError>) -> Ve
             Kind::Mark(b'.') if rest[1..].starts_with(|c: char| c.is_ascii_digit()) => {
                 (Class::Literal, number_length(rest))
             }
-            Kind::Mark(b'(' | b')' | b';' | b',' | b'.' | b'{' | b'}') => (Class::Mark, 1),
+            Kind::Mark(b'(' | b')' | b';' | b',' | b'.' | b'{' | b'}' | b'[' | b']' | b'=' | b':' | b'>') => {
+                (Class::Mark, 1)
+            }
             _ => (
                 Class::Mark,
                 COMPOUND_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(word.len(), |it| it.len()),
@@ -164,6 +166,7 @@ fn fault_in(class: Class, text: &str) -> Option<(&'static str, &'static str)> {
         Class::Literal if text.starts_with(['"', '\'', '$', '@']) => fault_in_quoted(text),
         Class::Literal => fault_in_number(text),
         Class::Name if text == "@" => Some(("CS1646", "a name or a string is missing after the @")),
+        Class::Name if text.bytes().all(|byte| byte.is_ascii() && byte != b'\\') => None,
         Class::Name if has_broken_escape(text) => Some(("CS1009", "this has an escape that means nothing")),
         Class::Name if !is_identifier(text) => Some(("CS1056", "this character cannot stand here")),
         Class::Mark if text.starts_with(|c: char| c.is_control() || matches!(c, '$' | '`')) => {

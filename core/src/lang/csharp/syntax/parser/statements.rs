@@ -1,11 +1,13 @@
 //! Statements (C# specification 13).
 
-use super::Recognizer;
+use super::Parser;
 use super::expressions::Form;
 use super::types::Place;
+use crate::model::tree::{NodeKind, Role};
 
-impl Recognizer<'_> {
+impl Parser<'_> {
     pub(super) fn block(&mut self) {
+        let start = self.at;
         if !self.expect("{") {
             return;
         }
@@ -13,10 +15,11 @@ impl Recognizer<'_> {
         self.statements(false);
         (self.in_query, self.awaits_colon) = outer;
         self.expect("}");
+        self.node(start, NodeKind::Block);
     }
 
     /// Up to a closing brace, or to what shows that one is missing.
-    fn statements(&mut self, is_in_switch: bool) {
+    pub(super) fn statements(&mut self, is_in_switch: bool) {
         while !self.is_at_end() && self.now() != "}" {
             let starts_declaration = self.starts_member_only(self.at)
                 || matches!(self.now(), "class" | "struct" | "interface" | "enum" | "namespace");
@@ -61,31 +64,40 @@ impl Recognizer<'_> {
     }
 
     fn any_statement(&mut self) {
-        match (self.now(), self.next()) {
-            ("{", _) => self.block(),
-            (";", _) => self.bump(),
-            ("if", _) => self.if_statement(),
+        let start = self.at;
+        let kind = match (self.now(), self.next()) {
+            ("{", _) => return self.block(),
+            (";", _) => return self.leaf(NodeKind::Empty),
+            ("if", _) => return self.if_statement(),
             ("else", _) => {
                 self.missing("CS8641", "this else has no if");
-                self.bump();
+                return self.bump();
             }
             ("catch" | "finally", _) => {
                 self.expect("try");
-                self.handlers();
+                return self.handlers();
             }
-            ("case", _) => self.missing("CS1513", "a } is missing, or this case has no switch"),
+            ("case", _) => return self.missing("CS1513", "a } is missing, or this case has no switch"),
             ("switch", _) => self.switch_statement(),
-            ("while" | "lock", _) => {
+            ("while", _) => {
                 self.bump();
-                self.parenthesized_expression();
-                self.embedded();
+                self.parenthesized_expression(Role::Condition);
+                self.embedded(Role::Body);
+                NodeKind::While
+            }
+            ("lock", _) => {
+                self.bump();
+                self.parenthesized_expression(Role::Other);
+                self.embedded(Role::Other);
+                NodeKind::Lock
             }
             ("do", _) => {
                 self.bump();
-                self.embedded();
+                self.embedded(Role::Body);
                 self.expect("while");
-                self.parenthesized_expression();
+                self.parenthesized_expression(Role::Condition);
                 self.expect(";");
+                NodeKind::Do
             }
             ("for", _) => self.for_statement(),
             ("foreach", _) | ("await", "foreach") => self.foreach_statement(),
@@ -93,29 +105,35 @@ impl Recognizer<'_> {
             ("try", _) => {
                 self.bump();
                 self.block();
+                self.role(Role::Body);
                 if !matches!(self.now(), "catch" | "finally") {
                     self.report_token(self.at - 1, "CS1524", "a catch or a finally is missing");
                 }
                 self.handlers();
+                NodeKind::Try
             }
             ("checked" | "unchecked" | "unsafe", "{") => {
                 self.bump();
                 self.block();
+                NodeKind::ModifiedBlock
             }
             ("break" | "continue" | "return" | "throw" | "goto", _) | ("yield", "return" | "break") => self.jump(),
-            (_, ":") if self.is_name(self.at) => {
-                self.at += 2;
+            (_, ":") if self.is_name(start) => {
+                self.name();
+                self.bump();
                 self.statement();
+                NodeKind::Labeled
             }
             _ if self.is_declaration() => self.local_declaration(),
             _ => {
-                let start = self.at;
                 let form = self.expression();
                 if self.expect(";") {
                     self.require_effect(start, form);
                 }
+                NodeKind::ExpressionStatement
             }
-        }
+        };
+        self.node(start, kind);
     }
 
     fn require_effect(&mut self, start: usize, form: Form) {
@@ -124,7 +142,7 @@ impl Recognizer<'_> {
         }
     }
 
-    fn embedded(&mut self) {
+    fn embedded(&mut self, role: Role) {
         let is_using_declaration = self.now() == "using" && self.next() != "(";
         if self.is_declaration() && !matches!(self.now(), "fixed" | "unsafe" | "checked")
             || is_using_declaration
@@ -133,6 +151,7 @@ impl Recognizer<'_> {
             self.unexpected("CS1023", "a declaration or a label needs braces around it here");
         }
         self.statement();
+        self.role(role);
     }
 
     /// Whether a type and a name come next, which no expression has.
@@ -168,12 +187,13 @@ impl Recognizer<'_> {
         }
     }
 
-    fn local_declaration(&mut self) {
+    fn local_declaration(&mut self) -> NodeKind {
         let start = self.at;
         self.attributes();
         let first_modifier = self.at;
         self.modifiers();
         let modifiers = first_modifier..self.at;
+        let variables = self.at;
         self.declared_type();
         let is_function = self.is_name(self.at) && matches!(self.next(), "(" | "<");
         let allowed: &[&str] = if is_function { &["static", "async", "unsafe", "extern"] } else { &["const"] };
@@ -181,52 +201,77 @@ impl Recognizer<'_> {
             self.report_token(at, "CS0106", "a local cannot be {}");
         }
         if is_function {
-            self.bump();
+            self.name_as(Role::Name);
             self.type_parameters();
             self.parameters("(");
             self.constraints();
-            return self.function_body();
+            self.function_body();
+            return NodeKind::LocalFunction;
         }
         if first_modifier > start {
             self.report_token(start, "CS7014", "a local variable has no attributes");
         }
-        self.declarators(false, !modifiers.is_empty());
+        self.declarators(variables, false, !modifiers.is_empty());
         self.expect(";");
+        NodeKind::LocalDeclaration
     }
 
-    pub(super) fn parenthesized_expression(&mut self) {
+    pub(super) fn parenthesized_expression(&mut self, role: Role) {
         self.expect("(");
-        self.expression();
+        self.expression_as(role);
         self.expect(")");
     }
 
     /// A chain of `else if` can be thousands long, so this does not recurse along it.
     fn if_statement(&mut self) {
-        while self.eat("if") {
-            self.parenthesized_expression();
-            self.embedded();
+        let mut starts = Vec::new();
+        loop {
+            starts.push(self.at);
+            self.bump();
+            self.parenthesized_expression(Role::Condition);
+            self.embedded(Role::Consequence);
             if !self.eat("else") {
-                return;
+                break;
+            }
+            if self.now() != "if" {
+                self.embedded(Role::Alternative);
+                break;
             }
         }
-        self.embedded();
+        while let Some(start) = starts.pop() {
+            self.node(start, NodeKind::If);
+            if !starts.is_empty() {
+                self.role(Role::Alternative);
+            }
+        }
     }
 
     fn is_switch_label(&self) -> bool {
         self.now() == "case" || self.now() == "default" && self.next() == ":"
     }
 
-    fn switch_statement(&mut self) {
+    fn switch_statement(&mut self) -> NodeKind {
         self.bump();
         if self.now() != "(" {
             self.unexpected("CS8515", "the subject of a switch needs parentheses");
         }
         self.expression();
+        // The parentheses are the statement's own, unless they make a tuple.
+        match self.last_kind() {
+            NodeKind::Parenthesized => _ = self.notes.pop(),
+            NodeKind::Tuple => {}
+            _ => self.leave_to_tree_sitter(),
+        }
+        if let Some(subject) = self.notes.last_mut() {
+            subject.role = Role::Value;
+        }
+        let body = self.at;
         if !self.expect("{") {
-            return;
+            return NodeKind::Switch;
         }
         while self.is_switch_label() {
             self.recover();
+            let section = self.at;
             if !self.eat("default") {
                 self.bump();
                 self.awaits_colon = true;
@@ -235,52 +280,66 @@ impl Recognizer<'_> {
             }
             self.expect(":");
             self.statements(true);
+            self.node(section, NodeKind::SwitchSection);
         }
         self.expect("}");
+        self.node(body, NodeKind::SwitchBody);
+        self.role(Role::Body);
+        NodeKind::Switch
     }
 
-    fn effects(&mut self) {
+    fn effects(&mut self, role: Role) {
         loop {
             let start = self.at;
             let form = self.expression();
+            self.role(role);
             self.require_effect(start, form);
             if !self.eat(",") {
                 return;
             }
+            self.role(role);
         }
     }
 
-    fn for_statement(&mut self) {
+    /// Of a `for`, a `using` or a `fixed`.
+    fn statement_variables(&mut self) {
+        let start = self.at;
+        self.declared_type();
+        self.declarators(start, false, false);
+    }
+
+    fn for_statement(&mut self) -> NodeKind {
         self.bump();
         self.expect("(");
         if self.is_declaration() {
-            self.declared_type();
-            self.declarators(false, false);
+            self.statement_variables();
+            self.role(Role::Initializer);
         } else if self.now() != ";" {
-            self.effects();
+            self.effects(Role::Initializer);
         }
         self.expect(";");
         if self.now() != ";" {
-            self.expression();
+            self.expression_as(Role::Condition);
         }
         self.expect(";");
         if self.now() != ")" {
-            self.effects();
+            self.effects(Role::Update);
         }
         self.expect(")");
-        self.embedded();
+        self.embedded(Role::Body);
+        NodeKind::For
     }
 
-    fn foreach_statement(&mut self) {
+    fn foreach_statement(&mut self) -> NodeKind {
         self.eat("await");
         self.bump();
         self.expect("(");
         let after_type = self.scan_type(self.skip_type_modifiers(self.at), Place::Declaration);
         if after_type.is_some_and(|end| self.is_name(end)) {
             self.declared_type();
-            self.bump();
+            self.name_as(Role::Left);
         } else if self.now() == "(" || self.now() == "var" && self.next() == "(" {
-            self.expression();
+            self.expression_as(Role::Left);
         } else {
             self.expression();
             self.unexpected("CS0230", "a foreach needs both a type and a name");
@@ -288,13 +347,14 @@ impl Recognizer<'_> {
         if !self.eat("in") {
             self.missing("CS1515", "an in is missing");
         }
-        self.expression();
+        self.expression_as(Role::Right);
         self.expect(")");
-        self.embedded();
+        self.embedded(Role::Body);
+        NodeKind::ForEach
     }
 
     /// `using` or `fixed`.
-    fn resource_statement(&mut self) {
+    fn resource_statement(&mut self) -> NodeKind {
         self.eat("await");
         let is_fixed = self.now() == "fixed";
         self.bump();
@@ -303,35 +363,44 @@ impl Recognizer<'_> {
         }
         self.expect("(");
         if is_fixed || self.is_declaration() {
-            self.declared_type();
-            self.declarators(false, false);
+            self.statement_variables();
         } else {
             self.expression();
         }
         self.expect(")");
-        self.embedded();
+        self.embedded(if is_fixed { Role::Other } else { Role::Body });
+        if is_fixed { NodeKind::Fixed } else { NodeKind::Using }
     }
 
     fn handlers(&mut self) {
-        while self.eat("catch") {
+        while self.now() == "catch" {
+            let start = self.at;
+            self.bump();
             if self.eat("(") {
-                self.ty(Place::Declaration);
+                self.type_as(Role::Type, Place::Declaration);
                 if self.is_name(self.at) {
-                    self.bump();
+                    self.name_as(Role::Name);
                 }
                 self.expect(")");
+                self.node(start + 1, NodeKind::CatchDeclaration);
             }
+            let filter = self.at;
             if self.eat("when") {
-                self.parenthesized_expression();
+                self.parenthesized_expression(Role::Other);
+                self.node(filter, NodeKind::CatchFilter);
             }
             self.block();
+            self.role(Role::Body);
+            self.node(start, NodeKind::Catch);
         }
+        let start = self.at;
         if self.eat("finally") {
             self.block();
+            self.node(start, NodeKind::Finally);
         }
     }
 
-    fn jump(&mut self) {
+    fn jump(&mut self) -> NodeKind {
         let is_yield = self.eat("yield");
         let keyword = self.now();
         self.bump();
@@ -346,5 +415,13 @@ impl Recognizer<'_> {
             _ => {}
         }
         self.expect(";");
+        match keyword {
+            _ if is_yield => NodeKind::Yield,
+            "break" => NodeKind::Break,
+            "continue" => NodeKind::Continue,
+            "return" => NodeKind::Return,
+            "throw" => NodeKind::Throw,
+            _ => NodeKind::Goto,
+        }
     }
 }

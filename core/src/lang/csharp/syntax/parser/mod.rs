@@ -1,54 +1,83 @@
-//! Finds every syntax error of a file, under the compiler's ids.
+//! Parses C# by recursive descent, as the compiler does. It gives the tree of valid code, and the syntax errors of the rest
+//! under the compiler's ids.
 //!
-//! tree-sitter builds our trees, but cannot judge a file: it takes much that is not C#, such as a keyword for a name,
-//! and where it fails it cannot say what was expected. So this descends through the grammar as the compiler does, and
-//! builds nothing. Where the text has two valid readings, it need not even choose the right one.
+//! It goes through the tokens once, and notes each node when it ends: `self.node(start, kind)` says that the tokens from
+//! `start` up to here are one. So `a + b` needs no look ahead, and a reading that fails is undone by cutting the notes
+//! short. `tree.rs` turns the notes into a [`Tree`].
 //!
 //! After an error it goes on as if the missing token were there, and keeps quiet until a statement or a declaration
-//! starts a line, so that one mistake is one error.
+//! starts a line, so that one mistake is one error. Its notes are then of no use: tree-sitter reads such code.
 
+mod creations;
 mod declarations;
 mod directives;
 mod expressions;
+mod lambdas;
 mod members;
 mod patterns;
 mod primaries;
+mod queries;
 mod statements;
 mod strings;
 mod tokens;
+mod tree;
 mod types;
 
 use self::tokens::{Class, Token};
+use self::tree::Note;
 use super::lexer::Code;
-use crate::base::{Span, limits};
+use super::parse::Fragment;
+use crate::base::{HashMap, Span, limits};
 use crate::model::SyntaxError;
+use crate::model::tree::{NodeKind, Role, Tree};
 
 /// How often, on average, a token may be read again to try another reading.
 const READINGS: usize = 64;
 
 /// In the order of the text. `None` if the file nests too deep to be judged.
 pub fn syntax_errors(code: Code) -> Option<Vec<SyntaxError>> {
-    let mut recognizer = Recognizer::new(code, Span::new(0, code.text.len() as u32), 0);
-    recognizer.compilation_unit();
-    if recognizer.has_given_up {
+    let mut parser = Parser::new(code, Span::new(0, code.text.len() as u32), 0);
+    parser.compilation_unit();
+    if parser.has_given_up {
         return None;
     }
-    let mut errors = recognizer.errors;
+    let mut errors = parser.errors;
     errors.extend(directives::errors(code));
     errors.sort_by_key(|error| error.at);
     errors.dedup_by_key(|error| error.at);
     Some(errors)
 }
 
+/// `None` if the code has an error, nests too deep, or has a construct that is left to tree-sitter.
+pub fn tree(code: Code<'_>, fragment: Fragment, span: Span) -> Option<Tree<'_>> {
+    let mut parser = Parser::new(code, span, 0);
+    parser.fragment(fragment);
+    let is_whole = parser.is_at_end() && parser.errors.is_empty() && !parser.has_given_up && !parser.lacks_nodes;
+    is_whole.then(|| parser.tree(span))
+}
+
 fn error(at: u32, id: &'static str, message: &str) -> SyntaxError {
     SyntaxError { at, id, message: message.to_owned() }
 }
 
-struct Recognizer<'a> {
+struct Hole<'a> {
+    start: u32,
+    parser: Parser<'a>,
+}
+
+struct Parser<'a> {
     code: Code<'a>,
     /// The last is the end of the text.
     tokens: Vec<Token<'a>>,
     at: usize,
+    /// The nodes so far, each after those within it.
+    notes: Vec<Note>,
+    /// What was read in the holes of the interpolated string at a token.
+    holes: HashMap<usize, Vec<Hole<'a>>>,
+    /// A construct was met for which no nodes are noted.
+    lacks_nodes: bool,
+    /// The tokens end where a declaration's body would start.
+    is_header: bool,
     errors: Vec<SyntaxError>,
     /// The token at which the last error was met, for as long as further ones may follow from it.
     troubled_at: Option<usize>,
@@ -68,15 +97,19 @@ struct Recognizer<'a> {
     has_given_up: bool,
 }
 
-impl<'a> Recognizer<'a> {
-    fn new(code: Code<'a>, span: Span, depth: usize) -> Recognizer<'a> {
+impl<'a> Parser<'a> {
+    fn new(code: Code<'a>, span: Span, depth: usize) -> Parser<'a> {
         let mut errors = Vec::new();
         let tokens = tokens::read(code, span, &mut errors);
-        Recognizer {
+        Parser {
             code,
             fuel: READINGS * tokens.len() + 1000,
+            notes: Vec::with_capacity(tokens.len() + 8),
             tokens,
             at: 0,
+            holes: HashMap::default(),
+            lacks_nodes: false,
+            is_header: false,
             errors,
             troubled_at: None,
             troubles: 0,
@@ -88,6 +121,34 @@ impl<'a> Recognizer<'a> {
             depth,
             has_given_up: false,
         }
+    }
+
+    fn fragment(&mut self, fragment: Fragment) {
+        match fragment {
+            Fragment::Member => self.member(None),
+            Fragment::EnumMember => self.enum_member(),
+            Fragment::Header(_) => {
+                self.is_header = true;
+                self.member(None);
+            }
+            Fragment::Directive => self.directive(),
+            Fragment::UsingTarget => {
+                self.using_target(true);
+                self.eat(";");
+            }
+            Fragment::Statements => self.statements(false),
+            Fragment::Expression => self.variable_initializer(),
+            Fragment::Type | Fragment::Parameters => self.leave_to_tree_sitter(),
+        }
+    }
+
+    /// For what hardly anyone writes, such as `__makeref` and function pointers. Its errors are still found here.
+    fn leave_to_tree_sitter(&mut self) {
+        self.lacks_nodes = true;
+    }
+
+    fn ends_header(&self) -> bool {
+        self.is_header && self.is_at_end()
     }
 
     fn token(&self, at: usize) -> &Token<'a> {
@@ -197,12 +258,17 @@ impl<'a> Recognizer<'a> {
 
     fn name(&mut self) {
         if self.is_name(self.at) {
-            self.bump();
+            self.leaf(NodeKind::Identifier);
         } else if self.at > 0 && self.text(self.at - 1) == "." {
             self.missing("CS1001", "a name is missing after the dot");
         } else {
             self.missing("CS1001", "a name is missing");
         }
+    }
+
+    fn name_as(&mut self, role: Role) {
+        self.name();
+        self.role(role);
     }
 
     /// Call it where a statement or a declaration starts.
@@ -228,11 +294,13 @@ impl<'a> Recognizer<'a> {
     /// Keeps what `read` took only if it agrees, and met no error.
     fn attempt(&mut self, read: impl FnOnce(&mut Self) -> bool) -> bool {
         let (at, errors, troubled_at, troubles) = (self.at, self.errors.len(), self.troubled_at, self.troubles);
+        let notes = self.notes.len();
         if read(self) && self.troubles == troubles || self.has_given_up {
             return true;
         }
         (self.at, self.troubled_at, self.troubles) = (at, troubled_at, troubles);
         self.errors.truncate(errors);
+        self.notes.truncate(notes);
         false
     }
 

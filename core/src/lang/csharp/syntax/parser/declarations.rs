@@ -1,8 +1,9 @@
 //! Files, namespaces and the headers of types (C# specification 14, 15.2).
 
-use super::Recognizer;
+use super::Parser;
 use super::types::Place;
 use crate::decl::Modifiers;
+use crate::model::tree::{NodeKind, Role};
 
 /// What a namespace body has had so far. They must come in this order.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -22,7 +23,7 @@ enum Within {
     Braces,
 }
 
-impl Recognizer<'_> {
+impl Parser<'_> {
     pub(super) fn compilation_unit(&mut self) {
         self.namespace_body(Within::File);
     }
@@ -65,6 +66,20 @@ impl Recognizer<'_> {
         }
     }
 
+    /// A using or the attributes of an assembly, on their own.
+    pub(super) fn directive(&mut self) {
+        let start = self.at;
+        self.eat("global");
+        match self.now() {
+            "using" => {
+                self.using_directive(&mut Stage::Usings, Stage::Usings);
+                self.node(start, NodeKind::UsingDirective);
+            }
+            "[" => self.attribute_list(),
+            _ => self.leave_to_tree_sitter(),
+        }
+    }
+
     fn extern_alias(&mut self, stage: Stage) {
         if stage > Stage::Externs {
             self.unexpected("CS0439", "an extern alias must come first");
@@ -90,27 +105,31 @@ impl Recognizer<'_> {
         if self.eat("unsafe") && !is_static && self.next() != "=" {
             self.report_token(self.at - 1, "CS9131", "only a using static or an alias can be unsafe");
         }
+        if is_static && self.next() == "=" {
+            self.unexpected("CS8085", "a using static cannot have an alias");
+        }
+        self.using_target(is_static);
+        self.expect(";");
+    }
+
+    pub(super) fn using_target(&mut self, is_type: bool) {
         if self.next() == "=" {
-            if is_static {
-                self.unexpected("CS8085", "a using static cannot have an alias");
-            }
-            self.name();
+            self.name_as(Role::Name);
             self.bump();
             if self.now() == "ref" {
                 self.unexpected("CS9130", "an alias cannot be a reference");
             }
             self.ty(Place::Declaration);
-        } else if is_static {
+        } else if is_type {
             self.ty(Place::Declaration);
         } else {
             self.qualified_name();
         }
-        self.expect(";");
     }
 
     pub(super) fn qualified_name(&mut self) {
         match self.scan_name(self.at, 0) {
-            Some(end) => self.at = end,
+            Some(end) => self.take_name(end),
             None if self.is_predefined_type(self.at) => {
                 return self.unexpected("CS1041", "{} is a keyword, and no name");
             }
@@ -157,7 +176,7 @@ impl Recognizer<'_> {
         let head = self.skip_modifiers(self.skip_attributes(start));
         if self.starts_type_declaration(head) || self.is_union(head) {
             *stage = Stage::Members;
-            return self.member("");
+            return self.member(Some(""));
         }
         if self.text(head) == "namespace" {
             self.unexpected("CS1671", "a namespace has no modifiers and no attributes");
@@ -189,7 +208,7 @@ impl Recognizer<'_> {
             Within::File => self.report_token(name, "CS9348", "{} is a member, so it must be in a type"),
             _ => self.report_token(name, "CS0116", "{} is a member, so it must be in a type"),
         }
-        self.member("");
+        self.member(Some(""));
     }
 
     pub(super) fn skip_attributes(&self, mut at: usize) -> usize {
@@ -211,25 +230,41 @@ impl Recognizer<'_> {
         if self.next() == "]" {
             self.report_token(self.at + 1, "CS1001", "a name is missing");
         }
-        self.list("]", true, |this| {
-            if this.next() == ":" && this.text(this.at - 1) == "[" {
-                this.at += 2;
+        let start = self.at;
+        self.list("]", true, Self::attribute);
+        self.node(start, NodeKind::AttributeList);
+    }
+
+    fn attribute(&mut self) {
+        let target = self.at;
+        if self.next() == ":" && self.text(target - 1) == "[" {
+            self.at += 2;
+            if !matches!(self.text(target), "assembly" | "module") {
+                self.node(target, NodeKind::Other);
             }
-            this.qualified_name();
-            if this.now() == "(" {
-                this.list(")", false, Self::attribute_argument);
-            }
-        });
+        }
+        let start = self.at;
+        self.qualified_name();
+        self.role(Role::Name);
+        if self.now() == "(" {
+            let list = self.at;
+            self.list(")", false, Self::attribute_argument);
+            self.node(list, NodeKind::ArgumentList);
+        }
+        self.node(start, NodeKind::Attribute);
     }
 
     fn attribute_argument(&mut self) {
-        if self.is_name(self.at) && matches!(self.next(), ":" | "=") {
-            self.at += 2;
+        let start = self.at;
+        if self.is_name(start) && matches!(self.next(), ":" | "=") {
+            self.name_as(Role::Name);
+            self.bump();
         }
         if matches!(self.now(), "ref" | "out") {
             self.unexpected("CS1041", "an attribute takes no {} argument");
         }
         self.expression();
+        self.node(start, NodeKind::Argument);
     }
 
     fn is_modifier(&self, at: usize) -> bool {
@@ -278,7 +313,9 @@ impl Recognizer<'_> {
             }
             seen |= modifier;
         }
-        self.at = end;
+        while self.at < end {
+            self.leaf(if self.now() == "ref" { NodeKind::Token } else { NodeKind::Modifier });
+        }
     }
 
     pub(super) fn starts_type_declaration(&self, at: usize) -> bool {
@@ -302,18 +339,20 @@ impl Recognizer<'_> {
         self.bump();
         if keyword == "delegate" {
             self.declared_type();
-            self.name();
+            self.name_as(Role::Name);
             self.type_parameters();
             self.parameters("(");
             self.constraints();
-            self.expect(";");
+            if !self.ends_header() {
+                self.expect(";");
+            }
             return;
         }
         if keyword == "record" && !self.eat("class") {
             self.eat("struct");
         }
         let name = self.now();
-        self.name();
+        self.name_as(Role::Name);
         if keyword == "enum" && self.now() == "<" {
             self.unexpected("CS7002", "an enum cannot be generic");
         }
@@ -324,12 +363,15 @@ impl Recognizer<'_> {
                 self.unexpected("CS9122", "this kind of type has no parameters");
             }
             self.parameters("(");
+            self.role(Role::Other);
         }
+        let bases = self.at;
         if self.eat(":") {
             self.base_list(has_parameters);
+            self.node(bases, NodeKind::BaseList);
         }
         self.constraints();
-        if self.eat(";") {
+        if self.ends_header() || self.eat(";") {
             return;
         }
         if keyword == "enum" {
@@ -341,12 +383,15 @@ impl Recognizer<'_> {
     }
 
     fn base_list(&mut self, has_parameters: bool) {
+        let start = self.at;
         self.ty(Place::Declaration);
         if self.now() == "(" {
             if !has_parameters {
                 self.unexpected("CS9343", "only a type with parameters passes arguments to its base");
             }
+            self.role(Role::Type);
             self.arguments();
+            self.node(start, NodeKind::BaseCall);
         }
         while self.eat(",") {
             self.ty(Place::Declaration);
@@ -357,20 +402,27 @@ impl Recognizer<'_> {
     }
 
     fn enum_body(&mut self) {
+        self.leave_to_tree_sitter();
         if self.now() != "{" {
             self.expect("{");
             return;
         }
-        self.list("}", true, |this| {
-            this.attributes();
-            this.name();
-            if this.eat("=") {
-                this.expression();
-            }
-        });
+        self.list("}", true, Self::enum_member);
+    }
+
+    pub(super) fn enum_member(&mut self) {
+        let start = self.at;
+        self.attributes();
+        self.name_as(Role::Name);
+        if self.eat("=") {
+            self.expression_as(Role::Value);
+        }
+        self.node(start, NodeKind::MemberDeclaration);
     }
 
     pub(super) fn type_body(&mut self, type_name: &str) {
+        // A type is no unit: its header and its members are.
+        self.leave_to_tree_sitter();
         if !self.expect("{") {
             // The rest of a broken header is no member.
             while !self.is_at_end() && self.now() != "{" && !self.token(self.at).starts_line {
@@ -381,7 +433,8 @@ impl Recognizer<'_> {
         while !self.is_at_end() && !matches!(self.now(), "}" | "namespace") {
             self.recover();
             let start = self.at;
-            self.nested(|this| this.member(type_name));
+            self.nested(|this| this.member(Some(type_name)));
+            self.notes.clear();
             if self.at == start {
                 self.bump();
             }
@@ -393,8 +446,10 @@ impl Recognizer<'_> {
         if self.now() != "<" {
             return;
         }
+        let start = self.at;
         loop {
             self.bump();
+            let parameter = self.at;
             self.attributes();
             if !self.eat("in") {
                 self.eat("out");
@@ -403,34 +458,45 @@ impl Recognizer<'_> {
                 self.unexpected("CS0081", "a type parameter is a name, and {} is a type");
                 self.bump();
             }
-            self.name();
+            self.name_as(Role::Name);
+            self.node(parameter, NodeKind::TypeParameter);
             if self.now() != "," {
                 self.expect(">");
+                self.node(start, NodeKind::TypeParameterList);
                 return;
             }
         }
     }
 
     pub(super) fn constraints(&mut self) {
-        while self.eat("where") {
+        while self.now() == "where" {
+            let start = self.at;
+            self.bump();
             self.name();
             self.expect(":");
-            loop {
-                match self.now() {
-                    "new" => _ = self.eat("new") && self.expect("(") && self.expect(")"),
-                    "class" => _ = self.eat("class") && self.eat("?"),
-                    "struct" | "default" => self.bump(),
-                    "enum" => self.unexpected("CS9010", "write struct, System.Enum instead of enum"),
-                    "delegate" => self.unexpected("CS9011", "write System.Delegate instead of delegate"),
-                    "allows" if self.next() == "ref" => {
-                        _ = self.eat("allows") && self.eat("ref") && self.expect("struct")
-                    }
-                    _ => self.ty(Place::Declaration),
-                }
-                if !self.eat(",") {
-                    break;
-                }
+            self.constraint();
+            while self.eat(",") {
+                self.constraint();
             }
+            self.node(start, NodeKind::ConstraintClause);
         }
+    }
+
+    fn constraint(&mut self) {
+        let start = self.at;
+        match self.now() {
+            "new" => {
+                _ = self.eat("new") && self.expect("(") && self.expect(")");
+                self.node(start, NodeKind::Other);
+            }
+            "class" => _ = self.eat("class") && self.eat("?"),
+            "struct" | "default" => self.bump(),
+            "notnull" | "unmanaged" if !matches!(self.next(), "." | "<" | "?") => self.bump(),
+            "enum" => self.unexpected("CS9010", "write struct, System.Enum instead of enum"),
+            "delegate" => self.unexpected("CS9011", "write System.Delegate instead of delegate"),
+            "allows" if self.next() == "ref" => _ = self.eat("allows") && self.eat("ref") && self.expect("struct"),
+            _ => self.type_as(Role::Type, Place::Declaration),
+        }
+        self.node(start, NodeKind::Constraint);
     }
 }

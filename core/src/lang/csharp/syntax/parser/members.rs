@@ -1,12 +1,13 @@
 //! The members of a type (C# specification 15.3), and their parameters.
 
-use super::Recognizer;
+use super::Parser;
 use super::types::Place;
+use crate::model::tree::{NodeKind, Role};
 
 /// Stands for the name of the type, in an extension block.
 const EXTENSION: &str = "<extension>";
 
-impl Recognizer<'_> {
+impl Parser<'_> {
     /// Whether a modifier that no statement has comes first.
     pub(super) fn starts_member_only(&self, at: usize) -> bool {
         matches!(
@@ -24,7 +25,9 @@ impl Recognizer<'_> {
                 && self.text(at) != "async"
     }
 
-    pub(super) fn member(&mut self, type_name: &str) {
+    /// `type_name` is `None` for a member that is read on its own.
+    pub(super) fn member(&mut self, type_name: Option<&str>) {
+        let start = self.at;
         self.attributes();
         let first_modifier = self.at;
         self.modifiers();
@@ -33,25 +36,37 @@ impl Recognizer<'_> {
         if self.now() == "extension"
             && matches!(self.next(), "(" | "<")
             && self.at > first_modifier
-            && type_name != "extension"
+            && type_name != Some("extension")
         {
             self.report_token(first_modifier, "CS0106", "an extension block cannot be {}");
         }
         if self.now() == "void" && matches!(self.next(), "[" | "?") {
             self.report_token(self.at + 1, "CS1519", "{} cannot follow void");
         }
-        if type_name == EXTENSION && self.starts_type_declaration(self.at) {
+        if type_name == Some(EXTENSION) && self.starts_type_declaration(self.at) {
             self.report_token(self.at + 1, "CS9282", "{} cannot be in an extension block");
         }
+        let mut kind = NodeKind::MemberDeclaration;
         match self.now() {
-            _ if self.starts_type_declaration(self.at) => self.type_declaration(),
+            _ if self.starts_type_declaration(self.at) => {
+                self.type_declaration();
+                kind = NodeKind::TypeDeclaration;
+            }
             "union" if self.is_union(self.at) => self.union(),
-            "~" => self.finalizer(type_name),
+            "~" => {
+                let modifiers = first_modifier..self.at;
+                if let Some(at) = modifiers.into_iter().find(|&at| !matches!(self.text(at), "extern" | "unsafe")) {
+                    self.report_token(at, "CS0106", "a finalizer cannot be {}");
+                }
+                self.finalizer(type_name);
+            }
             "event" => self.event(),
             "implicit" | "explicit" => self.conversion(),
-            "extension" if matches!(self.next(), "(" | "<") && type_name != "extension" => self.extension(),
-            name if self.is_name(self.at) && self.next() == "(" => self
-                .constructor(name.trim_start_matches('@') == type_name.trim_start_matches('@') || name.contains('\\')),
+            "extension" if matches!(self.next(), "(" | "<") && type_name != Some("extension") => {
+                self.extension();
+                kind = NodeKind::TypeDeclaration;
+            }
+            _ if self.is_name(self.at) && self.next() == "(" => self.constructor(type_name),
             _ if self.scan_type(self.skip_type_modifiers(self.at), Place::Declaration).is_none() => {
                 if self.now() == "(" {
                     self.ty(Place::Declaration);
@@ -59,14 +74,16 @@ impl Recognizer<'_> {
                 self.unexpected("CS1519", "{} cannot start a member");
             }
             _ => {
+                let ty = self.at;
                 self.declared_type();
-                self.named_member(is_fixed, is_constant);
+                self.named_member(ty, is_fixed, is_constant);
             }
         }
+        self.node(start, kind);
     }
 
-    /// From after its type.
-    fn named_member(&mut self, is_fixed: bool, is_constant: bool) {
+    /// From after its type, which starts at `ty`.
+    fn named_member(&mut self, ty: usize, is_fixed: bool, is_constant: bool) {
         if !self.is_name(self.at) && !matches!(self.now(), "this" | "operator") {
             if crate::decl::Modifiers::of_keyword(self.now()).is_some() && !self.token(self.at).starts_line {
                 return self.unexpected("CS1585", "{} must come before the type");
@@ -84,19 +101,19 @@ impl Recognizer<'_> {
                 self.parameters("[");
                 self.property_body();
             }
-            (_, "{" | "=>") => {
-                self.bump();
+            (_, next) if matches!(next, "{" | "=>") || next.is_empty() && self.is_header => {
+                self.name_as(Role::Name);
                 self.property_body();
             }
             (_, next) if matches!(next, "(" | "<") || is_explicit => {
-                self.name();
+                self.name_as(Role::Name);
                 self.type_parameters();
                 self.parameters("(");
                 self.constraints();
                 self.function_body();
             }
             _ => {
-                self.declarators(is_fixed, is_constant);
+                self.declarators(ty, is_fixed, is_constant);
                 self.expect(";");
             }
         }
@@ -105,22 +122,34 @@ impl Recognizer<'_> {
     /// Takes the `IList<T>.` before a name.
     fn explicit_interface(&mut self) -> bool {
         let start = self.at;
-        while self.is_name(self.at) {
-            let end = self.scan_type_arguments(self.at + 1, 0).unwrap_or(self.at + 1);
+        let mut name = start;
+        while self.is_name(name) {
+            let end = self.scan_type_arguments(name + 1, 0).unwrap_or(name + 1);
             if !matches!(self.text(end), "." | "::") {
                 break;
             }
-            self.at = end + 1;
+            name = end + 1;
         }
-        self.at > start
+        if name > start {
+            self.take_name(name - 1);
+            self.bump();
+            self.node(start, NodeKind::ExplicitInterface);
+        }
+        name > start
     }
 
-    fn constructor(&mut self, has_types_name: bool) {
-        if !has_types_name {
+    fn has_name_of(&self, type_name: Option<&str>) -> bool {
+        let name = self.now();
+        name.contains('\\') || type_name.is_none_or(|it| it.trim_start_matches('@') == name.trim_start_matches('@'))
+    }
+
+    fn constructor(&mut self, type_name: Option<&str>) {
+        if !self.has_name_of(type_name) {
             self.unexpected("CS1520", "the method {} lacks a return type");
         }
-        self.bump();
+        self.name_as(Role::Name);
         self.parameters("(");
+        let start = self.at;
         if self.eat(":") {
             if !self.eat("base") && !self.eat("this") {
                 self.unexpected("CS1018", "this or base is missing");
@@ -131,18 +160,22 @@ impl Recognizer<'_> {
             } else {
                 self.expect("(");
             }
+            self.node(start, NodeKind::ConstructorInitializer);
         }
         self.function_body();
     }
 
-    fn finalizer(&mut self, type_name: &str) {
+    fn finalizer(&mut self, type_name: Option<&str>) {
         self.bump();
-        if self.is_name(self.at) && self.now().trim_start_matches('@') != type_name.trim_start_matches('@') {
+        if self.is_name(self.at) && !self.has_name_of(type_name) {
             self.unexpected("CS0574", "a finalizer must have the name of its class");
         }
-        self.name();
+        self.name_as(Role::Name);
+        let start = self.at;
         self.expect("(");
         self.expect(")");
+        self.node(start, NodeKind::ParameterList);
+        self.role(Role::Parameters);
         self.function_body();
     }
 
@@ -153,6 +186,7 @@ impl Recognizer<'_> {
 
     /// Passes over it.
     fn union(&mut self) {
+        self.leave_to_tree_sitter();
         while !self.is_at_end() && !matches!(self.now(), "{" | ";") {
             self.bump();
         }
@@ -163,10 +197,12 @@ impl Recognizer<'_> {
         self.bump();
         self.type_parameters();
         self.expect("(");
+        let receiver = self.at;
         self.parameter_type();
         if self.is_name(self.at) {
-            self.bump();
+            self.name_as(Role::Name);
         }
+        self.node(receiver, NodeKind::Parameter);
         match self.now() {
             "=" => self.unexpected("CS9284", "the receiver has no default"),
             "," => self.unexpected("CS9285", "an extension block has one receiver"),
@@ -174,7 +210,7 @@ impl Recognizer<'_> {
         }
         self.expect(")");
         self.constraints();
-        if !self.eat(";") {
+        if !self.ends_header() && !self.eat(";") {
             self.type_body(EXTENSION);
             self.eat(";");
         }
@@ -185,7 +221,7 @@ impl Recognizer<'_> {
         self.explicit_interface();
         self.expect("operator");
         self.eat("checked");
-        self.ty(Place::Declaration);
+        self.type_as(Role::Type, Place::Declaration);
         self.parameters("(");
         self.function_body();
     }
@@ -207,7 +243,8 @@ impl Recognizer<'_> {
             self.unexpected("CS1037", "{} is no operator that can be declared");
         }
         if symbol != "(" {
-            self.at += length;
+            self.operator_token(length);
+            self.role(Role::Operator);
         }
         self.parameters("(");
         self.function_body();
@@ -215,29 +252,34 @@ impl Recognizer<'_> {
 
     fn event(&mut self) {
         self.bump();
-        self.ty(Place::Declaration);
+        let ty = self.at;
+        self.type_as(Role::Type, Place::Declaration);
         let is_explicit = self.explicit_interface();
-        if self.next() == "{" {
-            self.name();
+        if self.next() == "{" || self.next().is_empty() && self.is_header {
+            self.name_as(Role::Name);
             return self.accessors(true);
         }
         if is_explicit && self.next() != ";" {
             self.unexpected("CS0071", "an explicit implementation of an event needs accessors");
         }
-        self.declarators(false, false);
+        if is_explicit {
+            self.leave_to_tree_sitter();
+        }
+        self.declarators(ty, false, false);
         self.expect(";");
     }
 
     fn property_body(&mut self) {
         let construct = self.construct;
         if self.now() == "=>" {
-            return self.function_body();
+            return self.arrow(Role::Value);
         }
         self.accessors(false);
         match self.now() {
             "=" => {
                 self.bump();
                 self.variable_initializer();
+                self.role(Role::Value);
                 self.expect(";");
             }
             "=>" => {
@@ -250,11 +292,13 @@ impl Recognizer<'_> {
     }
 
     fn accessors(&mut self, is_of_event: bool) {
-        let end = self.after_brackets(self.at);
-        if !self.expect("{") {
+        let start = self.at;
+        let end = self.after_brackets(start);
+        if self.ends_header() || !self.expect("{") {
             return;
         }
         while !self.is_at_end() && self.now() != "}" {
+            let accessor = self.at;
             self.attributes();
             self.modifiers();
             match self.now() {
@@ -268,18 +312,22 @@ impl Recognizer<'_> {
                 break;
             }
             self.bump();
+            self.role(Role::Name);
             if !matches!(self.now(), "{" | ";" | "=>") {
                 self.missing("CS8180", "a ; or a body is missing");
             }
             self.function_body();
+            self.node(accessor, NodeKind::Accessor);
         }
         self.expect("}");
+        self.node(start, NodeKind::AccessorList);
     }
 
     pub(super) fn function_body(&mut self) {
         let start = self.construct;
         if self.now() == "{" {
             self.block();
+            self.role(Role::Body);
             // After a local function, it is an empty statement.
             if self.now() == ";" && self.blocks == 0 {
                 self.unexpected("CS1597", "no ; follows a body in braces");
@@ -289,9 +337,19 @@ impl Recognizer<'_> {
             }
             self.report_token(start, "CS8057", "this has both a block and an expression body");
         }
-        if self.eat("=>") {
-            self.expression();
+        if self.now() == "=>" {
+            self.arrow(Role::Body);
+        } else if !self.ends_header() {
+            self.expect(";");
         }
+    }
+
+    fn arrow(&mut self, role: Role) {
+        let start = self.at;
+        self.bump();
+        self.expression();
+        self.node(start, NodeKind::Arrow);
+        self.role(role);
         self.expect(";");
     }
 
@@ -300,8 +358,11 @@ impl Recognizer<'_> {
             self.expect(opener);
             return;
         }
+        let start = self.at;
         self.list(if opener == "(" { ")" } else { "]" }, false, |this| {
+            let start = this.at;
             if this.eat("__arglist") {
+                this.leave_to_tree_sitter();
                 if this.now() == "," {
                     this.report_token(this.at - 1, "CS0257", "__arglist must be the last parameter");
                 }
@@ -313,20 +374,26 @@ impl Recognizer<'_> {
                 this.expect(")");
             }
             this.parameter_type();
-            this.name();
+            this.name_as(Role::Name);
             if this.now() == "[" {
                 this.unexpected("CS1552", "the brackets of an array go after its type");
             }
             if this.eat("=") {
+                if let Some(at) = (start..this.at).find(|&at| this.text(at) == "params") {
+                    this.report_token(at, "CS1751", "a params parameter has no default");
+                }
                 this.expression();
             }
+            this.node(start, NodeKind::Parameter);
         });
+        self.node(start, NodeKind::ParameterList);
+        self.role(Role::Parameters);
     }
 
     fn parameter_type(&mut self) {
         self.attributes();
         self.parameter_modifiers();
-        self.ty(Place::Declaration);
+        self.type_as(Role::Type, Place::Declaration);
     }
 
     pub(super) fn parameter_modifiers(&mut self) {
@@ -361,17 +428,17 @@ impl Recognizer<'_> {
                 passing = Some(word);
             }
             seen.push(word);
-            self.bump();
+            self.leaf(if word == "params" { NodeKind::Token } else { NodeKind::Modifier });
         }
     }
 
-    /// `a = 1, b`, of a field or a local.
-    pub(super) fn declarators(&mut self, is_fixed: bool, is_constant: bool) {
+    /// `a = 1, b`, of a field or a local, whose type starts at `ty`.
+    pub(super) fn declarators(&mut self, ty: usize, is_fixed: bool, is_constant: bool) {
         let mut last_name;
         loop {
             let name = self.at;
             last_name = name;
-            self.name();
+            self.name_as(Role::Name);
             match self.now() {
                 "[" if is_fixed && self.next() == "]" => self.report_token(self.at + 1, "CS0443", "a value is missing"),
                 "[" if is_fixed => self.arguments(),
@@ -391,10 +458,12 @@ impl Recognizer<'_> {
             } else if is_constant {
                 self.report_token(name, "CS0145", "the constant {} lacks a value");
             }
+            self.node(name, NodeKind::Declarator);
             if !self.eat(",") {
                 break;
             }
         }
+        self.node(ty, NodeKind::Variables);
         let is_stray = !matches!(self.now(), ";" | ")" | "}" | "" | "in" | "{") && !self.token(self.at).starts_line;
         let follows_name = self.at == last_name + 1
             && self.blocks > 0
@@ -408,7 +477,9 @@ impl Recognizer<'_> {
 
     pub(super) fn variable_initializer(&mut self) {
         if self.now() == "{" {
+            let start = self.at;
             self.nested(|this| this.list("}", true, Self::variable_initializer));
+            self.node(start, NodeKind::Initializer);
         } else {
             self.expression();
         }

@@ -1,9 +1,10 @@
 //! Types (C# specification 8). Much of the grammar is settled by whether one stands at some place, so a type is first
-//! scanned, which takes no token and reports nothing.
+//! scanned, which takes no token and reports nothing. What was scanned can then be taken without any check.
 
-use super::Recognizer;
+use super::Parser;
 use crate::base::limits;
 use crate::decl::Primitive;
+use crate::model::tree::{NodeKind, Role};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
@@ -14,7 +15,7 @@ pub enum Place {
     Creation,
 }
 
-impl Recognizer<'_> {
+impl Parser<'_> {
     pub(super) fn is_predefined_type(&self, at: usize) -> bool {
         !self.is_name(at) && Primitive::of_keyword(self.text(at)).is_some()
     }
@@ -35,6 +36,9 @@ impl Recognizer<'_> {
             _ => self.scan_name(at, depth)?,
         };
         loop {
+            if !matches!(self.text(at), "?" | "*" | "[") {
+                return Some(at);
+            }
             let after_stars = (at + 1..).find(|&it| self.text(it) != "*").unwrap_or(at);
             let may_be_operator =
                 place == Place::Operand && self.starts_expression(at + 1) && self.scan_rank(after_stars).is_none();
@@ -123,10 +127,10 @@ impl Recognizer<'_> {
 
     /// The token after any `scoped`, `ref` and `ref readonly` before a type.
     pub(super) fn skip_type_modifiers(&self, mut at: usize) -> usize {
-        let is_followed_by_name = |end| self.is_name(end) || self.text(end) == "this";
-        let after_scoped = self.scan_type(at + 1, Place::Declaration);
-        if self.text(at) == "scoped" && (self.text(at + 1) == "ref" || after_scoped.is_some_and(is_followed_by_name)) {
-            at += 1;
+        if self.text(at) == "scoped" {
+            let is_followed_by_name = |end| self.is_name(end) || self.text(end) == "this";
+            let after_type = self.scan_type(at + 1, Place::Declaration);
+            at += usize::from(self.text(at + 1) == "ref" || after_type.is_some_and(is_followed_by_name));
         }
         if self.text(at) == "ref" {
             at += 1 + usize::from(self.text(at + 1) == "readonly");
@@ -142,7 +146,7 @@ impl Recognizer<'_> {
             }
             return self.missing("CS1031", "a type is missing");
         };
-        self.at = end;
+        self.take_type(end);
         match self.now() {
             "." if self.next() != "operator" && self.next() != "this" && place != Place::Operand => {
                 self.bump();
@@ -155,6 +159,99 @@ impl Recognizer<'_> {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn type_as(&mut self, role: Role, place: Place) {
+        self.ty(place);
+        self.role(role);
+    }
+
+    /// Takes a scanned type, which ends at `end` or where it cannot go on.
+    pub(super) fn take_type(&mut self, end: usize) {
+        let start = self.at;
+        match self.now() {
+            "(" => self.take_tuple_type(),
+            "delegate" => {
+                self.leave_to_tree_sitter();
+                self.at = self.scan_function_pointer(start + 2, 0).unwrap_or(start);
+            }
+            "nint" | "nuint" if !matches!(self.next(), "." | "::" | "<") => self.leaf(NodeKind::PredefinedType),
+            _ if self.is_name(start) => self.take_name(end),
+            _ => self.leaf(NodeKind::PredefinedType),
+        }
+        while self.at < end {
+            let kind = match self.now() {
+                "?" => NodeKind::NullableType,
+                "*" => NodeKind::PointerType,
+                "[" if self.take_rank(start) => continue,
+                _ => return,
+            };
+            self.role(Role::Type);
+            self.bump();
+            self.node(start, kind);
+        }
+    }
+
+    /// If `[]` or `[,]` comes next, makes an array of the type from `start` up to here.
+    pub(super) fn take_rank(&mut self, start: usize) -> bool {
+        let rank = self.at;
+        let Some(after) = self.scan_rank(rank) else { return false };
+        self.role(Role::Type);
+        self.at = after;
+        self.node(rank, NodeKind::Rank);
+        self.node(start, NodeKind::ArrayType);
+        true
+    }
+
+    /// Takes a scanned `A.B<C>`, but nothing from `end` on.
+    pub(super) fn take_name(&mut self, end: usize) {
+        let start = self.at;
+        self.take_segment();
+        while self.at < end && matches!(self.now(), "." | "::") && self.is_name(self.at + 1) {
+            let is_alias = self.now() == "::";
+            self.role(if is_alias { Role::Alias } else { Role::Subject });
+            self.bump();
+            self.take_segment();
+            self.role(Role::Name);
+            self.node(start, if is_alias { NodeKind::AliasQualified } else { NodeKind::Member });
+        }
+    }
+
+    fn take_segment(&mut self) {
+        self.leaf(NodeKind::Identifier);
+        if self.scan_type_arguments(self.at, 0).is_some() {
+            self.take_type_arguments();
+        }
+    }
+
+    /// Takes those that were scanned after a name.
+    pub(super) fn take_type_arguments(&mut self) {
+        let start = self.at;
+        while matches!(self.now(), "<" | ",") {
+            self.bump();
+            if !matches!(self.now(), "," | ">") {
+                self.take_type(usize::MAX);
+            }
+        }
+        self.bump();
+        self.node(start, NodeKind::TypeArguments);
+        self.node(start.saturating_sub(1), NodeKind::GenericName);
+    }
+
+    fn take_tuple_type(&mut self) {
+        let start = self.at;
+        while matches!(self.now(), "(" | ",") {
+            self.bump();
+            let element = self.at;
+            self.take_type(usize::MAX);
+            self.role(Role::Type);
+            if self.is_name(self.at) {
+                self.name_as(Role::Name);
+            }
+            self.node(element, NodeKind::TupleElement);
+        }
+        self.bump();
+        self.node(start, NodeKind::TupleType);
     }
 
     fn broken_type_arguments(&mut self) {
@@ -170,7 +267,15 @@ impl Recognizer<'_> {
 
     /// One that may start with `ref`.
     pub(super) fn declared_type(&mut self) {
-        self.at = self.skip_type_modifiers(self.at);
-        self.ty(Place::Declaration);
+        let start = self.at;
+        self.at = self.skip_type_modifiers(start);
+        let modifiers = start..self.at;
+        self.type_as(Role::Type, Place::Declaration);
+        for at in modifiers.rev() {
+            if self.text(at) != "readonly" {
+                self.node(at, NodeKind::RefType);
+                self.role(Role::Type);
+            }
+        }
     }
 }
