@@ -100,7 +100,7 @@ pub fn pattern(bytes: &[u8]) {
     finish(&files, session.call("replace_pattern", &json!({ "pattern": pattern, "replacement": replacement })));
 }
 
-/// The recognizer of C#'s syntax, the language's rules and the analysis of nullability.
+/// The parser of C#, the language's rules and the analysis of nullability.
 pub fn rules(bytes: &[u8]) {
     let project =
         b"<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><Nullable>enable</Nullable></PropertyGroup></Project>";

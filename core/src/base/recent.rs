@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::lock;
 
@@ -10,27 +10,26 @@ const KEPT: usize = 4;
 
 /// It takes keys and results of any type, since it belongs to a layer that knows neither.
 #[derive(Default)]
-pub struct Recent(Mutex<VecDeque<Box<dyn Any + Send + Sync>>>);
+pub struct Recent(Mutex<VecDeque<Arc<dyn Any + Send + Sync>>>);
+
+impl Clone for Recent {
+    fn clone(&self) -> Recent {
+        Recent(Mutex::new(lock(&self.0).clone()))
+    }
+}
 
 impl Recent {
-    /// No lock is held while it computes, so two callers may both do the work.
-    pub fn get<K, V>(&self, key: K, compute: impl FnOnce() -> V) -> V
-    where
-        K: PartialEq + Send + Sync + 'static,
-        V: Clone + Send + Sync + 'static,
-    {
-        for entry in lock(&self.0).iter() {
-            if let Some((known, value)) = entry.downcast_ref::<(K, V)>()
-                && *known == key
-            {
-                return value.clone();
-            }
-        }
-        let value = compute();
+    pub fn get<K: PartialEq + 'static, V: Clone + 'static>(&self, key: &K) -> Option<V> {
+        let entries = lock(&self.0);
+        let mut pairs = entries.iter().filter_map(|entry| entry.downcast_ref::<(K, V)>());
+        pairs.find(|(known, _)| known == key).map(|(_, value)| value.clone())
+    }
+
+    pub fn put<K: PartialEq + Send + Sync + 'static, V: Send + Sync + 'static>(&self, key: K, value: V) {
         let mut entries = lock(&self.0);
+        entries.retain(|entry| entry.downcast_ref::<(K, V)>().is_none_or(|(known, _)| *known != key));
         entries.truncate(KEPT - 1);
-        entries.push_front(Box::new((key, value.clone())));
-        value
+        entries.push_front(Arc::new((key, value)));
     }
 }
 
@@ -42,9 +41,9 @@ mod tests {
     fn it_keeps_the_last_few_results() {
         let recent = Recent::default();
         for key in 0..=KEPT {
-            assert_eq!(recent.get(key, || "first"), "first");
+            recent.put(key, "first");
         }
-        assert_eq!(recent.get(1usize, || "again"), "first");
-        assert_eq!(recent.get(0usize, || "again"), "again");
+        recent.put(KEPT, "again");
+        assert_eq!([0, 1, KEPT].map(|key| recent.get(&key)), [None, Some("first"), Some("again")]);
     }
 }

@@ -85,7 +85,8 @@ pub struct SolutionSize {
 pub fn solution_size(snapshot: &Snapshot) -> SolutionSize {
     let model = &snapshot.model;
     let is_listed = |document: &Document| !document.is_generated && model.index.is_main(document.assembly);
-    let files = model.documents.chunk_by(|a, b| a.path == b.path).filter(|copies| copies.iter().any(is_listed));
+    let documents = Vec::from_iter(model.documents.iter());
+    let files = documents.chunk_by(|a, b| a.path == b.path).filter(|copies| copies.iter().copied().any(is_listed));
     SolutionSize {
         projects: snapshot.set.main_projects().len(),
         files: files.count(),
@@ -108,7 +109,7 @@ pub struct Inputs<'a> {
 /// By compilation.
 pub fn inputs(snapshot: &Snapshot) -> Vec<Inputs<'_>> {
     let mut all = vec![Inputs::default(); snapshot.set.projects.len()];
-    for document in &snapshot.model.documents {
+    for document in snapshot.model.documents.iter() {
         let inputs = &mut all[document.assembly.index()];
         if !document.is_generated {
             let is_markup = document.path.has_extension(MARKUP_EXTENSIONS);

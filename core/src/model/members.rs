@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+use super::lookups::{Lookup, Lookups};
 use super::synthesized::{Role, Synthesized};
-use super::{Constant, Constraints, Model, Place, Position, Scope, Ty};
+use super::{Constant, Constraints, MemberOutline, Model, Place, Position, Scope, Ty};
 use crate::base::words::same_but_for_case;
 use crate::base::{HashMap, Name};
 use crate::decl::{Access, MemberDecl, MemberKind, Modifiers, Passing, TypeKind};
@@ -29,6 +30,8 @@ impl MemberId {
 pub struct Members {
     slots: Vec<Slot>,
     by_name: HashMap<Name, SmallVec<[u32; 2]>>,
+    /// A generator looked at other types' members to make some of these.
+    rests_on_others: bool,
 }
 
 struct Slot {
@@ -61,7 +64,13 @@ pub struct Signature {
     pub(super) constraints: Vec<Constraints>,
     pub(super) overridden: OnceLock<Option<MemberId>>,
     /// The value of a constant or an enum's member, once a binder has needed it.
-    pub constant: OnceLock<Box<Constant>>,
+    pub constant: OnceLock<Box<KnownConstant>>,
+}
+
+pub struct KnownConstant {
+    pub value: Constant,
+    /// It was worked out from other constants, or from the order of an enum's members.
+    pub rests_on: Option<Lookup>,
 }
 
 impl Members {
@@ -83,12 +92,24 @@ impl Model {
             for edition in 0..self.index.editions(owner).count() {
                 self.add_edition(&mut members, owner, edition);
             }
-            for member in self.synthesize(owner, &|name| members.by_name.contains_key(&name)) {
+            let is_declared = |name| members.by_name.contains_key(&name);
+            let (synthesized, lookups) = Lookups::record(|| self.synthesize(owner, &is_declared));
+            members.rests_on_others = !lookups.is_empty();
+            for member in synthesized {
                 members.push(member.decl.name, Origin::Synthesized(member.into()));
             }
             members.slots.shrink_to_fit();
             members.into()
         })
+    }
+
+    fn looked_up(&self, owner: TypeId, lookup: Lookup) -> &Members {
+        let members = self.members(owner);
+        // No edit changes the members of a library.
+        if !self.index.ty(owner).parts.is_empty() {
+            if members.rests_on_others { Lookup::Anything } else { lookup }.note();
+        }
+        members
     }
 
     fn library_members(&self, owner: TypeId, edition: usize) -> &[MemberDecl] {
@@ -145,18 +166,25 @@ impl Model {
 
     /// Those of all its editions.
     pub fn members_of(&self, owner: TypeId) -> impl DoubleEndedIterator<Item = MemberId> + use<> {
+        self.looked_up(owner, Lookup::AllMembers(owner));
+        self.member_ids(owner)
+    }
+
+    /// The same, for a caller that notes a narrower lookup itself.
+    pub(super) fn member_ids(&self, owner: TypeId) -> impl DoubleEndedIterator<Item = MemberId> + use<> {
         (0..self.members(owner).slots.len() as u32).map(move |index| MemberId { owner, index })
     }
 
     pub fn members_named(&self, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> {
-        self.members(owner).by_name.get(&name).into_iter().flatten().map(move |&index| MemberId { owner, index })
+        let members = self.looked_up(owner, Lookup::of_member(owner, name));
+        members.by_name.get(&name).into_iter().flatten().map(move |&index| MemberId { owner, index })
     }
 
     pub fn members_called(&self, owner: TypeId, name: Name, ignores_case: bool) -> Vec<MemberId> {
         if !ignores_case {
             return self.members_named(owner, name).collect();
         }
-        let slots = (0..).zip(&self.members(owner).slots);
+        let slots = (0..).zip(&self.looked_up(owner, Lookup::AllMembers(owner)).slots);
         slots
             .filter(|(_, slot)| same_but_for_case(&slot.name, &name))
             .map(|(index, _)| MemberId { owner, index })
@@ -185,6 +213,12 @@ impl Model {
     fn source_of(&self, id: MemberId) -> Option<&MemberSummary> {
         let Origin::Source(part, index) = self.slot(id).origin else { return None };
         Some(&self.part(part).members[index as usize])
+    }
+
+    /// `None` unless it is declared in source.
+    pub(super) fn outline_of(&self, id: MemberId) -> Option<(Part, &MemberOutline)> {
+        let Origin::Source(part, index) = self.slot(id).origin else { return None };
+        Some((part, &self.part(part).members[index as usize].outline))
     }
 
     pub fn member_name(&self, id: MemberId) -> Name {

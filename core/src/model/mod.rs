@@ -13,6 +13,7 @@ pub mod frontend;
 pub mod index;
 mod known;
 mod lookup;
+pub mod lookups;
 mod members;
 pub mod memo;
 mod outline;
@@ -39,7 +40,7 @@ pub use diagnostic::{Diagnostic, Missing, Unimplemented};
 pub use frontend::{Frontend, Language};
 pub use known::Known;
 pub use lookup::{Meaning, Position, Scope};
-pub use members::MemberId;
+pub use members::{KnownConstant, MemberId};
 pub use outline::{Body, Extent, MemberOutline, NamespaceOutline};
 pub use resolve::Observer;
 pub use synthesized::Role;
@@ -48,8 +49,9 @@ pub use units::{Bindings, Owner, Shape, Unit};
 pub use uses::{Target, Use, UseKind};
 
 use self::frontend::Present;
+use self::lookups::Lookup;
 use self::memo::Memo;
-use crate::base::{FilePath, HashMap, Name};
+use crate::base::{FilePath, HashMap, Name, SharedVec};
 use crate::decl::TypeDecl;
 use crate::model::index::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeId};
 use crate::model::summary::TypeSummary;
@@ -86,10 +88,10 @@ impl Place {
 
 /// The documents, their index, and what has been worked out about them so far.
 pub struct Model {
-    pub documents: Vec<Document>,
+    pub documents: SharedVec<Document>,
     pub index: Arc<Index>,
     known: Arc<known::KnownTypes>,
-    types: Vec<Arc<TypeFacts>>,
+    types: SharedVec<Arc<TypeFacts>>,
     /// For each document, for each of its namespace declarations.
     imports: Arc<[Box<[Memo<lookup::Imports>]>]>,
     extenders: Extenders,
@@ -100,7 +102,7 @@ pub struct Model {
 /// One for each project and framework that compiles exactly this path.
 pub fn copies_of(model: &Model, path: &FilePath) -> impl Iterator<Item = DocumentId> + use<> {
     let first = model.documents.partition_point(|document| document.path < *path);
-    (first..first + model.documents[first..].partition_point(|document| document.path == *path)).map(DocumentId::new)
+    (first..model.documents.partition_point(|document| document.path <= *path)).map(DocumentId::new)
 }
 
 /// Whether any project compiles the code at that place, under any of its frameworks.
@@ -125,7 +127,7 @@ struct TypeFacts {
 }
 
 impl Model {
-    pub fn new(assemblies: Vec<Assembly>, documents: Vec<Document>) -> Model {
+    pub fn new(assemblies: Vec<Assembly>, documents: SharedVec<Document>) -> Model {
         let index = Index::new(assemblies, &documents);
         Model {
             known: known::KnownTypes::new(&index).into(),
@@ -206,10 +208,11 @@ impl Model {
 
     /// The static classes of a namespace that have a member of this name, which may be an extension.
     pub fn extenders(&self, namespace: Name, name: Name) -> &[TypeId] {
+        Lookup::Name(name).note();
         let Some(cell) = self.extenders.get(&namespace) else { return &[] };
         let by_name = cell.get_or_init(|| {
             let mut by_name: HashMap<Name, Vec<TypeId>> = HashMap::default();
-            for member in self.index.static_classes[&namespace].iter().flat_map(|&class| self.members_of(class)) {
+            for member in self.index.static_classes[&namespace].iter().flat_map(|&class| self.member_ids(class)) {
                 let classes = by_name.entry(self.member_name(member)).or_default();
                 classes.extend(Some(member.owner).filter(|owner| classes.last() != Some(owner)));
             }

@@ -4,9 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::cache::{Budget, Cell, Uses};
 use super::index::{DocumentId, TypeId};
+use super::lookups::Lookup;
+use super::reuse::Edit;
 use super::tree::Tree;
 use super::{BoundBody, Detail, MemberId, Model, Scope};
-use crate::base::{Span, interrupt};
+use crate::base::{SharedVec, Span, interrupt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -66,7 +68,13 @@ impl Unit {
 
     /// They are kept, within the budget.
     pub fn uses(&self, model: &Model) -> Uses {
-        self.uses.get(|| self.bind(model, self.tree(model), Detail::Uses).uses)
+        self.uses.get(|| {
+            // What a member overrides is kept with its signature.
+            if let Owner::Member(id) = self.owner {
+                Lookup::of_member(id.owner, model.member_name(id)).note();
+            }
+            self.bind(model, self.tree(model), Detail::Uses).uses
+        })
     }
 
     pub fn is_bound(&self) -> bool {
@@ -96,7 +104,7 @@ impl Unit {
 
 /// The units of every document.
 pub struct Bindings {
-    documents: Vec<Arc<OnceLock<Vec<Unit>>>>,
+    documents: SharedVec<Arc<OnceLock<Vec<Unit>>>>,
     budget: Arc<Budget>,
 }
 
@@ -105,11 +113,23 @@ impl Bindings {
         Bindings { documents: model.documents.iter().map(|_| Arc::default()).collect(), budget }
     }
 
-    /// Shares those of the documents for which `holds` is true.
-    pub fn keeping(&self, holds: &[bool]) -> Bindings {
-        let documents = self.documents.iter().zip(holds);
-        let documents = documents.map(|(units, &holds)| if holds { units.clone() } else { Arc::default() });
-        Bindings { documents: documents.collect(), budget: self.budget.clone() }
+    /// Those of the `model` that the edit has made, with all that still holds.
+    pub fn after(&self, model: &Model, edit: &Edit) -> Bindings {
+        let mut documents = self.documents.clone();
+        if let Some(reshaping) = &edit.reshaping {
+            // None of these may be shared, or the older snapshot could still fill in what it binds.
+            for (at, document) in model.documents.iter().enumerate() {
+                if reshaping.is_affected[document.assembly.index()] {
+                    let carry = |unit: &Unit| Unit { uses: unit.uses.after(reshaping), ..*unit };
+                    let units = self.documents[at].get().map(|units| Vec::from_iter(units.iter().map(carry)));
+                    documents.set(at, Arc::new(units.map(OnceLock::from).unwrap_or_default()));
+                }
+            }
+        }
+        for document in &edit.rewritten {
+            documents.set(document.index(), Arc::default());
+        }
+        Bindings { documents, budget: self.budget.clone() }
     }
 
     pub fn budget(&self) -> &Arc<Budget> {

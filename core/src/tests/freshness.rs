@@ -8,6 +8,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 use serde_json::json;
 
 use super::fixture::Fixture;
+use crate::model::index::DocumentId;
 use crate::{Need, Options};
 
 /// `$[a¦b]` is a choice. A file whose text is empty is absent.
@@ -63,7 +64,12 @@ fn text_of(template: &str, choices: &[usize]) -> String {
     let mut parts = template.split("$[");
     let start = parts.next().unwrap().to_owned();
     parts.zip(choices).fold(start, |text, (part, choice)| {
-        let (options, rest) = part.split_once(']').unwrap();
+        let mut depth = 0;
+        let is_end = |letter| {
+            depth += i32::from(letter == '[') - i32::from(letter == ']');
+            depth < 0
+        };
+        let (options, rest) = part.split_once(is_end).unwrap();
         let options: Vec<_> = options.split('¦').collect();
         text + options[choice % options.len()] + rest
     })
@@ -90,25 +96,92 @@ fn answers(fixture: &Fixture) -> String {
     all.join("\n")
 }
 
+/// Only members change here, so that bodies stay bound from one edit to the next.
+const MEMBERS: &[(&str, &str)] = &[
+    ("All.slnx", "<Solution><Project Path='Lib/Lib.csproj'/><Project Path='App/App.csproj'/></Solution>"),
+    (
+        "Lib/Lib.csproj",
+        "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup></Project>",
+    ),
+    FILES[4],
+    (
+        "Lib/Shape.cs",
+        "namespace Shapes; public partial class Shape : Figure {\n$[¦public int First;¦public int First, Second;]\n\
+         $[¦public Shape() { }¦public Shape(long n = 0) { }]\npublic void Draw($[int¦double¦byte] n) { $[¦Area();] }\n\
+         $[¦public void Draw(long n) { }¦public void Draw(Tone n) { }¦public void Draw(params string?[] n) { }]\n\
+         public $[override¦new] int Area() => 0;\npublic const int Zero = $[One - 1¦One¦0];\npublic int Size { get; set; }\n\
+         $[¦public void Deconstruct(out Shape a, out int b) => throw null;¦public Shape this[int n] => this;]\n\
+         $[¦public static implicit operator byte(Shape s) => 0;¦public static Shape operator +(Shape a, int b) => a;] }",
+    ),
+    (
+        "Lib/Figure.cs",
+        "namespace Shapes; public class Figure { $[¦public Figure() { }] public const int One = $[1¦300];\n\
+         $[public virtual int Area() => 1;¦public int Area(int n = 0) => n;¦] $[¦public Shape Next;¦public Figure Next;] }\n\
+         public enum Tone { $[Dark, Light¦Light, Dark¦Pale = 299, Light, Dark] }",
+    ),
+    ("Lib/More.cs", "namespace Shapes; partial class Shape { $[¦int Size2;] public void Turn() => Draw($[Size¦1]); }"),
+    (
+        "Lib/Extras.cs",
+        "namespace Shapes.More; public static class Extras { $[¦public static void Draw(this Shape s, string n) { }]\n\
+         $[¦public static System.Collections.Generic.List<Shape>.Enumerator GetEnumerator(this Shape s) => default;]\n\
+         $[¦public static Shape Next(this string s) => null;¦public static int Next(this object s) => 0;] }",
+    ),
+    (
+        "App/Usings.cs",
+        "global using Shapes; $[global using Shapes.More;¦global using Shapes.More; ¦ global using Shapes.More;¦]",
+    ),
+    (
+        "App/Main.cs",
+        "class Main : Shape { $[¦void Draw(sbyte n) { }¦const int One = 0;]\nvoid Run(Shape s) { s.Draw(1); Draw(One); $[¦s.Area();] } }",
+    ),
+    (
+        "App/Users.cs",
+        "class Users {\nvoid A(Shape s) => s.Draw(Shape.Zero);\nvoid B(Shape s) => s.Draw((int)Tone.Dark);\n\
+         void C(Shape s) => s.Draw(\"x\");\nvoid D(Shape s) { foreach (var x in s) x.Area(); }\n\
+         void E(Shape s) { var (a, b) = s; a.Size = b; }\nvoid F(Shape s) => s[0].Area();\nvoid G(Shape s) => s.Draw(s + 1);\n\
+         int H() => new Shape().Size;\nint I(Shape s) => s.Next.Size;\nint J() => \"\".Next().Size;\n\
+         void K(Shape s) => s.Draw(n: 2);\nint L(Shape s) => s.Area(); }",
+    ),
+];
+
 #[test]
 fn after_random_edits_every_answer_equals_a_fresh_loads() {
-    let edit = (0..FILES.len() + 8, 0..16usize, 0..12usize, prop::bool::weighted(0.05));
+    edit_at_random(FILES, 6, 0.05, answers);
+}
+
+#[test]
+fn after_random_edits_of_members_every_body_binds_as_in_a_fresh_load() {
+    edit_at_random(MEMBERS, 3, 0.0, |fixture| {
+        let mut all =
+            ["Shape.Draw", "Shape.Size"].map(|it| fixture.call("find_references", json!({ "symbol": it }))).join("\n");
+        let snapshot = fixture.session.snapshot().unwrap();
+        for (at, document) in snapshot.model.documents.iter().enumerate() {
+            for unit in snapshot.bindings.units(&snapshot.model, DocumentId::new(at)) {
+                all += &format!("\n{} {:?} {:?}", document.path, unit.owner, &*unit.uses(&snapshot.model));
+            }
+        }
+        all
+    });
+}
+
+/// The file at `favourite` has the most choices, and gets the most edits.
+fn edit_at_random(files: &[(&str, &str)], favourite: usize, deletions: f64, answers: fn(&Fixture) -> String) {
+    let edit = (0..files.len() + 8, 0..16usize, 0..12usize, prop::bool::weighted(deletions));
     let rounds = prop::collection::vec(prop::collection::vec(edit, 1..3), 12);
     let config =
         ProptestConfig { cases: 10, failure_persistence: None, max_shrink_iters: 40, ..ProptestConfig::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&rounds, |rounds| {
-        let mut choices = vec![[0; 16]; FILES.len()];
-        let files =
-            FILES.iter().map(|(path, template)| (format!("/w/{path}"), text_of(template, &[0; 16]).into_bytes()));
-        let mut live = Fixture::opened(files.filter(|(_, text)| !text.is_empty()).collect(), options());
+        let mut choices = vec![[0; 16]; files.len()];
+        let texts =
+            files.iter().map(|(path, template)| (format!("/w/{path}"), text_of(template, &[0; 16]).into_bytes()));
+        let mut live = Fixture::opened(texts.filter(|(_, text)| !text.is_empty()).collect(), options());
         answers(&live);
         for round in rounds {
             for (file, slot, choice, is_deleted) in round {
-                // The file with the most choices gets the most edits.
-                let file = if file < FILES.len() { file } else { 6 };
-                let (path, template) = FILES[file];
-                choices[file][slot % template.matches("$[").count()] = choice;
+                let file = if file < files.len() { file } else { favourite };
+                let (path, template) = files[file];
+                choices[file][slot % template.matches("$[").count().max(1)] = choice;
                 let text = text_of(template, &choices[file]);
                 live.set(path, Some(text.as_str()).filter(|text| !text.is_empty() && !is_deleted));
             }
@@ -146,9 +219,7 @@ fn work_after(path: &str, text: &str) -> (Vec<String>, Vec<String>) {
     let read =
         fixture.asked.take().into_iter().filter_map(|need| if let Need::Read(path) = need { Some(path) } else { None });
     let snapshot = fixture.session.snapshot().unwrap();
-    let is_bound = |at| {
-        snapshot.bindings.units(&snapshot.model, crate::model::index::DocumentId::new(at)).iter().any(|u| u.is_bound())
-    };
+    let is_bound = |at| snapshot.bindings.units(&snapshot.model, DocumentId::new(at)).iter().any(|u| u.is_bound());
     let bound = snapshot.model.documents.iter().enumerate().filter(|(at, _)| is_bound(*at));
     (read.collect(), bound.map(|(_, document)| document.path.name().to_owned()).collect())
 }
@@ -159,6 +230,8 @@ fn only_what_an_edit_can_affect_is_redone() {
     let body = work_after("Lib/A.cs", "\npublic class A { public void M() { } }");
     assert_eq!(body, (names(&["/w/Lib/A.cs"]), names(&["B.cs"])));
     assert_eq!(work_after("Lib/A.cs", "public class A { public void M(int n = 0) { } }").1, names(&[]));
+    // `B` has not looked up `Other`.
+    assert_eq!(work_after("Lib/A.cs", "public class A { int Other; public void M() { } }").1, names(&["B.cs"]));
     assert_eq!(work_after("App/B.cs", "class B { int n; }").1, names(&["A.cs"]));
     assert_eq!(work_after("App/C.cs", "class C { }").0, names(&["/w/App/App.csproj", "/w/App/C.cs"]));
     assert_eq!(work_after("App/notes.txt", "").1, names(&["B.cs", "A.cs"]));
@@ -184,9 +257,7 @@ fn a_full_cache_changes_no_answer_and_stays_within_its_budget() {
                 .contains("30000 proved, 0 possible")
         );
         let snapshot = small.session.snapshot().unwrap();
-        let units = snapshot
-            .bindings
-            .units(&snapshot.model, crate::model::index::DocumentId::new(snapshot.model.documents.len() - 1));
+        let units = snapshot.bindings.units(&snapshot.model, DocumentId::new(snapshot.model.documents.len() - 1));
         let kept = units.iter().filter(|unit| unit.is_bound()).count();
         assert!(kept > 1000 && kept * 10 * size_of::<crate::model::Use>() <= 1 << 20, "{kept}");
     }

@@ -32,6 +32,11 @@ impl PathSet {
         self.0.is_empty()
     }
 
+    /// In no order.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|path| &**path)
+    }
+
     pub fn is_only(&self, path: &str) -> bool {
         self.0.len() == 1 && self.0.contains(path)
     }

@@ -11,7 +11,8 @@ use super::libraries::{LibraryLoader, LibrarySet};
 use super::locate::Locator;
 use super::snapshot::{Parts, Site, Snapshot};
 use super::sources::SourceLoader;
-use super::{Config, Previous, markup};
+use super::{Config, Previous, edits, markup};
+use crate::base::FilePath;
 use crate::error::{Error, Halt};
 use crate::project::{
     Evaluations, FileCache, Files, MarkupFinder, Problem, ProblemKind, Project, ProjectLoader, ProjectSet, Target,
@@ -86,6 +87,8 @@ enum Stage {
     Generators(Site, ProjectSet, LibrarySet, Box<MaterialLoader>),
     Markup(Site, ProjectSet, LibrarySet, MarkupFinder),
     Sources(Box<SourceLoader>, Arc<Basis>),
+    /// Only these sources may have changed.
+    Edits(Vec<FilePath>, Previous, Arc<Basis>),
 }
 
 impl Stage {
@@ -100,6 +103,7 @@ impl Stage {
             Stage::Generators(..) => info_span!("generators"),
             Stage::Markup(..) => info_span!("markup"),
             Stage::Sources(..) => info_span!("sources"),
+            Stage::Edits(..) => info_span!("edits"),
         }
     }
 }
@@ -142,6 +146,7 @@ impl Loader {
                 (Phase::Projects, (set.main_projects().len(), set.main_projects().len()))
             }
             Stage::Sources(sources, _) => (Phase::Sources, sources.progress()),
+            Stage::Edits(files, ..) => (Phase::Sources, (0, files.len())),
         };
         Progress { phase, done, total }
     }
@@ -222,6 +227,12 @@ impl Loader {
                     let snapshot = sources.run(vfs, config)?.into();
                     return Ok(Loaded { snapshot, known: vfs.take_known(), basis: basis.clone() });
                 }
+                Stage::Edits(files, previous, basis) => match edits::apply(&previous.snapshot, files, vfs, config)? {
+                    Some(next) => {
+                        return Ok(Loaded { snapshot: next.into(), known: vfs.take_known(), basis: basis.clone() });
+                    }
+                    None => all_sources(previous.clone(), basis.clone()),
+                },
             };
             self.span = None;
         }
@@ -246,21 +257,21 @@ impl Loader {
             return Ok(Stage::Locating(Box::default()));
         }
         let has_changed = |project: &Project| project.files().any(|file| previous.has_changed(&file.path, &file.real));
-        if !snapshot.set.projects.iter().any(has_changed) {
-            return Err((snapshot, basis));
+        match edits::edited_files(&snapshot, &previous.changed) {
+            Some(files) if !files.is_empty() => Ok(Stage::Edits(files, previous, basis)),
+            None if snapshot.set.projects.iter().any(has_changed) => Ok(all_sources(previous, basis)),
+            _ => Err((snapshot, basis)),
         }
-        let set = ProjectSet { projects: snapshot.set.projects.clone(), problems: basis.problems.clone() };
-        let (site, libraries, markup) = (snapshot.site.clone(), snapshot.libraries.clone(), snapshot.markup.clone());
-        Ok(Stage::Sources(
-            SourceLoader::new(
-                Parts { site, set, libraries, markup },
-                snapshot.generated.materials.clone(),
-                Some(previous),
-            )
-            .into(),
-            basis,
-        ))
     }
+}
+
+/// The last stage, with the projects as they were.
+fn all_sources(previous: Previous, basis: Arc<Basis>) -> Stage {
+    let snapshot = &previous.snapshot;
+    let set = ProjectSet { projects: snapshot.set.projects.clone(), problems: basis.problems.clone() };
+    let (site, libraries, markup) = (snapshot.site.clone(), snapshot.libraries.clone(), snapshot.markup.clone());
+    let materials = snapshot.generated.materials.clone();
+    Stage::Sources(SourceLoader::new(Parts { site, set, libraries, markup }, materials, Some(previous)).into(), basis)
 }
 
 fn empty_folder_warning(site: &Site, set: &ProjectSet) -> Option<Problem> {

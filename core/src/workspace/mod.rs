@@ -4,6 +4,8 @@ mod assembly_files;
 mod backports;
 mod buffers;
 mod class_libraries;
+mod edits;
+mod fingerprint;
 mod gaps;
 pub mod generated;
 mod installed;
@@ -15,6 +17,7 @@ mod markup;
 mod open;
 mod promise;
 mod snapshot;
+mod source_file;
 mod sources;
 mod staging;
 mod step;
@@ -63,6 +66,7 @@ impl Config {
 }
 
 /// A snapshot whose files still hold, but for some.
+#[derive(Clone)]
 pub struct Previous {
     snapshot: Arc<Snapshot>,
     /// Sources at or under these are read again.

@@ -1,18 +1,17 @@
 //! Everything known about a workspace at one moment.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use xxhash_rust::xxh3::Xxh3;
-
-use super::generated::{Generated, SavedForm};
+use super::fingerprint::Fingerprint;
+use super::generated::Generated;
 use super::libraries::LibrarySet;
 use super::markup::Markup;
-use crate::base::decode::CodePage;
-use crate::base::{FilePath, HashMap, Name, Recent, SourceText, parallel};
+use super::source_file::SourceFiles;
+use crate::base::{FilePath, Name, Recent, SharedVec, SourceText, parallel};
 use crate::lang::{self, csharp};
 use crate::model::frontend::Surroundings;
 use crate::model::index::{self, Assembly, AssemblyId, Document, DocumentId};
-use crate::model::summary::Summary;
+use crate::model::summary::{Change, Summary};
 use crate::model::{Bindings, Budget, Model};
 use crate::project::{Project, ProjectSet, Settings};
 use crate::vfs::Reach;
@@ -42,39 +41,6 @@ impl Site {
     }
 }
 
-#[derive(Clone)]
-pub struct SourceFile {
-    pub text: Arc<SourceText>,
-    pub guessed_encoding: Option<CodePage>,
-    /// What a PDB's checksum of it is compared with.
-    pub(super) saved: Arc<SavedForm>,
-    /// One for each set of preprocessor symbols that makes a difference.
-    summaries: Vec<(Arc<[String]>, Arc<Summary>)>,
-}
-
-impl SourceFile {
-    pub fn new(text: SourceText, guessed_encoding: Option<CodePage>, saved: Arc<SavedForm>) -> SourceFile {
-        SourceFile { text: text.into(), guessed_encoding, saved, summaries: Vec::new() }
-    }
-
-    /// One summary for each set of symbols. Those that no set asks for any more are dropped.
-    pub fn summaries_for<'a>(
-        &mut self,
-        path: &FilePath,
-        symbols: impl Iterator<Item = &'a Arc<[String]>>,
-    ) -> Vec<Arc<Summary>> {
-        let earlier = std::mem::take(&mut self.summaries);
-        for defines in symbols {
-            let known =
-                self.summaries.iter().chain(&earlier).find(|(other, it)| !it.has_conditionals || other == defines);
-            let summary =
-                known.map_or_else(|| lang::summarize(path, self.text.clone(), defines).into(), |it| it.1.clone());
-            self.summaries.push((defines.clone(), summary));
-        }
-        self.summaries.iter().map(|(_, summary)| summary.clone()).collect()
-    }
-}
-
 /// What a snapshot has besides its sources.
 #[derive(Clone)]
 pub struct Parts {
@@ -87,18 +53,19 @@ pub struct Parts {
 pub struct Snapshot {
     pub site: Site,
     /// A compilation's index is its assembly's.
-    pub set: ProjectSet,
+    pub set: Arc<ProjectSet>,
     pub libraries: Arc<LibrarySet>,
     /// Sorted by path.
     pub markup: Arc<[Markup]>,
     pub model: Model,
     pub bindings: Bindings,
-    pub generated: Generated,
-    /// What searches for references found in it.
+    pub generated: Arc<Generated>,
+    /// What searches for references found in it, or in an earlier snapshot from which it differs only in bodies.
     pub searches: Recent,
-    /// By real path.
-    pub(super) files: HashMap<FilePath, SourceFile>,
-    fingerprint: OnceLock<u64>,
+    /// The documents that were [edited](super::edits), in order. Its length tells such a search what it has missed.
+    pub edits: Vec<DocumentId>,
+    pub(super) files: SourceFiles,
+    fingerprint: Fingerprint,
 }
 
 impl Snapshot {
@@ -106,7 +73,7 @@ impl Snapshot {
         Parts { site, mut set, libraries, markup }: Parts,
         generated: Generated,
         mut documents: Vec<Document>,
-        files: HashMap<FilePath, SourceFile>,
+        files: SourceFiles,
         previous: Option<&Snapshot>,
         budget: &Arc<Budget>,
     ) -> Snapshot {
@@ -123,14 +90,54 @@ impl Snapshot {
         }
         lang::xaml::drop_generated_parts(&mut documents);
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
-        put_in_projects(&set, &mut documents);
+        let documents = put_in_projects(&set, documents);
         let assemblies = assemblies(&set, &libraries, &generated);
         let has_same_friends = |previous: &&Snapshot| {
             previous.set.projects.iter().map(|project| &project.friends).eq(set.projects.iter().map(|p| &p.friends))
         };
         let (model, bindings) = model_of(assemblies, documents, previous.filter(has_same_friends), budget);
-        let (searches, fingerprint) = Default::default();
-        Snapshot { bindings, model, site, set, libraries, markup, files, generated, searches, fingerprint }
+        Snapshot {
+            fingerprint: Fingerprint::new(model.documents.len()),
+            site,
+            set: set.into(),
+            libraries,
+            markup,
+            model,
+            bindings,
+            generated: generated.into(),
+            searches: Recent::default(),
+            edits: Vec::new(),
+            files,
+        }
+    }
+
+    /// The same, but for `changes` to some bodies and members.
+    pub(super) fn edited(
+        &self,
+        files: SourceFiles,
+        documents: SharedVec<Document>,
+        changes: &[(DocumentId, Change)],
+    ) -> Snapshot {
+        let (model, edit) = self.model.edited(documents, changes);
+        let mut fingerprint = self.fingerprint.clone();
+        let mut edits = self.edits.clone();
+        for &(document, _) in changes {
+            fingerprint.forget(document);
+            edits.push(document);
+        }
+        Snapshot {
+            site: self.site.clone(),
+            set: self.set.clone(),
+            libraries: self.libraries.clone(),
+            markup: self.markup.clone(),
+            bindings: self.bindings.after(&model, &edit),
+            model,
+            generated: self.generated.clone(),
+            searches: if edit.reshaping.is_none() { self.searches.clone() } else { Recent::default() },
+            edits,
+            files,
+            fingerprint,
+        }
     }
 
     /// Each project goes by the id of its main compilation's assembly.
@@ -153,9 +160,8 @@ impl Snapshot {
     }
 
     /// The same projects with other documents.
-    pub(super) fn with_documents(&self, mut documents: Vec<Document>) -> (Model, Bindings) {
-        put_in_projects(&self.set, &mut documents);
-        model_of(self.assemblies(), documents, Some(self), self.bindings.budget())
+    pub(super) fn with_documents(&self, documents: Vec<Document>) -> (Model, Bindings) {
+        model_of(self.assemblies(), put_in_projects(&self.set, documents), Some(self), self.bindings.budget())
     }
 
     /// A model in which a project has one more file.
@@ -172,52 +178,28 @@ impl Snapshot {
 
     /// The same for the same code, whichever host loaded it and through whichever edits.
     pub fn fingerprint(&self) -> u64 {
-        if let Some(&known) = self.fingerprint.get() {
-            return known;
-        }
-        let documents = &self.model.documents;
-        let texts = parallel::map(documents.iter().collect(), |document| document.summary.text.hash());
-        let mut hasher = Xxh3::new();
-        for (document, text) in documents.iter().zip(texts) {
-            hasher.update(document.path.under(&self.site.folder).unwrap_or(document.path.name()).as_bytes());
-            hasher.update(&text.to_le_bytes());
-        }
-        for markup in self.markup.iter() {
-            hasher.update(markup.path.under(&self.site.folder).unwrap_or(markup.path.name()).as_bytes());
-            hasher.update(&markup.text.hash().to_le_bytes());
-        }
-        for loaded in self.libraries.all.iter().filter(|loaded| !loaded.is_class_library) {
-            hasher.update(format!("{} {:?}", loaded.library.name, loaded.library.version()).as_bytes());
-        }
-        for project in &self.set.projects {
-            let references = project.references.iter().map(|reference| reference.path.name());
-            project
-                .symbols_and_options()
-                .iter()
-                .map(String::as_str)
-                .chain(references)
-                .for_each(|text| hasher.update(text.as_bytes()));
-        }
-        *self.fingerprint.get_or_init(|| hasher.digest())
+        self.fingerprint.of(self)
     }
 }
 
 /// Gives each markup file the summary that its place in the project calls for. The documents are sorted.
-fn put_in_projects(set: &ProjectSet, documents: &mut [Document]) {
+fn put_in_projects(set: &ProjectSet, documents: Vec<Document>) -> SharedVec<Document> {
+    let mut documents = SharedVec::from_iter(documents);
     let markup = (0..documents.len()).filter(|&at| documents[at].summary.language().embeds.is_some());
     let summaries = parallel::map(markup.collect(), |at| {
-        (at, in_project(set, documents, documents[at].assembly, &documents[at].summary))
+        (at, in_project(set, &documents, documents[at].assembly, &documents[at].summary))
     });
     for (at, summary) in summaries {
         if let Some(summary) = summary {
-            documents[at].summary = summary;
+            documents.set(at, Document { summary, ..documents[at].clone() });
         }
     }
+    documents
 }
 
 fn in_project(
     set: &ProjectSet,
-    documents: &[Document],
+    documents: &SharedVec<Document>,
     assembly: AssemblyId,
     summary: &Summary,
 ) -> Option<Arc<Summary>> {
@@ -229,22 +211,20 @@ fn in_project(
 /// It shares with `previous` whatever still holds.
 fn model_of(
     assemblies: Vec<Assembly>,
-    documents: Vec<Document>,
+    documents: SharedVec<Document>,
     previous: Option<&Snapshot>,
     budget: &Arc<Budget>,
 ) -> (Model, Bindings) {
-    let edited = match previous {
-        Some(previous) => {
-            let edited = previous.model.edited(&assemblies, documents);
-            edited.map(|(model, holds)| (model, previous.bindings.keeping(&holds)))
-        }
-        None => Err(documents),
-    };
-    edited.unwrap_or_else(|documents| {
-        let model = Model::new(assemblies, documents);
-        let bindings = Bindings::new(&model, budget.clone());
-        (model, bindings)
-    })
+    if let Some(previous) = previous
+        && let Some(changes) = previous.model.changes(&assemblies, &documents)
+    {
+        let (model, edit) = previous.model.edited(documents, &changes);
+        let bindings = previous.bindings.after(&model, &edit);
+        return (model, bindings);
+    }
+    let model = Model::new(assemblies, documents);
+    let bindings = Bindings::new(&model, budget.clone());
+    (model, bindings)
 }
 
 fn settings(project: &Project) -> index::Settings {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::generated::{self, Materials, SavedForm};
-use super::snapshot::{Parts, Snapshot, SourceFile};
+use super::generated::{self, Materials};
+use super::snapshot::{Parts, Snapshot};
+use super::source_file::{SourceFile, SourceFiles};
 use super::{Config, Previous};
-use crate::base::decode::{CodePage, decode};
-use crate::base::{FilePath, HashMap, SourceText, limits, parallel};
+use crate::base::{FilePath, HashMap, limits, parallel};
 use crate::model::index::{AssemblyId, Document};
 use crate::model::summary::Summary;
 use crate::project::{Problem, ProblemKind, ProjectSet};
@@ -30,6 +30,7 @@ pub struct SourceLoader {
     wanted: IndexMap<FilePath, Users, FxBuildHasher>,
     done: usize,
     files: HashMap<FilePath, SourceFile>,
+    irregular: Vec<FilePath>,
     documents: Vec<Document>,
     defines: Vec<Arc<[String]>>,
 }
@@ -57,6 +58,7 @@ impl SourceLoader {
             wanted,
             done: 0,
             files: HashMap::default(),
+            irregular: Vec::new(),
             documents: Vec::new(),
             defines,
         }
@@ -88,12 +90,16 @@ impl SourceLoader {
             }
             let defines = &self.defines;
             let files = parallel::map(inputs, |(input, users)| {
-                let mut file = input.into_file(code_page)?;
+                let mut file = match input {
+                    Input::Kept(file) => file.clone(),
+                    Input::Read(bytes, old) => SourceFile::read(bytes?, code_page, old)?,
+                };
                 let summaries = file.summaries_for(&users[0].1, users.iter().map(|(project, _)| &defines[*project]));
                 Ok::<_, String>((file, summaries))
             });
             for ((real, users), outcome) in batch.iter().zip(files) {
                 let path = &users[0].1;
+                let first_document = self.documents.len();
                 match outcome {
                     Err(reason) => set.problems.push(Problem::new(ProblemKind::FileSkipped, path, reason)),
                     Ok((file, summaries)) => {
@@ -113,10 +119,17 @@ impl SourceLoader {
                         self.files.insert(real.clone(), file);
                     }
                 }
+                let documents = &self.documents[first_document..];
+                if documents.is_empty() || documents.iter().any(|it| it.is_generated || it.path != *real) {
+                    self.irregular.push(real.clone());
+                    self.irregular.extend(users.iter().map(|(_, path)| path.clone()).filter(|path| path != real));
+                }
             }
             self.done += batch.len();
         }
-        let (documents, files) = (take(&mut self.documents), take(&mut self.files));
+        let documents = take(&mut self.documents);
+        let (loaded, irregular) = (take(&mut self.files).into(), take(&mut self.irregular).into());
+        let files = SourceFiles { loaded, edited: HashMap::default(), irregular };
         let (libraries, markup) = (self.parts.libraries.clone(), self.parts.markup.clone());
         let parts = Parts { site: self.parts.site.clone(), set: take(&mut self.parts.set), libraries, markup };
         let previous = previous.map(|previous| &*previous.snapshot);
@@ -126,28 +139,8 @@ impl SourceLoader {
 
 enum Input<'a> {
     Kept(&'a SourceFile),
-    /// With what it was before, which a save that changes nothing keeps.
+    /// With what it was before.
     Read(Result<Vec<u8>, String>, Option<&'a SourceFile>),
-}
-
-impl Input<'_> {
-    fn into_file(self, code_page: Option<CodePage>) -> Result<SourceFile, String> {
-        match self {
-            Input::Kept(file) => Ok(file.clone()),
-            Input::Read(bytes, old) => {
-                let decoded = decode(bytes?, code_page)?;
-                let saved = Arc::new(SavedForm::of(&decoded));
-                match old {
-                    Some(old) if old.text.as_str() == decoded.text && old.guessed_encoding == decoded.guessed => {
-                        let mut same = old.clone();
-                        same.saved = saved;
-                        Ok(same)
-                    }
-                    _ => Ok(SourceFile::new(SourceText::new(decoded.text), decoded.guessed, saved)),
-                }
-            }
-        }
-    }
 }
 
 fn is_build_output(path: &FilePath, workspace: &FilePath) -> bool {
@@ -157,7 +150,7 @@ fn is_build_output(path: &FilePath, workspace: &FilePath) -> bool {
     path.under(workspace).map_or_else(|| is_output(&path.relative_to(workspace)), is_output)
 }
 
-fn problems_of(file: &SourceFile, summary: &Summary, path: &FilePath) -> Vec<Problem> {
+pub fn problems_of(file: &SourceFile, summary: &Summary, path: &FilePath) -> Vec<Problem> {
     let mut problems = Vec::new();
     if let Some(encoding) = file.guessed_encoding {
         let reason =

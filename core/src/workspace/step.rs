@@ -38,7 +38,7 @@ impl Digest {
         let mut hasher = Xxh3::new();
         snapshot.fingerprint().hash(&mut hasher);
         snapshot.set.problems.hash(&mut hasher);
-        for document in &snapshot.model.documents {
+        for document in snapshot.model.documents.iter() {
             (document.assembly.index(), document.is_generated).hash(&mut hasher);
         }
         for project in &snapshot.set.projects {

@@ -74,7 +74,7 @@ impl Variant {
                 && (!a.is_generated || a.summary.text.as_str() == b.summary.text.as_str())
         };
         let (these, those) = (&self.snapshot.model.documents, &other.model.documents);
-        these.len() == those.len() && these.iter().zip(those).all(same)
+        these.len() == those.len() && these.iter().zip(those.iter()).all(same)
     }
 }
 
@@ -182,7 +182,7 @@ impl Build for Variant {
     }
 
     fn supposing(&self, label: String, compilation: AssemblyId, defines: Vec<String>) -> Variant {
-        let documents = parallel::map(self.snapshot.model.documents.clone(), |mut document| {
+        let documents = parallel::map(self.snapshot.model.documents.iter().cloned().collect(), |mut document| {
             if document.assembly == compilation && document.summary.has_conditionals && is_plain_source(&document.path)
             {
                 let summary = lang::summarize(&document.path, document.summary.text.clone(), &defines);

@@ -54,7 +54,7 @@ fn model_of(own: &[Arc<Library>], lent: &[Arc<Library>]) -> Model {
     for library in own.iter().chain(lent) {
         assemblies.push(Assembly { name: library.name, library: Some(library.clone()), ..Assembly::default() });
     }
-    Model::new(assemblies, Vec::new())
+    Model::new(assemblies, [].into_iter().collect())
 }
 
 /// Code that was compiled before a type moved still looks for it in its first assembly.

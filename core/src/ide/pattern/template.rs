@@ -4,7 +4,6 @@ use crate::base::{SourceText, Span, TextEdit, TextEdits};
 use crate::error::Error;
 use crate::lang::csharp::syntax::errors::first_token_error;
 use crate::lang::csharp::syntax::{self, Code, Fragment, Kind};
-use crate::model::Shape;
 use crate::model::tree::{Node, NodeKind, Tree};
 
 const MOST_BYTES: usize = 8192;

@@ -7,7 +7,10 @@
 mod linked;
 mod markup;
 mod query;
+mod recent;
 mod search;
+
+use std::sync::Arc;
 
 pub use self::search::{Reference, Search, names_of, related};
 use super::consult::{self, Server};
@@ -84,14 +87,16 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
 
     let search = Search::of(snapshot);
     let mut in_code = match &selected.local {
-        Some(local) => search.local_references(local),
-        None if under.is_none() => snapshot.searches.get(symbols.clone(), || search.references(&symbols, |_| true)),
-        None => search.references(&symbols, |document| is_wanted(&document.path)),
+        Some(local) => search.local_references(local).into(),
+        None if under.is_none() => recent::references(snapshot, &symbols),
+        None => search.references(&symbols, |document| is_wanted(&document.path)).into(),
     };
     let mut notes = Vec::new();
-    if let Some(server) = &options.server {
+    let has_served_files = model.frontends().any(|frontend| frontend.language().server.is_some());
+    if has_served_files && let Some(server) = &options.server {
         let local = selected.local.as_ref();
-        notes = consult::settle(snapshot, server, &symbols, local, &|it| is_wanted(&it.path), &mut in_code);
+        let in_code = Arc::make_mut(&mut in_code);
+        notes = consult::settle(snapshot, server, &symbols, local, &|it| is_wanted(&it.path), in_code);
     }
 
     if options.includes_related
@@ -110,12 +115,18 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
         linked::mark_injected(app, selected, &mut uses);
     }
     linked::add(app, selected, &mut uses);
-    uses.retain(|usage| is_wanted(usage.path));
+    // The search gave its own in order, and they may be many thousands.
+    let needs_sorting = uses.len() > in_code.len() || has_served_files;
+    if under.is_some() {
+        uses.retain(|usage| is_wanted(usage.path));
+    }
     if !options.kinds.is_empty() {
         uses.retain(|usage| options.kinds.contains(&usage.kind));
     }
-    uses.sort_by_key(|usage| (usage.path, usage.at));
-    uses.dedup_by_key(|usage| (usage.path, usage.at));
+    if needs_sorting {
+        uses.sort_by_key(|usage| (usage.path, usage.at));
+        uses.dedup_by_key(|usage| (usage.path, usage.at));
+    }
     References { uses, not_searched: not_loaded(snapshot), notes }
 }
 

@@ -70,6 +70,12 @@ impl<'a> Search<'a> {
 
     /// Sorted by document and place. Only the documents that `is_wanted` accepts are searched.
     pub fn references(&self, symbols: &[Symbol], is_wanted: impl Fn(&Document) -> bool + Sync) -> Vec<Reference> {
+        let all = (0..self.model.documents.len()).map(DocumentId::new);
+        self.references_among(symbols, all.filter(|&id| is_wanted(self.model.document(id))))
+    }
+
+    /// The same, for documents that come in order.
+    pub fn references_among(&self, symbols: &[Symbol], documents: impl Iterator<Item = DocumentId>) -> Vec<Reference> {
         if symbols.is_empty() {
             return Vec::new();
         }
@@ -80,15 +86,12 @@ impl<'a> Search<'a> {
         let spellings = Spellings::new(&names, &signs).hastily();
 
         // First the text says which units are worth binding.
-        let is_searched = |&id: &DocumentId| {
-            let document = model.document(id);
-            !document.is_generated && is_wanted(document) && queries.iter().any(|query| query.can_occur_in(model, id))
-        };
-        let documents = (0..model.documents.len()).map(DocumentId::new).filter(is_searched).collect();
+        let mut documents = Vec::from_iter(documents);
+        let mut units = self.implicit_base_calls(&queries);
+        units.retain(|(id, _)| documents.binary_search(id).is_ok());
+        documents.retain(|&id| !model.document(id).is_generated && queries.iter().any(|it| it.can_occur_in(model, id)));
         let scanned = parallel::map(documents, |id| (id, spellings.scan(model, self.bindings, id)));
         let mut references = Vec::new();
-        let mut units = self.implicit_base_calls(&queries);
-        units.retain(|(id, _)| is_wanted(model.document(*id)));
         for (document, mentions) in scanned {
             units.extend(mentions.units.into_iter().map(|unit| (document, unit)));
             // Code that `#if` switches off under every framework is never bound, so a word there is a possible use.

@@ -96,7 +96,7 @@ pub struct Suppressions<'a> {
 impl<'a> Suppressions<'a> {
     pub fn new(model: &'a Model) -> Suppressions<'a> {
         let mut global = Vec::new();
-        for Document { summary, assembly, .. } in &model.documents {
+        for Document { summary, assembly, .. } in model.documents.iter() {
             let found = summary.global_attributes.iter().flat_map(|&it| suppressions(summary.code(), &extent_of(it)));
             global.extend(found.map(|suppression| (*assembly, suppression)));
         }

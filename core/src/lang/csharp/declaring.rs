@@ -27,6 +27,10 @@ impl Declaring for CSharp {
         change::change(old, new)
     }
 
+    fn is_same_member(&self, old: (&Summary, &MemberOutline), new: (&Summary, &MemberOutline)) -> bool {
+        change::is_same_member(old, new)
+    }
+
     fn synthesize(&self, model: &Model, owner: TypeId, is_declared: &dyn Fn(Name) -> bool) -> Vec<Synthesized> {
         generators::synthesize(model, owner, is_declared)
     }

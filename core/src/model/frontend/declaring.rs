@@ -42,6 +42,11 @@ pub trait Declaring {
         Change::Types
     }
 
+    /// Whether other code could not tell a member from the one in an earlier state of its file.
+    fn is_same_member(&self, _old: (&Summary, &MemberOutline), _new: (&Summary, &MemberOutline)) -> bool {
+        false
+    }
+
     /// What a type's name means, in a language with its own rules of scope. With `None` the model looks it up through
     /// the enclosing types, namespaces and `using` directives.
     fn resolve_type(&self, _model: &Model, _scope: Scope, _path: &TypePath) -> Option<Ty> {

@@ -22,10 +22,11 @@ pub use words::{Companion, Derivation, DerivedName, ParameterMention, Words};
 
 use self::completing::Completing;
 use super::index::{AssemblyId, Document, DocumentId, TypeId};
+use super::lookups::Lookup;
 use super::summary::Summary;
 use super::tree::Tree;
 use super::{BoundBody, Budget, Detail, Model, Symbol, Unit};
-use crate::base::{FilePath, SourceText};
+use crate::base::{FilePath, SharedVec, SourceText};
 
 /// All that is known of one language.
 pub trait Frontend: Declaring + Searching + Checking + Sync {
@@ -69,13 +70,14 @@ pub struct Surroundings<'a> {
     pub root_namespace: &'a str,
     pub assembly: AssemblyId,
     /// Those of all compilations, sorted by path and then by compilation.
-    pub documents: &'a [Document],
+    pub documents: &'a SharedVec<Document>,
 }
 
 impl Surroundings<'_> {
     pub fn summary_at(&self, path: &FilePath) -> Option<&Summary> {
-        let at = self.documents.binary_search_by(|it| (&it.path, it.assembly).cmp(&(path, self.assembly))).ok()?;
-        Some(&self.documents[at].summary)
+        let at = self.documents.partition_point(|it| (&it.path, it.assembly) < (path, self.assembly));
+        let document = self.documents.get(at)?;
+        (document.path == *path && document.assembly == self.assembly).then_some(&document.summary)
     }
 }
 
@@ -86,9 +88,14 @@ pub(super) struct Present {
 }
 
 impl Present {
-    pub(super) fn among(documents: &[Document]) -> Vec<Present> {
+    /// Without its tables.
+    pub(super) fn afresh(&self) -> Present {
+        Present { frontend: self.frontend, tables: OnceLock::new() }
+    }
+
+    pub(super) fn among(documents: &SharedVec<Document>) -> Vec<Present> {
         let mut present = Vec::<Present>::new();
-        for document in documents {
+        for document in documents.iter() {
             if !present.iter().any(|it| it.frontend.language() == document.summary.language()) {
                 present.push(Present { frontend: document.summary.frontend, tables: OnceLock::new() });
             }
@@ -121,6 +128,7 @@ impl Model {
     /// What a front end works out once about the whole model. It lasts until the next edit. `None` if no document is in
     /// the language.
     pub fn tables_of<T: Any + Send + Sync>(&self, language: &Language, make: impl FnOnce() -> T) -> Option<&T> {
+        Lookup::Anything.note();
         let present = self.languages.iter().find(|it| it.frontend.language() == language)?;
         present.tables.get_or_init(|| Box::new(make())).downcast_ref()
     }

@@ -2,14 +2,14 @@
 
 use super::editions::Users;
 use super::{Assembly, AssemblyId, Document, DocumentId, Edition, Index, Part, TypeEntry, TypeId};
-use crate::base::{HashSet, Name};
+use crate::base::{HashSet, Name, SharedVec};
 use crate::decl::{Access, Modifiers, TypeDecl, TypeKind};
 use crate::metadata::Library;
 
 impl Index {
     /// `documents` are in the order of their paths, which is then the order of types and of their parts. Among
     /// the libraries, a newer version comes before an older one.
-    pub fn new(assemblies: Vec<Assembly>, documents: &[Document]) -> Index {
+    pub fn new(assemblies: Vec<Assembly>, documents: &SharedVec<Document>) -> Index {
         let mut index = Index { assemblies, ..Index::default() };
         // Growing it would copy it several times over.
         let of_source: usize = documents.iter().map(|document| document.summary.types.len()).sum();

@@ -17,7 +17,8 @@ use crate::model::index::{AssemblyId, Document};
 use crate::model::summary::Summary;
 use crate::project::{Problem, ProblemKind, Project};
 use crate::workspace::Config;
-use crate::workspace::snapshot::{Parts, Snapshot, SourceFile};
+use crate::workspace::snapshot::{Parts, Snapshot};
+use crate::workspace::source_file::SourceFiles;
 
 const BUILD: &str = "run dotnet build; until then, uses that pass through generated code may be marked ?";
 
@@ -26,7 +27,7 @@ pub fn snapshot_with(
     materials: &Arc<Materials>,
     mut parts: Parts,
     mut documents: Vec<Document>,
-    files: HashMap<FilePath, SourceFile>,
+    files: SourceFiles,
     previous: Option<&Snapshot>,
     config: &Config,
 ) -> Snapshot {

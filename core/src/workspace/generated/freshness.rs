@@ -8,12 +8,13 @@ use sha2::{Digest, Sha256};
 use super::materials::{LastBuild, Materials};
 use crate::base::decode::{Decoded, Scheme};
 use crate::base::encode::encode;
-use crate::base::{FilePath, HashMap, HashSet, parallel};
+use crate::base::{FilePath, HashSet, parallel};
 use crate::lang::csharp::syntax::inactive_spans;
 use crate::metadata::pdb::{self, Checksum};
 use crate::model::index::Document;
 use crate::project::is_boilerplate;
-use crate::workspace::snapshot::{Parts, SourceFile};
+use crate::workspace::snapshot::Parts;
+use crate::workspace::source_file::SourceFiles;
 
 /// How a text lies on disk. Few projects need checksums, so the bytes are made again on demand.
 pub struct SavedForm {
@@ -53,8 +54,7 @@ pub struct Comparer<'a> {
     pub materials: &'a Materials,
     pub parts: &'a Parts,
     pub documents: &'a [Document],
-    /// By real path.
-    pub files: &'a HashMap<FilePath, SourceFile>,
+    pub files: &'a SourceFiles,
     /// By project, what it sees. Filled on first use, as is the next.
     pub visibility: OnceLock<Vec<Vec<usize>>>,
     pub own_changes: Vec<OnceLock<Changes>>,

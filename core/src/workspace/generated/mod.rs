@@ -118,6 +118,18 @@ impl Generated {
         self.may_lack_types(project) || self.of(project).has_unrestored && !self.is_fresh(project)
     }
 
+    /// The projects in which an edit, or one in a project that they see, may change what counts as generated.
+    pub(super) fn watching_sources(&self) -> impl Iterator<Item = usize> {
+        let watches = |&project: &usize| {
+            let generation = self.of(project);
+            !generation.custom.is_empty()
+                || generation.output.as_ref().is_some_and(|it| !matches!(it, Output::Absent(_)))
+        };
+        let with_generators =
+            |project: usize| self.materials.projects[project].analyzer_projects.iter().copied().chain([project]);
+        (0..self.projects.len()).filter(watches).flat_map(with_generators)
+    }
+
     /// The projects whose generators are worth running.
     pub fn wanting_run(&self) -> Vec<usize> {
         (0..self.projects.len()).filter(|&project| self.of(project).wanted_run.is_some()).collect()

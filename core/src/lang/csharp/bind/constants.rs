@@ -12,8 +12,9 @@ use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
 use crate::lang::csharp::has_csharp;
 use crate::lang::csharp::syntax::{self, Body, Code, Fragment, Literal, Quoting};
 use crate::model::index::TypeId;
+use crate::model::lookups::Lookup;
 use crate::model::tree::{Node, NodeKind};
-use crate::model::{Constant, Detail, MemberId, Model, Owner, Position, Ty};
+use crate::model::{Constant, Detail, KnownConstant, MemberId, Model, Owner, Position, Ty};
 
 /// The value of a constant or an enum's member, in source or in a library. `None` for any other member.
 pub fn constant_of(model: &Model, member: MemberId) -> Option<Constant> {
@@ -137,7 +138,11 @@ impl<'a> Binder<'a> {
                 None => self.evaluate_with_dependencies(member),
             }
         }
-        Some(cell.get().map_or(Constant::Unknown, |constant| Constant::clone(constant)))
+        let Some(known) = cell.get() else { return Some(Constant::Unknown) };
+        if let Some(lookup) = known.rests_on {
+            lookup.note();
+        }
+        Some(known.value.clone())
     }
 
     /// Constants may rest on one another in a chain of any length, or in a circle, so this does not recurse. One whose
@@ -156,10 +161,22 @@ impl<'a> Binder<'a> {
                     stack.extend(awaited);
                     continue;
                 }
-                cell.get_or_init(|| Box::new(constant.unwrap_or(Constant::Unknown)));
+                let value = constant.unwrap_or(Constant::Unknown);
+                cell.get_or_init(|| Box::new(KnownConstant { value, rests_on: self.basis_of(member) }));
             }
             stack.pop();
         }
+    }
+
+    /// What could change the value of a constant, besides its own declaration.
+    fn basis_of(&self, member: MemberId) -> Option<Lookup> {
+        let place = self.model.member_place(member)?;
+        if let Body::Expression(initializer) = place.body {
+            let code = self.model.document(place.part.document).summary.code();
+            return (!syntax::words_in(code, initializer).is_empty()).then_some(Lookup::Anything);
+        }
+        let previous = member.previous().and_then(|previous| self.model.signature(previous).constant.get());
+        previous.and_then(|known| known.rests_on).or(Some(Lookup::AllMembers(member.owner)))
     }
 
     fn evaluate(&self, member: MemberId, awaited: &mut Vec<MemberId>) -> Option<Constant> {
@@ -215,7 +232,7 @@ impl<'a> Binder<'a> {
             awaited.push(previous);
             return None;
         };
-        if let Constant::Integer(value) = **constant { Some(Constant::Integer(value + 1)) } else { None }
+        if let Constant::Integer(value) = constant.value { Some(Constant::Integer(value + 1)) } else { None }
     }
 }
 

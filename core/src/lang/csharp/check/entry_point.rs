@@ -9,7 +9,7 @@ pub fn error(model: &Model, id: DocumentId) -> Option<SyntaxError> {
     let document = model.document(id);
     let settings = model.index.assembly(document.assembly).settings;
     let error = |at, id, message: &str| Some(SyntaxError { at, id, message: message.to_owned() });
-    let mut earlier = model.documents[..id.index()].iter().filter(|it| it.assembly == document.assembly);
+    let mut earlier = model.documents.iter().take(id.index()).filter(|it| it.assembly == document.assembly);
     match document.summary.statements {
         Some(statements) if settings.is_library => {
             error(statements.start, "CS8805", "top-level statements need a project that is a program")

@@ -62,7 +62,7 @@ impl Model {
 
     fn make_tables(&self) -> Tables {
         let mut tables = Tables::default();
-        for document in &self.documents {
+        for document in self.documents.iter() {
             let files = &self.index.assembly(document.assembly).compile_order;
             tables.order.push(files.iter().position(|path| *path == document.path).unwrap_or(files.len()));
             tables.scopes.push(OnceLock::new());

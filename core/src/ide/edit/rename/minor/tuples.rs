@@ -203,7 +203,7 @@ impl<'a, 'n> Experiment<'a, 'n> {
             |unit: &&Unit| matches!(unit.owner, Owner::Member(_)) && !in_signature(model, unit, names.old).contains(at);
         let within = unit.filter(is_local).map(|unit| unit.span);
         let mut paths = IndexSet::new();
-        for document in solution.builds.iter().flat_map(|build| &build.model().documents) {
+        for document in solution.builds.iter().flat_map(|build| build.model().documents.iter()) {
             let text = document.summary.text.as_str();
             let spells = text.contains(names.old.as_str()) || text.contains(names.new.as_str());
             if has_csharp(&document.summary) && (document.path == *path || within.is_none() && spells) {
