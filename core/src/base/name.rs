@@ -29,7 +29,7 @@ static TABLE: [Mutex<HashSet<&'static Entry>>; SHARDS] =
     [const { Mutex::new(HashSet::with_hasher(FxBuildHasher)) }; SHARDS];
 static EMPTY: Entry = Entry("");
 
-const RECENT_SLOTS: usize = 1024;
+const RECENT_SLOTS: usize = 4096;
 thread_local! {
     /// The last name seen, for each remainder of a hash. Code repeats its names, and threads would contend for locks.
     static RECENT: [Cell<Name>; RECENT_SLOTS] = const { [const { Cell::new(Name::EMPTY) }; RECENT_SLOTS] };

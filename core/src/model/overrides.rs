@@ -179,7 +179,7 @@ impl Model {
     /// What implements `member` of `interface` for `ty`, which lists that interface.
     pub fn implementation(&self, ty: &Ty, interface: &Ty, member: MemberId) -> Option<MemberId> {
         let names_implementations = |owner: &Ty| {
-            let first = owner.id().and_then(|id| self.members_of(id).next());
+            let first = owner.id().and_then(|id| self.member_ids(id).next());
             first.is_some_and(|first| self.named_implementations(first).is_some())
         };
         let explicit = |owner: &Ty| {

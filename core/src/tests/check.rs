@@ -188,7 +188,9 @@ fn syntax_errors_are_reported_only_where_they_are_certain() {
     ] {
         assert_eq!(errors(&project("", &format!("class A {{ int M() {{ {body} }} }}"))), [format!("1 {id}")], "{body}");
     }
-    let answer = project("", "class A { bool M(object o) => o is (1) { }; }").call("check", json!({}));
+    // `__makeref` leaves the member to tree-sitter, which cannot read that pattern.
+    let answer =
+        project("", "class A { bool M(object o) => __reftype(__makeref(o)) is (1) { }; }").call("check", json!({}));
     assert!(
         answer.starts_with("verdict : unknown") && answer.contains("1 member that our parser cannot read"),
         "{answer}"

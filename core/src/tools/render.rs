@@ -130,7 +130,7 @@ impl Answer {
 
 /// `text` if it has at most `limit` characters or `limit` is 0; else its start, and how much is missing.
 pub fn cut(text: String, limit: usize) -> String {
-    if limit == 0 {
+    if limit == 0 || text.len() <= limit {
         return text;
     }
     match text.char_indices().nth(limit) {

@@ -45,7 +45,7 @@ pub struct References<'a> {
 pub struct Usage<'a> {
     pub path: &'a FilePath,
     /// Of the whole file.
-    pub text: &'a SourceText,
+    pub text: &'a Arc<SourceText>,
     /// The offset of the name.
     pub at: u32,
     pub kind: UseKind,

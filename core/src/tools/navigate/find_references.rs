@@ -1,6 +1,6 @@
 //! `find_references`.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -121,8 +121,12 @@ impl Output for References {
         }
         let mut blocks = vec![header];
         for file in self.uses.entries.chunk_by(|a, b| a.path == b.path) {
-            let lines: Vec<String> = file.iter().map(UseLine::to_string).collect();
-            blocks.push(format!("{}\n{}", file[0].path, lines.join("\n")));
+            let mut block = String::with_capacity(file.len() * LINE_CHARS);
+            block += &file[0].path;
+            for line in file {
+                write!(block, "\n{line}").ok();
+            }
+            blocks.push(block);
         }
         blocks.extend(self.uses.closing_blocks());
         blocks
@@ -138,7 +142,7 @@ struct UseLine {
     column: u32,
     /// False for a use that is only possible.
     proved: bool,
-    kind: String,
+    kind: &'static str,
     /// The member or type that holds it.
     within: String,
     /// The related symbol that it is a use of, if not the one asked for.
@@ -171,7 +175,7 @@ impl UseLine {
             line,
             column,
             proved: usage.is_proved,
-            kind: KINDS.iter().find(|(_, kind)| *kind == usage.kind).map_or("other", |(word, _)| word).to_owned(),
+            kind: KINDS.iter().find(|(_, kind)| *kind == usage.kind).map_or("other", |(word, _)| word),
             within,
             via: usage.via.map(|symbol| ide::short_name(describer.model, symbol)),
             frameworks: if usage.frameworks.is_empty() { None } else { Some(usage.frameworks.clone()) },

@@ -137,6 +137,14 @@ impl<'a> Lexer<'a> {
         ahead.bump()
     }
 
+    /// Moves to the line of the next token, if that starts it, so that looking ahead does not pass the comments again.
+    pub fn skip_to_line_of(&mut self, next: Token) {
+        let before = self.text[..next.span.start as usize].trim_end_matches([' ', '\t']);
+        if before.ends_with('\n') {
+            self.at = self.at.max(before.len() - 1);
+        }
+    }
+
     pub fn bump(&mut self) -> Token {
         let starts_line = self.skip_trivia();
         let (bytes, start) = (self.text.as_bytes(), self.at);
@@ -179,6 +187,7 @@ impl<'a> Lexer<'a> {
         let mut crossed_line = self.at == 0;
         while let Some(&byte) = bytes.get(self.at) {
             match byte {
+                b' ' if bytes[self.at..].starts_with(b"    ") => self.at += 4,
                 b' ' | b'\t' | 0x0B | 0x0C | 0x1A => self.at += 1,
                 b'\n' | b'\r' => {
                     crossed_line = true;

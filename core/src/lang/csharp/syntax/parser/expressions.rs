@@ -292,7 +292,7 @@ impl<'a> Parser<'a> {
     }
 
     /// 12.9.7.
-    fn is_cast(&self) -> bool {
+    pub(super) fn is_cast(&self) -> bool {
         let Some(closer) = self.scan_type(self.at + 1, Place::Declaration).filter(|&end| self.text(end) == ")") else {
             return false;
         };

@@ -100,6 +100,7 @@ impl Parser<'_> {
             ("==", _) => self.unexpected("CS9344", "a pattern takes no ==: write the constant alone"),
             ("!=", _) => self.unexpected("CS9345", "a pattern takes no !=: write not"),
             // `(int)Size` and `(1 + 2) * 3` are constants.
+            ("(", _) if self.is_cast_of_name() => self.constant_pattern(least),
             ("(", _) if self.scan_type(start, Place::Operand).is_none_or(|end| self.text(end - 1) == ")") => {
                 if !self.attempt(|this| this.is_whole_pattern(least, Self::parenthesized_pattern)) {
                     self.constant_pattern(least);
@@ -116,6 +117,11 @@ impl Parser<'_> {
                 if self.text(after_type) == "{" { self.typed_pattern() } else { self.constant_pattern(least) }
             }
         }
+    }
+
+    /// Tells `(int)Size` from a pattern with a variable, such as `(1, 2) pair`.
+    fn is_cast_of_name(&self) -> bool {
+        self.after_brackets(self.at).is_some_and(|after| self.is_designation(after)) && self.is_cast()
     }
 
     fn constant_pattern(&mut self, least: Precedence) {
@@ -207,14 +213,18 @@ impl Parser<'_> {
         self.node(start, NodeKind::Subpattern);
     }
 
-    fn designation(&mut self) {
-        let is_keyword = match self.now() {
-            "when" | "and" | "or" => self.starts_pattern(self.at + 1) && !matches!(self.next(), "&" | "^"),
+    fn is_designation(&self, at: usize) -> bool {
+        let is_keyword = match self.text(at) {
+            "when" | "and" | "or" => self.starts_pattern(at + 1) && !matches!(self.text(at + 1), "&" | "^"),
             "from" => self.in_query,
-            "with" => self.next() == "{",
-            _ => self.is_query_keyword(self.at),
+            "with" => self.text(at + 1) == "{",
+            _ => self.is_query_keyword(at),
         };
-        if self.is_name(self.at) && !is_keyword {
+        self.is_name(at) && !is_keyword
+    }
+
+    fn designation(&mut self) {
+        if self.is_designation(self.at) {
             self.variable();
         }
     }

@@ -111,7 +111,7 @@ impl Parser<'_> {
     /// Tells `a?[i]` from `a ? [i] : b`.
     fn is_conditional_element(&mut self) -> bool {
         let start = self.at;
-        let is_tight = self.token(start - 1).end() == self.token(start).start
+        let is_tight = self.token(start.saturating_sub(1)).end() == self.token(start).start
             && self.token(start).end() == self.token(start + 1).start;
         if is_tight && self.awaits_colon {
             return true;

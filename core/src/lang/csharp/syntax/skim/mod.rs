@@ -107,16 +107,18 @@ impl<'a> Skimmer<'a> {
                 self.outline.is_unbalanced = true;
                 continue;
             }
+            let lead = self.lexer.offset();
+            self.lexer.skip_to_line_of(token);
             let before = self.lexer.offset();
-            self.declaration(&mut container);
+            self.declaration(&mut container, lead);
             if self.lexer.offset() == before {
                 self.advance();
             }
         }
     }
 
-    fn declaration(&mut self, container: &mut Container) {
-        let lead = self.lexer.offset();
+    /// `lead` is where the comments before it begin.
+    fn declaration(&mut self, container: &mut Container, lead: u32) {
         let [first, second, third] = self.ahead();
         if first.is(b'[') && third.is(b':') && matches!(self.word(second), "assembly" | "module") {
             self.advance();
