@@ -24,6 +24,9 @@ use crate::{agreement, binary, dist, dotnet, fcs, instructions, restored, visual
 pub struct Args {
     /// Run only these steps
     steps: Vec<Step>,
+    /// Drive this binary, such as dist/sharpscope, in the steps that would build a debug one
+    #[arg(long, value_name = "PATH")]
+    server: Option<PathBuf>,
 }
 
 /// Those that need no optimised build come first, and run while the background makes one.
@@ -89,7 +92,7 @@ pub fn run(args: &Args) -> Result<()> {
             background.wait_for(job);
         }
         let waited = step_started.elapsed();
-        let outcome = step.run(&background);
+        let outcome = step.run(args, &background);
         let mut timed = format!("{:>7}  {name}", minutes(step_started.elapsed()));
         if waited.as_secs() > 0 {
             timed += &format!(" ({} of it waiting for the background)", minutes(waited));
@@ -112,7 +115,10 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// The binary of `dist` answers ten times sooner, but is not worth building for a step that runs alone.
-fn server(background: &Background) -> Result<PathBuf> {
+fn server(args: &Args, background: &Background) -> Result<PathBuf> {
+    if let Some(given) = &args.server {
+        return Ok(std::path::absolute(given)?);
+    }
     if background.has_succeeded(Job::Packages) {
         return Ok(dist::folder().join(Platform::this()?.program()));
     }
@@ -148,7 +154,7 @@ impl Step {
         }
     }
 
-    fn run(self, background: &Background) -> Result<()> {
+    fn run(self, args: &Args, background: &Background) -> Result<()> {
         match self {
             Step::Format => lint::format(),
             Step::Unit => cargo().args(["test", "--workspace", "--no-fail-fast"]).run(),
@@ -163,12 +169,14 @@ impl Step {
             Step::Workflows => lint::workflows(),
             Step::Windows => emulated::windows(),
             Step::Arm => emulated::arm(),
-            Step::E2e => suites::end_to_end(&server(background)?),
-            Step::Roslyn => agreement::run(&server(background)?),
-            Step::Restored => restored::run(&server(background)?),
-            Step::Fcs => fcs::run(&server(background)?),
-            Step::Vb => visual_basic::run(&server(background)?),
-            Step::Instructions if background.has_succeeded(Job::Packages) => instructions::judge(&server(background)?),
+            Step::E2e => suites::end_to_end(&server(args, background)?),
+            Step::Roslyn => agreement::run(&server(args, background)?),
+            Step::Restored => restored::run(&server(args, background)?),
+            Step::Fcs => fcs::run(&server(args, background)?),
+            Step::Vb => visual_basic::run(&server(args, background)?),
+            Step::Instructions if background.has_succeeded(Job::Packages) => {
+                instructions::judge(&server(args, background)?)
+            }
             Step::Instructions => instructions::judge(&instructions::build()?),
             Step::Wasm if background.has_succeeded(Job::Packages) => Ok(()),
             // As `dist` builds it, so that one compilation serves.
