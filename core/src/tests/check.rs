@@ -184,6 +184,7 @@ fn syntax_errors_are_reported_only_where_they_are_certain() {
         ("}", "CS1022"),
         ("int x = ;", "CS1525"),
         ("this.;", "CS1001"),
+        ("int n = 1; return new int[ref n].Length;", "CS1525"),
         ("var s = \"text;\n", "CS1010"),
     ] {
         assert_eq!(errors(&project("", &format!("class A {{ int M() {{ {body} }} }}"))), [format!("1 {id}")], "{body}");

@@ -17,9 +17,8 @@ use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{MemberId, Model, Place, Role as MemberRole, Ty};
 
 /// The attributes that are a part of a member's contract. An implementation has to agree with its interface on them.
-const OF_CONTRACT: [&str; 10] = [
+const OF_CONTRACT: [&str; 9] = [
     "AllowNull",
-    "CLSCompliant",
     "DisallowNull",
     "DoesNotReturn",
     "MaybeNull",
@@ -120,10 +119,12 @@ fn chosen_members(model: &Model, id: TypeId, names: &[&str]) -> Result<Vec<Membe
             && model.member_access(member) == Access::Public
             && !model.is_static(member)
             && model.canonical(member) == member
+            && !is_marked_non_compliant(model, member)
     };
     let mut members = Vec::from_iter(model.members_of(id).filter(is_fit));
     if let Some(name) = names.iter().find(|&&name| !members.iter().any(|&it| model.member_name(it) == name)) {
-        let cause = format!("{} declares no public instance member {name}", model.index.ty(id).name);
+        let cause =
+            format!("{} declares no public instance member {name} that an interface can have", model.index.ty(id).name);
         return Err(Error::new(ErrorCode::NotFound, cause, "pass the names of its methods, properties and events"));
     }
     // Every interface has the members of `object`.
@@ -136,6 +137,15 @@ fn chosen_members(model: &Model, id: TypeId, names: &[&str]) -> Result<Vec<Membe
         return Err(unfit(format!("{} declares no public instance member", model.index.ty(id).name)));
     }
     Ok(members)
+}
+
+/// An interface with such a member warns (CS3010), and so does a class that lists one which is marked likewise (CS3027).
+fn is_marked_non_compliant(model: &Model, member: MemberId) -> bool {
+    model.member_place(member).is_some_and(|place| {
+        let code = model.document(place.part.document).summary.code();
+        let mut attributes = syntax::attributes(code, &place.extent).into_iter();
+        attributes.any(|(name, arguments)| name == "CLSCompliant" && arguments.of(code.text).contains("false"))
+    })
 }
 
 /// The type's own `summary` element, on its lines.

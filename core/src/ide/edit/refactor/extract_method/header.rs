@@ -11,7 +11,7 @@ use crate::lang::csharp::syntax::ast::Function;
 use crate::lang::csharp::{Annotation, Nullability};
 use crate::model::index::Document;
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Known, Symbol, Ty};
+use crate::model::{Known, Symbol, Target, Ty};
 
 use super::parts::Parts;
 
@@ -69,6 +69,17 @@ impl<'a> Region<'_, 'a> {
         }
     }
 
+    /// A parameter of the primary constructor is kept in the instance too.
+    fn needs_instance(&self, node: Node) -> bool {
+        let is_argument_name = node.role() == Role::Name;
+        let mut targets = self.site.body.uses_of(node).map(|found| found.target);
+        match node.kind() {
+            NodeKind::This | NodeKind::Base => true,
+            NodeKind::Identifier if !is_argument_name => targets.any(|it| matches!(it, Target::Parameter(..))),
+            _ => false,
+        }
+    }
+
     pub(super) fn modifiers(&self, uses_this: bool, is_local: bool, is_async: bool) -> String {
         let site = self.site;
         let mut modifiers = String::new();
@@ -79,7 +90,7 @@ impl<'a> Region<'_, 'a> {
             }
             let is_readonly =
                 site.model.modifiers(member).contains(Modifiers::READONLY) || self.function().has_token("readonly");
-            if !uses_this && !self.descendants().any(|node| matches!(node.kind(), NodeKind::This | NodeKind::Base)) {
+            if !uses_this && !self.descendants().any(|node| self.needs_instance(node)) {
                 modifiers += "static ";
             } else if is_readonly && owner.is_value_type() {
                 modifiers += "readonly ";

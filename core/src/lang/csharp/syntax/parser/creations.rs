@@ -59,7 +59,7 @@ impl Parser<'_> {
             if !has_type {
                 self.report_token(first_rank + 1, "CS0178", "an array with no type takes its size from its elements");
             }
-            self.list("]", false, Self::argument_parts);
+            self.list("]", false, Self::array_size);
             self.node(first_rank, NodeKind::Rank);
             self.node(start, NodeKind::ArrayType);
         }
@@ -85,6 +85,13 @@ impl Parser<'_> {
         } else if !has_sizes {
             self.report_token(first_rank, "CS1586", "a new array needs a size or an initializer");
         }
+    }
+
+    fn array_size(&mut self) {
+        if matches!(self.now(), "ref" | "out" | "in") || self.next() == ":" {
+            self.unexpected("CS1525", "{} cannot stand here: the size of an array is a plain value");
+        }
+        self.argument_parts();
     }
 
     /// Takes any `Name =`.
