@@ -4,6 +4,7 @@ use super::draft::{Draft, Moved};
 use super::mentions::home_of;
 use super::new_file::{under_conditions, with_its_pragmas};
 use super::removal::Declared;
+use super::site::Site;
 use super::snippet::{Snippet, snippet};
 use super::{Refactoring, unfit};
 use crate::base::Span;
@@ -12,7 +13,8 @@ use crate::error::Error;
 use crate::ide::edit::{Build, Plan, layout};
 use crate::ide::short_name;
 use crate::model::index::TypeId;
-use crate::model::{MemberId, Model, Owner, Place, Symbol, Target, UseKind};
+use crate::model::tree::NodeKind;
+use crate::model::{MemberId, Model, Owner, Place, Symbol, Target, Ty, UseKind};
 
 /// `to` is the part of the type that takes it.
 pub fn plan<'a>(refactoring: Refactoring<'a>, member: MemberId, to: Place) -> Result<Plan, Error> {
@@ -46,6 +48,10 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, member: MemberId, to: Place) -> Re
                 open_to(&mut draft, site.model, used, receiver);
             }
         }
+    }
+    let leaves_unsafe_context = is_in_unsafe_type(model, declared.place) && !is_in_unsafe_type(model, to);
+    if leaves_unsafe_context && !model.modifiers(member).contains(Modifiers::UNSAFE) && sites.iter().any(has_pointers) {
+        draft.insert(source, declared.place.extent.header.start, snippet!["unsafe "]);
     }
     let value =
         sites[0].root().descendants().find_map(|node| node.initial_value()).filter(|_| kind != MemberKind::Method);
@@ -81,6 +87,20 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, member: MemberId, to: Place) -> Re
     draft.add_edits(destination, edits, &code);
     refactoring.remove(&mut draft, &[declared])?;
     refactoring.prove(draft, format!("move {shown} to {target_name}"), "choose another type, or use edit_member")
+}
+
+/// The modifier counts only for the part that has it.
+fn is_in_unsafe_type(model: &Model, place: Place) -> bool {
+    let types = &model.document(place.part.document).summary.types;
+    let mut around = std::iter::successors(Some(model.part(place.part)), |ty| Some(&types[ty.parent? as usize]));
+    around.any(|ty| ty.decl.modifiers.flags.contains(Modifiers::UNSAFE))
+}
+
+fn has_pointers(site: &Site) -> bool {
+    site.root().descendants().any(|node| {
+        matches!(node.kind(), NodeKind::PointerType | NodeKind::FunctionPointerType | NodeKind::SizeOf)
+            || matches!(site.body.type_of(node), Ty::Pointer(_) | Ty::FunctionPointer(_))
+    })
 }
 
 fn check(model: &Model, member: MemberId, target: TypeId) -> Result<(), Error> {

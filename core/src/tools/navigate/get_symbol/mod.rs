@@ -50,7 +50,7 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Page<SymbolSection
         )?;
 
         let describe = |entry: &Ready| match entry {
-            Ready::Section(section) => section.clone(),
+            Ready::Section(section) => SymbolSection::clone(section),
             Ready::Listed(id) => SymbolSection::Api(TypeApi::listed(describer, *id, arguments.inherited)),
         };
         let mut page = match aspect {
@@ -155,7 +155,7 @@ fn explain(context: &Context, text: &str, reason: NotInspected) -> Error {
 
 /// An entry for which the host has supplied all that it needs.
 enum Ready {
-    Section(SymbolSection),
+    Section(Box<SymbolSection>),
     /// A namespace may hold thousands of types, so each is described only if it is on the page.
     Listed(TypeId),
 }
@@ -163,7 +163,7 @@ enum Ready {
 fn prepare(documenter: &mut Documenter, generated: &Generated, row: &Row, includes_inherited: bool) -> Poll<Ready> {
     let (topic, inferred) = match row {
         Row::Topic { topic, inferred } => (topic, inferred),
-        Row::Failure(failure) => return Ok(Ready::Section(SymbolSection::Failure(failure.clone()))),
+        Row::Failure(failure) => return Ok(Ready::Section(SymbolSection::Failure(failure.clone()).into())),
     };
     let describer = documenter.describer;
     let summary = |details, type_here| {
@@ -174,7 +174,7 @@ fn prepare(documenter: &mut Documenter, generated: &Generated, row: &Row, includ
         }
         SymbolSection::Summary(summary.into())
     };
-    Ok(Ready::Section(match *topic {
+    let section = match *topic {
         Topic::ListedApi(id) => return Ok(Ready::Listed(id)),
         Topic::Api(id) => SymbolSection::Api(TypeApi::alone(describer, id, includes_inherited)),
         Topic::Source(document, span) => SymbolSection::Source(SymbolSource::new(describer, document, span)),
@@ -182,5 +182,6 @@ fn prepare(documenter: &mut Documenter, generated: &Generated, row: &Row, includ
         Topic::Summary { symbol, ref type_here } => {
             summary(details::of_symbol(documenter, symbol, includes_inherited)?, type_here.clone())
         }
-    }))
+    };
+    Ok(Ready::Section(section.into()))
 }

@@ -108,7 +108,7 @@ impl<'a> Rules<'a> {
             Target::Parameter(..) => self.use_of_primary_parameter(name),
             _ => {}
         }
-        if matches!(found.ty.as_deref(), Some(Ty::Pointer(_))) && !self.is_in_unsafe(name) {
+        if matches!(found.ty.as_deref(), Some(Ty::Pointer(_) | Ty::FunctionPointer(_))) && !self.is_in_unsafe(name) {
             self.error(whole, "CS0214", "{} is a pointer, which needs an unsafe context");
         }
     }
