@@ -125,14 +125,16 @@ def add_lower_project(project: Path) -> None:
     folder = project.parent.with_name(project.parent.name + ".Lower")
     lower = folder / f"{project.stem}.Lower.csproj"
     shutil.copytree(project.parent, folder, ignore=lambda _, names: [it for it in names if not is_setting(it)])
-    (folder / "Lower.cs").write_text("// Types move here.\n", encoding="utf-8")
+    claim = "[assembly: CLSCompliant(true)]"
+    is_compliant = any(claim.encode() in path.read_bytes() for path in project.parent.rglob("*.cs"))
+    own_code = "[assembly: System.CLSCompliant(true)]\n" if is_compliant else ""
+    (folder / "Lower.cs").write_text(f"// Types move here.\n{own_code}", encoding="utf-8")
     text = project.read_text(encoding="utf-8-sig")
     name = (
         f"<PropertyGroup><AssemblyName>{lower.stem}</AssemblyName><PackageId>{lower.stem}</PackageId></PropertyGroup>"
     )
-    no_items = (
-        "<ItemGroup><Compile Remove='../**' /><EmbeddedResource Remove='**' /><Using Remove='@(Using)' /></ItemGroup>"
-    )
+    own_sources = "<Compile Remove='@(Compile)' /><Compile Include='*.cs' />"
+    no_items = f"<ItemGroup>{own_sources}<EmbeddedResource Remove='**' /><Using Remove='@(Using)' /></ItemGroup>"
     lower.write_text(re.sub(r"</Project>\s*$", f"{name}{no_items}</Project>", text), encoding="utf-8")
     reference = f"<ItemGroup><ProjectReference Include='../{folder.name}/{lower.name}' /></ItemGroup>"
     project.write_text(re.sub(r"</Project>\s*$", f"{reference}</Project>", text), encoding="utf-8")

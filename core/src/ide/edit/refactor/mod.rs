@@ -8,6 +8,7 @@
 //! What no compiler sees, such as a changed order of side effects, is a *doubt*. One refuses the step unless it is forced.
 
 pub mod change_signature;
+mod compliance;
 mod documentation;
 mod draft;
 mod effects;

@@ -4,7 +4,7 @@ use super::draft::{Draft, File};
 use super::mentions::home_of;
 use super::move_member::widen;
 use super::removal::{Declared, is_emptied};
-use super::{Refactoring, listed, refusal, unfit};
+use super::{Refactoring, compliance, listed, refusal, unfit};
 use crate::base::words::is_in_word;
 use crate::base::{FilePath, Name, Span};
 use crate::decl::Access;
@@ -45,6 +45,15 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: Request) -> Result<Plan, 
     let Some(like) = siblings.min_by_key(|it| (copies_of(model, &it.path).count(), it.is_generated)) else {
         return Err(unfit(format!("{project} has no C# file yet, so we cannot tell how it would compile one")));
     };
+
+    // A type is compliant only if its assembly says so.
+    if entry.access == Access::Public
+        && compliance::is_enforced(refactoring.solution.builds[0], entry.assembly)
+        && !compliance::is_claimed(model, to_project)
+    {
+        let cause = format!("{} would no longer be CLS-compliant, which is an error where it is now", entry.name);
+        return Err(refusal(cause, "add [assembly: CLSCompliant(true)] to the other project first"));
+    }
 
     let mut draft = Draft::about(vec![entry.name]);
     draft.words.extend(entry.namespace.rsplit('.').next().filter(|last| !last.is_empty()).map(Name::new));

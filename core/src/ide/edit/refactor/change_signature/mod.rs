@@ -122,30 +122,20 @@ fn read_parameters<'a>(decl: &MemberDecl, request: &Request<'a>) -> Result<Vec<P
     Ok(parameters)
 }
 
-/// `check` has no rules for the Common Language Specification, whose warning a project may have made an error.
 fn check_compliance(refactoring: Refactoring, member: MemberId, parameters: &[Parameter]) -> Result<(), Error> {
-    const NOT_COMPLIANT: u32 = 3001;
     let (build, model) = (refactoring.solution.builds[0], refactoring.solution.model());
     let assembly = model.index.ty(member.owner).assembly;
     let is_foreign = |word: &str| {
         matches!(word, "sbyte" | "ushort" | "uint" | "ulong" | "nuint" | "SByte" | "UInt16" | "UInt32" | "UInt64")
-    };
-    let claims = |text: &str| text.contains("CLSCompliant") && text.contains("true");
-    let is_claimed = || {
-        let own =
-            model.documents.iter().filter(|document| document.assembly == assembly).map(|document| &document.summary);
-        own.into_iter()
-            .any(|summary| summary.global_attributes.iter().any(|span| claims(span.of(summary.text.as_str()))))
     };
     let symbols = model.index.enclosing(member.owner).map(Symbol::Type).chain([Symbol::Member(member)]);
     let is_exempt = symbols.flat_map(|it| attributes(model, it)).any(|it| it.contains("CLSCompliant(false)"));
     for parameter in parameters {
         if let Parameter::New(added) = parameter
             && added.ty.split(|c: char| !c.is_alphanumeric()).any(is_foreign)
-            && build.is_error(assembly, NOT_COMPLIANT)
             && is_visible_outside(model, Symbol::Member(member))
             && !is_exempt
-            && is_claimed()
+            && super::compliance::is_enforced(build, assembly)
         {
             return Err(refusal(
                 format!("{} is not CLS-compliant, which is an error here", added.ty),
