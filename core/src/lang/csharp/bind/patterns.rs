@@ -29,7 +29,7 @@ impl<'a> Binder<'a> {
                 Bound::Meaning(_) => {}
             },
             Pattern::Relational(constant) => _ = self.type_of(constant),
-            Pattern::Var(designation) => self.designate(designation, input),
+            Pattern::Var(designation) => self.var_pattern(designation, input),
             Pattern::Object(object) => return self.object_pattern(&object, input),
             Pattern::List { elements, designation } => {
                 let list = self.underlying(input).clone();
@@ -53,6 +53,14 @@ impl<'a> Binder<'a> {
             }
         }
         input.clone()
+    }
+
+    /// `var (a, (b, c))` is short for positional patterns, so each `Deconstruct` is reported at its own parenthesis.
+    fn var_pattern(&mut self, designation: Node<'a>, input: &Ty) {
+        let Designation::Parts(parts) = Designation::of(designation) else { return self.designate(designation, input) };
+        for (&part, element) in parts.iter().zip(self.deconstruct(input, parts.len(), designation.start())) {
+            self.var_pattern(part, &element);
+        }
     }
 
     /// A name that is both a type and a value that is no constant, as a property named after its type, is the type.
