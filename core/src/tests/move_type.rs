@@ -740,22 +740,6 @@ namespace Third { class User { Action a; Free.Lone l; } }
         next: qualify that name with edit_file, or choose another place
     "#]]
     .assert_eq(&moves.map(|(symbol, file, namespace)| moved(text, symbol, file, namespace)).concat());
-    check(
-        "//- p/a.cs
-class A { }
-//- p/P.csproj
-<Project Sdk='Microsoft.NET.Sdk'/>
-//- q/Q.csproj
-<Project Sdk='Microsoft.NET.Sdk'/>
-",
-        "A",
-        "q/A.cs",
-        "",
-        expect![[r#"
-            conflict: Q has no C# file yet, so we cannot tell how it would compile one
-            next: choose other code, or use edit_file
-        "#]],
-    );
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::lang::{self, csharp};
 use crate::model::frontend::Surroundings;
 use crate::model::index::{self, Assembly, AssemblyId, Document, DocumentId};
 use crate::model::summary::{Change, Summary};
-use crate::model::{Bindings, Budget, Model};
+use crate::model::{Bindings, Budget, Model, copies_of};
 use crate::project::{Project, ProjectSet, Settings};
 use crate::vfs::Reach;
 
@@ -62,6 +62,8 @@ pub struct Snapshot {
     pub generated: Arc<Generated>,
     /// What searches for references found in it, or in an earlier snapshot from which it differs only in bodies.
     pub searches: Recent,
+    /// What tools have answered from this very snapshot, for a client that asks again.
+    pub answers: Recent,
     /// The documents that were [edited](super::edits), in order. Its length tells such a search what it has missed.
     pub edits: Vec<DocumentId>,
     pub(super) files: SourceFiles,
@@ -106,6 +108,7 @@ impl Snapshot {
             bindings,
             generated: generated.into(),
             searches: Recent::default(),
+            answers: Recent::default(),
             edits: Vec::new(),
             files,
         }
@@ -134,6 +137,7 @@ impl Snapshot {
             model,
             generated: self.generated.clone(),
             searches: if edit.reshaping.is_none() { self.searches.clone() } else { Recent::default() },
+            answers: Recent::default(),
             edits,
             files,
             fingerprint,
@@ -147,6 +151,17 @@ impl Snapshot {
 
     pub fn project(&self, id: AssemblyId) -> &Project {
         &self.set.projects[id.index()]
+    }
+
+    /// Those that compile a source, or those of a project file.
+    pub fn compilations_of(&self, path: &FilePath) -> Vec<AssemblyId> {
+        let copies = copies_of(&self.model, path);
+        let mut compilations = Vec::from_iter(copies.map(|id| self.model.document(id).assembly));
+        if compilations.is_empty() {
+            let all = (0..self.set.projects.len()).map(AssemblyId::new);
+            compilations.extend(all.filter(|&id| self.project(id).path == *path));
+        }
+        compilations
     }
 
     /// Of a text as one project would compile it.

@@ -28,6 +28,7 @@ pub trait Build: Sync {
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings);
     /// The preprocessor symbols of its project.
     fn defines(&self, compilation: AssemblyId) -> &[String];
+    fn project_file(&self, compilation: AssemblyId) -> &FilePath;
     /// A build that nobody makes, in which one compilation has other preprocessor symbols.
     fn supposing(&self, label: String, compilation: AssemblyId, defines: Vec<String>) -> Variant;
 }
@@ -36,7 +37,7 @@ pub struct NewText {
     pub path: FilePath,
     /// `None` removes the file.
     pub text: Option<Arc<SourceText>>,
-    /// If no project compiles `path` yet, those that compile this file do.
+    /// If no project compiles `path` yet, those that compile this file do, or the project whose file this is.
     pub like: FilePath,
     /// For a file that names its class: the path that it will have. It keeps its place, and so every id stays.
     pub renamed_to: Option<FilePath>,
@@ -157,9 +158,10 @@ impl Build for Variant {
         let (snapshot, model) = (&self.snapshot, self.model());
         let mut wanted: Vec<(&NewText, AssemblyId, &Arc<SourceText>)> = Vec::new();
         for new @ NewText { path, text, like, .. } in texts {
+            let Some(text) = text else { continue };
             let is_compiled = copies_of(model, path).next().is_some();
-            for id in copies_of(model, if is_compiled { path } else { like }) {
-                wanted.extend(text.as_ref().map(|text| (new, model.document(id).assembly, text)));
+            for compilation in snapshot.compilations_of(if is_compiled { path } else { like }) {
+                wanted.push((new, compilation, text));
             }
         }
         let mut documents = parallel::map(wanted, |(NewText { path, renamed_to, .. }, assembly, text)| {
@@ -179,6 +181,10 @@ impl Build for Variant {
 
     fn defines(&self, compilation: AssemblyId) -> &[String] {
         &self.snapshot.project(compilation).defines
+    }
+
+    fn project_file(&self, compilation: AssemblyId) -> &FilePath {
+        &self.snapshot.project(compilation).path
     }
 
     fn supposing(&self, label: String, compilation: AssemblyId, defines: Vec<String>) -> Variant {

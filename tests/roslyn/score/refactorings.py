@@ -8,7 +8,7 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -192,32 +192,88 @@ def picks(oracle: Oracle, kind: str, count: int) -> Iterator[dict[str, Any]]:
 
 def score(command: list[str], project: Path, options: list[str], kinds: list[str], count: int) -> Tally:
     """Each starts from the original code."""
+    if kinds == ["move_type"]:
+        return score_moves(command, project, options, count)
     tally, steps = Tally(), []
     sources = Sources(project.parent)
-    if kinds == ["move_type"]:
-        add_lower_project(project)
-        sources = Sources(project.parent.parent)
     with oracle_of(project, options) as oracle:
         with editing_server(command) as server:
             for kind in kinds:
                 started = time.monotonic()
-                for pick in picks(oracle, kind, count):
-                    refusal = apply(server, project.parent, pick)
-                    if pick["IsLegal"]:
-                        count_both(tally, "accepted", kind, title_of(pick), refusal)
-                    if refusal is None:
-                        steps.append(sources.step(kind, title_of(pick)))
-                    sources.restore()
+                steps += try_each(server, project.parent, sources, picks(oracle, kind, count), tally)
                 print(f"{kind}: {time.monotonic() - started:.1f} s", flush=True)
-        while steps:
-            batch: list[Step] = []
-            for step in steps:
-                if all(step.is_apart_from(other) for other in batch):
-                    batch.append(step)
-            steps = [step for step in steps if not any(step is it for it in batch)]
-            steps += judge(oracle, sources, batch, tally)
+        judge_all(oracle, sources, steps, tally)
         print(f"Roslyn took {oracle.seconds:.0f} s")
     return tally
+
+
+def score_moves(command: list[str], project: Path, options: list[str], count: int) -> Tally:
+    """Few types need nothing of their project. So they go in waves, and those that have gone make way for others."""
+    tally = Tally()
+    tried: set[str] = set()
+    add_lower_project(project)
+    with oracle_of(project, options) as oracle, editing_server(command) as server:
+        while count:
+            sources = Sources(project.parent.parent)
+            wave = list(picks(oracle, "move_type", count + len(tried)))
+            new = [pick for pick in wave if moved_name(pick) not in tried][:count]
+            steps = try_each(server, project.parent, sources, new, tally)
+            judge_all(oracle, sources, steps, tally)
+            count -= sum(pick["IsLegal"] for pick in new)
+            # A move that could not be kept beside the others is made again, and not counted again.
+            left_over = [pick for pick in wave if pick["IsLegal"] and moved_name(pick) in tried]
+            tried |= {moved_name(pick) for pick in new if pick["IsLegal"]}
+            kept = apart(steps + try_each(server, project.parent, sources, left_over, Tally()))
+            if not kept:
+                break
+            files = sources.with_steps(kept)
+            write(files)
+            oracle.ask(files=files, keep=True)
+    return tally
+
+
+def moved_name(pick: dict[str, Any]) -> str:
+    """The oracle names the new file for the type, with a number."""
+    return Path(pick["Arguments"]["toFile"]).stem.rstrip("0123456789")
+
+
+def write(files: dict[str, str | None]) -> None:
+    for path, text in files.items():
+        if text is None:
+            Path(path).unlink()
+        else:
+            Path(path).write_bytes(text.encode())
+
+
+def try_each(
+    server: Server, folder: Path, sources: Sources, chosen: Iterable[dict[str, Any]], tally: Tally
+) -> list[Step]:
+    """Returns those that are accepted, and leaves the code as it was."""
+    steps = []
+    for pick in chosen:
+        refusal = apply(server, folder, pick)
+        if pick["IsLegal"]:
+            count_both(tally, "accepted", pick["Tool"], title_of(pick), refusal)
+        if refusal is None:
+            steps.append(sources.step(pick["Tool"], title_of(pick)))
+        sources.restore()
+    return steps
+
+
+def apart(steps: list[Step]) -> list[Step]:
+    """Some of them that can be made together."""
+    batch: list[Step] = []
+    for step in steps:
+        if all(step.is_apart_from(other) for other in batch):
+            batch.append(step)
+    return batch
+
+
+def judge_all(oracle: Oracle, sources: Sources, steps: list[Step], tally: Tally) -> None:
+    while steps:
+        batch = apart(steps)
+        steps = [step for step in steps if not any(step is it for it in batch)]
+        steps += judge(oracle, sources, batch, tally)
 
 
 def judge(oracle: Oracle, sources: Sources, batch: list[Step], tally: Tally) -> list[Step]:

@@ -120,7 +120,7 @@ impl Reader<'_> {
                 Some(id) => self.texts(&[id])?.pop().map(Arc::new),
                 None => None,
             };
-            let like = crate::ide::edit::diagnostics::nearest_neighbour(&self.snapshot.model, path).clone();
+            let like = crate::ide::edit::diagnostics::nearest_neighbour(self.snapshot, path).clone();
             texts.push(NewText { path: path.clone(), text, like, renamed_to: None });
         }
         texts.sort_by(|a, b| a.path.cmp(&b.path));

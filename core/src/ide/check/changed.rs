@@ -34,8 +34,7 @@ pub fn suspects(snapshot: &Snapshot, baseline: &Baseline) -> Suspects {
     let mut suspects = Suspects::default();
     for old in &baseline.texts {
         // What a file declares may differ between frameworks.
-        for id in copies_of(model, &old.like) {
-            let project = model.document(id).assembly;
+        for project in snapshot.compilations_of(&old.like) {
             let before = old.text.clone().map(|text| snapshot.summary_in(project.index(), &old.path, text));
             let now = copies_of(model, &old.path).map(|id| model.document(id)).find(|it| it.assembly == project);
             suspects.compare(&old.path, before.as_deref(), now.map(|it| &*it.summary));

@@ -105,15 +105,19 @@ pub fn texts_between(
         }
         let text = bytes.and_then(|bytes| text_of(Some(bytes), code_page)).map(|text| SourceText::new(text).into());
         let is_new = from.file(path.as_str()).is_none_or(|file| file.after.is_none());
-        let like = if is_new { nearest_neighbour(&snapshot.model, &path) } else { &path };
+        let like = if is_new { nearest_neighbour(snapshot, &path) } else { &path };
         texts.push(NewText { text, like: like.clone(), path, renamed_to: None });
     }
     texts
 }
 
-/// A file that no project compiles yet joins the projects of this one.
-pub fn nearest_neighbour<'a>(model: &'a Model, path: &'a FilePath) -> &'a FilePath {
-    let sources = model.documents.iter().filter(|document| !document.is_generated).map(|document| &document.path);
-    let alike = sources.filter(|other| language_of(other) == language_of(path));
+/// A file that no project compiles yet joins the projects of this one, which for a project with no source is its file.
+pub fn nearest_neighbour<'a>(snapshot: &'a Snapshot, path: &'a FilePath) -> &'a FilePath {
+    let projects = snapshot.set.main_projects().iter().map(|project| &project.path);
+    let own_projects = projects.filter(|it| it.has_extension(&["csproj"]) && path.is_within(&it.folder()));
+    let documents = snapshot.model.documents.iter().filter(|document| !document.is_generated);
+    let sources = documents.map(|document| &document.path).filter(|other| language_of(other) == language_of(path));
+    // Of two that are as near, the later wins.
+    let alike = own_projects.chain(sources);
     alike.max_by_key(|other| path.ancestors().filter(|folder| other.is_within(folder)).count()).unwrap_or(path)
 }

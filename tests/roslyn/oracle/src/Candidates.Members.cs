@@ -134,7 +134,7 @@ sealed partial class Candidates
         bool NeedsItsProject(Build build) => build.Trees.TryGetValue(node.SyntaxTree.FilePath, out var tree)
             && tree.GetRoot().DescendantNodes(node.FullSpan, descendIntoTrivia: true).OfType<SimpleNameSyntax>().Where(name => node.FullSpan.Contains(name.Span))
                 .Select(name => build.Model(tree.FilePath).GetSymbolInfo(name).Symbol)
-                .Any(it => it is not (null or INamespaceSymbol) && it.Locations.Any(place => place.IsInSource && !(place.SourceTree == tree && node.Span.Contains(place.SourceSpan))));
+                .Any(it => it is not (null or INamespaceSymbol) && it.Locations.Any(place => place.IsInSource && build.Compilation.ContainsSyntaxTree(place.SourceTree) && !(place.SourceTree == tree && node.Span.Contains(place.SourceSpan))));
         var arguments = About(type);
         arguments["toFile"] = input.Relative(Path.Combine(Path.GetDirectoryName(lower.Path)!, NewName(type.Name) + ".cs"));
         return new("move_type", arguments, type.Locations.Length == 1 && !IsPolyfill(type) && !builds.Any(NeedsItsProject));

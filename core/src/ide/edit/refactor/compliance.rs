@@ -1,8 +1,9 @@
 //! `check` has no rules for the Common Language Specification, whose warnings a project may have made errors.
 
 use crate::ide::edit::Build;
-use crate::model::Model;
+use crate::ide::parts::attributes;
 use crate::model::index::AssemblyId;
+use crate::model::{Model, Symbol};
 
 const NOT_COMPLIANT: u32 = 3001;
 
@@ -16,4 +17,9 @@ pub fn is_claimed(model: &Model, assembly: AssemblyId) -> bool {
 /// Whether a public signature that is not compliant fails its build.
 pub fn is_enforced(build: &dyn Build, assembly: AssemblyId) -> bool {
     build.is_error(assembly, NOT_COMPLIANT) && is_claimed(build.model(), assembly)
+}
+
+/// Whether it has `[CLSCompliant(false)]` itself.
+pub fn is_exempt(model: &Model, symbol: Symbol) -> bool {
+    attributes(model, symbol).iter().any(|attribute| attribute.contains("CLSCompliant") && attribute.contains("false"))
 }

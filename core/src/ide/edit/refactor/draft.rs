@@ -23,6 +23,8 @@ pub struct Draft<'a> {
     /// Likewise, the texts that a nameless use needs.
     pub signs: Vec<&'static str>,
     pub moved: Option<Moved<'a>>,
+    /// It makes declarations public as they are, so the repair may excuse those that have no documentation.
+    pub may_publish: bool,
     pub notes: Vec<String>,
     pub doubts: Vec<String>,
 }
@@ -99,6 +101,12 @@ impl<'a> Draft<'a> {
     pub fn doubt(&mut self, doubt: String) {
         if !self.doubts.contains(&doubt) {
             self.doubts.push(doubt);
+        }
+    }
+
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
         }
     }
 

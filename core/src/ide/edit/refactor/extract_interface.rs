@@ -6,7 +6,7 @@ use super::removal::Declared;
 use super::site::Site;
 use super::snippet::{Snippet, snippet};
 use super::style::Braces;
-use super::{Refactoring, documentation, identifier, spelling, unfit};
+use super::{Refactoring, compliance, documentation, identifier, spelling, unfit};
 use crate::base::{FilePath, Name, Span};
 use crate::decl::{Access, AccessorKind, MemberKind, Modifiers, TypeKind};
 use crate::error::{Error, ErrorCode};
@@ -14,7 +14,7 @@ use crate::ide::edit::{Plan, layout};
 use crate::lang::csharp::syntax;
 use crate::model::index::TypeId;
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{MemberId, Model, Place, Role as MemberRole, Ty};
+use crate::model::{MemberId, Model, Place, Role as MemberRole, Symbol, Ty};
 
 /// The attributes that are a part of a member's contract. An implementation has to agree with its interface on them.
 const OF_CONTRACT: [&str; 9] = [
@@ -119,7 +119,8 @@ fn chosen_members(model: &Model, id: TypeId, names: &[&str]) -> Result<Vec<Membe
             && model.member_access(member) == Access::Public
             && !model.is_static(member)
             && model.canonical(member) == member
-            && !is_marked_non_compliant(model, member)
+            // An interface with such a member warns (CS3010), and so does a class that lists a marked one (CS3027).
+            && !compliance::is_exempt(model, Symbol::Member(member))
     };
     let mut members = Vec::from_iter(model.members_of(id).filter(is_fit));
     if let Some(name) = names.iter().find(|&&name| !members.iter().any(|&it| model.member_name(it) == name)) {
@@ -137,15 +138,6 @@ fn chosen_members(model: &Model, id: TypeId, names: &[&str]) -> Result<Vec<Membe
         return Err(unfit(format!("{} declares no public instance member", model.index.ty(id).name)));
     }
     Ok(members)
-}
-
-/// An interface with such a member warns (CS3010), and so does a class that lists one which is marked likewise (CS3027).
-fn is_marked_non_compliant(model: &Model, member: MemberId) -> bool {
-    model.member_place(member).is_some_and(|place| {
-        let code = model.document(place.part.document).summary.code();
-        let mut attributes = syntax::attributes(code, &place.extent).into_iter();
-        attributes.any(|(name, arguments)| name == "CLSCompliant" && arguments.of(code.text).contains("false"))
-    })
 }
 
 /// The type's own `summary` element, on its lines.

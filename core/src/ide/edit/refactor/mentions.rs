@@ -28,6 +28,12 @@ pub struct Mention<'a> {
     pub symbol: Symbol,
 }
 
+pub struct Mentions<'a> {
+    /// By path and place.
+    pub proved: Vec<Mention<'a>>,
+    pub possible: Vec<Mention<'a>>,
+}
+
 pub fn home_of(model: &Model, symbol: Symbol) -> Option<Home> {
     model.place(symbol).map(|place| (model.document(place.part.document).path.clone(), place.name_at))
 }
@@ -111,6 +117,15 @@ impl<'a> Refactoring<'a> {
         draft: &mut Draft,
         is_left_out: &dyn Fn(&Document, u32) -> bool,
     ) -> Vec<Mention<'a>> {
+        let Mentions { mut proved, possible } = self.search(homes, is_type);
+        proved.retain(|mention| !is_left_out(mention.document, mention.at));
+        for mention in possible.iter().filter(|mention| !is_left_out(mention.document, mention.at)) {
+            draft.doubt(format!("{} may use it, and stays as it is", self.quote(mention.document, mention.at)));
+        }
+        proved
+    }
+
+    pub(super) fn search(self, homes: &[Home], is_type: bool) -> Mentions<'a> {
         let mut proved = Vec::new();
         let mut possible = Vec::new();
         for &build in self.solution.builds {
@@ -120,9 +135,7 @@ impl<'a> Refactoring<'a> {
                 let (id, document, at) = (found.document, model.document(found.document), found.at);
                 let mention =
                     Mention { build, id, document, at, kind: found.kind, symbol: found.symbol.unwrap_or(symbols[0]) };
-                if is_left_out(document, at) {
-                    continue;
-                } else if found.is_proved {
+                if found.is_proved {
                     proved.push(mention);
                 } else if document.summary.code().is_active(at) || !self.solution.compiles(&document.path, at) {
                     possible.push(mention);
@@ -131,10 +144,7 @@ impl<'a> Refactoring<'a> {
         }
         proved.sort_by_cached_key(|it| (&it.document.path, it.at));
         proved.dedup_by_key(|it| (&it.document.path, it.at));
-        for mention in possible {
-            draft.doubt(format!("{} may use it, and stays as it is", self.quote(mention.document, mention.at)));
-        }
-        proved
+        Mentions { proved, possible }
     }
 
     /// `path L3:5 `code``

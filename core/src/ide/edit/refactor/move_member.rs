@@ -177,8 +177,5 @@ pub(super) fn widen<'a>(draft: &mut Draft<'a>, declared: Declared<'a>, access: A
             draft.replace(document, first, snippet![keyword, " ", Snippet::of(document, first)]);
         }
     }
-    let note = format!("{} becomes {keyword}", code.name(code.token_at(declared.place.name_at).span));
-    if !draft.notes.contains(&note) {
-        draft.notes.push(note);
-    }
+    draft.note(format!("{} becomes {keyword}", code.name(code.token_at(declared.place.name_at).span)));
 }

@@ -1,7 +1,7 @@
 //! Moves a type to a file of another project. It keeps its namespace, and becomes public where it has to.
 
 use super::draft::{Draft, File};
-use super::mentions::home_of;
+use super::mentions::{Mention, Mentions, home_of};
 use super::move_member::widen;
 use super::removal::{Declared, is_emptied};
 use super::{Refactoring, compliance, listed, refusal, unfit};
@@ -13,7 +13,8 @@ use crate::ide::edit::usings::is_extension;
 use crate::ide::edit::{Plan, copies_of, layout};
 use crate::ide::name_of;
 use crate::ide::selector::qualified_name;
-use crate::model::index::{AssemblyId, Document, TypeId};
+use crate::lang::csharp::syntax::Kind;
+use crate::model::index::{AssemblyId, TypeId};
 use crate::model::{Model, Symbol, Target, UseKind};
 
 pub struct Request {
@@ -27,7 +28,7 @@ pub struct Request {
 pub fn plan<'a>(refactoring: Refactoring<'a>, request: Request) -> Result<Plan, Error> {
     let model = refactoring.solution.model();
     let Request { ty, to_file, to_project, differing_symbols } = request;
-    let (entry, project) = (model.index.ty(ty), model.index.assembly(to_project).name);
+    let entry = model.index.ty(ty);
     let homes = Vec::from_iter(home_of(model, Symbol::Type(ty)));
     let ([declared], None) = (&refactoring.declarations(&homes, true)?[..], entry.parent) else {
         return Err(unfit(format!(
@@ -40,11 +41,7 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: Request) -> Result<Plan, 
     if copies_of(model, &to_file).next().is_some() {
         return Err(Error::invalid("toFile is a file of another project, and exists", "pass a new file"));
     }
-    let is_sibling = |document: &&Document| document.assembly == to_project && document.path.has_extension(&["cs"]);
-    let siblings = model.documents.iter().filter(is_sibling);
-    let Some(like) = siblings.min_by_key(|it| (copies_of(model, &it.path).count(), it.is_generated)) else {
-        return Err(unfit(format!("{project} has no C# file yet, so we cannot tell how it would compile one")));
-    };
+    let like = refactoring.solution.builds[0].project_file(to_project);
 
     // A type is compliant only if its assembly says so.
     if entry.access == Access::Public
@@ -56,46 +53,10 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: Request) -> Result<Plan, 
     }
 
     let mut draft = Draft::about(vec![entry.name]);
+    draft.may_publish = true;
     draft.words.extend(entry.namespace.rsplit('.').next().filter(|last| !last.is_empty()).map(Name::new));
     check_needs(refactoring, declared, to_project)?;
-    let mut symbols = vec![Symbol::Type(ty)];
-    symbols.extend(model.members_of(ty).filter(|&id| model.role(id).is_none()).map(Symbol::Member));
-    symbols.extend(entry.nested.iter().copied().map(Symbol::Type));
-    for symbol in symbols {
-        let access = symbol.member().map_or_else(|| type_access(model, symbol), |id| model.member_access(id));
-        let is_extension = symbol.member().is_some_and(|id| is_extension(model.member_decl(id)));
-        if symbol != Symbol::Type(ty) && access != Access::Internal && !is_extension {
-            continue;
-        }
-        let homes = Vec::from_iter(home_of(model, symbol));
-        let is_type = symbol.member().is_none();
-        draft.words.push(name_of(model, symbol));
-        for user in
-            refactoring.mentions_outside(&homes, is_type, &mut draft, &|document, at| declared.holds(document, at))
-        {
-            let index = &user.build.model().index;
-            let (own, reader) = (index.assembly(user.document.assembly), user.document.assembly);
-            let mut frameworks = index.frameworks_of(to_project);
-            if index.main_of(reader) == to_project || user.kind == UseKind::Doc {
-                continue;
-            }
-            if !frameworks.any(|framework| own.references(framework)) {
-                let cause = format!(
-                    "{} uses it, and {} does not reference {project}",
-                    refactoring.quote(user.document, user.at),
-                    own.name
-                );
-                return Err(refusal(cause, "add that reference first"));
-            }
-            if !user.build.model().sees_internals(reader, to_project) {
-                for (symbol, access) in [(symbol, access), (Symbol::Type(ty), entry.access)] {
-                    if let Some(place) = model.place(symbol) {
-                        widen(&mut draft, Declared { model, place }, access, Access::Public);
-                    }
-                }
-            }
-        }
-    }
+    open_to_users(refactoring, &mut draft, declared, to_project)?;
 
     let text = source.summary.text.as_str();
     let span = declared.declaration()?.with_comments()?;
@@ -113,10 +74,10 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: Request) -> Result<Plan, 
     }
     let shown = to_file.relative_to(refactoring.solution.base);
     if is_emptied(source, &|at| !span.holds(at)) {
-        draft.files.push(File { like: &like.path, ..File::at(source, Some(to_file)) });
+        draft.files.push(File { like, ..File::at(source, Some(to_file)) });
     } else {
         let code = refactoring.style(source).unindented(source, span.start, &draft.copy(source, span));
-        draft.files.push(refactoring.new_file(to_file, &like.path, declared, code));
+        draft.files.push(refactoring.new_file(to_file, like, declared, code));
         refactoring.remove(&mut draft, &[declared])?;
     }
     refactoring.prove(
@@ -124,6 +85,102 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: Request) -> Result<Plan, 
         format!("move {} to {shown}", entry.name),
         "move what it needs first, or choose another project",
     )
+}
+
+/// Makes public what the users of the type could no longer see.
+fn open_to_users<'a>(
+    refactoring: Refactoring<'a>,
+    draft: &mut Draft<'a>,
+    declared: Declared<'a>,
+    to_project: AssemblyId,
+) -> Result<(), Error> {
+    let model = declared.model;
+    let ty = model.index.type_of(declared.place.part);
+    let mut symbols = vec![Symbol::Type(ty)];
+    symbols.extend(model.members_of(ty).filter(|&id| model.role(id).is_none()).map(Symbol::Member));
+    symbols.extend(model.index.ty(ty).nested.iter().copied().map(Symbol::Type));
+    for symbol in symbols {
+        let Some(place) = model.place(symbol) else { continue };
+        let own = Declared { model, place };
+        let access = symbol.member().map_or_else(|| type_access(model, symbol), |id| model.member_access(id));
+        let accessors = if symbol.member().is_some() { internal_accessors(own) } else { Vec::new() };
+        // An extension is used without a word of its type.
+        let is_extension = symbol.member().is_some_and(|id| is_extension(model.member_decl(id)));
+        if symbol != Symbol::Type(ty) && access != Access::Internal && accessors.is_empty() && !is_extension {
+            continue;
+        }
+        draft.words.push(name_of(model, symbol));
+        for user in users_elsewhere(refactoring, draft, declared, symbol, to_project)? {
+            widen(draft, own, access, Access::Public);
+            widen(draft, declared, model.index.ty(ty).access, Access::Public);
+            for accessor in accessors.iter().filter(|it| !it.is_setter || user.kind == UseKind::Write) {
+                draft.remove(own.document(), accessor.modifier);
+                let which = if accessor.is_setter { "setter" } else { "getter" };
+                draft.note(format!("the {which} of {} becomes public", name_of(model, symbol)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The uses of the type or of a member that will not see the internals of its new project.
+fn users_elsewhere<'a>(
+    refactoring: Refactoring<'a>,
+    draft: &mut Draft<'a>,
+    declared: Declared<'a>,
+    symbol: Symbol,
+    to_project: AssemblyId,
+) -> Result<Vec<Mention<'a>>, Error> {
+    let project = declared.model.index.assembly(to_project).name;
+    let homes = Vec::from_iter(home_of(declared.model, symbol));
+    let Mentions { proved, possible } = refactoring.search(&homes, symbol.member().is_none());
+    let mut users = Vec::new();
+    // The name stays, so a use that is only possible needs no more than one that is proved.
+    for (index, user) in proved.iter().chain(&possible).enumerate() {
+        let (model, reader) = (user.build.model(), user.document.assembly);
+        let is_at_home = model.index.main_of(reader) == to_project;
+        if is_at_home || user.kind == UseKind::Doc || declared.holds(user.document, user.at) {
+            continue;
+        }
+        if !can_reach(user, to_project) {
+            let (place, own) = (refactoring.quote(user.document, user.at), model.index.assembly(reader).name);
+            if index < proved.len() {
+                let cause = format!("{place} uses it, and {own} does not reference {project}");
+                return Err(refusal(cause, "add that reference first"));
+            }
+            draft.doubt(format!("{place} may use it, and {own} does not reference {project}"));
+        }
+        if !model.sees_internals(reader, to_project) {
+            users.push(*user);
+        }
+    }
+    Ok(users)
+}
+
+/// The `internal set` of `int Count { get; internal set; }`.
+struct InternalAccessor {
+    /// Up to the accessor's keyword.
+    modifier: Span,
+    is_setter: bool,
+}
+
+fn internal_accessors(member: Declared) -> Vec<InternalAccessor> {
+    let code = member.document().summary.code();
+    let tokens = Vec::from_iter(code.lexer_in(Span::new(member.place.name_at, member.place.extent.span.end)));
+    let mut accessors = Vec::new();
+    for [before, modifier, keyword] in tokens.array_windows() {
+        let (word, is_alone) = (keyword.span.of(code.text), before.kind != Kind::Word);
+        if is_alone && modifier.span.of(code.text) == "internal" && matches!(word, "get" | "set" | "init") {
+            let modifier = Span::new(modifier.span.start, keyword.span.start);
+            accessors.push(InternalAccessor { modifier, is_setter: word != "get" });
+        }
+    }
+    accessors
+}
+
+fn can_reach(user: &Mention, project: AssemblyId) -> bool {
+    let index = &user.build.model().index;
+    index.frameworks_of(project).any(|framework| index.assembly(user.document.assembly).references(framework))
 }
 
 fn type_access(model: &Model, symbol: Symbol) -> Access {

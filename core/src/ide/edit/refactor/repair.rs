@@ -1,29 +1,33 @@
-//! Small edits that give moved code its meaning back: an import, a qualifier, or a `!`. Each is only tried; the proof
-//! then runs again.
+//! Small edits that give moved code its meaning back: an import, a qualifier, a `!`, an `unsafe` or a `#pragma`. Each is only
+//! tried; the proof then runs again.
 
 use super::draft::{self, Edit, File};
 use super::identity::Identities;
 use super::proof::Comparison;
+use super::removal::Declared;
 use super::snippet::{Origin, Snippet, snippet};
 use super::{list, spelling};
 use crate::base::{FilePath, Name, Span};
-use crate::decl::MemberKind;
+use crate::decl::{MemberKind, Modifiers};
 use crate::ide::edit::usings::{self, Rewrite, is_extension, qualified_words};
 use crate::ide::edit::{copies_of, layout};
 use crate::ide::precedence::Precedence;
+use crate::ide::short_name;
 use crate::lang::csharp::check::suggest;
 use crate::lang::csharp::syntax::Code;
 use crate::lang::csharp::{self, is_csharp};
 use crate::lang::razor;
-use crate::model::index::{Document, DocumentId, TypeId};
+use crate::model::index::{Document, DocumentId, Part, TypeId};
 use crate::model::tree::{NodeKind, Role};
-use crate::model::{Finding, MemberId, Model, Position, Symbol, Target, Unit, UseKind};
+use crate::model::{Finding, MemberId, Model, Owner, Position, Severity, Symbol, Target, Unit, UseKind};
 
 pub struct Mend<'a> {
     /// As it is now, if the edits leave it alone.
     unchanged: Option<&'a Document>,
     path: FilePath,
     change: Change<'a>,
+    /// What the user should know of it.
+    pub note: Option<String>,
 }
 
 /// The places are those of the edited text.
@@ -67,7 +71,7 @@ pub fn spell_out_imports(after: &Model, mends: &mut Vec<Mend>) {
         };
         for edit in edits {
             let change = Change::Edit(Edit { span: edit.span, text: snippet![edit.text] });
-            mends.push(Mend { unchanged, path: path.clone(), change });
+            mends.push(Mend { unchanged, path: path.clone(), change, note: None });
         }
     }
 }
@@ -102,7 +106,7 @@ impl<'a> Comparison<'a, '_> {
         let model = self.build.model();
         let old = copies_of(model, &document.path).next().map(|id| model.document(id));
         let unchanged = if self.file(&document.path).is_some() { None } else { old };
-        Mend { unchanged, path: document.path.clone(), change }
+        Mend { unchanged, path: document.path.clone(), change, note: None }
     }
 
     fn edit(&self, document: &Document, span: Span, text: Snippet<'a>) -> Mend<'a> {
@@ -241,6 +245,10 @@ impl<'a> Comparison<'a, '_> {
                 mends.push(self.mend(document, Change::DropImport(unit.span)));
             }
             "CS0246" | "CS0103" if is_written => mends.extend(self.import_for_new_code(unit, finding.at)),
+            "CS1591" if self.draft.may_publish && self.level_of(finding) == Some(Severity::Error) => {
+                mends.extend(self.excuse_missing_documentation(finding).into_iter().flatten());
+            }
+            "CS0214" => mends.extend(self.make_unsafe(unit)),
             "CS0168" | "CS0219" => mends.extend(self.drop_unused_local(unit, finding.at)),
             // The compiler knew that it is not null, by something that the move has put out of its sight.
             "CS8600" | "CS8601" | "CS8602" | "CS8603" | "CS8604" | "CS8605" | "CS8619" | "CS8620" | "CS8625"
@@ -273,6 +281,49 @@ impl<'a> Comparison<'a, '_> {
         let mut declarators = body.tree.root().descendants().filter(|node| node.kind() == NodeKind::Declarator);
         let span = list::removal_of_variable(document, declarators.find(|node| node.start() == at)?)?;
         Some(self.edit(document, span, Snippet::default()))
+    }
+
+    /// For a member into which code with pointers has come.
+    fn make_unsafe(&self, unit: &Unit) -> Option<Mend<'a>> {
+        let Owner::Member(member) = unit.owner else { return None };
+        let document = self.after.document(unit.scope.document);
+        let is_forbidden = self.after.index.assembly(document.assembly).settings.forbids_unsafe;
+        if is_forbidden || !is_csharp(&document.summary) || self.after.modifiers(member).contains(Modifiers::UNSAFE) {
+            return None;
+        }
+        let extent = self.after.member_place(member)?.extent;
+        let code = document.summary.code();
+        // It goes after the other modifiers, but `partial` has to come last.
+        let is_modifier = |word: &str| {
+            Modifiers::of_keyword(word).is_some_and(|it| it != Modifiers::PARTIAL) && !matches!(word, "ref" | "async")
+        };
+        let mut tokens = code.lexer_in(Span::new(extent.after_attributes, extent.span.end));
+        let at = tokens.find(|token| !is_modifier(token.span.of(code.text)))?.span.start;
+        let note = format!("{} becomes unsafe", short_name(self.after, Symbol::Member(member)));
+        Some(Mend { note: Some(note), ..self.edit(document, Span::new(at, at), snippet!["unsafe "]) })
+    }
+
+    /// Only its author can document a type, and until then its project would not build.
+    fn excuse_missing_documentation(&self, finding: &Finding) -> Option<[Mend<'a>; 2]> {
+        let document = self.after.document(finding.document);
+        let text = document.summary.text.as_str();
+        let index = document.summary.types.iter().position(|ty| ty.parent.is_none() && ty.holds(finding.at))?;
+        let part = Part { document: finding.document, index: index as u32 };
+        let declared = Declared { model: self.after, place: self.after.part_place(part) };
+        let span = declared.declaration().ok()?.with_comments().ok()?;
+        let end = layout::end_of_line(text, span.end)?;
+        if !layout::starts_line(text, span.start) {
+            return None;
+        }
+        let (start, line_end) = (layout::line_start(text, span.start), layout::line_end_of(text));
+        let before = snippet!["#pragma warning disable CS1591", line_end];
+        let after = snippet![line_end, "#pragma warning restore CS1591"];
+        let name = self.after.index.ty(self.after.index.type_of(part)).name;
+        let note = format!("{name} lacks documentation that its project demands, so CS1591 is switched off around it");
+        Some([
+            Mend { note: Some(note), ..self.edit(document, Span::new(start, start), before) },
+            self.edit(document, Span::new(end, end), after),
+        ])
     }
 
     fn forgive_null(&self, unit: &Unit, warning: &Finding, mends: &mut Vec<Mend<'a>>) {

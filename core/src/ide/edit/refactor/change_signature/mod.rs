@@ -13,12 +13,11 @@ use super::mentions::{Home, Mention, symbols_at};
 use super::safe_delete::is_visible_outside;
 use super::site::Site;
 use super::snippet::{Snippet, snippet};
-use super::{Refactoring, documentation, refusal, unfit};
+use super::{Refactoring, compliance, documentation, refusal, unfit};
 use crate::base::{Name, Span};
 use crate::decl::{MemberDecl, MemberKind, Modifiers, TypeKind};
 use crate::error::Error;
 use crate::ide::edit::Plan;
-use crate::ide::parts::attributes;
 use crate::ide::short_name;
 use crate::lang::csharp::signs_of;
 use crate::lang::csharp::syntax::{self, Code, Fragment};
@@ -128,14 +127,14 @@ fn check_compliance(refactoring: Refactoring, member: MemberId, parameters: &[Pa
     let is_foreign = |word: &str| {
         matches!(word, "sbyte" | "ushort" | "uint" | "ulong" | "nuint" | "SByte" | "UInt16" | "UInt32" | "UInt64")
     };
-    let symbols = model.index.enclosing(member.owner).map(Symbol::Type).chain([Symbol::Member(member)]);
-    let is_exempt = symbols.flat_map(|it| attributes(model, it)).any(|it| it.contains("CLSCompliant(false)"));
+    let mut symbols = model.index.enclosing(member.owner).map(Symbol::Type).chain([Symbol::Member(member)]);
+    let is_exempt = symbols.any(|symbol| compliance::is_exempt(model, symbol));
     for parameter in parameters {
         if let Parameter::New(added) = parameter
             && added.ty.split(|c: char| !c.is_alphanumeric()).any(is_foreign)
             && is_visible_outside(model, Symbol::Member(member))
             && !is_exempt
-            && super::compliance::is_enforced(build, assembly)
+            && compliance::is_enforced(build, assembly)
         {
             return Err(refusal(
                 format!("{} is not CLS-compliant, which is an error here", added.ty),

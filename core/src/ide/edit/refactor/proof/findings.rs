@@ -66,7 +66,7 @@ impl<'a> Comparison<'a, '_> {
     }
 
     /// What the project makes of a warning. `None` if it is switched off.
-    fn level_of(&self, warning: &Finding) -> Option<Severity> {
+    pub fn level_of(&self, warning: &Finding) -> Option<Severity> {
         let document = self.after.document(warning.document);
         let number = warning.id.trim_start_matches("CS").parse().unwrap_or(0);
         match self.refactoring.configs.settings_for(&document.path).level_of(warning.id) {

@@ -61,6 +61,9 @@ impl<'a> Refactoring<'a> {
             if verdict.mends.is_empty() {
                 break;
             }
+            for note in verdict.mends.iter().filter_map(|mend| mend.note.clone()) {
+                draft.note(note);
+            }
             repair::apply(&mut files, verdict.mends);
             verdict = self.judge(&draft, &files);
         }
