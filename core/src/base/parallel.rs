@@ -2,6 +2,14 @@
 
 use super::interrupt;
 
+/// How many items [`map`] works on at once.
+pub fn width() -> usize {
+    #[cfg(feature = "parallel")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "parallel"))]
+    1
+}
+
 /// Maps in parallel where the host allows it. The order of the results is that of `items`.
 pub fn map<T: Send, R: Send>(items: Vec<T>, f: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
     let f = |item| {

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use super::xml::{self, Element};
 use crate::base::decode::{CodePage, decode};
-use crate::base::{FilePath, HashMap};
+use crate::base::{FilePath, HashMap, parallel};
 use crate::vfs::{Found, Poll, Reach, Vfs};
 
 /// The content, or the reason why there is none.
 pub type Read<T> = Poll<Result<T, String>>;
 
-#[derive(Default)]
+/// Fewer are not worth the copies that another thread needs.
+const LEAST_SHARE: usize = 4;
+
+#[derive(Clone, Default)]
 pub struct FileCache {
     texts: HashMap<FilePath, Result<Arc<str>, String>>,
     documents: HashMap<FilePath, Result<Arc<Element>, String>>,
@@ -24,6 +27,32 @@ pub struct Files<'a> {
 }
 
 impl Files<'_> {
+    /// Like [`parallel::map`], for work that reads files and keeps its own trace.
+    pub(super) fn map<T: Send, R: Send>(
+        &mut self,
+        items: &mut [T],
+        work: impl Fn(&mut Files, &mut T) -> R + Sync,
+    ) -> Vec<R> {
+        let share = items.len().div_ceil(parallel::width()).max(LEAST_SHARE);
+        if items.len() <= share {
+            return items.iter_mut().map(|item| work(self, item)).collect();
+        }
+        let shares = parallel::map(items.chunks_mut(share).collect(), |items| {
+            let (mut vfs, mut cache) = (self.vfs.fork(), self.cache.clone());
+            let mut files = Files { vfs: &mut vfs, reach: self.reach, code_page: self.code_page, cache: &mut cache };
+            let results = Vec::from_iter(items.iter_mut().map(|item| work(&mut files, item)));
+            (results, vfs, cache)
+        });
+        let mut all = Vec::new();
+        for (results, vfs, cache) in shares {
+            all.extend(results);
+            self.vfs.join(vfs);
+            self.cache.texts.extend(cache.texts);
+            self.cache.documents.extend(cache.documents);
+        }
+        all
+    }
+
     pub(super) fn text(&mut self, file: &Found) -> Read<Arc<str>> {
         self.vfs.depend_on(&file.real);
         if let Some(known) = self.cache.texts.get(&file.real) {

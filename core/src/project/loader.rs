@@ -22,6 +22,31 @@ struct Outcome {
     trace: Trace,
 }
 
+/// A project file whose evaluation has not ended, and what that has looked at so far.
+struct Open {
+    compilations: Compilations,
+    trace: Trace,
+}
+
+impl Open {
+    fn evaluate(&mut self, files: &mut Files, settings: &Settings, solution: Option<&FilePath>) -> Poll<Outcome> {
+        swap(&mut self.trace, &mut files.vfs.trace);
+        let evaluated = self.compilations.run(files, settings, solution);
+        swap(&mut self.trace, &mut files.vfs.trace);
+        let result = match evaluated {
+            Err(Stop::Pending) => return Err(Pending),
+            Err(Stop::Failed(reason)) => Err(reason),
+            Ok(mut compilations) => {
+                for project in &mut compilations {
+                    project.build_files = self.trace.read.iter().cloned().collect();
+                }
+                Ok(compilations)
+            }
+        };
+        Ok(Outcome { real: self.compilations.file().real.clone(), result, trace: take(&mut self.trace) })
+    }
+}
+
 /// Kept from one load to the next, so that a change evaluates only the projects that it touches.
 #[derive(Default)]
 pub struct Evaluations {
@@ -51,7 +76,7 @@ pub struct ProjectLoader {
     /// Paths as a solution or a reference spelled them.
     named: IndexSet<FilePath>,
     next_named: usize,
-    open: IndexMap<FilePath, Option<(Compilations, Trace)>>,
+    open: IndexMap<FilePath, Option<Open>>,
     earlier: Evaluations,
     outcomes: HashMap<FilePath, Arc<Outcome>>,
     projects: Vec<Project>,
@@ -145,9 +170,9 @@ impl ProjectLoader {
                     skip("it is not a C#, an F# or a Visual Basic project")
                 }
                 Some(file) => {
-                    self.open
-                        .entry(file.path.clone())
-                        .or_insert_with(|| Some((Compilations::new(file), Trace::default())));
+                    self.open.entry(file.path.clone()).or_insert_with(|| {
+                        Some(Open { compilations: Compilations::new(file), trace: Trace::default() })
+                    });
                 }
             }
             self.next_named += 1;
@@ -156,31 +181,19 @@ impl ProjectLoader {
     }
 
     fn evaluate_open(&mut self, files: &mut Files) -> Poll<()> {
+        let mut due = Vec::from_iter(self.open.iter_mut().filter(|(_, slot)| slot.is_some()));
+        let outcomes = files.map(&mut due, |files, (path, slot)| {
+            let open = slot.as_mut()?;
+            match self.earlier.by_path.get(*path) {
+                Some(earlier) if earlier.real == open.compilations.file().real => Some(earlier.clone()),
+                _ => open.evaluate(files, &self.settings, self.solution.as_ref()).ok().map(Arc::new),
+            }
+        });
         let mut result = Ok(());
-        for (path, slot) in &mut self.open {
-            let Some((evaluation, trace)) = slot else { continue };
-            let real = evaluation.file().real.clone();
-            let outcome = match self.earlier.by_path.remove(path).filter(|earlier| earlier.real == real) {
-                Some(earlier) => earlier,
-                None => {
-                    swap(trace, &mut files.vfs.trace);
-                    let evaluated = evaluation.run(files, &self.settings, self.solution.as_ref());
-                    swap(trace, &mut files.vfs.trace);
-                    let evaluated = match evaluated {
-                        Err(Stop::Pending) => {
-                            result = Err(Pending);
-                            continue;
-                        }
-                        Err(Stop::Failed(reason)) => Err(reason),
-                        Ok(mut compilations) => {
-                            for project in &mut compilations {
-                                project.build_files = trace.read.iter().cloned().collect();
-                            }
-                            Ok(compilations)
-                        }
-                    };
-                    Arc::new(Outcome { real, result: evaluated, trace: take(trace) })
-                }
+        for ((path, slot), outcome) in due.into_iter().zip(outcomes) {
+            let Some(outcome) = outcome else {
+                result = Err(Pending);
+                continue;
             };
             match &outcome.result {
                 Err(reason) => self.problems.push(Problem::new(ProblemKind::ProjectFailed, path, reason)),

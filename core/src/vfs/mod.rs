@@ -83,6 +83,27 @@ impl Vfs {
         std::mem::take(&mut self.known)
     }
 
+    /// One for another thread, which knows what this one does. [`Vfs::join`] takes it back.
+    pub fn fork(&self) -> Vfs {
+        Vfs {
+            known: self.known.clone(),
+            has_followed_link: self.has_followed_link,
+            contents: self.contents.clone(),
+            folders: self.folders.clone(),
+            ..Vfs::default()
+        }
+    }
+
+    /// Goes on as if what was asked of the fork had been asked here. Its trace is its user's to keep.
+    pub fn join(&mut self, fork: Vfs) {
+        for (file, _) in self.contents.extract_if(|file, _| !fork.contents.contains_key(file)) {
+            self.known.hashes.extend(fork.known.hashes.get(&file).map(|&hash| (file, hash)));
+        }
+        self.has_followed_link |= fork.has_followed_link;
+        self.folders.extend(fork.folders);
+        self.needs.extend(fork.needs);
+    }
+
     pub fn take_needs(&mut self) -> Vec<Need> {
         self.needs.drain(..).collect()
     }
