@@ -1,6 +1,7 @@
 //! Source text as a compiler sees it.
 
-use super::{Span, is_line_break};
+use super::text::may_start_line_break;
+use super::{Span, is_line_break, vector};
 
 /// Text, with the parts that `#if` switched off.
 #[derive(Clone, Copy)]
@@ -22,9 +23,14 @@ impl<'a> Code<'a> {
 
 /// The offset of the line break at or after `from`, or the end of the text.
 pub fn line_end(text: &str, from: usize) -> usize {
-    let bytes = &text.as_bytes()[from..];
-    let line = &text[from..from + memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len())];
-    from + if line.is_ascii() { line.len() } else { line.find(is_line_break).unwrap_or(line.len()) }
+    let mut at = from;
+    loop {
+        at = vector::find(text.as_bytes(), at, may_start_line_break);
+        if text[at..].chars().next().is_none_or(is_line_break) {
+            return at;
+        }
+        at += 1;
+    }
 }
 
 /// The start of the identifier that covers `offset`, or `offset` itself.

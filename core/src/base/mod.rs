@@ -15,6 +15,7 @@ pub mod shared_vec;
 mod span_index;
 mod text;
 mod text_edit;
+pub mod vector;
 pub mod words;
 #[cfg(test)]
 pub mod work;

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::vector::{self, Block, equal};
 
 /// A range of bytes in a file's decoded text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,6 +41,12 @@ pub fn is_line_break(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
+/// The last two are the lead bytes of the three breaks beyond ASCII.
+#[inline(always)]
+pub(super) fn may_start_line_break(block: Block) -> Block {
+    equal(block, b'\n') | equal(block, b'\r') | equal(block, 0xC2) | equal(block, 0xE2)
+}
+
 /// Drops blank first and last lines, trailing spaces and the indentation that all lines share. Lines end in `\n`.
 pub fn dedent(text: &str) -> String {
     let text = text.replace("\r\n", "\n");
@@ -52,11 +61,18 @@ pub struct SourceText {
     text: Box<str>,
     line_starts: OnceLock<Box<[u32]>>,
     hash: OnceLock<u64>,
+    /// The hash of the last words that a search did not find in it. A text never changes, so this is never stale.
+    lacking: AtomicU64,
 }
 
 impl SourceText {
     pub fn new(text: String) -> SourceText {
-        SourceText { text: text.into(), line_starts: OnceLock::new(), hash: OnceLock::new() }
+        SourceText {
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            hash: OnceLock::new(),
+            lacking: AtomicU64::new(0),
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -67,21 +83,29 @@ impl SourceText {
         *self.hash.get_or_init(|| xxhash_rust::xxh3::xxh3_64(self.text.as_bytes()))
     }
 
+    pub fn is_known_to_lack(&self, hash_of_words: u64) -> bool {
+        self.lacking.load(Relaxed) == hash_of_words
+    }
+
+    pub fn note_lacking(&self, hash_of_words: u64) {
+        self.lacking.store(hash_of_words, Relaxed);
+    }
+
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let mut starts = vec![0];
-            for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
-                if bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n') {
-                    starts.push(at as u32 + 1);
-                }
-            }
-            // The lead bytes of the three breaks beyond ASCII.
-            for at in memchr::memchr2_iter(0xC2, 0xE2, bytes) {
-                let unusual_break = self.text[at..].chars().next().filter(|&c| is_line_break(c));
-                starts.extend(unusual_break.map(|c| (at + c.len_utf8()) as u32));
-            }
-            starts.sort_unstable();
+            vector::for_each(bytes, may_start_line_break, |at| {
+                let length = match bytes[at..] {
+                    [b'\r', b'\n', ..] => return,
+                    [b'\r' | b'\n', ..] => 1,
+                    _ => match self.text[at..].chars().next() {
+                        Some(c) if is_line_break(c) => c.len_utf8(),
+                        _ => return,
+                    },
+                };
+                starts.push((at + length) as u32);
+            });
             starts.into()
         })
     }

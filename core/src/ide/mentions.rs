@@ -1,6 +1,7 @@
 //! The text search that says which units are worth binding.
 
 use memchr::memmem::Finder;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::words::{whole_words, words_ignoring_case};
 use crate::base::{HashSet, Name, Span};
@@ -16,6 +17,7 @@ fn has_escaped_name(text: &str) -> bool {
 
 pub struct Spellings {
     words: Vec<(Name, Finder<'static>)>,
+    hash_of_words: u64,
     signs: Vec<Finder<'static>>,
     takes_bound_units: bool,
 }
@@ -30,9 +32,10 @@ impl Spellings {
     pub fn new(names: &[Name], signs: &[&'static str]) -> Spellings {
         let mut seen_names = HashSet::default();
         let mut seen_signs = HashSet::default();
-        let names = names.iter().filter(|&&name| seen_names.insert(name));
+        let names = Vec::from_iter(names.iter().filter(|&&name| seen_names.insert(name)));
         Spellings {
-            words: names.map(|&name| (name, Finder::new(name.as_str()))).collect(),
+            hash_of_words: xxh3_64(Vec::from_iter(names.iter().map(|name| name.as_str())).join(" ").as_bytes()),
+            words: names.into_iter().map(|&name| (name, Finder::new(name.as_str()))).collect(),
             signs: signs.iter().filter(|&&sign| seen_signs.insert(sign)).map(|&sign| Finder::new(sign)).collect(),
             takes_bound_units: false,
         }
@@ -49,13 +52,17 @@ impl Spellings {
         let code = summary.code();
         let mut switched_off = Vec::new();
         let mut units = Vec::<&Unit>::new();
-        for (name, finder) in &self.words {
+        // After an edit, the same search comes again, and most files had nothing for it.
+        let is_spared = summary.text.is_known_to_lack(self.hash_of_words);
+        let mut has_word = false;
+        for (name, finder) in if is_spared { &[][..] } else { &self.words } {
             let mut last_seen = 0;
             let places = if summary.language().ignores_case {
                 words_ignoring_case(code.text, name)
             } else {
                 whole_words(code.text, finder).collect()
             };
+            has_word |= !places.is_empty();
             for at in places {
                 if !code.is_active(at) {
                     if summary.frontend.is_name_on_line(summary, at) {
@@ -90,7 +97,10 @@ impl Spellings {
             units.extend(bindings.units(model, id).iter().filter(has_markup));
         }
         // An identifier may be spelled with escapes, which no text search finds.
-        let has_escapes = has_escaped_name(code.text);
+        let has_escapes = !is_spared && has_escaped_name(code.text);
+        if !has_word && !has_escapes {
+            summary.text.note_lacking(self.hash_of_words);
+        }
         if !self.signs.is_empty() || has_escapes {
             let has_sign = |unit: &&Unit| {
                 let text = Span::new(unit.trivia.start, unit.span.end).of(code.text);

@@ -1,6 +1,7 @@
 //! A lexer that knows just enough to find where declarations begin and end. It is `Copy`, so looking ahead is free.
 
 use super::literal;
+use crate::base::vector::{self, Block, between, equal};
 pub use crate::base::{Code, line_end};
 use crate::base::{Name, Span, is_line_break};
 
@@ -88,17 +89,18 @@ pub struct Lexer<'a> {
     at: usize,
 }
 
-const fn byte_set(members: &[u8]) -> [bool; 256] {
-    let (mut set, mut index) = ([false; 256], 0);
-    while index < members.len() {
-        set[members[index] as usize] = true;
-        index += 1;
-    }
-    set
+#[inline(always)]
+fn is_structural(block: Block) -> Block {
+    let braces = equal(block, b'{') | equal(block, b'}');
+    braces | equal(block, b'"') | equal(block, b'\'') | equal(block, b'/') | equal(block, b'#')
 }
 
-static STRUCTURAL: [bool; 256] = byte_set(b"{}\"'/#");
-static WORD: [bool; 256] = byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_\\");
+/// A backslash starts an escape. What is beyond ASCII ends the run too, and is looked at by itself.
+#[inline(always)]
+fn ends_ascii_word(block: Block) -> Block {
+    let letters = between(block, b'a', b'z') | between(block, b'A', b'Z');
+    !(letters | between(block, b'0', b'9') | equal(block, b'_') | equal(block, b'\\'))
+}
 
 /// Unicode's category Cf, which is no part of an identifier that holds it. The compiler knows only the basic plane's.
 fn is_formatting(c: char) -> bool {
@@ -160,7 +162,7 @@ impl<'a> Lexer<'a> {
                 }
             }
             [b'0'..=b'9', ..] => (Kind::Number, self.word_end(start)),
-            [first, ..] if WORD[first as usize] || !first.is_ascii() => (Kind::Word, self.word_end(start)),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'\\' | 0x80.., ..] => (Kind::Word, self.word_end(start)),
             [b'=', b'>', ..] => (Kind::Arrow, start + 2),
             [b'=', b'=', ..] => (Kind::Equals, start + 2),
             [b':', b':', ..] => (Kind::Colons, start + 2),
@@ -173,7 +175,7 @@ impl<'a> Lexer<'a> {
     fn word_end(&self, mut at: usize) -> usize {
         let bytes = self.text.as_bytes();
         loop {
-            at += bytes[at..].iter().take_while(|&&b| WORD[b as usize]).count();
+            at = vector::find(bytes, at, ends_ascii_word);
             match bytes.get(at).filter(|b| !b.is_ascii()).and_then(|_| self.text[at..].chars().next()) {
                 Some(c) if !is_blank(c) => at += c.len_utf8(),
                 _ => return at,
@@ -187,7 +189,9 @@ impl<'a> Lexer<'a> {
         let mut crossed_line = self.at == 0;
         while let Some(&byte) = bytes.get(self.at) {
             match byte {
-                b' ' if bytes[self.at..].starts_with(b"    ") => self.at += 4,
+                b' ' if bytes.get(self.at + 1) == Some(&b' ') => {
+                    self.at = vector::find(bytes, self.at, |block| !equal(block, b' '));
+                }
                 b' ' | b'\t' | 0x0B | 0x0C | 0x1A => self.at += 1,
                 b'\n' | b'\r' => {
                     crossed_line = true;
@@ -225,12 +229,8 @@ impl<'a> Lexer<'a> {
     pub(super) fn next_structural(&mut self) -> Option<u8> {
         let bytes = self.text.as_bytes();
         loop {
-            let Some(distance) = bytes[self.at..].iter().position(|&b| STRUCTURAL[b as usize]) else {
-                self.at = bytes.len();
-                return None;
-            };
-            self.at += distance;
-            match bytes[self.at] {
+            self.at = vector::find(bytes, self.at, is_structural);
+            match *bytes.get(self.at)? {
                 b'"' | b'\'' => self.at = literal::end(self.text, self.at),
                 b'/' => self.at = comment_end(self.text, self.at).unwrap_or(self.at + 1),
                 structural => return Some(structural),
