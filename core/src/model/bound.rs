@@ -4,7 +4,7 @@
 //! `int` and the value 4, and that it widens to `long`. A feature that needs a type, a symbol, a conversion or a value
 //! asks here, and never works it out from the text.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::frontend::completing::InScope;
 use super::index::DocumentId;
@@ -120,18 +120,26 @@ pub struct BoundBody<'a> {
     pub local_constraints: HashMap<u32, Constraints>,
     /// Only where a unit has the placeholder of a cursor.
     pub in_scope: Option<InScope>,
-    /// Both are sorted by node.
     expressions: Vec<BoundExpression>,
     conversions: Vec<Conversion>,
+    /// By node. Rules ask about each node many times, and a search seldom about any, so it is made on demand.
+    places: OnceLock<Vec<Places>>,
+}
+
+/// Where the lists of a [`BoundBody`] have something on one node. An index past a list's end stands for nothing.
+#[derive(Clone, Copy)]
+struct Places {
+    expression: u32,
+    conversion: u32,
+    /// The first use that is not before the node.
+    first_use: u32,
 }
 
 impl<'a> BoundBody<'a> {
     pub fn new(model: &'a Model, document: DocumentId, owner: Owner, tree: Arc<Tree<'a>>, found: Findings) -> Self {
-        let Findings { mut uses, mut expressions, mut conversions, mut diagnostics } = found;
+        let Findings { mut uses, expressions, conversions, mut diagnostics } = found;
         uses.sort_by_key(|found| found.at);
         uses.dedup_by(|a, b| a.at == b.at && a.target == b.target);
-        expressions.sort_by_key(|expression| expression.node);
-        conversions.sort_by_key(|conversion| conversion.node);
         if tree.has_errors() {
             diagnostics.clear();
             for found in &mut uses {
@@ -152,12 +160,43 @@ impl<'a> BoundBody<'a> {
             in_scope: None,
             expressions,
             conversions,
+            places: OnceLock::new(),
         }
     }
 
+    fn places_of(&self, node: Node) -> Option<&Places> {
+        self.places.get_or_init(|| self.all_places()).get(node.id().index())
+    }
+
+    fn all_places(&self) -> Vec<Places> {
+        let mut places = vec![Places { expression: u32::MAX, conversion: u32::MAX, first_use: 0 }; self.tree.size()];
+        // Of two findings on one node, the later one holds.
+        for (index, expression) in (0..).zip(&self.expressions) {
+            if let Some(place) = places.get_mut(expression.node.index()) {
+                place.expression = index;
+            }
+        }
+        for (index, conversion) in (0..).zip(&self.conversions) {
+            if let Some(place) = places.get_mut(conversion.node.index()) {
+                place.conversion = index;
+            }
+        }
+        let mut first_use = 0;
+        for node in self.tree.root().descendants() {
+            while self.uses.get(first_use).is_some_and(|found| found.at < node.start()) {
+                first_use += 1;
+            }
+            // The holes of an interpolated string come after marks that stand at its end.
+            if first_use > 0 && self.uses[first_use - 1].at >= node.start() {
+                first_use = self.uses.partition_point(|found| found.at < node.start());
+            }
+            places[node.id().index()].first_use = first_use as u32;
+        }
+        places
+    }
+
     fn expression(&self, node: Node) -> Option<&BoundExpression> {
-        let index = self.expressions.binary_search_by_key(&node.unwrapped().id(), |found| found.node).ok()?;
-        Some(&self.expressions[index])
+        self.expressions.get(self.places_of(node.unwrapped())?.expression as usize)
     }
 
     /// Whether the binder took the node for an expression or a type, and gave it a type, be that known or not.
@@ -180,19 +219,23 @@ impl<'a> BoundBody<'a> {
 
     /// `None` if its place asks for no type, or for one that is unknown.
     pub fn conversion(&self, node: Node) -> Option<&Conversion> {
-        let index = self.conversions.binary_search_by_key(&node.unwrapped().id(), |found| found.node).ok()?;
-        Some(&self.conversions[index])
+        self.conversions.get(self.places_of(node.unwrapped())?.conversion as usize)
     }
 
     pub fn uses_at(&self, at: u32) -> &[Use] {
-        let from_there = &self.uses[self.uses.partition_point(|found| found.at < at)..];
-        &from_there[..from_there.partition_point(|found| found.at == at)]
+        self.uses_from(self.uses.partition_point(|found| found.at < at), at)
+    }
+
+    fn uses_from(&self, first: usize, at: u32) -> &[Use] {
+        let from_there = self.uses.get(first..).unwrap_or_default();
+        &from_there[..from_there.iter().take_while(|found| found.at == at).count()]
     }
 
     /// What an expression refers to, or may refer to: its last name, its callee, its operator or its indexer.
     pub fn uses_of(&self, node: Node) -> impl Iterator<Item = &Use> {
         let anchor = anchor(node);
-        let here = anchor.map_or(&[][..], |anchor| self.uses_at(anchor.start()));
+        let uses_at = |anchor: Node| Some(self.uses_from(self.places_of(anchor)?.first_use as usize, anchor.start()));
+        let here = anchor.and_then(uses_at).unwrap_or_default();
         // A conversion or an `Add` may stand at the same place, with no name of its own there.
         let is_operator = anchor.is_some_and(|anchor| anchor.kind() == NodeKind::Token && anchor.name() != "new");
         here.iter().filter(move |found| match found.kind {

@@ -191,6 +191,16 @@ impl Model {
             .collect()
     }
 
+    /// Whether any type in source declares a member of this name.
+    pub fn has_any_member_named(&self, name: Name) -> bool {
+        Lookup::Anything.note();
+        let names = self.member_names.get_or_init(|| {
+            let types = self.documents.iter().flat_map(|document| &document.summary.types);
+            types.flat_map(|ty| &ty.members).map(|member| member.outline.name).collect()
+        });
+        names.contains(&name)
+    }
+
     /// Whether the type is written in a language that ignores letter case.
     pub fn ignores_case(&self, id: TypeId) -> bool {
         self.frontend_of_type(id).is_some_and(|frontend| frontend.language().ignores_case)

@@ -1,5 +1,6 @@
 //! What names in declarations mean: type lookup, bases, signatures, overrides and implementations.
 
+mod arguments;
 mod bases;
 mod bound;
 mod cache;
@@ -51,7 +52,7 @@ pub use uses::{Target, Use, UseKind};
 use self::frontend::Present;
 use self::lookups::Lookup;
 use self::memo::Memo;
-use crate::base::{FilePath, HashMap, Name, SharedVec};
+use crate::base::{FilePath, HashMap, HashSet, Name, SharedVec};
 use crate::decl::TypeDecl;
 use crate::model::index::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeId};
 use crate::model::summary::TypeSummary;
@@ -95,6 +96,7 @@ pub struct Model {
     /// For each document, for each of its namespace declarations.
     imports: Arc<[Box<[Memo<lookup::Imports>]>]>,
     extenders: Extenders,
+    member_names: OnceLock<HashSet<Name>>,
     /// The languages that its documents are in, sorted by name.
     languages: Vec<Present>,
 }
@@ -134,6 +136,7 @@ impl Model {
             types: index.type_ids().map(|_| Arc::default()).collect(),
             imports: documents.iter().map(|d| d.summary.namespaces.iter().map(|_| Memo::default()).collect()).collect(),
             extenders: extenders_of(&index),
+            member_names: OnceLock::new(),
             languages: Present::among(&documents),
             documents,
             index: index.into(),

@@ -75,6 +75,7 @@ impl Model {
             types: self.types.clone(),
             imports: self.imports.clone(),
             extenders: self.extenders.clone(),
+            member_names: Default::default(),
             languages: self.languages.iter().map(|language| language.afresh()).collect(),
         };
         let mut rewritten = Vec::new();

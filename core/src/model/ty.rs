@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::MemberId;
+use super::arguments::Arguments;
 use crate::base::Name;
 use crate::model::index::TypeId;
-
-pub type Arguments = Arc<[Ty]>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Ty {

@@ -26,7 +26,7 @@ use super::lookups::Lookup;
 use super::summary::Summary;
 use super::tree::Tree;
 use super::{BoundBody, Budget, Detail, Model, Symbol, Unit};
-use crate::base::{FilePath, SharedVec, SourceText};
+use crate::base::{FilePath, HashSet, SharedVec, SourceText};
 
 /// All that is known of one language.
 pub trait Frontend: Declaring + Searching + Checking + Sync {
@@ -84,21 +84,27 @@ impl Surroundings<'_> {
 /// A language that some document of a model is in.
 pub(super) struct Present {
     frontend: &'static dyn Frontend,
+    /// Those that have a document in it.
+    assemblies: Arc<HashSet<AssemblyId>>,
     tables: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Present {
     /// Without its tables.
     pub(super) fn afresh(&self) -> Present {
-        Present { frontend: self.frontend, tables: OnceLock::new() }
+        Present { frontend: self.frontend, assemblies: self.assemblies.clone(), tables: OnceLock::new() }
     }
 
     pub(super) fn among(documents: &SharedVec<Document>) -> Vec<Present> {
         let mut present = Vec::<Present>::new();
         for document in documents.iter() {
-            if !present.iter().any(|it| it.frontend.language() == document.summary.language()) {
-                present.push(Present { frontend: document.summary.frontend, tables: OnceLock::new() });
+            let known = present.iter().position(|it| it.frontend.language() == document.summary.language());
+            let at = known.unwrap_or(present.len());
+            if known.is_none() {
+                let frontend = document.summary.frontend;
+                present.push(Present { frontend, assemblies: Arc::default(), tables: OnceLock::new() });
             }
+            Arc::make_mut(&mut present[at].assemblies).insert(document.assembly);
         }
         present.sort_by_key(|it| it.frontend.language().name);
         present
@@ -113,6 +119,13 @@ impl Model {
     /// Those of its documents, sorted by the names of their languages.
     pub fn frontends(&self) -> impl Iterator<Item = &'static dyn Frontend> {
         self.languages.iter().map(|it| it.frontend)
+    }
+
+    /// Whether the compilation sees one that has a document in the language.
+    pub fn sees_language(&self, user: AssemblyId, language: &Language) -> bool {
+        let sees = &self.index.assembly(user).sees;
+        let present = self.languages.iter().find(|it| it.frontend.language() == language);
+        present.is_some_and(|it| it.assemblies.iter().any(|assembly| sees[assembly.index()]))
     }
 
     /// That of its first part. `None` for a type of an assembly.

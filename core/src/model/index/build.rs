@@ -11,10 +11,14 @@ impl Index {
     /// the libraries, a newer version comes before an older one.
     pub fn new(assemblies: Vec<Assembly>, documents: &SharedVec<Document>) -> Index {
         let mut index = Index { assemblies, ..Index::default() };
-        // Growing it would copy it several times over.
+        // Growing them would copy them several times over.
         let of_source: usize = documents.iter().map(|document| document.summary.types.len()).sum();
         let libraries = index.assemblies.iter().filter_map(|assembly| assembly.library.as_ref());
-        index.types.reserve(of_source + libraries.map(|library| library.types.len()).sum::<usize>());
+        let count = of_source + libraries.map(|library| library.types.len()).sum::<usize>();
+        index.types.reserve(count);
+        // Many types share a name, or are nested.
+        index.by_name.reserve(count / 2);
+        index.namespace_members.reserve(count / 2);
         for (position, document) in documents.iter().enumerate() {
             index.add_document(DocumentId::new(position), document);
         }

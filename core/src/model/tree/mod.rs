@@ -24,6 +24,12 @@ use crate::base::{Name, Span, interrupt, limits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(u32);
 
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 const MISSING: u32 = 0;
 const ROOT: u32 = 1;
 /// Building a tree and walking it look for an interrupt once in so many nodes.
@@ -82,6 +88,11 @@ impl<'a> Tree<'a> {
 
     pub fn root(&self) -> Node<'_> {
         Node { tree: self, index: ROOT }
+    }
+
+    /// The index of each of its nodes is less.
+    pub fn size(&self) -> usize {
+        self.nodes.len()
     }
 
     pub fn has_errors(&self) -> bool {

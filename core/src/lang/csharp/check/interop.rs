@@ -12,11 +12,9 @@ pub fn is_known_in_part(model: &Model, id: TypeId) -> bool {
 /// Whether something that a project in such a language compiles to could explain the diagnostic.
 pub fn may_explain(model: &Model, unit: &Unit, diagnostic: &Diagnostic) -> bool {
     let own = model.document(unit.scope.document);
-    let sees = &model.index.assembly(own.assembly).sees;
     let is_suspect = |frontend: &&dyn Frontend| {
         let language = frontend.language();
-        language.has_partial_summaries
-            && model.documents.iter().any(|it| sees[it.assembly.index()] && it.summary.language() == language)
+        language.has_partial_summaries && model.sees_language(own.assembly, language)
     };
     let suspects: Vec<&dyn Frontend> = model.frontends().filter(is_suspect).collect();
     if suspects.is_empty() {

@@ -3,7 +3,7 @@
 use super::attributes::{self, WrittenAttribute};
 use super::{AS_WRITTEN, Derived, Generator, Naming};
 use crate::base::Name;
-use crate::decl::{AccessorKind, MemberDecl, MemberKind};
+use crate::decl::{AccessorKind, MemberDecl, MemberKind, Modifiers};
 use crate::model::index::TypeId;
 use crate::model::synthesized::{VOID, external, member, property};
 use crate::model::{MemberId, Model, Place, Symbol};
@@ -47,7 +47,8 @@ impl Generator for MvvmToolkit {
     }
 
     fn fixed_name(&self, model: &Model, member: MemberId, parameter: Option<Name>) -> Option<&'static str> {
-        if parameter.is_some() {
+        // The generator can add only to a partial type.
+        if parameter.is_some() || !model.index.ty(member.owner).modifiers.contains(Modifiers::PARTIAL) {
             return None;
         }
         let mut names = vec![model.member_name(member)];

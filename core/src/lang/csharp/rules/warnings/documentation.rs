@@ -52,10 +52,8 @@ impl<'a> Rules<'a> {
         }
         for found in self.body.uses.iter().filter(|it| it.kind == UseKind::Doc && it.target == Target::Unknown) {
             // Only a name that nothing at all has is sure to be wrong.
-            let is_known = !self.model.index.types_named(found.name).is_empty()
-                || self.model.documents.iter().any(|it| {
-                    it.summary.types.iter().flat_map(|ty| &ty.members).any(|it| it.outline.name == found.name)
-                });
+            let is_known =
+                !self.model.index.types_named(found.name).is_empty() || self.model.has_any_member_named(found.name);
             if !is_known
                 && found.name.starts_with(char::is_uppercase)
                 && !node.source()[..found.at as usize].ends_with('.')
