@@ -15,7 +15,7 @@ use crate::error::Error;
 const CHARS_SHOWN: usize = 100;
 
 /// Each has the shape of its parameter, and none that is required is missing.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct CheckedArguments(BTreeMap<String, Value>);
 
 impl CheckedArguments {

@@ -205,7 +205,7 @@ fn start(context: &impl Pager, total: usize) -> Result<usize, Error> {
 
 impl<T: Entry> Output for Page<T> {
     fn blocks(&self) -> Vec<String> {
-        let mut blocks: Vec<String> = self.entries.iter().map(T::to_string).collect();
+        let mut blocks = parallel::map(self.entries.iter().collect(), T::to_string);
         if self.entries.is_empty() {
             blocks.push("(no match)".to_owned());
             if !self.candidates.is_empty() {

@@ -11,7 +11,7 @@ mod verdicts;
 mod words;
 
 pub use self::consultant::Consultant;
-pub use self::settle::settle;
+pub use self::settle::{concerns_server, settle};
 pub use self::signatures::{Declaration, inferred_signatures};
 pub use self::verdicts::{Subject, Verdict, judge};
 pub use self::words::{Standing, Word, words_in};

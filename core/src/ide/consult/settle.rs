@@ -7,8 +7,8 @@ use crate::base::{HashMap, Name};
 use crate::error::Error;
 use crate::ide::position::Local;
 use crate::ide::references::{Reference, names_of};
-use crate::model::Symbol;
 use crate::model::index::{Document, DocumentId};
+use crate::model::{Model, Symbol};
 use crate::workspace::Snapshot;
 
 /// Proves or drops the built-in references in the server's files, and adds those that they lack. Returns notes on what
@@ -22,14 +22,7 @@ pub fn settle<'a>(
     found: &mut Vec<Reference>,
 ) -> Vec<String> {
     let model = &snapshot.model;
-    let places = symbols.iter().filter_map(|&symbol| model.place(symbol));
-    let mut declaring: Vec<DocumentId> = places.map(|place| place.part.document).collect();
-    declaring.extend(local.map(|local| local.document));
-    let mut concerned = declaring.iter().copied().chain(found.iter().map(|it| it.document));
-    let is_namespace = symbols.iter().any(|symbol| matches!(symbol, Symbol::Namespace(_)));
-    if is_namespace || !concerned.any(|id| is_served(model.document(id))) {
-        return Vec::new();
-    }
+    let declaring = declaring(model, symbols, local);
     let may_use = |user: &Document| {
         let sees = |&id: &DocumentId| model.index.assembly(user.assembly).sees[model.document(id).assembly.index()];
         let is_in_scope = local.is_none_or(|local| model.document(local.document).path == user.path);
@@ -100,4 +93,17 @@ fn apply(snapshot: &Snapshot, words: &[Word], verdicts: Vec<Verdict>, found: &mu
         }
         _ => true,
     });
+}
+
+/// Whether the server has a say: one of its files declares what is searched for, or may use it.
+pub fn concerns_server(model: &Model, symbols: &[Symbol], local: Option<&Local>, found: &[Reference]) -> bool {
+    let has_served_files = model.frontends().any(|frontend| frontend.language().server.is_some());
+    let is_namespace = symbols.iter().any(|symbol| matches!(symbol, Symbol::Namespace(_)));
+    let mut concerned = declaring(model, symbols, local).into_iter().chain(found.iter().map(|it| it.document));
+    has_served_files && !is_namespace && concerned.any(|id| is_served(model.document(id)))
+}
+
+fn declaring(model: &Model, symbols: &[Symbol], local: Option<&Local>) -> Vec<DocumentId> {
+    let places = symbols.iter().filter_map(|&symbol| model.place(symbol));
+    places.map(|place| place.part.document).chain(local.map(|local| local.document)).collect()
 }

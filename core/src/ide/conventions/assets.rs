@@ -29,6 +29,8 @@ pub struct Assets {
     /// Sorted by path.
     pub files: Vec<Asset>,
     pub unread: Vec<Unread>,
+    /// Whether a convention wanted any. An answer then depends on the disk, even if none was found.
+    pub has_looked: bool,
 }
 
 /// Which files a convention wants.
@@ -64,8 +66,9 @@ pub struct AssetReader {
 impl AssetReader {
     /// `None` stands for any symbol.
     pub fn new(snapshot: &Snapshot, symbols: Option<&[Symbol]>, code_page: Option<CodePage>) -> AssetReader {
-        let wanted = ALL.iter().flat_map(|convention| convention.files(snapshot, symbols)).collect();
-        AssetReader { wanted, code_page, candidates: None, read: 0, assets: Assets::default() }
+        let wanted = Vec::from_iter(ALL.iter().flat_map(|convention| convention.files(snapshot, symbols)));
+        let assets = Assets { has_looked: !wanted.is_empty(), ..Assets::default() };
+        AssetReader { wanted, code_page, candidates: None, read: 0, assets }
     }
 
     pub fn run(&mut self, snapshot: &Snapshot, vfs: &mut Vfs) -> Poll<Assets> {

@@ -39,6 +39,8 @@ pub struct References<'a> {
     pub not_searched: NotLoaded,
     /// Why the language server could not correct the answer, or which limit may hide related symbols.
     pub notes: Vec<String>,
+    /// Whether the language server was asked, which may answer otherwise the next time.
+    pub has_consulted: bool,
 }
 
 /// One use, in code or in markup.
@@ -92,9 +94,12 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
         None => search.references(&symbols, |document| is_wanted(&document.path)).into(),
     };
     let mut notes = Vec::new();
-    let has_served_files = model.frontends().any(|frontend| frontend.language().server.is_some());
-    if has_served_files && let Some(server) = &options.server {
-        let local = selected.local.as_ref();
+    let local = selected.local.as_ref();
+    let mut has_consulted = false;
+    if let Some(server) = &options.server
+        && consult::concerns_server(model, &symbols, local, &in_code)
+    {
+        has_consulted = true;
         let in_code = Arc::make_mut(&mut in_code);
         notes = consult::settle(snapshot, server, &symbols, local, &|it| is_wanted(&it.path), in_code);
     }
@@ -116,18 +121,18 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
     }
     linked::add(app, selected, &mut uses);
     // The search gave its own in order, and they may be many thousands.
-    let needs_sorting = uses.len() > in_code.len() || has_served_files;
+    let is_sorted = uses.len() == in_code.len() && !has_consulted;
     if under.is_some() {
         uses.retain(|usage| is_wanted(usage.path));
     }
     if !options.kinds.is_empty() {
         uses.retain(|usage| options.kinds.contains(&usage.kind));
     }
-    if needs_sorting {
+    if !is_sorted {
         uses.sort_by_key(|usage| (usage.path, usage.at));
         uses.dedup_by_key(|usage| (usage.path, usage.at));
     }
-    References { uses, not_searched: not_loaded(snapshot), notes }
+    References { uses, not_searched: not_loaded(snapshot), notes, has_consulted }
 }
 
 /// In `new Ticket()`, the type has a use of the kind `type`. It is the constructor whose use is of the kind `new`.

@@ -1,6 +1,7 @@
 //! `find_references`.
 
 use std::fmt::{self, Write};
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use crate::ide::{self, Brief, Describer, Selection};
 use crate::model::UseKind;
 use crate::tools::arguments::{items, one_of};
 use crate::tools::call::Context;
-use crate::tools::paging::{Entry, Page};
+use crate::tools::paging::{Entry, Page, Pager};
 use crate::tools::registry::{Tool, Toolset};
 use crate::tools::render::{Output, cut};
 use crate::tools::selector::Selector;
@@ -52,9 +53,15 @@ const KINDS: [(&str, UseKind); 8] = [
     ("implicit", UseKind::Implicit),
 ];
 const LINE_CHARS: usize = 200;
+/// A longer answer is written out again for each call.
+const MOST_KEPT_USES: usize = 5_000;
 const MOST_CONTEXT_LINES: u32 = 50;
 
-fn run(context: &mut Context, arguments: Arguments) -> Result<References, Halt> {
+fn run(context: &mut Context, arguments: Arguments) -> Result<Arc<References>, Halt> {
+    let question = (context.tool, context.arguments.clone(), context.view.base.clone(), context.page_chars());
+    if let Some(answer) = context.snapshot().answers.get(&question) {
+        return Ok(answer);
+    }
     let kinds = items(&arguments.kinds).map(|word| one_of("kinds", word, &KINDS));
     let options = ReferenceOptions {
         includes_related: arguments.related.unwrap_or(true),
@@ -75,14 +82,21 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<References, Halt> 
     uses.notes = found.notes.clone();
     uses.notes.extend(notes::unread_assets(&context.view.base, &assets));
     uses.notes.extend(notes::outdated(context.snapshot()));
-    Ok(References {
+    let answer = Arc::new(References {
         symbols: briefs(describer, &selected),
         proved: found.proved(),
         possible: found.possible(),
         files: found.files(),
         not_searched: notes::counts(found.not_searched),
         uses,
-    })
+        text: OnceLock::new(),
+    });
+    // Folders, assets and the language server are no part of a snapshot.
+    let is_of_snapshot = options.under.is_none() && !assets.has_looked && !found.has_consulted;
+    if is_of_snapshot && around == 0 && answer.uses.entries.len() <= MOST_KEPT_USES {
+        context.snapshot().answers.put(question, answer.clone());
+    }
+    Ok(answer)
 }
 
 fn briefs(describer: Describer, selected: &Selection) -> Vec<Brief> {
@@ -107,10 +121,18 @@ struct References {
     /// What could hold further uses.
     not_searched: Vec<String>,
     uses: Page<UseLine>,
+    #[serde(skip)]
+    text: OnceLock<Vec<String>>,
 }
 
-impl Output for References {
+impl Output for Arc<References> {
     fn blocks(&self) -> Vec<String> {
+        self.text.get_or_init(|| self.write()).clone()
+    }
+}
+
+impl References {
+    fn write(&self) -> Vec<String> {
         let mut header = String::new();
         for symbol in &self.symbols {
             header += &format!("{symbol}\n");
@@ -121,8 +143,7 @@ impl Output for References {
         }
         let mut blocks = vec![header];
         for file in self.uses.entries.chunk_by(|a, b| a.path == b.path) {
-            let mut block = String::with_capacity(file.len() * LINE_CHARS);
-            block += &file[0].path;
+            let mut block = file[0].path.clone();
             for line in file {
                 write!(block, "\n{line}").ok();
             }
