@@ -124,4 +124,21 @@ mod tests {
         assert_eq!(changes(), [""; 0]);
         assert_eq!(watcher.describe(), "watching");
     }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn each_write_through_another_hard_link_is_reported() {
+        let [ours, theirs] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let root = disk::absolute(ours.path());
+        let (file, other_name) = (format!("{root}/a.cs"), theirs.path().join("b.cs"));
+        fs::write(&file, "").unwrap();
+        fs::hard_link(&file, &other_name).unwrap();
+        let watcher = Watcher::new(Disk { tops: Vec::new() }, Freshness::Watch);
+        for text in ["class A { }", "class B { }"] {
+            supply(&watcher, &Need::Read(file.clone()));
+            assert!(!watcher.barrier(|all| all).contains(&file));
+            fs::write(&other_name, text).unwrap();
+            assert!(watcher.barrier(|all| all).contains(&file));
+        }
+    }
 }

@@ -32,6 +32,10 @@ const SHARED_FILE_SYSTEMS: &[u32] = &[
 pub trait Queue {
     /// Watches the entries of one folder. Two paths of the same folder may get the same id.
     fn add(&mut self, folder: &str) -> Result<WatchId, Refusal>;
+    /// Watches a file itself. Each write is then told as its replacement. `None` if it has to be polled.
+    fn add_file(&mut self, _file: &str) -> Option<WatchId> {
+        None
+    }
     fn remove(&mut self, watch: WatchId);
     /// The magic number that `statfs` gives.
     fn file_system(&self, folder: &str) -> Option<u32>;
@@ -55,7 +59,7 @@ struct Folder {
 
 pub struct Folders<Q> {
     queue: Q,
-    /// Sorted, so that those below a folder lie together.
+    /// Sorted, so that those below a folder lie together. A file with a watch of its own is one with no names.
     by_path: BTreeMap<String, Folder>,
     /// A folder has two paths between its move and the event that tells of it.
     paths: HashMap<WatchId, Vec<String>>,
@@ -92,10 +96,14 @@ impl<Q: Queue> Folders<Q> {
             if self.queue.file_system(path).is_some_and(|kind| SHARED_FILE_SYSTEMS.contains(&kind)) {
                 return Err(Reason::Shared(path.to_owned()));
             }
-            self.paths.entry(watch).or_default().push(path.to_owned());
-            self.by_path.insert(path.to_owned(), Folder { watch, names: Some(HashSet::new()) });
+            self.keep(path, watch);
         }
         Ok(self.by_path.get_mut(path))
+    }
+
+    fn keep(&mut self, path: &str, watch: WatchId) {
+        self.paths.entry(watch).or_default().push(path.to_owned());
+        self.by_path.insert(path.to_owned(), Folder { watch, names: Some(HashSet::new()) });
     }
 
     fn matters(&self, folder: &str, name: &str) -> bool {
@@ -127,6 +135,14 @@ impl<Q: Queue> Watches for Folders<Q> {
             }
         }
         Ok(Coverage::Watched)
+    }
+
+    fn watch_contents(&mut self, file: &str) -> Coverage {
+        if !self.by_path.contains_key(file) {
+            let Some(watch) = self.queue.add_file(file) else { return Coverage::Unwatched };
+            self.keep(file, watch);
+        }
+        Coverage::Watched
     }
 
     fn changed(&mut self) -> Result<Vec<String>, Overflow> {

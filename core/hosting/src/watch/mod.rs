@@ -98,6 +98,11 @@ impl<P: Platform> Watcher<P> {
     /// For a file that is about to be read and has several hard links. A write through one in another folder sends ours no
     /// event.
     pub fn has_other_names(&self, path: &str) {
+        if let Mode::Watching(watches) = &mut self.state().mode
+            && watches.watch_contents(path) == Coverage::Watched
+        {
+            return;
+        }
         self.stamp(Subject::File, path);
     }
 

@@ -41,6 +41,10 @@ pub struct Identity {
 pub trait Watches {
     /// From now on, a change to what `need` asks for is reported.
     fn watch(&mut self, need: &Need) -> Result<Coverage, Reason>;
+    /// From now on, a write to the file is reported, whichever of its hard links it goes through.
+    fn watch_contents(&mut self, _file: &str) -> Coverage {
+        Coverage::Unwatched
+    }
     /// The paths of every write that has finished since the last time.
     fn changed(&mut self) -> Result<Vec<String>, Overflow>;
 }
