@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::emulated;
-use super::suites::WITH_WASMTIME;
 use crate::node::Node;
 use crate::platform::{Cpu, Os, Platform};
 use crate::process::{Run, cargo, command, find, rustup_add};
@@ -22,18 +21,12 @@ pub fn format() -> Result<()> {
     cargo().args(["fmt", "--all", "--check"]).run()
 }
 
-/// Each feature is on in one pass and off in another. Each pass has the profile of the build that needs the same
-/// dependencies, since build scripts, and with them the grammars' C code and wasmtime's generated code, are shared
-/// only within a profile.
+/// Every feature is on in the first pass, and the code for its absence is in the second or in [`cross_clippy`]. Each
+/// pass has the profile of the build that needs the same dependencies, since build scripts, and with them the grammars'
+/// C code and wasmtime's generated code, are shared only within a profile.
 pub fn clippy() -> Result<()> {
     rustup_add("component", "clippy")?;
-    let for_development = "--features=sharpscope-core/surface,sharpscope-fuzz/libfuzzer";
-    cargo().args(["clippy", "--workspace", "--all-targets", for_development]).args(STRICT).run()?;
-    cargo()
-        .args(["clippy", "--release", "--all-targets", "--features=sharpscope/measure"])
-        .args(WITH_WASMTIME)
-        .args(STRICT)
-        .run()?;
+    cargo().args(["clippy", "--release", "--workspace", "--all-targets", "--all-features"]).args(STRICT).run()?;
     wasm::cargo_command("clippy", "sharpscope-wasm")?.args(["--profile", "wasm"]).args(STRICT).run()
 }
 

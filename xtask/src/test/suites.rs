@@ -13,7 +13,7 @@ use crate::python::{self, Venv};
 use crate::{apt, binary, conda, dist, dotnet, paths};
 
 /// Selecting both packages gives wasmtime the features it has in `dist`, so that one compilation serves.
-pub const WITH_WASMTIME: [&str; 3] =
+const WITH_WASMTIME: [&str; 3] =
     ["--package=sharpscope", "--package=wasmtime-host", "--features=sharpscope/sandbox,wasmtime-host/wasmtime"];
 
 /// The suites that need neither .NET nor what only Unix has.
