@@ -9,17 +9,22 @@ use anyhow::Result;
 
 use crate::platform::Platform;
 use crate::process::{Run, cargo, command};
-use crate::{cross, modules, npm, nuget, paths};
+use crate::{cross, modules, npm, nuget, paths, pgo};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Cross-compile only this platform's binary and packages, as in `linux-arm64-musl`; may be repeated
     #[arg(long = "platform", value_name = "NAME", value_parser = Platform::named)]
     platforms: Vec<Platform>,
+    /// Optimise the binary by a profile of its own work, for which it is compiled twice
+    #[arg(long, conflicts_with = "platforms")]
+    pgo: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if args.platforms.is_empty() {
+    if args.pgo {
+        build_with(pgo::optimise)?;
+    } else if args.platforms.is_empty() {
         build()?;
     }
     args.platforms.iter().copied().try_for_each(build_for)
@@ -31,11 +36,15 @@ pub fn folder() -> PathBuf {
 
 /// Returns the `dist` folder.
 pub fn build() -> Result<PathBuf> {
+    build_with(Run::run)
+}
+
+fn build_with(compile: fn(&mut Command) -> Result<()>) -> Result<PathBuf> {
     let dist = folder();
     let platform = Platform::this()?;
     let guest = modules::build()?.join(modules::GUEST);
     let precompiled = precompile(&guest)?;
-    with_sandbox(cargo().arg("build"), &precompiled).args(["--bin", "sharpscope"]).run()?;
+    compile(with_sandbox(cargo().arg("build"), &precompiled).args(["--bin", "sharpscope"]))?;
     pack(platform, &paths::target().join("release"), &dist)?;
     // The same guest twice, since scripts fetch it by either name.
     for name in ["sharpscope-guest.wasm", "sharpscope-guest-fsharp.wasm"] {

@@ -19,6 +19,7 @@ mod nuget;
 mod oracle;
 mod packs;
 mod paths;
+mod pgo;
 mod platform;
 mod process;
 mod python;
@@ -61,6 +62,9 @@ enum Task {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = pgo::wrap_rustc() {
+        return code;
+    }
     let outcome = match Task::parse() {
         Task::Test(args) => test::run(&args),
         Task::Portable => test::portable(),

@@ -34,6 +34,12 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    def close(self) -> None:
+        """Lets it end by itself."""
+        assert self.process.stdin
+        self.process.stdin.close()
+        self.process.wait()
+
     def age(self) -> float:
         return time.monotonic() - self.started
 
