@@ -34,7 +34,7 @@ impl Spellings {
         let mut seen_signs = HashSet::default();
         let names = Vec::from_iter(names.iter().filter(|&&name| seen_names.insert(name)));
         Spellings {
-            hash_of_words: xxh3_64(Vec::from_iter(names.iter().map(|name| name.as_str())).join(" ").as_bytes()),
+            hash_of_words: xxh3_64(Vec::from_iter(names.iter().map(|name| name.as_str())).join("\0").as_bytes()),
             words: names.into_iter().map(|&name| (name, Finder::new(name.as_str()))).collect(),
             signs: signs.iter().filter(|&&sign| seen_signs.insert(sign)).map(|&sign| Finder::new(sign)).collect(),
             takes_bound_units: false,

@@ -13,6 +13,7 @@ use crate::error::Halt;
 use crate::lang;
 use crate::model::index::{AssemblyId, Document};
 use crate::model::{Bindings, Gaps, Model, copies_of};
+use crate::project::Project;
 use crate::vfs::Vfs;
 
 /// The solution under one configuration.
@@ -28,7 +29,7 @@ pub trait Build: Sync {
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings);
     /// The preprocessor symbols of its project.
     fn defines(&self, compilation: AssemblyId) -> &[String];
-    fn project_file(&self, compilation: AssemblyId) -> &FilePath;
+    fn project(&self, compilation: AssemblyId) -> &Project;
     /// A build that nobody makes, in which one compilation has other preprocessor symbols.
     fn supposing(&self, label: String, compilation: AssemblyId, defines: Vec<String>) -> Variant;
 }
@@ -183,8 +184,8 @@ impl Build for Variant {
         &self.snapshot.project(compilation).defines
     }
 
-    fn project_file(&self, compilation: AssemblyId) -> &FilePath {
-        &self.snapshot.project(compilation).path
+    fn project(&self, compilation: AssemblyId) -> &Project {
+        self.snapshot.project(compilation)
     }
 
     fn supposing(&self, label: String, compilation: AssemblyId, defines: Vec<String>) -> Variant {

@@ -41,7 +41,11 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: Request) -> Result<Plan, 
     if copies_of(model, &to_file).next().is_some() {
         return Err(Error::invalid("toFile is a file of another project, and exists", "pass a new file"));
     }
-    let like = refactoring.solution.builds[0].project_file(to_project);
+    let like = &refactoring.solution.builds[0].project(to_project).path;
+    if !like.has_extension(&["csproj"]) {
+        let cause = format!("toFile is in the folder of {}, which is no C# project", like.name());
+        return Err(Error::invalid(cause, "pass a file in the folder of one"));
+    }
 
     // A type is compliant only if its assembly says so.
     if entry.access == Access::Public
@@ -113,7 +117,9 @@ fn open_to_users<'a>(
         for user in users_elsewhere(refactoring, draft, declared, symbol, to_project)? {
             widen(draft, own, access, Access::Public);
             widen(draft, declared, model.index.ty(ty).access, Access::Public);
-            for accessor in accessors.iter().filter(|it| !it.is_setter || user.kind == UseKind::Write) {
+            // Of a word in code that no build compiles, the kind is not known.
+            let may_write = matches!(user.kind, UseKind::Write | UseKind::Other);
+            for accessor in accessors.iter().filter(|it| !it.is_setter || may_write) {
                 draft.remove(own.document(), accessor.modifier);
                 let which = if accessor.is_setter { "setter" } else { "getter" };
                 draft.note(format!("the {which} of {} becomes public", name_of(model, symbol)));

@@ -245,7 +245,7 @@ impl<'a> Comparison<'a, '_> {
                 mends.push(self.mend(document, Change::DropImport(unit.span)));
             }
             "CS0246" | "CS0103" if is_written => mends.extend(self.import_for_new_code(unit, finding.at)),
-            "CS1591" if self.draft.may_publish && self.level_of(finding) == Some(Severity::Error) => {
+            "CS1591" if self.draft.may_publish && self.level_of(self.after, finding) == Some(Severity::Error) => {
                 mends.extend(self.excuse_missing_documentation(finding).into_iter().flatten());
             }
             "CS0214" => mends.extend(self.make_unsafe(unit)),
@@ -287,7 +287,8 @@ impl<'a> Comparison<'a, '_> {
     fn make_unsafe(&self, unit: &Unit) -> Option<Mend<'a>> {
         let Owner::Member(member) = unit.owner else { return None };
         let document = self.after.document(unit.scope.document);
-        let is_forbidden = self.after.index.assembly(document.assembly).settings.forbids_unsafe;
+        let project = self.build.project(document.assembly);
+        let is_forbidden = project.has_project_file() && !project.options.allow_unsafe_blocks;
         if is_forbidden || !is_csharp(&document.summary) || self.after.modifiers(member).contains(Modifiers::UNSAFE) {
             return None;
         }

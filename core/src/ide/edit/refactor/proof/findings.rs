@@ -52,7 +52,11 @@ impl<'a> Comparison<'a, '_> {
             let place = self.place(self.after.document(finding.document), finding.at);
             let line = format!("{} at {place}: {}", finding.id, finding.message);
             let is_mended = self.mend_finding(&finding, &mut verdict.mends);
-            let level = if certainty == Certainty::Warning { self.level_of(&finding) } else { Some(Severity::Error) };
+            let level = if certainty == Certainty::Warning {
+                self.level_of(self.after, &finding)
+            } else {
+                Some(Severity::Error)
+            };
             match level {
                 _ if certainty == Certainty::Withheld && !is_mended => {
                     verdict.doubts.push(format!("unless something that is missing explains it, {line}"));
@@ -66,8 +70,8 @@ impl<'a> Comparison<'a, '_> {
     }
 
     /// What the project makes of a warning. `None` if it is switched off.
-    pub fn level_of(&self, warning: &Finding) -> Option<Severity> {
-        let document = self.after.document(warning.document);
+    pub fn level_of(&self, model: &Model, warning: &Finding) -> Option<Severity> {
+        let document = model.document(warning.document);
         let number = warning.id.trim_start_matches("CS").parse().unwrap_or(0);
         match self.refactoring.configs.settings_for(&document.path).level_of(warning.id) {
             Some(Level::Off | Level::At(Severity::Info)) => None,
@@ -99,13 +103,16 @@ impl<'a> Comparison<'a, '_> {
         units.sort_by_cached_key(|unit| (unit.scope.document, unit.span.start, unit.span.end));
         units.dedup_by(|a, b| std::ptr::eq(*a, *b));
         let old = check(&checker(model, self.build.bindings(), gaps), &files, &units);
-        found.retain(|(_, new)| {
+        let is_error = |model: &Model, warning: &Finding| self.level_of(model, warning) == Some(Severity::Error);
+        found.retain(|(certainty, new)| {
             let origin = self.identities().origin(&self.after.document(new.document).path, new.at);
             let is_same = |old: &Finding| match &origin {
                 Identity::Declared(path, at) => (&model.document(old.document).path, old.at) == (path, *at),
                 _ => old.message == new.message,
             };
-            !old.iter().any(|(_, old)| old.id == new.id && is_same(old))
+            // Where the code has gone, a warning that it had may be an error.
+            let is_worse = |old| *certainty == Certainty::Warning && is_error(self.after, new) && !is_error(model, old);
+            !old.iter().any(|(_, old)| old.id == new.id && is_same(old) && !is_worse(old))
         });
     }
 }
