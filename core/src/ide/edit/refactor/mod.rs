@@ -26,6 +26,7 @@ mod mentions;
 pub mod move_member;
 pub mod move_to_project;
 mod new_file;
+mod polyfills;
 mod proof;
 mod removal;
 mod repair;

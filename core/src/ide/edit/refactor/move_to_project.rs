@@ -4,7 +4,7 @@ use super::draft::{Draft, File};
 use super::mentions::{Mention, Mentions, home_of};
 use super::move_member::widen;
 use super::removal::{Declared, is_emptied};
-use super::{Refactoring, compliance, listed, refusal, unfit};
+use super::{Refactoring, compliance, listed, polyfills, refusal, unfit};
 use crate::base::words::is_in_word;
 use crate::base::{FilePath, Name, Span};
 use crate::decl::Access;
@@ -60,6 +60,7 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: Request) -> Result<Plan, 
     draft.may_publish = true;
     draft.words.extend(entry.namespace.rsplit('.').next().filter(|last| !last.is_empty()).map(Name::new));
     check_needs(refactoring, declared, to_project)?;
+    polyfills::check(refactoring, &homes[0], to_project)?;
     open_to_users(refactoring, &mut draft, declared, to_project)?;
 
     let text = source.summary.text.as_str();
