@@ -52,17 +52,20 @@ impl Model {
     /// with `Index` and `Range`. The compiler takes the project's own, else the one that it can see.
     pub fn known_for(&self, user: AssemblyId, known: Known) -> Ty {
         let (namespace, name, arity) = KNOWN[known as usize];
-        let member = self.index.namespace_member(Name::new(namespace), Name::new(name));
-        let namesakes = member.into_iter().flat_map(|member| &member.types).copied();
-        let usable = namesakes.filter(|&id| {
-            let entry = self.index.ty(id);
-            entry.arity == arity
-                && self.index.sees_type(user, id)
-                && (entry.access == Access::Public || self.sees_internals_of(user, id))
-        });
+        let usable = self.usable_types(user, namespace, name).filter(|&id| self.index.ty(id).arity == arity);
         let best =
             usable.min_by_key(|&id| (self.index.ty(id).assembly != user, self.index.ty(id).in_library.is_none()));
         best.map_or_else(|| Ty::Missing(Name::new(name), Default::default()), Ty::plain)
+    }
+
+    /// Those of that full name that the compilation sees, and may use.
+    pub fn usable_types(&self, user: AssemblyId, namespace: &str, name: &str) -> impl Iterator<Item = TypeId> {
+        let member = self.index.namespace_member(Name::new(namespace), Name::new(name));
+        let namesakes = member.into_iter().flat_map(|member| &member.types).copied();
+        namesakes.filter(move |&id| {
+            self.index.sees_type(user, id)
+                && (self.index.ty(id).access == Access::Public || self.sees_internals_of(user, id))
+        })
     }
 
     pub fn is_known(&self, ty: &Ty, known: Known) -> bool {

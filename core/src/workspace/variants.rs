@@ -27,8 +27,6 @@ pub trait Build: Sync {
     /// Whether the compilation treats the C# warning of this number as an error.
     fn is_error(&self, compilation: AssemblyId, warning: u32) -> bool;
     fn edited(&self, texts: &[NewText]) -> (Model, Bindings);
-    /// The preprocessor symbols of its project.
-    fn defines(&self, compilation: AssemblyId) -> &[String];
     fn project(&self, compilation: AssemblyId) -> &Project;
     /// A build that nobody makes, in which one compilation has other preprocessor symbols.
     fn supposing(&self, label: String, compilation: AssemblyId, defines: Vec<String>) -> Variant;
@@ -178,10 +176,6 @@ impl Build for Variant {
         documents.extend(model.documents.iter().filter(|document| !replaced.contains(&document.path)).cloned());
         documents.sort_by(|a, b| (&a.path, a.assembly).cmp(&(&b.path, b.assembly)));
         snapshot.with_documents(documents)
-    }
-
-    fn defines(&self, compilation: AssemblyId) -> &[String] {
-        &self.snapshot.project(compilation).defines
     }
 
     fn project(&self, compilation: AssemblyId) -> &Project {

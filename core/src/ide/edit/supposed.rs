@@ -65,7 +65,7 @@ fn waking<'a>(main: &dyn Build, document: &'a Document, at: u32) -> Option<Wakin
         let flipped =
             Vec::from_iter(symbols.iter().enumerate().filter(|(bit, _)| choice >> bit & 1 == 1).map(|it| *it.1));
         for compilation in copies_of(model, &document.path).map(|id| model.document(id).assembly) {
-            let own = main.defines(compilation);
+            let own = &main.project(compilation).defines;
             let mut defines = Vec::from_iter(own.iter().filter(|it| !flipped.contains(&it.as_str())).cloned());
             defines
                 .extend(flipped.iter().filter(|symbol| !own.iter().any(|it| it == *symbol)).map(|it| it.to_string()));

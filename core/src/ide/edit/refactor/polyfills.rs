@@ -5,8 +5,7 @@
 
 use super::mentions::{Home, symbols_at};
 use super::{Refactoring, refusal};
-use crate::base::Name;
-use crate::decl::{Access, AccessorKind, MemberDecl, Modifiers};
+use crate::decl::{AccessorKind, MemberDecl, Modifiers};
 use crate::error::Error;
 use crate::ide::edit::under_framework;
 use crate::ide::edit::usings::is_extension;
@@ -43,7 +42,7 @@ pub fn check(refactoring: Refactoring, home: &Home, project: AssemblyId) -> Resu
 
 fn first_lacking(model: &Model, id: TypeId, user: AssemblyId) -> Option<&'static str> {
     let mut needed = model.members_of(id).flat_map(|member| markers_of(model.member_decl(member)));
-    let of_own = needed.find(|marker| !has_marker(model, user, marker));
+    let of_own = needed.find(|marker| model.usable_types(user, NAMESPACE, marker).next().is_none());
     of_own.or_else(|| model.index.ty(id).nested.iter().find_map(|&nested| first_lacking(model, nested, user)))
 }
 
@@ -59,10 +58,4 @@ fn markers_of(member: &MemberDecl) -> Vec<&'static str> {
         markers.extend(["RequiredMemberAttribute", "CompilerFeatureRequiredAttribute"]);
     }
     markers
-}
-
-fn has_marker(model: &Model, user: AssemblyId, name: &str) -> bool {
-    let Some(member) = model.index.namespace_member(Name::new(NAMESPACE), Name::new(name)) else { return false };
-    let is_accessible = |id| model.index.ty(id).access == Access::Public || model.sees_internals_of(user, id);
-    member.types.iter().any(|&id| model.index.sees_type(user, id) && is_accessible(id))
 }
