@@ -55,6 +55,12 @@ for (const [host, flags] of [...watching, ...polling]) {
         await after(() => fs.renameSync(at('app/moved/y'), at('away')), 'A3');
         await after(() => fs.renameSync(at('away'), at('app/moved/y')), 'A3', 'B2');
       }
+      // Wine knows a folder by its inode, and takes a new one that gets the number of a moved and deleted one for that.
+      // The number of an open folder is not given out again.
+      for (const folder of isWine ? ['app/moved', 'app/moved/y', 'app/moved/y/z'] : []) {
+        const held = fs.openSync(at(folder));
+        t.after(() => fs.closeSync(held));
+      }
       await after(
         () => {
           fs.rmSync(at('app/moved'), { recursive: true });
