@@ -19,7 +19,7 @@ const GUEST_FUNCTIONS: [&str; 2] = ["sharpscope_buffer", "sharpscope_request"];
 
 /// Returns the folder that holds [`GUEST`] and [`JAVASCRIPT`].
 pub fn build() -> Result<PathBuf> {
-    wasm::build_command("sharpscope-wasm")?.args(["--profile", "wasm"]).run()?;
+    wasm::module_command()?.run()?;
     let compiled = paths::target().join(wasm::TARGET).join("wasm/sharpscope_wasm.wasm");
     let folder = paths::tool("modules");
     // It is written last, so it stands for all.

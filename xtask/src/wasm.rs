@@ -15,8 +15,15 @@ pub const TARGET: &str = "wasm32-unknown-unknown";
 /// Vector instructions speed up the byte scans. The stack has room for the deepest nesting that `core` allows.
 const FLAGS: &str = r#"["-Ctarget-feature=+simd128", "-Clink-arg=-zstack-size=4194304"]"#;
 
-pub fn build_command(package: &str) -> Result<Command> {
-    cargo_command("build", package)
+/// Code that is optimised for size inlines next to nothing, not even an iterator's `next`. This makes a search take a
+/// quarter less time, and the module a twentieth larger. It is for the link alone, where the packages that are optimised
+/// for speed have had their own, higher threshold already.
+const INLINING: &str = "-Cllvm-args=--inline-threshold=45";
+
+pub fn module_command() -> Result<Command> {
+    let mut build = cargo_command("rustc", "sharpscope-wasm")?;
+    build.args(["--profile", "wasm", "--", INLINING]);
+    Ok(build)
 }
 
 /// A cargo command for one package on wasm, ready for more arguments.

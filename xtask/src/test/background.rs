@@ -108,7 +108,7 @@ fn set_up() -> Result<()> {
         Venv::set_up().map(drop),
         python::pythonnet().map(drop),
         dotnet::fsharp_tools().map(drop),
-        wasm::build_command("sharpscope-wasm").map(drop),
+        wasm::module_command().map(drop),
         suites::set_up_chromium(),
         suites::set_up_neovim().map(drop),
         lint::set_up_luacheck().map(drop),

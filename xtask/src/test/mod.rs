@@ -180,7 +180,7 @@ impl Step {
             Step::Instructions => instructions::judge(&instructions::build()?),
             Step::Wasm if background.has_succeeded(Job::Packages) => Ok(()),
             // As `dist` builds it, so that one compilation serves.
-            Step::Wasm => wasm::build_command("sharpscope-wasm")?.args(["--profile", "wasm"]).run(),
+            Step::Wasm => wasm::module_command()?.run(),
             Step::Hosts => {
                 if !background.has_succeeded(Job::Packages) {
                     suites::build_packages()?;
