@@ -22,7 +22,6 @@ impl Drop for Restore {
     }
 }
 
-#[cfg(feature = "parallel")]
 pub fn current() -> Flag {
     CURRENT.with_borrow(Clone::clone)
 }

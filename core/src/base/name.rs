@@ -78,7 +78,8 @@ impl Shard {
 const RECENT_SLOTS: usize = 4096;
 thread_local! {
     /// The last name seen, for each remainder of a hash. Code repeats its names, and threads would contend for locks.
-    static RECENT: [Cell<Name>; RECENT_SLOTS] = const { [const { Cell::new(Name::EMPTY) }; RECENT_SLOTS] };
+    /// With its hash, which settles a miss without a look at the name, since that is seldom in the processor's cache.
+    static RECENT: [Cell<(u64, Option<Name>)>; RECENT_SLOTS] = const { [const { Cell::new((0, None)) }; RECENT_SLOTS] };
 }
 
 impl Name {
@@ -105,21 +106,21 @@ impl Name {
         let middle_bits = (hash >> 18) as usize;
         RECENT.with(|recent| {
             let slot = &recent[middle_bits % RECENT_SLOTS];
-            if !slot.get().is(text, hash) {
-                let mut shard = lock(&TABLE[middle_bits % SHARDS]);
-                slot.set(match shard.names.find(hash, |name| name.is(text, hash)) {
-                    Some(&name) => name,
-                    None if create => shard.add(text, hash)?,
-                    None => return None,
-                });
+            if let (known_hash, Some(name)) = slot.get()
+                && known_hash == hash
+                && name == text
+            {
+                return Some(name);
             }
-            Some(slot.get())
+            let mut shard = lock(&TABLE[middle_bits % SHARDS]);
+            let name = match shard.names.find(hash, |name| name.0.hash == hash && *name == text) {
+                Some(&name) => name,
+                None if create => shard.add(text, hash)?,
+                None => return None,
+            };
+            slot.set((hash, Some(name)));
+            Some(name)
         })
-    }
-
-    /// The hash settles most, without a look at the text, which is seldom in the processor's cache.
-    fn is(self, text: &str, hash: u64) -> bool {
-        self.0.hash == hash && self.0.text == text
     }
 
     pub fn as_str(self) -> &'static str {

@@ -1,5 +1,7 @@
 //! The one place where `core` may use threads.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::interrupt;
 
 /// How many items [`map`] works on at once.
@@ -23,4 +25,25 @@ pub fn map<T: Send, R: Send>(items: Vec<T>, f: impl Fn(T) -> R + Sync + Send) ->
         return items.into_par_iter().with_max_len(16).map(|item| interrupt::under(flag.clone(), || f(item))).collect();
     }
     items.into_iter().map(f).collect()
+}
+
+/// Does work that only one core can do. Meanwhile another takes as many of the `chores` as it has time for, so they must
+/// be of use but not needed, and each must be short.
+pub fn with_chores<R: Send, T>(
+    work: impl FnOnce() -> R + Send,
+    chores: impl Iterator<Item = T> + Send,
+    do_chore: impl Fn(T) + Send,
+) -> R {
+    let (is_done, flag) = (AtomicBool::new(false), interrupt::current());
+    let work = || {
+        let result = interrupt::under(flag, work);
+        is_done.store(true, Relaxed);
+        result
+    };
+    let is_done = &is_done;
+    let chores = move || chores.take_while(|_| !is_done.load(Relaxed)).for_each(do_chore);
+    #[cfg(feature = "parallel")]
+    return rayon::join(work, chores).0;
+    #[cfg(not(feature = "parallel"))]
+    (work(), chores()).0
 }

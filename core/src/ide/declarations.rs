@@ -45,8 +45,10 @@ pub fn distinct_types(model: &Model, types: impl IntoIterator<Item = TypeId>) ->
             .map(|part| (&model.document(part.document).path, model.part(part).extent.span))
             .collect()
     };
-    let mut seen = HashSet::default();
-    types.into_iter().filter(|&id| seen.insert(places(id))).collect()
+    let mut types = Vec::from_iter(types);
+    let mut seen = HashSet::with_capacity_and_hasher(types.len(), Default::default());
+    types.retain(|&id| seen.insert(places(id)));
+    types
 }
 
 /// Keeps the first of the members that are declared in one place.

@@ -6,7 +6,7 @@ mod assembly;
 mod documentation;
 pub mod surface;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use assembly::{generator, pdb, shape};
 pub use documentation::documentation;
@@ -49,7 +49,7 @@ struct Slot {
     /// Where the source keeps it: a row of an assembly, or an offset into the surface.
     place: u32,
     decl: OnceLock<Box<TypeDecl>>,
-    members: OnceLock<Box<[MemberDecl]>>,
+    members: OnceLock<Arc<[MemberDecl]>>,
 }
 
 impl Slot {
@@ -109,12 +109,22 @@ impl Library {
         })
     }
 
-    pub fn members(&self, index: u32) -> &[MemberDecl] {
+    /// Every name that an extension in the class has, and perhaps others.
+    pub fn extension_names(&self, index: u32) -> Vec<Name> {
+        if let Source::Assembly(assembly) = &self.source
+            && let Some(names) = assembly.extension_names(self.slots[index as usize].place)
+        {
+            return names;
+        }
+        self.members(index).iter().map(|member| member.name).collect()
+    }
+
+    pub fn members(&self, index: u32) -> &Arc<[MemberDecl]> {
         let slot = &self.slots[index as usize];
         let ty = &self.types[index as usize];
         slot.members.get_or_init(|| match &self.source {
             Source::Assembly(assembly) => assembly.members(slot.place, ty).into(),
-            Source::Surface(pack) => pack.members(slot.place),
+            Source::Surface(pack) => pack.members(slot.place).into(),
         })
     }
 }

@@ -79,6 +79,17 @@ pub struct Checkpoint {
 }
 
 impl Findings {
+    /// For about as many as such a tree gives, since growing would copy them several times over.
+    pub fn with_room_for(tree: &Tree, detail: Detail) -> Findings {
+        let typed = if detail == Detail::Everything { tree.size() } else { 0 };
+        Findings {
+            uses: Vec::with_capacity(tree.size() / 4),
+            expressions: Vec::with_capacity(typed / 3),
+            conversions: Vec::with_capacity(typed / 8),
+            diagnostics: Vec::new(),
+        }
+    }
+
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             uses: self.uses.len(),

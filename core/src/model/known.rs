@@ -1,8 +1,11 @@
 //! The types of the class library that the language itself relies on.
 
+use std::sync::Arc;
+
 use super::{Model, Ty};
 use crate::base::Name;
 use crate::decl::{Access, Primitive};
+use crate::metadata::Library;
 use crate::model::index::{AssemblyId, Index, TypeId};
 
 macro_rules! known {
@@ -24,6 +27,21 @@ known! {
         List "IList" 1, ReadOnlyCollection "IReadOnlyCollection" 1, ReadOnlyList "IReadOnlyList" 1;
     "System.Linq.Expressions": Expression "Expression" 1, UntypedExpression "Expression" 0, LambdaExpression "LambdaExpression" 0;
     "System.Threading.Tasks": Task "Task" 0, TaskOf "Task" 1;
+}
+
+/// Large ones whose members nearly every program uses, the costliest first.
+const EVERYDAY: [&str; 8] = ["Enumerable", "String", "MemoryExtensions", "Task", "List", "Dictionary", "Int32", "Path"];
+
+/// Each with its index in its library.
+pub fn everyday_types(libraries: &[Arc<Library>]) -> impl Iterator<Item = (&Library, u32)> {
+    let of_system =
+        || libraries.iter().filter(|library| library.name.starts_with("System.") || library.name == "netstandard");
+    EVERYDAY.map(Name::new).into_iter().flat_map(move |name| {
+        of_system().flat_map(move |library| {
+            let named = (0..).zip(&library.types).filter(move |(_, ty)| ty.name == name);
+            named.map(move |(index, _)| (&**library, index))
+        })
+    })
 }
 
 pub struct KnownTypes {

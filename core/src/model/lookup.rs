@@ -122,12 +122,17 @@ impl Model {
         }
         self.index.enclosing(scope.ty?).find_map(|id| {
             let entry = self.index.ty(id);
-            let parameters = &self.type_decl(id).type_parameters;
-            if let Some(position) = parameters.iter().position(|p| p.name == name && arguments.is_empty()) {
+            if entry.arity > 0
+                && arguments.is_empty()
+                && let Some(position) = self.type_decl(id).type_parameters.iter().position(|p| p.name == name)
+            {
                 return Some(Ty::TypeParameter(id, entry.outer_arity + position));
             }
             let sees_members = scope.position != Position::BaseList || Some(id) != scope.ty;
-            sees_members.then(|| self.nested_type(scope, &self.self_type(id), name, arguments)).flatten()
+            if !sees_members || !self.index.has_nested_type_named(name) {
+                return None;
+            }
+            self.nested_type(scope, &self.self_type(id), name, arguments)
         })
     }
 
@@ -143,7 +148,7 @@ impl Model {
             Some(Ty::Named(nested, outer.iter().chain(arguments).cloned().collect()))
         };
         // Resolving bases costs more than knowing that no type of this name is nested anywhere.
-        if !self.index.types_named(name).iter().any(|&id| self.index.ty(id).parent.is_some()) {
+        if !self.index.has_nested_type_named(name) {
             return None;
         }
         declared_in(owner).or_else(|| self.member_sources(owner).iter().find_map(declared_in))
@@ -241,7 +246,9 @@ impl Model {
     }
 
     pub fn alias(&self, document: DocumentId, level: u32, name: Name) -> Option<Meaning> {
-        if let Some((using, scope)) = self.usings(document, level).find(|(using, _)| using.alias == Some(name)) {
+        if self.index.is_declared_as_alias(name)
+            && let Some((using, scope)) = self.usings(document, level).find(|(using, _)| using.alias == Some(name))
+        {
             return Some(self.meaning(scope, &using.target, &mut ()));
         }
         let externs = &self.index.assembly(self.document(document).assembly).extern_aliases;
@@ -264,11 +271,17 @@ impl Model {
     }
 
     fn imported_type(&self, scope: Scope, level: u32, name: Name, arguments: &[Ty]) -> Option<Ty> {
-        if self.index.types_named(name).is_empty() {
+        /// Up to so many, a look at their namespaces is quicker than a lookup in each imported one.
+        const FEW_NAMESAKES: usize = 8;
+        let namesakes = self.index.types_named(name);
+        if namesakes.is_empty() {
             return None;
         }
+        let may_have_it = |namespace: Name| {
+            namesakes.len() > FEW_NAMESAKES || namesakes.iter().any(|&id| self.index.ty(id).namespace == namespace)
+        };
         let imports = self.imports(scope.document, level);
-        let from_namespaces = imports.namespaces.iter().filter_map(|&within| {
+        let from_namespaces = imports.namespaces.iter().filter(|within| may_have_it(within.0)).filter_map(|&within| {
             match self.namespace_member(scope, within, name, arguments)? {
                 Meaning::Type(ty) => Some(ty),
                 Meaning::Namespace(..) => None,

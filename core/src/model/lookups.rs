@@ -5,7 +5,8 @@
 //! So the model notes each lookup, and an edit says which of them it outdates.
 //!
 //! What is worked out once and kept hides its lookups from the next body that needs it. Whoever reads such a value notes
-//! [`Lookup::Anything`], unless it rests only on the name by which it was found.
+//! them again if they were kept too, as a constant's are. If not, it notes [`Lookup::Anything`], unless the value rests only
+//! on the name by which it was found.
 
 use std::cell::RefCell;
 use std::hash::BuildHasher;
@@ -35,15 +36,18 @@ impl Lookup {
     }
 
     pub fn note(self) {
-        NOTED.with_borrow_mut(|noted| {
-            let key = self.key();
-            if let Some(noted) = noted
-                && noted.last() != Some(&key)
-            {
-                noted.push(key);
-            }
-        });
+        note_key(self.key());
     }
+}
+
+fn note_key(key: u32) {
+    NOTED.with_borrow_mut(|noted| {
+        if let Some(noted) = noted
+            && noted.last() != Some(&key)
+        {
+            noted.push(key);
+        }
+    });
 }
 
 thread_local! {
@@ -76,6 +80,16 @@ impl Lookups {
         keys.sort_unstable();
         keys.dedup();
         Lookups(keys.into())
+    }
+
+    /// For a value that is kept with what it looked up. Along a chain of such values, the sets must not grow.
+    pub fn bounded(self) -> Lookups {
+        const MOST: usize = 32;
+        if self.0.len() > MOST { Lookups::from_iter([Lookup::Anything]) } else { self }
+    }
+
+    pub fn note(&self) {
+        self.0.iter().copied().for_each(note_key);
     }
 
     pub fn is_empty(&self) -> bool {

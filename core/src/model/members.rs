@@ -1,6 +1,6 @@
 //! The members of a type, whether written, read from an assembly or supplied by the compiler, and their signatures.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
@@ -11,7 +11,6 @@ use crate::base::words::same_but_for_case;
 use crate::base::{HashMap, Name};
 use crate::decl::{Access, MemberDecl, MemberKind, Modifiers, Passing, TypeKind};
 use crate::model::index::{AssemblyId, Editions, Part, TypeId};
-use crate::model::summary::MemberSummary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MemberId {
@@ -30,19 +29,24 @@ impl MemberId {
 pub struct Members {
     slots: Vec<Slot>,
     by_name: HashMap<Name, SmallVec<[u32; 2]>>,
+    /// For a type of a library, the declarations of each of its editions.
+    editions: Vec<Arc<[MemberDecl]>>,
     /// A generator looked at other types' members to make some of these.
     rests_on_others: bool,
 }
 
 struct Slot {
     name: Name,
+    /// These two are asked for all the time, and their declaration lies several pointers away.
+    kind: MemberKind,
+    modifiers: Modifiers,
     origin: Origin,
     signature: OnceLock<Box<Signature>>,
 }
 
 enum Origin {
-    /// By its index among the members of that part.
-    Source(Part, u32),
+    /// By its index among the members of that part, and with its declaration once that has been asked for.
+    Source(Part, u32, OnceLock<Arc<MemberDecl>>),
     Library(LibraryMember),
     Synthesized(Box<Synthesized>),
 }
@@ -69,14 +73,42 @@ pub struct Signature {
 
 pub struct KnownConstant {
     pub value: Constant,
-    /// It was worked out from other constants, or from the order of an enum's members.
-    pub rests_on: Option<Lookup>,
+    /// What could change it, besides its own declaration: other constants, or the order of an enum's members.
+    pub rests_on: Lookups,
 }
 
 impl Members {
-    fn push(&mut self, name: Name, origin: Origin) {
+    fn push(&mut self, name: Name, kind: MemberKind, modifiers: Modifiers, origin: Origin) {
         self.by_name.entry(name).or_default().push(self.slots.len() as u32);
-        self.slots.push(Slot { name, origin, signature: OnceLock::new() });
+        self.slots.push(Slot { name, kind, modifiers, origin, signature: OnceLock::new() });
+    }
+
+    fn library_decl(&self, member: &LibraryMember) -> &MemberDecl {
+        &self.editions[usize::from(member.edition)][member.index as usize]
+    }
+
+    /// A member that a newer edition has too keeps its one id.
+    fn add_edition(&mut self, decls: &Arc<[MemberDecl]>) {
+        let edition = self.editions.len();
+        self.editions.push(decls.clone());
+        for (index, decl) in (0..).zip(decls.iter()) {
+            let is_same = |&&at: &&u32| match &self.slots[at as usize].origin {
+                Origin::Library(known) => {
+                    !known.editions.contains(edition) && self.library_decl(known).is_same_member(decl)
+                }
+                _ => false,
+            };
+            let namesakes = if edition > 0 { self.by_name.get(&decl.name) } else { None };
+            let known = namesakes.into_iter().flatten().find(is_same).map(|&at| at as usize);
+            let at = known.unwrap_or(self.slots.len());
+            if known.is_none() {
+                let member = LibraryMember { edition: edition as u8, index, editions: Editions::default() };
+                self.push(decl.name, decl.kind, decl.modifiers.flags, Origin::Library(member));
+            }
+            if let Origin::Library(member) = &mut self.slots[at].origin {
+                member.editions.insert(edition);
+            }
+        }
     }
 }
 
@@ -86,17 +118,19 @@ impl Model {
             let mut members = Members::default();
             for &part in &self.index.ty(owner).parts {
                 for (index, member) in self.part(part).members.iter().enumerate() {
-                    members.push(member.outline.name, Origin::Source(part, index as u32));
+                    let MemberOutline { name, kind, modifiers, .. } = member.outline;
+                    members.push(name, kind, modifiers.flags, Origin::Source(part, index as u32, OnceLock::new()));
                 }
             }
-            for edition in 0..self.index.editions(owner).count() {
-                self.add_edition(&mut members, owner, edition);
+            for edition in self.index.editions(owner) {
+                members.add_edition(self.index.library_with(edition).members(edition.in_library));
             }
             let is_declared = |name| members.by_name.contains_key(&name);
             let (synthesized, lookups) = Lookups::record(|| self.synthesize(owner, &is_declared));
             members.rests_on_others = !lookups.is_empty();
             for member in synthesized {
-                members.push(member.decl.name, Origin::Synthesized(member.into()));
+                let MemberDecl { name, kind, modifiers, .. } = member.decl;
+                members.push(name, kind, modifiers.flags, Origin::Synthesized(member.into()));
             }
             members.slots.shrink_to_fit();
             members.into()
@@ -110,37 +144,6 @@ impl Model {
             if members.rests_on_others { Lookup::Anything } else { lookup }.note();
         }
         members
-    }
-
-    fn library_members(&self, owner: TypeId, edition: usize) -> &[MemberDecl] {
-        let Some(edition) = self.index.editions(owner).nth(edition) else { return &[] };
-        self.index.library_with(edition).members(edition.in_library)
-    }
-
-    fn library_decl(&self, owner: TypeId, member: &LibraryMember) -> &MemberDecl {
-        &self.library_members(owner, member.edition.into())[member.index as usize]
-    }
-
-    /// A member that a newer edition has too keeps its one id.
-    fn add_edition(&self, members: &mut Members, owner: TypeId, edition: usize) {
-        for (index, decl) in (0..).zip(self.library_members(owner, edition)) {
-            let is_same = |&&at: &&u32| match &members.slots[at as usize].origin {
-                Origin::Library(known) => {
-                    !known.editions.contains(edition) && self.library_decl(owner, known).is_same_member(decl)
-                }
-                _ => false,
-            };
-            let namesakes = if edition > 0 { members.by_name.get(&decl.name) } else { None };
-            let known = namesakes.into_iter().flatten().find(is_same).map(|&at| at as usize);
-            let at = known.unwrap_or(members.slots.len());
-            if known.is_none() {
-                let member = LibraryMember { edition: edition as u8, index, editions: Editions::default() };
-                members.push(decl.name, Origin::Library(member));
-            }
-            if let Origin::Library(member) = &mut members.slots[at].origin {
-                member.editions.insert(edition);
-            }
-        }
     }
 
     /// Whether the edition of its type that the user references has it.
@@ -161,7 +164,7 @@ impl Model {
         if edition == 0 {
             return newest;
         }
-        self.library_members(id.owner, edition).iter().find(|decl| decl.is_same_member(newest)).unwrap_or(newest)
+        self.members(id.owner).editions[edition].iter().find(|decl| decl.is_same_member(newest)).unwrap_or(newest)
     }
 
     /// Those of all its editions.
@@ -173,6 +176,16 @@ impl Model {
     /// The same, for a caller that notes a narrower lookup itself.
     pub(super) fn member_ids(&self, owner: TypeId) -> impl DoubleEndedIterator<Item = MemberId> + use<> {
         (0..self.members(owner).slots.len() as u32).map(move |index| MemberId { owner, index })
+    }
+
+    /// Every name that an extension in the class has, and perhaps others. Most classes of a library are never used, so this
+    /// avoids decoding their members.
+    pub(super) fn extension_names(&self, class: TypeId) -> Vec<Name> {
+        if self.index.ty(class).in_library.is_none() {
+            return self.members(class).slots.iter().map(|slot| slot.name).collect();
+        }
+        let names = |edition| self.index.library_with(edition).extension_names(edition.in_library);
+        self.index.editions(class).flat_map(names).collect()
     }
 
     pub fn members_named(&self, owner: TypeId, name: Name) -> impl Iterator<Item = MemberId> {
@@ -220,14 +233,9 @@ impl Model {
         &self.members(id.owner).slots[id.index as usize]
     }
 
-    fn source_of(&self, id: MemberId) -> Option<&MemberSummary> {
-        let Origin::Source(part, index) = self.slot(id).origin else { return None };
-        Some(&self.part(part).members[index as usize])
-    }
-
     /// `None` unless it is declared in source.
     pub(super) fn outline_of(&self, id: MemberId) -> Option<(Part, &MemberOutline)> {
-        let Origin::Source(part, index) = self.slot(id).origin else { return None };
+        let Origin::Source(part, index, _) = self.slot(id).origin else { return None };
         Some((part, &self.part(part).members[index as usize].outline))
     }
 
@@ -237,12 +245,12 @@ impl Model {
 
     /// Unlike the declaration, this needs no parse.
     pub fn member_kind(&self, id: MemberId) -> MemberKind {
-        self.source_of(id).map_or_else(|| self.member_decl(id).kind, |member| member.outline.kind)
+        self.slot(id).kind
     }
 
     /// Unlike the declaration, this needs no parse.
     pub fn modifiers(&self, id: MemberId) -> Modifiers {
-        self.source_of(id).map_or_else(|| self.member_decl(id).modifiers.flags, |member| member.outline.modifiers.flags)
+        self.slot(id).modifiers
     }
 
     /// Set for a member that nobody declared.
@@ -252,13 +260,13 @@ impl Model {
 
     /// Whether someone wrote it as a member.
     pub fn is_authored(&self, id: MemberId) -> bool {
-        matches!(self.slot(id).origin, Origin::Source(part, _) if !self.document(part.document).is_generated)
+        matches!(self.slot(id).origin, Origin::Source(part, ..) if !self.document(part.document).is_generated)
     }
 
     /// For a synthesized member, the place of what gave rise to it.
     pub fn member_place(&self, id: MemberId) -> Option<Place> {
         match &self.slot(id).origin {
-            Origin::Source(part, index) => {
+            Origin::Source(part, index, _) => {
                 Some(Place::of_member(*part, &self.part(*part).members[*index as usize].outline))
             }
             Origin::Library(_) => None,
@@ -267,12 +275,13 @@ impl Model {
     }
 
     pub fn member_decl(&self, id: MemberId) -> &MemberDecl {
-        match &self.slot(id).origin {
-            Origin::Source(part, index) => {
+        let members = self.members(id.owner);
+        match &members.slots[id.index as usize].origin {
+            Origin::Source(part, index, decl) => decl.get_or_init(|| {
                 let ty = self.part(*part);
-                self.document(part.document).summary.member_decl(ty, &ty.members[*index as usize])
-            }
-            Origin::Library(member) => self.library_decl(id.owner, member),
+                self.document(part.document).summary.member_decl(ty, &ty.members[*index as usize]).clone()
+            }),
+            Origin::Library(member) => members.library_decl(member),
             Origin::Synthesized(member) => &member.decl,
         }
     }
@@ -331,7 +340,7 @@ impl Model {
         if let Some(original) = self.frontend_of_type(id.owner).and_then(|it| it.repeated_member(self, id)) {
             return original;
         }
-        if !self.source_of(id).is_some_and(|member| member.outline.modifiers.flags.contains(Modifiers::PARTIAL)) {
+        if !self.modifiers(id).contains(Modifiers::PARTIAL) || self.outline_of(id).is_none() {
             return id;
         }
         let owner = self.self_type(id.owner);

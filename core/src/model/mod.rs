@@ -1,6 +1,5 @@
 //! What names in declarations mean: type lookup, bases, signatures, overrides and implementations.
 
-mod arguments;
 mod bases;
 mod bound;
 mod cache;
@@ -13,6 +12,7 @@ pub mod flow;
 pub mod frontend;
 pub mod index;
 mod known;
+mod list;
 mod lookup;
 pub mod lookups;
 mod members;
@@ -44,6 +44,7 @@ pub use lookup::{Meaning, Position, Scope};
 pub use members::{KnownConstant, MemberId};
 pub use outline::{Body, Extent, MemberOutline, NamespaceOutline};
 pub use resolve::Observer;
+use smallvec::SmallVec;
 pub use synthesized::Role;
 pub use ty::Ty;
 pub use units::{Bindings, Owner, Shape, Unit};
@@ -52,7 +53,7 @@ pub use uses::{Target, Use, UseKind};
 use self::frontend::Present;
 use self::lookups::Lookup;
 use self::memo::Memo;
-use crate::base::{FilePath, HashMap, HashSet, Name, SharedVec};
+use crate::base::{FilePath, HashMap, HashSet, Name, SharedVec, parallel};
 use crate::decl::TypeDecl;
 use crate::model::index::{Assembly, AssemblyId, Document, DocumentId, Index, Part, TypeId};
 use crate::model::summary::TypeSummary;
@@ -113,7 +114,7 @@ pub fn is_compiled(model: &Model, path: &FilePath, at: u32) -> bool {
 }
 
 /// For each namespace with static classes, those that declare each member name.
-type Extenders = Arc<HashMap<Name, OnceLock<HashMap<Name, Vec<TypeId>>>>>;
+type Extenders = Arc<HashMap<Name, OnceLock<HashMap<Name, SmallVec<[TypeId; 2]>>>>>;
 
 fn extenders_of(index: &Index) -> Extenders {
     Arc::new(index.static_classes.keys().map(|&namespace| (namespace, OnceLock::new())).collect())
@@ -130,7 +131,13 @@ struct TypeFacts {
 
 impl Model {
     pub fn new(assemblies: Vec<Assembly>, documents: SharedVec<Document>) -> Model {
-        let index = Index::new(assemblies, &documents);
+        // Building the index leaves the other cores idle, and the first search would have to decode these.
+        let libraries = Vec::from_iter(assemblies.iter().filter_map(|assembly| assembly.library.clone()));
+        let index = parallel::with_chores(
+            || Index::new(assemblies, &documents),
+            known::everyday_types(&libraries),
+            |(library, index)| _ = library.members(index),
+        );
         Model {
             known: known::KnownTypes::new(&index).into(),
             types: index.type_ids().map(|_| Arc::default()).collect(),
@@ -210,17 +217,26 @@ impl Model {
     }
 
     /// The static classes of a namespace that have a member of this name, which may be an extension.
-    pub fn extenders(&self, namespace: Name, name: Name) -> &[TypeId] {
+    pub fn extenders(&self, namespace: Name, name: Name) -> impl Iterator<Item = TypeId> {
+        let has_it = move |&class: &TypeId| self.members_named(class, name).next().is_some();
+        self.possible_extenders(namespace, name).iter().copied().filter(has_it)
+    }
+
+    fn possible_extenders(&self, namespace: Name, name: Name) -> &[TypeId] {
         Lookup::Name(name).note();
         let Some(cell) = self.extenders.get(&namespace) else { return &[] };
         let by_name = cell.get_or_init(|| {
-            let mut by_name: HashMap<Name, Vec<TypeId>> = HashMap::default();
-            for member in self.index.static_classes[&namespace].iter().flat_map(|&class| self.member_ids(class)) {
-                let classes = by_name.entry(self.member_name(member)).or_default();
-                classes.extend(Some(member.owner).filter(|owner| classes.last() != Some(owner)));
+            let mut by_name: HashMap<Name, SmallVec<_>> = HashMap::default();
+            for &class in &self.index.static_classes[&namespace] {
+                for name in self.extension_names(class) {
+                    let classes = by_name.entry(name).or_default();
+                    if classes.last() != Some(&class) {
+                        classes.push(class);
+                    }
+                }
             }
             by_name
         });
-        by_name.get(&name).map_or(&[], Vec::as_slice)
+        by_name.get(&name).map_or(&[], SmallVec::as_slice)
     }
 }

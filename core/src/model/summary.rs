@@ -55,7 +55,7 @@ pub struct TypeSummary {
 
 pub struct MemberSummary {
     pub outline: MemberOutline,
-    decl: OnceLock<Box<MemberDecl>>,
+    decl: OnceLock<Arc<MemberDecl>>,
 }
 
 /// How far an edit of a file reaches.
@@ -124,8 +124,8 @@ impl Summary {
         self.frontend.documentation(self.code(), extent.trivia())
     }
 
-    pub fn member_decl<'a>(&self, ty: &TypeSummary, member: &'a MemberSummary) -> &'a MemberDecl {
-        member.decl.get_or_init(|| Box::new(self.frontend.parse_member(self.code(), ty, &member.outline)))
+    pub fn member_decl<'a>(&self, ty: &TypeSummary, member: &'a MemberSummary) -> &'a Arc<MemberDecl> {
+        member.decl.get_or_init(|| Arc::new(self.frontend.parse_member(self.code(), ty, &member.outline)))
     }
 
     /// `old` is an earlier state of the same file.
@@ -174,6 +174,6 @@ impl MemberSummary {
     }
 
     pub fn parsed(outline: MemberOutline, decl: MemberDecl) -> MemberSummary {
-        MemberSummary { outline, decl: OnceLock::from(Box::new(decl)) }
+        MemberSummary { outline, decl: OnceLock::from(Arc::new(decl)) }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::MemberId;
-use super::arguments::Arguments;
+use super::list::List;
 use crate::base::Name;
 use crate::model::index::TypeId;
 
@@ -14,17 +14,17 @@ pub enum Ty {
     Unknown,
     Dynamic,
     /// The arguments of the enclosing types come before its own.
-    Named(TypeId, Arguments),
+    Named(TypeId, List<Ty>),
     /// A `ValueTuple` of two or more, with the names of its elements.
-    Tuple(Arguments, Arc<[Name]>),
-    Anonymous(Arguments, Arc<[Name]>),
+    Tuple(List<Ty>, List<Name>),
+    Anonymous(List<Ty>, List<Name>),
     /// Declared somewhere that we cannot see. Only its last name is known.
-    Missing(Name, Arguments),
+    Missing(Name, List<Ty>),
     /// `T?` for a missing `T`, which may be a `Nullable<T>` or only an annotation.
     MaybeNullable(Arc<Ty>),
     Array(Arc<Ty>, u8),
     Pointer(Arc<Ty>),
-    FunctionPointer(Arguments),
+    FunctionPointer(List<Ty>),
     /// A parameter of a type, by its position among those of the type and the types around it.
     TypeParameter(TypeId, usize),
     MethodParameter(MemberId, usize),
@@ -36,7 +36,7 @@ pub enum Ty {
 
 impl Ty {
     pub fn plain(id: TypeId) -> Ty {
-        Ty::Named(id, Arguments::default())
+        Ty::Named(id, List::default())
     }
 
     pub fn tuple(elements: impl IntoIterator<Item = (Ty, Name)>) -> Ty {
@@ -83,6 +83,12 @@ impl Ty {
             return replace(self).unwrap_or_else(|| self.clone());
         }
         self.map_parts(&mut |part| part.substitute(replace))
+    }
+
+    /// The same for a `replace` that knows only type parameters and variables. Most types have none, and are not rebuilt.
+    pub fn instantiate(&self, replace: &impl Fn(&Ty) -> Option<Ty>) -> Ty {
+        let is_open = self.mentions(&|ty| ty.is_type_parameter() || matches!(ty, Ty::Variable(_)));
+        if is_open { self.substitute(replace) } else { self.clone() }
     }
 
     fn map_parts(&self, map: &mut dyn FnMut(&Ty) -> Ty) -> Ty {
@@ -145,7 +151,7 @@ impl Ty {
 
     /// This type, from a declaration inside `owner`'s definition, as seen through `owner`'s arguments.
     pub fn seen_through(&self, owner: &Ty) -> Ty {
-        if owner.parts().is_empty() { self.clone() } else { self.substitute(&|ty| owner.argument_for(ty)) }
+        if owner.parts().is_empty() { self.clone() } else { self.instantiate(&|ty| owner.argument_for(ty)) }
     }
 
     /// Itself, or the unknown type if it has grown too large to work with.

@@ -8,7 +8,7 @@ use super::lookups::Lookup;
 use super::reuse::Edit;
 use super::tree::Tree;
 use super::{BoundBody, Detail, MemberId, Model, Scope};
-use crate::base::{SharedVec, Span, interrupt};
+use crate::base::{SharedVec, Span, interrupt, parallel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -118,12 +118,14 @@ impl Bindings {
         let mut documents = self.documents.clone();
         if let Some(reshaping) = &edit.reshaping {
             // None of these may be shared, or the older snapshot could still fill in what it binds.
-            for (at, document) in model.documents.iter().enumerate() {
-                if reshaping.is_affected[document.assembly.index()] {
-                    let carry = |unit: &Unit| Unit { uses: unit.uses.after(reshaping), ..*unit };
-                    let units = self.documents[at].get().map(|units| Vec::from_iter(units.iter().map(carry)));
-                    documents.set(at, Arc::new(units.map(OnceLock::from).unwrap_or_default()));
-                }
+            let is_affected = |&at: &usize| reshaping.is_affected[model.documents[at].assembly.index()];
+            let carried = parallel::map((0..model.documents.len()).filter(is_affected).collect(), |at| {
+                let carry = |unit: &Unit| Unit { uses: unit.uses.after(reshaping), ..*unit };
+                let units = self.documents[at].get().map(|units| Vec::from_iter(units.iter().map(carry)));
+                (at, Arc::new(units.map(OnceLock::from).unwrap_or_default()))
+            });
+            for (at, units) in carried {
+                documents.set(at, units);
             }
         }
         for document in &edit.rewritten {

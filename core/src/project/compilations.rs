@@ -28,6 +28,10 @@ impl Compilations {
         &self.evaluation.file
     }
 
+    pub fn is_in_property_pass(&self) -> bool {
+        self.evaluation.is_in_property_pass()
+    }
+
     /// The main one comes first.
     pub fn run(
         &mut self,

@@ -34,6 +34,7 @@ const RAZOR_ITEM_TYPES: &[&str] = &["Content", "RazorComponent", "RazorGenerate"
 /// One project on its way to being loaded. Each finished pass is kept while a later one waits for the host.
 pub struct Evaluation {
     pub file: Found,
+    has_usual_imports: bool,
     frameworks: Option<Vec<String>>,
     is_multi_targeted: bool,
     evaluated: Option<Evaluated>,
@@ -45,6 +46,7 @@ impl Evaluation {
     pub fn new(file: Found) -> Evaluation {
         Evaluation {
             file,
+            has_usual_imports: false,
             frameworks: None,
             is_multi_targeted: false,
             evaluated: None,
@@ -58,6 +60,10 @@ impl Evaluation {
         Evaluation { frameworks: Some(main.frameworks.clone()), is_multi_targeted: true, ..Evaluation::new(file) }
     }
 
+    pub fn is_in_property_pass(&self) -> bool {
+        self.has_usual_imports && self.evaluated.is_none()
+    }
+
     pub fn run(
         &mut self,
         files: &mut Files,
@@ -65,7 +71,10 @@ impl Evaluation {
         solution: Option<&FilePath>,
     ) -> Result<Project, Stop> {
         if self.frameworks.is_none() {
-            usual_imports::fetch(files, &self.file)?;
+            if !self.has_usual_imports {
+                usual_imports::fetch(files, &self.file)?;
+                self.has_usual_imports = true;
+            }
             let outer = evaluate(files, &self.file, settings, solution, None)?;
             let single = outer.property("TargetFramework");
             let listed = if single.is_empty() { outer.property("TargetFrameworks") } else { single.clone() };

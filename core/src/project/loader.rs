@@ -2,6 +2,7 @@
 
 use std::mem::{swap, take};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -13,6 +14,12 @@ use super::{
 };
 use crate::base::{FilePath, HashMap};
 use crate::vfs::{Differences, Found, Pending, Poll, Trace};
+
+/// The property pass starts over after each file that it waits for. Once so many projects have stopped at what another
+/// has asked for already, the rest are likely to import it too, and sit the round out.
+const MOST_STALLED: usize = 2;
+/// Where projects share their imports only in small groups, each group would take rounds of its own.
+const MOST_SHORT_ROUNDS: usize = 24;
 
 /// What came of evaluating one project file, and what that looked at.
 struct Outcome {
@@ -77,6 +84,7 @@ pub struct ProjectLoader {
     named: IndexSet<FilePath>,
     next_named: usize,
     open: IndexMap<FilePath, Option<Open>>,
+    short_rounds: usize,
     earlier: Evaluations,
     outcomes: HashMap<FilePath, Arc<Outcome>>,
     projects: Vec<Project>,
@@ -118,6 +126,7 @@ impl ProjectLoader {
             named: named.into_iter().chain(apps).collect(),
             next_named: 0,
             open: IndexMap::new(),
+            short_rounds: 0,
             earlier: Evaluations::default(),
             outcomes: HashMap::default(),
             projects: Vec::new(),
@@ -182,13 +191,26 @@ impl ProjectLoader {
 
     fn evaluate_open(&mut self, files: &mut Files) -> Poll<()> {
         let mut due = Vec::from_iter(self.open.iter_mut().filter(|(_, slot)| slot.is_some()));
+        let stalled = AtomicUsize::new(0);
+        let is_cut_short = || self.short_rounds < MOST_SHORT_ROUNDS && stalled.load(Relaxed) >= MOST_STALLED;
         let outcomes = files.map(&mut due, |files, (path, slot)| {
             let open = slot.as_mut()?;
-            match self.earlier.by_path.get(*path) {
-                Some(earlier) if earlier.real == open.compilations.file().real => Some(earlier.clone()),
-                _ => open.evaluate(files, &self.settings, self.solution.as_ref()).ok().map(Arc::new),
+            if let Some(earlier) = self.earlier.by_path.get(*path)
+                && earlier.real == open.compilations.file().real
+            {
+                return Some(earlier.clone());
             }
+            if is_cut_short() && open.compilations.is_in_property_pass() {
+                return None;
+            }
+            let needs_before = files.vfs.need_count();
+            let outcome = open.evaluate(files, &self.settings, self.solution.as_ref());
+            if outcome.is_err() && open.compilations.is_in_property_pass() && files.vfs.need_count() == needs_before {
+                stalled.fetch_add(1, Relaxed);
+            }
+            outcome.ok().map(Arc::new)
         });
+        self.short_rounds += usize::from(is_cut_short());
         let mut result = Ok(());
         for ((path, slot), outcome) in due.into_iter().zip(outcomes) {
             let Some(outcome) = outcome else {

@@ -13,16 +13,13 @@ pub struct MarkupFinder {
 impl MarkupFinder {
     pub fn new(projects: &[Project]) -> MarkupFinder {
         let walks = projects.iter().map(|project| project.folder.clone().map_or_else(Walk::default, Walk::new));
-        MarkupFinder { walks: walks.collect() }
+        MarkupFinder { walks: walks.map(|walk| walk.for_extensions(MARKUP_EXTENSIONS)).collect() }
     }
 
     /// Each file with its project, sorted by path.
     pub fn run(&mut self, files: &mut Files, projects: &[Project]) -> Poll<Vec<(Found, usize)>> {
         let homes: HashSet<_> = projects.iter().flat_map(|project| &project.folder).map(|home| &home.path).collect();
-        let wanted = |found: &Found| match found.is_folder() {
-            true => !is_never_source(found) && !homes.contains(&found.path),
-            false => found.path.has_extension(MARKUP_EXTENSIONS),
-        };
+        let wanted = |found: &Found| !found.is_folder() || !is_never_source(found) && !homes.contains(&found.path);
         crate::vfs::all_ready(
             self.walks.iter_mut().map(|walk| walk.finish(files.vfs, Links::Follow(files.reach), wanted)),
         )?;

@@ -165,6 +165,10 @@ impl Project {
         self.path.has_extension(READ_PROJECTS)
     }
 
+    pub fn is_of_unity(&self) -> bool {
+        self.defines.iter().any(|symbol| symbol.starts_with("UNITY_"))
+    }
+
     /// Whether its project is one that the SDK makes in memory, and that MSBuild cannot be given.
     pub fn is_file_based(&self) -> bool {
         file_based::is_app(&self.path)

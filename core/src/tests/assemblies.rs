@@ -103,7 +103,7 @@ fn outline(library: &Library) -> String {
     for index in 0..library.types.len() as u32 {
         let decl = library.type_decl(index);
         text += &format!("{}{}\n", shown(&decl.attributes), TypeSignature::of(decl));
-        for member in library.members(index) {
+        for member in library.members(index).iter() {
             let block = member
                 .extension
                 .as_ref()

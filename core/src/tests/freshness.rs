@@ -115,9 +115,13 @@ const MEMBERS: &[(&str, &str)] = &[
     ),
     (
         "Lib/Figure.cs",
-        "namespace Shapes; public class Figure { $[¦public Figure() { }] public const int One = $[1¦300];\n\
+        "namespace Shapes; public class Figure { $[¦public Figure() { }] public const int One = $[1¦300¦Far.Two - 1¦(int)Tone.Light];\n\
          $[public virtual int Area() => 1;¦public int Area(int n = 0) => n;¦] $[¦public Shape Next;¦public Figure Next;] }\n\
          public enum Tone { $[Dark, Light¦Light, Dark¦Pale = 299, Light, Dark] }",
+    ),
+    (
+        "Lib/Far.cs",
+        "namespace Shapes; public class Far { public const int Two = $[2¦301¦Three - 1¦Shape.Zero]; $[¦const int Three = 3;¦const int Three = 400;] }",
     ),
     ("Lib/More.cs", "namespace Shapes; partial class Shape { $[¦int Size2;] public void Turn() => Draw($[Size¦1]); }"),
     (
@@ -235,6 +239,27 @@ fn only_what_an_edit_can_affect_is_redone() {
     assert_eq!(work_after("App/B.cs", "class B { int n; }").1, names(&["A.cs"]));
     assert_eq!(work_after("App/C.cs", "class C { }").0, names(&["/w/App/App.csproj", "/w/App/C.cs"]));
     assert_eq!(work_after("App/notes.txt", "").1, names(&["B.cs", "A.cs"]));
+}
+
+#[test]
+fn a_body_that_reads_a_constant_is_bound_again_only_if_what_that_rests_on_changes() {
+    let mut fixture = Fixture::new(
+        "//- a.cs\nclass A { public const int One = 1; }\n//- b.cs\nclass B { public const int Two = A.One + 1; }\n\
+         //- c.cs\nclass C { void M(byte n) { } void M(int n) { } void N() => M(B.Two); }",
+    );
+    let uses_of_byte = |fixture: &Fixture| fixture.call("find_references", json!({ "symbol": "C.M(byte)" }));
+    let is_still_bound = |fixture: &Fixture| {
+        fixture.doctor();
+        let snapshot = fixture.session.snapshot().unwrap();
+        let id = crate::model::copies_of(&snapshot.model, &crate::base::FilePath::new("/w/c.cs")).next().unwrap();
+        snapshot.bindings.units(&snapshot.model, id).last().unwrap().is_bound()
+    };
+    let before = uses_of_byte(&fixture);
+    fixture.set("a.cs", Some("class A { int Other; public const int One = 1; }"));
+    assert!(is_still_bound(&fixture));
+    assert_eq!(uses_of_byte(&fixture), before);
+    fixture.set("a.cs", Some("class A { int Other; public const int One = 300; }"));
+    assert!(!is_still_bound(&fixture));
 }
 
 #[test]

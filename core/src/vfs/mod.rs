@@ -104,6 +104,10 @@ impl Vfs {
         self.needs.extend(fork.needs);
     }
 
+    pub fn need_count(&self) -> usize {
+        self.needs.len()
+    }
+
     pub fn take_needs(&mut self) -> Vec<Need> {
         self.needs.drain(..).collect()
     }

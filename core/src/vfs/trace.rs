@@ -68,6 +68,12 @@ pub struct Differences {
     pub contents: HashSet<FilePath>,
 }
 
+impl Differences {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.listings.is_empty() && self.contents.is_empty()
+    }
+}
+
 /// Asks again for what the changed paths may have outdated.
 pub struct Recheck {
     listings: Vec<(FilePath, super::Listing)>,

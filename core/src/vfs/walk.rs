@@ -1,6 +1,6 @@
 //! Breadth-first listing of a tree, one batch of needs a level.
 
-use super::{EntryKind, Found, Pending, Poll, Reach, Vfs};
+use super::{Entry, EntryKind, Found, Pending, Poll, Reach, Vfs};
 use crate::base::{FilePath, HashSet, limits};
 
 #[derive(Clone, Copy)]
@@ -16,6 +16,8 @@ pub struct Walk {
     frontier: Vec<Found>,
     followed: HashSet<FilePath>,
     visited: usize,
+    /// If set, a file with another extension is passed over before its path is made.
+    extensions: Option<&'static [&'static str]>,
     pub files: Vec<Found>,
     /// Folders that were not entered, with the reason.
     pub skipped: Vec<(FilePath, String)>,
@@ -28,6 +30,16 @@ impl Walk {
 
     pub fn over(roots: Vec<Found>) -> Walk {
         Walk { frontier: roots, ..Walk::default() }
+    }
+
+    pub fn for_extensions(self, extensions: &'static [&'static str]) -> Walk {
+        Walk { extensions: Some(extensions), ..self }
+    }
+
+    fn passes_over(&self, entry: &Entry) -> bool {
+        let Some(extensions) = self.extensions else { return false };
+        let own = entry.name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        entry.kind != EntryKind::Folder && !extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
     }
 
     /// Gathers the files and enters the folders that `wanted` accepts, until none is left.
@@ -51,6 +63,9 @@ impl Walk {
                 }
             };
             for entry in entries.iter() {
+                if self.passes_over(entry) {
+                    continue;
+                }
                 let child = folder.child(entry);
                 if !wanted(&child) {
                     continue;

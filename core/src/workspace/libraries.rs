@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::assembly_files::{AssemblyFiles, ReadAssembly};
 use super::class_libraries::{self, Pack, PackNeeds};
 use super::{Previous, backports};
-use crate::base::{FilePath, HashMap, Name};
+use crate::base::{FilePath, HashMap, Name, parallel};
 use crate::metadata::Library;
 use crate::project::packs::{NET, NET_FRAMEWORK, PackVersion};
 use crate::project::{
@@ -194,7 +194,7 @@ impl<'a> Arranger<'a> {
     }
 
     fn arrange(&self, set: &mut ProjectSet) -> LibrarySet {
-        let chosen = Vec::from_iter((0..set.projects.len()).map(|index| self.choose(set, index)));
+        let chosen = parallel::map((0..set.projects.len()).collect(), |index| self.choose(set, index));
         let used = self.in_order(&chosen);
         let mut libraries = LibrarySet::default();
         for candidate in used.values() {
@@ -205,7 +205,7 @@ impl<'a> Arranger<'a> {
                 documentation: candidate.documentation.cloned(),
             });
         }
-        let missing = Vec::from_iter((0..chosen.len()).map(|at| self.missing(&set.projects[at], at, &chosen[at])));
+        let missing = parallel::map((0..chosen.len()).collect(), |at| self.missing(&set.projects[at], at, &chosen[at]));
         for (index, chosen) in chosen.iter().enumerate() {
             libraries.references.push(self.references(index, chosen, &used));
             let names = BTreeSet::from_iter(self.plan.families[index].iter().flat_map(|&member| &missing[member]));

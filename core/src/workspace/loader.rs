@@ -246,10 +246,13 @@ impl Loader {
     ) -> Result<Stage, (Arc<Snapshot>, Arc<Basis>)> {
         let Some(before) = &self.before else { return Ok(Stage::Locating(Box::default())) };
         let (snapshot, basis) = (before.snapshot.clone(), before.basis.clone());
-        self.evaluations = basis.evaluations.untouched_by(&differences);
-        let holds = differences.contents.is_empty()
-            && self.evaluations.len() == basis.evaluations.len()
-            && !basis.trace.is_touched_by(&differences);
+        let mut holds = differences.is_empty();
+        if !holds {
+            self.evaluations = basis.evaluations.untouched_by(&differences);
+            holds = differences.contents.is_empty()
+                && self.evaluations.len() == basis.evaluations.len()
+                && !basis.trace.is_touched_by(&differences);
+        }
         let previous =
             Previous { snapshot: snapshot.clone(), changed, outdated: differences.contents, is_sibling: false };
         if !holds {

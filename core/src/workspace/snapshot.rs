@@ -54,6 +54,8 @@ pub struct Snapshot {
     pub site: Site,
     /// A compilation's index is its assembly's.
     pub set: Arc<ProjectSet>,
+    /// The first that Unity compiles.
+    pub unity_project: Option<AssemblyId>,
     pub libraries: Arc<LibrarySet>,
     /// Sorted by path.
     pub markup: Arc<[Markup]>,
@@ -101,6 +103,7 @@ impl Snapshot {
         Snapshot {
             fingerprint: Fingerprint::new(model.documents.len()),
             site,
+            unity_project: set.main_projects().iter().position(Project::is_of_unity).map(AssemblyId::new),
             set: set.into(),
             libraries,
             markup,
@@ -131,6 +134,7 @@ impl Snapshot {
         Snapshot {
             site: self.site.clone(),
             set: self.set.clone(),
+            unity_project: self.unity_project,
             libraries: self.libraries.clone(),
             markup: self.markup.clone(),
             bindings: self.bindings.after(&model, &edit),

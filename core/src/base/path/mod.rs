@@ -6,14 +6,43 @@
 mod tests;
 mod uri;
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
 /// An absolute path with `/` separators and no `.` or `..`: `/a/b`, `C:/a/b` or `//server/share/a`.
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone)]
 pub struct FilePath(Arc<str>);
+
+// Long lists of places are sorted and grouped by path, and their neighbours mostly share one allocation.
+impl PartialEq for FilePath {
+    fn eq(&self, other: &FilePath) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl Eq for FilePath {}
+
+impl Ord for FilePath {
+    fn cmp(&self, other: &FilePath) -> Ordering {
+        if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.0.cmp(&other.0) }
+    }
+}
+
+impl PartialOrd for FilePath {
+    fn partial_cmp(&self, other: &FilePath) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for FilePath {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 /// The length of the leading `/`, `C:/` or `//server/share/`; 0 for a relative path.
 fn root_len(path: &str) -> usize {
@@ -167,7 +196,8 @@ impl FilePath {
     }
 
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
-        extensions.iter().any(|extension| self.extension().eq_ignore_ascii_case(extension))
+        let own = self.extension();
+        extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
     }
 
     /// The rest of the path, if it is `folder` or lies under it.

@@ -74,7 +74,7 @@ fn apply(snapshot: &Snapshot, words: &[Word], verdicts: Vec<Verdict>, found: &mu
         {
             let owner = snapshot.bindings.unit_at(model, document, at).map(|unit| unit.owner);
             found.push(Reference {
-                frameworks: Vec::new(),
+                frameworks: Name::EMPTY,
                 document,
                 at,
                 kind: word.kind,

@@ -10,7 +10,6 @@ use crate::ide::name_of;
 use crate::ide::structure::frameworks::type_attribute_names;
 use crate::model::index::{Part, TypeId};
 use crate::model::{MemberId, Model, Symbol, copies_of};
-use crate::project::Project;
 use crate::workspace::Snapshot;
 
 const EXTENSIONS: [&str; 6] = ["unity", "prefab", "asset", "anim", "controller", "playable"];
@@ -33,7 +32,7 @@ impl Convention for Unity {
 
     fn files(&self, snapshot: &Snapshot, symbols: Option<&[Symbol]>) -> Vec<Files> {
         let model = &snapshot.model;
-        let Some(project) = snapshot.set.main_projects().iter().find(|project| is_unity(project)) else {
+        let Some(project) = snapshot.unity_project.map(|id| snapshot.project(id)) else {
             return Vec::new();
         };
         let signs = match symbols {
@@ -173,10 +172,6 @@ impl Unity {
         }
         links
     }
-}
-
-fn is_unity(project: &Project) -> bool {
-    project.defines.iter().any(|symbol| symbol.starts_with("UNITY_"))
 }
 
 fn is_script_meta(path: &FilePath) -> bool {

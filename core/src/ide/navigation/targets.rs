@@ -99,7 +99,7 @@ fn is_abstract(model: &Model, symbol: Symbol) -> bool {
 pub fn uses(app: &Application, selected: &Selection, options: &ReferenceOptions) -> Vec<Location> {
     let model = app.model;
     let mut locations = Vec::new();
-    for in_file in references(app, selected, options).uses.chunk_by(|a, b| a.path == b.path) {
+    for in_file in Vec::from_iter(references(app, selected, options).uses.iter()).chunk_by(|a, b| a.path == b.path) {
         let (path, text) = (in_file[0].path, in_file[0].text);
         let file = match copies_of(model, path).next() {
             Some(id) => SourceFile::of(model.document(id)),

@@ -1,6 +1,7 @@
 //! The uses that frameworks make by convention.
 
 use super::{Holder, Reference, Usage};
+use crate::base::Name;
 use crate::ide::call_graph::injected;
 use crate::ide::conventions::Application;
 use crate::ide::position::Selection;
@@ -15,9 +16,12 @@ pub fn add<'a>(app: &Application<'a>, selected: &Selection, uses: &mut Vec<Usage
             is_proved: link.is_proved,
             owner: Some(site.unit.owner),
             symbol: None,
-            frameworks: Vec::new(),
+            frameworks: Name::EMPTY,
         };
-        uses.push(Usage { convention: Some(link.convention), ..Usage::in_code(app.model, &reference, selected) });
+        uses.push(Usage {
+            convention: Some(link.convention),
+            ..Usage::in_code(app.model, &reference, &selected.symbols)
+        });
     }
     for (asset, link) in app.asset_links_to(&selected.symbols) {
         uses.push(Usage {

@@ -9,16 +9,18 @@ mod markup;
 mod query;
 mod recent;
 mod search;
+mod usage;
 
 use std::sync::Arc;
 
 pub use self::search::{Reference, Search, names_of, related};
+pub use self::usage::{Holder, Usage, Usages};
 use super::consult::{self, Server};
 use super::conventions::Application;
 use super::position::Selection;
 use super::{NotLoaded, Subtree, not_loaded};
-use crate::base::{FilePath, Name, SourceText};
-use crate::model::{Model, Owner, Symbol, UseKind};
+use crate::base::{FilePath, Name};
+use crate::model::{Model, Symbol, UseKind};
 
 pub struct ReferenceOptions<'a> {
     /// Adds the uses of what the symbol overrides or implements, and the reverse.
@@ -33,48 +35,13 @@ pub struct ReferenceOptions<'a> {
 }
 
 pub struct References<'a> {
-    /// By path and position.
-    pub uses: Vec<Usage<'a>>,
+    pub uses: Usages<'a>,
     /// What could hold further uses.
     pub not_searched: NotLoaded,
     /// Why the language server could not correct the answer, or which limit may hide related symbols.
     pub notes: Vec<String>,
     /// Whether the language server was asked, which may answer otherwise the next time.
     pub has_consulted: bool,
-}
-
-/// One use, in code or in markup.
-pub struct Usage<'a> {
-    pub path: &'a FilePath,
-    /// Of the whole file.
-    pub text: &'a Arc<SourceText>,
-    /// The offset of the name.
-    pub at: u32,
-    pub kind: UseKind,
-    /// If not, it could be a use of the symbol, but binding cannot tell.
-    pub is_proved: bool,
-    pub holder: Holder,
-    /// The related symbol that it is a use of, if not the one asked for.
-    pub via: Option<Symbol>,
-    /// The frameworks under which it is a use, unless those are all that its project has.
-    pub frameworks: Vec<&'static str>,
-    /// The convention by which a framework makes the use, where no compiler sees one.
-    pub convention: Option<&'static str>,
-}
-
-/// What a use stands in.
-#[derive(Clone, Copy)]
-pub enum Holder {
-    /// A member, or the header of a type.
-    Declaration(Symbol),
-    TopLevel,
-    /// A directive, such as `using`.
-    File,
-    /// Declarations that `#if` leaves out.
-    SwitchedOff,
-    Markup,
-    /// A file that is not code, such as a scene.
-    Asset,
 }
 
 pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &ReferenceOptions) -> References<'a> {
@@ -110,29 +77,35 @@ pub fn references<'a>(app: &Application<'a>, selected: &Selection, options: &Ref
         notes.push(format!("... [not followed: {reason}]"));
     }
 
-    let mut uses: Vec<Usage> = in_code.iter().map(|found| Usage::in_code(model, found, selected)).collect();
+    let mut others = Vec::new();
     if options.kinds.contains(&UseKind::New) {
         let creations = search.references(&constructors_of(model, &symbols), |document| is_wanted(&document.path));
-        uses.extend(creations.iter().map(|found| Usage { via: None, ..Usage::in_code(model, found, selected) }));
+        others.extend(
+            creations.iter().map(|found| Usage { via: None, ..Usage::in_code(model, found, &selected.symbols) }),
+        );
     }
-    uses.extend(markup::uses(snapshot, &symbols));
+    others.extend(markup::uses(snapshot, &symbols));
+    linked::add(app, selected, &mut others);
+
+    let not_searched = not_loaded(snapshot);
+    let found = Usages::Found { model, selected: selected.symbols.clone(), references: in_code };
+    let is_narrowed = under.is_some() || !options.kinds.is_empty();
+    if others.is_empty() && !is_narrowed && !has_consulted && !options.marks_injected {
+        return References { uses: found, not_searched, notes, has_consulted };
+    }
+    let mut uses = Vec::from_iter(found.iter().chain(others));
     if options.marks_injected {
         linked::mark_injected(app, selected, &mut uses);
     }
-    linked::add(app, selected, &mut uses);
-    // The search gave its own in order, and they may be many thousands.
-    let is_sorted = uses.len() == in_code.len() && !has_consulted;
     if under.is_some() {
         uses.retain(|usage| is_wanted(usage.path));
     }
     if !options.kinds.is_empty() {
         uses.retain(|usage| options.kinds.contains(&usage.kind));
     }
-    if !is_sorted {
-        uses.sort_by_key(|usage| (usage.path, usage.at));
-        uses.dedup_by_key(|usage| (usage.path, usage.at));
-    }
-    References { uses, not_searched: not_loaded(snapshot), notes, has_consulted }
+    uses.sort_by_key(|usage| (usage.path, usage.at));
+    uses.dedup_by_key(|usage| (usage.path, usage.at));
+    References { uses: Usages::Listed(uses), not_searched, notes, has_consulted }
 }
 
 /// In `new Ticket()`, the type has a use of the kind `type`. It is the constructor whose use is of the kind `new`.
@@ -156,42 +129,4 @@ fn related_to(model: &Model, symbols: &[Symbol]) -> Vec<Symbol> {
     }
     all.retain(|other| !symbols.contains(other));
     all
-}
-
-impl References<'_> {
-    pub fn proved(&self) -> usize {
-        self.uses.iter().filter(|usage| usage.is_proved).count()
-    }
-
-    pub fn possible(&self) -> usize {
-        self.uses.len() - self.proved()
-    }
-
-    pub fn files(&self) -> usize {
-        self.uses.chunk_by(|a, b| a.path == b.path).count()
-    }
-}
-
-impl<'a> Usage<'a> {
-    fn in_code(model: &'a Model, reference: &Reference, selected: &Selection) -> Usage<'a> {
-        let document = model.document(reference.document);
-        let holder = match reference.owner {
-            Some(Owner::Member(id)) => Holder::Declaration(Symbol::Member(id)),
-            Some(Owner::Type(id) | Owner::Extension(id)) => Holder::Declaration(Symbol::Type(id)),
-            Some(Owner::Statements) => Holder::TopLevel,
-            Some(Owner::Directive) => Holder::File,
-            None => Holder::SwitchedOff,
-        };
-        Usage {
-            path: &document.path,
-            text: &document.summary.text,
-            at: reference.at,
-            kind: reference.kind,
-            is_proved: reference.is_proved,
-            holder,
-            via: reference.symbol.filter(|symbol| !selected.symbols.contains(symbol)),
-            frameworks: reference.frameworks.clone(),
-            convention: None,
-        }
-    }
 }

@@ -15,7 +15,7 @@ use crate::model::{
 use crate::workspace::Snapshot;
 
 /// A use in code, as binding finds it.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Reference {
     pub document: DocumentId,
     pub at: u32,
@@ -25,8 +25,9 @@ pub struct Reference {
     pub owner: Option<Owner>,
     /// Which of the symbols searched for it is a use of.
     pub symbol: Option<Symbol>,
-    /// The frameworks under which it is a use, unless those are all that its project has.
-    pub frameworks: Vec<&'static str>,
+    /// The frameworks under which it is a use, unless those are all that its project has. They are joined by `;`, so
+    /// that a long list of references is quick to copy.
+    pub frameworks: Name,
 }
 
 /// What a member overrides or implements, what overrides or implements it, and what a generator makes of it.
@@ -104,7 +105,7 @@ impl<'a> Search<'a> {
                 is_proved: false,
                 owner: self.bindings.unit_at(model, document, at).map(|unit| unit.owner),
                 symbol: queries.iter().find(|query| query.names.contains(&name)).map(|query| query.asked),
-                frameworks: Vec::new(),
+                frameworks: Name::EMPTY,
             }));
         }
 
@@ -120,10 +121,10 @@ impl<'a> Search<'a> {
         let place = |it: &Reference| (&model.document(it.document).path, it.at);
         references.sort_by_key(|it| (place(it), it.kind == UseKind::Implicit, !it.is_proved, it.document));
         let best = |alike: &[Reference]| {
-            let mut best = alike[0].clone();
+            let mut best = alike[0];
             if is_compiled(model, place(&best).0, best.at) {
                 let found_in = alike.iter().map(|it| model.document(it.document).assembly);
-                best.frameworks = frameworks_if_they_differ(model, found_in);
+                best.frameworks = Name::new(&frameworks_if_they_differ(model, found_in).join(";"));
             }
             best
         };
@@ -144,7 +145,7 @@ impl<'a> Search<'a> {
                     is_proved: verdict == Verdict::Proved,
                     owner: Some(unit.owner),
                     symbol: Some(symbol),
-                    frameworks: Vec::new(),
+                    frameworks: Name::EMPTY,
                 });
             }
         }
@@ -197,7 +198,7 @@ impl<'a> Search<'a> {
                 is_proved: found.is_proved,
                 owner: Some(unit.owner),
                 symbol: None,
-                frameworks: Vec::new(),
+                frameworks: Name::EMPTY,
             })
         };
         units.flat_map(of_unit).collect()

@@ -47,7 +47,11 @@ impl Searching for CSharp {
     /// Lexing costs far less than parsing, and most words in comments and strings are no uses.
     fn may_use_name(&self, code: Code, unit: &Unit, name: Name) -> bool {
         let is_name = |word: &Span| word.of(code.text).trim_start_matches('@') == name.as_str();
-        syntax::words_in(code, unit.span).iter().any(is_name)
+        // A token is one word at most, unless it is an interpolated string.
+        let mut candidates = code.lexer_in(unit.span).filter(|token| token.span.len() as usize >= name.len());
+        let has_name =
+            |span: Span| span.of(code.text).contains(name.as_str()) && syntax::words_in(code, span).iter().any(is_name);
+        candidates.any(|token| has_name(token.span))
             || syntax::crefs(code, unit.trivia).iter().any(|cref| cref.of(code.text).contains(name.as_str()))
     }
 

@@ -81,10 +81,11 @@ impl<'a> Scope<'a> {
         Vec::new()
     }
 
-    /// The maps need not be sorted.
     fn mapped(&self, parent: Column, list: Column, ty: u32) -> std::ops::Range<u32> {
-        let row = self.tables.rows(parent.0).find(|row| self.tables.get(parent, *row) == ty);
-        row.map_or(0..0, |row| self.tables.list(list, row))
+        // Backwards, so that the first row of a type is the one that stays.
+        let all = || self.tables.rows(parent.0).rev().map(|row| (self.tables.get(parent, row), row)).collect();
+        let rows = self.assembly.map_rows[usize::from(parent.0 == Table::EventMap)].get_or_init(all);
+        rows.get(&ty).map_or(0..0, |&row| self.tables.list(list, row))
     }
 
     pub fn is_visible(&self, modifiers: Modifiers) -> bool {

@@ -20,12 +20,13 @@ mod tables;
 mod types;
 
 use std::cell::Cell;
+use std::sync::OnceLock;
 
 use schema::*;
 use tables::{Tables, Token};
 
 use super::{Library, LibraryType, Slot, Source};
-use crate::base::{Name, limits};
+use crate::base::{HashMap, Name, limits};
 use crate::decl::{MemberDecl, TypeDecl};
 
 pub struct Assembly {
@@ -35,6 +36,8 @@ pub struct Assembly {
     has_friends: bool,
     /// By row of `TypeDef`.
     is_listed: Vec<bool>,
+    /// By row of `TypeDef`, its row in `PropertyMap` and in `EventMap`. Those tables need not be sorted.
+    map_rows: [OnceLock<HashMap<u32, u32>>; 2],
 }
 
 pub fn read(bytes: Vec<u8>) -> Result<Library, String> {
@@ -53,7 +56,8 @@ pub fn read(bytes: Vec<u8>) -> Result<Library, String> {
     }
     let version = [ASSEMBLY_MAJOR, ASSEMBLY_MINOR, ASSEMBLY_BUILD, ASSEMBLY_REVISION].map(|c| tables.get(c, 1) as u16);
     let friends = tables.friends();
-    let mut assembly = Assembly { tables, name, has_friends: !friends.is_empty(), is_listed: Vec::new() };
+    let has_friends = !friends.is_empty();
+    let mut assembly = Assembly { tables, name, has_friends, is_listed: Vec::new(), map_rows: Default::default() };
     let (rows, types): (Vec<u32>, _) = assembly.list_types().into_iter().unzip();
     assembly.is_listed = vec![false; assembly.tables.rows(Table::TypeDef).end as usize];
     rows.iter().for_each(|row| assembly.is_listed[*row as usize] = true);
@@ -85,6 +89,17 @@ impl Assembly {
             (Name::new(tables.text(EXPORTED_TYPE_NAMESPACE, row)), Name::new(name), arity)
         };
         tables.rows(Table::ExportedType).filter(is_outermost).map(full_name).collect()
+    }
+
+    /// The names of a class's methods. `None` if it may have extension blocks, whose members go by other names.
+    pub fn extension_names(&self, class: u32) -> Option<Vec<Name>> {
+        let tables = &self.tables;
+        if tables.nested_types(class).any(|nested| tables.text(TYPE_DEF_NAME, nested).starts_with('<')) {
+            return None;
+        }
+        let methods = tables.list(TYPE_DEF_METHODS, class).take(limits::METADATA_STEPS);
+        let names = methods.map(|row| tables.text(METHOD_NAME, row)).filter(|name| is_speakable(name));
+        Some(names.map(Name::new).collect())
     }
 
     pub fn members(&self, row: u32, ty: &LibraryType) -> Vec<MemberDecl> {

@@ -11,8 +11,22 @@ const NEW_SLOT: u32 = 0x100;
 const ABSTRACT: u32 = 0x400;
 
 /// In the customary order.
-const KEYWORDS: &str =
-    "public private protected internal const static abstract virtual sealed override readonly required volatile ref";
+const KEYWORDS: [(Modifiers, &str); 14] = [
+    (Modifiers::PUBLIC, "public "),
+    (Modifiers::PRIVATE, "private "),
+    (Modifiers::PROTECTED, "protected "),
+    (Modifiers::INTERNAL, "internal "),
+    (Modifiers::CONST, "const "),
+    (Modifiers::STATIC, "static "),
+    (Modifiers::ABSTRACT, "abstract "),
+    (Modifiers::VIRTUAL, "virtual "),
+    (Modifiers::SEALED, "sealed "),
+    (Modifiers::OVERRIDE, "override "),
+    (Modifiers::READONLY, "readonly "),
+    (Modifiers::REQUIRED, "required "),
+    (Modifiers::VOLATILE, "volatile "),
+    (Modifiers::REF, "ref "),
+];
 
 pub fn written(flags: Modifiers) -> Written {
     written_without(flags, Modifiers::empty())
@@ -20,8 +34,8 @@ pub fn written(flags: Modifiers) -> Written {
 
 /// The `implied` flags hold but are not spelled.
 pub fn written_without(flags: Modifiers, implied: Modifiers) -> Written {
-    let is_spelled = |word: &&str| Modifiers::of_keyword(word).is_some_and(|flag| (flags - implied).contains(flag));
-    let text: String = KEYWORDS.split(' ').filter(is_spelled).flat_map(|word| [word, " "]).collect();
+    let spelled = KEYWORDS.iter().filter(|(flag, _)| (flags - implied).contains(*flag));
+    let text: String = spelled.map(|(_, word)| *word).collect();
     Written { flags, text: Name::new(&text) }
 }
 

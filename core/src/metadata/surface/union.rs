@@ -112,7 +112,7 @@ impl Union {
 
 /// Whether any of its members has a nullable annotation.
 pub fn has_annotations(library: &Library) -> bool {
-    let mut members = (0..library.types.len() as u32).flat_map(|index| library.members(index));
+    let mut members = (0..library.types.len() as u32).flat_map(|index| library.members(index).iter());
     members.any(|member| matches!(member.ty, TypeRef::Annotated(_)))
 }
 

@@ -91,6 +91,7 @@ impl Index {
                     document.assembly,
                 );
             }
+            self.alias_names.extend(namespace.usings.iter().filter_map(|using| using.alias));
             for (alias, target) in namespace.usings.iter().filter_map(|using| using.alias.zip(using.target.last_name()))
             {
                 let aliases = self.aliases.entry(key_of(target)).or_default();

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use editions::{Edition, Editions};
 use smallvec::SmallVec;
 
-use crate::base::{FilePath, HashMap, Name, id};
+use crate::base::{FilePath, HashMap, HashSet, Name, id};
 use crate::decl::{Access, Modifiers, TypeKind};
 use crate::metadata::Library;
 use crate::model::summary::Summary;
@@ -142,7 +142,9 @@ pub struct Index {
     by_base_name: HashMap<Name, Vec<TypeId>>,
     /// The aliases whose targets end in a name.
     aliases: HashMap<Name, Vec<Name>>,
-    /// Whether some keys of those two come from a language that ignores letter case. They are in lower case.
+    /// Those of all aliases in directives, whatever their targets.
+    alias_names: HashSet<Name>,
+    /// Whether some keys of `by_base_name` and `aliases` come from a language that ignores letter case. They are in lower case.
     has_folded_names: bool,
     /// By compilation, a number that it shares with those that see the same edition of every type.
     viewpoints: Vec<usize>,
@@ -249,6 +251,14 @@ impl Index {
 
     pub fn types_named(&self, name: Name) -> &[TypeId] {
         self.by_name.get(&name).map_or(&[], |types| types)
+    }
+
+    pub fn has_nested_type_named(&self, name: Name) -> bool {
+        self.types_named(name).iter().any(|&id| self.ty(id).parent.is_some())
+    }
+
+    pub fn is_declared_as_alias(&self, name: Name) -> bool {
+        self.alias_names.contains(&name)
     }
 
     /// This type, then each type around it.

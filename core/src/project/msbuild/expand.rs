@@ -21,6 +21,9 @@ pub fn doubted(value: &str, expression: &str) -> String {
 }
 
 pub fn known_part(value: &str) -> String {
+    if !value.contains(UNKNOWN[0]) {
+        return value.to_owned();
+    }
     value.split(UNKNOWN).step_by(2).collect()
 }
 

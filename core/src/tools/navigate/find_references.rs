@@ -77,16 +77,18 @@ fn run(context: &mut Context, arguments: Arguments) -> Result<Arc<References>, H
 
     let describer = context.describer();
     let around = arguments.context_lines.unwrap_or(0).min(MOST_CONTEXT_LINES);
-    let mut uses = Page::new(context, "uses", &found.uses, |usage| UseLine::new(describer, usage, around))?;
+    let indices = Vec::from_iter(0..found.uses.count());
+    let mut uses = Page::new(context, "uses", &indices, |&at| UseLine::new(describer, &found.uses.get(at), around))?;
+    let proved = found.uses.proved();
     // These replace the usual note on what is not indexed, which the line of counts has.
     uses.notes = found.notes.clone();
     uses.notes.extend(notes::unread_assets(&context.view.base, &assets));
     uses.notes.extend(notes::outdated(context.snapshot()));
     let answer = Arc::new(References {
         symbols: briefs(describer, &selected),
-        proved: found.proved(),
-        possible: found.possible(),
-        files: found.files(),
+        proved,
+        possible: found.uses.count() - proved,
+        files: found.uses.files(),
         not_searched: notes::counts(found.not_searched),
         uses,
         text: OnceLock::new(),
@@ -201,7 +203,7 @@ impl UseLine {
             via: usage.via.map(|symbol| ide::short_name(describer.model, symbol)),
             frameworks: if usage.frameworks.is_empty() { None } else { Some(usage.frameworks.clone()) },
             convention: usage.convention,
-            text: cut(text_of_line(usage.text, line).unwrap_or("").trim().to_owned(), LINE_CHARS),
+            text: cut(usage.text.line_at(usage.at).trim().to_owned(), LINE_CHARS),
             context: lines_around(usage.text, line, around),
         }
     }

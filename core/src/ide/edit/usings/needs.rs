@@ -149,7 +149,7 @@ fn offers(model: &Model, namespace: Name, words: &HashSet<Name>, filter: &Filter
     let is_query = |word: Name| namespace == "System.Linq" && matches!(word.as_str(), "select" | "group");
     words.iter().any(|&word| {
         let named = [Some(word), Name::existing(&format!("{word}Attribute"))].into_iter().flatten().flat_map(types);
-        named.chain(model.extenders(namespace, word)).any(|&id| (filter.counts)(model, id)) || is_query(word)
+        named.copied().chain(model.extenders(namespace, word)).any(|id| (filter.counts)(model, id)) || is_query(word)
     })
 }
 

@@ -12,7 +12,7 @@ use crate::decl::{MemberKind, Modifiers, Primitive, TypeKind};
 use crate::lang::csharp::has_csharp;
 use crate::lang::csharp::syntax::{self, Body, Code, Fragment, Literal, Quoting};
 use crate::model::index::TypeId;
-use crate::model::lookups::Lookup;
+use crate::model::lookups::{Lookup, Lookups};
 use crate::model::tree::{Node, NodeKind};
 use crate::model::{Constant, Detail, KnownConstant, MemberId, Model, Owner, Position, Ty};
 
@@ -139,9 +139,7 @@ impl<'a> Binder<'a> {
             }
         }
         let Some(known) = cell.get() else { return Some(Constant::Unknown) };
-        if let Some(lookup) = known.rests_on {
-            lookup.note();
-        }
+        known.rests_on.note();
         Some(known.value.clone())
     }
 
@@ -155,28 +153,20 @@ impl<'a> Binder<'a> {
             if cell.get().is_none() {
                 started.insert(member);
                 let mut awaited = Vec::new();
-                let constant = self.evaluate(member, &mut awaited);
+                let (constant, lookups) = Lookups::record(|| self.evaluate(member, &mut awaited));
+                // In a circle, the others' lookups are not known yet.
+                let rests_on =
+                    if awaited.is_empty() { lookups.bounded() } else { Lookups::from_iter([Lookup::Anything]) };
                 awaited.retain(|other| !started.contains(other));
                 if !awaited.is_empty() {
                     stack.extend(awaited);
                     continue;
                 }
                 let value = constant.unwrap_or(Constant::Unknown);
-                cell.get_or_init(|| Box::new(KnownConstant { value, rests_on: self.basis_of(member) }));
+                cell.get_or_init(|| Box::new(KnownConstant { value, rests_on }));
             }
             stack.pop();
         }
-    }
-
-    /// What could change the value of a constant, besides its own declaration.
-    fn basis_of(&self, member: MemberId) -> Option<Lookup> {
-        let place = self.model.member_place(member)?;
-        if let Body::Expression(initializer) = place.body {
-            let code = self.model.document(place.part.document).summary.code();
-            return (!syntax::words_in(code, initializer).is_empty()).then_some(Lookup::Anything);
-        }
-        let previous = member.previous().and_then(|previous| self.model.signature(previous).constant.get());
-        previous.and_then(|known| known.rests_on).or(Some(Lookup::AllMembers(member.owner)))
     }
 
     fn evaluate(&self, member: MemberId, awaited: &mut Vec<MemberId>) -> Option<Constant> {
@@ -227,11 +217,13 @@ impl<'a> Binder<'a> {
 
     /// An enum's member with no initializer has one more than the member before it.
     fn next_enum_value(&self, member: MemberId, awaited: &mut Vec<MemberId>) -> Option<Constant> {
+        Lookup::AllMembers(member.owner).note();
         let Some(previous) = member.previous() else { return Some(Constant::Integer(0)) };
         let Some(constant) = self.model.signature(previous).constant.get() else {
             awaited.push(previous);
             return None;
         };
+        constant.rests_on.note();
         if let Constant::Integer(value) = constant.value { Some(Constant::Integer(value + 1)) } else { None }
     }
 }

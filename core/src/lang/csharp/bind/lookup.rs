@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::Binder;
 use super::value::Group;
 use crate::base::{HashSet, Name};
@@ -82,7 +84,7 @@ pub struct ExtensionQuery {
 struct Search {
     hits: Vec<Method>,
     overridden: HashSet<MemberId>,
-    searched: HashSet<Ty>,
+    searched: SmallVec<[Ty; 2]>,
 }
 
 impl<'a> Binder<'a> {
@@ -225,7 +227,7 @@ impl<'a> Binder<'a> {
             has_value |= is_value(self.model.member_kind(method.id));
             search.hits.push(method);
         }
-        search.searched.insert(owner);
+        search.searched.push(owner);
         has_value
     }
 
@@ -272,7 +274,7 @@ impl<'a> Binder<'a> {
         let is_visible = |&class: &TypeId| {
             model.index.sees_type(self.assembly(), class) && model.is_type_accessible(self.scope, class)
         };
-        let classes_in = |namespace| model.extenders(namespace, wanted.name).iter().copied().filter(is_visible);
+        let classes_in = |namespace| model.extenders(namespace, wanted.name).filter(is_visible);
         let mut scopes = Vec::new();
         for (level, namespace) in model.levels(self.scope) {
             scopes.push(self.extensions_in(classes_in(namespace), wanted));

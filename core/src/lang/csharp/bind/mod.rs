@@ -87,6 +87,7 @@ fn bind_unit<'a>(
     let code = model.document(unit.scope.document).summary.code();
     let tree = Arc::new(tree);
     let mut binder = Binder::new(model, unit.scope, unit.owner, &tree, detail);
+    binder.found = Findings::with_room_for(&tree, detail);
     if let Some(islands) = islands {
         binder.islands = Some(islands);
         islands.enter(&mut binder, unit);
@@ -263,7 +264,8 @@ impl<'a> Binder<'a> {
     fn record_unbound_names(&mut self, code: Code) {
         let tree = self.tree;
         let named = self.found.uses.iter().filter(|found| found.kind != UseKind::Implicit);
-        let mut settled: HashSet<u32> = named.map(|found| found.at).collect();
+        let mut settled = HashSet::with_capacity_and_hasher(self.found.uses.len(), Default::default());
+        settled.extend(named.map(|found| found.at));
         let mut unbound: Vec<Span> = Vec::new();
         for node in tree.root().descendants().filter(|node| node.kind() == NodeKind::Identifier) {
             if settled.contains(&node.start()) {

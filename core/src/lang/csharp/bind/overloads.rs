@@ -3,6 +3,8 @@
 //! For `Write(1)` with `Write(long)` and `Write(object)`, both apply, and `betterness.rs` prefers the first. Where a
 //! missing type leaves a conversion open, several candidates stay best, and each is only a possible use.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Binder;
 use super::lookup::Method;
 use super::type_facts::Fit;
@@ -119,7 +121,7 @@ pub fn filled(ty: &Ty, arguments: &[Ty]) -> Ty {
     if arguments.is_empty() {
         return ty.clone();
     }
-    ty.substitute(&|ty| if let Ty::Variable(at) = ty { arguments.get(*at).cloned() } else { None })
+    ty.instantiate(&|ty| if let Ty::Variable(at) = ty { arguments.get(*at).cloned() } else { None })
 }
 
 pub struct Correspondence {
@@ -131,7 +133,7 @@ pub struct Correspondence {
 /// 12.6.2.2. `None` if an argument has no parameter, or a required parameter has no argument.
 pub fn correspond(parameters: &[Parameter], arguments: &[Argument], form: CallForm) -> Option<Correspondence> {
     let expanded = if form == CallForm::Expanded { parameters.len().checked_sub(1) } else { None };
-    let mut is_given = vec![false; parameters.len()];
+    let mut is_given: SmallVec<[bool; 16]> = smallvec![false; parameters.len()];
     let mut positions = Vec::with_capacity(arguments.len());
     let mut has_moved_name = false;
     for (index, argument) in arguments.iter().enumerate() {
@@ -179,7 +181,7 @@ impl<'a> Binder<'a> {
         let signature = self.model.signature(member);
         // In one pass, since the owner's arguments may mention this very method's parameters.
         let open = |ty: &Ty| {
-            ty.substitute(&|ty| match ty {
+            ty.instantiate(&|ty| match ty {
                 Ty::MethodParameter(_, position) => Some(Ty::Variable(*position)),
                 _ => owner.argument_for(ty),
             })

@@ -1,5 +1,7 @@
 //! Documentation comments that stand on no declaration (CS1587).
 
+use memchr::memmem::Finder;
+
 use crate::base::Span;
 use crate::lang::csharp::syntax;
 use crate::model::index::DocumentId;
@@ -8,6 +10,10 @@ use crate::model::{Body, Finding, Model, Severity};
 pub fn warnings(model: &Model, document: DocumentId) -> Vec<Finding> {
     let summary = &model.document(document).summary;
     let code = summary.code();
+    let slashes = Finder::new("///");
+    if slashes.find(code.text.as_bytes()).is_none() {
+        return Vec::new();
+    }
     let members = summary.types.iter().flat_map(|ty| &ty.members);
     let bodies = Vec::from_iter(members.filter_map(|member| match member.outline.body {
         Body::Block(span) | Body::Expression(span) => Some(span),
@@ -22,15 +28,15 @@ pub fn warnings(model: &Model, document: DocumentId) -> Vec<Finding> {
         let token = lexer.bump();
         let gap = Span::new(gap_start, token.span.start);
         let text = token.span.of(code.text);
-        if let Some(offset) = gap.of(code.text).find("///")
-            && !syntax::documentation(code, gap).is_empty()
-        {
+        if let Some(offset) = slashes.find(gap.of(code.text).as_bytes()) {
             let is_between_declarations =
                 matches!(previous, "" | "{" | "}" | ";" | ",") && !bodies.iter().any(|it| it.holds(gap.start));
             // An attribute of the assembly may come before a type's comment.
             let may_follow_attribute =
                 previous == "]" && !summary.types.iter().any(|ty| ty.extent.span.holds(gap.start));
-            if !is_between_declarations && !may_follow_attribute || matches!(text, "" | "}" | "namespace" | "using") {
+            let is_stray =
+                !is_between_declarations && !may_follow_attribute || matches!(text, "" | "}" | "namespace" | "using");
+            if is_stray && !syntax::documentation(code, gap).is_empty() {
                 let message = "this documentation comment stands on no declaration".to_owned();
                 let at = gap.start + offset as u32;
                 warnings.push(Finding {

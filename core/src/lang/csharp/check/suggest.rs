@@ -117,7 +117,7 @@ pub fn namespaces(model: &Model, scope: Scope, missing: &Missing) -> Vec<(Name, 
                     .members_named_for(model.assembly_of(scope), class, *name)
                     .any(|member| may_extend(model, member, owner))
             };
-            classes.copied().filter(extends).collect()
+            classes.filter(extends).collect()
         }
     };
     let is_imported = |namespace| {

@@ -204,7 +204,9 @@ impl<'a> Rules<'a> {
                     {
                         Sort::MethodGroup
                     }
-                    _ if self.variable_kind(node) == Some(VariableKind::Function) => Sort::MethodGroup,
+                    _ if self.declaration_of(node).is_some_and(|name| parent_kind(name) == LocalFunction) => {
+                        Sort::MethodGroup
+                    }
                     _ => Sort::Value,
                 }
             }
@@ -228,7 +230,7 @@ impl<'a> Rules<'a> {
         };
         let parent = name.parent()?;
         Some(match parent.kind() {
-            NodeKind::Parameter => VariableKind::Parameter(syntax::parameter(parent).passing),
+            NodeKind::Parameter => VariableKind::Parameter(syntax::parameter_passing(parent)),
             Lambda => {
                 let parameters = Function(parent).parameters()?;
                 VariableKind::Parameter(parameters.iter().find(|it| it.at == name.start())?.passing)

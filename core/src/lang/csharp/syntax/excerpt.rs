@@ -83,12 +83,15 @@ pub fn is_plain_identifier(token: &str) -> bool {
 }
 
 fn is_contextual_keyword(word: &str) -> bool {
-    const WORDS: &str = "_ add alias allows and ascending assembly async await by descending dynamic equals extension field file from get global \
-        group init into join let managed method module nameof nint not notnull nuint on or orderby param partial property record remove required \
-        scoped select set type typevar u8 U8 unmanaged value var when where with yield";
-    word.len() <= 10
-        && !word.starts_with(|c: char| c.is_ascii_uppercase() && c != 'U')
-        && WORDS.split(' ').any(|keyword| keyword == word)
+    #[rustfmt::skip]
+    const WORDS: &[&str] = &[
+        "_", "add", "alias", "allows", "and", "ascending", "assembly", "async", "await", "by", "descending", "dynamic",
+        "equals", "extension", "field", "file", "from", "get", "global", "group", "init", "into", "join", "let", "managed",
+        "method", "module", "nameof", "nint", "not", "notnull", "nuint", "on", "or", "orderby", "param", "partial",
+        "property", "record", "remove", "required", "scoped", "select", "set", "type", "typevar", "u8", "U8", "unmanaged",
+        "value", "var", "when", "where", "with", "yield",
+    ];
+    WORDS.contains(&word)
 }
 
 /// Whether a word is valid and no keyword, told cheaply: only the suffix `U8` has a capital letter and a meaning.

@@ -1,5 +1,7 @@
 //! Parses one declaration's header at a time, so that a broken one cannot spoil its neighbours.
 
+use smallvec::SmallVec;
+
 use super::ast::{self, Function};
 use super::lexer::{Code, Kind};
 use super::outline::{Body, Extent, MemberOutline, TypeOutline};
@@ -214,20 +216,29 @@ fn accessors(code: Code, body: Body) -> Box<[(AccessorKind, Written)]> {
 /// `None` for an `extern alias`, and for a directive that cannot be read.
 pub fn parse_using(code: Code, span: Span) -> Option<Using> {
     let mut lexer = code.lexer_in(span);
-    let mut eat = |word: &str| lexer.text_of(lexer.peek()) == word && lexer.next().is_some();
-    let is_global = eat("global");
-    let is_static = eat("using").then(|| eat("static"))?;
-    let start = lexer.offset();
+    let mut token = lexer.bump();
+    let is_global = lexer.text_of(token) == "global";
+    if is_global {
+        token = lexer.bump();
+    }
+    if lexer.text_of(token) != "using" {
+        return None;
+    }
+    let mut start = lexer.offset();
+    token = lexer.bump();
+    let is_static = lexer.text_of(token) == "static";
+    if is_static {
+        start = lexer.offset();
+        token = lexer.bump();
+    }
     // Nearly all are plain dotted names, and there are many more of them than there are types.
-    let mut segments = Vec::new();
-    while lexer.peek().kind == Kind::Word {
-        let word = lexer.bump().span;
-        segments.push(Segment { name: code.name(word), at: word.start, arguments: Box::default() });
+    let mut segments = SmallVec::<[Segment; 8]>::new();
+    while token.kind == Kind::Word {
+        segments.push(Segment { name: code.name(token.span), at: token.span.start, arguments: Box::default() });
         match lexer.bump().kind {
-            Kind::Mark(b'.') => {}
+            Kind::Mark(b'.') => token = lexer.bump(),
             Kind::Mark(b';') | Kind::End => {
-                segments.shrink_to_fit();
-                let target = TypeRef::Path(TypePath { qualifier: None, segments }.into());
+                let target = TypeRef::Path(TypePath { qualifier: None, segments: segments.to_vec() }.into());
                 return Some(Using { span, is_global, is_static, alias: None, target });
             }
             _ => break,

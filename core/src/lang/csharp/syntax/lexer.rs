@@ -95,6 +95,14 @@ fn is_structural(block: Block) -> Block {
     braces | equal(block, b'"') | equal(block, b'\'') | equal(block, b'/') | equal(block, b'#')
 }
 
+/// A word can end a list only at the start of a line, and some line breaks lie beyond ASCII.
+#[inline(always)]
+fn may_end_list(block: Block) -> Block {
+    let brackets = between(block, b'(', b')') | equal(block, b'[') | equal(block, b']');
+    let breaks = equal(block, b'\n') | equal(block, b'\r') | between(block, 0x80, 0xFF);
+    is_structural(block) | brackets | equal(block, b';') | breaks
+}
+
 /// A backslash starts an escape. What is beyond ASCII ends the run too, and is looked at by itself.
 #[inline(always)]
 fn ends_ascii_word(block: Block) -> Block {
@@ -257,9 +265,16 @@ impl<'a> Lexer<'a> {
 
     /// From just after a `(` or `[`, moves past its closer. Stops before what cannot be inside, and returns false.
     pub fn skip_brackets(&mut self) -> bool {
+        let bytes = self.text.as_bytes();
         let mut depth = 1usize;
         loop {
-            let before = *self;
+            let from = self.at;
+            let stop = vector::find(bytes, from, may_end_list);
+            if matches!(bytes.get(stop), Some(b'"' | b'\'')) {
+                self.at = literal::end(self.text, stop);
+                continue;
+            }
+            self.at = stop;
             let token = self.bump();
             match token.kind {
                 Kind::Mark(b'(' | b'[') => depth += 1,
@@ -268,7 +283,7 @@ impl<'a> Lexer<'a> {
                 Kind::Mark(b'{') if self.skip_braces() => {}
                 Kind::Word if !self.surely_starts_member(token) => {}
                 Kind::Word | Kind::Mark(b'{' | b'}' | b';') | Kind::End => {
-                    *self = before;
+                    self.at = from + self.text[from..stop].trim_end_matches(is_blank).len();
                     return false;
                 }
                 _ => {}

@@ -40,4 +40,4 @@ pub use preprocess::inactive_spans;
 pub use skim::{skim, skim_members};
 pub use spliced::Spliced;
 pub use trivia::{documentation, documentation_comments};
-pub use type_syntax::{bare_type, parameter, passing_of, rank, type_arguments, type_ref};
+pub use type_syntax::{bare_type, parameter, parameter_passing, passing_of, rank, type_arguments, type_ref};

@@ -165,6 +165,15 @@ pub fn parameter(node: Node) -> Parameter {
     parameter
 }
 
+/// That of [`parameter`], without the work of reading its type.
+pub fn parameter_passing(node: Node) -> Passing {
+    let mut parameter = Parameter { passing: passing_of(node.part(Role::Type)), ..Parameter::default() };
+    for part in node.children_and_tokens().filter(|part| matches!(part.kind(), NodeKind::Modifier | NodeKind::Token)) {
+        apply_modifier(&mut parameter, &part.name());
+    }
+    parameter.passing
+}
+
 pub fn apply_modifier(parameter: &mut Parameter, modifier: &str) {
     match modifier {
         "this" => parameter.is_this = true,

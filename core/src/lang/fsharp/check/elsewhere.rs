@@ -104,7 +104,7 @@ impl<'a> Declared<'a> {
         if written.follows_dot {
             // The extension methods of C# and of libraries.
             let namespaces = self.model.index.static_classes.keys();
-            for &class in namespaces.flat_map(|&namespace| self.model.extenders(namespace, written.name)) {
+            for class in namespaces.flat_map(|&namespace| self.model.extenders(namespace, written.name)) {
                 found.extend(candidate(Symbol::Type(class), self.path_around(class), &[]));
             }
         }

@@ -342,7 +342,7 @@ impl Environment<'_> {
         );
         for (_, opened) in self.in_scope() {
             let classes = match opened.container {
-                Container::Namespace(namespace) => model.extenders(namespace, name).to_vec(),
+                Container::Namespace(namespace) => Vec::from_iter(model.extenders(namespace, name)),
                 Container::Type(id) => model.index.ty(id).nested.iter().copied().chain([id]).collect(),
             };
             for member in classes

@@ -1,5 +1,7 @@
 //! The annotations of a type, and of each type within it: `List<string?>` is not annotated, and its one part is.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::contexts::Contexts;
 use super::state::Null;
 use super::{Destination, Outcome, Walker};
@@ -35,20 +37,20 @@ impl Nullability {
     /// `ty` is what `written` resolves to. Where annotations are off, only a `?` says anything.
     pub fn of(model: &Model, written: &TypeRef, ty: &Ty, is_enabled: bool) -> Nullability {
         let annotation = if is_enabled { Annotation::NotAnnotated } else { Annotation::Oblivious };
-        let arguments: Vec<&TypeRef> = match written {
+        let arguments: SmallVec<[&TypeRef; 4]> = match written {
             TypeRef::Unreadable => return Nullability::default(),
-            TypeRef::Nullable(inner) if model.is_known(ty, Known::Nullable) => vec![inner],
+            TypeRef::Nullable(inner) if model.is_known(ty, Known::Nullable) => smallvec![&**inner],
             TypeRef::Nullable(inner) | TypeRef::Annotated(inner) => {
                 return Nullability {
                     annotation: Annotation::Annotated,
                     ..Nullability::of(model, inner, ty, is_enabled)
                 };
             }
-            TypeRef::Array(element, _) => vec![element],
+            TypeRef::Array(element, _) => smallvec![&**element],
             TypeRef::Tuple(elements) => elements.iter().map(|(element, _)| element).collect(),
             TypeRef::Path(path) => path.segments.iter().flat_map(|it| &it.arguments).collect(),
             TypeRef::External(external) => external.segments.iter().flat_map(|it| &it.arguments).collect(),
-            _ => Vec::new(),
+            _ => SmallVec::new(),
         };
         // An alias, or a nested type, may have arguments that are not written.
         let unwritten = ty.parts().len().saturating_sub(arguments.len());
@@ -74,8 +76,9 @@ impl Nullability {
     pub fn substitute(&self, argument: &dyn Fn(&Ty) -> Option<Nullability>) -> Nullability {
         let Some(given) = self.parameter.as_ref().and_then(argument) else {
             return Nullability {
+                annotation: self.annotation,
+                parameter: self.parameter.clone(),
                 parts: self.parts.iter().map(|part| part.substitute(argument)).collect(),
-                ..self.clone()
             };
         };
         match (self.annotation, given.annotation) {
@@ -143,8 +146,9 @@ impl<'a> Walker<'_, 'a> {
         let Some(mut id) = ty.id() else {
             return if matches!(ty, Ty::Array(..) | Ty::Tuple(..)) { parts } else { Vec::new() };
         };
+        let is_generic = model.index.ty(base).arity + model.index.ty(base).outer_arity > 0;
         for _ in 0..MOST_BASES {
-            if id == base || model.self_type(base).parts().is_empty() {
+            if id == base || !is_generic {
                 return parts;
             }
             let mut listed = model.declarations(id, Position::BaseList).flat_map(|(decl, scope)| {

@@ -23,11 +23,11 @@ impl Skimmer<'_> {
     pub(super) fn name_and_parameters(&mut self) -> Head {
         let mut head = Head::default();
         let (mut angles, mut after_type) = (0usize, false);
-        let first = self.lexer.peek();
+        let first = self.peek();
         let mut last_line = None;
         loop {
             let before = self.lexer;
-            let token = self.lexer.peek();
+            let token = self.peek();
             if token.starts_line && token.span != first.span && angles == 0 && after_type {
                 last_line = Some((before, head.has_type, head.name));
             }
@@ -42,7 +42,7 @@ impl Skimmer<'_> {
                 (Kind::Word, "operator") => return self.operator(head, first),
                 (Kind::Word, "this") => {
                     head.name = Some(self.advance());
-                    head.has_parameters = self.lexer.peek().is(b'[') && self.advance().is(b'[');
+                    head.has_parameters = self.peek().is(b'[') && self.advance().is(b'[');
                     head.special = Some((MemberKind::Indexer, Name::new("this[]")));
                     return head;
                 }
@@ -81,16 +81,16 @@ impl Skimmer<'_> {
     }
 
     fn operator(&mut self, mut head: Head, first: Token) -> Head {
-        self.lexer.bump();
-        if self.word(self.lexer.peek()) == "checked" {
+        self.bump();
+        if self.word(self.peek()) == "checked" {
             head.is_checked = true;
-            self.lexer.bump();
+            self.bump();
         }
         let is_conversion = matches!(self.word(first), "implicit" | "explicit");
-        head.name = Some(self.lexer.peek());
+        head.name = Some(self.peek());
         let mut symbol = String::new();
         loop {
-            let token = self.lexer.peek();
+            let token = self.peek();
             if self.lexer.surely_starts_member(token)
                 || matches!(token.kind, Kind::End | Kind::Arrow | Kind::Mark(b'{' | b'}' | b';'))
             {
@@ -114,11 +114,11 @@ impl Skimmer<'_> {
 
     pub(super) fn member(&mut self, ty: u32, extension: Option<u16>, mut extent: Extent, mut modifiers: Written) {
         let head = self.name_and_parameters();
-        if head.has_parameters && self.word(self.lexer.peek()) == "where" {
+        if head.has_parameters && self.word(self.peek()) == "where" {
             self.rest_of_type_header();
         }
         extent.header.end = self.lexer.offset().max(extent.header.start);
-        let next = self.lexer.peek();
+        let next = self.peek();
         let name = head.name.map(|name| self.code.name(name.span));
         let identity = match (head.special, name) {
             (Some(special), _) => Some(special),
@@ -163,13 +163,13 @@ impl Skimmer<'_> {
     }
 
     fn body(&mut self) -> Body {
-        if self.eat(b':') && matches!(self.word(self.lexer.peek()), "base" | "this") {
-            self.lexer.bump();
-            if self.lexer.peek().is(b'(') {
+        if self.eat(b':') && matches!(self.word(self.peek()), "base" | "this") {
+            self.bump();
+            if self.peek().is(b'(') {
                 self.advance();
             }
         }
-        let token = self.lexer.peek();
+        let token = self.peek();
         let body = match token.kind {
             Kind::Mark(b'{') => {
                 self.advance();
@@ -181,7 +181,7 @@ impl Skimmer<'_> {
                 block
             }
             Kind::Arrow => {
-                self.lexer.bump();
+                self.bump();
                 Body::Expression(self.expression(false))
             }
             _ => Body::None,
@@ -195,12 +195,9 @@ impl Skimmer<'_> {
         let initializer =
             |this: &mut Self| if this.eat(b'=') { Body::Expression(this.expression(true)) } else { Body::None };
         let first = initializer(self);
-        while self.eat(b',')
-            && self.lexer.peek().kind == Kind::Word
-            && !self.lexer.surely_starts_member(self.lexer.peek())
-        {
-            let name = self.lexer.bump().span;
-            if self.lexer.peek().is(b'[') {
+        while self.eat(b',') && self.peek().kind == Kind::Word && !self.lexer.surely_starts_member(self.peek()) {
+            let name = self.bump().span;
+            if self.peek().is(b'[') {
                 self.advance();
             }
             others.push((name, initializer(self)));
@@ -210,10 +207,10 @@ impl Skimmer<'_> {
     }
 
     fn expression(&mut self, ends_at_comma: bool) -> Span {
-        let start = self.lexer.peek().span.start;
+        let start = self.peek().span.start;
         let mut in_ordering = false;
         loop {
-            let token = self.lexer.peek();
+            let token = self.peek();
             match token.kind {
                 Kind::End | Kind::Mark(b';' | b'}') => break,
                 Kind::Mark(b',') if ends_at_comma && !in_ordering => break,

@@ -3,6 +3,8 @@
 mod members;
 mod recovery;
 
+use std::cell::Cell;
+
 use super::lexer::{Code, Kind, Lexer, Token};
 use super::outline::{Extent, NamespaceOutline, Outline, TypeOutline};
 use crate::base::{Name, Span, limits};
@@ -23,7 +25,8 @@ fn skim_within(code: Code, class: Option<TypeOutline>) -> Outline {
     let run = |by_indentation| {
         let namespaces = (0..=namespace).map(|_| NamespaceOutline::default()).collect();
         let outline = Outline { namespaces, types: Vec::from_iter(class.clone()), ..Outline::default() };
-        let mut skimmer = Skimmer { code, lexer: code.lexer(), outline, by_indentation, start: 0, indent: 0 };
+        let seen = Default::default();
+        let mut skimmer = Skimmer { code, lexer: code.lexer(), seen, outline, by_indentation, start: 0, indent: 0 };
         skimmer.declarations(Container { namespace, ty, extension: None, indent: None, depth: 0 });
         skimmer.outline
     };
@@ -44,6 +47,8 @@ struct Container {
 struct Skimmer<'a> {
     code: Code<'a>,
     lexer: Lexer<'a>,
+    /// Recent tokens, each with the offset from which it was read. Most are looked at several times before they are taken.
+    seen: [Cell<Option<(u32, Token)>>; 16],
     outline: Outline,
     by_indentation: bool,
     /// Of the declaration being read, after its attributes once they are passed.
@@ -57,23 +62,50 @@ impl<'a> Skimmer<'a> {
         if token.kind == Kind::Word { self.lexer.text_of(token) } else { "" }
     }
 
-    fn ahead<const N: usize>(&self) -> [Token; N] {
+    fn token_from(&self, offset: u32) -> Token {
+        let slot = &self.seen[offset as usize % self.seen.len()];
+        if let Some((from, token)) = slot.get()
+            && from == offset
+        {
+            return token;
+        }
         let mut lexer = self.lexer;
-        std::array::from_fn(|_| lexer.bump())
+        lexer.seek(offset);
+        let token = lexer.bump();
+        slot.set(Some((offset, token)));
+        token
+    }
+
+    fn peek(&self) -> Token {
+        self.token_from(self.lexer.offset())
+    }
+
+    fn bump(&mut self) -> Token {
+        let token = self.peek();
+        self.lexer.seek(token.span.end);
+        token
+    }
+
+    fn ahead<const N: usize>(&self) -> [Token; N] {
+        let mut offset = self.lexer.offset();
+        std::array::from_fn(|_| {
+            let token = self.token_from(offset);
+            offset = token.span.end;
+            token
+        })
     }
 
     fn eat(&mut self, mark: u8) -> bool {
-        let mut ahead = self.lexer;
-        let is_there = ahead.bump().is(mark);
+        let is_there = self.peek().is(mark);
         if is_there {
-            self.lexer = ahead;
+            self.bump();
         }
         is_there
     }
 
     /// Takes one token, or the whole bracketed group that it opens.
     fn advance(&mut self) -> Token {
-        let token = self.lexer.bump();
+        let token = self.bump();
         match token.kind {
             Kind::Mark(b'(' | b'[') => self.skip_brackets(),
             Kind::Mark(b'{') if self.by_indentation => self.skip_braces_by_indentation(),
@@ -87,7 +119,7 @@ impl<'a> Skimmer<'a> {
     fn declarations(&mut self, mut container: Container) {
         let mut holds_indented = false;
         loop {
-            let token = self.lexer.peek();
+            let token = self.peek();
             if token.kind == Kind::End {
                 self.outline.is_unbalanced |= container.indent.is_some();
                 return;
@@ -100,7 +132,7 @@ impl<'a> Skimmer<'a> {
                 holds_indented |= container.indent.is_some_and(|outer| self.indent > outer);
             }
             if token.is(b'}') {
-                self.lexer.bump();
+                self.bump();
                 if container.indent.is_some() && !self.is_stray_brace(container, token) {
                     return;
                 }
@@ -156,12 +188,12 @@ impl<'a> Skimmer<'a> {
     }
 
     fn attributes(&mut self, lead: u32) -> Extent {
-        let mut token = self.lexer.peek();
+        let mut token = self.peek();
         let start = token.span.start;
         self.start = start;
         while token.is(b'[') {
             self.advance();
-            token = self.lexer.peek();
+            token = self.peek();
         }
         self.start = token.span.start;
         Extent { lead, span: Span::new(start, start), after_attributes: token.span.start, header: token.span }
@@ -185,7 +217,7 @@ impl<'a> Skimmer<'a> {
             {
                 break;
             }
-            self.lexer.bump();
+            self.bump();
             flags |= flag;
             text.extend(self.word(token).bytes().chain([b' ']));
         }
@@ -248,10 +280,10 @@ impl<'a> Skimmer<'a> {
     }
 
     fn namespace(&mut self, container: &mut Container) {
-        self.lexer.bump();
+        self.bump();
         let mut inner = Container { ty: None, extension: None, ..*container };
-        while self.lexer.peek().kind == Kind::Word && !self.lexer.surely_starts_member(self.lexer.peek()) {
-            let word = self.lexer.bump().span;
+        while self.peek().kind == Kind::Word && !self.lexer.surely_starts_member(self.peek()) {
+            let word = self.bump().span;
             let name = self.code.name(word);
             inner.depth += 1;
             if inner.depth <= limits::NESTING {
@@ -269,7 +301,7 @@ impl<'a> Skimmer<'a> {
                 break;
             }
         }
-        let (opening, is_named) = (self.lexer.peek(), inner.namespace != container.namespace);
+        let (opening, is_named) = (self.peek(), inner.namespace != container.namespace);
         let body = if opening.is(b'{') {
             self.braced(inner, Self::declarations);
             Span::new(opening.span.end, self.lexer.offset() - 1)
@@ -290,7 +322,7 @@ impl<'a> Skimmer<'a> {
             self.outline.is_too_deep = true;
             self.advance();
         } else {
-            self.lexer.bump();
+            self.bump();
             read(self, Container { indent: Some(self.indent), depth: container.depth + 1, ..container });
         }
     }
@@ -311,7 +343,7 @@ impl<'a> Skimmer<'a> {
             members: Vec::new(),
             extensions: Vec::new(),
         });
-        if self.lexer.peek().is(b'{') {
+        if self.peek().is(b'{') {
             let inner = Container { ty: Some(index as u32), extension: None, ..container };
             self.braced(inner, if kind == TypeKind::Enum { Self::enum_members } else { Self::declarations });
         }
@@ -320,24 +352,24 @@ impl<'a> Skimmer<'a> {
     }
 
     fn type_name(&mut self, kind: TypeKind) -> Option<Token> {
-        self.lexer.bump();
+        self.bump();
         if kind == TypeKind::Delegate {
             return self.name_and_parameters().name;
         }
         if matches!(kind, TypeKind::Record | TypeKind::RecordStruct)
-            && matches!(self.word(self.lexer.peek()), "class" | "struct")
+            && matches!(self.word(self.peek()), "class" | "struct")
         {
-            self.lexer.bump();
+            self.bump();
         }
-        let name = self.lexer.peek();
+        let name = self.peek();
         (name.kind == Kind::Word && !self.starts_next_member(name) && !crate::decl::render::is_keyword(self.word(name)))
-            .then(|| self.lexer.bump())
+            .then(|| self.bump())
     }
 
     fn rest_of_type_header(&mut self) {
         let mut in_constraints = false;
         loop {
-            let token = self.lexer.peek();
+            let token = self.peek();
             in_constraints |= self.word(token) == "where";
             let starts_type =
                 !in_constraints && matches!(self.word(token), "class" | "struct" | "interface" | "enum" | "static");
@@ -357,7 +389,7 @@ impl<'a> Skimmer<'a> {
         let extensions = &mut self.outline.types[ty as usize].extensions;
         let extension = u16::try_from(extensions.len()).ok();
         extensions.push(extent);
-        if self.lexer.peek().is(b'{') {
+        if self.peek().is(b'{') {
             self.braced(Container { extension, ..container }, Self::declarations);
         }
     }
@@ -379,7 +411,7 @@ impl<'a> Skimmer<'a> {
     /// Passes one top-level statement, or enough of one that a type declaration after it is seen.
     fn statement(&mut self) {
         loop {
-            let token = self.lexer.peek();
+            let token = self.peek();
             let starts_type =
                 token.starts_line && matches!(self.word(token), "class" | "struct" | "interface" | "enum");
             if starts_type

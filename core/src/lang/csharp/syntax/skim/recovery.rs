@@ -22,8 +22,8 @@ impl Skimmer<'_> {
             return;
         }
         let gave_up = std::mem::replace(&mut self.lexer, opened).offset();
-        while self.lexer.offset() < gave_up && !self.starts_next_member(self.lexer.peek()) {
-            self.lexer.bump();
+        while self.lexer.offset() < gave_up && !self.starts_next_member(self.peek()) {
+            self.bump();
         }
     }
 
