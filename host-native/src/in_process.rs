@@ -116,10 +116,13 @@ impl InProcess {
         contain_panic(asked, || {
             self.watcher.barrier(|changed| self.session.invalidate(&changed));
             let answer = self.drive(start(), limit, &mut |progress| _ = limit.loading.send_replace(progress))?;
-            Ok(match format {
+            let blocks = match format {
                 Format::Text => answer.blocks(),
                 Format::Json => vec![format!("{:#}", answer.to_json())],
-            })
+            };
+            // Freeing a long answer need not hold it up.
+            rayon::spawn(move || drop(answer));
+            Ok(blocks)
         })
     }
 

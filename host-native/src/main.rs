@@ -1,5 +1,7 @@
 //! The `sharpscope` binary: an MCP server, a language server and a command line over `sharpscope-core`.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod commands;
 mod compiler;
 mod debug;
@@ -52,7 +54,7 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    workers::tune_heaps();
+    allocator::tune_large_heaps();
     let words = Vec::from_iter(std::env::args_os().skip(1));
     let is_hook = cli::is_hook(&words);
     let code = start(words);

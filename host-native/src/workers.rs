@@ -11,28 +11,8 @@ const MOST_IDLE_POOLS: usize = 16;
 
 static IDLE: Mutex<Vec<ThreadPool>> = Mutex::new(Vec::new());
 
-fn threads_in_a_pool() -> usize {
+pub fn threads_in_a_pool() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
-}
-
-/// glibc spreads threads over eight heaps a core, and each heap keeps its own peak, so memory creeps up as pools take
-/// turns. It also grows a thread's heap by a page at a time, with a system call for each, unless it has room to spare.
-/// Call this before any thread starts.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub fn tune_heaps() {
-    /// They take no memory until they are used.
-    const SPARE_BYTES: i32 = 64 << 20;
-    /// A larger block is mapped by itself, and its pages are faulted in again each time. Any setting stops glibc from
-    /// raising this limit by itself.
-    const REUSED_BYTES: i32 = 16 << 20;
-    // One each for a pool's threads, the server's and the caller's.
-    let Ok(heaps) = (threads_in_a_pool() + 2).try_into() else { return };
-    #[expect(unsafe_code, reason = "mallopt takes two integers, and no other thread is allocating")]
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, heaps);
-        libc::mallopt(libc::M_TOP_PAD, SPARE_BYTES);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, REUSED_BYTES);
-    }
 }
 
 fn new_pool() -> Option<ThreadPool> {
