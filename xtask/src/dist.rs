@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::platform::Platform;
 use crate::process::{Run, cargo, command};
@@ -17,17 +17,19 @@ pub struct Args {
     #[arg(long = "platform", value_name = "NAME", value_parser = Platform::named)]
     platforms: Vec<Platform>,
     /// Optimise the binary by a profile of its own work, for which it is compiled twice
-    #[arg(long, conflicts_with = "platforms")]
+    #[arg(long)]
     pgo: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if args.pgo {
-        build_with(pgo::optimise)?;
-    } else if args.platforms.is_empty() {
-        build()?;
+    if args.platforms.is_empty() {
+        build_with(|build| if args.pgo { pgo::optimise(build, None) } else { build.run() })?;
     }
-    args.platforms.iter().copied().try_for_each(build_for)
+    for &platform in &args.platforms {
+        ensure!(!args.pgo || platform.is_like_this(), "--pgo needs a machine that can run {}", platform.name());
+        build_for(platform, args.pgo)?;
+    }
+    Ok(())
 }
 
 pub fn folder() -> PathBuf {
@@ -39,7 +41,7 @@ pub fn build() -> Result<PathBuf> {
     build_with(Run::run)
 }
 
-fn build_with(compile: fn(&mut Command) -> Result<()>) -> Result<PathBuf> {
+fn build_with(compile: impl FnOnce(&mut Command) -> Result<()>) -> Result<PathBuf> {
     let dist = folder();
     let platform = Platform::this()?;
     let guest = modules::build()?.join(modules::GUEST);
@@ -55,7 +57,7 @@ fn build_with(compile: fn(&mut Command) -> Result<()>) -> Result<PathBuf> {
     Ok(dist)
 }
 
-fn build_for(platform: Platform) -> Result<()> {
+fn build_for(platform: Platform, is_profiled: bool) -> Result<()> {
     let mut build = cross::cargo_command("zigbuild", platform)?;
     // The guest becomes machine code for the kernel and the processor on which wasmtime runs.
     if platform.is_like_this() {
@@ -64,7 +66,12 @@ fn build_for(platform: Platform) -> Result<()> {
         eprintln!("{} gets no sandbox: only a machine of that kind can build one", platform.name());
         build.args(["--release", "--package", "sharpscope"]);
     }
-    build.args(["--bin", "sharpscope"]).run()?;
+    build.args(["--bin", "sharpscope"]);
+    if is_profiled {
+        pgo::optimise(&mut build, Some(platform))?;
+    } else {
+        build.run()?;
+    }
     pack(platform, &cross::output_folder(platform, "release"), &folder().join(platform.name()))
 }
 

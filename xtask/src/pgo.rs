@@ -11,8 +11,9 @@ use std::process::{Command, ExitCode};
 use anyhow::Result;
 
 use crate::oracle::{quoted, score_command};
+use crate::platform::Platform;
 use crate::process::{Run, cargo, command, rustup_add};
-use crate::{binary, paths, python};
+use crate::{binary, cross, paths, python};
 
 const FLAG: &str = "SHARPSCOPE_RUSTC_FLAG";
 
@@ -24,21 +25,25 @@ pub fn wrap_rustc() -> Option<ExitCode> {
     Some(if status.is_ok_and(|status| status.success()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// `build` makes the release binary for this machine.
-pub fn optimise(build: &mut Command) -> Result<()> {
+/// `build` makes a release binary that this machine can run: a cross build for `platform`, or else its own.
+pub fn optimise(build: &mut Command, platform: Option<Platform>) -> Result<()> {
     rustup_add("component", "llvm-tools")?;
     let folder = tempfile::tempdir()?;
     let (counts, profile) = (folder.path().join("counts"), folder.path().join("sharpscope.profdata"));
-    build_with(build, "-Cprofile-generate=", &counts)?;
-    train(&binary::built_in("release"))?;
+    build_with(build, platform, "-Cprofile-generate=", &counts)?;
+    train(&match platform {
+        Some(platform) => cross::output_folder(platform, "release").join(platform.program()),
+        None => binary::built_in("release"),
+    })?;
     command(llvm_profdata()?).arg("merge").arg("--output").arg(&profile).arg(&counts).run()?;
-    build_with(build, "-Cprofile-use=", &profile)
+    build_with(build, platform, "-Cprofile-use=", &profile)
 }
 
-fn build_with(build: &mut Command, option: &str, path: &Path) -> Result<()> {
+fn build_with(build: &mut Command, platform: Option<Platform>, option: &str, path: &Path) -> Result<()> {
     // Cargo does not see the flag, and would take the crates of the other build for fresh.
     let packages = ["sharpscope", "sharpscope-core", "sharpscope-hosting"].map(|name| format!("--package={name}"));
-    cargo().args(["clean", "--release"]).args(packages).run()?;
+    let target = platform.map(|platform| format!("--target={}", platform.triple()));
+    cargo().args(["clean", "--release"]).args(packages).args(target).run()?;
     let flag = [OsStr::new(option), path.as_os_str()].join(OsStr::new(""));
     build.env("RUSTC_WORKSPACE_WRAPPER", env::current_exe()?).env(FLAG, flag).run()
 }
