@@ -15,10 +15,13 @@ pub fn warnings(model: &Model, document: DocumentId) -> Vec<Finding> {
         return Vec::new();
     }
     let members = summary.types.iter().flat_map(|ty| &ty.members);
-    let bodies = Vec::from_iter(members.filter_map(|member| match member.outline.body {
+    let mut bodies = Vec::from_iter(members.filter_map(|member| match member.outline.body {
         Body::Block(span) | Body::Expression(span) => Some(span),
         Body::None => None,
     }));
+    bodies.sort_by_key(|body| body.start);
+    let body_at =
+        |at: u32| bodies[..bodies.partition_point(|body| body.start <= at)].last().filter(|body| body.holds(at));
 
     let mut warnings = Vec::new();
     let mut lexer = code.lexer();
@@ -30,7 +33,7 @@ pub fn warnings(model: &Model, document: DocumentId) -> Vec<Finding> {
         let text = token.span.of(code.text);
         if let Some(offset) = slashes.find(gap.of(code.text).as_bytes()) {
             let is_between_declarations =
-                matches!(previous, "" | "{" | "}" | ";" | ",") && !bodies.iter().any(|it| it.holds(gap.start));
+                matches!(previous, "" | "{" | "}" | ";" | ",") && body_at(gap.start).is_none();
             // An attribute of the assembly may come before a type's comment.
             let may_follow_attribute =
                 previous == "]" && !summary.types.iter().any(|ty| ty.extent.span.holds(gap.start));
@@ -54,5 +57,13 @@ pub fn warnings(model: &Model, document: DocumentId) -> Vec<Finding> {
             return warnings;
         }
         previous = text;
+        // Most of a file is in blocks, and they seldom have such a comment.
+        if text == "{"
+            && let Some(body) = body_at(token.span.start).filter(|body| body.start == token.span.start)
+            && slashes.find(body.of(code.text).as_bytes()).is_none()
+            && body.of(code.text).ends_with('}')
+        {
+            lexer.seek(body.end - 1);
+        }
     }
 }

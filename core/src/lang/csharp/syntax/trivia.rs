@@ -28,11 +28,12 @@ pub fn documentation_comments(code: Code, trivia: Span) -> Vec<Span> {
 pub fn documentation(code: Code, trivia: Span) -> String {
     let mut lines = Vec::new();
     for comment in documentation_comments(code, trivia) {
-        let comment = comment.of(code.text).replace("\r\n", "\n");
+        let comment = comment.of(code.text);
         match comment.strip_prefix("/**") {
             None => lines.push(comment[3..].to_owned()),
             Some(block) => lines.extend(
                 block
+                    .replace("\r\n", "\n")
                     .trim_end_matches("*/")
                     .split(is_line_break)
                     .map(|line| line.trim_start().strip_prefix('*').unwrap_or(line).to_owned()),
