@@ -47,3 +47,13 @@ pub fn with_chores<R: Send, T>(
     #[cfg(not(feature = "parallel"))]
     (work(), chores()).0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::with_chores;
+
+    #[test]
+    fn endless_chores_stop_when_the_work_is_done() {
+        assert_eq!(with_chores(|| 6 * 7, std::iter::repeat(()), |()| std::hint::spin_loop()), 42);
+    }
+}

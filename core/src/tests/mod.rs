@@ -54,6 +54,7 @@ mod robustness;
 mod rule_settings;
 mod rules;
 mod selector;
+mod shared_imports;
 mod stack_traces;
 mod structure;
 mod surface;
