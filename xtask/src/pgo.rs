@@ -16,12 +16,19 @@ use crate::process::{Run, cargo, command, rustup_add};
 use crate::{binary, cross, paths, python};
 
 const FLAG: &str = "SHARPSCOPE_RUSTC_FLAG";
+const GENERATE: &str = "-Cprofile-generate=";
 
 /// `None` unless cargo has started this program in place of rustc.
 pub fn wrap_rustc() -> Option<ExitCode> {
     let flag = env::var_os(FLAG)?;
     let mut words = env::args_os().skip(1);
-    let status = Command::new(words.next()?).args(words).arg(flag).status();
+    let mut rustc = Command::new(words.next()?);
+    rustc.args(words).arg(&flag);
+    // Zig cannot link the counters. That binary runs only here, so this machine's linker will do.
+    if cfg!(target_os = "linux") && flag.to_string_lossy().starts_with(GENERATE) {
+        rustc.arg("-Clinker=cc");
+    }
+    let status = rustc.status();
     Some(if status.is_ok_and(|status| status.success()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -30,7 +37,7 @@ pub fn optimise(build: &mut Command, platform: Option<Platform>) -> Result<()> {
     rustup_add("component", "llvm-tools")?;
     let folder = tempfile::tempdir()?;
     let (counts, profile) = (folder.path().join("counts"), folder.path().join("sharpscope.profdata"));
-    build_with(build, platform, "-Cprofile-generate=", &counts)?;
+    build_with(build, platform, GENERATE, &counts)?;
     train(&match platform {
         Some(platform) => cross::output_folder(platform, "release").join(platform.program()),
         None => binary::built_in("release"),
