@@ -59,7 +59,9 @@ jobs:
       - name: Build for old versions of glibc, and for musl
         if: runner.os == 'Linux'
         run: |
-          cargo xtask dist --platform "$PLATFORM" --platform "$PLATFORM-musl"
+          if [ "$PLATFORM" = linux-x64 ]; then profiled=(--pgo); else profiled=(); fi
+          cargo xtask dist --platform "$PLATFORM" "${profiled[@]}"
+          cargo xtask dist --platform "$PLATFORM-musl"
           cp "dist/$PLATFORM/sharpscope" dist/
           "dist/$PLATFORM-musl/sharpscope" doctor --sandbox --workspace examples/shop
       - name: Ask each host one question
