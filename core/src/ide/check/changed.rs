@@ -74,7 +74,7 @@ impl Side<'_> {
 
     fn line_of(&self, finding: &Finding) -> &str {
         let text = &self.model.document(finding.document).summary.text;
-        text.line_span(text.line_of(finding.at)).map_or("", |line| line.of(text.as_str()).trim())
+        text.line_at(finding.at).trim()
     }
 }
 

@@ -152,7 +152,7 @@ impl<'a> Refactoring<'a> {
         /// The most characters of a line that are quoted.
         const QUOTED: usize = 100;
         let text = &document.summary.text;
-        let line = text.line_span(text.line_of(at)).unwrap_or_default().of(text.as_str());
+        let line = text.line_at(at);
         format!("{} `{}`", self.solution.place(document, at), String::from_iter(line.trim().chars().take(QUOTED)))
     }
 

@@ -205,7 +205,7 @@ impl<'a, 'e> Comparison<'a, 'e> {
             }
             Some(_) => {
                 let text = &document.summary.text;
-                let line = text.line_span(text.line_of(at)).unwrap_or_default().of(text.as_str());
+                let line = text.line_at(at);
                 format!("`{}` in {}{under}", line.trim(), document.path.relative_to(solution.base))
             }
         }
