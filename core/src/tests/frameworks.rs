@@ -61,6 +61,55 @@ class A {
 }
 
 #[test]
+fn a_feature_needs_the_support_of_the_framework() {
+    let code = r#"class Init { public int X { get; init; } }
+record Positional(int X);
+record struct Mutable(int X);
+readonly record struct Frozen(int X);
+record Explicit(int X) { public int X { get; } = X; }
+class Required { public required int X { get; set; } }
+interface IDefault { void M() { } }
+interface IAgain : IDefault { abstract void IDefault.M(); }
+interface IStatic { static abstract void M(); }
+interface IGuarded { int P { get; protected set; } }
+interface IPlain { internal void M(); public int P { get; } class Nested { } }
+ref struct Holder { public ref int X; }
+class Base { public virtual object M() => 1; public virtual object P => 1; }
+class Narrow : Base { public override string M() => ""; public override string P => ""; }
+class Allows<T> where T : allows ref struct { }"#;
+    expect![[r#"
+        Lib/a.cs L1:34 error CS0518: an init accessor needs the type System.Runtime.CompilerServices.IsExternalInit, which is not declared (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L2:23 error CS0518: an init accessor needs the type System.Runtime.CompilerServices.IsExternalInit, which is not declared (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L4:35 error CS0518: an init accessor needs the type System.Runtime.CompilerServices.IsExternalInit, which is not declared (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L6:38 error CS0656: a required member needs the type System.Runtime.CompilerServices.CompilerFeatureRequiredAttribute, which is not declared (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L6:38 error CS0656: a required member needs the type System.Runtime.CompilerServices.RequiredMemberAttribute, which is not declared (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L7:27 error CS8701: the target framework does not support an implementation in an interface (netstandard2.0 only)
+        Lib/a.cs L8:54 error CS8701: the target framework does not support an implementation in an interface (netstandard2.0 only)
+        Lib/a.cs L9:42 error CS8919: the target framework does not support a static abstract member (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L10:45 error CS8707: the target framework does not support a protected member of an interface (netstandard2.0 only)
+        Lib/a.cs L12:36 error CS9064: the target framework does not support a ref field (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L14:46 error CS8830: the target framework does not support an override with a narrower type (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L14:80 error CS8831: the target framework does not support an override with a narrower type (netstandard2.0, netstandard2.1 only)
+        Lib/a.cs L15:27 error CS9240: the target framework does not support allows ref struct (net8.0, netstandard2.0, netstandard2.1 only)
+    "#]].assert_eq(&errors(&library("net10.0;net8.0;netstandard2.1;netstandard2.0", code)));
+}
+
+#[test]
+fn a_project_may_declare_the_types_that_the_compiler_needs() {
+    let code = "record Positional(int X);
+namespace System.Runtime.CompilerServices { static class IsExternalInit { } }";
+    assert!(library("netstandard2.0", code).call("check", json!({})).starts_with("verdict : clean"));
+}
+
+#[test]
+fn a_tuple_is_not_clean_where_the_class_library_has_none() {
+    let verdict = |frameworks, code| library(frameworks, code).call("check", json!({}));
+    let tuple = "class A { object M() => (1, 2); }";
+    assert!(verdict("net45", tuple).contains("not judged: a tuple, which the class library lacks"));
+    assert!(verdict("net48", tuple).starts_with("verdict : clean"));
+}
+
+#[test]
 fn bases_and_virtual_members_follow_the_framework() {
     let code = r#"using System; using System.Collections.Generic; using System.IO;
 static class A {

@@ -1,7 +1,7 @@
 //! The compiler marks some members with a type that their code never names, as `init` needs `IsExternalInit`.
 //!
-//! An old framework lacks those types unless the project declares them, and `check` has no rule for that. So a type that
-//! changes its project has to be looked at here.
+//! An old framework lacks those types unless the project declares them. `check` withholds that error wherever a package
+//! is missing, so a type that changes its project is looked at here.
 
 use super::mentions::{Home, symbols_at};
 use super::{Refactoring, refusal};

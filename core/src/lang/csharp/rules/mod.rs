@@ -12,6 +12,7 @@ mod declarations;
 mod doubts;
 mod nullable;
 mod rarities;
+mod target;
 mod versions;
 mod warnings;
 mod written_types;
@@ -77,6 +78,7 @@ pub fn judge<'a>(
         rules.in_body(node);
         rules.conversion(node);
         rules.version(node);
+        rules.target_support(node);
     }
     rules.scopes();
     rules.flow();

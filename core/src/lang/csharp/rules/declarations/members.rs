@@ -22,6 +22,7 @@ impl<'a> Rules<'a> {
         let Declared { id, decl, node, name, owner } = member;
         self.member_modifiers(member);
         self.member_name(member);
+        self.target_support_of_member(member);
         let ids = match decl.kind {
             MemberKind::Field => ["CS0052"; 2],
             MemberKind::Property => ["CS0053"; 2],

@@ -126,6 +126,9 @@ impl<'a> Rules<'a> {
         if !error.is_empty() {
             return self.error_about(member.name, error, message, &own);
         }
+        if self.types.same(own_type, &wanted) == Fit::No && self.types.is_subtype(own_type, &wanted) == Fit::Yes {
+            self.needs_covariant_returns(member);
+        }
         self.tuple_names(member.name.start(), member.id, id, &open, "CS8139");
         self.accessors_left_out(member, id);
         self.keeps_scoped(member.name.start(), member.id, id);

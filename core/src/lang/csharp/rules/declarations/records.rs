@@ -62,6 +62,12 @@ impl<'a> Rules<'a> {
     fn positional_member(&mut self, member: MemberId, name: Node, ty: &Ty) {
         let model = self.model;
         if has_storage(model, member) && model.role(member).is_some() {
+            let mut bases = self.types.ancestry(member.owner).classes.iter().filter_map(Ty::id);
+            let is_inherited = bases.any(|base| model.members_named(base, name.name()).next().is_some());
+            let has_init = model.member_decl(member).accessors.iter().any(|(kind, _)| *kind == AccessorKind::Init);
+            if has_init && !is_inherited {
+                self.needs_init(name);
+            }
             if matches!(ty, Ty::Pointer(_)) {
                 self.error(name, "CS8908", "a record cannot hold the pointer {}");
             } else if self.is_stack_only(ty) {

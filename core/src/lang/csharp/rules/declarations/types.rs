@@ -38,6 +38,9 @@ impl<'a> Rules<'a> {
             self.record_parameters(id, node);
         }
         self.chained_constructor(node, name);
+        if entry.parent.is_some_and(|parent| self.model.index.ty(parent).kind == TypeKind::Interface) {
+            self.access_in_interface(name, entry.access);
+        }
         if entry.parent.is_some_and(|parent| self.has_variance(parent))
             && !matches!(entry.kind, TypeKind::Interface | TypeKind::Delegate)
         {
