@@ -143,3 +143,30 @@ fn a_name_that_something_else_fixes_refuses_it() {
         invalid_args: A.Beep names a native function, since it has no Alias or EntryPoint"#]]
     .assert_eq(&refusals.join("\n"));
 }
+
+#[test]
+fn letter_case_parts_no_namespace_and_no_type() {
+    renames(&mixed(
+        "",
+        "Namespace Billing\nClass A\nOverridable Sub $Save()\nEnd Sub\nEnd Class\nEnd Namespace
+Namespace billing\nClass B : Inherits A\nOverrides Sub $Save()\nEnd Sub\nEnd Class\nEnd Namespace",
+    ));
+    let parts = renamed(&mixed("", "Partial Class Form1\nEnd Class\nPartial Class form1\nEnd Class"), "Form1", "Main");
+    assert_eq!(parts.matches("Class Main").count(), 2, "{parts}");
+}
+
+#[test]
+fn the_halves_of_a_partial_method_are_one() {
+    let halves =
+        "Class A\nPartial Private Sub OnSave(size%)\nEnd Sub\nPrivate Sub OnSave(size%)\nOnSave(1)\nEnd Sub\nEnd Class";
+    renames(&mixed("", &halves.replace("OnSave", "$OnSave")));
+    renames(&mixed("", &halves.replace("size", "$size")));
+}
+
+#[test]
+fn a_name_that_is_read_as_something_else() {
+    let text = mixed("", "Class A\nDim Sizes(2) As Integer\nSub S()\nSizes(1) = 2\nEnd Sub\nEnd Class");
+    assert!(renamed(&text, "A.Sizes", "Mid").contains("\n[Mid](1) = 2"));
+    let text = mixed("", "Class A\nPublic Price As Integer\nEnd Class");
+    assert!(renamed(&text, "A.Price", "_").starts_with("conflict"));
+}

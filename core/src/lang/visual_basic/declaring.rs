@@ -7,7 +7,7 @@ use super::scope::Names;
 use super::shapes::handler_name;
 use super::syntax::{Parser, comment_lines};
 use crate::base::{Code, Name, Span, dedent};
-use crate::decl::{AccessorKind, MemberDecl, MemberKind, Modifiers, TypePath};
+use crate::decl::{Access, AccessorKind, MemberDecl, MemberKind, Modifiers, TypePath};
 use crate::model::frontend::{Declaring, Spelling};
 use crate::model::index::TypeId;
 use crate::model::summary::Summary;
@@ -71,6 +71,17 @@ impl Declaring for VisualBasic {
         }
         forms.retain(|&form| place_of(form) == place_of(Symbol::Member(id)));
         forms
+    }
+
+    /// Only the first half of a partial method says `Partial`. Both are private.
+    fn repeated_member(&self, model: &Model, id: MemberId) -> Option<MemberId> {
+        let is_partial = |id| model.modifiers(id).contains(Modifiers::PARTIAL);
+        if model.member_kind(id) != MemberKind::Method || model.member_access(id) != Access::Private || is_partial(id) {
+            return None;
+        }
+        let this = model.self_type(id.owner);
+        let mut namesakes = model.members_called(id.owner, model.member_name(id), true).into_iter();
+        namesakes.find(|&other| is_partial(other) && model.have_same_parameters((id, &this), (other, &this)))
     }
 
     fn named_implementations(&self, model: &Model, id: MemberId) -> Option<Vec<(MemberId, Ty)>> {

@@ -1,9 +1,11 @@
 //! The members that a name finds in a type, once inheritance, hiding and accessibility have had their say.
 
+use super::VisualBasic;
 use super::items::item_of;
 use super::scope::Names;
 use crate::base::Name;
 use crate::decl::{Access, MemberKind, Primitive, TypeKind, TypePath};
+use crate::model::frontend::Declaring;
 use crate::model::index::AssemblyId;
 use crate::model::{Known, MemberId, Model, Symbol, Ty};
 
@@ -100,7 +102,7 @@ impl Names<'_> {
                     |&it: &MemberId| item_of(model, it).is_none() && name.eq_ignore_ascii_case(indexer_name(model, it));
                 namesakes.extend(model.members_named(id, Name::new(INDEXER)).filter(is_it));
             }
-            namesakes.retain(|&it| self.is_usable(it));
+            namesakes.retain(|&it| self.is_usable(it) && VisualBasic.repeated_member(model, it).is_none());
             found.extend(namesakes.into_iter().map(|id| Member { id, owner: owner.clone() }));
         }
         let is_visible = |member: &&Member| !found.iter().any(|other| self.hides(other, member));

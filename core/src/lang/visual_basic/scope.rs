@@ -25,6 +25,8 @@ pub enum Found {
 struct Tables {
     /// The names of all types and namespaces, by [`folded_hash`].
     spellings: HashMap<u64, Vec<Name>>,
+    /// Likewise, the full names of namespaces that only letter case tells apart. To Visual Basic they are one.
+    twins: HashMap<u64, Vec<Name>>,
     /// By namespace.
     modules: HashMap<Name, Vec<TypeId>>,
     /// By document: its own imports, then its project's.
@@ -70,7 +72,13 @@ impl Tables {
         for id in index.type_ids().filter(|&id| is_module(model, id)) {
             modules.entry(index.ty(id).namespace).or_default().push(id);
         }
-        Tables { spellings, modules, imports: model.documents.iter().map(|_| OnceLock::new()).collect() }
+        let mut twins: HashMap<u64, Vec<Name>> = HashMap::default();
+        for namespace in index.namespaces() {
+            twins.entry(folded_hash(&namespace)).or_default().push(namespace);
+        }
+        twins.retain(|_, alike| alike.len() > 1);
+        twins.values_mut().for_each(|alike| alike.sort_by_key(|name| name.as_str()));
+        Tables { spellings, twins, modules, imports: model.documents.iter().map(|_| OnceLock::new()).collect() }
     }
 }
 
@@ -164,8 +172,12 @@ impl<'a> Names<'a> {
     }
 
     fn outside_types(&self, wanted: Wanted) -> Option<Found> {
-        let declared =
-            self.model.levels(self.scope).find_map(|(_, namespace)| self.in_namespaces(&[namespace], wanted));
+        let declared = self.model.levels(self.scope).find_map(|(_, namespace)| {
+            match self.tables.twins.get(&folded_hash(&namespace)) {
+                Some(twins) => self.in_namespaces(twins, wanted),
+                None => self.in_namespaces(&[namespace], wanted),
+            }
+        });
         declared.or_else(|| self.imports().iter().find_map(|imports| self.in_imports(imports, wanted)))
     }
 

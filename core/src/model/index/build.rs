@@ -2,9 +2,13 @@
 
 use super::editions::Users;
 use super::{Assembly, AssemblyId, Document, DocumentId, Edition, Index, Part, TypeEntry, TypeId};
-use crate::base::{HashSet, Name, SharedVec};
+use crate::base::{HashMap, HashSet, Name, SharedVec};
 use crate::decl::{Access, Modifiers, TypeDecl, TypeKind};
 use crate::metadata::Library;
+
+/// Where case is ignored, the parts of one type may spell it differently. This has the namespace and the name of the
+/// first part, by the assembly, the outer type, and the full name and arity in lower case.
+type FirstSpellings = HashMap<(AssemblyId, Option<TypeId>, String), (Name, Name)>;
 
 impl Index {
     /// `documents` are in the order of their paths, which is then the order of types and of their parts. Among
@@ -19,8 +23,9 @@ impl Index {
         // Many types share a name, or are nested.
         index.by_name.reserve(count / 2);
         index.namespace_members.reserve(count / 2);
+        let mut spellings = FirstSpellings::default();
         for (position, document) in documents.iter().enumerate() {
-            index.add_document(DocumentId::new(position), document);
+            index.add_document(DocumentId::new(position), document, &mut spellings);
         }
         let users = Users::new(&index.assemblies);
         for assembly in 0..index.assemblies.len() {
@@ -73,7 +78,7 @@ impl Index {
         }
     }
 
-    fn add_document(&mut self, id: DocumentId, document: &Document) {
+    fn add_document(&mut self, id: DocumentId, document: &Document, spellings: &mut FirstSpellings) {
         let summary = &document.summary;
         let assembly = &mut self.assemblies[document.assembly.index()];
         assembly.friends.extend(&summary.friends);
@@ -105,12 +110,14 @@ impl Index {
             let namespace = summary.namespaces[ty.namespace as usize].full_name;
             let parent = ty.parent.map(|parent| ids[parent as usize]);
             let key = ty.compiled_name.unwrap_or(ty.decl.name);
-            let id = self.add_part(
-                Part { document: id, index: index as u32 },
-                document.assembly,
-                (namespace, parent, key),
-                &ty.decl,
-            );
+            let (namespace, name) = if ignores_case {
+                let folded = format!("{namespace}.{key}`{}", ty.decl.type_parameters.len()).to_lowercase();
+                *spellings.entry((document.assembly, parent, folded)).or_insert((namespace, key))
+            } else {
+                (namespace, key)
+            };
+            let part = Part { document: id, index: index as u32 };
+            let id = self.add_part(part, document.assembly, (namespace, parent, name), &ty.decl);
             for base in ty.decl.bases.iter().filter_map(|base| base.last_name()) {
                 self.by_base_name.entry(key_of(base)).or_default().push(id);
             }

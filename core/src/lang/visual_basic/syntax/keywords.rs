@@ -40,9 +40,10 @@ pub fn keyword(text: &str) -> Option<Keyword> {
     KEYWORDS.get(text.len())?.iter().copied().find(|it| it.word.eq_ignore_ascii_case(text))
 }
 
-/// Whether a name needs brackets. `Await` and `Yield` do in some methods.
+/// Whether a name needs brackets. `Await` and `Yield` do in some methods, and `Mid` where it is assigned to.
 pub fn is_reserved(text: &str) -> bool {
-    keyword(text).is_some_and(|it| it.is_reserved || matches!(it.word, "Await" | "Yield"))
+    text.eq_ignore_ascii_case("Mid")
+        || keyword(text).is_some_and(|it| it.is_reserved || matches!(it.word, "Await" | "Yield"))
 }
 
 /// A type's keyword, the keyword that converts to it, and the character that may end a name of that type.

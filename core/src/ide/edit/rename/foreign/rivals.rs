@@ -20,6 +20,10 @@ pub fn check_rivals(solution: Solution, before: &Model, after: &Model, family: &
         if before.index.type_ids().len() != after.index.type_ids().len() {
             return Err(collision("it would become a part of another type".to_owned()));
         }
+        // In Visual Basic, `_` is no name but continues the line.
+        if before.members_of(owner).count() != after.members_of(owner).count() {
+            return Err(collision("its declaration would be read as something else".to_owned()));
+        }
         for words in before.frontends().filter_map(|frontend| frontend.words()) {
             let known = words.rivals(before, symbol);
             if let Some(rival) = words.rivals(after, symbol).into_iter().find(|rival| !known.contains(rival)) {
