@@ -82,7 +82,8 @@ class A {
           ? caught at a.cs L9: in A.Store, by catch
           caught at a.cs L4: in A.Await, by catch (Busy)
           lost at a.cs L7: A.Forget drops the task or the sequence
-          not caught at a.cs L8: leaves A.Click, which is async void"#]]
+          not caught at a.cs L8: leaves A.Click, which is async void
+          and 1 further end; pass exception for all"#]]
     .assert_eq(&trace(code, "A.Load"));
 }
 
@@ -159,4 +160,36 @@ class A { void Ping(IBank bank) { Pong(bank); } void Pong(IBank bank) { bank.Pay
         ... [not followed, members with no body in the solution: IBank.Pay]"#]]
     .assert_eq(&trace(code, "A.Ping"));
     assert!(trace(code, "IBank").starts_with("invalid_args: IBank is not a member"));
+}
+
+#[test]
+fn what_runs_later_escapes_the_handler_around_its_creation() {
+    let code = "
+class A {
+    int Load(int id) => throw new Gone();
+    async Task Save() { await Task.Yield(); throw new Busy(); }
+    async Task Run(int[] ids) {
+        IEnumerable<int> rows = null; Task saving = null;
+        try { rows = from id in ids select Load(id); saving = Save(); } catch { }
+        rows.ToList(); await saving;
+        await Task.FromException(new Late()); }
+    async Task Quiet() => await Save().ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing); }";
+    expect![[r#"
+        Late can leave it
+          thrown at a.cs L8: through FromException in A.Run
+          not caught at a.cs L4: leaves A.Run, which has no caller that we see
+        ? Busy can leave it
+          ? thrown at a.cs L3: through A.Save
+          not caught at a.cs L4: leaves A.Run, which has no caller that we see
+        ? Gone can leave it
+          ? thrown at a.cs L2: through a lambda in A.Run > A.Load
+          not caught at a.cs L4: leaves A.Run, which has no caller that we see
+        ? Busy is caught inside
+          ? thrown at a.cs L3: through A.Save
+          ? caught at a.cs L6: in A.Run, by catch
+        ? Gone is caught inside
+          ? thrown at a.cs L2: through a lambda in A.Run > A.Load
+          ? caught at a.cs L6: in A.Run, by catch
+        ... [not followed, tasks that come from elsewhere: saving]"#]].assert_eq(&trace(code, "A.Run"));
+    assert!(trace(code, "A.Quiet").contains("no exception is known to leave it"));
 }

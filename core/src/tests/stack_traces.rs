@@ -156,3 +156,26 @@ fn text_that_is_no_trace_is_refused() {
         assert!(!resolve(&piece.repeat(200_000 / piece.len())).is_empty());
     }
 }
+
+#[test]
+fn frames_stay_with_their_exception() {
+    let plain = "System.Exception: Outer\n ---> Shop.NotFound: Inner\n   at Shop.Orders.Load(Int32 id)\n   --- End of inner exception stack trace ---\n   at Shop.Orders.Find(Int32 id)";
+    let expected = resolve(plain);
+    expect![[r#"
+        System.Exception: Outer
+          src/Orders.cs L5-8 Shop: public int Find(int id)
+        --> Shop.NotFound: Inner
+          src/Orders.cs L9-9 Shop: int Load(int id)"#]].assert_eq(&expected);
+    let others = [
+        plain.replace("Inner\n", "Inner\nThe last error was TimeoutException\n"),
+        format!("##[error]{plain}"),
+        // Docker's log.
+        plain
+            .lines()
+            .map(|line| format!("{}\n", json!({ "log": format!("{line}\n") })).replace('>', r"\u003e"))
+            .collect(),
+    ];
+    for text in others {
+        assert_eq!(resolve(&text), expected, "{text}");
+    }
+}

@@ -78,6 +78,7 @@ fn follow<'t>(body: &'t BoundBody, mut value: Node<'t>, variables_left: usize) -
                         return Delivery::Wrapped(value.start());
                     }
                     "GetResult" | "Result" => return Delivery::At(value.start()),
+                    "ConfigureAwait" if call.last().text().contains("SuppressThrowing") => return Delivery::Dropped,
                     "ConfigureAwait" | "GetAwaiter" | "AsTask" | "WaitAsync" | "WithCancellation" => call,
                     _ if is_task || !is_lazy(body, value) => break,
                     // `Where` puts it off, and `ToList` does not.

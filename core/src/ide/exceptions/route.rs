@@ -33,7 +33,7 @@ impl Sketch {
                 }
                 Delivery::Returned => return vec![Outcome::Leaves(Flight { is_deferred: true, ..flight })],
                 Delivery::Dropped => return vec![Outcome::Dropped],
-                Delivery::Unknown => flight.is_proved = false,
+                Delivery::Unknown => return self.after_handing_on(model, function, at, flight),
             }
         }
         // A task may be awaited in a lambda that has captured it.
@@ -42,6 +42,16 @@ impl Sketch {
             flight.is_proved = false;
         }
         self.after_throw(model, function, at, flight)
+    }
+
+    /// A task or a sequence that is stored or passed on may be run right there, or outside the handlers around it.
+    fn after_handing_on(&self, model: &Model, function: usize, at: u32, flight: Flight) -> Vec<Outcome> {
+        let flight = Flight { is_proved: false, ..flight };
+        let mut outcomes = self.after_throw(model, function, at, flight.clone());
+        if outcomes.iter().all(|outcome| matches!(outcome, Outcome::Caught { .. })) {
+            outcomes.extend(self.after_throw(model, function, self.functions[function].span.start, flight));
+        }
+        outcomes
     }
 
     pub fn after_throw(&self, model: &Model, function: usize, at: u32, flight: Flight) -> Vec<Outcome> {

@@ -7,7 +7,7 @@ use crate::base::{HashMap, Name, Span};
 use crate::decl::{MemberKind, Primitive, TypeKind};
 use crate::ide::call_graph::{self, is_callable};
 use crate::ide::frameworks::type_under_main_framework;
-use crate::ide::rules::support::{locals, meanings, shapes};
+use crate::ide::rules::support::{locals, meanings, shapes, tasks};
 use crate::lang::csharp::has_csharp;
 use crate::model::index::{DocumentId, TypeId};
 use crate::model::tree::{Node, NodeKind, Role};
@@ -163,6 +163,7 @@ impl<'t> Reader<'t> {
                 self.locals.insert(name.start(), self.sketch.functions.len());
                 self.begin(FunctionKind::Local(name.name()), node);
             }
+            Query => self.add_query(node),
             Yield => self.function(node.start()).timing = Timing::Deferred,
             Catch => self.sketch.handlers.extend(Handler::of(self.body, node, self.sketch.function_at(node.start()))),
             Throw => self.add_throw(node.start(), shapes::operand(node), 0),
@@ -195,6 +196,22 @@ impl<'t> Reader<'t> {
         self.sketch.functions.push(Function::new(kind, node.span(), self.timing(node)));
     }
 
+    /// All but its first source stands for lambdas, which run when it is enumerated.
+    fn add_query(&mut self, query: Node<'t>) {
+        let clauses = Span::new(query.first().span().end, query.span().end);
+        self.add_deferred(query, FunctionKind::Lambda, clauses);
+    }
+
+    /// What is thrown within `code` comes out where `value` is awaited or enumerated.
+    fn add_deferred(&mut self, value: Node<'t>, kind: FunctionKind, code: Span) {
+        // A lambda runs only if there are elements.
+        let is_proved = kind != FunctionKind::Lambda;
+        let (at, callee) = (value.start(), Callee::Function(self.sketch.functions.len()));
+        let call = Call { at, callee, is_proved, delivery: delivery(self.body, value), is_deferred: true };
+        self.function(at).calls.push(call);
+        self.sketch.functions.push(Function::new(kind, code, Timing::AtOnce));
+    }
+
     fn timing(&self, function: Node) -> Timing {
         if !shapes::is_async(function) {
             return Timing::AtOnce;
@@ -212,6 +229,13 @@ impl<'t> Reader<'t> {
             let capture = shapes::receiver(call).filter(|it| shapes::is_call_of(*it, &["Capture"]));
             let thrown = shapes::argument_values(capture.unwrap_or(call)).next();
             return self.add_throw(call.start(), thrown.or(Some(call)), 0);
+        }
+        if name == "FromException"
+            && meanings::is_member_of(body, call, tasks::TASKS)
+            && let Some(thrown) = shapes::argument_values(call).next()
+        {
+            self.add_deferred(call, FunctionKind::Local(Name::new(name)), thrown.span());
+            return self.add_throw(thrown.start(), Some(thrown), 0);
         }
         // `ArgumentNullException.ThrowIfNull` is known even where the class library has no documentation.
         if let Some(helper) =

@@ -4,8 +4,10 @@
 const MOST_LAYERS: usize = 3;
 
 /// Each is in an escaped trace, and in no Windows path: `C:\new\Users.cs` has a `\n`, too.
-const SIGNS_OF_JSON: [&str; 9] =
-    ["\\r\\n", "\\n ", "\\n\\t", ")\\n", "\\nat ", "\\n-", "\\u003C", "\\u003c", "\\u0060"];
+const SIGNS_OF_JSON: [&str; 12] = [
+    "\\r\\n", "\\n ", "\\n\\t", ")\\n", "\\nat ", "\\n-", "\\n\"", "\\u003C", "\\u003c", "\\u003E", "\\u003e",
+    "\\u0060",
+];
 
 /// Of XML, HTML and syslog.
 const ENTITIES: [(&str, &str); 13] = [

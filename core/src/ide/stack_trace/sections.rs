@@ -7,7 +7,8 @@ use super::escapes::unescaped;
 use super::frames::{Frame, frames_in};
 
 /// In "End of inner exception stack trace", in each of .NET's languages.
-const INNER_WORDS: [&str; 10] = ["inner", "intern", "внутрен", "内部", "內部", "내부", "wewn", "vnitř", "İç ", "belső"];
+const INNER_WORDS: [&str; 13] =
+    ["inner", "intern", "indre", "inre", "Sisäis", "внутрен", "内部", "內部", "내부", "wewn", "vnitř", "İç ", "belső"];
 
 #[derive(Default)]
 pub struct Section {
@@ -18,6 +19,14 @@ pub struct Section {
     /// Its first line.
     pub message: String,
     pub frames: Vec<Frame>,
+}
+
+impl Section {
+    fn headed(exception: &str, message: &str) -> Section {
+        // Where a log has joined the lines, the first frame's "at" follows.
+        let message = message.trim().split("   ").next().unwrap_or("");
+        Section { exception: exception.to_owned(), message: message.to_owned(), ..Section::default() }
+    }
 }
 
 #[derive(Default)]
@@ -71,6 +80,14 @@ impl Reader {
         }
     }
 
+    /// A message may have several lines, of which one ends in a word such as `TimeoutException`.
+    fn continues_message(&self, named: &Section) -> bool {
+        let Some(&current) = self.open.last() else { return false };
+        let current = &self.sections[current];
+        let is_bare_word = !named.exception.contains('.') && named.message.is_empty();
+        is_bare_word && current.frames.is_empty() && current.exception.contains('.')
+    }
+
     fn read_prose(&mut self, text: &str) {
         let trimmed = text.trim();
         if text.contains("- Inner Stack Trace") || (trimmed.starts_with("--") && is_exception(&trimmed[2..])) {
@@ -88,10 +105,12 @@ impl Reader {
             return;
         }
         for (index, piece) in text.split("--->").enumerate() {
-            if let Some(section) = heading(piece) {
-                if index == 0 {
-                    self.open.clear();
+            if index > 0 {
+                if let Some(section) = inner_heading(piece) {
+                    self.begin(section);
                 }
+            } else if let Some(section) = heading(piece).filter(|section| !self.continues_message(section)) {
+                self.open.clear();
                 self.begin(section);
             }
             let is_end = |marked: &str| INNER_WORDS.iter().any(|word| marked.contains(word));
@@ -103,11 +122,27 @@ impl Reader {
     }
 }
 
-fn is_exception(word: &str) -> bool {
+/// Without its type arguments. `None` if the word cannot name a type.
+fn type_name(word: &str) -> Option<&str> {
     let name = word.split(['`', '[']).next().unwrap_or(word);
     let is_name =
         name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "._+".contains(c));
-    is_name && name != "Exception" && (name.ends_with("Exception") || (name.ends_with("Error") && name.contains('.')))
+    is_name.then_some(name)
+}
+
+fn is_exception(word: &str) -> bool {
+    let Some(name) = type_name(word) else { return false };
+    name != "Exception" && (name.ends_with("Exception") || (name.ends_with("Error") && name.contains('.')))
+}
+
+/// After `--->` comes an exception, whatever its type is called.
+fn inner_heading(text: &str) -> Option<Section> {
+    match text.trim_start().split_once(": ") {
+        Some((word, message)) if type_name(word).is_some_and(|name| name.contains('.')) => {
+            Some(Section::headed(word, message))
+        }
+        _ => heading(text),
+    }
 }
 
 /// `System.IO.IOException: message`, wherever in the text it begins.
@@ -115,14 +150,14 @@ fn heading(text: &str) -> Option<Section> {
     let mut rest = text;
     while !rest.is_empty() {
         let (word, after) = rest.split_at(rest.find([' ', '\t', ':', '"', '\'', '=', '>']).unwrap_or(rest.len()));
+        // A log's tag may touch it, as `##[error]` does.
+        let word = if word.starts_with(['#', '[']) { word.split_once(']').map_or(word, |it| it.1) } else { word };
         // An error code may stand before the colon.
         let marked = after.trim_start();
         let is_heading = marked.is_empty() || marked.starts_with([':', '(']);
         if is_heading && is_exception(word) {
             let message = after.split_once(':').map_or("", |(_, message)| message);
-            // Where a log has joined the lines, the first frame's "at" follows.
-            let message = message.trim().split("   ").next().unwrap_or("");
-            return Some(Section { exception: word.to_owned(), message: message.to_owned(), ..Section::default() });
+            return Some(Section::headed(word, message));
         }
         rest = after.get(1..).unwrap_or("");
     }
