@@ -16,7 +16,7 @@ pub struct Git;
 
 fn open(folder: &str) -> Result<gix::Repository, Error> {
     let missing = |cause: &dyn Display| {
-        let next = "put it under git, or call check without changed";
+        let next = "put it under git, or call without changed or a revision";
         Error::new(ErrorCode::NotFound, format!("no git repository holds the solution: {cause}"), next)
     };
     let (path, _) = gix::discover::upwards(Path::new(folder)).map_err(|cause| missing(&cause))?;
@@ -28,7 +28,7 @@ fn unreadable(cause: impl Display) -> Error {
     Error::new(
         ErrorCode::Unavailable,
         format!("git's objects cannot be read: {cause}"),
-        "fetch the revision whole, or call check without changed",
+        "fetch the revision whole, or call without changed or a revision",
     )
 }
 

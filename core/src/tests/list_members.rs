@@ -26,6 +26,7 @@ namespace Yard.Near { public static class Lifting {
     public static void Float<T>(this T load) where T : struct { }
     public static TOut Map<TIn, TOut>(this Holder<TIn> holder, System.Func<TIn, TOut> map) => default;
     public static void Count(this Holder<int> holder) { }
+    public static void Pin<T>(this T load) where T : unmanaged { }
     private static void Secret(this Crate crate) { }
 } }
 namespace Yard.Far { public static class Stacking {
@@ -95,4 +96,10 @@ fn what_cannot_be_known_is_said() {
     assert!(ask(json!({ "symbol": "Holder<Nothing>" })).contains("no symbol matches Nothing"));
     let deep = format!("{}int{}", "Holder<".repeat(5000), ">".repeat(5000));
     assert!(ask(json!({ "symbol": deep })).contains("\nnext: "));
+}
+
+#[test]
+fn an_unmanaged_receiver_holds_no_reference() {
+    assert!(ask(json!({ "symbol": "(int, int)", "name": "Pin" })).contains("Pin"));
+    assert!(ask(json!({ "symbol": "(int, string)", "name": "Pin" })).contains("(no match)"));
 }

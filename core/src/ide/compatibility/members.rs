@@ -91,6 +91,8 @@ impl Comparison<'_> {
             // ApiCompat takes every override to be inherited still.
             let rule = if then.is(Modifiers::OVERRIDE) { NO_RULE } else { MEMBER_MISSING };
             self.breaks(symbol, rule, &format!("was of type {}{}", then.passing, before.show(was)));
+        } else if loses_members(was, &after.signature(new).ty) {
+            self.breaks(symbol, NO_RULE, &format!("was of type {}", before.show(was)));
         }
         if before.is_static(old) != after.is_static(new) {
             self.breaks(
@@ -230,4 +232,16 @@ fn written_value(model: &Model, mut member: MemberId) -> (Option<&str>, usize) {
         }
         steps += 1;
     }
+}
+
+/// For types that are one to the runtime. Code may still have named a tuple's element, or any member of a `dynamic`.
+fn loses_members(old: &Ty, new: &Ty) -> bool {
+    let loses_own = match (old, new) {
+        (Ty::Tuple(_, then), Ty::Tuple(_, now)) => {
+            then.iter().zip(now.iter()).any(|(then, now)| !then.is_empty() && then != now)
+        }
+        (Ty::Dynamic, _) => !matches!(new, Ty::Dynamic | Ty::Unknown),
+        _ => false,
+    };
+    loses_own || old.parts().iter().zip(new.parts()).any(|(old, new)| loses_members(old, new))
 }

@@ -115,6 +115,11 @@ impl Binder<'_> {
         if self.argument_fits(&receiver, &filled(&formal, &inferred)) != Fit::Yes {
             return None;
         }
+        // Overload resolution leaves this constraint to a later check.
+        let mut pairs = callable.type_parameters.iter().zip(&inferred);
+        if pairs.any(|(own, given)| self.constraints(own).is_unmanaged && self.is_unmanaged(given) == Fit::No) {
+            return None;
+        }
         match self.satisfies(&callable, &inferred) {
             Fit::Yes => Some(inferred),
             // With all of the receiver known, only the further arguments leave it open.

@@ -102,7 +102,9 @@ impl<'a> Binder<'a> {
         let is_plain = left.ty == right.ty
             && matches!(
                 (self.model.primitive_of(&left.ty), name),
-                (Some(Boolean), "&&" | "||") | (Some(String), "+" | "==" | "!=")
+                (Some(Boolean), "&&" | "||")
+                    | (Some(String), "+" | "==" | "!=")
+                    | (Some(Int32), "+" | "-" | "*" | "==" | "!=" | "<" | ">" | "<=" | ">=")
             );
         if is_plain || !self.can_judge(&operands) {
             return;
