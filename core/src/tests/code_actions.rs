@@ -352,3 +352,19 @@ fn line_ends_and_a_byte_order_mark_stay() {
         "\u{FEFF}using System;\r\n\r\nclass A : System.IDisposable\r\n{\r\n\tint n;\r\n\r\n\tpublic void Dispose()\r\n\t{\r\n\t\tthrow new NotImplementedException();\r\n\t}\r\n}\r\n"
     );
 }
+
+#[test]
+fn no_repair_changes_what_the_code_does() {
+    let editor = open(
+        "using System; using System.Threading; using System.Threading.Tasks;
+class A {
+    async Task Wraps(Task task) { try { task.Wait(); } catch (AggregateException) { } }
+    async Task Holds(Task task, Mutex gate) { gate.WaitOne(); task.Wait(); gate.ReleaseMutex(); }
+    void Ticks() { var timer = new Timer(state => { }, null, 0, 1); }
+    Task Expires() { var source = new CancellationTokenSource(1); return Task.Delay(2, source.Token); }
+}
+",
+    );
+    let answer = editor.call("fix_all", json!({ "ids": ["blocking-in-async", "undisposed-local"] }));
+    assert!(answer.contains("no code action mends 4 other findings"), "{answer}");
+}

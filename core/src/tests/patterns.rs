@@ -98,6 +98,15 @@ fn parentheses_and_braces_keep_the_shape() {
         replaced("if (a > b) F(a); else b++;", "F($x);", "if (n > 0) F($x);"),
         "if (a > b) { if (n > 0) F(a); } else b++;"
     );
+    assert_eq!(
+        replaced("if (a > b) F(a); else b++;", "F($x);", "while (n > 0) if (n > 1) F($x);"),
+        "if (a > b) { while (n > 0) if (n > 1) F(a); } else b++;"
+    );
+    assert_eq!(
+        replaced("if (!s.Any()) F(a); else if (a > b) F(b);", "if (!$c) $p; else $q;", "if ($c) $q; else $p;"),
+        "if (s.Any()) { if (a > b) F(b); } else F(a);"
+    );
+    assert_eq!(replaced("F(1-Math.Abs(a));", "Math.Abs($x)", "-$x"), "F(1-(-a));");
     assert_eq!(replaced("a++;\n  F(a);\nif (a > b) F(b);", "F($x);", ""), "a++;\nif (a > b) { }");
 }
 

@@ -116,6 +116,7 @@ class User { int M(A a, List<int> list, (int Count, int) other) {
 ",
     );
     renames("class A { int M() { var t = ($x: 1, y: 2); var u = (x: 3, y: 4); return t.$x + u.x; } }");
+    renames("class A { object M() { var t = ($x: 1, y: 2); return t with { $x = 3 }; } }");
     for (code, new_name, reason) in [
         ("class A { (int $a, int b) t; }", "b", "CS8127"),
         ("class A { (int $a, int b) t; }", "Item2", "every tuple has"),

@@ -13,10 +13,10 @@ use crate::error::Error;
 use crate::ide::pattern::{Capture, Match, Placeholder, Template, placeholders_in};
 use crate::ide::precedence::Precedence;
 use crate::lang::csharp::is_csharp;
-use crate::lang::csharp::syntax::Code;
 use crate::lang::csharp::syntax::lexer::comment_end;
+use crate::lang::csharp::syntax::{Code, Fragment, parse_fragment};
 use crate::model::index::Document;
-use crate::model::tree::{Node, NodeKind};
+use crate::model::tree::{Node, NodeKind, Role};
 use crate::workspace::{Variant, View};
 
 /// A template, with what each of its placeholders asks of the code that fills it.
@@ -227,15 +227,15 @@ impl Rewriter<'_> {
             }
             // What follows on its line would become a part of a comment at its end.
             let goes_on = !fitted[statement.end as usize..].starts_with(is_line_break);
-            if goes_on && code[layout::end_of_code(&code) as usize..].contains("//") {
+            if goes_on && layout::ends_in_comment(&code) {
                 code = code + self.style.line_end + margin;
             }
             edits.push(if is_expression {
-                TextEdit::new(
-                    statement,
-                    parenthesized(code, own, slot.needs) + if slot.is_statement { ";" } else { "" },
-                )
-            } else if slot.is_embedded && capture.statements != 1 {
+                let needs = needs_after(&fitted[..word.start as usize], &code, slot.needs);
+                TextEdit::new(statement, parenthesized(code, own, needs) + if slot.is_statement { ";" } else { "" })
+            } else if slot.is_embedded
+                && (capture.statements != 1 || takes_else(&code, &fitted[statement.end as usize..]))
+            {
                 TextEdit::new(statement, braced(&code))
             } else if code.is_empty() {
                 TextEdit::new(with_separator(&fitted, statement), "")
@@ -248,12 +248,11 @@ impl Rewriter<'_> {
         if self.text()[found.span.end as usize..].starts_with(is_line_break) && !found.is_embedded {
             text.truncate(text.trim_end().len());
         }
-        let takes_else =
-            text.starts_with("if") && self.text()[found.span.end as usize..].trim_start().starts_with("else");
-        if found.is_embedded && (statements != 1 || takes_else) {
+        if found.is_embedded && (statements != 1 || takes_else(&text, &self.text()[found.span.end as usize..])) {
             text = braced(&text);
         }
-        Rewritten { edit: TextEdit::new(found.span, text), precedence, needs: found.needs }
+        let needs = needs_after(&self.text()[..found.span.start as usize], &text, found.needs);
+        Rewritten { edit: TextEdit::new(found.span, text), precedence, needs }
     }
 
     /// Its code with the matches in it replaced, for a line that is indented by `margin`.
@@ -272,6 +271,22 @@ impl Rewriter<'_> {
         }
         (self.style.fit(&format!("{old_margin}{code}"), margin), precedence)
     }
+}
+
+/// What its place needs of an expression, or parentheses in any case where `1-` would meet `-a`.
+fn needs_after(before: &str, code: &str, needs: Precedence) -> Precedence {
+    if layout::would_fuse(before, code) { Precedence::PRIMARY } else { needs }
+}
+
+/// Whether `rest` starts with an `else`, and the statement ends in an `if` that has none.
+fn takes_else(statement: &str, rest: &str) -> bool {
+    if Code::plain(rest).lexer().next().is_none_or(|token| token.span.of(rest) != "else") {
+        return false;
+    }
+    let end = layout::end_of_code(statement);
+    let tree = parse_fragment(Code::plain(statement), Fragment::Statements, Span::new(0, statement.len() as u32));
+    let is_open = |node: Node| node.kind() == NodeKind::If && node.child(Role::Alternative).is_none();
+    tree.root().descendants().any(|node| is_open(node) && node.span().end == end)
 }
 
 fn braced(statements: &str) -> String {

@@ -109,6 +109,9 @@ impl<'t> Builder<'t> {
                 }
             }
             _ if target.is_wrapper() => self.store(target.first()),
+            NodeKind::Member | NodeKind::Element if self.sets_in_place(target) => {
+                self.change_part(target.part(Role::Subject));
+            }
             NodeKind::Member => self.change_part(target),
             NodeKind::Declaration => self.match_pattern(target, true),
             _ => {}

@@ -3,9 +3,9 @@
 use super::builder::Builder;
 use super::{Effect, StepId};
 use crate::base::{Name, Span};
-use crate::decl::{MemberKind, Modifiers};
+use crate::decl::{MemberKind, Modifiers, Passing, TypeKind};
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Owner, Target, Ty, Use, UseKind};
+use crate::model::{BoundBody, MemberId, Owner, Target, Ty, Use, UseKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum VariableKey {
@@ -156,11 +156,30 @@ impl<'t> Builder<'t> {
 
     /// Whether a call gets its receiver by reference and is free to change it.
     pub fn may_change_receiver(&self, call: Node) -> bool {
-        let model = self.body.model;
         let Some(member) = self.body.member(call) else { return false };
-        let owner = model.type_decl(member.owner);
+        let receiver = call.part(Role::Callee).part(Role::Subject);
+        self.may_change_own_struct(member) || self.body.lends_receiver(receiver, member)
+    }
+
+    /// Whether an assignment's target is a property or an element of a struct, as in `point.X = 1`.
+    pub fn sets_in_place(&self, target: Node) -> bool {
+        let (model, receiver) = (self.body.model, target.part(Role::Subject));
+        match self.body.member(target) {
+            Some(member) if model.member_kind(member) == MemberKind::Field => false,
+            Some(member) => self.may_change_own_struct(member) || self.body.lends_receiver(receiver, member),
+            // An inline array has no indexer.
+            None => {
+                let id = self.body.type_of(receiver).id();
+                target.kind() == NodeKind::Element && id.is_some_and(|id| model.index.ty(id).kind.is_value_type())
+            }
+        }
+    }
+
+    fn may_change_own_struct(&self, member: MemberId) -> bool {
+        let model = self.body.model;
+        let owner = model.index.ty(member.owner);
         owner.kind.is_value_type()
-            && !owner.modifiers.flags.contains(Modifiers::READONLY)
+            && !owner.modifiers.contains(Modifiers::READONLY)
             && !model.member_decl(member).is(Modifiers::READONLY | Modifiers::STATIC)
             && model.primitive_of(&Ty::plain(member.owner)).is_none()
             && owner.name != "Nullable"
@@ -199,6 +218,33 @@ impl<'t> Builder<'t> {
         if !is_out {
             self.touch(variable, Access::Write, name.start());
         }
+    }
+}
+
+impl BoundBody<'_> {
+    /// Whether a member that is not a struct's own can still change the variable that it is used on: an extension with
+    /// `this ref`, or an interface's member on a type parameter, whose argument may be a struct.
+    pub fn lends_receiver(&self, receiver: Node, member: MemberId) -> bool {
+        let (model, decl) = (self.model, self.model.member_decl(member));
+        let extended = match &decl.extension {
+            Some(extension) => Some(&extension.receiver),
+            None => decl.parameters.first().filter(|first| first.is_this),
+        };
+        if let Some(parameter) = extended {
+            return parameter.passing == Passing::Ref;
+        }
+        let owner = model.index.ty(member.owner);
+        // Comparing and formatting change nothing.
+        if owner.kind != TypeKind::Interface || owner.namespace == "System" && owner.name != "IDisposable" {
+            return false;
+        }
+        let ty = self.type_of(receiver);
+        if !ty.is_type_parameter() {
+            return false;
+        }
+        let constraints = model.constraints(&ty);
+        let is_class = |bound: &Ty| bound.id().is_some_and(|id| model.index.ty(id).kind.is_class());
+        !constraints.is_class && !constraints.types.iter().any(is_class)
     }
 }
 

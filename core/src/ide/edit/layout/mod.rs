@@ -60,6 +60,20 @@ pub fn end_of_code(text: &str) -> u32 {
     last_token(text, Span::new(0, text.len() as u32)).map_or(0, |token| token.span.end)
 }
 
+/// Whether what follows the code on its last line would become a part of a comment.
+pub fn ends_in_comment(code: &str) -> bool {
+    let after_code = &code[end_of_code(code) as usize..];
+    after_code.rsplit(is_line_break).next().is_some_and(|line| line.contains("//"))
+}
+
+/// Whether the first mark of the code would join the one before it, as in `a-` and `-b`.
+pub fn would_fuse(before: &str, code: &str) -> bool {
+    matches!(
+        (before.chars().next_back(), code.chars().next()),
+        (Some('+'), Some('+')) | (Some('-'), Some('-')) | (Some('/'), Some('*'))
+    )
+}
+
 /// `span` with its lines, if it has them to itself, and with a blank line that would otherwise be one too many.
 pub fn with_its_lines(source: &SourceText, span: Span) -> Span {
     let text = source.as_str();

@@ -1,14 +1,22 @@
 //! What running an expression reads and changes, which says whether it may run earlier, later or more often.
 //!
-//! A getter is taken to have no side effects, and any other member to have some, unless it is one of the class library's
-//! on numbers and strings. Exceptions are not counted.
+//! Getters, operators, conversions and `ToString` are taken to read and to have no side effects, clocks excepted. Any other
+//! member is taken to have some, unless it is one of the class library's on numbers and strings. Exceptions are not counted.
 
 use super::site::Site;
 use crate::decl::{MemberKind, Modifiers, Passing, Primitive, TypeKind};
 use crate::lang::csharp::syntax::ast;
 use crate::lang::csharp::{is_initialized_member, syntax};
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{MemberId, Target, Ty, UseKind};
+use crate::model::{BoundBody, ConversionKind, MemberId, Target, Ty, UseKind};
+
+/// Properties of the class library that give another value each time, by their types.
+const CLOCKS: [(&str, &[&str]); 4] = [
+    ("DateTime", &["Now", "UtcNow", "Today"]),
+    ("DateTimeOffset", &["Now", "UtcNow"]),
+    ("Environment", &["TickCount", "TickCount64"]),
+    ("Stopwatch", &["Elapsed", "ElapsedMilliseconds", "ElapsedTicks"]),
+];
 
 #[derive(Clone, Default)]
 pub struct Effects {
@@ -83,9 +91,11 @@ pub fn is_written(node: Node) -> bool {
 }
 
 /// Whether `outer` may run its child `inner` never, later or more than once.
-pub fn is_conditional_in(outer: Node, inner: Node) -> bool {
+pub fn is_conditional_in(body: &BoundBody, outer: Node, inner: Node) -> bool {
     use NodeKind::*;
     match outer.kind() {
+        // A release build leaves out `Debug.Assert(...)` with its arguments.
+        Call => body.member(outer).is_some_and(|id| body.model.member_decl(id).attribute("Conditional").is_some()),
         Binary => matches!(outer.operator(), "&&" | "||" | "??") && inner.role() == Role::Right,
         Assignment => outer.operator() == "??=" && inner.role() == Role::Right,
         Conditional | If | IfNotNull | SwitchExpression | Switch | ForEach => {
@@ -118,6 +128,10 @@ impl Site<'_> {
             } else if is_closure(part) {
                 effects.creates = true;
                 deferred_until = part.span().end;
+                // A query works out its first source at once.
+                if part.kind() == NodeKind::Query {
+                    effects.add(self.effects_of(part.first().last()));
+                }
             } else {
                 self.add_own_effects(part, &mut effects);
             }
@@ -145,18 +159,48 @@ impl Site<'_> {
                     effects.acts |= is_changed;
                 }
             }
-            Identifier if self.is_type(node) || is_initialized_member(node) => {}
-            Identifier => effects.reads_state |= !self.is_stable(node),
-            Element => effects.reads_state |= !self.is_text(&self.body.type_of(node.part(Role::Subject))),
+            Identifier if self.is_type(node) || is_initialized_member(node) && !is_in_pattern(node) => {}
+            Identifier => {
+                effects.reads_state |= !self.is_stable(node);
+                effects.acts |= self.body.member(node).is_some_and(|member| self.is_clock(member));
+            }
+            Element => {
+                let subject = self.body.type_of(node.part(Role::Subject));
+                effects.reads_state |= !self.is_text(&subject);
+                // `items[1..]` makes an array.
+                effects.creates |= matches!(subject, Ty::Array(..)) && self.body.type_of(node) == subject;
+            }
             Prefix if node.operator() == "*" => effects.reads_state = true,
+            Binary | Prefix | Postfix | Assignment if let Some(operator) = self.body.member(node) => {
+                self.add_effects_of_operator(operator, effects);
+            }
+            // Text is made with `ToString`.
+            Binary | Assignment if node.operator().starts_with('+') && self.is_text(&self.body.type_of(node)) => {
+                effects.reads_state |= node.children().any(|operand| self.has_state(operand));
+            }
+            Interpolated => effects.reads_state |= ast::arguments(node).any(|hole| self.has_state(hole.value)),
+            PositionalClause | ListPattern | Spread => effects.reads_state = true,
             Call => effects.acts |= !self.body.member(node).is_some_and(|method| self.is_pure_method(method)),
             New => {
                 let is_value = self.types().is_value_type(&self.body.type_of(node));
-                effects.acts |= !is_value;
-                effects.reads_state |= is_value && ast::arguments(node).next().is_some();
+                let has_arguments = ast::arguments(node).next().is_some();
+                // With nothing to store, a struct's own constructor has to get its values from somewhere.
+                let is_written = |id| self.model.role(id).is_none() && self.model.member_place(id).is_some();
+                effects.acts |= !is_value || !has_arguments && self.body.member(node).is_some_and(is_written);
+                effects.reads_state |= is_value && has_arguments;
             }
-            NewArray | Collection | Anonymous | StackAlloc | With | Initializer => effects.creates = true,
+            With => {
+                effects.creates = true;
+                effects.reads_state |= self.has_state(node.first());
+            }
+            NewArray | Collection | Anonymous | StackAlloc | Initializer => effects.creates = true,
             Await | Throw | Yield | ForEach | Using | Lock => effects.acts = true,
+            _ => {}
+        }
+        match self.body.conversion(node).map(|conversion| conversion.kind) {
+            Some(ConversionKind::UserDefined(operator)) => self.add_effects_of_operator(operator, effects),
+            // Each box is changed on its own.
+            Some(ConversionKind::Boxing) => effects.creates |= self.is_boxed_to_change(node),
             _ => {}
         }
         let is_state = matches!(node.kind(), Member | Element | Prefix)
@@ -166,7 +210,44 @@ impl Site<'_> {
         }
     }
 
-    /// Whether other code than this function's can change it: a `ref`, or a variable that a lambda writes.
+    fn add_effects_of_operator(&self, operator: MemberId, effects: &mut Effects) {
+        let signature = self.model.signature(operator);
+        effects.reads_state |= signature.parameters.iter().any(|(_, ty)| self.is_object(ty));
+        effects.creates |= self.is_object(&signature.ty);
+    }
+
+    /// Whether it may be an object that can change, as a number or a string cannot.
+    fn is_object(&self, ty: &Ty) -> bool {
+        !self.is_text(ty) && !self.types().is_value_type(ty)
+    }
+
+    fn has_state(&self, value: Node) -> bool {
+        self.body.constant(value).is_none() && self.is_object(&self.body.type_of(value))
+    }
+
+    /// Whether a struct that can change is boxed as an interface, through whose methods it may.
+    fn is_boxed_to_change(&self, value: Node) -> bool {
+        let target = self.body.conversion(value).and_then(|conversion| self.types().kind_of(&conversion.to));
+        target == Some(TypeKind::Interface) && self.is_mutable_struct(&self.body.type_of(value))
+    }
+
+    fn is_clock(&self, member: MemberId) -> bool {
+        let owner = self.model.index.ty(member.owner);
+        let name = self.model.member_name(member);
+        owner.in_library.is_some() && CLOCKS.iter().any(|(ty, names)| owner.name == *ty && names.contains(&&*name))
+    }
+
+    /// Whether `ref local` or `&local` has given it another name.
+    pub fn is_aliased(&self, local: u32) -> bool {
+        let takes_reference = |node: &Node| match node.kind() {
+            NodeKind::Ref => node.has_token("ref"),
+            NodeKind::Prefix => node.operator() == "&",
+            _ => false,
+        };
+        self.root().descendants().filter(takes_reference).any(|node| self.variable(node.first()) == Some(local))
+    }
+
+    /// Whether it can change without being named: a `ref`, what one refers to, or a variable that a lambda writes.
     fn is_shared(&self, local: u32) -> bool {
         let Some(parent) = self.name_at(local).and_then(Node::parent) else {
             // It is a primary constructor's, and so a field.
@@ -180,26 +261,31 @@ impl Site<'_> {
         let is_in_other_function = |name: Node| name.ancestors().any(|it| is_closure(it) && !it.span().holds(local));
         let mut writes =
             self.body.uses.iter().filter(|it| it.target == Target::Local(local) && it.kind == UseKind::Write);
-        is_reference || writes.any(|found| self.name_at(found.at).is_some_and(is_in_other_function))
+        is_reference
+            || self.is_aliased(local)
+            || writes.any(|found| self.name_at(found.at).is_some_and(is_in_other_function))
     }
 
     /// Whether it is a struct of which a field is assigned, or a method called that is free to change it.
     pub fn may_change_struct(&self, node: Node) -> bool {
         let Some(access) = node.parent().filter(|_| node.role() == Role::Subject) else { return false };
-        let ty = self.body.type_of(node);
-        let is_mutable = match ty.id() {
-            Some(id) => {
-                let entry = self.model.index.ty(id);
-                matches!(entry.kind, TypeKind::Struct | TypeKind::RecordStruct)
-                    && !entry.modifiers.contains(Modifiers::READONLY)
-                    && self.model.primitive_of(&ty).is_none()
-                    && entry.name != "Nullable"
-            }
-            None => matches!(ty, Ty::Tuple(..)),
-        };
-        let may_write = |method| !self.model.member_decl(method).is(Modifiers::READONLY);
-        let is_called = access.role() == Role::Callee && self.body.member(access).is_some_and(may_write);
-        is_mutable && (is_called || is_written(access) || self.may_change_struct(access))
+        let member = self.body.member(access);
+        let is_callee = access.role() == Role::Callee;
+        if (is_callee || is_written(access)) && member.is_some_and(|member| self.body.lends_receiver(node, member)) {
+            return !self.is_type(node);
+        }
+        let is_called = is_callee && member.is_some_and(|it| !self.model.member_decl(it).is(Modifiers::READONLY));
+        self.is_mutable_struct(&self.body.type_of(node))
+            && (is_called || is_written(access) || self.may_change_struct(access))
+    }
+
+    fn is_mutable_struct(&self, ty: &Ty) -> bool {
+        let Some(id) = ty.id() else { return matches!(ty, Ty::Tuple(..)) };
+        let entry = self.model.index.ty(id);
+        matches!(entry.kind, TypeKind::Struct | TypeKind::RecordStruct)
+            && !entry.modifiers.contains(Modifiers::READONLY)
+            && self.model.primitive_of(ty).is_none()
+            && entry.name != "Nullable"
     }
 
     /// Whether the member that a name stands for has the same value whenever it is read.
@@ -263,6 +349,11 @@ impl Site<'_> {
         }
         effects
     }
+}
+
+/// As the `Length` of `text is { Length: 0 }`, which is read, and not set.
+fn is_in_pattern(name: Node) -> bool {
+    name.ancestors().find(|outer| outer.kind() != NodeKind::Member).is_some_and(|it| it.kind() == NodeKind::Subpattern)
 }
 
 /// The `checked` or `unchecked` around a node.

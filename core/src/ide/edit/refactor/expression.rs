@@ -5,6 +5,7 @@ use super::escaped;
 use super::site::Site;
 use super::snippet::{Snippet, snippet};
 use crate::base::Span;
+use crate::ide::edit::layout;
 use crate::ide::precedence::Precedence;
 use crate::lang::csharp::function_around;
 use crate::lang::csharp::syntax::{self, Code, Fragment, ast};
@@ -74,8 +75,10 @@ impl<'a> Expression<'a> {
         let has_no_type =
             matches!(bare.kind(), NodeKind::Lambda | NodeKind::Collection) || matches!(bare.text(), "null" | "default");
         let is_converted = site.body.conversion(node).is_some_and(|it| it.kind != ConversionKind::Identity);
-        let has_other_names = site.body.type_of(node).differs_in_element_names(ty);
-        if (has_no_type || is_converted || has_other_names) && bare.kind() != NodeKind::Throw {
+        // These conversions are identities, and still change what names mean.
+        let own = site.body.type_of(node);
+        let is_seen_otherwise = own.differs_in_element_names(ty) || (own == Ty::Dynamic) != (*ty == Ty::Dynamic);
+        if (has_no_type || is_converted || is_seen_otherwise) && bare.kind() != NodeKind::Throw {
             expression.cast = Some((ty.clone(), written));
         }
         expression
@@ -109,12 +112,14 @@ impl<'a> Expression<'a> {
 
     fn needs_parentheses(&self, place: Node) -> bool {
         // Razor reads only a name and its brackets after a bare `@`.
-        let follows_mark = place.source()[..place.start() as usize].ends_with('@');
+        let before = &place.source()[..place.start() as usize];
+        let follows_mark = before.ends_with('@');
         let is_in_hole = place.ancestors().any(|outer| outer.kind() == NodeKind::Interpolated);
         let is_cast = place.parent().is_some_and(|parent| parent.kind() == NodeKind::Cast);
         self.precedence < if follows_mark { Precedence::PRIMARY } else { Precedence::needed_at(place) }
             || is_in_hole && self.code.text().contains("::")
             || is_cast && self.code.text().starts_with('[')
+            || layout::would_fuse(before, self.code.text())
     }
 }
 

@@ -35,13 +35,13 @@ impl<'t> Host<'t> {
     }
 
     /// Whether `node` runs exactly once each time that the host does.
-    pub fn always_runs(self, node: Node) -> bool {
+    pub fn always_runs(self, site: &Site, node: Node) -> bool {
         let mut inner = node;
         for outer in node.ancestors() {
             if inner == self.0 {
                 break;
             }
-            if is_conditional_in(outer, inner) {
+            if is_conditional_in(&site.body, outer, inner) {
                 return false;
             }
             inner = outer;
@@ -73,7 +73,8 @@ impl<'t> Host<'t> {
             let style = site.refactoring.style(site.document);
             let indentation = layout::indentation_at(site.text(), self.0.start());
             let is_alone = layout::starts_line(site.text(), self.0.start());
-            let gap = if is_alone { format!("{}{indentation}", style.layout.line_end) } else { " ".to_owned() };
+            let needs_line = is_alone || layout::ends_in_comment(statements.text());
+            let gap = if needs_line { format!("{}{indentation}", style.layout.line_end) } else { " ".to_owned() };
             draft.insert(site.document, self.0.start(), snippet![style.fit(statements, indentation), gap]);
         } else {
             self.replace(draft, site, &snippet![*statements, "\n", self.as_statement(draft, site)], true);
@@ -89,11 +90,15 @@ impl<'t> Host<'t> {
             return draft.remove(site.document, layout::with_its_lines(&site.document.summary.text, node.span()));
         }
         if is_in_list(node) || node.is_statement() && !needs_block {
-            return draft.replace(
-                site.document,
-                node.span(),
-                style.fit(statements, layout::indentation_at(text, node.start())),
-            );
+            let indentation = layout::indentation_at(text, node.start());
+            let mut code = style.fit(statements, indentation);
+            let mut replaced = node.span();
+            if layout::ends_in_comment(code.text()) && layout::end_of_line(text, replaced.end).is_none() {
+                code = snippet![code, style.layout.line_end, indentation];
+                let rest = &text[replaced.end as usize..];
+                replaced.end += (rest.len() - rest.trim_start().len()) as u32;
+            }
+            return draft.replace(site.document, replaced, code);
         }
         // The block follows the token before what it replaces, and lines up with the line on which its owner starts.
         let (owner, replaced, braces) = match parent.kind() {

@@ -79,6 +79,9 @@ fn plan_with(sites: &[Site], at: u32, casts: Casts) -> Result<Plan, Error> {
             draft.remove(site.document, removal);
         }
     }
+    for at in sites[0].dormant_mentions(name) {
+        draft.doubt(format!("{} may use it in code that no build compiles", sites[0].place(at)));
+    }
     let title = format!("inline {name} ({})", counted(inlined.len(), "place"));
     sites[0].refactoring.prove(draft, title, "use edit_file")
 }
@@ -129,7 +132,10 @@ fn doubts(site: &Site, value: Node, uses: &[Node]) -> Vec<String> {
         let around = Vec::from_iter(usage.ancestors().take_while(|outer| !outer.span().holds(value.start())));
         let mut inner = std::iter::once(usage).chain(around.iter().copied());
         let conditions = Vec::from_iter(
-            around.iter().copied().filter(|&outer| inner.next().is_some_and(|it| is_conditional_in(outer, it))),
+            around
+                .iter()
+                .copied()
+                .filter(|&outer| inner.next().is_some_and(|it| is_conditional_in(&site.body, outer, it))),
         );
         let repeats = conditions.iter().any(|&outer| is_loop(outer) || is_closure(outer));
         let place = site.place(usage.start());

@@ -44,7 +44,7 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, request: &Request) -> Result<Plan,
 
     let mut draft = Draft::about(vec![Name::new(name.trim_start_matches('@'))]);
     let is_constant = site.body.constant(node).is_some_and(|value| *value != Constant::Null);
-    if !is_constant && !host.always_runs(node) {
+    if !is_constant && !host.always_runs(&site, node) {
         draft.doubt(format!("{place} does not run exactly once with its statement, and then would"));
     }
     if site.effects_of(node).conflicts_with(&site.effects_before(node, host.0)) {
@@ -120,6 +120,9 @@ impl Site<'_> {
             _ if self.is_void(&ty) || node.kind() == NodeKind::Throw => "has no value",
             _ if is_called_method || is_initialized_member(node) => "only names a member",
             _ if is_written(node) || node.kind() == NodeKind::Declaration => "is assigned",
+            _ if node.parent().is_some_and(|it| it.kind() == NodeKind::Argument && it.has_token("in")) => {
+                "is passed by reference"
+            }
             _ if self.is_in_nameof(node) => "is only named",
             _ if self.may_change_struct(node) && !matches!(node.kind(), NodeKind::Call | NodeKind::New) => {
                 "is a struct that is changed in place, and a copy would be changed instead"

@@ -5,6 +5,7 @@
 //! async Task<int> Count() => (await LoadAsync()).Length;
 //! ```
 
+use super::await_obstacles::why_no_await;
 use super::draft::Draft;
 use super::expression::{Casts, Expression};
 use super::host::Host;
@@ -17,6 +18,7 @@ use crate::decl::{MemberKind, Modifiers, Passing};
 use crate::error::Error;
 use crate::ide::edit::Plan;
 use crate::ide::precedence::Precedence;
+use crate::ide::rules::support::tasks;
 use crate::ide::short_name;
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
 use crate::lang::csharp::{function_around, is_iterator, own_nodes};
@@ -71,6 +73,11 @@ pub fn plan(refactoring: Refactoring, method: MemberId) -> Result<Plan, Error> {
 
 fn is_task(site: &Site, ty: &Ty) -> bool {
     site.types().is_task_like(ty)
+}
+
+/// Whether no other method has to have the same result.
+fn stands_alone(model: &Model, method: MemberId) -> bool {
+    model.overridden(method).is_none() && model.overriders(method).is_empty() && model.implemented(method).is_empty()
 }
 
 impl<'a> Conversion<'a> {
@@ -133,7 +140,7 @@ impl<'a> Conversion<'a> {
 
     fn convert(&mut self, homes: &[Home]) -> Result<(), Error> {
         let mentions = self.refactoring.mentions(homes, false, &mut self.draft);
-        let mut is_handler = false;
+        let mut handlers = Vec::new();
         for (site, mentions) in self.refactoring.by_site(&mentions)? {
             for mention in mentions {
                 let access = site.access_at(mention.at).filter(|_| mention.kind != UseKind::Implicit);
@@ -141,10 +148,10 @@ impl<'a> Conversion<'a> {
                     (_, Some(access)) if site.is_in_nameof(access) => {}
                     (Some(call), _) => self.convert_call(&site, call)?,
                     (_, Some(access))
-                        if homes.len() == 1
+                        if mention.symbol.member().is_some_and(|method| stands_alone(site.model, method))
                             && access.parent().is_some_and(|it| matches!(it.operator(), "+=" | "-=")) =>
                     {
-                        is_handler = true;
+                        handlers.extend(home_of(site.model, mention.symbol));
                     }
                     _ => {
                         let place = self.refactoring.quote(site.document, mention.at);
@@ -161,7 +168,7 @@ impl<'a> Conversion<'a> {
                     continue;
                 }
                 // An event's handler has to stay `void`.
-                if !is_handler {
+                if !handlers.contains(home) {
                     self.change_result(&site, site.declaration());
                 }
                 if !matches!(Function(site.declaration()).body(), FunctionBody::None) {
@@ -193,16 +200,25 @@ impl<'a> Conversion<'a> {
             self.draft.insert(site.document, next.start(), snippet!["async "]);
         }
         for node in own_nodes(function) {
-            if blocked_task(site, node).is_some() && why_no_await(node).is_none() {
+            if blocked_task(site, node).is_some() && why_no_await(site, node).is_none() {
+                self.doubt_aggregate(site, node);
                 self.wait(site, node, Wait::Unblock)?;
             }
         }
         Ok(())
     }
 
+    fn doubt_aggregate(&mut self, site: &Site, node: Node) {
+        if tasks::expects_aggregate(node) {
+            let place = site.place(node.start());
+            self.draft.doubt(format!("{place} is expected to throw an AggregateException, which await unwraps"));
+        }
+    }
+
     fn convert_call(&mut self, site: &Site<'a>, call: Node) -> Result<(), Error> {
         let function = function_around(call);
-        let outcome = match why_no_await(call) {
+        self.doubt_aggregate(site, call);
+        let outcome = match why_no_await(site, call) {
             Some(obstacle) => Err(obstacle.to_owned()),
             None if Function(function).is_async()
                 || site.body.owner == Owner::Statements && function.kind() == NodeKind::Root =>
@@ -244,21 +260,6 @@ impl<'a> Conversion<'a> {
         }
         Ok(())
     }
-}
-
-fn why_no_await(node: Node) -> Option<&'static str> {
-    let mut inner = node;
-    for outer in node.ancestors().take_while(|&outer| outer != function_around(node)) {
-        match outer.kind() {
-            NodeKind::Lock if inner.is_statement() => return Some("is under a lock"),
-            NodeKind::CatchFilter | NodeKind::Query | NodeKind::Fixed => return Some("is where C# allows no await"),
-            NodeKind::ModifiedBlock if outer.has_token("unsafe") => return Some("is in unsafe code"),
-            _ => inner = outer,
-        }
-    }
-    let is_conditional = node.kind() == NodeKind::Call && Precedence::of(node) != Precedence::PRIMARY;
-    (is_conditional || node.parent().is_some_and(|it| it.kind() == NodeKind::IfNotNull && it.first() != node))
-        .then_some("follows a `?.`")
 }
 
 /// The task in `task.Result`, `task.Wait()` and `task.GetAwaiter().GetResult()`.

@@ -7,6 +7,7 @@
 //!
 //! What no compiler sees, such as a changed order of side effects, is a *doubt*. One refuses the step unless it is forced.
 
+mod await_obstacles;
 pub mod change_signature;
 mod compliance;
 mod documentation;
@@ -17,6 +18,7 @@ pub mod extract_interface;
 pub mod extract_method;
 mod host;
 mod identity;
+mod initialization;
 pub mod inline_method;
 pub mod inline_variable;
 pub mod introduce_variable;

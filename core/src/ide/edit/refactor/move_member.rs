@@ -1,6 +1,7 @@
 //! Moves a static member to another type. The repair then qualifies its uses, and what it uses of its old type.
 
 use super::draft::{Draft, Moved};
+use super::initialization::doubt_initialization;
 use super::mentions::home_of;
 use super::new_file::{under_conditions, with_its_pragmas};
 use super::removal::Declared;
@@ -10,17 +11,17 @@ use super::{Refactoring, unfit};
 use crate::base::Span;
 use crate::decl::{Access, MemberKind, Modifiers, TypeKind};
 use crate::error::Error;
-use crate::ide::edit::{Build, Plan, layout};
+use crate::ide::edit::{Plan, layout};
 use crate::ide::short_name;
 use crate::model::index::TypeId;
 use crate::model::tree::NodeKind;
-use crate::model::{MemberId, Model, Owner, Place, Symbol, Target, Ty, UseKind};
+use crate::model::{MemberId, Model, Place, Symbol, Target, Ty, UseKind};
 
 /// `to` is the part of the type that takes it.
 pub fn plan<'a>(refactoring: Refactoring<'a>, member: MemberId, to: Place) -> Result<Plan, Error> {
     let model = refactoring.solution.model();
     let target = model.index.type_of(to.part);
-    let (symbol, kind) = (Symbol::Member(member), model.member_kind(member));
+    let symbol = Symbol::Member(member);
     let (shown, target_name) = (short_name(model, symbol), model.index.ty(target).name);
     check(model, member, target)?;
     let homes = Vec::from_iter(home_of(model, symbol));
@@ -53,20 +54,8 @@ pub fn plan<'a>(refactoring: Refactoring<'a>, member: MemberId, to: Place) -> Re
     if leaves_unsafe_context && !model.modifiers(member).contains(Modifiers::UNSAFE) && sites.iter().any(has_pointers) {
         draft.insert(source, declared.place.extent.header.start, snippet!["unsafe "]);
     }
-    let value =
-        sites[0].root().descendants().find_map(|node| node.initial_value()).filter(|_| kind != MemberKind::Method);
-    if let Some(value) = value.filter(|&value| sites[0].body.constant(value).is_none()) {
-        draft.notes.push(format!("{} now runs when {target_name} is first used", sites[0].place(value.start())));
-        // It comes last in its new type, so the initializers there would see it unset.
-        let is_initializer = |build: &dyn Build, id, at| {
-            let owner = build.bindings().unit_at(build.model(), id, at).map(|unit| unit.owner);
-            matches!(owner, Some(Owner::Member(it)) if build.model().member_kind(it) == MemberKind::Field)
-        };
-        for early in
-            mentions.iter().filter(|it| receiver.holds(it.document, it.at) && is_initializer(it.build, it.id, it.at))
-        {
-            draft.doubt(format!("{} may read it before it is set", refactoring.quote(early.document, early.at)));
-        }
+    if !model.modifiers(member).contains(Modifiers::CONST) {
+        doubt_initialization(&mut draft, &sites[0], member, receiver, &mentions);
     }
 
     let declaration = declared.declaration()?;

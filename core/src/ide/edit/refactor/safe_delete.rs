@@ -3,8 +3,9 @@
 use super::draft::Draft;
 use super::mentions::{Home, Mention, home_of, symbols_at};
 use super::removal::Declared;
+use super::site::Site;
 use super::{Refactoring, documentation, listed, refusal, unfit};
-use crate::base::{Name, counted};
+use crate::base::{Name, Span, counted};
 use crate::decl::{Access, MemberKind, TypeKind};
 use crate::error::Error;
 use crate::ide::conventions::Application;
@@ -13,10 +14,10 @@ use crate::ide::edit::usings::is_extension;
 use crate::ide::selector::qualified_name;
 use crate::ide::structure::dead_code::{is_called_from_outside, is_inert};
 use crate::ide::{name_of, short_name};
-use crate::lang::csharp::syntax::ast::Ident;
+use crate::lang::csharp::syntax::ast::{Ident, arguments};
 use crate::model::index::{Document, TypeId};
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Known, MemberId, Model, Place, Symbol, UseKind};
+use crate::model::{ConversionKind, Known, MemberId, Model, Place, Symbol, UseKind};
 
 pub fn plan(refactoring: Refactoring, app: &Application, symbol: Symbol) -> Result<Plan, Error> {
     let model = refactoring.solution.model();
@@ -154,12 +155,37 @@ fn add_doubts(refactoring: Refactoring, app: &Application, symbol: Symbol, draft
                 draft.doubt(format!("the members after {place} would get other numbers"));
             }
         }
-        _ if value.is_some_and(|value| value.kind() != NodeKind::New && !site.effects_of(value).is_pure()) => {
+        MemberKind::Method if model.member_name(member) == "PrintMembers" => {
+            draft.doubt(format!("a record's ToString calls {place}"));
+        }
+        MemberKind::Field if !model.is_static(member) && has_fixed_layout(model, member.owner) => {
+            draft.doubt(format!("{place} is a part of the layout that StructLayout fixes"));
+        }
+        _ if value.is_some_and(|value| may_act(&site, value)) => {
             draft.doubt(format!("the initial value at {place} may have side effects"));
         }
         _ => {}
     }
     Ok(())
+}
+
+fn has_fixed_layout(model: &Model, id: TypeId) -> bool {
+    model.authored_parts(id).any(|part| {
+        let extent = model.part_place(part).extent;
+        let attributes = Span::new(extent.span.start, extent.after_attributes);
+        attributes.of(model.document(part.document).summary.text.as_str()).contains("StructLayout")
+    })
+}
+
+/// A library's object that is given nothing but plain values, such as a new list, is taken to do nothing.
+fn may_act(site: &Site, value: Node) -> bool {
+    if value.kind() != NodeKind::New {
+        return !site.effects_of(value).is_pure();
+    }
+    let is_written = |id| site.model.role(id).is_none() && site.model.member_place(id).is_some();
+    let is_callback = |given: Node| site.body.conversion(given).is_some_and(|it| it.kind == ConversionKind::Function);
+    site.body.member(value).is_some_and(is_written)
+        || arguments(value).any(|argument| is_callback(argument.value) || may_act(site, argument.value))
 }
 
 /// Whether it has attributes, and they are all of the solution's own, and such that no code looks for them.

@@ -1,8 +1,10 @@
 //! A member that a refactoring works in, bound in a build that compiles it.
 
+use memchr::memmem::Finder;
+
 use super::spelling::Speller;
 use super::{Refactoring, unfit};
-use crate::base::words::is_in_word;
+use crate::base::words::{is_in_word, whole_words};
 use crate::base::{FilePath, Span};
 use crate::decl::Primitive;
 use crate::error::{Error, ErrorCode};
@@ -156,6 +158,17 @@ impl<'a> Site<'a> {
             node.kind() == NodeKind::Identifier && uses.any(|found| found.target == Target::Local(declared))
         };
         self.root().descendants().filter(|node| node.start() != declared).filter(is_it).collect()
+    }
+
+    /// Where code of this member that no build compiles has the word.
+    pub fn dormant_mentions(&self, name: &str) -> Vec<u32> {
+        let finder = Finder::new(name.trim_start_matches('@'));
+        let mut places = Vec::new();
+        for switched_off in self.document.summary.inactive.iter().filter(|it| self.unit.span.holds(it.start)) {
+            places.extend(whole_words(switched_off.of(self.text()), &finder).map(|at| switched_off.start + at));
+        }
+        places.retain(|&at| !self.refactoring.solution.compiles(&self.document.path, at));
+        places
     }
 
     pub fn is_type(&self, node: Node) -> bool {

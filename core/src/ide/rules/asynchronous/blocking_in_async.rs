@@ -74,6 +74,9 @@ impl Rule for BlockingInAsync {
         if !tasks::may_await(node) || access.kind() != NodeKind::Member || tasks::is_conditional(node) {
             return None;
         }
+        if tasks::holds_thread_lock(body, node) || tasks::expects_aggregate(node) {
+            return None;
+        }
         let cut_after = |task: Node| TextEdit::new(Span::new(task.span().end, node.span().end), "");
         let subject = access.child(Role::Subject)?;
         // A time-out, or a token, has no place in a plain await.

@@ -1,6 +1,6 @@
 use crate::base::Name;
-use crate::ide::rules::support::locals;
 use crate::ide::rules::support::prelude::*;
+use crate::ide::rules::support::{locals, tasks};
 use crate::model::Model;
 
 const BAD: &str = "class Orders
@@ -32,6 +32,8 @@ const HARMLESS: &[&str] = &[
     "System.Data.DataTable",
     "System.Data.DataSet",
 ];
+/// They go on working after the function that made them, until they are disposed.
+const IN_BACKGROUND: &[&str] = &["System.Threading.Timer", "System.Timers.Timer", "System.IO.FileSystemWatcher"];
 /// The version of C# that brought `using var`.
 const USING_DECLARATIONS: u8 = 8;
 const OPENERS: &[&str] = &["Open", "OpenRead", "OpenWrite", "OpenText", "Create", "CreateText", "AppendText"];
@@ -109,8 +111,22 @@ impl Rule for UndisposedLocal {
         if !is_alone || !has_dispose || version < USING_DECLARATIONS || statement.parent()?.kind() != NodeKind::Block {
             return None;
         }
+        let is_needed_later = is_kind_of(body.model, &body.type_of(initializer(node)?), IN_BACKGROUND)
+            || locals::mentions(body, node).any(|mention| is_in_running_task(body, mention));
+        if is_needed_later {
+            return None;
+        }
         Repair::new("declare it with using", vec![TextEdit::insert(statement.start(), "using ")])
     }
+}
+
+/// As `source` is in `return Task.Delay(time, source.Token)`, where nothing waits for the task.
+fn is_in_running_task(body: &BoundBody, mention: Node) -> bool {
+    let expressions = mention.ancestors().take_while(|outer| !outer.is_statement());
+    let Some(task) = expressions.filter(|&it| it.kind() == NodeKind::Call && tasks::is_task(body, it)).last() else {
+        return false;
+    };
+    consumer(task).is_none_or(|it| !matches!(it.kind(), NodeKind::Await | NodeKind::Member))
 }
 
 fn needs_disposal(model: &Model, ty: &Ty) -> bool {

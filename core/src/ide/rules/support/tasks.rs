@@ -66,6 +66,27 @@ pub fn may_await(node: Node) -> bool {
     is_in_async(node) && surroundings(node).all(|it| it.kind() != NodeKind::Lock)
 }
 
+/// Whether its function later releases a lock that belongs to a thread. After an `await`, that may be another thread.
+pub fn holds_thread_lock(body: &BoundBody, node: Node) -> bool {
+    const RELEASES: &[&str] = &["Exit", "ExitReadLock", "ExitWriteLock", "ExitUpgradeableReadLock", "ReleaseMutex"];
+    const LOCKS: &[&str] = &[
+        "System.Threading.Monitor",
+        "System.Threading.Lock",
+        "System.Threading.ReaderWriterLockSlim",
+        "System.Threading.Mutex",
+    ];
+    let Some(function) = function_of(node) else { return false };
+    let mut later = own_nodes(function).filter(|it| it.start() > node.start());
+    later.any(|call| is_call_of(call, RELEASES) && is_member_of(body, call, LOCKS))
+}
+
+/// Whether a `catch` around it expects the `AggregateException` that `Wait()` throws, and `await` does not.
+pub fn expects_aggregate(node: Node) -> bool {
+    let guards = surroundings(node).filter(|it| it.kind() == NodeKind::Try && it.first().span().holds(node.start()));
+    let mut clauses = guards.flat_map(|guard| guard.children_of_kind(NodeKind::Catch));
+    clauses.any(|clause| clause.descendants().any(|it| it.name() == "AggregateException"))
+}
+
 /// Whether a `?.` decides if it runs at all.
 pub fn is_conditional(node: Node) -> bool {
     let mut chain = std::iter::successors(Some(node), |it| it.child(Role::Callee).or(it.child(Role::Subject)));

@@ -1,9 +1,12 @@
 //! Gives each call the arguments that the new parameters ask for.
 
+use std::collections::BTreeSet;
+
 use super::{Added, Parameter};
 use crate::decl::Passing;
 use crate::error::Error;
 use crate::ide::edit::refactor::draft::Draft;
+use crate::ide::edit::refactor::effects::is_written;
 use crate::ide::edit::refactor::list::{Item, List};
 use crate::ide::edit::refactor::mentions::Mention;
 use crate::ide::edit::refactor::site::Site;
@@ -24,11 +27,13 @@ struct Argument<'t, 'a> {
     follows_gap: bool,
 }
 
+/// Adds to `delegates` the places that make one which may be kept, and so compared with another.
 pub fn rewrite<'a>(
     draft: &mut Draft<'a>,
     site: &Site<'a>,
     mentions: &[Mention],
     parameters: &[Parameter],
+    delegates: &mut BTreeSet<String>,
 ) -> Result<(), Error> {
     // An inner call ends first, and is rewritten before an outer one copies it.
     let mut mentions = mentions.to_vec();
@@ -48,7 +53,12 @@ pub fn rewrite<'a>(
             (Some(call), _) if mention.kind != UseKind::Implicit || call.kind() != NodeKind::Call => {
                 rewrite_call(draft, site, call, callee, parameters)?;
             }
-            (_, Some(access)) => wrap_method_group(draft, site, access, callee, parameters)?,
+            (_, Some(access)) => {
+                wrap_method_group(draft, site, access, callee, parameters)?;
+                if !is_only_run(site, access) {
+                    delegates.insert(site.refactoring.quote(site.document, mention.at));
+                }
+            }
             _ if only_adds_optional(site, callee, parameters) => {}
             _ => {
                 return Err(unfit(format!(
@@ -59,6 +69,13 @@ pub fn rewrite<'a>(
         }
     }
     Ok(())
+}
+
+/// Whether the method group is given to LINQ or to a task, which do nothing with a delegate but run it.
+fn is_only_run(site: &Site, group: Node) -> bool {
+    let call = group.parent().filter(|it| it.kind() == NodeKind::Argument).and_then(|it| it.ancestors().nth(1));
+    let Some(taker) = call.and_then(|call| site.body.member(call)) else { return false };
+    matches!(site.model.index.ty(taker.owner).namespace.as_str(), "System.Linq" | "System.Threading.Tasks")
 }
 
 fn only_adds_optional(site: &Site, callee: MemberId, parameters: &[Parameter]) -> bool {
@@ -186,6 +203,12 @@ fn keep_order_of_effects(site: &Site, arguments: &mut [Argument]) {
     arguments[first].follows_gap = true;
 }
 
+fn may_differ_later(site: &Site, receiver: Node) -> bool {
+    let effects = site.effects_of(receiver);
+    let is_assigned = |&local: &u32| site.names_of(local).into_iter().any(is_written);
+    !effects.is_repeatable() || effects.reads_state || effects.reads.iter().any(is_assigned)
+}
+
 /// A delegate keeps its own signature, so `Ship` becomes `(order, express) => Ship(express, order)`.
 fn wrap_method_group<'a>(
     draft: &mut Draft<'a>,
@@ -221,7 +244,7 @@ fn wrap_method_group<'a>(
             None => follows_gap = true,
         }
     }
-    if access.child(Role::Subject).is_some_and(|receiver| !site.effects_of(receiver).is_repeatable()) {
+    if access.child(Role::Subject).is_some_and(|receiver| may_differ_later(site, receiver)) {
         draft.doubt(format!("the receiver at {place} would be worked out at each call of the delegate"));
     }
     let list =

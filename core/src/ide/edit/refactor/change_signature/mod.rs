@@ -7,6 +7,8 @@
 
 mod calls;
 
+use std::collections::BTreeSet;
+
 use super::draft::Draft;
 use super::list::{Item, List};
 use super::mentions::{Home, Mention, symbols_at};
@@ -70,8 +72,14 @@ pub fn plan(refactoring: Refactoring, request: &Request) -> Result<Plan, Error> 
     }
     let homes = refactoring.family(model, member, &mut draft)?;
     let mentions = refactoring.mentions(&homes, false, &mut draft);
+    let mut delegates = BTreeSet::new();
     for (site, mentions) in refactoring.by_site(&mentions)? {
-        calls::rewrite(&mut draft, &site, &mentions, &parameters)?;
+        calls::rewrite(&mut draft, &site, &mentions, &parameters, &mut delegates)?;
+    }
+    if delegates.len() > 1 {
+        for place in delegates {
+            draft.doubt(format!("{place} would become a lambda, which is not equal to the other delegates of it"));
+        }
     }
     for mention in mentions.iter().filter(|mention| mention.kind == UseKind::Doc) {
         rewrite_cref(&mut draft, mention, &parameters);

@@ -155,6 +155,9 @@ impl<'s, 'a> Region<'s, 'a> {
                 "{place} may set what a MemberNotNull attribute names, which the compiler would no longer see"
             ));
         }
+        for &at in &variables.dormant_uses {
+            draft.doubt(format!("{}, which no build compiles, may use a variable that is not passed", site.place(at)));
+        }
         let is_in_struct = site.unit.scope.ty.is_some_and(|id| site.model.index.ty(id).kind.is_value_type());
         if is_in_struct && variables.uses_this && self.awaits() {
             draft.doubt(format!("{place} would work on a copy of its struct, as an async method does"));
@@ -192,8 +195,8 @@ fn with_comments(regions: &[Region], lines: Span) -> Result<Span, Error> {
 impl Site<'_> {
     /// Code that leaves its member passes another name for `[CallerMemberName]`.
     pub(super) fn doubt_caller_names(&self, draft: &mut Draft, moved: Span) {
-        for call in self.root().descendants().filter(|node| node.kind() == NodeKind::Call && moved.holds(node.start()))
-        {
+        let is_call = |node: &Node| matches!(node.kind(), NodeKind::Call | NodeKind::New);
+        for call in self.root().descendants().filter(is_call).filter(|call| moved.holds(call.start())) {
             let Some(callee) = self.body.member(call) else { continue };
             let given = self.arguments_of(call, callee);
             let source = self
@@ -203,7 +206,8 @@ impl Site<'_> {
             for (position, parameter) in self.model.member_decl(callee).parameters.iter().enumerate() {
                 // We do not read that attribute from assemblies, so there the usual names have to tell.
                 let is_usual = matches!(parameter.name.as_str(), "propertyName" | "memberName")
-                    || parameter.name.starts_with("caller");
+                    || parameter.name.starts_with("caller")
+                    || parameter.name == "name" && self.model.member_name(callee) == "StartActivity";
                 let takes_name = source.map_or(is_usual, |header| header.contains("CallerMemberName"));
                 if takes_name && parameter.default.is_some() && !given.iter().any(|(_, it)| *it == Some(position)) {
                     draft.doubt(format!("{} may pass the name of the member that it is in", self.place(call.start())));

@@ -51,7 +51,8 @@ impl<'a> Parts<'a> {
             return Ok(());
         }
         let ty = if shared.passing == Passing::Out { &shared.type_out } else { &shared.type_in };
-        let declared = snippet![*ty.as_ref().ok_or_else(|| unnamed(shared))?, " ", *name];
+        let ty = ty.as_ref().ok_or_else(|| unnamed(shared))?;
+        let declared = snippet![*ty, " ", *name];
         match shared.passing {
             Passing::In | Passing::InAndResult => {
                 self.parameters.push(declared);
@@ -62,19 +63,23 @@ impl<'a> Parts<'a> {
                 self.arguments.push(snippet!["ref ", *name]);
             }
             Passing::Out => {
-                if !shared.is_always_assigned {
-                    self.prologue.push(snippet![*name, " = ", default_value(shared.site, ty.as_ref()), ";"]);
-                }
                 let argument = if shared.is_declared_inside { declared.clone() } else { name.clone() };
-                self.parameters.push(snippet!["out ", declared]);
                 self.arguments.push(snippet!["out ", argument]);
-                if shared.is_declared_inside {
-                    undeclare(inner, shared)?;
+                let mut parameter = name.clone();
+                // A pattern or a deconstruction keeps its variable, and the parameter gets its value at the end.
+                if shared.is_declared_inside && undeclare(inner, shared).is_none() {
+                    let wanted = format!("{}Out", name.text().trim_start_matches('@'));
+                    parameter = snippet![free_name(site.unit.span.of(site.text()), &wanted)];
+                    self.epilogue.push(snippet![parameter, " = ", *name, ";"]);
                 }
+                if !shared.is_always_assigned {
+                    self.prologue.push(snippet![parameter, " = ", default_value(site, Some(ty)), ";"]);
+                }
+                self.parameters.push(snippet!["out ", *ty, " ", parameter]);
             }
             Passing::Separate if shared.is_declared_inside => self.before_call.push(snippet![declared, ";"]),
             Passing::Result if !shared.is_always_assigned => {
-                self.prologue.push(snippet![declared, " = ", default_value(shared.site, ty.as_ref()), ";"]);
+                self.prologue.push(snippet![declared, " = ", default_value(site, Some(ty)), ";"]);
             }
             Passing::Separate | Passing::Result | Passing::Constant => self.prologue.push(snippet![declared, ";"]),
         }
@@ -200,25 +205,17 @@ fn default_value(site: &Site, ty: Option<&Snippet>) -> &'static str {
     if site.speller().annotates && !ty.is_some_and(is_plain) { "default!" } else { "default" }
 }
 
-/// Turns the declaration of what becomes an `out` parameter into an assignment.
-fn undeclare<'a>(inner: &mut Draft<'a>, shared: &Shared<'_, 'a>) -> Result<(), Error> {
+/// Turns the declaration of what becomes an `out` parameter into an assignment. `None` if it is more than a type and a name.
+fn undeclare<'a>(inner: &mut Draft<'a>, shared: &Shared<'_, 'a>) -> Option<()> {
     let document = shared.site.document;
-    let refusal = || {
-        unfit(format!(
-            "{} is needed after the lines, and its declaration is more than a type and a name",
-            shared.name.text()
-        ))
-    };
-    let name = shared.declaration.ok_or_else(refusal)?;
-    let owner = name.parent().ok_or_else(refusal)?;
+    let name = shared.declaration?;
+    let owner = name.parent()?;
     let is_alone = owner.parent().is_some_and(|it| it.children_of_kind(NodeKind::Declarator).count() == 1);
     match (owner.kind(), owner.initial_value()) {
         (NodeKind::Declaration, _) => inner.remove(document, Span::new(owner.start(), name.start())),
-        (NodeKind::Declarator, None) => {
-            inner.remove(document, removal_of_variable(document, owner).ok_or_else(refusal)?);
-        }
+        (NodeKind::Declarator, None) => inner.remove(document, removal_of_variable(document, owner)?),
         (NodeKind::Declarator, Some(value)) if is_alone => {
-            let variables = owner.parent().ok_or_else(refusal)?;
+            let variables = owner.parent()?;
             inner.remove(document, Span::new(variables.start(), name.start()));
             if value.kind() == NodeKind::Initializer {
                 inner.insert(
@@ -228,7 +225,7 @@ fn undeclare<'a>(inner: &mut Draft<'a>, shared: &Shared<'_, 'a>) -> Result<(), E
                 );
             }
         }
-        _ => return Err(refusal()),
+        _ => return None,
     }
-    Ok(())
+    Some(())
 }

@@ -4,7 +4,7 @@ use super::Region;
 use super::exits::Exit;
 use crate::base::Span;
 use crate::error::Error;
-use crate::ide::edit::refactor::effects::{is_closure, is_written};
+use crate::ide::edit::refactor::effects::{is_closure, is_loop, is_written};
 use crate::ide::edit::refactor::site::Site;
 use crate::ide::edit::refactor::snippet::{Snippet, snippet};
 use crate::ide::edit::refactor::{escaped, unfit};
@@ -47,6 +47,8 @@ pub struct Variables<'s, 'a> {
     /// In the order of their declarations.
     pub shared: Vec<Shared<'s, 'a>>,
     pub uses_this: bool,
+    /// Where code that no build compiles may use a variable that would be out of its reach.
+    pub dormant_uses: Vec<u32>,
 }
 
 /// What all compilations together say of one variable.
@@ -82,7 +84,7 @@ impl<'s, 'a> Variables<'s, 'a> {
                 }
             }
         }
-        let mut variables = Variables { shared: Vec::new(), uses_this: false };
+        let mut variables = Variables { shared: Vec::new(), uses_this: false, dormant_uses: Vec::new() };
         let nulls = Vec::from_iter(regions.iter().map(|region| region.site.null_facts()));
         for Merged { region, variable, facts } in merged {
             let is_used = facts.is_read_inside || facts.is_written_inside;
@@ -90,8 +92,11 @@ impl<'s, 'a> Variables<'s, 'a> {
             let is_of_type = variable.declared_at.is_some() && declaration.is_none();
             if variable.name == "this" && variable.declared_at.is_none() || is_of_type {
                 variables.uses_this |= is_used;
-            } else if is_used || facts.is_declared_inside {
-                let Some(passing) = region.passing(&variable, facts, declaration)? else { continue };
+            } else {
+                let is_touched = is_used || facts.is_declared_inside;
+                let passing = if is_touched { region.passing(&variable, facts, declaration)? } else { None };
+                variables.dormant_uses.extend(region.dormant_use(&variable, facts, passing));
+                let Some(passing) = passing else { continue };
                 let index = regions.iter().position(|it| std::ptr::eq(it, region)).unwrap_or(0);
                 let [type_in, type_out] = region.types_of(&variable, facts, passing, &nulls[index]);
                 let spelled = escaped(&variable.name);
@@ -140,9 +145,38 @@ impl<'s, 'a> Variables<'s, 'a> {
 }
 
 impl<'s, 'a> Region<'s, 'a> {
+    fn names_of(&self, variable: &Variable) -> Vec<Node<'s>> {
+        variable.declared_at.map(|at| self.site.names_of(at)).unwrap_or_default()
+    }
+
     fn names_inside(&self, variable: &Variable) -> Vec<Node<'s>> {
-        let names = variable.declared_at.map(|at| self.site.names_of(at)).unwrap_or_default();
-        names.into_iter().filter(|name| self.span.holds(name.start())).collect()
+        self.names_of(variable).into_iter().filter(|name| self.span.holds(name.start())).collect()
+    }
+
+    /// Whether what stands at `at` can run after the code: further down, or in the next round of a loop that keeps the variable.
+    fn runs_later(&self, at: u32, variable: &Variable) -> bool {
+        let repeats_it = |outer: Node| {
+            let is_fresh = variable.declared_at.is_some_and(|it| it == at || outer.part(Role::Body).span().holds(it));
+            is_loop(outer) && outer.span().holds(at) && !is_fresh
+        };
+        at >= self.span.end || self.nodes[0].ancestors().any(repeats_it)
+    }
+
+    /// Whether the last statement is all that assigns the variable, so that nothing can throw afterwards.
+    fn assigns_last(&self, variable: &Variable) -> bool {
+        let last = self.nodes[self.nodes.len() - 1];
+        let mut writes = variable.touches.iter().filter(|it| it.access != Access::Read && self.span.holds(it.at));
+        last.kind() == NodeKind::ExpressionStatement && writes.all(|it| last.span().holds(it.at))
+    }
+
+    fn dormant_use(&self, variable: &Variable, facts: Facts, passing: Option<Passing>) -> Option<u32> {
+        let comes_in = matches!(passing, Some(Passing::In | Passing::InAndResult | Passing::Ref | Passing::Constant));
+        let comes_out = passing.is_some_and(|it| !matches!(it, Passing::In | Passing::Separate));
+        let is_cut_off = |&at: &u32| match self.span.holds(at) {
+            true => !facts.is_declared_inside && !comes_in,
+            false => at >= self.span.end && (facts.is_declared_inside || facts.is_written_inside) && !comes_out,
+        };
+        self.site.dormant_mentions(&variable.name).into_iter().find(is_cut_off)
     }
 
     /// Adds what the flow graph does not see.
@@ -184,19 +218,33 @@ impl<'s, 'a> Region<'s, 'a> {
             return Ok((!facts.is_declared_inside || is_needed_outside()).then_some(Passing::Constant));
         }
         if facts.is_declared_inside {
-            let is_disposed_later =
-                has_token("using") && statement.is_some_and(|it| self.nodes.contains(&it)) && !self.ends_its_block();
-            if is_disposed_later || is_reference && is_used_outside {
+            let is_disposed = has_token("using") && statement.is_some_and(|it| self.nodes.contains(&it));
+            if is_disposed && !self.ends_its_block() || is_reference && is_used_outside {
                 return Err(unfit(format!("{name} has to last until the end of its block, and the lines end sooner")));
             }
+            // The closing brace reads it only to dispose of it, which the new method's will do.
+            if is_disposed && self.names_inside(variable).len() == self.names_of(variable).len() {
+                return Ok(None);
+            }
         }
-        // The variable of a `foreach` or a `using` is read-only, so a method that is called on it changes a copy.
-        let is_held = has_token("using")
-            || statement.is_some_and(|it| matches!(it.kind(), NodeKind::Using | NodeKind::Fixed))
-            || owner.is_some_and(|it| {
-                it.kind() == NodeKind::ForEach || it.kind() == NodeKind::Parameter && it.has_token("in")
-            });
-        facts.is_written_inside &= !is_held || facts.is_declared_inside;
+        // These cannot be assigned, nor passed by reference. A method that is called on an `in` parameter changes a copy.
+        let is_disposed = has_token("using") || statement.is_some_and(|it| it.kind() == NodeKind::Using);
+        let is_iterated = owner.is_some_and(|it| it.kind() == NodeKind::ForEach);
+        let is_in = owner.is_some_and(|it| it.kind() == NodeKind::Parameter && it.has_token("in"));
+        let is_fixed = statement.is_some_and(|it| it.kind() == NodeKind::Fixed);
+        if (is_disposed || is_iterated || is_in || is_fixed) && !facts.is_declared_inside {
+            // Libraries for old frameworks mark no struct as `readonly`, so there only an enumerator is sure to change.
+            let model = self.site.model;
+            let can_change = variable
+                .ty
+                .id()
+                .map(|id| model.index.ty(id))
+                .is_some_and(|entry| entry.in_library.is_none() || entry.name.ends_with("Enumerator"));
+            if !is_in && can_change && facts.is_written_inside && facts.flows_out {
+                return Err(unfit(format!("the lines may change the struct {name}, which cannot be passed back")));
+            }
+            facts.is_written_inside = false;
+        }
 
         let closure_of = |at: u32| {
             let closure = self.site.name_at(at)?.ancestors().find(|&outer| is_closure(outer))?;
@@ -213,7 +261,7 @@ impl<'s, 'a> Region<'s, 'a> {
             is_captured_outside |= closure.is_some_and(|it| !is_inside(it));
             is_changed_by_closure |=
                 touch.access != Access::Read && closure.is_some_and(|it| !is_inside(it) && !is_around(it));
-            is_written_later |= touch.access != Access::Read && touch.at >= self.span.end;
+            is_written_later |= touch.access != Access::Read && self.runs_later(touch.at, variable);
         }
         let would_split = is_written_later
             || is_changed_by_closure
@@ -233,10 +281,14 @@ impl<'s, 'a> Region<'s, 'a> {
             .ancestors()
             .take_while(|&it| it != self.function())
             .any(|outer| outer.kind() == NodeKind::Try && variable.declared_at.is_none_or(|at| at < outer.start()));
-        let is_seen_meanwhile =
-            facts.is_written_inside && (is_captured_outside || is_guarded && facts.flows_out && !self.awaits());
-        let is_aliased =
-            variable.is_shared || is_reference && facts.is_written_inside || is_changed_by_closure || is_seen_meanwhile;
+        let is_seen_by_handler = is_guarded && facts.flows_out && !(self.awaits() && self.assigns_last(variable));
+        let has_alias = variable.declared_at.is_some_and(|at| self.site.is_aliased(at));
+        let is_seen_meanwhile = facts.is_written_inside && (is_captured_outside || is_seen_by_handler || has_alias);
+        let is_read_only = owner.and_then(Node::parent).is_some_and(|it| it.part(Role::Type).has_token("readonly"));
+        let is_aliased = variable.is_shared
+            || is_reference && (facts.is_written_inside || !is_read_only)
+            || is_changed_by_closure
+            || is_seen_meanwhile;
         let is_output = facts.is_written_inside && facts.flows_out;
         let keeps_old_value = (is_output || is_aliased) && !facts.is_always_assigned && facts.is_assigned_before;
         let is_input = facts.flows_in || keeps_old_value;

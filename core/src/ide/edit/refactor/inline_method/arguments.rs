@@ -207,7 +207,8 @@ impl<'s, 'a> Callee<'s, 'a> {
                 binding.declared.is_some() && uses.iter().any(|&it| is_written(it) || callee.may_change_struct(it));
             let is_conditional = |name: Node| {
                 let mut inner = name;
-                name.ancestors().any(|outer| is_conditional_in(outer, std::mem::replace(&mut inner, outer)))
+                name.ancestors()
+                    .any(|outer| is_conditional_in(&callee.body, outer, std::mem::replace(&mut inner, outer)))
             };
             let runs_once = matches!(uses[..], [only] if !is_conditional(only)) && !self.returns_early;
             // What runs between the argument and a use of it.

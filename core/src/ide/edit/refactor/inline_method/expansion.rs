@@ -10,7 +10,7 @@ use crate::ide::edit::layout;
 use crate::ide::edit::refactor::draft::Draft;
 use crate::ide::edit::refactor::effects::{Effects, has_arithmetic, overflow_context};
 use crate::ide::edit::refactor::expression::{Casts, Expression};
-use crate::ide::edit::refactor::host::Host;
+use crate::ide::edit::refactor::host::{Host, is_in_list};
 use crate::ide::edit::refactor::site::Site;
 use crate::ide::edit::refactor::snippet::{Snippet, snippet};
 use crate::ide::edit::refactor::style::Braces;
@@ -58,6 +58,12 @@ pub fn inline_calls<'a>(
             draft.doubt(format!("{place} is in a checked or unchecked context, which the body would come under"));
         }
         let host = Host::of(site, call);
+        if let (Some(remark), Ok(host)) = (callee.remark, host)
+            && is_in_list(host.0)
+        {
+            let comment = Snippet::of(callee.site.document, remark);
+            add_prelude(&mut preludes, host, vec![style.unindented(callee.site.document, remark.start, &comment)]);
+        }
         let is_whole = |host: &Host| {
             host.0 == call
                 || host.0.first() == call && matches!(host.0.kind(), NodeKind::ExpressionStatement | NodeKind::Return)
@@ -90,7 +96,7 @@ pub fn inline_calls<'a>(
         }
         let host =
             host.map_err(|obstacle| unfit(format!("the call at {place} needs statements before it, and {obstacle}")))?;
-        if !host.always_runs(call) {
+        if !host.always_runs(site, call) {
             return Err(unfit(format!(
                 "the call at {place} needs statements before it, and does not run exactly once with its own"
             )));
@@ -101,10 +107,7 @@ pub fn inline_calls<'a>(
             ));
         }
         if fits_in_place {
-            match preludes.iter_mut().find(|prelude| prelude.host == host) {
-                Some(prelude) => prelude.statements.extend(statements),
-                None => preludes.push(Prelude { host, statements }),
-            }
+            add_prelude(&mut preludes, host, statements);
             continue;
         }
         if whole.is_none() {
@@ -132,6 +135,13 @@ pub fn inline_calls<'a>(
     }
     flush(draft, site, &mut preludes, u32::MAX);
     Ok(())
+}
+
+fn add_prelude<'t, 'a>(preludes: &mut Vec<Prelude<'t, 'a>>, host: Host<'t>, statements: Vec<Snippet<'a>>) {
+    match preludes.iter_mut().find(|prelude| prelude.host == host) {
+        Some(prelude) => prelude.statements.extend(statements),
+        None => preludes.push(Prelude { host, statements }),
+    }
 }
 
 fn flush<'a>(draft: &mut Draft<'a>, site: &Site<'a>, preludes: &mut Vec<Prelude<'_, 'a>>, before: u32) {

@@ -37,6 +37,8 @@ struct Callee<'s, 'a> {
     result: Option<Node<'s>>,
     /// A `return` stands elsewhere too, so only a call that is returned can take its body.
     returns_early: bool,
+    /// The comments after its last `return`.
+    remark: Option<Span>,
 }
 
 /// `keeps` leaves the method where it is.
@@ -56,6 +58,10 @@ fn plan_with(callee: &Callee, keeps: bool, casts: Casts) -> Result<Plan, Error> 
     let homes = Vec::from_iter(home_of(model, symbol));
     let mut draft = Draft::about(vec![model.member_name(callee.id)]);
     callee.site.doubt_caller_names(&mut draft, callee.site.unit.span);
+    if let Some(comparison) = callee.nodes().find(|&node| compares_type_parameters(callee.site, node)) {
+        let place = callee.site.place(comparison.start());
+        draft.doubt(format!("{place} compares references, and would use the operator of the type argument"));
+    }
     let declarations = refactoring.declarations(&homes, false)?;
     let mentions = refactoring.mentions(&homes, false, &mut draft);
     let is_inside = |mention: &Mention| declarations.iter().any(|it| it.holds(mention.document, mention.at));
@@ -113,8 +119,10 @@ impl<'s, 'a> Callee<'s, 'a> {
             return Err("is async or an iterator, so its body does not simply run when it is called");
         } else if decl.attribute("Conditional").is_some() || decl.passing != Passing::Value {
             return Err("is conditional, or returns a reference");
+        } else if node.children_of_kind(NodeKind::AttributeList).any(|list| list.text().contains("Synchronized")) {
+            return Err("holds a lock while it runs");
         }
-        let mut callee = Callee { site, id, statements: None, result: None, returns_early: false };
+        let mut callee = Callee { site, id, statements: None, result: None, returns_early: false, remark: None };
         let body = match Function(node).body() {
             FunctionBody::None => return Err("has no body"),
             FunctionBody::Expression(value) => {
@@ -126,9 +134,10 @@ impl<'s, 'a> Callee<'s, 'a> {
                 callee.returns_early = own_nodes(node).any(|it| it.kind() == NodeKind::Return && Some(it) != last);
                 let last = last.filter(|_| !callee.returns_early);
                 callee.result = last.and_then(|last| last.children().next());
-                let before = Span::new(block.start() + 1, last.map_or(block.span().end - 1, Node::start));
-                let start = before.end - before.of(site.text()).trim_start().len() as u32;
-                let statements = Span::new(start, start + before.of(site.text()).trim().len() as u32);
+                let end = block.span().end - 1;
+                let statements = trimmed(Span::new(block.start() + 1, last.map_or(end, Node::start)), site.text());
+                let remark = last.map(|last| trimmed(Span::new(last.span().end, end), site.text()));
+                callee.remark = remark.filter(|remark| remark.of(site.text()).starts_with('/'));
                 let is_one_expression =
                     block.children().count() == 1 && block.first().kind() == NodeKind::ExpressionStatement;
                 if is_one_expression && statements == block.first().span() {
@@ -151,4 +160,18 @@ impl<'s, 'a> Callee<'s, 'a> {
         let is_body = |node: &Node| matches!(node.kind(), NodeKind::Block | NodeKind::Arrow);
         self.site.declaration().children().filter(is_body).flat_map(Node::descendants)
     }
+}
+
+fn trimmed(span: Span, text: &str) -> Span {
+    let start = span.end - span.of(text).trim_start().len() as u32;
+    Span::new(start, start + span.of(text).trim().len() as u32)
+}
+
+fn compares_type_parameters(site: &Site, node: Node) -> bool {
+    let is_generic =
+        |operand: Node| site.body.constant(operand).is_none() && site.body.type_of(operand).is_type_parameter();
+    node.kind() == NodeKind::Binary
+        && matches!(node.operator(), "==" | "!=")
+        && site.body.member(node).is_none()
+        && node.children().all(is_generic)
 }

@@ -16,6 +16,7 @@ use crate::base::{FilePath, Name, Span};
 use crate::error::Error;
 use crate::ide::consult::is_served;
 use crate::ide::edit::{Build, FileChange, Gathered, Solution, copies_of, new_texts};
+use crate::lang::csharp::is_initialized_member;
 use crate::lang::csharp::{has_csharp, is_csharp};
 use crate::model::index::{AssemblyId, Document, DocumentId};
 use crate::model::tree::{Node, NodeKind, Role};
@@ -120,7 +121,9 @@ fn meaning(word: &Word) -> Meaning {
         return Meaning::Declaration;
     }
     let is_member = word.is_qualified()
-        || word.node.is_none_or(|node| node.ancestors().take(2).any(|it| it.kind() == NodeKind::Subpattern));
+        || word.node.is_none_or(|node| {
+            is_initialized_member(node) || node.ancestors().take(2).any(|it| it.kind() == NodeKind::Subpattern)
+        });
     let Some(found) = word.uses().next().filter(|_| is_member) else { return Meaning::Other };
     match (found.target, found.ty.as_deref()) {
         // Without the names in it, which may be among those that change.
