@@ -109,6 +109,17 @@ impl Library {
         })
     }
 
+    /// Whether an interface may implement members that it inherits. Its [members](Library::members) do not show those.
+    pub fn may_implement_inherited(&self, interface: u32) -> bool {
+        match &self.source {
+            Source::Assembly(assembly) => assembly.has_explicit_implementations(self.slots[interface as usize].place),
+            // In the packs, only these two do. A test holds the packs to that.
+            Source::Surface(_) => {
+                matches!(self.types[interface as usize].name.as_str(), "INumberBase" | "IServerSideBlazorBuilder")
+            }
+        }
+    }
+
     /// Every name that an extension in the class has, and perhaps others.
     pub fn extension_names(&self, index: u32) -> Vec<Name> {
         if let Source::Assembly(assembly) = &self.source

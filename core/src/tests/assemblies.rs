@@ -181,6 +181,10 @@ fn the_built_in_surface_is_what_the_reader_finds_in_the_packs() {
             let built_in = pack.libraries().iter().find(|library| library.name == read.name).unwrap();
             assert_eq!(format!("{:?}", read.types), format!("{:?}", built_in.types));
             for index in 0..read.types.len() as u32 {
+                let ty = &read.types[index as usize];
+                if ty.kind == crate::decl::TypeKind::Interface && read.may_implement_inherited(index) {
+                    assert!(built_in.may_implement_inherited(index), "{ty:?}");
+                }
                 let [read, built_in] =
                     [&read, &**built_in].map(|library| format!("{:?}", surface::as_stored(library, index)));
                 assert!(!read.contains("Unreadable") || read.contains("__arglist"), "{read}");

@@ -234,3 +234,38 @@ fn a_report_suggests_the_using_or_the_near_name() {
 fn an_enums_initializer_takes_the_constants_of_another_as_numbers() {
     check("", "enum A { X } class C { public const A Y = A.X; } enum B { P = A.X, Q = 1 + A.X, R = C.Y | P }");
 }
+
+#[test]
+fn top_level_statements_return_a_value_on_every_path_or_none() {
+    let program = |code: &str| {
+        errors(&Fixture::new(&format!(
+            "{code}\n//- P.csproj\n<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup><TargetFramework>net10.0</TargetFramework><OutputType>Exe</OutputType></PropertyGroup></Project>"
+        )))
+    };
+    assert_eq!(program("if (args.Length > 0) return 1;\nSystem.Console.Write(1);"), ["1 CS0161"]);
+    assert_eq!(program("if (args.Length > 0) return 1;\nreturn Zero();\nint Zero() => 0;"), [""; 0]);
+}
+
+#[test]
+fn what_is_kept_on_the_stack_across_an_await_is_not_clean() {
+    let is_clean = |statements: &str| {
+        let code = format!(
+            "using System; using System.Threading.Tasks; class A {{ async Task M(string text, int[] all, Task<int> next) {{ {statements} }} }}"
+        );
+        project("", &code).call("check", json!({})).starts_with("verdict : clean")
+    };
+    assert!(is_clean("var span = text.AsSpan(); Console.Write(span.Length); Console.Write(await next);"));
+    assert!(is_clean("foreach (var letter in text.AsSpan()) { } Console.Write(text.Substring(await next));"));
+    for statements in [
+        "var span = text.AsSpan(); while (span.Length > 0) await next;",
+        "foreach (var letter in text.AsSpan()) await next;",
+        "using var scope = new System.Threading.Lock().EnterScope(); await next;",
+        "if (text.AsSpan() is var span) { await next; Console.Write(span.Length); }",
+        "Console.Write(all.Contains(await next));",
+        "all.AsSpan()[0] = await next;",
+        "Console.Write(string.Concat(text.AsSpan(), (await next).ToString()));",
+        "Console.Write($\"{text.AsSpan()} {await next}\");",
+    ] {
+        assert!(!is_clean(statements), "{statements}");
+    }
+}

@@ -102,6 +102,10 @@ impl Assembly {
         Some(names.map(Name::new).collect())
     }
 
+    pub fn has_explicit_implementations(&self, row: u32) -> bool {
+        self.tables.rows(Table::MethodImpl).any(|entry| self.tables.get(schema::METHOD_IMPL_CLASS, entry) == row)
+    }
+
     pub fn members(&self, row: u32, ty: &LibraryType) -> Vec<MemberDecl> {
         Scope::of_type(self, row, ty, &Cell::new(limits::METADATA_STEPS)).members(row)
     }

@@ -142,6 +142,7 @@ pub const EVENT_MAP_PARENT: Column = Column(EventMap, 0);
 pub const EVENT_MAP_EVENTS: Column = Column(EventMap, 1);
 pub const EVENT_NAME: Column = Column(Event, 1);
 pub const EVENT_TYPE: Column = Column(Event, 2);
+pub const METHOD_IMPL_CLASS: Column = Column(MethodImpl, 0);
 pub const PROPERTY_MAP_PARENT: Column = Column(PropertyMap, 0);
 pub const PROPERTY_MAP_PROPERTIES: Column = Column(PropertyMap, 1);
 pub const PROPERTY_NAME: Column = Column(Property, 1);

@@ -267,8 +267,12 @@ impl<'a> Binder<'a> {
         let mut common = self.common_type(&arms);
         if common.is_none() {
             // A constant may convert where its type does not, as in `flag ? 1u : 0`.
-            let mut types = arms.iter().filter(|arm| arm.has_type()).map(|arm| &arm.ty).take(2);
-            common = types.find(|ty| arms.iter().all(|arm| self.fits(arm, ty) == Fit::Yes)).cloned();
+            let types = arms.iter().filter(|arm| arm.has_type()).map(|arm| &arm.ty).take(2);
+            let mut fitting = Vec::from_iter(types.filter(|ty| arms.iter().all(|arm| self.fits(arm, ty) == Fit::Yes)));
+            fitting.dedup();
+            if let [only] = fitting[..] {
+                common = Some(only.clone());
+            }
         }
         if common.as_ref().is_some_and(|common| arms.iter().any(|arm| self.fits(arm, common) == Fit::No)) {
             common = None;

@@ -217,14 +217,18 @@ impl<'a> Binder<'a> {
         }
         let mut has_value = false;
         for mut method in self.declared_in(&owner, receiver, wanted) {
-            if search.overridden.contains(&method.id) {
+            let is_value = is_value(self.model.member_kind(method.id));
+            // An extension property is a member of what it extends. Its class has only its accessors.
+            if search.overridden.contains(&method.id)
+                || is_value && self.model.member_decl(method.id).extension.is_some()
+            {
                 continue;
             }
             for above in self.model.override_chain(method.id) {
                 method.level = above.owner;
                 search.overridden.insert(above);
             }
-            has_value |= is_value(self.model.member_kind(method.id));
+            has_value |= is_value;
             search.hits.push(method);
         }
         search.searched.push(owner);

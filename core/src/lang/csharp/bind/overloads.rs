@@ -312,7 +312,22 @@ impl<'a> Binder<'a> {
         }
         let mut attributes = self.model.member_decl_for(self.assembly(), member).attributes.iter();
         let attribute = attributes.find(|attribute| attribute.name == "OverloadResolutionPriority");
-        attribute.and_then(|attribute| attribute.arguments.parse().ok()).unwrap_or(0)
+        attribute.and_then(|attribute| self.number_in_attribute(member, &attribute.arguments)).unwrap_or(0)
+    }
+
+    /// A number, or the name of a constant that is set to one.
+    fn number_in_attribute(&self, member: MemberId, written: &str) -> Option<i32> {
+        if let Ok(number) = written.parse() {
+            return Some(number);
+        }
+        let mut names = written.rsplit('.').map(Name::new);
+        let name = names.next()?;
+        let owners = match names.next() {
+            Some(ty) => self.model.index.types_named(ty).to_vec(),
+            None => self.model.index.enclosing(member.owner).collect(),
+        };
+        let constant = owners.into_iter().find_map(|owner| self.members_named(owner, name).next())?;
+        self.model.member_decl(constant).value.as_ref()?.parse().ok()
     }
 
     /// 12.6.4.2.

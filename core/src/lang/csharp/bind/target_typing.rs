@@ -282,6 +282,11 @@ impl<'a> Binder<'a> {
             }
         }
         let mut widest = viable.iter().find(|candidate| takes_all(candidate, &viable) != Fit::No)?.clone();
+        // `string` and `StringValues` convert to each other, so neither is the wider.
+        let is_rival = |other: &Ty| self.same(other, &widest) == Fit::No && takes_all(other, &viable) == Fit::Yes;
+        if best == Fit::Yes && !viable.contains(&Ty::Dynamic) && viable.iter().any(is_rival) {
+            return None;
+        }
         for other in candidates.iter().chain(lower) {
             if *other != widest && self.same(other, &widest) == Fit::Yes {
                 widest = widest.merged_with(other);

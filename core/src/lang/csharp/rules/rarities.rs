@@ -9,7 +9,7 @@ use crate::model::tree::NodeKind::{
     Lambda, Literal, MemberDeclaration, Ref, Tuple, TypeDeclaration, UsingDirective,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{Known, Ty, Use};
+use crate::model::{Known, Owner, Ty, Use};
 
 /// The compiler gives these to accessors and operators.
 const RESERVED_PREFIXES: [&str; 5] = ["get_", "set_", "add_", "remove_", "op_"];
@@ -21,6 +21,9 @@ impl Rules<'_> {
         let is_ref_struct = |node: Node| self.types.is_ref_struct(&self.ty(node));
         Some(match node.kind() {
             Identifier => return self.rare_name(node),
+            NodeKind::Parameter if node.has_token("this") && self.is_in_extension_block() => {
+                "this in an extension block"
+            }
             Interpolated if node.text().contains("\\u007") || node.text().contains("\\}") => {
                 "an escaped brace in an interpolated string"
             }
@@ -80,6 +83,10 @@ impl Rules<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn is_in_extension_block(&self) -> bool {
+        matches!(self.body.owner, Owner::Extension(_)) || self.own_decl().is_some_and(|decl| decl.extension.is_some())
     }
 
     fn declares_cast(&self, ty: &Ty) -> bool {

@@ -258,9 +258,8 @@ impl Binder<'_> {
             let is_inherited = ancestry.classes.iter().filter_map(Ty::id).any(|base| model.derives_from(base, owner));
             let has_default = |other: &Ty, member| match other.id().filter(|&other| model.derives_from(other, owner)) {
                 Some(other) if model.index.ty(other).in_library.is_some() => {
-                    // Of the class library's own, only those of generic math implement what they inherit.
-                    let namespace = model.index.ty(other).namespace;
-                    namespace == "System.Numerics" || namespace.split('.').next() != Some("System")
+                    let mut editions = model.index.editions(other);
+                    editions.any(|it| model.index.library_with(it).may_implement_inherited(it.in_library))
                 }
                 Some(_) => model.implementation(other, interface, member).is_some(),
                 None => false,

@@ -1,6 +1,6 @@
 //! What a lambda cannot have if it becomes an expression tree (C# specification 8.6).
 
-use crate::decl::{MemberKind, Modifiers, Passing, TypeRef};
+use crate::decl::{MemberKind, Modifiers, Passing, TypeKind, TypeRef};
 use crate::lang::csharp::bind::Fit;
 use crate::lang::csharp::rules::Rules;
 use crate::lang::csharp::rules::context::{Sort, VariableKind, is_object_initializer, parent_kind};
@@ -12,7 +12,7 @@ use crate::model::tree::NodeKind::{
     With,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{MemberId, Ty};
+use crate::model::{Known, MemberId, Ty};
 
 impl<'a> Rules<'a> {
     pub(super) fn expression_tree(&mut self, lambda: Node<'a>) {
@@ -27,6 +27,36 @@ impl<'a> Rules<'a> {
                     return;
                 }
             }
+        }
+    }
+
+    /// Over an `IQueryable`, the lambdas that the clauses stand for are trees.
+    pub(super) fn expression_trees_in_query(&mut self, query: Node<'a>) {
+        let takes_tree = |id| {
+            let types = || self.model.signature(id).parameters.iter().map(|(_, ty)| ty);
+            types().any(|ty| self.model.is_known(ty, Known::Expression))
+                && !types().any(|ty| self.types.kind_of(ty) == Some(TypeKind::Delegate))
+        };
+        let mut is_tree = false;
+        let mut lambdas = Vec::new();
+        for clause in query.children().skip(1) {
+            // A `select` after a `from` or a `join` calls nothing itself.
+            let called = Vec::from_iter(
+                self.body.uses_at(clause.start()).iter().filter(|it| it.is_proved).filter_map(|it| it.target.member()),
+            );
+            if !called.is_empty() {
+                is_tree = called.into_iter().any(takes_tree);
+            }
+            if is_tree {
+                let parts = clause
+                    .children()
+                    .filter(|part| !matches!(part.role(), Role::Name | Role::Type) && part.kind() != JoinInto);
+                // The source of a `join` is an ordinary argument.
+                lambdas.extend(parts.skip(usize::from(clause.kind() == Join)));
+            }
+        }
+        for body in lambdas {
+            self.expression_tree(body);
         }
     }
 

@@ -319,11 +319,14 @@ impl<'a> Rules<'a> {
             && arms.iter().all(is_seen)
             && arms.iter().all(|&it| self.sort(it) != Sort::Value || self.ty(it) != Ty::Unknown)
         {
-            self.error(
-                node,
-                if node.kind() == Conditional { "CS0173" } else { "CS8506" },
-                "the arms have no type in common",
-            );
+            let converts = |from: Node, to: Node| self.types.converts(&self.ty(from), &self.ty(to)) == Fit::Yes;
+            match arms[..] {
+                [a, b] if node.kind() == Conditional && converts(a, b) && converts(b, a) => {
+                    self.error(node, "CS0172", "the types of the arms convert to each other, so neither is chosen");
+                }
+                _ if node.kind() == Conditional => self.error(node, "CS0173", "the arms have no type in common"),
+                _ => self.error(node, "CS8506", "the arms have no type in common"),
+            }
         } else if let Some(arm) =
             arms.iter().find(|&&arm| self.is(&self.ty(arm), Primitive::Void) && self.sort(arm) == Sort::Value)
         {
@@ -386,6 +389,12 @@ impl<'a> Rules<'a> {
         if !is_plain_string && self.body.conversion(node).is_some_and(|it| self.types.is_from_source(&it.to)) {
             self.doubt(node, "a handler of interpolated strings");
         }
+        // Only a handler takes a span of characters, and none is used beside an `await` or for a format that is kept.
+        let is_kept = self
+            .body
+            .conversion(node)
+            .is_some_and(|it| matches!(self.model.last_name(&it.to).as_str(), "FormattableString" | "IFormattable"));
+        let takes_spans = || !is_kept && !node.descendants().any(|it| it.kind() == Await);
         let holes = syntax::interpolation_pieces(node).holes;
         for hole in ast::arguments(node).map(|it| it.value) {
             let is_alignment = holes.iter().any(|span| {
@@ -406,7 +415,8 @@ impl<'a> Rules<'a> {
                 self.error(hole, "CS0029", "{} cannot be formatted");
             } else if self.sort(hole) == Sort::Lambda
                 || self.types.is_ref_struct(&ty)
-                    && !self.types.span_of(&ty).is_some_and(|it| self.is(it.element, Primitive::Char))
+                    && !(takes_spans()
+                        && self.types.span_of(&ty).is_some_and(|it| self.is(it.element, Primitive::Char)))
             {
                 self.doubt(hole, "a function or a ref struct in a string");
             }
@@ -441,6 +451,7 @@ impl<'a> Rules<'a> {
                 self.error(clause.last(), "CS1932", "a range variable cannot be {}");
             }
         }
+        self.expression_trees_in_query(node);
         match self.sort(source) {
             Sort::Null => self.error(source, "CS0186", "a query cannot start from null"),
             Sort::Value => {}

@@ -3,7 +3,7 @@
 use crate::base::{HashMap, Span};
 use crate::decl::Primitive;
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::is_function;
+use crate::lang::csharp::rules::context::{is_function, own_nodes};
 use crate::model::flow::{FlowGraph, StepId, Steps};
 use crate::model::tree::NodeKind::{
     self, Block, Declaration, Empty, Labeled, Lambda, LocalFunction, ObjectPattern, Switch, SwitchSection, Throw,
@@ -36,6 +36,9 @@ impl<'a> Rules<'a> {
         for node in root.descendants() {
             let last = match node.kind() {
                 SwitchSection => Some(node.last()).filter(|it| it.is_statement()),
+                NodeKind::Root if self.returns_exit_code(node) => {
+                    node.children().filter(|it| it.kind() != LocalFunction).last()
+                }
                 _ if is_function(node) => node.child_of_kind(Block).filter(|_| self.must_return(node)),
                 _ => continue,
             };
@@ -59,6 +62,12 @@ impl<'a> Rules<'a> {
         self.is_understood(node) && !node.descendants().chain(own_switch).any(is_open)
     }
 
+    /// Top-level statements have to give a value on every path if they do on one.
+    fn returns_exit_code(&self, root: Node) -> bool {
+        let gives_value = |it: Node| it.kind() == NodeKind::Return && it.children().next().is_some();
+        self.body.owner == Owner::Statements && own_nodes(root).any(gives_value)
+    }
+
     fn must_return(&self, function: Node) -> bool {
         let result = self.result_of(function);
         !self.is(&result, Primitive::Void)
@@ -80,6 +89,9 @@ impl<'a> Rules<'a> {
                 self.error(node, "CS8070", "control falls out of this last case")
             }
             SwitchSection => self.error(node, "CS0163", "control falls through from this case to the next"),
+            NodeKind::Root => {
+                self.error(node.first(), "CS0161", "not every path of the top-level statements returns a value")
+            }
             Lambda => self.error(
                 node.token("=>").or(node.token("delegate")).unwrap_or(node),
                 "CS1643",

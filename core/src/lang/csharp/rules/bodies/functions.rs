@@ -1,40 +1,18 @@
 //! What functions return, and the async ones and the iterators among them (C# specification 13.10.5, 13.15, 15.14, 15.15).
 
-use crate::base::HashMap;
 use crate::decl::{Passing, Primitive};
 use crate::lang::csharp::bind::can_be_statement;
 use crate::lang::csharp::rules::Rules;
-use crate::lang::csharp::rules::context::{
-    VariableKind, ancestors_in_function, function_around, is_in_clause, own_nodes,
-};
+use crate::lang::csharp::rules::context::{ancestors_in_function, function_around, is_in_clause, own_nodes};
 use crate::lang::csharp::rules::declarations::has_body;
 use crate::lang::csharp::syntax;
 use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
 use crate::model::tree::NodeKind::*;
 use crate::model::tree::NodeKind::{
-    Accessor, Arrow, Await, Block, Catch, CatchFilter, Finally, Identifier, Lambda, LocalFunction, Lock, ModifiedBlock,
-    Root, Try, Yield,
+    Accessor, Arrow, Block, Catch, CatchFilter, Finally, Lambda, LocalFunction, Lock, ModifiedBlock, Root, Try, Yield,
 };
 use crate::model::tree::{Node, Role};
-use crate::model::{BoundBody, Known, Owner, Ty};
-
-/// Where a function awaits or yields, and how far its locals live.
-pub struct Pauses<'a> {
-    /// In source order.
-    nodes: Vec<Node<'a>>,
-    /// By where each local is declared.
-    last_uses: HashMap<u32, u32>,
-}
-
-impl<'a> Pauses<'a> {
-    fn of(body: &BoundBody, function: Node<'a>) -> Pauses<'a> {
-        let names = own_nodes(function).filter(|it| it.kind() == Identifier);
-        Pauses {
-            nodes: own_nodes(function).filter(|it| matches!(it.kind(), Await | Yield)).collect(),
-            last_uses: names.filter_map(|name| Some((body.local(name)?, name.start()))).collect(),
-        }
-    }
-}
+use crate::model::{Known, Owner, Ty};
 
 impl<'a> Rules<'a> {
     pub(super) fn function(&mut self, node: Node<'a>) {
@@ -248,33 +226,5 @@ impl<'a> Rules<'a> {
             () => return,
         };
         self.error(node, id, message);
-    }
-
-    /// For a reference or a ref struct, which cannot be kept while an async function or an iterator waits.
-    pub(super) fn local_across_suspension(&mut self, name: Node<'a>) {
-        let function = function_around(name);
-        let is_async = function.has_token("async");
-        if !is_async && !self.is_iterator(function) {
-            return;
-        }
-        let is_reference = matches!(self.variable_kind(name), Some(VariableKind::Reference(_)));
-        if self.language_version < 13 && (is_async || is_reference) {
-            return self.error_unless_extended(
-                name,
-                "CS9202",
-                "before C# 13, an async function or an iterator cannot have {}",
-                &Ty::Unknown,
-            );
-        }
-        let body = self.body;
-        let Pauses { nodes, last_uses } =
-            self.pauses.entry(function.id()).or_insert_with(|| Pauses::of(body, function));
-        let mut later = nodes[nodes.partition_point(|it| it.start() <= name.start())..].iter();
-        let Some(pause) = later.find(|it| !name.parent().is_some_and(|own| own.span().holds(it.start()))) else {
-            return;
-        };
-        if last_uses.get(&name.start()).is_some_and(|&at| at > pause.span().end) {
-            self.doubt(name, "a reference that is used after an await or a yield");
-        }
     }
 }

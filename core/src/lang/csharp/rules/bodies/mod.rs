@@ -18,24 +18,25 @@ mod protocols;
 mod references;
 mod scopes;
 mod statements;
+mod suspension;
 mod tuples;
 mod unassigned;
 
 pub use self::constants::holds;
-pub use self::functions::Pauses;
 pub use self::jumps::JumpTargets;
 pub use self::names::Without;
+pub use self::suspension::Pauses;
 
 use super::Rules;
-use crate::model::tree::Node;
 use crate::model::tree::NodeKind::{
     Accessor, Anonymous, Argument, As, Assignment, Attribute, Await, Base, Binary, Break, Call, Cast, Collection,
     Conditional, ConstraintClause, Continue, Declaration, Default, Element, Fixed, ForEach, GenericName, Goto,
     Identifier, IfNotNull, Initializer, Interpolated, Is, Labeled, Lambda, LocalFunction, Lock, Member,
-    MemberDeclaration, ModifiedBlock, New, NewArray, ParameterList, Postfix, Prefix, Query, Ref, Return, Root, SizeOf,
-    StackAlloc, Switch, SwitchExpression, This, Throw, Try, Tuple, TypeOf, TypeParameterList, Using, Variables, With,
-    Yield,
+    MemberDeclaration, ModifiedBlock, New, NewArray, ObjectPattern, ParameterList, Postfix, Prefix, Query, Ref, Return,
+    Root, SizeOf, StackAlloc, Switch, SwitchExpression, This, Throw, Try, Tuple, TypeOf, TypeParameterList, Using,
+    Variables, With, Yield,
 };
+use crate::model::tree::{Node, Role};
 use crate::model::{Owner, Ty};
 
 impl<'a> Rules<'a> {
@@ -68,7 +69,15 @@ impl<'a> Rules<'a> {
             Conditional | SwitchExpression => self.branches(node),
             As => self.as_expression(node),
             Is => self.is_expression(node),
-            Await => self.await_expression(node),
+            Await => {
+                self.await_expression(node);
+                self.operands_across_suspension(node);
+            }
+            ObjectPattern => {
+                if let Some(name) = node.child(Role::Name).filter(|&name| self.is_stack_only(&self.ty(name))) {
+                    self.local_across_suspension(name);
+                }
+            }
             Ref => self.reference(node),
             TypeOf | SizeOf | Default => self.type_operator(node),
             Interpolated => self.interpolation(node),
@@ -76,8 +85,14 @@ impl<'a> Rules<'a> {
             Query => self.query(node),
             Variables => self.variables(node),
             Switch => self.switch_statement(node),
-            ForEach => self.foreach(node),
-            Using => self.using(node, node.first()),
+            ForEach => {
+                self.foreach(node);
+                self.held_across_suspension(node, node.part(Role::Right));
+            }
+            Using => {
+                self.using(node, node.first());
+                self.held_across_suspension(node, node.first());
+            }
             Lock => self.lock(node),
             Fixed => self.fixed(node),
             Try => self.try_statement(node),

@@ -119,6 +119,14 @@ impl<'a> Rules<'a> {
     fn method(&mut self, member: Declared<'a>) {
         self.body_presence(member, member.node, member.name);
         self.restricted_result(member.node);
+        let returns_nothing = self.is(&self.model.signature(member.id).ty, Primitive::Void);
+        if member.decl.name == "Main"
+            && self.settings.needs_entry_point
+            && member.is(Modifiers::ASYNC)
+            && returns_nothing
+        {
+            self.doubt(member.name, "an async void Main, which cannot start a program");
+        }
         if member.is(Modifiers::ASYNC) && !member.has_body() {
             self.error(member.name, "CS1994", "{} has no body, so it cannot be async");
         }

@@ -78,6 +78,9 @@ impl<'a> Rules<'a> {
             Access::ProtectedInternal if !model.sees_internals_of(user, of.owner) => Access::Protected,
             access => access,
         };
+        // A build file that we lack may make friends of two projects, but not of a project and a package.
+        let is_kept =
+            |access, of: MemberId, own| own == seen_as(access, of) || own == access && model.member_place(of).is_some();
         let is_match = |other: &MemberId| {
             model.role(*other).is_none()
                 && model.member_decl(*other).explicit_interface.is_none()
@@ -106,9 +109,7 @@ impl<'a> Rules<'a> {
             {
                 ("CS0462", "{} would override two members at once")
             }
-            () if ![seen_as(model.member_access(id), id), model.member_access(id)]
-                .contains(&model.member_access(member.id)) =>
-            {
+            () if !is_kept(model.member_access(id), id, model.member_access(member.id)) => {
                 ("CS0507", "{} must be as accessible as what it overrides")
             }
             () if member.decl.passing != above.passing => {
@@ -151,7 +152,7 @@ impl<'a> Rules<'a> {
                 Some((_, (kind, _))) if !is_getter && (kind == AccessorKind::Init) != (name.name() == "init") => {
                     self.error(member.name, "CS8853", "{} must use init just as what it overrides does")
                 }
-                Some((of, (_, access))) if own_access != Some(access) && own_access != Some(seen_as(access, of)) => {
+                Some((of, (_, access))) if !own_access.is_some_and(|own| is_kept(access, of, own)) => {
                     self.error(name, "CS0507", "{} must be as accessible as what it overrides")
                 }
                 Some(_) => {}
