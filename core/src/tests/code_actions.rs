@@ -362,9 +362,11 @@ class A {
     async Task Holds(Task task, Mutex gate) { gate.WaitOne(); task.Wait(); gate.ReleaseMutex(); }
     void Ticks() { var timer = new Timer(state => { }, null, 0, 1); }
     Task Expires() { var source = new CancellationTokenSource(1); return Task.Delay(2, source.Token); }
+    System.IO.Stream Lends() { var zip = new System.IO.Compression.ZipArchive(null!); return zip.Entries[0].Open(); }
+    async Task Starts() { Task.Run(() => { }); await Task.Yield(); }
 }
 ",
     );
-    let answer = editor.call("fix_all", json!({ "ids": ["blocking-in-async", "undisposed-local"] }));
-    assert!(answer.contains("no code action mends 4 other findings"), "{answer}");
+    let answer = editor.call("fix_all", json!({ "ids": ["blocking-in-async", "undisposed-local", "not-awaited"] }));
+    assert!(answer.contains("no code action mends 6 other findings"), "{answer}");
 }

@@ -190,6 +190,7 @@ class A {
         ? Gone is caught inside
           ? thrown at a.cs L2: through a lambda in A.Run > A.Load
           ? caught at a.cs L6: in A.Run, by catch
-        ... [not followed, tasks that come from elsewhere: saving]"#]].assert_eq(&trace(code, "A.Run"));
+        ... [not followed, tasks that come from elsewhere: saving]"#]]
+    .assert_eq(&trace(code, "A.Run"));
     assert!(trace(code, "A.Quiet").contains("no exception is known to leave it"));
 }

@@ -165,7 +165,8 @@ fn frames_stay_with_their_exception() {
         System.Exception: Outer
           src/Orders.cs L5-8 Shop: public int Find(int id)
         --> Shop.NotFound: Inner
-          src/Orders.cs L9-9 Shop: int Load(int id)"#]].assert_eq(&expected);
+          src/Orders.cs L9-9 Shop: int Load(int id)"#]]
+    .assert_eq(&expected);
     let others = [
         plain.replace("Inner\n", "Inner\nThe last error was TimeoutException\n"),
         format!("##[error]{plain}"),

@@ -15,6 +15,7 @@ mod up;
 
 use indexmap::{IndexMap, IndexSet};
 
+pub use self::delivery::is_lazy;
 use self::down::{Descent, Exit, MOST_ORIGINS};
 use self::graph::Code;
 pub use self::graph::Graph;

@@ -166,6 +166,8 @@ impl<'t> Builder<'t> {
         let (model, receiver) = (self.body.model, target.part(Role::Subject));
         match self.body.member(target) {
             Some(member) if model.member_kind(member) == MemberKind::Field => false,
+            // A reference that it returns points elsewhere.
+            Some(member) if model.member_decl(member).passing != Passing::Value => false,
             Some(member) => self.may_change_own_struct(member) || self.body.lends_receiver(receiver, member),
             // An inline array has no indexer.
             None => {
@@ -234,8 +236,9 @@ impl BoundBody<'_> {
             return parameter.passing == Passing::Ref;
         }
         let owner = model.index.ty(member.owner);
-        // Comparing and formatting change nothing.
-        if owner.kind != TypeKind::Interface || owner.namespace == "System" && owner.name != "IDisposable" {
+        let only_reads = owner.namespace == "System" && owner.name != "IDisposable"
+            || matches!(decl.name.as_str(), "GetEnumerator" | "Compare" | "Equals" | "GetHashCode");
+        if owner.kind != TypeKind::Interface || only_reads {
             return false;
         }
         let ty = self.type_of(receiver);

@@ -90,6 +90,11 @@ impl<'a> Tree<'a> {
         Node { tree: self, index: ROOT }
     }
 
+    /// The id must be of this tree.
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { tree: self, index: id.0 }
+    }
+
     /// The index of each of its nodes is less.
     pub fn size(&self) -> usize {
         self.nodes.len()

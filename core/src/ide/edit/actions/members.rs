@@ -220,9 +220,12 @@ impl Writer<'_> {
     }
 
     fn property(&mut self, header: String, wanted: &Unimplemented) -> String {
+        let own_access = self.access(self.model.member_access(wanted.member), wanted);
         let mut accessors = Vec::new();
         for (kind, modifiers) in &self.model.member_decl(wanted.member).accessors {
-            let access = modifiers.flags.access().map(|access| format!("{} ", self.access(access, wanted)));
+            // From another assembly, `protected internal` and `protected` are the same.
+            let access = modifiers.flags.access().map(|access| self.access(access, wanted));
+            let access = access.filter(|&access| access != own_access).map(|access| format!("{access} "));
             let keyword = match kind {
                 AccessorKind::Get => "get",
                 AccessorKind::Set => "set",

@@ -21,6 +21,9 @@ pub fn why_no_await(site: &Site, node: Node) -> Option<&'static str> {
     if tasks::holds_thread_lock(&site.body, node) {
         return Some("is under a lock");
     }
+    if own_nodes(function_around(node)).any(|other| binds_to_thread(site, other, node)) {
+        return Some("is in a TransactionScope without TransactionScopeAsyncFlowOption");
+    }
     if own_nodes(function_around(node)).any(|other| keeps_on_stack(site, other, node)) {
         return Some("is where a reference or a ref struct is alive");
     }
@@ -52,4 +55,17 @@ fn keeps_on_stack(site: &Site, holder: Node, node: Node) -> bool {
         }
         _ => false,
     }
+}
+
+fn binds_to_thread(site: &Site, creation: Node, node: Node) -> bool {
+    let lasts = || {
+        let statement = creation.ancestors().find(|outer| outer.is_statement());
+        let scope = statement.and_then(|it| if it.kind() == NodeKind::Using { Some(it) } else { it.parent() });
+        scope.is_some_and(|scope| scope.span().holds(node.start()))
+    };
+    creation.kind() == NodeKind::New
+        && creation.start() < node.start()
+        && lasts()
+        && site.model.last_name(&site.body.type_of(creation)) == "TransactionScope"
+        && !creation.text().contains("TransactionScopeAsyncFlowOption.Enabled")
 }

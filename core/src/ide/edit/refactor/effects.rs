@@ -244,7 +244,7 @@ impl Site<'_> {
             NodeKind::Prefix => node.operator() == "&",
             _ => false,
         };
-        self.root().descendants().filter(takes_reference).any(|node| self.variable(node.first()) == Some(local))
+        self.names_of(local).into_iter().filter_map(Node::parent).any(|parent| takes_reference(&parent))
     }
 
     /// Whether it can change without being named: a `ref`, what one refers to, or a variable that a lambda writes.
@@ -259,11 +259,10 @@ impl Site<'_> {
             _ => false,
         };
         let is_in_other_function = |name: Node| name.ancestors().any(|it| is_closure(it) && !it.span().holds(local));
-        let mut writes =
-            self.body.uses.iter().filter(|it| it.target == Target::Local(local) && it.kind == UseKind::Write);
+        let is_write = |name: Node| self.body.uses_of(name).any(|found| found.kind == UseKind::Write);
         is_reference
             || self.is_aliased(local)
-            || writes.any(|found| self.name_at(found.at).is_some_and(is_in_other_function))
+            || self.names_of(local).into_iter().any(|name| is_write(name) && is_in_other_function(name))
     }
 
     /// Whether it is a struct of which a field is assigned, or a method called that is free to change it.

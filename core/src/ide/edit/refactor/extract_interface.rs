@@ -119,6 +119,7 @@ fn chosen_members(model: &Model, id: TypeId, names: &[&str]) -> Result<Vec<Membe
             && model.member_access(member) == Access::Public
             && !model.is_static(member)
             && model.canonical(member) == member
+            && model.member_decl(member).attribute("Conditional").is_none()
             // An interface with such a member warns (CS3010), and so does a class that lists a marked one (CS3027).
             && !compliance::is_exempt(model, Symbol::Member(member))
     };

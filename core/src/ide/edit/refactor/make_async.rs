@@ -8,6 +8,7 @@
 use super::await_obstacles::why_no_await;
 use super::draft::Draft;
 use super::expression::{Casts, Expression};
+use super::frameworks::{Convention, extends};
 use super::host::Host;
 use super::mentions::{Home, home_of, symbols_at};
 use super::site::Site;
@@ -20,7 +21,7 @@ use crate::ide::edit::Plan;
 use crate::ide::precedence::Precedence;
 use crate::ide::rules::support::tasks;
 use crate::ide::short_name;
-use crate::lang::csharp::syntax::ast::{Function, FunctionBody};
+use crate::lang::csharp::syntax::ast::{Function, FunctionBody, arguments};
 use crate::lang::csharp::{function_around, is_iterator, own_nodes};
 use crate::model::tree::{Node, NodeKind, Role};
 use crate::model::{Known, MemberId, Model, Owner, Symbol, Ty, UseKind};
@@ -33,6 +34,8 @@ enum Wait {
     Block,
     /// It blocks on a task now, and awaits that instead.
     Unblock,
+    /// It wraps a value in a finished task, which its function now does by itself.
+    Unwrap,
 }
 
 struct Conversion<'a> {
@@ -75,6 +78,11 @@ fn is_task(site: &Site, ty: &Ty) -> bool {
     site.types().is_task_like(ty)
 }
 
+/// Whether whoever gets the function would await it if it were async.
+fn takes_tasks(site: &Site, function: Node) -> bool {
+    site.is_endpoint(function) || site.is_event_callback(function)
+}
+
 /// Whether no other method has to have the same result.
 fn stands_alone(model: &Model, method: MemberId) -> bool {
     model.overridden(method).is_none() && model.overriders(method).is_empty() && model.implemented(method).is_empty()
@@ -92,6 +100,10 @@ impl<'a> Conversion<'a> {
         }
         if decl.passing != Passing::Value || decl.parameters.iter().any(|it| it.passing != Passing::Value) {
             return Err("has a parameter or a result by reference".to_owned());
+        }
+        // A hub awaits what its methods return.
+        if let Some(convention) = Convention::of(model, method).filter(|&it| it != Convention::Hub) {
+            return Err(convention.as_str().to_owned());
         }
         let homes = match decl.name.as_str() {
             "Main" => Vec::from_iter(home_of(model, Symbol::Member(method))),
@@ -147,6 +159,7 @@ impl<'a> Conversion<'a> {
                 match (site.call_at(mention.at).filter(|_| access.is_some()), access) {
                     (_, Some(access)) if site.is_in_nameof(access) => {}
                     (Some(call), _) => self.convert_call(&site, call)?,
+                    (_, Some(access)) if takes_tasks(&site, access) => {}
                     (_, Some(access))
                         if mention.symbol.member().is_some_and(|method| stands_alone(site.model, method))
                             && access.parent().is_some_and(|it| matches!(it.operator(), "+=" | "-=")) =>
@@ -225,6 +238,13 @@ impl<'a> Conversion<'a> {
             {
                 Ok(())
             }
+            None if function.kind() == NodeKind::Lambda
+                && takes_tasks(site, function)
+                && !is_task(site, &site.result_of(function)) =>
+            {
+                self.mark(site, function)?;
+                Ok(())
+            }
             None if is_task(site, &site.result_of(function)) && !is_iterator(function) => {
                 self.await_returned_tasks(site, function)?;
                 Ok(())
@@ -249,17 +269,49 @@ impl<'a> Conversion<'a> {
         }
         self.mark(site, function)?;
         let has_result = !site.result_of(function).parts().is_empty();
+        // A lambda's type is inferred from what it returns, so there the value must have the task's type already.
+        let can_stand_alone = |value: Node| {
+            function.kind() != NodeKind::Lambda || site.result_of(function).parts() == [site.body.type_of(value)]
+        };
+        let wait_for = |task: Node| match finished_with(site, task) {
+            Some(value) if has_result && can_stand_alone(value) => Wait::Unwrap,
+            _ => Wait::Await,
+        };
         if let FunctionBody::Expression(value) = Function(function).body() {
-            return self.wait(site, value, Wait::Await);
+            return self.wait(site, value, wait_for(value));
         }
         for statement in own_nodes(function).filter(|node| node.kind() == NodeKind::Return) {
-            self.wait(site, statement.first(), Wait::Await)?;
+            let task = statement.first();
+            if has_result || !is_finished(task) {
+                if wait_for(task) == Wait::Await && tasks::handlers_around(statement).next().is_some() {
+                    let place = site.place(task.start());
+                    self.draft.doubt(format!(
+                        "the task at {place} would be awaited within its try, which could then catch more"
+                    ));
+                }
+                self.wait(site, task, wait_for(task))?;
+            }
             if !has_result {
                 self.wait(site, statement, Wait::Await)?;
             }
         }
         Ok(())
     }
+}
+
+/// The `value` of `Task.FromResult(value)` and of `new ValueTask<T>(value)`.
+fn finished_with<'t>(site: &Site, task: Node<'t>) -> Option<Node<'t>> {
+    let [argument] = Vec::from_iter(arguments(task))[..] else { return None };
+    let maker = site.body.member(task)?;
+    let takes_result = site.model.signature(maker).parameters.first().is_some_and(|(_, ty)| ty.is_type_parameter());
+    let is_of_library = site.model.index.ty(maker.owner).namespace == "System.Threading.Tasks";
+    let wraps = task.kind() == NodeKind::New || site.model.member_name(maker) == "FromResult";
+    (takes_result && is_of_library && wraps).then_some(argument.value)
+}
+
+/// For a task without a result.
+fn is_finished(task: Node) -> bool {
+    task.text() == "default" || task.text().ends_with("Task.CompletedTask") && task.kind() == NodeKind::Member
 }
 
 /// The task in `task.Result`, `task.Wait()` and `task.GetAwaiter().GetResult()`.
@@ -283,7 +335,9 @@ fn write_waits<'a>(draft: &mut Draft<'a>, site: &Site<'a>, mut waits: Vec<(Span,
     // Inner expressions first.
     waits.sort_by_cached_key(|(span, _)| span.len());
     waits.dedup();
-    let uses_no_context = site.text().contains("ConfigureAwait(false)");
+    // A component has to go on in its renderer's context.
+    let is_component = site.unit.scope.ty.is_some_and(|id| extends(site.model, id, "ComponentBase"));
+    let uses_no_context = !is_component && site.text().contains("ConfigureAwait(false)");
     for (span, wait) in waits {
         let Some(node) = site.root().descendants().rfind(|node| node.span() == span) else { continue };
         if node.kind() == NodeKind::Return {
@@ -292,8 +346,17 @@ fn write_waits<'a>(draft: &mut Draft<'a>, site: &Site<'a>, mut waits: Vec<(Span,
             let is_last = node
                 .parent()
                 .is_some_and(|block| block.last() == node && block.parent() == Some(function_around(node)));
-            let statements = snippet![value, if is_last { ";" } else { ";\nreturn;" }];
-            Host(node).replace(draft, site, &statements, !is_last);
+            let statements = match (is_finished(node.first()), is_last) {
+                (true, true) => Snippet::default(),
+                (true, false) => snippet!["return;"],
+                (false, true) => snippet![value, ";"],
+                (false, false) => snippet![value, ";\nreturn;"],
+            };
+            Host(node).replace(draft, site, &statements, !is_last && !is_finished(node.first()));
+            continue;
+        }
+        if let Some(value) = finished_with(site, node).filter(|_| wait == Wait::Unwrap) {
+            draft.replace(site.document, span, draft.copy(site.document, value.span()));
             continue;
         }
         let task = blocked_task(site, node).filter(|_| wait == Wait::Unblock).unwrap_or(node);

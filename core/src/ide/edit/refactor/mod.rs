@@ -16,6 +16,7 @@ mod effects;
 mod expression;
 pub mod extract_interface;
 pub mod extract_method;
+mod frameworks;
 mod host;
 mod identity;
 mod initialization;

@@ -1,6 +1,7 @@
 //! Deletes a type or a member that nothing uses, with its overrides. Otherwise it lists the uses.
 
 use super::draft::Draft;
+use super::frameworks::Convention;
 use super::mentions::{Home, Mention, home_of, symbols_at};
 use super::removal::Declared;
 use super::site::Site;
@@ -139,6 +140,9 @@ fn add_doubts(refactoring: Refactoring, app: &Application, symbol: Symbol, draft
     }) {
         draft.doubt(format!("a framework or the runtime may call {}", short_name(model, Symbol::Member(member))));
     }
+    if let Some(convention) = symbol.member().and_then(|member| Convention::of(model, member)) {
+        draft.doubt(format!("{} {}", short_name(model, symbol), convention.as_str()));
+    }
     let (Some(member), Some((path, at))) = (symbol.member(), home_of(model, symbol)) else { return Ok(()) };
     let site = refactoring.site(&path, at)?;
     let place = site.place(at);
@@ -146,6 +150,12 @@ fn add_doubts(refactoring: Refactoring, app: &Application, symbol: Symbol, draft
     let value = declarator.unwrap_or(site.declaration()).initial_value();
     match model.member_kind(member) {
         MemberKind::Constructor if model.is_static(member) => draft.doubt(format!("the runtime calls {place}")),
+        MemberKind::Constructor if model.member_access(member) == Access::Public => {
+            if let Some(mention) = handed_to_code(refactoring, member.owner) {
+                let (ty, quoted) = (model.index.ty(member.owner).name, refactoring.quote(mention.document, mention.at));
+                draft.doubt(format!("{quoted} may make a {ty} with it, as a container of services does"));
+            }
+        }
         MemberKind::Finalizer => draft.doubt(format!("the runtime calls {place}")),
         MemberKind::EnumMember => {
             let next = model.members_of(member.owner).find(|it| it.previous() == Some(member));
@@ -169,6 +179,22 @@ fn add_doubts(refactoring: Refactoring, app: &Application, symbol: Symbol, draft
     Ok(())
 }
 
+/// Where the type is given to a generic method, or to `typeof`.
+fn handed_to_code(refactoring: Refactoring<'_>, id: TypeId) -> Option<Mention<'_>> {
+    let homes = Vec::from_iter(home_of(refactoring.solution.model(), Symbol::Type(id)));
+    refactoring.search(&homes, true).proved.into_iter().find(|mention| {
+        let Ok(site) = refactoring.site_in(mention.build, mention.id, mention.at) else { return false };
+        let Some(taker) = site.access_at(mention.at).and_then(Node::parent) else { return false };
+        let is_of_method = || {
+            let Some(method) = taker.parent().and_then(|generic| site.body.member(generic)) else { return false };
+            let namespace = site.model.index.ty(method.owner).namespace;
+            let only_holds = namespace == "System.Linq" || namespace.starts_with("System.Collections");
+            site.model.member_kind(method) == MemberKind::Method && !only_holds
+        };
+        taker.kind() == NodeKind::TypeOf || taker.kind() == NodeKind::TypeArguments && is_of_method()
+    })
+}
+
 fn has_fixed_layout(model: &Model, id: TypeId) -> bool {
     model.authored_parts(id).any(|part| {
         let extent = model.part_place(part).extent;
@@ -177,15 +203,27 @@ fn has_fixed_layout(model: &Model, id: TypeId) -> bool {
     })
 }
 
-/// A library's object that is given nothing but plain values, such as a new list, is taken to do nothing.
+/// To make an object is taken to do nothing, unless it gets a callback or its constructor is seen to do something.
 fn may_act(site: &Site, value: Node) -> bool {
     if value.kind() != NodeKind::New {
         return !site.effects_of(value).is_pure();
     }
-    let is_written = |id| site.model.role(id).is_none() && site.model.member_place(id).is_some();
     let is_callback = |given: Node| site.body.conversion(given).is_some_and(|it| it.kind == ConversionKind::Function);
-    site.body.member(value).is_some_and(is_written)
+    site.body.member(value).is_some_and(|constructor| does_more_than_store(site, constructor))
         || arguments(value).any(|argument| is_callback(argument.value) || may_act(site, argument.value))
+}
+
+/// Whether it subscribes to something, or makes a call only for its effect. One that checks an argument does not count.
+fn does_more_than_store(user: &Site, constructor: MemberId) -> bool {
+    let home = home_of(user.model, Symbol::Member(constructor));
+    let Some(site) = home.and_then(|(path, at)| user.refactoring.site(&path, at).ok()) else { return false };
+    let acts = |value: Node| match value.kind() {
+        NodeKind::Call => !["ThrowIf", "Guard.", "Debug."].iter().any(|check| value.first().text().contains(check)),
+        _ => matches!(value.operator(), "+=" | "++"),
+    };
+    site.root()
+        .descendants()
+        .any(|node| matches!(node.kind(), NodeKind::ExpressionStatement | NodeKind::Arrow) && acts(node.first()))
 }
 
 /// Whether it has attributes, and they are all of the solution's own, and such that no code looks for them.

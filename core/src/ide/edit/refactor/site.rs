@@ -1,11 +1,13 @@
 //! A member that a refactoring works in, bound in a build that compiles it.
 
+use std::cell::OnceCell;
+
 use memchr::memmem::Finder;
 
 use super::spelling::Speller;
 use super::{Refactoring, unfit};
 use crate::base::words::{is_in_word, whole_words};
-use crate::base::{FilePath, Span};
+use crate::base::{FilePath, HashMap, Span};
 use crate::decl::Primitive;
 use crate::error::{Error, ErrorCode};
 use crate::ide::edit::{Build, copies_of};
@@ -13,7 +15,7 @@ use crate::lang::csharp::syntax::Code;
 use crate::lang::csharp::syntax::ast::{self, Ident};
 use crate::lang::csharp::{self, Binder, NullFacts, NullableContexts};
 use crate::model::index::{Document, DocumentId};
-use crate::model::tree::{Node, NodeKind, Role};
+use crate::model::tree::{Node, NodeId, NodeKind, Role};
 use crate::model::{BoundBody, Model, Symbol, Target, Ty, Unit, UseKind};
 
 pub struct Site<'a> {
@@ -23,6 +25,15 @@ pub struct Site<'a> {
     pub document: &'a Document,
     pub unit: &'a Unit,
     pub body: BoundBody<'a>,
+    /// Planners ask for names in loops over a member, which may have thousands.
+    names: OnceCell<Names>,
+}
+
+#[derive(Default)]
+struct Names {
+    by_start: HashMap<u32, NodeId>,
+    /// By where each local is declared, without that name.
+    of_locals: HashMap<u32, Vec<NodeId>>,
 }
 
 impl<'a> Refactoring<'a> {
@@ -105,7 +116,7 @@ impl<'a> Refactoring<'a> {
         if body.tree.has_errors() {
             return Err(unfit(format!("the member at {place} has a syntax error")));
         }
-        Ok(Site { refactoring: self, build, model, document, unit, body })
+        Ok(Site { refactoring: self, build, model, document, unit, body, names: OnceCell::new() })
     }
 }
 
@@ -145,19 +156,37 @@ impl<'a> Site<'a> {
         self.model.index.assembly(self.document.assembly).language_version
     }
 
+    fn names(&self) -> &Names {
+        self.names.get_or_init(|| {
+            let mut names = Names::default();
+            for node in self.root().descendants() {
+                if matches!(node.kind(), NodeKind::Identifier | NodeKind::GenericName) {
+                    names.by_start.entry(node.start()).or_insert(node.id());
+                }
+                if node.kind() != NodeKind::Identifier {
+                    continue;
+                }
+                for found in self.body.uses_at(node.start()) {
+                    if let Target::Local(declared) = found.target
+                        && declared != node.start()
+                    {
+                        names.of_locals.entry(declared).or_default().push(node.id());
+                    }
+                }
+            }
+            names
+        })
+    }
+
     /// The identifier, or the generic name, that starts there.
     pub fn name_at(&self, at: u32) -> Option<Node<'_>> {
-        let mut names = self.root().descendants().filter(|node| node.start() == at);
-        names.find(|node| matches!(node.kind(), NodeKind::Identifier | NodeKind::GenericName))
+        self.names().by_start.get(&at).map(|&id| self.body.tree.node(id))
     }
 
     /// The names that stand for the variable that is declared at `declared`, without that one.
     pub fn names_of(&self, declared: u32) -> Vec<Node<'_>> {
-        let is_it = |node: &Node| {
-            let mut uses = self.body.uses_at(node.start()).iter();
-            node.kind() == NodeKind::Identifier && uses.any(|found| found.target == Target::Local(declared))
-        };
-        self.root().descendants().filter(|node| node.start() != declared).filter(is_it).collect()
+        let ids = self.names().of_locals.get(&declared).into_iter().flatten();
+        ids.map(|&id| self.body.tree.node(id)).collect()
     }
 
     /// Where code of this member that no build compiles has the word.

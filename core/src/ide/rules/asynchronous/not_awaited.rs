@@ -20,6 +20,8 @@ const GOOD: &str = r#"class Orders
     }
 }"#;
 
+const POOL: &[&str] = &[tasks::TASK, "System.Threading.Tasks.TaskFactory"];
+
 pub struct NotAwaited;
 
 impl Rule for NotAwaited {
@@ -56,9 +58,13 @@ impl Rule for NotAwaited {
         hit(call, format!("the task of {} is not awaited", name(call)))
     }
 
-    fn repair(&self, _: &BoundBody, node: Node) -> Option<Repair> {
+    fn repair(&self, body: &BoundBody, node: Node) -> Option<Repair> {
         // Awaiting `task?.Run()` would throw where the receiver is null.
         if !tasks::may_await(node) || operand(node)?.kind() == NodeKind::IfNotNull {
+            return None;
+        }
+        // Work that is started on the pool is often meant to go on by itself.
+        if is_call_of(dropped_call(node)?, &["Run", "StartNew"]) && is_member_of(body, dropped_call(node)?, POOL) {
             return None;
         }
         Repair::new("await it", vec![TextEdit::insert(node.start(), "await ")])

@@ -1,4 +1,5 @@
 use crate::base::Name;
+use crate::decl::{MemberKind, TypeKind};
 use crate::ide::rules::support::prelude::*;
 use crate::ide::rules::support::{locals, tasks};
 use crate::model::Model;
@@ -112,7 +113,8 @@ impl Rule for UndisposedLocal {
             return None;
         }
         let is_needed_later = is_kind_of(body.model, &body.type_of(initializer(node)?), IN_BACKGROUND)
-            || locals::mentions(body, node).any(|mention| is_in_running_task(body, mention));
+            || locals::mentions(body, node)
+                .any(|mention| is_in_running_task(body, mention) || lends_beyond(body, mention));
         if is_needed_later {
             return None;
         }
@@ -127,6 +129,18 @@ fn is_in_running_task(body: &BoundBody, mention: Node) -> bool {
         return false;
     };
     consumer(task).is_none_or(|it| !matches!(it.kind(), NodeKind::Await | NodeKind::Member))
+}
+
+/// Whether something that still needs it is returned, such as a stream or a lazy sequence, or its event is subscribed to.
+fn lends_beyond(body: &BoundBody, mention: Node) -> bool {
+    let Some(statement) = mention.ancestors().find(|outer| outer.is_statement()) else { return false };
+    let Some(value) = operand(statement) else { return false };
+    if value.operator() == "+=" {
+        return body.member(value.first()).is_some_and(|id| body.model.member_kind(id) == MemberKind::Event);
+    }
+    let ty = body.type_of(value);
+    let is_interface = ty.id().is_some_and(|id| body.model.index.ty(id).kind == TypeKind::Interface);
+    statement.kind() == NodeKind::Return && (is_interface || needs_disposal(body.model, &ty))
 }
 
 fn needs_disposal(model: &Model, ty: &Ty) -> bool {

@@ -66,7 +66,7 @@ pub fn may_await(node: Node) -> bool {
     is_in_async(node) && surroundings(node).all(|it| it.kind() != NodeKind::Lock)
 }
 
-/// Whether its function later releases a lock that belongs to a thread. After an `await`, that may be another thread.
+/// Whether the next thing that its function does with a thread's lock is to release it. After an `await`, that may be another thread.
 pub fn holds_thread_lock(body: &BoundBody, node: Node) -> bool {
     const RELEASES: &[&str] = &["Exit", "ExitReadLock", "ExitWriteLock", "ExitUpgradeableReadLock", "ReleaseMutex"];
     const LOCKS: &[&str] = &[
@@ -77,14 +77,24 @@ pub fn holds_thread_lock(body: &BoundBody, node: Node) -> bool {
     ];
     let Some(function) = function_of(node) else { return false };
     let mut later = own_nodes(function).filter(|it| it.start() > node.start());
-    later.any(|call| is_call_of(call, RELEASES) && is_member_of(body, call, LOCKS))
+    let acquires = |call: Node| name(call).contains("Enter") || name(call) == "WaitOne";
+    let is_of_lock = |call: Node| is_member_of(body, call, LOCKS) || name(call) == "WaitOne";
+    let next = later.find(|&call| {
+        call.kind() == NodeKind::Call && (acquires(call) || is_call_of(call, RELEASES)) && is_of_lock(call)
+    });
+    next.is_some_and(|call| !acquires(call))
+}
+
+/// The `catch` clauses of its function that guard it.
+pub fn handlers_around(node: Node) -> impl Iterator<Item = Node> {
+    let guards =
+        surroundings(node).filter(move |it| it.kind() == NodeKind::Try && it.first().span().holds(node.start()));
+    guards.flat_map(|guard| guard.children_of_kind(NodeKind::Catch))
 }
 
 /// Whether a `catch` around it expects the `AggregateException` that `Wait()` throws, and `await` does not.
 pub fn expects_aggregate(node: Node) -> bool {
-    let guards = surroundings(node).filter(|it| it.kind() == NodeKind::Try && it.first().span().holds(node.start()));
-    let mut clauses = guards.flat_map(|guard| guard.children_of_kind(NodeKind::Catch));
-    clauses.any(|clause| clause.descendants().any(|it| it.name() == "AggregateException"))
+    handlers_around(node).any(|clause| clause.descendants().any(|it| it.name() == "AggregateException"))
 }
 
 /// Whether a `?.` decides if it runs at all.

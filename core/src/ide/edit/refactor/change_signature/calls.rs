@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 
 use super::{Added, Parameter};
-use crate::decl::Passing;
+use crate::decl::{MemberKind, Passing};
 use crate::error::Error;
 use crate::ide::edit::refactor::draft::Draft;
-use crate::ide::edit::refactor::effects::is_written;
+use crate::ide::edit::refactor::effects::{is_closure, is_written};
 use crate::ide::edit::refactor::list::{Item, List};
 use crate::ide::edit::refactor::mentions::Mention;
 use crate::ide::edit::refactor::site::Site;
 use crate::ide::edit::refactor::snippet::{Snippet, snippet};
 use crate::ide::edit::refactor::{escaped, free_name, unfit};
+use crate::ide::structure::dead_code::is_called_from_outside;
+use crate::lang::csharp::Nullability;
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{MemberId, UseKind};
+use crate::model::{MemberId, Ty, UseKind};
 
 /// One argument of the new call.
 struct Argument<'t, 'a> {
@@ -27,12 +29,14 @@ struct Argument<'t, 'a> {
     follows_gap: bool,
 }
 
+/// `forwarded` are the parameters as the site passes them if it gets them too.
 /// Adds to `delegates` the places that make one which may be kept, and so compared with another.
 pub fn rewrite<'a>(
     draft: &mut Draft<'a>,
     site: &Site<'a>,
     mentions: &[Mention],
     parameters: &[Parameter],
+    forwarded: Option<&[Parameter]>,
     delegates: &mut BTreeSet<String>,
 ) -> Result<(), Error> {
     // An inner call ends first, and is rewritten before an outer one copies it.
@@ -48,10 +52,17 @@ pub fn rewrite<'a>(
             .find(|&it| site.model.member_name(it) == site.model.member_name(callee))
             .unwrap_or(callee);
         let access = site.access_at(mention.at).filter(|_| mention.kind != UseKind::Implicit);
+        let is_recursive = site.body.own_member() == Some(callee);
+        let is_cut_off =
+            access.is_some_and(|it| it.ancestors().any(|outer| is_closure(outer) && outer.has_token("static")));
+        let parameters = forwarded.filter(|_| !is_recursive && !is_cut_off).unwrap_or(parameters);
         match (site.call_at(mention.at), access) {
             (_, Some(access)) if site.is_in_nameof(access) => {}
             (Some(call), _) if mention.kind != UseKind::Implicit || call.kind() != NodeKind::Call => {
                 rewrite_call(draft, site, call, callee, parameters)?;
+            }
+            (_, Some(access)) if site.is_endpoint(access) => {
+                draft.note(format!("the endpoint at {} now binds the new parameters", site.place(access.start())));
             }
             (_, Some(access)) => {
                 wrap_method_group(draft, site, access, callee, parameters)?;
@@ -60,6 +71,12 @@ pub fn rewrite<'a>(
                 }
             }
             _ if only_adds_optional(site, callee, parameters) => {}
+            _ if site.model.member_kind(callee) == MemberKind::Constructor
+                && site.declaration().kind() == NodeKind::MemberDeclaration
+                && site.declaration().part(Role::Name).start() == mention.at =>
+            {
+                add_base_call(draft, site, site.declaration().part(Role::Parameters), parameters)?;
+            }
             _ => {
                 return Err(unfit(format!(
                     "{} calls it with no list of arguments",
@@ -73,9 +90,30 @@ pub fn rewrite<'a>(
 
 /// Whether the method group is given to LINQ or to a task, which do nothing with a delegate but run it.
 fn is_only_run(site: &Site, group: Node) -> bool {
-    let call = group.parent().filter(|it| it.kind() == NodeKind::Argument).and_then(|it| it.ancestors().nth(1));
-    let Some(taker) = call.and_then(|call| site.body.member(call)) else { return false };
-    matches!(site.model.index.ty(taker.owner).namespace.as_str(), "System.Linq" | "System.Threading.Tasks")
+    matches!(site.taker_of(group), Some("System.Linq" | "System.Threading.Tasks")) || site.is_event_callback(group)
+}
+
+/// For a constructor that calls the one of its base without saying so.
+fn add_base_call<'a>(
+    draft: &mut Draft<'a>,
+    site: &Site<'a>,
+    list: Node,
+    parameters: &[Parameter],
+) -> Result<(), Error> {
+    let mut arguments = Vec::new();
+    for (position, parameter) in parameters.iter().enumerate() {
+        let Parameter::New(added) = parameter else { continue };
+        match added.value {
+            Some(value) if position == arguments.len() => arguments.push(value.to_owned()),
+            Some(value) => arguments.push(format!("{}: {value}", escaped(&added.name))),
+            None if added.declaration != added.without_default => {}
+            None => return Err(lacks_value(site, list.start(), added)),
+        }
+    }
+    if !arguments.is_empty() {
+        draft.insert(site.document, list.span().end, snippet![" : base(", arguments.join(", "), ")"]);
+    }
+    Ok(())
 }
 
 fn only_adds_optional(site: &Site, callee: MemberId, parameters: &[Parameter]) -> bool {
@@ -203,10 +241,11 @@ fn keep_order_of_effects(site: &Site, arguments: &mut [Argument]) {
     arguments[first].follows_gap = true;
 }
 
-fn may_differ_later(site: &Site, receiver: Node) -> bool {
+fn may_differ_later(site: &Site, group: Node, receiver: Node) -> bool {
     let effects = site.effects_of(receiver);
     let is_assigned = |&local: &u32| site.names_of(local).into_iter().any(is_written);
-    !effects.is_repeatable() || effects.reads_state || effects.reads.iter().any(is_assigned)
+    let may_change = effects.reads_state || effects.reads.iter().any(is_assigned);
+    !effects.is_repeatable() || may_change && !site.is_run_at_once(group)
 }
 
 /// A delegate keeps its own signature, so `Ship` becomes `(order, express) => Ship(express, order)`.
@@ -244,13 +283,37 @@ fn wrap_method_group<'a>(
             None => follows_gap = true,
         }
     }
-    if access.child(Role::Subject).is_some_and(|receiver| may_differ_later(site, receiver)) {
+    if access.child(Role::Subject).is_some_and(|receiver| may_differ_later(site, access, receiver)) {
         draft.doubt(format!("the receiver at {place} would be worked out at each call of the delegate"));
     }
-    let list =
-        if names.len() - skipped == 1 { names[skipped].clone() } else { format!("({})", names[skipped..].join(", ")) };
+    if site.taker_of(access).is_some_and(|it| it.starts_with("Microsoft.AspNetCore"))
+        && is_called_from_outside(site.model, callee)
+    {
+        draft.doubt(format!("{place} would become a lambda, which lacks the method's attributes"));
+    }
+    let list = lambda_parameters(site, callee, &names, skipped);
     let lambda = snippet![list, " => ", draft.copy(site.document, access.span()), "(", arguments.join(", "), ")"];
     let is_operand = access.parent().is_some_and(|it| matches!(it.kind(), NodeKind::Cast | NodeKind::Binary));
-    draft.replace(site.document, access.span(), if is_operand { snippet!["(", lambda, ")"] } else { lambda });
+    // Razor reads only a name after a bare `@`, and only a word as a value without quotes.
+    let lambda = match site.text()[..access.start() as usize].chars().next_back() {
+        Some('=') if site.unit.shape.is_markup() && site.is_event_callback(access) => snippet!["\"", lambda, "\""],
+        previous if is_operand || previous == Some('@') => snippet!["(", lambda, ")"],
+        _ => lambda,
+    };
+    draft.replace(site.document, access.span(), lambda);
     Ok(())
+}
+
+/// A generic component does not infer the types of a lambda's parameters, so in markup they are written.
+fn lambda_parameters<'a>(site: &Site<'a>, callee: MemberId, names: &[String], skipped: usize) -> Snippet<'a> {
+    let mut written = Vec::new();
+    for ((_, ty), name) in site.model.signature(callee).parameters.iter().zip(names).skip(skipped) {
+        let is_open = ty.mentions(&|part| matches!(part, Ty::MethodParameter(..)));
+        match site.speller().spell(ty, &Nullability::default()) {
+            Some(ty) if site.unit.shape.is_markup() && !is_open => written.push(snippet![ty, " ", *name]),
+            _ if names.len() - skipped == 1 => return snippet![*name],
+            _ => return snippet!["(", names[skipped..].join(", "), ")"],
+        }
+    }
+    snippet!["(", Snippet::join(&written, ", "), ")"]
 }

@@ -10,8 +10,9 @@ mod calls;
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
+use super::frameworks::Convention;
 use super::list::{Item, List};
-use super::mentions::{Home, Mention, symbols_at};
+use super::mentions::{Home, Mention, home_of, symbols_at};
 use super::safe_delete::is_visible_outside;
 use super::site::Site;
 use super::snippet::{Snippet, snippet};
@@ -34,12 +35,14 @@ pub struct Request<'a> {
     pub values: Vec<&'a str>,
 }
 
+#[derive(Clone)]
 enum Parameter<'a> {
     /// By its position before.
     Old(usize),
     New(Added<'a>),
 }
 
+#[derive(Clone)]
 struct Added<'a> {
     name: Name,
     declaration: &'a str,
@@ -72,9 +75,15 @@ pub fn plan(refactoring: Refactoring, request: &Request) -> Result<Plan, Error> 
     }
     let homes = refactoring.family(model, member, &mut draft)?;
     let mentions = refactoring.mentions(&homes, false, &mut draft);
+    if let Some(convention) = Convention::of(model, member) {
+        draft.doubt(format!("{shown} {}", convention.as_str()));
+    }
+    let forwarded = forwarded(&parameters);
     let mut delegates = BTreeSet::new();
     for (site, mentions) in refactoring.by_site(&mentions)? {
-        calls::rewrite(&mut draft, &site, &mentions, &parameters, &mut delegates)?;
+        let own = site.body.own_member().and_then(|own| home_of(site.model, Symbol::Member(own)));
+        let forwarded = own.filter(|own| homes.contains(own)).map(|_| &forwarded[..]);
+        calls::rewrite(&mut draft, &site, &mentions, &parameters, forwarded, &mut delegates)?;
     }
     if delegates.len() > 1 {
         for place in delegates {
@@ -89,6 +98,20 @@ pub fn plan(refactoring: Refactoring, request: &Request) -> Result<Plan, Error> 
     }
     let next = "a parameter can go only once no body uses it; otherwise choose another order or other values";
     refactoring.prove(draft, format!("change the signature of {shown}"), next)
+}
+
+/// An override or a decorator hands on what it is now given itself.
+fn forwarded<'a>(parameters: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
+    let mut forwarded = parameters.to_vec();
+    for parameter in &mut forwarded {
+        if let Parameter::New(added) = parameter
+            && !added.ty.starts_with("ref ")
+            && !added.ty.starts_with("out ")
+        {
+            added.value = added.without_default.rsplit(char::is_whitespace).next();
+        }
+    }
+    forwarded
 }
 
 fn read_parameters<'a>(decl: &MemberDecl, request: &Request<'a>) -> Result<Vec<Parameter<'a>>, Error> {

@@ -3,8 +3,10 @@
 use super::Region;
 use super::exits::Exit;
 use crate::base::Span;
+use crate::decl::MemberKind;
 use crate::error::Error;
 use crate::ide::edit::refactor::effects::{is_closure, is_loop, is_written};
+use crate::ide::edit::refactor::mentions::home_of;
 use crate::ide::edit::refactor::site::Site;
 use crate::ide::edit::refactor::snippet::{Snippet, snippet};
 use crate::ide::edit::refactor::{escaped, unfit};
@@ -12,7 +14,7 @@ use crate::ide::flow::{Facts, Variable};
 use crate::lang::csharp::{Annotation, NullFacts, function_around};
 use crate::model::flow::Access;
 use crate::model::tree::{Node, NodeKind, Role};
-use crate::model::{Target, Ty};
+use crate::model::{Symbol, Target, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Passing {
@@ -162,6 +164,31 @@ impl<'s, 'a> Region<'s, 'a> {
         at >= self.span.end || self.nodes[0].ancestors().any(repeats_it)
     }
 
+    /// Many a method that is not marked `readonly` changes nothing. Of a library's structs, an enumerator is known to change.
+    fn does_change_struct(&self, name: Node) -> bool {
+        let site = self.site;
+        let Some(member) = name.parent().and_then(|access| site.body.member(access)) else { return true };
+        let home = home_of(site.model, Symbol::Member(member)).filter(|_| site.model.role(member).is_none());
+        match home.and_then(|(path, at)| site.refactoring.site(&path, at).ok()) {
+            _ if site.model.member_kind(member) == MemberKind::Field => true,
+            Some(callee) => callee.effects_of(callee.declaration()).acts,
+            None => site.model.index.ty(member.owner).name.ends_with("Enumerator"),
+        }
+    }
+
+    /// Whether a `catch` or a `finally` around the code reads the variable, or lets what follows its `try` do so.
+    fn is_read_after_exception(&self, variable: &Variable) -> bool {
+        let leaves = |clause: Node| matches!(clause.last().last().kind(), NodeKind::Return | NodeKind::Throw);
+        self.nodes[0].ancestors().filter(|outer| outer.kind() == NodeKind::Try).any(|guard| {
+            let handlers = Span::new(guard.first().span().end, guard.span().end);
+            let goes_on = !guard.children_of_kind(NodeKind::Catch).all(leaves);
+            let mut reads = variable.touches.iter().filter(|touch| touch.access == Access::Read);
+            reads.any(|read| {
+                handlers.holds(read.at) || goes_on && self.runs_later(read.at, variable) && !guard.span().holds(read.at)
+            })
+        })
+    }
+
     /// Whether the last statement is all that assigns the variable, so that nothing can throw afterwards.
     fn assigns_last(&self, variable: &Variable) -> bool {
         let last = self.nodes[self.nodes.len() - 1];
@@ -233,14 +260,8 @@ impl<'s, 'a> Region<'s, 'a> {
         let is_in = owner.is_some_and(|it| it.kind() == NodeKind::Parameter && it.has_token("in"));
         let is_fixed = statement.is_some_and(|it| it.kind() == NodeKind::Fixed);
         if (is_disposed || is_iterated || is_in || is_fixed) && !facts.is_declared_inside {
-            // Libraries for old frameworks mark no struct as `readonly`, so there only an enumerator is sure to change.
-            let model = self.site.model;
-            let can_change = variable
-                .ty
-                .id()
-                .map(|id| model.index.ty(id))
-                .is_some_and(|entry| entry.in_library.is_none() || entry.name.ends_with("Enumerator"));
-            if !is_in && can_change && facts.is_written_inside && facts.flows_out {
+            let changes = |name: Node| self.site.may_change_struct(name) && self.does_change_struct(name);
+            if !is_in && facts.flows_out && self.names_inside(variable).into_iter().any(changes) {
                 return Err(unfit(format!("the lines may change the struct {name}, which cannot be passed back")));
             }
             facts.is_written_inside = false;
@@ -254,16 +275,19 @@ impl<'s, 'a> Region<'s, 'a> {
         let is_inside = |span: Span| self.span.start <= span.start && span.end <= self.span.end;
         let is_around = |span: Span| span.start <= self.span.start && self.span.end <= span.end && span != self.span;
         let (mut is_captured_inside, mut is_captured_outside, mut is_changed_by_closure) = (false, false, false);
-        let mut is_written_later = false;
+        let (mut is_written_later, mut is_kept_by_closure) = (false, false);
         for touch in variable.touches.iter().filter(|_| variable.is_captured) {
             let closure = closure_of(touch.at);
             is_captured_inside |= closure.is_some_and(is_inside);
+            let around = self.site.name_at(touch.at).into_iter().flat_map(Node::ancestors);
+            let mut closures = around.filter(|&outer| is_closure(outer) && is_inside(outer.span()));
+            is_kept_by_closure |= closure.is_some() && closures.any(|it| !self.site.is_run_at_once(it));
             is_captured_outside |= closure.is_some_and(|it| !is_inside(it));
             is_changed_by_closure |=
                 touch.access != Access::Read && closure.is_some_and(|it| !is_inside(it) && !is_around(it));
             is_written_later |= touch.access != Access::Read && self.runs_later(touch.at, variable);
         }
-        let would_split = is_written_later
+        let would_split = is_written_later && is_kept_by_closure
             || is_changed_by_closure
             || facts.is_written_inside && facts.flows_out && !facts.is_declared_inside;
         if is_captured_inside && would_split {
@@ -281,10 +305,14 @@ impl<'s, 'a> Region<'s, 'a> {
             .ancestors()
             .take_while(|&it| it != self.function())
             .any(|outer| outer.kind() == NodeKind::Try && variable.declared_at.is_none_or(|at| at < outer.start()));
-        let is_seen_by_handler = is_guarded && facts.flows_out && !(self.awaits() && self.assigns_last(variable));
+        // A method that awaits cannot take it by reference, so there it is worth a closer look.
+        let is_surely_unseen =
+            self.awaits() && (self.assigns_last(variable) || !self.is_read_after_exception(variable));
+        let is_seen_by_handler = is_guarded && facts.flows_out && !is_surely_unseen;
         let has_alias = variable.declared_at.is_some_and(|at| self.site.is_aliased(at));
         let is_seen_meanwhile = facts.is_written_inside && (is_captured_outside || is_seen_by_handler || has_alias);
-        let is_read_only = owner.and_then(Node::parent).is_some_and(|it| it.part(Role::Type).has_token("readonly"));
+        let is_read_only =
+            owner.and_then(Node::parent).is_some_and(|it| it.part(Role::Type).text().starts_with("ref readonly"));
         let is_aliased = variable.is_shared
             || is_reference && (facts.is_written_inside || !is_read_only)
             || is_changed_by_closure

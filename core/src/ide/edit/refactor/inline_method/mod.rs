@@ -119,7 +119,10 @@ impl<'s, 'a> Callee<'s, 'a> {
             return Err("is async or an iterator, so its body does not simply run when it is called");
         } else if decl.attribute("Conditional").is_some() || decl.passing != Passing::Value {
             return Err("is conditional, or returns a reference");
-        } else if node.children_of_kind(NodeKind::AttributeList).any(|list| list.text().contains("Synchronized")) {
+        } else if node
+            .children_of_kind(NodeKind::AttributeList)
+            .any(|list| list.text().contains("MethodImplOptions.Synchronized"))
+        {
             return Err("holds a lock while it runs");
         }
         let mut callee = Callee { site, id, statements: None, result: None, returns_early: false, remark: None };
