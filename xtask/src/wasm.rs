@@ -18,7 +18,7 @@ const FLAGS: &str = r#"["-Ctarget-feature=+simd128", "-Clink-arg=-zstack-size=41
 /// Code that is optimised for size inlines next to nothing, not even an iterator's `next`. This makes a search take a
 /// quarter less time, and the module a twentieth larger. It is for the link alone, where the packages that are optimised
 /// for speed have had their own, higher threshold already.
-const INLINING: &str = "-Cllvm-args=--inline-threshold=45";
+const INLINING: &str = "-Cllvm-args=--inline-threshold=40";
 
 pub fn module_command() -> Result<Command> {
     let mut build = cargo_command("rustc", "sharpscope-wasm")?;

@@ -87,12 +87,11 @@ impl Comparison<'_> {
         let is_typed = !matches!(then.kind, MemberKind::Constructor | MemberKind::EnumMember);
         if is_typed && !self.is_same_type(was, &after.signature(new).ty.seen_through(owner))
             || then.passing != now.passing
+            || loses_members(was, &after.signature(new).ty)
         {
             // ApiCompat takes every override to be inherited still.
             let rule = if then.is(Modifiers::OVERRIDE) { NO_RULE } else { MEMBER_MISSING };
             self.breaks(symbol, rule, &format!("was of type {}{}", then.passing, before.show(was)));
-        } else if loses_members(was, &after.signature(new).ty) {
-            self.breaks(symbol, NO_RULE, &format!("was of type {}", before.show(was)));
         }
         if before.is_static(old) != after.is_static(new) {
             self.breaks(
