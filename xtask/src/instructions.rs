@@ -1,6 +1,6 @@
 //! `cargo xtask instructions`: what each step of a fixed workload costs, against the recorded counts.
 //!
-//! Time is too noisy to fail a change on. A count of instructions is the same on a busy machine as on a quiet one.
+//! Time is too noisy to fail a change on. A count of instructions is nearly the same on a busy machine as on a quiet one.
 
 use std::env::consts::{ARCH, OS};
 use std::fs;
@@ -17,6 +17,9 @@ use crate::{apt, dist, paths};
 
 const RECORD: &str = "tests/instructions.json";
 const MOST_RISE: f64 = 0.05;
+/// On a busy machine a step now and then takes a million instructions more, which is much for the smallest.
+/// A rise that a change has caused is there in every run.
+const MOST_RUNS: usize = 3;
 
 /// By step, in the order of the workload.
 type Counts = Map<String, Value>;
@@ -55,7 +58,12 @@ pub fn judge(binary: &Path) -> Result<()> {
         return Err(Missing(format!("the platform on which {RECORD} was recorded, {}", record["platform"])).into());
     }
     let recorded = record["counts"].as_object().with_context(|| format!("{RECORD} has no counts"))?;
-    let counts = count(binary)?;
+    let mut counts = count(binary)?;
+    for _ in 1..MOST_RUNS {
+        if !risen(recorded, &counts).is_empty() {
+            keep_least(&mut counts, count(binary)?);
+        }
+    }
     println!("{}", comparison(recorded, &counts));
     let compiler = compiler()?;
     if record["compiler"] != compiler {
@@ -73,13 +81,27 @@ pub fn judge(binary: &Path) -> Result<()> {
 }
 
 fn record(binary: &Path) -> Result<()> {
-    let record = json!({ "platform": platform(), "compiler": compiler()?, "counts": count(binary)? });
+    let mut counts = count(binary)?;
+    for _ in 1..MOST_RUNS {
+        keep_least(&mut counts, count(binary)?);
+    }
+    let record = json!({ "platform": platform(), "compiler": compiler()?, "counts": counts });
     println!("{record:#}");
     Ok(fs::write(paths::root().join(RECORD), format!("{record:#}\n"))?)
 }
 
 fn count(binary: &Path) -> Result<Counts> {
     Ok(serde_json::from_str(&score_command("instructions", &quoted(binary))?.arg(set_up_valgrind()?).read()?)?)
+}
+
+fn keep_least(counts: &mut Counts, others: Counts) {
+    for (step, other) in others {
+        if let Some(count) = counts.get_mut(&step)
+            && other.as_u64() < count.as_u64()
+        {
+            *count = other;
+        }
+    }
 }
 
 fn platform() -> String {
@@ -121,5 +143,12 @@ mod tests {
         let recorded = json!({ "fallen": 1000, "nearly": 1000, "over": 1000 });
         let counts = json!({ "fallen": 10, "nearly": 1049, "over": 1051, "new": 1 });
         assert_eq!(risen(recorded.as_object().unwrap(), counts.as_object().unwrap()), ["over", "new"]);
+    }
+
+    #[test]
+    fn of_two_runs_each_step_keeps_its_lower_count() {
+        let mut counts = json!({ "first": 5, "second": 9 }).as_object().unwrap().clone();
+        keep_least(&mut counts, json!({ "first": 7, "second": 8 }).as_object().unwrap().clone());
+        assert_eq!(Value::Object(counts), json!({ "first": 5, "second": 8 }));
     }
 }
